@@ -1,0 +1,1 @@
+//! The simulation half of tnx. It knows no GPU, no physics library and no socket.

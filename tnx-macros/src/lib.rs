@@ -1,0 +1,1 @@
+//! The procedural macros of tnx. Games use them through the `tnx` crate.

@@ -1,0 +1,1 @@
+//! The renderer of tnx. Games use it through the `tnx` crate.
