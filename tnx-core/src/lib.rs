@@ -1,1 +1,3 @@
 //! The simulation half of tnx. It knows no GPU, no physics library and no socket.
+
+pub mod publish;

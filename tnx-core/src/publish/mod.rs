@@ -1,0 +1,51 @@
+//! Hands the drawn columns from the Brain to the Encoder through three shared frames.
+//! Neither side ever waits for the other, and no change is lost when a frame is skipped.
+
+mod changes;
+mod frame;
+mod mailbox;
+mod publisher;
+mod subscriber;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+pub use changes::{Changes, set_lanes};
+pub use frame::{Frame, Page};
+pub use publisher::Publisher;
+pub use subscriber::Subscriber;
+
+/// The slots in one block.
+pub const BLOCK_SLOTS: usize = 1024;
+
+/// The columns that are drawn, in order: position x, y and z (14 fraction bits); rotation x, y, z
+/// and w (30 fraction bits); mesh; scale x, y and z (14 fraction bits); colour (sRGB bytes, red
+/// lowest).
+pub const DRAWN_COLUMNS: usize = 12;
+
+/// One bit for each slot of a block.
+pub type Bitplane = [u64; BLOCK_SLOTS / 64];
+
+/// One block of drawn entities, as the world holds it.
+#[derive(Clone, Copy, Debug)]
+pub struct DrawnBlock<'a> {
+    /// The index of lane 0, a multiple of [`BLOCK_SLOTS`].
+    pub first: usize,
+    /// The block's part of each of the [`DRAWN_COLUMNS`].
+    pub columns: [&'a [u32; BLOCK_SLOTS]; DRAWN_COLUMNS],
+    /// The slots to draw.
+    pub active: &'a Bitplane,
+    /// The slots that changed, in a field or in being active, since the last publish.
+    pub dirty: &'a Bitplane,
+    /// The slots spawned, teleported or moved in since the last publish: never interpolated.
+    pub warped: &'a Bitplane,
+    /// A bit for each column that changed anywhere in the block since the last publish.
+    pub changed_columns: u16,
+}
+
+/// Opens a channel from a world to a renderer. No frame is wanted until the subscriber asks.
+pub fn channel() -> (Publisher, Subscriber) {
+    let mailbox = Arc::new(mailbox::Mailbox::new());
+    (Publisher::new(mailbox.clone()), Subscriber::new(mailbox))
+}

@@ -1,0 +1,183 @@
+//! The Brain's end of the channel. It tracks what each of the three frames lacks, so that filling
+//! one copies only that, and it allocates only when more blocks are drawn than ever before.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Acquire, Release};
+
+use super::changes::{any, merge_plane};
+use super::mailbox::{FRAMES, Mailbox};
+use super::{BLOCK_SLOTS, Bitplane, Changes, DrawnBlock, Page};
+
+/// Copies a world's drawn columns into frames.
+#[derive(Debug)]
+pub struct Publisher {
+    mailbox: Arc<Mailbox>,
+    /// How many frames have been published.
+    serial: u64,
+    /// Each block's page.
+    page_of_block: Vec<Option<u32>>,
+    ledgers: Vec<Ledger>,
+    vacant_pages: Vec<u32>,
+}
+
+/// What the publisher remembers about one page.
+#[derive(Debug, Default)]
+struct Ledger {
+    block: Option<usize>,
+    /// The serial number of the last publish that listed the block.
+    listed: u64,
+    active: Bitplane,
+    /// What each frame's copy lacks.
+    stale: [Changes; FRAMES],
+    /// What the subscriber has yet to receive.
+    unsent: Changes,
+    unsent_warps: Bitplane,
+}
+
+impl Publisher {
+    pub(super) fn new(mailbox: Arc<Mailbox>) -> Self {
+        Self {
+            mailbox,
+            serial: 0,
+            page_of_block: Vec::new(),
+            ledgers: Vec::new(),
+            vacant_pages: Vec::new(),
+        }
+    }
+
+    /// Whether the Encoder has asked for a frame since the last publish.
+    #[inline]
+    pub fn is_wanted(&self) -> bool {
+        self.mailbox.wanted.load(Acquire)
+    }
+
+    /// Whether RenderAck has come for the latest frame. It is false before the first publish.
+    #[inline]
+    pub fn is_acknowledged(&self) -> bool {
+        self.serial != 0 && self.mailbox.acknowledged.load(Acquire) == self.serial
+    }
+
+    /// Whether nothing has been published yet, so that the next publish copies everything.
+    #[inline]
+    pub fn needs_everything(&self) -> bool {
+        self.serial == 0
+    }
+
+    /// Publishes the state at `tick`, whether or not it is wanted.
+    ///
+    /// `slots` is the extent of the arena, and `blocks` lists every drawn block in it once. A
+    /// block that is left out is inactive; one that the last publish left out is copied whole.
+    ///
+    /// # Panics
+    /// If a block lies beyond `slots`.
+    pub fn publish<'a>(
+        &mut self,
+        tick: u64,
+        slots: usize,
+        blocks: impl Iterator<Item = DrawnBlock<'a>>,
+    ) {
+        // Cleared first, so that a request made during the copy is kept.
+        self.mailbox.wanted.store(false, Release);
+        self.serial += 1;
+        let extent = slots.div_ceil(BLOCK_SLOTS).max(self.page_of_block.len());
+        self.page_of_block.resize(extent, None);
+
+        let mailbox = self.mailbox.clone();
+        let (target, last_was_skipped) = mailbox.claim();
+        if !last_was_skipped {
+            for ledger in &mut self.ledgers {
+                ledger.unsent = Changes::default();
+                ledger.unsent_warps = Bitplane::default();
+            }
+        }
+
+        let mut frame = mailbox.frame(target);
+        frame.tick = tick;
+        frame.pages.resize_with(self.ledgers.len(), Page::vacant);
+        let mut scratch = [0; BLOCK_SLOTS];
+        for block in blocks {
+            let index = self.page_for(block.first / BLOCK_SLOTS);
+            if index == frame.pages.len() {
+                frame.pages.push(Page::vacant());
+            }
+            let ledger = &mut self.ledgers[index];
+            ledger.listed = self.serial;
+            ledger.record(&block);
+            let stale = std::mem::take(&mut ledger.stale[target]);
+            frame.pages[index].catch_up(&block, &stale, &mut scratch);
+        }
+        self.vacate_unlisted_pages();
+        for (page, ledger) in frame.pages.iter_mut().zip(&self.ledgers) {
+            page.first = ledger.block.map(|block| block * BLOCK_SLOTS);
+            page.active = ledger.active;
+            page.changes = ledger.unsent;
+            page.warped = ledger.unsent_warps;
+        }
+        drop(frame);
+
+        mailbox.serials[target].store(self.serial, Release);
+        mailbox.post(target);
+    }
+
+    /// The block's page. One that is new to it lacks everything.
+    fn page_for(&mut self, block: usize) -> usize {
+        if let Some(page) = self.page_of_block[block] {
+            return page as usize;
+        }
+        let page = self.vacant_pages.pop().unwrap_or_else(|| {
+            self.ledgers.push(Ledger::default());
+            self.vacant_pages.reserve(self.ledgers.len());
+            self.ledgers.len() as u32 - 1
+        });
+        self.page_of_block[block] = Some(page);
+        let ledger = &mut self.ledgers[page as usize];
+        ledger.block = Some(block);
+        ledger.add(&Changes::ALL, &Changes::ALL.slots);
+        page as usize
+    }
+
+    fn vacate_unlisted_pages(&mut self) {
+        for (page, ledger) in self.ledgers.iter_mut().enumerate() {
+            if let Some(block) = ledger.block.take_if(|_| ledger.listed != self.serial) {
+                self.page_of_block[block] = None;
+                self.vacant_pages.push(page as u32);
+                ledger.active = Bitplane::default();
+                ledger.unsent.active = true;
+            }
+        }
+    }
+}
+
+impl Ledger {
+    fn record(&mut self, block: &DrawnBlock<'_>) {
+        let mut changes = Changes {
+            slots: *block.dirty,
+            columns: block.changed_columns & Changes::ALL.columns,
+            active: self.active != *block.active,
+        };
+        // A slot that has just become active has no earlier picture to move from.
+        let warped: Bitplane = std::array::from_fn(|word| {
+            block.warped[word] | block.active[word] & !self.active[word]
+        });
+        if any(&warped) {
+            // It may hold another entity now, so none of its old fields can be trusted.
+            merge_plane(&mut changes.slots, &warped);
+            changes.columns = Changes::ALL.columns;
+        }
+        if changes.columns == 0 || !any(&changes.slots) {
+            (changes.slots, changes.columns) = Default::default();
+        }
+        if !changes.is_empty() {
+            self.active = *block.active;
+            self.add(&changes, &warped);
+        }
+    }
+
+    fn add(&mut self, changes: &Changes, warped: &Bitplane) {
+        for stale in &mut self.stale {
+            stale.merge(changes);
+        }
+        self.unsent.merge(changes);
+        merge_plane(&mut self.unsent_warps, warped);
+    }
+}
