@@ -1,0 +1,81 @@
+//! Lets tests and benchmarks look inside an [`Encoder`]. Games have no use for it, and it may
+//! change in any release.
+
+use image::RgbaImage;
+use tnx_core::publish::{BLOCK_SLOTS, DRAWN_COLUMNS};
+
+use super::{Encoder, FrameStats};
+use crate::RenderError;
+use crate::output::Output;
+use crate::upload::Strip;
+
+/// The drawn columns of every active slot in the newest instance buffer, read from the GPU.
+pub fn read_instances(encoder: &Encoder) -> Result<Vec<[u32; DRAWN_COLUMNS]>, RenderError> {
+    let instances = encoder.uploader.instances();
+    let words = encoder.gpu.read_words(instances.newest)?;
+    let start = |strip| instances.layout.offset(strip, 0) as usize / 4;
+    let active = &words[start(Strip::Active)..];
+    Ok((0..instances.pages * BLOCK_SLOTS)
+        .filter(|slot| active[slot / 32] >> (slot % 32) & 1 != 0)
+        .map(|slot| std::array::from_fn(|column| words[start(Strip::Column(column)) + slot]))
+        .collect())
+}
+
+/// How many entities of each mesh passed the last predicate pass.
+pub fn read_visible_counts(encoder: &Encoder) -> Result<Vec<u32>, RenderError> {
+    encoder.passes.read_visible_counts(&encoder.gpu)
+}
+
+/// What `render` last drew, if it drew off screen.
+pub fn read_picture(encoder: &Encoder) -> Result<Option<RgbaImage>, RenderError> {
+    match &encoder.output {
+        Output::Offscreen(Some(picture)) => picture.read(&encoder.gpu).map(Some),
+        _ => Ok(None),
+    }
+}
+
+/// Makes the next upload a full one, as if there were no dirty bits.
+pub fn force_full_upload(encoder: &mut Encoder) {
+    encoder.uploader.forget_next_buffer();
+}
+
+/// Destroys the device, as a driver reset would.
+pub fn lose_device(encoder: &Encoder) {
+    encoder.gpu.device.destroy();
+}
+
+/// The adapter's name.
+pub fn adapter_name(encoder: &Encoder) -> String {
+    encoder.gpu.adapter.get_info().name
+}
+
+/// A stage of [`upload_alone`] that has just ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// The frame's command list is open.
+    Opened,
+    /// The frame is packed and acknowledged, and its commands are recorded.
+    Packed,
+    /// wgpu has turned the commands into the driver's.
+    Encoded,
+    /// The commands are with the driver.
+    Submitted,
+}
+
+/// Does the upload of [`Encoder::render`] without the drawing, and waits for the GPU.
+pub fn upload_alone(
+    encoder: &mut Encoder,
+    mut ended: impl FnMut(Stage),
+) -> Result<FrameStats, RenderError> {
+    let mut commands = encoder.gpu.commands();
+    ended(Stage::Opened);
+    let stats = encoder.upload(&mut commands)?;
+    encoder.request_frame();
+    ended(Stage::Packed);
+    let commands = commands.finish();
+    ended(Stage::Encoded);
+    encoder.gpu.queue.submit([commands]);
+    ended(Stage::Submitted);
+    encoder.gpu.wait(None)?;
+    Ok(stats)
+}

@@ -1,0 +1,243 @@
+//! The device, opened with wgpu's default limits, and short forms of what every pass asks of it.
+//! A failure on the device is kept and returned as an error, where wgpu would panic.
+
+use std::sync::{Arc, OnceLock, mpsc};
+
+use wgpu::util::DeviceExt;
+
+use crate::RenderError;
+
+pub(crate) const UNIFORM: wgpu::BufferBindingType = wgpu::BufferBindingType::Uniform;
+pub(crate) const READ: wgpu::BufferBindingType =
+    wgpu::BufferBindingType::Storage { read_only: true };
+pub(crate) const WRITE: wgpu::BufferBindingType =
+    wgpu::BufferBindingType::Storage { read_only: false };
+
+pub(crate) struct Gpu {
+    pub instance: wgpu::Instance,
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    failure: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    /// An instance that honours wgpu's environment variables, such as `WGPU_BACKEND`.
+    pub fn instance() -> wgpu::Instance {
+        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
+    }
+
+    pub fn open(
+        instance: wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Self, RenderError> {
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::from_env()
+                .unwrap_or(wgpu::PowerPreference::HighPerformance),
+            compatible_surface: surface,
+            ..Default::default()
+        };
+        let adapter = pollster::block_on(instance.request_adapter(&options))
+            .map_err(|error| RenderError::NoAdapter(error.to_string()))?;
+        let name = adapter.get_info().name;
+        tracing::debug!(adapter = name, "opening the GPU");
+        let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))
+            .map_err(|error| RenderError::NoDevice {
+                adapter: name,
+                cause: error.to_string(),
+            })?;
+
+        // The first failure is the cause; later ones follow from it.
+        let failure = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            on_error.get_or_init(|| error.to_string());
+        }));
+        device.set_device_lost_callback(move |_, message| {
+            on_loss.get_or_init(|| format!("the device was lost: {message}"));
+        });
+        Ok(Self {
+            instance,
+            adapter,
+            device,
+            queue,
+            failure,
+        })
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Fails if anything has gone wrong on the device.
+    pub fn check(&self) -> Result<(), RenderError> {
+        (self.failure.get()).map_or(Ok(()), |cause| Err(RenderError::Gpu(cause.clone())))
+    }
+
+    /// An error for `symptom`, or for the failure on the device that led to it.
+    pub fn failed(&self, symptom: impl ToString) -> RenderError {
+        RenderError::Gpu(self.failure.get_or_init(|| symptom.to_string()).clone())
+    }
+
+    /// Waits for one submission, or for all of them.
+    pub fn wait(&self, submission: Option<wgpu::SubmissionIndex>) -> Result<(), RenderError> {
+        self.check()?;
+        let wait = wgpu::PollType::Wait {
+            submission_index: submission,
+            timeout: None,
+        };
+        self.device.poll(wait).map_err(|error| self.failed(error))?;
+        self.check()
+    }
+
+    pub fn commands(&self) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&Default::default())
+    }
+
+    /// Has `copy` fill a buffer of `size` bytes, waits, and returns them.
+    pub fn read(
+        &self,
+        size: u64,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Result<Vec<u8>, RenderError> {
+        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
+        let buffer = self.buffer("read back", size, usage);
+        let mut commands = self.commands();
+        copy(&mut commands, &buffer);
+        self.queue.submit([commands.finish()]);
+        let (sender, mapped) = mpsc::channel();
+        buffer.map_async(wgpu::MapMode::Read, .., move |result| {
+            let _ = sender.send(result);
+        });
+        self.wait(None)?;
+        let mapped = mapped.recv().map_err(|error| self.failed(error))?;
+        mapped.map_err(|error| self.failed(error))?;
+        let bytes = buffer.get_mapped_range(..);
+        Ok(bytes.map_err(|error| self.failed(error))?.to_vec())
+    }
+
+    pub fn read_words(&self, buffer: &wgpu::Buffer) -> Result<Vec<u32>, RenderError> {
+        let bytes = self.read(buffer.size(), |commands, into| {
+            commands.copy_buffer_to_buffer(buffer, 0, into, 0, buffer.size());
+        })?;
+        let words = bytes.as_chunks().0.iter();
+        Ok(words.copied().map(u32::from_le_bytes).collect())
+    }
+
+    pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    pub fn buffer_of<T: bytemuck::Pod>(
+        &self,
+        label: &str,
+        items: &[T],
+        usage: wgpu::BufferUsages,
+    ) -> wgpu::Buffer {
+        (self.device).create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: Some(label),
+            contents: bytemuck::cast_slice(items),
+            usage,
+        })
+    }
+
+    /// Compiles `sources` as one module, since WGSL has no imports.
+    pub fn shader(&self, label: &str, sources: &[&str]) -> wgpu::ShaderModule {
+        (self.device).create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some(label),
+            source: wgpu::ShaderSource::Wgsl(sources.join("\n").into()),
+        })
+    }
+
+    /// A layout of buffers, numbered from zero.
+    pub fn bindings(
+        &self,
+        visibility: wgpu::ShaderStages,
+        types: &[wgpu::BufferBindingType],
+    ) -> wgpu::BindGroupLayout {
+        let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility,
+            ty: wgpu::BindingType::Buffer {
+                ty,
+                has_dynamic_offset: false,
+                min_binding_size: None,
+            },
+            count: None,
+        };
+        (self.device).create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: None,
+            entries: &(0..).zip(types).map(entry).collect::<Vec<_>>(),
+        })
+    }
+
+    pub fn bind(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        buffers: &[&wgpu::Buffer],
+    ) -> wgpu::BindGroup {
+        let entries = (0..).zip(buffers).map(|(binding, buffer)| {
+            let resource = buffer.as_entire_binding();
+            wgpu::BindGroupEntry { binding, resource }
+        });
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout,
+            entries: &entries.collect::<Vec<_>>(),
+        })
+    }
+
+    pub fn pipeline_layout(&self, bindings: &wgpu::BindGroupLayout) -> wgpu::PipelineLayout {
+        (self.device).create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: None,
+            bind_group_layouts: &[Some(bindings)],
+            immediate_size: 0,
+        })
+    }
+
+    pub fn compute_pipeline(
+        &self,
+        module: &wgpu::ShaderModule,
+        entry: &str,
+        bindings: &wgpu::BindGroupLayout,
+    ) -> wgpu::ComputePipeline {
+        (self.device).create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(entry),
+            layout: Some(&self.pipeline_layout(bindings)),
+            module,
+            entry_point: Some(entry),
+            compilation_options: Default::default(),
+            cache: None,
+        })
+    }
+
+    pub fn texture(
+        &self,
+        label: &str,
+        [width, height]: [u32; 2],
+        format: wgpu::TextureFormat,
+        samples: u32,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::TextureView {
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size: wgpu::Extent3d {
+                width,
+                height,
+                depth_or_array_layers: 1,
+            },
+            mip_level_count: 1,
+            sample_count: samples,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage | wgpu::TextureUsages::RENDER_ATTACHMENT,
+            view_formats: &[],
+        });
+        texture.create_view(&Default::default())
+    }
+}

@@ -1,0 +1,136 @@
+//! Where frames go: a window's surface or a picture. A surface that is outdated or lost is set up
+//! again, and one that is merely unavailable skips the frame.
+
+use std::sync::Arc;
+
+use wgpu::CurrentSurfaceTexture as Current;
+use winit::window::Window;
+
+use crate::RenderError;
+use crate::gpu::Gpu;
+use crate::picture::Picture;
+
+pub(crate) enum Output {
+    Offscreen(Option<Picture>),
+    Window(WindowSurface),
+}
+
+/// Something to draw one frame on.
+pub(crate) struct Sheet {
+    pub view: wgpu::TextureView,
+    /// Present this once the frame is submitted.
+    pub surface_texture: Option<wgpu::SurfaceTexture>,
+}
+
+impl Output {
+    pub fn format(&self) -> wgpu::TextureFormat {
+        match self {
+            Self::Offscreen(_) => Picture::FORMAT,
+            Self::Window(window) => window.config.format.add_srgb_suffix(),
+        }
+    }
+
+    /// The next sheet, of `size` pixels, or `None` if this frame must be skipped.
+    pub fn acquire(&mut self, gpu: &Gpu, size: [u32; 2]) -> Result<Option<Sheet>, RenderError> {
+        match self {
+            Self::Offscreen(picture) => {
+                picture.take_if(|old| size_of_view(&old.view) != size);
+                let picture = picture.get_or_insert_with(|| Picture::new(gpu, size));
+                Ok(Some(Sheet {
+                    view: picture.view.clone(),
+                    surface_texture: None,
+                }))
+            }
+            Self::Window(window) => {
+                let texture = window.acquire(gpu, size)?;
+                let descriptor = wgpu::TextureViewDescriptor {
+                    format: Some(self.format()),
+                    ..Default::default()
+                };
+                Ok(texture.map(|texture| Sheet {
+                    view: texture.texture.create_view(&descriptor),
+                    surface_texture: Some(texture),
+                }))
+            }
+        }
+    }
+}
+
+pub(crate) fn size_of_view(view: &wgpu::TextureView) -> [u32; 2] {
+    [view.texture().width(), view.texture().height()]
+}
+
+pub(crate) struct WindowSurface {
+    window: Arc<Window>,
+    /// `None` once lost: a window can have only one surface, so the old one goes first.
+    surface: Option<wgpu::Surface<'static>>,
+    config: wgpu::SurfaceConfiguration,
+    is_configured: bool,
+}
+
+impl WindowSurface {
+    /// Opens a device that can draw to `window`.
+    pub fn open(window: Arc<Window>) -> Result<(Gpu, Self), RenderError> {
+        let instance = Gpu::instance();
+        let surface = create_surface(&instance, &window)?;
+        let gpu = Gpu::open(instance, Some(&surface))?;
+        let mut config = (surface.get_default_config(&gpu.adapter, 1, 1))
+            .ok_or_else(|| RenderError::Surface("the adapter cannot present to it".into()))?;
+        // Shaders write linear light, and rely on an sRGB view to encode it.
+        let formats = surface.get_capabilities(&gpu.adapter).formats;
+        let srgb = (formats.iter().find(|format| format.is_srgb()))
+            .or_else(|| formats.iter().find(|f| f.add_srgb_suffix().is_srgb()));
+        config.format = srgb.copied().unwrap_or(config.format);
+        if !config.format.is_srgb() {
+            config.view_formats = vec![config.format.add_srgb_suffix()];
+        }
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+        let surface = Self {
+            window,
+            surface: Some(surface),
+            config,
+            is_configured: false,
+        };
+        Ok((gpu, surface))
+    }
+
+    fn acquire(
+        &mut self,
+        gpu: &Gpu,
+        size: [u32; 2],
+    ) -> Result<Option<wgpu::SurfaceTexture>, RenderError> {
+        self.is_configured &= [self.config.width, self.config.height] == size;
+        [self.config.width, self.config.height] = size;
+        // One retry: a window that is being dragged to a new size may be outdated every time.
+        for _ in 0..2 {
+            let surface = match &mut self.surface {
+                Some(surface) => surface,
+                lost => lost.insert(create_surface(&gpu.instance, &self.window)?),
+            };
+            if !std::mem::replace(&mut self.is_configured, true) {
+                surface.configure(&gpu.device, &self.config);
+                gpu.check()?;
+            }
+            match surface.get_current_texture() {
+                Current::Success(texture) => return Ok(Some(texture)),
+                Current::Suboptimal(texture) => {
+                    self.is_configured = false;
+                    return Ok(Some(texture));
+                }
+                Current::Timeout | Current::Occluded => break,
+                Current::Outdated => self.is_configured = false,
+                Current::Lost => (self.surface, self.is_configured) = (None, false),
+                Current::Validation => return Err(gpu.failed("the surface gave no texture")),
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn create_surface(
+    instance: &wgpu::Instance,
+    window: &Arc<Window>,
+) -> Result<wgpu::Surface<'static>, RenderError> {
+    (instance.create_surface(window.clone()))
+        .map_err(|error| RenderError::Surface(error.to_string()))
+}

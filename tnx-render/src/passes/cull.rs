@@ -1,0 +1,95 @@
+//! The predicate pass and compaction. The CPU never learns what is visible: `cull.wgsl` writes the
+//! list and the draws that consume it.
+
+use tnx_core::publish::BLOCK_SLOTS;
+use wgpu::BufferUsages as Usage;
+
+use super::SCENE;
+use crate::gpu::{Gpu, READ, UNIFORM, WRITE};
+use crate::mesh::Meshes;
+use crate::upload::{Instances, Layout};
+
+const WORKGROUP_SLOTS: usize = 256;
+
+/// The size of `Visible` in `scene.wgsl`.
+const VISIBLE_BYTES: u64 = 48;
+
+pub(super) struct Cull {
+    bindings: wgpu::BindGroupLayout,
+    predicate: wgpu::ComputePipeline,
+    allot: wgpu::ComputePipeline,
+    compact: wgpu::ComputePipeline,
+    counts: wgpu::Buffer,
+    lists: Lists,
+}
+
+/// The buffers that are as long as an instance buffer.
+struct Lists {
+    layout: Layout,
+    tickets: wgpu::Buffer,
+    visible: wgpu::Buffer,
+}
+
+impl Lists {
+    fn new(gpu: &Gpu, layout: Layout) -> Self {
+        let slots = layout.slots() as u64;
+        Self {
+            layout,
+            tickets: gpu.buffer("tickets", slots * 4, Usage::STORAGE),
+            visible: gpu.buffer("visible", slots * VISIBLE_BYTES, Usage::STORAGE),
+        }
+    }
+}
+
+impl Cull {
+    pub fn new(gpu: &Gpu, meshes: &Meshes) -> Self {
+        let types = [UNIFORM, READ, READ, WRITE, WRITE, WRITE, WRITE];
+        let bindings = gpu.bindings(wgpu::ShaderStages::COMPUTE, &types);
+        let module = gpu.shader("cull", &[SCENE, include_str!("cull.wgsl")]);
+        Self {
+            predicate: gpu.compute_pipeline(&module, "predicate", &bindings),
+            allot: gpu.compute_pipeline(&module, "allot", &bindings),
+            compact: gpu.compute_pipeline(&module, "compact", &bindings),
+            bindings,
+            counts: gpu.buffer("counts", u64::from(meshes.count) * 4, Usage::STORAGE),
+            lists: Lists::new(gpu, Layout { pages: 1 }),
+        }
+    }
+
+    pub fn visible(&self) -> &wgpu::Buffer {
+        &self.lists.visible
+    }
+
+    pub fn record(
+        &mut self,
+        gpu: &Gpu,
+        commands: &mut wgpu::CommandEncoder,
+        view: &wgpu::Buffer,
+        instances: Instances<'_>,
+        meshes: &Meshes,
+    ) {
+        if self.lists.layout != instances.layout {
+            self.lists = Lists::new(gpu, instances.layout);
+        }
+        let buffers = [
+            view,
+            instances.newest,
+            instances.previous,
+            &self.lists.tickets,
+            &self.counts,
+            &meshes.draws,
+            &self.lists.visible,
+        ];
+        let groups = (instances.pages * BLOCK_SLOTS / WORKGROUP_SLOTS) as u32;
+        let mut pass = commands.begin_compute_pass(&Default::default());
+        pass.set_bind_group(0, &gpu.bind(&self.bindings, &buffers), &[]);
+        for (pipeline, groups) in [
+            (&self.predicate, groups),
+            (&self.allot, 1),
+            (&self.compact, groups),
+        ] {
+            pass.set_pipeline(pipeline);
+            pass.dispatch_workgroups(groups, 1, 1);
+        }
+    }
+}

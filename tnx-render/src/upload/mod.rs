@@ -1,0 +1,229 @@
+//! Dirty-bit upload. Five instance buffers take turns, each with a bitplane of the slots that have
+//! changed since its last turn; after an upload, the newest buffer equals the frame.
+
+mod layout;
+mod pack;
+mod plan;
+mod staging;
+
+use tnx_core::Pool;
+use tnx_core::publish::{BLOCK_SLOTS, Changes, Frame};
+use wgpu::BufferUsages as Usage;
+
+use crate::RenderError;
+use crate::gpu::{Gpu, READ, WRITE};
+use layout::MAX_PAGES;
+pub(crate) use layout::{Layout, Strip};
+use plan::{Plan, Run, Stale};
+use staging::Staging;
+
+/// Each frame in flight reads two, so with five the one being written is never being read.
+const INSTANCE_BUFFERS: usize = 5;
+
+/// What an upload sent.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Sent {
+    pub bytes: u64,
+    pub calls: u32,
+}
+
+/// The two newest frames, on the GPU.
+#[derive(Clone, Copy)]
+pub(crate) struct Instances<'a> {
+    pub newest: &'a wgpu::Buffer,
+    /// The same as `newest` if nothing changed between the two, or if there is no earlier frame.
+    pub previous: &'a wgpu::Buffer,
+    pub layout: Layout,
+    /// The pages in use.
+    pub pages: usize,
+}
+
+pub(crate) struct Uploader {
+    pool: Pool,
+    scatter: wgpu::ComputePipeline,
+    scatter_bindings: wgpu::BindGroupLayout,
+    ring: Ring,
+    staging: Staging,
+    plan: Plan,
+    packet: Vec<u32>,
+}
+
+struct Ring {
+    layout: Layout,
+    buffers: [InstanceBuffer; INSTANCE_BUFFERS],
+    packet: wgpu::Buffer,
+    /// The buffers that hold the newest frame and the one before. `None` until the first upload.
+    newest: Option<usize>,
+    previous: Option<usize>,
+}
+
+struct InstanceBuffer {
+    buffer: wgpu::Buffer,
+    scatter_group: wgpu::BindGroup,
+    /// The dirty bitplane, page by page. A page starts wholly stale: that is the full first write.
+    stale: Vec<Stale>,
+}
+
+impl Ring {
+    fn new(gpu: &Gpu, scatter_bindings: &wgpu::BindGroupLayout, layout: Layout) -> Self {
+        let usage = Usage::STORAGE | Usage::COPY_DST;
+        let packet_bytes = layout.pages * pack::MAX_PACKET_BYTES_PER_PAGE;
+        let packet = gpu.buffer("packet", packet_bytes as u64, usage);
+        let buffers = std::array::from_fn(|_| {
+            let buffer = gpu.buffer("instances", layout.bytes(), usage | Usage::COPY_SRC);
+            InstanceBuffer {
+                scatter_group: gpu.bind(scatter_bindings, &[&packet, &buffer]),
+                buffer,
+                stale: Vec::new(),
+            }
+        });
+        Self {
+            layout,
+            buffers,
+            packet,
+            newest: None,
+            previous: None,
+        }
+    }
+
+    fn next(&self) -> usize {
+        self.newest.map_or(0, |at| (at + 1) % INSTANCE_BUFFERS)
+    }
+
+    /// ORs the frame's changes into all five bitplanes, and says whether there were any.
+    fn mark(&mut self, frame: &Frame) -> bool {
+        for buffer in &mut self.buffers {
+            buffer.stale.resize(frame.page_count(), Stale::ALL);
+        }
+        let mut any = false;
+        for (index, page) in frame.pages().enumerate() {
+            if !page.changes.is_empty() {
+                any = true;
+                for buffer in &mut self.buffers {
+                    buffer.stale[index].changes.merge(&page.changes);
+                }
+            }
+        }
+        any
+    }
+}
+
+impl Uploader {
+    pub fn new(gpu: &Gpu, pool: Pool) -> Self {
+        let scatter_bindings = gpu.bindings(wgpu::ShaderStages::COMPUTE, &[READ, WRITE]);
+        let module = gpu.shader("scatter", &[include_str!("scatter.wgsl")]);
+        Self {
+            pool,
+            scatter: gpu.compute_pipeline(&module, "scatter", &scatter_bindings),
+            ring: Ring::new(gpu, &scatter_bindings, Layout { pages: 1 }),
+            scatter_bindings,
+            staging: Staging::new(),
+            plan: Plan::default(),
+            packet: Vec::new(),
+        }
+    }
+
+    pub fn instances(&self) -> Instances<'_> {
+        let ring = &self.ring;
+        let newest = ring.newest.unwrap_or(0);
+        Instances {
+            newest: &ring.buffers[newest].buffer,
+            previous: &ring.buffers[ring.previous.unwrap_or(newest)].buffer,
+            layout: ring.layout,
+            pages: ring.buffers[newest].stale.len(),
+        }
+    }
+
+    /// Treats the buffer whose turn is next as never written.
+    pub fn forget_next_buffer(&mut self) {
+        let next = self.ring.next();
+        self.ring.buffers[next].stale.fill(Stale::ALL);
+    }
+
+    /// Records the commands that bring the next buffer up to `frame`. They must be submitted.
+    pub fn upload(
+        &mut self,
+        gpu: &Gpu,
+        commands: &mut wgpu::CommandEncoder,
+        frame: &Frame,
+    ) -> Result<Sent, RenderError> {
+        self.make_room(gpu, frame.page_count())?;
+        let ring = &mut self.ring;
+        if !ring.mark(frame) {
+            // The newest buffer is still right, so the others can wait to catch up.
+            ring.previous = None;
+            return Ok(Sent::default());
+        }
+        let target = ring.next();
+        ring.previous = ring.newest.replace(target);
+
+        // Warps belong to one frame: the plane goes if it has any now, or had any last time.
+        let warps = || frame.pages().map(|page| page.warped != [0; _]);
+        for (stale, has_warps) in ring.buffers[target].stale.iter_mut().zip(warps()) {
+            stale.warped |= has_warps;
+        }
+        let sent = self.send(gpu, commands, frame, target)?;
+        for (stale, warped) in self.ring.buffers[target].stale.iter_mut().zip(warps()) {
+            let changes = Changes::default();
+            *stale = Stale { changes, warped };
+        }
+        Ok(sent)
+    }
+
+    fn make_room(&mut self, gpu: &Gpu, pages: usize) -> Result<(), RenderError> {
+        if pages > MAX_PAGES {
+            return Err(RenderError::TooManyEntities {
+                slots: pages * BLOCK_SLOTS,
+                limit: MAX_PAGES * BLOCK_SLOTS,
+            });
+        }
+        let room = self.ring.layout.pages;
+        if pages > room {
+            let pages = pages.max(room + room / 2).min(MAX_PAGES);
+            self.ring = Ring::new(gpu, &self.scatter_bindings, Layout { pages });
+        }
+        gpu.check()
+    }
+
+    fn send(
+        &mut self,
+        gpu: &Gpu,
+        commands: &mut wgpu::CommandEncoder,
+        frame: &Frame,
+        target: usize,
+    ) -> Result<Sent, RenderError> {
+        let (ring, plan) = (&self.ring, &mut self.plan);
+        let target = &ring.buffers[target];
+        plan.rebuild(&target.stale);
+        let stale = &target.stale;
+        pack::pack_sparse(&self.pool, frame, stale, &plan.sparse, &mut self.packet);
+        let packet: &[u8] = bytemuck::cast_slice(&self.packet);
+        let run_bytes: usize = plan.runs.iter().map(Run::bytes).sum();
+        let bytes = (run_bytes + packet.len()) as u64;
+
+        let staging = self.staging.take(gpu, bytes);
+        let mut mapped = (staging.get_mapped_range_mut(..bytes)).map_err(|e| gpu.failed(e))?;
+        pack::pack_runs(&self.pool, frame, &plan.runs, mapped.slice(..run_bytes));
+        mapped.slice(run_bytes..).copy_from_slice(packet);
+        drop(mapped);
+
+        let mut from = 0;
+        for run in &plan.runs {
+            let to = ring.layout.offset(run.strip, run.pages.start);
+            let size = run.bytes() as u64;
+            commands.copy_buffer_to_buffer(&staging, from, &target.buffer, to, size);
+            from += size;
+        }
+        let mut calls = plan.runs.len() as u32;
+        if !packet.is_empty() {
+            commands.copy_buffer_to_buffer(&staging, from, &ring.packet, 0, bytes - from);
+            let mut pass = commands.begin_compute_pass(&Default::default());
+            pass.set_pipeline(&self.scatter);
+            pass.set_bind_group(0, &target.scatter_group, &[]);
+            pass.dispatch_workgroups(plan.sparse.len() as u32, 1, 1);
+            calls += 2;
+        }
+        self.staging.lend(staging, commands);
+        Ok(Sent { bytes, calls })
+    }
+}
