@@ -40,6 +40,12 @@ impl Changes {
     pub fn slot_count(&self) -> usize {
         self.slots.iter().map(|w| w.count_ones() as usize).sum()
     }
+
+    /// The words that [`Page::pack`](super::Page::pack) writes for `slots` changed slots.
+    #[inline]
+    pub fn packed_words(&self, slots: usize) -> usize {
+        slots * (1 + self.columns.count_ones() as usize)
+    }
 }
 
 #[inline]
@@ -54,16 +60,39 @@ pub(super) fn any(plane: &Bitplane) -> bool {
     plane.iter().fold(0, |all, word| all | word) != 0
 }
 
-/// Lists the set bits of `plane` in `lanes`, lowest first, and returns the part that it filled.
-#[inline]
-pub fn set_lanes<'a>(plane: &Bitplane, lanes: &'a mut [u16; BLOCK_SLOTS]) -> &'a [u16] {
-    let mut count = 0;
-    for (index, mut word) in plane.iter().copied().enumerate() {
-        while word != 0 {
-            lanes[count % BLOCK_SLOTS] = (index * 64) as u16 + word.trailing_zeros() as u16;
-            count += 1;
-            word &= word - 1;
+/// Room in which to list the set bits of a plane, by counting trailing zeros.
+#[derive(Debug)]
+pub struct LaneList {
+    plane: Bitplane,
+    lanes: [u16; BLOCK_SLOTS],
+    count: usize,
+}
+
+impl Default for LaneList {
+    fn default() -> Self {
+        Self {
+            plane: Bitplane::default(),
+            lanes: [0; BLOCK_SLOTS],
+            count: 0,
         }
     }
-    &lanes[..count]
+}
+
+impl LaneList {
+    /// The set bits of `plane`, lowest first. Asking for the same plane again costs a comparison.
+    #[inline]
+    pub fn of(&mut self, plane: &Bitplane) -> &[u16] {
+        if self.plane != *plane {
+            let mut count = 0;
+            for (first, mut word) in (0..).step_by(64).zip(*plane) {
+                while word != 0 {
+                    self.lanes[count % BLOCK_SLOTS] = first + word.trailing_zeros() as u16;
+                    count += 1;
+                    word &= word - 1;
+                }
+            }
+            (self.plane, self.count) = (*plane, count);
+        }
+        &self.lanes[..self.count]
+    }
 }

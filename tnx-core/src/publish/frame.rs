@@ -1,7 +1,9 @@
 //! A published frame: a whole copy of the drawn blocks at one tick, and what changed in them.
 //! Blocks are packed into pages, so the gap in the arena takes no memory here or on the GPU.
 
-use super::{BLOCK_SLOTS, Bitplane, Changes, DRAWN_COLUMNS, DrawnBlock, set_lanes};
+use std::ops::Range;
+
+use super::{BLOCK_SLOTS, Bitplane, Changes, DRAWN_COLUMNS, DrawnBlock, LaneList};
 
 /// From this many changed slots, one copy of a whole column beats picking them out.
 const WHOLE_COLUMN_SLOTS: usize = 96;
@@ -11,8 +13,10 @@ const WHOLE_COLUMN_SLOTS: usize = 96;
 pub struct Frame {
     pub(super) tick: u64,
     // Boxed, so that growing never moves the pages or holds room for more than there are.
-    #[expect(clippy::vec_box)]
     pub(super) pages: Vec<Box<Page>>,
+    /// One for each page, kept apart from them so that a scan for changes is one short read.
+    pub(super) deltas: Vec<Delta>,
+    packed: Vec<u32>,
 }
 
 impl Frame {
@@ -40,6 +44,64 @@ impl Frame {
     pub fn pages(&self) -> impl ExactSizeIterator<Item = &Page> {
         self.pages.iter().map(|page| &**page)
     }
+
+    /// How each page differs from the frame that the subscriber received before this one.
+    #[inline]
+    pub fn deltas(&self) -> &[Delta] {
+        &self.deltas
+    }
+
+    /// A page's changes as [`Page::pack`] writes them, or nothing if they are many.
+    ///
+    /// Packing is nearly free for the Brain, which has just touched each value. For the Encoder, on
+    /// another core, each would be a cache miss.
+    ///
+    /// # Panics
+    /// If `index` is not below [`page_count`](Self::page_count).
+    #[inline]
+    pub fn packed(&self, index: usize) -> &[u32] {
+        &self.packed[self.deltas[index].packed.clone()]
+    }
+
+    pub(super) fn begin(&mut self, tick: u64, pages: usize) {
+        self.tick = tick;
+        self.packed.clear();
+        self.deltas.clear();
+        self.grow_to(pages);
+    }
+
+    pub(super) fn grow_to(&mut self, pages: usize) {
+        if self.deltas.len() < pages {
+            self.pages.resize_with(pages, Page::vacant);
+            self.deltas.resize_with(pages, Delta::default);
+            let most = pages * WHOLE_COLUMN_SLOTS * (1 + DRAWN_COLUMNS);
+            self.packed.reserve(most - self.packed.len());
+        }
+    }
+
+    /// Packs a page's changes, if they are few.
+    pub(super) fn pack(&mut self, index: usize, changes: &Changes, lanes: &mut LaneList) {
+        if changes.columns == 0 {
+            return;
+        }
+        let slots = changes.slot_count();
+        if slots < WHOLE_COLUMN_SLOTS {
+            let words = self.packed.len()..self.packed.len() + changes.packed_words(slots);
+            self.packed.resize(words.end, 0);
+            self.pages[index].pack(changes, lanes, &mut self.packed[words.clone()]);
+            self.deltas[index].packed = words;
+        }
+    }
+}
+
+/// How one page differs from the frame that the subscriber received before.
+#[derive(Clone, Debug, Default)]
+pub struct Delta {
+    /// What changed.
+    pub changes: Changes,
+    /// Whether any bit of [`Page::warped`] is set.
+    pub has_warps: bool,
+    packed: Range<usize>,
 }
 
 /// A frame's copy of one block.
@@ -53,8 +115,6 @@ pub struct Page {
     pub active: Bitplane,
     /// The slots not to interpolate from the frame that the subscriber received before this one.
     pub warped: Bitplane,
-    /// What changed since the frame that the subscriber received before this one.
-    pub changes: Changes,
     /// The world's index of lane 0, or `None` while no block uses the page.
     pub first: Option<usize>,
 }
@@ -65,17 +125,37 @@ impl Page {
             columns: [[0; BLOCK_SLOTS]; DRAWN_COLUMNS],
             active: Bitplane::default(),
             warped: Bitplane::default(),
-            changes: Changes::default(),
             first: None,
         })
     }
 
-    /// Copies from `block` the fields that `stale` names. `scratch` is working room.
+    /// Writes the lanes that `changes` names, then their values, one changed column after another.
+    ///
+    /// # Panics
+    /// If `out` is shorter than [`Changes::packed_words`].
+    pub fn pack(&self, changes: &Changes, lanes: &mut LaneList, out: &mut [u32]) {
+        let lanes = lanes.of(&changes.slots);
+        let (indices, mut rest) = out.split_at_mut(lanes.len());
+        for (index, &lane) in indices.iter_mut().zip(lanes) {
+            *index = lane.into();
+        }
+        for (index, column) in self.columns.iter().enumerate() {
+            if changes.columns >> index & 1 != 0 {
+                let values;
+                (values, rest) = rest.split_at_mut(lanes.len());
+                for (value, &lane) in values.iter_mut().zip(lanes) {
+                    *value = column[usize::from(lane) % BLOCK_SLOTS];
+                }
+            }
+        }
+    }
+
+    /// Copies from `block` the fields that `stale` names.
     pub(super) fn catch_up(
         &mut self,
         block: &DrawnBlock<'_>,
         stale: &Changes,
-        scratch: &mut [u16; BLOCK_SLOTS],
+        lanes: &mut LaneList,
     ) {
         if stale.columns == 0 {
             return;
@@ -87,7 +167,7 @@ impl Page {
             columns.for_each(|(ours, theirs)| *ours = *theirs);
             return;
         }
-        let lanes = set_lanes(&stale.slots, scratch);
+        let lanes = lanes.of(&stale.slots);
         for (ours, theirs) in columns {
             for &lane in lanes {
                 let lane = usize::from(lane) % BLOCK_SLOTS;

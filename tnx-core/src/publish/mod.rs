@@ -11,8 +11,8 @@ mod tests;
 
 use std::sync::Arc;
 
-pub use changes::{Changes, set_lanes};
-pub use frame::{Frame, Page};
+pub use changes::{Changes, LaneList};
+pub use frame::{Delta, Frame, Page};
 pub use publisher::Publisher;
 pub use subscriber::Subscriber;
 

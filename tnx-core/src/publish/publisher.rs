@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 
 use super::changes::{any, merge_plane};
 use super::mailbox::{FRAMES, Mailbox};
-use super::{BLOCK_SLOTS, Bitplane, Changes, DrawnBlock, Page};
+use super::{BLOCK_SLOTS, Bitplane, Changes, DrawnBlock, LaneList};
 
 /// Copies a world's drawn columns into frames.
 #[derive(Debug)]
@@ -92,26 +92,27 @@ impl Publisher {
         }
 
         let mut frame = mailbox.frame(target);
-        frame.tick = tick;
-        frame.pages.resize_with(self.ledgers.len(), Page::vacant);
-        let mut scratch = [0; BLOCK_SLOTS];
+        frame.begin(tick, self.ledgers.len());
+        let mut lanes = LaneList::default();
         for block in blocks {
             let index = self.page_for(block.first / BLOCK_SLOTS);
-            if index == frame.pages.len() {
-                frame.pages.push(Page::vacant());
-            }
+            frame.grow_to(index + 1);
             let ledger = &mut self.ledgers[index];
             ledger.listed = self.serial;
             ledger.record(&block);
             let stale = std::mem::take(&mut ledger.stale[target]);
-            frame.pages[index].catch_up(&block, &stale, &mut scratch);
+            frame.pages[index].catch_up(&block, &stale, &mut lanes);
+            frame.pack(index, &ledger.unsent, &mut lanes);
         }
         self.vacate_unlisted_pages();
-        for (page, ledger) in frame.pages.iter_mut().zip(&self.ledgers) {
+        for (index, ledger) in self.ledgers.iter().enumerate() {
+            let page = &mut frame.pages[index];
             page.first = ledger.block.map(|block| block * BLOCK_SLOTS);
             page.active = ledger.active;
-            page.changes = ledger.unsent;
             page.warped = ledger.unsent_warps;
+            let delta = &mut frame.deltas[index];
+            delta.changes = ledger.unsent;
+            delta.has_warps = any(&ledger.unsent_warps);
         }
         drop(frame);
 
@@ -142,7 +143,10 @@ impl Publisher {
                 self.page_of_block[block] = None;
                 self.vacant_pages.push(page as u32);
                 ledger.active = Bitplane::default();
-                ledger.unsent.active = true;
+                ledger.unsent = Changes {
+                    active: true,
+                    ..Changes::default()
+                };
             }
         }
     }

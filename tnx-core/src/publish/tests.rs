@@ -53,21 +53,26 @@ fn publish(model: &mut Model, publisher: &mut Publisher, tick: u64) {
 }
 
 fn lanes(plane: &Bitplane) -> Vec<u16> {
-    set_lanes(plane, &mut [0; BLOCK_SLOTS]).to_vec()
+    LaneList::default().of(plane).to_vec()
 }
 
 /// Applies only what the frame says has changed, as the Encoder does.
 fn apply(copy: &mut Vec<Block>, frame: &Frame) {
     copy.resize(frame.page_count(), Block::filled(0xdead));
-    for (copy, page) in copy.iter_mut().zip(frame.pages()) {
-        if page.changes.active {
+    for (index, (copy, page)) in copy.iter_mut().zip(frame.pages()).enumerate() {
+        let changes = &frame.deltas()[index].changes;
+        if changes.active {
             copy.active = page.active;
         }
-        for column in (0..DRAWN_COLUMNS).filter(|c| page.changes.columns >> c & 1 != 0) {
-            for lane in lanes(&page.changes.slots).into_iter().map(usize::from) {
+        let lanes = lanes(&changes.slots);
+        let mut packed: Vec<u32> = lanes.iter().copied().map(u32::from).collect();
+        for column in (0..DRAWN_COLUMNS).filter(|c| changes.columns >> c & 1 != 0) {
+            for lane in lanes.iter().copied().map(usize::from) {
                 copy.columns[column][lane] = page.columns[column][lane];
+                packed.push(page.columns[column][lane]);
             }
         }
+        assert!(frame.packed(index) == packed || frame.packed(index).is_empty() && lanes.len() > 9);
     }
 }
 
@@ -166,8 +171,14 @@ fn skipped_frames_pass_on_exactly_their_changes_and_warps() {
         block.warped[0] = u64::from(lane == 3) << 3;
         publish(&mut model, &mut publisher, 0);
     }
-    let mut receive =
-        || subscriber.receive(|f| (lanes(&f.page(0).changes.slots), lanes(&f.page(0).warped)));
+    let mut receive = || {
+        subscriber.receive(|f| {
+            (
+                lanes(&f.deltas()[0].changes.slots),
+                lanes(&f.page(0).warped),
+            )
+        })
+    };
     assert_eq!(receive(), Some((vec![3, 70, 1023], vec![3])));
     publish(&mut model, &mut publisher, 0);
     assert_eq!(receive(), Some((vec![], vec![])));

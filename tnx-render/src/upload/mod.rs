@@ -96,11 +96,11 @@ impl Ring {
             buffer.stale.resize(frame.page_count(), Stale::ALL);
         }
         let mut any = false;
-        for (index, page) in frame.pages().enumerate() {
-            if !page.changes.is_empty() {
+        for (index, delta) in frame.deltas().iter().enumerate() {
+            if !delta.changes.is_empty() {
                 any = true;
                 for buffer in &mut self.buffers {
-                    buffer.stale[index].changes.merge(&page.changes);
+                    buffer.stale[index].changes.merge(&delta.changes);
                 }
             }
         }
@@ -158,7 +158,7 @@ impl Uploader {
         ring.previous = ring.newest.replace(target);
 
         // Warps belong to one frame: the plane goes if it has any now, or had any last time.
-        let warps = || frame.pages().map(|page| page.warped != [0; _]);
+        let warps = || frame.deltas().iter().map(|delta| delta.has_warps);
         for (stale, has_warps) in ring.buffers[target].stale.iter_mut().zip(warps()) {
             stale.warped |= has_warps;
         }
@@ -194,7 +194,7 @@ impl Uploader {
     ) -> Result<Sent, RenderError> {
         let (ring, plan) = (&self.ring, &mut self.plan);
         let target = &ring.buffers[target];
-        plan.rebuild(&target.stale);
+        plan.rebuild(&target.stale, frame);
         let stale = &target.stale;
         pack::pack_sparse(&self.pool, frame, stale, &plan.sparse, &mut self.packet);
         let packet: &[u8] = bytemuck::cast_slice(&self.packet);

@@ -4,11 +4,11 @@
 //! body: its changed lanes, followed by their values one column after another.
 
 use tnx_core::Pool;
-use tnx_core::publish::{BLOCK_SLOTS, Bitplane, DRAWN_COLUMNS, Frame, Page, set_lanes};
+use tnx_core::publish::{DRAWN_COLUMNS, Frame, LaneList};
 use wgpu::WriteOnly;
 
 use super::layout::{COLUMN_BYTES, Strip};
-use super::plan::{DENSE_SLOTS, Run, SparsePage, Stale, set_bits};
+use super::plan::{DENSE_SLOTS, Run, SparsePage, Stale};
 
 /// The page, its changed columns, its number of changed slots, and where its body starts.
 const HEADER_WORDS: usize = 4;
@@ -17,10 +17,10 @@ const HEADER_WORDS: usize = 4;
 pub(super) const MAX_PACKET_BYTES_PER_PAGE: usize =
     4 * (HEADER_WORDS + DENSE_SLOTS * (1 + DRAWN_COLUMNS));
 
-/// Below these sizes, waking a worker costs more than it saves. A word of the packet is a cache
+/// Below these sizes, waking a worker costs more than it saves. A gathered word is a cache
 /// miss, so it takes far fewer of them.
 const PARALLEL_RUN_BYTES: usize = 1 << 20;
-const PARALLEL_PACKET_WORDS: usize = 1 << 15;
+const PARALLEL_GATHER_WORDS: usize = 1 << 15;
 
 /// Columns of pages, or sparse pages, in one job for the pool.
 const ITEMS_PER_JOB: usize = 32;
@@ -64,43 +64,34 @@ pub(super) fn pack_sparse(
     sparse: &[SparsePage],
     packet: &mut Vec<u32>,
 ) {
-    let body_words = |page: &SparsePage| page.slots * (1 + page.columns.count_ones() as usize);
     let mut start = sparse.len() * HEADER_WORDS;
-    let words = start + sparse.iter().map(body_words).sum::<usize>();
+    let words = start + sparse.iter().map(|page| page.words).sum::<usize>();
     packet.resize(words, 0);
     let (headers, mut rest) = packet.split_at_mut(start);
     let headers = headers.as_chunks_mut::<HEADER_WORDS>().0;
 
     let bodies = sparse.iter().zip(headers).map(|(page, header)| {
-        *header = [page.page, page.columns.into(), page.slots, start].map(|word| word as u32);
+        let columns = stale[page.page].changes.columns;
+        *header = [page.page, columns.into(), page.slots, start].map(|word| word as u32);
         let body;
-        (body, rest) = std::mem::take(&mut rest).split_at_mut(body_words(page));
+        (body, rest) = std::mem::take(&mut rest).split_at_mut(page.words);
         start += body.len();
         (page, body)
     });
     let fill = |(page, body): &mut (&SparsePage, &mut [u32])| {
-        let slots = &stale[page.page].changes.slots;
-        gather(frame.page(page.page), slots, page.columns, body);
+        if page.is_packed {
+            body.copy_from_slice(frame.packed(page.page));
+        } else {
+            let changes = &stale[page.page].changes;
+            (frame.page(page.page)).pack(changes, &mut LaneList::default(), body);
+        }
     };
-    if words >= PARALLEL_PACKET_WORDS && pool.threads() > 1 {
+    let gathered = sparse.iter().filter(|page| !page.is_packed);
+    let gathered: usize = gathered.map(|page| page.words).sum();
+    if gathered >= PARALLEL_GATHER_WORDS && pool.threads() > 1 {
         in_parallel(pool, &mut bodies.collect::<Vec<_>>(), fill);
     } else {
         bodies.for_each(|mut body| fill(&mut body));
-    }
-}
-
-fn gather(page: &Page, slots: &Bitplane, columns: u16, body: &mut [u32]) {
-    let mut scratch = [0; BLOCK_SLOTS];
-    let lanes = set_lanes(slots, &mut scratch);
-    let (indices, values) = body.split_at_mut(lanes.len());
-    for (index, &lane) in indices.iter_mut().zip(lanes) {
-        *index = lane.into();
-    }
-    for (column, values) in set_bits(columns).zip(values.chunks_exact_mut(lanes.len())) {
-        let column = &page.columns[column];
-        for (value, &lane) in values.iter_mut().zip(lanes) {
-            *value = column[usize::from(lane) % BLOCK_SLOTS];
-        }
     }
 }
 

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use tnx_core::publish::{Changes, DRAWN_COLUMNS};
+use tnx_core::publish::{Changes, DRAWN_COLUMNS, Frame};
 
 use super::layout::Strip;
 
@@ -49,7 +49,10 @@ impl Run {
 pub(super) struct SparsePage {
     pub page: usize,
     pub slots: usize,
-    pub columns: u16,
+    /// The length of its part of the packet.
+    pub words: usize,
+    /// Whether the frame holds that part ready made.
+    pub is_packed: bool,
 }
 
 #[derive(Debug, Default)]
@@ -61,20 +64,30 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn rebuild(&mut self, stale: &[Stale]) {
+    pub fn rebuild(&mut self, stale: &[Stale], frame: &Frame) {
         self.runs.clear();
         self.sparse.clear();
         for (page, Stale { changes, warped }) in stale.iter().enumerate() {
             let mut whole = u16::from(changes.active) << DRAWN_COLUMNS
                 | u16::from(*warped) << (DRAWN_COLUMNS + 1);
             if changes.columns != 0 {
-                match changes.slot_count() {
-                    DENSE_SLOTS.. => whole |= changes.columns,
-                    slots => self.sparse.push(SparsePage {
+                // Where the same entities keep moving, a buffer lacks just what the frame changed.
+                let packed = frame.packed(page).len();
+                let is_packed = packed != 0 && *changes == frame.deltas()[page].changes;
+                let slots = match is_packed {
+                    true => packed / changes.packed_words(1),
+                    false => changes.slot_count(),
+                };
+                if slots >= DENSE_SLOTS {
+                    whole |= changes.columns;
+                } else {
+                    let words = changes.packed_words(slots);
+                    self.sparse.push(SparsePage {
                         page,
                         slots,
-                        columns: changes.columns,
-                    }),
+                        words,
+                        is_packed,
+                    });
                 }
             }
             for strip in set_bits(whole) {
@@ -107,7 +120,7 @@ fn join_nearest(ranges: &mut Vec<Range<usize>>) {
     }
 }
 
-pub(super) fn set_bits(mut mask: u16) -> impl Iterator<Item = usize> {
+fn set_bits(mut mask: u16) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let bit = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
         mask &= mask - 1;
@@ -123,15 +136,19 @@ mod tests {
 
     proptest! {
         #[test]
-        fn a_few_runs_cover_every_dense_page(dense in prop::collection::vec(any::<bool>(), 0..200)) {
-            let clean = Stale { changes: Changes::default(), warped: false };
-            let stale: Vec<_> = dense.iter().map(|&d| if d { Stale::ALL } else { clean }).collect();
-            let mut plan = Plan::default();
-            plan.rebuild(&stale);
-            prop_assert!(plan.sparse.is_empty() && plan.runs.len() <= STRIPS * RUNS_PER_STRIP);
-            for page in (0..dense.len()).filter(|&page| dense[page]) {
-                let covering = plan.runs.iter().filter(|run| run.pages.contains(&page));
-                prop_assert_eq!(covering.count(), STRIPS);
+        fn a_few_runs_cover_every_page(gaps in prop::collection::vec(1..50usize, 0..200)) {
+            let mut end = 0;
+            let mut ranges: Vec<_> = (gaps.iter())
+                .map(|gap| {
+                    end += gap + 2;
+                    end - 2..end
+                })
+                .collect();
+            let pages: Vec<_> = ranges.iter().cloned().flatten().collect();
+            join_nearest(&mut ranges);
+            prop_assert!(ranges.len() <= RUNS_PER_STRIP);
+            for page in pages {
+                prop_assert_eq!(ranges.iter().filter(|range| range.contains(&page)).count(), 1);
             }
         }
     }
