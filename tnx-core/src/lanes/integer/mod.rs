@@ -1,0 +1,141 @@
+//! The primitive integers in lanes. A narrow one is always sign- or zero-extended to its word, so
+//! that words compare as the integers do.
+
+mod arithmetic;
+mod division;
+
+pub(super) use arithmetic::{abs, convert, is_negative, shl, shr};
+pub(super) use division::div_rem;
+pub(crate) use division::divide_words;
+
+use super::{Isa, Lane, Varying, Word, lane_word};
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+/// A primitive integer of up to 64 bits. In lanes, its arithmetic wraps.
+#[diagnostic::on_unimplemented(
+    message = "a widened hook needs an integer of up to 64 bits here, not `{Self}`",
+    note = "mark the hook `#[scalar]`, which admits any Rust"
+)]
+pub trait Integer: Lane + Ord + sealed::Sealed {
+    /// The unsigned integer of the same width.
+    type Unsigned: Integer;
+    #[doc(hidden)]
+    const WIDTH: u32;
+    #[doc(hidden)]
+    const SIGNED: bool;
+    #[doc(hidden)]
+    const TWO_WORDS: bool = Self::WORDS == 2;
+
+    /// The low and high words of the value, extended to 64 bits.
+    #[doc(hidden)]
+    fn split<I: Isa>(value: Varying<Self, I>) -> (Word<I>, Word<I>);
+
+    /// Wraps 64 bits to this type.
+    #[doc(hidden)]
+    fn wrap<I: Isa>(low: Word<I>, high: Word<I>) -> Varying<Self, I>;
+}
+
+/// Extends the low bits of `word` that a `T` has.
+#[inline(always)]
+fn extend<T: Integer, I: Isa>(word: Word<I>) -> Word<I> {
+    let spare = 32 - T::WIDTH;
+    if T::SIGNED {
+        (word << spare).shr_signed(spare)
+    } else {
+        word & Word::splat(u32::MAX >> spare)
+    }
+}
+
+macro_rules! one_word {
+    ($($type:ty: $unsigned:ty),*) => {$(
+        lane_word!($type, |word| word as $type, |value| value as u32, extend::<Self, I>);
+
+        impl sealed::Sealed for $type {}
+
+        impl Integer for $type {
+            type Unsigned = $unsigned;
+            const WIDTH: u32 = <$type>::BITS;
+            const SIGNED: bool = <$type>::MIN != 0;
+
+            #[inline(always)]
+            fn split<I: Isa>(value: Varying<Self, I>) -> (Word<I>, Word<I>) {
+                (value.0, if Self::SIGNED { value.0.shr_signed(31) } else { Word::zero() })
+            }
+
+            #[inline(always)]
+            fn wrap<I: Isa>(low: Word<I>, _: Word<I>) -> Varying<Self, I> {
+                Varying(if const { Self::WIDTH == 32 } { low } else { extend::<Self, I>(low) })
+            }
+        }
+    )*};
+}
+
+one_word!(i8: u8, i16: u16, i32: u32, u8: u8, u16: u16, u32: u32);
+
+macro_rules! two_words {
+    ($($type:ty: $unsigned:ty),*) => {$(
+        impl Lane for $type {
+            type Lanes<I: Isa> = [Word<I>; 2];
+            const WORDS: usize = 2;
+
+            #[inline(always)]
+            fn from_words(at: usize, word: &mut impl FnMut(usize) -> u32) -> Self {
+                (word(at) as u64 | (word(at + 1) as u64) << 32) as Self
+            }
+
+            #[inline(always)]
+            fn to_words(&self, at: usize, put: &mut impl FnMut(usize, u32)) {
+                put(at, *self as u32);
+                put(at + 1, (*self as u64 >> 32) as u32);
+            }
+
+            #[inline(always)]
+            fn splat<I: Isa>(self) -> [Word<I>; 2] {
+                [Word::splat(self as u32), Word::splat((self as u64 >> 32) as u32)]
+            }
+
+            #[inline(always)]
+            fn extract<I: Isa>(lanes: &[Word<I>; 2], lane: usize) -> Self {
+                (lanes[0].lane(lane) as u64 | (lanes[1].lane(lane) as u64) << 32) as Self
+            }
+
+            #[inline(always)]
+            fn load<I: Isa>(at: usize, word: &mut impl FnMut(usize) -> Word<I>) -> [Word<I>; 2] {
+                [word(at), word(at + 1)]
+            }
+
+            #[inline(always)]
+            fn zip<I: Isa>(
+                a: &[Word<I>; 2],
+                b: &[Word<I>; 2],
+                at: usize,
+                f: &mut impl FnMut(usize, Word<I>, Word<I>) -> Word<I>,
+            ) -> [Word<I>; 2] {
+                [f(at, a[0], b[0]), f(at + 1, a[1], b[1])]
+            }
+        }
+
+        impl sealed::Sealed for $type {}
+
+        impl Integer for $type {
+            type Unsigned = $unsigned;
+            const WIDTH: u32 = 64;
+            const SIGNED: bool = <$type>::MIN != 0;
+
+            #[inline(always)]
+            fn split<I: Isa>(value: Varying<Self, I>) -> (Word<I>, Word<I>) {
+                (value.0[0], value.0[1])
+            }
+
+            #[inline(always)]
+            fn wrap<I: Isa>(low: Word<I>, high: Word<I>) -> Varying<Self, I> {
+                Varying([low, high])
+            }
+        }
+    )*};
+}
+
+two_words!(i64: u64, isize: usize, u64: u64, usize: usize);
