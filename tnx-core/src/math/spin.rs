@@ -34,7 +34,7 @@ impl<I: Isa> Varying<Quat, I> {
 
     /// Turns for `dt` at `angular_velocity`: radians a second, about the world's axes.
     ///
-    /// Each call adds an error of at most 2 steps to a component while the turn is under 1/16 of a
+    /// Each call adds an error of at most 3 steps to a component while the turn is under 1/8 of a
     /// radian about each axis, and beyond that as much as [`from_scaled_axis`](Self::from_scaled_axis)
     /// does. About one call in 64 restores unit length, so a rotation can spin for ever. Zero
     /// velocity changes no bit.

@@ -4,7 +4,7 @@
 use super::unit32::{UNIT_FRACTION, UNIT_ONE};
 use crate::lanes::{Isa, Long, Word};
 
-/// The unit vector, whose length is within 2^-21 of one.
+/// The unit vector, whose length is at most one, and short of it by under 2^-21.
 #[inline(always)]
 pub(super) fn rough_unit<const N: usize, I: Isa>(vector: [Word<I>; N]) -> [Word<I>; N] {
     let mut parts = vector;
@@ -20,7 +20,8 @@ pub(super) fn rough_unit<const N: usize, I: Isa>(vector: [Word<I>; N]) -> [Word<
         *part = *part << shift;
         squares = squares + Long::product(*part >> 8, *part >> 8);
     }
-    let length = squares.small_root().max(Word::splat(1));
+    // Makes up for the dropped bits and the root's rounding, so that the length is never too short.
+    let length = squares.small_root().wrapping_add(Word::splat(3));
     let reciprocal = Long::splat(1 << 50).quotient(Long::unsigned(length));
     for (part, sign) in parts.iter_mut().zip(&vector) {
         *part = Long::product(*part, reciprocal)

@@ -164,8 +164,8 @@ impl<I: Isa> Varying<Vec3, I> {
 
     /// The length, rounded down to a step, and at most `Fixed32::MAX`.
     pub fn length(self) -> Varying<Fixed32, I> {
-        // Squares add up to at most 3 * 2^62, so the root is exact wherever the sum is positive.
         let squares = dot(&words(self), &words(self));
+        // From 2^62 the result saturates anyway, and `root` takes less than 2^63.
         let high = squares.high().min(Word::splat(1 << 30));
         Varying(
             Long::join(squares.low(), high)
@@ -201,8 +201,8 @@ impl<I: Isa> Varying<Vec3, I> {
         self.normalize()
     }
 
-    /// This vector, shortened to `max` if it is longer. Each component is then within a step plus
-    /// `max / 2^21`. A negative `max` counts as zero.
+    /// This vector, shortened to `max` if it is longer. Each component is then within half a step
+    /// plus `max / 2^21`. A negative `max` counts as zero.
     pub fn clamp_length_max(self, max: Varying<Fixed32, I>) -> Self {
         let max = max.max(Varying::splat(Fixed32::ZERO));
         let too_long = Fixed64::less(max.squared(), self.length_squared());
@@ -211,9 +211,9 @@ impl<I: Isa> Varying<Vec3, I> {
         }
         let [x, y, z] = rough_unit(words(self));
         let shortened = vector(
-            Varying(x.scaled_product(max.0, UNIT_FRACTION)),
-            Varying(y.scaled_product(max.0, UNIT_FRACTION)),
-            Varying(z.scaled_product(max.0, UNIT_FRACTION)),
+            Varying(Long::product_signed(x, max.0).round(UNIT_FRACTION)),
+            Varying(Long::product_signed(y, max.0).round(UNIT_FRACTION)),
+            Varying(Long::product_signed(z, max.0).round(UNIT_FRACTION)),
         );
         Self::select(too_long, shortened, self)
     }
