@@ -71,7 +71,7 @@ impl Lane for bool {
 
     #[inline(always)]
     fn load<I: Isa>(at: usize, word: &mut impl FnMut(usize) -> Word<I>) -> Mask<I> {
-        !word(at).is_zero()
+        word(at).is_nonzero()
     }
 
     #[inline(always)]
@@ -81,7 +81,7 @@ impl Lane for bool {
         at: usize,
         f: &mut impl FnMut(usize, Word<I>, Word<I>) -> Word<I>,
     ) -> Mask<I> {
-        !f(at, Word::from_mask(*a), Word::from_mask(*b)).is_zero()
+        f(at, Word::from_mask(*a), Word::from_mask(*b)).is_nonzero()
     }
 }
 

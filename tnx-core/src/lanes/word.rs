@@ -53,11 +53,22 @@ impl<I: Isa> Word<I> {
         words[..I::LANES][lane]
     }
 
-    /// Reads `table[index]` in each lane. An index past the end of the table, or past 2^31 - 1,
-    /// clamps; an empty table gives zeros.
+    /// Reads `table[index]` in each lane. An index past the end clamps, and an empty table gives
+    /// zeros.
     #[inline(always)]
     pub fn gather(table: &[u32], index: Self) -> Self {
-        Self(I::gather(table, index.0))
+        // Plain loads are no slower than the hardware's gather, which many CPUs microcode.
+        let Some(last) = table.len().checked_sub(1) else {
+            return Self::zero();
+        };
+        let mut words = [0; MAX_LANES];
+        index
+            .min(Self::splat(last.min(u32::MAX as usize) as u32))
+            .store(&mut words);
+        for word in &mut words[..I::LANES] {
+            *word = table[*word as usize];
+        }
+        Self::load(&words)
     }
 
     /// Takes each lane from `if_set` or from `if_clear`.
@@ -117,12 +128,18 @@ impl<I: Isa> Word<I> {
     /// Zeroes the lanes outside `mask`.
     #[inline(always)]
     pub(crate) fn only(self, mask: Mask<I>) -> Self {
-        Self::select(mask, self, Self::zero())
+        Self(I::keep(mask.0, self.0))
     }
 
     #[inline(always)]
     pub(crate) fn is_zero(self) -> Mask<I> {
         self.equals(Self::zero())
+    }
+
+    /// One comparison, where `!is_zero()` would hide from LLVM that it undoes `from_mask`.
+    #[inline(always)]
+    pub(crate) fn is_nonzero(self) -> Mask<I> {
+        Self::zero().less(self)
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use std::arch::x86_64::*;
 
 use super::{
     Isa,
-    backend::{Backend, intrinsics, last_index},
+    backend::{Backend, intrinsics},
 };
 
 #[derive(Clone, Copy)]
@@ -78,19 +78,11 @@ impl Backend for Avx2 {
     }
 
     #[inline(always)]
-    fn gather(table: &[u32], index: Word) -> Word {
-        let Some(last) = last_index(table) else {
-            return Self::splat(0);
-        };
-        let index = Self::min(index, Self::splat(last));
-        // SAFETY: AVX2 is detected, and every index is inside the table and not negative.
-        unsafe { _mm256_i32gather_epi32::<4>(table.as_ptr().cast(), index) }
-    }
-
-    #[inline(always)]
     fn scaled_product(a: Word, b: Word, shift: u32) -> Word {
         let magnitude = Self::narrow(Self::product(Self::abs(a), Self::abs(b)), shift);
-        Self::with_sign(Self::with_sign(magnitude, a), b)
+        // Unlike `with_sign`, this vanishes when `b` is a positive constant.
+        let flip = Self::shr_signed(b, Self::splat(31));
+        Self::sub(Self::xor(Self::with_sign(magnitude, a), flip), flip)
     }
 
     intrinsics! {
@@ -131,6 +123,7 @@ impl Backend for Avx2 {
                 _mm256_castsi256_ps(mask),
             ))
         }
+        fn keep(mask: Word, a: Word) -> Word { _mm256_and_si256(mask, a) }
 
         fn mask_from_bits(bits: u32) -> Word {
             let lanes = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
@@ -148,10 +141,12 @@ impl Backend for Avx2 {
             ]
         }
         fn narrow(a: Long, shift: u32) -> Word {
-            _mm256_blend_epi32::<ODD_LANES>(
-                _mm256_srlv_epi64(a[0], _mm256_set1_epi64x(shift as i64)),
-                _mm256_sllv_epi64(a[1], _mm256_set1_epi64x(32 - shift as i64)),
-            )
+            if shift == 32 {
+                return _mm256_blend_epi32::<ODD_LANES>(odd(a[0]), a[1]);
+            }
+            let count = _mm256_set1_epi64x(shift as i64);
+            let (even, odd) = (_mm256_srlv_epi64(a[0], count), _mm256_srlv_epi64(a[1], count));
+            _mm256_blend_epi32::<ODD_LANES>(even, _mm256_shuffle_epi32::<0b10_10_00_00>(odd))
         }
         fn product(a: Word, b: Word) -> Long {
             [_mm256_mul_epu32(a, b), _mm256_mul_epu32(odd(a), odd(b))]

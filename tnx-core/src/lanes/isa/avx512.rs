@@ -6,7 +6,7 @@ use std::arch::x86_64::*;
 
 use super::{
     Isa,
-    backend::{Backend, intrinsics, last_index},
+    backend::{Backend, intrinsics},
 };
 
 #[derive(Clone, Copy)]
@@ -65,16 +65,6 @@ impl Backend for Avx512 {
     }
 
     #[inline(always)]
-    fn gather(table: &[u32], index: Word) -> Word {
-        let Some(last) = last_index(table) else {
-            return Self::splat(0);
-        };
-        let index = Self::min(index, Self::splat(last));
-        // SAFETY: AVX-512 is detected, and every index is inside the table and not negative.
-        unsafe { _mm512_i32gather_epi32::<4>(index, table.as_ptr().cast()) }
-    }
-
-    #[inline(always)]
     fn mask_from_bits(bits: u32) -> Mask {
         bits as Mask
     }
@@ -120,11 +110,12 @@ impl Backend for Avx512 {
             ]
         }
         fn narrow(a: Long, shift: u32) -> Word {
-            _mm512_mask_blend_epi32(
-                ODD_LANES,
-                _mm512_srlv_epi64(a[0], _mm512_set1_epi64(shift as i64)),
-                _mm512_sllv_epi64(a[1], _mm512_set1_epi64(32 - shift as i64)),
-            )
+            if shift == 32 {
+                return _mm512_mask_shuffle_epi32::<_MM_PERM_DDBB>(a[1], !ODD_LANES, a[0]);
+            }
+            let count = _mm512_set1_epi64(shift as i64);
+            let (even, odd) = (_mm512_srlv_epi64(a[0], count), _mm512_srlv_epi64(a[1], count));
+            _mm512_mask_shuffle_epi32::<_MM_PERM_CCAA>(even, ODD_LANES, odd)
         }
         fn product(a: Word, b: Word) -> Long {
             [_mm512_mul_epu32(a, b), _mm512_mul_epu32(odd(a), odd(b))]

@@ -19,8 +19,6 @@ pub trait Backend: Sized {
     fn splat(value: u32) -> Self::Word;
     fn load(from: &[u32]) -> Self::Word;
     fn store(a: Self::Word, to: &mut [u32]);
-    /// Indices clamp to `last_index(table)`; an empty table gives zeros.
-    fn gather(table: &[u32], index: Self::Word) -> Self::Word;
 
     fn add(a: Self::Word, b: Self::Word) -> Self::Word;
     fn sub(a: Self::Word, b: Self::Word) -> Self::Word;
@@ -53,6 +51,9 @@ pub trait Backend: Sized {
 
     fn join(low: Self::Word, high: Self::Word) -> Self::Long;
     /// Bits `shift..shift + 32`, where `shift` is at most 32.
+    ///
+    /// On x86 the odd lanes move into place by a shuffle. LLVM would fold a left shift into a
+    /// constant factor, and then need a slow 64-bit multiplication.
     fn narrow(a: Self::Long, shift: u32) -> Self::Word;
     fn product(a: Self::Word, b: Self::Word) -> Self::Long;
     fn product_signed(a: Self::Word, b: Self::Word) -> Self::Long;
@@ -81,15 +82,20 @@ pub trait Backend: Sized {
     /// The low word of the signed `a * b / 2^shift`, truncated.
     #[inline(always)]
     fn scaled_product(a: Self::Word, b: Self::Word, shift: u32) -> Self::Word {
-        let product = Self::product_signed(a, b);
-        Self::narrow(Self::add_if_negative(product, (1 << shift) - 1), shift)
+        let magnitude = Self::narrow(Self::product(Self::abs(a), Self::abs(b)), shift);
+        let zero = Self::splat(0);
+        Self::select(
+            Self::less_signed(Self::xor(a, b), zero),
+            Self::sub(zero, magnitude),
+            magnitude,
+        )
     }
-}
 
-/// The highest index that a gather reads. Hardware takes indices as signed.
-#[inline(always)]
-pub(super) fn last_index(table: &[u32]) -> Option<u32> {
-    Some(table.len().checked_sub(1)?.min(i32::MAX as usize) as u32)
+    /// Zeroes the lanes outside `mask`.
+    #[inline(always)]
+    fn keep(mask: Self::Mask, a: Self::Word) -> Self::Word {
+        Self::select(mask, a, Self::splat(0))
+    }
 }
 
 /// Defines back-end functions whose bodies call intrinsics that touch no memory.

@@ -4,10 +4,7 @@
 
 use std::arch::aarch64::*;
 
-use super::{
-    OneLane,
-    backend::{Backend, intrinsics},
-};
+use super::backend::{Backend, intrinsics};
 
 #[derive(Clone, Copy)]
 pub(super) struct NeonRegister;
@@ -40,16 +37,6 @@ impl Backend for NeonRegister {
     fn store(a: Word, to: &mut [u32]) {
         // SAFETY: as in `load`.
         unsafe { vst1q_u32(to[..4].as_mut_ptr(), a) }
-    }
-
-    #[inline(always)]
-    fn gather(table: &[u32], index: Word) -> Word {
-        let mut words = [0; 4];
-        Self::store(index, &mut words);
-        for word in &mut words {
-            *word = OneLane::gather(table, *word);
-        }
-        Self::load(&words)
     }
 
     #[inline(always)]

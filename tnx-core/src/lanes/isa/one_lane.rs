@@ -1,9 +1,6 @@
 //! The scalar back end, which defines what every other one must compute.
 
-use super::{
-    Isa,
-    backend::{Backend, last_index},
-};
+use super::{Isa, backend::Backend};
 
 /// One lane of plain integers: the fallback on any CPU, and the width of the plain maths.
 #[derive(Clone, Copy, Debug)]
@@ -26,9 +23,6 @@ impl Backend for OneLane {
         fn splat(value: u32) -> u32 { value }
         fn load(from: &[u32]) -> u32 { from[0] }
         fn store(a: u32, to: &mut [u32]) { to[0] = a }
-        fn gather(table: &[u32], index: u32) -> u32 {
-            last_index(table).map_or(0, |last| table[index.min(last) as usize])
-        }
 
         fn add(a: u32, b: u32) -> u32 { a.wrapping_add(b) }
         fn sub(a: u32, b: u32) -> u32 { a.wrapping_sub(b) }
@@ -50,7 +44,7 @@ impl Backend for OneLane {
         fn less(a: u32, b: u32) -> bool { a < b }
         fn less_signed(a: u32, b: u32) -> bool { (a as i32) < b as i32 }
         fn select(mask: bool, if_set: u32, if_clear: u32) -> u32 {
-            if mask { if_set } else { if_clear }
+            std::hint::select_unpredictable(mask, if_set, if_clear)
         }
 
         fn mask_from_bits(bits: u32) -> bool { bits & 1 != 0 }
@@ -66,6 +60,9 @@ impl Backend for OneLane {
         fn long_add(a: i64, b: i64) -> i64 { a.wrapping_add(b) }
         fn long_sub(a: i64, b: i64) -> i64 { a.wrapping_sub(b) }
         fn add_if_negative(a: i64, amount: i64) -> i64 { a.wrapping_add((a >> 63) & amount) }
+        fn scaled_product(a: u32, b: u32, shift: u32) -> u32 {
+            (Self::product_signed(a, b) / (1 << shift)) as u32
+        }
         fn quotient(a: i64, b: i64) -> u32 { (a / b) as u32 }
         fn root(a: i64) -> u32 { (a as f64).sqrt() as u32 }
     }

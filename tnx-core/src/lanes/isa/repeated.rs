@@ -51,11 +51,6 @@ macro_rules! repeated {
             }
 
             #[$inline]
-            fn gather(table: &[u32], index: Self::Word) -> Self::Word {
-                index.map(|part| <$part>::gather(table, part))
-            }
-
-            #[$inline]
             fn mask_from_bits(bits: u32) -> Self::Mask {
                 std::array::from_fn(|part| <$part>::mask_from_bits(bits >> (part * $lanes)))
             }
