@@ -1,4 +1,3 @@
-use fixed::types::I18F14;
 use tnx_core::{Fixed32, Fixed64, Unit32, fx};
 
 use crate::samples::{CASES, Source, samples};
@@ -38,19 +37,20 @@ fn printed_values_parse_back() {
 }
 
 #[test]
-fn parsing_agrees_with_the_fixed_crate() {
+fn parsing_gives_the_nearest_step() {
     let mut source = Source(2);
     for _ in 0..CASES {
         let sign = ["", "-", "+"][source.bits() as usize % 3];
         let whole = source.bits() >> (13 + source.bits() % 19);
         let fraction = source.bits() >> (source.bits() % 32);
         let exponent = (source.bits() % 13) as i32 - 8;
-        let text = format!("{sign}{whole}.{fraction:07}e{exponent}");
-        assert_eq!(
-            bits(&text),
-            text.parse().ok().map(I18F14::to_bits),
-            "{text}"
-        );
+        let text = format!("{sign}{whole}.{fraction:010}e{exponent}");
+        let digits = whole as i128 * 10i128.pow(10) + fraction as i128;
+        let (numerator, denominator) = (digits << 14, 10i128.pow((10 - exponent) as u32));
+        let (below, twice_left) = (numerator / denominator, numerator % denominator * 2);
+        let size = below + i128::from(twice_left + below % 2 > denominator);
+        let nearest = if sign == "-" { -size } else { size };
+        assert_eq!(bits(&text), i32::try_from(nearest).ok(), "{text}");
     }
 }
 
