@@ -172,12 +172,12 @@ impl<I: Isa> Word<I> {
 
     #[inline(always)]
     pub(crate) fn shr_signed(self, count: u32) -> Self {
-        Self(I::shr_signed(self.0, I::splat(count & 31)))
+        self.shr_signed_each(Self::splat(count))
     }
 
     #[inline(always)]
     pub(crate) fn shr_signed_each(self, count: Self) -> Self {
-        Self(I::shr_signed(self.0, (count & Self::splat(31)).0))
+        Self(I::shr_signed(self.0, wrapped_count(count)))
     }
 
     #[inline(always)]
@@ -193,6 +193,12 @@ impl<I: Isa> Word<I> {
         let bytes = nibbles.wrapping_add(nibbles >> 4) & Self::splat(0x0F0F_0F0F);
         bytes.wrapping_mul(Self::splat(0x0101_0101)) >> 24
     }
+}
+
+/// Instruction sets disagree about shifts of 32 or more, so none reaches them.
+#[inline(always)]
+fn wrapped_count<I: Isa>(count: Word<I>) -> I::Word {
+    I::and(count.0, I::splat(31))
 }
 
 macro_rules! word_operators {
@@ -212,10 +218,10 @@ word_operators! {
     BitAnd::bitand(other: Self) => and(other.0);
     BitOr::bitor(other: Self) => or(other.0);
     BitXor::bitxor(other: Self) => xor(other.0);
-    Shl::shl(count: u32) => shl(I::splat(count & 31));
-    Shr::shr(count: u32) => shr(I::splat(count & 31));
-    Shl::shl(count: Self) => shl(I::and(count.0, I::splat(31)));
-    Shr::shr(count: Self) => shr(I::and(count.0, I::splat(31)));
+    Shl::shl(count: u32) => shl(wrapped_count(Self::splat(count)));
+    Shr::shr(count: u32) => shr(wrapped_count(Self::splat(count)));
+    Shl::shl(count: Self) => shl(wrapped_count(count));
+    Shr::shr(count: Self) => shr(wrapped_count(count));
 }
 
 impl<I: Isa> ops::Not for Word<I> {
