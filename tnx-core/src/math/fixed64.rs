@@ -3,7 +3,7 @@
 use tnx_macros::lanewise;
 
 use super::{Fixed32, number::fixed_point, operators::operators};
-use crate::lanes::{Isa, Long, OrderedLanes, Varying, Word, lane_struct};
+use crate::lanes::{Integer, Isa, Long, Mask, OrderedLanes, Varying, Word, lane_struct, ops};
 
 /// A fixed-point number with 28 fraction bits, which holds the square of any [`Fixed32`] exactly.
 /// Sums and differences wrap.
@@ -39,6 +39,18 @@ impl<I: Isa> Varying<Fixed64, I> {
     #[plain_by_hand]
     pub fn to_bits(self) -> Varying<i64, I> {
         self.bits
+    }
+
+    /// Converts an integer, wrapping.
+    #[plain_by_hand]
+    pub fn from_num<N: Integer>(value: Varying<N, I>) -> Self {
+        Self::from_bits(ops::cast::<i64, N, I>(Mask::all(), value) << Fixed64::FRACTION_BITS)
+    }
+
+    /// Converts to an integer, rounding down and wrapping.
+    #[plain_by_hand]
+    pub fn to_num<N: Integer>(self) -> Varying<N, I> {
+        ops::cast(Mask::all(), self.to_bits() >> Fixed64::FRACTION_BITS)
     }
 
     /// The square root, rounded down to a step, and at most `Fixed32::MAX`. A negative value gives

@@ -3,7 +3,7 @@
 use tnx_macros::lanewise;
 
 use super::{Fixed32, number::fixed_point, operators::operators};
-use crate::lanes::{Isa, Long, Varying, Word, lane_word};
+use crate::lanes::{Integer, Isa, Long, Mask, Varying, Word, lane_word, ops};
 
 /// A fixed-point number with 30 fraction bits, from -2 to just under 2: a component of a
 /// [`Quat`](super::Quat).
@@ -39,6 +39,18 @@ impl<I: Isa> Varying<Unit32, I> {
     #[plain_by_hand]
     pub fn to_bits(self) -> Varying<i32, I> {
         Varying(self.0)
+    }
+
+    /// Converts an integer, wrapping.
+    #[plain_by_hand]
+    pub fn from_num<N: Integer>(value: Varying<N, I>) -> Self {
+        Self::from_bits(ops::cast::<i32, N, I>(Mask::all(), value) << UNIT_FRACTION)
+    }
+
+    /// Converts to an integer, rounding down and wrapping.
+    #[plain_by_hand]
+    pub fn to_num<N: Integer>(self) -> Varying<N, I> {
+        ops::cast(Mask::all(), self.to_bits() >> UNIT_FRACTION)
     }
 
     /// The same value, which wraps outside the range.

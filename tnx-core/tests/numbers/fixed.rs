@@ -124,6 +124,11 @@ fn squares_are_exact() {
 
 #[test]
 fn integers_convert_alike_in_lanes() {
+    every_form!(samples(), |n: i64| -> (Unit32, Fixed64) {
+        Varying((Varying::<Unit32, I>::from_num(n), Varying::<Fixed64, I>::from_num(n)))
+    } plain { (Unit32::from_num(n), Fixed64::from_num(n)) });
+    equals_model!(|a: Unit32| -> i32 { a.to_num() }, a.to_bits() >> 30);
+    equals_model!(|a: Fixed64| -> i64 { a.to_num() }, a.to_bits() >> 28);
     every_form!(samples(), |n: i64| -> Fixed32 { Varying::<Fixed32, I>::from_num(n) } plain { Fixed32::from_num(n) });
     equals_model!(|a: Fixed32| -> i32 { a.to_num() }, a.to_bits() >> 14);
     equals_model!(|a: Fixed32| -> u8 { a.to_num() }, (a.to_bits() >> 14) as u8);
