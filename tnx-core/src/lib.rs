@@ -1,14 +1,37 @@
 //! The simulation half of tnx. It knows no GPU, no physics library and no socket.
 
+// The macros' code names the facade, and the built-in components use the macros.
+extern crate self as tnx;
+
+pub mod lanes;
+#[doc(hidden)]
 pub mod publish;
 
-mod threads;
-
-pub use threads::{Pool, PoolError};
-pub mod lanes;
+mod builtin;
+mod digest;
+mod error;
 mod math;
+mod proxy;
+mod schema;
+mod storage;
+mod sweep;
+mod threads;
+mod world;
 
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+
+pub use builtin::{Color, Look, LookProxy, Mesh, Transform, TransformProxy};
+pub use error::{Error, Result};
 pub use math::{
     Angle, Dt, Fixed32, Fixed64, Number, ParseFixedError, Quat, RandomRange, Rng, TICK_RATE,
     Unit32, Vec3,
 };
+pub use proxy::{FieldProxy, Kernel, Scalar, Wide, WideMask, Width};
+pub use schema::{Component, Entity, Field, Group, QuatProxy, Registered, Tier, Vec3Proxy};
+pub use storage::{EntityCacheIndex, EntityId, Flags, Handle, Layout, Relocation};
+pub use sweep::Tick;
+pub use threads::{Pool, PoolError};
+pub use tnx_macros::{Field, component, entity, event, shared, wide};
+pub use world::{AsHandle, Context, Event, Shared, Stage, World, WorldBuilder};

@@ -1,6 +1,76 @@
 //! The procedural macros of tnx. Games use them through the `tnx` crate.
 
+#[macro_use]
+mod emit;
+mod declare;
+mod errors;
+mod helper;
+mod hooks;
 mod lanewise;
+mod widen;
+
+use proc_macro::TokenStream;
+
+use declare::Role;
+
+/// Declares a component: a struct whose fields become columns. It derives `Clone`, `Copy`, `Debug`
+/// and `PartialEq`, and adds a proxy type named after it, such as `MotionProxy`.
+///
+/// | Argument | Meaning |
+/// |---|---|
+/// | `tier = Cold`, `Static`, `Volatile` or `Temporal` | How it is kept. Required, unless it is `local`. |
+/// | `group = Render`, `Phys` or `Logic` | Which systems iterate it. `Logic` by default. |
+/// | `local` | Never simulation state: Scalar Update may write it, and a tick cannot read it. |
+/// | `name = "..."` | Its name in scenes and saves, where two types would have the same. |
+#[proc_macro_attribute]
+pub fn component(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    declare::forward(Role::Component, arguments.into(), item.into()).into()
+}
+
+/// Declares an entity type, on a struct of components, and its hooks, on an `impl` block.
+///
+/// On the struct, `tier = Volatile` or `Static` lowers `Transform` and `Look` to that tier, and
+/// `name = "..."` sets the name in scenes and saves.
+///
+/// The hooks are `pre_physics`, `post_physics` and `scalar_update`, each
+/// `fn(&mut self, tick: &Tick)`. They are widened to run on 8 or 16 entities at once, unless marked
+/// `#[scalar]`. `#[every(n)]` runs one on an nth of the entities each tick. Other methods of the
+/// block may be marked `#[wide]`.
+#[proc_macro_attribute]
+pub fn entity(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    match syn::parse(item.clone()) {
+        Ok(block) => hooks::expand(&arguments.into(), block).into(),
+        Err(_) => declare::forward(Role::Entity, arguments.into(), item.into()).into(),
+    }
+}
+
+/// Declares an event, which hooks emit with `tick.emit`. Its fields are as a component's.
+#[proc_macro_attribute]
+pub fn event(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    declare::forward(Role::Event, arguments.into(), item.into()).into()
+}
+
+/// Declares a shared value, which every hook can read with `tick.shared`. Its fields are as a
+/// component's. With `delay = n`, hooks see each value `n` ticks later.
+#[proc_macro_attribute]
+pub fn shared(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    declare::forward(Role::Shared, arguments.into(), item.into()).into()
+}
+
+/// Lets widened hooks call a function, a method, or every function of an `impl` block. In a block,
+/// `#[scalar]` leaves one out.
+#[proc_macro_attribute]
+pub fn wide(_: TokenStream, item: TokenStream) -> TokenStream {
+    helper::expand(item.into()).into()
+}
+
+/// Lets a struct or a fieldless enum be a field of a component. It must be `Clone` and `Copy`.
+///
+/// `#[was = "old"]` on the type, a field or a variant keeps files with an earlier name loading.
+#[proc_macro_derive(Field, attributes(tnx, was))]
+pub fn field(item: TokenStream) -> TokenStream {
+    declare::derive(&syn::parse_macro_input!(item)).into()
+}
 
 /// Derives the plain and the widened forms of tnx-core's own functions on lanes.
 #[doc(hidden)]

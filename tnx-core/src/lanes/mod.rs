@@ -28,6 +28,7 @@
 //! inlined is compiled without the instruction set: still right, but many times slower.
 
 mod compound;
+mod float;
 mod integer;
 mod isa;
 mod lane;

@@ -89,6 +89,11 @@ operator_traits! {
     pub trait OrderedLanes: Lane {
         /// The lanes where `a < b`.
         fn less<I: Isa>(a: Varying<Self, I>, b: Varying<Self, I>) -> Mask<I>;
+        /// The lanes in which `a <= b`.
+        #[inline(always)]
+        fn at_most<I: Isa>(a: Varying<Self, I>, b: Varying<Self, I>) -> Mask<I> {
+            !Self::less(b, a)
+        }
     }
 
     /// What `as` can turn into an integer in lanes.
@@ -150,11 +155,11 @@ functions! {
     /// `a < b`.
     fn lt<T: OrderedLanes>(_, a: T, b: T) -> bool { Varying(T::less(a, b)) }
     /// `a <= b`.
-    fn le<T: OrderedLanes>(_, a: T, b: T) -> bool { Varying(!T::less(b, a)) }
+    fn le<T: OrderedLanes>(_, a: T, b: T) -> bool { Varying(T::at_most(a, b)) }
     /// `a > b`.
     fn gt<T: OrderedLanes>(_, a: T, b: T) -> bool { Varying(T::less(b, a)) }
     /// `a >= b`.
-    fn ge<T: OrderedLanes>(_, a: T, b: T) -> bool { Varying(!T::less(a, b)) }
+    fn ge<T: OrderedLanes>(_, a: T, b: T) -> bool { Varying(T::at_most(b, a)) }
     /// `value as To`.
     fn cast<To: Integer, Source: CastSource>(_, value: Source) -> To {
         integer::convert(Source::to_int(value))

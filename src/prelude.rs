@@ -1,0 +1,8 @@
+//! What a game needs in scope: `use tnx::prelude::*;`.
+
+pub use crate::lanes::Simd;
+pub use crate::{
+    Angle, Color, Context, Dt, EntityId, Field, FieldProxy, Fixed32, Fixed64, Flags, Group, Handle,
+    Kernel, Look, Mesh, Quat, Scalar, Tick, Tier, Transform, Vec3, Wide, WideMask, Width, World,
+    component, entity, event, fx, shared, wide,
+};

@@ -1,0 +1,11 @@
+//! Every width and thread count gives the same bits as the plain method, over a broad set of hooks.
+
+#![forbid(unsafe_code)]
+
+mod arithmetic;
+mod commands;
+mod control_flow;
+mod helpers;
+mod masking;
+mod oracle;
+mod state;

@@ -1,0 +1,88 @@
+//! The one error type of tnx.
+
+use std::fmt;
+
+use crate::EntityId;
+use crate::schema::{EntityInfo, Rule};
+
+/// The result of a call that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What went wrong. `Debug` prints the same message as `Display`, so `main` may return it.
+#[derive(thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The world has no room for another entity.
+    #[error(
+        "no room for a `{entity}`: the world holds its limit of {capacity} such entities; raise `{setting}` on the builder"
+    )]
+    #[non_exhaustive]
+    Full {
+        /// The type that was to be spawned.
+        entity: &'static str,
+        /// The limit that was reached.
+        capacity: usize,
+        /// The builder's method that sets that limit.
+        setting: &'static str,
+    },
+    /// A handle's entity has been despawned, or never was in this world.
+    #[error("{0:?} is stale: its entity has been despawned, or never was in this world")]
+    Stale(EntityId),
+    /// A write was refused, and nothing was changed.
+    #[error("`{entity}.{field}` cannot be written: {reason}")]
+    #[non_exhaustive]
+    ReadOnly {
+        /// The entity type.
+        entity: &'static str,
+        /// The component's field in it.
+        field: &'static str,
+        /// Why.
+        reason: &'static str,
+    },
+    /// Something local tried to change simulation state.
+    #[error(
+        "{0} is refused: Scalar Update and local entities cannot change simulation state, as peers would differ"
+    )]
+    NotSimulated(String),
+    /// A setting or an argument is outside its limits.
+    #[error("{0}")]
+    Invalid(String),
+    /// Two types of the program have one name.
+    #[error(
+        "`{first}` and `{second}` cannot both be registered as \"{name}\": rename one, or add `name = \"...\"` to its attribute"
+    )]
+    #[non_exhaustive]
+    DuplicateName {
+        /// The name.
+        name: &'static str,
+        /// The path of one type.
+        first: &'static str,
+        /// The path of the other.
+        second: &'static str,
+    },
+    /// A failure outside the simulation, such as one of the window or the GPU.
+    #[error(transparent)]
+    Other(Box<dyn std::error::Error + Send + Sync>),
+}
+
+impl Error {
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn read_only(info: &EntityInfo, column: usize, rule: Rule) -> Self {
+        Self::ReadOnly {
+            entity: info.name,
+            field: info.field_at(column),
+            reason: match rule {
+                Rule::Hidden => "it is local, so only Scalar Update may use it",
+                Rule::Simulated => "it is simulation state, which Scalar Update may only read",
+                _ => "it is Static, so it is read-only after its spawn",
+            },
+        }
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}

@@ -1,0 +1,16 @@
+//! What the macros declare about a game's types, and the registry that collects it.
+
+mod column_set;
+mod entity;
+mod field;
+mod registry;
+mod shape;
+mod tier;
+
+pub use column_set::{ColumnSet, MAX_WORDS};
+pub use entity::{Component, Entity, EntityInfo, Moment, Part, Rule};
+pub use field::{Field, QuatProxy, Vec3Proxy};
+pub(crate) use registry::Registry;
+pub use registry::{Declaration, Kind, Registered, TypeSlot};
+pub use shape::{DefaultOf, EnumShape, MemberShape, NoDefault, Shape, StructShape, VariantShape};
+pub use tier::{Group, Tier};

@@ -1,0 +1,132 @@
+//! Collects every declared type of the program. All of it is sorted by name, so that link order
+//! reaches nothing.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use super::{EntityInfo, Shape};
+use crate::sweep::HookInfo;
+use crate::{Error, Result};
+
+/// A type that one of tnx's attributes has declared.
+pub trait Registered: 'static {
+    /// Its name in scenes, saves and hashes.
+    const NAME: &'static str;
+    #[doc(hidden)]
+    const KEY: u32 = name_key(Self::NAME);
+    #[doc(hidden)]
+    fn slot() -> &'static TypeSlot;
+}
+
+/// The hash that stands for a type's name in simulation state. It is never 0.
+pub const fn name_key(name: &str) -> u32 {
+    xxhash_rust::const_xxh3::xxh3_64(name.as_bytes()) as u32 | 1
+}
+
+/// A type's place among those of its kind. It is set before any world exists.
+#[derive(Debug)]
+pub struct TypeSlot(AtomicU32);
+
+impl TypeSlot {
+    /// A slot that the registry has yet to fill.
+    pub const fn unset() -> Self {
+        Self(AtomicU32::new(u32::MAX))
+    }
+
+    #[inline(always)]
+    pub(crate) fn index(&self) -> usize {
+        self.0.load(Ordering::Relaxed) as usize
+    }
+}
+
+/// What a declared type is.
+#[derive(Clone, Copy, Debug)]
+pub enum Kind {
+    /// A component.
+    Component,
+    /// An entity.
+    Entity(&'static EntityInfo),
+    /// An event.
+    Event(&'static Shape),
+    /// A shared value, with its delay in ticks.
+    Shared(&'static Shape, u32),
+}
+
+/// One declared type, as its macro submits it.
+#[derive(Debug)]
+pub struct Declaration {
+    pub(crate) name: &'static str,
+    pub(crate) key: u32,
+    pub(crate) kind: Kind,
+    path: &'static str,
+    slot: fn() -> &'static TypeSlot,
+}
+
+inventory::collect!(Declaration);
+
+impl Declaration {
+    /// Declares `T`, which Rust knows as `path`.
+    pub const fn of<T: Registered>(path: &'static str, kind: Kind) -> Self {
+        Self {
+            name: T::NAME,
+            key: T::KEY,
+            kind,
+            path,
+            slot: T::slot,
+        }
+    }
+}
+
+/// The program's types, each list sorted by name and indexed by [`TypeSlot`].
+#[derive(Debug, Default)]
+pub(crate) struct Registry {
+    pub entities: Vec<&'static EntityInfo>,
+    pub events: Vec<(&'static Declaration, &'static Shape)>,
+    pub shared: Vec<(&'static Declaration, &'static Shape, u32)>,
+    /// Sorted by entity type.
+    pub hooks: Vec<&'static HookInfo>,
+}
+
+type Clash = [&'static Declaration; 2];
+
+impl Registry {
+    pub fn get() -> Result<&'static Self> {
+        static REGISTRY: OnceLock<Result<Registry, Clash>> = OnceLock::new();
+        let registry = REGISTRY.get_or_init(Self::collect).as_ref();
+        registry.map_err(|[first, second]| Error::DuplicateName {
+            name: first.name,
+            first: first.path,
+            second: second.path,
+        })
+    }
+
+    fn collect() -> Result<Self, Clash> {
+        let mut all: Vec<&'static Declaration> = inventory::iter::<Declaration>().collect();
+        // Equal names have equal keys, and a chance collision of keys is as harmful.
+        all.sort_by_key(|declared| (declared.key, declared.path));
+        if let Some(pair) = all.windows(2).find(|pair| pair[0].key == pair[1].key) {
+            return Err([pair[0], pair[1]]);
+        }
+        all.sort_by_key(|declared| declared.name);
+
+        fn push<T>(list: &mut Vec<T>, item: T) -> usize {
+            list.push(item);
+            list.len() - 1
+        }
+        let mut registry = Self::default();
+        for declared in all {
+            let index = match declared.kind {
+                Kind::Component => continue,
+                Kind::Entity(info) => push(&mut registry.entities, info),
+                Kind::Event(shape) => push(&mut registry.events, (declared, shape)),
+                Kind::Shared(shape, delay) => push(&mut registry.shared, (declared, shape, delay)),
+            };
+            (declared.slot)().0.store(index as u32, Ordering::Relaxed);
+        }
+        registry.hooks = inventory::iter::<HookInfo>().collect();
+        registry
+            .hooks
+            .sort_by_key(|hook| (hook.table(), hook.phase));
+        Ok(registry)
+    }
+}

@@ -1,0 +1,206 @@
+//! The run-time description of a field: what its words mean. Scenes, saves and reports read it.
+
+use std::marker::PhantomData;
+
+use crate::lanes::Lane;
+
+/// Writes a type's `Default` into its words and returns true, or returns false if it has none.
+pub type WriteDefault = fn(&mut [u32]) -> bool;
+
+/// What a run of 32-bit words means. A 64-bit value keeps its low word first.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Shape {
+    /// 0 or 1.
+    Bool,
+    /// An integer, extended to whole words.
+    Int {
+        /// 8, 16, 32 or 64.
+        bits: u8,
+        /// Whether it has a sign.
+        signed: bool,
+    },
+    /// A `Fixed32`.
+    Fixed32,
+    /// A `Fixed64`.
+    Fixed64,
+    /// A `Unit32`.
+    Unit32,
+    /// An `Angle`.
+    Angle,
+    /// A `Vec3`: x, y, z.
+    Vec3,
+    /// A `Quat`: x, y, z, w.
+    Quat,
+    /// A `Color`.
+    Color,
+    /// An `f32`.
+    Float,
+    /// A value with no meaning to people, such as a random stream.
+    Opaque {
+        /// The type's name.
+        name: &'static str,
+        /// Its size in words.
+        words: usize,
+    },
+    /// A `Handle`: id, then generation.
+    Handle {
+        /// The entity type's name.
+        target: &'static str,
+        /// Whether that type is simulation state.
+        simulated: bool,
+    },
+    /// An `EntityId`: the key of the type's name, id, then generation.
+    EntityId,
+    /// A word that is 1 for `Some`, then the value's words, all 0 for `None`.
+    Option(&'static Shape),
+    /// A fixed number of values, one after the other.
+    Array(&'static Shape, usize),
+    /// Members, one after the other.
+    Struct(&'static StructShape),
+    /// One word that holds a discriminant.
+    Enum(&'static EnumShape),
+}
+
+/// A struct's members.
+#[derive(Debug)]
+pub struct StructShape {
+    /// The type's name.
+    pub name: &'static str,
+    /// Its earlier names.
+    pub was: &'static [&'static str],
+    /// In declaration order. A tuple struct's are named "0", "1" and so on.
+    pub members: &'static [MemberShape],
+    /// Its `Default`.
+    pub default: WriteDefault,
+}
+
+/// One member of a struct.
+#[derive(Debug)]
+pub struct MemberShape {
+    /// Its name, without `r#`.
+    pub name: &'static str,
+    /// Its earlier names.
+    pub was: &'static [&'static str],
+    /// Its type.
+    pub shape: &'static Shape,
+}
+
+/// A fieldless enum's variants.
+#[derive(Debug)]
+pub struct EnumShape {
+    /// The type's name.
+    pub name: &'static str,
+    /// Its earlier names.
+    pub was: &'static [&'static str],
+    /// In declaration order.
+    pub variants: &'static [VariantShape],
+    /// Its `Default`.
+    pub default: WriteDefault,
+}
+
+/// One variant of an enum.
+#[derive(Debug)]
+pub struct VariantShape {
+    /// Its name.
+    pub name: &'static str,
+    /// Its earlier names.
+    pub was: &'static [&'static str],
+    /// The word that stands for it.
+    pub word: u32,
+}
+
+impl Shape {
+    /// How many words a value has.
+    pub const fn words(&self) -> usize {
+        match *self {
+            Self::Int { bits: 64, .. } | Self::Fixed64 | Self::Handle { .. } => 2,
+            Self::Vec3 | Self::EntityId => 3,
+            Self::Quat => 4,
+            Self::Opaque { words, .. } => words,
+            Self::Option(inner) => 1 + inner.words(),
+            Self::Array(element, len) => element.words() * len,
+            Self::Struct(shape) => {
+                let (mut words, mut member) = (0, 0);
+                while member < shape.members.len() {
+                    words += shape.members[member].shape.words();
+                    member += 1;
+                }
+                words
+            }
+            _ => 1,
+        }
+    }
+
+    /// Whether a value holds a float anywhere.
+    pub const fn has_float(&self) -> bool {
+        self.has_leaf(true)
+    }
+
+    /// Whether a value holds a handle to a local entity anywhere.
+    pub const fn has_local_handle(&self) -> bool {
+        self.has_leaf(false)
+    }
+
+    const fn has_leaf(&self, float: bool) -> bool {
+        match *self {
+            Self::Float => float,
+            Self::Handle { simulated, .. } => !float && !simulated,
+            Self::Option(inner) | Self::Array(inner, _) => inner.has_leaf(float),
+            Self::Struct(shape) => {
+                let mut member = 0;
+                while member < shape.members.len() {
+                    if shape.members[member].shape.has_leaf(float) {
+                        return true;
+                    }
+                    member += 1;
+                }
+                false
+            }
+            _ => false,
+        }
+    }
+
+    /// Fills `words` with the type's `Default`, or else with the defaults of its parts.
+    pub fn write_default(&self, words: &mut [u32]) {
+        words.fill(0);
+        match *self {
+            Self::Quat => crate::Quat::IDENTITY.to_words(0, &mut |at, word| words[at] = word),
+            Self::Color => words[0] = crate::Color::default().to_bits(),
+            Self::Array(element, _) if element.words() > 0 => {
+                for words in words.chunks_mut(element.words()) {
+                    element.write_default(words);
+                }
+            }
+            Self::Struct(shape) if !(shape.default)(words) => {
+                let mut rest = words;
+                for member in shape.members {
+                    let (own, after) = rest.split_at_mut(member.shape.words());
+                    member.shape.write_default(own);
+                    rest = after;
+                }
+            }
+            Self::Enum(shape) if !(shape.default)(words) => words[0] = shape.variants[0].word,
+            _ => {}
+        }
+    }
+}
+
+/// Finds a type's `Default` if it has one: the inherent constant wins over [`NoDefault`]'s.
+pub struct DefaultOf<T>(PhantomData<T>);
+
+impl<T: Default + Lane> DefaultOf<T> {
+    /// Writes `T::default()`.
+    pub const WRITE: WriteDefault = |words| {
+        T::default().to_words(0, &mut |at, word| words[at] = word);
+        true
+    };
+}
+
+/// The fallback of [`DefaultOf`].
+pub trait NoDefault {
+    /// Writes nothing.
+    const WRITE: WriteDefault = |_| false;
+}
+
+impl<T> NoDefault for DefaultOf<T> {}

@@ -1,0 +1,106 @@
+//! Reads and writes of one slot, under the rules of the moment. A write marks only what it changes.
+
+use std::convert::identity;
+
+use super::{BLOCK_SLOTS, Block, CHANGED, offset};
+use crate::lanes::{OneLane, Word};
+use crate::schema::{EntityInfo, Field, Moment, Rule};
+use crate::{Error, Result};
+
+impl Block {
+    /// Reads the value that starts at column `first`. What the moment hides reads as zeros.
+    #[inline(always)]
+    pub(crate) fn read<T: Field>(
+        &self,
+        info: &EntityInfo,
+        first: usize,
+        lane: usize,
+        moment: Moment,
+    ) -> T {
+        let words = &self.words()[..offset(first + T::WORDS)];
+        T::from_words(
+            first,
+            &mut identity(
+                #[inline(always)]
+                |column| match info.rule(column, moment) {
+                    Rule::Hidden => 0,
+                    _ => words[offset(column) + lane % BLOCK_SLOTS],
+                },
+            ),
+        )
+    }
+
+    /// Writes the words in which `new` differs from `old`, or nothing if any of them is read-only.
+    ///
+    /// Comparing values instead of memory lets the compiler drop every column that the caller
+    /// leaves alone, along with its load.
+    #[inline(always)]
+    pub(crate) fn write<T: Field>(
+        &mut self,
+        info: &EntityInfo,
+        first: usize,
+        lane: usize,
+        moment: Moment,
+        (old, new): (T, T),
+    ) -> Result<()> {
+        let (old, new) = (old.splat::<OneLane>(), new.splat::<OneLane>());
+        let mut refused = None;
+        T::zip(
+            &old,
+            &new,
+            first,
+            &mut identity(
+                #[inline(always)]
+                |column, old: Word<OneLane>, new: Word<OneLane>| {
+                    if info.rule(column, moment) != Rule::Open && old.lane(0) != new.lane(0) {
+                        refused = Some(column);
+                    }
+                    new
+                },
+            ),
+        );
+        if let Some(column) = refused {
+            return Err(Error::read_only(info, column, info.rule(column, moment)));
+        }
+
+        let lane = lane % BLOCK_SLOTS;
+        let block = self.parts(first + T::WORDS);
+        let mut changed = false;
+        T::zip(
+            &old,
+            &new,
+            first,
+            &mut identity(
+                #[inline(always)]
+                |column, old: Word<OneLane>, new: Word<OneLane>| {
+                    if old.lane(0) != new.lane(0) {
+                        block.words[offset(column) + lane] = new.lane(0);
+                        *block.marks[column].get_mut() = CHANGED;
+                        changed = true;
+                    }
+                    new
+                },
+            ),
+        );
+        block
+            .dirt
+            .mark(lane / 64, u64::from(changed) << (lane % 64));
+        Ok(())
+    }
+
+    /// Copies every column of a slot into `words`.
+    pub(crate) fn read_words(&self, lane: usize, words: &mut [u32]) {
+        for (column, word) in words.iter_mut().enumerate() {
+            *word = self.words()[offset(column) + lane];
+        }
+    }
+
+    /// Writes one word, whatever the rules.
+    pub(crate) fn write_word(&mut self, column: usize, lane: usize, word: u32) {
+        let block = self.parts(column + 1);
+        if std::mem::replace(&mut block.words[offset(column) + lane], word) != word {
+            *block.marks[column].get_mut() = CHANGED;
+            block.dirt.mark(lane / 64, 1 << (lane % 64));
+        }
+    }
+}

@@ -1,0 +1,241 @@
+//! A block: 1,024 slots of one entity type, as one column for each 32-bit word.
+//!
+//! Every column lies at a constant offset from one base, so a sweep needs a single pointer and the
+//! compiler can tell the columns apart.
+
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
+
+use bytemuck::{Pod, Zeroable};
+
+use super::flags::StatePlanes;
+use super::{Flags, Plane};
+use crate::sweep::CommandBuffer;
+
+pub(crate) const BLOCK_SLOTS: usize = crate::publish::BLOCK_SLOTS;
+/// A cache line more than a column, so that no two columns start at the same page offset.
+pub(crate) const STRIDE: usize = BLOCK_SLOTS + LINE_WORDS;
+const LINE_WORDS: usize = 16;
+
+/// The offsets of the two columns that hold each slot's handle.
+pub(crate) const GENERATION: usize = 0;
+pub(crate) const ID: usize = STRIDE;
+
+/// The offset of an entity's column in its block.
+#[inline(always)]
+pub(crate) const fn offset(column: usize) -> usize {
+    (column + 2) * STRIDE
+}
+
+/// Someone who asks which columns have changed since it last asked.
+#[derive(Clone, Copy)]
+pub(crate) enum Watcher {
+    Publish = 1,
+    Hash = 2,
+}
+
+/// A change mark that every [`Watcher`] has yet to see.
+pub(crate) const CHANGED: u8 = u8::MAX;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Line([u32; LINE_WORDS]);
+
+/// Which slots have changed, for the tick and for the Encoder.
+#[derive(Default)]
+pub(crate) struct Dirt {
+    /// Since the start of the latest tick.
+    pub this_tick: Plane,
+    /// Since the latest publish.
+    pub unpublished: Plane,
+    /// In published frames that are not yet acknowledged. An acknowledgement clears only these, so
+    /// it cannot clear a newer write.
+    pub unacknowledged: Plane,
+    /// Spawned, teleported or relocated since the latest publish.
+    pub warped: Plane,
+}
+
+impl Dirt {
+    #[inline(always)]
+    pub fn mark(&mut self, word: usize, lanes: u64) {
+        self.this_tick.0[word % Plane::WORDS] |= lanes;
+        self.unpublished.0[word % Plane::WORDS] |= lanes;
+    }
+}
+
+/// 1,024 slots of one entity type. The words of a slot that is not alive mean nothing.
+pub struct Block {
+    lines: Box<[Line]>,
+    /// One change mark for each column. Atomic only so that hashing can clear its bit by `&self`.
+    marks: Box<[AtomicU8]>,
+    /// The change mark of the block as a whole: its flags, its handles, and so every column.
+    reshaped: AtomicU8,
+    /// Whether `dirt.this_tick` or `state.fresh` may have a bit set.
+    pub(crate) touched: bool,
+    /// Its distance, in blocks, from its group's end of the arena. An empty block has none.
+    pub(crate) rank: Option<u32>,
+    pub(crate) state: StatePlanes,
+    pub(crate) scalar_skip: Plane,
+    pub(crate) dirt: Dirt,
+    /// The hash of each column, then that of the flags and handles.
+    pub(super) hashes: Box<[AtomicU64]>,
+    /// What this block's hooks have asked for in the current sweep.
+    pub(crate) commands: CommandBuffer,
+}
+
+/// A block's parts, borrowed apart for a writer.
+pub(crate) struct BlockParts<'a> {
+    pub words: &'a mut [u32],
+    pub marks: &'a mut [AtomicU8],
+    pub dirt: &'a mut Dirt,
+    pub commands: &'a mut CommandBuffer,
+}
+
+impl Block {
+    pub(crate) fn new(columns: usize) -> Self {
+        Self {
+            lines: vec![Line::zeroed(); offset(columns) / LINE_WORDS].into(),
+            marks: (0..columns).map(|_| AtomicU8::new(CHANGED)).collect(),
+            reshaped: AtomicU8::new(CHANGED),
+            touched: false,
+            rank: None,
+            state: StatePlanes::default(),
+            scalar_skip: Plane::EMPTY,
+            dirt: Dirt::default(),
+            hashes: (0..=columns).map(|_| AtomicU64::new(0)).collect(),
+            commands: CommandBuffer::default(),
+        }
+    }
+
+    pub(crate) fn columns(&self) -> usize {
+        self.marks.len()
+    }
+
+    #[inline(always)]
+    pub(crate) fn words(&self) -> &[u32] {
+        bytemuck::cast_slice(&self.lines)
+    }
+
+    /// The words, for a writer that calls [`Self::reshape`] or marks the columns itself.
+    #[inline(always)]
+    pub(crate) fn words_mut(&mut self) -> &mut [u32] {
+        bytemuck::cast_slice_mut(&mut self.lines)
+    }
+
+    /// The parts for writing an entity of `columns` words. A constant there removes every later
+    /// bounds check.
+    #[inline(always)]
+    pub(crate) fn parts(&mut self, columns: usize) -> BlockParts<'_> {
+        self.touched = true;
+        BlockParts {
+            words: &mut bytemuck::cast_slice_mut(&mut self.lines)[..offset(columns)],
+            marks: &mut self.marks[..columns],
+            dirt: &mut self.dirt,
+            commands: &mut self.commands,
+        }
+    }
+
+    /// The column that starts at `offset`.
+    #[inline(always)]
+    pub(crate) fn column_at(&self, offset: usize) -> &[u32; BLOCK_SLOTS] {
+        let column = self.words()[offset..].first_chunk();
+        column.expect("a column lies inside its block")
+    }
+
+    /// The id and generation of the entity in `lane`.
+    #[inline(always)]
+    pub(crate) fn identity(&self, lane: usize) -> (u32, u32) {
+        (self.words()[ID + lane], self.words()[GENERATION + lane])
+    }
+
+    /// Records that flags or handles have changed in `lanes` of a plane's `word`.
+    #[inline(always)]
+    pub(crate) fn reshape(&mut self, word: usize, lanes: u64) {
+        *self.reshaped.get_mut() = CHANGED;
+        self.touched = true;
+        self.dirt.mark(word, lanes);
+    }
+
+    /// Records that `lane` holds an entity that the Encoder has not seen there.
+    pub(crate) fn arrive(&mut self, lane: usize) {
+        self.reshape(lane / 64, 1 << (lane % 64));
+        self.dirt.warped.set(lane, true);
+    }
+
+    /// Records that the block has another place in its arena.
+    pub(crate) fn relocate(&mut self) {
+        *self.reshaped.get_mut() |= Watcher::Publish as u8;
+        self.dirt.unpublished = self.state.alive;
+        self.dirt.warped = self.state.alive;
+    }
+
+    /// Whether flags or handles have changed since `watcher` last asked.
+    pub(crate) fn take_reshaped(&self, watcher: Watcher) -> bool {
+        take_mark(&self.reshaped, watcher)
+    }
+
+    /// Whether `column` has been written since `watcher` last asked.
+    pub(crate) fn take_changed(&self, column: usize, watcher: Watcher) -> bool {
+        take_mark(&self.marks[column], watcher)
+    }
+
+    /// Makes last tick's spawns Active and forgets which slots that tick changed.
+    pub(crate) fn begin_tick(&mut self) {
+        if std::mem::take(&mut self.touched) {
+            self.dirt.this_tick = Plane::EMPTY;
+            if self.state.fresh.any() {
+                self.state.fresh = Plane::EMPTY;
+                // The Encoder draws a fresh entity already, so it has nothing new to learn.
+                *self.reshaped.get_mut() |= !(Watcher::Publish as u8);
+            }
+        }
+    }
+
+    /// Frees the slots in `lanes`.
+    pub(crate) fn free(&mut self, lanes: &Plane) {
+        self.state.clear(lanes);
+        self.scalar_skip.remove(lanes);
+        *self.reshaped.get_mut() |= !(Watcher::Publish as u8);
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        !self.state.alive.any() && !self.state.tombstone.any()
+    }
+
+    pub(crate) fn flags(&self, lane: usize) -> Flags {
+        let mut flags = self.state.flags(lane);
+        for (flag, plane) in [
+            (Flags::SCALAR_SKIP, &self.scalar_skip),
+            (Flags::DIRTIED_FRAME, &self.dirt.this_tick),
+            (Flags::DIRTY, &self.dirt.unpublished),
+            (Flags::DIRTY, &self.dirt.unacknowledged),
+        ] {
+            if plane.get(lane) {
+                flags |= flag;
+            }
+        }
+        flags
+    }
+}
+
+/// Callers that share a block never overlap: hashing holds a lock, and the others have `&mut`.
+fn take_mark(mark: &AtomicU8, watcher: Watcher) -> bool {
+    let bits = mark.load(Ordering::Relaxed);
+    mark.store(bits & !(watcher as u8), Ordering::Relaxed);
+    bits & watcher as u8 != 0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_start_on_cache_lines_at_distinct_page_offsets() {
+        let block = Block::new(30);
+        let start = |column| block.column_at(offset(column)).as_ptr() as usize;
+        let mut page_offsets: Vec<usize> = (0..30).map(|column| start(column) % 4096).collect();
+        assert!(page_offsets.iter().all(|offset| offset % 64 == 0));
+        page_offsets.sort_unstable();
+        page_offsets.dedup();
+        assert_eq!(page_offsets.len(), 30);
+    }
+}

@@ -1,0 +1,88 @@
+//! Defragmentation: the last entities of a type move into its holes, and blocks close ranks.
+//! Handles stay valid; indices and iteration order change.
+
+use super::store::note_relocation;
+use super::{BLOCK_SLOTS, Plane, Relocation, STRIDE, Store};
+
+impl Store {
+    /// Packs the local tables, and the simulated ones too if `simulated`.
+    pub fn defragment(&mut self, simulated: bool, tick: u64) {
+        let movable: Vec<usize> = (0..self.tables.len())
+            .filter(|table| simulated || !self.tables[*table].is_simulated())
+            .collect();
+        for &table in &movable {
+            self.pack(table, tick);
+        }
+        self.close_ranks(&movable);
+    }
+
+    fn pack(&mut self, table: usize, tick: u64) {
+        self.tables[table].reap(&mut self.arenas);
+        self.tables[table].advance_generation(tick);
+        let slots: Vec<usize> = self.tables[table].slots().collect();
+        for &from in slots.iter().rev() {
+            let to = self.tables[table].lowest_free();
+            if to > from {
+                break;
+            }
+            self.open_block(table, to / BLOCK_SLOTS);
+            self.move_entity(table, from, to);
+        }
+        let blocks = &mut self.tables[table].blocks;
+        while blocks.pop_if(|block| block.is_empty()).is_some() {}
+    }
+
+    fn move_entity(&mut self, number: usize, from: usize, to: usize) {
+        let indices = self.index_of(number, from).zip(self.index_of(number, to));
+        let table = &mut self.tables[number];
+        let entity = table.entity_at(from);
+        let (source, lane) = (&mut table.blocks[from / BLOCK_SLOTS], from % BLOCK_SLOTS);
+        let words: Vec<u32> = source.words()[lane..]
+            .iter()
+            .step_by(STRIDE)
+            .copied()
+            .collect();
+        let (state, scalar_skip) = (source.state.word(lane), source.scalar_skip.get(lane));
+        source.reshape(lane / 64, 1 << (lane % 64));
+
+        let (target, lane) = (&mut table.blocks[to / BLOCK_SLOTS], to % BLOCK_SLOTS);
+        for (cell, word) in target.words_mut()[lane..]
+            .iter_mut()
+            .step_by(STRIDE)
+            .zip(words)
+        {
+            *cell = word;
+        }
+        target.state.set_word(lane, state);
+        target.scalar_skip.set(lane, scalar_skip);
+        target.arrive(lane);
+
+        let mut vacated = Plane::EMPTY;
+        vacated.set(from, true);
+        table.vacate(from / BLOCK_SLOTS, &vacated, &mut self.arenas);
+        table
+            .moved
+            .insert((entity.id, entity.generation), to as u32);
+        let notice = indices.map(|(from, to)| Relocation { entity, from, to });
+        self.relocations.extend(notice);
+    }
+
+    /// Moves the blocks of `tables` into the free ranks nearest to their groups' ends.
+    fn close_ranks(&mut self, tables: &[usize]) {
+        let mut placed: Vec<(u32, usize, usize)> = Vec::new();
+        for &table in tables {
+            let blocks = self.tables[table].blocks.iter().enumerate();
+            placed.extend(blocks.filter_map(|(at, block)| Some((block.rank?, table, at))));
+        }
+        placed.sort_unstable();
+        for (old, table, at) in placed.into_iter().rev() {
+            let table = &mut self.tables[table];
+            let (group, block) = (table.info.group, &mut table.blocks[at]);
+            self.arenas.release(group, old);
+            let new = self.arenas.take(group);
+            block.rank = Some(new);
+            let [from, to] = [old, new].map(|rank| self.arenas.extent.first_index(group, rank));
+            note_relocation(&mut self.relocations, table.info, block, from, to);
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! Entities in columns: blocks of one type, tables of blocks, and the arenas that index them.
+
+mod access;
+mod arena;
+mod block;
+mod defrag;
+mod drawn;
+mod flags;
+mod handle;
+mod hash;
+mod plane;
+mod store;
+mod table;
+
+pub use arena::{EntityCacheIndex, Layout, Relocation};
+pub use block::Block;
+pub(crate) use block::{BLOCK_SLOTS, CHANGED, GENERATION, ID, STRIDE, Watcher, offset};
+pub use flags::Flags;
+pub use handle::{EntityId, Handle};
+pub(crate) use plane::{Plane, set_bits};
+pub(crate) use store::{MAX_CAPACITY, Store};
+pub(crate) use table::Table;

@@ -1,0 +1,61 @@
+//! One bit for each slot of a block.
+
+use super::BLOCK_SLOTS;
+
+/// A bitplane: bit `lane % 64` of word `lane / 64`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Plane(pub(crate) [u64; BLOCK_SLOTS / 64]);
+
+impl Plane {
+    pub(crate) const WORDS: usize = BLOCK_SLOTS / 64;
+    pub(crate) const EMPTY: Self = Self([0; Self::WORDS]);
+    pub(crate) const FULL: Self = Self([u64::MAX; Self::WORDS]);
+
+    #[inline(always)]
+    pub(crate) fn from_fn(word: impl FnMut(usize) -> u64) -> Self {
+        Self(std::array::from_fn(word))
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, lane: usize) -> bool {
+        self.0[lane / 64 % Self::WORDS] >> (lane % 64) & 1 != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(&mut self, lane: usize, value: bool) {
+        let word = &mut self.0[lane / 64 % Self::WORDS];
+        *word = *word & !(1 << (lane % 64)) | u64::from(value) << (lane % 64);
+    }
+
+    #[inline]
+    pub(crate) fn any(&self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) != 0
+    }
+
+    #[inline]
+    pub(crate) fn add(&mut self, other: &Self) {
+        *self = Self::from_fn(|word| self.0[word] | other.0[word]);
+    }
+
+    #[inline]
+    pub(crate) fn remove(&mut self, other: &Self) {
+        *self = Self::from_fn(|word| self.0[word] & !other.0[word]);
+    }
+
+    /// The set lanes, lowest first.
+    #[inline]
+    pub(crate) fn lanes(self) -> impl Iterator<Item = usize> {
+        (0..Self::WORDS)
+            .flat_map(move |word| set_bits(self.0[word]).map(move |bit| word * 64 + bit))
+    }
+}
+
+/// The positions of the set bits of `bits`, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        bit
+    })
+}

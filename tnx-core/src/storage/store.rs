@@ -1,0 +1,260 @@
+//! Every entity of a world: spawning and despawning, within two separate budgets.
+//!
+//! Local entities have a budget of their own, so they can never take the simulation's room.
+
+use std::convert::identity;
+
+use super::arena::{Arenas, Extent};
+use super::{BLOCK_SLOTS, Block, EntityCacheIndex, EntityId, Handle, Plane, Relocation, Table};
+use crate::schema::{EntityInfo, Registry};
+use crate::{Entity, Error, Result};
+
+/// The largest capacity, of simulated entities and of local ones.
+pub(crate) const MAX_CAPACITY: usize = 1 << 24;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    pub capacity: usize,
+    pub live: usize,
+}
+
+pub(crate) struct Store {
+    /// One for each entity type of the program, by name.
+    pub tables: Vec<Table>,
+    pub arenas: Arenas,
+    /// Local, then simulated.
+    pub budgets: [Budget; 2],
+    /// The indices that have changed since the start of the latest tick.
+    pub relocations: Vec<Relocation>,
+    /// Each table's key and number, by key.
+    by_key: Vec<(u32, usize)>,
+    /// Held while hashing, which updates caches through a shared reference.
+    pub(super) hashing: std::sync::Mutex<()>,
+}
+
+impl Store {
+    pub fn new(registry: &Registry, capacity: usize, local_capacity: usize) -> Self {
+        // Room for each budget that the arena's types draw on, and a part-filled block for each.
+        let blocks = |arena: usize| {
+            let types = || {
+                registry
+                    .entities
+                    .iter()
+                    .filter(|e| e.group as usize / 2 == arena)
+            };
+            let room = |simulated, capacity: usize| {
+                let used = types().any(|info| info.tier.is_simulated() == simulated);
+                usize::from(used) * capacity.div_ceil(BLOCK_SLOTS)
+            };
+            room(true, capacity) + room(false, local_capacity) + types().count()
+        };
+        let mut by_key: Vec<_> = registry.entities.iter().map(|e| e.key).zip(0..).collect();
+        by_key.sort_unstable();
+        Self {
+            tables: registry.entities.iter().copied().map(Table::new).collect(),
+            arenas: Arenas::new(Extent([blocks(0), blocks(1)])),
+            budgets: [local_capacity, capacity].map(|capacity| Budget { capacity, live: 0 }),
+            relocations: Vec::new(),
+            by_key,
+            hashing: std::sync::Mutex::default(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn table<E: Entity>(&self) -> &Table {
+        &self.tables[E::slot().index()]
+    }
+
+    /// The number of the table whose type has `key`.
+    #[inline]
+    pub fn table_by_key(&self, key: u32) -> Option<usize> {
+        let found = self.by_key.binary_search_by_key(&key, |(key, _)| *key);
+        Some(self.by_key[found.ok()?].1)
+    }
+
+    /// Fails unless `count` more entities of a type fit.
+    #[inline(always)]
+    pub fn check_room(&self, info: &EntityInfo, count: usize) -> Result<()> {
+        let simulated = info.tier.is_simulated();
+        let Budget { capacity, live } = self.budgets[usize::from(simulated)];
+        if count <= capacity - live {
+            return Ok(());
+        }
+        Err(Error::Full {
+            entity: info.name,
+            capacity,
+            setting: if simulated {
+                "capacity"
+            } else {
+                "local_capacity"
+            },
+        })
+    }
+
+    /// Spawns an entity whose columns `write` fills, given the block's words from its lane on.
+    #[inline(always)]
+    pub fn spawn_with(
+        &mut self,
+        (table, info): (usize, &EntityInfo),
+        tick: u64,
+        enabled: bool,
+        write: impl FnOnce(&mut [u32], usize),
+    ) -> Result<(u32, u32)> {
+        self.check_room(info, 1)?;
+        self.budgets[usize::from(info.tier.is_simulated())].live += 1;
+        let mut slot = self.tables[table].lowest_free();
+        let block = self.tables[table].blocks.get(slot / BLOCK_SLOTS);
+        if block.is_none_or(|block| block.rank.is_none()) {
+            slot = self.make_room(table, tick);
+        }
+        let table = &mut self.tables[table];
+        let generation = table.generation_at(tick);
+        let block = table.occupy(slot, generation, enabled);
+        write(block.words_mut(), slot % BLOCK_SLOTS);
+        Ok((slot as u32, generation))
+    }
+
+    #[inline(always)]
+    pub fn spawn<E: Entity>(&mut self, entity: &E, tick: u64, enabled: bool) -> Result<Handle<E>> {
+        let (id, generation) = self.spawn_with(
+            (E::slot().index(), E::INFO),
+            tick,
+            enabled,
+            #[inline(always)]
+            |words, lane| {
+                let words = &mut words[..super::offset(E::WORDS)];
+                entity.to_words(
+                    0,
+                    &mut identity(
+                        #[inline(always)]
+                        |column, word| words[super::offset(column) + lane] = word,
+                    ),
+                );
+            },
+        )?;
+        Ok(Handle::new(id, generation))
+    }
+
+    /// Spawns an entity of any type from its words.
+    pub fn spawn_words(
+        &mut self,
+        table: usize,
+        entity: &[u32],
+        tick: u64,
+        enabled: bool,
+    ) -> Result<EntityId> {
+        let info = self.tables[table].info;
+        let (id, generation) = self.spawn_with((table, info), tick, enabled, |words, lane| {
+            for (column, word) in entity.iter().enumerate() {
+                words[super::offset(column) + lane] = *word;
+            }
+        })?;
+        let key = info.key;
+        Ok(EntityId {
+            key,
+            id,
+            generation,
+        })
+    }
+
+    /// Finds a slot when every open block of a table is full.
+    #[cold]
+    fn make_room(&mut self, table: usize, tick: u64) -> usize {
+        let entities = &mut self.tables[table];
+        let capacity = self.budgets[usize::from(entities.is_simulated())].capacity;
+        // Spawns and despawns with no step between them must not grow the table without bound.
+        if entities.tombstones > 0 && entities.lowest_free() >= capacity {
+            entities.reap(&mut self.arenas);
+            entities.advance_generation(tick);
+        }
+        let slot = entities.lowest_free();
+        self.open_block(table, slot / BLOCK_SLOTS);
+        slot
+    }
+
+    /// Makes a block exist and have a place, with notices if an arena must grow for it.
+    pub fn open_block(&mut self, table: usize, at: usize) {
+        let before = self.arenas.extent;
+        self.tables[table].open_block(at, &mut self.arenas);
+        let after = self.arenas.extent;
+        if before == after {
+            return;
+        }
+        for table in &mut self.tables {
+            let group = table.info.group;
+            for block in table.blocks.iter_mut().filter(|block| !block.is_empty()) {
+                let Some(rank) = block.rank else { continue };
+                let (from, to) = (
+                    before.first_index(group, rank),
+                    after.first_index(group, rank),
+                );
+                note_relocation(&mut self.relocations, table.info, block, from, to);
+            }
+        }
+    }
+
+    /// Takes back a spawn as if it had never happened. Its handle must not have been given out.
+    pub fn unspawn(&mut self, table: usize, slot: usize) {
+        let table = &mut self.tables[table];
+        self.budgets[usize::from(table.is_simulated())].live -= 1;
+        table.live -= 1;
+        let mut lanes = Plane::EMPTY;
+        lanes.set(slot, true);
+        table.vacate(slot / BLOCK_SLOTS, &lanes, &mut self.arenas);
+    }
+
+    /// Despawns the living entity in `slot`. Its room in the budget is free at once.
+    #[inline(always)]
+    pub fn despawn(&mut self, table: usize, slot: usize) {
+        let table = &mut self.tables[table];
+        self.budgets[usize::from(table.is_simulated())].live -= 1;
+        table.bury(slot);
+    }
+
+    pub fn begin_tick(&mut self) {
+        self.relocations.clear();
+        for table in &mut self.tables {
+            table.blocks.iter_mut().for_each(Block::begin_tick);
+        }
+    }
+
+    pub fn reap(&mut self) {
+        for table in &mut self.tables {
+            table.reap(&mut self.arenas);
+        }
+    }
+
+    /// The index of an occupied slot.
+    pub fn index_of(&self, table: usize, slot: usize) -> Option<EntityCacheIndex> {
+        let table = &self.tables[table];
+        let rank = table.blocks[slot / BLOCK_SLOTS].rank?;
+        let first = self.arenas.extent.first_index(table.info.group, rank);
+        Some(EntityCacheIndex(first + slot % BLOCK_SLOTS))
+    }
+}
+
+/// Gives notice that a block's first index has changed, if it has.
+pub(super) fn note_relocation(
+    notices: &mut Vec<Relocation>,
+    info: &EntityInfo,
+    block: &mut Block,
+    from: usize,
+    to: usize,
+) {
+    if from == to {
+        return;
+    }
+    block.relocate();
+    notices.extend(block.state.alive.lanes().map(|lane| {
+        let ((id, generation), key) = (block.identity(lane), info.key);
+        Relocation {
+            entity: EntityId {
+                key,
+                id,
+                generation,
+            },
+            from: EntityCacheIndex(from + lane),
+            to: EntityCacheIndex(to + lane),
+        }
+    }));
+}

@@ -1,0 +1,190 @@
+//! All entities of one type. A spawn takes the lowest free slot, so the flags alone are the free
+//! list, and slot order is iteration order.
+
+use std::collections::BTreeMap;
+
+use super::arena::Arenas;
+use super::{BLOCK_SLOTS, Block, EntityId, GENERATION, ID, Plane};
+use crate::schema::EntityInfo;
+
+pub(crate) struct Table {
+    pub info: &'static EntityInfo,
+    /// Slot `n` is lane `n % 1024` of block `n / 1024`. Empty blocks keep their memory.
+    pub blocks: Vec<Block>,
+    pub live: usize,
+    pub tombstones: usize,
+    /// Every slot below 64 times this is occupied.
+    pub first_open_word: usize,
+    /// The least generation for a new spawn. It runs ahead of the tick only where a slot is freed
+    /// and used again within one tick.
+    pub generation_floor: u64,
+    /// The slots of entities that defragmentation has moved, by id and generation.
+    pub moved: BTreeMap<(u32, u32), u32>,
+}
+
+impl Table {
+    pub fn new(info: &'static EntityInfo) -> Self {
+        Self {
+            info,
+            blocks: Vec::new(),
+            live: 0,
+            tombstones: 0,
+            first_open_word: 0,
+            generation_floor: 0,
+            moved: BTreeMap::new(),
+        }
+    }
+
+    pub fn is_simulated(&self) -> bool {
+        self.info.tier.is_simulated()
+    }
+
+    /// The generation of a spawn at `tick`. It comes from the tick, not from a count of spawns, so
+    /// that one mispredicted spawn does not change the generation of every later one.
+    #[inline(always)]
+    pub fn generation_at(&self, tick: u64) -> u32 {
+        // Generation 0 is the default handle's, which must stay stale.
+        (tick.max(self.generation_floor) as u32)
+            .wrapping_add(1)
+            .max(1)
+    }
+
+    /// Gives later spawns a new generation, as a slot may now be used twice in `tick`.
+    pub fn advance_generation(&mut self, tick: u64) {
+        self.generation_floor = self.generation_floor.max(tick) + 1;
+    }
+
+    /// The slot of a living entity.
+    #[inline(always)]
+    pub fn slot_of(&self, id: u32, generation: u32) -> Option<usize> {
+        if !self.moved.is_empty() {
+            let slot = self.slot_of_remains(id, generation)?;
+            let alive = self.blocks[slot / BLOCK_SLOTS].state.alive.get(slot);
+            return alive.then_some(slot);
+        }
+        let (slot, lane) = (id as usize, id as usize % BLOCK_SLOTS);
+        let block = self.blocks.get(slot / BLOCK_SLOTS)?;
+        (block.state.alive.get(lane) && block.words()[GENERATION + lane] == generation)
+            .then_some(slot)
+    }
+
+    /// The slot of an entity that is alive or a tombstone.
+    #[inline(never)]
+    pub fn slot_of_remains(&self, id: u32, generation: u32) -> Option<usize> {
+        let slot = *self.moved.get(&(id, generation)).unwrap_or(&id) as usize;
+        let (block, lane) = (self.blocks.get(slot / BLOCK_SLOTS)?, slot % BLOCK_SLOTS);
+        let occupied = block.state.alive.get(lane) || block.state.tombstone.get(lane);
+        (occupied && block.identity(lane) == (id, generation)).then_some(slot)
+    }
+
+    /// The entity in an occupied slot.
+    #[inline]
+    pub fn entity_at(&self, slot: usize) -> EntityId {
+        let (id, generation) = self.blocks[slot / BLOCK_SLOTS].identity(slot % BLOCK_SLOTS);
+        let key = self.info.key;
+        EntityId {
+            key,
+            id,
+            generation,
+        }
+    }
+
+    /// The slots of the living entities, in iteration order.
+    pub fn slots(&self) -> impl Iterator<Item = usize> {
+        let blocks = self.blocks.iter().enumerate();
+        blocks.flat_map(|(at, block)| block.state.alive.lanes().map(move |l| at * BLOCK_SLOTS + l))
+    }
+
+    /// The lowest free slot, which may lie in a block that has no place or does not exist yet.
+    #[inline(always)]
+    pub fn lowest_free(&mut self) -> usize {
+        loop {
+            let word = self.first_open_word;
+            let block = self.blocks.get(word / Plane::WORDS);
+            let occupied = block.map_or(0, |block| block.state.occupied(word % Plane::WORDS));
+            if occupied != u64::MAX {
+                return word * 64 + occupied.trailing_ones() as usize;
+            }
+            self.first_open_word += 1;
+        }
+    }
+
+    /// Makes block number `at` exist and have a place in its arena.
+    pub fn open_block(&mut self, at: usize, arenas: &mut Arenas) {
+        while self.blocks.len() <= at {
+            self.blocks.push(Block::new(self.info.words));
+        }
+        let block = &mut self.blocks[at];
+        if block.rank.is_none() {
+            block.rank = Some(arenas.take(self.info.group));
+        }
+    }
+
+    /// Brings a free slot of an open block to life. The caller writes its columns.
+    #[inline(always)]
+    pub fn occupy(&mut self, slot: usize, generation: u32, enabled: bool) -> &mut Block {
+        self.live += 1;
+        let (block, lane) = (&mut self.blocks[slot / BLOCK_SLOTS], slot % BLOCK_SLOTS);
+        let (word, bit) = (lane / 64, 1 << (lane % 64));
+        block.state.alive.0[word] |= bit;
+        if enabled {
+            block.state.enabled.0[word] |= bit;
+            block.state.fresh.0[word] |= bit;
+        }
+        block.dirt.warped.0[word] |= bit;
+        block.reshape(word, bit);
+        let words = block.words_mut();
+        words[ID + lane] = slot as u32;
+        words[GENERATION + lane] = generation;
+        block
+    }
+
+    /// Turns a living entity into a tombstone.
+    #[inline(always)]
+    pub fn bury(&mut self, slot: usize) {
+        self.live -= 1;
+        self.tombstones += 1;
+        let (block, lane) = (&mut self.blocks[slot / BLOCK_SLOTS], slot % BLOCK_SLOTS);
+        let (word, bit) = (lane / 64, 1 << (lane % 64));
+        block.state.alive.0[word] &= !bit;
+        block.state.enabled.0[word] &= !bit;
+        block.state.tombstone.0[word] |= bit;
+        block.reshape(word, bit);
+    }
+
+    /// Frees the slots of tombstones, except those that wait for the authority's confirmation.
+    pub fn reap(&mut self, arenas: &mut Arenas) {
+        if self.tombstones == 0 {
+            return;
+        }
+        for at in 0..self.blocks.len() {
+            let state = &self.blocks[at].state;
+            let waiting = |word: usize| state.replicated.0[word] & !state.confirmed_dead.0[word];
+            let dead = Plane::from_fn(|word| state.tombstone.0[word] & !waiting(word));
+            if dead.any() {
+                self.tombstones -= dead
+                    .0
+                    .iter()
+                    .map(|w| w.count_ones() as usize)
+                    .sum::<usize>();
+                self.vacate(at, &dead, arenas);
+            }
+        }
+    }
+
+    /// Frees `lanes` of block number `at`, and the block's place if that empties it.
+    pub fn vacate(&mut self, at: usize, lanes: &Plane, arenas: &mut Arenas) {
+        let block = &mut self.blocks[at];
+        if !self.moved.is_empty() {
+            for lane in lanes.lanes() {
+                self.moved.remove(&block.identity(lane));
+            }
+        }
+        block.free(lanes);
+        self.first_open_word = self.first_open_word.min(at * Plane::WORDS);
+        if let Some(rank) = block.rank.filter(|_| block.is_empty()) {
+            block.rank = None;
+            arenas.release(self.info.group, rank);
+        }
+    }
+}

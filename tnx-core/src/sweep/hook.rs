@@ -1,0 +1,146 @@
+//! A registered hook, and which slots of a block it runs on.
+
+use super::run::{sweep_plain, sweep_wide};
+use super::{Tick, WideTick};
+use crate::lanes::{Isa, Mask, Simd, Varying};
+use crate::schema::{Moment, TypeSlot};
+use crate::storage::{BLOCK_SLOTS, Block, Plane};
+use crate::world::SharedValues;
+use crate::{Dt, Entity, Rng};
+
+/// When an entity's hook runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    /// In each tick, before physics.
+    PrePhysics,
+    /// In each tick, after physics.
+    PostPhysics,
+    /// In each frame.
+    ScalarUpdate,
+}
+
+impl Phase {
+    /// The rules under which the hook reaches its entity.
+    pub const fn moment(self) -> Moment {
+        match self {
+            Self::ScalarUpdate => Moment::Frame,
+            _ => Moment::Tick,
+        }
+    }
+}
+
+/// One hook of one entity type, as its author wrote it.
+pub trait Hook: 'static {
+    /// The type whose hook it is.
+    type Entity: Entity;
+    /// When it runs.
+    const PHASE: Phase;
+    /// Each entity runs it once in this many ticks.
+    const EVERY: u32;
+    /// The plain method.
+    fn plain(entity: &mut Self::Entity, tick: &Tick<'_>);
+}
+
+/// A hook that has been widened.
+pub trait WideHook: Hook {
+    /// The method, for a register of entities. It may leave anything in the lanes outside `exec`.
+    fn wide<I: Isa>(exec: Mask<I>, entity: &mut Varying<Self::Entity, I>, tick: &WideTick<'_, I>);
+}
+
+/// Which form of the hooks a world runs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mode {
+    pub simd: Simd,
+    /// Run the plain methods: the oracle for the widened ones.
+    pub plain: bool,
+}
+
+/// What is the same for every entity in one sweep.
+pub(crate) struct SweepEnv<'a> {
+    pub mode: Mode,
+    pub tick: u64,
+    /// The time since the last frame, for Scalar Update.
+    pub frame_dt: Dt,
+    /// The stream of this type, phase and tick, from which each entity forks its own.
+    pub rng: Rng,
+    pub shared: &'a SharedValues,
+}
+
+impl SweepEnv<'_> {
+    /// The time that one run of `H` stands for. In a tick its length is a constant.
+    #[inline(always)]
+    pub fn dt<H: Hook>(&self) -> Dt {
+        match H::PHASE {
+            Phase::ScalarUpdate => self.frame_dt,
+            _ => Dt::new(H::EVERY, self.tick / u64::from(H::EVERY)),
+        }
+    }
+}
+
+/// One hook, as its macro submits it.
+#[derive(Debug)]
+pub struct HookInfo {
+    pub(crate) phase: Phase,
+    every: u32,
+    slot: fn() -> &'static TypeSlot,
+    pub(crate) sweep: fn(&mut Block, &Plane, &SweepEnv<'_>),
+}
+
+inventory::collect!(HookInfo);
+
+/// `#[every]` takes turns among runs of this many slots, which fill a register at every width.
+const TURN_SLOTS: usize = 16;
+
+impl HookInfo {
+    /// A `#[scalar]` hook.
+    pub const fn scalar<H: Hook>() -> Self {
+        Self {
+            phase: H::PHASE,
+            every: H::EVERY,
+            slot: <H::Entity as crate::schema::Registered>::slot,
+            sweep: sweep_plain::<H>,
+        }
+    }
+
+    /// A widened hook.
+    pub const fn wide<H: WideHook>() -> Self {
+        Self {
+            sweep: sweep_wide::<H>,
+            ..Self::scalar::<H>()
+        }
+    }
+
+    pub(crate) fn table(&self) -> usize {
+        (self.slot)().index()
+    }
+
+    /// Whether it is the turn of the entity in `slot`.
+    pub(crate) fn is_due(&self, slot: usize, tick: u64) -> bool {
+        (tick + (slot / TURN_SLOTS) as u64).is_multiple_of(u64::from(self.every))
+    }
+
+    /// The lanes of `block` that are Active and do not skip this phase.
+    pub(crate) fn willing(&self, block: &Block) -> Plane {
+        let state = &block.state;
+        let skip = match self.phase {
+            Phase::PrePhysics => &state.pre_physics_skip,
+            Phase::PostPhysics => &state.post_physics_skip,
+            Phase::ScalarUpdate => &block.scalar_skip,
+        };
+        Plane::from_fn(|word| state.enabled.0[word] & !(state.fresh.0[word] | skip.0[word]))
+    }
+
+    /// Runs the hook on block number `at` of its table.
+    pub(crate) fn run(&self, at: usize, block: &mut Block, env: &SweepEnv<'_>) {
+        let mut lanes = self.willing(block);
+        if self.every > 1 {
+            let turns = (0..BLOCK_SLOTS).step_by(TURN_SLOTS);
+            for lane in turns.filter(|lane| !self.is_due(at * BLOCK_SLOTS + lane, env.tick)) {
+                lanes.0[lane / 64] &= !(((1 << TURN_SLOTS) - 1) << (lane % 64));
+            }
+        }
+        if lanes.any() {
+            (self.sweep)(block, &lanes, env);
+        }
+    }
+}

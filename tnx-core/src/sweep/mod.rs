@@ -1,0 +1,14 @@
+//! Sweeps: an entity type's hook, run over its blocks at the CPU's width.
+
+mod commands;
+mod hook;
+mod run;
+mod tick;
+mod wide_tick;
+pub mod widened;
+
+pub(crate) use commands::{Command, CommandBuffer, Op};
+pub use hook::{Hook, HookInfo, Phase, WideHook};
+pub(crate) use hook::{Mode, SweepEnv};
+pub use tick::Tick;
+pub use wide_tick::WideTick;

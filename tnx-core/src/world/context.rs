@@ -1,0 +1,80 @@
+//! The contents of a world, as constructs and the code between steps reach them.
+
+use super::events::Events;
+use super::faults::Faults;
+use super::{SharedValues, WorldBuilder};
+use crate::schema::{Moment, Registry};
+use crate::storage::Store;
+use crate::sweep::{CommandBuffer, Mode};
+use crate::{Dt, Error, Pool, Result};
+
+/// Everything in a world. A [`World`](crate::World) dereferences to it.
+pub struct Context {
+    pub(crate) registry: &'static Registry,
+    pub(crate) store: Store,
+    pub(crate) shared: SharedValues,
+    pub(crate) events: Events,
+    /// What entities have asked for in this tick or frame so far.
+    pub(crate) commands: CommandBuffer,
+    pub(crate) faults: Faults,
+    pub(crate) tick: u64,
+    pub(crate) seed: u64,
+    pub(crate) moment: Moment,
+    /// How many frames have run, and the time that the latest stands for.
+    pub(crate) frames: u64,
+    pub(crate) frame_dt: Dt,
+    pub(crate) deterministic: bool,
+    pub(crate) mode: Mode,
+    pub(crate) pool: Pool,
+}
+
+impl Context {
+    pub(super) fn new(
+        registry: &'static Registry,
+        settings: &WorldBuilder,
+        mode: Mode,
+        pool: Pool,
+    ) -> Self {
+        let local_capacity = settings.local_capacity.unwrap_or(settings.capacity);
+        Self {
+            registry,
+            store: Store::new(registry, settings.capacity, local_capacity),
+            shared: SharedValues::new(registry),
+            events: Events::new(registry),
+            commands: CommandBuffer::default(),
+            faults: Faults::default(),
+            tick: 0,
+            seed: settings.seed,
+            moment: Moment::Between,
+            frames: 0,
+            frame_dt: Dt::new(0, 0),
+            deterministic: settings.deterministic,
+            mode,
+            pool,
+        }
+    }
+
+    /// The number of the running tick, or between steps that of the next one.
+    #[inline]
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// One tick, or in Scalar Update the ticks since the last frame.
+    #[inline]
+    pub fn dt(&self) -> Dt {
+        match self.moment {
+            Moment::Frame => self.frame_dt,
+            _ => Dt::new(1, self.tick),
+        }
+    }
+
+    /// Fails in Scalar Update, for a change to simulation state that `action` describes.
+    #[inline(always)]
+    pub(crate) fn check_may_simulate(&self, action: impl FnOnce() -> String) -> Result<()> {
+        match self.moment {
+            Moment::Frame => Err(Error::NotSimulated(action())),
+            _ => Ok(()),
+        }
+    }
+}

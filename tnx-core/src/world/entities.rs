@@ -1,0 +1,320 @@
+//! Entities, as code outside their own hooks reaches them. Every such access finds its slot through
+//! `locate` or `locate_any`: the barrier.
+
+use super::Context;
+use super::commands::for_each_block;
+use crate::lanes::Mask;
+use crate::proxy::{Cursor, run_kernel};
+use crate::schema::{EntityInfo, Moment};
+use crate::storage::{BLOCK_SLOTS, Block};
+use crate::{
+    Entity, EntityCacheIndex, EntityId, Error, FieldProxy, Flags, Handle, Kernel, Result,
+    Transform, Vec3,
+};
+
+/// Something that names an entity of a known type.
+pub trait AsHandle: Copy {
+    /// The entity's type.
+    type Entity: Entity;
+    /// Its handle.
+    fn as_handle(self) -> Handle<Self::Entity>;
+}
+
+impl<E: Entity> AsHandle for Handle<E> {
+    type Entity = E;
+
+    #[inline(always)]
+    fn as_handle(self) -> Self {
+        self
+    }
+}
+
+impl Context {
+    /// The table and slot of a living entity.
+    #[inline(always)]
+    pub(crate) fn locate<E: Entity>(&self, handle: Handle<E>) -> Result<(usize, usize)> {
+        match self
+            .store
+            .table::<E>()
+            .slot_of(handle.id, handle.generation)
+        {
+            Some(slot) => Ok((E::slot().index(), slot)),
+            None => Err(Error::Stale(handle.into())),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn locate_any(&self, entity: EntityId) -> Result<(usize, usize)> {
+        let found = self.store.table_by_key(entity.key).and_then(|table| {
+            Some((
+                table,
+                self.store.tables[table].slot_of(entity.id, entity.generation)?,
+            ))
+        });
+        found.ok_or(Error::Stale(entity))
+    }
+
+    #[inline(always)]
+    pub(crate) fn block(&self, (table, slot): (usize, usize)) -> &Block {
+        &self.store.tables[table].blocks[slot / BLOCK_SLOTS]
+    }
+
+    #[inline(always)]
+    pub(crate) fn block_mut(&mut self, (table, slot): (usize, usize)) -> &mut Block {
+        &mut self.store.tables[table].blocks[slot / BLOCK_SLOTS]
+    }
+
+    /// Fails if the moment forbids doing `verb` to an entity of this type.
+    #[inline(always)]
+    fn check_may(&self, verb: &str, info: &EntityInfo) -> Result<()> {
+        if !info.tier.is_simulated() {
+            return Ok(());
+        }
+        self.check_may_simulate(|| format!("{verb} a `{}`", info.name))
+    }
+
+    /// Spawns an entity. It is Alive at once, and Active from the next tick.
+    ///
+    /// # Errors
+    ///
+    /// If the world is full.
+    #[inline]
+    pub fn spawn<E: Entity>(&mut self, entity: E) -> Result<Handle<E>> {
+        self.check_may("spawning", E::INFO)?;
+        self.store.spawn(&entity, self.tick, true)
+    }
+
+    /// Spawns an entity that stays only Alive, neither swept nor drawn, until
+    /// [`set_flags`](Self::set_flags) makes it Active.
+    ///
+    /// # Errors
+    ///
+    /// If the world is full.
+    pub fn spawn_inactive<E: Entity>(&mut self, entity: E) -> Result<Handle<E>> {
+        self.check_may("spawning", E::INFO)?;
+        self.store.spawn(&entity, self.tick, false)
+    }
+
+    /// Spawns all of `entities`, and returns their handles in order.
+    ///
+    /// # Errors
+    ///
+    /// If they do not all fit, in which case none is spawned.
+    pub fn spawn_batch<E: Entity>(
+        &mut self,
+        entities: impl IntoIterator<Item = E>,
+    ) -> Result<Vec<Handle<E>>> {
+        self.check_may("spawning", E::INFO)?;
+        let entities = entities.into_iter();
+        self.store.check_room(E::INFO, entities.size_hint().0)?;
+        let mut handles = Vec::with_capacity(entities.size_hint().0);
+        for entity in entities {
+            match self.store.spawn(&entity, self.tick, true) {
+                Ok(handle) => handles.push(handle),
+                Err(full) => {
+                    for handle in handles {
+                        self.store.unspawn(E::slot().index(), handle.id as usize);
+                    }
+                    return Err(full);
+                }
+            }
+        }
+        Ok(handles)
+    }
+
+    /// Despawns an entity. Its handle is stale at once, and its slot is a tombstone until the end
+    /// of the tick.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
+    #[inline]
+    pub fn despawn(&mut self, entity: impl Into<EntityId>) -> Result<()> {
+        let (table, slot) = self.locate_any(entity.into())?;
+        self.check_may("despawning", self.store.tables[table].info)?;
+        self.store.despawn(table, slot);
+        Ok(())
+    }
+
+    /// Whether an entity is alive.
+    #[inline]
+    pub fn contains(&self, entity: impl Into<EntityId>) -> bool {
+        self.locate_any(entity.into()).is_ok()
+    }
+
+    /// A copy of an entity, or `None` if the handle is stale. Only the fields that you go on to use
+    /// are loaded. In a tick, its local components read as zeros.
+    #[inline(always)]
+    pub fn get<H: AsHandle>(&self, handle: H) -> Option<H::Entity> {
+        let at = self.locate(handle.as_handle()).ok()?;
+        Some(self.block(at).read(H::Entity::INFO, 0, at.1, self.moment))
+    }
+
+    /// Changes an entity through a copy, of which the fields that differ are written back.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale, or `change` changes a component that is read-only now. Nothing is
+    /// written then.
+    #[inline(always)]
+    pub fn update<H: AsHandle, R>(
+        &mut self,
+        handle: H,
+        change: impl FnOnce(&mut H::Entity) -> R,
+    ) -> Result<R> {
+        let (at, moment) = (self.locate(handle.as_handle())?, self.moment);
+        let block = self.block_mut(at);
+        let old: H::Entity = block.read(H::Entity::INFO, 0, at.1, moment);
+        let mut new = old;
+        let result = change(&mut new);
+        block.write(H::Entity::INFO, 0, at.1, moment, (old, new))?;
+        Ok(result)
+    }
+
+    /// The scalar proxy of an entity: `ctx.proxy(mote)?.transform.position.y += fx!(1)`.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
+    #[inline(always)]
+    pub fn proxy<H: AsHandle>(&mut self, handle: H) -> Result<FieldProxy<'_, H::Entity>> {
+        let (at, moment) = (self.locate(handle.as_handle())?, self.moment);
+        Ok(Cursor::new(
+            self.block_mut(at),
+            H::Entity::INFO,
+            moment,
+            at.1,
+            Mask::all(),
+        )
+        .field(0))
+    }
+
+    /// Runs a hand-written kernel on every Active entity of type `E`.
+    pub fn sweep<E: Entity>(&mut self, kernel: &impl Kernel<E>) {
+        let (moment, simd) = (self.moment, self.mode.simd);
+        let table = &mut self.store.tables[E::slot().index()];
+        for_each_block(&self.pool, table, |_, block| {
+            run_kernel(kernel, block, moment, simd)
+        });
+    }
+
+    /// Moves an entity so that it appears at `position` without sliding there on screen.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale, or the entity has no `Transform` that may be written.
+    pub fn teleport(&mut self, entity: impl Into<EntityId>, position: Vec3) -> Result<()> {
+        let (at, moment) = (self.locate_any(entity.into())?, self.moment);
+        let info = self.store.tables[at.0].info;
+        let Some(first) = info.column_of::<Transform>() else {
+            return Err(Error::Invalid(format!(
+                "a `{}` has no `Transform` to teleport",
+                info.name
+            )));
+        };
+        let block = self.block_mut(at);
+        let old = block.read(info, first, at.1, moment);
+        block.write(
+            info,
+            first,
+            at.1,
+            moment,
+            (old, Transform { position, ..old }),
+        )?;
+        block.dirt.warped.set(at.1, true);
+        Ok(())
+    }
+
+    /// How many entities of type `E` are alive.
+    #[inline]
+    pub fn count<E: Entity>(&self) -> usize {
+        self.store.table::<E>().live
+    }
+
+    /// The handle and a copy of each living `E`, in iteration order: by slot, where a spawn takes
+    /// the lowest free one.
+    pub fn iter<E: Entity>(&self) -> impl Iterator<Item = (Handle<E>, E)> {
+        let blocks = self.store.table::<E>().blocks.iter();
+        blocks.flat_map(move |block| {
+            block.state.alive.lanes().map(move |lane| {
+                let (id, generation) = block.identity(lane);
+                (
+                    Handle::new(id, generation),
+                    block.read(E::INFO, 0, lane, self.moment),
+                )
+            })
+        })
+    }
+
+    /// The table and slot of an entity that is alive or a tombstone.
+    fn locate_remains(&self, entity: EntityId) -> Option<(usize, usize)> {
+        let table = self.store.table_by_key(entity.key)?;
+        Some((
+            table,
+            self.store.tables[table].slot_of_remains(entity.id, entity.generation)?,
+        ))
+    }
+
+    /// The flags of an entity that is alive or a tombstone. A tick sees neither `DIRTY` nor
+    /// `SCALAR_SKIP`, which differ between peers.
+    pub fn flags(&self, entity: impl Into<EntityId>) -> Option<Flags> {
+        let at = self.locate_remains(entity.into())?;
+        let flags = self.block(at).flags(at.1);
+        Some(if self.moment == Moment::Tick {
+            flags & !Flags::LOCAL
+        } else {
+            flags
+        })
+    }
+
+    /// Sets or clears any of `ACTIVE` and the three skip flags, with effect from the next sweep.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale, or `flags` holds another flag.
+    pub fn set_flags(&mut self, entity: impl Into<EntityId>, flags: Flags, on: bool) -> Result<()> {
+        if !Flags::SETTABLE.contains(flags) {
+            let (others, settable) = (flags & !Flags::SETTABLE, Flags::SETTABLE);
+            return Err(Error::Invalid(format!(
+                "tnx keeps {others:?} itself: a game may set {settable:?}"
+            )));
+        }
+        let at = self.locate_any(entity.into())?;
+        if flags & !Flags::LOCAL != Flags::NONE {
+            self.check_may("changing the flags of", self.store.tables[at.0].info)?;
+        }
+        self.write_flags(at, flags, on);
+        Ok(())
+    }
+
+    /// Sets or clears the flags that physics and networking keep, also on a tombstone.
+    #[doc(hidden)]
+    pub fn set_engine_flags(&mut self, entity: EntityId, flags: Flags, on: bool) -> Result<()> {
+        let at = self.locate_remains(entity).ok_or(Error::Stale(entity))?;
+        let kept = Flags::REPLICATED | Flags::NET_CONFIRMED_DEAD | Flags::ASLEEP;
+        self.write_flags(at, flags & kept, on);
+        Ok(())
+    }
+
+    fn write_flags(&mut self, at: (usize, usize), flags: Flags, on: bool) {
+        let (block, lane) = (self.block_mut(at), at.1 % BLOCK_SLOTS);
+        if flags.contains(Flags::SCALAR_SKIP) {
+            block.scalar_skip.set(lane, on);
+        }
+        let (old, bits) = (block.state.word(lane), (flags & !Flags::LOCAL).bits());
+        let new = if on { old | bits } else { old & !bits };
+        if new != old {
+            block.state.set_word(lane, new);
+            block.reshape(lane / 64, 1 << (lane % 64));
+            // It was not drawn while it was inactive, so there is nothing to slide from.
+            block.dirt.warped.0[lane / 64] |=
+                u64::from(flags.contains(Flags::ACTIVE)) << (lane % 64);
+        }
+    }
+
+    /// The index of a living entity. It is local to this world, so a tick has no use for it.
+    pub(super) fn index_of(&self, entity: EntityId) -> Option<EntityCacheIndex> {
+        let (table, slot) = self.locate_any(entity).ok()?;
+        self.store.index_of(table, slot)
+    }
+}

@@ -1,0 +1,20 @@
+//! The world: its contents, the order of a tick, and the calls that reach entities from outside.
+
+mod builder;
+mod commands;
+mod context;
+mod entities;
+mod events;
+mod faults;
+mod plan;
+mod shared;
+mod step;
+
+pub use builder::WorldBuilder;
+pub use context::Context;
+pub use entities::AsHandle;
+pub use events::Event;
+pub use plan::Stage;
+pub(crate) use shared::SharedValues;
+pub use shared::{MAX_DELAY, Shared};
+pub use step::World;

@@ -1,0 +1,139 @@
+//! Shared values: what every entity's hook may read. A value never changes within a tick.
+
+use std::collections::VecDeque;
+use std::convert::identity;
+
+use super::Context;
+use crate::Result;
+use crate::digest::Digest;
+use crate::schema::{Field, Registered, Registry};
+
+/// The longest delay of a shared value, in ticks: eight seconds.
+pub const MAX_DELAY: u32 = 4096;
+
+/// A type declared with `#[shared]`. A world holds one value of it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a shared value",
+    note = "put `#[shared]` on the type"
+)]
+pub trait Shared: Field + Registered {}
+
+/// One shared value, and those that wait for their delay to pass.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct SharedValue {
+    pub words: Vec<u32>,
+    /// Whether a value has ever been shared. Until then the type leaves no trace in the hash.
+    pub used: bool,
+    /// The tick from which each waiting value holds, soonest first.
+    pub due: VecDeque<u64>,
+    /// The words of the waiting values, end to end.
+    pub waiting: VecDeque<u32>,
+}
+
+impl SharedValue {
+    /// Makes `value` hold from tick `due`, in place of any other for that tick.
+    pub fn schedule(&mut self, due: u64, value: impl FnOnce(&mut dyn FnMut(usize, u32))) {
+        self.used = true;
+        if self.due.back() != Some(&due) {
+            self.due.push_back(due);
+            self.waiting
+                .resize(self.waiting.len() + self.words.len(), 0);
+        }
+        let start = self.waiting.len() - self.words.len();
+        value(&mut |at, word| self.waiting[start + at] = word);
+    }
+
+    fn advance(&mut self, tick: u64) {
+        while self.due.pop_front_if(|due| *due <= tick).is_some() {
+            let value = self.waiting.drain(..self.words.len());
+            self.words
+                .iter_mut()
+                .zip(value)
+                .for_each(|(word, new)| *word = new);
+        }
+    }
+}
+
+/// Every shared value, by the place of its type in the registry.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct SharedValues {
+    pub values: Vec<SharedValue>,
+}
+
+impl SharedValues {
+    pub fn new(registry: &Registry) -> Self {
+        let values = registry.shared.iter().map(|(_, shape, _)| {
+            let mut words = vec![0; shape.words()];
+            shape.write_default(&mut words);
+            SharedValue {
+                words,
+                used: false,
+                due: VecDeque::new(),
+                waiting: VecDeque::new(),
+            }
+        });
+        Self {
+            values: values.collect(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn get<T: Shared>(&self) -> T {
+        let words = &self.values[T::slot().index()].words[..T::WORDS];
+        T::from_words(
+            0,
+            &mut identity(
+                #[inline(always)]
+                |at| words[at],
+            ),
+        )
+    }
+
+    /// Brings in the values that hold from `tick`.
+    pub fn advance(&mut self, tick: u64) {
+        self.values.iter_mut().for_each(|value| value.advance(tick));
+    }
+
+    pub fn hash_into(&self, registry: &Registry, digest: &mut Digest) {
+        for (value, (declared, ..)) in self.values.iter().zip(&registry.shared) {
+            if value.used {
+                digest.add(u64::from(declared.key) << 32 | value.due.len() as u64);
+                digest.add_words(&value.words);
+                value.due.iter().for_each(|due| digest.add(*due));
+                value
+                    .waiting
+                    .iter()
+                    .for_each(|word| digest.add(u64::from(*word)));
+            }
+        }
+    }
+}
+
+impl Context {
+    /// Shares a value with every entity's hook. They read it from the next tick on, or as many
+    /// ticks after that as the type's `delay` says.
+    ///
+    /// # Errors
+    ///
+    /// In Scalar Update.
+    pub fn share<T: Shared>(&mut self, value: T) -> Result<()> {
+        self.check_may_simulate(|| format!("sharing a `{}`", T::NAME))?;
+        let at = T::slot().index();
+        let due = self.next_tick() + u64::from(self.registry.shared[at].2);
+        self.shared.values[at]
+            .schedule(due, |put| value.to_words(0, &mut |at, word| put(at, word)));
+        self.shared.values[at].advance(self.tick);
+        Ok(())
+    }
+
+    /// The value that hooks read in this tick, or between steps in the next.
+    #[inline]
+    pub fn shared<T: Shared>(&self) -> T {
+        self.shared.get()
+    }
+
+    /// The first tick that has not started.
+    pub(crate) fn next_tick(&self) -> u64 {
+        self.tick + u64::from(self.moment == crate::schema::Moment::Tick)
+    }
+}

@@ -1,0 +1,210 @@
+//! `World`: a `Context`, and the calls that move it through time.
+
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+
+use super::{AsHandle, Context, Stage, WorldBuilder};
+use crate::digest::Digest;
+use crate::lanes::Simd;
+use crate::publish::Publisher;
+use crate::schema::Moment;
+use crate::sweep::Phase;
+use crate::{
+    Dt, Entity, EntityCacheIndex, EntityId, Error, Handle, Layout, Pool, Relocation, Result,
+    TICK_RATE,
+};
+
+/// A simulation, with no window and no clock: it moves when [`step`](Self::step) is called.
+///
+/// It dereferences to [`Context`], which has the calls that reach its contents.
+pub struct World {
+    pub(crate) context: Context,
+    /// The tick at which the last Scalar Update ran.
+    pub(crate) last_frame_tick: u64,
+}
+
+impl World {
+    /// The default settings, to change and then build.
+    pub fn builder() -> WorldBuilder {
+        WorldBuilder::new()
+    }
+
+    pub(super) fn new(context: Context) -> Self {
+        Self {
+            context,
+            last_frame_tick: 0,
+        }
+    }
+
+    /// Runs one tick: 1/512 of a second. [`Stage::PLAN`] lists its stages.
+    pub fn step(&mut self) {
+        let context = &mut self.context;
+        context.moment = Moment::Tick;
+        for stage in Stage::PLAN {
+            match stage {
+                Stage::Begin => context.store.begin_tick(),
+                Stage::EntitiesPrePhysics => context.sweep_phase(Phase::PrePhysics),
+                Stage::EntitiesPostPhysics => context.sweep_phase(Phase::PostPhysics),
+                Stage::Commands => {
+                    context.events.clear();
+                    context.apply_commands();
+                    context.store.reap();
+                }
+            }
+        }
+        context.tick += 1;
+        context.shared.advance(context.tick);
+        context.moment = Moment::Between;
+    }
+
+    /// Runs every `scalar_update` hook once, as for one frame. Their `dt` is the ticks since the
+    /// last call, up to one second's.
+    pub fn scalar_update(&mut self) {
+        let context = &mut self.context;
+        let since = std::mem::replace(&mut self.last_frame_tick, context.tick);
+        let ticks = context.tick.saturating_sub(since).min(u64::from(TICK_RATE));
+        context.frame_dt = Dt::new(ticks as u32, context.frames);
+        context.moment = Moment::Frame;
+        context.sweep_phase(Phase::ScalarUpdate);
+        context.apply_commands();
+        context.frames += 1;
+        context.moment = Moment::Between;
+    }
+
+    /// The hash of all simulation state. It is the same at every width and thread count and on
+    /// every CPU, and costs only what has changed since the last call.
+    pub fn hash(&self) -> u64 {
+        let (context, mut digest) = (&self.context, Digest::new());
+        digest.add(context.tick);
+        digest.add(context.seed);
+        context.store.hash_into(context.tick, &mut digest);
+        context.shared.hash_into(context.registry, &mut digest);
+        context.events.hash_into(context.registry, &mut digest);
+        digest.finish()
+    }
+
+    /// Hands a frame to the Encoder if it has asked for one, and says whether it had.
+    #[doc(hidden)]
+    pub fn publish(&mut self, publisher: &mut Publisher) -> bool {
+        let (store, tick) = (&mut self.context.store, self.context.tick);
+        if publisher.is_acknowledged() {
+            store.acknowledge();
+        }
+        let wanted = publisher.is_wanted();
+        if wanted {
+            store.publish(tick, publisher);
+        }
+        wanted
+    }
+
+    /// Moves entities into the holes that despawns have left, so that sweeps run over full
+    /// registers, and frees unused blocks. Handles stay valid.
+    ///
+    /// Moving changes iteration order, so in determinism mode only local entities move.
+    pub fn defragment(&mut self) -> &[Relocation] {
+        let context = &mut self.context;
+        let earlier = context.store.relocations.len();
+        context
+            .store
+            .defragment(!context.deterministic, context.tick);
+        &context.store.relocations[earlier..]
+    }
+
+    /// Every change of an index since the start of the last step, in order. Besides
+    /// [`defragment`](Self::defragment), a spawn causes them if half-empty blocks fill an arena.
+    pub fn relocations(&self) -> &[Relocation] {
+        &self.context.store.relocations
+    }
+
+    /// The index of a living entity.
+    pub fn cache_index(&self, entity: impl Into<EntityId>) -> Option<EntityCacheIndex> {
+        self.context.index_of(entity.into())
+    }
+
+    /// The indices that each group spans.
+    pub fn layout(&self) -> Layout {
+        self.context.store.arenas.layout()
+    }
+
+    /// The errors of commands and hooks since the last call, such as a spawn into a full world.
+    /// The first 64 are kept. They are also logged.
+    pub fn take_faults(&mut self) -> Vec<Error> {
+        self.context.faults.take()
+    }
+
+    /// How many entities are alive, local ones included.
+    pub fn len(&self) -> usize {
+        self.context
+            .store
+            .budgets
+            .iter()
+            .map(|budget| budget.live)
+            .sum()
+    }
+
+    /// Whether no entity is alive.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The instruction set of the sweeps.
+    pub fn simd(&self) -> Simd {
+        self.context.mode.simd
+    }
+
+    /// The workers that share the sweeps.
+    #[doc(hidden)]
+    pub fn pool(&self) -> &Pool {
+        &self.context.pool
+    }
+
+    // Through `DerefMut`, the arguments of these three could not read the world.
+
+    /// As [`Context::spawn`].
+    #[inline]
+    pub fn spawn<E: Entity>(&mut self, entity: E) -> Result<Handle<E>> {
+        self.context.spawn(entity)
+    }
+
+    /// As [`Context::despawn`].
+    #[inline]
+    pub fn despawn(&mut self, entity: impl Into<EntityId>) -> Result<()> {
+        self.context.despawn(entity)
+    }
+
+    /// As [`Context::update`].
+    #[inline(always)]
+    pub fn update<H: AsHandle, R>(
+        &mut self,
+        handle: H,
+        change: impl FnOnce(&mut H::Entity) -> R,
+    ) -> Result<R> {
+        self.context.update(handle, change)
+    }
+}
+
+impl Deref for World {
+    type Target = Context;
+
+    #[inline(always)]
+    fn deref(&self) -> &Context {
+        &self.context
+    }
+}
+
+impl DerefMut for World {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Context {
+        &mut self.context
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut world = formatter.debug_struct("World");
+        world
+            .field("tick", &self.tick())
+            .field("entities", &self.len())
+            .finish_non_exhaustive()
+    }
+}

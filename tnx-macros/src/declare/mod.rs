@@ -1,0 +1,42 @@
+//! Type declarations: `#[component]`, `#[entity]`, `#[event]`, `#[shared]` and `#[derive(Field)]`.
+//!
+//! The attributes only forward to the derive, because a derive sees its item after `cfg` has been
+//! applied. The derive then goes parse, validate, expand.
+
+mod arguments;
+mod attribute;
+mod field_enum;
+mod field_struct;
+mod model;
+mod registration;
+mod validate;
+
+use proc_macro2::TokenStream;
+use syn::DeriveInput;
+
+pub(crate) use arguments::Role;
+pub(crate) use attribute::forward;
+pub(crate) use model::member_name;
+
+use crate::errors::Errors;
+use model::{Body, Declared};
+
+/// Expands `#[derive(Field)]`, with whatever role an attribute has given the type.
+pub(crate) fn derive(input: &DeriveInput) -> TokenStream {
+    let mut errors = Errors::default();
+    let expansion = Declared::parse(input, &mut errors).and_then(|declared| {
+        validate::members(&declared, &mut errors);
+        (errors.count() == 0).then(|| expand(&declared))
+    });
+    let errors = errors.into_tokens();
+    code!(#errors #expansion)
+}
+
+fn expand(declared: &Declared<'_>) -> TokenStream {
+    let field = match &declared.body {
+        Body::Struct(members) => field_struct::expand(declared, members),
+        Body::Enum(variants) => field_enum::expand(declared, variants),
+    };
+    let registration = registration::expand(declared);
+    code!(#field #registration)
+}

@@ -1,0 +1,180 @@
+//! A declared type, as the expansions need it.
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::ext::IdentExt;
+use syn::visit_mut::VisitMut;
+use syn::{
+    Attribute, Data, DeriveInput, Expr, Fields, Ident, Lit, LitStr, Meta, MetaList, Type,
+    Visibility,
+};
+
+use super::arguments::{Arguments, Role};
+use crate::errors::Errors;
+
+pub(super) struct Declared<'a> {
+    pub role: Role,
+    pub arguments: Arguments,
+    pub ident: &'a Ident,
+    pub visibility: &'a Visibility,
+    /// Its name in scenes and saves.
+    pub name: String,
+    pub was: Vec<LitStr>,
+    pub body: Body<'a>,
+}
+
+pub(super) enum Body<'a> {
+    Struct(Vec<Member<'a>>),
+    Enum(Vec<Variant<'a>>),
+}
+
+pub(super) struct Member<'a> {
+    pub field: &'a syn::Field,
+    pub access: syn::Member,
+    pub name: String,
+    pub was: Vec<LitStr>,
+    /// Its type, with `Self` spelt out.
+    pub ty: Type,
+}
+
+pub(super) struct Variant<'a> {
+    pub ident: &'a Ident,
+    pub was: Vec<LitStr>,
+}
+
+impl<'a> Declared<'a> {
+    pub fn parse(input: &'a DeriveInput, errors: &mut Errors) -> Option<Self> {
+        let ident = &input.ident;
+        if !input.generics.params.is_empty() {
+            errors.at(&input.generics, format!("`{ident}` cannot be generic, as its columns are fixed: declare a type for each use"));
+            return None;
+        }
+        let (role, arguments) = role_of(&input.attrs);
+        let arguments = Arguments::parse(role, arguments, errors);
+        let body = match &input.data {
+            Data::Struct(data) => Body::Struct(members(ident, &data.fields, errors)),
+            Data::Enum(data) if role != Role::Entity && !data.variants.is_empty() => Body::Enum(
+                data.variants
+                    .iter()
+                    .map(|variant| Variant::parse(ident, variant, errors))
+                    .collect(),
+            ),
+            _ => {
+                errors.at(
+                    ident,
+                    format!("`{ident}` cannot be stored in columns: make it a struct"),
+                );
+                return None;
+            }
+        };
+        Some(Self {
+            role,
+            name: arguments
+                .name
+                .as_ref()
+                .map_or_else(|| ident.unraw().to_string(), LitStr::value),
+            arguments,
+            ident,
+            visibility: &input.vis,
+            was: earlier_names(&input.attrs, errors),
+            body,
+        })
+    }
+
+    pub fn members(&self) -> &[Member<'a>] {
+        match &self.body {
+            Body::Struct(members) => members,
+            Body::Enum(_) => &[],
+        }
+    }
+}
+
+impl<'a> Variant<'a> {
+    fn parse(owner: &Ident, variant: &'a syn::Variant, errors: &mut Errors) -> Self {
+        if !matches!(variant.fields, Fields::Unit) {
+            errors.at(&variant.fields, format!(
+                "`{owner}::{}` has fields, but an enum in a column is one number: keep its data in fields beside the enum",
+                variant.ident
+            ));
+        }
+        Self {
+            ident: &variant.ident,
+            was: earlier_names(&variant.attrs, errors),
+        }
+    }
+}
+
+/// Reads `#[tnx(role(arguments))]`, which a declaring attribute leaves for the derive.
+fn role_of(attributes: &[Attribute]) -> (Role, TokenStream) {
+    let Some(Meta::List(list)) = attributes
+        .iter()
+        .map(|a| &a.meta)
+        .find(|meta| meta.path().is_ident("tnx"))
+    else {
+        return Default::default();
+    };
+    let given = syn::parse2::<MetaList>(list.tokens.clone())
+        .ok()
+        .and_then(|inner| {
+            let role = Role::ATTRIBUTES
+                .into_iter()
+                .find(|role| inner.path.is_ident(role.word()))?;
+            Some((role, inner.tokens))
+        });
+    given.unwrap_or_else(|| (Role::Field, list.tokens.clone()))
+}
+
+fn members<'a>(owner: &Ident, fields: &'a Fields, errors: &mut Errors) -> Vec<Member<'a>> {
+    struct SpellSelf<'a>(&'a Ident);
+
+    impl VisitMut for SpellSelf<'_> {
+        fn visit_ident_mut(&mut self, ident: &mut Ident) {
+            if ident == "Self" {
+                *ident = self.0.clone();
+            }
+        }
+    }
+
+    let members = fields.iter().zip(fields.members()).map(|(field, access)| {
+        let mut ty = field.ty.clone();
+        SpellSelf(owner).visit_type_mut(&mut ty);
+        let name = member_name(&access);
+        Member {
+            field,
+            access,
+            name,
+            was: earlier_names(&field.attrs, errors),
+            ty,
+        }
+    });
+    members.collect()
+}
+
+/// A member's name as people write it: without `r#`.
+pub(crate) fn member_name(member: &syn::Member) -> String {
+    match member {
+        syn::Member::Named(ident) => ident.unraw().to_string(),
+        syn::Member::Unnamed(index) => index.index.to_string(),
+    }
+}
+
+/// The names in `#[was = "old"]` attributes.
+fn earlier_names(attributes: &[Attribute], errors: &mut Errors) -> Vec<LitStr> {
+    let attributes = attributes
+        .iter()
+        .filter(|attribute| attribute.path().is_ident("was"));
+    let names = attributes.filter_map(|attribute| {
+        if let Meta::NameValue(pair) = &attribute.meta
+            && let Expr::Lit(value) = &pair.value
+            && let Lit::Str(name) = &value.lit
+        {
+            return Some(name.clone());
+        }
+        errors.at(
+            attribute.to_token_stream(),
+            "write the earlier name as `#[was = \"old_name\"]`",
+        );
+        None
+    });
+    names.collect()
+}

@@ -1,0 +1,137 @@
+//! What a role adds to a type: its trait, its entry in the registry, and the checks that need
+//! other types' constants.
+
+use proc_macro2::{Span, TokenStream};
+use syn::Ident;
+use syn::spanned::Spanned;
+
+use super::arguments::Role;
+use super::model::{Declared, Member};
+use crate::emit::{fail_if, private, private_at};
+
+pub(super) fn expand(declared: &Declared<'_>) -> TokenStream {
+    let (p, ident) = (private(), declared.ident);
+    let shape = code!(<#ident as #p::Field>::SHAPE);
+    let (role, kind) = match declared.role {
+        Role::Field => return TokenStream::new(),
+        Role::Component => (component(declared), code!(Component)),
+        Role::Entity => (
+            entity(declared),
+            code!(Entity(<#ident as #p::Entity>::INFO)),
+        ),
+        Role::Event => (code!(impl #p::Event for #ident {}), code!(Event(#shape))),
+        Role::Shared => {
+            let delay = declared
+                .arguments
+                .delay
+                .as_ref()
+                .map_or_else(|| code!(0), |delay| code!(#delay));
+            let limit = fail_if(
+                delay.span(),
+                &code!((#delay) > #p::MAX_DELAY),
+                "a delay is at most 4096 ticks",
+            );
+            (
+                code!(impl #p::Shared for #ident {} #limit),
+                code!(Shared(#shape, #delay)),
+            )
+        }
+    };
+    let too_large = fail_if(
+        ident.span(),
+        &code!(<#ident as #p::Lane>::WORDS > #p::MAX_WORDS),
+        &format!(
+            "`{ident}` has more than 1024 words of 32 bits: keep large data in a construct or a grid"
+        ),
+    );
+    let simulated = match declared.role {
+        Role::Component => {
+            code!(!<#ident as #p::Component>::LOCAL && <#ident as #p::Component>::TIER.is_simulated())
+        }
+        _ => code!(true),
+    };
+    let members = declared
+        .members()
+        .iter()
+        .filter(|_| declared.role != Role::Entity);
+    let pure = members.map(|member| must_be_simulated(ident, member, &simulated));
+    let registered = crate::emit::register(ident, &declared.name, &kind);
+    code!(#role #registered #too_large #(#pure)*)
+}
+
+/// Refuses floats and handles to local entities in `member`, if the constant `simulated` holds.
+fn must_be_simulated(owner: &Ident, member: &Member<'_>, simulated: &TokenStream) -> TokenStream {
+    let Member { ty, name, .. } = member;
+    let (span, p) = (ty.span(), private_at(ty.span()));
+    let shape = code_at!(span => <#ty as #p::Field>::SHAPE);
+    let float = fail_if(
+        span,
+        &code!(#simulated && #shape.has_float()),
+        &format!(
+            "`{owner}.{name}` puts a float in simulation state, where it would desync: use `Fixed32`, or keep it in a `#[component(local)]`"
+        ),
+    );
+    let handle = fail_if(
+        span,
+        &code!(#simulated && #shape.has_local_handle()),
+        &format!(
+            "`{owner}.{name}` puts a handle to a Cold or Volatile entity in simulation state, where it would desync: keep it in a `#[component(local)]`, or make that entity Temporal"
+        ),
+    );
+    code!(#float #handle)
+}
+
+fn or(given: Option<&Ident>, default: &str) -> Ident {
+    given
+        .cloned()
+        .unwrap_or_else(|| Ident::new(default, Span::call_site()))
+}
+
+fn component(declared: &Declared<'_>) -> TokenStream {
+    let (p, ident, arguments) = (private(), declared.ident, &declared.arguments);
+    let tier = or(
+        arguments.tier.as_ref(),
+        if arguments.local { "Cold" } else { "Temporal" },
+    );
+    let group = or(arguments.group.as_ref(), "Logic");
+    let (local, lowers) = (arguments.local, arguments.lowers);
+    code! {
+        impl #p::Component for #ident {
+            const TIER: #p::Tier = #p::Tier::#tier;
+            const GROUP: #p::Group = #p::Group::#group;
+            const LOCAL: ::core::primitive::bool = #local;
+            const LOWERS: ::core::primitive::bool = #lowers;
+        }
+    }
+}
+
+fn entity(declared: &Declared<'_>) -> TokenStream {
+    let (p, ident, members) = (private(), declared.ident, declared.members());
+    let ceiling = or(declared.arguments.tier.as_ref(), "Temporal");
+    let ceiling = code!(#p::Tier::#ceiling);
+    let types: Vec<_> = members.iter().map(|member| &member.ty).collect();
+    let names = members.iter().map(|member| &member.name);
+    let info = code!(<#ident as #p::Entity>::INFO);
+
+    let checks = members.iter().enumerate().map(|(index, member)| {
+        let Member { ty, name, .. } = member;
+        let mistake = code!(<#ty as #p::Registered>::KEY == <#p::Mistake as #p::Registered>::KEY);
+        let twice = fail_if(ty.span(), &code!(#info.repeats(#index) && !(#mistake)), &format!(
+            "`{ident}.{name}` repeats a component, and an entity has each only once: remove it, or declare a second component type"
+        ));
+        // A component that is simulation state by its own tier has been checked already.
+        let part = code!(#info.parts[#index]);
+        let raised = code!(#info.tier.is_simulated() && !#part.local && !#part.tier.is_simulated());
+        let pure = must_be_simulated(ident, member, &raised);
+        code!(#twice #pure)
+    });
+    code! {
+        impl #p::Entity for #ident {
+            const TIER: #p::Tier = #p::EntityInfo::highest(&[#(#p::Part::tier_of::<#types>(#ceiling)),*]);
+            const GROUP: #p::Group = #p::EntityInfo::combine(&[#(<#types as #p::Component>::GROUP),*]);
+            const INFO: &'static #p::EntityInfo =
+                &#p::EntityInfo::of::<Self>(&[#(#p::Part::of::<#types>(#names, #ceiling)),*]);
+        }
+        #(#checks)*
+    }
+}

@@ -1,0 +1,116 @@
+//! `#[wide]`: keeps a function as it is, and adds the form that widened code calls.
+//!
+//! A free function's goes on an empty type of the same name, which a `use` imports along with it.
+//! A method's is a hidden method of the plain type.
+
+use proc_macro2::{Span, TokenStream};
+use quote::format_ident;
+use syn::{ImplItem, ImplItemFn, Item, ItemFn, ItemImpl};
+
+use crate::emit::{allow_lints, cfgs, private};
+use crate::errors::Errors;
+use crate::hooks::{check_inherent, take_attribute};
+use crate::widen::{Widened, function};
+
+pub(crate) fn expand(item: TokenStream) -> TokenStream {
+    let mut errors = Errors::default();
+    let expansion = match syn::parse2::<Item>(item.clone()) {
+        Ok(Item::Impl(block)) => impl_block(block, &mut errors),
+        Ok(Item::Fn(plain)) if plain.sig.receiver().is_none() => free_function(&plain, &mut errors),
+        _ => match syn::parse2::<ImplItemFn>(item.clone()) {
+            Ok(plain) => {
+                let wide = method(&plain, &mut errors);
+                code!(#plain #wide)
+            }
+            Err(_) => {
+                let message = "`#[wide]` goes on a function, a method or an `impl` block";
+                errors.keep::<()>(Err(syn::Error::new(Span::call_site(), message)));
+                item
+            }
+        },
+    };
+    let errors = errors.into_tokens();
+    code!(#errors #expansion)
+}
+
+fn impl_block(mut block: ItemImpl, errors: &mut Errors) -> TokenStream {
+    if !check_inherent("wide", &block, errors) {
+        return code!(#block);
+    }
+    let methods = block.items.iter_mut().filter_map(|item| {
+        let ImplItem::Fn(plain) = item else {
+            return None;
+        };
+        take_attribute(&mut plain.attrs, "wide");
+        take_attribute(&mut plain.attrs, "scalar")
+            .is_none()
+            .then(|| method(plain, errors))
+    });
+    let methods: TokenStream = methods.collect();
+    let ty = &block.self_ty;
+    code!(#block impl #ty { #methods })
+}
+
+fn free_function(plain: &ItemFn, errors: &mut Errors) -> TokenStream {
+    let (p, allow, cfgs) = (private(), allow_lints(), cfgs(&plain.attrs));
+    let (name, visibility) = (&plain.sig.ident, &plain.vis);
+    let Widened {
+        names,
+        types,
+        output,
+        body,
+    } = function(&plain.sig, &plain.block, false, errors);
+    code! {
+        #plain
+        #cfgs
+        #allow
+        #[doc(hidden)]
+        #visibility enum #name {}
+        #cfgs
+        #allow
+        impl #name {
+            #[inline(always)]
+            #visibility fn call<__I: #p::Isa>(mut __exec: #p::Mask<__I>, (#(mut #names,)*): (#(#types,)*)) -> #output {
+                #body
+            }
+        }
+    }
+}
+
+/// The widened forms of a method or an associated function, as items of its `impl` block.
+pub(crate) fn method(plain: &ImplItemFn, errors: &mut Errors) -> TokenStream {
+    let (p, allow, cfgs) = (private(), allow_lints(), cfgs(&plain.attrs));
+    let (name, visibility) = (&plain.sig.ident, &plain.vis);
+    let Widened {
+        names,
+        types,
+        output,
+        body,
+    } = function(&plain.sig, &plain.block, false, errors);
+    let (by_path, by_receiver) = (
+        format_ident!("__widefn_{}", name),
+        format_ident!("__wide_{}", name),
+    );
+    let attributes = code!(#cfgs #allow #[doc(hidden)] #[inline(always)]);
+    let forward = plain.sig.receiver().map(|_| {
+        let (names, types) = (&names[1..], &types[1..]);
+        code! {
+            #attributes
+            #visibility fn #by_receiver<__I: #p::Isa>(
+                self,
+                __exec: #p::Mask<__I>,
+                __this: &mut #p::Varying<Self, __I>,
+                #(#names: #types),*
+            ) -> #output {
+                Self::#by_path(__exec, #p::widened::FromBorrow::from_borrow(__this), #(#names),*)
+            }
+        }
+    });
+    code! {
+        #attributes
+        #visibility fn #by_path<__I: #p::Isa>(mut __exec: #p::Mask<__I>, #(mut #names: #types),*) -> #output {
+            #body
+        }
+        #forward
+    }
+}

@@ -1,0 +1,101 @@
+//! Which of its own fields a hook reads and writes, so that a forbidden access fails to compile.
+
+use proc_macro2::TokenStream;
+use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
+use syn::{Block, Expr, Ident, ImplItemFn, Member, Type};
+
+use crate::declare::member_name;
+use crate::emit::{fail_if, private};
+use crate::widen::assigned_operator;
+
+/// One mention of `self.field`.
+pub(crate) struct Access {
+    pub field: Member,
+    pub writes: bool,
+}
+
+/// The first read and the first write of each field of `self` in `body`.
+pub(crate) fn self_accesses(body: &Block) -> Vec<Access> {
+    let mut found = Accesses(Vec::new());
+    found.visit_block(body);
+    found.0
+}
+
+struct Accesses(Vec<Access>);
+
+impl Accesses {
+    fn note(&mut self, field: &Member, writes: bool) {
+        if !self
+            .0
+            .iter()
+            .any(|seen| member_name(&seen.field) == member_name(field) && seen.writes == writes)
+        {
+            self.0.push(Access {
+                field: field.clone(),
+                writes,
+            });
+        }
+    }
+
+    fn note_write(&mut self, mut place: &Expr) {
+        loop {
+            place = match place {
+                Expr::Field(field) if is_self(&field.base) => {
+                    return self.note(&field.member, true);
+                }
+                Expr::Field(field) => &field.base,
+                Expr::Index(index) => &index.expr,
+                Expr::Paren(inner) => &inner.expr,
+                Expr::Group(inner) => &inner.expr,
+                _ => return,
+            };
+        }
+    }
+}
+
+fn is_self(expr: &Expr) -> bool {
+    matches!(expr, Expr::Path(path) if path.path.is_ident("self"))
+}
+
+impl Visit<'_> for Accesses {
+    fn visit_expr(&mut self, expr: &Expr) {
+        match expr {
+            Expr::Assign(assign) => self.note_write(&assign.left),
+            Expr::Binary(binary) if assigned_operator(&binary.op).is_some() => {
+                self.note_write(&binary.left)
+            }
+            Expr::Reference(borrow) if borrow.mutability.is_some() => self.note_write(&borrow.expr),
+            Expr::Field(field) if is_self(&field.base) => self.note(&field.member, false),
+            _ => {}
+        }
+        visit::visit_expr(self, expr);
+    }
+
+    fn visit_item(&mut self, _: &syn::Item) {}
+}
+
+/// Constant checks of each access in an entity's hook against the entity's rules.
+pub(super) fn checks(entity: &Type, hook: &ImplItemFn, phase: &Ident) -> TokenStream {
+    let (p, name) = (private(), &hook.sig.ident);
+    let checks = self_accesses(&hook.block).into_iter().map(|Access { field, writes }| {
+        let (span, field) = (field.span(), member_name(&field));
+        let refuse = |rule: TokenStream, message: String| {
+            let found = code!(<#entity as #p::Entity>::INFO.rule_of(#field, #p::Phase::#phase.moment()));
+            fail_if(span, &code!(::core::matches!(#found, #p::Rule::#rule)), &message)
+        };
+        if !writes {
+            return refuse(code!(Hidden), format!(
+                "`{field}` is local, so it may differ between peers and `{name}` cannot use it: move this to `scalar_update`"
+            ));
+        }
+        let fixed = refuse(code!(Static), format!(
+            "`{field}` is Static, so it is read-only after the spawn: give it the tier `Temporal` to change it"
+        ));
+        let simulated = refuse(code!(Simulated), format!(
+            "`{field}` is simulation state, which `scalar_update` may only read: write it in `pre_physics` or `post_physics`, or use a `#[component(local)]`"
+        ));
+        code!(#fixed #simulated)
+    });
+    checks.collect()
+}

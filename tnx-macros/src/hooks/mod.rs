@@ -1,0 +1,209 @@
+//! `#[entity] impl`: finds the hooks by name, widens them and registers them.
+
+mod accesses;
+mod signature;
+
+use proc_macro2::TokenStream;
+use quote::format_ident;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Attribute, Expr, ExprMethodCall, Ident, ImplItem, ImplItemFn, ItemImpl, Type};
+
+pub(crate) use signature::{HookSignature, check_inherent, check_spelling, is_reference_to};
+
+use crate::emit::{allow_lints, cfgs, fail_if, private, submit};
+use crate::errors::Errors;
+use crate::{helper, widen};
+
+const HOOKS: [(&str, &str); 3] = [
+    ("pre_physics", "PrePhysics"),
+    ("post_physics", "PostPhysics"),
+    ("scalar_update", "ScalarUpdate"),
+];
+
+/// The attributes of ours that were on a method.
+struct Marks {
+    wide: Option<Attribute>,
+    scalar: Option<Attribute>,
+    every: Option<Attribute>,
+}
+
+/// Removes the attribute called `name` from `attributes`.
+pub(crate) fn take_attribute(attributes: &mut Vec<Attribute>, name: &str) -> Option<Attribute> {
+    let named = |attribute: &Attribute| {
+        attribute
+            .path()
+            .segments
+            .last()
+            .is_some_and(|last| last.ident == name)
+    };
+    attributes
+        .iter()
+        .position(named)
+        .map(|at| attributes.remove(at))
+}
+
+pub(crate) fn expand(arguments: &TokenStream, mut block: ItemImpl) -> TokenStream {
+    let mut errors = Errors::default();
+    if !arguments.is_empty() {
+        errors.at(
+            arguments,
+            "these arguments go on the struct's `#[entity]`, not on its `impl` block",
+        );
+    }
+    let usable = check_inherent("entity", &block, &mut errors);
+    let entity = (*block.self_ty).clone();
+    let (mut widened, mut registered) = (Vec::new(), Vec::new());
+    for item in &mut block.items {
+        let ImplItem::Fn(method) = item else { continue };
+        let [wide, scalar, every] =
+            ["wide", "scalar", "every"].map(|name| take_attribute(&mut method.attrs, name));
+        let marks = Marks {
+            wide,
+            scalar,
+            every,
+        };
+        if !usable {
+            continue;
+        }
+        OwnHandle(widen::tick_parameter(&method.sig)).visit_block_mut(&mut method.block);
+        if let Some((_, phase)) = HOOKS.iter().find(|(name, _)| method.sig.ident == name) {
+            let phase = format_ident!("{phase}");
+            if let Some((wide, registration)) = hook(&entity, method, &phase, &marks, &mut errors) {
+                widened.push(wide);
+                registered.push(registration);
+            }
+        } else if marks.wide.is_some() {
+            widened.push(helper::method(method, &mut errors));
+        } else {
+            not_a_hook(method, &marks, &mut errors);
+        }
+    }
+    let widened = usable.then(|| code!(impl #entity { #(#widened)* }));
+    let errors = errors.into_tokens();
+    code!(#errors #block #widened #(#registered)*)
+}
+
+fn not_a_hook(method: &mut ImplItemFn, marks: &Marks, errors: &mut Errors) {
+    let (name, before) = (&method.sig.ident, errors.count());
+    if name == "physics_step" || name == "post_initialize" {
+        errors.at(name, format!("only constructs have `{name}`: an entity's hooks are `pre_physics`, `post_physics` and `scalar_update`"));
+    } else if check_spelling(name, &HOOKS.map(|(name, _)| name), errors)
+        && let Some(mark) = marks.scalar.as_ref().or(marks.every.as_ref())
+    {
+        errors.at(mark, format!("`{name}` is not a hook, so this has no effect: the hooks are `pre_physics`, `post_physics` and `scalar_update`"));
+    }
+    if errors.count() > before {
+        method.attrs.push(syn::parse_quote!(#[allow(dead_code)]));
+    }
+}
+
+/// The widened method, and the items that register the hook.
+fn hook(
+    entity: &Type,
+    method: &ImplItemFn,
+    phase: &Ident,
+    marks: &Marks,
+    errors: &mut Errors,
+) -> Option<(TokenStream, TokenStream)> {
+    let (p, allow, cfgs) = (private(), allow_lints(), cfgs(&method.attrs));
+    let name = &method.sig.ident;
+    let signature = HookSignature::check(&method.sig, "tick: &Tick", false, errors)?;
+    let (every, every_limit) = every(marks.every.as_ref(), phase, errors);
+    let tick = signature.has_argument.then(|| code!(__tick));
+
+    let wide_name = format_ident!("__wide_hook_{name}");
+    let wide = marks
+        .scalar
+        .is_none()
+        .then(|| widen::hook(&wide_name, method, errors))
+        .flatten();
+    let (constructor, wide_impl) = match wide {
+        None => (code!(scalar), None),
+        Some(_) => (
+            code!(wide),
+            Some(code! {
+                impl #p::WideHook for __Hook {
+                    #[inline(always)]
+                    fn wide<__I: #p::Isa>(
+                        __exec: #p::Mask<__I>,
+                        __entity: &mut #p::Varying<#entity, __I>,
+                        __tick: &#p::WideTick<'_, __I>,
+                    ) {
+                        <#entity>::#wide_name(__exec, __entity, #tick);
+                    }
+                }
+            }),
+        ),
+    };
+    let checks = accesses::checks(entity, method, phase);
+    let submission = submit(&code!(#p::HookInfo::#constructor::<__Hook>()));
+    let registration = code! {
+        #cfgs
+        #allow
+        const _: () = {
+            struct __Hook;
+            impl #p::Hook for __Hook {
+                type Entity = #entity;
+                const PHASE: #p::Phase = #p::Phase::#phase;
+                const EVERY: ::core::primitive::u32 = #every;
+
+                #[inline(always)]
+                fn plain(__entity: &mut #entity, __tick: &#p::Tick<'_>) {
+                    <#entity>::#name(__entity, #tick);
+                }
+            }
+            #wide_impl
+            #submission
+            #every_limit
+            #checks
+        };
+    };
+    Some((wide.unwrap_or_default(), registration))
+}
+
+/// The period that `#[every(n)]` gives, and the check of its range.
+fn every(
+    attribute: Option<&Attribute>,
+    phase: &Ident,
+    errors: &mut Errors,
+) -> (TokenStream, TokenStream) {
+    let Some(attribute) = attribute else {
+        return (code!(1), code!());
+    };
+    match attribute.parse_args::<Expr>() {
+        Ok(period) if phase != "ScalarUpdate" => {
+            let outside = code!(!::core::matches!(#period, 1..=512));
+            let span = syn::spanned::Spanned::span(&period);
+            return (
+                code!(#period),
+                fail_if(
+                    span,
+                    &outside,
+                    "`#[every(n)]` takes a number of ticks from 1 to 512",
+                ),
+            );
+        }
+        Ok(_) => errors.at(
+            attribute,
+            "`#[every]` counts ticks, and `scalar_update` runs once a frame: remove it",
+        ),
+        Err(_) => errors.at(attribute, "write the period in ticks, as in `#[every(8)]`"),
+    }
+    (code!(1), code!())
+}
+
+/// Gives `tick.handle()` the entity's type, which `Tick` itself does not know.
+struct OwnHandle(Option<Ident>);
+
+impl VisitMut for OwnHandle {
+    fn visit_expr_method_call_mut(&mut self, call: &mut ExprMethodCall) {
+        if let (Some(tick), Expr::Path(receiver)) = (&self.0, &*call.receiver)
+            && receiver.path.is_ident(tick)
+            && call.method == "handle"
+            && call.turbofish.is_none()
+        {
+            call.turbofish = Some(syn::parse_quote_spanned!(call.method.span()=> ::<Self>));
+        }
+        visit_mut::visit_expr_method_call_mut(self, call);
+    }
+}

@@ -1,0 +1,229 @@
+//! Calls. The macro knows no types, so a method's widened form is looked up on a plain value of the
+//! receiver's type, and a function's on the type that `#[wide]` gives its name.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, format_ident};
+use syn::spanned::Spanned;
+use syn::{Expr, ExprCall, ExprMethodCall, ExprPath, ExprRange, Ident, Member, RangeLimits};
+
+use super::analysis::{is_capitalised, may_write};
+use super::expression::operate;
+use super::{Kind, Widener, support};
+use crate::emit::{private, private_at};
+
+const PRIMITIVES: &[&str] = &[
+    "bool", "i8", "i16", "i32", "i64", "isize", "u8", "u16", "u32", "u64", "usize", "f32",
+];
+
+/// Looks through parentheses.
+pub(super) fn bare(expr: &Expr) -> &Expr {
+    match expr {
+        Expr::Paren(inner) => bare(&inner.expr),
+        Expr::Group(inner) => bare(&inner.expr),
+        _ => expr,
+    }
+}
+
+/// A trait that gives every type a method `name` whose only effect is advice. A real one wins.
+fn advice(name: &Ident, receiver: &TokenStream, arity: usize) -> TokenStream {
+    let p = private();
+    let types: Vec<_> = (0..arity).map(|at| format_ident!("__A{at}")).collect();
+    code! {
+        trait __NotWide {
+            fn #name<__J: #p::Isa, __R: #p::Lane, #(#types),*>(#receiver _: #p::Mask<__J>, #(_: #types),*) -> #p::Varying<__R, __J>
+            where
+                Self: #p::widened::Widens,
+            {
+                #p::widened::unset()
+            }
+        }
+        impl<__T> __NotWide for __T {}
+    }
+}
+
+fn prefixed(prefix: &str, name: &Ident) -> Ident {
+    format_ident!("{prefix}{}", name, span = name.span())
+}
+
+impl Widener<'_> {
+    fn argument(&mut self, argument: &Expr) -> TokenStream {
+        let argument = bare(argument);
+        match (argument, self.kind_of(argument)) {
+            (Expr::Reference(borrow), _) if self.kind_of(&borrow.expr) == Some(Kind::Tick) => {
+                borrow.expr.to_token_stream()
+            }
+            (Expr::Reference(borrow), _) if borrow.mutability.is_some() => {
+                self.borrow(&borrow.expr)
+            }
+            (_, Some(Kind::Tick)) => argument.to_token_stream(),
+            (_, Some(Kind::Borrowed)) => {
+                let (adapt, borrow) = (
+                    support("FromBorrow", argument.span()),
+                    self.borrow(argument),
+                );
+                code!(#adapt::from_borrow(#borrow))
+            }
+            _ => self.value(argument),
+        }
+    }
+
+    /// Evaluates `arguments` into a tuple, and returns it with its elements.
+    fn arguments<'e>(
+        &mut self,
+        arguments: impl IntoIterator<Item = &'e Expr>,
+    ) -> (TokenStream, Vec<TokenStream>) {
+        let values: Vec<_> = arguments
+            .into_iter()
+            .map(|argument| self.argument(argument))
+            .collect();
+        let elements = (0..values.len())
+            .map(syn::Index::from)
+            .map(|at| code!(__arguments.#at));
+        (code!((#(#values,)*)), elements.collect())
+    }
+
+    pub(super) fn call(&mut self, call: &ExprCall) -> TokenStream {
+        let function = match bare(&call.func) {
+            Expr::Path(path) if self.kind_of(&call.func).is_none() => path,
+            other => return self.refuse(other, "a call of a closure or a function pointer"),
+        };
+        let segments: Vec<_> = function.path.segments.iter().collect();
+        let (last, span) = (segments[segments.len() - 1], function.span());
+        if last.ident == "Some" {
+            let (some, values) = (support("some", span), self.values(&call.args));
+            return code_at!(span => #some(#(#values),*));
+        }
+        if last.ident == "Ok" || last.ident == "Err" {
+            return self.refuse(function, "a `Result`");
+        }
+        if is_capitalised(&last.ident) {
+            let members = call
+                .args
+                .iter()
+                .enumerate()
+                .map(|(at, value)| (code!(), Member::from(at), value));
+            return self.build(&function.path, members.collect(), None);
+        }
+        if !last.arguments.is_none() {
+            return self.refuse(&last.arguments, "a generic function");
+        }
+        let owner = segments.len().checked_sub(2).map(|at| &segments[at].ident);
+        let is_primitive = owner.is_some_and(|owner| PRIMITIVES.iter().any(|name| owner == name));
+        if function.qself.is_some() || is_primitive || owner.is_some_and(is_capitalised) {
+            return self.associated_call(function, call, !is_primitive);
+        }
+
+        // The inner import hides the outer one only if the function has a type of its name.
+        let (p, (arguments, _)) = (private_at(span), self.arguments(&call.args));
+        let called = code_at!(span => __Callee::call(__exec, __arguments));
+        code!(match #arguments {
+            __arguments => {
+                use #p::widened::NotWide as __Callee;
+                { use #function as __Callee; #called }
+            }
+        })
+    }
+
+    fn associated_call(
+        &mut self,
+        function: &ExprPath,
+        call: &ExprCall,
+        advise: bool,
+    ) -> TokenStream {
+        let mut wide = function.clone();
+        let Some(last) = wide.path.segments.last_mut() else {
+            return TokenStream::new();
+        };
+        last.ident = prefixed("__widefn_", &last.ident);
+        let advice = advise.then(|| advice(&last.ident, &code!(), call.args.len()));
+        let (arguments, elements) = self.arguments(&call.args);
+        let called = code_at!(function.span() => #wide(__exec, #(#elements),*));
+        code!(match #arguments { __arguments => { #advice #called } })
+    }
+
+    pub(super) fn method_call(&mut self, call: &ExprMethodCall) -> TokenStream {
+        let (receiver, name, span) = (bare(&call.receiver), &call.method, call.method.span());
+        if self.kind_of(receiver) == Some(Kind::Tick) {
+            let (turbofish, values) = (&call.turbofish, self.values(&call.args));
+            return code_at!(span => #receiver.#name #turbofish(__exec, #(#values),*));
+        }
+        if let (Expr::Range(range), Some(value)) =
+            (receiver, call.args.first().filter(|_| name == "contains"))
+        {
+            return self.range_contains(range, value, span);
+        }
+        if name == "clone" && call.args.is_empty() {
+            return self.value(receiver);
+        }
+        if let Some(turbofish) = call.turbofish.as_ref().filter(|_| name != "to_num") {
+            return self.refuse(turbofish, "a generic method");
+        }
+
+        let place = self.place(receiver);
+        let this = match &place {
+            Some(place) => place.read(),
+            None if self.is_uniform(receiver) => {
+                code_at!(span => (#receiver).__splat_receiver::<__I>())
+            }
+            None => self.value(receiver),
+        };
+        let (wide, blank_of) = (prefixed("__wide_", name), support("blank_of", span));
+        let (arguments, elements) = self.arguments(&call.args);
+        let advice = advice(&wide, &code!(&self,), elements.len() + 1);
+        let mut called =
+            code_at!(span => #blank_of(&__receiver).#wide(__exec, &mut __receiver, #(#elements),*));
+        if let Some(types) = call.turbofish.as_ref().map(|turbofish| &turbofish.args) {
+            let p = private();
+            called = code!({ let __number: #p::Varying<#types, __I> = #called; __number });
+        }
+
+        // The method may have taken `&mut self`. If it has not, the write is of the same value and
+        // vanishes; but then the arguments may have changed the place, which must keep that.
+        let (setup, write_back) = place.map_or_else(Default::default, |place| {
+            let (p, current) = (private(), place.read());
+            let value = if call.args.iter().any(may_write) {
+                code!(#p::Varying::select(__receiver.equals(__before), #current, __receiver))
+            } else {
+                code!(__receiver)
+            };
+            let write = if place.is_direct() {
+                code!(#current = #value;)
+            } else {
+                place.write(&value)
+            };
+            (place.setup, write)
+        });
+        code!({
+            #setup
+            let __before = #this;
+            let mut __receiver = __before;
+            let __returned = match #arguments { __arguments => { #advice #called } };
+            #write_back
+            __returned
+        })
+    }
+
+    fn range_contains(&mut self, range: &ExprRange, value: &Expr, span: Span) -> TokenStream {
+        let (start, end) = (
+            range.start.as_deref().map(|at| self.value(at)),
+            range.end.as_deref().map(|at| self.value(at)),
+        );
+        let (name, value) = (self.fresh("contained"), self.value(value));
+        let below = if matches!(range.limits, RangeLimits::Closed(_)) {
+            "le"
+        } else {
+            "lt"
+        };
+        let tests = [
+            start.map(|start| ("ge", start)),
+            end.map(|end| (below, end)),
+        ]
+        .into_iter()
+        .flatten();
+        let tests = tests.map(|(operator, bound)| operate(operator, span, &[code!(#name), bound]));
+        match tests.reduce(|a, b| operate("bitand", span, &[a, b])) {
+            Some(test) => code!({ let #name = #value; #test }),
+            None => self.refuse(range, "a range without bounds"),
+        }
+    }
+}

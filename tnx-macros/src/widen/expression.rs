@@ -1,0 +1,224 @@
+//! Expressions as values: each becomes a `Varying`.
+
+use proc_macro2::{Span, TokenStream};
+use syn::spanned::Spanned;
+use syn::{BinOp, Expr, ExprBinary, ExprStruct, Member, UnOp};
+
+use super::analysis::jumps;
+use super::{Kind, Sink, Widener, support, unset};
+use crate::emit::{cfgs, private};
+
+/// The support function of `a op= b`.
+pub(crate) fn assigned_operator(operator: &BinOp) -> Option<&'static str> {
+    Some(match operator {
+        BinOp::AddAssign(_) => "add",
+        BinOp::SubAssign(_) => "sub",
+        BinOp::MulAssign(_) => "mul",
+        BinOp::DivAssign(_) => "div",
+        BinOp::RemAssign(_) => "rem",
+        BinOp::BitAndAssign(_) => "bitand",
+        BinOp::BitOrAssign(_) => "bitor",
+        BinOp::BitXorAssign(_) => "bitxor",
+        BinOp::ShlAssign(_) => "shl",
+        BinOp::ShrAssign(_) => "shr",
+        _ => return None,
+    })
+}
+
+/// The support function of `a op b`. For `&&` and `||` it evaluates both sides.
+fn operator(operator: &BinOp) -> Option<&'static str> {
+    Some(match operator {
+        BinOp::Add(_) => "add",
+        BinOp::Sub(_) => "sub",
+        BinOp::Mul(_) => "mul",
+        BinOp::Div(_) => "div",
+        BinOp::Rem(_) => "rem",
+        BinOp::BitAnd(_) | BinOp::And(_) => "bitand",
+        BinOp::BitOr(_) | BinOp::Or(_) => "bitor",
+        BinOp::BitXor(_) => "bitxor",
+        BinOp::Shl(_) => "shl",
+        BinOp::Shr(_) => "shr",
+        BinOp::Eq(_) => "eq",
+        BinOp::Ne(_) => "ne",
+        BinOp::Lt(_) => "lt",
+        BinOp::Le(_) => "le",
+        BinOp::Gt(_) => "gt",
+        BinOp::Ge(_) => "ge",
+        _ => return None,
+    })
+}
+
+/// A plain value in every lane.
+pub(super) fn splat(value: &impl quote::ToTokens) -> TokenStream {
+    let (span, splat) = (value.span(), support("splat", value.span()));
+    code_at!(span => #splat::<_, __I>(#value))
+}
+
+/// A call of the support function `name` under the mask.
+pub(super) fn operate(name: &str, span: Span, operands: &[TokenStream]) -> TokenStream {
+    let function = support(name, span);
+    code_at!(span => #function(__exec, #(#operands),*))
+}
+
+impl Widener<'_> {
+    pub(super) fn values<'e>(
+        &mut self,
+        exprs: impl IntoIterator<Item = &'e Expr>,
+    ) -> Vec<TokenStream> {
+        exprs.into_iter().map(|expr| self.value(expr)).collect()
+    }
+
+    /// The value of `expr` in each lane. References to values are the values themselves.
+    pub(super) fn value(&mut self, expr: &Expr) -> TokenStream {
+        let span = expr.span();
+        match expr {
+            Expr::Group(inner) => self.value(&inner.expr),
+            Expr::Paren(inner) => self.value(&inner.expr),
+            Expr::Reference(borrow) if borrow.mutability.is_none() => self.value(&borrow.expr),
+            _ if self.is_uniform(expr) => splat(expr),
+            Expr::Path(_) if self.kind_of(expr) == Some(Kind::Tick) => {
+                self.refuse(expr, "the tick as a value")
+            }
+            Expr::Path(_) => self.variable_place(expr),
+            Expr::Field(field) => {
+                let (base, member) = (self.value(&field.base), &field.member);
+                code_at!(span => (#base).0.#member)
+            }
+            Expr::Index(index) => self.element(&index.expr, &index.index),
+            Expr::Unary(unary) => match unary.op {
+                UnOp::Not(_) => operate("not", unary.op.span(), &[self.value(&unary.expr)]),
+                UnOp::Neg(_) => operate("neg", unary.op.span(), &[self.value(&unary.expr)]),
+                _ => self.value(&unary.expr),
+            },
+            Expr::Binary(binary) if assigned_operator(&binary.op).is_none() => self.binary(binary),
+            Expr::Cast(cast) => {
+                let (function, ty, value) =
+                    (support("cast", span), &cast.ty, self.value(&cast.expr));
+                code_at!(span => #function::<#ty, _, __I>(__exec, #value))
+            }
+            Expr::Tuple(tuple) => {
+                let (pack, elements) = (support("Tuple", span), self.values(&tuple.elems));
+                code_at!(span => #pack::<__I>::pack((#(#elements,)*)))
+            }
+            Expr::Array(array) => {
+                let (pack, elements) = (support("array", span), self.values(&array.elems));
+                code_at!(span => #pack([#(#elements),*]))
+            }
+            Expr::Repeat(repeat) => {
+                let (pack, element, len) = (
+                    support("array", span),
+                    self.value(&repeat.expr),
+                    &repeat.len,
+                );
+                code_at!(span => #pack([#element; #len]))
+            }
+            Expr::Struct(literal) => self.struct_literal(literal),
+            Expr::Call(call) => self.call(call),
+            Expr::MethodCall(call) => self.method_call(call),
+            Expr::Macro(call) if !Self::is_panicking_macro(&call.mac) => {
+                self.value_macro(&call.mac)
+            }
+            Expr::Block(block) if block.label.is_none() && !jumps(expr) => {
+                self.block_value(&block.block)
+            }
+            Expr::Block(_)
+            | Expr::If(_)
+            | Expr::Match(_)
+            | Expr::Loop(_)
+            | Expr::Macro(_)
+            | Expr::Return(_)
+            | Expr::Break(_)
+            | Expr::Continue(_) => self.collect(|this, sink| this.deliver(expr, sink)),
+            Expr::Assign(_) | Expr::Binary(_) | Expr::ForLoop(_) | Expr::While(_) => {
+                let (statements, unit) = (self.deliver(expr, &Sink::Discard), splat(&code!(())));
+                code!({ #statements #unit })
+            }
+            Expr::Closure(_) => self.refuse(expr, "a closure over an entity's values"),
+            Expr::Reference(_) => self.refuse(
+                expr,
+                "a `&mut` that is neither an argument nor a variable's whole value",
+            ),
+            Expr::Range(_) => self.refuse(
+                expr,
+                "a range of an entity's values outside `for` and `contains`",
+            ),
+            Expr::Try(question) => self.refuse(question.question_token, "`?`"),
+            Expr::Unsafe(block) => self.refuse(block.unsafe_token, "`unsafe`"),
+            _ => self.refuse(expr, "this expression"),
+        }
+    }
+
+    /// The value that a pattern is matched against. Its variables are copies, so it must not be a
+    /// borrow that they would write through.
+    pub(super) fn matched_value(&mut self, expr: &Expr) -> TokenStream {
+        match expr {
+            Expr::Reference(borrow) if borrow.mutability.is_some() => {
+                self.refuse(expr, "a pattern on a `&mut`")
+            }
+            _ => self.value(expr),
+        }
+    }
+
+    fn binary(&mut self, binary: &ExprBinary) -> TokenStream {
+        let ExprBinary {
+            left, right, op, ..
+        } = binary;
+        if !self.is_trivial(&**right) || matches!(**right, Expr::Block(_)) {
+            // Only the lanes that the left side leaves undecided may run the right one.
+            match op {
+                BinOp::And(_) => {
+                    return self.value(&syn::parse_quote!(if (#left) { #right } else { false }));
+                }
+                BinOp::Or(_) => {
+                    return self.value(&syn::parse_quote!(if (#left) { true } else { #right }));
+                }
+                _ => {}
+            }
+        }
+        match operator(op) {
+            Some(name) => operate(name, op.span(), &self.values([&**left, &**right])),
+            None => self.refuse(op, "this operator"),
+        }
+    }
+
+    fn element(&mut self, array: &Expr, index: &Expr) -> TokenStream {
+        let span = index.span();
+        if self.is_uniform(index) {
+            let array = self.value(array);
+            code_at!(span => (#array).0[#index])
+        } else if self.is_uniform(array) {
+            operate(
+                "look_up",
+                span,
+                &[code_at!(span => &(#array)[..]), self.value(index)],
+            )
+        } else {
+            operate("index", span, &self.values([array, index]))
+        }
+    }
+
+    fn struct_literal(&mut self, literal: &ExprStruct) -> TokenStream {
+        let fields = literal
+            .fields
+            .iter()
+            .map(|field| (cfgs(&field.attrs), field.member.clone(), &field.expr));
+        self.build(&literal.path, fields.collect(), literal.rest.as_deref())
+    }
+
+    /// A struct of type `ty`: `rest`, with the given members assigned.
+    pub(super) fn build(
+        &mut self,
+        ty: &syn::Path,
+        members: Vec<(TokenStream, Member, &Expr)>,
+        rest: Option<&Expr>,
+    ) -> TokenStream {
+        let (mut evaluate, mut assign) = (TokenStream::new(), TokenStream::new());
+        for (cfgs, member, value) in members {
+            let (name, value) = (self.fresh("member"), self.value(value));
+            evaluate.extend(code!(#cfgs let #name = #value;));
+            assign.extend(code!(#cfgs { __built.0.#member = #name; }));
+        }
+        let (p, rest) = (private(), rest.map_or_else(unset, |rest| self.value(rest)));
+        code!({ #evaluate let mut __built: #p::Varying<#ty, __I> = #rest; #assign __built })
+    }
+}

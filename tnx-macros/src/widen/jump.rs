@@ -1,0 +1,292 @@
+//! Loops, and the jumps `break`, `continue` and `return`. A jump moves its lanes out of the mask
+//! into one that is merged back where they land.
+
+use proc_macro2::TokenStream;
+use syn::spanned::Spanned;
+use syn::{
+    Block, Expr, ExprBlock, ExprForLoop, ExprLoop, ExprRange, ExprWhile, Ident, Label, Pat,
+    RangeLimits,
+};
+
+use super::analysis::{is_immutable, jumps};
+use super::branch::conditions;
+use super::call::bare;
+use super::expression::{operate, splat};
+use super::{Kind, Sink, Widener, no_lanes, support};
+
+/// A loop or a labelled block that a jump can name.
+pub(super) struct Target {
+    label: Option<Ident>,
+    broken: Ident,
+    /// A block cannot be continued, and only a `break` with its label leaves it.
+    continued: Option<Ident>,
+    sink: Sink,
+}
+
+/// How a loop decides which lanes go round again.
+struct Repetition<'e> {
+    label: Option<&'e Label>,
+    /// `loop`, or `for item in items`.
+    header: TokenStream,
+    /// Whether every lane that enters runs the same rounds, jumps aside.
+    uniform: bool,
+    body: &'e Block,
+    sink: Sink,
+}
+
+impl Widener<'_> {
+    pub(super) fn jump(&mut self, jump: &Expr) -> TokenStream {
+        let find = |label: Option<&syn::Lifetime>| {
+            self.targets.iter().rev().find(|target| match label {
+                Some(label) => target.label.as_ref() == Some(&label.ident),
+                None => target.continued.is_some(),
+            })
+        };
+        // A jump without a target is an error in the plain function already.
+        let (value, sink, landing) = match jump {
+            Expr::Break(exit) => match find(exit.label.as_ref()) {
+                Some(target) => (
+                    exit.expr.as_deref(),
+                    target.sink.clone(),
+                    Some(target.broken.clone()),
+                ),
+                None => return TokenStream::new(),
+            },
+            Expr::Continue(next) => (
+                None,
+                Sink::Discard,
+                find(next.label.as_ref()).and_then(|target| target.continued.clone()),
+            ),
+            Expr::Return(exit) => (exit.expr.as_deref(), self.result.clone(), None),
+            _ => return TokenStream::new(),
+        };
+        let value = value.map(|value| self.deliver(value, &sink));
+        self.self_is_scratch &= !matches!(jump, Expr::Return(_));
+        let (landing, none) = (
+            landing.map(|landing| code!(#landing |= __exec;)),
+            no_lanes(),
+        );
+        code!({ #value } #landing __exec = #none;)
+    }
+
+    pub(super) fn labelled_block(&mut self, block: &ExprBlock, sink: &Sink) -> TokenStream {
+        let (broken, none) = (self.fresh("broken"), no_lanes());
+        let label = block.label.as_ref().map(|label| label.name.ident.clone());
+        self.targets.push(Target {
+            label,
+            broken: broken.clone(),
+            continued: None,
+            sink: sink.clone(),
+        });
+        let body = self.region(true, |this| this.block(&block.block, sink));
+        self.targets.pop();
+        code!(let mut #broken = #none; #body __exec |= #broken;)
+    }
+
+    /// A loop. `begin` gives the start of each round, which may narrow the mask; the lanes that it
+    /// drops have finished.
+    fn repeat(
+        &mut self,
+        repetition: Repetition<'_>,
+        begin: impl FnOnce(&mut Self) -> TokenStream,
+    ) -> TokenStream {
+        let Repetition {
+            label,
+            header,
+            uniform,
+            body,
+            sink,
+        } = repetition;
+        if uniform && !jumps(body) {
+            return self.scoped(false, |this| {
+                let (begin, body) = (begin(this), this.block(body, &Sink::Discard));
+                code!(#header { #begin #body })
+            });
+        }
+        let (broken, continued, skipped) = (
+            self.fresh("broken"),
+            self.fresh("continued"),
+            self.fresh("skipped"),
+        );
+        let (none, own) = (no_lanes(), self.label());
+        let label = label.map(|label| label.name.ident.clone());
+        self.targets.push(Target {
+            label,
+            broken: broken.clone(),
+            continued: Some(continued.clone()),
+            sink,
+        });
+        let round = self.region(true, |this| {
+            let begin = begin(this);
+            let (guard, body) = (
+                this.guard(),
+                this.scoped(true, |this| this.block(body, &Sink::Discard)),
+            );
+            code!(#begin #skipped &= !__exec; #guard #body)
+        });
+        self.targets.pop();
+        code! {
+            let mut #broken = #none;
+            #own: #header {
+                let (mut #skipped, mut #continued) = (__exec, #none);
+                #round
+                #broken |= #skipped;
+                __exec |= #continued;
+                if !__exec.any() { break #own; }
+            }
+            __exec |= #broken;
+        }
+    }
+
+    pub(super) fn endless_loop(&mut self, plain: &ExprLoop, sink: &Sink) -> TokenStream {
+        let (label, body) = (plain.label.as_ref(), &plain.body);
+        self.repeat(
+            Repetition {
+                label,
+                header: code!(loop),
+                uniform: false,
+                body,
+                sink: sink.clone(),
+            },
+            |_| code!(),
+        )
+    }
+
+    pub(super) fn while_loop(&mut self, plain: &ExprWhile) -> TokenStream {
+        let (label, body) = (plain.label.as_ref(), &plain.body);
+        self.repeat(
+            Repetition {
+                label,
+                header: code!(loop),
+                uniform: false,
+                body,
+                sink: Sink::Discard,
+            },
+            |this| {
+                let tests = conditions(&plain.cond, Vec::new());
+                let tests = tests.iter().enumerate().map(|(at, test)| {
+                    this.depth += 1;
+                    this.condition(test, at > 0).0
+                });
+                tests.collect()
+            },
+        )
+    }
+
+    pub(super) fn for_loop(&mut self, plain: &ExprForLoop) -> TokenStream {
+        let (pattern, items) = (&*plain.pat, bare(&plain.expr));
+        let each = |header, uniform| Repetition {
+            label: plain.label.as_ref(),
+            header,
+            uniform,
+            body: &plain.body,
+            sink: Sink::Discard,
+        };
+        if self.is_uniform(items) && is_immutable(pattern) {
+            return self.repeat(each(code!(for #pattern in #items), true), |this| {
+                this.declare_uniform(pattern);
+                code!()
+            });
+        }
+        let item = self.fresh("item");
+        if self.is_uniform(items) {
+            let header = code!(for #item in #items);
+            return self.repeat(each(header, true), |this| {
+                this.destructure(pattern, &splat(&item)).bindings
+            });
+        }
+        if let Expr::Range(range) = items {
+            return self.range_loop(range, pattern, each(code!(loop), false));
+        }
+
+        let (counter, pattern, items) = match (items, pattern) {
+            (Expr::MethodCall(call), Pat::Tuple(pair))
+                if call.method == "enumerate"
+                    && pair.elems.len() == 2
+                    && is_immutable(&pair.elems[0]) =>
+            {
+                (Some(&pair.elems[0]), &pair.elems[1], bare(&call.receiver))
+            }
+            _ => (None, pattern, items),
+        };
+        let (elements, borrowed) = self.array_elements(items);
+        let count = counter.map_or_else(|| code!(_), |counter| code!(#counter));
+        let header = code!(for (#count, #item) in ::core::iter::Iterator::enumerate(#elements));
+        self.repeat(each(header, true), |this| {
+            counter
+                .into_iter()
+                .for_each(|counter| this.declare_uniform(counter));
+            match pattern {
+                Pat::Ident(name) if borrowed => {
+                    let name = &name.ident;
+                    this.declare(name, Kind::Borrowed);
+                    code!(let #name = #item;)
+                }
+                _ if borrowed => this.refuse(pattern, "a pattern on a `&mut`"),
+                _ => this.destructure(pattern, &code!(#item)).bindings,
+            }
+        })
+    }
+
+    /// An iterator over the lanes of an array's elements, and whether it yields them as `&mut`.
+    fn array_elements(&mut self, items: &Expr) -> (TokenStream, bool) {
+        let (array, borrowed) = match items {
+            Expr::Reference(borrow) => (&*borrow.expr, borrow.mutability.is_some()),
+            Expr::MethodCall(call) if call.method == "iter_mut" => (&*call.receiver, true),
+            Expr::MethodCall(call) if call.method == "iter" || call.method == "into_iter" => {
+                (&*call.receiver, false)
+            }
+            Expr::MethodCall(call)
+                if matches!(bare(&call.receiver), Expr::Range(_) | Expr::MethodCall(_)) =>
+            {
+                return (
+                    self.refuse(&call.method, "an iterator over an entity's values"),
+                    false,
+                );
+            }
+            _ => (items, self.kind_of(items) == Some(Kind::Borrowed)),
+        };
+        let elements = if borrowed {
+            let array = self.borrow(array);
+            code_at!(items.span() => &mut (#array).0)
+        } else {
+            let array = self.value(array);
+            code_at!(items.span() => (#array).0)
+        };
+        (
+            code!(::core::iter::IntoIterator::into_iter(#elements)),
+            borrowed,
+        )
+    }
+
+    /// `for` over a range whose bounds differ between lanes.
+    fn range_loop(
+        &mut self,
+        range: &ExprRange,
+        pattern: &Pat,
+        repetition: Repetition<'_>,
+    ) -> TokenStream {
+        let (Some(start), Some(end)) = (&range.start, &range.end) else {
+            return self.refuse(range, "a loop over an open range");
+        };
+        let (span, holds) = (range.span(), support("holds", range.span()));
+        let (start, end) = (self.value(start), self.value(end));
+        let (next, last, more) = (self.fresh("next"), self.fresh("last"), self.fresh("more"));
+        let compare = |operator| operate(operator, span, &[code!(#next), code!(#last)]);
+        let advance = operate("add", span, &[code!(#next), splat(&code!(1))]);
+        // A closed range asks before it steps, so that it can end at the type's maximum.
+        let (first, step) = match (range.limits, compare("lt")) {
+            (RangeLimits::Closed(_), below) => {
+                (compare("le"), code!(#more = #below; #next = #advance;))
+            }
+            (RangeLimits::HalfOpen(_), below) => {
+                (below.clone(), code!(#next = #advance; #more = #below;))
+            }
+        };
+        let rounds = self.repeat(repetition, |this| {
+            let bindings = this.destructure(pattern, &code!(#next)).bindings;
+            code!(__exec &= #holds(#more); #bindings #step)
+        });
+        code!(let (mut #next, #last) = (#start, #end); let mut #more = #first; #rounds)
+    }
+}

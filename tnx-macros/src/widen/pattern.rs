@@ -1,0 +1,161 @@
+//! Patterns: a test of each lane, and copies of the parts that they bind.
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::{Expr, Pat, RangeLimits, Token};
+
+use super::analysis::{bindings, binds};
+use super::expression::{operate, splat};
+use super::{Kind, Widener, support};
+
+#[derive(Default)]
+pub(super) struct Matched {
+    /// The mask of the lanes that match, unless all do.
+    pub test: Option<TokenStream>,
+    /// The `let` statements of its variables.
+    pub bindings: TokenStream,
+}
+
+impl Matched {
+    fn require(&mut self, test: TokenStream) {
+        self.test = Some(
+            self.test
+                .take()
+                .map_or(test.clone(), |earlier| code!((#earlier & #test))),
+        );
+    }
+
+    fn compare(&mut self, operator: &str, subject: &TokenStream, value: &impl ToTokens) {
+        let (holds, test) = (
+            support("holds", value.span()),
+            operate(operator, value.span(), &[subject.clone(), splat(value)]),
+        );
+        self.require(code!(#holds(#test)));
+    }
+}
+
+impl Widener<'_> {
+    /// Matches `subject`, which may be evaluated many times, and declares the variables.
+    pub(super) fn destructure(&mut self, pattern: &Pat, subject: &TokenStream) -> Matched {
+        let mut matched = Matched::default();
+        self.match_into(pattern, subject, &mut matched);
+        matched
+    }
+
+    /// A pattern on a `&mut` variable binds references in plain Rust, but would bind copies here.
+    pub(super) fn refuse_writes_through<'p>(
+        &mut self,
+        subject: &Expr,
+        patterns: impl IntoIterator<Item = &'p Pat>,
+    ) {
+        if self.kind_of(subject) == Some(Kind::Borrowed)
+            && patterns
+                .into_iter()
+                .any(|pattern| !bindings(pattern).is_empty())
+        {
+            self.refuse(subject, "a pattern that binds through a `&mut`");
+        }
+    }
+
+    fn match_into(&mut self, pattern: &Pat, subject: &TokenStream, matched: &mut Matched) {
+        let span = pattern.span();
+        let member = |at: usize| {
+            let at = syn::Index::from(at);
+            code_at!(span => (#subject).0.#at)
+        };
+        match pattern {
+            Pat::Wild(_) => {}
+            Pat::Paren(inner) => self.match_into(&inner.pat, subject, matched),
+            Pat::Reference(inner) => self.match_into(&inner.pat, subject, matched),
+            Pat::Ident(name) if name.by_ref.is_some() && name.mutability.is_some() => {
+                self.refuse(pattern, "`ref mut`");
+            }
+            Pat::Ident(name) if binds(name) => {
+                if let Some((_, inner)) = &name.subpat {
+                    self.match_into(inner, subject, matched);
+                }
+                let name = &name.ident;
+                self.declare(name, Kind::Varying);
+                matched.bindings.extend(code!(let mut #name = #subject;));
+            }
+            Pat::Ident(name) if name.ident == "None" => {
+                let is_none = support("is_none", span);
+                matched.require(code!(#is_none(#subject)));
+            }
+            Pat::Ident(_) | Pat::Path(_) | Pat::Lit(_) | Pat::Const(_) | Pat::Macro(_) => {
+                matched.compare("eq", subject, pattern)
+            }
+            Pat::Range(range) => {
+                if let Some(start) = &range.start {
+                    matched.compare("ge", subject, start);
+                }
+                if let Some(end) = &range.end {
+                    matched.compare(
+                        if matches!(range.limits, RangeLimits::Closed(_)) {
+                            "le"
+                        } else {
+                            "lt"
+                        },
+                        subject,
+                        end,
+                    );
+                }
+            }
+            Pat::Or(_) if !bindings(pattern).is_empty() => {
+                self.refuse(pattern, "a `|` pattern that binds variables");
+            }
+            Pat::Or(choices) => {
+                let tests = choices
+                    .cases
+                    .iter()
+                    .map(|case| self.destructure(case, subject).test);
+                if let Some(tests) = tests.collect::<Option<Vec<_>>>() {
+                    matched.require(code!((#(#tests)|*)));
+                }
+            }
+            Pat::TupleStruct(some)
+                if some
+                    .path
+                    .segments
+                    .last()
+                    .is_some_and(|last| last.ident == "Some") =>
+            {
+                let open = support("open", span);
+                matched.require(code!(#open(#subject).0));
+                self.match_parts(&some.elems, |_| code!(#open(#subject).1), matched);
+            }
+            Pat::TupleStruct(tuple) => self.match_parts(&tuple.elems, member, matched),
+            Pat::Tuple(tuple) => self.match_parts(&tuple.elems, member, matched),
+            Pat::Slice(array) => self.match_parts(
+                &array.elems,
+                |at| code_at!(span => (#subject).0[#at]),
+                matched,
+            ),
+            Pat::Struct(parts) => {
+                for field in &parts.fields {
+                    let member = &field.member;
+                    self.match_into(&field.pat, &code_at!(span => (#subject).0.#member), matched);
+                }
+            }
+            _ => {
+                self.refuse(pattern, "this pattern");
+            }
+        }
+    }
+
+    fn match_parts(
+        &mut self,
+        parts: &Punctuated<Pat, Token![,]>,
+        subject: impl Fn(usize) -> TokenStream,
+        matched: &mut Matched,
+    ) {
+        for (at, part) in parts.iter().enumerate() {
+            // How much a `..` skips depends on the type, so only a last one is known to be harmless.
+            if !(matches!(part, Pat::Rest(_)) && at + 1 == parts.len()) {
+                self.match_into(part, &subject(at), matched);
+            }
+        }
+    }
+}
