@@ -6,3 +6,4 @@ mod motion;
 mod pictures;
 mod stage;
 mod upload;
+mod world;
