@@ -1,0 +1,35 @@
+//! Runs one benchmark and prints its figures. Each is a feature, so that only its peers are built.
+
+mod measure;
+mod scenes;
+#[cfg(feature = "sweep")]
+mod sweep;
+
+use std::process::ExitCode;
+
+use measure::Report;
+
+const BENCHMARKS: &[(&str, fn() -> Report)] = &[
+    #[cfg(feature = "sweep")]
+    ("sweep", sweep::run),
+];
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let (name, json) = match arguments.as_slice() {
+        [name] => (name.as_str(), false),
+        [name, flag] if flag == "--json" => (name.as_str(), true),
+        _ => ("", false),
+    };
+    let Some((_, run)) = BENCHMARKS.iter().find(|(known, _)| *known == name) else {
+        eprintln!("Usage: scripts/bench NAME [--json]");
+        return ExitCode::from(2);
+    };
+    let report = serde_json::Value::Object(run());
+    if json {
+        println!("{report}");
+    } else {
+        println!("{report:#}");
+    }
+    ExitCode::SUCCESS
+}
