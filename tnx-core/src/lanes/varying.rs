@@ -121,3 +121,24 @@ impl<T: Lane + fmt::Debug, I: Isa> fmt::Debug for Varying<T, I> {
             .finish()
     }
 }
+
+impl<T: Lane, I: Isa> From<T> for Varying<T, I> {
+    #[inline(always)]
+    fn from(value: T) -> Self {
+        Self::splat(value)
+    }
+}
+
+impl<T: super::OrderedLanes, I: Isa> Varying<T, I> {
+    /// `self < other` in each lane. Rust's own `<` can only give one `bool`.
+    #[inline(always)]
+    pub fn is_below(self, other: impl Into<Self>) -> Varying<bool, I> {
+        Varying(T::less(self, other.into()))
+    }
+
+    /// `self > other` in each lane.
+    #[inline(always)]
+    pub fn is_above(self, other: impl Into<Self>) -> Varying<bool, I> {
+        other.into().is_below(self)
+    }
+}

@@ -200,7 +200,7 @@ fn a_frame_is_never_torn_by_a_publisher_on_another_thread() {
     let (mut copy, mut newest) = (Vec::new(), 0);
     while newest < LAST {
         subscriber.receive(|frame| {
-            assert!(frame.tick() > newest.into());
+            assert!(frame.tick() > u64::from(newest));
             newest = frame.tick() as u32;
             apply(&mut copy, frame);
             assert!(copy[0].columns[..] == frame.page(0).columns[..]);

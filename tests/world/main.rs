@@ -1,0 +1,11 @@
+//! Storage, flags, commands and proxies, through the public API.
+
+mod declarations;
+mod flags;
+mod hooks;
+mod hygiene;
+mod layout;
+mod model;
+mod proxies;
+mod spawning;
+mod types;
