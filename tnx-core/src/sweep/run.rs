@@ -21,7 +21,14 @@ pub(super) fn sweep_wide<H: WideHook>(block: &mut Block, lanes: &Plane, env: &Sw
 
         #[inline(always)]
         fn run<I: Isa>(self) {
-            sweep::<H, I>(self.0, self.1, self.2, H::wide::<I>);
+            // Passed by name, `wide` would be called through a shim that is not inlined.
+            sweep::<H, I>(
+                self.0,
+                self.1,
+                self.2,
+                #[inline(always)]
+                |exec, entity, tick| H::wide(exec, entity, tick),
+            );
         }
     }
 
