@@ -10,6 +10,7 @@ pub mod publish;
 mod builtin;
 mod digest;
 mod error;
+mod input;
 mod math;
 mod proxy;
 mod schema;
@@ -24,6 +25,7 @@ pub mod __private;
 
 pub use builtin::{Color, Look, LookProxy, Mesh, Transform, TransformProxy};
 pub use error::{Error, Result};
+pub use input::{Axis, Button, Control, Input, InputEvent, Inputs, TICK_PERIOD};
 pub use math::{
     Angle, Dt, Fixed32, Fixed64, Number, ParseFixedError, Quat, RandomRange, Rng, TICK_RATE,
     Unit32, Vec3,
@@ -33,5 +35,6 @@ pub use schema::{Component, Entity, Field, Group, QuatProxy, Registered, Tier, V
 pub use storage::{EntityCacheIndex, EntityId, Flags, Handle, Layout, Relocation};
 pub use sweep::Tick;
 pub use threads::{Pool, PoolError};
+pub use tnx_macros::input;
 pub use tnx_macros::{Field, component, entity, event, shared, wide};
 pub use world::{AsHandle, Context, Event, Shared, Stage, World, WorldBuilder};

@@ -6,6 +6,7 @@ pub use std::ops::FnMut;
 pub use inventory::submit;
 
 pub use crate::__leaf_proxy as leaf_proxy;
+pub use crate::input::{ActionInfo, Binding, Codec, WordReader, WordWriter, codec};
 pub use crate::lanes::{
     CastSource, Isa, Lane, Mask, OrderedLanes, Varying, Word, primitive_methods,
 };

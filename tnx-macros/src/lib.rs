@@ -6,6 +6,7 @@ mod declare;
 mod errors;
 mod helper;
 mod hooks;
+mod input;
 mod lanewise;
 mod widen;
 
@@ -55,6 +56,16 @@ pub fn event(arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn shared(arguments: TokenStream, item: TokenStream) -> TokenStream {
     declare::forward(Role::Shared, arguments.into(), item.into()).into()
+}
+
+/// Declares a game's actions, of which each player has one set on every tick. It derives `Clone`,
+/// `Copy`, `Debug` and `PartialEq`.
+///
+/// A field is a `Button`, an `Axis`, or anything that a component's field can be. On the first two,
+/// `#[bind(Space, -A, LeftStickX)]` lists the default `Control`s; a minus sign reverses one.
+#[proc_macro_attribute]
+pub fn input(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    input::expand(&arguments.into(), &item.into()).into()
 }
 
 /// Lets widened hooks call a function, a method, or every function of an `impl` block. In a block,

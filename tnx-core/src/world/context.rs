@@ -3,6 +3,7 @@
 use super::events::Events;
 use super::faults::Faults;
 use super::{SharedValues, WorldBuilder};
+use crate::input::{Feed, Inputs};
 use crate::schema::{Moment, Registry};
 use crate::storage::Store;
 use crate::sweep::{CommandBuffer, Mode};
@@ -14,6 +15,9 @@ pub struct Context {
     pub(crate) store: Store,
     pub(crate) shared: SharedValues,
     pub(crate) events: Events,
+    pub(crate) inputs: Inputs,
+    /// The devices and bindings behind `inputs`, which are not simulation state.
+    pub(crate) feed: Feed,
     /// What entities have asked for in this tick or frame so far.
     pub(crate) commands: CommandBuffer,
     pub(crate) faults: Faults,
@@ -41,6 +45,8 @@ impl Context {
             store: Store::new(registry, settings.capacity, local_capacity),
             shared: SharedValues::new(registry),
             events: Events::new(registry),
+            inputs: Inputs::default(),
+            feed: Feed::default(),
             commands: CommandBuffer::default(),
             faults: Faults::default(),
             tick: 0,

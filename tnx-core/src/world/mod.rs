@@ -6,6 +6,7 @@ mod context;
 mod entities;
 mod events;
 mod faults;
+mod input;
 mod plan;
 mod shared;
 mod step;

@@ -6,6 +6,8 @@
 pub enum Stage {
     /// Spawns become Active, and the last tick's changes are forgotten.
     Begin,
+    /// Each player's input for this tick is fixed.
+    Inputs,
     /// Entities' `pre_physics`, type by type in the order of their names.
     EntitiesPrePhysics,
     /// Entities' `post_physics`, in the same order.
@@ -18,6 +20,7 @@ impl Stage {
     /// The stages of every tick, in order.
     pub const PLAN: &[Self] = &[
         Self::Begin,
+        Self::Inputs,
         Self::EntitiesPrePhysics,
         Self::EntitiesPostPhysics,
         Self::Commands,

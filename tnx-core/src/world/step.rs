@@ -43,6 +43,7 @@ impl World {
         for stage in Stage::PLAN {
             match stage {
                 Stage::Begin => context.store.begin_tick(),
+                Stage::Inputs => context.take_input(),
                 Stage::EntitiesPrePhysics => context.sweep_phase(Phase::PrePhysics),
                 Stage::EntitiesPostPhysics => context.sweep_phase(Phase::PostPhysics),
                 Stage::Commands => {
@@ -80,6 +81,7 @@ impl World {
         context.store.hash_into(context.tick, &mut digest);
         context.shared.hash_into(context.registry, &mut digest);
         context.events.hash_into(context.registry, &mut digest);
+        context.inputs.hash_into(&mut digest);
         digest.finish()
     }
 

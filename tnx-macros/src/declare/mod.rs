@@ -40,3 +40,8 @@ fn expand(declared: &Declared<'_>) -> TokenStream {
     let registration = registration::expand(declared);
     code!(#field #registration)
 }
+
+/// Whether a field may be plain data, as far as its spelling tells. If not, reports why.
+pub(crate) fn is_plain_data(owner: &syn::Ident, field: &syn::Field, errors: &mut Errors) -> bool {
+    validate::field_type(Role::Event, owner, (0, field), errors)
+}

@@ -1,0 +1,223 @@
+//! The one road into the simulation: events wait for their tick, move controls, and come out as
+//! each player's words. None of this is simulation state.
+//!
+//! Invariant: a button shows one change a tick, and later ones wait, so no tap is lost.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use super::layout::{Input, Kind, Layout, WordReader, WordWriter, Words};
+use super::{Axis, Binding, Bindings, Control, InputEvent, Inputs, SAMPLE_TICKS, start_of};
+use crate::{Error, Fixed32, Result};
+
+/// The most events that can wait for later ticks.
+const MAX_WAITING: usize = 1 << 16;
+
+/// The most changes that one button can have waiting. Beyond it, whole taps are dropped.
+const MAX_CHANGES: u8 = 32;
+
+const ONE: i64 = Fixed32::ONE.to_bits() as i64;
+
+/// A stick or a trigger presses a button past the first, and releases it short of the second, so
+/// that a trembling finger does not tap.
+const PRESS_AND_RELEASE: (i64, i64) = (ONE / 2, ONE * 2 / 5);
+
+#[derive(Debug, Default)]
+pub(crate) struct Feed {
+    pub bindings: Bindings,
+    /// By time, and at equal times as they were sent.
+    waiting: VecDeque<(Duration, InputEvent)>,
+    seats: Vec<Seat>,
+}
+
+/// One player's devices.
+#[derive(Clone, Debug)]
+struct Seat {
+    /// Each control's position; for the mouse and the wheel, their travel since the last sample.
+    levels: [i32; Control::COUNT],
+    /// Travel that has not yet added up to a tap.
+    spare: [i32; Control::COUNT],
+    /// The actions that a bot or a hook last sent.
+    sent: Words,
+    /// By action.
+    latches: Vec<Latch>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Latch {
+    /// The button's level once all its changes have been shown.
+    latest: bool,
+    changes: u8,
+}
+
+impl Latch {
+    fn set(&mut self, held: bool) {
+        if held != self.latest {
+            self.latest = held;
+            self.changes += 1;
+            if self.changes > MAX_CHANGES {
+                self.changes -= 2;
+            }
+        }
+    }
+
+    /// The level on the next tick.
+    fn advance(&mut self) -> bool {
+        self.changes = self.changes.saturating_sub(1);
+        self.latest ^ (self.changes % 2 == 1)
+    }
+}
+
+impl Seat {
+    fn change(&mut self, layout: &Layout, bound: &[Vec<Binding>], control: Control, bits: i32) {
+        let index = control as usize;
+        let Some(per_unit) = control.travel_per_unit() else {
+            self.levels[index] = bits.clamp(-ONE as i32, ONE as i32);
+            return self.update_buttons(layout, bound);
+        };
+        self.levels[index] = self.levels[index].saturating_add(bits / per_unit);
+        let travel = self.spare[index].saturating_add(bits / per_unit);
+        self.spare[index] = travel % ONE as i32;
+        for (latch, bindings) in self.latches.iter_mut().zip(bound) {
+            for binding in bindings.iter().filter(|binding| binding.control == control) {
+                let (held, taps) = (latch.latest, binding.apply(travel) / ONE);
+                for _ in 0..taps.min(MAX_CHANGES.into()) {
+                    latch.set(true);
+                    latch.set(held);
+                }
+            }
+        }
+    }
+
+    fn let_go(&mut self, layout: &Layout, bound: &[Vec<Binding>], of: impl Fn(Control) -> bool) {
+        for &control in Control::ALL.iter().filter(|&&control| of(control)) {
+            self.levels[control as usize] = 0;
+        }
+        self.update_buttons(layout, bound);
+    }
+
+    fn update_buttons(&mut self, layout: &Layout, bound: &[Vec<Binding>]) {
+        for (((action, span), bindings), latch) in layout.spans().zip(bound).zip(&mut self.latches)
+        {
+            if action.kind == Kind::Button {
+                let (press, release) = PRESS_AND_RELEASE;
+                let threshold = if latch.latest { release } else { press };
+                let is_down = |binding: &Binding| {
+                    binding.control.travel_per_unit().is_none()
+                        && binding.apply(self.levels[binding.control as usize]) > threshold
+                };
+                latch.set(self.sent[span.start] != 0 || bindings.iter().any(is_down));
+            }
+        }
+    }
+
+    fn write_tick(&mut self, layout: &Layout, bound: &[Vec<Binding>], words: &mut [u32]) {
+        words.copy_from_slice(&self.sent[..layout.width]);
+        for (((action, span), bindings), latch) in layout.spans().zip(bound).zip(&mut self.latches)
+        {
+            match action.kind {
+                Kind::Button => words[span.start] = latch.advance().into(),
+                Kind::Axis => {
+                    let pulls = (bindings.iter()).map(|b| b.apply(self.levels[b.control as usize]));
+                    let sum = pulls.sum::<i64>() + i64::from(words[span.start] as i32);
+                    words[span.start] = Axis::from_bits(sum).to_word();
+                }
+                Kind::Value => {}
+            }
+        }
+    }
+}
+
+impl Feed {
+    pub fn new(inputs: &Inputs) -> Self {
+        let layout = inputs.layout();
+        let seat = Seat {
+            levels: [0; Control::COUNT],
+            spare: [0; Control::COUNT],
+            sent: layout.idle(),
+            latches: vec![Latch::default(); layout.actions.len()],
+        };
+        Self {
+            bindings: Bindings::defaults(inputs),
+            waiting: VecDeque::with_capacity(256),
+            seats: vec![seat; inputs.players() as usize],
+        }
+    }
+
+    pub fn rebind(&mut self, bindings: Bindings) {
+        for (seat, bound) in self.seats.iter_mut().zip(&bindings.players) {
+            seat.update_buttons(&bindings.layout, bound);
+        }
+        self.bindings = bindings;
+    }
+
+    /// Queues an event, while `tick` is the next to run.
+    pub fn send(&mut self, tick: u64, at: Duration, event: InputEvent) -> Result<()> {
+        if self.seats.is_empty() {
+            return Ok(());
+        }
+        if self.waiting.len() == MAX_WAITING {
+            self.apply_due(tick);
+        }
+        if self.waiting.len() == MAX_WAITING {
+            return Err(Error::Invalid(format!(
+                "{MAX_WAITING} input events are already waiting for later ticks: step the world \
+                 before sending more"
+            )));
+        }
+        let place = self.waiting.partition_point(|(other, _)| *other <= at);
+        self.waiting.insert(place, (at, event));
+        Ok(())
+    }
+
+    /// The caller has checked `I` and `player`.
+    pub fn send_actions<I: Input>(&mut self, player: u32, actions: &I) {
+        let seat = &mut self.seats[player as usize];
+        actions.write(&mut WordWriter(&mut seat.sent));
+        let Bindings { layout, players } = &self.bindings;
+        seat.update_buttons(layout, &players[player as usize]);
+    }
+
+    /// The caller has checked `I` and `player`.
+    pub fn sent_actions<I: Input>(&self, player: u32) -> I {
+        let sent = &self.seats[player as usize].sent;
+        I::read(&mut WordReader::new(sent, sent))
+    }
+
+    /// Stages every player's words for `tick`.
+    pub fn stage(&mut self, tick: u64, inputs: &mut Inputs) {
+        self.apply_due(tick);
+        let Bindings { layout, players } = &self.bindings;
+        for (player, (seat, bound)) in self.seats.iter_mut().zip(players).enumerate() {
+            seat.write_tick(layout, bound, inputs.staged_mut(player));
+            if tick.is_multiple_of(SAMPLE_TICKS) {
+                for travelling in [Control::MouseX, Control::MouseY, Control::Wheel] {
+                    seat.levels[travelling as usize] = 0;
+                }
+            }
+        }
+    }
+
+    fn apply_due(&mut self, tick: u64) {
+        let is_due = |(at, _): &mut (Duration, _)| *at < start_of(tick) + super::TICK_PERIOD;
+        let Bindings { layout, players } = &self.bindings;
+        while let Some((_, event)) = self.waiting.pop_front_if(is_due) {
+            for (player, (seat, bound)) in (0..).zip(self.seats.iter_mut().zip(players)) {
+                match event {
+                    InputEvent::Control {
+                        control,
+                        value,
+                        pad,
+                    } if pad == player || !control.is_on_pad() => {
+                        seat.change(layout, bound, control, value.to_bits());
+                    }
+                    InputEvent::Unplugged { pad } if pad == player => {
+                        seat.let_go(layout, bound, Control::is_on_pad);
+                    }
+                    InputEvent::FocusLost => seat.let_go(layout, bound, |_| true),
+                    _ => {}
+                }
+            }
+        }
+    }
+}

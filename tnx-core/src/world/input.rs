@@ -1,0 +1,108 @@
+//! The world's side of input: declaring it, feeding it, binding it and reading it.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::{Context, World};
+use crate::input::{Bindings, Feed, start_of};
+use crate::{Error, Input, InputEvent, Inputs, Result};
+
+impl Context {
+    /// How many players there are, numbered from 0. It is zero until input is declared.
+    pub fn players(&self) -> u32 {
+        self.inputs.players()
+    }
+
+    /// A player's input on the running tick, or between steps on the last one. It is idle if
+    /// there is no such player.
+    ///
+    /// # Panics
+    /// If another type than `I` has been declared.
+    #[track_caller]
+    pub fn input<I: Input>(&self, player: u32) -> I {
+        self.inputs.get(player)
+    }
+
+    /// The first stage of a tick.
+    pub(super) fn take_input(&mut self) {
+        self.feed.stage(self.tick, &mut self.inputs);
+        self.inputs.begin_tick(self.tick);
+    }
+}
+
+impl World {
+    /// Gives each of `players` an `I`, with its default bindings. A world has one kind of input.
+    pub fn declare_input<I: Input>(&mut self, players: u32) -> Result<()> {
+        if self.players() > 0 {
+            let problem = "this world's input is already declared: put all actions in one struct";
+            return Err(Error::Invalid(problem.to_owned()));
+        }
+        self.inputs = Inputs::new::<I>(players)?;
+        self.feed = Feed::new(&self.inputs);
+        Ok(())
+    }
+
+    /// Every player's input as plain words, for tools that record or send it.
+    pub fn inputs(&self) -> &Inputs {
+        &self.inputs
+    }
+
+    /// The simulated time at which the next tick begins: the "now" of
+    /// [`send_input`](Self::send_input).
+    pub fn input_time(&self) -> Duration {
+        start_of(self.tick())
+    }
+
+    /// Sends a device's event to the tick that contains the simulated time `at`, or to the next
+    /// tick if that one has passed. A world with no input ignores it.
+    ///
+    /// # Errors
+    /// If 65,536 events are already waiting for later ticks.
+    pub fn send_input(&mut self, at: Duration, event: InputEvent) -> Result<()> {
+        let tick = self.tick();
+        self.feed.send(tick, at, event)
+    }
+
+    /// Plays for a player from the next tick on, whatever the bindings are. These actions join
+    /// the devices' as one more controller: either can hold a button, and axes add up.
+    pub fn send_actions<I: Input>(&mut self, player: u32, actions: &I) -> Result<()> {
+        self.inputs.check::<I>(player)?;
+        self.feed.send_actions(player, actions);
+        Ok(())
+    }
+
+    /// What [`send_actions`](Self::send_actions) last sent for a player, or idle input.
+    pub fn sent_actions<I: Input>(&self, player: u32) -> Result<I> {
+        self.inputs.check::<I>(player)?;
+        Ok(self.feed.sent_actions(player))
+    }
+
+    /// Replaces the bindings with a file's. Actions that it leaves out get their defaults.
+    ///
+    /// # Errors
+    /// With the file, the line and the cause. The bindings are then as they were.
+    pub fn load_bindings(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        let bindings = self.default_bindings()?.with_file(path.as_ref())?;
+        self.feed.rebind(bindings);
+        Ok(())
+    }
+
+    /// As [`load_bindings`](Self::load_bindings), from text that errors call `name`.
+    pub fn load_bindings_str(&mut self, name: &str, text: &str) -> Result<()> {
+        let bindings = self.default_bindings()?.with_text(name, text)?;
+        self.feed.rebind(bindings);
+        Ok(())
+    }
+
+    /// The present bindings, as the text of a file that explains itself.
+    pub fn bindings_text(&self) -> String {
+        self.feed.bindings.to_string()
+    }
+
+    fn default_bindings(&self) -> Result<Bindings> {
+        match self.players() {
+            0 => Err(self.inputs.no_player(0)),
+            _ => Ok(Bindings::defaults(&self.inputs)),
+        }
+    }
+}

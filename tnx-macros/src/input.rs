@@ -1,0 +1,140 @@
+//! `#[input]`: lists a struct's fields as actions, with the controls that `#[bind]` gives them.
+//! Each field's type is named under a trait bound once, so one mistake gives one message.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote_spanned};
+use syn::ext::IdentExt;
+use syn::parse::{Parse, ParseStream};
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::{Attribute, Field, Fields, Ident, ItemStruct, Path, Token};
+
+use crate::declare::is_plain_data;
+use crate::emit::{cfgs, private, private_at, tnx_at};
+use crate::errors::Errors;
+
+/// `Space`, or `-A`.
+struct Binding {
+    is_reversed: bool,
+    control: Ident,
+}
+
+impl Parse for Binding {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let is_reversed = input.parse::<Option<Token![-]>>()?.is_some();
+        let control = input.parse().map_err(|error| {
+            let advice = "expected a control's bare name, as in `#[bind(Space, Digit1, -A)]`";
+            syn::Error::new(error.span(), advice)
+        })?;
+        Ok(Self {
+            is_reversed,
+            control,
+        })
+    }
+}
+
+pub(crate) fn expand(arguments: &TokenStream, item: &TokenStream) -> TokenStream {
+    let mut errors = Errors::default();
+    let parsed = syn::parse2::<ItemStruct>(item.clone()).ok();
+    let Some(mut input) = parsed.filter(|input| {
+        matches!(input.fields, Fields::Named(_)) && input.generics.params.is_empty()
+    }) else {
+        let advice = "`#[input]` goes on a struct with named fields and no generic parameters";
+        let error = syn::Error::new(Span::call_site(), advice).into_compile_error();
+        return code!(#error #item);
+    };
+    if !arguments.is_empty() {
+        errors.at(
+            arguments,
+            "`#[input]` takes no arguments: put `#[bind(..)]` on its fields",
+        );
+    }
+
+    let p = private();
+    let (mut codecs, mut infos, mut reads, mut writes) = (vec![], vec![], vec![], vec![]);
+    for (index, field) in input.fields.iter_mut().enumerate() {
+        let mut bindings = take_bindings(field, &mut errors);
+        let cfgs = cfgs(&field.attrs);
+        if cfgs.is_empty() && !is_plain_data(&input.ident, field, &mut errors) {
+            field.ty = syn::parse_quote!(#p::Mistake);
+            bindings.clear();
+        }
+        let (name, codec) = (&field.ident, format_ident!("__ACTION_{index}"));
+        let definition = define_codec(&codec, field, &bindings);
+        codecs.push(code!(#cfgs #definition));
+        infos.push(code!(#cfgs #codec.info));
+        reads.push(code!(#cfgs #name: (#codec.read)(__words)));
+        writes.push(code!(#cfgs (#codec.write)(&self.#name, __words);));
+    }
+
+    let (tnx, ident) = (tnx_at(Span::call_site()), &input.ident);
+    let name = ident.unraw().to_string();
+    let check = quote_spanned!(ident.span()=> #p::ActionInfo::check_size(__ACTIONS));
+    let (errors, derives) = (errors.into_tokens(), missing_derives(&input.attrs));
+    code! {
+        #errors
+        #[derive(#(#derives),*)]
+        #input
+
+        const _: () = {
+            #(#codecs)*
+            const __ACTIONS: &[#p::ActionInfo] = &[#(#infos),*];
+
+            impl #tnx::Input for #ident {
+                const NAME: &'static ::core::primitive::str = #name;
+                const ACTIONS: &'static [#p::ActionInfo] = __ACTIONS;
+
+                #[inline]
+                fn read(__words: &mut #p::WordReader<'_>) -> Self {
+                    Self { #(#reads),* }
+                }
+
+                fn write(&self, __words: &mut #p::WordWriter<'_>) {
+                    #(#writes)*
+                }
+            }
+
+            #check
+        };
+    }
+}
+
+/// Removes a field's `#[bind]` attributes, and returns what they list.
+fn take_bindings(field: &mut Field, errors: &mut Errors) -> Vec<Binding> {
+    let binds = (field.attrs).extract_if(.., |attribute| attribute.path().is_ident("bind"));
+    let lists = binds.filter_map(|bind| {
+        errors.keep(bind.parse_args_with(Punctuated::<Binding, Token![,]>::parse_terminated))
+    });
+    lists.flatten().collect()
+}
+
+fn define_codec(codec: &Ident, field: &Field, bindings: &[Binding]) -> TokenStream {
+    let (ty, span) = (&field.ty, field.ty.span());
+    let name = field.ident.as_ref().map(|name| name.unraw().to_string());
+    let p = private_at(span);
+    let bindings = bindings.iter().map(|binding| {
+        let (control, is_reversed) = (&binding.control, binding.is_reversed);
+        let tnx = tnx_at(control.span());
+        code!(#p::Binding::new(#tnx::Control::#control, #is_reversed))
+    });
+    quote_spanned! {span=>
+        const #codec: #p::Codec<#ty> = #p::codec::<#ty>(#name, &[#(#bindings),*]);
+    }
+}
+
+fn missing_derives(attributes: &[Attribute]) -> Vec<Path> {
+    let own: Vec<Path> = (attributes.iter())
+        .filter(|attribute| attribute.path().is_ident("derive"))
+        .flat_map(|derive| derive.parse_args_with(Punctuated::<_, Token![,]>::parse_terminated))
+        .flatten()
+        .collect();
+    let mut wanted: Vec<Path> = vec![
+        syn::parse_quote!(::core::clone::Clone),
+        syn::parse_quote!(::core::marker::Copy),
+        syn::parse_quote!(::core::fmt::Debug),
+        syn::parse_quote!(::core::cmp::PartialEq),
+    ];
+    let name = |path: &Path| path.segments.last().map(|last| last.ident.to_string());
+    wanted.retain(|path| own.iter().all(|own| name(own) != name(path)));
+    wanted
+}
