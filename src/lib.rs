@@ -2,4 +2,9 @@
 
 pub mod prelude;
 
+mod app;
+
+pub use app::{App, Frame, RunFlags};
 pub use tnx_core::*;
+#[cfg(feature = "render")]
+pub use tnx_render::OrbitCamera;

@@ -13,6 +13,7 @@ mod passes;
 mod picture;
 mod timeline;
 mod upload;
+pub mod window;
 
 pub use camera::OrbitCamera;
 #[doc(hidden)]

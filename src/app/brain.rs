@@ -1,0 +1,140 @@
+//! The Brain: runs ticks on schedule, and the Scalar Update once a frame.
+//!
+//! Invariant: it waits only for the clock. Whatever the Encoder does, no call here blocks on it.
+
+use std::time::{Duration, Instant};
+
+use tnx_core::{Result, TICK_PERIOD, World};
+
+use super::frame::{Frame, Presentation};
+use super::pacer::{MAX_CATCH_UP, Pace, Pacer};
+use super::thread::{Stop, panicked};
+use super::tick_times::TickTimes;
+
+/// Ticks between Scalar Updates while nothing is drawn.
+const UNDRAWN_FRAME_TICKS: u64 = 8;
+
+/// A sleep overshoots by less than this, so the last stretch before a tick is spun instead.
+const SPIN: Duration = Duration::from_micros(120);
+
+/// With less time left than this, the Brain takes none of the Encoder's work.
+const HELP_MARGIN: Duration = Duration::from_micros(500);
+
+pub(super) type FrameHook = Box<dyn FnMut(&mut Frame<'_>) + Send>;
+pub(super) type Bot = Box<dyn FnMut(&mut World) -> Result<()> + Send>;
+pub(super) type InputHook = Box<dyn FnMut(&mut World, &mut Presentation) -> Result<()> + Send>;
+
+/// The Brain's side of whatever shows the game. No method may block.
+pub(super) trait Stage {
+    /// Passes on what happened before `due`, the end of the coming tick's stretch of time.
+    fn deliver(&mut self, _: &mut World, _: &mut Presentation, _due: Instant) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether frames are being drawn, and so set the rate of the Scalar Update.
+    fn is_drawing(&self) -> bool {
+        false
+    }
+
+    fn wants_frame(&self) -> bool {
+        false
+    }
+
+    /// Publishes the frame that was wanted, of the tick that was `due`.
+    fn present(&mut self, _: &mut World, _: &Presentation, _due: Instant) {}
+}
+
+/// The stage of a headless run.
+pub(super) struct Unseen;
+
+impl Stage for Unseen {}
+
+pub(super) struct Brain {
+    pub(super) world: World,
+    pub(super) presentation: Presentation,
+    pub(super) frame_hooks: Vec<FrameHook>,
+    pub(super) input_hooks: Vec<InputHook>,
+    pub(super) bots: Vec<Bot>,
+    /// `None` runs ticks back to back.
+    pub(super) pacer: Option<Pacer>,
+    pub(super) tick_limit: Option<u64>,
+    pub(super) times: TickTimes,
+    pub(super) elapsed: Duration,
+}
+
+impl Brain {
+    /// Plays until the tick limit, a quit or `stop`, then saves if asked to.
+    pub(super) fn run(&mut self, stage: &mut impl Stage, stop: &Stop) -> Result<()> {
+        let start = Instant::now();
+        while !self.presentation.quit
+            && !stop.is_raised()
+            && Some(self.times.count()) != self.tick_limit
+        {
+            let now = start.elapsed();
+            match (self.pacer.as_mut()).map_or(Pace::Tick(now), |pacer| pacer.poll(now)) {
+                Pace::Tick(due) => self.tick(stage, start + due)?,
+                Pace::Wait(left) => self.wait(left, stage.is_drawing()),
+                Pace::Report(dropped) => tracing::warn!(
+                    "the Brain fell behind: dropped {dropped} ticks ({:.2} s), \
+                     catching up {MAX_CATCH_UP}",
+                    dropped as f64 * TICK_PERIOD.as_secs_f64(),
+                ),
+            }
+        }
+        self.elapsed = start.elapsed();
+        Ok(())
+    }
+
+    fn tick(&mut self, stage: &mut impl Stage, due: Instant) -> Result<()> {
+        stage.deliver(&mut self.world, &mut self.presentation, due)?;
+        for bot in &mut self.bots {
+            bot(&mut self.world)?;
+        }
+        let stepping = Instant::now();
+        self.world.step();
+        let mut took = stepping.elapsed();
+
+        if stage.wants_frame() {
+            self.frame()?;
+            let publishing = Instant::now();
+            stage.present(&mut self.world, &self.presentation, due);
+            took += publishing.elapsed();
+        } else if !stage.is_drawing() && self.world.tick().is_multiple_of(UNDRAWN_FRAME_TICKS) {
+            self.frame()?;
+        }
+        self.times.record(took);
+
+        match self.world.pool().take_panic() {
+            Some(payload) => Err(panicked("a background job", &*payload).into()),
+            None => Ok(()),
+        }
+    }
+
+    /// The Scalar Update, and the game's own closures.
+    pub(super) fn frame(&mut self) -> Result<()> {
+        self.world.scalar_update();
+        for hook in &mut self.frame_hooks {
+            hook(&mut Frame {
+                world: &self.world,
+                presentation: &mut self.presentation,
+            });
+        }
+        for hook in &mut self.input_hooks {
+            hook(&mut self.world, &mut self.presentation)?;
+        }
+        Ok(())
+    }
+
+    /// Spends some of the time `left` before the next tick.
+    fn wait(&self, left: Duration, is_drawing: bool) {
+        if left > HELP_MARGIN && self.world.pool().help() {
+            return;
+        }
+        match left.checked_sub(SPIN) {
+            // Short naps, to notice an upload that starts meanwhile.
+            Some(nap) if is_drawing => std::thread::sleep(nap.min(HELP_MARGIN)),
+            Some(nap) => std::thread::sleep(nap),
+            None => std::hint::spin_loop(),
+        }
+    }
+}

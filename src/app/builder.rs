@@ -1,0 +1,199 @@
+//! The builder in which a game describes itself. Nothing is opened or started before `run`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use tnx_core::{Input, Result, World, WorldBuilder};
+#[cfg(feature = "render")]
+use tnx_render::OrbitCamera;
+
+use super::brain::{Bot, FrameHook, InputHook};
+use super::flags::RunFlags;
+use super::frame::{Frame, Presentation};
+use super::launch::launch;
+
+pub(super) type Setup = Box<dyn FnOnce(&mut World) -> Result<()>>;
+
+/// A game: a [`World`] with a window, a clock, input and the usual [`RunFlags`].
+///
+/// ```no_run
+/// use tnx::prelude::*;
+///
+/// fn main() -> tnx::Result<()> {
+///     App::new("swarm")
+///         .capacity(100_000)
+///         .on_frame(|frame| {
+///             let (entities, fps) = (frame.world().len(), frame.fps());
+///             frame.set_title(format_args!("{entities} entities at {fps:.0} fps"));
+///         })
+///         .run()
+/// }
+/// ```
+#[must_use = "an App does nothing until `run`"]
+pub struct App {
+    pub(super) world: WorldBuilder,
+    pub(super) threads: Option<usize>,
+    pub(super) setups: Vec<Setup>,
+    pub(super) presentation: Presentation,
+    pub(super) frame_hooks: Vec<FrameHook>,
+    pub(super) declare_input: Option<Setup>,
+    pub(super) bindings: Option<PathBuf>,
+    pub(super) input_hooks: Vec<InputHook>,
+    pub(super) bots: Vec<Bot>,
+    flags: Option<RunFlags>,
+}
+
+impl App {
+    /// Starts to describe a game. The name is its window's first title.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self {
+            world: World::builder(),
+            threads: None,
+            setups: Vec::new(),
+            presentation: Presentation::new(&name.into()),
+            frame_hooks: Vec::new(),
+            declare_input: None,
+            bindings: None,
+            input_hooks: Vec::new(),
+            bots: Vec::new(),
+            flags: None,
+        }
+    }
+
+    /// How many entities the world holds.
+    pub fn capacity(mut self, entities: usize) -> Self {
+        self.world = self.world.capacity(entities);
+        self
+    }
+
+    /// Changes the world's other settings. For its thread count, use [`threads`](Self::threads).
+    pub fn configure(mut self, change: impl FnOnce(WorldBuilder) -> WorldBuilder) -> Self {
+        self.world = change(self.world);
+        self
+    }
+
+    /// The seed of the random streams, unless `--seed` gives another.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.world = self.world.seed(seed);
+        self
+    }
+
+    /// How many threads share a tick, unless `--threads` says otherwise. The default is one for
+    /// each core, less one for the Encoder in a run that draws.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = Some(threads);
+        self
+    }
+
+    /// Prepares a new game.
+    pub fn setup(mut self, setup: impl FnOnce(&mut World) -> Result<()> + 'static) -> Self {
+        self.setups.push(Box::new(setup));
+        self
+    }
+
+    /// The size of the window, or of the picture off screen: 1280 by 720 by default.
+    pub fn size(mut self, width: u32, height: u32) -> Self {
+        self.presentation.size = [width.max(1), height.max(1)];
+        self
+    }
+
+    /// Where the camera starts. Dragging with the left button turns it, and the wheel zooms.
+    #[cfg(feature = "render")]
+    pub fn camera(mut self, camera: OrbitCamera) -> Self {
+        self.presentation.camera = camera;
+        self.presentation.orbits = true;
+        self
+    }
+
+    /// A camera that only [`Frame::camera_mut`] moves, for a game that uses the mouse itself.
+    #[cfg(feature = "render")]
+    pub fn fixed_camera(mut self, camera: OrbitCamera) -> Self {
+        self.presentation.camera = camera;
+        self.presentation.orbits = false;
+        self
+    }
+
+    /// Runs once a frame after the Scalar Update, or every 8 ticks while nothing is drawn.
+    /// It runs on the Brain, so it should be quick.
+    pub fn on_frame(mut self, hook: impl FnMut(&mut Frame<'_>) + Send + 'static) -> Self {
+        self.frame_hooks.push(Box::new(hook));
+        self
+    }
+
+    /// Declares the game's `#[input]` struct, and how many players have one.
+    pub fn input<I: Input>(mut self, players: u32) -> Self {
+        self.declare_input = Some(Box::new(move |world| world.declare_input::<I>(players)));
+        self
+    }
+
+    /// The file in which players edit their bindings. If it is missing, a run with a window
+    /// writes the defaults there.
+    pub fn bindings(mut self, path: impl Into<PathBuf>) -> Self {
+        self.bindings = Some(path.into());
+        self
+    }
+
+    /// Adds to each player's input once a frame, from outside the simulation: camera aim, say, or
+    /// a picked target. The value that it edits lasts from frame to frame. `--bot` replaces it.
+    pub fn extend_input<I: Input>(
+        mut self,
+        mut hook: impl FnMut(&Frame<'_>, u32, &mut I) + Send + 'static,
+    ) -> Self {
+        self.input_hooks.push(Box::new(move |world, presentation| {
+            edit_actions(world, |world, player, actions| {
+                let frame = Frame {
+                    world,
+                    presentation,
+                };
+                hook(&frame, player, actions);
+            })
+        }));
+        self
+    }
+
+    /// Plays the game under `--bot`. Before each tick it edits each player's actions, which last
+    /// until it changes them.
+    pub fn bot<I: Input>(
+        mut self,
+        mut bot: impl FnMut(&World, u32, &mut I) + Send + 'static,
+    ) -> Self {
+        self.bots
+            .push(Box::new(move |world| edit_actions(world, &mut bot)));
+        self
+    }
+
+    /// Uses these flags, and leaves the command line alone.
+    pub fn flags(mut self, flags: RunFlags) -> Self {
+        self.flags = Some(flags);
+        self
+    }
+
+    /// Reads the flags from `args`, program name first, instead of from the command line.
+    /// On `--help` or a mistake, this prints and exits.
+    pub fn args(self, args: impl IntoIterator<Item: Into<OsString>>) -> Self {
+        self.flags(RunFlags::parse_or_exit(args.into_iter().map(Into::into)))
+    }
+
+    /// Plays the game until it ends. Call this on the main thread, which becomes the Sentinel.
+    ///
+    /// # Errors
+    /// If the game cannot start, draw or save, or if one of its threads panics.
+    pub fn run(mut self) -> Result<()> {
+        let flags = self.flags.take();
+        let flags = flags.unwrap_or_else(|| RunFlags::parse_or_exit(std::env::args_os()));
+        launch(self, &flags)
+    }
+}
+
+fn edit_actions<I: Input>(
+    world: &mut World,
+    mut edit: impl FnMut(&World, u32, &mut I),
+) -> Result<()> {
+    // With no input declared there are no players, and asking for the first says so.
+    for player in 0..world.players().max(1) {
+        let mut actions = world.sent_actions(player)?;
+        edit(world, player, &mut actions);
+        world.send_actions(player, &actions)?;
+    }
+    Ok(())
+}

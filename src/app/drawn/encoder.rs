@@ -1,0 +1,96 @@
+//! The Encoder's thread: draws at the display's rate, and helps the pool between frames.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::Receiver;
+use tnx_core::{Pool, Result, TICK_PERIOD};
+use tnx_render::{Encoder, OrbitCamera};
+
+use super::drawing_error;
+use crate::app::thread::Stop;
+
+/// The longest sleep between two looks for a sweep to help with.
+const NAP: Duration = Duration::from_micros(250);
+
+/// How long the frame rate is averaged over.
+const FPS_SPAN: Duration = Duration::from_secs(1);
+
+/// What the Brain sends along with a frame.
+pub(super) struct Cue {
+    pub(super) camera: OrbitCamera,
+    pub(super) tick: u64,
+    /// When the world was due to reach `tick`.
+    pub(super) due: Instant,
+}
+
+/// What the Encoder has measured, readable even while it is stalled.
+#[derive(Default)]
+pub(super) struct Gauges {
+    /// The bits of an `f32`.
+    pub(super) fps: AtomicU32,
+    pub(super) frames: AtomicU64,
+    pub(super) upload_bytes: AtomicU64,
+}
+
+pub(super) struct EncoderLoop {
+    pub(super) encoder: Encoder,
+    pub(super) pool: Pool,
+    pub(super) cues: Receiver<Cue>,
+    pub(super) sizes: Receiver<[u32; 2]>,
+    /// The least time between frames, for outputs that have no vertical sync to wait for.
+    pub(super) period: Duration,
+}
+
+impl EncoderLoop {
+    pub(super) fn run(mut self, gauges: &Gauges, stop: &Stop) -> Result<Encoder> {
+        let mut clock = None;
+        let mut next_frame = Instant::now();
+        let (mut counting_since, mut counted) = (next_frame, 0);
+        self.encoder.request_frame();
+        while self.wait(next_frame, stop) {
+            let now = Instant::now();
+            next_frame = (next_frame + self.period).max(now);
+            if let Some([width, height]) = self.sizes.try_iter().last() {
+                self.encoder.resize(width, height);
+            }
+            if let Some(cue) = self.cues.try_iter().last() {
+                self.encoder.set_camera(&cue.camera);
+                clock = Some((cue.tick, cue.due));
+            }
+            let Some((tick, due)) = clock else {
+                continue;
+            };
+            let since = (now - due).div_duration_f64(TICK_PERIOD);
+            self.encoder.set_time(tick as f64 + since);
+            let stats = self.encoder.render().map_err(drawing_error)?;
+
+            gauges.frames.fetch_add(1, Relaxed);
+            gauges.upload_bytes.fetch_add(stats.upload_bytes, Relaxed);
+            counted += u32::from(stats.drawn);
+            let span = counting_since.elapsed();
+            if span >= FPS_SPAN {
+                let fps = counted as f32 / span.as_secs_f32();
+                gauges.fps.store(fps.to_bits(), Relaxed);
+                (counting_since, counted) = (counting_since + span, 0);
+            }
+        }
+        Ok(self.encoder)
+    }
+
+    /// Works for the pool until `deadline`. Returns `false` if the game ends first.
+    fn wait(&self, deadline: Instant, stop: &Stop) -> bool {
+        while !stop.is_raised() {
+            let Some(left) = deadline.checked_duration_since(Instant::now()) else {
+                return true;
+            };
+            if self.pool.threads() == 1 {
+                std::thread::sleep(left);
+            } else if !self.pool.help() {
+                std::thread::sleep(left.min(NAP));
+            }
+        }
+        false
+    }
+}

@@ -1,0 +1,129 @@
+//! A run that draws: the Encoder beside the Brain, in a window or, with no display, off screen.
+
+mod encoder;
+#[cfg(feature = "gamepad")]
+mod gamepads;
+mod link;
+mod sentinel;
+mod session;
+
+use std::path::{Path, PathBuf};
+
+use tnx_core::publish::{self, Publisher};
+use tnx_core::{Error, Result};
+use tnx_render::Encoder;
+use tnx_render::window::Desktop;
+
+use super::brain::Brain;
+use super::builder::App;
+use super::flags::RunFlags;
+use super::interrupt::Interrupt;
+use super::launch::{SENTINEL_PERIOD, prepare};
+use super::report;
+use session::{Ended, Session};
+
+pub(super) fn run(app: App, flags: &RunFlags) -> Result<()> {
+    let mut flags = flags.clone();
+    let mut desktop = Desktop::connect();
+    if let Err(error) = &desktop {
+        tracing::info!("drawing off screen ({error})");
+        flags
+            .screenshot
+            .get_or_insert_with(|| picture_name(&app.presentation.title));
+        flags.check_outputs()?;
+    }
+    let bindings = app.bindings.clone();
+    let brain = prepare(app, &flags, true)?;
+    let interrupt = Interrupt::catch();
+    let ended = match &mut desktop {
+        Ok(desktop) => {
+            if let Some(path) = bindings {
+                offer_bindings(&brain, &path);
+            }
+            sentinel::watch(desktop, brain, interrupt)?
+        }
+        Err(_) => play_off_screen(brain, interrupt)?,
+    };
+    finish(ended, &flags)
+}
+
+fn play_off_screen(brain: Brain, interrupt: Interrupt) -> Result<Ended> {
+    let (publisher, encoder) = off_screen(&brain)?;
+    let mut session = Session::start(brain, publisher, encoder, None, interrupt)?;
+    while session.poll() {
+        std::thread::sleep(SENTINEL_PERIOD);
+    }
+    session.end()
+}
+
+fn off_screen(brain: &Brain) -> Result<(Publisher, Encoder)> {
+    let (publisher, subscriber) = publish::channel();
+    let [width, height] = brain.presentation.size;
+    let encoder = Encoder::offscreen(width, height, subscriber, brain.world.pool().clone());
+    Ok((publisher, encoder.map_err(drawing_error)?))
+}
+
+fn finish(ended: Ended, flags: &RunFlags) -> Result<()> {
+    let mut brain = ended.brain;
+    if let Some(path) = &flags.screenshot {
+        photograph(&mut brain, ended.encoder, path)?;
+    }
+    if flags.json {
+        report::say(report::summary(&brain, Some(ended.uploads)))?;
+    }
+    Ok(())
+}
+
+/// Writes a picture of the world as it is now, through the run's own Encoder if that still works.
+pub(super) fn photograph(
+    brain: &mut Brain,
+    encoder: Option<(Publisher, Encoder)>,
+    path: &Path,
+) -> Result<()> {
+    let (mut publisher, mut encoder) = encoder.map_or_else(|| off_screen(brain), Ok)?;
+    // So that a camera or a cosmetic that follows the world is where the last tick puts it.
+    brain.frame()?;
+    encoder.request_frame();
+    brain.world.publish(&mut publisher);
+    encoder.set_camera(&brain.presentation.camera);
+    encoder.screenshot(path).map_err(drawing_error)?;
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    report::say(format_args!("Wrote {}", path.display()))
+}
+
+/// Gives players a file to edit. A folder that they may not write to is no reason not to play.
+fn offer_bindings(brain: &Brain, path: &Path) {
+    if !path.exists()
+        && let Err(error) = std::fs::write(path, brain.world.bindings_text())
+    {
+        tracing::warn!("cannot write the bindings to {}: {error}", path.display());
+    }
+}
+
+/// A file in the current folder, whatever the game's name holds.
+fn picture_name(game: &str) -> PathBuf {
+    let words = game.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let stem = words.filter(|word| !word.is_empty()).collect::<Vec<_>>();
+    let stem: String = stem.join("-").chars().take(60).collect();
+    format!("{}.png", if stem.is_empty() { "game" } else { &stem }).into()
+}
+
+fn drawing_error(error: impl std::error::Error + Send + Sync + 'static) -> Error {
+    Error::Other(Box::new(error))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_name_gives_a_picture_in_the_current_folder() {
+        for (game, picture) in [
+            ("swarm", "swarm.png"),
+            ("../Rock/Paper: 2", "Rock-Paper-2.png"),
+            ("?", "game.png"),
+        ] {
+            assert_eq!(picture_name(game), Path::new(picture));
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The Sentinel of a run with a window: stamps each event with its time and passes it on.
+//! It never touches the world or the GPU once the other threads have started.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tnx_core::{InputEvent, Result, publish};
+use tnx_render::Encoder;
+use tnx_render::window::{Desktop, Signal, Watcher, Window};
+
+use super::drawing_error;
+#[cfg(feature = "gamepad")]
+use super::gamepads::Gamepads;
+use super::session::{Ended, Session};
+use crate::app::brain::Brain;
+use crate::app::interrupt::Interrupt;
+use crate::app::launch::SENTINEL_PERIOD;
+
+/// Setting a title is a round trip to the display, so it is not done for every frame.
+const TITLE_INTERVAL: Duration = Duration::from_millis(100);
+
+/// Frames may come this much faster than the display's rate, so that vertical sync sets the pace.
+const REFRESH_MARGIN: f64 = 1.05;
+
+struct Sentinel {
+    unstarted: Option<(Brain, Interrupt)>,
+    running: Option<Result<(Session, Arc<Window>)>>,
+    next_title: Instant,
+    #[cfg(feature = "gamepad")]
+    gamepads: Gamepads,
+}
+
+/// Opens the window and plays in it until the game ends.
+pub(super) fn watch(desktop: &mut Desktop, brain: Brain, interrupt: Interrupt) -> Result<Ended> {
+    let (title, size) = (brain.presentation.title.clone(), brain.presentation.size);
+    let mut sentinel = Sentinel {
+        #[cfg(feature = "gamepad")]
+        gamepads: Gamepads::open(brain.world.players() > 0),
+        unstarted: Some((brain, interrupt)),
+        running: None,
+        next_title: Instant::now(),
+    };
+    let watched = desktop.run(&title, size, SENTINEL_PERIOD, &mut sentinel);
+    // Ended first, so that a display that fails does not cost the player their save.
+    let ended = sentinel.running.map(|running| running?.0.end());
+    watched.map_err(drawing_error)?;
+    ended.expect("an event loop that ends without an error has opened its window")
+}
+
+fn start(mut brain: Brain, interrupt: Interrupt, window: &Arc<Window>) -> Result<Session> {
+    let (publisher, subscriber) = publish::channel();
+    let pool = brain.world.pool().clone();
+    let encoder = Encoder::for_window(Arc::clone(window), subscriber, pool);
+    brain.presentation.size = <[u32; 2]>::from(window.inner_size()).map(|side| side.max(1));
+    let most_hz = (window.current_monitor())
+        .and_then(|monitor| monitor.refresh_rate_millihertz())
+        .map(|millihertz| f64::from(millihertz) / 1e3 * REFRESH_MARGIN)
+        .filter(|hz| *hz >= 20.0);
+    let encoder = encoder.map_err(drawing_error)?;
+    Session::start(brain, publisher, encoder, most_hz, interrupt)
+}
+
+impl Watcher for Sentinel {
+    fn opened(&mut self, window: Arc<Window>) {
+        if let Some((brain, interrupt)) = self.unstarted.take() {
+            self.running = Some(start(brain, interrupt, &window).map(|session| (session, window)));
+        }
+    }
+
+    fn signal(&mut self, signal: Signal) {
+        let Some(Ok((session, _))) = &mut self.running else {
+            return;
+        };
+        #[cfg(feature = "gamepad")]
+        if let Signal::Focus(focused) = signal {
+            self.gamepads.set_focus(focused);
+        }
+        let signal = match signal {
+            Signal::Focus(false) => Signal::Input(InputEvent::FocusLost),
+            other => other,
+        };
+        session.signal(Instant::now(), signal);
+    }
+
+    fn poll(&mut self) -> bool {
+        let Some(Ok((session, window))) = &mut self.running else {
+            return false;
+        };
+        let now = Instant::now();
+        #[cfg(feature = "gamepad")]
+        (self.gamepads).poll(|event| session.signal(now, Signal::Input(event)));
+        if now >= self.next_title
+            && let Some(title) = session.new_title()
+        {
+            window.set_title(&title.replace('\0', ""));
+            self.next_title = now + TITLE_INTERVAL;
+        }
+        session.poll()
+    }
+}

@@ -1,0 +1,146 @@
+//! The Sentinel's hold on a running Brain and Encoder: starts both, feeds them, and ends both.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
+use tnx_core::Result;
+use tnx_core::publish::Publisher;
+use tnx_render::Encoder;
+use tnx_render::window::Signal;
+
+use super::encoder::{EncoderLoop, Gauges};
+use super::link::Link;
+use crate::app::brain::Brain;
+use crate::app::interrupt::Interrupt;
+use crate::app::thread::{Stop, Vital};
+
+/// How long the Encoder may take over its last frame before the game ends without it.
+const LAST_FRAME: Duration = Duration::from_secs(20);
+
+/// Frames a second where no display says otherwise.
+const DEFAULT_HZ: f64 = 60.0;
+
+pub(super) struct Session {
+    stop: Stop,
+    interrupt: Interrupt,
+    brain: Vital<(Brain, Link)>,
+    brain_ended: Option<Instant>,
+    encoder: Vital<Encoder>,
+    signals: Sender<(Instant, Signal)>,
+    sizes: Sender<[u32; 2]>,
+    titles: Receiver<String>,
+    gauges: Arc<Gauges>,
+    is_window_gone: bool,
+}
+
+/// What is left of a drawn run.
+pub(super) struct Ended {
+    pub(super) brain: Brain,
+    /// `None` if it is stuck, or has lost its window.
+    pub(super) encoder: Option<(Publisher, Encoder)>,
+    /// How many frames there were, and the bytes that they uploaded.
+    pub(super) uploads: (u64, u64),
+}
+
+impl Session {
+    pub(super) fn start(
+        mut brain: Brain,
+        publisher: Publisher,
+        encoder: Encoder,
+        most_hz: Option<f64>,
+        interrupt: Interrupt,
+    ) -> Result<Self> {
+        // Unbounded, since a release that was dropped during a stall would leave a key stuck.
+        let (signals, signals_in) = unbounded();
+        let (sizes, sizes_in) = unbounded();
+        let (cues, cues_in) = bounded(4);
+        let (titles_out, titles) = bounded(1);
+        let (stop, gauges) = (Stop::default(), Arc::<Gauges>::default());
+
+        let drawing = EncoderLoop {
+            encoder,
+            pool: brain.world.pool().clone(),
+            cues: cues_in,
+            sizes: sizes_in,
+            period: Duration::from_secs_f64(most_hz.unwrap_or(DEFAULT_HZ).recip()),
+        };
+        let measured = Arc::clone(&gauges);
+        let mut link = Link::new(publisher, signals_in, cues, titles_out, Arc::clone(&gauges));
+        Ok(Self {
+            encoder: Vital::start("Encoder", &stop, move |stop| drawing.run(&measured, stop))?,
+            brain: Vital::start("Brain", &stop, move |stop| {
+                brain.run(&mut link, stop).map(|()| (brain, link))
+            })?,
+            brain_ended: None,
+            stop,
+            interrupt,
+            signals,
+            sizes,
+            titles,
+            gauges,
+            is_window_gone: false,
+        })
+    }
+
+    /// Passes on something that happened `at` that moment.
+    pub(super) fn signal(&mut self, at: Instant, signal: Signal) {
+        // A send fails only once its thread has ended, which `poll` notices.
+        match signal {
+            Signal::CloseRequested | Signal::Destroyed => self.stop.raise(),
+            Signal::Resized(size) => _ = self.sizes.send(size),
+            _ => {}
+        }
+        self.is_window_gone |= signal == Signal::Destroyed;
+        _ = self.signals.send((at, signal));
+    }
+
+    /// The title that the game has set since the last call, while there is a window to bear it.
+    pub(super) fn new_title(&self) -> Option<String> {
+        (self.titles.try_recv().ok()).filter(|_| !self.is_window_gone)
+    }
+
+    /// Whether there is still a thread to wait for.
+    pub(super) fn poll(&mut self) -> bool {
+        if self.interrupt.poll() {
+            self.stop.raise();
+        }
+        if !self.brain.has_ended() {
+            return true;
+        }
+        // One more round of events first: a failed frame may only mean that the window has gone.
+        let Some(ended) = self.brain_ended else {
+            self.brain_ended = Some(Instant::now());
+            return true;
+        };
+        !self.encoder.has_ended() && ended.elapsed() < LAST_FRAME
+    }
+
+    pub(super) fn end(mut self) -> Result<Ended> {
+        self.stop.raise();
+        while self.poll() {
+            std::thread::sleep(crate::app::launch::SENTINEL_PERIOD);
+        }
+        let encoder = self.encoder.has_ended().then(|| self.encoder.join());
+        let (brain, link) = self.brain.join()?;
+        let encoder = match encoder {
+            Some(_) if self.is_window_gone => None,
+            Some(encoder) => Some((link.publisher, encoder?)),
+            None => {
+                tracing::warn!("the Encoder is stuck in a frame, so the game ends without it");
+                None
+            }
+        };
+        let Gauges {
+            frames,
+            upload_bytes,
+            ..
+        } = &*self.gauges;
+        Ok(Ended {
+            brain,
+            encoder,
+            uploads: (frames.load(Relaxed), upload_bytes.load(Relaxed)),
+        })
+    }
+}

@@ -1,0 +1,37 @@
+//! What can end a run early, other than an error of the world's own.
+
+use std::io;
+use std::path::PathBuf;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum AppError {
+    #[error("{thread} panicked: {message}")]
+    Panic {
+        thread: &'static str,
+        message: String,
+    },
+    #[error("cannot start {thread}: {cause}")]
+    Start {
+        thread: &'static str,
+        cause: io::Error,
+    },
+    #[error("{flag}: cannot write {}: {cause}; choose another path", path.display())]
+    Unwritable {
+        flag: &'static str,
+        path: PathBuf,
+        cause: io::Error,
+    },
+    #[error("--bot: this game has no bot; give it one with `App::bot`")]
+    NoBot,
+    #[error("cannot write to standard output: {0}")]
+    Output(io::Error),
+    #[cfg(not(feature = "render"))]
+    #[error("--screenshot: this build cannot draw; turn on the `render` feature of tnx")]
+    CannotDraw,
+}
+
+impl From<AppError> for tnx_core::Error {
+    fn from(error: AppError) -> Self {
+        Self::Other(Box::new(error))
+    }
+}

@@ -1,0 +1,196 @@
+//! The command line that every game shares.
+
+use std::ffi::OsString;
+use std::fs::{self, OpenOptions};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Command, FromArgMatches};
+use tnx_core::Pool;
+use tnx_core::lanes::Simd;
+
+use super::error::AppError;
+
+/// The flags of every game, which [`App::run`](crate::App::run) reads from the command line.
+///
+/// To add your own, flatten these into your parser and hand them to
+/// [`App::flags`](crate::App::flags). To turn them off, hand it `RunFlags::default()`.
+///
+/// ```
+/// use clap::Parser;
+///
+/// #[derive(Parser)]
+/// struct Cli {
+///     /// How many waves to play
+///     #[arg(long, default_value_t = 3)]
+///     waves: u32,
+///     #[command(flatten)]
+///     flags: tnx::RunFlags,
+/// }
+///
+/// let cli = Cli::parse_from(["siege", "--waves", "5", "--headless", "--ticks", "10"]);
+/// assert_eq!(cli.waves, 5);
+/// tnx::App::new("siege").flags(cli.flags).run()?;
+/// # Ok::<(), tnx::Error>(())
+/// ```
+#[derive(Args, Clone, Debug, Default)]
+#[command(about = None, long_about = None)]
+#[group(id = "tnx")]
+#[non_exhaustive]
+pub struct RunFlags {
+    /// Run with no window, as fast as possible
+    #[arg(long)]
+    pub headless: bool,
+    /// Keep a headless run to 512 ticks a second
+    #[arg(long)]
+    pub realtime: bool,
+    /// End after this many ticks
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = whole)]
+    pub ticks: Option<u64>,
+    /// Threads that share a tick, from 1 to 256
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = thread_count)]
+    pub threads: Option<usize>,
+    /// Instructions for sweeps: auto, scalar, avx2, avx512 or neon
+    #[arg(long, value_name = "SET", value_parser = instruction_set)]
+    pub simd: Option<Simd>,
+    /// Seed of the random streams
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = whole)]
+    pub seed: Option<u64>,
+    /// Write a picture of the last tick; without --ticks, end after 512
+    #[arg(long, value_name = "FILE.png", value_parser = png_path())]
+    pub screenshot: Option<PathBuf>,
+    /// Let the game's bot play
+    #[arg(long)]
+    pub bot: bool,
+    /// End with a line of JSON that sums up the run
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl RunFlags {
+    /// Parses a command line, program name first. On `--help` or a mistake, prints and exits.
+    pub(super) fn parse_or_exit(args: impl IntoIterator<Item = OsString>) -> Self {
+        Self::try_parse(args).unwrap_or_else(|error| error.exit())
+    }
+
+    fn try_parse(args: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
+        let command = Self::augment_args(Command::new("game")).args_override_self(true);
+        Self::from_arg_matches(&command.try_get_matches_from(args)?)
+    }
+
+    /// Refuses an output that cannot be written now, rather than after an hour of play.
+    pub(super) fn check_outputs(&self) -> Result<(), AppError> {
+        for (flag, path) in [("--screenshot", &self.screenshot)] {
+            if let Some(path) = path {
+                probe(path).map_err(|cause| AppError::Unwritable {
+                    flag,
+                    path: path.clone(),
+                    cause,
+                })?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Finds out whether `path` can be written, and leaves it as it was.
+fn probe(path: &Path) -> io::Result<()> {
+    match OpenOptions::new().write(true).create_new(true).open(path) {
+        Ok(file) => {
+            drop(file);
+            fs::remove_file(path)
+        }
+        Err(_) if path.is_dir() => Err(ErrorKind::IsADirectory.into()),
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(()),
+        Err(error) => Err(error),
+    }
+}
+
+fn whole(text: &str) -> Result<u64, String> {
+    (text.parse()).map_err(|_| format!("expected a whole number from 0 to {}", u64::MAX))
+}
+
+fn thread_count(text: &str) -> Result<usize, String> {
+    (text.parse().ok())
+        .filter(|count| (1..=Pool::MAX_THREADS).contains(count))
+        .ok_or_else(|| format!("expected a whole number from 1 to {}", Pool::MAX_THREADS))
+}
+
+fn instruction_set(text: &str) -> Result<Simd, String> {
+    let simd: Simd = match text {
+        "auto" => Simd::best(),
+        _ => text.parse().map_err(|error| format!("{error}"))?,
+    };
+    if simd.is_supported() {
+        Ok(simd)
+    } else {
+        let best = Simd::best();
+        Err(format!("this CPU lacks {simd}; use auto, which is {best}"))
+    }
+}
+
+fn png_path() -> impl clap::builder::TypedValueParser<Value = PathBuf> {
+    use clap::builder::{PathBufValueParser, TypedValueParser};
+
+    PathBufValueParser::new().try_map(|path| match path.extension() {
+        Some(extension) if extension.eq_ignore_ascii_case("png") => Ok(path),
+        _ => Err("a screenshot is a PNG, so end its name with .png"),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(line: &str) -> Result<RunFlags, String> {
+        let words = ["game"].into_iter().chain(line.split(' '));
+        RunFlags::try_parse(words.map(OsString::from)).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn a_bad_value_names_its_flag_and_what_is_expected() {
+        for (line, advice) in [
+            ("--ticks -1", "whole number"),
+            ("--ticks 1e3", "whole number"),
+            ("--seed 18446744073709551616", "to 18446744073709551615"),
+            ("--threads 0", "from 1 to 256"),
+            ("--threads 257", "from 1 to 256"),
+            ("--simd sse9", "avx2"),
+            ("--screenshot a.jpg", ".png"),
+            ("--headles", "--headless"),
+        ] {
+            let error = parse(line).unwrap_err();
+            let flag = line.split(' ').next().unwrap();
+            assert!(error.contains(flag) && error.contains(advice), "{error}");
+        }
+    }
+
+    #[test]
+    fn instructions_that_the_cpu_lacks_are_refused() {
+        let foreign = match std::env::consts::ARCH {
+            "aarch64" => "avx2",
+            _ => "neon",
+        };
+        let error = parse(&format!("--simd {foreign}")).unwrap_err();
+        assert!(error.contains(&format!("lacks {foreign}")), "{error}");
+        assert_eq!(parse("--simd auto").unwrap().simd, Some(Simd::best()));
+    }
+
+    #[test]
+    fn the_last_of_a_repeated_flag_wins() {
+        assert_eq!(parse("--ticks 1 --ticks 2").unwrap().ticks, Some(2));
+    }
+
+    #[test]
+    fn probing_an_output_neither_creates_nor_changes_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("game.save");
+        probe(&path).unwrap();
+        assert!(!path.exists());
+        fs::write(&path, "progress").unwrap();
+        probe(&path).unwrap();
+        assert_eq!(fs::read(&path).unwrap(), b"progress");
+        assert!(probe(folder.path()).is_err());
+        assert!(probe(&folder.path().join("missing/game.save")).is_err());
+    }
+}

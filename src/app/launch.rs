@@ -1,0 +1,113 @@
+//! Turns an [`App`] and its flags into a run: builds the world, then picks how to show it.
+
+use std::num::NonZero;
+use std::time::Duration;
+
+use tnx_core::{Pool, Result};
+
+use super::brain::{Brain, Unseen};
+use super::builder::App;
+#[cfg(feature = "render")]
+use super::drawn;
+use super::error::AppError;
+use super::flags::RunFlags;
+use super::interrupt::Interrupt;
+use super::pacer::Pacer;
+use super::report;
+use super::thread::{Stop, Vital};
+use super::tick_times::TickTimes;
+
+/// How long a run lasts that only makes a picture, unless `--ticks` says otherwise.
+const PICTURE_TICKS: u64 = 512;
+
+/// How often the Sentinel wakes.
+pub(super) const SENTINEL_PERIOD: Duration = Duration::from_millis(1);
+
+pub(super) fn launch(app: App, flags: &RunFlags) -> Result<()> {
+    // A game that has its own subscriber keeps it.
+    let _ = tracing_subscriber::fmt()
+        .with_writer(std::io::stderr)
+        .with_target(false)
+        .without_time()
+        .log_internal_errors(false)
+        .try_init();
+    #[cfg(not(feature = "render"))]
+    if flags.screenshot.is_some() {
+        return Err(AppError::CannotDraw.into());
+    }
+    if flags.bot && app.bots.is_empty() {
+        return Err(AppError::NoBot.into());
+    }
+    flags.check_outputs()?;
+
+    #[cfg(feature = "render")]
+    if !flags.headless {
+        return drawn::run(app, flags);
+    }
+    run_headless(app, flags)
+}
+
+fn run_headless(app: App, flags: &RunFlags) -> Result<()> {
+    let mut brain = prepare(app, flags, false)?;
+    let (stop, mut interrupt) = (Stop::default(), Interrupt::catch());
+    let running = Vital::start("Brain", &stop, move |stop| {
+        brain.run(&mut Unseen, stop).map(|()| brain)
+    })?;
+    while !running.has_ended() {
+        if interrupt.poll() {
+            stop.raise();
+        }
+        // With no devices to watch, waking less often leaves the cores to the sweeps.
+        std::thread::sleep(10 * SENTINEL_PERIOD);
+    }
+    let brain = &mut running.join()?;
+    #[cfg(feature = "render")]
+    if let Some(path) = &flags.screenshot {
+        drawn::photograph(brain, None, path)?;
+    }
+    if flags.json {
+        report::say(report::summary(brain, None))?;
+    }
+    Ok(())
+}
+
+/// Builds and fills the world, and gives it to a Brain that has not started.
+pub(super) fn prepare(app: App, flags: &RunFlags, is_drawn: bool) -> Result<Brain> {
+    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+    let spare = (cores - usize::from(is_drawn)).clamp(1, Pool::MAX_THREADS);
+    let mut builder = (app.world).threads(flags.threads.or(app.threads).unwrap_or(spare));
+    if let Some(simd) = flags.simd {
+        builder = builder.simd(simd);
+    }
+    if let Some(seed) = flags.seed {
+        builder = builder.seed(seed);
+    }
+    let mut world = builder.build()?;
+
+    if let Some(declare) = app.declare_input {
+        declare(&mut world)?;
+    }
+    if let Some(path) = app.bindings.filter(|path| path.exists()) {
+        world.load_bindings(path)?;
+    }
+    for setup in app.setups {
+        setup(&mut world)?;
+    }
+
+    let (bots, input_hooks) = if flags.bot {
+        (app.bots, Vec::new())
+    } else {
+        (Vec::new(), app.input_hooks)
+    };
+    Ok(Brain {
+        world,
+        presentation: app.presentation,
+        frame_hooks: app.frame_hooks,
+        input_hooks,
+        bots,
+        pacer: (is_drawn || flags.realtime).then(Pacer::new),
+        tick_limit: (flags.ticks).or(flags.screenshot.is_some().then_some(PICTURE_TICKS)),
+        times: TickTimes::new(),
+        elapsed: Duration::ZERO,
+    })
+}

@@ -1,0 +1,26 @@
+//! [`App`]: a game's flags, and the Sentinel, Brain and Encoder threads around its world.
+//!
+//! Only the Brain touches the world while a game runs, and it waits for no other thread.
+
+mod brain;
+mod builder;
+#[cfg(feature = "render")]
+mod drawn;
+mod error;
+mod flags;
+mod frame;
+mod interrupt;
+mod launch;
+mod pacer;
+mod report;
+mod thread;
+mod tick_times;
+
+pub use builder::App;
+pub use flags::RunFlags;
+pub use frame::Frame;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/running.md")]
+#[doc = include_str!("../../docs/input.md")]
+struct Manual;

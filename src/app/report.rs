@@ -1,0 +1,45 @@
+//! What a finished run prints on standard output.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+
+use tnx_core::{Result, TICK_PERIOD};
+
+use super::brain::Brain;
+use super::error::AppError;
+
+/// The object that `--json` prints. A drawn run adds its frames and the bytes that they uploaded.
+///
+/// Nothing in it needs escaping. Linking serde_json for it would add `PartialEq` impls that break
+/// type inference in every game, in code as plain as `assert_eq!(numbers, [])`.
+pub(super) fn summary(brain: &Brain, uploads: Option<(u64, u64)>) -> String {
+    let (world, times) = (&brain.world, &brain.times);
+    let [p50, p99] = [50, 99].map(|percent| times.percentile(percent).as_secs_f64() * 1e6);
+    let mut members = vec![
+        format!(r#""tick":{}"#, world.tick()),
+        format!(r#""hash":"{:016x}""#, world.hash()),
+        format!(r#""entities":{}"#, world.len()),
+        format!(r#""simd":"{}""#, world.simd()),
+        format!(r#""threads":{}"#, world.pool().threads()),
+        format!(r#""tick_us":{{"p50":{p50:.3},"p99":{p99:.3}}}"#),
+    ];
+    if let Some(pacer) = &brain.pacer {
+        let hz = times.count() as f64 / brain.elapsed.max(TICK_PERIOD).as_secs_f64();
+        members.push(format!(r#""hz":{hz:.1}"#));
+        members.push(format!(r#""dropped_ticks":{}"#, pacer.dropped()));
+    }
+    if let Some((frames, bytes)) = uploads {
+        let mean = bytes.checked_div(frames).unwrap_or(0);
+        members.push(format!(r#""frames":{frames}"#));
+        members.push(format!(r#""upload_bytes_per_frame":{mean}"#));
+    }
+    format!("{{{}}}", members.join(","))
+}
+
+/// Prints a line. A reader that has gone away, such as `head`, is no error.
+pub(super) fn say(line: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{line}") {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(AppError::Output(error).into()),
+        _ => Ok(()),
+    }
+}

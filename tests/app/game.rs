@@ -1,0 +1,125 @@
+//! The small game that these tests play. It prints what it sees, for them to read.
+
+use std::sync::Barrier;
+
+use tnx::prelude::*;
+
+#[component(tier = Temporal, group = Logic)]
+#[derive(Default)]
+pub struct Drift {
+    pub velocity: Vec3,
+    /// The tick on which its hook panics, if not zero.
+    pub fuse: u64,
+}
+
+#[entity]
+#[derive(Default)]
+pub struct Rock {
+    pub transform: Transform,
+    pub drift: Drift,
+    pub look: Look,
+}
+
+#[entity]
+impl Rock {
+    #[scalar]
+    fn pre_physics(&mut self, tick: &Tick) {
+        let fuse = self.drift.fuse;
+        assert!(fuse == 0 || fuse != tick.number(), "the fuse burnt down");
+        self.transform.position += self.drift.velocity * tick.dt();
+        self.drift.velocity.y = tick.random();
+    }
+}
+
+#[input]
+pub struct Pilot {
+    #[bind(Space, MouseRight, PadSouth, RightTrigger)]
+    pub fire: Button,
+    #[bind(Wheel)]
+    pub next_gun: Button,
+    #[bind(-A, D, LeftStickX)]
+    pub turn: Axis,
+    #[bind(MouseX)]
+    pub look: Axis,
+    pub aim: Vec3,
+    pub target: Option<Handle<Rock>>,
+}
+
+/// The game, with the fault or the extra that `twist` names.
+pub fn app(twist: String) -> App {
+    let fuse = if twist == "hook panics" { 40 } else { 0 };
+    let (mut last_frame, mut last_view, mut last_turn) = (0, String::new(), Fixed32::ZERO);
+    App::new("rocks")
+        .capacity(1000)
+        .size(160, 120)
+        .setup(|world| (0..2).try_for_each(|_| world.spawn(Rock::default()).map(drop)))
+        .setup(move |world| {
+            let mut rock = Rock::default();
+            rock.look.scale = Vec3::ONE * fx!(30);
+            rock.look.color = Color::rgb(255, 0, 0);
+            rock.drift.fuse = fuse;
+            world.spawn(rock).map(drop)
+        })
+        .input::<Pilot>(1)
+        .bindings("keys.toml")
+        .bot(move |world, player, _: &mut Pilot| {
+            let seen: Pilot = world.input(player);
+            if seen.fire.pressed() {
+                println!("fire pressed");
+            }
+            if seen.fire.released() {
+                println!("fire released");
+            }
+            if std::mem::replace(&mut last_turn, seen.turn.value()) != last_turn {
+                println!("turn {}", last_turn.to_num::<f32>());
+            }
+        })
+        .on_frame(move |frame| {
+            let tick = frame.world().tick();
+            match std::mem::replace(&mut last_frame, tick) {
+                0 => println!("first frame"),
+                earlier if tick - earlier >= 512 => println!("a second with no frame"),
+                earlier if tick / 256 > earlier / 256 => println!("still running"),
+                _ => {}
+            }
+            let view = describe(frame);
+            if view != last_view {
+                println!("{view}");
+                last_view = view;
+            }
+            frame.set_title("rocks in play");
+            misbehave(&twist, frame);
+        })
+}
+
+#[cfg(feature = "render")]
+fn describe(frame: &Frame<'_>) -> String {
+    let ([width, height], camera) = (frame.size(), frame.camera());
+    let (yaw, distance) = (camera.yaw, camera.distance);
+    format!("size {width}x{height} yaw {yaw:.2} distance {distance:.0}")
+}
+
+#[cfg(not(feature = "render"))]
+fn describe(frame: &Frame<'_>) -> String {
+    format!("size {:?}", frame.size())
+}
+
+fn misbehave(twist: &str, frame: &mut Frame<'_>) {
+    let pool = frame.world().pool();
+    match twist {
+        "worker panics" => {
+            let both = Barrier::new(2);
+            pool.for_each_mut(&mut [(); 2], |_, ()| {
+                both.wait();
+                let is_brain = std::thread::current().name() == Some("Brain");
+                assert!(is_brain, "a worker tripped");
+            });
+        }
+        "job panics" => pool.spawn(|| panic!("a job tripped")),
+        "hangs" => loop {
+            std::thread::park();
+        },
+        "quits" if frame.world().tick() >= 24 => frame.quit(),
+        _ => {}
+    }
+}

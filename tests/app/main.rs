@@ -1,0 +1,13 @@
+//! `App` and input, tested as a player meets them: real processes, signals and windows.
+
+mod bindings;
+mod game;
+mod input;
+#[cfg(unix)]
+mod process;
+#[cfg(unix)]
+mod running;
+#[cfg(target_os = "linux")]
+mod scripts;
+#[cfg(all(target_os = "linux", feature = "render"))]
+mod window;

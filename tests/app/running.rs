@@ -1,0 +1,165 @@
+//! Flags, signals, stalls and panics, in runs that need no display.
+
+use std::fs;
+use std::os::unix::process::ExitStatusExt;
+use std::time::{Duration, Instant};
+
+use tempfile::tempdir;
+
+use crate::process::{Game, play, wait_until};
+
+#[test]
+fn a_headless_run_ends_with_its_summary_and_leaves_no_file() {
+    let folder = tempdir().unwrap();
+    let summary = play(folder.path(), "--headless --ticks 100 --simd scalar --json").json();
+    assert_eq!(summary["tick"], 100);
+    assert_eq!(summary["entities"], 3);
+    assert_eq!(summary["simd"], "scalar");
+    u64::from_str_radix(summary["hash"].as_str().unwrap(), 16).unwrap();
+    let [p50, p99] = ["p50", "p99"].map(|key| summary["tick_us"][key].as_f64().unwrap());
+    assert!(0.0 < p50 && p50 <= p99);
+    assert!(summary.get("hz").is_none() && summary.get("upload_bytes_per_frame").is_none());
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
+
+#[test]
+fn the_seed_changes_the_hash_and_threads_width_and_pacing_do_not() {
+    let folder = tempdir().unwrap();
+    let hash =
+        |flags| play(folder.path(), &format!("--ticks 50 --json {flags}")).json()["hash"].take();
+    let plain = hash("--headless --threads 1 --simd scalar");
+    assert_eq!(hash("--headless --threads 3 --simd auto"), plain);
+    assert_eq!(hash("--headless --realtime"), plain);
+    assert_eq!(hash(""), plain);
+    assert_ne!(hash("--headless --seed 1"), plain);
+}
+
+#[test]
+fn zero_ticks_is_a_run_too() {
+    let folder = tempdir().unwrap();
+    for flags in ["--headless --ticks 0 --json", "--ticks 0 --json"] {
+        assert_eq!(play(folder.path(), flags).json()["tick"], 0);
+    }
+}
+
+#[test]
+fn a_realtime_run_is_never_ahead_of_the_clock() {
+    let (folder, start) = (tempdir().unwrap(), Instant::now());
+    let summary = play(folder.path(), "--headless --realtime --ticks 256 --json").json();
+    assert!(start.elapsed() >= Duration::from_millis(500));
+    assert!(summary["hz"].as_f64().unwrap() <= 512.0, "{summary}");
+}
+
+#[test]
+fn a_bad_file_is_refused_by_name_before_the_first_tick() {
+    let folder = tempdir().unwrap();
+    for (flags, name) in [("--screenshot nowhere/game.png", "--screenshot: ")] {
+        let outcome = play(folder.path(), &format!("--headless {flags}"));
+        outcome.fails_with(name);
+        assert!(!outcome.stdout.contains(&"first frame".into()));
+    }
+    fs::write(folder.path().join("keys.toml"), "\nfire = 'Spcae'").unwrap();
+    play(folder.path(), "--headless").fails_with("keys.toml:2: ");
+}
+
+#[test]
+fn the_bot_flag_needs_a_bot() {
+    let error = tnx::App::new("idle")
+        .args(["idle", "--bot"])
+        .run()
+        .unwrap_err();
+    assert!(error.to_string().contains("has no bot"), "{error}");
+}
+
+#[test]
+fn a_game_can_quit_from_a_frame() {
+    let folder = tempdir().unwrap();
+    let outcome = Game::start(folder.path(), "quits", "--headless --json", None).end();
+    assert_eq!(outcome.json()["tick"], 24);
+}
+
+#[test]
+fn ctrl_c_and_sigterm_end_the_game_with_its_save_and_summary() {
+    for (signal, mode) in [
+        ("INT", "--headless"),
+        ("TERM", "--headless --realtime"),
+        ("INT", ""),
+    ] {
+        let folder = tempdir().unwrap();
+        let flags = format!("{mode} --ticks 999999999999 --json");
+        let mut game = Game::start(folder.path(), "", &flags, None);
+        game.expect("first frame");
+        game.signal(signal);
+        assert_eq!(game.end().json()["entities"], 3);
+    }
+}
+
+#[test]
+fn a_hung_game_dies_of_a_later_ctrl_c() {
+    let folder = tempdir().unwrap();
+    let mut game = Game::start(folder.path(), "hangs", "--headless", None);
+    game.expect("first frame");
+    wait_until("the game is killed", || {
+        game.has_ended() || (game.signal("INT"), false).1
+    });
+    assert_eq!(game.end().status.signal(), Some(2));
+}
+
+#[test]
+fn after_a_five_second_stall_the_brain_drops_time_and_says_so() {
+    let folder = tempdir().unwrap();
+    let mut game = Game::start(folder.path(), "", "--headless --realtime --json", None);
+    game.expect("first frame");
+    game.signal("STOP");
+    std::thread::sleep(Duration::from_millis(5100));
+    game.signal("CONT");
+    game.expect("still running");
+    game.expect("still running");
+    game.signal("INT");
+    let outcome = game.end();
+    let dropped = outcome.json()["dropped_ticks"].as_u64().unwrap();
+    assert!(dropped >= 5 * 512 - 128, "{outcome:#?}");
+    assert!(outcome.stderr.contains("catching up 128"), "{outcome:#?}");
+}
+
+#[test]
+fn a_panic_on_any_thread_ends_the_game_with_its_message_and_spares_the_old_save() {
+    let folder = tempdir().unwrap();
+    let save = folder.path().join("last");
+    fs::write(&save, "earlier progress").unwrap();
+    for (twist, message) in [
+        ("hook panics", "panicked: the fuse burnt down"),
+        ("worker panics", "panicked: a worker tripped"),
+        ("job panics", "a background job panicked: a job tripped"),
+    ] {
+        for mode in ["--headless", "--ticks 999999"] {
+            let flags = format!("{mode} --threads 2");
+            let mut game = Game::start(folder.path(), twist, &flags, None);
+            game.end().fails_with(message);
+            assert_eq!(fs::read(&save).unwrap(), b"earlier progress");
+        }
+    }
+}
+
+#[cfg(feature = "render")]
+#[test]
+fn with_no_display_and_no_flags_a_game_writes_a_picture_and_says_where() {
+    let folder = tempdir().unwrap();
+    let outcome = play(folder.path(), "").ok();
+    let path = folder.path().canonicalize().unwrap().join("rocks.png");
+    let said = outcome.stdout.last().unwrap();
+    assert_eq!(*said, format!("Wrote {}", path.display()));
+    assert_eq!(crate::process::inspect(&path), ((160, 120), true));
+}
+
+#[cfg(feature = "render")]
+#[test]
+fn a_screenshot_is_the_same_whether_or_not_frames_were_drawn_before_it() {
+    let folder = tempdir().unwrap();
+    let drawn = play(folder.path(), "--screenshot drawn.png --json").json();
+    play(folder.path(), "--headless --screenshot once.png").ok();
+    assert_eq!(drawn["tick"], 512);
+    assert!(drawn["upload_bytes_per_frame"].as_u64().unwrap() > 0);
+    let read = |name| fs::read(folder.path().join(name)).unwrap();
+    assert!(read("drawn.png") == read("once.png"));
+}

@@ -1,0 +1,86 @@
+//! The scripts, run from another folder with stand-ins for cargo and the package tools.
+
+use std::fs;
+use std::process::Command;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// Stand-ins that log their calls, on a machine that lacks only `libvulkan1`.
+const TOOLS: &str = r#"
+    cargo() { echo "cargo $*" >&2; }
+    apt-get() { echo "apt-get $*" >&2; }
+    env() { shift; "$@"; }
+    exec() { "$@"; }
+    id() { echo "$USER_ID"; }
+    sudo() { shift; [[ $SUDO == allowed ]] && "$@"; }
+    dpkg-query() { [[ $3 != libvulkan1 ]] && echo installed; }
+"#;
+
+/// The exit code and the log.
+fn run(script: &str, args: &[&str], user: &str, sudo: &str) -> (i32, String) {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("tools"), TOOLS).unwrap();
+    let repository = folder.path().join("a repository");
+    fs::create_dir_all(repository.join("examples/swarm")).unwrap();
+    fs::write(repository.join("examples/swarm/main.rs"), "").unwrap();
+    let mut copy = Command::new("cp");
+    copy.args(["-R", &format!("{ROOT}/scripts")])
+        .arg(&repository);
+    assert!(copy.status().unwrap().success());
+    let output = Command::new(repository.join("scripts").join(script))
+        .args(args)
+        .current_dir(&folder)
+        .envs([("BASH_ENV", "./tools"), ("USER_ID", user), ("SUDO", sudo)])
+        .output()
+        .unwrap();
+    assert!(output.stdout.is_empty(), "standard output is cargo's alone");
+    let log = String::from_utf8(output.stderr).unwrap();
+    (output.status.code().unwrap(), log)
+}
+
+#[test]
+fn a_missing_package_is_installed_as_root_or_by_sudo_and_otherwise_named() {
+    for (user, sudo, expected) in [
+        (
+            "0",
+            "denied",
+            "install -y --no-install-recommends libvulkan1\n",
+        ),
+        (
+            "1000",
+            "allowed",
+            "install -y --no-install-recommends libvulkan1\n",
+        ),
+        (
+            "1000",
+            "denied",
+            "run:\n    sudo apt-get install libvulkan1\n",
+        ),
+    ] {
+        let (code, log) = run("test", &[], user, sudo);
+        assert!(code == 0 && log.contains(expected), "{log}");
+        assert!(log.contains("cargo test --workspace"), "{log}");
+    }
+}
+
+#[test]
+fn demo_defaults_to_swarm_and_passes_flags_on() {
+    for args in [&["--ticks", "5"][..], &["swarm", "--ticks", "5"]] {
+        let (_, log) = run("demo", args, "0", "denied");
+        assert!(log.ends_with("--example swarm -- --ticks 5\n"), "{log}");
+    }
+}
+
+#[test]
+fn bench_builds_only_the_named_benchmark() {
+    let (_, log) = run("bench", &["sweep", "--json"], "0", "denied");
+    assert!(log.ends_with("--features sweep -- sweep --json\n"), "{log}");
+}
+
+#[test]
+fn an_unknown_name_lists_the_choices() {
+    for (script, choice) in [("demo", "swarm"), ("bench", "sweep")] {
+        let (code, log) = run(script, &["swoop"], "0", "denied");
+        assert!(code == 2 && log.contains(choice), "{log}");
+    }
+}

@@ -1,0 +1,178 @@
+//! Opens one window and hands each of its events to a [`Watcher`] as it arrives.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tnx_core::{Control, Fixed32, InputEvent};
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::{DeviceEvent, DeviceId, ElementState, MouseScrollDelta, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::keyboard::PhysicalKey;
+use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
+use winit::window::{Window, WindowId};
+
+use super::controls;
+
+/// How far a touchpad scrolls for one notch of a wheel.
+const PIXELS_PER_NOTCH: f64 = 40.0;
+
+/// A connection to the display. Keep it until everything that draws to its window has dropped.
+#[derive(Debug)]
+pub struct Desktop(EventLoop<()>);
+
+/// Why there is no window.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot open a window: {0}")]
+pub struct WindowError(String);
+
+impl WindowError {
+    fn new(cause: impl ToString) -> Self {
+        let cause = cause.to_string();
+        // winit starts with a place in its own source, which is of no use to a player.
+        let place_ends = (cause.find(".rs:")).and_then(|at| Some(at + cause[at..].find(' ')? + 1));
+        Self(cause[place_ends.unwrap_or(0)..].to_owned())
+    }
+}
+
+/// Something that happened to the window.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Signal {
+    /// A key, a mouse button, the wheel or the mouse moved.
+    Input(InputEvent),
+    /// The pointer is at these pixels from the top left, or has left.
+    Cursor(Option<[f32; 2]>),
+    /// The window gained or lost the keyboard.
+    Focus(bool),
+    /// The window has this width and height in pixels, either of which may be zero.
+    Resized([u32; 2]),
+    /// The player asked to close the window.
+    CloseRequested,
+    /// The window is gone, and drawing to it will fail.
+    Destroyed,
+}
+
+/// The owner of a window.
+pub trait Watcher {
+    /// Receives the window, once and before anything else.
+    fn opened(&mut self, window: Arc<Window>);
+
+    /// Receives an event, at once.
+    fn signal(&mut self, signal: Signal);
+
+    /// Runs after each burst of events, and at least once a period. `false` ends the loop.
+    fn poll(&mut self) -> bool;
+}
+
+impl Desktop {
+    /// Connects to the display, which a process can do once. macOS requires the main thread.
+    pub fn connect() -> Result<Self, WindowError> {
+        let mut builder = EventLoop::builder();
+        // This setting covers Wayland too.
+        #[cfg(target_os = "linux")]
+        winit::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
+        builder.build().map(Self).map_err(WindowError::new)
+    }
+
+    /// Opens a window of `size` logical pixels, and serves `watcher` until it has had enough.
+    pub fn run(
+        &mut self,
+        title: &str,
+        size: [u32; 2],
+        period: Duration,
+        watcher: &mut dyn Watcher,
+    ) -> Result<(), WindowError> {
+        let mut handler = Handler {
+            unopened: Some((title, size)),
+            period,
+            watcher,
+            failure: None,
+        };
+        (self.0.run_app_on_demand(&mut handler)).map_err(WindowError::new)?;
+        handler.failure.map_or(Ok(()), Err)
+    }
+}
+
+struct Handler<'a> {
+    unopened: Option<(&'a str, [u32; 2])>,
+    period: Duration,
+    watcher: &'a mut dyn Watcher,
+    failure: Option<WindowError>,
+}
+
+impl ApplicationHandler for Handler<'_> {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        let Some((title, [width, height])) = self.unopened.take() else {
+            return;
+        };
+        let attributes = Window::default_attributes()
+            .with_title(title.replace('\0', ""))
+            .with_inner_size(LogicalSize::new(width, height));
+        match events.create_window(attributes) {
+            Ok(window) => self.watcher.opened(Arc::new(window)),
+            Err(error) => self.failure = Some(WindowError::new(error)),
+        }
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if let Some(signal) = translate(event) {
+            self.watcher.signal(signal);
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let DeviceEvent::MouseMotion { delta: (x, y) } = event {
+            for (control, counts) in [(Control::MouseX, x), (Control::MouseY, -y)] {
+                if let Some(signal) = moved(control, counts) {
+                    self.watcher.signal(signal);
+                }
+            }
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        events.set_control_flow(ControlFlow::wait_duration(self.period));
+        if self.failure.is_some() || (self.unopened.is_none() && !self.watcher.poll()) {
+            events.exit();
+        }
+    }
+}
+
+fn translate(event: WindowEvent) -> Option<Signal> {
+    match event {
+        // A key that was already down when focus came, such as the Tab of Alt-Tab, is not play.
+        WindowEvent::KeyboardInput {
+            event,
+            is_synthetic,
+            ..
+        } if !event.repeat && !is_synthetic => match event.physical_key {
+            PhysicalKey::Code(code) => Some(switched(controls::key(code)?, event.state)),
+            PhysicalKey::Unidentified(_) => None,
+        },
+        WindowEvent::MouseInput { state, button, .. } => {
+            Some(switched(controls::button(button)?, state))
+        }
+        WindowEvent::MouseWheel { delta, .. } => match delta {
+            MouseScrollDelta::LineDelta(_, notches) => moved(Control::Wheel, notches.into()),
+            MouseScrollDelta::PixelDelta(by) => moved(Control::Wheel, by.y / PIXELS_PER_NOTCH),
+        },
+        WindowEvent::CursorMoved { position, .. } => Some(Signal::Cursor(Some(position.into()))),
+        WindowEvent::CursorLeft { .. } => Some(Signal::Cursor(None)),
+        WindowEvent::Focused(focused) => Some(Signal::Focus(focused)),
+        WindowEvent::Resized(size) => Some(Signal::Resized(size.into())),
+        WindowEvent::CloseRequested => Some(Signal::CloseRequested),
+        WindowEvent::Destroyed => Some(Signal::Destroyed),
+        _ => None,
+    }
+}
+
+fn switched(control: Control, state: ElementState) -> Signal {
+    Signal::Input(match state {
+        ElementState::Pressed => InputEvent::press(control),
+        ElementState::Released => InputEvent::release(control),
+    })
+}
+
+fn moved(control: Control, by: f64) -> Option<Signal> {
+    (by != 0.0).then(|| Signal::Input(InputEvent::moved(control, Fixed32::from_num(by))))
+}

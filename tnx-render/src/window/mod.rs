@@ -1,0 +1,9 @@
+//! The desktop's window and its event loop, which the Sentinel runs on the main thread.
+//! It speaks to the rest of tnx in [`Signal`]s, so that no other crate depends on winit.
+
+mod controls;
+mod desktop;
+mod ray;
+
+pub use desktop::{Desktop, Signal, Watcher, WindowError};
+pub use winit::window::Window;
