@@ -4,6 +4,8 @@ mod measure;
 mod scenes;
 #[cfg(feature = "sweep")]
 mod sweep;
+#[cfg(feature = "upload")]
+mod upload;
 
 use std::process::ExitCode;
 
@@ -12,6 +14,8 @@ use measure::Report;
 const BENCHMARKS: &[(&str, fn() -> Report)] = &[
     #[cfg(feature = "sweep")]
     ("sweep", sweep::run),
+    #[cfg(feature = "upload")]
+    ("upload", upload::run),
 ];
 
 fn main() -> ExitCode {
