@@ -4,8 +4,8 @@
 pub use crate::OrbitCamera;
 pub use crate::lanes::Simd;
 pub use crate::{
-    Angle, Color, Context, Dt, EntityId, Field, FieldProxy, Fixed32, Fixed64, Flags, Group, Handle,
-    Kernel, Look, Mesh, Quat, Scalar, Tick, Tier, Transform, Vec3, Wide, WideMask, Width, World,
-    component, entity, event, fx, shared, wide,
+    Angle, Color, ConstructId, Context, Data, Dt, EntityId, Field, FieldProxy, Fixed32, Fixed64,
+    Flags, Group, Handle, Kernel, Look, Mesh, Owned, Quat, Scalar, Tick, Tier, Transform, Vec3,
+    View, Wide, WideMask, Width, World, component, construct, entity, event, fx, shared, wide,
 };
 pub use crate::{App, Axis, Button, Control, Frame, Input, InputEvent, input};

@@ -1,5 +1,6 @@
 //! Storage, flags, commands and proxies, through the public API.
 
+mod constructs;
 mod declarations;
 mod flags;
 mod hooks;

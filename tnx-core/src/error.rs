@@ -28,6 +28,12 @@ pub enum Error {
     /// A handle's entity has been despawned, or never was in this world.
     #[error("{0:?} is stale: its entity has been despawned, or never was in this world")]
     Stale(EntityId),
+    /// A construct has been destroyed, or never was in this world.
+    #[error("{0} is stale: that construct has been destroyed, or never was in this world")]
+    StaleConstruct(String),
+    /// A construct was called while it was running.
+    #[error("{0} cannot be called while it runs: use `self`, or return an answer to it")]
+    Running(String),
     /// A write was refused, and nothing was changed.
     #[error("`{entity}.{field}` cannot be written: {reason}")]
     #[non_exhaustive]

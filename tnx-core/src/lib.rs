@@ -8,6 +8,7 @@ pub mod lanes;
 pub mod publish;
 
 mod builtin;
+mod construct;
 mod digest;
 mod error;
 mod input;
@@ -24,6 +25,7 @@ mod world;
 pub mod __private;
 
 pub use builtin::{Color, Look, LookProxy, Mesh, Transform, TransformProxy};
+pub use construct::{Construct, ConstructId, Data, Owned, View};
 pub use error::{Error, Result};
 pub use input::{Axis, Button, Control, Input, InputEvent, Inputs, TICK_PERIOD};
 pub use math::{
@@ -36,5 +38,5 @@ pub use storage::{EntityCacheIndex, EntityId, Flags, Handle, Layout, Relocation}
 pub use sweep::Tick;
 pub use threads::{Pool, PoolError};
 pub use tnx_macros::input;
-pub use tnx_macros::{Field, component, entity, event, shared, wide};
+pub use tnx_macros::{Data, Field, component, construct, entity, event, shared, wide};
 pub use world::{AsHandle, Context, Event, Shared, Stage, World, WorldBuilder};

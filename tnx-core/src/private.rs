@@ -5,8 +5,13 @@ pub use std::ops::FnMut;
 
 pub use inventory::submit;
 
-pub use crate::__leaf_proxy as leaf_proxy;
 pub use crate::input::{ActionInfo, Binding, Codec, WordReader, WordWriter, codec};
+pub use tnx_macros::DeriveConstruct;
+
+pub use crate::construct::{
+    Construct, ConstructHook, ConstructInfo, Data, Describe, FieldPath, HookResult, Hooks, NoHooks,
+    OrBlank, OrHidden, OwnDefault, Reader, ViewSlot, blank_field, decode_field, encode_field,
+};
 pub use crate::lanes::{
     CastSource, Isa, Lane, Mask, OrderedLanes, Varying, Word, primitive_methods,
 };
@@ -18,6 +23,41 @@ pub use crate::schema::{
 };
 pub use crate::sweep::{Hook, HookInfo, Phase, Tick, WideHook, WideTick, widened};
 pub use crate::world::{Event, MAX_DELAY, Shared};
+pub use crate::{__field_data as field_data, __leaf_proxy as leaf_proxy, Context, Handle};
+
+/// What data is encoded into.
+pub type Words = Vec<u32>;
+
+/// Whether `names` holds `name`.
+pub const fn lists(mut names: &[&str], name: &str) -> bool {
+    while let [first, rest @ ..] = names {
+        if crate::schema::same_text(first, name) {
+            return true;
+        }
+        names = rest;
+    }
+    false
+}
+
+/// Passes `hooks` on, if `C` is a construct.
+pub const fn is_construct<C: Construct>(hooks: Hooks) -> Hooks {
+    hooks
+}
+
+/// What a `#[local]` field needs, since snapshots and saves leave it out.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no `Default`, which a `#[local]` field starts from after a load or a rollback",
+    note = "implement `Default` for it, or wrap it in an `Option`"
+)]
+pub trait LocalDefault: Default {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Default> LocalDefault for T {}
+
+/// The first value of a `#[local]` field.
+pub fn blank_local<T: LocalDefault>() -> T {
+    T::default()
+}
 
 /// Where each of a struct's members starts, given their sizes.
 pub const fn offsets<const N: usize>(mut sizes: [usize; N]) -> [usize; N] {

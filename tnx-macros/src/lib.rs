@@ -2,6 +2,7 @@
 
 #[macro_use]
 mod emit;
+mod construct;
 mod declare;
 mod errors;
 mod helper;
@@ -43,6 +44,34 @@ pub fn entity(arguments: TokenStream, item: TokenStream) -> TokenStream {
         Ok(block) => hooks::expand(&arguments.into(), block).into(),
         Err(_) => declare::forward(Role::Entity, arguments.into(), item.into()).into(),
     }
+}
+
+/// Declares a construct, on a struct, and its hooks, on an `impl` block.
+///
+/// Its fields are `View`s, `Owned` parts, plain `Data`, or marked `#[local]`: of any `Default` type,
+/// and never simulation state. `name = "..."` sets its name in scenes and saves.
+///
+/// The hooks are `post_initialize`, `pre_physics`, `physics_step`, `post_physics`, `scalar_update`
+/// and `pre_destroy`, each `fn(&mut self, ctx: &mut Context)`. One may return `tnx::Result<()>`.
+#[proc_macro_attribute]
+pub fn construct(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    match syn::parse(item.clone()) {
+        Ok(block) => construct::expand_hooks(&arguments.into(), block).into(),
+        Err(_) => construct::forward(&arguments.into(), &item.into()).into(),
+    }
+}
+
+/// The second half of `#[construct]`.
+#[doc(hidden)]
+#[proc_macro_derive(DeriveConstruct, attributes(tnx, was, local, requires))]
+pub fn derive_construct(item: TokenStream) -> TokenStream {
+    construct::derive_construct(&syn::parse_macro_input!(item)).into()
+}
+
+/// Lets a struct or an enum be simulation state in a construct. A `Field` type is that already.
+#[proc_macro_derive(Data)]
+pub fn data(item: TokenStream) -> TokenStream {
+    construct::derive_data(&syn::parse_macro_input!(item)).into()
 }
 
 /// Declares an event, which hooks emit with `tick.emit`. Its fields are as a component's.

@@ -8,6 +8,7 @@ mod shape;
 mod tier;
 
 pub use column_set::{ColumnSet, MAX_WORDS};
+pub(crate) use entity::same_text;
 pub use entity::{Component, Entity, EntityInfo, Moment, Part, Rule};
 pub use field::{Field, QuatProxy, Vec3Proxy};
 pub(crate) use registry::Registry;

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::{EntityInfo, Shape};
+use crate::construct::ConstructInfo;
 use crate::sweep::HookInfo;
 use crate::{Error, Result};
 
@@ -50,6 +51,8 @@ pub enum Kind {
     Event(&'static Shape),
     /// A shared value, with its delay in ticks.
     Shared(&'static Shape, u32),
+    /// A construct.
+    Construct(&'static ConstructInfo),
 }
 
 /// One declared type, as its macro submits it.
@@ -83,6 +86,7 @@ pub(crate) struct Registry {
     pub entities: Vec<&'static EntityInfo>,
     pub events: Vec<(&'static Declaration, &'static Shape)>,
     pub shared: Vec<(&'static Declaration, &'static Shape, u32)>,
+    pub constructs: Vec<&'static ConstructInfo>,
     /// Sorted by entity type.
     pub hooks: Vec<&'static HookInfo>,
 }
@@ -118,6 +122,7 @@ impl Registry {
             let index = match declared.kind {
                 Kind::Component => continue,
                 Kind::Entity(info) => push(&mut registry.entities, info),
+                Kind::Construct(info) => push(&mut registry.constructs, info),
                 Kind::Event(shape) => push(&mut registry.events, (declared, shape)),
                 Kind::Shared(shape, delay) => push(&mut registry.shared, (declared, shape, delay)),
             };

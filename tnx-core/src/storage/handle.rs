@@ -167,6 +167,8 @@ macro_rules! lane_as_words {
     };
 }
 
+pub(crate) use lane_as_words;
+
 impl<E: 'static> Lane for Handle<E> {
     lane_as_words!(2, |handle| [handle.id, handle.generation], |[
         id,

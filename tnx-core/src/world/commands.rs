@@ -96,8 +96,7 @@ impl Context {
         match command.op {
             Op::Spawn { table, enabled } => {
                 check("spawning", &self.store.tables[table as usize])?;
-                self.store
-                    .spawn_words(table as usize, payload, self.tick, enabled)?;
+                self.spawn_words(table as usize, payload, enabled)?;
             }
             Op::Despawn => {
                 // Two entities may well despawn the same one, so a stale target is no fault.

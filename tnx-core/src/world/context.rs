@@ -3,16 +3,21 @@
 use super::events::Events;
 use super::faults::Faults;
 use super::{SharedValues, WorldBuilder};
+use crate::construct::Constructs;
 use crate::input::{Feed, Inputs};
 use crate::schema::{Moment, Registry};
 use crate::storage::Store;
 use crate::sweep::{CommandBuffer, Mode};
-use crate::{Dt, Error, Pool, Result};
+use crate::{Dt, Error, Pool, Result, Rng};
 
-/// Everything in a world. A [`World`](crate::World) dereferences to it.
+/// Everything in a world. A construct's hooks get it, and a [`World`](crate::World) dereferences
+/// to it.
 pub struct Context {
     pub(crate) registry: &'static Registry,
     pub(crate) store: Store,
+    pub(crate) constructs: Constructs,
+    /// The random stream of the code between steps. It is simulation state.
+    pub(crate) rng: Rng,
     pub(crate) shared: SharedValues,
     pub(crate) events: Events,
     pub(crate) inputs: Inputs,
@@ -43,6 +48,8 @@ impl Context {
         Self {
             registry,
             store: Store::new(registry, settings.capacity, local_capacity),
+            constructs: Constructs::new(registry),
+            rng: Rng::new(settings.seed),
             shared: SharedValues::new(registry),
             events: Events::new(registry),
             inputs: Inputs::default(),

@@ -95,6 +95,16 @@ impl Context {
         self.store.spawn(&entity, self.tick, false)
     }
 
+    /// Spawns an entity of any type from its words.
+    pub(crate) fn spawn_words(
+        &mut self,
+        table: usize,
+        words: &[u32],
+        enabled: bool,
+    ) -> Result<EntityId> {
+        self.store.spawn_words(table, words, self.tick, enabled)
+    }
+
     /// Spawns all of `entities`, and returns their handles in order.
     ///
     /// # Errors

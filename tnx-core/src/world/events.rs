@@ -1,5 +1,7 @@
 //! Events: emitted in one tick, readable until the end of the next.
 
+use std::sync::Arc;
+
 use super::Context;
 use crate::digest::Digest;
 use crate::schema::{Field, Moment, Registered, Registry};
@@ -16,22 +18,25 @@ pub trait Event: Field + Registered {}
 pub(crate) struct EventList {
     /// Kept apart from the words, as an event may have none.
     pub count: usize,
-    pub words: Vec<u32>,
+    /// Shared with iterators, so that a loop over events may change the world.
+    pub words: Arc<Vec<u32>>,
 }
 
 impl EventList {
     pub fn push(&mut self, event: &[u32]) {
         self.count += 1;
-        self.words.extend_from_slice(event);
+        Arc::make_mut(&mut self.words).extend_from_slice(event);
     }
 
     pub fn clear(&mut self) {
-        self.count = 0;
-        self.words.clear();
+        if std::mem::take(&mut self.count) > 0 {
+            Arc::make_mut(&mut self.words).clear();
+        }
     }
 
-    fn iter<T: Event>(&self) -> impl Iterator<Item = T> {
-        (0..self.count).map(|at| T::from_words(at * T::WORDS, &mut |word| self.words[word]))
+    fn iter<T: Event>(&self) -> impl Iterator<Item = T> + use<T> {
+        let words = Arc::clone(&self.words);
+        (0..self.count).map(move |at| T::from_words(at * T::WORDS, &mut |word| words[word]))
     }
 }
 
@@ -42,6 +47,8 @@ pub(crate) struct Events {
     pub simulated: Vec<EventList>,
     /// From local entities and Scalar Update. A tick never sees these.
     pub local: Vec<EventList>,
+    /// From constructs, in the running tick.
+    pending: Vec<EventList>,
 }
 
 impl Events {
@@ -49,6 +56,7 @@ impl Events {
         let lists = vec![EventList::default(); registry.events.len()];
         Self {
             simulated: lists.clone(),
+            pending: lists.clone(),
             local: lists,
         }
     }
@@ -58,6 +66,16 @@ impl Events {
             .iter_mut()
             .chain(&mut self.local)
             .for_each(EventList::clear);
+    }
+
+    /// Adds the constructs' events after the entities'.
+    pub fn deliver_pending(&mut self) {
+        let lists = self.simulated.iter_mut().zip(&mut self.pending);
+        for (list, pending) in lists.filter(|(_, pending)| pending.count > 0) {
+            list.count += pending.count;
+            Arc::make_mut(&mut list.words).extend_from_slice(&pending.words);
+            pending.clear();
+        }
     }
 
     pub fn hash_into(&self, registry: &Registry, digest: &mut Digest) {
@@ -71,11 +89,24 @@ impl Events {
 }
 
 impl Context {
-    /// The events of type `T` that the last finished tick emitted, by phase, then by the name of
-    /// the entity's type, then in iteration order.
+    /// Emits an event, which [`events`](Self::events) lists until the end of the next tick: from
+    /// the end of this one, or between steps at once.
+    pub fn emit<T: Event>(&mut self, event: T) {
+        let lists = match self.moment {
+            Moment::Tick => &mut self.events.pending,
+            Moment::Between => &mut self.events.simulated,
+            Moment::Frame => &mut self.events.local,
+        };
+        let list = &mut lists[T::slot().index()];
+        list.count += 1;
+        crate::construct::encode_field(&event, Arc::make_mut(&mut list.words));
+    }
+
+    /// The events of type `T` that the last finished tick emitted: the entities' by phase, by the
+    /// name of their type and in iteration order, then the constructs'.
     ///
-    /// Outside a tick, those of local entities follow. A tick never sees them.
-    pub fn events<T: Event>(&self) -> impl Iterator<Item = T> {
+    /// Outside a tick, local events follow. A tick never sees them.
+    pub fn events<T: Event>(&self) -> impl Iterator<Item = T> + use<T> {
         let at = T::slot().index();
         let local = (self.moment != Moment::Tick).then(|| self.events.local[at].iter());
         self.events.simulated[at]

@@ -10,8 +10,14 @@ pub enum Stage {
     Inputs,
     /// Entities' `pre_physics`, type by type in the order of their names.
     EntitiesPrePhysics,
-    /// Entities' `post_physics`, in the same order.
+    /// Constructs' `pre_physics`, type by type in the order of their names.
+    ConstructsPrePhysics,
+    /// On every 8th tick, constructs' `physics_step`.
+    PhysicsStep,
+    /// Entities' `post_physics`.
     EntitiesPostPhysics,
+    /// Constructs' `post_physics`.
+    ConstructsPostPhysics,
     /// Entities' spawns, despawns and events take effect, and tombstones are freed.
     Commands,
 }
@@ -22,7 +28,10 @@ impl Stage {
         Self::Begin,
         Self::Inputs,
         Self::EntitiesPrePhysics,
+        Self::ConstructsPrePhysics,
+        Self::PhysicsStep,
         Self::EntitiesPostPhysics,
+        Self::ConstructsPostPhysics,
         Self::Commands,
     ];
 }

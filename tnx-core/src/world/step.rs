@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use super::{AsHandle, Context, Stage, WorldBuilder};
+use crate::construct::{ConstructHook, Data};
 use crate::digest::Digest;
 use crate::lanes::Simd;
 use crate::publish::Publisher;
@@ -46,9 +47,17 @@ impl World {
                 Stage::Inputs => context.take_input(),
                 Stage::EntitiesPrePhysics => context.sweep_phase(Phase::PrePhysics),
                 Stage::EntitiesPostPhysics => context.sweep_phase(Phase::PostPhysics),
+                Stage::ConstructsPrePhysics => context.run_constructs(ConstructHook::PrePhysics),
+                Stage::PhysicsStep if context.tick.is_multiple_of(8) => {
+                    context.run_constructs(ConstructHook::PhysicsStep)
+                }
+                Stage::PhysicsStep => {}
+                Stage::ConstructsPostPhysics => context.run_constructs(ConstructHook::PostPhysics),
                 Stage::Commands => {
                     context.events.clear();
                     context.apply_commands();
+                    context.events.deliver_pending();
+                    context.constructs.end_tick();
                     context.store.reap();
                 }
             }
@@ -67,6 +76,7 @@ impl World {
         context.frame_dt = Dt::new(ticks as u32, context.frames);
         context.moment = Moment::Frame;
         context.sweep_phase(Phase::ScalarUpdate);
+        context.run_constructs(ConstructHook::ScalarUpdate);
         context.apply_commands();
         context.frames += 1;
         context.moment = Moment::Between;
@@ -82,6 +92,10 @@ impl World {
         context.shared.hash_into(context.registry, &mut digest);
         context.events.hash_into(context.registry, &mut digest);
         context.inputs.hash_into(&mut digest);
+        let mut words = Vec::new();
+        context.rng.encode(&mut words);
+        context.constructs.encode(context.tick, &mut words);
+        digest.add_words(&words);
         digest.finish()
     }
 

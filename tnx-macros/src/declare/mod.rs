@@ -16,7 +16,7 @@ use syn::DeriveInput;
 
 pub(crate) use arguments::Role;
 pub(crate) use attribute::forward;
-pub(crate) use model::member_name;
+pub(crate) use model::{earlier_names, member_name, spell_self};
 
 use crate::errors::Errors;
 use model::{Body, Declared};
@@ -38,7 +38,8 @@ fn expand(declared: &Declared<'_>) -> TokenStream {
         Body::Enum(variants) => field_enum::expand(declared, variants),
     };
     let registration = registration::expand(declared);
-    code!(#field #registration)
+    let (p, ident) = (crate::emit::private(), declared.ident);
+    code!(#field #registration impl #p::Data for #ident { #p::field_data!(); })
 }
 
 /// Whether a field may be plain data, as far as its spelling tells. If not, reports why.

@@ -124,7 +124,8 @@ fn role_of(attributes: &[Attribute]) -> (Role, TokenStream) {
     given.unwrap_or_else(|| (Role::Field, list.tokens.clone()))
 }
 
-fn members<'a>(owner: &Ident, fields: &'a Fields, errors: &mut Errors) -> Vec<Member<'a>> {
+/// `ty` with `owner` in place of `Self`, for use outside the type.
+pub(crate) fn spell_self(ty: &Type, owner: &Ident) -> Type {
     struct SpellSelf<'a>(&'a Ident);
 
     impl VisitMut for SpellSelf<'_> {
@@ -135,9 +136,14 @@ fn members<'a>(owner: &Ident, fields: &'a Fields, errors: &mut Errors) -> Vec<Me
         }
     }
 
+    let mut ty = ty.clone();
+    SpellSelf(owner).visit_type_mut(&mut ty);
+    ty
+}
+
+fn members<'a>(owner: &Ident, fields: &'a Fields, errors: &mut Errors) -> Vec<Member<'a>> {
     let members = fields.iter().zip(fields.members()).map(|(field, access)| {
-        let mut ty = field.ty.clone();
-        SpellSelf(owner).visit_type_mut(&mut ty);
+        let ty = spell_self(&field.ty, owner);
         let name = member_name(&access);
         Member {
             field,
@@ -159,7 +165,7 @@ pub(crate) fn member_name(member: &syn::Member) -> String {
 }
 
 /// The names in `#[was = "old"]` attributes.
-fn earlier_names(attributes: &[Attribute], errors: &mut Errors) -> Vec<LitStr> {
+pub(crate) fn earlier_names(attributes: &[Attribute], errors: &mut Errors) -> Vec<LitStr> {
     let attributes = attributes
         .iter()
         .filter(|attribute| attribute.path().is_ident("was"));

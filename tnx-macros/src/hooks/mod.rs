@@ -1,14 +1,19 @@
 //! `#[entity] impl`: finds the hooks by name, widens them and registers them.
 
 mod accesses;
+mod fill_in_self;
 mod signature;
 
 use proc_macro2::TokenStream;
 use quote::format_ident;
-use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, Expr, ExprMethodCall, Ident, ImplItem, ImplItemFn, ItemImpl, Type};
+use syn::visit_mut::VisitMut;
+use syn::{Attribute, Expr, Ident, ImplItem, ImplItemFn, ItemImpl, Type};
 
-pub(crate) use signature::{HookSignature, check_inherent, check_spelling, is_reference_to};
+pub(crate) use accesses::self_accesses;
+pub(crate) use fill_in_self::FillInSelf;
+pub(crate) use signature::{
+    HookSignature, check_inherent, check_spelling, is_reference_to, parameter_of,
+};
 
 use crate::emit::{allow_lints, cfgs, fail_if, private, submit};
 use crate::errors::Errors;
@@ -65,7 +70,11 @@ pub(crate) fn expand(arguments: &TokenStream, mut block: ItemImpl) -> TokenStrea
         if !usable {
             continue;
         }
-        OwnHandle(widen::tick_parameter(&method.sig)).visit_block_mut(&mut method.block);
+        FillInSelf {
+            receiver: parameter_of(&method.sig, "Tick", false),
+            method: "handle",
+        }
+        .visit_block_mut(&mut method.block);
         if let Some((_, phase)) = HOOKS.iter().find(|(name, _)| method.sig.ident == name) {
             let phase = format_ident!("{phase}");
             if let Some((wide, registration)) = hook(&entity, method, &phase, &marks, &mut errors) {
@@ -190,20 +199,4 @@ fn every(
         Err(_) => errors.at(attribute, "write the period in ticks, as in `#[every(8)]`"),
     }
     (code!(1), code!())
-}
-
-/// Gives `tick.handle()` the entity's type, which `Tick` itself does not know.
-struct OwnHandle(Option<Ident>);
-
-impl VisitMut for OwnHandle {
-    fn visit_expr_method_call_mut(&mut self, call: &mut ExprMethodCall) {
-        if let (Some(tick), Expr::Path(receiver)) = (&self.0, &*call.receiver)
-            && receiver.path.is_ident(tick)
-            && call.method == "handle"
-            && call.turbofish.is_none()
-        {
-            call.turbofish = Some(syn::parse_quote_spanned!(call.method.span()=> ::<Self>));
-        }
-        visit_mut::visit_expr_method_call_mut(self, call);
-    }
 }

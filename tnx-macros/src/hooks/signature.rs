@@ -75,6 +75,19 @@ pub(crate) fn is_reference_to(ty: &Type, name: &str, may_be_mutable: bool) -> bo
     }
 }
 
+/// The name of the parameter that is a reference to a type called `ty`.
+pub(crate) fn parameter_of(signature: &Signature, ty: &str, may_be_mutable: bool) -> Option<Ident> {
+    signature.inputs.iter().find_map(|input| match input {
+        FnArg::Typed(typed) if is_reference_to(&typed.ty, ty, may_be_mutable) => {
+            match &*typed.pat {
+                syn::Pat::Ident(name) => Some(name.ident.clone()),
+                _ => None,
+            }
+        }
+        _ => None,
+    })
+}
+
 /// Whether `name` is clearly not meant as one of `hooks`. If it seems a slip, reports that.
 pub(crate) fn check_spelling(name: &Ident, hooks: &[&str], errors: &mut Errors) -> bool {
     let Some(hook) = nearest(&name.to_string(), hooks) else {

@@ -21,7 +21,7 @@ use quote::ToTokens;
 use syn::{Ident, Lifetime};
 
 pub(crate) use expression::assigned_operator;
-pub(crate) use signature::{Widened, function, hook, tick_parameter};
+pub(crate) use signature::{Widened, function, hook};
 
 use crate::emit::{local, private_at};
 use crate::errors::Errors;

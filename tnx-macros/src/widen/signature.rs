@@ -20,17 +20,6 @@ pub(crate) struct Widened {
     pub body: TokenStream,
 }
 
-/// The name of a function's `&Tick` parameter.
-pub(crate) fn tick_parameter(signature: &Signature) -> Option<Ident> {
-    signature.inputs.iter().find_map(|input| match input {
-        FnArg::Typed(typed) if is_reference_to(&typed.ty, "Tick", false) => match &*typed.pat {
-            Pat::Ident(name) => Some(name.ident.clone()),
-            _ => None,
-        },
-        _ => None,
-    })
-}
-
 /// What a variable of the plain type `ty` holds, and its widened type. A `&T` is passed by value.
 pub(super) fn widen_type(ty: &Type) -> (Kind, TokenStream) {
     let p = private_at(ty.span());

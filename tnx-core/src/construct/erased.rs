@@ -1,0 +1,107 @@
+//! The constructs of one type, behind a pointer that does not name it. Getting the type back costs
+//! one comparison, where `dyn Any` would cost a virtual call for each construct.
+
+#![allow(unsafe_code)]
+
+use std::any::TypeId;
+use std::fmt::Debug;
+
+use super::{Construct, FieldPath, Reader, ViewSlot};
+
+/// What can be done with constructs without knowing their type. Each takes a slot.
+pub(super) trait Values: Send {
+    /// Puts a blank construct in the slot.
+    fn insert_blank(&mut self, slot: usize);
+    fn remove(&mut self, slot: usize);
+    fn encode(&self, slot: usize, words: &mut Vec<u32>);
+    fn decode(&mut self, slot: usize, reader: &mut Reader<'_>) -> Option<()>;
+    fn visit_views(&mut self, slot: usize, visit: &mut dyn FnMut(&mut ViewSlot<'_>));
+    fn describe(
+        &self,
+        slot: usize,
+        visit: &mut dyn FnMut(&FieldPath<'_>, &[u32], Option<&dyn Debug>),
+    );
+}
+
+/// A slot is `None` while it is free, and while its construct is running.
+pub(super) type Slots<C> = Vec<Option<C>>;
+
+pub(super) fn insert<C>(slots: &mut Slots<C>, slot: usize, construct: C) {
+    if slots.len() <= slot {
+        slots.resize_with(slot + 1, || None);
+    }
+    slots[slot] = Some(construct);
+}
+
+impl<C: Construct> Values for Slots<C> {
+    fn insert_blank(&mut self, slot: usize) {
+        insert(self, slot, C::blank());
+    }
+
+    fn remove(&mut self, slot: usize) {
+        self[slot] = None;
+    }
+
+    fn encode(&self, slot: usize, words: &mut Vec<u32>) {
+        self[slot]
+            .iter()
+            .for_each(|construct| construct.encode(words));
+    }
+
+    fn decode(&mut self, slot: usize, reader: &mut Reader<'_>) -> Option<()> {
+        self[slot].as_mut()?.decode(reader)
+    }
+
+    fn visit_views(&mut self, slot: usize, visit: &mut dyn FnMut(&mut ViewSlot<'_>)) {
+        self[slot]
+            .iter_mut()
+            .for_each(|construct| construct.visit_views(None, visit));
+    }
+
+    fn describe(
+        &self,
+        slot: usize,
+        visit: &mut dyn FnMut(&FieldPath<'_>, &[u32], Option<&dyn Debug>),
+    ) {
+        self[slot]
+            .iter()
+            .for_each(|construct| construct.describe(None, visit));
+    }
+}
+
+pub(super) struct Erased {
+    /// The `C` of the `Slots<C>` that `values` is. Neither changes after `new`.
+    construct: TypeId,
+    values: Box<dyn Values>,
+}
+
+impl Erased {
+    pub fn new<C: Construct>() -> Self {
+        Self {
+            construct: TypeId::of::<C>(),
+            values: Box::new(Slots::<C>::new()),
+        }
+    }
+
+    pub fn any(&self) -> &dyn Values {
+        &*self.values
+    }
+
+    pub fn any_mut(&mut self) -> &mut dyn Values {
+        &mut *self.values
+    }
+
+    #[inline(always)]
+    pub fn typed<C: Construct>(&self) -> &Slots<C> {
+        assert!(self.construct == TypeId::of::<C>());
+        // SAFETY: `new` made `values` a `Slots<C>` of the `C` that was just checked.
+        unsafe { &*std::ptr::from_ref(self.any()).cast() }
+    }
+
+    #[inline(always)]
+    pub fn typed_mut<C: Construct>(&mut self) -> &mut Slots<C> {
+        assert!(self.construct == TypeId::of::<C>());
+        // SAFETY: as in `typed`, and the borrow of `self` is exclusive.
+        unsafe { &mut *std::ptr::from_mut(self.any_mut()).cast() }
+    }
+}

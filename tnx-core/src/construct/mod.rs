@@ -1,0 +1,20 @@
+//! Constructs: singular objects with ordinary fields and scalar hooks.
+
+mod calls;
+mod data;
+mod definition;
+mod erased;
+mod id;
+mod members;
+pub(crate) mod persist;
+mod run;
+mod shelf;
+
+pub use data::{Data, Reader, blank_field, decode_field, encode_field};
+pub use definition::{
+    Construct, ConstructHook, ConstructInfo, Describe, FieldPath, HookResult, Hooks, NoHooks,
+    OrBlank, OrHidden, OwnDefault, ViewSlot,
+};
+pub use id::ConstructId;
+pub use members::{Owned, View};
+pub(crate) use shelf::Constructs;

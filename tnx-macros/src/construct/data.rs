@@ -1,0 +1,103 @@
+//! `#[derive(Data)]`: a struct's or an enum's fields as words, one after the other.
+
+use proc_macro2::TokenStream;
+use syn::{Data, DeriveInput, Fields};
+
+use super::fields::{as_data, is_plain_data, must_be_deterministic};
+use crate::declare::member_name;
+use crate::emit::{allow_lints, local, private};
+use crate::errors::Errors;
+
+pub(crate) fn derive_data(input: &DeriveInput) -> TokenStream {
+    let (p, allow, ident, mut errors) = (private(), allow_lints(), &input.ident, Errors::default());
+    // A struct is treated as an enum of one variant, without the word that tells which.
+    let variants: Vec<(TokenStream, &Fields)> = match &input.data {
+        Data::Struct(data) => vec![(code!(Self), &data.fields)],
+        Data::Enum(data) => data
+            .variants
+            .iter()
+            .map(|variant| {
+                let name = &variant.ident;
+                (code!(Self::#name), &variant.fields)
+            })
+            .collect(),
+        Data::Union(_) => Vec::new(),
+    };
+    if variants.is_empty() || !input.generics.params.is_empty() {
+        errors.at(ident, format!("`{ident}` cannot be `Data`: make it a struct, or an enum with a variant, that is not generic"));
+        return errors.into_tokens();
+    }
+
+    let mut checks = TokenStream::new();
+    for (field, member) in variants
+        .iter()
+        .flat_map(|(_, fields)| fields.iter().zip(fields.members()))
+    {
+        let name = format!("{ident}.{}", member_name(&member));
+        if is_plain_data(&field.ty, &name, &mut errors) {
+            checks.extend(must_be_deterministic(
+                &crate::declare::spell_self(&field.ty, ident),
+                &name,
+            ));
+        }
+    }
+    let (blank, encode, decode) = if errors.count() == 0 {
+        bodies(&variants, matches!(input.data, Data::Enum(_)))
+    } else {
+        (
+            code!(::core::unreachable!()),
+            code!(),
+            code!(::core::unreachable!()),
+        )
+    };
+    let errors = errors.into_tokens();
+    code! {
+        #errors
+        #checks
+        #allow
+        impl #p::Data for #ident {
+            fn blank() -> Self {
+                use #p::OrBlank as _;
+                #p::OwnDefault::<Self>::or_else(|| #blank)
+            }
+
+            fn encode(&self, __words: &mut #p::Words) {
+                #encode
+            }
+
+            fn decode(__reader: &mut #p::Reader<'_>) -> ::core::option::Option<Self> {
+                #decode
+            }
+        }
+    }
+}
+
+/// The bodies of `blank`, `encode` and `decode`.
+fn bodies(
+    variants: &[(TokenStream, &Fields)],
+    tagged: bool,
+) -> (TokenStream, TokenStream, TokenStream) {
+    let (mut blanks, mut encoders, mut decoders) = (Vec::new(), Vec::new(), Vec::new());
+    for ((path, fields), tag) in variants.iter().zip(0_u32..) {
+        let members: Vec<_> = fields.members().collect();
+        let data: Vec<_> = fields.iter().map(|field| as_data(&field.ty)).collect();
+        let names: Vec<_> = (0..members.len())
+            .map(|at| local(&format!("__field{at}")))
+            .collect();
+        let write_tag = tagged.then(|| code!(__words.push(#tag);));
+        blanks.push(code!(#path { #(#members: #data::blank()),* }));
+        encoders.push(code!(#path { #(#members: #names),* } => { #write_tag #(#data::encode(#names, __words);)* }));
+        decoders.push(code!(#tag => ::core::option::Option::Some(#path { #(#members: #data::decode(__reader)?),* }),));
+    }
+    let tag = if tagged {
+        code!(__reader.word()?)
+    } else {
+        code!(0_u32)
+    };
+    let decode = code!(match #tag { #(#decoders)* _ => ::core::option::Option::None });
+    (
+        blanks.swap_remove(0),
+        code!(match self { #(#encoders)* }),
+        decode,
+    )
+}

@@ -1,0 +1,162 @@
+//! `#[construct] impl`: finds the hooks by name, and notes which of them can reach other constructs.
+
+use proc_macro2::TokenStream;
+use quote::format_ident;
+use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
+use syn::visit_mut::VisitMut;
+use syn::{Expr, Ident, ImplItem, ImplItemFn, ItemImpl, Macro, Type};
+
+use super::{HOOKS, hook_items};
+use crate::declare::member_name;
+use crate::emit::{allow_lints, cfgs, fail_if, private, private_at};
+use crate::errors::Errors;
+use crate::hooks::{
+    FillInSelf, HookSignature, check_inherent, check_spelling, parameter_of, self_accesses,
+};
+
+/// Methods of `Context` that involve no construct. A hook that uses only these runs in a plain loop.
+const ENTITY_METHODS: &[&str] = &[
+    "tick", "dt", "get", "update", "proxy", "spawn", "despawn", "contains", "count", "shared",
+    "input", "events", "emit",
+];
+/// Methods of `Context` that always change simulation state.
+const SIMULATING_METHODS: &[&str] = &["create", "destroy", "call", "share", "share_grid"];
+
+pub(crate) fn expand_hooks(arguments: &TokenStream, mut block: ItemImpl) -> TokenStream {
+    let mut errors = Errors::default();
+    if !arguments.is_empty() {
+        errors.at(
+            arguments,
+            "these arguments go on the struct's `#[construct]`, not on its `impl` block",
+        );
+    }
+    let (construct, mut generated) = ((*block.self_ty).clone(), TokenStream::new());
+    if check_inherent("construct", &block, &mut errors) {
+        for item in &mut block.items {
+            let ImplItem::Fn(method) = item else { continue };
+            let ctx = parameter_of(&method.sig, "Context", true);
+            FillInSelf {
+                receiver: ctx.clone(),
+                method: "this",
+            }
+            .visit_block_mut(&mut method.block);
+            if let Some((name, variant)) = HOOKS.iter().find(|(name, _)| method.sig.ident == name) {
+                generated.extend(hook(
+                    &construct,
+                    method,
+                    (name, variant),
+                    ctx.as_ref(),
+                    &mut errors,
+                ));
+            } else if !check_spelling(&method.sig.ident, &HOOKS.map(|(name, _)| name), &mut errors)
+            {
+                method.attrs.push(syn::parse_quote!(#[allow(dead_code)]));
+            }
+        }
+    }
+    let errors = errors.into_tokens();
+    code!(#errors #block #generated)
+}
+
+fn hook(
+    construct: &Type,
+    method: &ImplItemFn,
+    (name, variant): (&str, &str),
+    ctx: Option<&Ident>,
+    errors: &mut Errors,
+) -> Option<TokenStream> {
+    let signature = HookSignature::check(&method.sig, "ctx: &mut Context", true, errors)?;
+    let (p, allow, cfgs) = (private(), allow_lints(), cfgs(&method.attrs));
+    let ((constant, function), variant, plain) = (
+        hook_items(name),
+        format_ident!("{variant}"),
+        &method.sig.ident,
+    );
+    let argument = signature.has_argument.then(|| code!(__ctx));
+    let mut uses = ContextUses {
+        ctx,
+        reaches: false,
+        simulating: Vec::new(),
+    };
+    uses.visit_block(&method.block);
+    let reaches = uses.reaches;
+
+    let mut checks = TokenStream::new();
+    if name == "scalar_update" {
+        for call in uses.simulating {
+            errors.at(call, format!("`{call}` changes simulation state, which `scalar_update` may only read: move it to `pre_physics` or `post_physics`"));
+        }
+        for access in self_accesses(&method.block)
+            .into_iter()
+            .filter(|access| access.writes)
+        {
+            let field = member_name(&access.field);
+            checks.extend(fail_if(access.field.span(), &code!(#p::lists(<#construct>::__SIMULATED, #field)), &format!(
+                "`{field}` is simulation state, which `scalar_update` may only read: write it in `pre_physics` or `post_physics`, or mark it `#[local]`"
+            )));
+        }
+    }
+    let (returned, at_output) = (
+        method.sig.output.span(),
+        private_at(method.sig.output.span()),
+    );
+    let report = code_at!(returned => #at_output::HookResult::report(__returned, __ctx));
+    Some(code! {
+        #cfgs
+        #allow
+        const _: () = {
+            #checks
+            impl #construct {
+                #[doc(hidden)]
+                pub const #constant: #p::Hooks = #p::is_construct::<Self>(#p::Hooks::of(#p::ConstructHook::#variant, #reaches));
+
+                #[doc(hidden)]
+                #[inline(always)]
+                pub fn #function(&mut self, __ctx: &mut #p::Context) {
+                    let __returned = Self::#plain(self, #argument);
+                    #report;
+                }
+            }
+        };
+    })
+}
+
+/// How a hook uses its `Context`.
+struct ContextUses<'a> {
+    ctx: Option<&'a Ident>,
+    /// Whether it is used for anything but [`ENTITY_METHODS`].
+    reaches: bool,
+    simulating: Vec<&'a Ident>,
+}
+
+impl ContextUses<'_> {
+    fn is_ctx(&self, expr: &Expr) -> bool {
+        matches!((expr, self.ctx), (Expr::Path(path), Some(ctx)) if path.path.is_ident(ctx))
+    }
+}
+
+impl<'a> Visit<'a> for ContextUses<'a> {
+    fn visit_expr(&mut self, expr: &'a Expr) {
+        if let Expr::MethodCall(call) = expr
+            && self.is_ctx(&call.receiver)
+        {
+            let is_among = |names: &[&str]| names.iter().any(|name| call.method == name);
+            self.reaches |= !is_among(ENTITY_METHODS);
+            self.simulating
+                .extend(is_among(SIMULATING_METHODS).then_some(&call.method));
+            return call
+                .args
+                .iter()
+                .for_each(|argument| self.visit_expr(argument));
+        }
+        self.reaches |= self.is_ctx(expr);
+        visit::visit_expr(self, expr);
+    }
+
+    fn visit_macro(&mut self, mac: &'a Macro) {
+        self.reaches |= self
+            .ctx
+            .is_some_and(|ctx| mac.tokens.to_string().contains(&ctx.to_string()));
+    }
+}

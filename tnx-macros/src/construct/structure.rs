@@ -1,0 +1,279 @@
+//! `#[construct]` on a struct. As with components, the attribute forwards to a derive, which sees
+//! the fields after `cfg` has been applied.
+
+use proc_macro2::{Span, TokenStream};
+use quote::format_ident;
+use syn::ext::IdentExt;
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::{Data, DeriveInput, Ident, LitStr, Member, Token, Type, TypeParamBound};
+
+use super::fields::{Kind, as_data, must_be_deterministic};
+use super::{HOOKS, hook_items};
+use crate::declare::{earlier_names, member_name, spell_self};
+use crate::emit::{allow_lints, fail_if, private, private_at, register};
+use crate::errors::Errors;
+
+pub(crate) fn forward(arguments: &TokenStream, item: &TokenStream) -> TokenStream {
+    let p = private();
+    match syn::parse2::<DeriveInput>(item.clone()) {
+        Ok(mut input) => {
+            input.attrs.push(syn::parse_quote!(#[tnx(#arguments)]));
+            code!(#[derive(#p::DeriveConstruct)] #input)
+        }
+        Err(_) => {
+            let error = syn::Error::new(
+                Span::call_site(),
+                "`#[construct]` goes on a struct and on its `impl` block",
+            );
+            let error = error.into_compile_error();
+            code!(#error #item)
+        }
+    }
+}
+
+/// The code that each of the trait's methods gains for the fields, in declaration order.
+#[derive(Default)]
+struct Parts {
+    hooks: Vec<TokenStream>,
+    blank: Vec<TokenStream>,
+    run: Vec<TokenStream>,
+    encode: Vec<TokenStream>,
+    decode: Vec<TokenStream>,
+    views: Vec<TokenStream>,
+    describe: Vec<TokenStream>,
+    checks: Vec<TokenStream>,
+    /// The names of the fields that are simulation state.
+    simulated: Vec<String>,
+}
+
+pub(crate) fn derive_construct(input: &DeriveInput) -> TokenStream {
+    let (ident, mut errors, mut parts) = (&input.ident, Errors::default(), Parts::default());
+    let Data::Struct(data) = &input.data else {
+        errors.at(
+            ident,
+            format!("`{ident}` cannot be a construct: make it a struct, with the enum as a field"),
+        );
+        return errors.into_tokens();
+    };
+    if !input.generics.params.is_empty() {
+        errors.at(&input.generics, format!("`{ident}` cannot be generic, as it is registered by name: declare a type for each use"));
+        return errors.into_tokens();
+    }
+    for (field, member) in data.fields.iter().zip(data.fields.members()) {
+        let field = syn::Field {
+            ty: spell_self(&field.ty, ident),
+            ..field.clone()
+        };
+        parts.add(ident, &field, &member, &mut errors);
+    }
+    let name = name_of(input, &mut errors);
+    let expansion = expand(
+        ident,
+        &name,
+        &earlier_names(&input.attrs, &mut errors),
+        &parts,
+    );
+    let errors = errors.into_tokens();
+    code!(#errors #expansion)
+}
+
+fn name_of(input: &DeriveInput, errors: &mut Errors) -> String {
+    let mut name = input.ident.unraw().to_string();
+    for attribute in input
+        .attrs
+        .iter()
+        .filter(|attribute| attribute.path().is_ident("tnx"))
+    {
+        errors.keep(attribute.parse_nested_meta(|meta| {
+            if !meta.path.is_ident("name") {
+                return Err(meta.error(
+                    "the only argument of `#[construct]` is `name = \"...\"`: remove this one",
+                ));
+            }
+            name = meta.value()?.parse::<LitStr>()?.value();
+            Ok(())
+        }));
+    }
+    name
+}
+
+impl Parts {
+    fn add(&mut self, owner: &Ident, field: &syn::Field, member: &Member, errors: &mut Errors) {
+        let (ty, name, span) = (&field.ty, member_name(member), field.ty.span());
+        let (p, full_name, was) = (
+            private_at(span),
+            format!("{owner}.{name}"),
+            earlier_names(&field.attrs, errors),
+        );
+        let path = code!(&#p::FieldPath { owner: __owner, name: #name, was: &[#(#was),*] });
+        let kind = Kind::of(field, &full_name, errors);
+        self.require(field, &kind, errors);
+        let default = code_at!(span => #member: <#ty as ::core::default::Default>::default());
+        match kind {
+            Kind::Local => self
+                .blank
+                .push(code_at!(span => #member: #p::blank_local::<#ty>())),
+            Kind::Mistake => self.blank.push(code!(#member: ::core::unreachable!())),
+            Kind::Owned(part) => {
+                let part = code_at!(part.span() => <#part as #p::Construct>);
+                self.blank.push(default);
+                self.hooks.push(code!(#part::HOOKS));
+                self.run
+                    .push(code!(#part::run_hook(&mut self.#member, __hook, __ctx);));
+                self.encode
+                    .push(code!(#part::encode(&self.#member, __words);));
+                self.decode
+                    .push(code!(#part::decode(&mut self.#member, __reader)?;));
+                self.views.push(code!(#part::visit_views(&mut self.#member, ::core::option::Option::Some(#path), __visit);));
+                self.describe.push(code!(#part::describe(&self.#member, ::core::option::Option::Some(#path), __visit);));
+            }
+            Kind::View(entity) => {
+                self.blank.push(default);
+                self.views
+                    .push(code_at!(span => self.#member.visit(#path, __visit);));
+                let local =
+                    code_at!(entity.span() => !<#entity as #p::Entity>::TIER.is_simulated());
+                self.checks.push(fail_if(entity.span(), &local, &format!(
+                    "`{full_name}` is a view of a Cold or Volatile entity, whose handle would desync: make that entity Temporal, or keep an `Option<Handle>` in a `#[local]` field"
+                )));
+                let handle = syn::parse_quote_spanned!(span=> #p::Handle<#entity>);
+                self.state(&handle, &code!(self.#member.handle()), member, &path);
+                self.simulated.push(name);
+            }
+            Kind::Data => {
+                let data = as_data(ty);
+                self.blank.push(code!(#member: #data::blank()));
+                self.checks.push(must_be_deterministic(ty, &full_name));
+                self.state(ty, &code!(self.#member), member, &path);
+                self.simulated.push(name);
+            }
+        }
+    }
+
+    /// Makes `value`, of type `ty`, part of the hash and of snapshots.
+    fn state(&mut self, ty: &Type, value: &TokenStream, member: &Member, path: &TokenStream) {
+        let (p, data) = (private(), as_data(ty));
+        self.encode.push(code!(#data::encode(&#value, __words);));
+        self.decode
+            .push(code!(self.#member = ::core::convert::From::from(#data::decode(__reader)?);));
+        self.describe.push(code!({
+            let mut __words = #p::Words::new();
+            #data::encode(&#value, &mut __words);
+            __visit(#path, &__words, #p::Describe::<#ty>::debug(&#value));
+        }));
+    }
+
+    /// Checks `#[requires(Trait)]` on a field.
+    fn require(&mut self, field: &syn::Field, kind: &Kind<'_>, errors: &mut Errors) {
+        for attribute in field
+            .attrs
+            .iter()
+            .filter(|attribute| attribute.path().is_ident("requires"))
+        {
+            let Kind::Owned(part) = kind else {
+                return errors.at(
+                    attribute,
+                    "`#[requires]` goes on an `Owned` field: remove it",
+                );
+            };
+            let traits = attribute
+                .parse_args_with(Punctuated::<TypeParamBound, Token![+]>::parse_separated_nonempty);
+            for required in errors.keep(traits).into_iter().flatten() {
+                let (part_name, trait_name) =
+                    (code!(#part).to_string(), code!(#required).to_string());
+                let message = format!(
+                    "`{part_name}` lacks `{trait_name}`, which this field requires: implement that trait for it"
+                );
+                // The inherent constant exists only if the bound holds, and then wins.
+                let check = fail_if(part.span(), &code!(!__Probe::<#part>::HOLDS), &message);
+                self.checks.push(code!(const _: () = {
+                    struct __Probe<__T>(__T);
+                    trait __Lacks { const HOLDS: ::core::primitive::bool = false; }
+                    impl<__T> __Lacks for __Probe<__T> {}
+                    impl<__T: #required> __Probe<__T> { const HOLDS: ::core::primitive::bool = true; }
+                    #check
+                };));
+            }
+        }
+    }
+}
+
+fn expand(ident: &Ident, name: &str, was: &[LitStr], parts: &Parts) -> TokenStream {
+    let (p, allow) = (private(), allow_lints());
+    let Parts {
+        hooks,
+        blank,
+        run,
+        encode,
+        decode,
+        views,
+        describe,
+        checks,
+        simulated,
+    } = parts;
+    let constants = HOOKS.map(|(hook, _)| hook_items(hook).0);
+    let arms = HOOKS.map(|(hook, variant)| {
+        let (function, variant) = (hook_items(hook).1, format_ident!("{variant}"));
+        let (own, reversed) = (code!(Self::#function(self, __ctx);), run.iter().rev());
+        let body = match hook {
+            "post_initialize" => code!(#(#run)* #own),
+            "pre_destroy" => code!(#own #(#reversed)*),
+            _ => code!(#own #(#run)*),
+        };
+        code!(#p::ConstructHook::#variant => { #body })
+    });
+    let registered = register(
+        ident,
+        name,
+        &code!(Construct(&#p::ConstructInfo::of::<#ident>(&[#(#was),*]))),
+    );
+    let owner = code!(__owner: ::core::option::Option<&#p::FieldPath<'_>>);
+    code! {
+        #registered
+        #allow
+        const _: () = {
+            use #p::{NoHooks as _, OrBlank as _, OrHidden as _};
+            #(#checks)*
+
+            impl #ident {
+                #[doc(hidden)]
+                pub const __SIMULATED: &'static [&'static ::core::primitive::str] = &[#(#simulated),*];
+            }
+
+            impl #p::Construct for #ident {
+                const HOOKS: #p::Hooks = #p::Hooks::NONE #(.and(Self::#constants))* #(.and(#hooks))*;
+
+                fn blank() -> Self {
+                    #p::OwnDefault::<Self>::or_else(|| Self { #(#blank),* })
+                }
+
+                #[inline(always)]
+                fn run_hook(&mut self, __hook: #p::ConstructHook, __ctx: &mut #p::Context) {
+                    match __hook { #(#arms)* }
+                }
+
+                fn encode(&self, __words: &mut #p::Words) {
+                    #(#encode)*
+                }
+
+                fn decode(&mut self, __reader: &mut #p::Reader<'_>) -> ::core::option::Option<()> {
+                    #(#decode)*
+                    ::core::option::Option::Some(())
+                }
+
+                fn visit_views(&mut self, #owner, __visit: &mut dyn #p::FnMut(&mut #p::ViewSlot<'_>)) {
+                    #(#views)*
+                }
+
+                fn describe(
+                    &self,
+                    #owner,
+                    __visit: &mut dyn #p::FnMut(&#p::FieldPath<'_>, &[::core::primitive::u32], ::core::option::Option<&dyn ::core::fmt::Debug>),
+                ) {
+                    #(#describe)*
+                }
+            }
+        };
+    }
+}
