@@ -66,6 +66,26 @@ pub enum Error {
         /// The path of the other.
         second: &'static str,
     },
+    /// A scene was refused, or lacks what was asked of it. The world is untouched.
+    #[error("{file}{}: {cause}", line.map(|line| format!(":{line}")).unwrap_or_default())]
+    #[non_exhaustive]
+    Scene {
+        /// The scene's path or name.
+        file: String,
+        /// The line of the mistake, from 1.
+        line: Option<usize>,
+        /// What is wrong.
+        cause: String,
+    },
+    /// A save could not be written or loaded. The world and any earlier file are untouched.
+    #[error("{file}: {cause}")]
+    #[non_exhaustive]
+    Save {
+        /// The save's path.
+        file: String,
+        /// What is wrong.
+        cause: String,
+    },
     /// A failure outside the simulation, such as one of the window or the GPU.
     #[error(transparent)]
     Other(Box<dyn std::error::Error + Send + Sync>),

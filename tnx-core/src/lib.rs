@@ -14,6 +14,8 @@ mod error;
 mod input;
 mod math;
 mod proxy;
+mod save;
+mod scene;
 mod schema;
 mod storage;
 mod sweep;
@@ -33,6 +35,7 @@ pub use math::{
     Unit32, Vec3,
 };
 pub use proxy::{FieldProxy, Kernel, Scalar, Wide, WideMask, Width};
+pub use scene::Scene;
 pub use schema::{Component, Entity, Field, Group, QuatProxy, Registered, Tier, Vec3Proxy};
 pub use storage::{EntityCacheIndex, EntityId, Flags, Handle, Layout, Relocation};
 pub use sweep::Tick;

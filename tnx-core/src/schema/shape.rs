@@ -132,6 +132,15 @@ impl Shape {
         }
     }
 
+    /// The earlier names of a struct or an enum.
+    pub(crate) const fn was(&self) -> &'static [&'static str] {
+        match *self {
+            Self::Struct(shape) => shape.was,
+            Self::Enum(shape) => shape.was,
+            _ => &[],
+        }
+    }
+
     /// Whether a value holds a float anywhere.
     pub const fn has_float(&self) -> bool {
         self.has_leaf(true)
