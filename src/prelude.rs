@@ -9,3 +9,4 @@ pub use crate::{
     View, Wide, WideMask, Width, World, component, construct, entity, event, fx, shared, wide,
 };
 pub use crate::{App, Axis, Button, Control, Frame, Input, InputEvent, input};
+pub use crate::{Grid, GridLayout, GridPlane, Hitbox, Timer};

@@ -50,6 +50,17 @@ pub enum Error {
         "{0} is refused: Scalar Update and local entities cannot change simulation state, as peers would differ"
     )]
     NotSimulated(String),
+    /// An attachment was refused, and nothing was changed.
+    #[error("{child:?} cannot be attached to {parent:?}: {reason}")]
+    #[non_exhaustive]
+    Attach {
+        /// The entity that was to follow.
+        child: EntityId,
+        /// The entity that it was to follow.
+        parent: EntityId,
+        /// Why.
+        reason: &'static str,
+    },
     /// A setting or an argument is outside its limits.
     #[error("{0}")]
     Invalid(String),

@@ -11,12 +11,14 @@ mod builtin;
 mod construct;
 mod digest;
 mod error;
+mod grid;
 mod input;
 mod math;
 mod proxy;
 mod save;
 mod scene;
 mod schema;
+mod spatial;
 mod storage;
 mod sweep;
 mod threads;
@@ -27,8 +29,10 @@ mod world;
 pub mod __private;
 
 pub use builtin::{Color, Look, LookProxy, Mesh, Transform, TransformProxy};
+pub use builtin::{Hitbox, HitboxProxy, Timer};
 pub use construct::{Construct, ConstructId, Data, Owned, View};
 pub use error::{Error, Result};
+pub use grid::{Grid, GridLayout, GridPlane};
 pub use input::{Axis, Button, Control, Input, InputEvent, Inputs, TICK_PERIOD};
 pub use math::{
     Angle, Dt, Fixed32, Fixed64, Number, ParseFixedError, Quat, RandomRange, Rng, TICK_RATE,
@@ -37,9 +41,11 @@ pub use math::{
 pub use proxy::{FieldProxy, Kernel, Scalar, Wide, WideMask, Width};
 pub use scene::Scene;
 pub use schema::{Component, Entity, Field, Group, QuatProxy, Registered, Tier, Vec3Proxy};
+pub use spatial::{Hit, MAX_OVERLAPS};
 pub use storage::{EntityCacheIndex, EntityId, Flags, Handle, Layout, Relocation};
 pub use sweep::Tick;
 pub use threads::{Pool, PoolError};
 pub use tnx_macros::input;
 pub use tnx_macros::{Data, Field, component, construct, entity, event, shared, wide};
+pub use world::PHYSICS_DIVISOR;
 pub use world::{AsHandle, Context, Event, Shared, Stage, World, WorldBuilder};

@@ -185,6 +185,15 @@ impl EntityInfo {
         false
     }
 
+    /// Whether one of its parts is a `C`.
+    pub(crate) const fn has<C: Component>(&self) -> bool {
+        let mut index = 0;
+        while index < self.parts.len() && self.parts[index].key != C::KEY {
+            index += 1;
+        }
+        index < self.parts.len()
+    }
+
     /// What may be done with a column at `moment`.
     #[inline(always)]
     pub const fn rule(&self, column: usize, moment: Moment) -> Rule {

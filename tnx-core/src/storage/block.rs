@@ -31,6 +31,7 @@ pub(crate) const fn offset(column: usize) -> usize {
 pub(crate) enum Watcher {
     Publish = 1,
     Hash = 2,
+    Spatial = 8,
 }
 
 /// A change mark that every [`Watcher`] has yet to see.

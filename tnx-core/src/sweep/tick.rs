@@ -30,6 +30,15 @@ impl Tick<'_> {
         self.0.shared()
     }
 
+    /// The value at `position` in the shared [`Grid`](crate::Grid) of `T`. Off the grid, or with
+    /// none, it is [`shared`](Self::shared).
+    #[inline]
+    pub fn sample<T: Shared>(&self, position: Vec3) -> T {
+        self.0
+            .sample::<T>(Mask::all(), Varying::splat(position))
+            .lane(0)
+    }
+
     /// This entity's handle. Inside `#[entity] impl`, `E` is filled in as `Self`.
     ///
     /// # Panics

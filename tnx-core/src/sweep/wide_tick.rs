@@ -119,6 +119,15 @@ impl<'a, I: Isa> WideTick<'a, I> {
     }
 
     #[inline(always)]
+    pub fn sample<T: Shared>(&self, _: Mask<I>, position: Varying<Vec3, I>) -> Varying<T, I> {
+        let outside = Varying::splat(self.shared());
+        match &self.shared_values().values[T::slot().index()].grids.current {
+            Some(cells) => cells.sample(position, outside),
+            None => outside,
+        }
+    }
+
+    #[inline(always)]
     pub fn handle<E: Entity>(&self, _: Mask<I>) -> Varying<Handle<E>, I> {
         assert!(
             E::KEY == self.uniforms.key,

@@ -1,11 +1,14 @@
 //! The contents of a world, as constructs and the code between steps reach them.
 
+use super::attachments::Attachments;
 use super::events::Events;
 use super::faults::Faults;
 use super::{SharedValues, WorldBuilder};
 use crate::construct::Constructs;
+use crate::grid::GridMemory;
 use crate::input::{Feed, Inputs};
 use crate::schema::{Moment, Registry};
+use crate::spatial::Spatial;
 use crate::storage::Store;
 use crate::sweep::{CommandBuffer, Mode};
 use crate::{Dt, Error, Pool, Result, Rng};
@@ -19,6 +22,9 @@ pub struct Context {
     /// The random stream of the code between steps. It is simulation state.
     pub(crate) rng: Rng,
     pub(crate) shared: SharedValues,
+    pub(crate) grid_memory: GridMemory,
+    pub(crate) spatial: Spatial,
+    pub(crate) attachments: Attachments,
     pub(crate) events: Events,
     pub(crate) inputs: Inputs,
     /// The devices and bindings behind `inputs`, which are not simulation state.
@@ -51,6 +57,9 @@ impl Context {
             constructs: Constructs::new(registry),
             rng: Rng::new(settings.seed),
             shared: SharedValues::new(registry),
+            grid_memory: GridMemory::default(),
+            spatial: Spatial::new(registry),
+            attachments: Attachments::default(),
             events: Events::new(registry),
             inputs: Inputs::default(),
             feed: Feed::default(),

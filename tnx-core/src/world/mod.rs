@@ -1,5 +1,6 @@
 //! The world: its contents, the order of a tick, and the calls that reach entities from outside.
 
+mod attachments;
 mod builder;
 mod commands;
 mod context;
@@ -7,7 +8,9 @@ mod entities;
 mod events;
 mod faults;
 mod input;
+mod links;
 mod plan;
+mod queries;
 mod shared;
 mod step;
 
@@ -15,7 +18,7 @@ pub use builder::WorldBuilder;
 pub use context::Context;
 pub use entities::AsHandle;
 pub use events::Event;
-pub use plan::Stage;
+pub use plan::{PHYSICS_DIVISOR, Stage};
 pub(crate) use shared::SharedValues;
 pub use shared::{MAX_DELAY, Shared};
 pub use step::World;

@@ -1,11 +1,16 @@
 //! The order of a tick, as data. `World::step` runs exactly this list.
 
+/// A tick whose number is a multiple of this starts with a physics boundary: 64 times a second.
+pub const PHYSICS_DIVISOR: u64 = 8;
+
 /// One stage of a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stage {
     /// Spawns become Active, and the last tick's changes are forgotten.
     Begin,
+    /// At a physics boundary, spatial queries start to see the present hitboxes.
+    Boundary,
     /// Each player's input for this tick is fixed.
     Inputs,
     /// Entities' `pre_physics`, type by type in the order of their names.
@@ -20,12 +25,15 @@ pub enum Stage {
     ConstructsPostPhysics,
     /// Entities' spawns, despawns and events take effect, and tombstones are freed.
     Commands,
+    /// Attached children follow their parents.
+    Attachments,
 }
 
 impl Stage {
     /// The stages of every tick, in order.
     pub const PLAN: &[Self] = &[
         Self::Begin,
+        Self::Boundary,
         Self::Inputs,
         Self::EntitiesPrePhysics,
         Self::ConstructsPrePhysics,
@@ -33,5 +41,6 @@ impl Stage {
         Self::EntitiesPostPhysics,
         Self::ConstructsPostPhysics,
         Self::Commands,
+        Self::Attachments,
     ];
 }

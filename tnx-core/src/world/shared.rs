@@ -6,6 +6,7 @@ use std::convert::identity;
 use super::Context;
 use crate::Result;
 use crate::digest::Digest;
+use crate::grid::GridSchedule;
 use crate::schema::{Field, Registered, Registry};
 
 /// The longest delay of a shared value, in ticks: eight seconds.
@@ -28,6 +29,7 @@ pub(crate) struct SharedValue {
     pub due: VecDeque<u64>,
     /// The words of the waiting values, end to end.
     pub waiting: VecDeque<u32>,
+    pub grids: GridSchedule,
 }
 
 impl SharedValue {
@@ -44,6 +46,7 @@ impl SharedValue {
     }
 
     fn advance(&mut self, tick: u64) {
+        self.grids.advance(tick);
         while self.due.pop_front_if(|due| *due <= tick).is_some() {
             let value = self.waiting.drain(..self.words.len());
             self.words
@@ -70,6 +73,7 @@ impl SharedValues {
                 used: false,
                 due: VecDeque::new(),
                 waiting: VecDeque::new(),
+                grids: GridSchedule::default(),
             }
         });
         Self {
@@ -96,6 +100,7 @@ impl SharedValues {
 
     pub fn hash_into(&self, registry: &Registry, digest: &mut Digest) {
         for (value, (declared, ..)) in self.values.iter().zip(&registry.shared) {
+            value.grids.hash_into(declared.key, digest);
             if value.used {
                 digest.add(u64::from(declared.key) << 32 | value.due.len() as u64);
                 digest.add_words(&value.words);

@@ -44,6 +44,7 @@ impl World {
         for stage in Stage::PLAN {
             match stage {
                 Stage::Begin => context.store.begin_tick(),
+                Stage::Boundary => context.pass_boundary(),
                 Stage::Inputs => context.take_input(),
                 Stage::EntitiesPrePhysics => context.sweep_phase(Phase::PrePhysics),
                 Stage::EntitiesPostPhysics => context.sweep_phase(Phase::PostPhysics),
@@ -60,6 +61,7 @@ impl World {
                     context.constructs.end_tick();
                     context.store.reap();
                 }
+                Stage::Attachments => context.follow_parents(),
             }
         }
         context.tick += 1;
@@ -91,6 +93,7 @@ impl World {
         context.store.hash_into(context.tick, &mut digest);
         context.shared.hash_into(context.registry, &mut digest);
         context.events.hash_into(context.registry, &mut digest);
+        context.attachments.simulated.hash_into(&mut digest);
         context.inputs.hash_into(&mut digest);
         let mut words = Vec::new();
         context.rng.encode(&mut words);

@@ -1,0 +1,10 @@
+//! Spatial queries, timers, grids, component queries and attachments, each against a plain model.
+
+mod allocations;
+mod attachments;
+mod grids;
+mod moments;
+mod queries;
+mod spatial;
+mod timers;
+mod types;

@@ -1,0 +1,10 @@
+//! Grids of shared values, which entities' hooks sample by position. Like a shared value, a grid
+//! never changes within a tick.
+
+mod cells;
+mod layout;
+mod sharing;
+
+pub use cells::Grid;
+pub use layout::{GridLayout, GridPlane};
+pub(crate) use sharing::{GridMemory, GridSchedule};

@@ -1,0 +1,174 @@
+//! Copies the hitboxes of each indexed type at a physics boundary, into memory that is used again
+//! once nobody holds it. A type in which none has changed keeps its index, tree and all.
+
+use std::sync::Arc;
+
+use super::geometry::Sphere;
+use super::index::Index;
+use super::layer::{Entry, Layer};
+use crate::lanes::{Isa, LaneTask, Simd, dispatch};
+use crate::schema::{Moment, Registry};
+use crate::storage::{BLOCK_SLOTS, Block, GENERATION, ID, Plane, Store, Table, Watcher, offset};
+use crate::{Context, Hitbox, PHYSICS_DIVISOR, Transform, Vec3};
+
+/// The index of each entity type that has a `Transform` and a `Hitbox`.
+pub(crate) struct Spatial {
+    /// By table.
+    types: Vec<Option<Indexed>>,
+}
+
+struct Indexed {
+    /// The columns of x, y, z and the radius.
+    columns: [usize; 4],
+    index: Index,
+    /// Whether `index` is the latest copy of the table, so that change marks apply to it.
+    is_latest: bool,
+    /// Every copy that has been made, the latest last. Keyframes may still hold some.
+    copies: Vec<Arc<Layer>>,
+}
+
+impl Spatial {
+    pub fn new(registry: &Registry) -> Self {
+        let types = registry.entities.iter().map(|info| {
+            let (x, radius) = (info.column_of::<Transform>()?, info.column_of::<Hitbox>()?);
+            Some(Indexed {
+                columns: [x, x + 1, x + 2, radius],
+                index: Index::default(),
+                is_latest: false,
+                copies: Vec::new(),
+            })
+        });
+        Self {
+            types: types.collect(),
+        }
+    }
+
+    /// The index of a table, if its type is indexed.
+    #[inline]
+    pub fn index(&self, table: usize) -> Option<&Index> {
+        Some(&self.types[table].as_ref()?.index)
+    }
+
+    /// Puts back an index that was kept, overlaid or read.
+    #[allow(dead_code, reason = "for history and snapshots")]
+    pub fn set_index(&mut self, table: usize, index: Index) {
+        if let Some(indexed) = &mut self.types[table] {
+            (indexed.index, indexed.is_latest) = (index, false);
+        }
+    }
+
+    /// Indexes the Active entities as they are now.
+    pub fn capture(&mut self, store: &Store, simd: Simd) {
+        for (indexed, table) in self.types.iter_mut().zip(&store.tables) {
+            if let Some(indexed) = indexed {
+                indexed.capture(table, simd);
+            }
+        }
+    }
+}
+
+impl Indexed {
+    fn capture(&mut self, table: &Table, simd: Simd) {
+        let mut changed = self.index.base.present.len() != table.blocks.len() * Plane::WORDS;
+        for block in &table.blocks {
+            changed |= block.take_reshaped(Watcher::Spatial);
+            for column in self.columns {
+                changed |= block.take_changed(column, Watcher::Spatial);
+            }
+        }
+        if self.is_latest && !changed {
+            return;
+        }
+        // The index that is being replaced does not count as a holder.
+        let free = |layer: &Arc<Layer>| {
+            Arc::strong_count(layer) == 1 + usize::from(Arc::ptr_eq(layer, &self.index.base))
+        };
+        let base = match self.copies.iter().rposition(free) {
+            Some(at) => self.copies.remove(at),
+            None => Arc::default(),
+        };
+        let overlay = None;
+        self.index = Index { base, overlay };
+        let layer = Arc::get_mut(&mut self.index.base).expect("nothing else holds a free layer");
+        dispatch(simd, CopyTable(table, self.columns, layer));
+        self.copies.push(Arc::clone(&self.index.base));
+        self.is_latest = true;
+    }
+}
+
+/// The one read of a whole table.
+struct CopyTable<'a>(&'a Table, [usize; 4], &'a mut Layer);
+
+impl LaneTask for CopyTable<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self) {
+        let CopyTable(table, columns, layer) = self;
+        layer.invalidate();
+        layer.present.clear();
+        for block in &table.blocks {
+            layer.present.extend(active(block).0);
+        }
+        let last = layer.present.iter().rposition(|word| *word != 0);
+        let slots = last.map_or(0, |at| {
+            (at + 1) * 64 - layer.present[at].leading_zeros() as usize
+        });
+        layer.spheres.resize(slots, Sphere::default());
+        layer.generations.resize(slots, 0);
+        let ids = if table.moved.is_empty() { 0 } else { slots };
+        layer.ids.resize(ids, 0);
+
+        for (spheres, block) in layer.spheres.chunks_mut(BLOCK_SLOTS).zip(&table.blocks) {
+            let [x, y, z, radius] = columns.map(|at| &block.column_at(offset(at))[..spheres.len()]);
+            for (lane, sphere) in spheres.iter_mut().enumerate() {
+                let radius = (radius[lane] as i32).max(0);
+                *sphere = Sphere([x[lane] as i32, y[lane] as i32, z[lane] as i32, radius]);
+            }
+        }
+        for (words, column) in [(&mut layer.generations, GENERATION), (&mut layer.ids, ID)] {
+            for (words, block) in words.chunks_mut(BLOCK_SLOTS).zip(&table.blocks) {
+                words.copy_from_slice(&block.column_at(column)[..words.len()]);
+            }
+        }
+    }
+}
+
+fn active(block: &Block) -> Plane {
+    Plane::from_fn(|word| block.state.enabled.0[word] & !block.state.fresh.0[word])
+}
+
+impl Context {
+    /// Brings the indices up to date if this tick starts with a physics boundary.
+    pub(crate) fn pass_boundary(&mut self) {
+        if self.tick.is_multiple_of(PHYSICS_DIVISOR) {
+            self.spatial.capture(&self.store, self.mode.simd);
+        }
+    }
+}
+
+#[allow(dead_code, reason = "for history and saves")]
+impl Context {
+    /// Indexes the entities as they are now, as after loading a save.
+    pub(crate) fn rebuild_spatial(&mut self) {
+        for indexed in self.spatial.types.iter_mut().flatten() {
+            indexed.is_latest = false;
+        }
+        self.spatial.capture(&self.store, self.mode.simd);
+    }
+
+    /// What a boundary would now record for a slot, to lay over an index.
+    pub(crate) fn spatial_entry(&self, at: (usize, usize)) -> Option<Entry> {
+        let [x, .., radius] = self.spatial.types[at.0].as_ref()?.columns;
+        let (table, lane) = (&self.store.tables[at.0], at.1 % BLOCK_SLOTS);
+        let block = (at.1 / BLOCK_SLOTS < table.blocks.len()).then(|| self.block(at))?;
+        let centre: Vec3 = block.read(table.info, x, lane, Moment::Tick);
+        let radius = block.read(table.info, radius, lane, Moment::Tick);
+        let (id, generation) = block.identity(lane);
+        active(block).get(lane).then(|| Entry {
+            id,
+            generation,
+            sphere: Sphere::new(centre, radius),
+        })
+    }
+}

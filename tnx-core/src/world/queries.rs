@@ -1,0 +1,159 @@
+//! One component across entity types, and the set of entities that have changed.
+//! A tick sees no local entity and no local component through any of these.
+
+use super::Context;
+use crate::schema::{EntityInfo, Moment, Rule};
+use crate::storage::{BLOCK_SLOTS, Plane};
+use crate::{Component, Entity, EntityId, Error, Handle, Result};
+
+/// Which of a table's living entities to list.
+#[derive(Clone, Copy)]
+enum Among {
+    All,
+    Changed,
+}
+
+impl Context {
+    /// Each living entity that has a `C`, with a copy of that: by the name of the entity's type,
+    /// then in iteration order. A tick sees no local entity or component.
+    pub fn query<C: Component>(&self) -> impl Iterator<Item = (EntityId, C)> {
+        self.components(Among::All)
+    }
+
+    /// Calls `change` on each `C` that may be written now, in the order of [`query`](Self::query),
+    /// and writes back the fields that differ. It passes over Static data, and in Scalar Update
+    /// over simulation state.
+    pub fn query_mut<C: Component>(&mut self, mut change: impl FnMut(EntityId, &mut C)) {
+        for table in 0..self.store.tables.len() {
+            let info = self.store.tables[table].info;
+            let column = self.visible_column::<C>(info);
+            let Some(column) = column.filter(|at| info.rule(*at, self.moment) == Rule::Open) else {
+                continue;
+            };
+            for block in 0..self.store.tables[table].blocks.len() {
+                for lane in self.lanes(table, block, Among::All).lanes() {
+                    let at = (table, block * BLOCK_SLOTS + lane);
+                    let entity = self.id_at(at);
+                    let written = self.change_at(at, column, |value| change(entity, value));
+                    debug_assert!(written.is_ok(), "a component's columns share one rule");
+                }
+            }
+        }
+    }
+
+    /// A copy of an entity's `C`, or `None` if it is stale or has none. In a tick, a local entity
+    /// or component is also `None`.
+    pub fn component<C: Component>(&self, entity: impl Into<EntityId>) -> Option<C> {
+        let at = self.locate_any(entity.into()).ok()?;
+        let info = self.store.tables[at.0].info;
+        let column = self.visible_column::<C>(info)?;
+        Some(self.block(at).read(info, column, at.1, self.moment))
+    }
+
+    /// Changes an entity's `C` through a copy, of which the fields that differ are written back.
+    ///
+    /// # Errors
+    ///
+    /// If [`component`](Self::component) would give `None`, or `change` changes what is read-only
+    /// now. Nothing is written then.
+    pub fn update_component<C: Component, R>(
+        &mut self,
+        entity: impl Into<EntityId>,
+        change: impl FnOnce(&mut C) -> R,
+    ) -> Result<R> {
+        let at = self.locate_any(entity.into())?;
+        let info = self.store.tables[at.0].info;
+        if let Some(column) = self.visible_column::<C>(info) {
+            return self.change_at(at, column, change);
+        }
+        let (entity, component) = (info.name, C::NAME);
+        Err(Error::Invalid(if info.has::<C>() {
+            format!("the `{component}` of a `{entity}` is local: change it in Scalar Update")
+        } else {
+            format!("a `{entity}` has no `{component}`: look with `component` first")
+        }))
+    }
+
+    /// The living entities of type `E` that have been spawned, or whose fields or flags have
+    /// changed, since the latest tick started. In a tick, a local type has none.
+    pub fn changed<E: Entity>(&self) -> impl Iterator<Item = Handle<E>> {
+        let table = self.sees(E::INFO).then(|| E::slot().index());
+        let places = table.into_iter();
+        let places = places.flat_map(|table| self.places(table, Among::Changed));
+        places.filter_map(|at| self.id_at(at).typed())
+    }
+
+    /// [`query`](Self::query), among the entities that have [`changed`](Self::changed) in any of
+    /// their components.
+    pub fn query_changed<C: Component>(&self) -> impl Iterator<Item = (EntityId, C)> {
+        self.components(Among::Changed)
+    }
+
+    fn components<C: Component>(&self, among: Among) -> impl Iterator<Item = (EntityId, C)> {
+        let tables = self.registry.entities.iter().enumerate();
+        let tables =
+            tables.filter_map(|(at, info)| Some((at, *info, self.visible_column::<C>(info)?)));
+        tables.flat_map(move |(table, info, column)| {
+            self.places(table, among).map(move |at| {
+                // What is visible is readable, and this moment spares a test of each column.
+                let value = self.block(at).read(info, column, at.1, Moment::Between);
+                (self.id_at(at), value)
+            })
+        })
+    }
+
+    fn sees(&self, info: &EntityInfo) -> bool {
+        self.moment != Moment::Tick || info.tier.is_simulated()
+    }
+
+    /// The first column of `C` in a type, if it has one that the moment does not hide.
+    fn visible_column<C: Component>(&self, info: &EntityInfo) -> Option<usize> {
+        let hidden = C::LOCAL && self.moment == Moment::Tick;
+        info.column_of::<C>().filter(|_| self.sees(info) && !hidden)
+    }
+
+    #[inline]
+    fn change_at<C: Component, R>(
+        &mut self,
+        at: (usize, usize),
+        column: usize,
+        change: impl FnOnce(&mut C) -> R,
+    ) -> Result<R> {
+        let (info, moment) = (self.store.tables[at.0].info, self.moment);
+        let old: C = self.block(at).read(info, column, at.1, moment);
+        let mut new = old;
+        let result = change(&mut new);
+        self.block_mut(at)
+            .write(info, column, at.1, moment, (old, new))?;
+        Ok(result)
+    }
+
+    #[inline]
+    fn id_at(&self, at: (usize, usize)) -> EntityId {
+        let (id, generation) = self.block(at).identity(at.1 % BLOCK_SLOTS);
+        EntityId {
+            key: self.store.tables[at.0].info.key,
+            id,
+            generation,
+        }
+    }
+
+    fn places(&self, table: usize, among: Among) -> impl Iterator<Item = (usize, usize)> {
+        (0..self.store.tables[table].blocks.len()).flat_map(move |block| {
+            let lanes = self.lanes(table, block, among).lanes();
+            lanes.map(move |lane| (table, block * BLOCK_SLOTS + lane))
+        })
+    }
+
+    /// The one read of a whole block's flags. In a tick, the changed set holds nothing local: its
+    /// start clears what Scalar Update has written.
+    fn lanes(&self, table: usize, block: usize, among: Among) -> Plane {
+        let block = &self.store.tables[table].blocks[block];
+        match among {
+            Among::All => block.state.alive,
+            Among::Changed => {
+                Plane::from_fn(|at| block.state.alive.0[at] & block.dirt.this_tick.0[at])
+            }
+        }
+    }
+}
