@@ -1,5 +1,10 @@
 //! Scenes and saves, through the public API.
 
+mod envelope;
 mod game;
+mod gameplay;
+mod migration;
+mod save_errors;
+mod saves;
 mod scene_errors;
 mod scenes;

@@ -104,6 +104,44 @@ fn a_wrong_field_is_named_with_its_line() {
 #[test]
 fn a_wrong_table_is_named_with_its_line() {
     let cases = [
+        ("[[construct]]\ntype = 'Turet'", 5, "did you mean `Turret`?"),
+        (
+            "[[construct]]\ntype = 'Turret'\nshots = 1",
+            6,
+            "`Turret` has no view `shots`",
+        ),
+        (
+            "[[construct]]\ntype = 'Turret'\ngun.barel = {}",
+            6,
+            "did you mean `barrel`?",
+        ),
+        (
+            "[[construct]]\ntype = 'Turret'\nbase = 'ember'",
+            6,
+            "a `Rock` is needed",
+        ),
+        (
+            "[[construct]]\ntype = 'Turret'\nbase.type = 'Unit'",
+            6,
+            "the view is of a `Rock`",
+        ),
+        (
+            "[[entity]]\ntype = 'Rock'\ngrid.count = 4998\n[[construct]]\ntype = 'Turret'",
+            7,
+            "room for 4999",
+        ),
+        ("parent = 'ember'", 4, "a cycle"),
+        (
+            "[[entity]]\ntype = 'Unit'\nparent = 'ember'",
+            6,
+            "cannot follow a local entity",
+        ),
+        ("[[entity]]\ntype = 'Rock'\nparent = 'ember'", 6, "Static"),
+        (
+            "[[entity]]\ntype = 'Sign'\nparent = 'ember'",
+            6,
+            "both need a `Transform`",
+        ),
         ("[[entities]]", 4, "did you mean `entity`?"),
         ("[[entity]]\n\ntype = 'Unti'", 6, "did you mean `Unit`?"),
         ("[[entity]]\ntpye = 'Unit'", 5, "did you mean `type`?"),
@@ -169,6 +207,24 @@ fn prefabs_nest_32_deep_in_either_order() {
         assert!(refusal(&chain(33)).contains("at most 32 deep"));
         assert!(refusal(&chain(5_000)).contains("at most 32 deep"));
     }
+}
+
+#[test]
+fn a_chain_of_parents_is_at_most_15_long() {
+    let chain = |depth: usize| {
+        let child = |at| {
+            format!(
+                "[[entity]]\ntype = 'Unit'\nname = 'u{at}'\nparent = 'u{}'\n",
+                at + 1
+            )
+        };
+        let children: String = (0..depth).map(child).collect();
+        format!("{children}[[entity]]\ntype = 'Unit'\nname = 'u{depth}'")
+    };
+    let mut world = world();
+    let scene = world.load_scene_str("test", &chain(15)).unwrap();
+    assert_eq!(world.flags(scene.entities()[0]).unwrap().depth(), 15);
+    assert!(refusal(&chain(16)).contains("more than 15 parents"));
 }
 
 #[test]

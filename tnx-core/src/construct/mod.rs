@@ -18,3 +18,5 @@ pub use definition::{
 pub use id::ConstructId;
 pub use members::{Owned, View};
 pub(crate) use shelf::Constructs;
+
+pub(crate) const MAX_CONSTRUCTS: usize = shelf::MAX_CONSTRUCTS;

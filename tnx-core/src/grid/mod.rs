@@ -5,6 +5,7 @@ mod cells;
 mod layout;
 mod sharing;
 
+pub(crate) use cells::Cells;
 pub use cells::Grid;
 pub use layout::{GridLayout, GridPlane};
 pub(crate) use sharing::{GridMemory, GridSchedule};

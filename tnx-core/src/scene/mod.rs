@@ -2,7 +2,9 @@
 //! every check touches the world.
 
 mod blend;
+mod construct;
 mod draft;
+mod family;
 mod grid;
 mod names;
 mod node;
@@ -18,6 +20,7 @@ use std::path::Path;
 
 use toml::de::{DeTable, DeValue};
 
+pub(crate) use self::construct::ViewField;
 use self::node::{Fault, Node};
 use self::plan::Plan;
 pub use self::spawned::Scene;

@@ -50,17 +50,24 @@ impl<'a> Prefabs<'a> {
         Ok(prefabs)
     }
 
-    /// The template that a table describes. Its `own_keys` are the caller's to read.
-    pub fn template(&mut self, node: Node<'a>, own_keys: &[&'static str]) -> Checked<Template> {
+    /// The template that a table describes. Its `own_keys` are the caller's to read, and its type
+    /// must be the `implied` one, if there is that.
+    pub fn template(
+        &mut self,
+        node: Node<'a>,
+        own_keys: &[&'static str],
+        implied: Option<usize>,
+    ) -> Checked<Template> {
         const KEYS: [&str; 4] = ["type", "prefab", "active", "components"];
         let ([kind, prefab, active, components], mut fields) = node.split(KEYS)?;
         fields.retain(|field| !own_keys.iter().any(|key| names::same(key, field.key)));
         fields.extend(components.map_or(Ok(Vec::new()), Node::entries)?);
 
-        let mut template = match (kind, prefab) {
-            (Some(kind), None) => self.blank(kind)?,
-            (_, Some(prefab)) => self.extend(prefab, kind)?,
-            (None, None) => {
+        let mut template = match (prefab, kind, implied) {
+            (Some(prefab), ..) => self.extend(prefab, kind)?,
+            (_, Some(kind), _) => self.blank(self.table_of(kind)?),
+            (.., Some(table)) => self.blank(table),
+            _ => {
                 let near = |key| strsim::osa_distance(key, "type") <= 2;
                 let near = |key| near(key) || strsim::osa_distance(key, "prefab") <= 2;
                 return Err(
@@ -71,6 +78,11 @@ impl<'a> Prefabs<'a> {
                 );
             }
         };
+        if let Some(table) = implied.filter(|table| *table != template.table) {
+            let (found, wanted) = (template.info.name, self.registry.entities[table].name);
+            let cause = format!("this is a `{found}`, but the view is of a `{wanted}`");
+            return Err(prefab.or(kind).unwrap_or(node).fault(cause));
+        }
         template.active = active.map_or(Ok(template.active), Node::boolean)?;
 
         let info = template.info;
@@ -95,16 +107,15 @@ impl<'a> Prefabs<'a> {
         })
     }
 
-    fn blank(&self, kind: Node<'_>) -> Checked<Template> {
-        let table = self.table_of(kind)?;
+    pub fn blank(&self, table: usize) -> Template {
         let info = self.registry.entities[table];
-        Ok(Template {
+        Template {
             table,
             info,
             draft: Draft::new(info.shape),
             active: true,
             depth: 0,
-        })
+        }
     }
 
     fn extend(&mut self, prefab: Node<'a>, kind: Option<Node<'_>>) -> Checked<Template> {
@@ -143,7 +154,7 @@ impl<'a> Prefabs<'a> {
             return Err(too_deep());
         }
         self.chain.push(number);
-        let mut template = self.template(node, &[])?;
+        let mut template = self.template(node, &[], None)?;
         self.chain.pop();
         template.depth += 1;
         if template.depth > MAX_DEPTH {

@@ -3,16 +3,74 @@
 use super::Scene;
 use super::draft::Draft;
 use super::grid::Grid;
-use super::plan::Plan;
+use super::plan::{Binding, Plan};
+use super::spawned::Created;
+use crate::schema::Moment;
 use crate::storage::BLOCK_SLOTS;
-use crate::{Context, EntityId, Result, Rng};
+use crate::{Context, EntityId, Result, Rng, Transform};
 
 impl Plan {
     pub fn spawn(self, name: &str, context: &mut Context) -> Result<Scene> {
         let entities = self.spawn_entities(context)?;
         self.link_entities(&entities, context)?;
         self.share(&entities, context);
-        Ok(Scene::new(name, self.roster, entities))
+        self.attach(&entities, context)?;
+        let constructs = self.create_constructs(&entities, context)?;
+        Ok(Scene {
+            file: name.to_owned(),
+            roster: self.roster,
+            entities,
+            construct_names: self.construct_names,
+            constructs,
+        })
+    }
+
+    /// A child's `Transform` in the scene is its offset from its parent.
+    fn attach(&self, entities: &[EntityId], context: &mut Context) -> Result<()> {
+        for link in &self.attachments {
+            let info = self.roster.info(link.entry);
+            let Some(column) = info.column_of::<Transform>() else {
+                continue;
+            };
+            for child in &entities[self.roster.span(link.entry)] {
+                let at = context.locate_any(*child)?;
+                let offset = context.block(at).read(info, column, at.1, Moment::Between);
+                context.attach(*child, entities[link.parent], offset)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// All of them exist before the first `post_initialize` runs, so that they can find each other.
+    fn create_constructs(
+        &self,
+        entities: &[EntityId],
+        context: &mut Context,
+    ) -> Result<Vec<Created>> {
+        let mut added = Vec::with_capacity(self.constructs.len());
+        for (kind, bindings) in &self.constructs {
+            let slot = context.constructs.add_blank(*kind, context.tick)?;
+            let mut bound = bindings.iter().map(|binding| match *binding {
+                Binding::Own(entity) => entities[entity],
+                Binding::Named(link) => entities[self.targets[link].entity],
+            });
+            context.constructs.visit_views(*kind, slot, &mut |view| {
+                view.entity = bound.next().unwrap_or_default();
+            });
+            added.push((*kind, slot));
+        }
+        let kinds = 0..context.registry.constructs.len();
+        let living: Vec<_> = kinds.map(|kind| context.constructs.living(kind)).collect();
+        let created = added.iter().map(|&(kind, slot)| {
+            let at = living[kind].partition_point(|(other, _)| *other < slot);
+            Created {
+                type_name: context.registry.constructs[kind].name,
+                id: [slot as u32, living[kind][at].1],
+            }
+        });
+        let created = created.collect();
+        context.start_constructs(&added, false);
+        Ok(created)
     }
 
     fn spawn_entities(&self, context: &mut Context) -> Result<Vec<EntityId>> {
@@ -25,8 +83,7 @@ impl Plan {
             for cell in entry.grid.cells(rng.fork(earlier[template.table])) {
                 template.draft.write(&cell, &mut words);
                 entry.grid.place(&cell, &mut words);
-                let (store, tick) = (&mut context.store, context.tick);
-                entities.push(store.spawn_words(template.table, &words, tick, template.active)?);
+                entities.push(context.spawn_words(template.table, &words, template.active)?);
             }
             earlier[template.table] += 1;
         }

@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use super::names::{Directory, quoted};
 use super::node::{Checked, Node};
+use crate::lanes::Lane;
 use crate::schema::EntityInfo;
-use crate::{Entity, EntityId, Handle, Result};
+use crate::{Construct, ConstructId, Entity, EntityId, Handle, Result};
 
 /// Each entry's type and its run among all entities of the scene, in the order of the file.
 #[derive(Clone, Default)]
@@ -39,6 +40,14 @@ impl Roster {
         self.entries[entry].0.clone()
     }
 
+    pub fn info(&self, entry: usize) -> &'static EntityInfo {
+        self.entries[entry].1
+    }
+
+    pub fn entry_of(&self, entity: usize) -> usize {
+        self.entries.partition_point(|(span, _)| span.end <= entity)
+    }
+
     /// The entities of the entry `name`, which must be of type `wanted` if that is given.
     fn all(
         &self,
@@ -47,11 +56,7 @@ impl Roster {
     ) -> Result<(Range<usize>, &'static EntityInfo), String> {
         let (span, info) = self.entries[self.names.get("no entity is named", name)?].clone();
         match wanted.filter(|wanted| *wanted != info.name) {
-            Some(wanted) => Err(format!(
-                "{} is a `{}`, but a `{wanted}` is needed",
-                quoted(name),
-                info.name
-            )),
+            Some(wanted) => Err(wrong_type(name, info.name, wanted)),
             None => Ok((span, info)),
         }
     }
@@ -76,23 +81,32 @@ impl Roster {
     }
 }
 
+fn wrong_type(name: &str, found: &str, wanted: &str) -> String {
+    format!(
+        "{} is a `{found}`, but a `{wanted}` is needed",
+        quoted(name)
+    )
+}
+
+/// A construct of the scene.
+#[derive(Clone, Copy)]
+pub(super) struct Created {
+    pub type_name: &'static str,
+    /// The words of its `ConstructId`.
+    pub id: [u32; 2],
+}
+
 /// What [`World::load_scene`](crate::World::load_scene) has spawned. Dropping it despawns nothing.
 #[derive(Clone)]
 pub struct Scene {
-    file: String,
-    roster: Roster,
-    entities: Vec<EntityId>,
+    pub(super) file: String,
+    pub(super) roster: Roster,
+    pub(super) entities: Vec<EntityId>,
+    pub(super) construct_names: Directory,
+    pub(super) constructs: Vec<Created>,
 }
 
 impl Scene {
-    pub(super) fn new(file: &str, roster: Roster, entities: Vec<EntityId>) -> Self {
-        Self {
-            file: file.to_owned(),
-            roster,
-            entities,
-        }
-    }
-
     /// The entity with this `name`, or with `"name[3]"` a cell of a grid.
     ///
     /// # Errors
@@ -115,7 +129,22 @@ impl Scene {
         Ok(span.map(|at| self.handle(at)).collect())
     }
 
-    /// Every entity that the scene has spawned, in the order of the file.
+    /// The construct with this `name`.
+    ///
+    /// # Errors
+    ///
+    /// If the scene has no such construct, or it is not a `C`.
+    pub fn construct<C: Construct>(&self, name: &str) -> Result<ConstructId<C>> {
+        let refuse = |cause| super::refusal(&self.file, None, cause);
+        let number = self.construct_names.get("no construct is named", name);
+        let Created { type_name, id } = self.constructs[number.map_err(refuse)?];
+        if type_name != C::NAME {
+            return Err(refuse(wrong_type(name, type_name, C::NAME)));
+        }
+        Ok(ConstructId::from_words(0, &mut |at| id[at]))
+    }
+
+    /// Every entity that the scene has spawned, in the order of the file, and then those of views.
     pub fn entities(&self) -> &[EntityId] {
         &self.entities
     }

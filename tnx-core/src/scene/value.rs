@@ -114,6 +114,9 @@ impl<'f, 'a> Filler<'f, 'a> {
             Shape::Float if !node.is_table() => self.constant(place, node, number::float(node)?),
             Shape::Handle { target, .. } => self.link(place, node, Some(target)),
             Shape::EntityId => self.link(place, node, None),
+            Shape::Opaque { name, .. } if name != "Rng" => Err(node.fault(format!(
+                "a scene cannot give a `{name}`: set it in code, such as in `post_initialize`"
+            ))),
             _ => self.blend(place, node, vec![scalar(place, node)?]),
         }
     }

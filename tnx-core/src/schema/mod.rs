@@ -11,7 +11,7 @@ pub use column_set::{ColumnSet, MAX_WORDS};
 pub(crate) use entity::same_text;
 pub use entity::{Component, Entity, EntityInfo, Moment, Part, Rule};
 pub use field::{Field, QuatProxy, Vec3Proxy};
-pub(crate) use registry::Registry;
 pub use registry::{Declaration, Kind, Registered, TypeSlot};
+pub(crate) use registry::{Registry, name_key};
 pub use shape::{DefaultOf, EnumShape, MemberShape, NoDefault, Shape, StructShape, VariantShape};
 pub use tier::{Group, Tier};

@@ -14,10 +14,12 @@ mod queries;
 mod shared;
 mod step;
 
+pub(crate) use attachments::Attachments;
 pub use builder::WorldBuilder;
 pub use context::Context;
 pub use entities::AsHandle;
 pub use events::Event;
+pub(crate) use events::Events;
 pub use plan::{PHYSICS_DIVISOR, Stage};
 pub(crate) use shared::SharedValues;
 pub use shared::{MAX_DELAY, Shared};

@@ -1,0 +1,154 @@
+//! A world's contents, apart from any world. Sections decode into these, which may fail half way;
+//! [`Context::replace_contents`] then swaps them in, which cannot.
+
+use super::bytes::{Decoded, MAX_TICK, Reader, Writer, ensure};
+use super::renames::{EntityTypes, entity_names, write_types};
+use super::{attachments, constructs, entities, events, grids, inputs, shared, spatial};
+use crate::construct::Constructs;
+use crate::lanes::Lane;
+use crate::schema::Registry;
+use crate::spatial::Index;
+use crate::storage::Store;
+use crate::world::{Attachments, Events, SharedValues};
+use crate::{Context, Rng};
+
+/// One part of a world's state. It reads nothing but its own bytes and the preamble, and a save
+/// that lacks it leaves that part empty.
+pub(crate) struct Section {
+    pub name: &'static str,
+    pub write: fn(&Context, &mut Writer),
+    pub read: for<'a> fn(&mut Reader<'a>, &EntityTypes<'a>, &mut Contents) -> Decoded<()>,
+}
+
+macro_rules! sections {
+    ($($module:ident),*) => {
+        [$(Section {
+            name: stringify!($module),
+            write: $module::write,
+            read: $module::read,
+        }),*]
+    };
+}
+
+/// What a save holds.
+pub(crate) const SAVED: &[Section] = &sections![
+    entities,
+    attachments,
+    spatial,
+    shared,
+    grids,
+    events,
+    inputs,
+    constructs
+];
+
+pub(crate) struct Contents {
+    pub registry: &'static Registry,
+    pub tick: u64,
+    pub seed: u64,
+    pub frames: u64,
+    pub rng: Rng,
+    pub store: Store,
+    pub attachments: Attachments,
+    /// Each with its table. Any other indexed type is indexed as it stands.
+    pub indices: Vec<(usize, Index)>,
+    pub shared: SharedValues,
+    pub events: Events,
+    /// For `Inputs::restore`.
+    pub inputs: Vec<u32>,
+    pub constructs: Constructs,
+    /// The kind and slot of each construct whose `post_initialize` has to run.
+    pub unstarted: Vec<(usize, usize)>,
+    /// The entities that their unbound views will spawn: local, then simulated.
+    pub reserved: [usize; 2],
+}
+
+impl Contents {
+    fn check_reserved(&self) -> Decoded<()> {
+        let budgets = self.store.budgets.iter().zip(self.reserved);
+        for ((budget, reserved), setting) in budgets.zip(["local_capacity", "capacity"]) {
+            let (needed, capacity) = (budget.live + reserved, budget.capacity);
+            if needed > capacity {
+                return Err(format!(
+                    "with its constructs' new views the save needs a `{setting}` of {needed}, not {capacity}: raise that on the builder"
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Context {
+    /// A preamble of the clock, the random stream and the entity types, and then each of `sections`.
+    pub(crate) fn encode_contents(&self, sections: &[Section]) -> Vec<u8> {
+        let mut out = Writer::default();
+        for number in [self.tick, self.seed, self.frames] {
+            out.long(number);
+        }
+        self.rng.to_words(0, &mut |_, word| out.word(word));
+        write_types(&mut out, entity_names(self.registry));
+        for section in sections {
+            out.section(section.name, |out| (section.write)(self, out));
+        }
+        out.bytes
+    }
+
+    /// Contents that fit this world.
+    pub(crate) fn decode_contents(&self, sections: &[Section], bytes: &[u8]) -> Decoded<Contents> {
+        let (mut input, registry) = (Reader::new(bytes), self.registry);
+        let [local, simulated] = self.store.budgets;
+        let mut contents = Contents {
+            registry,
+            tick: input.tick()?,
+            seed: input.long()?,
+            frames: input.tick()?,
+            rng: input
+                .long()
+                .map(|bits| Rng::from_words(0, &mut |at| (bits >> (32 * at)) as u32))?,
+            store: Store::new(registry, simulated.capacity, local.capacity),
+            shared: SharedValues::new(registry),
+            events: Events::new(registry),
+            attachments: Attachments::default(),
+            indices: Vec::new(),
+            inputs: Vec::new(),
+            constructs: Constructs::new(registry),
+            unstarted: Vec::new(),
+            reserved: [0; 2],
+        };
+        let types = EntityTypes::read(&mut input, registry)?;
+        let mut unread: Vec<&Section> = sections.iter().collect();
+        while !input.is_empty() {
+            let (name, mut bytes) = input.section()?;
+            let Some(at) = unread.iter().position(|section| section.name == name) else {
+                return Err(format!(
+                    "the save has a section `{name}` that this build cannot use: load it with the build that wrote it"
+                ));
+            };
+            (unread.swap_remove(at).read)(&mut bytes, &types, &mut contents)?;
+            ensure(bytes.is_empty(), "a section is too long")?;
+        }
+        contents.check_reserved().map(|()| contents)
+    }
+
+    /// The one place where a world becomes another. The Encoder then redraws everything.
+    pub(crate) fn replace_contents(&mut self, contents: Contents) {
+        self.tick = contents.tick;
+        self.seed = contents.seed;
+        self.frames = contents.frames;
+        self.rng = contents.rng;
+        self.store = contents.store;
+        self.attachments = contents.attachments;
+        self.rebuild_spatial();
+        for (table, index) in contents.indices {
+            self.spatial.set_index(table, index);
+        }
+        self.shared = contents.shared;
+        self.shared.advance(self.tick);
+        self.events = contents.events;
+        // Device events that wait are timed by the old clock, so they take effect now.
+        self.feed.stage(MAX_TICK, &mut self.inputs);
+        self.inputs.restore(&contents.inputs);
+        self.constructs = contents.constructs;
+        self.start_constructs(&contents.unstarted, true);
+    }
+}
