@@ -68,6 +68,7 @@ fn the_same_file_saved_another_way_gives_the_same_bindings() {
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         CLEAN.replace('\n', "\r\n").into(),
         CLEAN.replace('\n', "\r").into(),
+        CLEAN.replace(' ', "\u{a0}").into(),
         CLEAN.to_uppercase().into(),
         CLEAN.to_lowercase().into(),
         [b"# caf\xe9\n", CLEAN.as_bytes()].concat(),

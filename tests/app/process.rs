@@ -93,6 +93,11 @@ impl Game {
         panic!("the game never said {text:?}: {:#?}", self.end());
     }
 
+    /// Passes over all that the game has said so far.
+    pub fn skip_ahead(&mut self) {
+        self.stdout.extend(self.lines.try_iter());
+    }
+
     pub fn signal(&self, name: &str) {
         signal(&self.child, name);
     }

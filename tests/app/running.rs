@@ -112,6 +112,7 @@ fn after_a_five_second_stall_the_brain_drops_time_and_says_so() {
     game.expect("first frame");
     game.signal("STOP");
     std::thread::sleep(Duration::from_millis(5100));
+    game.skip_ahead();
     game.signal("CONT");
     game.expect("still running");
     game.expect("still running");

@@ -69,7 +69,8 @@ pub(crate) fn expand(arguments: &TokenStream, item: &TokenStream) -> TokenStream
 
     let (tnx, ident) = (tnx_at(Span::call_site()), &input.ident);
     let name = ident.unraw().to_string();
-    let check = quote_spanned!(ident.span()=> #p::ActionInfo::check_size(__ACTIONS));
+    let at_name = private_at(ident.span());
+    let check = quote_spanned!(ident.span()=> #at_name::ActionInfo::check_size(__ACTIONS));
     let (errors, derives) = (errors.into_tokens(), missing_derives(&input.attrs));
     code! {
         #errors

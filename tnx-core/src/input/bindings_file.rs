@@ -37,6 +37,8 @@ impl Bindings {
         check_size(name, text.len())?;
         let text = text.trim_start_matches('\u{feff}');
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        // Text pasted from a web page has spaces that TOML does not know.
+        let text = text.replace('\u{a0}', " ");
         let mut reader = Reader {
             name,
             text: &text,
