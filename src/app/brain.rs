@@ -2,6 +2,7 @@
 //!
 //! Invariant: it waits only for the clock. Whatever the Encoder does, no call here blocks on it.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use tnx_core::{Result, TICK_PERIOD, World};
@@ -58,6 +59,7 @@ pub(super) struct Brain {
     /// `None` runs ticks back to back.
     pub(super) pacer: Option<Pacer>,
     pub(super) tick_limit: Option<u64>,
+    pub(super) save: Option<PathBuf>,
     pub(super) times: TickTimes,
     pub(super) elapsed: Duration,
 }
@@ -82,7 +84,10 @@ impl Brain {
             }
         }
         self.elapsed = start.elapsed();
-        Ok(())
+        match &self.save {
+            Some(path) => self.world.save(path),
+            None => Ok(()),
+        }
     }
 
     fn tick(&mut self, stage: &mut impl Stage, due: Instant) -> Result<()> {

@@ -14,6 +14,11 @@ use super::launch::launch;
 
 pub(super) type Setup = Box<dyn FnOnce(&mut World) -> Result<()>>;
 
+pub(super) enum Scene {
+    File(PathBuf),
+    Text { name: String, text: String },
+}
+
 /// A game: a [`World`] with a window, a clock, input and the usual [`RunFlags`].
 ///
 /// ```no_run
@@ -22,6 +27,7 @@ pub(super) type Setup = Box<dyn FnOnce(&mut World) -> Result<()>>;
 /// fn main() -> tnx::Result<()> {
 ///     App::new("swarm")
 ///         .capacity(100_000)
+///         .scene("swarm.toml")
 ///         .on_frame(|frame| {
 ///             let (entities, fps) = (frame.world().len(), frame.fps());
 ///             frame.set_title(format_args!("{entities} entities at {fps:.0} fps"));
@@ -33,6 +39,7 @@ pub(super) type Setup = Box<dyn FnOnce(&mut World) -> Result<()>>;
 pub struct App {
     pub(super) world: WorldBuilder,
     pub(super) threads: Option<usize>,
+    pub(super) scene: Option<Scene>,
     pub(super) setups: Vec<Setup>,
     pub(super) presentation: Presentation,
     pub(super) frame_hooks: Vec<FrameHook>,
@@ -49,6 +56,7 @@ impl App {
         Self {
             world: World::builder(),
             threads: None,
+            scene: None,
             setups: Vec::new(),
             presentation: Presentation::new(&name.into()),
             frame_hooks: Vec::new(),
@@ -85,7 +93,20 @@ impl App {
         self
     }
 
-    /// Prepares a new game.
+    /// The scene file that a new game starts from, unless `--scene` names another.
+    pub fn scene(mut self, path: impl Into<PathBuf>) -> Self {
+        self.scene = Some(Scene::File(path.into()));
+        self
+    }
+
+    /// As [`scene`](Self::scene), for text from `include_str!`. Errors call it `name`.
+    pub fn scene_text(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
+        let (name, text) = (name.into(), text.into());
+        self.scene = Some(Scene::Text { name, text });
+        self
+    }
+
+    /// Prepares a new game, after its scene has loaded. `--load` skips both.
     pub fn setup(mut self, setup: impl FnOnce(&mut World) -> Result<()> + 'static) -> Self {
         self.setups.push(Box::new(setup));
         self

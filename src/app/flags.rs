@@ -56,9 +56,18 @@ pub struct RunFlags {
     /// Seed of the random streams
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = whole)]
     pub seed: Option<u64>,
+    /// Start from this scene instead of the game's own
+    #[arg(long, value_name = "FILE")]
+    pub scene: Option<PathBuf>,
     /// Write a picture of the last tick; without --ticks, end after 512
     #[arg(long, value_name = "FILE.png", value_parser = png_path())]
     pub screenshot: Option<PathBuf>,
+    /// Save the world when the game ends
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// Continue from a save
+    #[arg(long, value_name = "FILE", conflicts_with = "scene")]
+    pub load: Option<PathBuf>,
     /// Let the game's bot play
     #[arg(long)]
     pub bot: bool,
@@ -80,7 +89,7 @@ impl RunFlags {
 
     /// Refuses an output that cannot be written now, rather than after an hour of play.
     pub(super) fn check_outputs(&self) -> Result<(), AppError> {
-        for (flag, path) in [("--screenshot", &self.screenshot)] {
+        for (flag, path) in [("--save", &self.save), ("--screenshot", &self.screenshot)] {
             if let Some(path) = path {
                 probe(path).map_err(|cause| AppError::Unwritable {
                     flag,
@@ -157,6 +166,7 @@ mod tests {
             ("--threads 257", "from 1 to 256"),
             ("--simd sse9", "avx2"),
             ("--screenshot a.jpg", ".png"),
+            ("--load a --scene b", "cannot be used with"),
             ("--headles", "--headless"),
         ] {
             let error = parse(line).unwrap_err();

@@ -3,10 +3,10 @@
 use std::num::NonZero;
 use std::time::Duration;
 
-use tnx_core::{Pool, Result};
+use tnx_core::{Pool, Result, World};
 
 use super::brain::{Brain, Unseen};
-use super::builder::App;
+use super::builder::{App, Scene};
 #[cfg(feature = "render")]
 use super::drawn;
 use super::error::AppError;
@@ -90,8 +90,16 @@ pub(super) fn prepare(app: App, flags: &RunFlags, is_drawn: bool) -> Result<Brai
     if let Some(path) = app.bindings.filter(|path| path.exists()) {
         world.load_bindings(path)?;
     }
-    for setup in app.setups {
-        setup(&mut world)?;
+    if let Some(path) = &flags.load {
+        world.load(path)?;
+    } else {
+        load_scene(
+            &mut world,
+            flags.scene.clone().map(Scene::File).or(app.scene),
+        )?;
+        for setup in app.setups {
+            setup(&mut world)?;
+        }
     }
 
     let (bots, input_hooks) = if flags.bot {
@@ -107,7 +115,16 @@ pub(super) fn prepare(app: App, flags: &RunFlags, is_drawn: bool) -> Result<Brai
         bots,
         pacer: (is_drawn || flags.realtime).then(Pacer::new),
         tick_limit: (flags.ticks).or(flags.screenshot.is_some().then_some(PICTURE_TICKS)),
+        save: flags.save.clone(),
         times: TickTimes::new(),
         elapsed: Duration::ZERO,
     })
+}
+
+fn load_scene(world: &mut World, scene: Option<Scene>) -> Result<()> {
+    match scene {
+        Some(Scene::File(path)) => world.load_scene(path).map(drop),
+        Some(Scene::Text { name, text }) => world.load_scene_str(&name, &text).map(drop),
+        None => Ok(()),
+    }
 }

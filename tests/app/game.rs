@@ -45,6 +45,8 @@ pub struct Pilot {
     pub target: Option<Handle<Rock>>,
 }
 
+const SCENE: &str = include_str!("rocks.toml");
+
 /// The game, with the fault or the extra that `twist` names.
 pub fn app(twist: String) -> App {
     let fuse = if twist == "hook panics" { 40 } else { 0 };
@@ -52,7 +54,7 @@ pub fn app(twist: String) -> App {
     App::new("rocks")
         .capacity(1000)
         .size(160, 120)
-        .setup(|world| (0..2).try_for_each(|_| world.spawn(Rock::default()).map(drop)))
+        .scene_text("rocks.toml", SCENE)
         .setup(move |world| {
             let mut rock = Rock::default();
             rock.look.scale = Vec3::ONE * fx!(30);

@@ -244,6 +244,12 @@ fn input_is_hashed_and_saved_and_the_device_behind_it_is_not() {
     let [keys, pad, idle] = &mut worlds;
     assert_eq!(keys.hash(), pad.hash());
     assert_ne!(keys.hash(), idle.hash());
+
+    let folder = tempfile::tempdir().unwrap();
+    keys.save(folder.path().join("save")).unwrap();
+    idle.load(folder.path().join("save")).unwrap();
+    assert_eq!(keys.hash(), idle.hash());
+    assert!(play(idle, 1)[0].fire.released());
 }
 
 #[input]

@@ -51,9 +51,41 @@ fn a_realtime_run_is_never_ahead_of_the_clock() {
 }
 
 #[test]
+fn a_loaded_game_goes_on_as_if_it_had_never_stopped() {
+    let folder = tempdir().unwrap();
+    let run = |flags| play(folder.path(), &format!("--headless --json {flags}")).json();
+    let (whole, first) = (run("--ticks 100"), run("--ticks 37 --save half"));
+    assert_eq!(run("--ticks 0 --load half")["hash"], first["hash"]);
+    let rest = run("--ticks 63 --load half --save half");
+    assert_eq!(
+        (&rest["tick"], &rest["hash"]),
+        (&whole["tick"], &whole["hash"])
+    );
+}
+
+#[test]
+fn the_scene_flag_replaces_the_games_own() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("empty.toml"), "").unwrap();
+    let outcome = play(
+        folder.path(),
+        "--headless --ticks 1 --scene empty.toml --json",
+    );
+    assert_eq!(outcome.json()["entities"], 1);
+}
+
+#[test]
 fn a_bad_file_is_refused_by_name_before_the_first_tick() {
     let folder = tempdir().unwrap();
-    for (flags, name) in [("--screenshot nowhere/game.png", "--screenshot: ")] {
+    for (flags, name) in [
+        ("--scene lost.toml", "lost.toml"),
+        ("--load lost.save", "lost.save"),
+        (
+            "--save nowhere/game.save",
+            "--save: cannot write nowhere/game.save",
+        ),
+        ("--screenshot nowhere/game.png", "--screenshot: "),
+    ] {
         let outcome = play(folder.path(), &format!("--headless {flags}"));
         outcome.fails_with(name);
         assert!(!outcome.stdout.contains(&"first frame".into()));
@@ -86,11 +118,13 @@ fn ctrl_c_and_sigterm_end_the_game_with_its_save_and_summary() {
         ("INT", ""),
     ] {
         let folder = tempdir().unwrap();
-        let flags = format!("{mode} --ticks 999999999999 --json");
+        let flags = format!("{mode} --ticks 999999999999 --save last --json");
         let mut game = Game::start(folder.path(), "", &flags, None);
         game.expect("first frame");
         game.signal(signal);
-        assert_eq!(game.end().json()["entities"], 3);
+        let hash = game.end().json()["hash"].take();
+        let loaded = play(folder.path(), "--headless --load last --ticks 0 --json");
+        assert_eq!(loaded.json()["hash"], hash);
     }
 }
 
@@ -134,7 +168,7 @@ fn a_panic_on_any_thread_ends_the_game_with_its_message_and_spares_the_old_save(
         ("job panics", "a background job panicked: a job tripped"),
     ] {
         for mode in ["--headless", "--ticks 999999"] {
-            let flags = format!("{mode} --threads 2");
+            let flags = format!("{mode} --threads 2 --save last");
             let mut game = Game::start(folder.path(), twist, &flags, None);
             game.end().fails_with(message);
             assert_eq!(fs::read(&save).unwrap(), b"earlier progress");

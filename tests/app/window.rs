@@ -85,7 +85,7 @@ impl Drop for Screen {
 #[test]
 fn a_window_survives_shrinking_and_hiding_and_closes_cleanly() {
     let screen = Screen::start();
-    let flags = "--ticks 999999 --screenshot last.png --json";
+    let flags = "--ticks 999999 --screenshot last.png --save last --json";
     let (mut game, window) = screen.open("", flags);
     // X has no windows of size zero: this is the nearest that it allows.
     screen.xdotool(&format!("windowsize {window} 1 1"));
@@ -101,14 +101,16 @@ fn a_window_survives_shrinking_and_hiding_and_closes_cleanly() {
     assert!(summary["frames"].as_u64().unwrap() > 0 && summary["hz"].is_number());
     let folder = screen.folder.path();
     assert_eq!(inspect(&folder.join("last.png")), ((200, 100), true));
+    assert!(folder.join("last").exists());
 }
 
 #[test]
 fn a_window_that_is_destroyed_ends_the_game_cleanly_too() {
     let screen = Screen::start();
-    let (mut game, window) = screen.open("", "--json");
+    let (mut game, window) = screen.open("", "--save last --json");
     screen.xdotool(&format!("windowclose {window}"));
     assert_eq!(game.end().json()["entities"], 3);
+    assert!(screen.folder.path().join("last").exists());
 }
 
 #[test]
