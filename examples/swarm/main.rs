@@ -1,0 +1,82 @@
+//! 100,000 cubes, each moved 512 times a second by a few lines of plain Rust.
+//!
+//! Run it with `scripts/demo`. Drag to turn the camera, and scroll to zoom. The cubes start as
+//! `swarm.toml` says: edit a copy and pass it as `--scene`.
+
+use tnx::prelude::*;
+
+/// Radians a second about X, Y and Z. `fx!` makes a fixed-point number: the same on every CPU.
+const SPIN: Vec3 = Vec3::new(fx!(0), fx!(0.2), fx!(0.4));
+/// The swarm wraps around at this many metres from the middle.
+const EDGE: Fixed32 = fx!(50);
+
+/// A component is a plain struct. Each of its numbers becomes a column in memory.
+#[component(tier = Temporal, group = Logic)]
+#[derive(Default)]
+struct Motion {
+    velocity: Vec3,
+}
+
+/// An entity is a fixed set of components. One that has a `Transform` and a `Look` is drawn.
+#[entity]
+#[derive(Default)]
+struct Mote {
+    transform: Transform,
+    motion: Motion,
+    look: Look,
+}
+
+/// Hooks are found by their names. Each is written for one mote, and runs on 8 or 16 at a time.
+#[entity]
+impl Mote {
+    fn pre_physics(&mut self, tick: &Tick) {
+        self.transform.position += self.motion.velocity * tick.dt();
+        if self.transform.position.x > EDGE {
+            self.transform.position.x = -EDGE;
+        }
+        self.motion.velocity.x *= fx!(0.98);
+        self.motion.velocity.y *= fx!(0.99);
+        self.transform.rotation = self.transform.rotation.integrate(SPIN, tick.dt());
+    }
+
+    /// Drag would soon stop everything, so a gust carries each mote along and toward the swell.
+    /// Sines cost more than sums, so only one mote in 32 does this on any tick.
+    #[every(32)]
+    fn post_physics(&mut self, tick: &Tick) {
+        let position = self.transform.position;
+        let rise = swell(position, tick.number() as i32) - position.y;
+        self.motion.velocity.x = fx!(4);
+        self.motion.velocity.y = rise * 4;
+    }
+}
+
+/// The height of three waves that cross. `#[wide]` lets a hook call a function on all its lanes.
+#[wide]
+fn swell(position: Vec3, ticks: i32) -> Fixed32 {
+    // Whole waves fit between the edges, so a mote that wraps keeps its height.
+    const PER_METRE: Angle = Angle::from_degrees(fx!(3.6));
+    const PER_TICK: Angle = Angle::from_degrees(fx!(0.05));
+    let (along, across) = (PER_METRE * position.x, PER_METRE * position.z);
+    let time = PER_TICK * ticks;
+    (along * 2 + across - time).sin() * fx!(3.5)
+        + (along - across * 3 + time).sin() * fx!(2.5)
+        + (along * 5 + across * 4 - time * 2).sin() * fx!(0.7)
+}
+
+fn main() -> tnx::Result<()> {
+    let app = App::new("swarm")
+        .capacity(1_000_000)
+        .scene_text("swarm.toml", include_str!("swarm.toml"))
+        .on_frame(|frame| {
+            let (motes, fps) = (frame.world().len(), frame.fps());
+            frame.set_title(format_args!("swarm: {motes} entities at {fps:.0} fps"));
+        });
+    #[cfg(feature = "render")]
+    let app = app.camera(OrbitCamera {
+        target: [-1.0, -6.0, 8.0],
+        distance: 58.0,
+        yaw: 0.62,
+        pitch: 0.44,
+    });
+    app.run()
+}
