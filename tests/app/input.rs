@@ -252,6 +252,30 @@ fn input_is_hashed_and_saved_and_the_device_behind_it_is_not() {
     assert!(play(idle, 1)[0].fire.released());
 }
 
+#[construct]
+struct Gun {
+    shots: Vec<u64>,
+}
+
+#[construct]
+impl Gun {
+    fn pre_physics(&mut self, ctx: &mut Context) {
+        if ctx.input::<Pilot>(0).fire.pressed() {
+            self.shots.push(ctx.tick());
+        }
+    }
+}
+
+#[test]
+fn a_construct_sees_a_press_on_the_tick_that_contains_it() {
+    let mut world = world(1);
+    let gun = world.create(Gun { shots: Vec::new() }).unwrap();
+    let press = InputEvent::press(Control::Space);
+    world.send_input(5 * TICK_PERIOD, press).unwrap();
+    play(&mut world, 16);
+    assert_eq!(world.construct(gun).unwrap().shots, [5]);
+}
+
 #[input]
 struct Driver {
     #[bind(W)]
