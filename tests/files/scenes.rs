@@ -241,6 +241,8 @@ fn files_as_people_save_them_give_the_same_world() {
         CAMP.replace('\n', "\r"),
         CAMP.replace(".0", ""),
         CAMP.replace("12000", "1.2e4"),
+        CAMP.replace(" = ", "\u{a0}=\u{a0}"),
+        CAMP.replace("= 3.0", "= '3.0'").replace("true", "'True'"),
         CAMP.replacen("[[entity]]", "[[Entity]]", 1),
         CAMP.replacen("stats.gold", "Stats.Gold", 1),
         shouted.replace("TRUE", "true").replace("FALSE", "false"),

@@ -75,6 +75,9 @@ impl World {
             DeTable::parse(&text).map_err(|error| locate(text::syntax(&text, &error)))?;
         let document = DeValue::Table(document.into_inner());
         let plan = Plan::read(Node::root(&document), &self.context).map_err(locate)?;
+        if plan.entries.is_empty() && plan.constructs.is_empty() && plan.shared.is_empty() {
+            tracing::warn!("{name}: the scene is empty");
+        }
         plan.spawn(name, &mut self.context)
     }
 }

@@ -61,7 +61,8 @@ impl<'a> Node<'a> {
     }
 
     pub fn boolean(self) -> Checked<bool> {
-        let value = self.value.as_bool();
+        let in_quotes = || self.value.as_str()?.trim().to_lowercase().parse().ok();
+        let value = self.value.as_bool().or_else(in_quotes);
         value.ok_or_else(|| self.expected("`true` or `false`"))
     }
 

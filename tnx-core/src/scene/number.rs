@@ -17,8 +17,17 @@ fn decimal(node: Node<'_>) -> Checked<String> {
         DeValue::Integer(number) => u128::from_str_radix(number.as_str(), number.radix())
             .map(|value| value.to_string())
             .map_err(|_| node.expected("a smaller number")),
+        DeValue::String(text) if is_numeral(text.trim()) => Ok(text.trim().to_owned()),
         _ => Err(node.expected("a number")),
     }
+}
+
+/// Whether text is a number that a converter or a habit has put in quotes.
+fn is_numeral(text: &str) -> bool {
+    let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, "0"));
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|b| b.is_ascii_digit());
+    is_digits(whole) && is_digits(fraction)
 }
 
 pub(super) fn fixed<F: FromStr<Err = ParseFixedError>>(node: Node<'_>) -> Checked<F> {

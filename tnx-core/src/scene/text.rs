@@ -41,11 +41,13 @@ pub(super) fn read(path: &Path) -> Result<String, String> {
     })
 }
 
-/// Drops a byte order mark, and makes every line end in `\n`.
+/// Drops a byte order mark, makes every line end in `\n`, and makes plain the no-break spaces that
+/// come with text from a web page.
 pub(super) fn tidy(text: &str) -> Cow<'_, str> {
     let text = text.trim_start_matches('\u{feff}');
-    if text.contains('\r') {
-        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    if text.contains(['\r', '\u{a0}']) {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        text.replace('\u{a0}', " ").into()
     } else {
         text.into()
     }

@@ -254,7 +254,7 @@ fn parts(node: Node<'_>, is_vector: bool) -> Checked<[Node<'_>; 3]> {
     match node.exactly() {
         Some(parts) => Ok(parts),
         None if !is_vector => Err(node.expected("degrees, as { y = 90 } or [0, 90, 0]")),
-        None if node.value.is_integer() || node.value.is_float() => Ok([node; 3]),
+        None if !node.value.is_array() && !node.is_table() => Ok([node; 3]),
         None => Err(node.expected("[x, y, z] or one number for all three")),
     }
 }
