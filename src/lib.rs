@@ -8,3 +8,22 @@ pub use app::{App, Frame, RunFlags};
 pub use tnx_core::*;
 #[cfg(feature = "render")]
 pub use tnx_render::OrbitCamera;
+
+/// Compiles and runs the manual's examples.
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident = $path:literal,)*) => {$(
+            #[doc = include_str!($path)]
+            mod $name {}
+        )*};
+    }
+
+    pages! {
+        readme = "../README.md",
+        entities = "../docs/entities.md",
+        hooks = "../docs/hooks.md",
+        constructs = "../docs/constructs.md",
+        numbers = "../docs/numbers.md",
+    }
+}
