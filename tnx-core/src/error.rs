@@ -34,6 +34,15 @@ pub enum Error {
     /// A construct was called while it was running.
     #[error("{0} cannot be called while it runs: use `self`, or return an answer to it")]
     Running(String),
+    /// A rollback or a correction names a tick that history cannot reach.
+    #[error("tick {tick} cannot be reached: {reason}")]
+    #[non_exhaustive]
+    OutOfReach {
+        /// The tick.
+        tick: u64,
+        /// Why.
+        reason: String,
+    },
     /// A write was refused, and nothing was changed.
     #[error("`{entity}.{field}` cannot be written: {reason}")]
     #[non_exhaustive]

@@ -12,6 +12,7 @@ mod construct;
 mod digest;
 mod error;
 mod grid;
+mod history;
 mod input;
 mod math;
 mod proxy;
@@ -33,6 +34,7 @@ pub use builtin::{Hitbox, HitboxProxy, Timer};
 pub use construct::{Construct, ConstructId, Data, Owned, View};
 pub use error::{Error, Result};
 pub use grid::{Grid, GridLayout, GridPlane};
+pub use history::Replayed;
 pub use input::{Axis, Button, Control, Input, InputEvent, Inputs, TICK_PERIOD};
 pub use math::{
     Angle, Dt, Fixed32, Fixed64, Number, ParseFixedError, Quat, RandomRange, Rng, TICK_RATE,
@@ -48,4 +50,4 @@ pub use threads::{Pool, PoolError};
 pub use tnx_macros::input;
 pub use tnx_macros::{Data, Field, component, construct, entity, event, shared, wide};
 pub use world::PHYSICS_DIVISOR;
-pub use world::{AsHandle, Context, Event, Shared, Stage, World, WorldBuilder};
+pub use world::{AsHandle, Context, Event, Notice, Shared, Stage, Status, World, WorldBuilder};

@@ -21,6 +21,10 @@ trait Contender {
     /// Microseconds a tick, over one run.
     fn time(&mut self) -> f64 {
         self.renew();
+        self.time_steps()
+    }
+
+    fn time_steps(&mut self) -> f64 {
         self.step();
         seconds(|| (0..TICKS).for_each(|_| self.step())) * 1e6 / TICKS as f64
     }
@@ -58,11 +62,30 @@ fn against_hand<E: Mover>(_: usize, _: usize, _: Simd) -> Option<[f64; 2]> {
     None
 }
 
+/// What the machine's two cores can do at best: half the scene each, and no meeting after a tick.
+fn side_by_side<E: Mover>([first, second]: &mut [Scene<E>; 2]) -> f64 {
+    let start = std::sync::Barrier::new(2);
+    let run = |half: &mut Scene<E>| {
+        half.renew();
+        start.wait();
+        half.time_steps()
+    };
+    std::thread::scope(|threads| {
+        let other = threads.spawn(|| run(second));
+        run(first).max(other.join().expect("the other half runs"))
+    })
+}
+
 fn scene<E: Mover>(count: usize, rounds: usize) -> Report {
     let mut one = Scene::<E>::new(count, World::builder());
     let mut two = Scene::<E>::new(count, World::builder().threads(2));
-    let [one_thread, two_threads] =
-        take_turns(2 * rounds, [&mut || one.time(), &mut || two.time()]);
+    let mut halves = [(); 2].map(|()| Scene::<E>::new(count / 2, World::builder()));
+    let [one_thread, two_threads, apart] = take_turns(
+        2 * rounds,
+        [&mut || one.time(), &mut || two.time(), &mut || {
+            side_by_side(&mut halves)
+        }],
+    );
 
     let mut peers = peers::all::<E>(count);
     let [a, b, c, d, e, f, g, h] = peers.each_mut().map(|peer| move || peer.time());
@@ -83,6 +106,7 @@ fn scene<E: Mover>(count: usize, rounds: usize) -> Report {
             ("hecs_floats_us", hecs_floats),
             ("speedup_vs_bevy_fixed", bevy_fixed / ours),
             ("speedup_vs_floats", bevy_floats.min(hecs_floats) / ours),
+            ("speedup_two_worlds", one_thread / apart),
             ("speedup_two_threads", one_thread / two_threads),
         ]
         .map(|(key, value)| (key.to_owned(), json!(rounded(value)))),
@@ -123,6 +147,6 @@ fn size(count: usize, rounds: usize) -> Report {
 
 pub fn run() -> Report {
     let mut report = size(100_000, 15);
-    report.insert("million".to_owned(), json!(size(1_000_000, 2)));
+    report.insert("million".to_owned(), json!(size(1_000_000, 1)));
     report
 }

@@ -2,6 +2,7 @@
 
 use super::erased::insert;
 use super::{Construct, ConstructId, ViewSlot};
+use crate::history::Call;
 use crate::schema::Moment;
 use crate::{Context, EntityId, Error, Result, Rng};
 
@@ -31,6 +32,9 @@ impl Context {
         let shelf = self.constructs.shelf_mut::<C>();
         let id = ConstructId::new(slot, shelf.slots[slot].generation);
         insert(shelf.values.typed_mut(), slot, construct);
+        let key = (C::slot().index(), slot, id.generation());
+        self.keep_call(|_| Call::Create(key));
+        self.watch_construct(key, true);
         super::run::initialize::<C>(self, slot);
         Ok(id)
     }
@@ -78,6 +82,7 @@ impl Context {
     ) -> Result<R> {
         self.check_may_simulate(|| format!("a call that may change a `{}`", C::NAME))?;
         let slot = self.constructs.slot_of(id)?;
+        self.watch_construct((C::slot().index(), slot, id.generation()), false);
         let answer = self.with_construct(slot, |construct, ctx, _| message(construct, ctx));
         answer.ok_or_else(|| Error::Running(format!("{id:?}")))
     }

@@ -6,6 +6,7 @@ mod definition;
 mod erased;
 mod id;
 mod members;
+mod named;
 pub(crate) mod persist;
 mod run;
 mod shelf;
@@ -17,6 +18,7 @@ pub use definition::{
 };
 pub use id::ConstructId;
 pub use members::{Owned, View};
+pub(crate) use named::ConstructKey;
 pub(crate) use shelf::Constructs;
 
 pub(crate) const MAX_CONSTRUCTS: usize = shelf::MAX_CONSTRUCTS;

@@ -5,6 +5,7 @@
 
 use super::shelf::{Running, Stream};
 use super::{Construct, ConstructHook, Reader};
+use crate::history::Call;
 use crate::{Context, Error};
 
 impl Context {
@@ -53,9 +54,13 @@ impl Context {
             // The game may have despawned it already.
             let _ = self.despawn(view.entity);
         });
-        let shelf = self.constructs.shelf_mut::<C>();
-        shelf.free(slot);
-        shelf.generation_floor = shelf.generation_floor.max(self.tick) + 1;
+        let key = (
+            C::slot().index(),
+            slot,
+            self.constructs.shelf::<C>().slots[slot].generation,
+        );
+        self.constructs.discard(key, self.tick);
+        self.keep_call(|_| Call::Destroy(key));
     }
 }
 

@@ -152,6 +152,13 @@ impl Constructs {
         }
     }
 
+    /// A number that names the running construct, or 0.
+    pub fn running_name(&self) -> u64 {
+        self.running.map_or(0, |running| {
+            u64::from(running.key) << 32 | running.slot as u64
+        })
+    }
+
     /// Lets the constructs that this tick created run in the next.
     pub fn end_tick(&mut self) {
         for shelf in &mut self.shelves {

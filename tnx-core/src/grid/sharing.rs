@@ -45,13 +45,13 @@ impl GridSchedule {
         }
     }
 
-    fn latest(&self) -> Option<&Arc<Cells>> {
+    pub fn latest(&self) -> Option<&Arc<Cells>> {
         let waiting = self.waiting.back().map(|(_, grid)| grid);
         waiting.unwrap_or(&self.current).as_ref()
     }
 
     /// The place of the grid that holds from `due`, which is `now` or later.
-    fn place(&mut self, due: u64, now: u64) -> &mut Option<Arc<Cells>> {
+    pub fn place(&mut self, due: u64, now: u64) -> &mut Option<Arc<Cells>> {
         if due <= now {
             return &mut self.current;
         }
@@ -200,7 +200,7 @@ impl Context {
     /// The tick from which a grid of `words` words would hold, if it may be shared now.
     fn grid_due<T: Shared>(&self, words: usize) -> Result<u64> {
         self.check_may_simulate(|| format!("sharing a grid of `{}`", T::NAME))?;
-        let due = self.next_tick() + u64::from(self.registry.shared[T::slot().index()].2);
+        let due = self.due_tick(T::slot().index());
         let others = self
             .grids::<T>()
             .waiting
@@ -217,6 +217,7 @@ impl Context {
     }
 
     fn grid_place<T: Shared>(&mut self, due: u64) -> &mut Option<Arc<Cells>> {
+        self.watch_grid(T::slot().index());
         self.shared.values[T::slot().index()]
             .grids
             .place(due, self.tick)

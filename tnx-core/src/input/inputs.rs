@@ -133,6 +133,31 @@ impl Inputs {
         }
     }
 
+    /// Becomes `other`, in its own memory.
+    pub(crate) fn copy_from(&mut self, other: &Self) {
+        (self.layout, self.players) = (other.layout, other.players);
+        self.staged.clone_from(&other.staged);
+        self.now.clone_from(&other.now);
+        self.before.clone_from(&other.before);
+    }
+
+    /// How many words one player has.
+    pub(crate) fn width(&self) -> usize {
+        self.layout.width
+    }
+
+    pub(crate) fn all_staged(&mut self) -> &mut [u32] {
+        &mut self.staged
+    }
+
+    /// The words that stage `input` for `player`.
+    pub(crate) fn words_of<I: Input>(&self, player: u32, input: &I) -> Result<Vec<u32>> {
+        self.check::<I>(player)?;
+        let mut words = vec![0; self.layout.width];
+        input.write(&mut super::layout::WordWriter(&mut words));
+        Ok(words)
+    }
+
     pub(super) fn layout(&self) -> Layout {
         self.layout
     }

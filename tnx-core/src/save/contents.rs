@@ -149,6 +149,7 @@ impl Context {
         self.feed.stage(MAX_TICK, &mut self.inputs);
         self.inputs.restore(&contents.inputs);
         self.constructs = contents.constructs;
+        self.forget_history();
         self.start_constructs(&contents.unstarted, true);
     }
 }

@@ -78,6 +78,7 @@ impl World {
         if plan.entries.is_empty() && plan.constructs.is_empty() && plan.shared.is_empty() {
             tracing::warn!("{name}: the scene is empty");
         }
+        self.context.keep_opaque_call();
         plan.spawn(name, &mut self.context)
     }
 }

@@ -9,7 +9,7 @@ use super::layer::{Entry, Layer};
 use crate::lanes::{Isa, LaneTask, Simd, dispatch};
 use crate::schema::{Moment, Registry};
 use crate::storage::{BLOCK_SLOTS, Block, GENERATION, ID, Plane, Store, Table, Watcher, offset};
-use crate::{Context, Hitbox, PHYSICS_DIVISOR, Transform, Vec3};
+use crate::{Context, Hitbox, Transform, Vec3};
 
 /// The index of each entity type that has a `Transform` and a `Hitbox`.
 pub(crate) struct Spatial {
@@ -50,19 +50,16 @@ impl Spatial {
     }
 
     /// Puts back an index that was kept, overlaid or read.
-    #[allow(dead_code, reason = "for history and snapshots")]
     pub fn set_index(&mut self, table: usize, index: Index) {
         if let Some(indexed) = &mut self.types[table] {
             (indexed.index, indexed.is_latest) = (index, false);
         }
     }
 
-    /// Indexes the Active entities as they are now.
-    pub fn capture(&mut self, store: &Store, simd: Simd) {
-        for (indexed, table) in self.types.iter_mut().zip(&store.tables) {
-            if let Some(indexed) = indexed {
-                indexed.capture(table, simd);
-            }
+    /// Indexes a table's Active entities as they are now.
+    fn capture(&mut self, store: &Store, table: usize, simd: Simd) {
+        if let Some(indexed) = &mut self.types[table] {
+            indexed.capture(&store.tables[table], simd);
         }
     }
 }
@@ -139,22 +136,26 @@ fn active(block: &Block) -> Plane {
 }
 
 impl Context {
-    /// Brings the indices up to date if this tick starts with a physics boundary.
+    /// Brings the indices up to date at a physics boundary.
     pub(crate) fn pass_boundary(&mut self) {
-        if self.tick.is_multiple_of(PHYSICS_DIVISOR) {
-            self.spatial.capture(&self.store, self.mode.simd);
+        for table in 0..self.store.tables.len() {
+            let is_simulated = self.store.tables[table].is_simulated();
+            if !self.is_patching(table) && (is_simulated || !self.is_replaying()) {
+                self.spatial.capture(&self.store, table, self.mode.simd);
+            }
         }
+        self.record_boundary();
     }
 }
 
-#[allow(dead_code, reason = "for history and saves")]
 impl Context {
     /// Indexes the entities as they are now, as after loading a save.
     pub(crate) fn rebuild_spatial(&mut self) {
         for indexed in self.spatial.types.iter_mut().flatten() {
             indexed.is_latest = false;
         }
-        self.spatial.capture(&self.store, self.mode.simd);
+        (0..self.store.tables.len())
+            .for_each(|table| self.spatial.capture(&self.store, table, self.mode.simd));
     }
 
     /// What a boundary would now record for a slot, to lay over an index.
@@ -162,8 +163,8 @@ impl Context {
         let [x, .., radius] = self.spatial.types[at.0].as_ref()?.columns;
         let (table, lane) = (&self.store.tables[at.0], at.1 % BLOCK_SLOTS);
         let block = (at.1 / BLOCK_SLOTS < table.blocks.len()).then(|| self.block(at))?;
-        let centre: Vec3 = block.read(table.info, x, lane, Moment::Tick);
-        let radius = block.read(table.info, radius, lane, Moment::Tick);
+        let centre: Vec3 = self.read_at(at, table.info, x, Moment::Tick);
+        let radius = self.read_at(at, table.info, radius, Moment::Tick);
         let (id, generation) = block.identity(lane);
         active(block).get(lane).then(|| Entry {
             id,

@@ -19,7 +19,6 @@ pub(crate) struct Index {
 /// A slot, an id, a generation and a sphere.
 const ENTRY_WORDS: usize = 7;
 
-#[allow(dead_code, reason = "for history and snapshots")]
 impl Index {
     /// This index with some slots replaced, or removed by `None`. The last change of a slot wins.
     /// It costs only these changes and those of earlier overlays.

@@ -2,7 +2,7 @@
 
 use std::convert::identity;
 
-use super::{BLOCK_SLOTS, Block, CHANGED, offset};
+use super::{BLOCK_SLOTS, Block, CHANGED, Plane, offset};
 use crate::lanes::{OneLane, Word};
 use crate::schema::{EntityInfo, Field, Moment, Rule};
 use crate::{Error, Result};
@@ -86,6 +86,30 @@ impl Block {
             .dirt
             .mark(lane / 64, u64::from(changed) << (lane % 64));
         Ok(())
+    }
+
+    #[inline(always)]
+    pub(crate) fn word(&self, column: usize, lane: usize) -> u32 {
+        self.words()[offset(column) + lane]
+    }
+
+    /// Writes every column of a slot, and marks nothing.
+    pub(crate) fn put_words(&mut self, lane: usize, words: &[u32]) {
+        for (column, word) in words.iter().enumerate() {
+            self.words_mut()[offset(column) + lane] = *word;
+        }
+    }
+
+    /// Writes a whole column, whatever the rules.
+    pub(crate) fn overwrite(&mut self, column: usize, words: &[u32; BLOCK_SLOTS]) {
+        let different = Plane::where_different(self.column_at(offset(column)), words);
+        if different.any() {
+            let block = self.parts(column + 1);
+            block.words[offset(column)..][..BLOCK_SLOTS].copy_from_slice(words);
+            *block.marks[column].get_mut() = CHANGED;
+            block.dirt.this_tick.add(&different);
+            block.dirt.unpublished.add(&different);
+        }
     }
 
     /// Copies every column of a slot into `words`.

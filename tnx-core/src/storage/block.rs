@@ -31,7 +31,10 @@ pub(crate) const fn offset(column: usize) -> usize {
 pub(crate) enum Watcher {
     Publish = 1,
     Hash = 2,
+    History = 4,
     Spatial = 8,
+    /// History again, for flags and handles, which a replay keeps apart from the columns.
+    HistoryShape = 16,
 }
 
 /// A change mark that every [`Watcher`] has yet to see.
@@ -74,6 +77,8 @@ pub struct Block {
     pub(crate) touched: bool,
     /// Its distance, in blocks, from its group's end of the arena. An empty block has none.
     pub(crate) rank: Option<u32>,
+    /// Where the next block's columns probably are. It is only ever prefetched.
+    pub(crate) next_address: usize,
     pub(crate) state: StatePlanes,
     pub(crate) scalar_skip: Plane,
     pub(crate) dirt: Dirt,
@@ -81,6 +86,8 @@ pub struct Block {
     pub(super) hashes: Box<[AtomicU64]>,
     /// What this block's hooks have asked for in the current sweep.
     pub(crate) commands: CommandBuffer,
+    /// The shared values that hooks have ever read here, as `SharedValues::bit`s.
+    pub(crate) shared_read: u64,
 }
 
 /// A block's parts, borrowed apart for a writer.
@@ -89,12 +96,15 @@ pub(crate) struct BlockParts<'a> {
     pub marks: &'a mut [AtomicU8],
     pub dirt: &'a mut Dirt,
     pub commands: &'a mut CommandBuffer,
+    pub shared_read: &'a mut u64,
 }
 
 impl Block {
     pub(crate) fn new(columns: usize) -> Self {
+        let lines: Box<[Line]> = vec![Line::zeroed(); offset(columns) / LINE_WORDS].into();
         Self {
-            lines: vec![Line::zeroed(); offset(columns) / LINE_WORDS].into(),
+            next_address: lines.as_ptr().addr(),
+            lines,
             marks: (0..columns).map(|_| AtomicU8::new(CHANGED)).collect(),
             reshaped: AtomicU8::new(CHANGED),
             touched: false,
@@ -104,11 +114,8 @@ impl Block {
             dirt: Dirt::default(),
             hashes: (0..=columns).map(|_| AtomicU64::new(0)).collect(),
             commands: CommandBuffer::default(),
+            shared_read: 0,
         }
-    }
-
-    pub(crate) fn columns(&self) -> usize {
-        self.marks.len()
     }
 
     #[inline(always)]
@@ -132,6 +139,7 @@ impl Block {
             marks: &mut self.marks[..columns],
             dirt: &mut self.dirt,
             commands: &mut self.commands,
+            shared_read: &mut self.shared_read,
         }
     }
 

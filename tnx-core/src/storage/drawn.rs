@@ -20,6 +20,8 @@ impl Store {
     }
 
     pub fn publish(&mut self, tick: u64, publisher: &mut Publisher) {
+        self.is_watched = true;
+        self.corrections.clear();
         let extent = self.arenas.extent;
         let blocks = self.tables.iter().flat_map(|table| {
             let drawn = table.info.drawn_columns();

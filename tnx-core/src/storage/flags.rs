@@ -130,7 +130,8 @@ impl fmt::Debug for Flags {
 }
 
 /// The flags of a block that are part of its state. A free slot has none set.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub(crate) struct StatePlanes {
     pub alive: Plane,
     /// Active, or Active from the next tick.

@@ -16,6 +16,7 @@ pub use arena::{EntityCacheIndex, Layout, Relocation};
 pub use block::Block;
 pub(crate) use block::{BLOCK_SLOTS, CHANGED, GENERATION, ID, STRIDE, Watcher, offset};
 pub use flags::Flags;
+pub(crate) use flags::StatePlanes;
 pub(crate) use handle::lane_as_words;
 pub use handle::{EntityId, Handle};
 pub(crate) use plane::{Plane, set_bits};

@@ -26,6 +26,9 @@ pub(crate) struct Store {
     pub budgets: [Budget; 2],
     /// The indices that have changed since the start of the latest tick.
     pub relocations: Vec<Relocation>,
+    /// Whether frames are being published, and what replays have moved since the last.
+    pub is_watched: bool,
+    pub corrections: Vec<crate::history::Correction>,
     /// Each table's key and number, by key.
     by_key: Vec<(u32, usize)>,
     /// Held while hashing, which updates caches through a shared reference.
@@ -55,6 +58,8 @@ impl Store {
             arenas: Arenas::new(Extent([blocks(0), blocks(1)])),
             budgets: [local_capacity, capacity].map(|capacity| Budget { capacity, live: 0 }),
             relocations: Vec::new(),
+            is_watched: false,
+            corrections: Vec::new(),
             by_key,
             hashing: std::sync::Mutex::default(),
         }
@@ -70,6 +75,12 @@ impl Store {
     pub fn table_by_key(&self, key: u32) -> Option<usize> {
         let found = self.by_key.binary_search_by_key(&key, |(key, _)| *key);
         Some(self.by_key[found.ok()?].1)
+    }
+
+    /// How many more entities of a type fit.
+    pub fn room(&self, info: &EntityInfo) -> usize {
+        let budget = self.budgets[usize::from(info.tier.is_simulated())];
+        budget.capacity - budget.live
     }
 
     /// Fails unless `count` more entities of a type fit.
@@ -157,6 +168,28 @@ impl Store {
         })
     }
 
+    /// Spawns a simulated entity inside a tick. `spawner` is any number that names who does.
+    pub fn spawn_in_tick(
+        &mut self,
+        spawner: u64,
+        table: usize,
+        entity: &[u32],
+        tick: u64,
+        enabled: bool,
+    ) -> Result<EntityId> {
+        self.check_room(self.tables[table].info, 1)?;
+        self.budgets[1].live += 1;
+        let turn = xxhash_rust::xxh3::xxh3_64_with_seed(&spawner.to_le_bytes(), tick);
+        let slot = self.tables[table].next_free_for(turn);
+        self.open_block(table, slot / BLOCK_SLOTS);
+        let table = &mut self.tables[table];
+        let generation = table.generation_at(tick);
+        table
+            .occupy(slot, generation, enabled)
+            .put_words(slot % BLOCK_SLOTS, entity);
+        Ok(table.entity_at(slot))
+    }
+
     /// Finds a slot when every open block of a table is full.
     #[cold]
     fn make_room(&mut self, table: usize, tick: u64) -> usize {
@@ -214,14 +247,36 @@ impl Store {
     pub fn begin_tick(&mut self) {
         self.relocations.clear();
         for table in &mut self.tables {
-            table.blocks.iter_mut().for_each(Block::begin_tick);
+            table.begin_tick();
         }
     }
 
-    pub fn reap(&mut self) {
-        for table in &mut self.tables {
+    /// Frees the tombstones at the end of `tick`.
+    pub fn reap(&mut self, tick: u64) {
+        for table in self.tables.iter_mut().filter(|table| table.tombstones > 0) {
             table.reap(&mut self.arenas);
+            // The next tick alone would not give a new generation.
+            if table.generation_floor > tick {
+                table.advance_generation(tick);
+            }
         }
+    }
+
+    /// Gives a block whose flags have been restored a place in its arena, or takes that away.
+    pub fn settle_block(&mut self, table: usize, at: usize) {
+        self.tables[table].reopen_from(at);
+        self.tables[table].release_if_empty(at, &mut self.arenas);
+        if !self.tables[table].blocks[at].is_empty() {
+            self.open_block(table, at);
+        }
+    }
+
+    /// Sets the counts of a table whose flags have been restored.
+    pub fn set_counts(&mut self, table: usize, live: usize, tombstones: usize) {
+        let table = &mut self.tables[table];
+        let budget = &mut self.budgets[usize::from(table.is_simulated())];
+        budget.live = budget.live - table.live + live;
+        (table.live, table.tombstones) = (live, tombstones);
     }
 
     /// The index of an occupied slot.

@@ -1,5 +1,5 @@
-//! All entities of one type. A spawn takes the lowest free slot, so the flags alone are the free
-//! list, and slot order is iteration order.
+//! All entities of one type. Which slot a spawn takes depends only on which are free, so the flags
+//! alone are the free list. Slot order is iteration order.
 
 use std::collections::BTreeMap;
 
@@ -15,6 +15,12 @@ pub(crate) struct Table {
     pub tombstones: usize,
     /// Every slot below 64 times this is occupied.
     pub first_open_word: usize,
+    /// The same for each bit of the words alone.
+    first_open_by_bit: [u32; 64],
+    /// Who has last spawned here in a tick, and the bit that their next spawn takes.
+    turn: (u64, u32),
+    /// The shared values that this type's hooks have ever read, as `SharedValues::bit`s.
+    pub shared_read: u64,
     /// The least generation for a new spawn. It runs ahead of the tick only where a slot is freed
     /// and used again within one tick.
     pub generation_floor: u64,
@@ -30,6 +36,9 @@ impl Table {
             live: 0,
             tombstones: 0,
             first_open_word: 0,
+            first_open_by_bit: [0; 64],
+            turn: (0, 0),
+            shared_read: 0,
             generation_floor: 0,
             moved: BTreeMap::new(),
         }
@@ -109,10 +118,52 @@ impl Table {
         }
     }
 
+    /// The free slot for a spawn inside a tick, where `spawner` stands for who spawns and when.
+    ///
+    /// The slots form 64 queues, by their bit in a word, and each spawner goes round them from a
+    /// start of its own. A mispredicted spawn or despawn then shifts only the later spawns of one
+    /// queue, where with a single queue it would shift them all.
+    pub fn next_free_for(&mut self, spawner: u64) -> usize {
+        let bit = if self.turn.0 == spawner {
+            self.turn.1
+        } else {
+            (spawner >> 58) as u32
+        };
+        self.turn = (spawner, (bit + 1) % 64);
+        let first = &mut self.first_open_by_bit[bit as usize];
+        let is_taken = |word: usize| {
+            let block = self.blocks.get(word / Plane::WORDS);
+            block.is_some_and(|block| block.state.occupied(word % Plane::WORDS) >> bit & 1 != 0)
+        };
+        while is_taken(*first as usize) {
+            *first += 1;
+        }
+        *first as usize * 64 + bit as usize
+    }
+
+    /// Forgets all that is known of where free slots are, from block number `at` on.
+    pub fn reopen_from(&mut self, at: usize) {
+        let word = at * Plane::WORDS;
+        self.first_open_word = self.first_open_word.min(word);
+        self.first_open_by_bit
+            .iter_mut()
+            .for_each(|first| *first = (*first).min(word as u32));
+    }
+
+    /// Forgets the last spawner, whom a replay may meet again.
+    pub fn begin_tick(&mut self) {
+        self.turn = (0, 0);
+        self.blocks.iter_mut().for_each(Block::begin_tick);
+    }
+
     /// Makes block number `at` exist and have a place in its arena.
     pub fn open_block(&mut self, at: usize, arenas: &mut Arenas) {
         while self.blocks.len() <= at {
-            self.blocks.push(Block::new(self.info.words));
+            let block = Block::new(self.info.words);
+            if let Some(last) = self.blocks.last_mut() {
+                last.next_address = block.next_address;
+            }
+            self.blocks.push(block);
         }
         let block = &mut self.blocks[at];
         if block.rank.is_none() {
@@ -181,7 +232,12 @@ impl Table {
             }
         }
         block.free(lanes);
-        self.first_open_word = self.first_open_word.min(at * Plane::WORDS);
+        self.reopen_from(at);
+        self.release_if_empty(at, arenas);
+    }
+
+    pub fn release_if_empty(&mut self, at: usize, arenas: &mut Arenas) {
+        let block = &mut self.blocks[at];
         if let Some(rank) = block.rank.filter(|_| block.is_empty()) {
             block.rank = None;
             arenas.release(self.info.group, rank);

@@ -1,6 +1,7 @@
 //! What hooks ask of the world. Commands are applied by phase, type name, slot and then the order
 //! in which the entity gave them, which no width and no thread count changes.
 
+use super::{HookInfo, Phase};
 use crate::lanes::Lane;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,13 +17,20 @@ pub(crate) enum Op {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Command {
     pub op: Op,
-    /// The table of the entity that gave it.
+    /// The table of the entity that gave it, and the phase.
     pub table: u32,
+    phase: Phase,
     /// That entity's slot; while still in a block's buffer, its lane.
     pub slot: u32,
     sequence: u32,
     start: u32,
     len: u32,
+}
+
+impl Command {
+    pub fn is_from(&self, hook: &HookInfo) -> bool {
+        self.phase == hook.phase && self.table as usize == hook.table()
+    }
 }
 
 /// Commands and their payloads. It keeps its memory, so a steady tick allocates nothing.
@@ -33,8 +41,8 @@ pub(crate) struct CommandBuffer {
 }
 
 impl CommandBuffer {
-    pub fn is_empty(&self) -> bool {
-        self.commands.is_empty()
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.commands[..]) + size_of_val(&self.payloads[..])
     }
 
     pub fn clear(&mut self) {
@@ -42,26 +50,40 @@ impl CommandBuffer {
         self.payloads.clear();
     }
 
-    /// Adds a command, and returns the words for its payload.
-    pub fn push(&mut self, op: Op, table: usize, slot: usize, len: usize) -> &mut [u32] {
-        let start = self.payloads.len();
+    /// Adds a command, whose payload is the last `command.len` words.
+    fn add(&mut self, command: Command) {
+        let (sequence, start) = (
+            self.commands.len() as u32,
+            self.payloads.len() as u32 - command.len,
+        );
         self.commands.push(Command {
-            op,
-            table: table as u32,
-            slot: slot as u32,
-            sequence: self.commands.len() as u32,
-            start: start as u32,
-            len: len as u32,
+            sequence,
+            start,
+            ..command
         });
-        self.payloads.resize(start + len, 0);
-        &mut self.payloads[start..]
     }
 
-    /// Adds a command from the entity in `lane` of a block.
+    pub fn push_copy(&mut self, command: &Command, payload: &[u32]) {
+        self.payloads.extend_from_slice(payload);
+        self.add(*command);
+    }
+
+    /// Adds a command from the entity in `lane` of a block. Draining fills in its table and phase.
     #[inline(never)]
     pub fn push_value<T: Lane>(&mut self, op: Op, lane: usize, value: &T) {
-        let payload = self.push(op, 0, lane, T::WORDS);
-        value.to_words(0, &mut |at, word| payload[at] = word);
+        let start = self.payloads.len();
+        self.payloads.resize(start + T::WORDS, 0);
+        value.to_words(start, &mut |at, word| self.payloads[at] = word);
+        let (slot, len) = (lane as u32, T::WORDS as u32);
+        self.add(Command {
+            op,
+            table: 0,
+            phase: Phase::PrePhysics,
+            slot,
+            sequence: 0,
+            start: 0,
+            len,
+        });
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&Command, &[u32])> {
@@ -72,15 +94,30 @@ impl CommandBuffer {
             .map(move |command| (command, payload(command)))
     }
 
-    /// Moves a block's commands to the end of `queue`, entity by entity.
-    pub fn drain_into(&mut self, queue: &mut Self, table: usize, first_slot: usize) {
+    /// Moves the commands that `hook` gave to the end of `queue`, entity by entity.
+    #[inline]
+    pub fn drain_into(
+        &mut self,
+        queue: &mut Self,
+        hook: &HookInfo,
+        slot_of: impl Fn(usize) -> usize,
+    ) {
+        if self.commands.is_empty() {
+            return;
+        }
         self.commands
             .sort_unstable_by_key(|command| (command.slot, command.sequence));
         for (command, payload) in self.iter() {
-            let slot = first_slot + command.slot as usize;
-            queue
-                .push(command.op, table, slot, payload.len())
-                .copy_from_slice(payload);
+            let (table, slot) = (hook.table() as u32, slot_of(command.slot as usize) as u32);
+            queue.push_copy(
+                &Command {
+                    table,
+                    phase: hook.phase,
+                    slot,
+                    ..*command
+                },
+                payload,
+            );
         }
         self.clear();
     }

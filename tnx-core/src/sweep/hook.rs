@@ -4,7 +4,7 @@ use super::run::{sweep_plain, sweep_wide};
 use super::{Tick, WideTick};
 use crate::lanes::{Isa, Mask, Simd, Varying};
 use crate::schema::{Moment, TypeSlot};
-use crate::storage::{BLOCK_SLOTS, Block, Plane};
+use crate::storage::{Block, ID, Plane};
 use crate::world::SharedValues;
 use crate::{Dt, Entity, Rng};
 
@@ -90,6 +90,7 @@ inventory::collect!(HookInfo);
 
 /// `#[every]` takes turns among runs of this many slots, which fill a register at every width.
 const TURN_SLOTS: usize = 16;
+const TURN_LANES: u64 = (1 << TURN_SLOTS) - 1;
 
 impl HookInfo {
     /// A `#[scalar]` hook.
@@ -114,11 +115,6 @@ impl HookInfo {
         (self.slot)().index()
     }
 
-    /// Whether it is the turn of the entity in `slot`.
-    pub(crate) fn is_due(&self, slot: usize, tick: u64) -> bool {
-        (tick + (slot / TURN_SLOTS) as u64).is_multiple_of(u64::from(self.every))
-    }
-
     /// The lanes of `block` that are Active and do not skip this phase.
     pub(crate) fn willing(&self, block: &Block) -> Plane {
         let state = &block.state;
@@ -130,13 +126,29 @@ impl HookInfo {
         Plane::from_fn(|word| state.enabled.0[word] & !(state.fresh.0[word] | skip.0[word]))
     }
 
-    /// Runs the hook on block number `at` of its table.
-    pub(crate) fn run(&self, at: usize, block: &mut Block, env: &SweepEnv<'_>) {
-        let mut lanes = self.willing(block);
+    /// Runs the hook on those of `lanes` whose turn it is.
+    pub(crate) fn run_on(&self, block: &mut Block, mut lanes: Plane, env: &SweepEnv<'_>) {
         if self.every > 1 {
-            let turns = (0..BLOCK_SLOTS).step_by(TURN_SLOTS);
-            for lane in turns.filter(|lane| !self.is_due(at * BLOCK_SLOTS + lane, env.tick)) {
-                lanes.0[lane / 64] &= !(((1 << TURN_SLOTS) - 1) << (lane % 64));
+            // Turns go by id, which follows an entity into scratch lanes. Neighbours mostly share one.
+            let (ids, wait) = (
+                block.column_at(ID),
+                (env.tick % u64::from(self.every)) as u32,
+            );
+            let is_due = |id: u32| (id / TURN_SLOTS as u32 + wait).is_multiple_of(self.every);
+            for (first, ids) in (0..)
+                .step_by(TURN_SLOTS)
+                .zip(ids.as_chunks::<TURN_SLOTS>().0)
+            {
+                let apart =
+                    ids.iter().fold(0, |apart, id| apart | (id ^ ids[0])) >= TURN_SLOTS as u32;
+                let due = match apart {
+                    true => ids
+                        .iter()
+                        .rev()
+                        .fold(0, |due, id| due << 1 | u64::from(is_due(*id))),
+                    false => u64::from(is_due(ids[0])) * TURN_LANES,
+                };
+                lanes.0[first / 64] &= !((TURN_LANES & !due) << (first % 64));
             }
         }
         if lanes.any() {

@@ -4,13 +4,12 @@
 //! write is then the same value before and after, and its load, compare and store vanish.
 
 use std::cell::RefCell;
-use std::convert::identity;
 use std::marker::PhantomData;
 
 use super::{Hook, SweepEnv, Tick, WideHook, WideTick};
-use crate::lanes::{Isa, Lane, LaneTask, Mask, OneLane, Varying, Word, dispatch};
-use crate::schema::{EntityInfo, Rule};
-use crate::storage::{Block, CHANGED, GENERATION, ID, Plane, offset};
+use crate::lanes::{Isa, Lane, LaneTask, Mask, OneLane, Varying, Word, dispatch, prefetch};
+use crate::schema::{EntityInfo, MAX_WORDS, Rule};
+use crate::storage::{BLOCK_SLOTS, Block, CHANGED, GENERATION, ID, Plane, offset};
 use crate::{Entity, Error};
 
 pub(super) fn sweep_wide<H: WideHook>(block: &mut Block, lanes: &Plane, env: &SweepEnv<'_>) {
@@ -55,69 +54,80 @@ fn sweep<H: Hook, I: Isa>(
     hook: impl Fn(Mask<I>, &mut Varying<H::Entity, I>, &WideTick<'_, I>),
 ) {
     let (info, moment) = (H::Entity::INFO, H::PHASE.moment());
+    let next_block = block.next_address;
     let block = block.parts(H::Entity::WORDS);
     let (words, marks) = (block.words, block.marks);
     let commands = RefCell::new(block.commands);
     let uniforms = WideTick::<I>::uniforms(env, env.dt::<H>(), info.key, &commands);
-    let full = u32::MAX >> (32 - I::LANES);
+    let (mut dirty, mut shared_read) = (Plane::EMPTY, 0);
+    // Once a column has changed in this block it is stored without a test, which cannot be
+    // mispredicted. Each flag becomes a register, or the constant `false`.
+    let mut changing = [false; MAX_WORDS];
 
-    for word in 0..Plane::WORDS {
-        let (mut dirty, mut warped) = (0, 0);
-        for register in 0..64 / I::LANES {
-            let shift = register * I::LANES;
-            let bits = (lanes.0[word] >> shift) as u32 & full;
-            if bits == 0 {
-                continue;
-            }
-            let (lane, exec) = (word * 64 + shift, Mask::<I>::from_bits(bits));
-            let old = H::Entity::load(
-                0,
-                &mut identity(
-                    #[inline(always)]
-                    |column| match info.rule(column, moment) {
-                        Rule::Hidden => Word::splat(0),
-                        _ => Word::load(&words[offset(column) + lane..]),
-                    },
-                ),
-            );
-            let handles = [
-                Word::load(&words[ID + lane..]),
-                Word::load(&words[GENERATION + lane..]),
-            ];
-            let tick = WideTick::new(uniforms, lane, handles);
-
-            let mut new = Varying::<H::Entity, I>(old);
-            hook(exec, &mut new, &tick);
-
-            let mut changed = Mask::none();
-            H::Entity::zip(
-                &old,
-                &new.0,
-                0,
-                &mut identity(
-                    #[inline(always)]
-                    |column, old: Word<I>, new: Word<I>| {
-                        let differs = exec & !old.equals(new);
-                        if differs.any() {
-                            let rule = info.rule(column, moment);
-                            if rule != Rule::Open {
-                                refuse(info, column, rule);
-                            }
-                            Word::select(exec, new, old).store(&mut words[offset(column) + lane..]);
-                            *marks[column].get_mut() = CHANGED;
-                        }
-                        changed = changed | differs;
-                        new
-                    },
-                ),
-            );
-            dirty |= u64::from(changed.bits()) << shift;
-            warped |= u64::from(tick.teleported_lanes()) << shift;
+    for register in 0..BLOCK_SLOTS / I::LANES {
+        let lane = register * I::LANES;
+        let bits = lanes.register::<I>(lane);
+        if bits == 0 {
+            rarely();
+            continue;
         }
-        block.dirt.mark(word, dirty);
-        block.dirt.warped.0[word] |= warped;
+        let exec = Mask::<I>::from_bits(bits);
+        let old = Varying::<H::Entity, I>::load(
+            #[inline(always)]
+            |column| match info.rule(column, moment) {
+                Rule::Hidden => Word::splat(0),
+                _ => Word::load(&words[offset(column) + lane..]),
+            },
+        );
+        let handles = [
+            Word::load(&words[ID + lane..]),
+            Word::load(&words[GENERATION + lane..]),
+        ];
+        let tick = WideTick::new(uniforms, lane, handles);
+        let mut new = old;
+        hook(exec, &mut new, &tick);
+
+        let mut difference = Word::splat(0);
+        old.zip(
+            new,
+            #[inline(always)]
+            |column, old, new| {
+                difference = difference | (old ^ new);
+                if !changing[column] {
+                    rarely();
+                    if !(exec & !old.equals(new)).any() {
+                        return new;
+                    }
+                    match info.rule(column, moment) {
+                        Rule::Open => *marks[column].get_mut() = CHANGED,
+                        rule => refuse(info, column, rule),
+                    }
+                    changing[column] = true;
+                }
+                Word::select(exec, new, old).store(&mut words[offset(column) + lane..]);
+                // A column is one page long, too short for the CPU to find the stream itself.
+                if I::LANES > 1 {
+                    prefetch(next_block + 4 * (offset(column) + lane));
+                }
+                new
+            },
+        );
+        dirty.add_register::<I>(lane, (exec & !difference.equals(Word::splat(0))).bits());
+        shared_read |= tick.shared_read();
+        if tick.teleported_lanes() != 0 {
+            block
+                .dirt
+                .warped
+                .add_register::<I>(lane, tick.teleported_lanes());
+        }
     }
+    *block.shared_read |= shared_read;
+    block.dirt.this_tick.add(&dirty);
+    block.dirt.unpublished.add(&dirty);
 }
+
+#[cold]
+fn rarely() {}
 
 /// The macro catches a plain assignment. This is for one hidden in a helper.
 #[cold]

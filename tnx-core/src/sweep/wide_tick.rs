@@ -37,6 +37,7 @@ pub struct WideTick<'a, I: Isa> {
     identity: [Varying<u32, I>; 2],
     rng: Cell<Varying<Rng, I>>,
     teleported: Cell<u32>,
+    shared_read: Cell<u64>,
 }
 
 /// Methods that draw from each lane's stream, and advance only the streams in `exec`.
@@ -90,6 +91,7 @@ impl<'a, I: Isa> WideTick<'a, I> {
                     .fork(generation),
             ),
             teleported: Cell::new(0),
+            shared_read: Cell::new(0),
         }
     }
 
@@ -99,7 +101,15 @@ impl<'a, I: Isa> WideTick<'a, I> {
     }
 
     #[inline(always)]
-    pub(crate) fn shared_values(&self) -> &'a SharedValues {
+    pub(super) fn shared_read(&self) -> u64 {
+        self.shared_read.get()
+    }
+
+    /// The shared values, of which the caller reads only `T`.
+    #[inline(always)]
+    fn shared_values<T: Shared>(&self) -> &'a SharedValues {
+        self.shared_read
+            .set(self.shared_read.get() | SharedValues::bit(T::slot().index()));
         self.uniforms.shared
     }
 
@@ -115,13 +125,16 @@ impl<'a, I: Isa> WideTick<'a, I> {
 
     #[inline(always)]
     pub fn shared<T: Shared>(&self) -> T {
-        self.shared_values().get()
+        self.shared_values::<T>().get()
     }
 
     #[inline(always)]
     pub fn sample<T: Shared>(&self, _: Mask<I>, position: Varying<Vec3, I>) -> Varying<T, I> {
         let outside = Varying::splat(self.shared());
-        match &self.shared_values().values[T::slot().index()].grids.current {
+        match &self.shared_values::<T>().values[T::slot().index()]
+            .grids
+            .current
+        {
             Some(cells) => cells.sample(position, outside),
             None => outside,
         }

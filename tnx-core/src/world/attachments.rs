@@ -5,6 +5,7 @@ use std::iter::successors;
 
 use super::Context;
 use super::links::{Link, Links};
+use crate::history::Call;
 use crate::schema::{Moment, Rule};
 use crate::storage::BLOCK_SLOTS;
 use crate::{EntityId, Error, Flags, Result, Transform};
@@ -58,11 +59,14 @@ impl Context {
         let (child, parent) = (child.into(), parent.into());
         let (simulated, own, above) = self.check_attach(child, parent)?;
         let is_new = self.attachments.parent(child) != Some(parent);
-        self.relink(simulated, child, Some((parent, offset)));
-        self.place(own, above, offset);
-        if is_new {
-            self.block_mut(own.0).dirt.warped.set(own.0.1, true);
-        }
+        let to = Some((parent, offset));
+        self.keep_whole_call(simulated.then_some(Call::Attach { child, to }), |this| {
+            this.relink(simulated, child, to);
+            this.place(own, above, offset);
+            if is_new {
+                this.block_mut(own.0).dirt.warped.set(own.0.1, true);
+            }
+        });
         Ok(())
     }
 
@@ -74,7 +78,8 @@ impl Context {
     pub fn detach(&mut self, child: impl Into<EntityId>) -> Result<()> {
         let child = child.into();
         let simulated = self.check_relink("detaching", child)?;
-        self.relink(simulated, child, None);
+        let call = simulated.then_some(Call::Attach { child, to: None });
+        self.keep_whole_call(call, |this| this.relink(simulated, child, None));
         Ok(())
     }
 
@@ -193,13 +198,13 @@ impl Context {
     fn place(&mut self, (at, column): Place, (parent_at, parent_column): Place, offset: Transform) {
         let [info, parent_info] = [at, parent_at].map(|at| self.store.tables[at.0].info);
         let (parent, moment) = (self.block(parent_at), Moment::Between);
-        let frame: Transform = parent.read(parent_info, parent_column, parent_at.1, moment);
+        let frame: Transform = self.read_at(parent_at, parent_info, parent_column, moment);
         let warped = parent.dirt.warped.get(parent_at.1);
         let new = Transform {
             position: frame.position + frame.rotation * offset.position,
             rotation: frame.rotation * offset.rotation,
         };
-        let old = self.block(at).read(info, column, at.1, moment);
+        let old = self.read_at(at, info, column, moment);
         if new != old {
             let block = self.block_mut(at);
             let written = block.write(info, column, at.1, moment, (old, new));
@@ -213,7 +218,7 @@ impl Context {
     /// Moves every child, parents first, and cuts the links that can no longer hold.
     pub(crate) fn follow_parents(&mut self) {
         for simulated in [true, false] {
-            if self.attachments.of(simulated).is_empty() {
+            if self.attachments.of(simulated).is_empty() || !simulated && self.is_replaying() {
                 continue;
             }
             let links = std::mem::take(self.attachments.of(simulated));

@@ -1,6 +1,7 @@
 //! A world's settings, checked once.
 
 use super::{Context, World};
+use crate::history::MAX_WINDOW;
 use crate::lanes::Simd;
 use crate::schema::Registry;
 use crate::storage::MAX_CAPACITY;
@@ -15,6 +16,7 @@ pub struct WorldBuilder {
     pub(crate) local_capacity: Option<usize>,
     pub(crate) seed: u64,
     pub(crate) deterministic: bool,
+    pub(super) window: u64,
     threads: usize,
     simd: Option<Simd>,
     plain_hooks: bool,
@@ -27,6 +29,7 @@ impl WorldBuilder {
             local_capacity: None,
             seed: 0,
             deterministic: true,
+            window: 0,
             threads: 1,
             simd: None,
             plain_hooks: false,
@@ -43,6 +46,13 @@ impl WorldBuilder {
     /// How many local (Cold and Volatile) entities it holds besides: as many again by default.
     pub fn local_capacity(mut self, entities: usize) -> Self {
         self.local_capacity = Some(entities);
+        self
+    }
+
+    /// How many ticks back a rollback or a correction can reach: at most 4,096. With the default, 0,
+    /// no history is kept.
+    pub fn rollback(mut self, ticks: u64) -> Self {
+        self.window = ticks;
         self
     }
 
@@ -94,6 +104,17 @@ impl WorldBuilder {
                 let limit = format!("{setting} is {entities}, but the limit is {MAX_CAPACITY}");
                 return Err(Error::Invalid(limit));
             }
+        }
+        if self.window > MAX_WINDOW {
+            return Err(Error::Invalid(format!(
+                "rollback is {} ticks, but the limit is {MAX_WINDOW}",
+                self.window
+            )));
+        }
+        if self.window > 0 && !self.deterministic {
+            return Err(Error::Invalid(
+                "rollback needs determinism mode: remove `deterministic(false)`".to_owned(),
+            ));
         }
         let simd = self.simd.unwrap_or_else(Simd::best);
         if !simd.is_supported() {

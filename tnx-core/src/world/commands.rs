@@ -1,10 +1,10 @@
 //! Runs the entities' hooks, and applies the commands that they give.
 
-use super::Context;
+use super::{Context, SharedValues};
 use crate::lanes::Lane;
 use crate::schema::Moment;
 use crate::storage::{BLOCK_SLOTS, Table};
-use crate::sweep::{Command, Op, Phase, SweepEnv};
+use crate::sweep::{Command, HookInfo, Op, Phase, SweepEnv};
 use crate::{EntityId, Error, Pool, Result, Rng};
 
 /// Below this many entities, waking another thread costs more than it saves.
@@ -28,15 +28,32 @@ pub(super) fn for_each_block(
 }
 
 impl Context {
-    /// The stream from which the entities of one type fork their own in one phase of `tick`.
-    pub(crate) fn sweep_stream(&self, key: u32, phase: Phase, tick: u64) -> Rng {
-        let time = if phase == Phase::ScalarUpdate {
+    /// What `hook` is given in `tick`.
+    pub(crate) fn sweep_env<'a>(
+        &self,
+        hook: &HookInfo,
+        tick: u64,
+        shared: &'a SharedValues,
+    ) -> SweepEnv<'a> {
+        let time = if hook.phase == Phase::ScalarUpdate {
             self.frames
         } else {
             tick
         };
-        let keys = [key, phase as u32, time as u32, (time >> 32) as u32];
-        keys.into_iter().fold(Rng::new(self.seed), Rng::fork)
+        let keys = [
+            self.registry.entities[hook.table()].key,
+            hook.phase as u32,
+            time as u32,
+            (time >> 32) as u32,
+        ];
+        let rng = keys.into_iter().fold(Rng::new(self.seed), Rng::fork);
+        SweepEnv {
+            mode: self.mode,
+            tick,
+            frame_dt: self.frame_dt,
+            rng,
+            shared,
+        }
     }
 
     /// Runs one phase's hooks and queues their commands.
@@ -47,26 +64,27 @@ impl Context {
             .iter()
             .filter(|hook| hook.phase == phase)
         {
-            let number = hook.table();
-            if self.store.tables[number].live == 0 {
-                continue;
+            let table = &self.store.tables[hook.table()];
+            if self.is_patching(hook.table()) {
+                self.sweep_touched(hook);
+            } else if table.live > 0 && (table.is_simulated() || !self.is_replaying()) {
+                self.sweep_table(hook);
             }
-            let env = SweepEnv {
-                mode: self.mode,
-                tick: self.tick,
-                frame_dt: self.frame_dt,
-                rng: self.sweep_stream(self.store.tables[number].info.key, phase, self.tick),
-                shared: &self.shared,
-            };
-            let table = &mut self.store.tables[number];
-            for_each_block(&self.pool, table, |at, block| hook.run(at, block, &env));
-            for (at, block) in table.blocks.iter_mut().enumerate() {
-                if !block.commands.is_empty() {
-                    block
-                        .commands
-                        .drain_into(&mut self.commands, number, at * BLOCK_SLOTS);
-                }
-            }
+        }
+        self.record_sweep();
+    }
+
+    fn sweep_table(&mut self, hook: &HookInfo) {
+        let env = self.sweep_env(hook, self.tick, &self.shared);
+        let table = &mut self.store.tables[hook.table()];
+        for_each_block(&self.pool, table, |_, block| {
+            hook.run_on(block, hook.willing(block), &env)
+        });
+        for (at, block) in table.blocks.iter_mut().enumerate() {
+            table.shared_read |= block.shared_read;
+            block
+                .commands
+                .drain_into(&mut self.commands, hook, |lane| at * BLOCK_SLOTS + lane);
         }
     }
 
@@ -76,6 +94,9 @@ impl Context {
             if let Err(error) = self.apply(command, payload) {
                 self.faults.report(self.tick, error);
             }
+        }
+        if self.moment == Moment::Tick {
+            self.record_commands(&mut commands);
         }
         commands.clear();
         self.commands = commands;
@@ -96,7 +117,8 @@ impl Context {
         match command.op {
             Op::Spawn { table, enabled } => {
                 check("spawning", &self.store.tables[table as usize])?;
-                self.spawn_words(table as usize, payload, enabled)?;
+                let spawner = u64::from(source.key) << 32 | u64::from(command.slot);
+                self.spawn_for(spawner, table as usize, payload, enabled)?;
             }
             Op::Despawn => {
                 // Two entities may well despawn the same one, so a stale target is no fault.
@@ -104,11 +126,11 @@ impl Context {
                     self.locate_any(EntityId::from_words(0, &mut |at| payload[at]))
                 {
                     check("despawning", &self.store.tables[table])?;
-                    self.store.despawn(table, slot);
+                    self.despawn_at((table, slot));
                 }
             }
             Op::Emit { event } if simulated => self.events.simulated[event as usize].push(payload),
-            Op::Emit { event } => self.events.local[event as usize].push(payload),
+            Op::Emit { event } => self.emit_final(event as usize, payload, false),
         }
         Ok(())
     }

@@ -3,9 +3,10 @@
 use super::attachments::Attachments;
 use super::events::Events;
 use super::faults::Faults;
-use super::{SharedValues, WorldBuilder};
+use super::{Notices, SharedValues, WorldBuilder};
 use crate::construct::Constructs;
 use crate::grid::GridMemory;
+use crate::history::History;
 use crate::input::{Feed, Inputs};
 use crate::schema::{Moment, Registry};
 use crate::spatial::Spatial;
@@ -32,6 +33,10 @@ pub struct Context {
     /// What entities have asked for in this tick or frame so far.
     pub(crate) commands: CommandBuffer,
     pub(crate) faults: Faults,
+    pub(crate) notices: Notices,
+    pub(crate) history: Option<Box<History>>,
+    /// Holds an entity or an event on its way in.
+    pub(super) encoded: Vec<u32>,
     pub(crate) tick: u64,
     pub(crate) seed: u64,
     pub(crate) moment: Moment,
@@ -65,6 +70,10 @@ impl Context {
             feed: Feed::default(),
             commands: CommandBuffer::default(),
             faults: Faults::default(),
+            notices: Notices::new(registry),
+            history: (settings.window > 0)
+                .then(|| Box::new(History::new(registry, settings.window, 0))),
+            encoded: Vec::new(),
             tick: 0,
             seed: settings.seed,
             moment: Moment::Between,

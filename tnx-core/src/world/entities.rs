@@ -1,11 +1,12 @@
-//! Entities, as code outside their own hooks reaches them. Every such access finds its slot through
-//! `locate` or `locate_any`: the barrier.
+//! Entities, as code outside their own hooks reaches them. Every such access passes history's
+//! barrier, in `read_at` or `block_mut`.
 
 use super::Context;
 use super::commands::for_each_block;
+use crate::history::Call;
 use crate::lanes::Mask;
 use crate::proxy::{Cursor, run_kernel};
-use crate::schema::{EntityInfo, Moment};
+use crate::schema::{EntityInfo, Field, Moment};
 use crate::storage::{BLOCK_SLOTS, Block};
 use crate::{
     Entity, EntityCacheIndex, EntityId, Error, FieldProxy, Flags, Handle, Kernel, Result,
@@ -54,96 +55,50 @@ impl Context {
         found.ok_or(Error::Stale(entity))
     }
 
+    /// A slot's block, for its flags and its handle. Its words are read through [`Self::read_at`].
     #[inline(always)]
     pub(crate) fn block(&self, (table, slot): (usize, usize)) -> &Block {
         &self.store.tables[table].blocks[slot / BLOCK_SLOTS]
     }
 
+    /// The value that starts at `column` of a living entity.
+    #[inline(always)]
+    pub(crate) fn read_at<T: Field>(
+        &self,
+        at: (usize, usize),
+        info: &EntityInfo,
+        column: usize,
+        moment: Moment,
+    ) -> T {
+        match self.elsewhere(at) {
+            None => self.block(at).read(info, column, at.1, moment),
+            Some((block, lane)) => block.read(info, column, lane, moment),
+        }
+    }
+
+    /// Whether a slot has changed since the start of the latest tick.
+    #[inline]
+    pub(super) fn has_changed(&self, at: (usize, usize)) -> bool {
+        match self.elsewhere(at) {
+            None => self.block(at).dirt.this_tick.get(at.1),
+            Some((block, lane)) => block.dirt.this_tick.get(lane),
+        }
+    }
+
+    /// A slot's block, for writing that slot alone.
     #[inline(always)]
     pub(crate) fn block_mut(&mut self, (table, slot): (usize, usize)) -> &mut Block {
+        self.touch((table, slot));
         &mut self.store.tables[table].blocks[slot / BLOCK_SLOTS]
     }
 
     /// Fails if the moment forbids doing `verb` to an entity of this type.
     #[inline(always)]
-    fn check_may(&self, verb: &str, info: &EntityInfo) -> Result<()> {
+    pub(super) fn check_may(&self, verb: &str, info: &EntityInfo) -> Result<()> {
         if !info.tier.is_simulated() {
             return Ok(());
         }
         self.check_may_simulate(|| format!("{verb} a `{}`", info.name))
-    }
-
-    /// Spawns an entity. It is Alive at once, and Active from the next tick.
-    ///
-    /// # Errors
-    ///
-    /// If the world is full.
-    #[inline]
-    pub fn spawn<E: Entity>(&mut self, entity: E) -> Result<Handle<E>> {
-        self.check_may("spawning", E::INFO)?;
-        self.store.spawn(&entity, self.tick, true)
-    }
-
-    /// Spawns an entity that stays only Alive, neither swept nor drawn, until
-    /// [`set_flags`](Self::set_flags) makes it Active.
-    ///
-    /// # Errors
-    ///
-    /// If the world is full.
-    pub fn spawn_inactive<E: Entity>(&mut self, entity: E) -> Result<Handle<E>> {
-        self.check_may("spawning", E::INFO)?;
-        self.store.spawn(&entity, self.tick, false)
-    }
-
-    /// Spawns an entity of any type from its words.
-    pub(crate) fn spawn_words(
-        &mut self,
-        table: usize,
-        words: &[u32],
-        enabled: bool,
-    ) -> Result<EntityId> {
-        self.store.spawn_words(table, words, self.tick, enabled)
-    }
-
-    /// Spawns all of `entities`, and returns their handles in order.
-    ///
-    /// # Errors
-    ///
-    /// If they do not all fit, in which case none is spawned.
-    pub fn spawn_batch<E: Entity>(
-        &mut self,
-        entities: impl IntoIterator<Item = E>,
-    ) -> Result<Vec<Handle<E>>> {
-        self.check_may("spawning", E::INFO)?;
-        let entities = entities.into_iter();
-        self.store.check_room(E::INFO, entities.size_hint().0)?;
-        let mut handles = Vec::with_capacity(entities.size_hint().0);
-        for entity in entities {
-            match self.store.spawn(&entity, self.tick, true) {
-                Ok(handle) => handles.push(handle),
-                Err(full) => {
-                    for handle in handles {
-                        self.store.unspawn(E::slot().index(), handle.id as usize);
-                    }
-                    return Err(full);
-                }
-            }
-        }
-        Ok(handles)
-    }
-
-    /// Despawns an entity. Its handle is stale at once, and its slot is a tombstone until the end
-    /// of the tick.
-    ///
-    /// # Errors
-    ///
-    /// If the handle is stale.
-    #[inline]
-    pub fn despawn(&mut self, entity: impl Into<EntityId>) -> Result<()> {
-        let (table, slot) = self.locate_any(entity.into())?;
-        self.check_may("despawning", self.store.tables[table].info)?;
-        self.store.despawn(table, slot);
-        Ok(())
     }
 
     /// Whether an entity is alive.
@@ -157,7 +112,7 @@ impl Context {
     #[inline(always)]
     pub fn get<H: AsHandle>(&self, handle: H) -> Option<H::Entity> {
         let at = self.locate(handle.as_handle()).ok()?;
-        Some(self.block(at).read(H::Entity::INFO, 0, at.1, self.moment))
+        Some(self.read_at(at, H::Entity::INFO, 0, self.moment))
     }
 
     /// Changes an entity through a copy, of which the fields that differ are written back.
@@ -202,6 +157,7 @@ impl Context {
     /// Runs a hand-written kernel on every Active entity of type `E`.
     pub fn sweep<E: Entity>(&mut self, kernel: &impl Kernel<E>) {
         let (moment, simd) = (self.moment, self.mode.simd);
+        self.touch_all(E::slot().index());
         let table = &mut self.store.tables[E::slot().index()];
         for_each_block(&self.pool, table, |_, block| {
             run_kernel(kernel, block, moment, simd)
@@ -241,23 +197,21 @@ impl Context {
         self.store.table::<E>().live
     }
 
-    /// The handle and a copy of each living `E`, in iteration order: by slot, where a spawn takes
-    /// the lowest free one.
+    /// The handle and a copy of each living `E`, in iteration order, which is by slot.
     pub fn iter<E: Entity>(&self) -> impl Iterator<Item = (Handle<E>, E)> {
-        let blocks = self.store.table::<E>().blocks.iter();
-        blocks.flat_map(move |block| {
-            block.state.alive.lanes().map(move |lane| {
-                let (id, generation) = block.identity(lane);
-                (
-                    Handle::new(id, generation),
-                    block.read(E::INFO, 0, lane, self.moment),
-                )
-            })
+        let table = E::slot().index();
+        self.touch_reading_all(table);
+        self.store.tables[table].slots().map(move |slot| {
+            let (id, generation) = self.block((table, slot)).identity(slot % BLOCK_SLOTS);
+            (
+                Handle::new(id, generation),
+                self.read_at((table, slot), E::INFO, 0, self.moment),
+            )
         })
     }
 
     /// The table and slot of an entity that is alive or a tombstone.
-    fn locate_remains(&self, entity: EntityId) -> Option<(usize, usize)> {
+    pub(crate) fn locate_remains(&self, entity: EntityId) -> Option<(usize, usize)> {
         let table = self.store.table_by_key(entity.key)?;
         Some((
             table,
@@ -269,7 +223,12 @@ impl Context {
     /// `SCALAR_SKIP`, which differ between peers.
     pub fn flags(&self, entity: impl Into<EntityId>) -> Option<Flags> {
         let at = self.locate_remains(entity.into())?;
-        let flags = self.block(at).flags(at.1);
+        let changed = if self.has_changed(at) {
+            Flags::DIRTIED_FRAME
+        } else {
+            Flags::NONE
+        };
+        let flags = self.block(at).flags(at.1) & !Flags::DIRTIED_FRAME | changed;
         Some(if self.moment == Moment::Tick {
             flags & !Flags::LOCAL
         } else {
@@ -306,12 +265,21 @@ impl Context {
         Ok(())
     }
 
-    fn write_flags(&mut self, at: (usize, usize), flags: Flags, on: bool) {
+    pub(crate) fn write_flags(&mut self, at: (usize, usize), flags: Flags, on: bool) {
+        let (table, simulated) = (&self.store.tables[at.0], flags & !Flags::LOCAL);
+        if table.is_simulated() {
+            let entity = table.entity_at(at.1);
+            self.keep_call(|_| Call::SetFlags {
+                entity,
+                flags: simulated,
+                on,
+            });
+        }
         let (block, lane) = (self.block_mut(at), at.1 % BLOCK_SLOTS);
         if flags.contains(Flags::SCALAR_SKIP) {
             block.scalar_skip.set(lane, on);
         }
-        let (old, bits) = (block.state.word(lane), (flags & !Flags::LOCAL).bits());
+        let (old, bits) = (block.state.word(lane), simulated.bits());
         let new = if on { old | bits } else { old & !bits };
         if new != old {
             block.state.set_word(lane, new);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Context;
 use crate::digest::Digest;
+use crate::history::Call;
 use crate::schema::{Field, Moment, Registered, Registry};
 
 /// A type declared with `#[event]`.
@@ -31,6 +32,15 @@ impl EventList {
     pub fn clear(&mut self) {
         if std::mem::take(&mut self.count) > 0 {
             Arc::make_mut(&mut self.words).clear();
+        }
+    }
+
+    /// Becomes `other`, in its own memory.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.clear();
+        if other.count > 0 {
+            self.count = other.count;
+            Arc::make_mut(&mut self.words).extend_from_slice(&other.words);
         }
     }
 
@@ -92,14 +102,29 @@ impl Context {
     /// Emits an event, which [`events`](Self::events) lists until the end of the next tick: from
     /// the end of this one, or between steps at once.
     pub fn emit<T: Event>(&mut self, event: T) {
-        let lists = match self.moment {
-            Moment::Tick => &mut self.events.pending,
-            Moment::Between => &mut self.events.simulated,
-            Moment::Frame => &mut self.events.local,
+        let (kind, mut words) = (T::slot().index(), std::mem::take(&mut self.encoded));
+        words.clear();
+        crate::construct::encode_field(&event, &mut words);
+        match self.moment {
+            Moment::Tick => self.events.pending[kind].push(&words),
+            moment => self.emit_final(kind, &words, moment == Moment::Between),
+        }
+        self.keep_call(|_| Call::Emit {
+            kind,
+            words: words[..].into(),
+        });
+        self.encoded = words;
+    }
+
+    /// Emits an event that does not come from a tick's simulation, so that no replay can undo it.
+    pub(super) fn emit_final(&mut self, kind: usize, words: &[u32], simulated: bool) {
+        let lists = if simulated {
+            &mut self.events.simulated
+        } else {
+            &mut self.events.local
         };
-        let list = &mut lists[T::slot().index()];
-        list.count += 1;
-        crate::construct::encode_field(&event, Arc::make_mut(&mut list.words));
+        lists[kind].push(words);
+        self.notices.present_final(self.tick, kind, words);
     }
 
     /// The events of type `T` that the last finished tick emitted: the entities' by phase, by the

@@ -25,7 +25,10 @@ impl Context {
 
     /// The first stage of a tick.
     pub(super) fn take_input(&mut self) {
-        self.feed.stage(self.tick, &mut self.inputs);
+        if !self.is_replaying() {
+            self.feed.stage(self.tick, &mut self.inputs);
+        }
+        self.record_input();
         self.inputs.begin_tick(self.tick);
     }
 }
@@ -39,6 +42,7 @@ impl World {
         }
         self.inputs = Inputs::new::<I>(players)?;
         self.feed = Feed::new(&self.inputs);
+        self.forget_history();
         Ok(())
     }
 

@@ -30,6 +30,7 @@ impl Context {
             let Some(column) = column.filter(|at| info.rule(*at, self.moment) == Rule::Open) else {
                 continue;
             };
+            self.touch_all(table);
             for block in 0..self.store.tables[table].blocks.len() {
                 for lane in self.lanes(table, block, Among::All).lanes() {
                     let at = (table, block * BLOCK_SLOTS + lane);
@@ -47,7 +48,7 @@ impl Context {
         let at = self.locate_any(entity.into()).ok()?;
         let info = self.store.tables[at.0].info;
         let column = self.visible_column::<C>(info)?;
-        Some(self.block(at).read(info, column, at.1, self.moment))
+        Some(self.read_at(at, info, column, self.moment))
     }
 
     /// Changes an entity's `C` through a copy, of which the fields that differ are written back.
@@ -96,7 +97,7 @@ impl Context {
         tables.flat_map(move |(table, info, column)| {
             self.places(table, among).map(move |at| {
                 // What is visible is readable, and this moment spares a test of each column.
-                let value = self.block(at).read(info, column, at.1, Moment::Between);
+                let value = self.read_at(at, info, column, Moment::Between);
                 (self.id_at(at), value)
             })
         })
@@ -120,7 +121,7 @@ impl Context {
         change: impl FnOnce(&mut C) -> R,
     ) -> Result<R> {
         let (info, moment) = (self.store.tables[at.0].info, self.moment);
-        let old: C = self.block(at).read(info, column, at.1, moment);
+        let old: C = self.read_at(at, info, column, moment);
         let mut new = old;
         let result = change(&mut new);
         self.block_mut(at)
@@ -139,6 +140,7 @@ impl Context {
     }
 
     fn places(&self, table: usize, among: Among) -> impl Iterator<Item = (usize, usize)> {
+        self.touch_reading_all(table);
         (0..self.store.tables[table].blocks.len()).flat_map(move |block| {
             let lanes = self.lanes(table, block, among).lanes();
             lanes.map(move |lane| (table, block * BLOCK_SLOTS + lane))
@@ -148,8 +150,15 @@ impl Context {
     /// The one read of a whole block's flags. In a tick, the changed set holds nothing local: its
     /// start clears what Scalar Update has written.
     fn lanes(&self, table: usize, block: usize, among: Among) -> Plane {
-        let block = &self.store.tables[table].blocks[block];
+        let (first, block) = (block * BLOCK_SLOTS, &self.store.tables[table].blocks[block]);
         match among {
+            Among::Changed if self.is_patching(table) => {
+                let (alive, mut changed) = (block.state.alive, Plane::EMPTY);
+                alive
+                    .lanes()
+                    .for_each(|lane| changed.set(lane, self.has_changed((table, first + lane))));
+                changed
+            }
             Among::All => block.state.alive,
             Among::Changed => {
                 Plane::from_fn(|at| block.state.alive.0[at] & block.dirt.this_tick.0[at])

@@ -7,6 +7,7 @@ use super::Context;
 use crate::Result;
 use crate::digest::Digest;
 use crate::grid::GridSchedule;
+use crate::history::Call;
 use crate::schema::{Field, Registered, Registry};
 
 /// The longest delay of a shared value, in ticks: eight seconds.
@@ -93,6 +94,36 @@ impl SharedValues {
         )
     }
 
+    /// The bit that stands for a type in a set of them. Types beyond 64 share bits.
+    #[inline(always)]
+    pub fn bit(kind: usize) -> u64 {
+        1 << (kind % 64)
+    }
+
+    /// Takes on what hooks read of `other`, and returns the bits of the types that this changes.
+    pub fn copy_current(&mut self, other: &Self) -> u64 {
+        let mut different = 0;
+        for (kind, (own, other)) in self.values.iter_mut().zip(&other.values).enumerate() {
+            if own.words != other.words || own.grids.current != other.grids.current {
+                different |= Self::bit(kind);
+                own.words.copy_from_slice(&other.words);
+            }
+            own.grids.current.clone_from(&other.grids.current);
+        }
+        different
+    }
+
+    /// Becomes `other`, in its own memory.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.copy_current(other);
+        for (own, other) in self.values.iter_mut().zip(&other.values) {
+            own.used = other.used;
+            own.due.clone_from(&other.due);
+            own.waiting.clone_from(&other.waiting);
+            own.grids.waiting.clone_from(&other.grids.waiting);
+        }
+    }
+
     /// Brings in the values that hold from `tick`.
     pub fn advance(&mut self, tick: u64) {
         self.values.iter_mut().for_each(|value| value.advance(tick));
@@ -123,12 +154,27 @@ impl Context {
     /// In Scalar Update.
     pub fn share<T: Shared>(&mut self, value: T) -> Result<()> {
         self.check_may_simulate(|| format!("sharing a `{}`", T::NAME))?;
-        let at = T::slot().index();
-        let due = self.next_tick() + u64::from(self.registry.shared[at].2);
-        self.shared.values[at]
-            .schedule(due, |put| value.to_words(0, &mut |at, word| put(at, word)));
-        self.shared.values[at].advance(self.tick);
+        let kind = T::slot().index();
+        self.share_words(kind, |put| value.to_words(0, &mut |at, word| put(at, word)));
+        self.keep_call(|_| {
+            let mut words = Vec::new();
+            crate::construct::encode_field(&value, &mut words);
+            Call::Share {
+                kind,
+                words: words.into(),
+            }
+        });
         Ok(())
+    }
+
+    pub(crate) fn share_words(
+        &mut self,
+        kind: usize,
+        value: impl FnOnce(&mut dyn FnMut(usize, u32)),
+    ) {
+        let due = self.due_tick(kind);
+        self.shared.values[kind].schedule(due, value);
+        self.shared.values[kind].advance(self.tick);
     }
 
     /// The value that hooks read in this tick, or between steps in the next.
@@ -137,8 +183,10 @@ impl Context {
         self.shared.get()
     }
 
-    /// The first tick that has not started.
-    pub(crate) fn next_tick(&self) -> u64 {
-        self.tick + u64::from(self.moment == crate::schema::Moment::Tick)
+    /// The tick from which what is shared now holds: the first that has not started, plus the delay.
+    pub(crate) fn due_tick(&self, kind: usize) -> u64 {
+        self.tick
+            + u64::from(self.moment == crate::schema::Moment::Tick)
+            + u64::from(self.registry.shared[kind].2)
     }
 }

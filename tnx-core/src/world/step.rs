@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use super::{AsHandle, Context, Stage, WorldBuilder};
+use super::{AsHandle, Context, WorldBuilder};
 use crate::construct::{ConstructHook, Data};
 use crate::digest::Digest;
 use crate::lanes::Simd;
@@ -37,36 +37,11 @@ impl World {
         }
     }
 
-    /// Runs one tick: 1/512 of a second. [`Stage::PLAN`] lists its stages.
+    /// Runs one tick: 1/512 of a second. [`Stage::PLAN`](crate::Stage::PLAN) lists its stages.
     pub fn step(&mut self) {
-        let context = &mut self.context;
-        context.moment = Moment::Tick;
-        for stage in Stage::PLAN {
-            match stage {
-                Stage::Begin => context.store.begin_tick(),
-                Stage::Boundary => context.pass_boundary(),
-                Stage::Inputs => context.take_input(),
-                Stage::EntitiesPrePhysics => context.sweep_phase(Phase::PrePhysics),
-                Stage::EntitiesPostPhysics => context.sweep_phase(Phase::PostPhysics),
-                Stage::ConstructsPrePhysics => context.run_constructs(ConstructHook::PrePhysics),
-                Stage::PhysicsStep if context.tick.is_multiple_of(8) => {
-                    context.run_constructs(ConstructHook::PhysicsStep)
-                }
-                Stage::PhysicsStep => {}
-                Stage::ConstructsPostPhysics => context.run_constructs(ConstructHook::PostPhysics),
-                Stage::Commands => {
-                    context.events.clear();
-                    context.apply_commands();
-                    context.events.deliver_pending();
-                    context.constructs.end_tick();
-                    context.store.reap();
-                }
-                Stage::Attachments => context.follow_parents(),
-            }
-        }
-        context.tick += 1;
-        context.shared.advance(context.tick);
-        context.moment = Moment::Between;
+        self.context.record_present();
+        self.context.run_tick();
+        self.context.advance_window();
     }
 
     /// Runs every `scalar_update` hook once, as for one frame. Their `dt` is the ticks since the
@@ -76,6 +51,8 @@ impl World {
         let since = std::mem::replace(&mut self.last_frame_tick, context.tick);
         let ticks = context.tick.saturating_sub(since).min(u64::from(TICK_RATE));
         context.frame_dt = Dt::new(ticks as u32, context.frames);
+        context.retract_discarded();
+        context.notices.begin_frame();
         context.moment = Moment::Frame;
         context.sweep_phase(Phase::ScalarUpdate);
         context.run_constructs(ConstructHook::ScalarUpdate);

@@ -17,8 +17,8 @@ use crate::hooks::{
 
 /// Methods of `Context` that involve no construct. A hook that uses only these runs in a plain loop.
 const ENTITY_METHODS: &[&str] = &[
-    "tick", "dt", "get", "update", "proxy", "spawn", "despawn", "contains", "count", "shared",
-    "input", "events", "emit",
+    "tick", "dt", "get", "update", "proxy", "despawn", "contains", "count", "shared", "input",
+    "events", "emit",
 ];
 /// Methods of `Context` that always change simulation state.
 const SIMULATING_METHODS: &[&str] = &["create", "destroy", "call", "share", "share_grid"];

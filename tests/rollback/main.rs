@@ -1,0 +1,6 @@
+//! Rollback and corrections, against a world that had the right input from the start.
+
+mod basics;
+mod game;
+mod presentation;
+mod simulator;

@@ -1,0 +1,71 @@
+//! One construct, reached by number instead of by type, and running no hook.
+
+use super::shelf::Shelf;
+use super::{Constructs, Reader};
+use crate::EntityId;
+
+/// A construct's kind, slot and generation.
+pub(crate) type ConstructKey = (usize, usize, u32);
+
+impl Constructs {
+    fn holder(&mut self, (kind, slot, generation): ConstructKey) -> Option<&mut Shelf> {
+        let shelf = &mut self.shelves[kind];
+        (shelf.slots.get(slot)?.generation == generation).then_some(shelf)
+    }
+
+    /// Adds a blank construct.
+    pub fn add_named_blank(&mut self, kind: usize, tick: u64) -> Option<ConstructKey> {
+        let slot = self.add_blank(kind, tick).ok()?;
+        Some((kind, slot, self.shelves[kind].slots[slot].generation))
+    }
+
+    /// Frees a construct's slot, for a later one with another generation.
+    pub fn discard(&mut self, key: ConstructKey, tick: u64) -> Option<()> {
+        let shelf = self.holder(key)?;
+        shelf.free(key.1);
+        shelf.generation_floor = shelf.generation_floor.max(tick) + 1;
+        Some(())
+    }
+
+    /// The words of each field that is simulation state. A construct that is gone has none.
+    pub fn fields(&mut self, key: ConstructKey) -> Vec<Vec<u32>> {
+        let mut fields = Vec::new();
+        if let Some(shelf) = self.holder(key) {
+            shelf
+                .values
+                .any()
+                .describe(key.1, &mut |_, words, _| fields.push(words.to_vec()));
+        }
+        fields
+    }
+
+    /// Sets some fields, by their place in [`Self::fields`]. A view among them is passed through
+    /// `rename`, in `changes` too.
+    pub fn set_fields(
+        &mut self,
+        key: ConstructKey,
+        changes: &mut [(usize, Vec<u32>)],
+        rename: impl Fn(EntityId) -> EntityId,
+    ) -> Option<()> {
+        let mut fields = self.fields(key);
+        let values = self.holder(key)?.values.any_mut();
+        let mut views = Vec::new();
+        values.visit_views(key.1, &mut |view| views.push(view.entity));
+        changes
+            .iter()
+            .for_each(|(at, words)| fields[*at].clone_from(words));
+        values.decode(key.1, &mut Reader::new(&fields.concat()))?;
+
+        let mut before = views.into_iter();
+        values.visit_views(key.1, &mut |view| {
+            if before.next() != Some(view.entity) {
+                view.entity = rename(view.entity);
+            }
+        });
+        let fields = self.fields(key);
+        changes
+            .iter_mut()
+            .for_each(|(at, words)| words.clone_from(&fields[*at]));
+        Some(())
+    }
+}

@@ -1,0 +1,167 @@
+//! The state of untouched entities at the tick being replayed: their keyframe's, run forward by at
+//! most seven ticks. The commands that this gives are in the records already, and are dropped.
+
+use std::cell::Ref;
+
+use super::History;
+use super::scratch::copy_shape;
+use crate::Context;
+use crate::schema::Moment;
+use crate::storage::{BLOCK_SLOTS, Block, Plane, offset};
+use crate::sweep::{HookInfo, Phase, SweepEnv};
+
+/// A probe catches up this many neighbours at once, as a register costs no more than one lane.
+const PROBE_SLOTS: usize = 16;
+
+/// A few untouched entities, caught up.
+#[derive(Default)]
+pub(super) struct Probe {
+    block: Option<Block>,
+    /// The first slot that it holds, and the time: a tick, whether that has begun, and its sweeps.
+    holds: Option<(usize, u64, bool, usize)>,
+}
+
+impl Probe {
+    pub fn forget(&mut self) {
+        self.holds = None;
+    }
+}
+
+/// One thing that happens to an untouched entity.
+enum Advance<'a> {
+    BeginTick,
+    Sweep(&'a HookInfo, &'a SweepEnv<'a>),
+}
+
+impl Context {
+    /// Gives what has happened to the untouched entities of a table since the latest keyframe.
+    fn each_advance(&self, history: &History, table: usize, mut advance: impl FnMut(Advance<'_>)) {
+        let since = history.keyframes[history.keyframe_before(self.tick)].tick;
+        let begun = self.tick + u64::from(self.moment == Moment::Tick);
+        for tick in since..begun {
+            advance(Advance::BeginTick);
+            let sweeps = if tick == self.tick {
+                history.sweeps_done
+            } else {
+                2
+            };
+            let phases = &[Phase::PrePhysics, Phase::PostPhysics][..sweeps];
+            for hook in self
+                .registry
+                .hooks
+                .iter()
+                .filter(|hook| hook.table() == table && phases.contains(&hook.phase))
+            {
+                advance(Advance::Sweep(
+                    hook,
+                    &self.sweep_env(hook, tick, &history.record(tick).shared),
+                ));
+            }
+        }
+    }
+
+    /// A block and lane that hold the untouched entity at `at` as it is at the tick being replayed.
+    pub(super) fn probe<'a>(
+        &self,
+        history: &'a History,
+        (number, slot): (usize, usize),
+    ) -> (Ref<'a, Block>, usize) {
+        let (table, cell) = (&self.store.tables[number], &history.scratch[number].probe);
+        let first = slot - slot % PROBE_SLOTS;
+        let wanted = Some((
+            first,
+            self.tick,
+            self.moment == Moment::Tick,
+            history.sweeps_done,
+        ));
+        if cell.borrow().holds != wanted {
+            let probe = &mut *cell.borrow_mut();
+            let block = probe
+                .block
+                .get_or_insert_with(|| Block::new(table.info.words));
+            let (at, lanes) = (
+                first / BLOCK_SLOTS,
+                first % BLOCK_SLOTS..first % BLOCK_SLOTS + PROBE_SLOTS,
+            );
+            let image = &history.keyframes[history.keyframe_before(self.tick)].images[number];
+            for column in 0..table.info.words {
+                let page = history.pages.get(image.column(table, at, column));
+                block.words_mut()[offset(column)..][..PROBE_SLOTS]
+                    .copy_from_slice(&page[lanes.clone()]);
+            }
+            for (slot, words) in image
+                .patches(table.info.words)
+                .filter(|(slot, _)| slot - slot % PROBE_SLOTS == first)
+            {
+                block.put_words(slot - first, words);
+            }
+            for (own, lane) in lanes.enumerate() {
+                copy_shape(&table.blocks[at], lane, block, own);
+                // A touched neighbour's hooks must not run on a state that it never had.
+                if history.scratch[number].row_of(first + own).is_some() {
+                    block.state.enabled.set(own, false);
+                }
+            }
+            self.each_advance(history, number, |advance| match advance {
+                Advance::BeginTick => block.dirt.this_tick = Plane::EMPTY,
+                Advance::Sweep(hook, env) => hook.run_on(block, hook.willing(block), env),
+            });
+            block.commands.clear();
+            probe.holds = wanted;
+        }
+        let block = Ref::map(cell.borrow(), |probe| {
+            probe
+                .block
+                .as_ref()
+                .expect("the probe has just been filled")
+        });
+        (block, slot - first)
+    }
+
+    /// Brings a table that a replay is patching to the tick being replayed, to run whole from there.
+    pub(super) fn make_whole(&mut self, number: usize) {
+        self.note_sightings(number);
+        let Some(mut history) = self.history.take() else {
+            return;
+        };
+        let History {
+            scratch,
+            keyframes,
+            pages,
+            ..
+        } = &mut *history;
+        let image = &keyframes
+            [keyframes.partition_point(|keyframe| keyframe.tick <= self.tick) - 1]
+            .images[number];
+        let (scratch, table) = (&mut scratch[number], &mut self.store.tables[number]);
+        scratch.gather(table);
+        for at in 0..table.blocks.len() {
+            for column in (0..table.info.words).filter(|column| !table.info.is_local(*column)) {
+                let page = pages.get(image.column(table, at, column));
+                table.blocks[at].overwrite(column, page);
+            }
+        }
+        image.patch_into(table, |slot| scratch.row_of(slot).is_none());
+
+        let mut touched = vec![Plane::EMPTY; table.blocks.len()];
+        scratch
+            .slots
+            .iter()
+            .for_each(|slot| touched[*slot as usize / BLOCK_SLOTS].set(*slot as usize, true));
+        let (mut blocks, pool) = (std::mem::take(&mut table.blocks), &self.pool);
+        self.each_advance(&history, number, |advance| match advance {
+            Advance::BeginTick => blocks
+                .iter_mut()
+                .for_each(|block| block.dirt.this_tick = Plane::EMPTY),
+            Advance::Sweep(hook, env) => pool.for_each_mut(&mut blocks, |at, block| {
+                let mut lanes = hook.willing(block);
+                lanes.remove(&touched[at]);
+                hook.run_on(block, lanes, env);
+                block.commands.clear();
+            }),
+        });
+        self.store.tables[number].blocks = blocks;
+        history.scratch[number].scatter(&mut self.store.tables[number]);
+        self.history = Some(history);
+    }
+}

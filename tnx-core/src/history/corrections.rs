@@ -1,0 +1,145 @@
+//! How far a replay has moved what was on screen, so that the renderer can ease it over.
+
+use crate::schema::Moment;
+use crate::storage::BLOCK_SLOTS;
+use crate::{Context, Transform};
+
+/// A drawn entity as it was before a replay.
+pub(super) struct Sighting {
+    at: (usize, usize),
+    generation: u32,
+    rank: Option<u32>,
+    transform: Transform,
+    warped: bool,
+}
+
+/// An entity that a replay has moved.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Correction {
+    /// Its table and slot.
+    pub at: (usize, usize),
+    pub generation: u32,
+    /// Where it was at the present tick before the replay, and where it is now.
+    pub mispredicted: Transform,
+    pub corrected: Transform,
+}
+
+impl Context {
+    /// The transform in a slot, as its table has it, if anyone may be looking at that.
+    fn sight(&self, at: (usize, usize), column: usize) -> Option<Sighting> {
+        let (table, lane) = (&self.store.tables[at.0], at.1 % BLOCK_SLOTS);
+        let block = table
+            .blocks
+            .get(at.1 / BLOCK_SLOTS)
+            .filter(|block| block.state.enabled.get(lane))?;
+        Some(Sighting {
+            at,
+            generation: block.identity(lane).1,
+            rank: block.rank,
+            transform: block.read(table.info, column, lane, Moment::Between),
+            warped: block.dirt.warped.get(lane),
+        })
+    }
+
+    fn watched_column(&self, table: usize) -> Option<usize> {
+        let table = self.store.is_watched.then(|| &self.store.tables[table])?;
+        Some(
+            table
+                .info
+                .drawn_columns()
+                .filter(|_| table.is_simulated())?
+                .0,
+        )
+    }
+
+    /// Before a replay: notes every drawn entity that it is known to run.
+    pub(super) fn begin_sightings(&mut self) {
+        for table in 0..self.store.tables.len() {
+            let Some(column) = self.watched_column(table) else {
+                continue;
+            };
+            if self.is_patching(table) {
+                let slots = std::mem::take(&mut self.history_mut().scratch[table].slots);
+                self.add_sightings(|this, list| {
+                    list.extend(
+                        slots
+                            .iter()
+                            .filter_map(|slot| this.sight((table, *slot as usize), column)),
+                    )
+                });
+                self.history_mut().scratch[table].slots = slots;
+            } else {
+                self.note_sightings(table);
+            }
+        }
+    }
+
+    /// Notes the entities of a table that are not in its scratch, whose words are still the present's.
+    pub(super) fn note_sightings(&mut self, table: usize) {
+        if let Some(column) = self.watched_column(table) {
+            self.add_sightings(|this, list| {
+                let untouched = this.store.tables[table]
+                    .slots()
+                    .filter(|slot| !this.has_row((table, *slot)));
+                list.extend(untouched.filter_map(|slot| this.sight((table, slot), column)));
+            });
+        }
+    }
+
+    /// Notes one entity, unless it is in its table's scratch.
+    pub(super) fn note_sighting(&mut self, at: (usize, usize)) {
+        if let Some(column) = self.watched_column(at.0).filter(|_| !self.has_row(at)) {
+            self.add_sightings(|this, list| list.extend(this.sight(at, column)));
+        }
+    }
+
+    fn has_row(&self, (table, slot): (usize, usize)) -> bool {
+        self.history
+            .as_ref()
+            .is_some_and(|history| history.scratch[table].row_of(slot).is_some())
+    }
+
+    fn add_sightings(&mut self, add: impl FnOnce(&Self, &mut Vec<Sighting>)) {
+        let mut sightings = std::mem::take(&mut self.history_mut().sightings);
+        add(self, &mut sightings);
+        self.history_mut().sightings = sightings;
+    }
+
+    /// After a replay: an entity that is still there has not been spawned anew for the viewer, and
+    /// any distance from where it was is a correction.
+    pub(super) fn end_sightings(&mut self) {
+        let mut sightings = std::mem::take(&mut self.history_mut().sightings);
+        let mut column = (usize::MAX, 0);
+        for before in sightings.drain(..) {
+            if column.0 != before.at.0 {
+                column = (
+                    before.at.0,
+                    self.watched_column(before.at.0).unwrap_or_default(),
+                );
+            }
+            let now = self.sight(before.at, column.1);
+            let Some(now) =
+                now.filter(|now| (now.generation, now.rank) == (before.generation, before.rank))
+            else {
+                continue;
+            };
+            let (table, slot) = now.at;
+            self.store.tables[table].blocks[slot / BLOCK_SLOTS]
+                .dirt
+                .warped
+                .set(slot, before.warped);
+            // With no frame taking them, they would pile up.
+            let has_room = self.store.corrections.len() < 2 * self.store.budgets[1].live;
+            if now.transform != before.transform && !before.warped && has_room {
+                let (mispredicted, corrected) = (before.transform, now.transform);
+                self.store.corrections.push(Correction {
+                    at: now.at,
+                    generation: now.generation,
+                    mispredicted,
+                    corrected,
+                });
+            }
+        }
+        self.history_mut().sightings = sightings;
+    }
+}

@@ -1,0 +1,308 @@
+//! Calls made between steps, kept as what they changed so that a replay can repeat them.
+//!
+//! A closure cannot be kept, so a write is found by comparing its target with a copy from before.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::construct::ConstructKey;
+use crate::grid::Cells;
+use crate::schema::Moment;
+use crate::storage::BLOCK_SLOTS;
+use crate::{Context, EntityId, Flags, Rng, Transform};
+
+pub(crate) enum Call {
+    Spawn {
+        entity: EntityId,
+        enabled: bool,
+        words: Box<[u32]>,
+    },
+    Despawn(EntityId),
+    Write {
+        entity: EntityId,
+        column: usize,
+        word: u32,
+    },
+    SetFlags {
+        entity: EntityId,
+        flags: Flags,
+        on: bool,
+    },
+    Attach {
+        child: EntityId,
+        to: Option<(EntityId, Transform)>,
+    },
+    Share {
+        kind: usize,
+        words: Box<[u32]>,
+    },
+    ShareGrid {
+        kind: usize,
+        grid: Option<Arc<Cells>>,
+    },
+    Emit {
+        kind: usize,
+        words: Box<[u32]>,
+    },
+    Create(ConstructKey),
+    Destroy(ConstructKey),
+    /// The fields that changed, by their place in the construct.
+    SetFields {
+        construct: ConstructKey,
+        fields: Vec<(usize, Vec<u32>)>,
+    },
+    SetRng(Rng),
+}
+
+/// The targets of this gap's calls, as they were before.
+#[derive(Default)]
+pub(super) struct Journal {
+    /// Where each entity's row starts in `rows`.
+    entities: BTreeMap<EntityId, usize>,
+    rows: Vec<u32>,
+    constructs: BTreeMap<ConstructKey, Vec<Vec<u32>>>,
+    grids: Vec<usize>,
+    pub rng: Option<Rng>,
+    /// Set inside a call that is kept whole, whose writes it will repeat by itself.
+    paused: bool,
+}
+
+/// The names that a replay has given to what the calls spawned and created, where they differ.
+#[derive(Default)]
+pub(super) struct Renames {
+    entities: BTreeMap<EntityId, EntityId>,
+    constructs: BTreeMap<ConstructKey, ConstructKey>,
+}
+
+fn rename<K: Copy + Ord>(names: &BTreeMap<K, K>, name: &mut K) -> K {
+    *name = names.get(name).copied().unwrap_or(*name);
+    *name
+}
+
+fn note_name<K: Copy + Ord>(names: &mut BTreeMap<K, K>, name: &mut K, new: K) {
+    if *name != new {
+        names.insert(std::mem::replace(name, new), new);
+    }
+}
+
+impl Context {
+    /// The journal, if calls are being kept now. Before the first keyframe there is no need.
+    fn journal(&mut self) -> Option<&mut Journal> {
+        let history = self.history.as_deref_mut()?;
+        let keeps =
+            self.moment == Moment::Between && !history.replaying && !history.keyframes.is_empty();
+        (keeps && !history.journal.paused && !history.record(self.tick).opaque)
+            .then_some(&mut history.journal)
+    }
+
+    /// Keeps a call that has changed simulation state, if it was made between steps.
+    #[inline]
+    pub(crate) fn keep_call(&mut self, call: impl FnOnce(&Self) -> Call) {
+        if self.history.is_some() && self.journal().is_some() {
+            let (call, tick) = (call(self), self.tick);
+            self.history_mut().record_mut(tick).calls.push(call);
+        }
+    }
+
+    /// Does `work`, and keeps `call` in place of the writes that it makes.
+    pub(crate) fn keep_whole_call(&mut self, call: Option<Call>, work: impl FnOnce(&mut Self)) {
+        let Some(call) = call.filter(|_| self.journal().is_some()) else {
+            return work(self);
+        };
+        self.keep_writes();
+        self.keep_call(|_| call);
+        self.history_mut().journal.paused = true;
+        work(self);
+        self.history_mut().journal.paused = false;
+    }
+
+    /// Makes this gap's calls unrepeatable: a rollback can reach the ticks on both sides of them,
+    /// but no correction can come before them.
+    pub(crate) fn keep_opaque_call(&mut self) {
+        let tick = self.tick;
+        if let Some(history) = &mut self.history {
+            history.record_mut(tick).opaque = true;
+        }
+    }
+
+    /// Remembers an entity that is about to be written.
+    pub(super) fn watch_entity(&mut self, (table, slot): (usize, usize)) {
+        if self.journal().is_none() {
+            return;
+        }
+        let (table, Some(history)) = (&self.store.tables[table], &mut self.history) else {
+            return;
+        };
+        let Journal { entities, rows, .. } = &mut history.journal;
+        entities.entry(table.entity_at(slot)).or_insert_with(|| {
+            let start = rows.len();
+            rows.resize(start + table.info.words, 0);
+            table.blocks[slot / BLOCK_SLOTS].read_words(slot % BLOCK_SLOTS, &mut rows[start..]);
+            start
+        });
+    }
+
+    /// Remembers a construct that is about to be called, or with `created` one that is new.
+    pub(crate) fn watch_construct(&mut self, construct: ConstructKey, created: bool) {
+        if self
+            .journal()
+            .is_some_and(|journal| !journal.constructs.contains_key(&construct))
+        {
+            let fields = if created {
+                Vec::new()
+            } else {
+                self.constructs.fields(construct)
+            };
+            self.history_mut()
+                .journal
+                .constructs
+                .insert(construct, fields);
+        }
+    }
+
+    /// Remembers that a type's grid is about to be replaced.
+    pub(crate) fn watch_grid(&mut self, kind: usize) {
+        if let Some(journal) = self
+            .journal()
+            .filter(|journal| !journal.grids.contains(&kind))
+        {
+            journal.grids.push(kind);
+        }
+    }
+
+    fn keep_writes(&mut self) {
+        let journal = &mut self.history_mut().journal;
+        let (entities, mut rows) = (
+            std::mem::take(&mut journal.entities),
+            std::mem::take(&mut journal.rows),
+        );
+        for (entity, start) in entities {
+            let Ok(at) = self.locate_any(entity) else {
+                continue;
+            };
+            let info = self.store.tables[at.0].info;
+            for column in (0..info.words).filter(|column| !info.is_local(*column)) {
+                let word = self.block(at).word(column, at.1 % BLOCK_SLOTS);
+                if word != rows[start + column] {
+                    self.keep_call(|_| Call::Write {
+                        entity,
+                        column,
+                        word,
+                    });
+                }
+            }
+        }
+        rows.clear();
+        self.history_mut().journal.rows = rows;
+    }
+
+    /// Turns all that is being watched into calls.
+    pub(super) fn close_journal(&mut self) {
+        let rng = self.rng;
+        let journal = &mut self.history_mut().journal;
+        let (constructs, grids) = (
+            std::mem::take(&mut journal.constructs),
+            std::mem::take(&mut journal.grids),
+        );
+        if journal.rng.replace(rng) != Some(rng) {
+            self.keep_call(|_| Call::SetRng(rng));
+        }
+        self.keep_writes();
+        for (construct, before) in constructs {
+            let mut fields: Vec<_> = self
+                .constructs
+                .fields(construct)
+                .into_iter()
+                .enumerate()
+                .collect();
+            fields.retain(|(at, words)| before.get(*at) != Some(words));
+            if !fields.is_empty() {
+                self.keep_call(|_| Call::SetFields { construct, fields });
+            }
+        }
+        for kind in grids {
+            self.keep_call(|this| Call::ShareGrid {
+                kind,
+                grid: this.shared.values[kind].grids.latest().cloned(),
+            });
+        }
+    }
+
+    /// Repeats the calls before this tick. One that fails now, as its target is gone, does nothing.
+    pub(super) fn repeat_calls(&mut self, renames: &mut Renames) {
+        let tick = self.tick;
+        let record = self.history_mut().record_mut(tick);
+        record.touched.clear();
+        let mut calls = std::mem::take(&mut record.calls);
+        for call in &mut calls {
+            self.repeat(call, renames);
+        }
+        self.history_mut().record_mut(tick).calls = calls;
+    }
+
+    fn repeat(&mut self, call: &mut Call, renames: &mut Renames) -> Option<()> {
+        let Renames {
+            entities,
+            constructs,
+        } = renames;
+        match call {
+            Call::Spawn {
+                entity,
+                enabled,
+                words,
+            } => {
+                let spawned = self
+                    .spawn_words(self.store.table_by_key(entity.key)?, words, *enabled)
+                    .ok()?;
+                note_name(entities, entity, spawned);
+            }
+            Call::Despawn(entity) => self.despawn(rename(entities, entity)).ok()?,
+            Call::Write {
+                entity,
+                column,
+                word,
+            } => {
+                let at = self.locate_any(rename(entities, entity)).ok()?;
+                self.block_mut(at)
+                    .write_word(*column, at.1 % BLOCK_SLOTS, *word);
+            }
+            Call::SetFlags { entity, flags, on } => {
+                let at = self.locate_remains(rename(entities, entity))?;
+                self.write_flags(at, *flags, *on);
+            }
+            Call::Attach {
+                child,
+                to: Some((parent, offset)),
+            } => {
+                self.attach(rename(entities, child), rename(entities, parent), *offset)
+                    .ok()?;
+            }
+            Call::Attach { child, to: None } => self.detach(rename(entities, child)).ok()?,
+            Call::Share { kind, words } => self.share_words(*kind, |put| {
+                words
+                    .iter()
+                    .enumerate()
+                    .for_each(|(at, word)| put(at, *word))
+            }),
+            Call::ShareGrid { kind, grid } => {
+                let due = self.due_tick(*kind);
+                *self.shared.values[*kind].grids.place(due, self.tick) = grid.clone();
+            }
+            Call::Emit { kind, words } => self.events.simulated[*kind].push(words),
+            Call::Create(construct) => {
+                let created = self.constructs.add_named_blank(construct.0, self.tick)?;
+                note_name(constructs, construct, created);
+            }
+            Call::Destroy(construct) => self
+                .constructs
+                .discard(rename(constructs, construct), self.tick)?,
+            Call::SetFields { construct, fields } => {
+                let construct = rename(constructs, construct);
+                self.constructs
+                    .set_fields(construct, fields, |mut view| rename(entities, &mut view))?;
+            }
+            Call::SetRng(rng) => self.rng = *rng,
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,168 @@
+//! All simulation state, as a step found it.
+
+use std::sync::Arc;
+
+use super::History;
+use super::image::{Extent, Image};
+use super::pages::Pages;
+use crate::schema::Registry;
+use crate::spatial::Index;
+use crate::world::{EventList, Links, SharedValues};
+use crate::{Context, Inputs, Rng};
+
+pub(super) struct Keyframe {
+    pub tick: u64,
+    /// By table. Those of local tables stay empty.
+    pub images: Vec<Image>,
+    indices: Vec<Option<Index>>,
+    constructs: Vec<u32>,
+    rng: Rng,
+    shared: SharedValues,
+    events: Vec<EventList>,
+    inputs: Inputs,
+    links: Arc<Links>,
+}
+
+impl Keyframe {
+    fn new(registry: &Registry) -> Self {
+        Self {
+            tick: 0,
+            images: registry.entities.iter().map(|_| Image::default()).collect(),
+            indices: Vec::new(),
+            constructs: Vec::new(),
+            rng: Rng::new(0),
+            shared: SharedValues::new(registry),
+            events: vec![EventList::default(); registry.events.len()],
+            inputs: Inputs::default(),
+            links: Arc::default(),
+        }
+    }
+
+    pub fn release(&mut self, pages: &mut Pages) {
+        self.images
+            .iter_mut()
+            .for_each(|image| image.release(pages));
+        self.indices.clear();
+    }
+
+    /// Its bytes, apart from its pages.
+    pub fn bytes(&self) -> usize {
+        self.images.iter().map(Image::bytes).sum::<usize>() + size_of_val(&self.constructs[..])
+    }
+}
+
+impl History {
+    /// Adds a keyframe of the present.
+    pub(super) fn push_keyframe(&mut self, context: &Context) {
+        let keyframe = self
+            .spare_keyframes
+            .pop()
+            .unwrap_or_else(|| Keyframe::new(context.registry));
+        self.keyframes.push_back(keyframe);
+        self.capture(self.keyframes.len() - 1, context);
+    }
+
+    /// Makes keyframe number `at` the present. Of a table that a replay is patching, it takes only
+    /// the shape and the touched rows, since the others are the same in both timelines.
+    pub(super) fn capture(&mut self, at: usize, context: &Context) {
+        let links = &context.attachments.simulated;
+        let earlier = at
+            .checked_sub(1)
+            .map(|earlier| &self.keyframes[earlier].links);
+        let links = earlier
+            .filter(|earlier| ***earlier == *links)
+            .map_or_else(|| Arc::new(links.clone()), Arc::clone);
+
+        let keyframe = &mut self.keyframes[at];
+        for (number, table) in context.simulated_tables() {
+            let (image, scratch) = (&mut keyframe.images[number], &self.scratch[number]);
+            let extent = if scratch.in_use {
+                Extent::Shape
+            } else {
+                Extent::Whole
+            };
+            image.capture(table, &mut self.mirrors[number], &mut self.pages, extent);
+            if scratch.in_use {
+                scratch.patch(table, image);
+            }
+        }
+        keyframe.tick = context.tick;
+        context.copy_indices(&mut keyframe.indices);
+        keyframe.constructs.clear();
+        context
+            .constructs
+            .encode(context.tick, &mut keyframe.constructs);
+        keyframe.rng = context.rng;
+        keyframe.shared.copy_from(&context.shared);
+        keyframe
+            .events
+            .iter_mut()
+            .zip(&context.events.simulated)
+            .for_each(|(own, list)| own.copy_from(list));
+        keyframe.inputs.copy_from(&context.inputs);
+        keyframe.links = links;
+    }
+
+    /// Makes the present keyframe number `at`. A table that is to be patched gets only its shape.
+    pub(super) fn restore(&mut self, at: usize, context: &mut Context) {
+        let keyframe = &self.keyframes[at];
+        for (number, image) in keyframe.images.iter().enumerate() {
+            if !context.store.tables[number].is_simulated() {
+                continue;
+            }
+            let extent = if self.scratch[number].in_use {
+                Extent::Shape
+            } else {
+                Extent::Whole
+            };
+            image.restore(
+                &mut context.store,
+                number,
+                &mut self.mirrors[number],
+                &mut self.pages,
+                extent,
+            );
+            if let Some(index) = &keyframe.indices[number] {
+                context.spatial.set_index(number, index.clone());
+            }
+        }
+        context.tick = keyframe.tick;
+        let decoded = context.constructs.decode(&keyframe.constructs);
+        decoded.expect("a keyframe holds what these constructs encoded");
+        context.rng = keyframe.rng;
+        context.shared.copy_from(&keyframe.shared);
+        context
+            .events
+            .simulated
+            .iter_mut()
+            .zip(&keyframe.events)
+            .for_each(|(list, own)| list.copy_from(own));
+        context.inputs.copy_from(&keyframe.inputs);
+        if context.attachments.simulated != *keyframe.links {
+            context.attachments.simulated = Links::clone(&keyframe.links);
+        }
+    }
+}
+
+impl Context {
+    /// The tables that are simulation state, with their numbers.
+    pub(crate) fn simulated_tables(&self) -> impl Iterator<Item = (usize, &crate::storage::Table)> {
+        self.store
+            .tables
+            .iter()
+            .enumerate()
+            .filter(|(_, table)| table.is_simulated())
+    }
+
+    /// Fills `indices` with each simulated table's spatial index.
+    pub(super) fn copy_indices(&self, indices: &mut Vec<Option<Index>>) {
+        let tables = self.store.tables.iter().enumerate();
+        indices.clear();
+        indices.extend(tables.map(|(number, table)| {
+            self.spatial
+                .index(number)
+                .filter(|_| table.is_simulated())
+                .cloned()
+        }));
+    }
+}

@@ -1,0 +1,176 @@
+//! Drives a replay: chooses how each table takes part, restores a keyframe, and runs the ticks again.
+
+use super::journal::Renames;
+use super::{History, Replayed};
+use crate::Context;
+
+/// A table of at most this many entities runs whole: patching would cost more.
+const ALWAYS_WHOLE: usize = 256;
+/// So does one in which more than one entity in this many is touched.
+const WHOLE_FROM_SHARE: usize = 4;
+
+/// What a replay is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// To stop at a past tick.
+    Rollback,
+    /// To reach the present again, running only what may differ.
+    Correction,
+    /// To reach the present again, running everything.
+    FullCorrection,
+}
+
+impl Context {
+    /// Runs the ticks from the keyframe at or before `from` until `until`. `observe` sees the world
+    /// as each later step finds it.
+    pub(crate) fn replay(
+        &mut self,
+        from: u64,
+        until: u64,
+        purpose: Purpose,
+        observe: &mut dyn FnMut(&Self),
+    ) -> Replayed {
+        self.close_journal();
+        let history = self.history_mut();
+        let mut keyframe = history.keyframe_before(from);
+        let start = history.keyframes[keyframe].tick;
+        if purpose == Purpose::Correction {
+            self.choose_patches(start);
+        }
+        if purpose != Purpose::Rollback {
+            self.begin_sightings();
+        }
+        self.rewind(keyframe);
+
+        let (mut renames, mut entities) = (Renames::default(), 0);
+        while self.tick < until {
+            self.run_tick();
+            self.repeat_calls(&mut renames);
+            let Some(mut history) = self.history.take() else {
+                break;
+            };
+            if history
+                .keyframes
+                .get(keyframe + 1)
+                .is_some_and(|next| next.tick == self.tick)
+            {
+                keyframe += 1;
+                history.gather_all(self);
+                history.capture(keyframe, self);
+            }
+            self.history = Some(history);
+            observe(self);
+        }
+
+        let Some(mut history) = self.history.take() else {
+            return Replayed::default();
+        };
+        history.gather_all(self);
+        for (scratch, table) in history
+            .scratch
+            .iter_mut()
+            .zip(&mut self.store.tables)
+            .filter(|(_, table)| table.is_simulated())
+        {
+            entities += if scratch.in_use {
+                scratch.slots.len()
+            } else {
+                table.live
+            };
+            if scratch.in_use {
+                scratch.recall_changes(table);
+                scratch.scatter(table);
+            }
+        }
+        history.replaying = false;
+        history.journal.rng = Some(self.rng);
+        self.history = Some(history);
+        self.end_sightings();
+        Replayed {
+            ticks: until - start,
+            entities,
+        }
+    }
+
+    /// Starts patching each table in which few entities have been touched since `start`.
+    fn choose_patches(&mut self, start: u64) {
+        let (now, Some(history)) = (self.tick, self.history.as_deref_mut()) else {
+            return;
+        };
+        let History {
+            scratch,
+            scanned_until,
+            records,
+            ..
+        } = history;
+        for (number, table) in self.store.tables.iter().enumerate() {
+            scratch[number].in_use = table.is_simulated()
+                && table.live > ALWAYS_WHOLE
+                && scanned_until[number].get() <= start;
+        }
+        let records = records
+            .iter()
+            .filter(|record| (start..=now).contains(&record.tick));
+        for (table, slot) in records
+            .flat_map(|record| &record.touched)
+            .map(|(table, slot)| (*table as usize, *slot as usize))
+        {
+            let (scratch, table) = (&mut scratch[table], &self.store.tables[table]);
+            if scratch.in_use {
+                scratch.add(slot, table.info.words);
+                if scratch.slots.len() * WHOLE_FROM_SHARE > table.live {
+                    scratch.clear();
+                }
+            }
+        }
+        for (scratch, table) in scratch
+            .iter_mut()
+            .zip(&self.store.tables)
+            .filter(|(scratch, _)| scratch.in_use)
+        {
+            scratch.remember_changes(table);
+        }
+    }
+
+    fn rewind(&mut self, keyframe: usize) {
+        let Some(mut history) = self.history.take() else {
+            return;
+        };
+        // Local handles take their generations from the tick too, which is about to repeat.
+        for table in self
+            .store
+            .tables
+            .iter_mut()
+            .filter(|table| !table.is_simulated())
+        {
+            table.generation_floor = table.generation_floor.max(self.tick + 1);
+        }
+        history.restore(keyframe, self);
+        for (number, scratch) in history
+            .scratch
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, scratch)| scratch.in_use)
+        {
+            scratch.fill(
+                &self.store.tables[number],
+                &history.keyframes[keyframe].images[number],
+                &history.pages,
+            );
+        }
+        // The keyframe holds this tick's calls, so they are not repeated, and their touches stand.
+        let record = history.record_mut(self.tick);
+        record.touched.truncate(record.touched_by_calls);
+        history.replaying = true;
+        self.history = Some(history);
+    }
+}
+
+impl History {
+    fn gather_all(&mut self, context: &Context) {
+        self.scratch
+            .iter_mut()
+            .zip(&context.store.tables)
+            .for_each(|(scratch, table)| scratch.gather(table));
+    }
+}

@@ -1,0 +1,153 @@
+//! The calls that take a world back in time.
+
+use super::replay::Purpose;
+use crate::{Error, Input, Result, World};
+
+/// What a correction cost.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Replayed {
+    /// The ticks that ran again, from the keyframe on. It is 0 if no input differed.
+    pub ticks: u64,
+    /// The entities that ran again. The others could not have been affected.
+    pub entities: usize,
+}
+
+impl World {
+    /// The earliest tick that a rollback or a correction can reach. Without history it is the present.
+    pub fn earliest_tick(&self) -> u64 {
+        self.history
+            .as_ref()
+            .map_or(self.tick(), |history| history.horizon)
+    }
+
+    /// The bytes of entities, constructs and records that history holds. It is 0 without rollback.
+    pub fn history_bytes(&self) -> usize {
+        self.history.as_ref().map_or(0, |history| {
+            let keyframes = history.keyframes.iter().map(|keyframe| keyframe.bytes());
+            history.pages.bytes()
+                + keyframes
+                    .chain(history.records.iter().map(|record| record.bytes()))
+                    .sum::<usize>()
+        })
+    }
+
+    fn check_reach(&self, tick: u64, latest: u64) -> Result<()> {
+        let earliest = self.earliest_tick();
+        let reason = match &self.history {
+            _ if (earliest..latest).contains(&tick) => return Ok(()),
+            _ if tick >= latest => format!("it has not run yet: the next tick is {}", self.tick()),
+            None => "this world keeps no history: build it with `rollback(ticks)`".to_owned(),
+            Some(history) => format!(
+                "the earliest is {earliest}, with a window of {} ticks",
+                history.window
+            ),
+        };
+        Err(Error::OutOfReach { tick, reason })
+    }
+
+    /// Returns to `tick`, as `step` found it: the calls made before that step are kept, and all that
+    /// came after is discarded. Local entities and local data stay as they are.
+    ///
+    /// # Errors
+    ///
+    /// If `tick` is in the future or outside the window. Nothing is changed then.
+    pub fn rollback_to(&mut self, tick: u64) -> Result<()> {
+        self.check_reach(tick, self.tick() + 1)?;
+        if tick == self.tick() {
+            return Ok(());
+        }
+        self.context
+            .replay(tick, tick, Purpose::Rollback, &mut |_| ());
+        let history = self.context.history_mut();
+        // The next step takes this tick's keyframe again, with any further calls in it.
+        while let Some(discarded) = history
+            .keyframes
+            .pop_back_if(|keyframe| keyframe.tick >= tick)
+        {
+            history.retire(discarded);
+        }
+        Ok(())
+    }
+
+    /// Replaces past input, each item being a tick, a player and that player's input then, and
+    /// replays to the present. The world is then as if it had had that input from the start.
+    ///
+    /// Only the entities that may have been affected run again.
+    ///
+    /// # Errors
+    ///
+    /// If a tick has not run, is outside the window or comes before the loading of a scene, or if
+    /// there is no such player. Nothing is changed then.
+    pub fn correct_inputs<I: Input>(
+        &mut self,
+        inputs: impl IntoIterator<Item = (u64, u32, I)>,
+    ) -> Result<Replayed> {
+        let encode = |(tick, player, input): (u64, u32, I)| {
+            Ok((tick, player, self.inputs.words_of(player, &input)?))
+        };
+        let corrections = inputs.into_iter().map(encode).collect::<Result<Vec<_>>>()?;
+        let Some(first) = corrections.iter().map(|(tick, ..)| *tick).min() else {
+            return Ok(Replayed::default());
+        };
+        corrections
+            .iter()
+            .try_for_each(|(tick, ..)| self.check_reach(*tick, self.tick()))?;
+        self.check_repeatable(first)?;
+
+        let (now, width, history) = (self.tick(), self.inputs.width(), self.context.history_mut());
+        let mut from = now;
+        for (tick, player, words) in corrections {
+            let kept = &mut history.record_mut(tick).inputs[player as usize * width..][..width];
+            if *kept != words[..width] {
+                kept.copy_from_slice(&words[..width]);
+                from = from.min(tick);
+            }
+        }
+        if from == now {
+            return Ok(Replayed::default());
+        }
+        Ok(self
+            .context
+            .replay(from, now, Purpose::Correction, &mut |_| ()))
+    }
+
+    /// Fails if a replay from `tick` would cross calls that cannot be repeated.
+    pub(crate) fn check_repeatable(&self, tick: u64) -> Result<()> {
+        let opaque = |later: &u64| {
+            self.history
+                .as_ref()
+                .is_some_and(|history| history.record(*later).opaque)
+        };
+        match (tick + 1..=self.tick()).find(opaque) {
+            Some(later) => Err(Error::OutOfReach {
+                tick,
+                reason: format!("a scene was loaded at tick {later}, which no replay can cross"),
+            }),
+            None => Ok(()),
+        }
+    }
+
+    /// Runs every entity again from `tick`, with the same input: the oracle for a correction.
+    #[doc(hidden)]
+    pub fn replay_all_from(&mut self, tick: u64) -> Result<Replayed> {
+        self.check_reach(tick, self.tick())?;
+        self.check_repeatable(tick)?;
+        let now = self.tick();
+        Ok(self
+            .context
+            .replay(tick, now, Purpose::FullCorrection, &mut |_| ()))
+    }
+
+    /// Declares the ticks before `tick` final, without waiting for them to leave the window. Their
+    /// events are confirmed, and their memory is used again.
+    ///
+    /// # Errors
+    ///
+    /// If `tick` is in the future.
+    pub fn confirm(&mut self, tick: u64) -> Result<()> {
+        self.check_reach(tick.max(self.earliest_tick()), self.tick() + 1)?;
+        self.context.finalise_before(tick);
+        Ok(())
+    }
+}

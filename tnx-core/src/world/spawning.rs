@@ -1,0 +1,145 @@
+//! Spawns and despawns, from between steps, from constructs and from commands.
+
+use super::Context;
+use crate::construct::encode_field;
+use crate::history::Call;
+use crate::schema::Moment;
+use crate::{Entity, EntityId, Handle, Result};
+
+impl Context {
+    /// Spawns an entity. It is Alive at once, and Active from the next tick.
+    ///
+    /// # Errors
+    ///
+    /// If the world is full.
+    #[inline]
+    pub fn spawn<E: Entity>(&mut self, entity: E) -> Result<Handle<E>> {
+        self.spawn_typed(&entity, true)
+    }
+
+    /// Spawns an entity that stays only Alive, neither swept nor drawn, until
+    /// [`set_flags`](Self::set_flags) makes it Active.
+    ///
+    /// # Errors
+    ///
+    /// If the world is full.
+    pub fn spawn_inactive<E: Entity>(&mut self, entity: E) -> Result<Handle<E>> {
+        self.spawn_typed(&entity, false)
+    }
+
+    /// Whether a spawn needs no more than the lowest free slot.
+    #[inline(always)]
+    fn spawns_plainly(&self) -> bool {
+        self.history.is_none() && self.moment != Moment::Tick
+    }
+
+    #[inline(always)]
+    fn spawn_typed<E: Entity>(&mut self, entity: &E, enabled: bool) -> Result<Handle<E>> {
+        self.check_may("spawning", E::INFO)?;
+        if self.spawns_plainly() {
+            return self.store.spawn(entity, self.tick, enabled);
+        }
+        let mut words = std::mem::take(&mut self.encoded);
+        words.clear();
+        encode_field(entity, &mut words);
+        let spawned = self.spawn_words(E::slot().index(), &words, enabled);
+        self.encoded = words;
+        spawned.map(|entity| Handle::new(entity.id, entity.generation))
+    }
+
+    /// Spawns an entity of any type from its words, for the running construct if there is one.
+    pub(crate) fn spawn_words(
+        &mut self,
+        table: usize,
+        words: &[u32],
+        enabled: bool,
+    ) -> Result<EntityId> {
+        self.spawn_for(self.constructs.running_name(), table, words, enabled)
+    }
+
+    /// Spawns for `spawner`, which is any number that names an entity or a construct.
+    pub(super) fn spawn_for(
+        &mut self,
+        spawner: u64,
+        table: usize,
+        words: &[u32],
+        enabled: bool,
+    ) -> Result<EntityId> {
+        let entity = match (self.store.tables[table].is_simulated(), self.moment) {
+            (false, Moment::Tick) => return self.spawn_local_once(spawner, table, words, enabled),
+            (false, _) => return self.store.spawn_words(table, words, self.tick, enabled),
+            (true, Moment::Tick) => self
+                .store
+                .spawn_in_tick(spawner, table, words, self.tick, enabled)?,
+            (true, _) => self.store.spawn_words(table, words, self.tick, enabled)?,
+        };
+        if self.history.is_some() {
+            self.touch_spawned((table, entity.id as usize));
+            self.keep_call(|_| Call::Spawn {
+                entity,
+                enabled,
+                words: words.into(),
+            });
+        }
+        Ok(entity)
+    }
+
+    /// Spawns all of `entities`, and returns their handles in order.
+    ///
+    /// # Errors
+    ///
+    /// If they do not all fit, in which case none is spawned.
+    pub fn spawn_batch<E: Entity>(
+        &mut self,
+        entities: impl IntoIterator<Item = E>,
+    ) -> Result<Vec<Handle<E>>> {
+        self.check_may("spawning", E::INFO)?;
+        let entities = entities.into_iter();
+        self.store.check_room(E::INFO, entities.size_hint().0)?;
+        if !self.spawns_plainly() {
+            // These spawns cannot be taken back, so they are counted first.
+            let entities: Vec<E> = entities.take(self.store.room(E::INFO) + 1).collect();
+            self.store.check_room(E::INFO, entities.len())?;
+            return entities
+                .iter()
+                .map(|entity| self.spawn_typed(entity, true))
+                .collect();
+        }
+        let mut handles = Vec::with_capacity(entities.size_hint().0);
+        for entity in entities {
+            match self.store.spawn(&entity, self.tick, true) {
+                Ok(handle) => handles.push(handle),
+                Err(full) => {
+                    for handle in handles {
+                        self.store.unspawn(E::slot().index(), handle.id as usize);
+                    }
+                    return Err(full);
+                }
+            }
+        }
+        Ok(handles)
+    }
+
+    /// Despawns an entity. Its handle is stale at once, and its slot is a tombstone until the end
+    /// of the tick.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
+    #[inline]
+    pub fn despawn(&mut self, entity: impl Into<EntityId>) -> Result<()> {
+        let (table, slot) = self.locate_any(entity.into())?;
+        self.check_may("despawning", self.store.tables[table].info)?;
+        self.despawn_at((table, slot));
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn despawn_at(&mut self, (table, slot): (usize, usize)) {
+        if self.history.is_some() && self.store.tables[table].is_simulated() {
+            self.touch((table, slot));
+            self.keep_call(|this| Call::Despawn(this.store.tables[table].entity_at(slot)));
+        }
+        self.store.despawn(table, slot);
+    }
+}

@@ -1,0 +1,43 @@
+//! One tick, stage by stage. A replay runs the same code as a step.
+
+use super::{Context, PHYSICS_DIVISOR, Stage};
+use crate::construct::ConstructHook;
+use crate::schema::Moment;
+use crate::sweep::Phase;
+
+impl Context {
+    pub(crate) fn run_tick(&mut self) {
+        self.moment = Moment::Tick;
+        let is_boundary = self.tick.is_multiple_of(PHYSICS_DIVISOR);
+        for stage in Stage::PLAN {
+            match stage {
+                Stage::Begin => {
+                    self.store.begin_tick();
+                    self.record_beginning();
+                }
+                Stage::Boundary if is_boundary => self.pass_boundary(),
+                Stage::PhysicsStep if is_boundary => {
+                    self.run_constructs(ConstructHook::PhysicsStep)
+                }
+                Stage::Boundary | Stage::PhysicsStep => {}
+                Stage::Inputs => self.take_input(),
+                Stage::EntitiesPrePhysics => self.sweep_phase(Phase::PrePhysics),
+                Stage::ConstructsPrePhysics => self.run_constructs(ConstructHook::PrePhysics),
+                Stage::EntitiesPostPhysics => self.sweep_phase(Phase::PostPhysics),
+                Stage::ConstructsPostPhysics => self.run_constructs(ConstructHook::PostPhysics),
+                Stage::Attachments => self.follow_parents(),
+                Stage::Commands => {
+                    self.events.clear();
+                    self.apply_commands();
+                    self.events.deliver_pending();
+                    self.constructs.end_tick();
+                    self.store.reap(self.tick);
+                }
+            }
+        }
+        self.record_end();
+        self.tick += 1;
+        self.shared.advance(self.tick);
+        self.moment = Moment::Between;
+    }
+}
