@@ -6,8 +6,8 @@ pub use crate::lanes::Simd;
 pub use crate::{
     Angle, Color, ConstructId, Context, Data, Dt, EntityId, Field, FieldProxy, Fixed32, Fixed64,
     Flags, Group, Handle, Kernel, Look, Mesh, Owned, Quat, Scalar, Status, Tick, Tier, Transform,
-    Vec3, View, Wide, WideMask, Width, World, component, construct, entity, event, fx, shared,
-    wide,
+    Vec3, View, Wide, WideMask, Width, World, component, construct, entity, event, every, fx,
+    scalar, shared, wide,
 };
 pub use crate::{App, Axis, Button, Control, Frame, Input, InputEvent, input};
 pub use crate::{Grid, GridLayout, GridPlane, Hitbox, Timer};

@@ -12,7 +12,7 @@ agrees!(integer_operators_agree: Integers {
     fn pre_physics(&mut self) {
         let s = &mut self.s;
         s.a = (s.a * 3 - s.b) % 17 + s.a / 5;
-        s.bits = (s.bits << 3 | s.bits >> 29) ^ !(s.small as u32) & 0xff0f;
+        s.bits = (s.bits << 3 | s.bits >> 27) ^ !(s.small as u32) & 0xff0f;
         s.small = s.small.wrapping_mul(7).wrapping_add(1);
         s.short = (s.short / 3).saturating_sub(30_000);
         s.long = s.long / 7 + i64::from(s.a) * 1_000_003;

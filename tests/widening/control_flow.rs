@@ -177,3 +177,15 @@ agrees!(a_scalar_hook_may_use_any_rust: Anything {
         self.s.list.copy_from_slice(&sorted);
     }
 });
+
+agrees!(closures_of_option_methods_agree: Closures {
+    fn pre_physics(&mut self, tick: &Tick) {
+        let maybe = self.s.maybe;
+        self.s.flag = maybe.is_some_and(|n| n != 0 && 9 / n > 2) ^ maybe.is_none_or(|n| n < 0);
+        self.s.a = maybe.unwrap_or_else(|| tick.random_range(0, 9)) + maybe.map_or(7, |n| n * 2);
+        self.s.maybe = maybe.and_then(|n| (n != 0).then(|| 100 / n));
+        if maybe.unwrap_or(0) > 1 {
+            self.s.b = maybe.expect("it was checked");
+        }
+    }
+});

@@ -3,9 +3,12 @@
 #![forbid(unsafe_code)]
 
 mod arithmetic;
+mod borrows;
 mod commands;
+mod comparisons;
 mod control_flow;
 mod helpers;
 mod masking;
 mod oracle;
+mod order;
 mod state;

@@ -93,3 +93,21 @@ fn raw_names_privacy_docs_and_cfg_all_work() {
         Some(handle)
     );
 }
+
+#[test]
+fn declared_structs_print_and_compare_as_derived_ones_do() {
+    #[component(tier = Cold)]
+    struct Named {
+        r#type: i32,
+        on: bool,
+    }
+    #[event]
+    struct Numbered(u8, Option<i32>);
+
+    let named = |on| Named { r#type: 1, on };
+    assert_eq!(
+        format!("{:?} {:?}", named(true), Numbered(2, None)),
+        "Named { type: 1, on: true } Numbered(2, None)"
+    );
+    assert!(named(true) == named(true) && named(true) != named(false));
+}

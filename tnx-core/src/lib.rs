@@ -8,6 +8,7 @@ pub mod lanes;
 pub mod publish;
 
 mod builtin;
+mod checks;
 mod construct;
 mod digest;
 mod error;
@@ -48,6 +49,8 @@ pub use storage::{EntityCacheIndex, EntityId, Flags, Handle, Layout, Relocation}
 pub use sweep::Tick;
 pub use threads::{Pool, PoolError};
 pub use tnx_macros::input;
-pub use tnx_macros::{Data, Field, component, construct, entity, event, shared, wide};
+pub use tnx_macros::{
+    Data, Field, component, construct, entity, event, every, scalar, shared, wide,
+};
 pub use world::PHYSICS_DIVISOR;
 pub use world::{AsHandle, Context, Event, Notice, Shared, Stage, Status, World, WorldBuilder};

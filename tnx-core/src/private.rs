@@ -5,6 +5,7 @@ pub use std::ops::FnMut;
 
 pub use inventory::submit;
 
+pub use crate::checks::*;
 pub use crate::input::{ActionInfo, Binding, Codec, WordReader, WordWriter, codec};
 pub use tnx_macros::DeriveConstruct;
 
@@ -37,11 +38,6 @@ pub const fn lists(mut names: &[&str], name: &str) -> bool {
         names = rest;
     }
     false
-}
-
-/// Passes `hooks` on, if `C` is a construct.
-pub const fn is_construct<C: Construct>(hooks: Hooks) -> Hooks {
-    hooks
 }
 
 /// What a `#[local]` field needs, since snapshots and saves leave it out.

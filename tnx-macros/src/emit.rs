@@ -2,6 +2,8 @@
 
 use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
+use syn::spanned::Spanned;
 use syn::{Attribute, Ident};
 
 /// Like `quote!`, but the variables and labels in it can neither see nor hide the user's.
@@ -79,6 +81,18 @@ pub(crate) fn fail_if(span: Span, condition: &TokenStream, message: &str) -> Tok
     let message = message.replace('{', "{{").replace('}', "}}");
     let fail = quote::quote_spanned!(span=> ::core::panic!(#message));
     code!(const _: () = if #condition { #fail };)
+}
+
+/// A constant that compiles only if `ty` passes `check`, such as `is_field`.
+pub(crate) fn passes(check: &str, ty: &impl ToTokens) -> TokenStream {
+    let (p, check) = (private_at(ty.span()), Ident::new(check, ty.span()));
+    code_at!(ty.span() => #p::#check::<#ty>())
+}
+
+/// `ty`, for generated code: if it fails `check`, that is the only error about it.
+pub(crate) fn checked(check: &str, ty: &impl ToTokens) -> TokenStream {
+    let (p, passes) = (private_at(ty.span()), passes(check, ty));
+    code_at!(ty.span() => #p::Checked<#ty, { #passes }>)
 }
 
 /// Enters `ident` in the registry under `name`, as the given variant of `Kind`.

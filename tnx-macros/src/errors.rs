@@ -23,6 +23,18 @@ impl Errors {
         self.0.len()
     }
 
+    /// The last mistake again, as an expression that cannot compile. It is reported only once.
+    pub fn last(&self) -> Option<TokenStream> {
+        let error = self.0.last()?.clone().into_iter().next()?;
+        Some(error.into_compile_error())
+    }
+
+    /// The last mistake as a type, about whose uses the compiler reports nothing.
+    pub fn last_as_type(&self) -> TokenStream {
+        let (p, mistake) = (crate::emit::private(), self.last());
+        code!(#p::Checked<(), { #mistake }>)
+    }
+
     pub fn into_tokens(self) -> TokenStream {
         self.0
             .into_iter()

@@ -5,12 +5,13 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::format_ident;
+use syn::spanned::Spanned;
 use syn::{ImplItem, ImplItemFn, Item, ItemFn, ItemImpl};
 
-use crate::emit::{allow_lints, cfgs, private};
+use crate::emit::{allow_lints, cfgs, checked, private};
 use crate::errors::Errors;
 use crate::hooks::{check_inherent, take_attribute};
-use crate::widen::{Widened, function};
+use crate::widen::{Role, Widened, function};
 
 pub(crate) fn expand(item: TokenStream) -> TokenStream {
     let mut errors = Errors::default();
@@ -19,7 +20,8 @@ pub(crate) fn expand(item: TokenStream) -> TokenStream {
         Ok(Item::Fn(plain)) if plain.sig.receiver().is_none() => free_function(&plain, &mut errors),
         _ => match syn::parse2::<ImplItemFn>(item.clone()) {
             Ok(plain) => {
-                let wide = method(&plain, &mut errors);
+                let this = quote::quote_spanned!(plain.sig.inputs.span()=> Self);
+                let wide = method(&plain, &checked("is_lane", &this), &mut errors);
                 code!(#plain #wide)
             }
             Err(_) => {
@@ -37,6 +39,7 @@ fn impl_block(mut block: ItemImpl, errors: &mut Errors) -> TokenStream {
     if !check_inherent("wide", &block, errors) {
         return code!(#block);
     }
+    let this = checked("is_lane", &block.self_ty);
     let methods = block.items.iter_mut().filter_map(|item| {
         let ImplItem::Fn(plain) = item else {
             return None;
@@ -44,7 +47,7 @@ fn impl_block(mut block: ItemImpl, errors: &mut Errors) -> TokenStream {
         take_attribute(&mut plain.attrs, "wide");
         take_attribute(&mut plain.attrs, "scalar")
             .is_none()
-            .then(|| method(plain, errors))
+            .then(|| method(plain, &this, errors))
     });
     let methods: TokenStream = methods.collect();
     let ty = &block.self_ty;
@@ -59,16 +62,24 @@ fn free_function(plain: &ItemFn, errors: &mut Errors) -> TokenStream {
         types,
         output,
         body,
-    } = function(&plain.sig, &plain.block, false, errors);
+        witness,
+    } = function(&plain.sig, &plain.block, Role::Function, errors);
+    let home = format_ident!("__Wide_{}", name);
+    let alias = quote::quote_spanned!(name.span()=> #visibility type #name = #home;);
     code! {
         #plain
         #cfgs
         #allow
         #[doc(hidden)]
-        #visibility enum #name {}
+        #visibility enum #home {}
         #cfgs
         #allow
-        impl #name {
+        #[doc(hidden)]
+        #alias
+        #cfgs
+        #allow
+        impl #home {
+            #witness
             #[inline(always)]
             #visibility fn call<__I: #p::Isa>(mut __exec: #p::Mask<__I>, (#(mut #names,)*): (#(#types,)*)) -> #output {
                 #body
@@ -78,7 +89,7 @@ fn free_function(plain: &ItemFn, errors: &mut Errors) -> TokenStream {
 }
 
 /// The widened forms of a method or an associated function, as items of its `impl` block.
-pub(crate) fn method(plain: &ImplItemFn, errors: &mut Errors) -> TokenStream {
+pub(crate) fn method(plain: &ImplItemFn, this: &TokenStream, errors: &mut Errors) -> TokenStream {
     let (p, allow, cfgs) = (private(), allow_lints(), cfgs(&plain.attrs));
     let (name, visibility) = (&plain.sig.ident, &plain.vis);
     let Widened {
@@ -86,7 +97,8 @@ pub(crate) fn method(plain: &ImplItemFn, errors: &mut Errors) -> TokenStream {
         types,
         output,
         body,
-    } = function(&plain.sig, &plain.block, false, errors);
+        witness,
+    } = function(&plain.sig, &plain.block, Role::Method(this), errors);
     let (by_path, by_receiver) = (
         format_ident!("__widefn_{}", name),
         format_ident!("__wide_{}", name),
@@ -99,7 +111,7 @@ pub(crate) fn method(plain: &ImplItemFn, errors: &mut Errors) -> TokenStream {
             #visibility fn #by_receiver<__I: #p::Isa>(
                 self,
                 __exec: #p::Mask<__I>,
-                __this: &mut #p::Varying<Self, __I>,
+                __this: &mut #p::Varying<#this, __I>,
                 #(#names: #types),*
             ) -> #output {
                 Self::#by_path(__exec, #p::widened::FromBorrow::from_borrow(__this), #(#names),*)
@@ -112,5 +124,8 @@ pub(crate) fn method(plain: &ImplItemFn, errors: &mut Errors) -> TokenStream {
             #body
         }
         #forward
+        #cfgs
+        #allow
+        #witness
     }
 }

@@ -16,7 +16,8 @@ use proc_macro::TokenStream;
 use declare::Role;
 
 /// Declares a component: a struct whose fields become columns. It derives `Clone`, `Copy`, `Debug`
-/// and `PartialEq`, and adds a proxy type named after it, such as `MotionProxy`.
+/// and `PartialEq`, and adds a proxy type named after it, such as `MotionProxy`. To use its
+/// constants as patterns, add `#[derive(PartialEq)]` below the attribute.
 ///
 /// | Argument | Meaning |
 /// |---|---|
@@ -99,15 +100,32 @@ pub fn input(arguments: TokenStream, item: TokenStream) -> TokenStream {
 
 /// Lets widened hooks call a function, a method, or every function of an `impl` block. In a block,
 /// `#[scalar]` leaves one out.
+///
+/// A free function's widened form is a hidden type of the same name, so the function cannot share
+/// its name with a module beside it.
 #[proc_macro_attribute]
 pub fn wide(_: TokenStream, item: TokenStream) -> TokenStream {
     helper::expand(item.into()).into()
 }
 
+/// Runs an entity's hook one entity at a time, so that it may use any Rust. It goes inside an
+/// `#[entity] impl` block.
+#[proc_macro_attribute]
+pub fn scalar(_: TokenStream, item: TokenStream) -> TokenStream {
+    hooks::stray("scalar", &item.into()).into()
+}
+
+/// `#[every(n)]` runs an entity's hook on an nth of the entities each tick. It goes inside an
+/// `#[entity] impl` block.
+#[proc_macro_attribute]
+pub fn every(_: TokenStream, item: TokenStream) -> TokenStream {
+    hooks::stray("every", &item.into()).into()
+}
+
 /// Lets a struct or a fieldless enum be a field of a component. It must be `Clone` and `Copy`.
 ///
 /// `#[was = "old"]` on the type, a field or a variant keeps files with an earlier name loading.
-#[proc_macro_derive(Field, attributes(tnx, was))]
+#[proc_macro_derive(Field, attributes(tnx, tnx_derives, was))]
 pub fn field(item: TokenStream) -> TokenStream {
     declare::derive(&syn::parse_macro_input!(item)).into()
 }

@@ -130,11 +130,13 @@ pub trait HookResult {
     fn report(self, ctx: &mut Context);
 }
 
+#[diagnostic::do_not_recommend]
 impl HookResult for () {
     #[inline(always)]
     fn report(self, _: &mut Context) {}
 }
 
+#[diagnostic::do_not_recommend]
 impl HookResult for Result<()> {
     #[inline(always)]
     fn report(self, ctx: &mut Context) {

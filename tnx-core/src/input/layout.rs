@@ -61,6 +61,7 @@ pub trait Action: Copy {
     fn write(&self, words: &mut [u32]);
 }
 
+#[diagnostic::do_not_recommend]
 impl Action for Button {
     const KIND: Kind = Kind::Button;
     const SHAPE: &'static Shape = &Shape::Bool;
@@ -78,6 +79,7 @@ impl Action for Button {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl Action for Axis {
     const KIND: Kind = Kind::Axis;
     const SHAPE: &'static Shape = &Shape::Fixed32;

@@ -1,6 +1,7 @@
 //! Sweeps: an entity type's hook, run over its blocks at the CPU's width.
 
 mod commands;
+mod equality;
 mod hook;
 mod run;
 mod tick;

@@ -1,10 +1,12 @@
 //! What widened code calls beside `lanes::ops`. The macro knows no types, so each of these finds
 //! its own.
 
+use std::any::TypeId;
 use std::marker::PhantomData;
 
 use crate::lanes::{Isa, Lane, Mask, Varying, blank};
 
+pub use super::equality::{Equality, Trial, each_lane, eq, is, ne};
 pub use crate::lanes::ops::*;
 
 /// A value that is the same in every lane.
@@ -29,6 +31,21 @@ pub fn blank_of<T: Lane, I: Isa>(_: &Varying<T, I>) -> T {
 #[inline(always)]
 pub fn assign<T: Lane, I: Isa>(exec: Mask<I>, value: Varying<T, I>, place: &mut Varying<T, I>) {
     *place = Varying::select(exec, value, *place);
+}
+
+/// Whether `T` is a primitive, for which Rust evaluates the right side of `+=` first.
+#[inline(always)]
+pub fn is_primitive<T: Lane>(_: PhantomData<T>) -> bool {
+    macro_rules! among {
+        ($($ty:ty)*) => { $(TypeId::of::<T>() == TypeId::of::<$ty>())||* };
+    }
+    among!(bool i8 i16 i32 i64 isize u8 u16 u32 u64 usize f32)
+}
+
+/// `value`, whose type the marker then has.
+#[inline(always)]
+pub fn typed<T: Lane, I: Isa>(_: PhantomData<T>, value: Varying<T, I>) -> Varying<T, I> {
+    value
 }
 
 /// The lanes in which a condition holds.

@@ -25,7 +25,6 @@ pub(crate) fn derive_data(input: &DeriveInput) -> TokenStream {
     };
     if variants.is_empty() || !input.generics.params.is_empty() {
         errors.at(ident, format!("`{ident}` cannot be `Data`: make it a struct, or an enum with a variant, that is not generic"));
-        return errors.into_tokens();
     }
 
     let mut checks = TokenStream::new();
@@ -34,7 +33,7 @@ pub(crate) fn derive_data(input: &DeriveInput) -> TokenStream {
         .flat_map(|(_, fields)| fields.iter().zip(fields.members()))
     {
         let name = format!("{ident}.{}", member_name(&member));
-        if is_plain_data(&field.ty, &name, &mut errors) {
+        if is_plain_data(&field.ty, &name, &mut errors) && input.generics.params.is_empty() {
             checks.extend(must_be_deterministic(
                 &crate::declare::spell_self(&field.ty, ident),
                 &name,
@@ -50,12 +49,15 @@ pub(crate) fn derive_data(input: &DeriveInput) -> TokenStream {
             code!(::core::unreachable!()),
         )
     };
-    let errors = errors.into_tokens();
+    let (errors, (parameters, arguments, _)) =
+        (errors.into_tokens(), input.generics.split_for_impl());
+    let bounds = (!input.generics.params.is_empty())
+        .then(|| code!(where Self: ::core::marker::Send + 'static));
     code! {
         #errors
         #checks
         #allow
-        impl #p::Data for #ident {
+        impl #parameters #p::Data for #ident #arguments #bounds {
             fn blank() -> Self {
                 use #p::OrBlank as _;
                 #p::OwnDefault::<Self>::or_else(|| #blank)

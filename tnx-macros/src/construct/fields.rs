@@ -5,7 +5,7 @@ use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{GenericArgument, PathArguments, Type};
 
-use crate::emit::{fail_if, private_at};
+use crate::emit::{checked, fail_if, private_at};
 use crate::errors::Errors;
 
 pub(super) enum Kind<'a> {
@@ -114,8 +114,8 @@ pub(super) fn is_plain_data(ty: &Type, name: &str, errors: &mut Errors) -> bool 
 
 /// `<ty as Data>`, with its errors on the type.
 pub(super) fn as_data(ty: &Type) -> TokenStream {
-    let p = private_at(ty.span());
-    code_at!(ty.span() => <#ty as #p::Data>)
+    let (p, checked) = (private_at(ty.span()), checked("is_data", ty));
+    code_at!(ty.span() => <#checked as #p::Data>)
 }
 
 /// Refuses the floats and local handles that the spelling of `ty` does not show.

@@ -9,7 +9,7 @@ use syn::{Expr, Ident, ImplItem, ImplItemFn, ItemImpl, Macro, Type};
 
 use super::{HOOKS, hook_items};
 use crate::declare::member_name;
-use crate::emit::{allow_lints, cfgs, fail_if, private, private_at};
+use crate::emit::{allow_lints, cfgs, checked, fail_if, passes, private, private_at};
 use crate::errors::Errors;
 use crate::hooks::{
     FillInSelf, HookSignature, check_inherent, check_spelling, parameter_of, self_accesses,
@@ -33,6 +33,8 @@ pub(crate) fn expand_hooks(arguments: &TokenStream, mut block: ItemImpl) -> Toke
     }
     let (construct, mut generated) = ((*block.self_ty).clone(), TokenStream::new());
     if check_inherent("construct", &block, &mut errors) {
+        let is_construct = passes("is_construct", &construct);
+        generated.extend(code!(const _: ::core::primitive::bool = #is_construct;));
         for item in &mut block.items {
             let ImplItem::Fn(method) = item else { continue };
             let ctx = parameter_of(&method.sig, "Context", true);
@@ -91,16 +93,20 @@ fn hook(
             .into_iter()
             .filter(|access| access.writes)
         {
-            let field = member_name(&access.field);
+            let (field, construct) = (
+                member_name(&access.field),
+                checked("is_construct", construct),
+            );
             checks.extend(fail_if(access.field.span(), &code!(#p::lists(<#construct>::__SIMULATED, #field)), &format!(
                 "`{field}` is simulation state, which `scalar_update` may only read: write it in `pre_physics` or `post_physics`, or mark it `#[local]`"
             )));
         }
     }
-    let (returned, at_output) = (
-        method.sig.output.span(),
-        private_at(method.sig.output.span()),
-    );
+    let returned = match &method.sig.output {
+        syn::ReturnType::Type(_, ty) => ty.span(),
+        syn::ReturnType::Default => plain.span(),
+    };
+    let at_output = private_at(returned);
     let report = code_at!(returned => #at_output::HookResult::report(__returned, __ctx));
     Some(code! {
         #cfgs
@@ -109,7 +115,7 @@ fn hook(
             #checks
             impl #construct {
                 #[doc(hidden)]
-                pub const #constant: #p::Hooks = #p::is_construct::<Self>(#p::Hooks::of(#p::ConstructHook::#variant, #reaches));
+                pub const #constant: #p::Hooks = #p::Hooks::of(#p::ConstructHook::#variant, #reaches);
 
                 #[doc(hidden)]
                 #[inline(always)]

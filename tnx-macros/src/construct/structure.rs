@@ -11,7 +11,7 @@ use syn::{Data, DeriveInput, Ident, LitStr, Member, Token, Type, TypeParamBound}
 use super::fields::{Kind, as_data, must_be_deterministic};
 use super::{HOOKS, hook_items};
 use crate::declare::{earlier_names, member_name, spell_self};
-use crate::emit::{allow_lints, fail_if, private, private_at, register};
+use crate::emit::{allow_lints, checked, fail_if, private, private_at, register, tnx_at};
 use crate::errors::Errors;
 
 pub(crate) fn forward(arguments: &TokenStream, item: &TokenStream) -> TokenStream {
@@ -45,22 +45,30 @@ struct Parts {
     checks: Vec<TokenStream>,
     /// The names of the fields that are simulation state.
     simulated: Vec<String>,
+    /// Whether the type is no struct, which has been reported.
+    is_refused: bool,
 }
 
 pub(crate) fn derive_construct(input: &DeriveInput) -> TokenStream {
     let (ident, mut errors, mut parts) = (&input.ident, Errors::default(), Parts::default());
-    let Data::Struct(data) = &input.data else {
-        errors.at(
-            ident,
-            format!("`{ident}` cannot be a construct: make it a struct, with the enum as a field"),
-        );
-        return errors.into_tokens();
+    let fields = match &input.data {
+        Data::Struct(data) => &data.fields,
+        _ => {
+            errors.at(
+                ident,
+                format!(
+                    "`{ident}` cannot be a construct: make it a struct, with the enum as a field"
+                ),
+            );
+            parts.is_refused = true;
+            &syn::Fields::Unit
+        }
     };
     if !input.generics.params.is_empty() {
         errors.at(&input.generics, format!("`{ident}` cannot be generic, as it is registered by name: declare a type for each use"));
         return errors.into_tokens();
     }
-    for (field, member) in data.fields.iter().zip(data.fields.members()) {
+    for (field, member) in fields.iter().zip(fields.members()) {
         let field = syn::Field {
             ty: spell_self(&field.ty, ident),
             ..field.clone()
@@ -109,15 +117,16 @@ impl Parts {
         let path = code!(&#p::FieldPath { owner: __owner, name: #name, was: &[#(#was),*] });
         let kind = Kind::of(field, &full_name, errors);
         self.require(field, &kind, errors);
-        let default = code_at!(span => #member: <#ty as ::core::default::Default>::default());
+        let default = |ty| code_at!(span => #member: <#ty as ::core::default::Default>::default());
         match kind {
             Kind::Local => self
                 .blank
                 .push(code_at!(span => #member: #p::blank_local::<#ty>())),
             Kind::Mistake => self.blank.push(code!(#member: ::core::unreachable!())),
             Kind::Owned(part) => {
-                let part = code_at!(part.span() => <#part as #p::Construct>);
-                self.blank.push(default);
+                let (tnx, part) = (tnx_at(span), checked("is_construct", part));
+                self.blank.push(default(code!(#tnx::Owned<#part>)));
+                let part = code_at!(span => <#part as #p::Construct>);
                 self.hooks.push(code!(#part::HOOKS));
                 self.run
                     .push(code!(#part::run_hook(&mut self.#member, __hook, __ctx);));
@@ -129,16 +138,23 @@ impl Parts {
                 self.describe.push(code!(#part::describe(&self.#member, ::core::option::Option::Some(#path), __visit);));
             }
             Kind::View(entity) => {
-                self.blank.push(default);
+                let (at, entity) = (entity.span(), checked("is_entity", entity));
+                let tnx = tnx_at(span);
+                let view = code!(#tnx::View<#entity>);
                 self.views
-                    .push(code_at!(span => self.#member.visit(#path, __visit);));
-                let local =
-                    code_at!(entity.span() => !<#entity as #p::Entity>::TIER.is_simulated());
-                self.checks.push(fail_if(entity.span(), &local, &format!(
+                    .push(code!(<#view>::visit(&mut self.#member, #path, __visit);));
+                let local = code!(!<#entity as #p::Entity>::TIER.is_simulated());
+                self.checks.push(fail_if(at, &local, &format!(
                     "`{full_name}` is a view of a Cold or Volatile entity, whose handle would desync: make that entity Temporal, or keep an `Option<Handle>` in a `#[local]` field"
                 )));
                 let handle = syn::parse_quote_spanned!(span=> #p::Handle<#entity>);
-                self.state(&handle, &code!(self.#member.handle()), member, &path);
+                self.state(
+                    &handle,
+                    &code!(<#view>::handle(self.#member)),
+                    member,
+                    &path,
+                );
+                self.blank.push(default(view));
                 self.simulated.push(name);
             }
             Kind::Data => {
@@ -211,7 +227,13 @@ fn expand(ident: &Ident, name: &str, was: &[LitStr], parts: &Parts) -> TokenStre
         describe,
         checks,
         simulated,
+        is_refused,
     } = parts;
+    let blank = if *is_refused {
+        code!(::core::unreachable!())
+    } else {
+        code!(Self { #(#blank),* })
+    };
     let constants = HOOKS.map(|(hook, _)| hook_items(hook).0);
     let arms = HOOKS.map(|(hook, variant)| {
         let (function, variant) = (hook_items(hook).1, format_ident!("{variant}"));
@@ -245,7 +267,7 @@ fn expand(ident: &Ident, name: &str, was: &[LitStr], parts: &Parts) -> TokenStre
                 const HOOKS: #p::Hooks = #p::Hooks::NONE #(.and(Self::#constants))* #(.and(#hooks))*;
 
                 fn blank() -> Self {
-                    #p::OwnDefault::<Self>::or_else(|| Self { #(#blank),* })
+                    #p::OwnDefault::<Self>::or_else(|| #blank)
                 }
 
                 #[inline(always)]

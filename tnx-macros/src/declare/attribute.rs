@@ -7,7 +7,7 @@ use syn::{Attribute, Data, DeriveInput, Ident, Path, Token};
 
 use super::arguments::{Arguments, Role};
 use super::validate;
-use crate::emit::{private, tnx_at};
+use crate::emit::{allow_lints, tnx_at};
 use crate::errors::Errors;
 
 pub(crate) fn forward(role: Role, arguments: TokenStream, item: TokenStream) -> TokenStream {
@@ -30,6 +30,7 @@ pub(crate) fn forward(role: Role, arguments: TokenStream, item: TokenStream) -> 
         TokenStream::new()
     };
 
+    let mut aliases = TokenStream::new();
     if let Data::Struct(data) = &mut input.data {
         for (index, field) in data.fields.iter_mut().enumerate() {
             // Whether a field under `cfg` exists is known only to the derive.
@@ -40,8 +41,10 @@ pub(crate) fn forward(role: Role, arguments: TokenStream, item: TokenStream) -> 
             if !conditional
                 && !validate::field_type(role, &input.ident, (index, field), &mut errors)
             {
-                let private = private();
-                field.ty = syn::parse_quote!(#private::Mistake);
+                let alias = quote::format_ident!("__Mistake{}{index}", input.ident);
+                let (allow, mistake) = (allow_lints(), errors.last_as_type());
+                aliases.extend(code!(#allow type #alias = #mistake;));
+                field.ty = syn::parse_quote!(#alias);
             }
         }
     }
@@ -56,7 +59,14 @@ pub(crate) fn forward(role: Role, arguments: TokenStream, item: TokenStream) -> 
     let derives = derives
         .into_iter()
         .filter(|(name, _)| !own.iter().any(|derived| derived == name));
-    let derives = derives.map(|(_, path)| path);
+    let (names, mut derives): (Vec<_>, Vec<_>) = derives.unzip();
+    if matches!(input.data, Data::Struct(_)) && input.generics.params.is_empty() {
+        let names = names.iter().map(|name| Ident::new(name, Span::call_site()));
+        input
+            .attrs
+            .push(syn::parse_quote!(#[tnx_derives(#(#names),*)]));
+        derives.clear();
+    }
     let (tnx, errors) = (tnx_at(Span::call_site()), errors.into_tokens());
     let field = (!own.iter().any(|derived| derived == "Field")).then(|| code!(#tnx::Field));
     let role = Ident::new(role.word(), Span::call_site());
@@ -65,6 +75,7 @@ pub(crate) fn forward(role: Role, arguments: TokenStream, item: TokenStream) -> 
         .push(syn::parse_quote!(#[tnx(#role(#arguments))]));
     code! {
         #errors
+        #aliases
         #[derive(#(#derives,)* #field)]
         #input
     }

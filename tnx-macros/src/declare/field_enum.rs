@@ -78,10 +78,36 @@ pub(super) fn expand(declared: &Declared<'_>, variants: &[Variant<'_>]) -> Token
                 }
             }
 
-            impl #p::OrderedLanes for #ident {
+            const __VARIANTS: &[#ident] = &[#(#ident::#idents),*];
+
+            // `for<'__a>` makes a bound that does not hold disable its impl, instead of being an error.
+            impl #p::widened::Equality for #ident where for<'__a> Self: ::core::cmp::PartialEq {
+                #[inline(always)]
+                fn is_by_words() -> ::core::primitive::bool {
+                    static __TRIAL: #p::widened::Trial = #p::widened::Trial::pending();
+                    __TRIAL.passes(__VARIANTS, |__a, __b| (__a == __b) == (__a as #i32 == __b as #i32))
+                }
+            }
+
+            impl #p::OrderedLanes for #ident where for<'__a> Self: ::core::cmp::PartialOrd {
                 #[inline(always)]
                 fn less<__I: #p::Isa>(__a: #p::Varying<Self, __I>, __b: #p::Varying<Self, __I>) -> #p::Mask<__I> {
-                    __a.0.less_signed(__b.0)
+                    static __TRIAL: #p::widened::Trial = #p::widened::Trial::pending();
+                    if __TRIAL.passes(__VARIANTS, |__a, __b| (__a < __b) == ((__a as #i32) < __b as #i32)) {
+                        __a.0.less_signed(__b.0)
+                    } else {
+                        #p::widened::each_lane(#p::Mask::all(), __a, __b, |__a, __b| *__a < *__b)
+                    }
+                }
+
+                #[inline(always)]
+                fn at_most<__I: #p::Isa>(__a: #p::Varying<Self, __I>, __b: #p::Varying<Self, __I>) -> #p::Mask<__I> {
+                    static __TRIAL: #p::widened::Trial = #p::widened::Trial::pending();
+                    if __TRIAL.passes(__VARIANTS, |__a, __b| (__a <= __b) == (__a as #i32 <= __b as #i32)) {
+                        !__b.0.less_signed(__a.0)
+                    } else {
+                        #p::widened::each_lane(#p::Mask::all(), __a, __b, |__a, __b| *__a <= *__b)
+                    }
                 }
             }
 

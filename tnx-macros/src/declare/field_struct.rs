@@ -5,7 +5,7 @@ use quote::format_ident;
 use syn::spanned::Spanned;
 
 use super::arguments::Role;
-use super::model::{Declared, Member};
+use super::model::{Body, Declared, Member};
 use crate::emit::{allow_lints, private, private_at};
 
 pub(super) fn expand(declared: &Declared<'_>, members: &[Member<'_>]) -> TokenStream {
@@ -71,12 +71,19 @@ pub(super) fn expand(declared: &Declared<'_>, members: &[Member<'_>]) -> TokenSt
         })),
     };
 
+    let (plain, lanes_type) = match declared.body {
+        Body::Refused => (code!(__Refused), code!(__Refused)),
+        _ => (code!(Self), code!(__Lanes<__I>)),
+    };
+    let refused = declared.checked(&code!(()));
+
     code! {
         #named_proxy
         #allow
         const _: () = {
             use #p::NoDefault as _;
             #hidden_proxy
+            type __Refused = #refused;
 
             #[derive(::core::clone::Clone, ::core::marker::Copy)]
             #visibility struct __Lanes<__I: #p::Isa> #lanes
@@ -84,12 +91,12 @@ pub(super) fn expand(declared: &Declared<'_>, members: &[Member<'_>]) -> TokenSt
             const __OFFSETS: [#usize; #count + 1] = #p::offsets([#(#lane::WORDS,)* 0]);
 
             impl #p::Lane for #ident {
-                type Lanes<__I: #p::Isa> = __Lanes<__I>;
+                type Lanes<__I: #p::Isa> = #lanes_type;
                 const WORDS: #usize = __OFFSETS[#count];
 
                 #[inline(always)]
                 fn from_words(__at: #usize, __word: &mut impl #p::FnMut(#usize) -> #u32) -> Self {
-                    Self { #(#access: #lane::from_words(__at + #offset, __word)),* }
+                    #plain { #(#access: #lane::from_words(__at + #offset, __word)),* }
                 }
 
                 #[inline(always)]
@@ -104,7 +111,7 @@ pub(super) fn expand(declared: &Declared<'_>, members: &[Member<'_>]) -> TokenSt
 
                 #[inline(always)]
                 fn extract<__I: #p::Isa>(__lanes: &__Lanes<__I>, __lane: #usize) -> Self {
-                    Self { #(#access: #lane::extract::<__I>(&__lanes.#access.0, __lane)),* }
+                    #plain { #(#access: #lane::extract::<__I>(&__lanes.#access.0, __lane)),* }
                 }
 
                 #[inline(always)]
@@ -128,6 +135,8 @@ pub(super) fn expand(declared: &Declared<'_>, members: &[Member<'_>]) -> TokenSt
                     }
                 }
             }
+
+            impl #p::widened::Equality for #ident {}
 
             impl #p::Field for #ident {
                 type Proxy<'__a, __W: #p::Width> = #proxy<'__a, __W>;

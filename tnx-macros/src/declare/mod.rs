@@ -9,6 +9,7 @@ mod field_enum;
 mod field_struct;
 mod model;
 mod registration;
+mod std_traits;
 mod validate;
 
 use proc_macro2::TokenStream;
@@ -24,22 +25,25 @@ use model::{Body, Declared};
 /// Expands `#[derive(Field)]`, with whatever role an attribute has given the type.
 pub(crate) fn derive(input: &DeriveInput) -> TokenStream {
     let mut errors = Errors::default();
-    let expansion = Declared::parse(input, &mut errors).and_then(|declared| {
+    let expansion = Declared::parse(input, &mut errors).map(|declared| {
         validate::members(&declared, &mut errors);
-        (errors.count() == 0).then(|| expand(&declared))
+        expand(&declared, &errors)
     });
     let errors = errors.into_tokens();
     code!(#errors #expansion)
 }
 
-fn expand(declared: &Declared<'_>) -> TokenStream {
+/// After a mistake the type still gets its traits, so that its uses raise no further errors.
+fn expand(declared: &Declared<'_>, errors: &Errors) -> TokenStream {
     let field = match &declared.body {
         Body::Struct(members) => field_struct::expand(declared, members),
+        Body::Refused => field_struct::expand(declared, &[]),
         Body::Enum(variants) => field_enum::expand(declared, variants),
     };
     let registration = registration::expand(declared);
     let (p, ident) = (crate::emit::private(), declared.ident);
-    code!(#field #registration impl #p::Data for #ident { #p::field_data!(); })
+    let (checks, std_traits) = (declared.checks(errors), std_traits::expand(declared));
+    code!(#checks #std_traits #field #registration impl #p::Data for #ident { #p::field_data!(); })
 }
 
 /// Whether a field may be plain data, as far as its spelling tells. If not, reports why.

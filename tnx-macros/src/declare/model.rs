@@ -1,15 +1,18 @@
 //! A declared type, as the expansions need it.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::ext::IdentExt;
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
 use syn::{
-    Attribute, Data, DeriveInput, Expr, Fields, Ident, Lit, LitStr, Meta, MetaList, Type,
+    Attribute, Data, DeriveInput, Expr, Fields, Ident, Lit, LitStr, Meta, MetaList, Token, Type,
     Visibility,
 };
 
 use super::arguments::{Arguments, Role};
+use crate::emit::{allow_lints, passes, private};
 use crate::errors::Errors;
 
 pub(super) struct Declared<'a> {
@@ -20,12 +23,16 @@ pub(super) struct Declared<'a> {
     /// Its name in scenes and saves.
     pub name: String,
     pub was: Vec<LitStr>,
+    /// The standard traits that a declaring attribute asks for.
+    pub derives: Vec<Ident>,
     pub body: Body<'a>,
 }
 
 pub(super) enum Body<'a> {
     Struct(Vec<Member<'a>>),
     Enum(Vec<Variant<'a>>),
+    /// One that cannot be stored, which has been reported.
+    Refused,
 }
 
 pub(super) struct Member<'a> {
@@ -33,7 +40,7 @@ pub(super) struct Member<'a> {
     pub access: syn::Member,
     pub name: String,
     pub was: Vec<LitStr>,
-    /// Its type, with `Self` spelt out.
+    /// Its type, behind the checks of [`Declared::checks`] and with `Self` spelt out.
     pub ty: Type,
 }
 
@@ -53,20 +60,34 @@ impl<'a> Declared<'a> {
         let arguments = Arguments::parse(role, arguments, errors);
         let body = match &input.data {
             Data::Struct(data) => Body::Struct(members(ident, &data.fields, errors)),
-            Data::Enum(data) if role != Role::Entity && !data.variants.is_empty() => Body::Enum(
-                data.variants
-                    .iter()
-                    .map(|variant| Variant::parse(ident, variant, errors))
-                    .collect(),
-            ),
+            Data::Enum(data) if role != Role::Entity && !data.variants.is_empty() => {
+                let variants = data.variants.iter();
+                let parsed = variants
+                    .clone()
+                    .map(|variant| Variant::parse(ident, variant, errors));
+                let parsed = parsed.collect();
+                if variants
+                    .into_iter()
+                    .all(|variant| matches!(variant.fields, Fields::Unit))
+                {
+                    Body::Enum(parsed)
+                } else {
+                    Body::Refused
+                }
+            }
             _ => {
                 errors.at(
                     ident,
                     format!("`{ident}` cannot be stored in columns: make it a struct"),
                 );
-                return None;
+                Body::Refused
             }
         };
+        let derives = (input.attrs.iter())
+            .filter(|attribute| attribute.path().is_ident("tnx_derives"))
+            .flat_map(|list| {
+                list.parse_args_with(Punctuated::<Ident, Token![,]>::parse_terminated)
+            });
         Some(Self {
             role,
             name: arguments
@@ -77,14 +98,35 @@ impl<'a> Declared<'a> {
             ident,
             visibility: &input.vis,
             was: earlier_names(&input.attrs, errors),
+            derives: derives.flatten().collect(),
             body,
         })
+    }
+
+    /// The alias through which generated code names the members' types, once each has been checked.
+    pub fn checks(&self, errors: &Errors) -> TokenStream {
+        let (p, allow) = (private(), allow_lints());
+        let check = match self.role {
+            Role::Entity => "is_component",
+            _ => "is_field",
+        };
+        let members = self.members().iter();
+        let checks = members.map(|member| passes(check, &spell_self(&member.field.ty, self.ident)));
+        let verdict = errors.last().unwrap_or_else(|| code!(#(#checks;)* true));
+        let alias = self.checked(&code!(__T));
+        code!(#allow type #alias = #p::Checked<__T, { #verdict }>;)
+    }
+
+    /// `ty`, or the compiler's error type if the declaration has a mistake.
+    pub fn checked(&self, ty: &TokenStream) -> TokenStream {
+        let alias = checked_alias(self.ident, Span::call_site());
+        code!(#alias<#ty>)
     }
 
     pub fn members(&self) -> &[Member<'a>] {
         match &self.body {
             Body::Struct(members) => members,
-            Body::Enum(_) => &[],
+            Body::Enum(_) | Body::Refused => &[],
         }
     }
 }
@@ -102,6 +144,11 @@ impl<'a> Variant<'a> {
             was: earlier_names(&variant.attrs, errors),
         }
     }
+}
+
+fn checked_alias(owner: &Ident, span: Span) -> Ident {
+    let span = span.resolved_at(Span::mixed_site());
+    quote::format_ident!("__Checked{}", owner, span = span)
 }
 
 /// Reads `#[tnx(role(arguments))]`, which a declaring attribute leaves for the derive.
@@ -143,7 +190,9 @@ pub(crate) fn spell_self(ty: &Type, owner: &Ident) -> Type {
 
 fn members<'a>(owner: &Ident, fields: &'a Fields, errors: &mut Errors) -> Vec<Member<'a>> {
     let members = fields.iter().zip(fields.members()).map(|(field, access)| {
+        let (alias, span) = (checked_alias(owner, field.ty.span()), field.ty.span());
         let ty = spell_self(&field.ty, owner);
+        let ty = syn::parse_quote_spanned!(span=> #alias<#ty>);
         let name = member_name(&access);
         Member {
             field,

@@ -62,7 +62,8 @@ pub(super) fn expand(declared: &Declared<'_>) -> TokenStream {
 /// Refuses floats and handles to local entities in `member`, if the constant `simulated` holds.
 fn must_be_simulated(owner: &Ident, member: &Member<'_>, simulated: &TokenStream) -> TokenStream {
     let Member { ty, name, .. } = member;
-    let (span, p) = (ty.span(), private_at(ty.span()));
+    let span = member.field.ty.span();
+    let p = private_at(span);
     let shape = code_at!(span => <#ty as #p::Field>::SHAPE);
     let float = fail_if(
         span,
@@ -114,9 +115,8 @@ fn entity(declared: &Declared<'_>) -> TokenStream {
     let info = code!(<#ident as #p::Entity>::INFO);
 
     let checks = members.iter().enumerate().map(|(index, member)| {
-        let Member { ty, name, .. } = member;
-        let mistake = code!(<#ty as #p::Registered>::KEY == <#p::Mistake as #p::Registered>::KEY);
-        let twice = fail_if(ty.span(), &code!(#info.repeats(#index) && !(#mistake)), &format!(
+        let name = &member.name;
+        let twice = fail_if(member.field.ty.span(), &code!(#info.repeats(#index)), &format!(
             "`{ident}.{name}` repeats a component, and an entity has each only once: remove it, or declare a second component type"
         ));
         // A component that is simulation state by its own tier has been checked already.

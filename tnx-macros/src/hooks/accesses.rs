@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{Block, Expr, Ident, ImplItemFn, Member, Type};
+use syn::{Block, Expr, Ident, ImplItemFn, Member};
 
 use crate::declare::member_name;
 use crate::emit::{fail_if, private};
@@ -76,7 +76,7 @@ impl Visit<'_> for Accesses {
 }
 
 /// Constant checks of each access in an entity's hook against the entity's rules.
-pub(super) fn checks(entity: &Type, hook: &ImplItemFn, phase: &Ident) -> TokenStream {
+pub(super) fn checks(entity: &TokenStream, hook: &ImplItemFn, phase: &Ident) -> TokenStream {
     let (p, name) = (private(), &hook.sig.ident);
     let checks = self_accesses(&hook.block).into_iter().map(|Access { field, writes }| {
         let (span, field) = (field.span(), member_name(&field));

@@ -4,7 +4,7 @@ mod accesses;
 mod fill_in_self;
 mod signature;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::format_ident;
 use syn::visit_mut::VisitMut;
 use syn::{Attribute, Expr, Ident, ImplItem, ImplItemFn, ItemImpl, Type};
@@ -15,7 +15,7 @@ pub(crate) use signature::{
     HookSignature, check_inherent, check_spelling, is_reference_to, parameter_of,
 };
 
-use crate::emit::{allow_lints, cfgs, fail_if, private, submit};
+use crate::emit::{allow_lints, cfgs, checked, fail_if, private, submit};
 use crate::errors::Errors;
 use crate::{helper, widen};
 
@@ -56,7 +56,10 @@ pub(crate) fn expand(arguments: &TokenStream, mut block: ItemImpl) -> TokenStrea
         );
     }
     let usable = check_inherent("entity", &block, &mut errors);
-    let entity = (*block.self_ty).clone();
+    let (entity, this) = (
+        (*block.self_ty).clone(),
+        checked("is_entity", &block.self_ty),
+    );
     let (mut widened, mut registered) = (Vec::new(), Vec::new());
     for item in &mut block.items {
         let ImplItem::Fn(method) = item else { continue };
@@ -82,14 +85,23 @@ pub(crate) fn expand(arguments: &TokenStream, mut block: ItemImpl) -> TokenStrea
                 registered.push(registration);
             }
         } else if marks.wide.is_some() {
-            widened.push(helper::method(method, &mut errors));
+            widened.push(helper::method(method, &this, &mut errors));
         } else {
             not_a_hook(method, &marks, &mut errors);
         }
     }
-    let widened = usable.then(|| code!(impl #entity { #(#widened)* }));
+    let widened = usable.then(|| code!(impl #entity { #(#widened)* } const _: ::core::option::Option<&#this> = ::core::option::Option::None;));
     let errors = errors.into_tokens();
     code!(#errors #block #widened #(#registered)*)
+}
+
+/// Refuses `#[scalar]` or `#[every]` on an item that no macro of ours has taken it from.
+pub(crate) fn stray(attribute: &str, item: &TokenStream) -> TokenStream {
+    let message = format!(
+        "`#[{attribute}]` goes on an entity's hook: put `#[entity]` on this `impl` block if it is an entity's, or else remove it"
+    );
+    let error = syn::Error::new(Span::call_site(), message).into_compile_error();
+    code!(#error #[allow(dead_code)] #item)
 }
 
 fn not_a_hook(method: &mut ImplItemFn, marks: &Marks, errors: &mut Errors) {
@@ -115,7 +127,7 @@ fn hook(
     errors: &mut Errors,
 ) -> Option<(TokenStream, TokenStream)> {
     let (p, allow, cfgs) = (private(), allow_lints(), cfgs(&method.attrs));
-    let name = &method.sig.ident;
+    let (name, this) = (&method.sig.ident, checked("is_entity", entity));
     let signature = HookSignature::check(&method.sig, "tick: &Tick", false, errors)?;
     let (every, every_limit) = every(marks.every.as_ref(), phase, errors);
     let tick = signature.has_argument.then(|| code!(__tick));
@@ -124,7 +136,7 @@ fn hook(
     let wide = marks
         .scalar
         .is_none()
-        .then(|| widen::hook(&wide_name, method, errors))
+        .then(|| widen::hook(&wide_name, method, &this, errors))
         .flatten();
     let (constructor, wide_impl) = match wide {
         None => (code!(scalar), None),
@@ -135,7 +147,7 @@ fn hook(
                     #[inline(always)]
                     fn wide<__I: #p::Isa>(
                         __exec: #p::Mask<__I>,
-                        __entity: &mut #p::Varying<#entity, __I>,
+                        __entity: &mut #p::Varying<__Entity, __I>,
                         __tick: &#p::WideTick<'_, __I>,
                     ) {
                         <#entity>::#wide_name(__exec, __entity, #tick);
@@ -144,20 +156,21 @@ fn hook(
             }),
         ),
     };
-    let checks = accesses::checks(entity, method, phase);
+    let checks = accesses::checks(&code!(__Entity), method, phase);
     let submission = submit(&code!(#p::HookInfo::#constructor::<__Hook>()));
     let registration = code! {
         #cfgs
         #allow
         const _: () = {
+            type __Entity = #this;
             struct __Hook;
             impl #p::Hook for __Hook {
-                type Entity = #entity;
+                type Entity = __Entity;
                 const PHASE: #p::Phase = #p::Phase::#phase;
                 const EVERY: ::core::primitive::u32 = #every;
 
                 #[inline(always)]
-                fn plain(__entity: &mut #entity, __tick: &#p::Tick<'_>) {
+                fn plain(__entity: &mut __Entity, __tick: &#p::Tick<'_>) {
                     <#entity>::#name(__entity, #tick);
                 }
             }

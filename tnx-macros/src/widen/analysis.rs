@@ -4,7 +4,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use syn::visit::{self, Visit};
 use syn::{BinOp, Block, Expr, Item, Macro, Pat, PatIdent, Stmt};
 
-use super::{Kind, Widener};
+use super::{Kind, Widener, assigned_operator};
 
 /// The methods of `Tick` that give the same value to every entity.
 const UNIFORM_TICK_METHODS: &[&str] = &["number", "dt", "shared"];
@@ -13,6 +13,10 @@ const ACTING_MACROS: &[&str] = &[
     "print", "println", "eprint", "eprintln", "dbg", "write", "writeln", "trace", "debug", "info",
     "warn", "error",
 ];
+
+/// Types that plain code could write under a condition that holds in only some lanes.
+const CELLS: &[&str] = &["Cell", "RefCell", "OnceCell", "Mutex", "RwLock"];
+const COLLECTIONS: &[&str] = &["Vec", "VecDeque", "String", "HashMap", "BTreeMap"];
 
 /// A piece of code that a visitor can walk.
 pub(super) trait Code {
@@ -76,11 +80,53 @@ pub(super) fn jumps(code: &impl Code) -> bool {
     })
 }
 
-/// Whether `code` may write to something by a call.
+fn is_assignment(expr: &Expr) -> bool {
+    match expr {
+        Expr::Binary(binary) => assigned_operator(&binary.op).is_some(),
+        _ => matches!(expr, Expr::Assign(_)),
+    }
+}
+
+pub(super) fn is_mutable_borrow(expr: &Expr) -> bool {
+    matches!(expr, Expr::Reference(borrow) if borrow.mutability.is_some())
+}
+
+/// Whether `code` may write to something, or draw a number.
 pub(super) fn may_write(code: &impl Code) -> bool {
     search(code, |expr| match expr {
-        Expr::MethodCall(_) | Expr::Call(_) | Expr::Block(_) => Verdict::Found,
+        Expr::MethodCall(_) | Expr::Call(_) => Verdict::Found,
+        _ if is_assignment(expr) || is_mutable_borrow(expr) => Verdict::Found,
         _ => Verdict::LookInside,
+    })
+}
+
+/// Whether `expr` is text or a collection by its spelling. The `Lane` trait catches the rest.
+pub(super) fn is_on_the_heap(expr: &Expr) -> bool {
+    match expr {
+        Expr::Lit(literal) => matches!(literal.lit, syn::Lit::Str(_)),
+        Expr::Macro(call) => ["vec", "format"].contains(&macro_name(&call.mac).as_str()),
+        Expr::Call(call) => matches!(&*call.func, Expr::Path(function)
+            if function.path.segments.iter().rev().nth(1).is_some_and(|ty| COLLECTIONS.iter().any(|name| ty.ident == name))),
+        _ => false,
+    }
+}
+
+/// Whether `code` makes a value that can change behind a shared reference.
+pub(super) fn makes_cell(code: &impl Code) -> bool {
+    search(code, |expr| {
+        let Expr::Path(function) = expr else {
+            return Verdict::LookInside;
+        };
+        let segments = &function.path.segments;
+        let names: Vec<_> = segments.iter().map(|at| at.ident.to_string()).collect();
+        match &names[..] {
+            [.., ty, new]
+                if new == "new" && (CELLS.contains(&&**ty) || ty.starts_with("Atomic")) =>
+            {
+                Verdict::Found
+            }
+            _ => Verdict::Skip,
+        }
     })
 }
 
@@ -167,6 +213,8 @@ impl Widener<'_> {
                 Verdict::Skip
             }
             Expr::Macro(call) if !self.is_uniform_macro(&call.mac) => Verdict::Found,
+            // What it borrows may be written under a mask.
+            _ if is_mutable_borrow(expr) => Verdict::Found,
             _ if self.kind_of(expr).is_some_and(|kind| kind != Kind::Uniform) => Verdict::Found,
             _ => Verdict::LookInside,
         });

@@ -5,7 +5,7 @@ use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 use syn::{BinOp, Block, Expr, ExprIf, ExprMatch, Pat};
 
-use super::analysis::{is_immutable, jumps};
+use super::analysis::{is_immutable, jumps, may_write};
 use super::{Sink, Widener, no_lanes, support};
 use crate::emit::cfgs;
 
@@ -70,9 +70,8 @@ impl Widener<'_> {
             let (kind, value) = if this.is_uniform(subject) {
                 (super::Kind::Uniform, code!(#subject))
             } else {
-                (super::Kind::Varying, this.matched_value(subject))
+                this.subject(subject)
             };
-            this.refuse_writes_through(subject, choice.arms.iter().map(|arm| &arm.pat));
             this.declare(&name, kind);
             let subject: Expr = syn::parse_quote!(#name);
             let arms = choice.arms.iter().map(|arm| Branch {
@@ -158,7 +157,7 @@ impl Widener<'_> {
                 true,
             );
         }
-        let harmless = self.is_trivial(expr) && !matches!(expr, Expr::Assign(_) | Expr::Block(_));
+        let harmless = self.is_trivial(expr) && !may_write(expr);
         let guard = (may_be_empty && !harmless).then(|| self.guard());
         let (none, region) = (no_lanes(), self.region.clone());
         let otherwise = code!(else { __exec = #none; break #region; });
@@ -178,9 +177,8 @@ impl Widener<'_> {
                 (code!(#guard let (#pattern) = (#expr) #otherwise;), false)
             }
             Condition::Matches(pattern, _) => {
-                self.refuse_writes_through(expr, [pattern]);
-                let (subject, value) = (self.fresh("subject"), self.matched_value(expr));
-                let matched = self.destructure(pattern, &code!(#subject));
+                let (subject, (kind, value)) = (self.fresh("subject"), self.subject(expr));
+                let matched = self.destructure_as(kind, pattern, &subject);
                 let (test, bindings) = (
                     matched.test.map(|test| code!(__exec &= #test;)),
                     matched.bindings,

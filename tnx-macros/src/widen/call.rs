@@ -8,6 +8,7 @@ use syn::{Expr, ExprCall, ExprMethodCall, ExprPath, ExprRange, Ident, Member, Ra
 
 use super::analysis::{is_capitalised, may_write};
 use super::expression::operate;
+use super::sugar::desugar;
 use super::{Kind, Widener, support};
 use crate::emit::{private, private_at};
 
@@ -41,8 +42,13 @@ fn advice(name: &Ident, receiver: &TokenStream, arity: usize) -> TokenStream {
     }
 }
 
+/// In the context of the generated call, so that an error in that call points at `name`.
 fn prefixed(prefix: &str, name: &Ident) -> Ident {
-    format_ident!("{prefix}{}", name, span = name.span())
+    format_ident!(
+        "{prefix}{}",
+        name,
+        span = name.span().resolved_at(Span::mixed_site())
+    )
 }
 
 impl Widener<'_> {
@@ -134,7 +140,7 @@ impl Widener<'_> {
         let Some(last) = wide.path.segments.last_mut() else {
             return TokenStream::new();
         };
-        last.ident = prefixed("__widefn_", &last.ident);
+        last.ident = format_ident!("__widefn_{}", last.ident, span = last.ident.span());
         let advice = advise.then(|| advice(&last.ident, &code!(), call.args.len()));
         let (arguments, elements) = self.arguments(&call.args);
         let called = code_at!(function.span() => #wide(__exec, #(#elements),*));
@@ -144,16 +150,22 @@ impl Widener<'_> {
     pub(super) fn method_call(&mut self, call: &ExprMethodCall) -> TokenStream {
         let (receiver, name, span) = (bare(&call.receiver), &call.method, call.method.span());
         if self.kind_of(receiver) == Some(Kind::Tick) {
-            let (turbofish, values) = (&call.turbofish, self.values(&call.args));
-            return code_at!(span => #receiver.#name #turbofish(__exec, #(#values),*));
+            let (turbofish, arguments) = (&call.turbofish, Vec::from_iter(&call.args));
+            return self.after(
+                &arguments,
+                |values| code_at!(span => #receiver.#name #turbofish(__exec, #(#values),*)),
+            );
         }
         if let (Expr::Range(range), Some(value)) =
             (receiver, call.args.first().filter(|_| name == "contains"))
         {
             return self.range_contains(range, value, span);
         }
+        if let Some(choice) = desugar(call) {
+            return self.value(&choice);
+        }
         if name == "clone" && call.args.is_empty() {
-            return self.value(receiver);
+            return self.read(receiver);
         }
         if let Some(turbofish) = call.turbofish.as_ref().filter(|_| name != "to_num") {
             return self.refuse(turbofish, "a generic method");
@@ -170,8 +182,10 @@ impl Widener<'_> {
         let (wide, blank_of) = (prefixed("__wide_", name), support("blank_of", span));
         let (arguments, elements) = self.arguments(&call.args);
         let advice = advice(&wide, &code!(&self,), elements.len() + 1);
-        let mut called =
-            code_at!(span => #blank_of(&__receiver).#wide(__exec, &mut __receiver, #(#elements),*));
+        let mut called = code_at!(span => {
+            let __blank = #blank_of(&__receiver);
+            __blank.#wide(__exec, &mut __receiver, #(#elements),*)
+        });
         if let Some(types) = call.turbofish.as_ref().map(|turbofish| &turbofish.args) {
             let p = private();
             called = code!({ let __number: #p::Varying<#types, __I> = #called; __number });
@@ -208,21 +222,26 @@ impl Widener<'_> {
             range.start.as_deref().map(|at| self.value(at)),
             range.end.as_deref().map(|at| self.value(at)),
         );
-        let (name, value) = (self.fresh("contained"), self.value(value));
+        let (name, value) = (self.fresh("contained"), self.read(value));
+        let (first, last) = (self.fresh("start"), self.fresh("end"));
+        let bounds = [(&first, &start), (&last, &end)].into_iter();
+        let bounds: TokenStream = bounds
+            .filter_map(|(name, value)| value.as_ref().map(|value| code!(let #name = #value;)))
+            .collect();
         let below = if matches!(range.limits, RangeLimits::Closed(_)) {
             "le"
         } else {
             "lt"
         };
         let tests = [
-            start.map(|start| ("ge", start)),
-            end.map(|end| (below, end)),
+            start.map(|_| ("ge", code!(#first))),
+            end.map(|_| (below, code!(#last))),
         ]
         .into_iter()
         .flatten();
         let tests = tests.map(|(operator, bound)| operate(operator, span, &[code!(#name), bound]));
         match tests.reduce(|a, b| operate("bitand", span, &[a, b])) {
-            Some(test) => code!({ let #name = #value; #test }),
+            Some(test) => code!({ #bounds let #name = #value; #test }),
             None => self.refuse(range, "a range without bounds"),
         }
     }

@@ -4,9 +4,10 @@ use proc_macro2::{Span, TokenStream};
 use syn::spanned::Spanned;
 use syn::{BinOp, Expr, ExprBinary, ExprStruct, Member, UnOp};
 
-use super::analysis::jumps;
+use super::analysis::{is_mutable_borrow, is_on_the_heap, jumps, may_write};
+use super::call::bare;
 use super::{Kind, Sink, Widener, support, unset};
-use crate::emit::{cfgs, private};
+use crate::emit::{cfgs, checked, private};
 
 /// The support function of `a op= b`.
 pub(crate) fn assigned_operator(operator: &BinOp) -> Option<&'static str> {
@@ -61,6 +62,31 @@ pub(super) fn operate(name: &str, span: Span, operands: &[TokenStream]) -> Token
 }
 
 impl Widener<'_> {
+    /// Evaluates `operands` in order, and then makes `call` of them. If one can jump, the call
+    /// sees the mask that it leaves.
+    pub(super) fn after(
+        &mut self,
+        operands: &[&Expr],
+        call: impl FnOnce(&[TokenStream]) -> TokenStream,
+    ) -> TokenStream {
+        let values: Vec<_> = operands.iter().map(|operand| self.read(operand)).collect();
+        if !operands.iter().any(|operand| jumps(*operand)) {
+            return call(&values);
+        }
+        let names = values.iter().map(|_| self.fresh("operand"));
+        let names: Vec<_> = names.map(|name| code!(#name)).collect();
+        let called = call(&names);
+        code!({ #(let #names = #values;)* #called })
+    }
+
+    /// As [`value`](Self::value), where it is only looked at, and so may be a `&mut` variable.
+    pub(super) fn read(&mut self, expr: &Expr) -> TokenStream {
+        match self.kind_of(bare(expr)) {
+            Some(Kind::Borrowed) => self.variable_place(bare(expr)),
+            _ => self.value(expr),
+        }
+    }
+
     pub(super) fn values<'e>(
         &mut self,
         exprs: impl IntoIterator<Item = &'e Expr>,
@@ -74,21 +100,38 @@ impl Widener<'_> {
         match expr {
             Expr::Group(inner) => self.value(&inner.expr),
             Expr::Paren(inner) => self.value(&inner.expr),
-            Expr::Reference(borrow) if borrow.mutability.is_none() => self.value(&borrow.expr),
+            Expr::Reference(borrow) if borrow.mutability.is_none() => self.read(&borrow.expr),
+            _ if is_on_the_heap(expr) => self.refuse(
+                expr,
+                "text or a collection that can differ between entities",
+            ),
             _ if self.is_uniform(expr) => splat(expr),
             Expr::Path(_) if self.kind_of(expr) == Some(Kind::Tick) => {
                 self.refuse(expr, "the tick as a value")
             }
+            // A copy would not take the writes that go through it.
+            Expr::Path(_) if self.kind_of(expr) == Some(Kind::Borrowed) => {
+                self.refuse(expr, "a `&mut` variable inside another value")
+            }
             Expr::Path(_) => self.variable_place(expr),
             Expr::Field(field) => {
-                let (base, member) = (self.value(&field.base), &field.member);
+                let (base, member) = (self.read(&field.base), &field.member);
                 code_at!(span => (#base).0.#member)
             }
-            Expr::Index(index) => self.element(&index.expr, &index.index),
+            Expr::Index(index) => {
+                // The index is evaluated first, and may change the array.
+                match may_write(&*index.index).then(|| self.place(expr)).flatten() {
+                    Some(place) => {
+                        let (setup, value) = (&place.setup, place.read());
+                        code!({ #setup #value })
+                    }
+                    None => self.element(&index.expr, &index.index),
+                }
+            }
             Expr::Unary(unary) => match unary.op {
                 UnOp::Not(_) => operate("not", unary.op.span(), &[self.value(&unary.expr)]),
                 UnOp::Neg(_) => operate("neg", unary.op.span(), &[self.value(&unary.expr)]),
-                _ => self.value(&unary.expr),
+                _ => self.read(&unary.expr),
             },
             Expr::Binary(binary) if assigned_operator(&binary.op).is_none() => self.binary(binary),
             Expr::Cast(cast) => {
@@ -128,7 +171,11 @@ impl Widener<'_> {
             | Expr::Macro(_)
             | Expr::Return(_)
             | Expr::Break(_)
-            | Expr::Continue(_) => self.collect(|this, sink| this.deliver(expr, sink)),
+            | Expr::Continue(_) => self.collect(|this, sink| {
+                let (statements, guard) =
+                    (this.deliver(expr, sink), jumps(expr).then(|| this.guard()));
+                code!(#statements #guard)
+            }),
             Expr::Assign(_) | Expr::Binary(_) | Expr::ForLoop(_) | Expr::While(_) => {
                 let (statements, unit) = (self.deliver(expr, &Sink::Discard), splat(&code!(())));
                 code!({ #statements #unit })
@@ -148,14 +195,14 @@ impl Widener<'_> {
         }
     }
 
-    /// The value that a pattern is matched against. Its variables are copies, so it must not be a
-    /// borrow that they would write through.
-    pub(super) fn matched_value(&mut self, expr: &Expr) -> TokenStream {
-        match expr {
-            Expr::Reference(borrow) if borrow.mutability.is_some() => {
-                self.refuse(expr, "a pattern on a `&mut`")
+    /// What a variable that starts as `value` holds, or a pattern is matched against, and that value.
+    pub(super) fn subject(&mut self, value: &Expr) -> (Kind, TokenStream) {
+        match (bare(value), self.kind_of(bare(value))) {
+            (whole @ Expr::Reference(borrow), _) if is_mutable_borrow(whole) => {
+                (Kind::Borrowed, self.borrow(&borrow.expr))
             }
-            _ => self.value(expr),
+            (_, Some(Kind::Borrowed)) => (Kind::Borrowed, self.borrow(value)),
+            _ => (Kind::Varying, self.value(value)),
         }
     }
 
@@ -163,20 +210,20 @@ impl Widener<'_> {
         let ExprBinary {
             left, right, op, ..
         } = binary;
-        if !self.is_trivial(&**right) || matches!(**right, Expr::Block(_)) {
+        if !self.is_trivial(&**right) || may_write(&**right) {
             // Only the lanes that the left side leaves undecided may run the right one.
             match op {
                 BinOp::And(_) => {
-                    return self.value(&syn::parse_quote!(if (#left) { #right } else { false }));
+                    return self.value(&syn::parse_quote!(if (#left) { (#right) } else { false }));
                 }
                 BinOp::Or(_) => {
-                    return self.value(&syn::parse_quote!(if (#left) { true } else { #right }));
+                    return self.value(&syn::parse_quote!(if (#left) { true } else { (#right) }));
                 }
                 _ => {}
             }
         }
         match operator(op) {
-            Some(name) => operate(name, op.span(), &self.values([&**left, &**right])),
+            Some(name) => self.after(&[left, right], |values| operate(name, op.span(), values)),
             None => self.refuse(op, "this operator"),
         }
     }
@@ -184,16 +231,15 @@ impl Widener<'_> {
     fn element(&mut self, array: &Expr, index: &Expr) -> TokenStream {
         let span = index.span();
         if self.is_uniform(index) {
-            let array = self.value(array);
+            let array = self.read(array);
             code_at!(span => (#array).0[#index])
         } else if self.is_uniform(array) {
-            operate(
-                "look_up",
-                span,
-                &[code_at!(span => &(#array)[..]), self.value(index)],
-            )
+            let table = code_at!(span => &(#array)[..]);
+            self.after(&[index], |at| {
+                operate("look_up", span, &[table, at[0].clone()])
+            })
         } else {
-            operate("index", span, &self.values([array, index]))
+            self.after(&[array, index], |values| operate("index", span, values))
         }
     }
 
@@ -219,6 +265,7 @@ impl Widener<'_> {
             assign.extend(code!(#cfgs { __built.0.#member = #name; }));
         }
         let (p, rest) = (private(), rest.map_or_else(unset, |rest| self.value(rest)));
+        let ty = checked("is_lane", ty);
         code!({ #evaluate let mut __built: #p::Varying<#ty, __I> = #rest; #assign __built })
     }
 }

@@ -216,15 +216,12 @@ impl Widener<'_> {
             counter
                 .into_iter()
                 .for_each(|counter| this.declare_uniform(counter));
-            match pattern {
-                Pat::Ident(name) if borrowed => {
-                    let name = &name.ident;
-                    this.declare(name, Kind::Borrowed);
-                    code!(let #name = #item;)
-                }
-                _ if borrowed => this.refuse(pattern, "a pattern on a `&mut`"),
-                _ => this.destructure(pattern, &code!(#item)).bindings,
-            }
+            let kind = if borrowed {
+                Kind::Borrowed
+            } else {
+                Kind::Varying
+            };
+            this.destructure_as(kind, pattern, &item).bindings
         })
     }
 
@@ -233,8 +230,9 @@ impl Widener<'_> {
         let (array, borrowed) = match items {
             Expr::Reference(borrow) => (&*borrow.expr, borrow.mutability.is_some()),
             Expr::MethodCall(call) if call.method == "iter_mut" => (&*call.receiver, true),
-            Expr::MethodCall(call) if call.method == "iter" || call.method == "into_iter" => {
-                (&*call.receiver, false)
+            Expr::MethodCall(call) if call.method == "iter" => (&*call.receiver, false),
+            Expr::MethodCall(call) if call.method == "into_iter" => {
+                return self.array_elements(bare(&call.receiver));
             }
             Expr::MethodCall(call)
                 if matches!(bare(&call.receiver), Expr::Range(_) | Expr::MethodCall(_)) =>
@@ -250,7 +248,7 @@ impl Widener<'_> {
             let array = self.borrow(array);
             code_at!(items.span() => &mut (#array).0)
         } else {
-            let array = self.value(array);
+            let array = self.read(array);
             code_at!(items.span() => (#array).0)
         };
         (

@@ -93,7 +93,7 @@ impl Widener<'_> {
         let fail = quote::quote_spanned!(path.span()=> ::core::panic!(#message));
         code! {
             if #enabled {
-                let __failed = __exec & !#holds(#value);
+                let __failed = !#holds(#value) & __exec;
                 if __failed.any() { #values #fail; }
             }
         }

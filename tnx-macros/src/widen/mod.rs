@@ -15,13 +15,14 @@ mod pattern;
 mod place;
 mod signature;
 mod statement;
+mod sugar;
 
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::{Ident, Lifetime};
 
 pub(crate) use expression::assigned_operator;
-pub(crate) use signature::{Widened, function, hook};
+pub(crate) use signature::{Role, Widened, function, hook};
 
 use crate::emit::{local, private_at};
 use crate::errors::Errors;
@@ -66,6 +67,8 @@ struct Widener<'a> {
     /// Whether lanes outside the mask may be overwritten in `self`: in a hook, until a `return`.
     self_is_scratch: bool,
     names: usize,
+    /// Only the first refusal is reported: the later ones often follow from it.
+    has_refused: bool,
 }
 
 impl Widener<'_> {
@@ -125,6 +128,9 @@ impl Widener<'_> {
 
     /// Reports that `tokens` cannot be widened. The function's expansion is then thrown away.
     fn refuse(&mut self, tokens: impl ToTokens, what: &str) -> TokenStream {
+        if std::mem::replace(&mut self.has_refused, true) {
+            return TokenStream::new();
+        }
         self.errors.at(tokens, format!(
             "{what} cannot be widened: rewrite it, or mark the hook `#[scalar]`, which runs one entity at a time and admits any Rust"
         ));

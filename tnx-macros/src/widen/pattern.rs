@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{Expr, Pat, RangeLimits, Token};
+use syn::{Ident, Pat, RangeLimits, Token};
 
 use super::analysis::{bindings, binds};
 use super::expression::{operate, splat};
@@ -16,6 +16,8 @@ pub(super) struct Matched {
     pub test: Option<TokenStream>,
     /// The `let` statements of its variables.
     pub bindings: TokenStream,
+    /// Whether its variables borrow their parts instead.
+    borrows: bool,
 }
 
 impl Matched {
@@ -44,19 +46,18 @@ impl Widener<'_> {
         matched
     }
 
-    /// A pattern on a `&mut` variable binds references in plain Rust, but would bind copies here.
-    pub(super) fn refuse_writes_through<'p>(
-        &mut self,
-        subject: &Expr,
-        patterns: impl IntoIterator<Item = &'p Pat>,
-    ) {
-        if self.kind_of(subject) == Some(Kind::Borrowed)
-            && patterns
-                .into_iter()
-                .any(|pattern| !bindings(pattern).is_empty())
-        {
-            self.refuse(subject, "a pattern that binds through a `&mut`");
+    /// As [`destructure`](Self::destructure), for a variable of `kind`. A pattern on a `&mut` binds
+    /// `&mut`s.
+    pub(super) fn destructure_as(&mut self, kind: Kind, pattern: &Pat, subject: &Ident) -> Matched {
+        if kind != Kind::Borrowed {
+            return self.destructure(pattern, &code!(#subject));
         }
+        let mut matched = Matched {
+            borrows: true,
+            ..Matched::default()
+        };
+        self.match_into(pattern, &code!((*#subject)), &mut matched);
+        matched
     }
 
     fn match_into(&mut self, pattern: &Pat, subject: &TokenStream, matched: &mut Matched) {
@@ -68,7 +69,11 @@ impl Widener<'_> {
         match pattern {
             Pat::Wild(_) => {}
             Pat::Paren(inner) => self.match_into(&inner.pat, subject, matched),
-            Pat::Reference(inner) => self.match_into(&inner.pat, subject, matched),
+            Pat::Reference(inner) => {
+                let borrows = std::mem::take(&mut matched.borrows);
+                self.match_into(&inner.pat, subject, matched);
+                matched.borrows = borrows;
+            }
             Pat::Ident(name) if name.by_ref.is_some() && name.mutability.is_some() => {
                 self.refuse(pattern, "`ref mut`");
             }
@@ -76,16 +81,24 @@ impl Widener<'_> {
                 if let Some((_, inner)) = &name.subpat {
                     self.match_into(inner, subject, matched);
                 }
+                let (kind, borrow) = if matched.borrows && name.mutability.is_none() {
+                    (Kind::Borrowed, code!(&mut))
+                } else {
+                    (Kind::Varying, code!())
+                };
                 let name = &name.ident;
-                self.declare(name, Kind::Varying);
-                matched.bindings.extend(code!(let mut #name = #subject;));
+                self.declare(name, kind);
+                matched
+                    .bindings
+                    .extend(code!(let mut #name = #borrow #subject;));
             }
             Pat::Ident(name) if name.ident == "None" => {
                 let is_none = support("is_none", span);
                 matched.require(code!(#is_none(#subject)));
             }
-            Pat::Ident(_) | Pat::Path(_) | Pat::Lit(_) | Pat::Const(_) | Pat::Macro(_) => {
-                matched.compare("eq", subject, pattern)
+            Pat::Lit(_) => matched.compare("eq", subject, pattern),
+            Pat::Ident(_) | Pat::Path(_) | Pat::Const(_) | Pat::Macro(_) => {
+                matched.compare("is", subject, pattern)
             }
             Pat::Range(range) => {
                 if let Some(start) = &range.start {
@@ -122,12 +135,18 @@ impl Widener<'_> {
                     .last()
                     .is_some_and(|last| last.ident == "Some") =>
             {
+                if matched.borrows && !bindings(pattern).is_empty() {
+                    self.errors.at(pattern, "a `&mut` into an `Option` cannot be widened: match on its value and assign the new `Some(..)`, or mark the hook `#[scalar]`");
+                }
                 let open = support("open", span);
                 matched.require(code!(#open(#subject).0));
                 self.match_parts(&some.elems, |_| code!(#open(#subject).1), matched);
             }
             Pat::TupleStruct(tuple) => self.match_parts(&tuple.elems, member, matched),
             Pat::Tuple(tuple) => self.match_parts(&tuple.elems, member, matched),
+            Pat::Slice(_) if matched.borrows && !bindings(pattern).is_empty() => {
+                self.refuse(pattern, "an array pattern on a `&mut`");
+            }
             Pat::Slice(array) => self.match_parts(
                 &array.elems,
                 |at| code_at!(span => (#subject).0[#at]),

@@ -5,9 +5,10 @@ use proc_macro2::{Span, TokenStream};
 use syn::spanned::Spanned;
 use syn::{Expr, ExprBinary, Ident, Member, UnOp};
 
+use super::analysis::may_write;
 use super::expression::{assigned_operator, operate};
 use super::{Kind, Widener, support};
-use crate::emit::local;
+use crate::emit::{local, private};
 
 /// A variable and a path into it, whose indices have been evaluated once.
 pub(super) struct Place {
@@ -200,12 +201,23 @@ impl Widener<'_> {
         else {
             return self.refuse(&binary.left, "an assignment to this");
         };
-        let write = place.write(&operate(
-            operator,
-            binary.op.span(),
-            &[place.read(), code!(#name)],
-        ));
-        let setup = &place.setup;
-        code!(let #name = #value; #setup #write)
+        let (setup, span) = (&place.setup, binary.op.span());
+        let write = |current| place.write(&operate(operator, span, &[current, code!(#name)]));
+        if place.is_direct() || !(may_write(&*binary.left) || may_write(&*binary.right)) {
+            let write = write(place.read());
+            return code!(let #name = #value; #setup #write);
+        }
+        // Which side Rust evaluates first depends on the type.
+        let (p, marker, current) = (private(), self.fresh("type"), place.read());
+        let (is_primitive, typed) = (support("is_primitive", span), support("typed", span));
+        let write = write(code!(#typed(#marker, #current)));
+        code! {
+            let #marker = #p::PhantomData;
+            if #is_primitive(#marker) {
+                let #name = #value; #setup #write
+            } else {
+                #setup let #name = #value; #write
+            }
+        }
     }
 }

@@ -4,9 +4,9 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
-use syn::{Attribute, Block, Expr, Local, Pat, Stmt};
+use syn::{Attribute, Block, Expr, Item, Local, Pat, Stmt};
 
-use super::analysis::{bindings, binds, is_immutable, jumps};
+use super::analysis::{bindings, binds, is_immutable, jumps, makes_cell};
 use super::expression::assigned_operator;
 use super::signature::widen_type;
 use super::{Kind, Sink, Widener, no_lanes, support, unset};
@@ -53,6 +53,11 @@ impl Widener<'_> {
         for (at, statement) in statements.iter().enumerate() {
             let is_last = at + 1 == statements.len();
             let (cfgs, body) = match statement {
+                // It could name the function's variables without the widener seeing that.
+                Stmt::Item(Item::Macro(item)) => {
+                    self.refuse(&item.mac.path, "a macro defined inside the function");
+                    continue;
+                }
                 Stmt::Item(item) => {
                     item.to_tokens(&mut widened);
                     continue;
@@ -133,6 +138,9 @@ impl Widener<'_> {
             init.filter(|init| self.is_uniform(&init.expr) && is_immutable(&local.pat))
         {
             let (cfgs, pattern, value) = (cfgs(&local.attrs), &local.pat, &init.expr);
+            if makes_cell(&**value) {
+                self.refuse(value, "a value that changes behind a shared reference");
+            }
             let otherwise = otherwise.map(|block| {
                 let (body, region) = (self.deliver(block, &Sink::Discard), &self.region);
                 if jumps(block) {
@@ -146,7 +154,7 @@ impl Widener<'_> {
         }
 
         let (pattern, ty) = match &local.pat {
-            Pat::Type(typed) => (&*typed.pat, Some(widen_type(&typed.ty).1)),
+            Pat::Type(typed) => (&*typed.pat, Some(widen_type(&typed.ty, |ty| code!(#ty)).1)),
             pattern => (pattern, None),
         };
         let (cfgs, ty) = (cfgs(&local.attrs), ty.map(|ty| code!(: #ty)));
@@ -166,10 +174,9 @@ impl Widener<'_> {
             return self.refuse(&local.pat, "a pattern under `cfg`");
         }
 
-        let (subject, value) = (
-            self.fresh("subject"),
-            value.map_or_else(unset, |value| self.matched_value(value)),
-        );
+        let subject = self.fresh("subject");
+        let (kind, value) =
+            value.map_or_else(|| (Kind::Varying, unset()), |value| self.subject(value));
         // The `else` block must not see the pattern's variables, so it is widened first.
         let otherwise = otherwise.map(|block| {
             self.region(true, |this| {
@@ -177,7 +184,7 @@ impl Widener<'_> {
                 code!(#guard #body)
             })
         });
-        let matched = self.destructure(pattern, &code!(#subject));
+        let matched = self.destructure_as(kind, pattern, &subject);
         let (test, bindings) = (
             matched.test.unwrap_or_else(|| {
                 let none = no_lanes();
@@ -198,13 +205,13 @@ impl Widener<'_> {
 
     /// What a variable that starts as `value` holds, and that value.
     fn initialiser(&mut self, value: &Expr) -> (Kind, TokenStream) {
-        match (value, self.kind_of(value)) {
-            (Expr::Reference(borrow), _) if borrow.mutability.is_some() => {
-                (Kind::Borrowed, self.borrow(&borrow.expr))
+        match self.kind_of(value) {
+            Some(Kind::Tick) => (Kind::Tick, value.to_token_stream()),
+            _ if self.is_uniform(value) => {
+                let value = self.value(value);
+                (Kind::Varying, code!(__verdict.pass(#value)))
             }
-            (_, Some(Kind::Borrowed)) => (Kind::Borrowed, self.borrow(value)),
-            (_, Some(Kind::Tick)) => (Kind::Tick, value.to_token_stream()),
-            _ => (Kind::Varying, self.value(value)),
+            _ => self.subject(value),
         }
     }
 }
