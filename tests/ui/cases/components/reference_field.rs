@@ -1,0 +1,21 @@
+use tnx::prelude::*;
+
+#[component(tier = Temporal)]
+struct Hull {
+    hp: i32,
+    cargo: &'static str,
+}
+
+#[entity]
+struct Ship {
+    hull: Hull,
+}
+
+#[entity]
+impl Ship {
+    fn pre_physics(&mut self) {
+        self.hull.hp += 1;
+    }
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use tnx::prelude::*;
+
+#[component(tier = Temporal)]
+struct Hull {
+    hp: i32,
+    map: [u32; 2000],
+}
+
+fn main() {}

@@ -1,0 +1,20 @@
+use tnx::prelude::*;
+
+#[component(teir = Temporal)]
+struct Hull {
+    hp: i32,
+}
+
+#[entity]
+struct Ship {
+    hull: Hull,
+}
+
+#[entity]
+impl Ship {
+    fn pre_physics(&mut self) {
+        self.hull.hp += 1;
+    }
+}
+
+fn main() {}

@@ -1,0 +1,27 @@
+use tnx::prelude::*;
+
+struct Hull {
+    hp: i32,
+}
+
+#[entity]
+struct Ship {
+    hull: Hull,
+}
+
+#[entity]
+impl Ship {
+    fn pre_physics(&mut self) {
+        self.hull.hp += 1;
+    }
+}
+
+fn main() {
+    World::builder()
+        .build()
+        .unwrap()
+        .spawn(Ship {
+            hull: Hull { hp: 1 },
+        })
+        .unwrap();
+}

@@ -1,0 +1,23 @@
+use tnx::prelude::*;
+
+#[component(tier = Temporal)]
+struct Hull {
+    hp: i32,
+}
+
+struct Ship {
+    hull: Hull,
+}
+
+#[entity]
+impl Ship {
+    fn pre_physics(&mut self) {
+        self.hull.hp += 1;
+    }
+
+    fn post_physics(&mut self) {
+        self.hull.hp -= 1;
+    }
+}
+
+fn main() {}

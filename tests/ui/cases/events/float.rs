@@ -1,0 +1,8 @@
+use tnx::prelude::*;
+
+#[event]
+struct Hit {
+    force: f32,
+}
+
+fn main() {}

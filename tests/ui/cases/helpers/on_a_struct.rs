@@ -1,0 +1,8 @@
+use tnx::prelude::*;
+
+#[wide]
+struct Plan;
+
+fn main() {
+    let _ = Plan;
+}

@@ -1,0 +1,8 @@
+use tnx::prelude::*;
+
+#[input]
+struct Controls {
+    throttle: f32,
+}
+
+fn main() {}

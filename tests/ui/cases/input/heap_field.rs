@@ -1,0 +1,8 @@
+use tnx::prelude::*;
+
+#[input]
+struct Controls {
+    chat: String,
+}
+
+fn main() {}

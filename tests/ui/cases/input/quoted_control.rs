@@ -1,0 +1,9 @@
+use tnx::prelude::*;
+
+#[input]
+struct Controls {
+    #[bind("Space")]
+    fire: Button,
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use tnx::prelude::*;
+
+#[input]
+struct Controls(Button);
+
+fn main() {}

@@ -1,0 +1,9 @@
+use tnx::prelude::*;
+
+#[input]
+struct Controls {
+    #[bind(Spce)]
+    fire: Button,
+}
+
+fn main() {}

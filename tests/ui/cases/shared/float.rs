@@ -1,0 +1,8 @@
+use tnx::prelude::*;
+
+#[shared]
+struct Wind {
+    speed: f32,
+}
+
+fn main() {}

@@ -1,0 +1,21 @@
+use tnx::prelude::*;
+
+#[component(tier = Temporal)]
+struct Hull {
+    hp: i32,
+}
+
+#[entity]
+struct Ship {
+    hull: Hull,
+}
+
+#[entity]
+impl Ship {
+    fn pre_physics(&mut self) {
+        let mut seen = Vec::new();
+        seen.push(self.hull.hp);
+    }
+}
+
+fn main() {}

@@ -1,0 +1,20 @@
+use tnx::prelude::*;
+
+#[component(tier = Temporal)]
+struct Hull {
+    hp: i32,
+}
+
+#[entity]
+struct Ship {
+    hull: Hull,
+}
+
+#[entity]
+impl Ship {
+    fn pre_physics(&mut self) {
+        self.hull.hp = self.hull.hp.reverse_bits();
+    }
+}
+
+fn main() {}
