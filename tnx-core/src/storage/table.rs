@@ -66,18 +66,19 @@ impl Table {
     /// The slot of a living entity.
     #[inline(always)]
     pub fn slot_of(&self, id: u32, generation: u32) -> Option<usize> {
-        if !self.moved.is_empty() {
-            let slot = self.slot_of_remains(id, generation)?;
-            let alive = self.blocks[slot / BLOCK_SLOTS].state.alive.get(slot);
-            return alive.then_some(slot);
-        }
-        let (slot, lane) = (id as usize, id as usize % BLOCK_SLOTS);
-        let block = self.blocks.get(slot / BLOCK_SLOTS)?;
+        // Both ways end in the same checks, so that a caller's own look-up of the block folds away.
+        let slot = if self.moved.is_empty() {
+            id as usize
+        } else {
+            self.slot_of_remains(id, generation)?
+        };
+        let (block, lane) = (self.blocks.get(slot / BLOCK_SLOTS)?, slot % BLOCK_SLOTS);
         (block.state.alive.get(lane) && block.words()[GENERATION + lane] == generation)
             .then_some(slot)
     }
 
     /// The slot of an entity that is alive or a tombstone.
+    #[cold]
     #[inline(never)]
     pub fn slot_of_remains(&self, id: u32, generation: u32) -> Option<usize> {
         let slot = *self.moved.get(&(id, generation)).unwrap_or(&id) as usize;

@@ -34,12 +34,10 @@ impl Context {
     /// The table and slot of a living entity.
     #[inline(always)]
     pub(crate) fn locate<E: Entity>(&self, handle: Handle<E>) -> Result<(usize, usize)> {
-        match self
-            .store
-            .table::<E>()
-            .slot_of(handle.id, handle.generation)
-        {
-            Some(slot) => Ok((E::slot().index(), slot)),
+        // An atomic load is never merged with another, so the table's number is read once.
+        let table = E::slot().index();
+        match self.store.tables[table].slot_of(handle.id, handle.generation) {
+            Some(slot) => Ok((table, slot)),
             None => Err(Error::Stale(handle.into())),
         }
     }
