@@ -237,7 +237,7 @@ fn touching<A, B>(first: &Model<A>, second: &Model<B>) -> Vec<(Handle<A>, Handle
 
 #[test]
 fn overlaps_equal_brute_force_in_both_orders_and_within_one_type() {
-    cases(&[0, 1, 60, 250], |world, enemies, bullets, _, _| {
+    cases(&[0, 1, 60, 700, 250], |world, enemies, bullets, _, _| {
         let (mut shots, mut wounds, mut crowd) = (Vec::new(), Vec::new(), Vec::new());
         world.overlaps(&mut shots).unwrap();
         world.overlaps(&mut wounds).unwrap();

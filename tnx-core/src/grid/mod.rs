@@ -2,6 +2,7 @@
 //! never changes within a tick.
 
 mod cells;
+mod counts;
 mod layout;
 mod sharing;
 

@@ -2,15 +2,14 @@
 //! history keeps it by reference; an edit goes to a copy, in memory that is used again.
 
 use std::collections::VecDeque;
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use bytemuck::TransparentWrapper;
 
 use super::cells::Cells;
+use super::counts::count;
 use super::{Grid, GridLayout};
 use crate::digest::Digest;
-use crate::spatial::Index;
 use crate::{Context, Entity, Error, Result, Shared};
 
 /// The most words in one type's grids that wait for their delay: 256 MiB.
@@ -181,7 +180,7 @@ impl Context {
         let words = Grid::<T>::words_for(layout)?;
         let due = self.grid_due::<T>(words)?;
         let mut counts = std::mem::take(&mut self.grid_memory.counts);
-        count(self.index::<E>(), &layout, &mut counts);
+        count(self.mode.simd, self.index::<E>(), layout, &mut counts);
         *self.grid_place::<T>(due) = None;
         let mut grid = self.grid_memory.take(layout, words);
         let cells = &mut writable(&mut grid).words[..];
@@ -222,19 +221,4 @@ impl Context {
             .grids
             .place(due, self.tick)
     }
-}
-
-fn count(index: Option<&Index>, layout: &GridLayout, counts: &mut Vec<u32>) {
-    counts.clear();
-    counts.resize(layout.len(), 0);
-    let Some(index) = index else { return };
-    let _ = index.try_for_each(|_, sphere| {
-        if let Some(number) = layout
-            .cell_at(sphere.position())
-            .and_then(|at| layout.number(at))
-        {
-            counts[number] += 1;
-        }
-        ControlFlow::Continue(())
-    });
 }

@@ -1,19 +1,53 @@
 //! One type's hitboxes at one boundary: an immutable value that is cheap to keep and to correct.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::geometry::{Region, Search, Sphere};
 use super::layer::{Entry, Layer};
 use super::seeker::Seeker;
 use crate::lanes::Simd;
+use crate::storage::set_bits;
 
 /// The slots of `overlay` hide those of `base`.
 #[derive(Clone, Default)]
 pub(crate) struct Index {
     pub(super) base: Arc<Layer>,
     pub(super) overlay: Option<Arc<Layer>>,
+}
+
+/// The most spheres in a [`Batch`].
+pub(crate) const BATCH: usize = 64;
+
+/// A run of an index's spheres.
+pub(crate) struct Batch<'a> {
+    pub spheres: &'a [Sphere],
+    /// One bit for each sphere that is an entity's.
+    pub present: u64,
+    layer: &'a Layer,
+    first: u32,
+}
+
+impl Batch<'_> {
+    #[inline(always)]
+    pub(super) fn slot(&self, lane: usize) -> u32 {
+        self.layer.slot(self.first + lane as u32)
+    }
+
+    /// The x, y and z of each sphere, as columns.
+    #[inline(always)]
+    pub fn columns(&self) -> [[u32; BATCH]; 3] {
+        let mut columns = [[0; BATCH]; 3];
+        for (lane, sphere) in self.spheres[..self.spheres.len().min(BATCH)]
+            .iter()
+            .enumerate()
+        {
+            for (column, at) in columns.iter_mut().zip(sphere.0) {
+                column[lane] = at as u32;
+            }
+        }
+        columns
+    }
 }
 
 /// A slot, an id, a generation and a sphere.
@@ -37,10 +71,9 @@ impl Index {
     /// Appends a count and then the entries, in slot order. Overlays leave no trace.
     pub fn write_words(&self, words: &mut Vec<u32>) {
         let mut slots = Vec::with_capacity(self.size());
-        let _ = self.try_for_each(|slot, _| {
-            slots.push(slot);
-            ControlFlow::Continue(())
-        });
+        for batch in self.batches() {
+            slots.extend(set_bits(batch.present).map(|lane| batch.slot(lane)));
+        }
         slots.sort();
         words.push(slots.len() as u32);
         for slot in slots {
@@ -80,10 +113,11 @@ impl Index {
 
 impl Index {
     /// The entity in `slot`.
-    #[inline]
+    #[inline(always)]
     pub fn entry(&self, slot: u32) -> Option<Entry> {
-        let mut layers = self.overlay.iter().chain([&self.base]);
-        layers.find_map(|layer| Some(layer.entry(layer.item(slot)?)))?
+        let above = self.overlay.as_deref().filter(|it| it.item(slot).is_some());
+        let layer = above.unwrap_or(&self.base);
+        layer.entry(layer.item(slot)?)
     }
 
     /// Each layer, and the one that hides some of its slots.
@@ -97,17 +131,25 @@ impl Index {
         self.layers().map(|(layer, _)| layer.len()).sum()
     }
 
-    /// Calls `visit` with each entity's slot and sphere, in no set order, until it breaks.
-    #[inline]
-    pub fn try_for_each(
-        &self,
-        mut visit: impl FnMut(u32, Sphere) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        self.layers().try_for_each(|(layer, above)| {
-            layer.items().try_for_each(|item| match layer.slot(item) {
-                slot if shows(above, slot) => visit(slot, layer.spheres[item as usize]),
-                _ => ControlFlow::Continue(()),
-            })
+    /// Every entity, in batches that are not empty and in no set order.
+    pub fn batches(&self) -> impl Iterator<Item = Batch<'_>> {
+        self.layers().flat_map(|(layer, above)| {
+            let hidden = above.map_or(&[][..], |overlay| &overlay.slots).iter();
+            let mut hidden = hidden.filter_map(|slot| layer.item(*slot)).peekable();
+            let runs = layer.spheres.chunks(BATCH).zip(&layer.present);
+            runs.zip((0..).step_by(BATCH))
+                .filter_map(move |((spheres, present), first)| {
+                    let mut present = *present;
+                    while let Some(item) = hidden.next_if(|item| *item < first + BATCH as u32) {
+                        present &= !(1 << (item - first));
+                    }
+                    (present != 0).then_some(Batch {
+                        spheres,
+                        present,
+                        layer,
+                        first,
+                    })
+                })
         })
     }
 

@@ -66,12 +66,6 @@ impl Layer {
         words.map(|word| word.count_ones() as usize).sum()
     }
 
-    /// The items that are present, in order.
-    pub fn items(&self) -> impl Iterator<Item = u32> {
-        let words = self.present.iter().enumerate();
-        words.flat_map(|(at, word)| set_bits(*word).map(move |bit| (at * 64 + bit) as u32))
-    }
-
     #[inline(always)]
     pub fn slot(&self, item: u32) -> u32 {
         self.slots.get(item as usize).copied().unwrap_or(item)

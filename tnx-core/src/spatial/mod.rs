@@ -8,6 +8,7 @@ mod capture;
 mod geometry;
 mod index;
 mod layer;
+mod pairs;
 mod queries;
 mod seeker;
 #[cfg(test)]
@@ -15,5 +16,5 @@ mod tests;
 mod tree;
 
 pub(crate) use capture::Spatial;
-pub(crate) use index::Index;
+pub(crate) use index::{BATCH, Index};
 pub use queries::{Hit, MAX_OVERLAPS};

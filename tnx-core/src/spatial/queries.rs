@@ -2,7 +2,6 @@
 //! left out here, so an index itself never changes.
 
 use std::fmt;
-use std::ops::ControlFlow;
 
 use super::geometry::{Nearest, Ray, Region, Sphere, point, position};
 use super::index::Index;
@@ -141,9 +140,6 @@ impl Context {
                 B::NAME
             )));
         }
-        for run in pairs.chunk_by_mut(|a, b| a.0.id == b.0.id) {
-            run.sort_unstable_by_key(|(_, b)| b.id);
-        }
         pairs.sort_unstable_by_key(|(a, b)| u64::from(a.id) << 32 | u64::from(b.id));
         pairs.retain_mut(|(a, b)| self.resolve(first, a) && self.resolve(second, b));
         Ok(())
@@ -179,7 +175,7 @@ impl Context {
     }
 
     /// Turns a handle that holds a slot into that entity's, and says whether it still lives.
-    #[inline]
+    #[inline(always)]
     fn resolve<E: Entity>(&self, index: &Index, handle: &mut Handle<E>) -> bool {
         let survivor = index
             .entry(handle.id)
@@ -221,34 +217,5 @@ impl Index {
         let ray = Ray::new(point(from), point(to));
         let (score, entry) = self.best(simd, &ray, admit)?;
         Some((entry, position(ray.point_at(score))))
-    }
-
-    /// Calls `visit` with the slots of each pair that touches, and breaks past the limit.
-    pub(super) fn pairs(
-        &self,
-        simd: Simd,
-        other: &Self,
-        visit: &mut dyn FnMut(u32, u32),
-    ) -> ControlFlow<()> {
-        let (same, swapped) = (std::ptr::eq(self, other), self.size() > other.size());
-        let (few, many) = if swapped {
-            (other, self)
-        } else {
-            (self, other)
-        };
-        let mut count = 0;
-        few.try_for_each(|own, sphere| {
-            many.touching(simd, &Region::of(sphere), &mut |found| {
-                let (a, b) = if swapped { (found, own) } else { (own, found) };
-                if !same || a < b {
-                    count += 1;
-                    visit(a, b);
-                }
-            });
-            if count > MAX_OVERLAPS {
-                return ControlFlow::Break(());
-            }
-            ControlFlow::Continue(())
-        })
     }
 }

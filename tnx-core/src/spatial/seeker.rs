@@ -59,9 +59,12 @@ impl<'a, S: Search> Seeker<'a, S> {
                 count += 1;
             }
         }
-        ranked[..count].sort_unstable();
-        for rank in &ranked[..count] {
-            let (bound, child) = (rank / FAN_OUT as u128, *rank as usize % FAN_OUT);
+        // Few children are visited, so picking the least each time beats a sort.
+        while let Some(least) = (0..count).min_by_key(|at| ranked[*at]) {
+            let rank = ranked[least];
+            count -= 1;
+            ranked[least] = ranked[count];
+            let (bound, child) = (rank / FAN_OUT as u128, rank as usize % FAN_OUT);
             if self.best.is_some_and(|(score, _)| bound > score) {
                 return;
             }
@@ -70,18 +73,36 @@ impl<'a, S: Search> Seeker<'a, S> {
                 continue;
             }
             let before = self.best;
-            for &item in tree.leaf(node, child) {
-                let Some(score) = self.search.score(layer.spheres[item as usize]) else {
-                    continue;
-                };
-                let slot = layer.slot(item);
-                if self.best.is_none_or(|best| (score, slot) < best) && admit(slot) {
-                    self.best = Some((score, slot));
-                }
-            }
+            self.try_leaf(layer, tree.leaf(node, child), admit);
             if self.best != before {
                 self.region = self.search.region(self.best.map(|(score, _)| score));
             }
+        }
+    }
+
+    /// Asks `admit` about the best of a leaf, and about the others only if that is refused.
+    fn try_leaf(&mut self, layer: &Layer, leaf: &[u32], admit: &mut dyn FnMut(u32) -> bool) {
+        // A score is below 2^67, which leaves room for the slot.
+        let rank = |(score, slot): (u128, u32)| score << 32 | u128::from(slot);
+        let ranks = leaf.iter().map(|&item| {
+            let score = self.search.score(layer.spheres[item as usize]);
+            score.map_or(u128::MAX, |score| rank((score, layer.slot(item))))
+        });
+        let limit = self.best.map_or(u128::MAX, rank);
+        let mut least = ranks.clone().fold(limit, u128::min);
+        if least < limit && !admit(least as u32) {
+            let others = ranks.filter(|rank| *rank != least);
+            let better = |best, rank| {
+                if rank < best && admit(rank as u32) {
+                    rank
+                } else {
+                    best
+                }
+            };
+            least = others.fold(limit, better);
+        }
+        if least < limit {
+            self.best = Some((least >> 32, least as u32));
         }
     }
 }
