@@ -1,5 +1,7 @@
 //! Runs one benchmark and prints its figures. Each is a feature, so that only its peers are built.
 
+#[cfg(feature = "gameplay")]
+mod gameplay;
 mod measure;
 mod scenes;
 #[cfg(feature = "sweep")]
@@ -12,6 +14,8 @@ use std::process::ExitCode;
 use measure::Report;
 
 const BENCHMARKS: &[(&str, fn() -> Report)] = &[
+    #[cfg(feature = "gameplay")]
+    ("gameplay", gameplay::run),
     #[cfg(feature = "sweep")]
     ("sweep", sweep::run),
     #[cfg(feature = "upload")]
