@@ -4,3 +4,4 @@ mod basics;
 mod game;
 mod presentation;
 mod simulator;
+mod sync_test;

@@ -43,6 +43,9 @@ pub enum Error {
         /// Why.
         reason: String,
     },
+    /// Two runs of one tick gave different results.
+    #[error("{0}")]
+    Desync(Box<crate::Desync>),
     /// A write was refused, and nothing was changed.
     #[error("`{entity}.{field}` cannot be written: {reason}")]
     #[non_exhaustive]

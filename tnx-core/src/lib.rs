@@ -35,7 +35,7 @@ pub use builtin::{Hitbox, HitboxProxy, Timer};
 pub use construct::{Construct, ConstructId, Data, Owned, View};
 pub use error::{Error, Result};
 pub use grid::{Grid, GridLayout, GridPlane};
-pub use history::Replayed;
+pub use history::{Desync, Replayed, SyncTest};
 pub use input::{Axis, Button, Control, Input, InputEvent, Inputs, TICK_PERIOD};
 pub use math::{
     Angle, Dt, Fixed32, Fixed64, Number, ParseFixedError, Quat, RandomRange, Rng, TICK_RATE,

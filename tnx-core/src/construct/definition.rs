@@ -36,12 +36,11 @@ pub trait Construct: Registered + Send + Sized {
     );
     /// Gives each field but the local ones with its words, and its `Debug` form if it has one.
     #[doc(hidden)]
-    fn describe(
-        &self,
-        owner: Option<&FieldPath<'_>>,
-        visit: &mut dyn FnMut(&FieldPath<'_>, &[u32], Option<&dyn Debug>),
-    );
+    fn describe(&self, owner: Option<&FieldPath<'_>>, visit: FieldVisitor<'_>);
 }
+
+/// Takes a field's path, its words and its `Debug` form.
+pub type FieldVisitor<'a> = &'a mut dyn FnMut(&FieldPath<'_>, &[u32], Option<&dyn Debug>);
 
 /// One of a construct's hooks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,9 +4,9 @@
 #![allow(unsafe_code)]
 
 use std::any::TypeId;
-use std::fmt::Debug;
 
-use super::{Construct, FieldPath, Reader, ViewSlot};
+use super::definition::FieldVisitor;
+use super::{Construct, Reader, ViewSlot};
 
 /// What can be done with constructs without knowing their type. Each takes a slot.
 pub(super) trait Values: Send {
@@ -16,11 +16,7 @@ pub(super) trait Values: Send {
     fn encode(&self, slot: usize, words: &mut Vec<u32>);
     fn decode(&mut self, slot: usize, reader: &mut Reader<'_>) -> Option<()>;
     fn visit_views(&mut self, slot: usize, visit: &mut dyn FnMut(&mut ViewSlot<'_>));
-    fn describe(
-        &self,
-        slot: usize,
-        visit: &mut dyn FnMut(&FieldPath<'_>, &[u32], Option<&dyn Debug>),
-    );
+    fn describe(&self, slot: usize, visit: FieldVisitor<'_>);
 }
 
 /// A slot is `None` while it is free, and while its construct is running.
@@ -58,11 +54,7 @@ impl<C: Construct> Values for Slots<C> {
             .for_each(|construct| construct.visit_views(None, visit));
     }
 
-    fn describe(
-        &self,
-        slot: usize,
-        visit: &mut dyn FnMut(&FieldPath<'_>, &[u32], Option<&dyn Debug>),
-    ) {
+    fn describe(&self, slot: usize, visit: FieldVisitor<'_>) {
         self[slot]
             .iter()
             .for_each(|construct| construct.describe(None, visit));

@@ -3,6 +3,7 @@
 use super::shelf::Shelf;
 use super::{Constructs, Reader};
 use crate::EntityId;
+use crate::history::Item;
 
 /// A construct's kind, slot and generation.
 pub(crate) type ConstructKey = (usize, usize, u32);
@@ -37,6 +38,41 @@ impl Constructs {
                 .describe(key.1, &mut |_, words, _| fields.push(words.to_vec()));
         }
         fields
+    }
+
+    /// Every field of every construct that is simulation state, for a report.
+    pub fn items(&self) -> Vec<Item> {
+        let mut items = Vec::new();
+        for (shelf, type_name) in self.shelves.iter().map(|shelf| (shelf, shelf.info.name)) {
+            for (slot, generation) in shelf.living() {
+                let mut add = |field: String, words: &[u32], text| {
+                    let (owner, words) =
+                        (format!("{type_name}#{slot}v{generation}"), words.to_vec());
+                    items.push(Item {
+                        type_name,
+                        owner,
+                        field,
+                        words,
+                        text,
+                    });
+                };
+                add("existence".to_owned(), &[], "alive".to_owned());
+                shelf
+                    .values
+                    .any()
+                    .describe(slot, &mut |path, words, value| {
+                        add(
+                            path.to_string(),
+                            words,
+                            value.map_or_else(
+                                || format!("{words:x?}"),
+                                |value| format!("{value:?}"),
+                            ),
+                        );
+                    });
+            }
+        }
+        items
     }
 
     /// Sets some fields, by their place in [`Self::fields`]. A view among them is passed through

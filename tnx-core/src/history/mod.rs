@@ -16,6 +16,8 @@ mod recording;
 mod replay;
 mod rollback;
 mod scratch;
+mod state_dump;
+mod sync_test;
 
 use std::cell::Cell;
 use std::collections::VecDeque;
@@ -23,6 +25,9 @@ use std::collections::VecDeque;
 pub(crate) use corrections::Correction;
 pub(crate) use journal::Call;
 pub use rollback::Replayed;
+pub use state_dump::Desync;
+pub(crate) use state_dump::Item;
+pub use sync_test::SyncTest;
 
 use self::corrections::Sighting;
 use self::journal::Journal;

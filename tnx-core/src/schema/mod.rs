@@ -5,6 +5,7 @@ mod entity;
 mod field;
 mod registry;
 mod shape;
+mod show;
 mod tier;
 
 pub use column_set::{ColumnSet, MAX_WORDS};

@@ -4,7 +4,8 @@ use super::attachments::Attachments;
 use super::events::Events;
 use super::faults::Faults;
 use super::{Notices, SharedValues, WorldBuilder};
-use crate::construct::Constructs;
+use crate::construct::{Constructs, Data};
+use crate::digest::Digest;
 use crate::grid::GridMemory;
 use crate::history::History;
 use crate::input::{Feed, Inputs};
@@ -98,6 +99,22 @@ impl Context {
             Moment::Frame => self.frame_dt,
             _ => Dt::new(1, self.tick),
         }
+    }
+
+    pub(crate) fn state_hash(&self) -> u64 {
+        let mut digest = Digest::new();
+        digest.add(self.tick);
+        digest.add(self.seed);
+        self.store.hash_into(self.tick, &mut digest);
+        self.shared.hash_into(self.registry, &mut digest);
+        self.events.hash_into(self.registry, &mut digest);
+        self.attachments.simulated.hash_into(&mut digest);
+        self.inputs.hash_into(&mut digest);
+        let mut words = Vec::new();
+        self.rng.encode(&mut words);
+        self.constructs.encode(self.tick, &mut words);
+        digest.add_words(&words);
+        digest.finish()
     }
 
     /// Fails in Scalar Update, for a change to simulation state that `action` describes.

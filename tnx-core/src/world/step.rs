@@ -4,8 +4,7 @@ use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use super::{AsHandle, Context, WorldBuilder};
-use crate::construct::{ConstructHook, Data};
-use crate::digest::Digest;
+use crate::construct::ConstructHook;
 use crate::lanes::Simd;
 use crate::publish::Publisher;
 use crate::schema::Moment;
@@ -64,19 +63,7 @@ impl World {
     /// The hash of all simulation state. It is the same at every width and thread count and on
     /// every CPU, and costs only what has changed since the last call.
     pub fn hash(&self) -> u64 {
-        let (context, mut digest) = (&self.context, Digest::new());
-        digest.add(context.tick);
-        digest.add(context.seed);
-        context.store.hash_into(context.tick, &mut digest);
-        context.shared.hash_into(context.registry, &mut digest);
-        context.events.hash_into(context.registry, &mut digest);
-        context.attachments.simulated.hash_into(&mut digest);
-        context.inputs.hash_into(&mut digest);
-        let mut words = Vec::new();
-        context.rng.encode(&mut words);
-        context.constructs.encode(context.tick, &mut words);
-        digest.add_words(&words);
-        digest.finish()
+        self.context.state_hash()
     }
 
     /// Hands a frame to the Encoder if it has asked for one, and says whether it had.

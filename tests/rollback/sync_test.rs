@@ -1,0 +1,173 @@
+//! The sync test passes an honest game, and names what an impure one gets wrong.
+
+use std::sync::atomic::{AtomicI32, Ordering};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use tnx::prelude::*;
+use tnx::{Desync, Error, Rng, SyncTest};
+
+use crate::game::*;
+
+fn first_desync(prepare: impl FnOnce(&mut World)) -> Desync {
+    let (mut world, mut test) = (
+        World::builder().rollback(SyncTest::WINDOW).build().unwrap(),
+        SyncTest::default(),
+    );
+    prepare(&mut world);
+    match (0..20).find_map(|_| test.step(&mut world).err()) {
+        Some(Error::Desync(desync)) => *desync,
+        other => panic!("no desync, but {other:?}"),
+    }
+}
+
+#[test]
+fn an_honest_game_passes_and_is_left_as_it_would_have_been() {
+    let [(mut tested, _), (mut plain, _)] =
+        [8, 0].map(|window| start(World::builder().rollback(window), 20));
+    let (mut test, mut rng) = (SyncTest::default(), Rng::new(4));
+    for tick in 0..4 * DEEDS {
+        let orders = if tick % 2 == 0 {
+            deed(tick / 2, place(&mut rng))
+        } else {
+            Orders::idle()
+        };
+        for world in [&mut tested, &mut plain] {
+            world.send_actions(0, &orders).unwrap();
+            world.spawn(grunt(Vec3::X)).unwrap();
+        }
+        test.step(&mut tested).unwrap();
+        plain.step();
+    }
+    assert_eq!((tested.hash(), test.replays()), (plain.hash(), 60));
+    assert!(
+        tested.count::<Ember>() > 0
+            && tested
+                .iter::<Ember>()
+                .map(|(_, ember)| ember)
+                .eq(plain.iter::<Ember>().map(|(_, ember)| ember))
+    );
+    assert!(
+        test.step(&mut plain)
+            .unwrap_err()
+            .to_string()
+            .contains("`rollback(8)`")
+    );
+}
+
+#[component(tier = Temporal)]
+#[derive(Default)]
+struct Stamp {
+    nanos: [u64; 2],
+}
+
+#[entity]
+#[derive(Default)]
+struct ClockReader {
+    stamp: Stamp,
+}
+
+#[entity]
+impl ClockReader {
+    fn pre_physics(&mut self, tick: &Tick) {
+        if tick.number() == 11 {
+            self.stamp.nanos[1] = SystemTime::now()
+                .duration_since(UNIX_EPOCH)
+                .unwrap()
+                .as_nanos() as u64;
+        }
+    }
+}
+
+#[test]
+fn it_catches_a_hook_that_reads_the_clock() {
+    let desync = first_desync(|world| drop(world.spawn(ClockReader::default())));
+    assert_eq!(
+        (
+            desync.tick,
+            desync.type_name,
+            &*desync.owner,
+            &*desync.field
+        ),
+        (11, "ClockReader", "ClockReader#0v1", "stamp.nanos[1]")
+    );
+    assert_ne!(desync.first, desync.replayed);
+}
+
+static CALLS: AtomicI32 = AtomicI32::new(0);
+
+#[entity]
+#[derive(Default)]
+struct StaticReader {
+    transform: Transform,
+}
+
+#[entity]
+impl StaticReader {
+    #[scalar]
+    fn post_physics(&mut self) {
+        self.transform.position.y = fx!(0.5) * (1 + CALLS.fetch_add(1, Ordering::Relaxed));
+    }
+}
+
+#[test]
+fn it_catches_a_hook_that_reads_a_static() {
+    let message = first_desync(|world| drop(world.spawn(StaticReader::default()))).to_string();
+    assert!(message.starts_with("desync in tick 0: `transform.position.y` of StaticReader#0v1 was 0.5, and 1 when replayed"), "{message}");
+}
+
+#[construct]
+#[derive(Default)]
+struct Leak {
+    scores: Vec<usize>,
+    #[local]
+    volume: usize,
+}
+
+#[construct]
+impl Leak {
+    fn pre_physics(&mut self, ctx: &mut Context) {
+        if ctx.tick() == 3 {
+            self.scores.push(self.volume);
+        }
+        if ctx.tick() == 9 && ctx.count::<Ember>() > 0 {
+            ctx.spawn(Bolt::default()).unwrap();
+        }
+    }
+}
+
+#[test]
+fn it_catches_a_local_field_even_if_that_never_changes() {
+    let desync = first_desync(|world| {
+        drop(world.create(Leak {
+            volume: 11,
+            ..Leak::default()
+        }))
+    });
+    let Desync {
+        tick,
+        owner,
+        field,
+        first,
+        replayed,
+        ..
+    } = &desync;
+    assert_eq!(
+        (*tick, [owner, field, first, replayed].map(String::as_str)),
+        (3, ["Leak#0v1", "scores", "[11]", "[0]"])
+    );
+}
+
+#[test]
+fn it_catches_a_read_of_a_volatile_entity() {
+    let desync =
+        first_desync(|world| drop((world.create(Leak::default()), world.spawn(Ember::default()))));
+    assert_eq!(
+        (
+            desync.tick,
+            desync.type_name,
+            &*desync.first,
+            &*desync.replayed
+        ),
+        (9, "Bolt", "alive", "absent")
+    );
+}
