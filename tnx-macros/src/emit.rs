@@ -68,6 +68,15 @@ pub(crate) fn allow_lints() -> TokenStream {
     }
 }
 
+/// Inlines a widened function into its sweep. An unoptimised build keeps it apart, so that an edit
+/// to one hook does not recompile the sweeps of all.
+pub(crate) fn inline_widened() -> TokenStream {
+    code! {
+        #[cfg_attr(debug_assertions, inline)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
+    }
+}
+
 /// The `#[cfg]` attributes among `attributes`.
 pub(crate) fn cfgs(attributes: &[Attribute]) -> TokenStream {
     let kept = attributes

@@ -8,7 +8,7 @@ use quote::format_ident;
 use syn::spanned::Spanned;
 use syn::{ImplItem, ImplItemFn, Item, ItemFn, ItemImpl};
 
-use crate::emit::{allow_lints, cfgs, checked, private};
+use crate::emit::{allow_lints, cfgs, checked, inline_widened, private};
 use crate::errors::Errors;
 use crate::hooks::{check_inherent, take_attribute};
 use crate::widen::{Role, Widened, function};
@@ -64,6 +64,7 @@ fn free_function(plain: &ItemFn, errors: &mut Errors) -> TokenStream {
         body,
         witness,
     } = function(&plain.sig, &plain.block, Role::Function, errors);
+    let inline = inline_widened();
     let home = format_ident!("__Wide_{}", name);
     let alias = quote::quote_spanned!(name.span()=> #visibility type #name = #home;);
     code! {
@@ -80,7 +81,7 @@ fn free_function(plain: &ItemFn, errors: &mut Errors) -> TokenStream {
         #allow
         impl #home {
             #witness
-            #[inline(always)]
+            #inline
             #visibility fn call<__I: #p::Isa>(mut __exec: #p::Mask<__I>, (#(mut #names,)*): (#(#types,)*)) -> #output {
                 #body
             }
@@ -103,7 +104,8 @@ pub(crate) fn method(plain: &ImplItemFn, this: &TokenStream, errors: &mut Errors
         format_ident!("__widefn_{}", name),
         format_ident!("__wide_{}", name),
     );
-    let attributes = code!(#cfgs #allow #[doc(hidden)] #[inline(always)]);
+    let inline = inline_widened();
+    let attributes = code!(#cfgs #allow #[doc(hidden)] #inline);
     let forward = plain.sig.receiver().map(|_| {
         let (names, types) = (&names[1..], &types[1..]);
         code! {

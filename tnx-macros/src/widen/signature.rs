@@ -11,7 +11,7 @@ use syn::{
 
 use super::analysis::jumps;
 use super::{Kind, Sink, Widener, unset};
-use crate::emit::{allow_lints, cfgs, checked, local, private, private_at};
+use crate::emit::{allow_lints, cfgs, checked, inline_widened, local, private, private_at};
 use crate::errors::Errors;
 use crate::hooks::is_reference_to;
 
@@ -110,6 +110,7 @@ pub(crate) fn hook(
         body,
         witness,
     } = function(&plain.sig, &plain.block, Role::Hook(this), errors);
+    let inline = inline_widened();
     (errors.count() == before).then(|| {
         code! {
             #cfgs
@@ -117,7 +118,7 @@ pub(crate) fn hook(
             #witness
             #cfgs
             #allow
-            #[inline(always)]
+            #inline
             fn #name<__I: #p::Isa>(mut __exec: #p::Mask<__I>, #(mut #names: #types),*) -> #output {
                 #body
             }
