@@ -24,6 +24,7 @@ mod manual {
         entities = "../docs/entities.md",
         hooks = "../docs/hooks.md",
         constructs = "../docs/constructs.md",
+        rollback = "../docs/rollback.md",
         numbers = "../docs/numbers.md",
     }
 }
