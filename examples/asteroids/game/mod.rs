@@ -1,0 +1,23 @@
+//! The game, with no window: a `World` that has loaded [`SCENE`] and declared [`Controls`] plays it.
+//!
+//! | Read in this order | Shows |
+//! |---|---|
+//! | `field.rs` | Entities and their hooks: the rocks and the bullets |
+//! | `ship.rs` | Input, and a construct with a view and an owned part |
+//! | `rules.rs` | Overlaps, timers, and state that survives a save |
+//! | `sparks.rs` | Events, and Volatile particles |
+//! | `display.rs` | Shared values, and the Scalar Update |
+//! | `bot.rs` | Playing through the same input as a person |
+
+pub mod bot;
+mod display;
+mod field;
+mod rules;
+mod ship;
+mod sparks;
+
+pub use rules::standing;
+pub use ship::Controls;
+
+/// Everything that exists when a game starts.
+pub const SCENE: &str = include_str!("../asteroids.toml");
