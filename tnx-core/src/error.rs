@@ -109,6 +109,31 @@ pub enum Error {
         /// What is wrong.
         cause: String,
     },
+    /// A snapshot was refused. The world is untouched.
+    #[error("{0}")]
+    Snapshot(String),
+    /// A recording could not be written or played.
+    #[error("{file}: {cause}")]
+    #[non_exhaustive]
+    Recording {
+        /// The recording's path.
+        file: String,
+        /// What is wrong.
+        cause: String,
+    },
+    /// A world that plays a recording no longer has the recorded hash.
+    #[error(
+        "{file}: the hash differs from the recorded one at tick {tick}, and last matched at tick {matched}: play it with the build that recorded it, or look for a desync with `--sync-test`"
+    )]
+    #[non_exhaustive]
+    Diverged {
+        /// The recording's path.
+        file: String,
+        /// The first tick whose recorded hash differs.
+        tick: u64,
+        /// The last tick whose recorded hash was right.
+        matched: u64,
+    },
     /// A failure outside the simulation, such as one of the window or the GPU.
     #[error(transparent)]
     Other(Box<dyn std::error::Error + Send + Sync>),

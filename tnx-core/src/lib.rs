@@ -17,12 +17,14 @@ mod history;
 mod input;
 mod math;
 mod proxy;
+mod recording;
 mod save;
 mod scene;
 mod schema;
 mod spatial;
 mod storage;
 mod sweep;
+mod text;
 mod threads;
 mod world;
 
@@ -42,6 +44,7 @@ pub use math::{
     Unit32, Vec3,
 };
 pub use proxy::{FieldProxy, Kernel, Scalar, Wide, WideMask, Width};
+pub use recording::{Recorder, Replay};
 pub use scene::Scene;
 pub use schema::{Component, Entity, Field, Group, QuatProxy, Registered, Tier, Vec3Proxy};
 pub use spatial::{Hit, MAX_OVERLAPS};

@@ -7,6 +7,7 @@ mod erased;
 mod id;
 mod members;
 mod named;
+mod outline;
 pub(crate) mod persist;
 mod run;
 mod shelf;

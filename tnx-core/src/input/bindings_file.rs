@@ -13,6 +13,7 @@ use toml::de::{DeString, DeTable, DeValue};
 use super::control::fold;
 use super::layout::Kind;
 use super::{Binding, Bindings, Control};
+use crate::text::{decode, tidy};
 use crate::{Error, Result};
 
 const MAX_BYTES: usize = 1 << 20;
@@ -35,10 +36,7 @@ impl Bindings {
     /// These bindings, changed by the text of the file `name`.
     pub fn with_text(self, name: &str, text: &str) -> Result<Self> {
         check_size(name, text.len())?;
-        let text = text.trim_start_matches('\u{feff}');
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        // Text pasted from a web page has spaces that TOML does not know.
-        let text = text.replace('\u{a0}', " ");
+        let text = tidy(text);
         let mut reader = Reader {
             name,
             text: &text,
@@ -56,18 +54,6 @@ fn check_size(name: &str, bytes: usize) -> Result<()> {
         return Err(Error::Invalid(format!("{name}: {problem}")));
     }
     Ok(())
-}
-
-/// UTF-8, or UTF-16 with a byte order mark. Bytes in a legacy encoding are harmless in a comment,
-/// and anywhere else fail as an unknown name.
-fn decode(bytes: &[u8]) -> String {
-    let unit = match bytes {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => return String::from_utf8_lossy(bytes).into_owned(),
-    };
-    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-    String::from_utf16_lossy(&units)
 }
 
 type Key<'a> = Spanned<DeString<'a>>;

@@ -28,6 +28,8 @@ pub(crate) struct Feed {
     /// By time, and at equal times as they were sent.
     waiting: VecDeque<(Duration, InputEvent)>,
     seats: Vec<Seat>,
+    /// Every player's words from a recording, which the next tick takes instead of the devices'.
+    pub recorded: Vec<u32>,
 }
 
 /// One player's devices.
@@ -141,6 +143,7 @@ impl Feed {
             bindings: Bindings::defaults(inputs),
             waiting: VecDeque::with_capacity(256),
             seats: vec![seat; inputs.players() as usize],
+            recorded: Vec::new(),
         }
     }
 
@@ -195,6 +198,9 @@ impl Feed {
                     seat.levels[travelling as usize] = 0;
                 }
             }
+        }
+        for (staged, recorded) in inputs.all_staged().iter_mut().zip(self.recorded.drain(..)) {
+            *staged = recorded;
         }
     }
 

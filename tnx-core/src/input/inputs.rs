@@ -11,6 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::SAMPLE_TICKS;
 use super::layout::{Input, Kind, Layout, WordReader};
 use crate::digest::Digest;
+use crate::schema::Shape;
 use crate::{Error, Result};
 
 /// Every player's input, as simulation state.
@@ -144,6 +145,25 @@ impl Inputs {
     /// How many words one player has.
     pub(crate) fn width(&self) -> usize {
         self.layout.width
+    }
+
+    /// Every player's words on the current tick.
+    pub(crate) fn all_words(&self) -> &[u32] {
+        &self.now
+    }
+
+    /// The input type's name, and each action's name, kind and shape.
+    pub(crate) fn outline(
+        &self,
+    ) -> (
+        &'static str,
+        impl Iterator<Item = (&'static str, Kind, &'static Shape)>,
+    ) {
+        let actions = self.layout.actions.iter();
+        (
+            self.layout.name,
+            actions.map(|action| (action.name, action.kind, action.shape)),
+        )
     }
 
     pub(crate) fn all_staged(&mut self) -> &mut [u32] {

@@ -115,7 +115,7 @@ pub struct ActionInfo {
     pub(super) name: &'static str,
     pub(super) kind: Kind,
     pub(super) defaults: &'static [Binding],
-    shape: &'static Shape,
+    pub(super) shape: &'static Shape,
     words: usize,
 }
 

@@ -23,6 +23,7 @@ pub use control::Control;
 pub use event::InputEvent;
 pub(crate) use feed::Feed;
 pub use inputs::Inputs;
+pub(crate) use layout::Kind;
 pub use layout::{ActionInfo, Codec, Input, WordReader, WordWriter, codec};
 
 /// The length of one tick: exactly 1/512 of a second.

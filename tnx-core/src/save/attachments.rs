@@ -1,7 +1,7 @@
 //! The section of attachments, parents first. Whatever it says, what it reads as is a shallow forest.
 
 use super::bytes::{Decoded, Reader, Writer, ensure};
-use super::contents::Contents;
+use super::contents::{Contents, Scope};
 use super::renames::EntityTypes;
 use crate::construct::encode_field;
 use crate::lanes::Lane;
@@ -11,9 +11,10 @@ use crate::{Context, EntityId, Flags, Transform};
 /// A row is the child, the parent and the offset.
 const WIDTH: usize = 2 * EntityId::WORDS + Transform::WORDS;
 
-pub(super) fn write(context: &Context, out: &mut Writer) {
+pub(super) fn write(context: &Context, scope: Scope, out: &mut Writer) {
     let (forests, mut rows) = (&context.attachments, Vec::new());
-    for (link, offset) in forests.simulated.iter().chain(forests.local.iter()) {
+    let local = forests.local.iter().filter(|_| scope.has_local());
+    for (link, offset) in forests.simulated.iter().chain(local) {
         encode_field(&[link.child, link.parent], &mut rows);
         encode_field(&offset, &mut rows);
     }

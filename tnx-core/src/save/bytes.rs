@@ -102,6 +102,11 @@ impl<'a> Reader<'a> {
         self.0.is_empty()
     }
 
+    /// All that has not been read.
+    pub fn rest(self) -> &'a [u8] {
+        self.0
+    }
+
     fn take(&mut self, len: u64) -> Decoded<&'a [u8]> {
         let taken = usize::try_from(len).ok();
         let taken = taken.and_then(|len| self.0.split_off(..len));

@@ -2,7 +2,7 @@
 //! for `post_initialize` to rebuild.
 
 use super::bytes::{Decoded, Reader, Writer, damaged};
-use super::contents::Contents;
+use super::contents::{Contents, Scope};
 use super::renames::{EntityTypes, Names, SavedTypes, write_types};
 use crate::construct::{ConstructInfo, Constructs};
 use crate::scene::ViewField;
@@ -19,7 +19,7 @@ fn names(registry: &Registry) -> impl Iterator<Item = Names> {
     registry.constructs.iter().map(|info| (info.name, info.was))
 }
 
-pub(super) fn write(context: &Context, out: &mut Writer) {
+pub(super) fn write(context: &Context, _: Scope, out: &mut Writer) {
     // Visiting views needs `&mut`, which a copy gives without asking it of the caller.
     let (mut words, mut copy) = (Vec::new(), Constructs::new(context.registry));
     context.constructs.encode(context.tick, &mut words);

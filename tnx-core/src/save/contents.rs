@@ -3,20 +3,51 @@
 
 use super::bytes::{Decoded, MAX_TICK, Reader, Writer, ensure};
 use super::renames::{EntityTypes, entity_names, write_types};
-use super::{attachments, constructs, entities, events, grids, inputs, shared, spatial};
+use super::{
+    attachments, constructs, entities, events, grids, inputs, plain_constructs, shared, spatial,
+};
 use crate::construct::Constructs;
 use crate::lanes::Lane;
-use crate::schema::Registry;
+use crate::schema::{EntityInfo, Registry};
 use crate::spatial::Index;
 use crate::storage::Store;
 use crate::world::{Attachments, Events, SharedValues};
 use crate::{Context, Rng};
 
+/// Which of a world's contents are written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    /// For a save.
+    Everything,
+    /// For a snapshot.
+    Simulated,
+    /// The entities that outlast the restoring of a snapshot.
+    Local,
+}
+
+impl Scope {
+    pub fn has_local(self) -> bool {
+        self != Self::Simulated
+    }
+
+    pub fn holds(self, info: &EntityInfo) -> bool {
+        self == Self::Everything || (self == Self::Simulated) == info.tier.is_simulated()
+    }
+
+    pub fn sections(self) -> &'static [Section] {
+        match self {
+            Self::Everything => SAVED,
+            Self::Simulated => SIMULATED,
+            Self::Local => &[],
+        }
+    }
+}
+
 /// One part of a world's state. It reads nothing but its own bytes and the preamble, and a save
 /// that lacks it leaves that part empty.
 pub(crate) struct Section {
     pub name: &'static str,
-    pub write: fn(&Context, &mut Writer),
+    pub write: fn(&Context, Scope, &mut Writer),
     pub read: for<'a> fn(&mut Reader<'a>, &EntityTypes<'a>, &mut Contents) -> Decoded<()>,
 }
 
@@ -31,7 +62,7 @@ macro_rules! sections {
 }
 
 /// What a save holds.
-pub(crate) const SAVED: &[Section] = &sections![
+const SAVED: &[Section] = &sections![
     entities,
     attachments,
     spatial,
@@ -40,6 +71,18 @@ pub(crate) const SAVED: &[Section] = &sections![
     events,
     inputs,
     constructs
+];
+
+/// What a snapshot holds.
+const SIMULATED: &[Section] = &sections![
+    entities,
+    attachments,
+    spatial,
+    shared,
+    grids,
+    events,
+    inputs,
+    plain_constructs
 ];
 
 pub(crate) struct Contents {
@@ -79,22 +122,23 @@ impl Contents {
 }
 
 impl Context {
-    /// A preamble of the clock, the random stream and the entity types, and then each of `sections`.
-    pub(crate) fn encode_contents(&self, sections: &[Section]) -> Vec<u8> {
+    /// A preamble of the clock, the random stream and the entity types, and then the sections.
+    pub(crate) fn encode_contents(&self, scope: Scope) -> Vec<u8> {
         let mut out = Writer::default();
-        for number in [self.tick, self.seed, self.frames] {
+        let frames = if scope.has_local() { self.frames } else { 0 };
+        for number in [self.tick, self.seed, frames] {
             out.long(number);
         }
         self.rng.to_words(0, &mut |_, word| out.word(word));
         write_types(&mut out, entity_names(self.registry));
-        for section in sections {
-            out.section(section.name, |out| (section.write)(self, out));
+        for section in scope.sections() {
+            out.section(section.name, |out| (section.write)(self, scope, out));
         }
         out.bytes
     }
 
     /// Contents that fit this world.
-    pub(crate) fn decode_contents(&self, sections: &[Section], bytes: &[u8]) -> Decoded<Contents> {
+    pub(crate) fn decode_contents(&self, scope: Scope, bytes: &[u8]) -> Decoded<Contents> {
         let (mut input, registry) = (Reader::new(bytes), self.registry);
         let [local, simulated] = self.store.budgets;
         let mut contents = Contents {
@@ -115,8 +159,9 @@ impl Context {
             unstarted: Vec::new(),
             reserved: [0; 2],
         };
-        let types = EntityTypes::read(&mut input, registry)?;
-        let mut unread: Vec<&Section> = sections.iter().collect();
+        let mut types = EntityTypes::read(&mut input, registry)?;
+        types.verbatim = scope == Scope::Simulated;
+        let mut unread: Vec<&Section> = scope.sections().iter().collect();
         while !input.is_empty() {
             let (name, mut bytes) = input.section()?;
             let Some(at) = unread.iter().position(|section| section.name == name) else {

@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use super::bytes::Decoded;
-use super::envelope;
+use super::envelope::{self, Format};
 
 pub(super) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Replace what a link points to, not the link.
@@ -39,7 +39,7 @@ pub(super) fn read(path: &Path) -> Decoded<Vec<u8>> {
     let (file, mut bytes) = (File::open(path).map_err(failed)?, Vec::new());
     let mut file = file.take(envelope::HEADER as u64);
     file.read_to_end(&mut bytes).map_err(failed)?;
-    let (_, whole) = envelope::sizes(&bytes)?;
+    let (_, whole) = envelope::sizes(Format::Save, &bytes)?;
     file.set_limit((whole + 1 - bytes.len()) as u64);
     file.read_to_end(&mut bytes).map_err(failed)?;
     Ok(bytes)

@@ -2,7 +2,7 @@
 //! as they were, and with them the order of later spawns.
 
 use super::bytes::{Decoded, Reader, Writer, ensure};
-use super::contents::Contents;
+use super::contents::{Contents, Scope};
 use super::layout::Layout;
 use super::migration::Migration;
 use super::renames::EntityTypes;
@@ -12,21 +12,30 @@ use crate::{Context, Flags};
 /// A row starts with the slot, the id, the generation and the flags.
 const LEAD: usize = 4;
 
-pub(super) fn write(context: &Context, out: &mut Writer) {
-    for budget in context.store.budgets {
-        out.word(budget.capacity as u32);
-    }
+pub(super) fn write(context: &Context, scope: Scope, out: &mut Writer) {
+    let [local, simulated] = context.store.budgets.map(|budget| budget.capacity as u32);
+    out.word(if scope.has_local() { local } else { 0 });
+    out.word(simulated);
+    let tables = context.store.tables.iter();
+    let tables = tables.filter(|table| scope.holds(table.info));
     let is_used =
         |table: &&Table| table.live + table.tombstones > 0 || table.generation_floor > context.tick;
-    out.list(context.store.tables.iter().filter(is_used), |out, table| {
-        out.section(table.info.name, |out| write_table(table, out));
+    out.list(tables.filter(is_used), |out, table| {
+        out.section(table.info.name, |out| write_table(table, scope, out));
     });
 }
 
-fn write_table(table: &Table, out: &mut Writer) {
-    Layout::of(table.info.shape).write(out);
+fn write_table(table: &Table, scope: Scope, out: &mut Writer) {
+    let info = table.info;
+    let is_kept = |column: &usize| scope.has_local() || !info.is_local(*column);
+    let columns: Vec<usize> = (0..info.words).filter(is_kept).collect();
+    if scope.has_local() {
+        Layout::of(info.shape).write(out);
+    } else {
+        Layout::of_simulated(info).write(out);
+    }
     out.long(table.generation_floor);
-    let (width, mut rows) = (LEAD + table.info.words, Vec::new());
+    let (width, mut rows) = (LEAD + columns.len(), Vec::new());
     let blocks = table.blocks.iter().enumerate();
     out.list(
         blocks.filter(|(_, block)| !block.is_empty()),
@@ -35,10 +44,12 @@ fn write_table(table: &Table, out: &mut Writer) {
             for lane in Plane::from_fn(|word| block.state.occupied(word)).lanes() {
                 let (start, (id, generation)) = (rows.len(), block.identity(lane));
                 let slot = (at * BLOCK_SLOTS + lane) as u32;
-                rows.extend([slot, id, generation, flag_word(block, lane)]);
+                rows.extend([slot, id, generation, flag_word(block, lane, scope)]);
                 rows.resize(start + width, 0);
                 if block.state.alive.get(lane) {
-                    block.read_words(lane, &mut rows[start + LEAD..]);
+                    for (word, column) in rows[start + LEAD..].iter_mut().zip(&columns) {
+                        *word = block.words()[offset(*column) + lane];
+                    }
                 }
             }
             out.rows(width, &rows);
@@ -46,7 +57,10 @@ fn write_table(table: &Table, out: &mut Writer) {
     );
 }
 
-fn flag_word(block: &Block, lane: usize) -> u32 {
+fn flag_word(block: &Block, lane: usize, scope: Scope) -> u32 {
+    if !scope.has_local() {
+        return block.state.word(lane);
+    }
     let bit = |flag: Flags, plane: &Plane| flag.bits() * u32::from(plane.get(lane));
     block.state.word(lane)
         | bit(Flags::SCALAR_SKIP, &block.scalar_skip)

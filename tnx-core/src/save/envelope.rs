@@ -5,44 +5,96 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::bytes::{Decoded, Reader, Writer, damaged, ensure};
 
-/// The first bytes of every save.
-pub(crate) const MAGIC: &[u8; 8] = b"tnxsave\n";
+/// A kind of binary file, told by its first bytes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Format {
+    Save,
+    Snapshot,
+    Recording,
+}
+
+impl Format {
+    pub const fn magic(self) -> &'static [u8; MAGIC] {
+        match self {
+            Self::Save => b"tnxsave\n",
+            Self::Snapshot => b"tnxsnap\n",
+            Self::Recording => b"tnxplay\n",
+        }
+    }
+
+    /// Its name, and what reads it.
+    fn described(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Save => ("save", "`World::load` or `--load`"),
+            Self::Snapshot => ("snapshot", "`World::restore`"),
+            Self::Recording => ("recording", "`Replay::open` or `--replay`"),
+        }
+    }
+
+    /// Fails with advice if `bytes` are one of these formats, where a `wanted` was expected.
+    pub fn refuse_any(bytes: &[u8], wanted: &str) -> Decoded<()> {
+        let mut all = [Self::Save, Self::Snapshot, Self::Recording].into_iter();
+        match all
+            .find(|format| bytes.starts_with(format.magic()))
+            .map(Self::described)
+        {
+            Some((name, reader)) => Err(format!("this is a {name}, not a {wanted}: use {reader}")),
+            None => Ok(()),
+        }
+    }
+
+    /// Fails unless `bytes` start like this format, as far as they go.
+    pub fn check(self, bytes: &[u8]) -> Decoded<()> {
+        if bytes
+            .iter()
+            .zip(self.magic())
+            .all(|(byte, magic)| byte == magic)
+        {
+            return Ok(());
+        }
+        let (name, _) = self.described();
+        Self::refuse_any(bytes, name)?;
+        Err(format!(
+            "this is not a {name}: for a scene, use `load_scene` or `--scene`"
+        ))
+    }
+}
+
+const MAGIC: usize = 8;
 /// It changes only when a section's layout does: a new section needs none.
 const VERSION: u32 = 1;
 /// The most bytes in a save, compressed or not.
-pub(super) const MAX_BYTES: u64 = 1 << 31;
+pub(crate) const MAX_BYTES: u64 = 1 << 31;
 /// The magic, the version, and the sections' size before and after compression.
-pub(super) const HEADER: usize = MAGIC.len() + 4 + 2 * 8;
+pub(super) const HEADER: usize = MAGIC + 4 + 2 * 8;
 const CHECKSUM: usize = 8;
 /// LZ4 cannot shrink anything further.
 const MAX_RATIO: u64 = 255;
 
-fn too_large(bytes: u64) -> String {
-    format!("the save has {bytes} bytes, but the limit is {MAX_BYTES} (2 GiB)")
+pub(super) fn check_size(bytes: u64) -> Decoded<()> {
+    match bytes {
+        ..=MAX_BYTES => Ok(()),
+        _ => Err(format!(
+            "the save has {bytes} bytes, but the limit is {MAX_BYTES} (2 GiB)"
+        )),
+    }
 }
 
-pub(crate) fn seal(sections: &[u8]) -> Decoded<Vec<u8>> {
-    let check = |bytes: usize| match bytes as u64 {
-        bytes @ ..=MAX_BYTES => Ok(bytes),
-        bytes => Err(too_large(bytes)),
-    };
-    let mut out = Writer::default();
-    out.bytes.extend(MAGIC);
+pub(super) fn seal(format: Format, sections: &[u8]) -> Vec<u8> {
+    let (mut out, packed) = (Writer::default(), lz4_flex::block::compress(sections));
+    out.bytes.extend(format.magic());
     out.word(VERSION);
-    out.long(check(sections.len())?);
-    let packed = lz4_flex::block::compress(sections);
-    out.long(check(packed.len())?);
+    out.long(sections.len() as u64);
+    out.long(packed.len() as u64);
     out.bytes.extend(packed);
     out.long(xxh3_64(&out.bytes));
-    Ok(out.bytes)
+    out.bytes
 }
 
 /// The size of the sections and that of the whole save, from its first [`HEADER`] bytes.
-pub(super) fn sizes(save: &[u8]) -> Decoded<(usize, usize)> {
-    if !save.iter().zip(MAGIC).all(|(byte, magic)| byte == magic) {
-        return Err("this is not a save: for a scene, use `load_scene` or `--scene`".to_owned());
-    }
-    let Some(header) = save.get(MAGIC.len()..HEADER) else {
+pub(super) fn sizes(format: Format, save: &[u8]) -> Decoded<(usize, usize)> {
+    format.check(save)?;
+    let Some(header) = save.get(MAGIC..HEADER) else {
         return Err(format!("the save is cut off after {} bytes", save.len()));
     };
     let mut header = Reader::new(header);
@@ -52,15 +104,13 @@ pub(super) fn sizes(save: &[u8]) -> Decoded<(usize, usize)> {
             "the save has format {version}, but this build reads format {VERSION}: use the build that wrote it, or a newer one"
         ));
     }
-    if sections.max(packed) > MAX_BYTES {
-        return Err(too_large(sections.max(packed)));
-    }
+    check_size(sections.max(packed))?;
     ensure(sections <= packed * MAX_RATIO, "its sizes disagree")?;
     Ok((sections as usize, HEADER + packed as usize + CHECKSUM))
 }
 
-pub(crate) fn open(save: &[u8]) -> Decoded<Vec<u8>> {
-    let (size, whole) = sizes(save)?;
+pub(super) fn open(format: Format, save: &[u8]) -> Decoded<Vec<u8>> {
+    let (size, whole) = sizes(format, save)?;
     if save.len() < whole {
         let len = save.len();
         return Err(format!("the save is cut off after {len} of {whole} bytes"));

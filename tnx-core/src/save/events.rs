@@ -1,12 +1,13 @@
 //! The section of the last tick's events, which the next tick may still read.
 
 use super::bytes::{Decoded, Reader, Writer};
-use super::contents::Contents;
+use super::contents::{Contents, Scope};
 use super::layout::Layout;
 use super::migration::{Migration, write_values};
 use super::renames::{EntityTypes, Names, SavedTypes, write_types};
 use crate::Context;
 use crate::schema::Registry;
+use crate::world::EventList;
 
 /// The most words in all events together: 256 MiB.
 const MAX_WORDS: usize = 1 << 26;
@@ -16,9 +17,12 @@ fn names(registry: &Registry) -> impl Iterator<Item = Names> {
     types.map(|(declared, shape)| (declared.name, shape.was()))
 }
 
-pub(super) fn write(context: &Context, out: &mut Writer) {
+pub(super) fn write(context: &Context, scope: Scope, out: &mut Writer) {
     write_types(out, names(context.registry));
-    let lists = context.events.simulated.iter().zip(&context.events.local);
+    let none = EventList::default();
+    let local = context.events.local.iter();
+    let local = local.map(|list| if scope.has_local() { list } else { &none });
+    let lists = context.events.simulated.iter().zip(local);
     let types = context.registry.events.iter().zip(lists);
     let used = types.filter(|(_, (simulated, local))| simulated.count + local.count > 0);
     out.list(used, |out, ((declared, shape), (simulated, local))| {

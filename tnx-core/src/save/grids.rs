@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::bytes::{Decoded, Reader, Writer, damaged, ensure};
-use super::contents::Contents;
+use super::contents::{Contents, Scope};
 use super::layout::Layout;
 use super::migration::{Migration, write_values};
 use super::renames::{EntityTypes, SavedTypes, write_types};
@@ -15,7 +15,7 @@ use crate::{Context, GridLayout};
 /// The most words in one type's grids: the present one, and as many as may wait.
 const MAX_WORDS: usize = 5 * GridLayout::MAX_WORDS;
 
-pub(super) fn write(context: &Context, out: &mut Writer) {
+pub(super) fn write(context: &Context, _: Scope, out: &mut Writer) {
     write_types(out, names(context.registry));
     let types = context.registry.shared.iter().zip(&context.shared.values);
     let used = types.filter(|(_, value)| value.grids != GridSchedule::default());

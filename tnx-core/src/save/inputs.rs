@@ -1,11 +1,11 @@
 //! The section of the players' latest input, by which the next tick tells a press from a hold.
 
 use super::bytes::{Decoded, Reader, Writer};
-use super::contents::Contents;
+use super::contents::{Contents, Scope};
 use super::renames::EntityTypes;
 use crate::Context;
 
-pub(super) fn write(context: &Context, out: &mut Writer) {
+pub(super) fn write(context: &Context, _: Scope, out: &mut Writer) {
     out.rows(1, &context.inputs.to_words());
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::bytes::{Decoded, Reader, Writer, damaged, ensure};
 use super::number::Number;
-use crate::schema::{MAX_WORDS, Shape};
+use crate::schema::{EntityInfo, MAX_WORDS, Shape};
 
 /// How deep a type's fields may nest.
 const MAX_DEPTH: usize = 64;
@@ -61,6 +61,16 @@ impl<'a> Layout<'a> {
                 Self::Enum(shape.variants.iter().map(|v| (v.name, v.word)).collect())
             }
         }
+    }
+
+    /// An entity without its local components.
+    pub fn of_simulated(info: &EntityInfo) -> Self {
+        let mut layout = Self::of(info.shape);
+        if let Self::Struct(members) = &mut layout {
+            let mut parts = info.parts.iter();
+            members.retain(|_| parts.next().is_some_and(|part| !part.local));
+        }
+        layout
     }
 
     pub fn words(&self) -> usize {

@@ -1,5 +1,5 @@
-//! Saves: a world's state as independent sections, keyed by type and field name. A load decodes all
-//! of them into new state before it touches the world.
+//! Saves and snapshots: a world's state as independent sections, keyed by type and field name. All
+//! of them are decoded into new state before the world is touched.
 
 mod attachments;
 mod bytes;
@@ -14,14 +14,17 @@ mod inputs;
 mod layout;
 mod migration;
 mod number;
+mod plain_constructs;
 mod renames;
+mod schema;
 mod shared;
+mod snapshot;
 mod spatial;
 
 use std::path::Path;
 
-use self::contents::SAVED;
-pub(crate) use self::envelope::MAGIC;
+use self::contents::Scope;
+pub(crate) use self::envelope::{Format, MAX_BYTES};
 use crate::{Error, Result, World};
 
 impl World {
@@ -31,7 +34,10 @@ impl World {
     ///
     /// If the file cannot be written, or the save would pass 2 GiB.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let written = envelope::seal(&self.encode_contents(SAVED)).and_then(|bytes| {
+        let sections = self.encode_contents(Scope::Everything);
+        let written = envelope::check_size(sections.len() as u64).and_then(|()| {
+            let bytes = envelope::seal(Format::Save, &sections);
+            envelope::check_size(bytes.len() as u64)?;
             disk::write(path.as_ref(), &bytes).map_err(|error| format!("cannot save: {error}"))
         });
         written.map_err(|cause| refusal(path.as_ref(), cause))
@@ -50,8 +56,8 @@ impl World {
     /// not convert to its present type. The world is then untouched.
     pub fn load(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let contents = disk::read(path.as_ref())
-            .and_then(|save| envelope::open(&save))
-            .and_then(|sections| self.decode_contents(SAVED, &sections))
+            .and_then(|save| envelope::open(Format::Save, &save))
+            .and_then(|sections| self.decode_contents(Scope::Everything, &sections))
             .map_err(|cause| refusal(path.as_ref(), cause))?;
         self.last_frame_tick = contents.tick;
         self.replace_contents(contents);

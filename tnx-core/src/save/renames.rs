@@ -94,6 +94,8 @@ pub(crate) struct EntityTypes<'a> {
     pub types: SavedTypes<'a>,
     /// The present key for each saved one. That of a type that is gone is 0, which names nothing.
     keys: BTreeMap<u32, u32>,
+    /// Whether ids keep their bits, even those that name no type.
+    pub verbatim: bool,
 }
 
 impl<'a> EntityTypes<'a> {
@@ -102,12 +104,21 @@ impl<'a> EntityTypes<'a> {
         let key = |heir: &Option<usize>| heir.map_or(0, |heir| registry.entities[heir].key);
         let saved_keys = types.names.iter().map(|name| name_key(name));
         let keys = saved_keys.zip(types.heirs.iter().map(key)).collect();
-        Ok(Self { types, keys })
+        Ok(Self {
+            types,
+            keys,
+            verbatim: false,
+        })
     }
 
     /// A saved id under its type's present name, or the id of nothing if the type is gone.
     pub fn id(&self, [key, id, generation]: [u32; 3]) -> EntityId {
         match self.keys.get(&key) {
+            _ if self.verbatim => EntityId {
+                key,
+                id,
+                generation,
+            },
             None | Some(0) => EntityId::default(),
             Some(&key) => EntityId {
                 key,

@@ -1,7 +1,7 @@
 //! The section of shared values, with those that wait for their delay.
 
 use super::bytes::{Decoded, Reader, Writer, ensure};
-use super::contents::Contents;
+use super::contents::{Contents, Scope};
 use super::layout::Layout;
 use super::migration::{Migration, write_values};
 use super::renames::{EntityTypes, Names, SavedTypes, write_types};
@@ -14,7 +14,7 @@ pub(super) fn names(registry: &Registry) -> impl Iterator<Item = Names> {
     types.map(|(declared, shape, _)| (declared.name, shape.was()))
 }
 
-pub(super) fn write(context: &Context, out: &mut Writer) {
+pub(super) fn write(context: &Context, _: Scope, out: &mut Writer) {
     write_types(out, names(context.registry));
     let types = context.registry.shared.iter().zip(&context.shared.values);
     out.list(

@@ -2,7 +2,7 @@
 //! since left, so they cannot be rebuilt from those.
 
 use super::bytes::{Decoded, Reader, Writer, damaged};
-use super::contents::Contents;
+use super::contents::{Contents, Scope};
 use super::renames::EntityTypes;
 use crate::Context;
 use crate::spatial::Index;
@@ -10,8 +10,9 @@ use crate::spatial::Index;
 /// A row is a slot, an id, a generation and a sphere.
 const WIDTH: usize = 7;
 
-pub(super) fn write(context: &Context, out: &mut Writer) {
+pub(super) fn write(context: &Context, scope: Scope, out: &mut Writer) {
     let types = context.registry.entities.iter().enumerate();
+    let types = types.filter(|(_, info)| scope.holds(info));
     let indexed = types.filter_map(|(table, info)| Some((info, context.spatial.index(table)?)));
     out.list(indexed, |out, (info, index)| {
         let mut counted = Vec::new();

@@ -1,12 +1,13 @@
 //! A scene's bytes as text, however an editor saved them. Lines keep their numbers.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use super::names::quoted;
 use super::node::Fault;
+use crate::text::decode;
+pub(super) use crate::text::tidy;
 
 const MAX_BYTES: usize = 32 << 20;
 
@@ -26,31 +27,8 @@ pub(super) fn read(path: &Path) -> Result<String, String> {
         .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| format!("cannot read the scene: {error}"))?;
     check_size(bytes.len())?;
-    if bytes.starts_with(crate::save::MAGIC) {
-        return Err("this is a save, not a scene: use `World::load` or `--load`".to_owned());
-    }
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units)
-    };
-    // A byte of another encoding does no harm in a comment. A name that has one is refused.
-    Ok(match bytes.as_slice() {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => String::from_utf8_lossy(&bytes).into_owned(),
-    })
-}
-
-/// Drops a byte order mark, makes every line end in `\n`, and makes plain the no-break spaces that
-/// come with text from a web page.
-pub(super) fn tidy(text: &str) -> Cow<'_, str> {
-    let text = text.trim_start_matches('\u{feff}');
-    if text.contains(['\r', '\u{a0}']) {
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        text.replace('\u{a0}', " ").into()
-    } else {
-        text.into()
-    }
+    crate::save::Format::refuse_any(&bytes, "scene")?;
+    Ok(decode(&bytes))
 }
 
 /// The number of the line that holds byte `at`, from 1.

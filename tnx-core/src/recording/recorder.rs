@@ -1,0 +1,166 @@
+//! Writes a recording. Every run goes to the operating system as soon as it is complete.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::chunk::{self, HEADER, Kind};
+use super::failure;
+use super::run::{MAX_TICKS, Run};
+use crate::{Error, Result, TICK_RATE, World};
+
+/// Steps a world, and writes a file from which a [`Replay`](crate::Replay) does the same again.
+///
+/// If the world has changed since the last step, by a call, a correction, a rollback or a load, the
+/// file gets a fresh snapshot. To notice that, every tick is hashed.
+pub struct Recorder {
+    path: PathBuf,
+    /// `None` once a write has failed, as nothing after that could be played.
+    file: Option<File>,
+    written: u64,
+    hash_period: u64,
+    snapshot_period: u64,
+    snapshot_tick: u64,
+    /// The ticks that are not written yet. Its hash is always that of the last state recorded.
+    run: Run,
+    words: Vec<u32>,
+}
+
+impl Recorder {
+    /// Starts a recording with `world` as it is now, in place of any file at `path`.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written.
+    pub fn create(path: impl AsRef<Path>, world: &World) -> Result<Self> {
+        let path = path.as_ref();
+        let file =
+            File::create(path).and_then(|mut file| file.write_all(&chunk::header()).map(|()| file));
+        let mut recorder = Self {
+            path: path.to_owned(),
+            file: Some(file.map_err(|error| unwritable(path, &error))?),
+            written: HEADER as u64,
+            hash_period: 128,
+            snapshot_period: 60 * u64::from(TICK_RATE),
+            snapshot_tick: 0,
+            run: Run::default(),
+            words: Vec::new(),
+        };
+        recorder.write_state(Kind::Jump, world).map(|()| recorder)
+    }
+
+    /// Writes the input and a hash every `ticks`, kept within 1 to 512: by default 128. A crash
+    /// loses fewer ticks than that, and a replay finds a difference to within that many.
+    #[must_use]
+    pub fn hash_every(mut self, ticks: u64) -> Self {
+        self.hash_period = ticks.clamp(1, MAX_TICKS);
+        self
+    }
+
+    /// Writes a snapshot for seeking every `ticks`: by default once a minute.
+    #[must_use]
+    pub fn snapshot_every(mut self, ticks: u64) -> Self {
+        self.snapshot_period = ticks;
+        self
+    }
+
+    /// Runs one tick and records it.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written. What it has so far still plays.
+    pub fn step(&mut self, world: &mut World) -> Result<()> {
+        self.step_with(world, super::plain_step)
+    }
+
+    /// As [`step`](Self::step), where `step` runs the one tick, and changes nothing else.
+    pub fn step_with(
+        &mut self,
+        world: &mut World,
+        step: impl FnOnce(&mut World) -> Result<()>,
+    ) -> Result<()> {
+        if world.hash() != self.run.hash {
+            self.write_state(Kind::Jump, world)?;
+        } else if world.tick() - self.snapshot_tick >= self.snapshot_period.max(1) {
+            self.write_state(Kind::Landmark, world)?;
+        }
+        world.inputs.all_words().clone_into(&mut self.words);
+        super::step_once(world, step)?;
+        self.run.push(&self.words, world.inputs.all_words());
+        self.run.hash = world.hash();
+        if self.run.ticks >= self.hash_period {
+            self.write_run()?;
+        }
+        Ok(())
+    }
+
+    /// Writes the last ticks, marks the recording as whole, and waits for the disk. A recorder
+    /// that is dropped instead writes only the ticks.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written.
+    pub fn finish(mut self) -> Result<()> {
+        self.write_run()?;
+        self.write(Kind::End, &[])?;
+        match self.file.as_ref().map(File::sync_all) {
+            // A pipe or a device has no disk to wait for.
+            Some(Err(error)) if error.kind() != io::ErrorKind::InvalidInput => {
+                Err(unwritable(&self.path, &error))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn write_state(&mut self, kind: Kind, world: &World) -> Result<()> {
+        self.write_run()?;
+        (self.snapshot_tick, self.run.hash) = (world.tick(), world.hash());
+        let lead = [self.snapshot_tick, self.run.hash].map(u64::to_le_bytes);
+        self.write(kind, &[lead.as_flattened(), &world.snapshot()].concat())
+    }
+
+    fn write_run(&mut self) -> Result<()> {
+        if self.run.ticks == 0 {
+            return Ok(());
+        }
+        let body = self.run.encode();
+        self.run.clear();
+        self.write(Kind::Run, &body)
+    }
+
+    fn write(&mut self, kind: Kind, body: &[u8]) -> Result<()> {
+        let Some(mut file) = self.file.take() else {
+            return Err(failure(
+                &self.path,
+                "an earlier write failed: start a new recording",
+            ));
+        };
+        let bytes = chunk::encode(kind, body, self.written);
+        let len = bytes.and_then(|bytes| file.write_all(&bytes).map(|()| bytes.len()));
+        self.written += len.map_err(|error| unwritable(&self.path, &error))? as u64;
+        self.file = Some(file);
+        Ok(())
+    }
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Error {
+    failure(path, format_args!("cannot write the recording: {error}"))
+}
+
+impl Drop for Recorder {
+    fn drop(&mut self) {
+        if let Err(error) = self.write_run() {
+            tracing::warn!("{error}");
+        }
+    }
+}
+
+impl fmt::Debug for Recorder {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Recorder")
+            .field("path", &self.path)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,175 @@
+//! The types of simulation state, spelled out, so that two builds can say how theirs differ. Nothing
+//! local is in it, and it is sorted by name.
+
+use std::collections::BTreeMap;
+
+use super::bytes::{Decoded, Reader, Writer};
+use super::layout::Layout;
+use crate::Context;
+use crate::input::Kind;
+use crate::scene::ViewField;
+use crate::schema::{Shape, Tier};
+
+/// The most types in a schema, and the most facts about one.
+const MAX_ITEMS: usize = 1 << 17;
+
+/// In order, each a subject, such as a field's path, and what that is.
+type Facts = Vec<(String, String)>;
+
+/// The facts about each type, under a title such as "entity `Ship`".
+pub(super) struct Schema(BTreeMap<String, Facts>);
+
+impl Schema {
+    pub fn of(context: &Context) -> Self {
+        let (registry, mut types) = (context.registry, BTreeMap::new());
+        for info in registry
+            .entities
+            .iter()
+            .filter(|info| info.tier.is_simulated())
+        {
+            let mut facts = fields(&Layout::of_simulated(info));
+            facts.push(("its tier".to_owned(), format!("{:?}", info.tier)));
+            let fixed = info
+                .parts
+                .iter()
+                .filter(|part| !part.local && part.tier == Tier::Static);
+            facts.extend(
+                fixed.map(|part| (format!("the tier of `{}`", part.field), "Static".to_owned())),
+            );
+            types.insert(format!("entity `{}`", info.name), facts);
+        }
+        let may_be_simulated = |shape: &Shape| !shape.has_float() && !shape.has_local_handle();
+        for (declared, shape) in registry
+            .events
+            .iter()
+            .filter(|(_, shape)| may_be_simulated(shape))
+        {
+            types.insert(
+                format!("event `{}`", declared.name),
+                fields(&Layout::of(shape)),
+            );
+        }
+        for (declared, shape, delay) in &registry.shared {
+            let mut facts = fields(&Layout::of(shape));
+            facts.push(("its delay".to_owned(), delay.to_string()));
+            types.insert(format!("shared value `{}`", declared.name), facts);
+        }
+        for info in &registry.constructs {
+            let views = ViewField::all(info).into_iter().map(|view| {
+                let steps: Vec<&str> = view.path.iter().map(|(name, _)| *name).collect();
+                (steps.join("."), format!("`View<{}>`", view.info.name))
+            });
+            let mut views: BTreeMap<String, String> = views.collect();
+            let facts = info.outline().into_iter().map(|(path, words)| {
+                let kind = views
+                    .remove(&path)
+                    .unwrap_or_else(|| format!("{words}-word data"));
+                (format!("`{path}`"), kind)
+            });
+            types.insert(format!("construct `{}`", info.name), facts.collect());
+        }
+        if context.players() > 0 {
+            let (name, actions) = context.inputs.outline();
+            let mut facts = vec![(
+                "the number of players".to_owned(),
+                context.players().to_string(),
+            )];
+            for (action, kind, shape) in actions {
+                match kind {
+                    Kind::Value => add_fields(action, &Layout::of(shape), &mut facts),
+                    _ => facts.push((format!("`{action}`"), format!("`{kind:?}`"))),
+                }
+            }
+            types.insert(format!("input `{name}`"), facts);
+        }
+        Self(types)
+    }
+
+    pub fn write(&self, out: &mut Writer) {
+        out.list(&self.0, |out, (title, facts)| {
+            out.name(title);
+            out.list(facts, |out, (subject, kind)| {
+                out.name(subject);
+                out.name(kind);
+            });
+        });
+    }
+
+    /// Reads what [`write`](Self::write) wrote, and fails with its first difference from this one.
+    pub fn check(&self, input: &mut Reader<'_>) -> Decoded<()> {
+        let text = |input: &mut Reader<'_>| input.name().map(str::to_owned);
+        let written = input.list(MAX_ITEMS, |input| {
+            Ok((
+                text(input)?,
+                input.list(MAX_ITEMS, |input| Ok((text(input)?, text(input)?)))?,
+            ))
+        })?;
+        match difference(&written.into_iter().collect(), &self.0) {
+            Some(difference) => Err(format!(
+                "it was made with another schema, as {difference}: use the build that made it"
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+fn difference(old: &BTreeMap<String, Facts>, new: &BTreeMap<String, Facts>) -> Option<String> {
+    let changed = old.iter().find_map(|(title, facts)| {
+        let present = new.get(title).filter(|present| *present != facts)?;
+        Some(format!("the {title} differs ({})", change(facts, present)))
+    });
+    let gone = old.keys().find(|title| !new.contains_key(*title));
+    let added = new.keys().find(|title| !old.contains_key(*title));
+    changed
+        .or_else(|| gone.map(|title| format!("this game lacks the {title}")))
+        .or_else(|| added.map(|title| format!("the {title} is new")))
+}
+
+fn change(old: &Facts, new: &Facts) -> String {
+    let mut unmatched: BTreeMap<&String, &String> =
+        new.iter().map(|(subject, kind)| (subject, kind)).collect();
+    for (subject, was) in old {
+        match unmatched.remove(subject) {
+            None => return format!("{subject} is gone"),
+            Some(now) if now != was => return format!("{subject} was {was}, and is now {now}"),
+            Some(_) => {}
+        }
+    }
+    match unmatched.pop_first() {
+        Some((subject, _)) => format!("{subject} is new"),
+        None => "its fields are in another order".to_owned(),
+    }
+}
+
+fn fields(layout: &Layout<'_>) -> Facts {
+    let mut facts = Vec::new();
+    add_fields("", layout, &mut facts);
+    facts
+}
+
+fn add_fields(path: &str, layout: &Layout<'_>, facts: &mut Facts) {
+    let below = |name: &str| match path {
+        "" => name.to_owned(),
+        _ => format!("{path}.{name}"),
+    };
+    match layout {
+        Layout::Struct(members) => {
+            for (name, member) in members {
+                add_fields(&below(name), member, facts);
+            }
+        }
+        Layout::Enum(variants) => {
+            let variants = variants.iter();
+            facts.extend(variants.map(|(name, word)| {
+                (
+                    format!("`{}`", below(name)),
+                    format!("variant {}", *word as i32),
+                )
+            }));
+        }
+        _ => facts.push((format!("`{path}`"), format!("`{layout}`"))),
+    }
+    if let Layout::Option(inner) | Layout::Array(inner, _) = layout {
+        add_fields(&format!("{path}[]"), inner, facts);
+    }
+}

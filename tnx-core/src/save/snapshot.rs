@@ -1,0 +1,96 @@
+//! Snapshots: all simulation state and nothing local, for a build with the same schema.
+
+use super::bytes::{Decoded, Reader, Writer, ensure};
+use super::contents::{Contents, Scope};
+use super::entities;
+use super::envelope::{self, Format};
+use super::renames::{EntityTypes, entity_names, write_types};
+use super::schema::Schema;
+use crate::storage::{BLOCK_SLOTS, Table, offset};
+use crate::{Error, Result, World};
+
+impl World {
+    /// All simulation state, compressed, for [`restore`](Self::restore) in any process of the same
+    /// game. Unlike a save, it holds constructs' plain fields, and nothing local.
+    pub fn snapshot(&self) -> Vec<u8> {
+        let mut out = Writer::default();
+        Schema::of(self).write(&mut out);
+        out.bytes.extend(self.encode_contents(Scope::Simulated));
+        envelope::seal(Format::Snapshot, &out.bytes)
+    }
+
+    /// Replaces all simulation state with a snapshot's, and starts history afresh. No hook runs.
+    /// Declare the input first. With the same capacity, the world goes on exactly as the other did.
+    ///
+    /// Local entities stay. So do the local components and fields of whatever exists on both sides;
+    /// those of anything else start from their defaults.
+    ///
+    /// # Errors
+    ///
+    /// If the snapshot is damaged, is over 2 GiB, does not fit the capacity, or was made with other
+    /// types. The world is then untouched.
+    pub fn restore(&mut self, snapshot: &[u8]) -> Result<()> {
+        // The sections are those of saves, and word their refusals for one.
+        let refusal = |cause: String| Error::Snapshot(cause.replace("the save", "the snapshot"));
+        let mut contents = self.decode_snapshot(snapshot).map_err(refusal)?;
+
+        let mut words = Vec::new();
+        contents.constructs.encode(contents.tick, &mut words);
+        // The present constructs keep their local fields through `decode`.
+        if self.constructs.decode(&words).is_some() {
+            std::mem::swap(&mut self.context.constructs, &mut contents.constructs);
+        }
+        for (new, old) in contents.store.tables.iter_mut().zip(&self.store.tables) {
+            keep_local_components(old, new);
+        }
+        contents.attachments.local = std::mem::take(&mut self.attachments.local);
+        contents.frames = self.frames;
+        self.last_frame_tick = contents.tick;
+        self.replace_contents(contents);
+        Ok(())
+    }
+
+    /// The snapshot's contents, with this world's local entities.
+    fn decode_snapshot(&self, snapshot: &[u8]) -> Decoded<Contents> {
+        let sections = envelope::open(Format::Snapshot, snapshot)?;
+        let mut input = Reader::new(&sections);
+        Schema::of(self).check(&mut input)?;
+        let mut contents = self.decode_contents(Scope::Simulated, input.rest())?;
+        let is_simulated = |table: &Table| table.is_simulated() || table.blocks.is_empty();
+        ensure(
+            contents.store.tables.iter().all(is_simulated),
+            "it holds local entities",
+        )?;
+
+        let mut local = Writer::default();
+        write_types(&mut local, entity_names(self.registry));
+        entities::write(self, Scope::Local, &mut local);
+        let mut local = Reader::new(&local.bytes);
+        let types = EntityTypes::read(&mut local, self.registry)?;
+        entities::read(&mut local, &types, &mut contents).map(|()| contents)
+    }
+}
+
+/// Carries over the local components of each simulated entity that is in both tables.
+fn keep_local_components(old: &Table, new: &mut Table) {
+    if !new.is_simulated() {
+        return;
+    }
+    let columns = (0..new.info.words).filter(|column| new.info.is_local(*column));
+    let offsets: Vec<usize> = columns.map(offset).collect();
+    for from in old.slots() {
+        let entity = old.entity_at(from);
+        let Some(to) = new.slot_of(entity.id, entity.generation) else {
+            continue;
+        };
+        let (source, target) = (
+            &old.blocks[from / BLOCK_SLOTS],
+            &mut new.blocks[to / BLOCK_SLOTS],
+        );
+        let (from, to) = (from % BLOCK_SLOTS, to % BLOCK_SLOTS);
+        target.scalar_skip.set(to, source.scalar_skip.get(from));
+        for offset in &offsets {
+            target.words_mut()[offset + to] = source.words()[offset + from];
+        }
+    }
+}

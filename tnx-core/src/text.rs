@@ -1,0 +1,27 @@
+//! Files that people edit, as text, however an editor saved them. Lines keep their numbers.
+
+use std::borrow::Cow;
+
+/// UTF-8, or UTF-16 with a byte order mark. Bytes in a legacy encoding are harmless in a comment,
+/// and anywhere else fail as an unknown name.
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    let unit = match bytes {
+        [0xff, 0xfe, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] => u16::from_be_bytes,
+        _ => return String::from_utf8_lossy(bytes).into_owned(),
+    };
+    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+    String::from_utf16_lossy(&units)
+}
+
+/// Drops a byte order mark, makes every line end in `\n`, and makes plain the no-break spaces that
+/// come with text from a web page.
+pub(crate) fn tidy(text: &str) -> Cow<'_, str> {
+    let text = text.trim_start_matches('\u{feff}');
+    if text.contains(['\r', '\u{a0}']) {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        text.replace('\u{a0}', " ").into()
+    } else {
+        text.into()
+    }
+}
