@@ -9,6 +9,7 @@ use tnx_core::{Result, TICK_PERIOD, World};
 
 use super::frame::{Frame, Presentation};
 use super::pacer::{MAX_CATCH_UP, Pace, Pacer};
+use super::stepper::Stepper;
 use super::thread::{Stop, panicked};
 use super::tick_times::TickTimes;
 
@@ -52,6 +53,7 @@ impl Stage for Unseen {}
 
 pub(super) struct Brain {
     pub(super) world: World,
+    pub(super) stepper: Stepper,
     pub(super) presentation: Presentation,
     pub(super) frame_hooks: Vec<FrameHook>,
     pub(super) input_hooks: Vec<InputHook>,
@@ -65,11 +67,13 @@ pub(super) struct Brain {
 }
 
 impl Brain {
-    /// Plays until the tick limit, a quit or `stop`, then saves if asked to.
+    /// Plays until the tick limit, a quit, `stop`, a desync or the end of a replay. Then it saves if
+    /// asked to.
     pub(super) fn run(&mut self, stage: &mut impl Stage, stop: &Stop) -> Result<()> {
         let start = Instant::now();
         while !self.presentation.quit
             && !stop.is_raised()
+            && !self.stepper.has_ended()
             && Some(self.times.count()) != self.tick_limit
         {
             let now = start.elapsed();
@@ -84,9 +88,10 @@ impl Brain {
             }
         }
         self.elapsed = start.elapsed();
+        let recorded = self.stepper.finish();
         match &self.save {
-            Some(path) => self.world.save(path),
-            None => Ok(()),
+            Some(path) if self.stepper.desync.is_none() => self.world.save(path).and(recorded),
+            _ => recorded,
         }
     }
 
@@ -96,7 +101,7 @@ impl Brain {
             bot(&mut self.world)?;
         }
         let stepping = Instant::now();
-        self.world.step();
+        self.stepper.step(&mut self.world);
         let mut took = stepping.elapsed();
 
         if stage.wants_frame() {

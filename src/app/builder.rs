@@ -39,6 +39,7 @@ pub(super) enum Scene {
 pub struct App {
     pub(super) world: WorldBuilder,
     pub(super) threads: Option<usize>,
+    pub(super) window: u64,
     pub(super) scene: Option<Scene>,
     pub(super) setups: Vec<Setup>,
     pub(super) presentation: Presentation,
@@ -56,6 +57,7 @@ impl App {
         Self {
             world: World::builder(),
             threads: None,
+            window: 0,
             scene: None,
             setups: Vec::new(),
             presentation: Presentation::new(&name.into()),
@@ -71,6 +73,14 @@ impl App {
     /// How many entities the world holds.
     pub fn capacity(mut self, entities: usize) -> Self {
         self.world = self.world.capacity(entities);
+        self
+    }
+
+    /// How many ticks back a rollback or a correction can reach: at most 4,096. By default no
+    /// history is kept.
+    pub fn rollback(mut self, ticks: u64) -> Self {
+        self.world = self.world.rollback(ticks);
+        self.window = ticks;
         self
     }
 
@@ -198,7 +208,8 @@ impl App {
     /// Plays the game until it ends. Call this on the main thread, which becomes the Sentinel.
     ///
     /// # Errors
-    /// If the game cannot start, draw or save, or if one of its threads panics.
+    /// If the game cannot start, draw, record or save, if one of its threads panics, or if
+    /// `--sync-test` or `--replay` finds a desync.
     pub fn run(mut self) -> Result<()> {
         let flags = self.flags.take();
         let flags = flags.unwrap_or_else(|| RunFlags::parse_or_exit(std::env::args_os()));

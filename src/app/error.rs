@@ -21,6 +21,8 @@ pub(super) enum AppError {
         path: PathBuf,
         cause: io::Error,
     },
+    #[error("--record would overwrite {}, the file of {flag}: choose another path", path.display())]
+    RecordsOver { flag: &'static str, path: PathBuf },
     #[error("--bot: this game has no bot; give it one with `App::bot`")]
     NoBot,
     #[error("cannot write to standard output: {0}")]

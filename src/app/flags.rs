@@ -68,6 +68,18 @@ pub struct RunFlags {
     /// Continue from a save
     #[arg(long, value_name = "FILE", conflicts_with = "scene")]
     pub load: Option<PathBuf>,
+    /// Write a recording of the game, for --replay
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Play a recording to its end, and check its hashes
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["load", "record"])]
+    pub replay: Option<PathBuf>,
+    /// Start the replay at this tick
+    #[arg(long, value_name = "TICK", requires = "replay", allow_negative_numbers = true, value_parser = whole)]
+    pub seek: Option<u64>,
+    /// Roll back and replay every tick, and fail at the first difference
+    #[arg(long)]
+    pub sync_test: bool,
     /// Let the game's bot play
     #[arg(long)]
     pub bot: bool,
@@ -89,7 +101,11 @@ impl RunFlags {
 
     /// Refuses an output that cannot be written now, rather than after an hour of play.
     pub(super) fn check_outputs(&self) -> Result<(), AppError> {
-        for (flag, path) in [("--save", &self.save), ("--screenshot", &self.screenshot)] {
+        for (flag, path) in [
+            ("--save", &self.save),
+            ("--screenshot", &self.screenshot),
+            ("--record", &self.record),
+        ] {
             if let Some(path) = path {
                 probe(path).map_err(|cause| AppError::Unwritable {
                     flag,
@@ -98,8 +114,26 @@ impl RunFlags {
                 })?;
             }
         }
+        let Some(record) = self.record.as_deref().map(resolve) else {
+            return Ok(());
+        };
+        for (flag, path) in [
+            ("--scene", &self.scene),
+            ("--load", &self.load),
+            ("--save", &self.save),
+        ] {
+            if let Some(path) = path.clone().filter(|path| resolve(path) == record) {
+                return Err(AppError::RecordsOver { flag, path });
+            }
+        }
         Ok(())
     }
+}
+
+/// One spelling for each file, whether or not it exists yet.
+fn resolve(path: &Path) -> PathBuf {
+    let resolved = fs::canonicalize(path).or_else(|_| std::path::absolute(path));
+    resolved.unwrap_or_else(|_| path.to_owned())
 }
 
 /// Finds out whether `path` can be written, and leaves it as it was.
@@ -167,6 +201,8 @@ mod tests {
             ("--simd sse9", "avx2"),
             ("--screenshot a.jpg", ".png"),
             ("--load a --scene b", "cannot be used with"),
+            ("--replay a --record b", "cannot be used with"),
+            ("--seek 5", "--replay"),
             ("--headles", "--headless"),
         ] {
             let error = parse(line).unwrap_err();

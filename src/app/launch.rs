@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::time::Duration;
 
-use tnx_core::{Pool, Result, World};
+use tnx_core::{Pool, Result, SyncTest, World};
 
 use super::brain::{Brain, Unseen};
 use super::builder::{App, Scene};
@@ -14,6 +14,7 @@ use super::flags::RunFlags;
 use super::interrupt::Interrupt;
 use super::pacer::Pacer;
 use super::report;
+use super::stepper::Stepper;
 use super::thread::{Stop, Vital};
 use super::tick_times::TickTimes;
 
@@ -65,10 +66,7 @@ fn run_headless(app: App, flags: &RunFlags) -> Result<()> {
     if let Some(path) = &flags.screenshot {
         drawn::photograph(brain, None, path)?;
     }
-    if flags.json {
-        report::say(report::summary(brain, None))?;
-    }
-    Ok(())
+    report::conclude(brain, flags.json, None)
 }
 
 /// Builds and fills the world, and gives it to a Brain that has not started.
@@ -81,6 +79,9 @@ pub(super) fn prepare(app: App, flags: &RunFlags, is_drawn: bool) -> Result<Brai
     }
     if let Some(seed) = flags.seed {
         builder = builder.seed(seed);
+    }
+    if flags.sync_test {
+        builder = builder.rollback(app.window.max(SyncTest::WINDOW));
     }
     let mut world = builder.build()?;
 
@@ -107,14 +108,17 @@ pub(super) fn prepare(app: App, flags: &RunFlags, is_drawn: bool) -> Result<Brai
     } else {
         (Vec::new(), app.input_hooks)
     };
+    let is_brief = flags.screenshot.is_some() && flags.replay.is_none();
     Ok(Brain {
+        // A replay too comes after the scene and the setups, which give it its local entities.
+        stepper: Stepper::start(&mut world, flags)?,
         world,
         presentation: app.presentation,
         frame_hooks: app.frame_hooks,
         input_hooks,
         bots,
         pacer: (is_drawn || flags.realtime).then(Pacer::new),
-        tick_limit: (flags.ticks).or(flags.screenshot.is_some().then_some(PICTURE_TICKS)),
+        tick_limit: (flags.ticks).or(is_brief.then_some(PICTURE_TICKS)),
         save: flags.save.clone(),
         times: TickTimes::new(),
         elapsed: Duration::ZERO,

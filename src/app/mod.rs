@@ -13,6 +13,7 @@ mod interrupt;
 mod launch;
 mod pacer;
 mod report;
+mod stepper;
 mod thread;
 mod tick_times;
 
@@ -23,4 +24,5 @@ pub use frame::Frame;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/running.md")]
 #[doc = include_str!("../../docs/input.md")]
+#[doc = include_str!("../../docs/replays.md")]
 struct Manual;

@@ -8,11 +8,19 @@ use tnx_core::{Result, TICK_PERIOD};
 use super::brain::Brain;
 use super::error::AppError;
 
+/// Prints the summary if it is wanted, and then fails if the run found a desync.
+pub(super) fn conclude(brain: &mut Brain, json: bool, uploads: Option<(u64, u64)>) -> Result<()> {
+    if json {
+        say(summary(brain, uploads))?;
+    }
+    brain.stepper.desync.take().map_or(Ok(()), Err)
+}
+
 /// The object that `--json` prints. A drawn run adds its frames and the bytes that they uploaded.
 ///
 /// Nothing in it needs escaping. Linking serde_json for it would add `PartialEq` impls that break
 /// type inference in every game, in code as plain as `assert_eq!(numbers, [])`.
-pub(super) fn summary(brain: &Brain, uploads: Option<(u64, u64)>) -> String {
+fn summary(brain: &Brain, uploads: Option<(u64, u64)>) -> String {
     let (world, times) = (&brain.world, &brain.times);
     let [p50, p99] = [50, 99].map(|percent| times.percentile(percent).as_secs_f64() * 1e6);
     let mut members = vec![
@@ -27,6 +35,12 @@ pub(super) fn summary(brain: &Brain, uploads: Option<(u64, u64)>) -> String {
         let hz = times.count() as f64 / brain.elapsed.max(TICK_PERIOD).as_secs_f64();
         members.push(format!(r#""hz":{hz:.1}"#));
         members.push(format!(r#""dropped_ticks":{}"#, pacer.dropped()));
+    }
+    if let Some(rollbacks) = brain.stepper.rollbacks() {
+        members.push(format!(r#""rollbacks":{rollbacks}"#));
+    }
+    if let Some(desyncs) = brain.stepper.desyncs() {
+        members.push(format!(r#""desyncs":{desyncs}"#));
     }
     if let Some((frames, bytes)) = uploads {
         let mean = bytes.checked_div(frames).unwrap_or(0);

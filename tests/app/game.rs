@@ -1,6 +1,7 @@
 //! The small game that these tests play. It prints what it sees, for them to read.
 
 use std::sync::Barrier;
+use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::Relaxed};
 
 use tnx::prelude::*;
 
@@ -28,8 +29,15 @@ impl Rock {
         assert!(fuse == 0 || fuse != tick.number(), "the fuse burnt down");
         self.transform.position += self.drift.velocity * tick.dt();
         self.drift.velocity.y = tick.random();
+        if IS_IMPURE.load(Relaxed) && tick.number() >= 20 {
+            self.drift.velocity.z = Fixed32::from_bits(CALLS.fetch_add(1, Relaxed));
+        }
     }
 }
+
+/// Whether the hook reads a static, from tick 20 on.
+static IS_IMPURE: AtomicBool = AtomicBool::new(false);
+static CALLS: AtomicI32 = AtomicI32::new(1);
 
 #[input]
 pub struct Pilot {
@@ -50,6 +58,8 @@ const SCENE: &str = include_str!("rocks.toml");
 /// The game, with the fault or the extra that `twist` names.
 pub fn app(twist: String) -> App {
     let fuse = if twist == "hook panics" { 40 } else { 0 };
+    IS_IMPURE.store(twist == "impure", Relaxed);
+    let is_restless = twist == "restless";
     let (mut last_frame, mut last_view, mut last_turn) = (0, String::new(), Fixed32::ZERO);
     App::new("rocks")
         .capacity(1000)
@@ -64,7 +74,11 @@ pub fn app(twist: String) -> App {
         })
         .input::<Pilot>(1)
         .bindings("keys.toml")
-        .bot(move |world, player, _: &mut Pilot| {
+        .bot(move |world, player, pilot: &mut Pilot| {
+            if is_restless {
+                pilot.fire.set(world.tick() % 50 < 20);
+                pilot.aim.x = Fixed32::from_bits(world.tick() as i32);
+            }
             let seen: Pilot = world.input(player);
             if seen.fire.pressed() {
                 println!("fire pressed");

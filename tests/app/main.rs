@@ -6,6 +6,8 @@ mod input;
 #[cfg(unix)]
 mod process;
 #[cfg(unix)]
+mod replays;
+#[cfg(unix)]
 mod running;
 #[cfg(target_os = "linux")]
 mod scripts;

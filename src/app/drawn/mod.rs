@@ -68,10 +68,7 @@ fn finish(ended: Ended, flags: &RunFlags) -> Result<()> {
     if let Some(path) = &flags.screenshot {
         photograph(&mut brain, ended.encoder, path)?;
     }
-    if flags.json {
-        report::say(report::summary(&brain, Some(ended.uploads)))?;
-    }
-    Ok(())
+    report::conclude(&mut brain, flags.json, Some(ended.uploads))
 }
 
 /// Writes a picture of the world as it is now, through the run's own Encoder if that still works.
