@@ -9,6 +9,11 @@ use tnx::prelude::*;
 
 const SECOND: u64 = 512;
 
+/// Room for the panels and little more, since sparks are most of an unoptimised tick.
+fn few_sparks() -> WorldBuilder {
+    World::builder().local_capacity(220)
+}
+
 fn empty_world(builder: WorldBuilder) -> World {
     let mut world = builder.build().unwrap();
     world.declare_input::<Controls>(1).unwrap();
@@ -39,17 +44,25 @@ fn play_until(world: &mut World, goal: &str, reached: impl Fn(&World) -> bool) {
 }
 
 #[test]
-fn the_bot_scores_clears_a_wave_and_loses_a_life() {
-    let mut world = new_game(World::builder());
+fn the_bot_scores_and_clears_a_wave() {
+    let mut world = new_game(few_sparks());
     play_until(&mut world, "clear a wave", |w| standing(w).wave == 2);
     // Four rocks and their pieces are worth 2,080, less any that the ship ran into.
     assert!((1780..=2080).contains(&standing(&world).score));
+}
+
+#[test]
+fn the_bot_loses_a_life_in_a_crowded_wave() {
+    let mut world = empty_world(few_sparks());
+    let late = game::SCENE.replace("standing.lives = 3", "standing = { lives = 3, wave = 30 }");
+    world.load_scene_str("late.toml", &late).unwrap();
     play_until(&mut world, "lose a life", |w| standing(w).lives < 3);
+    assert_eq!((standing(&world).lives, standing(&world).wave), (2, 31));
 }
 
 #[test]
 fn a_game_ends_with_the_last_life_and_enter_starts_another() {
-    let mut world = empty_world(World::builder());
+    let mut world = empty_world(few_sparks());
     let last_life = game::SCENE.replace("lives = 3", "lives = 1");
     world.load_scene_str("last.toml", &last_life).unwrap();
     let send = |world: &mut World, event| world.send_input(world.input_time(), event).unwrap();
@@ -82,9 +95,9 @@ fn threads_widths_and_room_for_sparks_do_not_change_the_hash() {
         world.hash()
     };
     let usual = hash_of(World::builder().threads(2));
-    let plain = World::builder().threads(1).plain_hooks(true);
-    assert_eq!(hash_of(plain.local_capacity(220)), usual);
-    assert_ne!(hash_of(World::builder().seed(99)), usual);
+    let plain = few_sparks().threads(1).plain_hooks(true);
+    assert_eq!(hash_of(plain), usual);
+    assert_ne!(hash_of(few_sparks().seed(99)), usual);
 }
 
 #[test]

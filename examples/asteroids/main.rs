@@ -33,10 +33,10 @@ fn main() -> tnx::Result<()> {
         });
     #[cfg(feature = "render")]
     let app = app.fixed_camera(OrbitCamera {
-        target: [0.0, 0.0, 0.0],
-        distance: 58.0,
+        target: [0.0, 0.0, -0.8],
+        distance: 52.0,
         yaw: 0.0,
-        pitch: 1.25,
+        pitch: 1.35,
     });
     app.run()
 }

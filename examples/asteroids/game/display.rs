@@ -62,7 +62,8 @@ impl Dot {
             Shows::Lives => [0; 5],
         };
         let lit = glyph[row as usize % 5] >> (column % 4) & 1 == 1;
-        self.look.scale = Vec3::ONE * if lit { fx!(0.5) } else { fx!(0) };
+        let side = if lit { fx!(0.52) } else { fx!(0) };
+        self.look.scale = Vec3::new(side, side / 4, side);
     }
 }
 
