@@ -79,15 +79,17 @@ fn active_rows(world: &World) -> Vec<Row> {
     let specks = (world.iter::<Speck>()).map(|(id, e)| (EntityId::from(id), e.transform, e.look));
     (drifters.chain(specks))
         .filter(|(id, ..)| world.flags(*id).unwrap().contains(Flags::ACTIVE))
-        .map(|(_, Transform { position, rotation }, look)| {
-            let bits = |v: Vec3| [v.x, v.y, v.z].map(|axis| axis.to_bits() as u32);
-            let ([x, y, z], [sx, sy, sz]) = (bits(position), bits(look.scale));
-            let parts = [rotation.x, rotation.y, rotation.z, rotation.w];
-            let [i, j, k, w] = parts.map(|part| part.to_bits() as u32);
-            let (mesh, color) = (look.mesh as u32, look.color.to_bits());
-            [x, y, z, i, j, k, w, mesh, sx, sy, sz, color]
-        })
+        .map(|(_, transform, look)| row_of(transform, look))
         .collect()
+}
+
+pub fn row_of(Transform { position, rotation }: Transform, look: Look) -> Row {
+    let bits = |v: Vec3| [v.x, v.y, v.z].map(|axis| axis.to_bits() as u32);
+    let ([x, y, z], [sx, sy, sz]) = (bits(position), bits(look.scale));
+    let parts = [rotation.x, rotation.y, rotation.z, rotation.w];
+    let [i, j, k, w] = parts.map(|part| part.to_bits() as u32);
+    let (mesh, color) = (look.mesh as u32, look.color.to_bits());
+    [x, y, z, i, j, k, w, mesh, sx, sy, sz, color]
 }
 
 fn any_vector(dice: &mut Dice) -> Vec3 {

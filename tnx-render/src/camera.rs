@@ -1,8 +1,11 @@
 //! A camera that circles a point. Whatever its fields hold, it yields a usable view.
 
-use std::f32::consts::{FRAC_PI_2, TAU};
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
 
 use glam::Vec3;
+
+/// Radians from the top of the picture to the bottom.
+pub(crate) const FIELD_OF_VIEW: f32 = FRAC_PI_4;
 
 const MAX_PITCH: f32 = FRAC_PI_2 - 0.01;
 const MIN_DISTANCE: f32 = 0.1;

@@ -21,3 +21,4 @@ pub use encoder::probe as __private;
 pub use encoder::{Encoder, FrameStats};
 pub use error::RenderError;
 pub use timeline::SNAP_SPEED;
+pub use upload::SNAP_DISTANCE;

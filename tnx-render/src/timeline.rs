@@ -29,6 +29,19 @@ impl Blend {
     };
 }
 
+/// How a frame follows the one before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    /// By this many ticks.
+    Forward(u64),
+    /// At the same tick, corrected. It takes that frame's place, and the blend goes on.
+    Revision,
+    /// At the same tick otherwise.
+    Pause,
+    /// At an earlier tick, or it is the first.
+    Rewind,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Timeline {
     newest: Option<u64>,
@@ -44,14 +57,20 @@ impl Timeline {
         self.newest
     }
 
-    pub fn push(&mut self, tick: u64) {
-        self.span = (self.newest.replace(tick))
-            .and_then(|previous| tick.checked_sub(previous))
-            .filter(|span| (1..=LONGEST_SPAN).contains(span));
+    pub fn push(&mut self, tick: u64, is_corrected: bool) -> Step {
+        let gap = (self.newest.replace(tick)).and_then(|previous| tick.checked_sub(previous));
+        let step = match gap {
+            Some(0) if is_corrected => return Step::Revision,
+            Some(0) => Step::Pause,
+            Some(ticks) => Step::Forward(ticks),
+            None => Step::Rewind,
+        };
+        self.span = gap.filter(|span| (1..=LONGEST_SPAN).contains(span));
         if let Some(span) = self.span.map(|span| span as f64) {
             let delay = self.delay.unwrap_or(span);
             self.delay = Some(delay + (span - delay) * SMOOTHING);
         }
+        step
     }
 
     pub fn blend(&self, time: Option<f64>) -> Blend {
@@ -79,7 +98,7 @@ mod tests {
         for frame in 1..200 {
             // Each frame was published on the first tick after the one before it was drawn.
             let tick = (f64::from(frame - 1) * period).ceil();
-            timeline.push(tick as u64);
+            timeline.push(tick as u64, false);
             let blend = timeline.blend(Some(f64::from(frame) * period));
             let span = timeline.span.unwrap_or(0) as f64;
             shown.push(tick - span * f64::from(1.0 - blend.fraction));
@@ -93,7 +112,9 @@ mod tests {
     fn a_pause_a_rewind_and_a_stall_show_the_newest_frame() {
         for tick in [100, 90, 100 + LONGEST_SPAN + 1] {
             let mut timeline = Timeline::default();
-            [92, 100, tick].into_iter().for_each(|t| timeline.push(t));
+            for tick in [92, 100, tick] {
+                timeline.push(tick, false);
+            }
             assert_eq!(timeline.blend(Some(tick as f64)), Blend::NEWEST);
         }
     }

@@ -1,27 +1,59 @@
 //! How far a replay has moved what was on screen, so that the renderer can ease it over.
 
+use crate::publish::Misprediction;
 use crate::schema::Moment;
 use crate::storage::BLOCK_SLOTS;
-use crate::{Context, Transform};
+use crate::{Context, EntityCacheIndex, Transform};
 
 /// A drawn entity as it was before a replay.
 pub(super) struct Sighting {
     at: (usize, usize),
     generation: u32,
-    rank: Option<u32>,
+    index: Option<EntityCacheIndex>,
     transform: Transform,
     warped: bool,
 }
 
 /// An entity that a replay has moved.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Correction {
+pub(crate) struct Moved {
     /// Its table and slot.
     pub at: (usize, usize),
     pub generation: u32,
-    /// Where it was at the present tick before the replay, and where it is now.
-    pub mispredicted: Transform,
-    pub corrected: Transform,
+    pub error: Misprediction,
+}
+
+/// What replays have done since the last publish.
+#[derive(Default)]
+pub(crate) struct Corrections {
+    has_replayed: bool,
+    /// Each entity's are oldest first.
+    moved: Vec<Moved>,
+}
+
+impl Corrections {
+    /// What has moved, or `None` if no replay has run.
+    pub fn since_publish(&self) -> Option<&[Moved]> {
+        self.has_replayed.then_some(&self.moved)
+    }
+
+    pub fn clear(&mut self) {
+        self.has_replayed = false;
+        self.moved.clear();
+    }
+
+    /// Leaves one for each slot: the sum of its latest tenant's.
+    fn merge(&mut self) {
+        self.moved.sort_by_key(|moved| moved.at);
+        self.moved.dedup_by(|later, kept| {
+            if (later.at, later.generation) == (kept.at, kept.generation) {
+                kept.error.add(&later.error);
+            } else if later.at == kept.at {
+                *kept = *later;
+            }
+            later.at == kept.at
+        });
+    }
 }
 
 impl Context {
@@ -35,7 +67,7 @@ impl Context {
         Some(Sighting {
             at,
             generation: block.identity(lane).1,
-            rank: block.rank,
+            index: self.store.index_of(at.0, at.1),
             transform: block.read(table.info, column, lane, Moment::Between),
             warped: block.dirt.warped.get(lane),
         })
@@ -119,7 +151,7 @@ impl Context {
             }
             let now = self.sight(before.at, column.1);
             let Some(now) =
-                now.filter(|now| (now.generation, now.rank) == (before.generation, before.rank))
+                now.filter(|now| (now.generation, now.index) == (before.generation, before.index))
             else {
                 continue;
             };
@@ -128,17 +160,19 @@ impl Context {
                 .dirt
                 .warped
                 .set(slot, before.warped);
-            // With no frame taking them, they would pile up.
-            let has_room = self.store.corrections.len() < 2 * self.store.budgets[1].live;
-            if now.transform != before.transform && !before.warped && has_room {
-                let (mispredicted, corrected) = (before.transform, now.transform);
-                self.store.corrections.push(Correction {
+            if now.transform != before.transform && !before.warped {
+                self.store.corrections.moved.push(Moved {
                     at: now.at,
                     generation: now.generation,
-                    mispredicted,
-                    corrected,
+                    error: Misprediction::between(&before.transform, &now.transform),
                 });
             }
+        }
+        let corrections = &mut self.store.corrections;
+        corrections.has_replayed = true;
+        // With no frame taking them, they would pile up.
+        if corrections.moved.len() > 2 * self.store.budgets[1].live {
+            corrections.merge();
         }
         self.history_mut().sightings = sightings;
     }

@@ -22,7 +22,7 @@ mod sync_test;
 use std::cell::Cell;
 use std::collections::VecDeque;
 
-pub(crate) use corrections::Correction;
+pub(crate) use corrections::Corrections;
 pub(crate) use journal::Call;
 pub use rollback::Replayed;
 pub use state_dump::Desync;

@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 
-use super::{BLOCK_SLOTS, Bitplane, Changes, DRAWN_COLUMNS, DrawnBlock, LaneList};
+use super::{BLOCK_SLOTS, Bitplane, Changes, Correction, DRAWN_COLUMNS, DrawnBlock, LaneList};
+use crate::storage::Plane;
 
 /// From this many changed slots, one copy of a whole column beats picking them out.
 const WHOLE_COLUMN_SLOTS: usize = 96;
@@ -17,10 +18,12 @@ pub struct Frame {
     /// One for each page, kept apart from them so that a scan for changes is one short read.
     pub(super) deltas: Vec<Delta>,
     packed: Vec<u32>,
+    pub(super) corrections: Vec<Correction>,
 }
 
 impl Frame {
-    /// The tick at which the frame was published.
+    /// The tick at which the frame was published. After a rollback or a correction it may be the
+    /// same as the last frame's, or earlier.
     pub fn tick(&self) -> u64 {
         self.tick
     }
@@ -61,6 +64,12 @@ impl Frame {
     #[inline]
     pub fn packed(&self, index: usize) -> &[u32] {
         &self.packed[self.deltas[index].packed.clone()]
+    }
+
+    /// What replays have moved since the frame that the subscriber received before this one, oldest
+    /// first. A slot may come more than once, and one that is warped is to be ignored.
+    pub fn corrections(&self) -> &[Correction] {
+        &self.corrections
     }
 
     pub(super) fn begin(&mut self, tick: u64, pages: usize) {
@@ -148,6 +157,41 @@ impl Page {
                 }
             }
         }
+    }
+
+    /// Drops from `changes` what a replay has undone and then done again. This page was last
+    /// published with the values that it holds, except where `stale` says otherwise.
+    pub(super) fn narrow(
+        &self,
+        block: &DrawnBlock<'_>,
+        stale: &Changes,
+        changes: &mut Changes,
+        lanes: &mut LaneList,
+    ) {
+        let suspects = Plane::from_fn(|word| changes.slots[word] & block.active[word]);
+        changes.slots = suspects.0;
+        let few = (changes.slot_count() < WHOLE_COLUMN_SLOTS).then(|| lanes.of(&suspects.0));
+        let mut changed = Plane::EMPTY;
+        for (index, (ours, theirs)) in self.columns.iter().zip(block.columns).enumerate() {
+            if changes.columns >> index & 1 == 0 {
+                continue;
+            }
+            let mut different = Plane::EMPTY;
+            match few {
+                Some(lanes) => (lanes.iter().map(|lane| usize::from(*lane)))
+                    .for_each(|lane| different.set(lane, ours[lane] != theirs[lane])),
+                // Where everything moves, the first column settles it.
+                None if changed == suspects => break,
+                None => different = Plane::where_different(ours, theirs),
+            }
+            if stale.columns >> index & 1 != 0 {
+                different.add(&Plane(stale.slots));
+            }
+            let different = Plane::from_fn(|word| different.0[word] & suspects.0[word]);
+            changes.columns &= !(u16::from(!different.any()) << index);
+            changed.add(&different);
+        }
+        changes.slots = changed.0;
     }
 
     /// Copies from `block` the fields that `stale` names.

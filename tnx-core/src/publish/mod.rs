@@ -2,6 +2,7 @@
 //! Neither side ever waits for the other, and no change is lost when a frame is skipped.
 
 mod changes;
+mod correction;
 mod frame;
 mod mailbox;
 mod publisher;
@@ -12,6 +13,7 @@ mod tests;
 use std::sync::Arc;
 
 pub use changes::{Changes, LaneList};
+pub use correction::{Correction, Misprediction};
 pub use frame::{Delta, Frame, Page};
 pub use publisher::Publisher;
 pub use subscriber::Subscriber;

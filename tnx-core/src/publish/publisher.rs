@@ -1,12 +1,16 @@
 //! The Brain's end of the channel. It tracks what each of the three frames lacks, so that filling
-//! one copies only that, and it allocates only when more blocks are drawn than ever before.
+//! one copies only that, and it allocates only when more blocks are drawn,
+//! or more entities corrected, than ever before.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 use super::changes::{any, merge_plane};
 use super::mailbox::{FRAMES, Mailbox};
-use super::{BLOCK_SLOTS, Bitplane, Changes, DrawnBlock, LaneList};
+use super::{BLOCK_SLOTS, Bitplane, Changes, Correction, DrawnBlock, LaneList, Misprediction};
+
+/// A correction is dropped once this many frames in a row have been skipped.
+const CORRECTION_FRAMES: u64 = 8;
 
 /// Copies a world's drawn columns into frames.
 #[derive(Debug)]
@@ -18,6 +22,10 @@ pub struct Publisher {
     page_of_block: Vec<Option<u32>>,
     ledgers: Vec<Ledger>,
     vacant_pages: Vec<u32>,
+    /// Whether a replay has run since the last publish, and what it moved, by the world's index.
+    follows_replay: bool,
+    mispredictions: Vec<(usize, Misprediction)>,
+    unsent_corrections: Vec<Correction>,
 }
 
 /// What the publisher remembers about one page.
@@ -42,6 +50,9 @@ impl Publisher {
             page_of_block: Vec::new(),
             ledgers: Vec::new(),
             vacant_pages: Vec::new(),
+            follows_replay: false,
+            mispredictions: Vec::new(),
+            unsent_corrections: Vec::new(),
         }
     }
 
@@ -61,6 +72,12 @@ impl Publisher {
     #[inline]
     pub fn needs_everything(&self) -> bool {
         self.serial == 0
+    }
+
+    /// Tells the next publish that a replay has run, and which of the world's indices it moved.
+    pub(crate) fn note_replay(&mut self, moved: impl Iterator<Item = (usize, Misprediction)>) {
+        self.follows_replay = true;
+        self.mispredictions.extend(moved);
     }
 
     /// Publishes the state at `tick`, whether or not it is wanted.
@@ -85,6 +102,7 @@ impl Publisher {
         let mailbox = self.mailbox.clone();
         let (target, last_was_skipped) = mailbox.claim();
         if !last_was_skipped {
+            self.unsent_corrections.clear();
             for ledger in &mut self.ledgers {
                 ledger.unsent = Changes::default();
                 ledger.unsent_warps = Bitplane::default();
@@ -94,12 +112,24 @@ impl Publisher {
         let mut frame = mailbox.frame(target);
         frame.begin(tick, self.ledgers.len());
         let mut lanes = LaneList::default();
+        let follows_replay = std::mem::take(&mut self.follows_replay);
         for block in blocks {
             let index = self.page_for(block.first / BLOCK_SLOTS);
             frame.grow_to(index + 1);
             let ledger = &mut self.ledgers[index];
             ledger.listed = self.serial;
-            ledger.record(&block);
+            let mut changes = Changes {
+                slots: *block.dirty,
+                columns: block.changed_columns & Changes::ALL.columns,
+                active: ledger.active != *block.active,
+            };
+            let mut warped = *block.warped;
+            if follows_replay {
+                frame.pages[index].narrow(&block, &ledger.stale[target], &mut changes, &mut lanes);
+                // A replay also warps those that it brings back only to despawn them again.
+                warped = std::array::from_fn(|word| warped[word] & block.active[word]);
+            }
+            ledger.record(changes, block.active, &warped);
             let stale = std::mem::take(&mut ledger.stale[target]);
             frame.pages[index].catch_up(&block, &stale, &mut lanes);
             frame.pack(index, &ledger.unsent, &mut lanes);
@@ -114,10 +144,27 @@ impl Publisher {
             delta.changes = ledger.unsent;
             delta.has_warps = any(&ledger.unsent_warps);
         }
+        self.place_corrections();
+        frame.corrections.clone_from(&self.unsent_corrections);
         drop(frame);
 
         mailbox.serials[target].store(self.serial, Release);
         mailbox.post(target);
+    }
+
+    fn place_corrections(&mut self) {
+        let serial = self.serial;
+        (self.unsent_corrections).retain(|old| serial - old.serial <= CORRECTION_FRAMES);
+        let placed = self.mispredictions.drain(..).filter_map(|(index, error)| {
+            let page = (*self.page_of_block.get(index / BLOCK_SLOTS)?)?;
+            let slot = page * BLOCK_SLOTS as u32 + (index % BLOCK_SLOTS) as u32;
+            Some(Correction {
+                slot,
+                error,
+                serial,
+            })
+        });
+        self.unsent_corrections.extend(placed);
     }
 
     /// The block's page. One that is new to it lacks everything.
@@ -153,16 +200,10 @@ impl Publisher {
 }
 
 impl Ledger {
-    fn record(&mut self, block: &DrawnBlock<'_>) {
-        let mut changes = Changes {
-            slots: *block.dirty,
-            columns: block.changed_columns & Changes::ALL.columns,
-            active: self.active != *block.active,
-        };
+    fn record(&mut self, mut changes: Changes, active: &Bitplane, warped: &Bitplane) {
         // A slot that has just become active has no earlier picture to move from.
-        let warped: Bitplane = std::array::from_fn(|word| {
-            block.warped[word] | block.active[word] & !self.active[word]
-        });
+        let warped: Bitplane =
+            std::array::from_fn(|word| warped[word] | active[word] & !self.active[word]);
         if any(&warped) {
             // It may hold another entity now, so none of its old fields can be trusted.
             merge_plane(&mut changes.slots, &warped);
@@ -172,7 +213,7 @@ impl Ledger {
             (changes.slots, changes.columns) = Default::default();
         }
         if !changes.is_empty() {
-            self.active = *block.active;
+            self.active = *active;
             self.add(&changes, &warped);
         }
     }

@@ -1,7 +1,7 @@
 //! The Encoder's end of the channel. Every frame that it receives is acknowledged.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Release;
+use std::sync::atomic::Ordering::{Acquire, Release};
 
 use super::Frame;
 use super::mailbox::Mailbox;
@@ -28,7 +28,12 @@ impl Subscriber {
     /// The frame's changes include those of every frame that was skipped.
     pub fn receive<R>(&mut self, upload: impl FnOnce(&Frame) -> R) -> Option<R> {
         let index = self.mailbox.take()?;
-        let result = upload(&self.mailbox.frame(index));
+        let mut frame = self.mailbox.frame(index);
+        // The publisher repeats those of a frame that seemed skipped, but was taken just after.
+        let received = self.mailbox.acknowledged.load(Acquire);
+        (frame.corrections).retain(|correction| correction.serial > received);
+        let result = upload(&frame);
+        drop(frame);
         self.mailbox.release(index);
         Some(result)
     }

@@ -21,6 +21,15 @@ impl Store {
 
     pub fn publish(&mut self, tick: u64, publisher: &mut Publisher) {
         self.is_watched = true;
+        if let Some(moved) = self.corrections.since_publish() {
+            publisher.note_replay(moved.iter().filter_map(|moved| {
+                let (table, slot) = moved.at;
+                let block = self.tables[table].blocks.get(slot / BLOCK_SLOTS)?;
+                let is_same = block.identity(slot % BLOCK_SLOTS).1 == moved.generation;
+                let index = self.index_of(table, slot).filter(|_| is_same)?;
+                Some((index.0, moved.error))
+            }));
+        }
         self.corrections.clear();
         let extent = self.arenas.extent;
         let blocks = self.tables.iter().flat_map(|table| {

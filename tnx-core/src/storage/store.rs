@@ -28,7 +28,7 @@ pub(crate) struct Store {
     pub relocations: Vec<Relocation>,
     /// Whether frames are being published, and what replays have moved since the last.
     pub is_watched: bool,
-    pub corrections: Vec<crate::history::Correction>,
+    pub corrections: crate::history::Corrections,
     /// Each table's key and number, by key.
     by_key: Vec<(u32, usize)>,
     /// Held while hashing, which updates caches through a shared reference.
@@ -59,7 +59,7 @@ impl Store {
             budgets: [local_capacity, capacity].map(|capacity| Budget { capacity, live: 0 }),
             relocations: Vec::new(),
             is_watched: false,
-            corrections: Vec::new(),
+            corrections: Default::default(),
             by_key,
             hashing: std::sync::Mutex::default(),
         }

@@ -37,6 +37,8 @@ pub struct FrameStats {
     pub upload_bytes: u64,
     /// The copies and dispatches that carried them.
     pub upload_calls: u32,
+    /// The entities that are drawn away from their places while a correction fades.
+    pub smoothed: u32,
     /// Whether anything was drawn. Nothing is while the size is zero or the window is hidden, and
     /// then `render` does not wait for the display either.
     pub drawn: bool,
@@ -185,8 +187,8 @@ impl Encoder {
         Ok(stats)
     }
 
-    /// Writes the newest published frame, not interpolated, as a PNG of the last size that was not
-    /// zero.
+    /// Writes the newest published frame, neither interpolated nor smoothed, as a PNG of the last
+    /// size that was not zero.
     pub fn screenshot(&mut self, path: impl AsRef<Path>) -> Result<(), RenderError> {
         let mut commands = self.gpu.commands();
         if self.upload(&mut commands)?.received {
@@ -195,7 +197,8 @@ impl Encoder {
         let (gpu, passes) = (&self.gpu, &mut self.passes);
         let picture = Picture::new(gpu, self.size);
         let mut canvas = passes.canvas(gpu, Picture::FORMAT, SAMPLES);
-        let (instances, blend) = (self.uploader.instances(), Blend::NEWEST);
+        let (mut instances, blend) = (self.uploader.instances(), Blend::NEWEST);
+        instances.has_offsets = false;
         passes.cull(
             gpu,
             &mut commands,
@@ -220,8 +223,9 @@ impl Encoder {
     fn upload(&mut self, commands: &mut wgpu::CommandEncoder) -> Result<FrameStats, RenderError> {
         self.gpu.check()?;
         let sent = self.subscriber.receive(|frame| {
-            self.timeline.push(frame.tick());
-            self.uploader.upload(&self.gpu, commands, frame)
+            let is_corrected = !frame.corrections().is_empty();
+            let step = self.timeline.push(frame.tick(), is_corrected);
+            self.uploader.upload(&self.gpu, commands, frame, step)
         });
         let received = sent.is_some();
         let sent = sent.transpose()?.unwrap_or_default();
@@ -230,6 +234,7 @@ impl Encoder {
             received,
             upload_bytes: sent.bytes,
             upload_calls: sent.calls,
+            smoothed: self.uploader.smoothed() as u32,
             blend: Blend::NEWEST.fraction,
             ..FrameStats::default()
         })

@@ -7,6 +7,7 @@ use tnx_core::publish::{BLOCK_SLOTS, DRAWN_COLUMNS};
 use super::{Encoder, FrameStats};
 use crate::RenderError;
 use crate::output::Output;
+use crate::passes::Pose;
 use crate::upload::Strip;
 
 /// The drawn columns of every active slot in the newest instance buffer, read from the GPU.
@@ -24,6 +25,11 @@ pub fn read_instances(encoder: &Encoder) -> Result<Vec<[u32; DRAWN_COLUMNS]>, Re
 /// How many entities of each mesh passed the last predicate pass.
 pub fn read_visible_counts(encoder: &Encoder) -> Result<Vec<u32>, RenderError> {
     encoder.passes.read_visible_counts(&encoder.gpu)
+}
+
+/// Where each entity was last drawn, in metres from the eye, and its rotation. They are in no order.
+pub fn read_visible(encoder: &Encoder) -> Result<Vec<Pose>, RenderError> {
+    encoder.passes.read_visible(&encoder.gpu)
 }
 
 /// What `render` last drew, if it drew off screen.

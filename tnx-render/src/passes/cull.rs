@@ -12,7 +12,7 @@ use crate::upload::{Instances, Layout};
 const WORKGROUP_SLOTS: usize = 256;
 
 /// The size of `Visible` in `scene.wgsl`.
-const VISIBLE_BYTES: u64 = 48;
+pub(super) const VISIBLE_BYTES: u64 = 48;
 
 pub(super) struct Cull {
     bindings: wgpu::BindGroupLayout,
@@ -36,16 +36,25 @@ impl Lists {
         Self {
             layout,
             tickets: gpu.buffer("tickets", slots * 4, Usage::STORAGE),
-            visible: gpu.buffer("visible", slots * VISIBLE_BYTES, Usage::STORAGE),
+            visible: gpu.buffer(
+                "visible",
+                slots * VISIBLE_BYTES,
+                Usage::STORAGE | Usage::COPY_SRC,
+            ),
         }
     }
 }
 
 impl Cull {
     pub fn new(gpu: &Gpu, meshes: &Meshes) -> Self {
-        let types = [UNIFORM, READ, READ, WRITE, WRITE, WRITE, WRITE];
+        let types = [UNIFORM, READ, READ, WRITE, WRITE, WRITE, WRITE, READ];
         let bindings = gpu.bindings(wgpu::ShaderStages::COMPUTE, &types);
-        let module = gpu.shader("cull", &[SCENE, include_str!("cull.wgsl")]);
+        let sources = [
+            SCENE,
+            include_str!("offsets.wgsl"),
+            include_str!("cull.wgsl"),
+        ];
+        let module = gpu.shader("cull", &sources);
         Self {
             predicate: gpu.compute_pipeline(&module, "predicate", &bindings),
             allot: gpu.compute_pipeline(&module, "allot", &bindings),
@@ -79,6 +88,7 @@ impl Cull {
             &self.counts,
             &meshes.draws,
             &self.lists.visible,
+            instances.offsets,
         ];
         let groups = (instances.pages * BLOCK_SLOTS / WORKGROUP_SLOTS) as u32;
         let mut pass = commands.begin_compute_pass(&Default::default());

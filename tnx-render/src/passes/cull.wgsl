@@ -55,6 +55,8 @@ struct Placement {
     scale: vec3f,
     // The share of the previous frame: zero for an entity that is not interpolated.
     lag: f32,
+    // Where its error offsets are.
+    entry: u32,
 }
 
 fn place(slot: u32) -> Placement {
@@ -63,9 +65,16 @@ fn place(slot: u32) -> Placement {
         metres_between(view.anchor, position) - view.eye,
         vec3f(newest_triple(SCALE, slot)) * METRES_PER_STEP,
         0.0,
+        find_entry(slot),
     );
+    var offset_back = vec3(0.0);
+    if placed.entry != NO_ENTRY {
+        let offset = read_offset(placed.entry + NEWEST_OFFSET).position;
+        placed.position += offset;
+        offset_back = read_offset(placed.entry + PREVIOUS_OFFSET).position - offset;
+    }
     if view.blend < 1.0 && !flag(WARPED_PLANE, slot) {
-        let back = metres_between(position, previous_triple(POSITION, slot));
+        let back = metres_between(position, previous_triple(POSITION, slot)) + offset_back;
         if length(back) <= view.snap_distance {
             placed.lag = 1.0 - view.blend;
             placed.position += back * placed.lag;
@@ -77,11 +86,17 @@ fn place(slot: u32) -> Placement {
     return placed;
 }
 
-fn orient(slot: u32, lag: f32) -> vec4f {
+fn orient(slot: u32, lag: f32, entry: u32) -> vec4f {
     var rotation = vec4f(vec4(newest_triple(ROTATION, slot), newest_word(ROTATION + 3u, slot)));
+    if entry != NO_ENTRY {
+        rotation = turned(rotation, read_offset(entry + NEWEST_OFFSET));
+    }
     if lag > 0.0 {
         let w = previous[(ROTATION + 3u) * view.slots + slot];
-        let before = vec4f(vec4(previous_triple(ROTATION, slot), w));
+        var before = vec4f(vec4(previous_triple(ROTATION, slot), w));
+        if entry != NO_ENTRY {
+            before = turned(before, read_offset(entry + PREVIOUS_OFFSET));
+        }
         // A quaternion and its negative are one rotation: take the short way round.
         rotation = mix(rotation, select(before, -before, dot(before, rotation) < 0.0), lag);
     }
@@ -147,7 +162,7 @@ fn compact(@builtin(global_invocation_id) id: vec3u) {
     visible[draws[ticket >> RANK_BITS].first_visible + rank] = Visible(
         placed.position,
         pack2x16unorm(color.rg),
-        orient(slot, placed.lag),
+        orient(slot, placed.lag, placed.entry),
         placed.scale,
         pack2x16unorm(vec2(color.b, srgb.a)),
     );

@@ -18,6 +18,9 @@ use view::View;
 
 const SCENE: &str = include_str!("scene.wgsl");
 
+/// Metres from the eye, and a quaternion.
+pub type Pose = ([f32; 3], [f32; 4]);
+
 pub(crate) struct Passes {
     view: wgpu::Buffer,
     meshes: Meshes,
@@ -51,7 +54,7 @@ impl Passes {
         blend: Blend,
         size: [u32; 2],
     ) {
-        let view = View::new(camera, size, blend, instances.layout);
+        let view = View::new(camera, size, blend, instances);
         (gpu.queue).write_buffer(&self.view, 0, bytemuck::bytes_of(&view));
         (self.cull).record(gpu, commands, &self.view, instances, &self.meshes);
     }
@@ -67,6 +70,15 @@ impl Passes {
         let buffers = [&self.view, &self.meshes.draws, self.cull.visible()];
         let scene = gpu.bind(&self.draw_bindings, &buffers);
         canvas.record(gpu, commands, &scene, &self.meshes, target)
+    }
+
+    /// The position and rotation of each entity in the visible list.
+    pub fn read_visible(&self, gpu: &Gpu) -> Result<Vec<Pose>, RenderError> {
+        let count: u32 = self.read_visible_counts(gpu)?.iter().sum();
+        let words = gpu.read_words(self.cull.visible())?;
+        let list: &[[f32; cull::VISIBLE_BYTES as usize / 4]] = bytemuck::cast_slice(&words);
+        let pose = |&[x, y, z, _, i, j, k, w, ..]: &[f32; 12]| ([x, y, z], [i, j, k, w]);
+        Ok(list[..count as usize].iter().map(pose).collect())
     }
 
     pub fn read_visible_counts(&self, gpu: &Gpu) -> Result<Vec<u32>, RenderError> {

@@ -16,6 +16,8 @@ struct View {
     eye: vec3f,
     blend: f32,
     snap_distance: f32,
+    // Whether any entity has an error offset.
+    has_offsets: u32,
 }
 
 // An entity that passed the predicate, interpolated and ready to draw.

@@ -6,10 +6,10 @@ use glam::camera::rh::{proj::directx, view};
 use glam::{Mat4, Vec3, Vec4};
 
 use crate::OrbitCamera;
+use crate::camera::FIELD_OF_VIEW;
 use crate::timeline::Blend;
-use crate::upload::Layout;
+use crate::upload::Instances;
 
-const FIELD_OF_VIEW: f32 = std::f32::consts::FRAC_PI_4;
 const NEAR: f32 = 0.05;
 const STEPS_PER_METRE: f64 = (1 << 14) as f64;
 
@@ -27,11 +27,17 @@ pub(super) struct View {
     eye: Vec3,
     blend: f32,
     snap_distance: f32,
-    padding: [u32; 3],
+    has_offsets: u32,
+    padding: [u32; 2],
 }
 
 impl View {
-    pub fn new(camera: &OrbitCamera, size: [u32; 2], blend: Blend, layout: Layout) -> Self {
+    pub fn new(
+        camera: &OrbitCamera,
+        size: [u32; 2],
+        blend: Blend,
+        instances: Instances<'_>,
+    ) -> Self {
         let aspect = size[0] as f32 / size[1] as f32;
         let forward = -camera.backward();
         let right = forward.cross(Vec3::Y).normalize();
@@ -51,11 +57,12 @@ impl View {
             up: (right.cross(forward) * half_height).extend(0.0),
             forward: forward.extend(0.0),
             anchor,
-            slots: layout.slots() as u32,
+            slots: instances.layout.slots() as u32,
             eye: Vec3::from(rest) - forward * camera.distance,
             blend: blend.fraction,
             snap_distance: blend.snap_distance,
-            padding: [0; 3],
+            has_offsets: instances.has_offsets.into(),
+            padding: [0; 2],
         }
     }
 }

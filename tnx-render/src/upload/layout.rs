@@ -1,7 +1,7 @@
 //! Where things lie in an instance buffer: each column whole, as the world has it, then the active
 //! plane and the warped plane. The shaders compute the same offsets from the number of slots.
 
-use tnx_core::publish::{BLOCK_SLOTS, DRAWN_COLUMNS, Page};
+use tnx_core::publish::{BLOCK_SLOTS, Bitplane, DRAWN_COLUMNS, Page};
 
 pub(super) const COLUMN_BYTES: usize = BLOCK_SLOTS * 4;
 const PLANE_BYTES: usize = BLOCK_SLOTS / 8;
@@ -28,11 +28,11 @@ impl Strip {
         }
     }
 
-    pub(super) fn bytes(self, page: &Page) -> &[u8] {
+    pub(super) fn bytes<'a>(self, page: &'a Page, warped: &'a Bitplane) -> &'a [u8] {
         match self {
             Self::Column(column) => bytemuck::bytes_of(&page.columns[column]),
             Self::Active => bytemuck::bytes_of(&page.active),
-            Self::Warped => bytemuck::bytes_of(&page.warped),
+            Self::Warped => bytemuck::bytes_of(warped),
         }
     }
 }

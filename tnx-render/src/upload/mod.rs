@@ -2,18 +2,22 @@
 //! changed since its last turn; after an upload, the newest buffer equals the frame.
 
 mod layout;
+mod offsets;
 mod pack;
 mod plan;
 mod staging;
 
 use tnx_core::Pool;
-use tnx_core::publish::{BLOCK_SLOTS, Changes, Frame};
+use tnx_core::publish::{BLOCK_SLOTS, Bitplane, Changes, Frame};
 use wgpu::BufferUsages as Usage;
 
 use crate::RenderError;
 use crate::gpu::{Gpu, READ, WRITE};
+use crate::timeline::Step;
 use layout::MAX_PAGES;
 pub(crate) use layout::{Layout, Strip};
+use offsets::Offsets;
+pub use offsets::SNAP_DISTANCE;
 use plan::{Plan, Run, Stale};
 use staging::Staging;
 
@@ -36,6 +40,9 @@ pub(crate) struct Instances<'a> {
     pub layout: Layout,
     /// The pages in use.
     pub pages: usize,
+    /// The error offsets, which mean nothing unless `has_offsets`.
+    pub offsets: &'a wgpu::Buffer,
+    pub has_offsets: bool,
 }
 
 pub(crate) struct Uploader {
@@ -46,6 +53,31 @@ pub(crate) struct Uploader {
     staging: Staging,
     plan: Plan,
     packet: Vec<u32>,
+    warps: Warps,
+    offsets: Offsets,
+}
+
+/// For each page, the slots not to blend between the previous buffer and the newest.
+#[derive(Default)]
+struct Warps {
+    planes: Vec<Bitplane>,
+    any: Vec<bool>,
+}
+
+impl Warps {
+    fn update(&mut self, frame: &Frame, step: Step) {
+        self.planes.resize(frame.page_count(), Bitplane::default());
+        self.any.resize(frame.page_count(), false);
+        for (page, (plane, any)) in self.planes.iter_mut().zip(&mut self.any).enumerate() {
+            if *any && step != Step::Revision {
+                (*plane, *any) = Default::default();
+            }
+            if frame.deltas()[page].has_warps {
+                let warped = &frame.page(page).warped;
+                (*plane, *any) = (std::array::from_fn(|word| plane[word] | warped[word]), true);
+            }
+        }
+    }
 }
 
 struct Ring {
@@ -87,7 +119,14 @@ impl Ring {
     }
 
     fn next(&self) -> usize {
-        self.newest.map_or(0, |at| (at + 1) % INSTANCE_BUFFERS)
+        let after = |at| (at + 1) % INSTANCE_BUFFERS;
+        let next = self.newest.map_or(0, after);
+        // Revisions keep the previous buffer while the others take turns.
+        if self.previous == Some(next) {
+            after(next)
+        } else {
+            next
+        }
     }
 
     /// ORs the frame's changes into all five bitplanes, and says whether there were any.
@@ -120,6 +159,8 @@ impl Uploader {
             staging: Staging::new(),
             plan: Plan::default(),
             packet: Vec::new(),
+            warps: Warps::default(),
+            offsets: Offsets::new(gpu),
         }
     }
 
@@ -131,7 +172,14 @@ impl Uploader {
             previous: &ring.buffers[ring.previous.unwrap_or(newest)].buffer,
             layout: ring.layout,
             pages: ring.buffers[newest].stale.len(),
+            offsets: &self.offsets.buffer,
+            has_offsets: self.offsets.count() > 0,
         }
+    }
+
+    /// How many entities have an error offset.
+    pub fn smoothed(&self) -> usize {
+        self.offsets.count()
     }
 
     /// Treats the buffer whose turn is next as never written.
@@ -146,24 +194,31 @@ impl Uploader {
         gpu: &Gpu,
         commands: &mut wgpu::CommandEncoder,
         frame: &Frame,
+        step: Step,
     ) -> Result<Sent, RenderError> {
         self.make_room(gpu, frame.page_count())?;
         let ring = &mut self.ring;
+        self.offsets.update(gpu, frame, step, ring.newest.is_some());
+        self.warps.update(frame, step);
+        let kept = ring.previous.filter(|_| step == Step::Revision);
         if !ring.mark(frame) {
             // The newest buffer is still right, so the others can wait to catch up.
-            ring.previous = None;
+            ring.previous = kept;
             return Ok(Sent::default());
         }
         let target = ring.next();
-        ring.previous = ring.newest.replace(target);
+        ring.previous = kept.or(ring.newest.replace(target));
 
         // Warps belong to one frame: the plane goes if it has any now, or had any last time.
-        let warps = || frame.deltas().iter().map(|delta| delta.has_warps);
-        for (stale, has_warps) in ring.buffers[target].stale.iter_mut().zip(warps()) {
+        for (stale, has_warps) in ring.buffers[target].stale.iter_mut().zip(&self.warps.any) {
             stale.warped |= has_warps;
         }
         let sent = self.send(gpu, commands, frame, target)?;
-        for (stale, warped) in self.ring.buffers[target].stale.iter_mut().zip(warps()) {
+        for (stale, &warped) in self.ring.buffers[target]
+            .stale
+            .iter_mut()
+            .zip(&self.warps.any)
+        {
             let changes = Changes::default();
             *stale = Stale { changes, warped };
         }
@@ -203,7 +258,8 @@ impl Uploader {
 
         let staging = self.staging.take(gpu, bytes);
         let mut mapped = (staging.get_mapped_range_mut(..bytes)).map_err(|e| gpu.failed(e))?;
-        pack::pack_runs(&self.pool, frame, &plan.runs, mapped.slice(..run_bytes));
+        let runs = mapped.slice(..run_bytes);
+        pack::pack_runs(&self.pool, frame, &self.warps.planes, &plan.runs, runs);
         mapped.slice(run_bytes..).copy_from_slice(packet);
         drop(mapped);
 

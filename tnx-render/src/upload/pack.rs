@@ -4,7 +4,7 @@
 //! body: its changed lanes, followed by their values one column after another.
 
 use tnx_core::Pool;
-use tnx_core::publish::{DRAWN_COLUMNS, Frame, LaneList};
+use tnx_core::publish::{Bitplane, DRAWN_COLUMNS, Frame, LaneList};
 use wgpu::WriteOnly;
 
 use super::layout::{COLUMN_BYTES, Strip};
@@ -26,8 +26,14 @@ const PARALLEL_GATHER_WORDS: usize = 1 << 15;
 const ITEMS_PER_JOB: usize = 32;
 
 /// Writes the runs one after another into `out`, which is exactly as long.
-pub(super) fn pack_runs(pool: &Pool, frame: &Frame, runs: &[Run], mut out: WriteOnly<'_, [u8]>) {
-    let sources = |runs| sources(frame, runs);
+pub(super) fn pack_runs(
+    pool: &Pool,
+    frame: &Frame,
+    warps: &[Bitplane],
+    runs: &[Run],
+    mut out: WriteOnly<'_, [u8]>,
+) {
+    let sources = |runs| sources(frame, warps, runs);
     if out.len() >= PARALLEL_RUN_BYTES && pool.threads() > 1 {
         let split = runs.partition_point(|run| matches!(run.strip, Strip::Column(_)));
         let (columns, planes) = runs.split_at(split);
@@ -44,8 +50,14 @@ pub(super) fn pack_runs(pool: &Pool, frame: &Frame, runs: &[Run], mut out: Write
     copy_in_order(sources(runs), out.slice(..));
 }
 
-fn sources<'a>(frame: &'a Frame, runs: &'a [Run]) -> impl Iterator<Item = &'a [u8]> {
-    (runs.iter()).flat_map(|run| (run.pages.clone()).map(|page| run.strip.bytes(frame.page(page))))
+fn sources<'a>(
+    frame: &'a Frame,
+    warps: &'a [Bitplane],
+    runs: &'a [Run],
+) -> impl Iterator<Item = &'a [u8]> {
+    runs.iter().flat_map(move |run| {
+        (run.pages.clone()).map(move |page| run.strip.bytes(frame.page(page), &warps[page]))
+    })
 }
 
 fn copy_in_order<'a>(sources: impl Iterator<Item = &'a [u8]>, mut out: WriteOnly<'_, [u8]>) {

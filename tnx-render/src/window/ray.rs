@@ -3,9 +3,7 @@
 use glam::Vec3;
 
 use crate::OrbitCamera;
-
-/// From top to bottom, as [`OrbitCamera`] states.
-const FIELD_OF_VIEW: f32 = std::f32::consts::FRAC_PI_4;
+use crate::camera::FIELD_OF_VIEW;
 
 impl OrbitCamera {
     /// The eye, and the unit direction from it through `pixel` of a picture of `size` pixels.
