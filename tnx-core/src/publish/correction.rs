@@ -28,7 +28,7 @@ impl Misprediction {
     /// Takes in what a later replay has done to the same entity.
     pub(crate) fn add(&mut self, later: &Self) {
         self.position = [0, 1, 2].map(|i| self.position[i].saturating_add(later.position[i]));
-        self.rotation = self.rotation * later.rotation;
+        self.rotation *= later.rotation;
     }
 }
 
