@@ -53,6 +53,8 @@ agrees!(literals_of_structs_tuples_and_arrays_agree: Literals {
         let (first, second) = (self.s.pairs[0], Pair(self.s.a, z));
         self.s.pairs = [second, first, Pair { 1: x, ..first }];
         (self.s.a, self.s.b) = (self.s.b, self.s.a);
+        let (step, Pair(count, _)) = (self.s.b, Default::default());
+        self.s.a += step + count;
         let [p, _, q, ..] = self.s.list;
         let both = (p, q);
         self.s = State { v: Vec3 { y: x, ..self.s.v }, list: [both.1 - both.0; 4], maybe: Some(p), ..self.s };

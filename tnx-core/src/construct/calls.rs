@@ -90,7 +90,7 @@ impl Context {
     /// A construct, unless the id is stale or that construct is running.
     pub fn construct<C: Construct>(&self, id: ConstructId<C>) -> Option<&C> {
         let slot = self.constructs.slot_of(id).ok()?;
-        self.constructs.shelf::<C>().values.typed::<C>()[slot].as_ref()
+        self.constructs.shelf::<C>().values.typed::<C>()[slot].as_deref()
     }
 
     /// Each construct of type `C` that is not running, in the order in which their hooks run.
@@ -99,7 +99,7 @@ impl Context {
         shelf.living().filter_map(|(slot, generation)| {
             Some((
                 ConstructId::new(slot, generation),
-                shelf.values.typed::<C>()[slot].as_ref()?,
+                shelf.values.typed::<C>()[slot].as_deref()?,
             ))
         })
     }

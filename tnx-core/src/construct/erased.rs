@@ -19,14 +19,15 @@ pub(super) trait Values: Send {
     fn describe(&self, slot: usize, visit: FieldVisitor<'_>);
 }
 
-/// A slot is `None` while it is free, and while its construct is running.
-pub(super) type Slots<C> = Vec<Option<C>>;
+/// A slot is `None` while it is free, and while its construct is running. The box makes taking it
+/// off the shelf the move of one pointer.
+pub(super) type Slots<C> = Vec<Option<Box<C>>>;
 
 pub(super) fn insert<C>(slots: &mut Slots<C>, slot: usize, construct: C) {
     if slots.len() <= slot {
         slots.resize_with(slot + 1, || None);
     }
-    slots[slot] = Some(construct);
+    slots[slot] = Some(Box::new(construct));
 }
 
 impl<C: Construct> Values for Slots<C> {

@@ -48,7 +48,11 @@ impl Context {
     /// Ends a destroyed construct: its hook and its parts', then its entities.
     #[cold]
     #[inline(never)]
-    fn finish<C: Construct>(&mut self, mut construct: C, slot: usize) {
+    #[expect(
+        clippy::boxed_local,
+        reason = "unboxing would copy it in the caller's hot loop"
+    )]
+    fn finish<C: Construct>(&mut self, mut construct: Box<C>, slot: usize) {
         construct.run_hook(ConstructHook::PreDestroy, self);
         construct.visit_views(None, &mut |view| {
             // The game may have despawned it already.

@@ -230,7 +230,9 @@ impl Widener<'_> {
 
     fn element(&mut self, array: &Expr, index: &Expr) -> TokenStream {
         let span = index.span();
-        if self.is_uniform(index) {
+        if matches!(index, Expr::Range(_)) {
+            self.refuse(index, "a slice of an entity's values")
+        } else if self.is_uniform(index) {
             let array = self.read(array);
             code_at!(span => (#array).0[#index])
         } else if self.is_uniform(array) {

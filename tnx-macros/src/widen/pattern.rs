@@ -62,6 +62,22 @@ impl Widener<'_> {
 
     fn match_into(&mut self, pattern: &Pat, subject: &TokenStream, matched: &mut Matched) {
         let span = pattern.span();
+        // A pattern that names a type may be all that tells what its subject is. A borrowed
+        // subject has a known type, and must stay a place.
+        let subject = &match pattern {
+            Pat::Struct(syn::PatStruct { path, .. })
+            | Pat::TupleStruct(syn::PatTupleStruct { path, .. })
+                if !matched.borrows
+                    && path
+                        .segments
+                        .last()
+                        .is_some_and(|last| last.ident != "Some") =>
+            {
+                let p = crate::emit::private();
+                code!(::core::convert::identity::<#p::Varying<#path, __I>>(#subject))
+            }
+            _ => subject.clone(),
+        };
         let member = |at: usize| {
             let at = syn::Index::from(at);
             code_at!(span => (#subject).0.#at)
