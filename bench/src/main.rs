@@ -3,6 +3,9 @@
 #[cfg(feature = "gameplay")]
 mod gameplay;
 mod measure;
+#[cfg(feature = "rollback")]
+mod rollback;
+#[allow(dead_code, reason = "each benchmark uses a part")]
 mod scenes;
 #[cfg(feature = "sweep")]
 mod sweep;
@@ -13,9 +16,13 @@ use std::process::ExitCode;
 
 use measure::Report;
 
-const BENCHMARKS: &[(&str, fn() -> Report)] = &[
+type Benchmark = (&'static str, fn() -> Report);
+
+const BENCHMARKS: &[Benchmark] = &[
     #[cfg(feature = "gameplay")]
     ("gameplay", gameplay::run),
+    #[cfg(feature = "rollback")]
+    ("rollback", rollback::run),
     #[cfg(feature = "sweep")]
     ("sweep", sweep::run),
     #[cfg(feature = "upload")]

@@ -114,10 +114,7 @@ pub struct Scene<E> {
 
 impl<E: Mover> Scene<E> {
     pub fn new(count: usize, settings: tnx::WorldBuilder) -> Self {
-        let mut world = settings
-            .capacity(count + 1024)
-            .build()
-            .expect("valid settings");
+        let mut world = settings.capacity(1 << 21).build().expect("valid settings");
         let grid = grid(count);
         let entities = grid
             .iter()

@@ -94,13 +94,14 @@ impl Context {
         if self.is_patching(at.0) {
             self.bring_to_table(at);
         }
+        self.limit_watches();
         self.watch_entity(at);
         self.list_touch(at);
     }
 
     fn bring_to_table(&mut self, at: (usize, usize)) {
         self.note_sighting(at);
-        let Some(mut history) = self.history.take() else {
+        let Some(history) = self.history.take() else {
             return;
         };
         let is_alive = self.block(at).state.alive.get(at.1);
@@ -136,7 +137,12 @@ impl Context {
 
     fn list_touch(&mut self, (table, slot): (usize, usize)) {
         let (tick, touch) = (self.tick, (table as u32, slot as u32));
-        let touched = &mut self.history_mut().record_mut(tick).touched;
+        let history = self.history_mut();
+        // No replay starts before the first keyframe.
+        if history.keyframes.is_empty() {
+            return;
+        }
+        let touched = &mut history.record_mut(tick).touched;
         if touched.len() >= MAX_TOUCHES {
             self.note_scan(table);
         } else if touched.last() != Some(&touch) {

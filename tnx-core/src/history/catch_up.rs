@@ -2,6 +2,7 @@
 //! most seven ticks. The commands that this gives are in the records already, and are dropped.
 
 use std::cell::Ref;
+use std::ops::Range;
 
 use super::History;
 use super::scratch::copy_shape;
@@ -10,20 +11,21 @@ use crate::schema::Moment;
 use crate::storage::{BLOCK_SLOTS, Block, Plane, offset};
 use crate::sweep::{HookInfo, Phase, SweepEnv};
 
-/// A probe catches up this many neighbours at once, as a register costs no more than one lane.
-const PROBE_SLOTS: usize = 16;
+/// In a run of neighbouring reads, a probe catches up this many at once: a register's worth.
+const RUN_SLOTS: usize = 16;
 
 /// A few untouched entities, caught up.
 #[derive(Default)]
 pub(super) struct Probe {
     block: Option<Block>,
-    /// The first slot that it holds, and the time: a tick, whether that has begun, and its sweeps.
-    holds: Option<(usize, u64, bool, usize)>,
+    slots: Range<usize>,
+    /// A tick, whether that has begun, and how many of its sweeps are done.
+    time: (u64, bool, usize),
 }
 
 impl Probe {
     pub fn forget(&mut self) {
-        self.holds = None;
+        self.slots = 0..0;
     }
 }
 
@@ -67,47 +69,44 @@ impl Context {
         (number, slot): (usize, usize),
     ) -> (Ref<'a, Block>, usize) {
         let (table, cell) = (&self.store.tables[number], &history.scratch[number].probe);
-        let first = slot - slot % PROBE_SLOTS;
-        let wanted = Some((
-            first,
-            self.tick,
-            self.moment == Moment::Tick,
-            history.sweeps_done,
-        ));
-        if cell.borrow().holds != wanted {
+        let time = (self.tick, self.moment == Moment::Tick, history.sweeps_done);
+        if cell.borrow().time != time || !cell.borrow().slots.contains(&slot) {
             let probe = &mut *cell.borrow_mut();
+            let (at, lane) = (slot / BLOCK_SLOTS, slot % BLOCK_SLOTS);
+            let is_run = slot.wrapping_sub(probe.slots.end) < RUN_SLOTS;
+            let count = if is_run {
+                RUN_SLOTS.min(BLOCK_SLOTS - lane)
+            } else {
+                1
+            };
+            (probe.slots, probe.time) = (slot..slot + count, time);
             let block = probe
                 .block
                 .get_or_insert_with(|| Block::new(table.info.words));
-            let (at, lanes) = (
-                first / BLOCK_SLOTS,
-                first % BLOCK_SLOTS..first % BLOCK_SLOTS + PROBE_SLOTS,
-            );
             let image = &history.keyframes[history.keyframe_before(self.tick)].images[number];
-            for column in 0..table.info.words {
-                let page = history.pages.get(image.column(table, at, column));
-                block.words_mut()[offset(column)..][..PROBE_SLOTS]
-                    .copy_from_slice(&page[lanes.clone()]);
-            }
-            for (slot, words) in image
-                .patches(table.info.words)
-                .filter(|(slot, _)| slot - slot % PROBE_SLOTS == first)
-            {
-                block.put_words(slot - first, words);
-            }
-            for (own, lane) in lanes.enumerate() {
-                copy_shape(&table.blocks[at], lane, block, own);
-                // A touched neighbour's hooks must not run on a state that it never had.
-                if history.scratch[number].row_of(first + own).is_some() {
-                    block.state.enabled.set(own, false);
+            for own in 0..count {
+                for column in 0..table.info.words {
+                    block.words_mut()[offset(column) + own] =
+                        history.pages.get(image.column(table, at, column))[lane + own];
                 }
+            }
+            for (patched, words) in image
+                .patches(table.info.words)
+                .filter(|(patched, _)| probe.slots.contains(patched))
+            {
+                block.put_words(patched - slot, words);
+            }
+            block.state.enabled.0[0] = 0;
+            // A touched neighbour's hooks must not run on a state that it never had.
+            for own in (0..count).filter(|own| history.scratch[number].row_of(slot + own).is_none())
+            {
+                copy_shape(&table.blocks[at], lane + own, block, own);
             }
             self.each_advance(history, number, |advance| match advance {
                 Advance::BeginTick => block.dirt.this_tick = Plane::EMPTY,
                 Advance::Sweep(hook, env) => hook.run_on(block, hook.willing(block), env),
             });
             block.commands.clear();
-            probe.holds = wanted;
         }
         let block = Ref::map(cell.borrow(), |probe| {
             probe
@@ -115,7 +114,7 @@ impl Context {
                 .as_ref()
                 .expect("the probe has just been filled")
         });
-        (block, slot - first)
+        (block, slot - cell.borrow().slots.start)
     }
 
     /// Brings a table that a replay is patching to the tick being replayed, to run whole from there.

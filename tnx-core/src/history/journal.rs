@@ -54,11 +54,15 @@ pub(crate) enum Call {
     SetRng(Rng),
 }
 
+/// So many rows stay in the cache until they are compared.
+const MAX_WATCHES: usize = 256;
+
 /// The targets of this gap's calls, as they were before.
 #[derive(Default)]
 pub(super) struct Journal {
-    /// Where each entity's row starts in `rows`.
-    entities: BTreeMap<EntityId, usize>,
+    /// The table and handle of each entity, which may be listed more than once.
+    entities: Vec<(usize, EntityId)>,
+    /// Their rows, end to end.
     rows: Vec<u32>,
     constructs: BTreeMap<ConstructKey, Vec<Vec<u32>>>,
     grids: Vec<usize>,
@@ -126,20 +130,30 @@ impl Context {
     }
 
     /// Remembers an entity that is about to be written.
-    pub(super) fn watch_entity(&mut self, (table, slot): (usize, usize)) {
+    pub(super) fn watch_entity(&mut self, (number, slot): (usize, usize)) {
         if self.journal().is_none() {
             return;
         }
-        let (table, Some(history)) = (&self.store.tables[table], &mut self.history) else {
+        let (table, Some(history)) = (&self.store.tables[number], &mut self.history) else {
             return;
         };
         let Journal { entities, rows, .. } = &mut history.journal;
-        entities.entry(table.entity_at(slot)).or_insert_with(|| {
-            let start = rows.len();
-            rows.resize(start + table.info.words, 0);
-            table.blocks[slot / BLOCK_SLOTS].read_words(slot % BLOCK_SLOTS, &mut rows[start..]);
-            start
-        });
+        let watched = (number, table.entity_at(slot));
+        if entities.last() != Some(&watched) {
+            entities.push(watched);
+            let block = &table.blocks[slot / BLOCK_SLOTS];
+            rows.extend((0..table.info.words).map(|column| block.word(column, slot % BLOCK_SLOTS)));
+        }
+    }
+
+    /// Before a write to one entity: keeps the earlier writes if many are waiting to be compared.
+    pub(super) fn limit_watches(&mut self) {
+        if self
+            .journal()
+            .is_some_and(|journal| journal.entities.len() >= MAX_WATCHES)
+        {
+            self.keep_writes();
+        }
     }
 
     /// Remembers a construct that is about to be called, or with `created` one that is new.
@@ -171,20 +185,21 @@ impl Context {
     }
 
     fn keep_writes(&mut self) {
-        let journal = &mut self.history_mut().journal;
-        let (entities, mut rows) = (
-            std::mem::take(&mut journal.entities),
-            std::mem::take(&mut journal.rows),
-        );
-        for (entity, start) in entities {
-            let Ok(at) = self.locate_any(entity) else {
+        let Some(history) = self.history.as_deref_mut() else {
+            return;
+        };
+        let mut calls = std::mem::take(&mut history.record_mut(self.tick).calls);
+        let mut rows = &history.journal.rows[..];
+        for (table, entity) in history.journal.entities.drain(..) {
+            let table = &self.store.tables[table];
+            let before = rows.split_off(..table.info.words).unwrap_or_default();
+            let Some(slot) = table.slot_of(entity.id, entity.generation) else {
                 continue;
             };
-            let info = self.store.tables[at.0].info;
-            for column in (0..info.words).filter(|column| !info.is_local(*column)) {
-                let word = self.block(at).word(column, at.1 % BLOCK_SLOTS);
-                if word != rows[start + column] {
-                    self.keep_call(|_| Call::Write {
+            for (column, before) in before.iter().enumerate() {
+                let word = table.blocks[slot / BLOCK_SLOTS].word(column, slot % BLOCK_SLOTS);
+                if word != *before && !table.info.is_local(column) {
+                    calls.push(Call::Write {
                         entity,
                         column,
                         word,
@@ -192,8 +207,8 @@ impl Context {
                 }
             }
         }
-        rows.clear();
-        self.history_mut().journal.rows = rows;
+        history.journal.rows.clear();
+        history.record_mut(self.tick).calls = calls;
     }
 
     /// Turns all that is being watched into calls.

@@ -1,15 +1,11 @@
 //! Copies of single columns of single blocks, shared by every keyframe in which they are the same.
 
-use bytemuck::{Pod, Zeroable};
+use memmap2::MmapMut;
 
 use crate::storage::BLOCK_SLOTS;
 
 /// One column's words.
 pub(super) type Words = [u32; BLOCK_SLOTS];
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct Aligned(Words);
 
 /// The name of a page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,10 +16,25 @@ impl Page {
     pub const ZERO: Self = Self(0);
 }
 
-const SHEAF_PAGES: usize = 16;
+/// Two megabytes: one huge page. A replay reads a word from each of many pages, and with small ones
+/// it spends most of its time walking page tables.
+const SHEAF_PAGES: usize = 512;
+
+fn new_sheaf(is_first: bool) -> MmapMut {
+    let layout = std::alloc::Layout::new::<[Words; SHEAF_PAGES]>();
+    let sheaf =
+        MmapMut::map_anon(layout.size()).unwrap_or_else(|_| std::alloc::handle_alloc_error(layout));
+    // A small world never fills its first, and would pay for all of a huge page.
+    if !is_first {
+        // It is only advice, which a system may refuse.
+        #[cfg(target_os = "linux")]
+        let _ = sheaf.advise(memmap2::Advice::HugePage);
+    }
+    sheaf
+}
 
 pub(super) struct Pages {
-    sheaves: Vec<Box<[Aligned]>>,
+    sheaves: Vec<MmapMut>,
     holders: Vec<u32>,
     free: Vec<Page>,
 }
@@ -42,8 +53,7 @@ impl Pages {
     fn allocate(&mut self) -> Page {
         let page = self.free.pop().unwrap_or_else(|| {
             if self.holders.len().is_multiple_of(SHEAF_PAGES) {
-                self.sheaves
-                    .push(vec![Aligned::zeroed(); SHEAF_PAGES].into());
+                self.sheaves.push(new_sheaf(self.sheaves.is_empty()));
             }
             self.holders.push(0);
             Page(self.holders.len() as u32 - 1)
@@ -55,7 +65,7 @@ impl Pages {
     #[inline]
     pub fn get(&self, page: Page) -> &Words {
         let at = page.0 as usize;
-        &self.sheaves[at / SHEAF_PAGES][at % SHEAF_PAGES].0
+        &bytemuck::cast_slice(&self.sheaves[at / SHEAF_PAGES])[at % SHEAF_PAGES]
     }
 
     /// Makes `held` a page with these words.
@@ -63,7 +73,7 @@ impl Pages {
         self.release(*held);
         *held = self.allocate();
         let at = held.0 as usize;
-        self.sheaves[at / SHEAF_PAGES][at % SHEAF_PAGES].0 = *words;
+        bytemuck::cast_slice_mut(&mut self.sheaves[at / SHEAF_PAGES])[at % SHEAF_PAGES] = *words;
     }
 
     /// Makes `held` the same page as `other`.

@@ -86,7 +86,9 @@ impl Record {
             self.shown.spawns.clear();
             self.shown.faults = 0;
         }
+        // One gap with very many calls must not hold its memory for good.
         self.calls.clear();
+        self.calls.shrink_to(256);
         self.opaque = false;
         self.touched.clear();
         self.indices.clear();

@@ -77,6 +77,22 @@ impl Context {
         *history = super::History::new(self.registry, history.window, self.tick);
     }
 
+    /// Begins a tick in each table, but for those that a replay has left alone since the last.
+    pub(crate) fn begin_tables(&mut self) {
+        self.store.relocations.clear();
+        for (number, table) in self.store.tables.iter_mut().enumerate() {
+            let scratch = self
+                .history
+                .as_deref_mut()
+                .map(|history| &mut history.scratch[number]);
+            if !scratch
+                .is_some_and(|scratch| std::mem::replace(&mut scratch.is_quiet, scratch.in_use))
+            {
+                table.begin_tick();
+            }
+        }
+    }
+
     /// At the start of a tick. A table that reads a shared value which now differs must run whole.
     pub(crate) fn record_beginning(&mut self) {
         let (tick, Some(history)) = (self.tick, self.history.as_deref_mut()) else {

@@ -24,11 +24,13 @@ impl World {
     /// The bytes of entities, constructs and records that history holds. It is 0 without rollback.
     pub fn history_bytes(&self) -> usize {
         self.history.as_ref().map_or(0, |history| {
+            let first = history
+                .keyframes
+                .front()
+                .map_or(self.tick(), |keyframe| keyframe.tick);
+            let records = (first..=self.tick()).map(|tick| history.record(tick).bytes());
             let keyframes = history.keyframes.iter().map(|keyframe| keyframe.bytes());
-            history.pages.bytes()
-                + keyframes
-                    .chain(history.records.iter().map(|record| record.bytes()))
-                    .sum::<usize>()
+            history.pages.bytes() + keyframes.chain(records).sum::<usize>()
         })
     }
 

@@ -24,6 +24,8 @@ pub(super) struct Scratch {
     /// The rows whose entities are in the table for now, where a writer has reached them.
     lent: Vec<u32>,
     is_lent: Vec<bool>,
+    /// Whether nothing has reached the table since it last began a tick.
+    pub is_quiet: bool,
     /// For each of the table's blocks, what the present tick had changed.
     changed: Vec<Plane>,
     pub probe: RefCell<Probe>,
@@ -124,6 +126,7 @@ impl Scratch {
 
     /// Marks a row as being in the table. The caller has put it there.
     pub fn lend(&mut self, row: usize) {
+        self.is_quiet = false;
         if !std::mem::replace(&mut self.is_lent[row], true) {
             self.lent.push(row as u32);
         }
@@ -202,6 +205,6 @@ impl Scratch {
         }
         self.is_lent.clear();
         self.probe.get_mut().forget();
-        self.in_use = false;
+        (self.in_use, self.is_quiet) = (false, false);
     }
 }

@@ -77,8 +77,6 @@ pub struct Block {
     pub(crate) touched: bool,
     /// Its distance, in blocks, from its group's end of the arena. An empty block has none.
     pub(crate) rank: Option<u32>,
-    /// Where the next block's columns probably are. It is only ever prefetched.
-    pub(crate) next_address: usize,
     pub(crate) state: StatePlanes,
     pub(crate) scalar_skip: Plane,
     pub(crate) dirt: Dirt,
@@ -101,10 +99,8 @@ pub(crate) struct BlockParts<'a> {
 
 impl Block {
     pub(crate) fn new(columns: usize) -> Self {
-        let lines: Box<[Line]> = vec![Line::zeroed(); offset(columns) / LINE_WORDS].into();
         Self {
-            next_address: lines.as_ptr().addr(),
-            lines,
+            lines: vec![Line::zeroed(); offset(columns) / LINE_WORDS].into(),
             marks: (0..columns).map(|_| AtomicU8::new(CHANGED)).collect(),
             reshaped: AtomicU8::new(CHANGED),
             touched: false,

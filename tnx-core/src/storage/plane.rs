@@ -33,7 +33,7 @@ impl Plane {
                 for register in 0..BLOCK_SLOTS / I::LANES {
                     let lane = register * I::LANES;
                     let same = Word::<I>::load(&a[lane..]).equals(Word::load(&b[lane..]));
-                    different.add_register::<I>(lane, (!same).bits());
+                    different.set_register::<I>(lane, (!same).bits());
                 }
                 different
             }
@@ -63,13 +63,13 @@ impl Plane {
         }
     }
 
-    /// Sets `bits` in the register that starts at `lane`.
+    /// Replaces the bits of the register that starts at `lane`.
     #[inline(always)]
-    pub(crate) fn add_register<I: Isa>(&mut self, lane: usize, bits: u32) {
+    pub(crate) fn set_register<I: Isa>(&mut self, lane: usize, bits: u32) {
         match I::LANES {
-            16 => cast_slice_mut::<u64, u16>(&mut self.0)[lane / 16] |= bits as u16,
-            8 => cast_slice_mut::<u64, u8>(&mut self.0)[lane / 8] |= bits as u8,
-            _ => self.0[lane / 64] |= u64::from(bits) << (lane % 64),
+            16 => cast_slice_mut::<u64, u16>(&mut self.0)[lane / 16] = bits as u16,
+            8 => cast_slice_mut::<u64, u8>(&mut self.0)[lane / 8] = bits as u8,
+            _ => self.set(lane, bits != 0),
         }
     }
 

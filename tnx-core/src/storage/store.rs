@@ -244,13 +244,6 @@ impl Store {
         table.bury(slot);
     }
 
-    pub fn begin_tick(&mut self) {
-        self.relocations.clear();
-        for table in &mut self.tables {
-            table.begin_tick();
-        }
-    }
-
     /// Frees the tombstones at the end of `tick`.
     pub fn reap(&mut self, tick: u64) {
         for table in self.tables.iter_mut().filter(|table| table.tombstones > 0) {

@@ -4,11 +4,12 @@
 //! write is then the same value before and after, and its load, compare and store vanish.
 
 use std::cell::RefCell;
+use std::convert::identity;
 use std::marker::PhantomData;
 
 use super::{Hook, SweepEnv, Tick, WideHook, WideTick};
-use crate::lanes::{Isa, Lane, LaneTask, Mask, OneLane, Varying, Word, dispatch, prefetch};
-use crate::schema::{EntityInfo, MAX_WORDS, Rule};
+use crate::lanes::{Isa, Lane, LaneTask, Mask, OneLane, Varying, Word, dispatch};
+use crate::schema::{EntityInfo, MAX_WORDS, Moment, Rule};
 use crate::storage::{BLOCK_SLOTS, Block, CHANGED, GENERATION, ID, Plane, offset};
 use crate::{Entity, Error};
 
@@ -54,74 +55,77 @@ fn sweep<H: Hook, I: Isa>(
     hook: impl Fn(Mask<I>, &mut Varying<H::Entity, I>, &WideTick<'_, I>),
 ) {
     let (info, moment) = (H::Entity::INFO, H::PHASE.moment());
-    let next_block = block.next_address;
     let block = block.parts(H::Entity::WORDS);
-    let (words, marks) = (block.words, block.marks);
-    let commands = RefCell::new(block.commands);
+    let (words, commands) = (block.words, RefCell::new(block.commands));
     let uniforms = WideTick::<I>::uniforms(env, env.dt::<H>(), info.key, &commands);
-    let (mut dirty, mut shared_read) = (Plane::EMPTY, 0);
+    let (mut unchanged, mut shared_read) = (Plane::EMPTY, 0);
     // Once a column has changed in this block it is stored without a test, which cannot be
     // mispredicted. Each flag becomes a register, or the constant `false`.
     let mut changing = [false; MAX_WORDS];
 
+    // Sweeps one register, and gives the lanes that it left as they were.
+    let mut sweep_register = identity(
+        #[inline(always)]
+        |lane: usize, exec: Mask<I>| {
+            let old = Varying::<H::Entity, I>::load(
+                #[inline(always)]
+                |column| match info.rule(column, moment) {
+                    Rule::Hidden => Word::splat(0),
+                    _ => Word::load(&words[offset(column) + lane..]),
+                },
+            );
+            let handles = [
+                Word::load(&words[ID + lane..]),
+                Word::load(&words[GENERATION + lane..]),
+            ];
+            let tick = WideTick::new(uniforms, lane, handles);
+            let mut new = old;
+            hook(exec, &mut new, &tick);
+            shared_read |= tick.shared_read();
+            if tick.teleported_lanes() != 0 {
+                let warped = block.dirt.warped.register::<I>(lane) | tick.teleported_lanes();
+                block.dirt.warped.set_register::<I>(lane, warped);
+            }
+
+            let mut difference = Word::splat(0);
+            old.zip(
+                new,
+                #[inline(always)]
+                |column, old, new| {
+                    let new = Word::select(exec, new, old);
+                    if !changing[column] {
+                        rarely();
+                        if old.equals(new).is_full() {
+                            return new;
+                        }
+                        if info.rule(column, moment) != Rule::Open {
+                            refuse(info, column, moment);
+                        }
+                        *block.marks[column].get_mut() = CHANGED;
+                        changing[column] = true;
+                    }
+                    // Above the branch, this would become a slower chain of comparisons.
+                    difference = difference | (old ^ new);
+                    new.store(&mut words[offset(column) + lane..]);
+                    new
+                },
+            );
+            difference.equals(Word::splat(0)).bits()
+        },
+    );
+
     for register in 0..BLOCK_SLOTS / I::LANES {
         let lane = register * I::LANES;
-        let bits = lanes.register::<I>(lane);
-        if bits == 0 {
-            rarely();
-            continue;
-        }
-        let exec = Mask::<I>::from_bits(bits);
-        let old = Varying::<H::Entity, I>::load(
-            #[inline(always)]
-            |column| match info.rule(column, moment) {
-                Rule::Hidden => Word::splat(0),
-                _ => Word::load(&words[offset(column) + lane..]),
-            },
-        );
-        let handles = [
-            Word::load(&words[ID + lane..]),
-            Word::load(&words[GENERATION + lane..]),
-        ];
-        let tick = WideTick::new(uniforms, lane, handles);
-        let mut new = old;
-        hook(exec, &mut new, &tick);
-
-        let mut difference = Word::splat(0);
-        old.zip(
-            new,
-            #[inline(always)]
-            |column, old, new| {
-                difference = difference | (old ^ new);
-                if !changing[column] {
-                    rarely();
-                    if !(exec & !old.equals(new)).any() {
-                        return new;
-                    }
-                    match info.rule(column, moment) {
-                        Rule::Open => *marks[column].get_mut() = CHANGED,
-                        rule => refuse(info, column, rule),
-                    }
-                    changing[column] = true;
-                }
-                Word::select(exec, new, old).store(&mut words[offset(column) + lane..]);
-                // A column is one page long, too short for the CPU to find the stream itself.
-                if I::LANES > 1 {
-                    prefetch(next_block + 4 * (offset(column) + lane));
-                }
-                new
-            },
-        );
-        dirty.add_register::<I>(lane, (exec & !difference.equals(Word::splat(0))).bits());
-        shared_read |= tick.shared_read();
-        if tick.teleported_lanes() != 0 {
-            block
-                .dirt
-                .warped
-                .add_register::<I>(lane, tick.teleported_lanes());
-        }
+        // A full register has its own copy of the hook, from which every blend has vanished.
+        let kept = match lanes.register::<I>(lane) {
+            bits if bits == Mask::<I>::all().bits() => sweep_register(lane, Mask::all()),
+            bits if bits != 0 && I::LANES > 1 => sweep_register(lane, Mask::from_bits(bits)),
+            _ => Mask::<I>::all().bits(),
+        };
+        unchanged.set_register::<I>(lane, kept);
     }
     *block.shared_read |= shared_read;
+    let dirty = Plane::from_fn(|word| !unchanged.0[word]);
     block.dirt.this_tick.add(&dirty);
     block.dirt.unpublished.add(&dirty);
 }
@@ -132,6 +136,9 @@ fn rarely() {}
 /// The macro catches a plain assignment. This is for one hidden in a helper.
 #[cold]
 #[inline(never)]
-fn refuse(info: &EntityInfo, column: usize, rule: Rule) -> ! {
-    panic!("{}", Error::read_only(info, column, rule));
+fn refuse(info: &EntityInfo, column: usize, moment: Moment) -> ! {
+    panic!(
+        "{}",
+        Error::read_only(info, column, info.rule(column, moment))
+    );
 }

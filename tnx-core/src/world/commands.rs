@@ -3,7 +3,7 @@
 use super::{Context, SharedValues};
 use crate::lanes::Lane;
 use crate::schema::Moment;
-use crate::storage::{BLOCK_SLOTS, Table};
+use crate::storage::{BLOCK_SLOTS, Block, Table};
 use crate::sweep::{Command, HookInfo, Op, Phase, SweepEnv};
 use crate::{EntityId, Error, Pool, Result, Rng};
 
@@ -11,19 +11,11 @@ use crate::{EntityId, Error, Pool, Result, Rng};
 const PARALLEL_FROM: usize = 8 * BLOCK_SLOTS;
 
 /// Runs `work` on each block of a table, on the pool where that pays.
-pub(super) fn for_each_block(
-    pool: &Pool,
-    table: &mut Table,
-    work: impl Fn(usize, &mut crate::storage::Block) + Sync,
-) {
+pub(super) fn for_each_block(pool: &Pool, table: &mut Table, work: impl Fn(&mut Block) + Sync) {
     if table.live >= PARALLEL_FROM {
-        pool.for_each_mut(&mut table.blocks, work);
+        pool.for_each_mut(&mut table.blocks, |_, block| work(block));
     } else {
-        table
-            .blocks
-            .iter_mut()
-            .enumerate()
-            .for_each(|(at, block)| work(at, block));
+        table.blocks.iter_mut().for_each(work);
     }
 }
 
@@ -77,7 +69,7 @@ impl Context {
     fn sweep_table(&mut self, hook: &HookInfo) {
         let env = self.sweep_env(hook, self.tick, &self.shared);
         let table = &mut self.store.tables[hook.table()];
-        for_each_block(&self.pool, table, |_, block| {
+        for_each_block(&self.pool, table, |block| {
             hook.run_on(block, hook.willing(block), &env)
         });
         for (at, block) in table.blocks.iter_mut().enumerate() {

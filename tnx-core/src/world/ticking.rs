@@ -12,7 +12,7 @@ impl Context {
         for stage in Stage::PLAN {
             match stage {
                 Stage::Begin => {
-                    self.store.begin_tick();
+                    self.begin_tables();
                     self.record_beginning();
                 }
                 Stage::Boundary if is_boundary => self.pass_boundary(),

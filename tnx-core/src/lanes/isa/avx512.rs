@@ -113,6 +113,12 @@ impl Backend for Avx512 {
             if shift == 32 {
                 return _mm512_mask_shuffle_epi32::<_MM_PERM_DDBB>(a[1], !ODD_LANES, a[0]);
             }
+            if shift < 32 {
+                // Where a factor is a constant, the shift to the left folds into it.
+                let even = _mm512_srlv_epi64(a[0], _mm512_set1_epi64(shift as i64));
+                let odd = _mm512_sllv_epi64(a[1], _mm512_set1_epi64(32 - shift as i64));
+                return _mm512_mask_blend_epi32(ODD_LANES, even, odd);
+            }
             let count = _mm512_set1_epi64(shift as i64);
             let (even, odd) = (_mm512_srlv_epi64(a[0], count), _mm512_srlv_epi64(a[1], count));
             _mm512_mask_shuffle_epi32::<_MM_PERM_CCAA>(even, ODD_LANES, odd)
