@@ -43,6 +43,7 @@ mod word;
 pub use compound::OptionLanes;
 pub use integer::Integer;
 pub(crate) use integer::divide_words;
+pub(crate) use isa::cache::prefetch;
 pub(crate) use isa::outlined;
 pub use isa::{Isa, LaneTask, OneLane, ParseSimdError, Simd, dispatch};
 pub use lane::{Lane, blank};

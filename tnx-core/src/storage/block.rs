@@ -14,7 +14,7 @@ use crate::sweep::CommandBuffer;
 pub(crate) const BLOCK_SLOTS: usize = crate::publish::BLOCK_SLOTS;
 /// A cache line more than a column, so that no two columns start at the same page offset.
 pub(crate) const STRIDE: usize = BLOCK_SLOTS + LINE_WORDS;
-const LINE_WORDS: usize = 16;
+pub(crate) const LINE_WORDS: usize = 16;
 
 /// The offsets of the two columns that hold each slot's handle.
 pub(crate) const GENERATION: usize = 0;
@@ -77,6 +77,8 @@ pub struct Block {
     pub(crate) touched: bool,
     /// Its distance, in blocks, from its group's end of the arena. An empty block has none.
     pub(crate) rank: Option<u32>,
+    /// Where the next block's columns probably are. It is only ever prefetched.
+    pub(crate) next_address: usize,
     pub(crate) state: StatePlanes,
     pub(crate) scalar_skip: Plane,
     pub(crate) dirt: Dirt,
@@ -99,8 +101,10 @@ pub(crate) struct BlockParts<'a> {
 
 impl Block {
     pub(crate) fn new(columns: usize) -> Self {
+        let lines: Box<[Line]> = vec![Line::zeroed(); offset(columns) / LINE_WORDS].into();
         Self {
-            lines: vec![Line::zeroed(); offset(columns) / LINE_WORDS].into(),
+            next_address: lines.as_ptr().addr(),
+            lines,
             marks: (0..columns).map(|_| AtomicU8::new(CHANGED)).collect(),
             reshaped: AtomicU8::new(CHANGED),
             touched: false,

@@ -14,7 +14,7 @@ mod table;
 
 pub use arena::{EntityCacheIndex, Layout, Relocation};
 pub use block::Block;
-pub(crate) use block::{BLOCK_SLOTS, CHANGED, GENERATION, ID, STRIDE, Watcher, offset};
+pub(crate) use block::{BLOCK_SLOTS, CHANGED, GENERATION, ID, LINE_WORDS, STRIDE, Watcher, offset};
 pub use flags::Flags;
 pub(crate) use flags::StatePlanes;
 pub(crate) use handle::lane_as_words;

@@ -160,7 +160,11 @@ impl Table {
     /// Makes block number `at` exist and have a place in its arena.
     pub fn open_block(&mut self, at: usize, arenas: &mut Arenas) {
         while self.blocks.len() <= at {
-            self.blocks.push(Block::new(self.info.words));
+            let block = Block::new(self.info.words);
+            if let Some(last) = self.blocks.last_mut() {
+                last.next_address = block.next_address;
+            }
+            self.blocks.push(block);
         }
         let block = &mut self.blocks[at];
         if block.rank.is_none() {

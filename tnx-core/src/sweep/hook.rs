@@ -37,6 +37,8 @@ pub trait Hook: 'static {
     const PHASE: Phase;
     /// Each entity runs it once in this many ticks.
     const EVERY: u32;
+    /// The paths of the fields that it names: a hint of which columns it reads.
+    const MENTIONS: &'static [&'static [&'static str]];
     /// The plain method.
     fn plain(entity: &mut Self::Entity, tick: &Tick<'_>);
 }

@@ -8,10 +8,13 @@ use std::convert::identity;
 use std::marker::PhantomData;
 
 use super::{Hook, SweepEnv, Tick, WideHook, WideTick};
-use crate::lanes::{Isa, Lane, LaneTask, Mask, OneLane, Varying, Word, dispatch};
-use crate::schema::{EntityInfo, MAX_WORDS, Moment, Rule};
-use crate::storage::{BLOCK_SLOTS, Block, CHANGED, GENERATION, ID, Plane, offset};
+use crate::lanes::{Isa, Lane, LaneTask, Mask, OneLane, Varying, Word, dispatch, prefetch};
+use crate::schema::{ColumnSet, EntityInfo, Field, MAX_WORDS, Moment, Rule};
+use crate::storage::{BLOCK_SLOTS, Block, CHANGED, GENERATION, ID, LINE_WORDS, Plane, offset};
 use crate::{Entity, Error};
+
+/// A hook that names a larger part than this probably reads little of it.
+const MAX_PREFETCHED: usize = 16;
 
 pub(super) fn sweep_wide<H: WideHook>(block: &mut Block, lanes: &Plane, env: &SweepEnv<'_>) {
     struct Task<'a, H>(&'a mut Block, &'a Plane, &'a SweepEnv<'a>, PhantomData<H>);
@@ -55,6 +58,8 @@ fn sweep<H: Hook, I: Isa>(
     hook: impl Fn(Mask<I>, &mut Varying<H::Entity, I>, &WideTick<'_, I>),
 ) {
     let (info, moment) = (H::Entity::INFO, H::PHASE.moment());
+    let mentioned = const { &ColumnSet::under(H::Entity::SHAPE, H::MENTIONS, MAX_PREFETCHED) };
+    let next_block = block.next_address;
     let block = block.parts(H::Entity::WORDS);
     let (words, commands) = (block.words, RefCell::new(block.commands));
     let uniforms = WideTick::<I>::uniforms(env, env.dt::<H>(), info.key, &commands);
@@ -71,7 +76,16 @@ fn sweep<H: Hook, I: Isa>(
                 #[inline(always)]
                 |column| match info.rule(column, moment) {
                     Rule::Hidden => Word::splat(0),
-                    _ => Word::load(&words[offset(column) + lane..]),
+                    _ => {
+                        // A column is one page long: too short for the CPU to find the stream itself.
+                        if mentioned.contains(column)
+                            && I::LANES > 1
+                            && lane.is_multiple_of(LINE_WORDS)
+                        {
+                            prefetch(next_block + size_of::<u32>() * (offset(column) + lane));
+                        }
+                        Word::load(&words[offset(column) + lane..])
+                    }
                 },
             );
             let handles = [

@@ -99,3 +99,31 @@ pub(super) fn checks(entity: &TokenStream, hook: &ImplItemFn, phase: &Ident) -> 
     });
     checks.collect()
 }
+
+/// The longest paths of fields that `body` names under `self`, as a slice of slices of names.
+pub(super) fn mentions(body: &Block) -> TokenStream {
+    struct Mentions(Vec<Vec<String>>);
+
+    fn path_of(expr: &Expr) -> Option<Vec<String>> {
+        let Expr::Field(field) = expr else {
+            return is_self(expr).then(Vec::new);
+        };
+        let mut path = path_of(&field.base)?;
+        path.push(member_name(&field.member));
+        Some(path)
+    }
+
+    impl Visit<'_> for Mentions {
+        fn visit_expr(&mut self, expr: &Expr) {
+            match path_of(expr) {
+                Some(path) => self.0.push(path),
+                None => visit::visit_expr(self, expr),
+            }
+        }
+    }
+
+    let mut found = Mentions(Vec::new());
+    found.visit_block(body);
+    let paths = found.0.iter().map(|path| code!(&[#(#path),*]));
+    code!(&[#(#paths),*])
+}

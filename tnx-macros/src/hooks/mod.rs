@@ -156,6 +156,7 @@ fn hook(
             }),
         ),
     };
+    let mentions = accesses::mentions(&method.block);
     let checks = accesses::checks(&code!(__Entity), method, phase);
     let submission = submit(&code!(#p::HookInfo::#constructor::<__Hook>()));
     let registration = code! {
@@ -168,6 +169,7 @@ fn hook(
                 type Entity = __Entity;
                 const PHASE: #p::Phase = #p::Phase::#phase;
                 const EVERY: ::core::primitive::u32 = #every;
+                const MENTIONS: &'static [&'static [&'static ::core::primitive::str]] = #mentions;
 
                 #[inline(always)]
                 fn plain(__entity: &mut __Entity, __tick: &#p::Tick<'_>) {

@@ -9,6 +9,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod backend;
+pub(super) mod cache;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod one_lane;
