@@ -25,6 +25,8 @@ mod manual {
         hooks = "../docs/hooks.md",
         constructs = "../docs/constructs.md",
         rollback = "../docs/rollback.md",
+        gameplay = "../docs/gameplay.md",
+        saves = "../docs/saves.md",
         numbers = "../docs/numbers.md",
     }
 }

@@ -11,3 +11,4 @@ pub use crate::{
 };
 pub use crate::{App, Axis, Button, Control, Frame, Input, InputEvent, input};
 pub use crate::{Grid, GridLayout, GridPlane, Hitbox, Timer};
+pub use crate::{Hit, SyncTest, WorldBuilder};

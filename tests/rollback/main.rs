@@ -1,6 +1,7 @@
 //! Rollback and corrections, against a world that had the right input from the start.
 
 mod basics;
+mod edges;
 mod game;
 mod presentation;
 mod simulator;

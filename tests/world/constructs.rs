@@ -326,3 +326,93 @@ fn scalar_update_changes_only_local_state_and_plain_fields_are_hashed() {
     world.call(hud, |hud, _| hud.scores.push(1)).unwrap();
     assert_ne!(world.hash(), before);
 }
+
+#[construct]
+#[derive(Default)]
+struct Walker {
+    walked: Fixed32,
+}
+
+#[construct]
+impl Walker {
+    fn physics_step(&mut self, ctx: &mut Context) {
+        self.walked += fx!(0.02) * ctx.dt();
+    }
+}
+
+#[test]
+fn physics_step_has_the_time_of_eight_ticks() {
+    let mut world = world(0);
+    let walker = world.create(Walker::default()).unwrap();
+    (0..4096).for_each(|_| world.step());
+    assert_eq!(world.construct(walker).unwrap().walked, fx!(0.02) * 8);
+}
+
+#[construct]
+struct Echo;
+
+#[construct]
+impl Echo {
+    fn post_initialize(&mut self, ctx: &mut Context) -> Result<()> {
+        ctx.create(Self).map(drop)
+    }
+}
+
+#[test]
+fn endless_nesting_is_an_error_instead_of_a_stack_overflow() {
+    let mut world = world(0);
+    world.create(Echo).unwrap();
+    assert_eq!(world.constructs::<Echo>().count(), 64);
+    assert!(
+        world.take_faults()[0]
+            .to_string()
+            .contains("which is the limit")
+    );
+}
+
+#[test]
+fn a_stale_view_is_refused() {
+    let mut world = world(4);
+    let gone = world.spawn(tally(0)).unwrap();
+    world.despawn(gone).unwrap();
+    assert!(matches!(
+        world.create(Sight {
+            marker: gone.into()
+        }),
+        Err(Error::Stale(_))
+    ));
+}
+
+/// Not the standard library's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Field)]
+struct Cell(u8);
+
+#[construct]
+#[derive(Default)]
+struct Churn {
+    cell: Cell,
+}
+
+#[construct]
+impl Churn {
+    fn pre_physics(&mut self, ctx: &mut Context) -> Result<()> {
+        let mut handles = std::collections::BTreeSet::new();
+        for _ in 0..5000 {
+            let handle = ctx.spawn(tally(0))?;
+            assert!(handles.insert(handle));
+            ctx.despawn(handle)?;
+        }
+        self.cell.0 += 1;
+        ctx.spawn(tally(1)).map(drop)
+    }
+}
+
+#[test]
+fn churn_inside_a_tick_leaves_a_world_that_loads_again() {
+    let mut world = world(4);
+    world.create(Churn::default()).unwrap();
+    world.step();
+    let (snapshot, hash) = (world.snapshot(), world.hash());
+    world.restore(&snapshot).unwrap();
+    assert_eq!((world.hash(), world.count::<Tally>()), (hash, 1));
+}

@@ -6,20 +6,47 @@ use crate::history::Call;
 use crate::schema::Moment;
 use crate::{Context, EntityId, Error, Result, Rng};
 
+/// How deeply `create`, `call` and `destroy` may run inside each other.
+const MAX_DEPTH: u32 = 64;
+
 impl Context {
+    fn check_depth<C: Construct>(&self) -> Result<()> {
+        if self.constructs.depth < MAX_DEPTH {
+            return Ok(());
+        }
+        Err(Error::Invalid(format!(
+            "a `{}` is reached from inside {MAX_DEPTH} other creations, calls and destructions, which is the limit: continue in a later tick",
+            C::NAME
+        )))
+    }
+
+    fn nested<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
+        self.constructs.depth += 1;
+        let result = work(self);
+        self.constructs.depth -= 1;
+        result
+    }
+
     /// Adds a construct to the world. Each unbound `View` gets a default entity, and then
     /// `post_initialize` runs. Its other hooks start with the next tick.
     ///
     /// # Errors
     ///
-    /// If there is no room for its entities, in which case none is spawned, or in Scalar Update.
+    /// If there is no room for its entities, in which case none is spawned, if a view is
+    /// stale, or in Scalar Update.
     pub fn create<C: Construct>(&mut self, mut construct: C) -> Result<ConstructId<C>> {
         self.check_may_simulate(|| format!("creating a `{}`", C::NAME))?;
+        self.check_depth::<C>()?;
         let (mut unbound, mut room) = (0, Ok(()));
         construct.visit_views(None, &mut |view| {
+            if room.is_err() {
+                return;
+            }
             if view.entity.generation == 0 {
                 unbound += 1;
                 room = self.store.check_room(view.info, unbound);
+            } else {
+                room = self.locate_any(view.entity).map(drop);
             }
         });
         room?;
@@ -35,7 +62,10 @@ impl Context {
         let key = (C::slot().index(), slot, id.generation());
         self.keep_call(|_| Call::Create(key));
         self.watch_construct(key, true);
-        super::run::initialize::<C>(self, slot);
+        // This one is new, even if the construct that creates it is being loaded.
+        let loading = std::mem::replace(&mut self.constructs.loading, false);
+        self.nested(|this| super::run::initialize::<C>(this, slot));
+        self.constructs.loading = loading;
         Ok(id)
     }
 
@@ -63,8 +93,9 @@ impl Context {
     pub fn destroy<C: Construct>(&mut self, id: ConstructId<C>) -> Result<()> {
         self.check_may_simulate(|| format!("destroying a `{}`", C::NAME))?;
         let slot = self.constructs.slot_of(id)?;
+        self.check_depth::<C>()?;
         self.constructs.shelf_mut::<C>().slots[slot].doomed = true;
-        self.with_construct(slot, |_: &mut C, _, _| ());
+        self.nested(|this| this.with_construct(slot, |_: &mut C, _, _| ()));
         Ok(())
     }
 
@@ -83,7 +114,9 @@ impl Context {
         self.check_may_simulate(|| format!("a call that may change a `{}`", C::NAME))?;
         let slot = self.constructs.slot_of(id)?;
         self.watch_construct((C::slot().index(), slot, id.generation()), false);
-        let answer = self.with_construct(slot, |construct, ctx, _| message(construct, ctx));
+        self.check_depth::<C>()?;
+        let answer = self
+            .nested(|this| this.with_construct(slot, |construct, ctx, _| message(construct, ctx)));
         answer.ok_or_else(|| Error::Running(format!("{id:?}")))
     }
 

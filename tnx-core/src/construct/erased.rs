@@ -3,7 +3,7 @@
 
 #![allow(unsafe_code)]
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 
 use super::definition::FieldVisitor;
 use super::{Construct, Reader, ViewSlot};
@@ -12,7 +12,9 @@ use super::{Construct, Reader, ViewSlot};
 pub(super) trait Values: Send {
     /// Puts a blank construct in the slot.
     fn insert_blank(&mut self, slot: usize);
-    fn remove(&mut self, slot: usize);
+    fn remove(&mut self, slot: usize) -> Option<Box<dyn Any + Send>>;
+    /// Gives `earlier` the simulation state of the construct in the slot, and puts it there instead.
+    fn reinstate(&mut self, slot: usize, earlier: Box<dyn Any + Send>) -> Option<()>;
     fn encode(&self, slot: usize, words: &mut Vec<u32>);
     fn decode(&mut self, slot: usize, reader: &mut Reader<'_>) -> Option<()>;
     fn visit_views(&mut self, slot: usize, visit: &mut dyn FnMut(&mut ViewSlot<'_>));
@@ -35,8 +37,16 @@ impl<C: Construct> Values for Slots<C> {
         insert(self, slot, C::blank());
     }
 
-    fn remove(&mut self, slot: usize) {
-        self[slot] = None;
+    fn remove(&mut self, slot: usize) -> Option<Box<dyn Any + Send>> {
+        Some(self[slot].take()?)
+    }
+
+    fn reinstate(&mut self, slot: usize, earlier: Box<dyn Any + Send>) -> Option<()> {
+        let (mut earlier, mut words) = (earlier.downcast::<C>().ok()?, Vec::new());
+        self[slot].as_ref()?.encode(&mut words);
+        earlier.decode(&mut Reader::new(&words))?;
+        self[slot] = Some(earlier);
+        Some(())
     }
 
     fn encode(&self, slot: usize, words: &mut Vec<u32>) {

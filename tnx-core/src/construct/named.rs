@@ -14,6 +14,32 @@ impl Constructs {
         (shelf.slots.get(slot)?.generation == generation).then_some(shelf)
     }
 
+    /// Says whether decoding keeps the constructs that it removes, for [`Self::reinstate_removed`].
+    pub fn keep_removed(&mut self, keep: bool) {
+        self.removed = keep.then(Vec::new);
+    }
+
+    /// Gives each removed construct that exists again its local fields back.
+    pub fn reinstate_removed(&mut self) {
+        for (key, construct) in self.removed.take().unwrap_or_default() {
+            if let Some(shelf) = self.holder(key) {
+                shelf.values.any_mut().reinstate(key.1, construct);
+            }
+        }
+    }
+
+    /// The entities of a construct's views.
+    pub fn viewed(&mut self, key: ConstructKey) -> Vec<EntityId> {
+        let mut entities = Vec::new();
+        if let Some(shelf) = self.holder(key) {
+            shelf
+                .values
+                .any_mut()
+                .visit_views(key.1, &mut |view| entities.push(view.entity));
+        }
+        entities
+    }
+
     /// Adds a blank construct.
     pub fn add_named_blank(&mut self, kind: usize, tick: u64) -> Option<ConstructKey> {
         let slot = self.add_blank(kind, tick).ok()?;

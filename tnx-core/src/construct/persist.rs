@@ -86,7 +86,7 @@ impl Constructs {
     pub fn decode(&mut self, words: &[u32]) -> Option<()> {
         let mut reader = Reader::new(words);
         let mut key = reader.word();
-        for shelf in &mut self.shelves {
+        for (kind, shelf) in self.shelves.iter_mut().enumerate() {
             let listed = key == Some(shelf.info.key);
             let count = if listed { reader.word()? as usize } else { 0 };
             shelf.generation_floor = if listed { u64::decode(&mut reader)? } else { 0 };
@@ -94,7 +94,12 @@ impl Constructs {
                 let generation = if at < count { reader.word()? } else { 0 };
                 let present = shelf.slots.get(at).map_or(0, |slot| slot.generation);
                 if present != generation && present != 0 {
-                    shelf.free(at);
+                    let removed = shelf
+                        .free(at)
+                        .map(|construct| ((kind, at, present), construct));
+                    if let Some(kept) = &mut self.removed {
+                        kept.extend(removed);
+                    }
                 }
                 if present != generation && generation != 0 {
                     shelf.occupy(

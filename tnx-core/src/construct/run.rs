@@ -54,17 +54,18 @@ impl Context {
     )]
     fn finish<C: Construct>(&mut self, mut construct: Box<C>, slot: usize) {
         construct.run_hook(ConstructHook::PreDestroy, self);
-        construct.visit_views(None, &mut |view| {
-            // The game may have despawned it already.
-            let _ = self.despawn(view.entity);
-        });
         let key = (
             C::slot().index(),
             slot,
             self.constructs.shelf::<C>().slots[slot].generation,
         );
-        self.constructs.discard(key, self.tick);
-        self.keep_call(|_| Call::Destroy(key));
+        self.keep_whole_call(Some(Call::Destroy(key)), |this| {
+            construct.visit_views(None, &mut |view| {
+                // The game may have despawned it already.
+                let _ = this.despawn(view.entity);
+            });
+            this.constructs.discard(key, this.tick);
+        });
     }
 }
 

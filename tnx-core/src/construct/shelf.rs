@@ -1,6 +1,9 @@
 //! Where constructs are kept: one shelf for each type. A new one takes the lowest free slot, and
 //! slot order is the order in which their hooks run.
 
+use std::any::Any;
+
+use super::ConstructKey;
 use super::erased::Erased;
 use super::{Construct, ConstructHook, ConstructId, ConstructInfo};
 use crate::schema::Registry;
@@ -68,11 +71,13 @@ impl Shelf {
         self.any_fresh |= slot.fresh;
     }
 
-    pub fn free(&mut self, slot: usize) {
-        self.values.any_mut().remove(slot);
+    /// Frees a slot, and gives the construct unless that is running.
+    pub fn free(&mut self, slot: usize) -> Option<Box<dyn Any + Send>> {
+        let construct = self.values.any_mut().remove(slot);
         self.slots[slot] = Slot::default();
         while self.slots.pop_if(|slot| slot.generation == 0).is_some() {}
         self.first_open = self.first_open.min(slot).min(self.slots.len());
+        construct
     }
 
     /// The slots that hold a construct, with their generations.
@@ -107,6 +112,10 @@ pub(crate) struct Constructs {
     pub(super) stream: Option<Stream>,
     /// Whether `post_initialize` runs for a save that has been loaded.
     pub(super) loading: bool,
+    /// How many hooks and calls are running inside each other.
+    pub(super) depth: u32,
+    /// During a correction, the constructs that its rewind has removed.
+    pub(super) removed: Option<Vec<(ConstructKey, Box<dyn Any + Send>)>>,
     /// Holds a construct's words while its `scalar_update` runs.
     pub(super) scratch: [Vec<u32>; 2],
 }
@@ -126,6 +135,8 @@ impl Constructs {
             running: None,
             stream: None,
             loading: false,
+            depth: 0,
+            removed: None,
             scratch: Default::default(),
         }
     }

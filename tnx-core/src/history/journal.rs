@@ -3,11 +3,12 @@
 //! A closure cannot be kept, so a write is found by comparing its target with a copy from before.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::construct::ConstructKey;
 use crate::grid::Cells;
-use crate::schema::Moment;
+use crate::schema::{Moment, Shape};
 use crate::storage::BLOCK_SLOTS;
 use crate::{Context, EntityId, Flags, Rng, Transform};
 
@@ -86,6 +87,24 @@ fn rename<K: Copy + Ord>(names: &BTreeMap<K, K>, name: &mut K) -> K {
 fn note_name<K: Copy + Ord>(names: &mut BTreeMap<K, K>, name: &mut K, new: K) {
     if *name != new {
         names.insert(std::mem::replace(name, new), new);
+    }
+}
+
+/// Gives the columns of each value in `shape` that has no named or numbered parts, and returns the
+/// column after the last.
+fn each_whole_value(shape: &Shape, first: usize, visit: &mut impl FnMut(Range<usize>)) -> usize {
+    match *shape {
+        Shape::Struct(parts) => parts.members.iter().fold(first, |at, member| {
+            each_whole_value(member.shape, at, visit)
+        }),
+        Shape::Array(element, len) => {
+            (0..len).fold(first, |at, _| each_whole_value(element, at, visit))
+        }
+        _ => {
+            let end = first + shape.words();
+            visit(first..end);
+            end
+        }
     }
 }
 
@@ -196,16 +215,20 @@ impl Context {
             let Some(slot) = table.slot_of(entity.id, entity.generation) else {
                 continue;
             };
-            for (column, before) in before.iter().enumerate() {
-                let word = table.blocks[slot / BLOCK_SLOTS].word(column, slot % BLOCK_SLOTS);
-                if word != *before && !table.info.is_local(column) {
-                    calls.push(Call::Write {
+            let word = |column| table.blocks[slot / BLOCK_SLOTS].word(column, slot % BLOCK_SLOTS);
+            // Part of a handle or of a rotation would be a value that nobody wrote.
+            each_whole_value(table.info.shape, 0, &mut |columns| {
+                if columns
+                    .clone()
+                    .any(|column| word(column) != before[column] && !table.info.is_local(column))
+                {
+                    calls.extend(columns.map(|column| Call::Write {
                         entity,
                         column,
-                        word,
-                    });
+                        word: word(column),
+                    }));
                 }
-            }
+            });
         }
         history.journal.rows.clear();
         history.record_mut(self.tick).calls = calls;
@@ -308,9 +331,12 @@ impl Context {
                 let created = self.constructs.add_named_blank(construct.0, self.tick)?;
                 note_name(constructs, construct, created);
             }
-            Call::Destroy(construct) => self
-                .constructs
-                .discard(rename(constructs, construct), self.tick)?,
+            Call::Destroy(construct) => {
+                for entity in self.constructs.viewed(rename(constructs, construct)) {
+                    let _ = self.despawn(entity);
+                }
+                self.constructs.discard(*construct, self.tick)?;
+            }
             Call::SetFields { construct, fields } => {
                 let construct = rename(constructs, construct);
                 self.constructs

@@ -10,6 +10,7 @@ mod corrections;
 mod image;
 mod journal;
 mod keyframe;
+mod local_data;
 mod pages;
 mod record;
 mod recording;
@@ -59,6 +60,10 @@ pub(crate) struct History {
     /// For each table, its touched entities while a replay leaves the others alone.
     scratch: Vec<Scratch>,
     replaying: bool,
+    /// How many replays have run.
+    replays: u64,
+    /// Set in a sync test's replay, where a local spawn gives nothing.
+    hides_local_state: bool,
     /// How many of the running tick's two sweeps are done.
     sweeps_done: usize,
     /// What was on screen before the running replay.
@@ -82,6 +87,8 @@ impl History {
             journal: Journal::default(),
             scratch: tables().map(|_| Scratch::default()).collect(),
             replaying: false,
+            replays: 0,
+            hides_local_state: false,
             sweeps_done: 0,
             sightings: Vec::new(),
         };

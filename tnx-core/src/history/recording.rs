@@ -2,7 +2,7 @@
 
 use crate::storage::{BLOCK_SLOTS, Block};
 use crate::sweep::{CommandBuffer, HookInfo};
-use crate::{Context, EntityId, PHYSICS_DIVISOR, Result, Status};
+use crate::{Context, EntityId, PHYSICS_DIVISOR, Status};
 
 impl Context {
     /// Before a new tick: closes the journal, and takes a keyframe if one is due.
@@ -73,6 +73,9 @@ impl Context {
         for record in &mut history.records {
             self.notices
                 .settle(&mut record.shown.events, Status::Confirmed);
+        }
+        for table in &mut self.store.tables {
+            table.blocks.iter_mut().for_each(Block::renew_for_history);
         }
         *history = super::History::new(self.registry, history.window, self.tick);
     }
@@ -211,6 +214,15 @@ impl Context {
 
     /// At the end of a tick: tells the presentation side how its events differ from an earlier run's.
     pub(crate) fn record_end(&mut self) {
+        // A replay starts at a keyframe, which may be among the ticks that are final and told.
+        if self
+            .history
+            .as_ref()
+            .is_some_and(|history| self.tick < history.horizon)
+        {
+            self.faults.end_tick();
+            return;
+        }
         let shown = self
             .history
             .as_deref_mut()
@@ -224,29 +236,46 @@ impl Context {
             .present_tick(self.tick, self.registry, &self.events.simulated, events);
     }
 
-    /// Spawns a local entity in a tick, unless an earlier run of that tick has.
+    /// Spawns a local entity in a tick, unless an earlier run of that tick has. Local room differs
+    /// between peers, so a lack of it must not steer the tick: it is a fault, and a stale handle.
     pub(crate) fn spawn_local_once(
         &mut self,
         spawner: u64,
         table: usize,
         words: &[u32],
         enabled: bool,
-    ) -> Result<EntityId> {
-        let key = self.store.tables[table].info.key;
+    ) -> EntityId {
+        let none = EntityId {
+            key: self.store.tables[table].info.key,
+            ..EntityId::default()
+        };
+        if self
+            .history
+            .as_ref()
+            .is_some_and(|history| history.hides_local_state)
+        {
+            return none;
+        }
         let mut shown = self
             .history
             .as_deref_mut()
             .map(|history| &mut history.record_mut(self.tick).shown);
         if let Some(entity) = shown
             .as_mut()
-            .and_then(|shown| shown.repeat_spawn(spawner, key))
+            .and_then(|shown| shown.repeat_spawn(spawner, none.key))
         {
-            return Ok(entity);
+            return entity;
         }
-        let entity = self.store.spawn_words(table, words, self.tick, enabled)?;
+        let entity = self
+            .store
+            .spawn_words(table, words, self.tick, enabled)
+            .unwrap_or_else(|full| {
+                self.faults.report(self.tick, full);
+                none
+            });
         shown
             .into_iter()
             .for_each(|shown| shown.add_spawn(spawner, entity));
-        Ok(entity)
+        entity
     }
 }

@@ -40,6 +40,7 @@ impl Context {
         if purpose != Purpose::Rollback {
             self.begin_sightings();
         }
+        let local_rows = self.set_local_data_aside(start, purpose);
         self.rewind(keyframe);
 
         let (mut renames, mut entities) = (Renames::default(), 0);
@@ -85,6 +86,7 @@ impl Context {
         history.replaying = false;
         history.journal.rng = Some(self.rng);
         self.history = Some(history);
+        self.put_local_data_back(&local_rows);
         self.end_sightings();
         Replayed {
             ticks: until - start,
@@ -162,6 +164,7 @@ impl Context {
         let record = history.record_mut(self.tick);
         record.touched.truncate(record.touched_by_calls);
         history.replaying = true;
+        history.replays += 1;
         self.history = Some(history);
     }
 }

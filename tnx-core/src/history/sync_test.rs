@@ -17,6 +17,8 @@ pub struct SyncTest {
     /// The world as each of the latest steps found it, or left it if that was the last.
     dumps: VecDeque<StateDump>,
     replays: u64,
+    /// The world's own count of replays after the last step.
+    known_replays: u64,
 }
 
 impl SyncTest {
@@ -42,6 +44,10 @@ impl SyncTest {
         }
         // Calls since the last step have changed what this one finds.
         let first = world.tick();
+        // So has a correction, and for the earlier ticks too.
+        if world.history_mut().replays != self.known_replays {
+            self.dumps.clear();
+        }
         self.dumps
             .retain(|dump| (first.saturating_sub(Self::WINDOW)..first).contains(&dump.tick));
         self.dumps.push_back(StateDump::of(world));
@@ -58,6 +64,7 @@ impl SyncTest {
                 }
             });
         });
+        self.known_replays = world.history_mut().replays;
         difference.map_or(Ok(()), |difference| {
             Err(Error::Desync(Box::new(difference)))
         })
@@ -92,10 +99,11 @@ fn without_local_state(context: &mut Context, replay: impl FnOnce(&mut Context))
         context.spatial.set_index(table, Default::default());
     }
     let (budget, events) = (context.store.budgets[0], context.events.local.clone());
-    // With no room, a spawn that the first run did not make fails, and leaves nothing behind.
     context.store.budgets[0] = empty.budgets[0];
 
+    context.history_mut().hides_local_state = true;
     replay(context);
+    context.history_mut().hides_local_state = false;
 
     for (table, index) in indices {
         std::mem::swap(&mut context.store.tables[table], &mut empty.tables[table]);

@@ -177,6 +177,7 @@ impl Context {
 
     /// The one place where a world becomes another. The Encoder then redraws everything.
     pub(crate) fn replace_contents(&mut self, contents: Contents) {
+        self.retract_discarded();
         self.tick = contents.tick;
         self.seed = contents.seed;
         self.frames = contents.frames;

@@ -107,8 +107,7 @@ fn check_room(
 ) -> Decoded<()> {
     let kind = usize::from(store.tables[table].is_simulated());
     let budget = store.budgets[kind];
-    // Tombstones can push a slot past the capacity, and every slot below it takes memory.
-    let is_near = slot < 2 * budget.capacity + BLOCK_SLOTS;
+    let is_near = slot < budget.slot_limit();
     if is_near && (budget.live < budget.capacity || !flags.contains(Flags::ALIVE)) {
         return Ok(());
     }

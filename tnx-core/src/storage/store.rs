@@ -18,6 +18,14 @@ pub(crate) struct Budget {
     pub live: usize,
 }
 
+impl Budget {
+    /// No slot is this high. Tombstones and uneven queues push slots past the capacity, and every
+    /// slot below one takes memory.
+    pub fn slot_limit(self) -> usize {
+        2 * self.capacity + BLOCK_SLOTS
+    }
+}
+
 pub(crate) struct Store {
     /// One for each entity type of the program, by name.
     pub tables: Vec<Table>,
@@ -180,7 +188,12 @@ impl Store {
         self.check_room(self.tables[table].info, 1)?;
         self.budgets[1].live += 1;
         let turn = xxhash_rust::xxh3::xxh3_64_with_seed(&spawner.to_le_bytes(), tick);
-        let slot = self.tables[table].next_free_for(turn);
+        let mut slot = self.tables[table].next_free_for(turn);
+        if slot >= self.budgets[1].slot_limit() {
+            self.tables[table].reap(&mut self.arenas);
+            self.tables[table].advance_generation(tick);
+            slot = self.tables[table].lowest_free();
+        }
         self.open_block(table, slot / BLOCK_SLOTS);
         let table = &mut self.tables[table];
         let generation = table.generation_at(tick);

@@ -66,6 +66,8 @@ pub(crate) struct SweepEnv<'a> {
     /// The stream of this type, phase and tick, from which each entity forks its own.
     pub rng: Rng,
     pub shared: &'a SharedValues,
+    /// Whether the table is too large for the caches, so that all of it is worth prefetching.
+    pub is_large: bool,
 }
 
 impl SweepEnv<'_> {
@@ -154,6 +156,7 @@ impl HookInfo {
             }
         }
         if lanes.any() {
+            block.prefetch_next_flags();
             (self.sweep)(block, &lanes, env);
         }
     }

@@ -15,6 +15,8 @@ use crate::{Entity, Error};
 
 /// A hook that names a larger part than this probably reads little of it.
 const MAX_PREFETCHED: usize = 16;
+/// How much of each column of the next block is always prefetched.
+const HEAD_LINES: usize = 6;
 
 pub(super) fn sweep_wide<H: WideHook>(block: &mut Block, lanes: &Plane, env: &SweepEnv<'_>) {
     struct Task<'a, H>(&'a mut Block, &'a Plane, &'a SweepEnv<'a>, PhantomData<H>);
@@ -60,6 +62,25 @@ fn sweep<H: Hook, I: Isa>(
     let (info, moment) = (H::Entity::INFO, H::PHASE.moment());
     let mentioned = const { &ColumnSet::under(H::Entity::SHAPE, H::MENTIONS, MAX_PREFETCHED) };
     let next_block = block.next_address;
+    // A column is one page long: too short for the CPU to find the stream by itself.
+    let prefetch_next = identity(
+        #[inline(always)]
+        |lane: usize| {
+            Varying::<H::Entity, I>::load(
+                #[inline(always)]
+                |column| {
+                    if mentioned.contains(column) {
+                        prefetch(next_block + size_of::<u32>() * (offset(column) + lane));
+                    }
+                    Word::splat(0)
+                },
+            );
+        },
+    );
+    for line in 0..HEAD_LINES {
+        prefetch_next(line * LINE_WORDS);
+    }
+    let is_large = env.is_large;
     let block = block.parts(H::Entity::WORDS);
     let (words, commands) = (block.words, RefCell::new(block.commands));
     let uniforms = WideTick::<I>::uniforms(env, env.dt::<H>(), info.key, &commands);
@@ -76,16 +97,7 @@ fn sweep<H: Hook, I: Isa>(
                 #[inline(always)]
                 |column| match info.rule(column, moment) {
                     Rule::Hidden => Word::splat(0),
-                    _ => {
-                        // A column is one page long: too short for the CPU to find the stream itself.
-                        if mentioned.contains(column)
-                            && I::LANES > 1
-                            && lane.is_multiple_of(LINE_WORDS)
-                        {
-                            prefetch(next_block + size_of::<u32>() * (offset(column) + lane));
-                        }
-                        Word::load(&words[offset(column) + lane..])
-                    }
+                    _ => Word::load(&words[offset(column) + lane..]),
                 },
             );
             let handles = [
@@ -130,6 +142,9 @@ fn sweep<H: Hook, I: Isa>(
 
     for register in 0..BLOCK_SLOTS / I::LANES {
         let lane = register * I::LANES;
+        if is_large && lane.is_multiple_of(LINE_WORDS) {
+            prefetch_next(lane);
+        }
         // A full register has its own copy of the hook, from which every blend has vanished.
         let kept = match lanes.register::<I>(lane) {
             bits if bits == Mask::<I>::all().bits() => sweep_register(lane, Mask::all()),

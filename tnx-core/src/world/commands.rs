@@ -10,6 +10,9 @@ use crate::{EntityId, Error, Pool, Result, Rng};
 /// Below this many entities, waking another thread costs more than it saves.
 const PARALLEL_FROM: usize = 8 * BLOCK_SLOTS;
 
+/// From this many entities on, a sweep waits for memory more than it computes.
+const LARGE_FROM: usize = 256 * BLOCK_SLOTS;
+
 /// Runs `work` on each block of a table, on the pool where that pays.
 pub(super) fn for_each_block(pool: &Pool, table: &mut Table, work: impl Fn(&mut Block) + Sync) {
     if table.live >= PARALLEL_FROM {
@@ -45,6 +48,7 @@ impl Context {
             frame_dt: self.frame_dt,
             rng,
             shared,
+            is_large: self.store.tables[hook.table()].live >= LARGE_FROM,
         }
     }
 

@@ -3,7 +3,7 @@
 use super::attachments::Attachments;
 use super::events::Events;
 use super::faults::Faults;
-use super::{Notices, SharedValues, WorldBuilder};
+use super::{Notices, PHYSICS_DIVISOR, SharedValues, WorldBuilder};
 use crate::construct::{Constructs, Data};
 use crate::digest::Digest;
 use crate::grid::GridMemory;
@@ -41,6 +41,7 @@ pub struct Context {
     pub(crate) tick: u64,
     pub(crate) seed: u64,
     pub(crate) moment: Moment,
+    pub(super) in_physics_step: bool,
     /// How many frames have run, and the time that the latest stands for.
     pub(crate) frames: u64,
     pub(crate) frame_dt: Dt,
@@ -78,6 +79,7 @@ impl Context {
             tick: 0,
             seed: settings.seed,
             moment: Moment::Between,
+            in_physics_step: false,
             frames: 0,
             frame_dt: Dt::new(0, 0),
             deterministic: settings.deterministic,
@@ -92,11 +94,14 @@ impl Context {
         self.tick
     }
 
-    /// One tick, or in Scalar Update the ticks since the last frame.
+    /// One tick; in `physics_step` eight; in Scalar Update the ticks since the last frame.
     #[inline]
     pub fn dt(&self) -> Dt {
         match self.moment {
             Moment::Frame => self.frame_dt,
+            _ if self.in_physics_step => {
+                Dt::new(PHYSICS_DIVISOR as u32, self.tick / PHYSICS_DIVISOR)
+            }
             _ => Dt::new(1, self.tick),
         }
     }

@@ -42,6 +42,7 @@ impl World {
         }
         self.inputs = Inputs::new::<I>(players)?;
         self.feed = Feed::new(&self.inputs);
+        self.retract_discarded();
         self.forget_history();
         Ok(())
     }

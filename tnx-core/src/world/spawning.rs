@@ -11,7 +11,8 @@ impl Context {
     ///
     /// # Errors
     ///
-    /// If the world is full.
+    /// If the world is full. In a tick, a local entity that does not fit is instead a fault and a
+    /// stale handle, so that local room cannot steer the simulation.
     #[inline]
     pub fn spawn<E: Entity>(&mut self, entity: E) -> Result<Handle<E>> {
         self.spawn_typed(&entity, true)
@@ -66,7 +67,9 @@ impl Context {
         enabled: bool,
     ) -> Result<EntityId> {
         let entity = match (self.store.tables[table].is_simulated(), self.moment) {
-            (false, Moment::Tick) => return self.spawn_local_once(spawner, table, words, enabled),
+            (false, Moment::Tick) => {
+                return Ok(self.spawn_local_once(spawner, table, words, enabled));
+            }
             (false, _) => return self.store.spawn_words(table, words, self.tick, enabled),
             (true, Moment::Tick) => self
                 .store
@@ -95,6 +98,12 @@ impl Context {
     ) -> Result<Vec<Handle<E>>> {
         self.check_may("spawning", E::INFO)?;
         let entities = entities.into_iter();
+        if self.moment == Moment::Tick && !E::TIER.is_simulated() {
+            let entities = entities.take(crate::storage::MAX_CAPACITY);
+            return entities
+                .map(|entity| self.spawn_typed(&entity, true))
+                .collect();
+        }
         self.store.check_room(E::INFO, entities.size_hint().0)?;
         if !self.spawns_plainly() {
             // These spawns cannot be taken back, so they are counted first.

@@ -17,7 +17,9 @@ impl Context {
                 }
                 Stage::Boundary if is_boundary => self.pass_boundary(),
                 Stage::PhysicsStep if is_boundary => {
-                    self.run_constructs(ConstructHook::PhysicsStep)
+                    self.in_physics_step = true;
+                    self.run_constructs(ConstructHook::PhysicsStep);
+                    self.in_physics_step = false;
                 }
                 Stage::Boundary | Stage::PhysicsStep => {}
                 Stage::Inputs => self.take_input(),

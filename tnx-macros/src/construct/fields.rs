@@ -83,7 +83,13 @@ pub(super) fn is_plain_data(ty: &Type, name: &str, errors: &mut Errors) -> bool 
                 (_, "HashMap" | "HashSet") => {
                     "a hash table, whose order would desync: use `BTreeMap` or `BTreeSet`"
                 }
-                (_, "Rc" | "Arc" | "Cell" | "RefCell" | "Mutex" | "RwLock") => {
+                (Type::Path(path), "Rc" | "Arc" | "Cell" | "RefCell" | "Mutex" | "RwLock")
+                    if path
+                        .path
+                        .segments
+                        .iter()
+                        .any(|segment| !segment.arguments.is_none()) =>
+                {
                     "shared memory, which a snapshot cannot restore: hold the value itself"
                 }
                 (_, "Instant" | "SystemTime") => {

@@ -123,7 +123,12 @@ fn flaw(ty: &Type) -> Option<(&Type, String, &'static str)> {
                     "an `f64`",
                     "use `Fixed32`, or `f32` outside simulation state",
                 ),
-                name if HEAP.contains(&name) => found(&what, "keep it in a construct"),
+                // A game may well have a `Cell` of its own, which has no type argument.
+                name if HEAP.contains(&name)
+                    && (argument.is_some() || ["String", "PathBuf"].contains(&name)) =>
+                {
+                    found(&what, "keep it in a construct")
+                }
                 _ => None,
             }
         }
