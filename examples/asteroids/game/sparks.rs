@@ -44,7 +44,7 @@ pub struct Fireworks {}
 
 #[construct]
 impl Fireworks {
-    fn pre_physics(&mut self, ctx: &mut Context) {
+    fn pre_physics(&mut self, ctx: &mut Context) -> tnx::Result<()> {
         for blast in ctx.events::<Blast>() {
             // Bigger blasts throw their sparks farther.
             let reach = Fixed32::from_num(blast.sparks).sqrt() * fx!(1.6);
@@ -66,9 +66,9 @@ impl Fireworks {
                         velocity: rng.direction() * rng.range(reach / 5, reach),
                     },
                 };
-                // Room for local entities differs between machines, so nothing may hang on this.
-                let _ = ctx.spawn(spark);
+                ctx.spawn(spark)?;
             }
         }
+        Ok(())
     }
 }

@@ -97,7 +97,8 @@ impl Context {
         entities: impl IntoIterator<Item = E>,
     ) -> Result<Vec<Handle<E>>> {
         self.check_may("spawning", E::INFO)?;
-        let entities = entities.into_iter();
+        // By reference: an unoptimised build would copy an array at each step below.
+        let entities = &mut entities.into_iter();
         if self.moment == Moment::Tick && !E::TIER.is_simulated() {
             let entities = entities.take(crate::storage::MAX_CAPACITY);
             return entities
