@@ -34,7 +34,15 @@ fn play(world: &mut World, ticks: u64) {
     }
     let mut faults = world.take_faults();
     // Some of these worlds are short of room for sparks on purpose.
-    faults.retain(|fault| !matches!(fault, tnx::Error::Full { entity: "Spark", .. }));
+    faults.retain(|fault| {
+        !matches!(
+            fault,
+            tnx::Error::Full {
+                entity: "Spark",
+                ..
+            }
+        )
+    });
     assert!(faults.is_empty(), "{faults:?}");
 }
 

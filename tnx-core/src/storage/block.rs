@@ -206,26 +206,6 @@ impl Block {
         *self.reshaped.get_mut() |= !(Watcher::Publish as u8);
     }
 
-    /// Asks for what a sweep first reads of the block after this one in its table.
-    #[inline]
-    pub(crate) fn prefetch_next_flags(&self) {
-        let (state, dirt) = (&self.state, &self.dirt);
-        let next = |part: usize| crate::lanes::prefetch(part + size_of::<Self>());
-        next(std::ptr::from_ref(&self.lines).addr());
-        next(std::ptr::from_ref(&self.touched).addr());
-        for plane in [
-            &state.enabled,
-            &state.fresh,
-            &state.pre_physics_skip,
-            &dirt.this_tick,
-            &dirt.unpublished,
-        ] {
-            [0, 8, 15]
-                .iter()
-                .for_each(|word| next(std::ptr::from_ref(&plane.0[*word]).addr()));
-        }
-    }
-
     /// Makes all of the block news to history.
     pub(crate) fn renew_for_history(&mut self) {
         *self.reshaped.get_mut() |= Watcher::History as u8 | Watcher::HistoryShape as u8;

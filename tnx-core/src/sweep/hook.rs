@@ -156,7 +156,6 @@ impl HookInfo {
             }
         }
         if lanes.any() {
-            block.prefetch_next_flags();
             (self.sweep)(block, &lanes, env);
         }
     }

@@ -15,8 +15,6 @@ use crate::{Entity, Error};
 
 /// A hook that names a larger part than this probably reads little of it.
 const MAX_PREFETCHED: usize = 16;
-/// How much of each column of the next block is always prefetched.
-const HEAD_LINES: usize = 6;
 
 pub(super) fn sweep_wide<H: WideHook>(block: &mut Block, lanes: &Plane, env: &SweepEnv<'_>) {
     struct Task<'a, H>(&'a mut Block, &'a Plane, &'a SweepEnv<'a>, PhantomData<H>);
@@ -77,17 +75,13 @@ fn sweep<H: Hook, I: Isa>(
             );
         },
     );
-    for line in 0..HEAD_LINES {
-        prefetch_next(line * LINE_WORDS);
-    }
-    let is_large = env.is_large;
     let block = block.parts(H::Entity::WORDS);
     let (words, commands) = (block.words, RefCell::new(block.commands));
     let uniforms = WideTick::<I>::uniforms(env, env.dt::<H>(), info.key, &commands);
     let (mut unchanged, mut shared_read) = (Plane::EMPTY, 0);
     // Once a column has changed in this block it is stored without a test, which cannot be
-    // mispredicted. Each flag becomes a register, or the constant `false`.
-    let mut changing = [false; MAX_WORDS];
+    // mispredicted. These are the lanes of each first change: a register, or the constant 0.
+    let mut changing = [0; MAX_WORDS];
 
     // Sweeps one register, and gives the lanes that it left as they were.
     let mut sweep_register = identity(
@@ -119,16 +113,16 @@ fn sweep<H: Hook, I: Isa>(
                 #[inline(always)]
                 |column, old, new| {
                     let new = Word::select(exec, new, old);
-                    if !changing[column] {
+                    if changing[column] == 0 {
                         rarely();
-                        if old.equals(new).is_full() {
+                        changing[column] = (!old.equals(new)).bits();
+                        if changing[column] == 0 {
                             return new;
                         }
                         if info.rule(column, moment) != Rule::Open {
                             refuse(info, column, moment);
                         }
                         *block.marks[column].get_mut() = CHANGED;
-                        changing[column] = true;
                     }
                     // Above the branch, this would become a slower chain of comparisons.
                     difference = difference | (old ^ new);
@@ -140,16 +134,24 @@ fn sweep<H: Hook, I: Isa>(
         },
     );
 
+    // A full register has its own copy of the hook, from which every blend has vanished. A large
+    // table waits for memory anyway, so it takes the other copy, which prefetches.
+    let (full, is_large) = (Mask::<I>::all().bits(), env.is_large && I::LANES > 1);
+    let unblended = if is_large { u32::MAX } else { full };
     for register in 0..BLOCK_SLOTS / I::LANES {
         let lane = register * I::LANES;
-        if is_large && lane.is_multiple_of(LINE_WORDS) {
-            prefetch_next(lane);
-        }
-        // A full register has its own copy of the hook, from which every blend has vanished.
-        let kept = match lanes.register::<I>(lane) {
-            bits if bits == Mask::<I>::all().bits() => sweep_register(lane, Mask::all()),
-            bits if bits != 0 && I::LANES > 1 => sweep_register(lane, Mask::from_bits(bits)),
-            _ => Mask::<I>::all().bits(),
+        let bits = lanes.register::<I>(lane);
+        let kept = if bits == unblended {
+            sweep_register(lane, Mask::all())
+        } else if bits != 0 && I::LANES > 1 {
+            rarely();
+            if is_large && lane.is_multiple_of(LINE_WORDS) {
+                prefetch_next(lane);
+            }
+            sweep_register(lane, Mask::from_bits(bits))
+        } else {
+            rarely();
+            full
         };
         unchanged.set_register::<I>(lane, kept);
     }
