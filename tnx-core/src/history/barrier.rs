@@ -61,6 +61,7 @@ impl Context {
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn find_elsewhere(&self, at: (usize, usize)) -> Option<(Elsewhere<'_>, usize)> {
         let history = self.history.as_deref()?;

@@ -68,8 +68,10 @@ impl Context {
         column: usize,
         moment: Moment,
     ) -> T {
+        // Found before the branch, this merges with the caller's own look-up of the block.
+        let own = self.block(at);
         match self.elsewhere(at) {
-            None => self.block(at).read(info, column, at.1, moment),
+            None => own.read(info, column, at.1, moment),
             Some((block, lane)) => block.read(info, column, lane, moment),
         }
     }
