@@ -45,7 +45,7 @@ impl Context {
         SweepEnv {
             mode: self.mode,
             tick,
-            frame_dt: self.frame_dt,
+            frame_dt: self.dt,
             rng,
             shared,
             is_large: self.store.tables[hook.table()].live >= LARGE_FROM,

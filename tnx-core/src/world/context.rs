@@ -3,7 +3,7 @@
 use super::attachments::Attachments;
 use super::events::Events;
 use super::faults::Faults;
-use super::{Notices, PHYSICS_DIVISOR, SharedValues, WorldBuilder};
+use super::{Notices, SharedValues, WorldBuilder};
 use crate::construct::{Constructs, Data};
 use crate::digest::Digest;
 use crate::grid::GridMemory;
@@ -41,10 +41,10 @@ pub struct Context {
     pub(crate) tick: u64,
     pub(crate) seed: u64,
     pub(crate) moment: Moment,
-    pub(super) in_physics_step: bool,
-    /// How many frames have run, and the time that the latest stands for.
+    /// How many frames have run.
     pub(crate) frames: u64,
-    pub(crate) frame_dt: Dt,
+    /// The time that the running stage or frame stands for.
+    pub(super) dt: Dt,
     pub(crate) deterministic: bool,
     pub(crate) mode: Mode,
     pub(crate) pool: Pool,
@@ -79,9 +79,8 @@ impl Context {
             tick: 0,
             seed: settings.seed,
             moment: Moment::Between,
-            in_physics_step: false,
             frames: 0,
-            frame_dt: Dt::new(0, 0),
+            dt: Dt::new(0, 0),
             deterministic: settings.deterministic,
             mode,
             pool,
@@ -98,11 +97,8 @@ impl Context {
     #[inline]
     pub fn dt(&self) -> Dt {
         match self.moment {
-            Moment::Frame => self.frame_dt,
-            _ if self.in_physics_step => {
-                Dt::new(PHYSICS_DIVISOR as u32, self.tick / PHYSICS_DIVISOR)
-            }
-            _ => Dt::new(1, self.tick),
+            Moment::Between => Dt::new(1, self.tick),
+            _ => self.dt,
         }
     }
 

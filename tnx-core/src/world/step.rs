@@ -49,7 +49,7 @@ impl World {
         let context = &mut self.context;
         let since = std::mem::replace(&mut self.last_frame_tick, context.tick);
         let ticks = context.tick.saturating_sub(since).min(u64::from(TICK_RATE));
-        context.frame_dt = Dt::new(ticks as u32, context.frames);
+        context.dt = Dt::new(ticks as u32, context.frames);
         context.retract_discarded();
         context.notices.begin_frame();
         context.moment = Moment::Frame;

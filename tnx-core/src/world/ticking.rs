@@ -1,13 +1,15 @@
 //! One tick, stage by stage. A replay runs the same code as a step.
 
 use super::{Context, PHYSICS_DIVISOR, Stage};
+use crate::Dt;
 use crate::construct::ConstructHook;
 use crate::schema::Moment;
 use crate::sweep::Phase;
 
 impl Context {
     pub(crate) fn run_tick(&mut self) {
-        self.moment = Moment::Tick;
+        let one_tick = Dt::new(1, self.tick);
+        (self.moment, self.dt) = (Moment::Tick, one_tick);
         let is_boundary = self.tick.is_multiple_of(PHYSICS_DIVISOR);
         for stage in Stage::PLAN {
             match stage {
@@ -17,9 +19,9 @@ impl Context {
                 }
                 Stage::Boundary if is_boundary => self.pass_boundary(),
                 Stage::PhysicsStep if is_boundary => {
-                    self.in_physics_step = true;
+                    self.dt = Dt::new(PHYSICS_DIVISOR as u32, self.tick / PHYSICS_DIVISOR);
                     self.run_constructs(ConstructHook::PhysicsStep);
-                    self.in_physics_step = false;
+                    self.dt = one_tick;
                 }
                 Stage::Boundary | Stage::PhysicsStep => {}
                 Stage::Inputs => self.take_input(),
