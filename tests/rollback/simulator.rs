@@ -1,6 +1,8 @@
 //! A seeded simulator mixes steps, calls between steps, corrections and rollbacks. The oracle is a
 //! world without history that is given the final timeline from the start.
 
+use std::collections::BTreeMap;
+
 use tnx::Rng;
 use tnx::prelude::*;
 
@@ -77,6 +79,35 @@ struct Moment {
     orders: Vec<Orders>,
 }
 
+/// The shots that the presentation side has been told of and that have not been retracted, by id.
+#[derive(Default)]
+struct Heard(BTreeMap<u64, (u64, u32, Status)>);
+
+impl Heard {
+    fn listen(&mut self, world: &mut World) {
+        world.scalar_update();
+        for notice in world.notices::<Shot>() {
+            let before = self
+                .0
+                .insert(notice.id, (notice.tick, notice.event.0, notice.status));
+            let expected = (notice.status != Status::Predicted).then_some(Status::Predicted);
+            assert_eq!(before.map(|(.., status)| status), expected, "{notice:?}");
+        }
+        self.0
+            .retain(|_, (.., status)| *status != Status::Retracted);
+    }
+
+    fn shots(&self) -> Vec<(u64, u32)> {
+        let mut shots: Vec<_> = self
+            .0
+            .values()
+            .map(|(tick, deed, _)| (*tick, *deed))
+            .collect();
+        shots.sort_unstable();
+        shots
+    }
+}
+
 struct Run {
     seed: u64,
     grunts: usize,
@@ -107,6 +138,7 @@ impl Run {
             self.grunts,
         );
         let (rng, mut timeline, mut local) = (&mut Rng::new(self.seed), vec![Moment::default()], 0);
+        let mut heard = Heard::default();
         while world.tick() < 70 {
             let (now, earliest) = (world.tick(), world.earliest_tick());
             let past = |rng: &mut Rng| earliest + u64::from(rng.range(0, (now - earliest) as u32));
@@ -133,7 +165,7 @@ impl Run {
                         .extend(call.make(&mut world, &grunts).map(|()| call));
                 }
                 10 => drop(world.hash()),
-                11 => world.scalar_update(),
+                11 => heard.listen(&mut world),
                 _ => {
                     timeline[now as usize].orders =
                         (0..PLAYERS).map(|_| self.orders(rng)).collect();
@@ -142,13 +174,15 @@ impl Run {
                 }
             }
         }
-        self.compare(&mut world, &timeline);
+        heard.listen(&mut world);
+        self.compare(&mut world, &timeline, &heard);
         local
     }
 
-    fn compare(&self, world: &mut World, timeline: &[Moment]) {
+    fn compare(&self, world: &mut World, timeline: &[Moment], heard: &Heard) {
         let (mut oracle, grunts) = start(World::builder().seed(self.seed), self.grunts);
-        let mut hashes = Vec::new();
+        let (mut hashes, mut expected) = (Vec::new(), Heard::default());
+        expected.listen(&mut oracle);
         for moment in timeline {
             moment
                 .calls
@@ -168,6 +202,8 @@ impl Run {
         for (actual, expected) in world.iter::<Grunt>().zip(oracle.iter::<Grunt>()) {
             assert_eq!(actual, expected, "{run}");
         }
+        expected.listen(&mut oracle);
+        assert_eq!(heard.shots(), expected.shots(), "{run}");
         let nearby = |world: &World| {
             let mut found = Vec::new();
             world.within_radius::<Grunt>(Vec3::ZERO, fx!(15), &mut found);
