@@ -6,6 +6,8 @@ root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 # Debian's names for what each job needs.
 build_packages=(gcc libc6-dev)
 gamepad_packages=(pkg-config libudev-dev)
+physics_packages=(g++ make cmake libclang-dev)
+audio_packages=(pkg-config libasound2-dev)
 gpu_packages=(libvulkan1 mesa-vulkan-drivers)
 window_packages=(libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0)
 test_packages=(xvfb xdotool procps)

@@ -1,0 +1,1 @@
+//! The netcode of tnx: rollback sessions over QUIC.

@@ -1,0 +1,1 @@
+//! The physics of tnx: Jolt, rolled back exactly.
