@@ -222,7 +222,11 @@ fn edit_actions<I: Input>(
     mut edit: impl FnMut(&World, u32, &mut I),
 ) -> Result<()> {
     // With no input declared there are no players, and asking for the first says so.
-    for player in 0..world.players().max(1) {
+    if world.players() == 0 {
+        world.sent_actions::<I>(0)?;
+    }
+    for seat in 0..world.local_players().len() {
+        let player = world.local_players()[seat];
         let mut actions = world.sent_actions(player)?;
         edit(world, player, &mut actions);
         world.send_actions(player, &actions)?;

@@ -32,7 +32,7 @@ fn swarm_has_its_golden_hash_at_every_width() {
         "[400, 1, 250], spacing = 0.25",
         "[41, 1, 25], spacing = 2.5",
     );
-    assert_golden(0x31e171de485f6fbd, |mut world| {
+    assert_golden(0x6d51630337850c0f, |mut world| {
         world.load_scene_str("swarm.toml", &scene).unwrap();
         assert_eq!(world.len(), 41 * 25);
         (0..70).for_each(|_| world.step());
@@ -42,7 +42,7 @@ fn swarm_has_its_golden_hash_at_every_width() {
 
 #[test]
 fn asteroids_under_its_bot_has_its_golden_hash_at_every_width() {
-    assert_golden(0x5787d705ea1256a4, |mut world| {
+    assert_golden(0x6d092099daa4ba48, |mut world| {
         world.declare_input::<asteroids::Controls>(1).unwrap();
         world
             .load_scene_str("asteroids.toml", asteroids::SCENE)

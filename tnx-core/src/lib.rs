@@ -6,6 +6,8 @@ extern crate self as tnx;
 pub mod lanes;
 #[doc(hidden)]
 pub mod publish;
+#[doc(hidden)]
+pub mod varint;
 
 mod builtin;
 mod checks;
@@ -16,6 +18,7 @@ mod grid;
 mod history;
 mod input;
 mod math;
+mod orders;
 mod proxy;
 mod recording;
 mod save;
@@ -43,6 +46,8 @@ pub use math::{
     Angle, Dt, Fixed32, Fixed64, Number, ParseFixedError, Quat, RandomRange, Rng, TICK_RATE,
     Unit32, Vec3,
 };
+#[doc(hidden)]
+pub use orders::{Order, Role};
 pub use proxy::{FieldProxy, Kernel, Scalar, Wide, WideMask, Width};
 pub use recording::{Recorder, Replay};
 pub use scene::Scene;
@@ -56,4 +61,6 @@ pub use tnx_macros::{
     Data, Field, component, construct, entity, event, every, scalar, shared, wide,
 };
 pub use world::PHYSICS_DIVISOR;
+#[doc(hidden)]
+pub use world::Reference;
 pub use world::{AsHandle, Context, Event, Notice, Shared, Stage, Status, World, WorldBuilder};

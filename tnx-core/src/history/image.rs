@@ -4,8 +4,10 @@
 use bytemuck::{bytes_of, cast_slice, cast_slice_mut, from_bytes};
 
 use super::pages::{Page, Pages, Words};
+use crate::digest::Digest;
 use crate::storage::{
-    BLOCK_SLOTS, Block, GENERATION, ID, Plane, StatePlanes, Store, Table, Watcher, offset,
+    BLOCK_SLOTS, Block, GENERATION, ID, Plane, StatePlanes, Store, Table, Watcher, block_key,
+    hash_floor, hash_living, hash_shape, offset,
 };
 
 /// A block's first pages are its flags, its ids and its generations. Its columns follow.
@@ -168,6 +170,38 @@ impl Image {
         page.copied().unwrap_or(Page::ZERO)
     }
 
+    /// Adds what [`Store::hash_into`] added for this table.
+    pub fn hash_into(&self, table: &Table, pages: &Pages, tick: u64, digest: &mut Digest) {
+        let info = table.info;
+        hash_floor(info, self.generation_floor, tick, digest);
+        let mut patches: Vec<_> = self.patches(info.words).collect();
+        patches.sort_by_key(|(slot, _)| slot / BLOCK_SLOTS);
+        let mut patches = &patches[..];
+        for (at, own) in self.pages.chunks(stride(table)).enumerate() {
+            let (within, later) =
+                patches.split_at(patches.partition_point(|(slot, _)| slot / BLOCK_SLOTS == at));
+            patches = later;
+            let state = state_in(pages.get(own[0]));
+            if (0..Plane::WORDS).all(|word| state.occupied(word) == 0) {
+                continue;
+            }
+            digest.add(block_key(info, at));
+            digest.add(hash_shape(&state, pages.get(own[1]), pages.get(own[2])));
+            for column in (0..info.words).filter(|column| !info.is_local(*column)) {
+                let words = pages.get(own[SHAPE_PAGES + column]);
+                digest.add(if within.is_empty() {
+                    hash_living(&state, words)
+                } else {
+                    let mut words = *words;
+                    for (slot, row) in within {
+                        words[slot % BLOCK_SLOTS] = row[column];
+                    }
+                    hash_living(&state, &words)
+                });
+            }
+        }
+    }
+
     pub fn release(&mut self, pages: &mut Pages) {
         self.pages.drain(..).for_each(|page| pages.release(page));
     }
@@ -193,9 +227,13 @@ fn capture_columns(table: &Table, block: &Block, mirror: &mut [Page], pages: &mu
     }
 }
 
+fn state_in(flags: &Words) -> StatePlanes {
+    *from_bytes(&cast_slice(flags)[..size_of::<StatePlanes>()])
+}
+
 fn restore_shape(table: &mut Table, at: usize, [flags, ids, generations]: [&Words; SHAPE_PAGES]) {
     let (info, block) = (table.info, &mut table.blocks[at]);
-    let state: StatePlanes = *from_bytes(&cast_slice(flags)[..size_of::<StatePlanes>()]);
+    let state = state_in(flags);
     let replaced = Plane::where_different(block.column_at(GENERATION), generations);
     let returned = Plane::from_fn(|word| {
         state.alive.0[word] & (replaced.0[word] | !block.state.alive.0[word])

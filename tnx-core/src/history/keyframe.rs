@@ -21,6 +21,8 @@ pub(super) struct Keyframe {
     events: Vec<EventList>,
     inputs: Inputs,
     links: Arc<Links>,
+    /// The hash of all but the entities, at the ticks that peers compare.
+    pub partial_hash: Option<u64>,
 }
 
 impl Keyframe {
@@ -35,6 +37,7 @@ impl Keyframe {
             events: vec![EventList::default(); registry.events.len()],
             inputs: Inputs::default(),
             links: Arc::default(),
+            partial_hash: None,
         }
     }
 
@@ -101,6 +104,9 @@ impl History {
             .for_each(|(own, list)| own.copy_from(list));
         keyframe.inputs.copy_from(&context.inputs);
         keyframe.links = links;
+        keyframe.partial_hash = context
+            .is_compared()
+            .then(|| context.hash_without_entities());
     }
 
     /// Makes the present keyframe number `at`. A table that is to be patched gets only its shape.

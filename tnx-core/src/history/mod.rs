@@ -12,6 +12,7 @@ mod journal;
 mod keyframe;
 mod local_data;
 mod pages;
+mod past_hash;
 mod record;
 mod recording;
 mod replay;
@@ -27,7 +28,7 @@ pub(crate) use corrections::Corrections;
 pub(crate) use journal::Call;
 pub use rollback::Replayed;
 pub use state_dump::Desync;
-pub(crate) use state_dump::Item;
+pub(crate) use state_dump::{Item, StateDump};
 pub use sync_test::SyncTest;
 
 use self::corrections::Sighting;

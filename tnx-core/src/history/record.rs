@@ -1,11 +1,11 @@
 //! What is kept of one tick, and of the calls made just before it.
 
 use super::journal::Call;
-use crate::EntityId;
 use crate::schema::Registry;
 use crate::spatial::Index;
 use crate::sweep::CommandBuffer;
 use crate::world::{NoticeList, SharedValues};
+use crate::{EntityId, Order};
 
 pub(super) struct Record {
     pub tick: u64,
@@ -18,6 +18,7 @@ pub(super) struct Record {
     pub touched_by_calls: usize,
     /// Every player's staged words.
     pub inputs: Vec<u32>,
+    pub orders: Vec<Order>,
     /// What hooks read: no waiting values.
     pub shared: SharedValues,
     pub commands: CommandBuffer,
@@ -71,6 +72,7 @@ impl Record {
             touched: Vec::new(),
             touched_by_calls: 0,
             inputs: Vec::new(),
+            orders: Vec::new(),
             shared: SharedValues::new(registry),
             commands: CommandBuffer::default(),
             indices: Vec::new(),

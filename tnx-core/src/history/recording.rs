@@ -141,6 +141,20 @@ impl Context {
         }
     }
 
+    /// The same for this tick's orders.
+    pub(crate) fn record_orders(&mut self) {
+        let Some(history) = self.history.as_deref_mut() else {
+            return;
+        };
+        let replaying = history.replaying;
+        let kept = &mut history.record_mut(self.tick).orders;
+        if replaying {
+            self.orders.now.clone_from(kept);
+        } else {
+            kept.clone_from(&self.orders.now);
+        }
+    }
+
     /// At a boundary, after the tables that run whole are indexed: lays the touched entities of the
     /// others over the indices that they had.
     pub(crate) fn record_boundary(&mut self) {

@@ -1,7 +1,7 @@
 //! The calls that take a world back in time.
 
 use super::replay::Purpose;
-use crate::{Error, Input, Result, World};
+use crate::{Error, Input, Order, Result, World};
 
 /// What a correction cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -106,12 +106,42 @@ impl World {
                 from = from.min(tick);
             }
         }
-        if from == now {
+        Ok(self.replay_from(from))
+    }
+
+    /// As [`correct_inputs`](Self::correct_inputs), for the ticks from `first` on: each item is every
+    /// player's words and the orders. Items past the present are not read.
+    #[doc(hidden)]
+    pub fn correct_ticks<'a>(
+        &mut self,
+        first: u64,
+        ticks: impl IntoIterator<Item = (&'a [u32], &'a [Order])>,
+    ) -> Result<Replayed> {
+        let now = self.tick();
+        if first >= now {
             return Ok(Replayed::default());
         }
-        Ok(self
-            .context
-            .replay(from, now, Purpose::Correction, &mut |_| ()))
+        self.check_reach(first, now)?;
+        self.check_repeatable(first)?;
+        let (history, mut from) = (self.context.history_mut(), now);
+        for (tick, (words, orders)) in (first..now).zip(ticks) {
+            let record = history.record_mut(tick);
+            if record.inputs != words || record.orders != orders {
+                (record.inputs.iter_mut().zip(words)).for_each(|(kept, word)| *kept = *word);
+                orders.clone_into(&mut record.orders);
+                from = from.min(tick);
+            }
+        }
+        Ok(self.replay_from(from))
+    }
+
+    fn replay_from(&mut self, from: u64) -> Replayed {
+        let now = self.tick();
+        if from == now {
+            return Replayed::default();
+        }
+        self.context
+            .replay(from, now, Purpose::Correction, &mut |_| ())
     }
 
     /// Fails if a replay from `tick` would cross calls that cannot be repeated.

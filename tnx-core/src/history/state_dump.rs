@@ -56,7 +56,7 @@ pub(crate) struct Item {
     pub text: String,
 }
 
-pub(super) struct StateDump {
+pub(crate) struct StateDump {
     pub tick: u64,
     tables: Vec<(&'static EntityInfo, Vec<BlockDump>)>,
     items: Vec<Item>,
@@ -105,7 +105,7 @@ impl StateDump {
                 )
             });
         Some(Desync {
-            tick: self.tick - 1,
+            tick: self.tick.saturating_sub(1),
             type_name,
             owner,
             field,

@@ -28,7 +28,9 @@ pub(crate) struct Feed {
     /// By time, and at equal times as they were sent.
     waiting: VecDeque<(Duration, InputEvent)>,
     seats: Vec<Seat>,
-    /// Every player's words from a recording, which the next tick takes instead of the devices'.
+    /// The player for whom each seat plays. Online, most seats are unused.
+    pub seating: Vec<u32>,
+    /// Every player's words from a recording or the netcode, which the next tick takes instead of the devices'.
     pub recorded: Vec<u32>,
 }
 
@@ -143,6 +145,7 @@ impl Feed {
             bindings: Bindings::defaults(inputs),
             waiting: VecDeque::with_capacity(256),
             seats: vec![seat; inputs.players() as usize],
+            seating: (0..inputs.players()).collect(),
             recorded: Vec::new(),
         }
     }
@@ -173,34 +176,51 @@ impl Feed {
         Ok(())
     }
 
-    /// The caller has checked `I` and `player`.
-    pub fn send_actions<I: Input>(&mut self, player: u32, actions: &I) {
-        let seat = &mut self.seats[player as usize];
-        actions.write(&mut WordWriter(&mut seat.sent));
+    /// The caller has checked `I` and `seat`.
+    pub fn send_actions<I: Input>(&mut self, seat: u32, actions: &I) {
         let Bindings { layout, players } = &self.bindings;
-        seat.update_buttons(layout, &players[player as usize]);
+        let (seat, bound) = (&mut self.seats[seat as usize], &players[seat as usize]);
+        actions.write(&mut WordWriter(&mut seat.sent));
+        seat.update_buttons(layout, bound);
     }
 
-    /// The caller has checked `I` and `player`.
-    pub fn sent_actions<I: Input>(&self, player: u32) -> I {
-        let sent = &self.seats[player as usize].sent;
+    /// The caller has checked `I` and `seat`.
+    pub fn sent_actions<I: Input>(&self, seat: u32) -> I {
+        let sent = &self.seats[seat as usize].sent;
         I::read(&mut WordReader::new(sent, sent))
     }
 
     /// Stages every player's words for `tick`.
     pub fn stage(&mut self, tick: u64, inputs: &mut Inputs) {
         self.apply_due(tick);
-        let Bindings { layout, players } = &self.bindings;
-        for (player, (seat, bound)) in self.seats.iter_mut().zip(players).enumerate() {
-            seat.write_tick(layout, bound, inputs.staged_mut(player));
-            if tick.is_multiple_of(SAMPLE_TICKS) {
-                for travelling in [Control::MouseX, Control::MouseY, Control::Wheel] {
-                    seat.levels[travelling as usize] = 0;
-                }
+        if self.recorded.is_empty() {
+            for seat in 0..self.seating.len() {
+                self.write_seat(tick, seat, inputs.staged_mut(self.seating[seat] as usize));
             }
         }
         for (staged, recorded) in inputs.all_staged().iter_mut().zip(self.recorded.drain(..)) {
             *staged = recorded;
+        }
+    }
+
+    /// Makes `words` those of each seat in use, for `tick`.
+    pub fn sample(&mut self, tick: u64, words: &mut Vec<u32>) {
+        self.apply_due(tick);
+        let width = self.bindings.layout.width;
+        words.resize(self.seating.len() * width, 0);
+        for seat in 0..self.seating.len() {
+            self.write_seat(tick, seat, &mut words[seat * width..][..width]);
+        }
+    }
+
+    fn write_seat(&mut self, tick: u64, seat: usize, words: &mut [u32]) {
+        let Bindings { layout, players } = &self.bindings;
+        let (seat, bound) = (&mut self.seats[seat], &players[seat]);
+        seat.write_tick(layout, bound, words);
+        if tick.is_multiple_of(SAMPLE_TICKS) {
+            for travelling in [Control::MouseX, Control::MouseY, Control::Wheel] {
+                seat.levels[travelling as usize] = 0;
+            }
         }
     }
 

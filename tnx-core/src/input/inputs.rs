@@ -98,17 +98,19 @@ impl Inputs {
             return;
         }
         self.before.copy_from_slice(&self.now);
-        let is_sample = tick.is_multiple_of(SAMPLE_TICKS);
-        let (layout, width) = (self.layout, self.layout.width);
-        for (now, staged) in self.now.chunks_mut(width).zip(self.staged.chunks(width)) {
-            let mut buttons = layout.spans().filter(|(a, _)| a.kind == Kind::Button);
-            let has_edge = buttons.any(|(_, span)| now[span.clone()] != staged[span]);
-            for (action, span) in layout.spans() {
-                if is_sample || (has_edge && action.kind != Kind::Axis) {
-                    now[span.clone()].copy_from_slice(&staged[span]);
-                }
-            }
-        }
+        take_staged(self.layout, tick, &mut self.now, &self.staged);
+    }
+
+    /// Turns some players' words of the tick before into those of `tick`, as staging `staged` would.
+    #[doc(hidden)]
+    pub fn advance_words(&self, tick: u64, words: &mut [u32], staged: &[u32]) {
+        take_staged(self.layout, tick, words, staged);
+    }
+
+    /// The words of a player who does nothing.
+    #[doc(hidden)]
+    pub fn idle_words(&self) -> Vec<u32> {
+        self.layout.idle()[..self.layout.width].to_vec()
     }
 
     /// The whole state, for a save or a snapshot.
@@ -143,12 +145,14 @@ impl Inputs {
     }
 
     /// How many words one player has.
-    pub(crate) fn width(&self) -> usize {
+    #[doc(hidden)]
+    pub fn width(&self) -> usize {
         self.layout.width
     }
 
     /// Every player's words on the current tick.
-    pub(crate) fn all_words(&self) -> &[u32] {
+    #[doc(hidden)]
+    pub fn all_words(&self) -> &[u32] {
         &self.now
     }
 
@@ -225,5 +229,21 @@ impl Inputs {
         }
         let hash = digest.finish();
         [hash as u32, (hash >> 32) as u32]
+    }
+}
+
+fn take_staged(layout: Layout, tick: u64, now: &mut [u32], staged: &[u32]) {
+    let (is_sample, width) = (tick.is_multiple_of(SAMPLE_TICKS), layout.width.max(1));
+    for (now, staged) in now.chunks_exact_mut(width).zip(staged.chunks_exact(width)) {
+        if now == staged {
+            continue;
+        }
+        let mut buttons = layout.spans().filter(|(a, _)| a.kind == Kind::Button);
+        let has_edge = buttons.any(|(_, span)| now[span.clone()] != staged[span]);
+        for (action, span) in layout.spans() {
+            if is_sample || (has_edge && action.kind != Kind::Axis) {
+                now[span.clone()].copy_from_slice(&staged[span]);
+            }
+        }
     }
 }

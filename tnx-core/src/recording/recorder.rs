@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::chunk::{self, HEADER, Kind};
 use super::failure;
 use super::run::{MAX_TICKS, Run};
-use crate::{Error, Result, TICK_RATE, World};
+use crate::{Error, Order, Result, TICK_RATE, World};
 
 /// Steps a world, and writes a file from which a [`Replay`](crate::Replay) does the same again.
 ///
@@ -25,6 +25,8 @@ pub struct Recorder {
     /// The ticks that are not written yet. Its hash is always that of the last state recorded.
     run: Run,
     words: Vec<u32>,
+    /// Whether the hash is instead that of the run's start, so that it cannot be written yet.
+    awaits_hash: bool,
 }
 
 impl Recorder {
@@ -46,6 +48,7 @@ impl Recorder {
             snapshot_tick: 0,
             run: Run::default(),
             words: Vec::new(),
+            awaits_hash: false,
         };
         recorder.write_state(Kind::Jump, world).map(|()| recorder)
     }
@@ -87,11 +90,39 @@ impl Recorder {
         }
         world.inputs.all_words().clone_into(&mut self.words);
         super::step_once(world, step)?;
-        self.run.push(&self.words, world.inputs.all_words());
+        self.run
+            .push(&self.words, world.inputs.all_words(), world.last_orders());
         self.run.hash = world.hash();
         if self.run.ticks >= self.hash_period {
             self.write_run()?;
         }
+        Ok(())
+    }
+
+    /// For a client, whose world runs ahead of what is known: starts again from `world` as it is now,
+    /// without the ticks that no hash has followed.
+    #[doc(hidden)]
+    pub fn restart(&mut self, world: &World) -> Result<()> {
+        self.run.clear();
+        world.inputs.all_words().clone_into(&mut self.words);
+        self.write_state(Kind::Jump, world)
+    }
+
+    /// For a client: adds the next confirmed tick, and the hash before it if that is known.
+    #[doc(hidden)]
+    pub fn add_confirmed(
+        &mut self,
+        hash: Option<u64>,
+        words: &[u32],
+        orders: &[Order],
+    ) -> Result<()> {
+        if let Some(hash) = hash {
+            (self.run.hash, self.awaits_hash) = (hash, false);
+            self.write_run()?;
+        }
+        self.awaits_hash = true;
+        self.run.push(&self.words, words, orders);
+        words.clone_into(&mut self.words);
         Ok(())
     }
 
@@ -121,7 +152,8 @@ impl Recorder {
     }
 
     fn write_run(&mut self) -> Result<()> {
-        if self.run.ticks == 0 {
+        if self.run.ticks == 0 || std::mem::take(&mut self.awaits_hash) {
+            self.run.clear();
             return Ok(());
         }
         let body = self.run.encode();

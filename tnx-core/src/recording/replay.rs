@@ -122,9 +122,10 @@ impl Replay {
             .inputs
             .all_words()
             .clone_into(&mut context.feed.recorded);
-        self.run.take(self.played, &mut context.feed.recorded);
+        context.orders.given = Some(self.run.take(self.played, &mut context.feed.recorded));
         let stepped = super::step_once(world, step);
         world.feed.recorded.clear();
+        world.orders.given = None;
         stepped?;
 
         (self.tick, self.played) = (tick + 1, self.played + 1);

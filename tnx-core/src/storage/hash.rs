@@ -4,7 +4,7 @@
 use std::sync::PoisonError;
 use std::sync::atomic::Ordering;
 
-use super::{BLOCK_SLOTS, Block, GENERATION, ID, Plane, Store, Watcher, offset};
+use super::{BLOCK_SLOTS, Block, GENERATION, ID, Plane, StatePlanes, Store, Watcher, offset};
 use crate::digest::{Digest, hash_words};
 use crate::schema::EntityInfo;
 
@@ -12,14 +12,10 @@ impl Store {
     pub fn hash_into(&self, tick: u64, digest: &mut Digest) {
         let _alone = self.hashing.lock().unwrap_or_else(PoisonError::into_inner);
         for table in self.tables.iter().filter(|table| table.is_simulated()) {
-            let key = u64::from(table.info.key) << 32;
-            if table.generation_floor > tick {
-                digest.add(key);
-                digest.add(table.generation_floor);
-            }
+            hash_floor(table.info, table.generation_floor, tick, digest);
             for (at, block) in table.blocks.iter().enumerate() {
                 if block.rank.is_some() {
-                    digest.add(key | at as u64);
+                    digest.add(block_key(table.info, at));
                     block.hash_into(table.info, digest);
                 }
             }
@@ -32,34 +28,51 @@ impl Block {
         let reshaped = self.take_reshaped(Watcher::Hash);
         let shape_hash = &self.hashes[info.words];
         if reshaped {
-            let mut shape = Digest::new();
-            self.state
-                .planes()
-                .flat_map(|plane| plane.0)
-                .for_each(|word| shape.add(word));
-            shape.add(self.hash_column(ID));
-            shape.add(self.hash_column(GENERATION));
-            shape_hash.store(shape.finish(), Ordering::Relaxed);
+            let shape = hash_shape(&self.state, self.column_at(ID), self.column_at(GENERATION));
+            shape_hash.store(shape, Ordering::Relaxed);
         }
         digest.add(shape_hash.load(Ordering::Relaxed));
         for column in (0..info.words).filter(|column| !info.is_local(*column)) {
             if self.take_changed(column, Watcher::Hash) | reshaped {
-                self.hashes[column].store(self.hash_column(offset(column)), Ordering::Relaxed);
+                let hash = hash_living(&self.state, self.column_at(offset(column)));
+                self.hashes[column].store(hash, Ordering::Relaxed);
             }
             digest.add(self.hashes[column].load(Ordering::Relaxed));
         }
     }
+}
 
-    fn hash_column(&self, offset: usize) -> u64 {
-        let column = self.column_at(offset);
-        if self.state.alive == Plane::FULL {
-            return hash_words(column);
-        }
-        let (mut living, mut count) = ([0; BLOCK_SLOTS], 0);
-        self.state.alive.lanes().for_each(|lane| {
-            living[count] = column[lane];
-            count += 1;
-        });
-        hash_words(&living[..count])
+type Column = [u32; BLOCK_SLOTS];
+
+pub(crate) fn block_key(info: &EntityInfo, at: usize) -> u64 {
+    u64::from(info.key) << 32 | at as u64
+}
+
+/// A floor that the tick has passed affects no handle any more.
+pub(crate) fn hash_floor(info: &EntityInfo, floor: u64, tick: u64, digest: &mut Digest) {
+    if floor > tick {
+        digest.add(block_key(info, 0));
+        digest.add(floor);
     }
+}
+
+pub(crate) fn hash_shape(state: &StatePlanes, ids: &Column, generations: &Column) -> u64 {
+    let mut shape = Digest::new();
+    let words = state.planes().flat_map(|plane| plane.0);
+    words.for_each(|word| shape.add(word));
+    shape.add(hash_living(state, ids));
+    shape.add(hash_living(state, generations));
+    shape.finish()
+}
+
+pub(crate) fn hash_living(state: &StatePlanes, column: &Column) -> u64 {
+    if state.alive == Plane::FULL {
+        return hash_words(column);
+    }
+    let (mut living, mut count) = ([0; BLOCK_SLOTS], 0);
+    state.alive.lanes().for_each(|lane| {
+        living[count] = column[lane];
+        count += 1;
+    });
+    hash_words(&living[..count])
 }

@@ -19,6 +19,7 @@ pub use flags::Flags;
 pub(crate) use flags::StatePlanes;
 pub(crate) use handle::lane_as_words;
 pub use handle::{EntityId, Handle};
+pub(crate) use hash::{block_key, hash_floor, hash_living, hash_shape};
 pub(crate) use plane::{Plane, set_bits};
 pub(crate) use store::{MAX_CAPACITY, Store};
 pub(crate) use table::Table;

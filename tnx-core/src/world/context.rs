@@ -9,6 +9,7 @@ use crate::digest::Digest;
 use crate::grid::GridMemory;
 use crate::history::History;
 use crate::input::{Feed, Inputs};
+use crate::orders::{Orders, Role};
 use crate::schema::{Moment, Registry};
 use crate::spatial::Spatial;
 use crate::storage::Store;
@@ -31,6 +32,8 @@ pub struct Context {
     pub(crate) inputs: Inputs,
     /// The devices and bindings behind `inputs`, which are not simulation state.
     pub(crate) feed: Feed,
+    pub(crate) orders: Orders,
+    pub(crate) role: Role,
     /// What entities have asked for in this tick or frame so far.
     pub(crate) commands: CommandBuffer,
     pub(crate) faults: Faults,
@@ -70,6 +73,8 @@ impl Context {
             events: Events::new(registry),
             inputs: Inputs::default(),
             feed: Feed::default(),
+            orders: Orders::default(),
+            role: Role::Standalone,
             commands: CommandBuffer::default(),
             faults: Faults::default(),
             notices: Notices::new(registry),
@@ -104,9 +109,16 @@ impl Context {
 
     pub(crate) fn state_hash(&self) -> u64 {
         let mut digest = Digest::new();
+        digest.add(self.hash_without_entities());
+        self.store.hash_into(self.tick, &mut digest);
+        digest.finish()
+    }
+
+    /// The part of the hash that a keyframe keeps. A replay must have it right at each keyframe.
+    pub(crate) fn hash_without_entities(&self) -> u64 {
+        let mut digest = Digest::new();
         digest.add(self.tick);
         digest.add(self.seed);
-        self.store.hash_into(self.tick, &mut digest);
         self.shared.hash_into(self.registry, &mut digest);
         self.events.hash_into(self.registry, &mut digest);
         self.attachments.simulated.hash_into(&mut digest);

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::{Context, World};
 use crate::input::{Bindings, Feed, start_of};
+use crate::schema::Moment;
 use crate::{Error, Input, InputEvent, Inputs, Result};
 
 impl Context {
@@ -21,6 +22,15 @@ impl Context {
     #[track_caller]
     pub fn input<I: Input>(&self, player: u32) -> I {
         self.inputs.get(player)
+    }
+
+    /// The players whose devices are on this machine: whom to follow with a camera, or play for
+    /// with a bot. It differs between peers, so in a tick it is empty.
+    pub fn local_players(&self) -> &[u32] {
+        match self.moment {
+            Moment::Tick => &[],
+            _ => &self.feed.seating,
+        }
     }
 
     /// The first stage of a tick.
@@ -71,15 +81,24 @@ impl World {
     /// Plays for a player from the next tick on, whatever the bindings are. These actions join
     /// the devices' as one more controller: either can hold a button, and axes add up.
     pub fn send_actions<I: Input>(&mut self, player: u32, actions: &I) -> Result<()> {
-        self.inputs.check::<I>(player)?;
-        self.feed.send_actions(player, actions);
+        let seat = self.seat_of::<I>(player)?;
+        self.feed.send_actions(seat, actions);
         Ok(())
     }
 
     /// What [`send_actions`](Self::send_actions) last sent for a player, or idle input.
     pub fn sent_actions<I: Input>(&self, player: u32) -> Result<I> {
+        Ok(self.feed.sent_actions(self.seat_of::<I>(player)?))
+    }
+
+    fn seat_of<I: Input>(&self, player: u32) -> Result<u32> {
         self.inputs.check::<I>(player)?;
-        Ok(self.feed.sent_actions(player))
+        let seat = self.feed.seating.iter().position(|own| *own == player);
+        seat.map(|seat| seat as u32).ok_or_else(|| {
+            Error::Invalid(format!(
+                "player {player} is not on this machine: play only for `local_players()`"
+            ))
+        })
     }
 
     /// Replaces the bindings with a file's. Actions that it leaves out get their defaults.

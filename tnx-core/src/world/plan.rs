@@ -13,6 +13,8 @@ pub enum Stage {
     Boundary,
     /// Each player's input for this tick is fixed.
     Inputs,
+    /// Joins, leaves, requests and the authority's record take effect.
+    Orders,
     /// Entities' `pre_physics`, type by type in the order of their names.
     EntitiesPrePhysics,
     /// Constructs' `pre_physics`, type by type in the order of their names.
@@ -35,6 +37,7 @@ impl Stage {
         Self::Begin,
         Self::Boundary,
         Self::Inputs,
+        Self::Orders,
         Self::EntitiesPrePhysics,
         Self::ConstructsPrePhysics,
         Self::PhysicsStep,

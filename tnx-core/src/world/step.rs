@@ -38,6 +38,7 @@ impl World {
 
     /// Runs one tick: 1/512 of a second. [`Stage::PLAN`](crate::Stage::PLAN) lists its stages.
     pub fn step(&mut self) {
+        self.begin_travel_if_ordered();
         self.context.record_present();
         self.context.run_tick();
         self.context.advance_window();

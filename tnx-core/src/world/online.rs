@@ -1,0 +1,47 @@
+//! What the netcode needs of a world: to say exactly what a tick gets, to correct that later, and to
+//! compare the result with a peer's.
+
+use super::World;
+use crate::history::StateDump;
+use crate::{Desync, Order, Role};
+
+/// A copy of a world's simulation state, to name where another differs from it.
+#[doc(hidden)]
+pub struct Reference(StateDump);
+
+#[doc(hidden)]
+impl World {
+    /// Sets who decides, and the player for whom each of this machine's seats plays. A seat is one
+    /// set of bindings. Players that do not exist are left out.
+    pub fn take_role(&mut self, role: Role, players: &[u32]) {
+        let count = self.players();
+        let known = players.iter().copied().filter(|player| *player < count);
+        self.context.feed.seating = known.take(count as usize).collect();
+        self.context.role = role;
+    }
+
+    /// Reads the devices for `tick`, which may lie ahead of the world: each seat's words in turn.
+    pub fn sample_seats(&mut self, tick: u64, words: &mut Vec<u32>) {
+        self.context.feed.sample(tick, words);
+    }
+
+    /// Gives the next tick every player's words, in place of the devices'.
+    pub fn give_words(&mut self, words: &[u32]) {
+        words.clone_into(&mut self.context.feed.recorded);
+    }
+
+    /// Gives the next tick these orders, and no others.
+    pub fn give_orders(&mut self, orders: &[Order]) {
+        self.context.orders.given = Some(orders.to_vec());
+    }
+
+    /// Keeps this world's state, for [`difference_from`](Self::difference_from).
+    pub fn reference(&self) -> Reference {
+        Reference(StateDump::of(self))
+    }
+
+    /// The first difference between an earlier reference and the present state.
+    pub fn difference_from(&self, reference: &Reference) -> Option<Desync> {
+        reference.0.first_difference(&StateDump::of(self))
+    }
+}
