@@ -11,7 +11,8 @@ pub use tnx_macros::DeriveConstruct;
 
 pub use crate::construct::{
     Construct, ConstructHook, ConstructInfo, Data, Describe, FieldPath, HookResult, Hooks, NoHooks,
-    OrBlank, OrHidden, OwnDefault, Reader, ViewSlot, blank_field, decode_field, encode_field,
+    OrBlank, OrHidden, OwnDefault, Reader, Spelling, TypeVisitor, ViewSlot, blank_field,
+    decode_field, encode_field,
 };
 pub use crate::lanes::{
     CastSource, Isa, Lane, Mask, OrderedLanes, Varying, Word, primitive_methods,

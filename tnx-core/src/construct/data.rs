@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use super::{Construct, ConstructId};
+use super::{Construct, ConstructId, Spelling};
 use crate::schema::Field;
 use crate::{Angle, Entity, EntityId, Fixed32, Fixed64, Handle, Quat, Rng, Unit32, Vec3};
 
@@ -21,6 +21,8 @@ pub trait Data: Sized + Send + 'static {
     /// Whether it is free of floats and of handles to local entities.
     #[doc(hidden)]
     const DETERMINISTIC: bool = true;
+    #[doc(hidden)]
+    fn spell(out: &mut Spelling);
     #[doc(hidden)]
     fn blank() -> Self;
     #[doc(hidden)]
@@ -129,6 +131,13 @@ pub fn decode_field<T: Field>(reader: &mut Reader<'_>) -> Option<T> {
 #[macro_export]
 macro_rules! __field_data {
     () => {
+        fn spell(__out: &mut $crate::__private::Spelling) {
+            __out.shape(<Self as $crate::__private::Field>::SHAPE);
+        }
+
+        $crate::__field_data!(unspelled);
+    };
+    (unspelled) => {
         const DETERMINISTIC: ::core::primitive::bool = {
             let __shape = <Self as $crate::__private::Field>::SHAPE;
             !__shape.has_float() && !__shape.has_local_handle()
@@ -169,11 +178,19 @@ impl<E: Entity> Data for Handle<E> {
 }
 
 impl<C: Construct> Data for ConstructId<C> {
-    __field_data!();
+    fn spell(out: &mut Spelling) {
+        out.text(&format!("ConstructId<{}>", C::NAME));
+    }
+
+    __field_data!(unspelled);
 }
 
 /// Always two words, so that 32-bit and 64-bit peers agree.
 impl Data for usize {
+    fn spell(out: &mut Spelling) {
+        out.text("usize");
+    }
+
     fn blank() -> Self {
         0
     }
@@ -188,6 +205,10 @@ impl Data for usize {
 }
 
 impl Data for String {
+    fn spell(out: &mut Spelling) {
+        out.text("String");
+    }
+
     fn blank() -> Self {
         Self::new()
     }
@@ -210,6 +231,10 @@ impl Data for String {
 impl<T: Data> Data for Option<T> {
     const DETERMINISTIC: bool = T::DETERMINISTIC;
 
+    fn spell(out: &mut Spelling) {
+        out.list("Option<", &[T::spell], ">");
+    }
+
     fn blank() -> Self {
         None
     }
@@ -227,6 +252,10 @@ impl<T: Data> Data for Option<T> {
 impl<T: Data> Data for Box<T> {
     const DETERMINISTIC: bool = T::DETERMINISTIC;
 
+    fn spell(out: &mut Spelling) {
+        T::spell(out);
+    }
+
     fn blank() -> Self {
         Self::new(T::blank())
     }
@@ -242,6 +271,10 @@ impl<T: Data> Data for Box<T> {
 
 impl<T: Data, const N: usize> Data for [T; N] {
     const DETERMINISTIC: bool = T::DETERMINISTIC;
+
+    fn spell(out: &mut Spelling) {
+        out.list("[", &[T::spell], &format!("; {N}]"));
+    }
 
     fn blank() -> Self {
         std::array::from_fn(|_| T::blank())
@@ -261,6 +294,10 @@ macro_rules! collections {
     ($($collection:ident $(+ $bound:ident)?),*) => {$(
         impl<T: Data $(+ $bound)?> Data for $collection<T> {
             const DETERMINISTIC: bool = T::DETERMINISTIC;
+
+            fn spell(out: &mut Spelling) {
+                out.list(concat!(stringify!($collection), "<"), &[T::spell], ">");
+            }
 
             fn blank() -> Self {
                 Self::new()
@@ -282,6 +319,10 @@ collections!(Vec, VecDeque, BTreeSet + Ord);
 impl<K: Data + Ord, V: Data> Data for BTreeMap<K, V> {
     const DETERMINISTIC: bool = K::DETERMINISTIC && V::DETERMINISTIC;
 
+    fn spell(out: &mut Spelling) {
+        out.list("BTreeMap<", &[K::spell, V::spell], ">");
+    }
+
     fn blank() -> Self {
         Self::new()
     }
@@ -302,6 +343,10 @@ macro_rules! tuples {
     ($(($($item:ident $at:tt),*))*) => {$(
         impl<$($item: Data),*> Data for ($($item,)*) {
             const DETERMINISTIC: bool = $($item::DETERMINISTIC)&&*;
+
+            fn spell(out: &mut Spelling) {
+                out.list("(", &[$($item::spell),*], ")");
+            }
 
             fn blank() -> Self {
                 ($($item::blank(),)*)

@@ -3,8 +3,8 @@
 use std::fmt::{self, Debug};
 use std::marker::PhantomData;
 
-use super::Reader;
 use super::erased::Erased;
+use super::{Reader, TypeVisitor};
 use crate::schema::{EntityInfo, Registered};
 use crate::{Context, EntityId, Result};
 
@@ -37,6 +37,9 @@ pub trait Construct: Registered + Send + Sized {
     /// Gives each field but the local ones with its words, and its `Debug` form if it has one.
     #[doc(hidden)]
     fn describe(&self, owner: Option<&FieldPath<'_>>, visit: FieldVisitor<'_>);
+    /// Gives each field but the local ones with its type.
+    #[doc(hidden)]
+    fn visit_types(owner: Option<&FieldPath<'_>>, visit: TypeVisitor<'_>);
 }
 
 /// Takes a field's path, its words and its `Debug` form.
@@ -182,6 +185,7 @@ pub struct ConstructInfo {
     pub(crate) was: &'static [&'static str],
     pub(super) hooks: Hooks,
     pub(super) new_values: fn() -> Erased,
+    pub(super) visit_types: fn(Option<&FieldPath<'_>>, TypeVisitor<'_>),
     pub(super) run_all: fn(&mut Context, ConstructHook),
     pub(super) initialize: fn(&mut Context, usize),
 }
@@ -195,6 +199,7 @@ impl ConstructInfo {
             was,
             hooks: C::HOOKS,
             new_values: Erased::new::<C>,
+            visit_types: C::visit_types,
             run_all: super::run::run_all::<C>,
             initialize: super::run::initialize::<C>,
         }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use super::{Construct, FieldPath, ViewSlot};
+use super::{Construct, FieldPath, Spelling, ViewSlot};
 use crate::{AsHandle, Context, Entity, EntityId, FieldProxy, Handle, Result};
 
 /// A construct's own entity. It holds a handle, so it follows the entity through defragmentation,
@@ -27,6 +27,11 @@ impl<E: Entity> View<E> {
     #[inline(always)]
     pub fn proxy(self, ctx: &mut Context) -> Result<FieldProxy<'_, E>> {
         ctx.proxy(self)
+    }
+
+    #[doc(hidden)]
+    pub fn spell(out: &mut Spelling) {
+        out.text(&format!("View<{}>", E::NAME));
     }
 
     #[doc(hidden)]

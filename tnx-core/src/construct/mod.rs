@@ -20,6 +20,7 @@ pub use definition::{
 pub use id::ConstructId;
 pub use members::{Owned, View};
 pub(crate) use named::ConstructKey;
+pub use outline::{Spelling, TypeVisitor};
 pub(crate) use shelf::Constructs;
 
 pub(crate) const MAX_CONSTRUCTS: usize = shelf::MAX_CONSTRUCTS;

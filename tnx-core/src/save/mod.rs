@@ -25,6 +25,7 @@ use std::path::Path;
 
 use self::contents::Scope;
 pub(crate) use self::envelope::{Format, MAX_BYTES};
+pub(crate) use self::schema::spell;
 use crate::{Error, Result, World};
 
 impl World {

@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 
 use super::bytes::{Decoded, Reader, Writer};
 use super::layout::Layout;
-use crate::Context;
 use crate::input::Kind;
-use crate::scene::ViewField;
 use crate::schema::{Shape, Tier};
+use crate::{Context, World};
 
 /// The most types in a schema, and the most facts about one.
 const MAX_ITEMS: usize = 1 << 17;
@@ -55,17 +54,8 @@ impl Schema {
             types.insert(format!("shared value `{}`", declared.name), facts);
         }
         for info in &registry.constructs {
-            let views = ViewField::all(info).into_iter().map(|view| {
-                let steps: Vec<&str> = view.path.iter().map(|(name, _)| *name).collect();
-                (steps.join("."), format!("`View<{}>`", view.info.name))
-            });
-            let mut views: BTreeMap<String, String> = views.collect();
-            let facts = info.outline().into_iter().map(|(path, words)| {
-                let kind = views
-                    .remove(&path)
-                    .unwrap_or_else(|| format!("{words}-word data"));
-                (format!("`{path}`"), kind)
-            });
+            let fields = info.outline().into_iter();
+            let facts = fields.map(|(path, ty)| (format!("`{path}`"), format!("`{ty}`")));
             types.insert(format!("construct `{}`", info.name), facts.collect());
         }
         if context.players() > 0 {
@@ -88,10 +78,7 @@ impl Schema {
     pub fn write(&self, out: &mut Writer) {
         out.list(&self.0, |out, (title, facts)| {
             out.name(title);
-            out.list(facts, |out, (subject, kind)| {
-                out.name(subject);
-                out.name(kind);
-            });
+            write_facts(out, facts);
         });
     }
 
@@ -110,6 +97,44 @@ impl Schema {
             )),
             None => Ok(()),
         }
+    }
+}
+
+impl World {
+    /// Each type of simulation state, as in "entity `Ship`", with a hash of its fields, sorted by
+    /// that name. Two builds can share a simulation if their lists are equal.
+    #[doc(hidden)]
+    pub fn schema_fingerprints(&self) -> Vec<(String, u64)> {
+        let fingerprint = |(title, facts): (String, Facts)| {
+            let mut out = Writer::default();
+            write_facts(&mut out, &facts);
+            (title, xxhash_rust::xxh3::xxh3_64(&out.bytes))
+        };
+        Schema::of(self).0.into_iter().map(fingerprint).collect()
+    }
+}
+
+fn write_facts(out: &mut Writer, facts: &Facts) {
+    out.list(facts, |out, (subject, kind)| {
+        out.name(subject);
+        out.name(kind);
+    });
+}
+
+/// A field type in one line, with all that is nested in it.
+pub(crate) fn spell(shape: &Shape) -> String {
+    let facts = fields(&Layout::of(shape)).into_iter();
+    let facts: Vec<String> = facts
+        .map(|(subject, kind)| {
+            format!("{subject} {kind}")
+                .replace('`', "")
+                .trim()
+                .to_owned()
+        })
+        .collect();
+    match &facts[..] {
+        [only] => only.clone(),
+        _ => format!("{{ {} }}", facts.join(", ")),
     }
 }
 

@@ -49,6 +49,7 @@ pub(crate) fn derive_data(input: &DeriveInput) -> TokenStream {
             code!(::core::unreachable!()),
         )
     };
+    let spell = (errors.count() == 0).then(|| spell(&input.data, &variants));
     let (errors, (parameters, arguments, _)) =
         (errors.into_tokens(), input.generics.split_for_impl());
     let bounds = (!input.generics.params.is_empty())
@@ -58,6 +59,10 @@ pub(crate) fn derive_data(input: &DeriveInput) -> TokenStream {
         #checks
         #allow
         impl #parameters #p::Data for #ident #arguments #bounds {
+            fn spell(__out: &mut #p::Spelling) {
+                #spell
+            }
+
             fn blank() -> Self {
                 use #p::OrBlank as _;
                 #p::OwnDefault::<Self>::or_else(|| #blank)
@@ -72,6 +77,20 @@ pub(crate) fn derive_data(input: &DeriveInput) -> TokenStream {
             }
         }
     }
+}
+
+/// The body of `spell`.
+fn spell(data: &Data, variants: &[(TokenStream, &Fields)]) -> TokenStream {
+    let variants = variants.iter().enumerate().map(|(at, (_, fields))| {
+        let variant = match data {
+            Data::Enum(data) => data.variants[at].ident.to_string(),
+            _ => String::new(),
+        };
+        let names = fields.members().map(|member| member_name(&member));
+        let types = fields.iter().map(|field| as_data(&field.ty));
+        code!((#variant, &[#((#names, #types::spell)),*]))
+    });
+    code!(__out.variants::<Self>(&[#(#variants),*]);)
 }
 
 /// The bodies of `blank`, `encode` and `decode`.

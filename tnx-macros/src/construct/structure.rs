@@ -42,6 +42,7 @@ struct Parts {
     decode: Vec<TokenStream>,
     views: Vec<TokenStream>,
     describe: Vec<TokenStream>,
+    types: Vec<TokenStream>,
     checks: Vec<TokenStream>,
     /// The names of the fields that are simulation state.
     simulated: Vec<String>,
@@ -136,6 +137,8 @@ impl Parts {
                     .push(code!(#part::decode(&mut self.#member, __reader)?;));
                 self.views.push(code!(#part::visit_views(&mut self.#member, ::core::option::Option::Some(#path), __visit);));
                 self.describe.push(code!(#part::describe(&self.#member, ::core::option::Option::Some(#path), __visit);));
+                self.types
+                    .push(code!(#part::visit_types(::core::option::Option::Some(#path), __visit);));
             }
             Kind::View(entity) => {
                 let (at, entity) = (entity.span(), checked("is_entity", entity));
@@ -154,6 +157,7 @@ impl Parts {
                     member,
                     &path,
                 );
+                self.types.push(code!(__visit(#path, <#view>::spell);));
                 self.blank.push(default(view));
                 self.simulated.push(name);
             }
@@ -161,6 +165,7 @@ impl Parts {
                 let data = as_data(ty);
                 self.blank.push(code!(#member: #data::blank()));
                 self.checks.push(must_be_deterministic(ty, &full_name));
+                self.types.push(code!(__visit(#path, #data::spell);));
                 self.state(ty, &code!(self.#member), member, &path);
                 self.simulated.push(name);
             }
@@ -225,6 +230,7 @@ fn expand(ident: &Ident, name: &str, was: &[LitStr], parts: &Parts) -> TokenStre
         decode,
         views,
         describe,
+        types,
         checks,
         simulated,
         is_refused,
@@ -294,6 +300,10 @@ fn expand(ident: &Ident, name: &str, was: &[LitStr], parts: &Parts) -> TokenStre
                     __visit: &mut dyn #p::FnMut(&#p::FieldPath<'_>, &[::core::primitive::u32], ::core::option::Option<&dyn ::core::fmt::Debug>),
                 ) {
                     #(#describe)*
+                }
+
+                fn visit_types(#owner, __visit: #p::TypeVisitor<'_>) {
+                    #(#types)*
                 }
             }
         };
