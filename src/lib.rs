@@ -24,6 +24,7 @@ mod manual {
         entities = "../docs/entities.md",
         hooks = "../docs/hooks.md",
         constructs = "../docs/constructs.md",
+        authority = "../docs/authority.md",
         rollback = "../docs/rollback.md",
         gameplay = "../docs/gameplay.md",
         saves = "../docs/saves.md",

@@ -10,5 +10,6 @@ pub use crate::{
     scalar, shared, wide,
 };
 pub use crate::{App, Axis, Button, Control, Frame, Input, InputEvent, input};
+pub use crate::{Authority, SyncList, SyncVar};
 pub use crate::{Grid, GridLayout, GridPlane, Hitbox, Timer};
 pub use crate::{Hit, SyncTest, WorldBuilder};

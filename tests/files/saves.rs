@@ -62,7 +62,11 @@ fn act(world: &mut World, rng: &mut Rng, known: &mut Vec<EntityId>) {
         3 => known.push(world.spawn_inactive(Unit::default()).unwrap().into()),
         4 | 5 => drop(world.despawn(entity)),
         6 => drop(world.set_flags(entity, flag, rng.chance(fx!(0.5)))),
-        7 => drop(world.set_engine_flags(entity, Flags::REPLICATED, true)),
+        7 => {
+            world.authority().unwrap().spawn(Cell::default()).unwrap();
+            tnx::SyncSweep::capture(world);
+            world.step();
+        }
         8 => drop(world.defragment()),
         9 => {
             let (wind, leader) = (rng.direction(), entity.typed());

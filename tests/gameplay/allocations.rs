@@ -1,36 +1,11 @@
-//! Steady gameplay allocates nothing. The allocator counts for each thread, so other tests may run.
-
-#![allow(unsafe_code, reason = "a global allocator is unsafe to implement")]
-
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
+//! Steady gameplay allocates nothing.
 
 use tnx::Rng;
 use tnx::prelude::*;
 
+use crate::counting::allocations_in;
 use crate::grids::{Crowd, Flow, small};
 use crate::types::*;
-
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
-
-struct Counting;
-
-// SAFETY: it passes every call on to the system's allocator.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller keeps `alloc`'s contract.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller keeps `dealloc`'s contract.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 #[test]
 fn steady_queries_grids_and_attachments_allocate_nothing() {
@@ -67,7 +42,5 @@ fn steady_queries_grids_and_attachments_allocate_nothing() {
         assert_eq!(world.children(enemies[0]).count(), 1);
     };
     (0..3).for_each(|_| boundary());
-    let before = ALLOCATIONS.get();
-    (0..10).for_each(|_| boundary());
-    assert_eq!(ALLOCATIONS.get(), before);
+    assert_eq!(allocations_in(|| (0..10).for_each(|_| boundary())), 0);
 }

@@ -2,6 +2,7 @@
 
 mod allocations;
 mod attachments;
+mod counting;
 mod grids;
 mod moments;
 mod queries;

@@ -96,23 +96,6 @@ fn a_tombstone_holds_its_slot_until_the_end_of_the_tick() {
 }
 
 #[test]
-fn a_replicated_tombstone_waits_for_the_authority() {
-    let mut world = world(1);
-    let doomed = world.spawn(tally(0)).unwrap();
-    world
-        .set_engine_flags(doomed.into(), Flags::REPLICATED, true)
-        .unwrap();
-    world.despawn(doomed).unwrap();
-    world.step();
-    assert!(has(&world, doomed, Flags::TOMBSTONE | Flags::REPLICATED));
-    world
-        .set_engine_flags(doomed.into(), Flags::NET_CONFIRMED_DEAD, true)
-        .unwrap();
-    world.step();
-    assert_eq!(world.flags(doomed), None);
-}
-
-#[test]
 fn only_a_write_that_changes_a_value_marks_it() {
     let mut world = world(2);
     let (moving, still) = (

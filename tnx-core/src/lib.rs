@@ -9,6 +9,7 @@ pub mod publish;
 #[doc(hidden)]
 pub mod varint;
 
+mod authority;
 mod builtin;
 mod checks;
 mod construct;
@@ -35,6 +36,7 @@ mod world;
 #[path = "private.rs"]
 pub mod __private;
 
+pub use authority::{Authority, StagedSpawn, SweepAccess, SweepData, SyncList, SyncSweep, SyncVar};
 pub use builtin::{Color, Look, LookProxy, Mesh, Transform, TransformProxy};
 pub use builtin::{Hitbox, HitboxProxy, Timer};
 pub use construct::{Construct, ConstructId, Data, Owned, View};

@@ -5,6 +5,7 @@ pub use std::ops::FnMut;
 
 pub use inventory::submit;
 
+pub use crate::authority::{SyncedVisitor, authority_of};
 pub use crate::checks::*;
 pub use crate::input::{ActionInfo, Binding, Codec, WordReader, WordWriter, codec};
 pub use tnx_macros::DeriveConstruct;

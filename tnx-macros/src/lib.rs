@@ -49,11 +49,12 @@ pub fn entity(arguments: TokenStream, item: TokenStream) -> TokenStream {
 
 /// Declares a construct, on a struct, and its hooks, on an `impl` block.
 ///
-/// Its fields are `View`s, `Owned` parts, plain `Data`, or marked `#[local]`: of any `Default` type,
-/// and never simulation state. `name = "..."` sets its name in scenes and saves.
+/// Its fields are `View`s, `Owned` parts, `SyncVar`s, `SyncList`s, plain `Data`, or marked `#[local]`:
+/// of any `Default` type, and never simulation state. `name = "..."` sets its name in scenes and saves.
 ///
 /// The hooks are `post_initialize`, `pre_physics`, `physics_step`, `post_physics`, `scalar_update`
 /// and `pre_destroy`, each `fn(&mut self, ctx: &mut Context)`. One may return `tnx::Result<()>`.
+/// `authority_update` takes `&mut Authority` instead, and runs only on the authority.
 #[proc_macro_attribute]
 pub fn construct(arguments: TokenStream, item: TokenStream) -> TokenStream {
     match syn::parse(item.clone()) {

@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 
 use super::erased::Erased;
 use super::{Reader, TypeVisitor};
+use crate::authority::SyncedVisitor;
 use crate::schema::{EntityInfo, Registered};
 use crate::{Context, EntityId, Result};
 
@@ -17,6 +18,9 @@ pub trait Construct: Registered + Send + Sized {
     /// Its hooks and those of its parts.
     #[doc(hidden)]
     const HOOKS: Hooks;
+    /// Whether it or a part has a `SyncVar` or a `SyncList`.
+    #[doc(hidden)]
+    const NETWORKED: bool;
     #[doc(hidden)]
     fn blank() -> Self;
     /// Runs one hook, its own and its parts'.
@@ -37,6 +41,8 @@ pub trait Construct: Registered + Send + Sized {
     /// Gives each field but the local ones with its words, and its `Debug` form if it has one.
     #[doc(hidden)]
     fn describe(&self, owner: Option<&FieldPath<'_>>, visit: FieldVisitor<'_>);
+    #[doc(hidden)]
+    fn visit_synced(&mut self, owner: Option<&FieldPath<'_>>, visit: SyncedVisitor<'_>);
     /// Gives each field but the local ones with its type.
     #[doc(hidden)]
     fn visit_types(owner: Option<&FieldPath<'_>>, visit: TypeVisitor<'_>);
@@ -54,6 +60,7 @@ pub enum ConstructHook {
     PhysicsStep,
     PostPhysics,
     ScalarUpdate,
+    AuthorityUpdate,
     PreDestroy,
 }
 
@@ -117,6 +124,7 @@ no_hooks! {
     __PHYSICS_STEP __physics_step,
     __POST_PHYSICS __post_physics,
     __SCALAR_UPDATE __scalar_update,
+    __AUTHORITY_UPDATE __authority_update,
     __PRE_DESTROY __pre_destroy,
 }
 
@@ -183,6 +191,7 @@ pub struct ConstructInfo {
     pub(crate) name: &'static str,
     pub(crate) key: u32,
     pub(crate) was: &'static [&'static str],
+    pub(crate) is_networked: bool,
     pub(super) hooks: Hooks,
     pub(super) new_values: fn() -> Erased,
     pub(super) visit_types: fn(Option<&FieldPath<'_>>, TypeVisitor<'_>),
@@ -197,6 +206,7 @@ impl ConstructInfo {
             name: C::NAME,
             key: C::KEY,
             was,
+            is_networked: C::NETWORKED,
             hooks: C::HOOKS,
             new_values: Erased::new::<C>,
             visit_types: C::visit_types,

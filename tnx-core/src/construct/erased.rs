@@ -7,6 +7,7 @@ use std::any::{Any, TypeId};
 
 use super::definition::FieldVisitor;
 use super::{Construct, Reader, ViewSlot};
+use crate::authority::SyncedVisitor;
 
 /// What can be done with constructs without knowing their type. Each takes a slot.
 pub(super) trait Values: Send {
@@ -19,6 +20,7 @@ pub(super) trait Values: Send {
     fn decode(&mut self, slot: usize, reader: &mut Reader<'_>) -> Option<()>;
     fn visit_views(&mut self, slot: usize, visit: &mut dyn FnMut(&mut ViewSlot<'_>));
     fn describe(&self, slot: usize, visit: FieldVisitor<'_>);
+    fn visit_synced(&mut self, slot: usize, visit: SyncedVisitor<'_>);
 }
 
 /// A slot is `None` while it is free, and while its construct is running. The box makes taking it
@@ -63,6 +65,12 @@ impl<C: Construct> Values for Slots<C> {
         self[slot]
             .iter_mut()
             .for_each(|construct| construct.visit_views(None, visit));
+    }
+
+    fn visit_synced(&mut self, slot: usize, visit: SyncedVisitor<'_>) {
+        if let Some(construct) = &mut self[slot] {
+            construct.visit_synced(None, visit);
+        }
     }
 
     fn describe(&self, slot: usize, visit: FieldVisitor<'_>) {

@@ -11,6 +11,7 @@ mod outline;
 pub(crate) mod persist;
 mod run;
 mod shelf;
+mod synced;
 
 pub use data::{Data, Reader, blank_field, decode_field, encode_field};
 pub use definition::{

@@ -87,14 +87,18 @@ pub(super) fn run_all<C: Construct>(ctx: &mut Context, hook: ConstructHook) {
             }
         };
     }
-    each!(PrePhysics PhysicsStep PostPhysics ScalarUpdate);
+    each!(PrePhysics PhysicsStep PostPhysics ScalarUpdate AuthorityUpdate);
     ctx.constructs.stream = None;
 }
 
 #[inline(always)]
 fn run_each<C: Construct>(ctx: &mut Context, hook: ConstructHook) {
     let shelf = ctx.constructs.shelf_mut::<C>();
-    if !C::HOOKS.reaches(hook) && !shelf.any_fresh && hook != ConstructHook::ScalarUpdate {
+    let is_simulated = !matches!(
+        hook,
+        ConstructHook::ScalarUpdate | ConstructHook::AuthorityUpdate
+    );
+    if !C::HOOKS.reaches(hook) && !shelf.any_fresh && is_simulated {
         // This hook cannot tell that the whole shelf is away, so it runs as a plain loop.
         let mut constructs = std::mem::take(shelf.values.typed_mut::<C>());
         for construct in constructs.iter_mut().flatten() {
@@ -122,30 +126,48 @@ fn run_each<C: Construct>(ctx: &mut Context, hook: ConstructHook) {
                     hook,
                     rng: None,
                 });
-                match hook {
-                    ConstructHook::ScalarUpdate => scalar_update(construct, ctx),
-                    _ => construct.run_hook(hook, ctx),
+                if is_simulated {
+                    construct.run_hook(hook, ctx);
+                } else {
+                    run_unsimulated(construct, ctx, hook);
                 }
             },
         );
     }
 }
 
-/// The macro refuses a plain assignment to simulation state. This undoes any other kind.
-fn scalar_update<C: Construct>(construct: &mut C, ctx: &mut Context) {
-    let [mut before, mut after] = std::mem::take(&mut ctx.constructs.scratch);
-    construct.encode(&mut before);
-    construct.run_hook(ConstructHook::ScalarUpdate, ctx);
-    construct.encode(&mut after);
-    if before != after {
-        construct.decode(&mut Reader::new(&before));
-        let action = format!(
+/// Runs a hook that only some peers run.
+fn run_unsimulated<C: Construct>(construct: &mut C, ctx: &mut Context, hook: ConstructHook) {
+    if without_writing(construct, ctx, |it, ctx| it.run_hook(hook, ctx)).is_some() {
+        return;
+    }
+    let error = match hook {
+        ConstructHook::AuthorityUpdate => super::synced::not_staged::<C>("`authority_update`"),
+        _ => Error::NotSimulated(format!(
             "a change by `{}::scalar_update` to a field that is not `#[local]`",
             C::NAME
-        );
-        ctx.faults.report(ctx.tick, Error::NotSimulated(action));
+        )),
+    };
+    ctx.faults.report(ctx.tick, error);
+}
+
+/// The macro refuses a plain assignment to simulation state. This undoes any other kind, and then
+/// gives nothing.
+pub(super) fn without_writing<C: Construct, R>(
+    construct: &mut C,
+    ctx: &mut Context,
+    work: impl FnOnce(&mut C, &mut Context) -> R,
+) -> Option<R> {
+    let [mut before, mut after] = std::mem::take(&mut ctx.constructs.scratch);
+    construct.encode(&mut before);
+    let result = work(construct, ctx);
+    construct.encode(&mut after);
+    let is_unchanged = before == after;
+    if !is_unchanged {
+        construct.decode(&mut Reader::new(&before));
     }
     before.clear();
     after.clear();
     ctx.constructs.scratch = [before, after];
+    is_unchanged.then_some(result)
 }

@@ -20,6 +20,8 @@ pub(super) struct Slot {
     pub fresh: bool,
     /// Destroyed while it was running, and to be removed when it returns.
     pub doomed: bool,
+    /// A sweep has found staged changes in it, which no capture has taken.
+    pub marked: bool,
 }
 
 pub(super) struct Shelf {
@@ -57,7 +59,7 @@ impl Shelf {
             Slot {
                 generation,
                 fresh,
-                doomed: false,
+                ..Slot::default()
             },
         );
         self.first_open = slot + 1;

@@ -3,12 +3,11 @@
 //! A closure cannot be kept, so a write is found by comparing its target with a copy from before.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::sync::Arc;
 
 use crate::construct::ConstructKey;
 use crate::grid::Cells;
-use crate::schema::{Moment, Shape};
+use crate::schema::Moment;
 use crate::storage::BLOCK_SLOTS;
 use crate::{Context, EntityId, Flags, Rng, Transform};
 
@@ -87,24 +86,6 @@ fn rename<K: Copy + Ord>(names: &BTreeMap<K, K>, name: &mut K) -> K {
 fn note_name<K: Copy + Ord>(names: &mut BTreeMap<K, K>, name: &mut K, new: K) {
     if *name != new {
         names.insert(std::mem::replace(name, new), new);
-    }
-}
-
-/// Gives the columns of each value in `shape` that has no named or numbered parts, and returns the
-/// column after the last.
-fn each_whole_value(shape: &Shape, first: usize, visit: &mut impl FnMut(Range<usize>)) -> usize {
-    match *shape {
-        Shape::Struct(parts) => parts.members.iter().fold(first, |at, member| {
-            each_whole_value(member.shape, at, visit)
-        }),
-        Shape::Array(element, len) => {
-            (0..len).fold(first, |at, _| each_whole_value(element, at, visit))
-        }
-        _ => {
-            let end = first + shape.words();
-            visit(first..end);
-            end
-        }
     }
 }
 
@@ -217,7 +198,7 @@ impl Context {
             };
             let word = |column| table.blocks[slot / BLOCK_SLOTS].word(column, slot % BLOCK_SLOTS);
             // Part of a handle or of a rotation would be a value that nobody wrote.
-            each_whole_value(table.info.shape, 0, &mut |columns| {
+            table.info.shape.each_whole_value(0, &mut |columns, _| {
                 if columns
                     .clone()
                     .any(|column| word(column) != before[column] && !table.info.is_local(column))

@@ -46,7 +46,7 @@ pub(crate) const MAX_WINDOW: u64 = 4096;
 pub(crate) struct History {
     pub window: u64,
     /// The earliest tick that can be reached. All that happened before it is final.
-    horizon: u64,
+    pub horizon: u64,
     pages: Pages,
     /// For each table, the pages that its blocks equal wherever they carry no change mark.
     mirrors: Vec<Vec<Page>>,

@@ -31,6 +31,7 @@ impl Context {
         observe: &mut dyn FnMut(&Self),
     ) -> Replayed {
         self.close_journal();
+        self.hold_staged();
         let history = self.history_mut();
         let mut keyframe = history.keyframe_before(from);
         let start = history.keyframes[keyframe].tick;

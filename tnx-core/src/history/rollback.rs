@@ -69,6 +69,7 @@ impl World {
         {
             history.retire(discarded);
         }
+        self.rewind_staged();
         Ok(())
     }
 

@@ -19,7 +19,7 @@ impl Context {
                 // It has been applied before the tick.
                 Order::Travel(_) => {}
 
-                Order::Record(_) => {}
+                Order::Record(bytes) => self.commit_record(bytes),
             }
         }
         self.orders.now = orders;

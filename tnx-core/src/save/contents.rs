@@ -196,6 +196,7 @@ impl Context {
         self.inputs.restore(&contents.inputs);
         self.constructs = contents.constructs;
         self.forget_history();
+        self.forget_staged();
         self.start_constructs(&contents.unstarted, true);
     }
 }

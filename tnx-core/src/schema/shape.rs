@@ -1,6 +1,7 @@
 //! The run-time description of a field: what its words mean. Scenes, saves and reports read it.
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use crate::lanes::Lane;
 
@@ -149,6 +150,29 @@ impl Shape {
     /// Whether a value holds a handle to a local entity anywhere.
     pub const fn has_local_handle(&self) -> bool {
         self.has_leaf(false)
+    }
+
+    /// Gives the columns and the shape of each value in this that has no named or numbered parts,
+    /// and returns the column after the last.
+    pub(crate) fn each_whole_value(
+        &self,
+        first: usize,
+        visit: &mut impl FnMut(Range<usize>, &Self),
+    ) -> usize {
+        match *self {
+            Self::Struct(parts) => parts
+                .members
+                .iter()
+                .fold(first, |at, member| member.shape.each_whole_value(at, visit)),
+            Self::Array(element, len) => {
+                (0..len).fold(first, |at, _| element.each_whole_value(at, visit))
+            }
+            _ => {
+                let end = first + self.words();
+                visit(first..end, self);
+                end
+            }
+        }
     }
 
     const fn has_leaf(&self, float: bool) -> bool {

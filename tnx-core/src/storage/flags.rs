@@ -25,13 +25,13 @@ flags! {
     DIRTY = 30,
     /// It has changed since the start of the latest tick.
     DIRTIED_FRAME = 29,
-    /// The authority knows it, so its slot outlives its despawn until that is confirmed.
+    /// The authority's record has spawned it.
     REPLICATED = 28,
     /// It has been spawned and not despawned, whether or not it is Active.
     ALIVE = 27,
     /// It has been despawned, and its slot is not yet free.
     TOMBSTONE = 26,
-    /// The authority has confirmed its despawn.
+    /// The authority's record has despawned it. Its tombstone has this until the end of that tick.
     NET_CONFIRMED_DEAD = 25,
     /// Its `pre_physics` hook does not run.
     PRE_PHYSICS_SKIP = 24,

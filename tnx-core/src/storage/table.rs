@@ -204,15 +204,13 @@ impl Table {
         block.reshape(word, bit);
     }
 
-    /// Frees the slots of tombstones, except those that wait for the authority's confirmation.
+    /// Frees the slots of tombstones.
     pub fn reap(&mut self, arenas: &mut Arenas) {
         if self.tombstones == 0 {
             return;
         }
         for at in 0..self.blocks.len() {
-            let state = &self.blocks[at].state;
-            let waiting = |word: usize| state.replicated.0[word] & !state.confirmed_dead.0[word];
-            let dead = Plane::from_fn(|word| state.tombstone.0[word] & !waiting(word));
+            let dead = self.blocks[at].state.tombstone;
             if dead.any() {
                 self.tombstones -= dead
                     .0

@@ -4,6 +4,7 @@ use super::attachments::Attachments;
 use super::events::Events;
 use super::faults::Faults;
 use super::{Notices, SharedValues, WorldBuilder};
+use crate::authority::Outbox;
 use crate::construct::{Constructs, Data};
 use crate::digest::Digest;
 use crate::grid::GridMemory;
@@ -34,6 +35,7 @@ pub struct Context {
     pub(crate) feed: Feed,
     pub(crate) orders: Orders,
     pub(crate) role: Role,
+    pub(crate) outbox: Outbox,
     /// What entities have asked for in this tick or frame so far.
     pub(crate) commands: CommandBuffer,
     pub(crate) faults: Faults,
@@ -75,6 +77,7 @@ impl Context {
             feed: Feed::default(),
             orders: Orders::default(),
             role: Role::Standalone,
+            outbox: Outbox::default(),
             commands: CommandBuffer::default(),
             faults: Faults::default(),
             notices: Notices::new(registry),

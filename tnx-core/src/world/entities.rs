@@ -256,15 +256,6 @@ impl Context {
         Ok(())
     }
 
-    /// Sets or clears the flags that physics and networking keep, also on a tombstone.
-    #[doc(hidden)]
-    pub fn set_engine_flags(&mut self, entity: EntityId, flags: Flags, on: bool) -> Result<()> {
-        let at = self.locate_remains(entity).ok_or(Error::Stale(entity))?;
-        let kept = Flags::REPLICATED | Flags::NET_CONFIRMED_DEAD | Flags::ASLEEP;
-        self.write_flags(at, flags & kept, on);
-        Ok(())
-    }
-
     pub(crate) fn write_flags(&mut self, at: (usize, usize), flags: Flags, on: bool) {
         let (table, simulated) = (&self.store.tables[at.0], flags & !Flags::LOCAL);
         if table.is_simulated() {

@@ -57,8 +57,8 @@ pub(crate) struct Events {
     pub simulated: Vec<EventList>,
     /// From local entities and Scalar Update. A tick never sees these.
     pub local: Vec<EventList>,
-    /// From constructs, in the running tick.
-    pending: Vec<EventList>,
+    /// From constructs and the record, in the running tick.
+    pub pending: Vec<EventList>,
 }
 
 impl Events {

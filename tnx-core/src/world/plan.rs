@@ -29,6 +29,12 @@ pub enum Stage {
     Commands,
     /// Attached children follow their parents.
     Attachments,
+    /// On the authority, constructs' `authority_update`: the last hook that can stage a change.
+    AuthorityHooks,
+    /// On the authority, constructs with a staged `SyncVar` or `SyncList` are marked.
+    SyncSweep,
+    /// The authority sends what is staged as a record. Any other run of a tick drops it.
+    SyncCapture,
 }
 
 impl Stage {
@@ -45,5 +51,8 @@ impl Stage {
         Self::ConstructsPostPhysics,
         Self::Commands,
         Self::Attachments,
+        Self::AuthorityHooks,
+        Self::SyncSweep,
+        Self::SyncCapture,
     ];
 }

@@ -59,7 +59,7 @@ impl Context {
     }
 
     /// Spawns for `spawner`, which is any number that names an entity or a construct.
-    pub(super) fn spawn_for(
+    pub(crate) fn spawn_for(
         &mut self,
         spawner: u64,
         table: usize,

@@ -31,6 +31,9 @@ impl Context {
                 Stage::EntitiesPostPhysics => self.sweep_phase(Phase::PostPhysics),
                 Stage::ConstructsPostPhysics => self.run_constructs(ConstructHook::PostPhysics),
                 Stage::Attachments => self.follow_parents(),
+                Stage::AuthorityHooks => self.run_authority_hooks(),
+                Stage::SyncSweep => self.run_sync_sweep(),
+                Stage::SyncCapture => self.run_sync_capture(),
                 Stage::Commands => {
                     self.events.clear();
                     self.apply_commands();

@@ -13,6 +13,8 @@ pub(super) enum Kind<'a> {
     View(&'a Type),
     /// An `Owned` of this construct type.
     Owned(&'a Type),
+    /// A `SyncVar` or a `SyncList`, by that name, of this type.
+    Synced(&'static str, &'a Type),
     Local,
     Data,
     /// Refused already.
@@ -32,6 +34,14 @@ impl<'a> Kind<'a> {
             Self::View(entity)
         } else if let Some(part) = argument_of(&field.ty, "Owned") {
             Self::Owned(part)
+        } else if let Some((wrapper, value)) = ["SyncVar", "SyncList"]
+            .into_iter()
+            .find_map(|wrapper| Some((wrapper, argument_of(&field.ty, wrapper)?)))
+        {
+            match is_plain_data(value, name, errors) {
+                true => Self::Synced(wrapper, value),
+                false => Self::Mistake,
+            }
         } else if is_plain_data(&field.ty, name, errors) {
             Self::Data
         } else {
@@ -100,6 +110,9 @@ pub(super) fn is_plain_data(ty: &Type, name: &str, errors: &mut Errors) -> bool 
                 }
                 (_, "Owned") => {
                     "an `Owned` inside another type, but a part must be a construct's own field: use a `ConstructId`"
+                }
+                (_, "SyncVar" | "SyncList") => {
+                    "a synced value inside another type, but that must be a construct's own field: move it there"
                 }
                 _ => return visit::visit_type(self, ty),
             };

@@ -70,7 +70,9 @@ pub(crate) fn expand_hooks(arguments: &TokenStream, mut block: ItemImpl) -> Toke
         generated.extend(code!(const _: ::core::primitive::bool = #is_construct;));
         for item in &mut block.items {
             let ImplItem::Fn(method) = item else { continue };
-            let ctx = parameter_of(&method.sig, "Context", true);
+            let ctx = ["Context", "Authority"]
+                .into_iter()
+                .find_map(|ty| parameter_of(&method.sig, ty, true));
             FillInSelf {
                 receiver: ctx.clone(),
                 method: "this",
@@ -101,14 +103,22 @@ fn hook(
     ctx: Option<&Ident>,
     errors: &mut Errors,
 ) -> Option<TokenStream> {
-    let signature = HookSignature::check(&method.sig, "ctx: &mut Context", true, errors)?;
+    let is_authority = name == "authority_update";
+    let parameter = match is_authority {
+        true => "authority: &mut Authority",
+        false => "ctx: &mut Context",
+    };
+    let signature = HookSignature::check(&method.sig, parameter, true, errors)?;
     let (p, allow, cfgs) = (private(), allow_lints(), cfgs(&method.attrs));
     let ((constant, function), variant, plain) = (
         hook_items(name),
         format_ident!("{variant}"),
         &method.sig.ident,
     );
-    let argument = signature.has_argument.then(|| code!(__ctx));
+    let argument = signature.has_argument.then(|| match is_authority {
+        true => code!(&mut #p::authority_of(__ctx)),
+        false => code!(__ctx),
+    });
     let mut uses = ContextUses {
         ctx,
         reaches: false,
@@ -122,6 +132,12 @@ fn hook(
         for call in uses.simulating {
             errors.at(call, format!("`{call}` changes simulation state, which `scalar_update` may only read: move it to `pre_physics` or `post_physics`"));
         }
+    }
+    if name == "scalar_update" || is_authority {
+        let remedy = match is_authority {
+            true => "make it a `SyncVar` and call `set`",
+            false => "write it in `pre_physics` or `post_physics`",
+        };
         for access in self_accesses(&method.block)
             .into_iter()
             .filter(|access| access.writes)
@@ -131,7 +147,7 @@ fn hook(
                 checked("is_construct", construct),
             );
             checks.extend(fail_if(access.field.span(), &code!(#p::lists(<#construct>::__SIMULATED, #field)), &format!(
-                "`{field}` is simulation state, which `scalar_update` may only read: write it in `pre_physics` or `post_physics`, or mark it `#[local]`"
+                "`{field}` is simulation state, which `{name}` may only read: {remedy}, or mark it `#[local]`"
             )));
         }
     }

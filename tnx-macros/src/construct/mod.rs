@@ -10,12 +10,13 @@ pub(crate) use hooks::expand_hooks;
 pub(crate) use structure::{derive_construct, forward};
 
 /// Each hook's method, and its variant of `ConstructHook`.
-const HOOKS: [(&str, &str); 6] = [
+const HOOKS: [(&str, &str); 7] = [
     ("post_initialize", "PostInitialize"),
     ("pre_physics", "PrePhysics"),
     ("physics_step", "PhysicsStep"),
     ("post_physics", "PostPhysics"),
     ("scalar_update", "ScalarUpdate"),
+    ("authority_update", "AuthorityUpdate"),
     ("pre_destroy", "PreDestroy"),
 ];
 

@@ -43,6 +43,8 @@ struct Parts {
     views: Vec<TokenStream>,
     describe: Vec<TokenStream>,
     types: Vec<TokenStream>,
+    networked: Vec<TokenStream>,
+    synced: Vec<TokenStream>,
     checks: Vec<TokenStream>,
     /// The names of the fields that are simulation state.
     simulated: Vec<String>,
@@ -129,6 +131,8 @@ impl Parts {
                 self.blank.push(default(code!(#tnx::Owned<#part>)));
                 let part = code_at!(span => <#part as #p::Construct>);
                 self.hooks.push(code!(#part::HOOKS));
+                self.networked.push(code!(#part::NETWORKED));
+                self.synced.push(code!(#part::visit_synced(&mut self.#member, ::core::option::Option::Some(#path), __visit);));
                 self.run
                     .push(code!(#part::run_hook(&mut self.#member, __hook, __ctx);));
                 self.encode
@@ -161,6 +165,15 @@ impl Parts {
                 self.blank.push(default(view));
                 self.simulated.push(name);
             }
+            Kind::Synced(wrapper, value) => {
+                let (tnx, wrapper) = (tnx_at(span), Ident::new(wrapper, span));
+                let checked = checked("is_data", value);
+                let synced = code!(#tnx::#wrapper<#checked>);
+                self.checks.push(must_be_deterministic(value, &full_name));
+                self.synced(&synced, member, &path);
+                self.blank.push(default(synced));
+                self.simulated.push(name);
+            }
             Kind::Data => {
                 let data = as_data(ty);
                 self.blank.push(code!(#member: #data::blank()));
@@ -182,6 +195,24 @@ impl Parts {
             let mut __words = #p::Words::new();
             #data::encode(&#value, &mut __words);
             __visit(#path, &__words, #p::Describe::<#ty>::debug(&#value));
+        }));
+    }
+
+    /// Makes the committed value of a `SyncVar` or `SyncList` simulation state. Decoding leaves what
+    /// is staged alone.
+    fn synced(&mut self, ty: &TokenStream, member: &Member, path: &TokenStream) {
+        let p = private();
+        self.networked.push(code!(true));
+        self.synced.push(code!(__visit(#path, &mut self.#member);));
+        self.types.push(code!(__visit(#path, <#ty>::spell);));
+        self.encode
+            .push(code!(<#ty>::encode(&self.#member, __words);));
+        self.decode
+            .push(code!(<#ty>::decode(&mut self.#member, __reader)?;));
+        self.describe.push(code!({
+            let mut __words = #p::Words::new();
+            <#ty>::encode(&self.#member, &mut __words);
+            __visit(#path, &__words, #p::Describe::<#ty>::debug(&self.#member));
         }));
     }
 
@@ -231,6 +262,8 @@ fn expand(ident: &Ident, name: &str, was: &[LitStr], parts: &Parts) -> TokenStre
         views,
         describe,
         types,
+        networked,
+        synced,
         checks,
         simulated,
         is_refused,
@@ -271,6 +304,7 @@ fn expand(ident: &Ident, name: &str, was: &[LitStr], parts: &Parts) -> TokenStre
 
             impl #p::Construct for #ident {
                 const HOOKS: #p::Hooks = #p::Hooks::NONE #(.and(Self::#constants))* #(.and(#hooks))*;
+                const NETWORKED: ::core::primitive::bool = false #(|| #networked)*;
 
                 fn blank() -> Self {
                     #p::OwnDefault::<Self>::or_else(|| #blank)
@@ -300,6 +334,10 @@ fn expand(ident: &Ident, name: &str, was: &[LitStr], parts: &Parts) -> TokenStre
                     __visit: &mut dyn #p::FnMut(&#p::FieldPath<'_>, &[::core::primitive::u32], ::core::option::Option<&dyn ::core::fmt::Debug>),
                 ) {
                     #(#describe)*
+                }
+
+                fn visit_synced(&mut self, #owner, __visit: #p::SyncedVisitor<'_>) {
+                    #(#synced)*
                 }
 
                 fn visit_types(#owner, __visit: #p::TypeVisitor<'_>) {

@@ -1,0 +1,36 @@
+//! What the sweep, the capture and the commit ask of a `SyncVar` or a `SyncList`.
+
+use crate::Result;
+use crate::construct::{Data, FieldPath, Reader};
+
+/// Which of the two a field is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SyncKind {
+    /// A `SyncVar`.
+    Var,
+    /// A `SyncList`.
+    List,
+}
+
+/// A field that changes through records. A change is a run of words that only its type understands.
+pub trait Synced {
+    /// Its kind, if it holds a staged change.
+    fn dirt(&self) -> Option<SyncKind>;
+    /// Gives each staged change to `send`, which says whether it could be sent, and clears the dirt.
+    fn capture(&mut self, send: &mut dyn FnMut(&[u32]) -> bool);
+    /// Drops what is staged.
+    fn discard(&mut self);
+    /// What tells whether any words are a change of this type.
+    fn acceptor(&self) -> fn(&[u32]) -> bool;
+    /// Applies a change that it accepts. It fails only for lack of room.
+    fn commit(&mut self, change: &[u32]) -> Result<()>;
+}
+
+/// Takes a field's path and the field.
+pub type SyncedVisitor<'a> = &'a mut dyn FnMut(&FieldPath<'_>, &mut dyn Synced);
+
+/// The value that is exactly `words`.
+pub(super) fn decode_all<T: Data>(words: &[u32]) -> Option<T> {
+    let mut reader = Reader::new(words);
+    T::decode(&mut reader).filter(|_| reader.is_empty())
+}

@@ -1,0 +1,21 @@
+//! Authority state: what only one machine decides, staged there and committed by every peer.
+//!
+//! The invariant: nothing staged can be read by a tick. It reaches the simulation only as the bytes
+//! of a record, which history keeps like input, so a replay drops whatever it stages itself.
+
+mod commit;
+mod fields;
+mod list;
+mod outbox;
+mod record;
+mod staging;
+mod sweep;
+mod values;
+mod var;
+
+pub use fields::{SyncKind, Synced, SyncedVisitor};
+pub use list::SyncList;
+pub(crate) use outbox::Outbox;
+pub use staging::{Authority, StagedSpawn, authority_of};
+pub use sweep::{SweepAccess, SweepData, SyncSweep};
+pub use var::SyncVar;
