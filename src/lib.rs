@@ -3,11 +3,21 @@
 pub mod prelude;
 
 mod app;
+mod audio;
+#[cfg(feature = "render")]
+mod inspector;
+mod ui;
 
 pub use app::{App, Frame, RunFlags};
+#[cfg(feature = "audio")]
+pub use audio::Mixer;
+pub use audio::{Audio, Sound, Volumes};
 pub use tnx_core::*;
 #[cfg(feature = "render")]
 pub use tnx_render::OrbitCamera;
+#[cfg(feature = "render")]
+pub use tnx_render::ui::egui;
+pub use ui::{Anchor, NetReport, Text, Ui};
 
 /// Compiles and runs the manual's examples.
 #[cfg(doctest)]

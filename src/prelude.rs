@@ -3,6 +3,7 @@
 #[cfg(feature = "render")]
 pub use crate::OrbitCamera;
 pub use crate::lanes::Simd;
+pub use crate::{Anchor, Audio, Sound, Text, Ui};
 pub use crate::{
     Angle, Color, ConstructId, Context, Data, Dt, EntityId, Field, FieldProxy, Fixed32, Fixed64,
     Flags, Group, Handle, Kernel, Look, Mesh, Owned, Quat, Scalar, Status, Tick, Tier, Transform,

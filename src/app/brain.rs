@@ -9,6 +9,7 @@ use tnx_core::{Result, TICK_PERIOD, World};
 
 use super::frame::{Frame, Presentation};
 use super::pacer::{MAX_CATCH_UP, Pace, Pacer};
+use super::presenter::Presenter;
 use super::stepper::Stepper;
 use super::thread::{Stop, panicked};
 use super::tick_times::TickTimes;
@@ -55,6 +56,7 @@ pub(super) struct Brain {
     pub(super) world: World,
     pub(super) stepper: Stepper,
     pub(super) presentation: Presentation,
+    pub(super) presenter: Presenter,
     pub(super) frame_hooks: Vec<FrameHook>,
     pub(super) input_hooks: Vec<InputHook>,
     pub(super) bots: Vec<Bot>,
@@ -88,7 +90,7 @@ impl Brain {
             }
         }
         self.elapsed = start.elapsed();
-        let recorded = self.stepper.finish();
+        let recorded = self.stepper.finish().and(self.presenter.finish());
         match &self.save {
             Some(path) if self.stepper.desync.is_none() => self.world.save(path).and(recorded),
             _ => recorded,
@@ -97,6 +99,9 @@ impl Brain {
 
     fn tick(&mut self, stage: &mut impl Stage, due: Instant) -> Result<()> {
         stage.deliver(&mut self.world, &mut self.presentation, due)?;
+        if self.presenter.holds_tick() {
+            return self.show_paused(stage, due);
+        }
         for bot in &mut self.bots {
             bot(&mut self.world)?;
         }
@@ -113,6 +118,7 @@ impl Brain {
             self.frame()?;
         }
         self.times.record(took);
+        self.presenter.note_tick(took);
 
         match self.world.pool().take_panic() {
             Some(payload) => Err(panicked("a background job", &*payload).into()),
@@ -120,8 +126,17 @@ impl Brain {
         }
     }
 
+    fn show_paused(&mut self, stage: &mut impl Stage, due: Instant) -> Result<()> {
+        if stage.wants_frame() {
+            self.frame()?;
+            stage.present(&mut self.world, &self.presentation, due);
+        }
+        Ok(())
+    }
+
     /// The Scalar Update, and the game's own closures.
     pub(super) fn frame(&mut self) -> Result<()> {
+        let _span = tracing::trace_span!("frame").entered();
         self.world.scalar_update();
         for hook in &mut self.frame_hooks {
             hook(&mut Frame {
@@ -132,7 +147,7 @@ impl Brain {
         for hook in &mut self.input_hooks {
             hook(&mut self.world, &mut self.presentation)?;
         }
-        Ok(())
+        (self.presenter).frame(&mut self.world, &mut self.presentation)
     }
 
     /// Spends some of the time `left` before the next tick.

@@ -11,6 +11,7 @@ use super::brain::{Bot, FrameHook, InputHook};
 use super::flags::RunFlags;
 use super::frame::{Frame, Presentation};
 use super::launch::launch;
+use super::presenter::Shows;
 
 pub(super) type Setup = Box<dyn FnOnce(&mut World) -> Result<()>>;
 
@@ -48,6 +49,7 @@ pub struct App {
     pub(super) bindings: Option<PathBuf>,
     pub(super) input_hooks: Vec<InputHook>,
     pub(super) bots: Vec<Bot>,
+    pub(super) shows: Shows,
     flags: Option<RunFlags>,
 }
 
@@ -66,6 +68,7 @@ impl App {
             bindings: None,
             input_hooks: Vec::new(),
             bots: Vec::new(),
+            shows: Shows::default(),
             flags: None,
         }
     }

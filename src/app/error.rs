@@ -21,10 +21,21 @@ pub(super) enum AppError {
         path: PathBuf,
         cause: io::Error,
     },
-    #[error("--record would overwrite {}, the file of {flag}: choose another path", path.display())]
-    RecordsOver { flag: &'static str, path: PathBuf },
+    #[error("{writer} would overwrite {}, the file of {flag}: choose another path", path.display())]
+    Overwrites {
+        writer: &'static str,
+        flag: &'static str,
+        path: PathBuf,
+    },
     #[error("--bot: this game has no bot; give it one with `App::bot`")]
     NoBot,
+    #[error(
+        "--trace: this program has set a `tracing` subscriber of its own, which gets the spans"
+    )]
+    Subscribed,
+    #[cfg(not(feature = "audio"))]
+    #[error("--wav: this build has no sound; turn on the `audio` feature of tnx")]
+    CannotMix,
     #[error("cannot write to standard output: {0}")]
     Output(io::Error),
     #[cfg(not(feature = "render"))]

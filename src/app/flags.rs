@@ -83,6 +83,18 @@ pub struct RunFlags {
     /// Let the game's bot play
     #[arg(long)]
     pub bot: bool,
+    /// Start with the inspector open, as F1 opens it
+    #[arg(long)]
+    pub inspect: bool,
+    /// Write the time of each phase to a trace that Perfetto opens
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+    /// Play without sound
+    #[arg(long)]
+    pub mute: bool,
+    /// Write the sound to a file instead of playing it
+    #[arg(long, value_name = "FILE")]
+    pub wav: Option<PathBuf>,
     /// End with a line of JSON that sums up the run
     #[arg(long)]
     pub json: bool,
@@ -105,6 +117,8 @@ impl RunFlags {
             ("--save", &self.save),
             ("--screenshot", &self.screenshot),
             ("--record", &self.record),
+            ("--trace", &self.trace),
+            ("--wav", &self.wav),
         ] {
             if let Some(path) = path {
                 probe(path).map_err(|cause| AppError::Unwritable {
@@ -114,16 +128,23 @@ impl RunFlags {
                 })?;
             }
         }
-        let Some(record) = self.record.as_deref().map(resolve) else {
-            return Ok(());
-        };
-        for (flag, path) in [
+        // The first three are written from the start of the run.
+        let files = [
+            ("--record", &self.record),
+            ("--trace", &self.trace),
+            ("--wav", &self.wav),
             ("--scene", &self.scene),
             ("--load", &self.load),
             ("--save", &self.save),
-        ] {
-            if let Some(path) = path.clone().filter(|path| resolve(path) == record) {
-                return Err(AppError::RecordsOver { flag, path });
+            ("--replay", &self.replay),
+        ];
+        let files = files.map(|(flag, path)| Some((flag, resolve(path.as_ref()?), path.clone()?)));
+        for (at, written) in files.iter().enumerate().take(3) {
+            let mut others = files[at + 1..].iter().flatten().cloned();
+            if let Some((writer, target, _)) = written
+                && let Some((flag, _, path)) = others.find(|other| other.1 == *target)
+            {
+                return Err(AppError::Overwrites { writer, flag, path });
             }
         }
         Ok(())

@@ -20,6 +20,11 @@ pub(super) struct Presentation {
     /// Whether dragging and the wheel move the camera.
     #[cfg(feature = "render")]
     pub(super) orbits: bool,
+    /// Whether the game wants the pointer hidden and held in the window.
+    #[cfg(feature = "render")]
+    pub(super) captures_pointer: bool,
+    #[cfg(feature = "render")]
+    pub(super) overlay: tnx_render::ui::Overlay,
 }
 
 impl Presentation {
@@ -34,6 +39,10 @@ impl Presentation {
             camera: OrbitCamera::default(),
             #[cfg(feature = "render")]
             orbits: true,
+            #[cfg(feature = "render")]
+            captures_pointer: false,
+            #[cfg(feature = "render")]
+            overlay: Default::default(),
         }
     }
 }

@@ -13,10 +13,12 @@ use super::error::AppError;
 use super::flags::RunFlags;
 use super::interrupt::Interrupt;
 use super::pacer::Pacer;
+use super::presenter::Presenter;
 use super::report;
 use super::stepper::Stepper;
 use super::thread::{Stop, Vital};
 use super::tick_times::TickTimes;
+use super::trace;
 
 /// How long a run lasts that only makes a picture, unless `--ticks` says otherwise.
 const PICTURE_TICKS: u64 = 512;
@@ -25,13 +27,6 @@ const PICTURE_TICKS: u64 = 512;
 pub(super) const SENTINEL_PERIOD: Duration = Duration::from_millis(1);
 
 pub(super) fn launch(app: App, flags: &RunFlags) -> Result<()> {
-    // A game that has its own subscriber keeps it.
-    let _ = tracing_subscriber::fmt()
-        .with_writer(std::io::stderr)
-        .with_target(false)
-        .without_time()
-        .log_internal_errors(false)
-        .try_init();
     #[cfg(not(feature = "render"))]
     if flags.screenshot.is_some() {
         return Err(AppError::CannotDraw.into());
@@ -41,6 +36,13 @@ pub(super) fn launch(app: App, flags: &RunFlags) -> Result<()> {
     }
     flags.check_outputs()?;
 
+    let trace = trace::subscribe(flags.trace.as_deref())?;
+    let outcome = run(app, flags);
+    let traced = trace.map_or(Ok(()), trace::Trace::finish);
+    outcome.and(traced.map_err(Into::into))
+}
+
+fn run(app: App, flags: &RunFlags) -> Result<()> {
     #[cfg(feature = "render")]
     if !flags.headless {
         return drawn::run(app, flags);
@@ -114,6 +116,7 @@ pub(super) fn prepare(app: App, flags: &RunFlags, is_drawn: bool) -> Result<Brai
         stepper: Stepper::start(&mut world, flags)?,
         world,
         presentation: app.presentation,
+        presenter: Presenter::new(app.shows, flags, is_drawn)?,
         frame_hooks: app.frame_hooks,
         input_hooks,
         bots,

@@ -12,10 +12,12 @@ mod frame;
 mod interrupt;
 mod launch;
 mod pacer;
+mod presenter;
 mod report;
 mod stepper;
 mod thread;
 mod tick_times;
+mod trace;
 
 pub use builder::App;
 pub use flags::RunFlags;

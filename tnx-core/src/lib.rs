@@ -7,6 +7,8 @@ pub mod lanes;
 #[doc(hidden)]
 pub mod publish;
 #[doc(hidden)]
+pub mod reflect;
+#[doc(hidden)]
 pub mod varint;
 
 mod authority;
@@ -25,6 +27,7 @@ mod recording;
 mod save;
 mod scene;
 mod schema;
+mod span;
 mod spatial;
 mod storage;
 mod sweep;

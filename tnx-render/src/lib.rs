@@ -12,6 +12,7 @@ mod output;
 mod passes;
 mod picture;
 mod timeline;
+pub mod ui;
 mod upload;
 pub mod window;
 

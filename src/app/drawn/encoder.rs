@@ -20,6 +20,7 @@ const FPS_SPAN: Duration = Duration::from_secs(1);
 /// What the Brain sends along with a frame.
 pub(super) struct Cue {
     pub(super) camera: OrbitCamera,
+    pub(super) overlay: tnx_render::ui::Overlay,
     pub(super) tick: u64,
     /// When the world was due to reach `tick`.
     pub(super) due: Instant,
@@ -57,6 +58,7 @@ impl EncoderLoop {
             }
             if let Some(cue) = self.cues.try_iter().last() {
                 self.encoder.set_camera(&cue.camera);
+                self.encoder.set_overlay(cue.overlay);
                 clock = Some((cue.tick, cue.due));
             }
             let Some((tick, due)) = clock else {
@@ -64,6 +66,7 @@ impl EncoderLoop {
             };
             let since = (now - due).div_duration_f64(TICK_PERIOD);
             self.encoder.set_time(tick as f64 + since);
+            let _span = tracing::trace_span!("render").entered();
             let stats = self.encoder.render().map_err(drawing_error)?;
 
             gauges.frames.fetch_add(1, Relaxed);

@@ -33,12 +33,15 @@ pub(super) fn run(app: App, flags: &RunFlags) -> Result<()> {
         flags.check_outputs()?;
     }
     let bindings = app.bindings.clone();
-    let brain = prepare(app, &flags, true)?;
+    let mut brain = prepare(app, &flags, true)?;
     let interrupt = Interrupt::catch();
     let ended = match &mut desktop {
         Ok(desktop) => {
             if let Some(path) = bindings {
                 offer_bindings(&brain, &path);
+            }
+            if !flags.mute {
+                brain.presenter.open_sound_device();
             }
             sentinel::watch(desktop, brain, interrupt)?
         }
@@ -80,6 +83,9 @@ pub(super) fn photograph(
     let (mut publisher, mut encoder) = encoder.map_or_else(|| off_screen(brain), Ok)?;
     // So that a camera or a cosmetic that follows the world is where the last tick puts it.
     brain.frame()?;
+    // egui measures a new panel in one frame, and shows it in the next.
+    brain.frame()?;
+    encoder.set_overlay(brain.presentation.overlay.clone());
     encoder.request_frame();
     brain.world.publish(&mut publisher);
     encoder.set_camera(&brain.presentation.camera);

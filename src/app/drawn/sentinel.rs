@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use tnx_core::{InputEvent, Result, publish};
 use tnx_render::Encoder;
-use tnx_render::window::{Desktop, Signal, Watcher, Window};
+use tnx_render::ui::egui::RawInput;
+use tnx_render::window::{Desktop, Signal, UiFeedback, Watcher, Window};
 
 use super::drawing_error;
 #[cfg(feature = "gamepad")]
@@ -80,6 +81,16 @@ impl Watcher for Sentinel {
             other => other,
         };
         session.signal(Instant::now(), signal);
+    }
+
+    fn ui_input(&mut self, input: RawInput) {
+        if let Some(Ok((session, _))) = &self.running {
+            session.ui_input(input);
+        }
+    }
+
+    fn ui_feedback(&mut self) -> Option<UiFeedback> {
+        self.running.as_ref()?.as_ref().ok()?.0.ui_feedback()
     }
 
     fn poll(&mut self) -> bool {

@@ -5,16 +5,18 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
-use tnx_core::Result;
 use tnx_core::publish::Publisher;
+use tnx_core::{Fixed32, InputEvent, Result};
 use tnx_render::Encoder;
-use tnx_render::window::Signal;
+use tnx_render::ui::egui::RawInput;
+use tnx_render::window::{Signal, UiFeedback};
 
 use super::encoder::{EncoderLoop, Gauges};
 use super::link::Link;
 use crate::app::brain::Brain;
 use crate::app::interrupt::Interrupt;
 use crate::app::thread::{Stop, Vital};
+use crate::ui::host::{Heard, WindowEnds};
 
 /// How long the Encoder may take over its last frame before the game ends without it.
 const LAST_FRAME: Duration = Duration::from_secs(20);
@@ -31,6 +33,7 @@ pub(super) struct Session {
     signals: Sender<(Instant, Signal)>,
     sizes: Sender<[u32; 2]>,
     titles: Receiver<String>,
+    ui: Option<WindowEnds>,
     gauges: Arc<Gauges>,
     is_window_gone: bool,
 }
@@ -42,6 +45,13 @@ pub(super) struct Ended {
     pub(super) encoder: Option<(Publisher, Encoder)>,
     /// How many frames there were, and the bytes that they uploaded.
     pub(super) uploads: (u64, u64),
+}
+
+fn uploads(gauges: &Gauges) -> (u64, u64) {
+    (
+        gauges.frames.load(Relaxed),
+        gauges.upload_bytes.load(Relaxed),
+    )
 }
 
 impl Session {
@@ -66,6 +76,11 @@ impl Session {
             sizes: sizes_in,
             period: Duration::from_secs_f64(most_hz.unwrap_or(DEFAULT_HZ).recip()),
         };
+        let ui = brain.presenter.screen.as_mut().map(|screen| {
+            let gauges = Arc::clone(&gauges);
+            screen.uploads = Box::new(move || uploads(&gauges));
+            screen.host.connect()
+        });
         let measured = Arc::clone(&gauges);
         let mut link = Link::new(publisher, signals_in, cues, titles_out, Arc::clone(&gauges));
         Ok(Self {
@@ -79,6 +94,7 @@ impl Session {
             signals,
             sizes,
             titles,
+            ui,
             gauges,
             is_window_gone: false,
         })
@@ -90,10 +106,32 @@ impl Session {
         match signal {
             Signal::CloseRequested | Signal::Destroyed => self.stop.raise(),
             Signal::Resized(size) => _ = self.sizes.send(size),
+            // A stick or a trigger that is pushed all the way counts too.
+            Signal::Input(InputEvent::Control {
+                control,
+                value: Fixed32::ONE,
+                ..
+            }) => {
+                self.tell_ui(Heard::Press(control));
+            }
             _ => {}
         }
         self.is_window_gone |= signal == Signal::Destroyed;
         _ = self.signals.send((at, signal));
+    }
+
+    fn tell_ui(&self, heard: Heard) {
+        if let Some(ui) = &self.ui {
+            _ = ui.heard.send(heard);
+        }
+    }
+
+    pub(super) fn ui_input(&self, input: RawInput) {
+        self.tell_ui(Heard::Events(input));
+    }
+
+    pub(super) fn ui_feedback(&self) -> Option<UiFeedback> {
+        self.ui.as_ref()?.feedback.try_recv().ok()
     }
 
     /// The title that the game has set since the last call, while there is a window to bear it.
@@ -132,15 +170,10 @@ impl Session {
                 None
             }
         };
-        let Gauges {
-            frames,
-            upload_bytes,
-            ..
-        } = &*self.gauges;
         Ok(Ended {
             brain,
             encoder,
-            uploads: (frames.load(Relaxed), upload_bytes.load(Relaxed)),
+            uploads: uploads(&self.gauges),
         })
     }
 }

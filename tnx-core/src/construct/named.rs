@@ -1,5 +1,6 @@
 //! One construct, reached by number instead of by type, and running no hook.
 
+use super::definition::FieldVisitor;
 use super::shelf::Shelf;
 use super::{Constructs, Reader};
 use crate::EntityId;
@@ -64,6 +65,25 @@ impl Constructs {
                 .describe(key.1, &mut |_, words, _| fields.push(words.to_vec()));
         }
         fields
+    }
+
+    /// The living constructs of a type.
+    pub fn keys(&self, kind: usize) -> impl Iterator<Item = ConstructKey> {
+        (self.shelves[kind].living()).map(move |(slot, generation)| (kind, slot, generation))
+    }
+
+    /// Gives each field that is simulation state, and then the views' entities by their paths.
+    pub fn describe(
+        &mut self,
+        key: ConstructKey,
+        visit: FieldVisitor<'_>,
+    ) -> Option<Vec<(String, EntityId)>> {
+        let (values, mut views) = (self.holder(key)?.values.any_mut(), Vec::new());
+        values.describe(key.1, visit);
+        values.visit_views(key.1, &mut |view| {
+            views.push((view.path.to_string(), view.entity))
+        });
+        Some(views)
     }
 
     /// Every field of every construct that is simulation state, for a report.

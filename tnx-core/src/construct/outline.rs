@@ -20,6 +20,8 @@ pub struct Spelling {
     text: String,
     /// The user's types that have been met. Each is spelled once, which also ends recursion.
     met: Vec<TypeId>,
+    /// The field type that is all of it. Anything around one starts with text of its own.
+    whole: Option<&'static Shape>,
 }
 
 impl Spelling {
@@ -29,7 +31,8 @@ impl Spelling {
     }
 
     /// Appends a field type.
-    pub fn shape(&mut self, shape: &Shape) {
+    pub fn shape(&mut self, shape: &'static Shape) {
+        self.whole = self.text.is_empty().then_some(shape);
         self.text(&crate::save::spell(shape));
     }
 
@@ -77,6 +80,17 @@ impl Spelling {
 }
 
 impl ConstructInfo {
+    /// The shape of each field that is simulation state, if a component could hold its type.
+    pub(crate) fn shapes(&self) -> Vec<Option<&'static Shape>> {
+        let mut shapes = Vec::new();
+        (self.visit_types)(None, &mut |_, spell| {
+            let mut spelling = Spelling::default();
+            spell(&mut spelling);
+            shapes.push(spelling.whole);
+        });
+        shapes
+    }
+
     /// The path and the type of each field that is simulation state.
     pub(crate) fn outline(&self) -> Vec<(String, String)> {
         let mut fields = Vec::new();

@@ -13,6 +13,7 @@ impl Context {
         for at in 0..self.constructs.shelves.len() {
             let shelf = &self.constructs.shelves[at];
             if shelf.info.hooks.has(hook) && !shelf.slots.is_empty() {
+                let _span = crate::span::span!("constructs", name = shelf.info.name);
                 (shelf.info.run_all)(self, hook);
             }
         }

@@ -18,6 +18,7 @@ mod recording;
 mod replay;
 mod rollback;
 mod scratch;
+mod scrub;
 mod state_dump;
 mod sync_test;
 
@@ -27,6 +28,7 @@ use std::collections::VecDeque;
 pub(crate) use corrections::Corrections;
 pub(crate) use journal::Call;
 pub use rollback::Replayed;
+pub use scrub::Scrub;
 pub use state_dump::Desync;
 pub(crate) use state_dump::{Item, StateDump};
 pub use sync_test::SyncTest;

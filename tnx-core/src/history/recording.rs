@@ -18,6 +18,7 @@ impl Context {
             || history.keyframes.is_empty()
             || history.record(self.tick).opaque
         {
+            let _span = crate::span::span!("keyframe");
             history.push_keyframe(self);
         }
         self.history = Some(history);

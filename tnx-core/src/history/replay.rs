@@ -30,6 +30,7 @@ impl Context {
         purpose: Purpose,
         observe: &mut dyn FnMut(&Self),
     ) -> Replayed {
+        let _span = crate::span::span!("replay", from, until);
         self.close_journal();
         self.hold_staged();
         let history = self.history_mut();

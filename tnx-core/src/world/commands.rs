@@ -3,6 +3,7 @@
 use super::{Context, SharedValues};
 use crate::lanes::Lane;
 use crate::schema::Moment;
+use crate::span::span;
 use crate::storage::{BLOCK_SLOTS, Block, Table};
 use crate::sweep::{Command, HookInfo, Op, Phase, SweepEnv};
 use crate::{EntityId, Error, Pool, Result, Rng};
@@ -71,6 +72,7 @@ impl Context {
     }
 
     fn sweep_table(&mut self, hook: &HookInfo) {
+        let _span = span!("sweep", name = self.registry.entities[hook.table()].name);
         let env = self.sweep_env(hook, self.tick, &self.shared);
         let table = &mut self.store.tables[hook.table()];
         for_each_block(&self.pool, table, |block| {

@@ -8,6 +8,7 @@ use crate::construct::ConstructHook;
 use crate::lanes::Simd;
 use crate::publish::Publisher;
 use crate::schema::Moment;
+use crate::span::span;
 use crate::sweep::Phase;
 use crate::{
     Dt, Entity, EntityCacheIndex, EntityId, Error, Handle, Layout, Pool, Relocation, Result,
@@ -38,6 +39,7 @@ impl World {
 
     /// Runs one tick: 1/512 of a second. [`Stage::PLAN`](crate::Stage::PLAN) lists its stages.
     pub fn step(&mut self) {
+        let _span = span!("tick", number = self.tick());
         self.begin_travel_if_ordered();
         self.context.record_present();
         self.context.run_tick();
@@ -47,6 +49,7 @@ impl World {
     /// Runs every `scalar_update` hook once, as for one frame. Their `dt` is the ticks since the
     /// last call, up to one second's.
     pub fn scalar_update(&mut self) {
+        let _span = span!("Scalar Update");
         let context = &mut self.context;
         let since = std::mem::replace(&mut self.last_frame_tick, context.tick);
         let ticks = context.tick.saturating_sub(since).min(u64::from(TICK_RATE));
@@ -76,6 +79,7 @@ impl World {
         }
         let wanted = publisher.is_wanted();
         if wanted {
+            let _span = span!("publish");
             store.publish(tick, publisher);
         }
         wanted

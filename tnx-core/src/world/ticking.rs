@@ -4,6 +4,7 @@ use super::{Context, PHYSICS_DIVISOR, Stage};
 use crate::Dt;
 use crate::construct::ConstructHook;
 use crate::schema::Moment;
+use crate::span::span;
 use crate::sweep::Phase;
 
 impl Context {
@@ -12,6 +13,7 @@ impl Context {
         (self.moment, self.dt) = (Moment::Tick, one_tick);
         let is_boundary = self.tick.is_multiple_of(PHYSICS_DIVISOR);
         for stage in Stage::PLAN {
+            let _span = span!("stage", name = ?stage);
             match stage {
                 Stage::Begin => {
                     self.begin_tables();

@@ -17,6 +17,7 @@ use crate::output::{Output, WindowSurface};
 use crate::passes::{Canvas, Passes};
 use crate::picture::Picture;
 use crate::timeline::{Blend, Timeline};
+use crate::ui::{Overlay, Painter};
 use crate::upload::Uploader;
 use crate::{OrbitCamera, RenderError};
 
@@ -55,6 +56,8 @@ pub struct Encoder {
     uploader: Uploader,
     passes: Passes,
     canvas: Canvas,
+    ui: Painter,
+    overlay: Overlay,
     timeline: Timeline,
     time: Option<f64>,
     camera: OrbitCamera,
@@ -111,6 +114,8 @@ impl Encoder {
             canvas: passes.canvas(&gpu, output.format(), samples),
             output,
             passes,
+            ui: Painter::default(),
+            overlay: Overlay::default(),
             timeline: Timeline::default(),
             time: None,
             camera: OrbitCamera::default(),
@@ -136,6 +141,11 @@ impl Encoder {
     /// Sets the camera for the frames that follow.
     pub fn set_camera(&mut self, camera: &OrbitCamera) {
         self.camera = camera.within_limits();
+    }
+
+    /// Sets the UI that is drawn over the frames that follow.
+    pub fn set_overlay(&mut self, overlay: Overlay) {
+        self.overlay = overlay;
     }
 
     /// Sets the present time, in ticks and fractions of a tick. The picture trails it by the usual
@@ -173,6 +183,7 @@ impl Encoder {
                 self.size,
             );
             stats.draw_calls = passes.draw(gpu, &mut commands, &mut self.canvas, view);
+            self.ui.draw(gpu, &mut commands, &self.overlay, view);
             (stats.drawn, stats.blend) = (true, blend.fraction);
         }
         // The frame is acknowledged, so its upload must go out even if there is nowhere to draw.
@@ -208,6 +219,7 @@ impl Encoder {
             self.size,
         );
         passes.draw(gpu, &mut commands, &mut canvas, &picture.view);
+        (self.ui).draw(gpu, &mut commands, &self.overlay, &picture.view);
         self.submit(commands);
         let image = picture.read(&self.gpu)?;
 

@@ -12,7 +12,9 @@ use winit::keyboard::PhysicalKey;
 use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 use winit::window::{Window, WindowId};
 
-use super::controls;
+use super::gate::Gate;
+use super::ui_port::UiPort;
+use super::{UiFeedback, controls};
 
 /// How far a touchpad scrolls for one notch of a wheel.
 const PIXELS_PER_NOTCH: f64 = 40.0;
@@ -57,8 +59,14 @@ pub trait Watcher {
     /// Receives the window, once and before anything else.
     fn opened(&mut self, window: Arc<Window>);
 
-    /// Receives an event, at once.
+    /// Receives an event that the UI has no claim to, at once.
     fn signal(&mut self, signal: Signal);
+
+    /// Receives a burst of events in egui's terms.
+    fn ui_input(&mut self, input: egui::RawInput);
+
+    /// The oldest frame of UI that the window has not obeyed yet.
+    fn ui_feedback(&mut self) -> Option<UiFeedback>;
 
     /// Runs after each burst of events, and at least once a period. `false` ends the loop.
     fn poll(&mut self) -> bool;
@@ -86,6 +94,8 @@ impl Desktop {
             unopened: Some((title, size)),
             period,
             watcher,
+            ui: None,
+            gate: Gate::default(),
             failure: None,
         };
         (self.0.run_app_on_demand(&mut handler)).map_err(WindowError::new)?;
@@ -97,7 +107,31 @@ struct Handler<'a> {
     unopened: Option<(&'a str, [u32; 2])>,
     period: Duration,
     watcher: &'a mut dyn Watcher,
+    /// `None` while there is no window.
+    ui: Option<UiPort>,
+    gate: Gate,
     failure: Option<WindowError>,
+}
+
+impl Handler<'_> {
+    fn pass_on(&mut self, signal: Option<Signal>) {
+        if let Some(signal) = signal.filter(|signal| self.gate.admits(*signal)) {
+            self.watcher.signal(signal);
+        }
+    }
+
+    fn serve_ui(&mut self) {
+        let Some(ui) = &mut self.ui else {
+            return;
+        };
+        if let Some(input) = ui.take_input() {
+            self.watcher.ui_input(input);
+        }
+        while let Some(UiFeedback { platform, claim }) = self.watcher.ui_feedback() {
+            ui.obey(platform, claim.captures_pointer);
+            (self.gate.update(claim)).for_each(|release| self.watcher.signal(release));
+        }
+    }
 }
 
 impl ApplicationHandler for Handler<'_> {
@@ -109,29 +143,34 @@ impl ApplicationHandler for Handler<'_> {
             .with_title(title.replace('\0', ""))
             .with_inner_size(LogicalSize::new(width, height));
         match events.create_window(attributes) {
-            Ok(window) => self.watcher.opened(Arc::new(window)),
+            Ok(window) => {
+                let window = Arc::new(window);
+                self.ui = Some(UiPort::new(Arc::clone(&window)));
+                self.watcher.opened(window);
+            }
             Err(error) => self.failure = Some(WindowError::new(error)),
         }
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        if let Some(signal) = translate(event) {
-            self.watcher.signal(signal);
+        self.ui.take_if(|_| event == WindowEvent::Destroyed);
+        if let Some(ui) = &mut self.ui {
+            ui.hear(&event);
         }
+        self.pass_on(translate(event));
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let DeviceEvent::MouseMotion { delta: (x, y) } = event {
             for (control, counts) in [(Control::MouseX, x), (Control::MouseY, -y)] {
-                if let Some(signal) = moved(control, counts) {
-                    self.watcher.signal(signal);
-                }
+                self.pass_on(moved(control, counts));
             }
         }
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         events.set_control_flow(ControlFlow::wait_duration(self.period));
+        self.serve_ui();
         if self.failure.is_some() || (self.unopened.is_none() && !self.watcher.poll()) {
             events.exit();
         }

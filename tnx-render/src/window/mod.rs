@@ -3,7 +3,11 @@
 
 mod controls;
 mod desktop;
+mod gate;
 mod ray;
+mod ui_port;
 
 pub use desktop::{Desktop, Signal, Watcher, WindowError};
+pub use gate::Claim;
+pub use ui_port::UiFeedback;
 pub use winit::window::Window;

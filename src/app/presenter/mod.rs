@@ -1,0 +1,164 @@
+//! The Brain's part in what a player sees and hears besides the scene: the UI, the inspector and
+//! the sound, once a frame.
+
+#[cfg(feature = "render")]
+mod screen;
+#[cfg(feature = "audio")]
+mod speaker;
+
+use std::time::Duration;
+
+use tnx_core::{Result, World};
+
+use super::builder::App;
+use super::flags::RunFlags;
+use super::frame::Presentation;
+use crate::audio::{Audio, Cues};
+use crate::ui::{NetReport, Ui};
+
+type UiHook = Box<dyn FnMut(&mut Ui<'_>) + Send>;
+type SoundHook = Box<dyn FnMut(&mut Audio<'_>) + Send>;
+
+/// What a game has said of its UI and its sound.
+#[derive(Default)]
+pub(super) struct Shows {
+    ui: Vec<UiHook>,
+    sound: Vec<SoundHook>,
+    lacks_inspector: bool,
+}
+
+impl App {
+    /// Builds the game's menus, HUD and labels, once a frame and for `--screenshot`. It runs on the
+    /// Brain, so it should be quick.
+    pub fn ui(mut self, hook: impl FnMut(&mut Ui<'_>) + Send + 'static) -> Self {
+        self.shows.ui.push(Box::new(hook));
+        self
+    }
+
+    /// Says what is heard, once a frame, in a run with a sound device or `--wav`.
+    pub fn sound(mut self, hook: impl FnMut(&mut Audio<'_>) + Send + 'static) -> Self {
+        self.shows.sound.push(Box::new(hook));
+        self
+    }
+
+    /// Whether F1 and `--inspect` open the inspector, as they do by default.
+    pub fn inspector(mut self, is_offered: bool) -> Self {
+        self.shows.lacks_inspector = !is_offered;
+        self
+    }
+}
+
+#[cfg_attr(not(all(feature = "render", feature = "audio")), allow(dead_code))]
+pub(super) struct Presenter {
+    shows: Shows,
+    cues: Cues,
+    net: Option<NetReport>,
+    /// `None` in a run that makes no picture.
+    #[cfg(feature = "render")]
+    pub(super) screen: Option<Box<screen::Screen>>,
+    /// `None` in a silent run.
+    #[cfg(feature = "audio")]
+    speaker: Option<speaker::Speaker>,
+}
+
+#[cfg_attr(
+    not(all(feature = "render", feature = "audio")),
+    allow(unused_variables)
+)]
+impl Presenter {
+    pub(super) fn new(shows: Shows, flags: &RunFlags, is_drawn: bool) -> Result<Self> {
+        #[cfg(not(feature = "audio"))]
+        if flags.wav.is_some() {
+            return Err(super::error::AppError::CannotMix.into());
+        }
+        Ok(Self {
+            cues: Cues::default(),
+            net: None,
+            #[cfg(feature = "render")]
+            screen: (is_drawn || flags.screenshot.is_some())
+                .then(|| Box::new(screen::Screen::new(flags, !shows.lacks_inspector))),
+            #[cfg(feature = "audio")]
+            speaker: flags
+                .wav
+                .as_deref()
+                .map(speaker::Speaker::to_file)
+                .transpose()?,
+            shows,
+        })
+    }
+
+    /// Plays on the default device, if there is one and the game has anything to play.
+    #[cfg(feature = "render")]
+    pub(super) fn open_sound_device(&mut self) {
+        #[cfg(feature = "audio")]
+        if self.speaker.is_none() && !self.shows.sound.is_empty() {
+            self.speaker = speaker::Speaker::to_device();
+        }
+    }
+
+    /// Tells the UI and the plots of the connection. A frame keeps its deepest rollback.
+    #[allow(dead_code)]
+    pub(super) fn report_net(&mut self, ping: Duration, rollback_depth: u32) {
+        let net = self.net.get_or_insert_default();
+        (net.ping, net.rollback_depth) = (ping, net.rollback_depth.max(rollback_depth));
+    }
+
+    /// Whether the inspector has paused the game, so that the coming tick is left out.
+    pub(super) fn holds_tick(&mut self) -> bool {
+        #[cfg(feature = "render")]
+        if let Some(screen) = &mut self.screen {
+            return screen.inspector.timeline.holds_tick();
+        }
+        false
+    }
+
+    pub(super) fn note_tick(&mut self, took: Duration) {
+        #[cfg(feature = "render")]
+        if let Some(screen) = &mut self.screen {
+            screen.inspector.plots.note_tick(took);
+        }
+        #[cfg(feature = "audio")]
+        if let Some(speaker) = &mut self.speaker {
+            speaker.note_tick();
+        }
+    }
+
+    /// Comes after the Scalar Update.
+    pub(super) fn frame(&mut self, world: &mut World, shown: &mut Presentation) -> Result<()> {
+        if world.role() == tnx_core::Role::Standalone {
+            self.net = None;
+        }
+        self.cues.clear();
+        #[cfg(feature = "render")]
+        if let Some(screen) = &mut self.screen {
+            screen.exchange.net = self.net;
+            screen.frame(world, shown, &mut self.shows.ui, &mut self.cues)?;
+        }
+        #[cfg(feature = "audio")]
+        if let Some(speaker) = &mut self.speaker {
+            let _span = tracing::trace_span!("sound").entered();
+            #[cfg(feature = "render")]
+            if self.cues.ears.is_empty() {
+                let views = screen::views(world, shown);
+                (self.cues.ears).extend(views.iter().map(|view| (view.eye(), view.rotation())));
+            }
+            for hook in &mut self.shows.sound {
+                hook(&mut Audio::new(world, &mut self.cues));
+            }
+            speaker.frame(&self.cues)?;
+        }
+        if let Some(net) = &mut self.net {
+            net.rollback_depth = 0;
+        }
+        Ok(())
+    }
+
+    /// Completes the file of `--wav`.
+    pub(super) fn finish(&mut self) -> Result<()> {
+        #[cfg(feature = "audio")]
+        if let Some(speaker) = self.speaker.take() {
+            return speaker.finish();
+        }
+        Ok(())
+    }
+}

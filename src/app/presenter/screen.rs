@@ -1,0 +1,93 @@
+//! One frame of the inspector and of the game's UI, in that order.
+
+use tnx_core::{Result, World};
+
+use super::UiHook;
+use crate::app::flags::RunFlags;
+use crate::app::frame::Presentation;
+use crate::audio::Cues;
+use crate::inspector::Inspector;
+use crate::ui::host::Host;
+use crate::ui::pen::{Page, Pen};
+use crate::ui::sight::{CameraView, Sight};
+use crate::ui::{Exchange, Ui};
+
+pub(in crate::app) struct Screen {
+    pub host: Host,
+    /// Reads how many frames the Encoder has drawn, and the bytes that they uploaded.
+    pub uploads: Box<dyn Fn() -> (u64, u64) + Send>,
+    pub(super) inspector: Inspector,
+    pub(super) exchange: Exchange,
+    offers_inspector: bool,
+}
+
+pub(super) fn views(_: &World, shown: &Presentation) -> Vec<CameraView> {
+    vec![CameraView(shown.camera, shown.size)]
+}
+
+impl Screen {
+    pub(super) fn new(flags: &RunFlags, offers_inspector: bool) -> Self {
+        let mut inspector = Inspector::default();
+        inspector.is_open = flags.inspect && offers_inspector;
+        inspector.is_read_only = flags.replay.is_some();
+        inspector.timeline.is_linear =
+            flags.replay.is_some() || flags.record.is_some() || flags.sync_test;
+        Self {
+            host: Host::new(),
+            uploads: Box::new(|| (0, 0)),
+            inspector,
+            exchange: Exchange::default(),
+            offers_inspector,
+        }
+    }
+
+    pub(super) fn frame(
+        &mut self,
+        world: &mut World,
+        shown: &mut Presentation,
+        hooks: &mut [UiHook],
+        cues: &mut Cues,
+    ) -> Result<()> {
+        let _span = tracing::trace_span!("UI").entered();
+        let (inspector, exchange) = (&mut self.inspector, &mut self.exchange);
+        if self.host.listen(&mut exchange.pressed) && self.offers_inspector {
+            inspector.toggle(world);
+        }
+        inspector.plots.note_frame((self.uploads)(), exchange.net);
+        if hooks.is_empty() && !inspector.is_open {
+            self.host.skip(&mut shown.overlay, shown.captures_pointer);
+            return Ok(());
+        }
+
+        exchange.fps = shown.fps;
+        let (views, pressed) = (views(world, shown), exchange.pressed.clone());
+        let window = (shown.size, shown.captures_pointer && !inspector.is_open);
+        let mut inspected = Ok(());
+        self.host.run(window, &pressed, &mut shown.overlay, |root| {
+            if inspector.is_open {
+                inspected = inspector.show(root, world, &views);
+            }
+            let free = root.available_rect_before_wrap();
+            let mut page = Page {
+                sight: Sight::new(root.ctx(), &views, free),
+                free,
+                claimed: Vec::new(),
+                has_menu: false,
+                opened: Vec::new(),
+            };
+            for hook in &mut *hooks {
+                let pen = Pen::new(root, &mut page);
+                hook(&mut Ui {
+                    world,
+                    exchange,
+                    cues,
+                    pen,
+                });
+            }
+            page
+        });
+        shown.quit |= exchange.quit;
+        exchange.acts.drain(..).try_for_each(|act| act(world))?;
+        inspected
+    }
+}

@@ -1,0 +1,71 @@
+//! Where kira's mix goes: to the default device, or to whoever asks for the samples.
+
+use std::convert::Infallible;
+
+use kira::backend::{Backend, Renderer};
+use kira::sound::static_sound::StaticSoundHandle;
+use kira::track::MainTrackBuilder;
+use kira::{AudioManager, AudioManagerSettings, DefaultBackend};
+
+use super::Mixer;
+use super::decode::Samples;
+
+/// Room for the voices, and for those that are fading out.
+const CAPACITY: usize = 4 * super::mixer::MAX_VOICES;
+
+pub(super) enum Output {
+    Device(Box<AudioManager<DefaultBackend>>),
+    Offline(Box<AudioManager<Offline>>),
+}
+
+/// A back end that mixes only when it is asked to.
+pub(super) struct Offline(Option<Renderer>);
+
+impl Backend for Offline {
+    type Settings = ();
+    type Error = Infallible;
+
+    fn setup((): (), _: usize) -> Result<(Self, u32), Infallible> {
+        Ok((Self(None), Mixer::RATE))
+    }
+
+    fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {
+        self.0 = Some(renderer);
+        Ok(())
+    }
+}
+
+fn manager<B: Backend<Settings: Default>>() -> Result<AudioManager<B>, B::Error> {
+    AudioManager::new(AudioManagerSettings {
+        main_track_builder: MainTrackBuilder::new().sound_capacity(CAPACITY),
+        ..Default::default()
+    })
+}
+
+impl Output {
+    pub fn device() -> Result<Self, impl std::fmt::Display> {
+        manager::<DefaultBackend>().map(|manager| Self::Device(Box::new(manager)))
+    }
+
+    pub fn offline() -> Self {
+        let Ok(manager) = manager::<Offline>();
+        Self::Offline(Box::new(manager))
+    }
+
+    /// `None` if there is no room.
+    pub fn play(&mut self, samples: Samples) -> Option<StaticSoundHandle> {
+        match self {
+            Self::Device(manager) => manager.play(samples).ok(),
+            Self::Offline(manager) => manager.play(samples).ok(),
+        }
+    }
+
+    pub fn render(&mut self, frames: &mut [[f32; 2]]) {
+        if let Self::Offline(manager) = self
+            && let Some(renderer) = &mut manager.backend_mut().0
+        {
+            renderer.on_start_processing();
+            renderer.process(frames.as_flattened_mut(), 2);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The inspector, on F1 in any game. All that it shows comes from the schema that the macros
+//! declare, through `tnx_core::reflect`.
+//!
+//! Invariant: it changes the world or holds up its time only while the game is offline.
+
+mod browser;
+mod fields;
+mod memory;
+mod outlines;
+mod plots;
+mod timeline;
+
+use tnx_core::reflect::Mirror;
+use tnx_core::{Result, Role, World};
+
+use crate::egui::{self, Color32, FontId, Panel, TextStyle, vec2};
+use crate::ui::sight::{CameraView, Sight};
+use browser::Browser;
+use memory::Memory;
+pub(crate) use plots::Plots;
+use timeline::Timeline;
+
+#[derive(Default)]
+pub(crate) struct Inspector {
+    pub is_open: bool,
+    /// Set under `--replay`, whose hashes an edit would break.
+    pub is_read_only: bool,
+    pub timeline: Timeline,
+    pub plots: Plots,
+    browser: Browser,
+    memory: Memory,
+    hides_outlines: bool,
+}
+
+impl Inspector {
+    /// Opens it, or closes it and lets the game go on from the present.
+    pub fn toggle(&mut self, world: &mut World) {
+        self.is_open = !self.is_open;
+        if !self.is_open {
+            self.timeline.close(world);
+        }
+    }
+
+    /// Takes its panels from the sides of `root`.
+    pub fn show(
+        &mut self,
+        root: &mut egui::Ui,
+        world: &mut World,
+        views: &[CameraView],
+    ) -> Result<()> {
+        let _span = tracing::trace_span!("inspector").entered();
+        let is_offline = world.role() == Role::Standalone;
+        let frame = egui::Frame::NONE
+            .fill(Color32::from_rgb(16, 18, 26))
+            .inner_margin(8);
+        let (game_style, most) = (root.style().clone(), root.available_width() * 0.4);
+        compact(root.style_mut());
+
+        let time = Panel::bottom("timeline").frame(frame).resizable(false);
+        let timed = time.show(root, |ui| self.timeline.show(ui, world, is_offline));
+
+        let left = Panel::left("browser").frame(frame).default_size(320.0);
+        let edit = left.max_size(most).show(root, |ui| {
+            let may_edit = is_offline && !self.is_read_only;
+            self.browser.show(ui, &mut Mirror(world), may_edit)
+        });
+        if let Some(edit) = edit.inner {
+            self.timeline.make_present(world)?;
+            // Its target may be gone, which is no reason to end the game.
+            if let Err(error) = edit.apply(&mut Mirror(world)) {
+                tracing::warn!("the inspector's edit was not made: {error}");
+            }
+        }
+
+        let right = Panel::right("gauges").frame(frame).default_size(272.0);
+        right.max_size(most).show(root, |ui| {
+            egui::ScrollArea::vertical()
+                .auto_shrink(false)
+                .show(ui, |ui| {
+                    self.plots.show(ui);
+                    ui.separator();
+                    self.memory.show(ui, &Mirror(world));
+                    ui.separator();
+                    let mut shows = !self.hides_outlines;
+                    ui.checkbox(&mut shows, "Outline colliders and hitboxes");
+                    self.hides_outlines = !shows;
+                });
+        });
+
+        let sight = Sight::new(root.ctx(), views, root.available_rect_before_wrap());
+        if !self.hides_outlines {
+            outlines::draw(&sight, world);
+        }
+        if let Some(entity) = self.browser.selected_entity() {
+            outlines::mark(&sight, world, entity);
+        }
+        root.set_style(game_style);
+        timed.inner
+    }
+}
+
+/// A tool's small type, in place of the game's.
+fn compact(style: &mut egui::Style) {
+    for text in [TextStyle::Body, TextStyle::Button] {
+        style.text_styles.insert(text, FontId::proportional(13.0));
+    }
+    style.spacing.item_spacing = vec2(5.0, 3.0);
+    style.spacing.button_padding = vec2(5.0, 1.0);
+    style.spacing.indent = 12.0;
+}

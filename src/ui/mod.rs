@@ -1,0 +1,118 @@
+//! A game's menus, HUD and labels. egui lays them out on the Brain, between two ticks.
+//!
+//! Invariant: UI code holds only `&World`. What it asks for waits until it has returned, and is input.
+
+#[cfg(feature = "render")]
+pub(crate) mod host;
+#[cfg_attr(feature = "render", path = "pen.rs")]
+#[cfg_attr(not(feature = "render"), path = "no_pen.rs")]
+pub(crate) mod pen;
+#[cfg(feature = "render")]
+pub(crate) mod sight;
+#[cfg(feature = "render")]
+mod style;
+mod text;
+mod widgets;
+
+use std::time::Duration;
+
+use tnx_core::{Button, Control, Input, Result, World};
+
+use crate::audio::{Audio, Cues};
+use pen::Pen;
+pub use text::Text;
+pub use widgets::Anchor;
+
+/// How an online game's connection is doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NetReport {
+    /// The time to the authority and back.
+    pub ping: Duration,
+    /// The most ticks that one correction has replayed since the last frame.
+    pub rollback_depth: u32,
+}
+
+type Act = Box<dyn FnOnce(&mut World) -> Result<()> + Send>;
+
+/// What one frame of UI is told, and what it asks for.
+#[derive(Default)]
+#[cfg_attr(not(feature = "render"), allow(dead_code))]
+pub(crate) struct Exchange {
+    pub fps: f32,
+    pub net: Option<NetReport>,
+    pub pressed: Vec<Control>,
+    pub acts: Vec<Act>,
+    pub quit: bool,
+}
+
+/// One frame of a game's UI, as [`App::ui`](crate::App::ui) builds it. The same code compiles
+/// without the `render` feature, where it never runs.
+pub struct Ui<'a> {
+    pub(crate) world: &'a World,
+    pub(crate) exchange: &'a mut Exchange,
+    pub(crate) cues: &'a mut Cues,
+    pub(crate) pen: Pen<'a>,
+}
+
+impl<'a> Ui<'a> {
+    /// The world, between two ticks.
+    pub fn world(&self) -> &'a World {
+        self.world
+    }
+
+    /// Frames drawn per second, over about the last second.
+    pub fn fps(&self) -> f32 {
+        self.exchange.fps
+    }
+
+    /// The state of the connection, in an online game.
+    pub fn net(&self) -> Option<NetReport> {
+        self.exchange.net
+    }
+
+    /// Whether a key or a button has gone down since the last frame, other than for a widget: for
+    /// what is no part of the simulation, such as opening a menu.
+    pub fn pressed(&self, control: Control) -> bool {
+        self.exchange.pressed.contains(&control)
+    }
+
+    /// Edits the actions that are sent for a player, which last until they are changed again.
+    /// With another type than the declared input, or no such player, the game ends with an error.
+    pub fn send_actions<I: Input>(
+        &mut self,
+        player: u32,
+        edit: impl FnOnce(&mut I) + Send + 'static,
+    ) {
+        self.exchange.acts.push(Box::new(move |world| {
+            let mut actions = world.sent_actions(player)?;
+            edit(&mut actions);
+            world.send_actions(player, &actions)
+        }));
+    }
+
+    /// Presses one of a player's buttons on the next tick, and lets go on the one after:
+    /// `ui.tap(0, |controls: &mut Controls| &mut controls.restart)`.
+    pub fn tap<I: Input>(&mut self, player: u32, button: fn(&mut I) -> &mut Button) {
+        for held in [true, false] {
+            self.send_actions(player, move |actions| button(actions).set(held));
+        }
+    }
+
+    /// For a menu's sounds and volume sliders. It is silent in a game with no
+    /// [`App::sound`](crate::App::sound).
+    pub fn audio(&mut self) -> Audio<'_> {
+        Audio::new(self.world, self.cues)
+    }
+
+    /// Ends the game cleanly before the next tick, as closing the window does.
+    pub fn quit(&mut self) {
+        self.exchange.quit = true;
+    }
+
+    /// The place of the next widget, for anything that egui can do.
+    #[cfg(feature = "render")]
+    pub fn egui(&mut self) -> &mut crate::egui::Ui {
+        self.pen.next_cell()
+    }
+}
