@@ -1,1 +1,11 @@
 //! The netcode of tnx: rollback sessions over QUIC.
+
+pub mod channel;
+pub mod link;
+#[doc(hidden)]
+pub mod transport;
+pub mod trust;
+#[doc(hidden)]
+pub mod udp;
+
+pub use transport::{CloseReason, PeerId, TransportError};

@@ -41,11 +41,13 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub(crate) fn new(words: &'a [u32]) -> Self {
+    /// Starts at the first word.
+    pub fn new(words: &'a [u32]) -> Self {
         Self { words, nesting: 0 }
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    /// Whether every word has been taken.
+    pub fn is_empty(&self) -> bool {
         self.words.is_empty()
     }
 

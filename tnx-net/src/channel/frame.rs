@@ -1,0 +1,47 @@
+//! The header before each message, in datagrams and streams alike: its id and kind as one
+//! number, then its length.
+
+use super::Malformed;
+use super::wire::{put_varint, take_number, take_varint};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
+    Plain,
+    Call,
+    Reply,
+    Delta,
+    DeltaAck,
+}
+
+const KINDS: [Kind; 5] = [
+    Kind::Plain,
+    Kind::Call,
+    Kind::Reply,
+    Kind::Delta,
+    Kind::DeltaAck,
+];
+const KIND_BITS: u32 = 3;
+
+#[derive(Clone, Copy)]
+pub(super) struct Header {
+    pub kind: Kind,
+    pub id: u16,
+    pub len: usize,
+}
+
+impl Header {
+    pub fn put(self, bytes: &mut Vec<u8>) {
+        put_varint(bytes, u64::from(self.id) << KIND_BITS | self.kind as u64);
+        put_varint(bytes, self.len as u64);
+    }
+
+    pub fn take(bytes: &mut &[u8]) -> Result<Self, Malformed> {
+        let tag = take_varint(bytes)?;
+        let kind = KINDS.get(tag as usize % (1 << KIND_BITS));
+        Ok(Self {
+            kind: *kind.ok_or(Malformed("its kind is unknown"))?,
+            id: u16::try_from(tag >> KIND_BITS).map_err(|_| Malformed("its id is too large"))?,
+            len: take_number(bytes)?,
+        })
+    }
+}

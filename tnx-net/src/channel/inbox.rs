@@ -1,0 +1,168 @@
+//! Turns a peer's datagrams and streams back into messages, within its limits.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use super::frame::{Header, Kind};
+use super::limits::{Meter, check_size};
+use super::wire::{CUT_SHORT, take_varint};
+use super::{Breach, Delivery, Incoming, Limits, NetChannel};
+
+/// What a message costs in memory besides its bytes.
+const OVERHEAD: usize = size_of::<Incoming>();
+/// Room for unread messages, besides two of the largest.
+const UNREAD_BYTES: usize = 4 << 20;
+
+/// The part of a stream's next message that has arrived.
+#[derive(Default)]
+struct Partial {
+    header: Option<Header>,
+    /// The header's bytes until it is whole, and then the body's.
+    bytes: Vec<u8>,
+}
+
+pub(super) struct Inbox {
+    pub meter: Meter,
+    reliable: Partial,
+    bulk: Partial,
+    unread: VecDeque<Incoming>,
+    unread_bytes: usize,
+}
+
+impl Inbox {
+    pub fn new(limits: Limits, now: Duration) -> Self {
+        Self {
+            meter: Meter::new(limits, now),
+            reliable: Partial::default(),
+            bulk: Partial::default(),
+            unread: VecDeque::new(),
+            unread_bytes: 0,
+        }
+    }
+
+    pub fn pop(&mut self) -> Option<Incoming> {
+        let message = self.unread.pop_front()?;
+        self.unread_bytes -= message.len() + OVERHEAD;
+        Some(message)
+    }
+
+    fn push(&mut self, message: Incoming) -> Result<(), Breach> {
+        let largest = self
+            .meter
+            .limits
+            .message_bytes
+            .max(self.meter.limits.bulk_bytes);
+        let limit = largest.saturating_mul(2).saturating_add(UNREAD_BYTES);
+        self.unread_bytes += message.len() + OVERHEAD;
+        self.unread.push_back(message);
+        if self.unread_bytes > limit {
+            return Err(Breach(format!(
+                "more than {limit} bytes of its messages are unread"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Takes from `bytes` until a frame is whole or they run out.
+    fn assemble(
+        &mut self,
+        now: Duration,
+        delivery: Delivery,
+        bytes: &mut &[u8],
+    ) -> Result<Option<(Header, Vec<u8>)>, Breach> {
+        let partial = match delivery {
+            Delivery::Bulk => &mut self.bulk,
+            _ => &mut self.reliable,
+        };
+        let header = loop {
+            if let Some(header) = partial.header {
+                break header;
+            }
+            let Some(byte) = bytes.split_off_first() else {
+                return Ok(None);
+            };
+            partial.bytes.push(*byte);
+            match Header::take(&mut &partial.bytes[..]) {
+                Err(error) if error == CUT_SHORT => {}
+                Err(error) => return Err(error.into()),
+                Ok(header) => {
+                    self.meter.admit_message(now, delivery, header.len)?;
+                    partial.header = Some(header);
+                    partial.bytes.clear();
+                }
+            }
+        };
+        // The buffer grows with what arrives, not with what the header promises.
+        let (part, rest) = bytes.split_at(bytes.len().min(header.len - partial.bytes.len()));
+        *bytes = rest;
+        partial.bytes.extend_from_slice(part);
+        Ok((partial.bytes.len() == header.len).then(|| (header, std::mem::take(partial).bytes)))
+    }
+}
+
+impl NetChannel {
+    pub(crate) fn take_datagram(&mut self, mut bytes: &[u8]) -> Result<(), Breach> {
+        self.inbox.meter.admit_bytes(self.now, bytes.len())?;
+        loop {
+            let header = Header::take(&mut bytes)?;
+            self.inbox
+                .meter
+                .admit_message(self.now, Delivery::Unreliable, header.len)?;
+            let body = bytes.split_off(..header.len).ok_or(CUT_SHORT)?;
+            self.take_frame(Delivery::Unreliable, header, body.to_vec())?;
+            if bytes.is_empty() {
+                return Ok(());
+            }
+        }
+    }
+
+    pub(crate) fn take_stream(
+        &mut self,
+        delivery: Delivery,
+        mut bytes: &[u8],
+    ) -> Result<(), Breach> {
+        self.inbox.meter.admit_bytes(self.now, bytes.len())?;
+        while let Some((header, body)) = self.inbox.assemble(self.now, delivery, &mut bytes)? {
+            self.take_frame(delivery, header, body)?;
+        }
+        Ok(())
+    }
+
+    fn take_frame(
+        &mut self,
+        delivery: Delivery,
+        header: Header,
+        body: Vec<u8>,
+    ) -> Result<(), Breach> {
+        let Header { kind, id, .. } = header;
+        let mut rest = &body[..];
+        let (call, body) = match (kind, delivery) {
+            (Kind::Plain, _) => (None, body),
+            (Kind::Call, Delivery::Reliable) => (Some(take_varint(&mut rest)?), rest.to_vec()),
+            (Kind::Reply, Delivery::Reliable) => {
+                self.calls
+                    .take_reply(self.now, id, take_varint(&mut rest)?, rest);
+                return Ok(());
+            }
+            (Kind::Delta, Delivery::Unreliable) => {
+                let Some(value) = self.deltas.take_delta(id, rest)? else {
+                    return Ok(());
+                };
+                check_size(value.len(), self.inbox.meter.limits.message_bytes)?;
+                (None, value)
+            }
+            (Kind::DeltaAck, Delivery::Unreliable) => {
+                self.deltas.take_ack(id, take_varint(&mut rest)?);
+                return Ok(());
+            }
+            _ => return Err("a message did not travel as its kind does".into()),
+        };
+        self.inbox.push(Incoming {
+            peer: self.peer,
+            id,
+            delivery,
+            call,
+            body,
+        })
+    }
+}

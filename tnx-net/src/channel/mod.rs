@@ -1,0 +1,168 @@
+//! Typed messages to and from one peer.
+
+mod delta;
+mod frame;
+mod inbox;
+mod limits;
+mod message;
+mod outbox;
+mod rpc;
+#[doc(hidden)]
+pub mod wire;
+
+use std::time::Duration;
+
+pub use limits::Limits;
+pub use message::{Delivery, FIRST_GAME_ID, GameMessage, Incoming, Malformed, Message};
+pub use rpc::{Call, CallError, Responder, Rpc};
+
+pub(crate) use limits::Breach;
+pub(crate) use outbox::{ByteQueue, UNRELIABLE_QUEUE_BYTES};
+
+use crate::transport::{PeerId, Result, TransportError};
+use frame::Kind;
+
+/// The most bytes that an unreliable message can have.
+pub const MAX_UNRELIABLE_BYTES: usize = 1140;
+
+/// How a connection is doing. Bytes include the UDP and IP headers.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct NetStats {
+    /// The smoothed round trip.
+    pub rtt: Duration,
+    /// The share, from 0 to 1, of about the last 256 packets sent that were lost.
+    pub loss: f32,
+    /// Bytes received.
+    pub bytes_in: u64,
+    /// Bytes sent.
+    pub bytes_out: u64,
+    /// Datagrams received.
+    pub packets_in: u64,
+    /// Datagrams sent.
+    pub packets_out: u64,
+    /// Bytes of reliable and bulk messages that wait for room on the path.
+    pub queued_bytes: usize,
+}
+
+/// The messages to and from one peer. Those sent on one tick share packets.
+pub struct NetChannel {
+    peer: PeerId,
+    pub(crate) now: Duration,
+    pub(crate) stats: NetStats,
+    pub(crate) outbox: outbox::Outbox,
+    inbox: inbox::Inbox,
+    calls: rpc::Calls,
+    deltas: delta::Deltas,
+    /// Packets sent and lost when the loss was last worked out.
+    loss_mark: (u64, u64),
+    loss_samples: u8,
+    closed: bool,
+}
+
+impl NetChannel {
+    pub(crate) fn new(peer: PeerId, limits: Limits, now: Duration) -> Self {
+        Self {
+            peer,
+            now,
+            stats: NetStats::default(),
+            outbox: outbox::Outbox::default(),
+            inbox: inbox::Inbox::new(limits, now),
+            calls: rpc::Calls::default(),
+            deltas: delta::Deltas::default(),
+            loss_mark: (0, 0),
+            loss_samples: 0,
+            closed: false,
+        }
+    }
+
+    /// Queues a message, to be delivered as its type says.
+    ///
+    /// It fails if the message is too long, the connection is closed, or the peer is too far
+    /// behind: by 8 MiB of reliable messages, or 256 MiB of bulk ones. Past 16 KiB of unreliable
+    /// messages on one tick, the oldest are dropped.
+    pub fn send<M: Message>(&mut self, message: &M) -> Result<()> {
+        let limit = match M::DELIVERY {
+            Delivery::Unreliable => M::MAX_BYTES.min(MAX_UNRELIABLE_BYTES),
+            Delivery::Reliable | Delivery::Bulk => M::MAX_BYTES,
+        };
+        let body = self.encode(M::ID, limit, |bytes| message.encode(bytes))?;
+        self.outbox.push(M::DELIVERY, Kind::Plain, M::ID, &[], body)
+    }
+
+    /// The oldest message that has arrived and has not been taken.
+    pub fn receive(&mut self) -> Option<Incoming> {
+        self.inbox.pop()
+    }
+
+    /// How the connection is doing.
+    pub fn stats(&self) -> NetStats {
+        NetStats {
+            queued_bytes: self.outbox.queued_bytes(),
+            ..self.stats
+        }
+    }
+
+    /// The most bytes that an unreliable message can have.
+    pub fn max_unreliable_bytes(&self) -> usize {
+        MAX_UNRELIABLE_BYTES
+    }
+
+    /// What the peer may send.
+    pub fn limits(&self) -> Limits {
+        self.inbox.meter.limits
+    }
+
+    /// Changes what the peer may send from now on.
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.inbox.meter.limits = limits;
+    }
+
+    fn encode(
+        &mut self,
+        id: u16,
+        limit: usize,
+        write: impl FnOnce(&mut Vec<u8>),
+    ) -> Result<Vec<u8>> {
+        if self.closed {
+            return Err(TransportError::Closed);
+        }
+        let mut body = self.outbox.spare_buffer();
+        write(&mut body);
+        match body.len() {
+            bytes if bytes > limit => Err(TransportError::TooLarge { id, bytes, limit }),
+            _ => Ok(body),
+        }
+    }
+
+    /// Whether anything waits to be sent.
+    pub(crate) fn has_work(&self, now: Duration) -> bool {
+        !self.outbox.is_empty() || self.deltas.is_due(now)
+    }
+
+    /// Queues what the channel sends of its own accord.
+    pub(crate) fn prepare(&mut self, now: Duration) {
+        self.deltas.flush(now, self.stats.rtt, &mut self.outbox);
+    }
+
+    pub(crate) fn note_path(&mut self, rtt: Duration, sent: u64, lost: u64) {
+        self.stats.rtt = rtt;
+        let newly_sent = sent.saturating_sub(self.loss_mark.0);
+        if newly_sent >= 32 {
+            let share = lost.saturating_sub(self.loss_mark.1) as f32 / newly_sent as f32;
+            self.loss_samples = (self.loss_samples + 1).min(8);
+            let step = (share - self.stats.loss) / f32::from(self.loss_samples);
+            self.stats.loss = (self.stats.loss + step).min(1.0);
+            self.loss_mark = (sent, lost);
+        }
+    }
+
+    pub(crate) fn close(&mut self) {
+        self.closed = true;
+        self.outbox = outbox::Outbox::default();
+    }
+
+    pub(crate) fn discard_incoming(&mut self) {
+        self.inbox = inbox::Inbox::new(self.limits(), self.now);
+    }
+}

@@ -1,0 +1,152 @@
+//! Messages that wait to be sent.
+
+use std::collections::VecDeque;
+
+use super::Delivery;
+use super::frame::{Header, Kind};
+use crate::transport::{Result, TransportError};
+
+/// What is left of a datagram after QUIC's longest headers.
+const DATAGRAM_BYTES: usize = 1164;
+pub(crate) const UNRELIABLE_QUEUE_BYTES: usize = 16 << 10;
+const RELIABLE_QUEUE_BYTES: usize = 8 << 20;
+const BULK_QUEUE_BYTES: usize = 256 << 20;
+/// Shorter messages are copied together; longer ones keep their own buffer.
+const CHUNK_BYTES: usize = 4096;
+
+/// The bytes of a stream that QUIC has not yet taken.
+#[derive(Default)]
+pub(crate) struct ByteQueue {
+    chunks: VecDeque<Vec<u8>>,
+    /// How much of the first chunk has been taken.
+    taken: usize,
+    len: usize,
+}
+
+impl ByteQueue {
+    pub fn front(&self) -> Option<&[u8]> {
+        Some(&self.chunks.front()?[self.taken..])
+    }
+
+    /// Drops the start of `front`.
+    pub fn advance(&mut self, count: usize) {
+        self.len -= count;
+        self.taken += count;
+        if self.front().is_some_and(<[u8]>::is_empty) {
+            self.chunks.pop_front();
+            self.taken = 0;
+        }
+    }
+
+    fn append(&mut self, bytes: &[u8]) {
+        match self.chunks.back_mut() {
+            Some(last) if last.len() < CHUNK_BYTES => {
+                last.extend_from_slice(bytes);
+                self.len += bytes.len();
+            }
+            _ if bytes.is_empty() => {}
+            _ => self.append_owned(bytes.to_vec()),
+        }
+    }
+
+    fn append_owned(&mut self, bytes: Vec<u8>) {
+        self.len += bytes.len();
+        self.chunks.push_back(bytes);
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Outbox {
+    pub reliable: ByteQueue,
+    pub bulk: ByteQueue,
+    datagrams: VecDeque<Vec<u8>>,
+    head: Vec<u8>,
+    spare: Vec<u8>,
+}
+
+impl Outbox {
+    pub fn queued_bytes(&self) -> usize {
+        self.reliable.len + self.bulk.len
+    }
+
+    pub fn take_datagram(&mut self) -> Option<Vec<u8>> {
+        self.datagrams.pop_front()
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.datagrams.is_empty() && self.queued_bytes() == 0
+    }
+
+    /// An empty buffer to encode a body into.
+    pub(super) fn spare_buffer(&mut self) -> Vec<u8> {
+        self.spare.clear();
+        std::mem::take(&mut self.spare)
+    }
+
+    /// Queues a frame that holds `prefix` and then `body`.
+    pub(super) fn push(
+        &mut self,
+        delivery: Delivery,
+        kind: Kind,
+        id: u16,
+        prefix: &[u8],
+        body: Vec<u8>,
+    ) -> Result<()> {
+        let (queue, limit) = match delivery {
+            Delivery::Reliable => (&mut self.reliable, RELIABLE_QUEUE_BYTES),
+            Delivery::Bulk => (&mut self.bulk, BULK_QUEUE_BYTES),
+            Delivery::Unreliable => {
+                self.push_unreliable(kind, id, body);
+                return Ok(());
+            }
+        };
+        let len = prefix.len() + body.len();
+        if len > limit {
+            return Err(TransportError::TooLarge {
+                id,
+                bytes: len,
+                limit,
+            });
+        }
+        if queue.len + len > limit {
+            return Err(TransportError::QueueFull {
+                limit,
+                unit: "bytes",
+            });
+        }
+        self.head.clear();
+        Header { kind, id, len }.put(&mut self.head);
+        self.head.extend_from_slice(prefix);
+        queue.append(&self.head);
+        if body.len() < CHUNK_BYTES {
+            queue.append(&body);
+            self.spare = body;
+        } else {
+            queue.append_owned(body);
+        }
+        Ok(())
+    }
+
+    pub(super) fn push_unreliable(&mut self, kind: Kind, id: u16, body: Vec<u8>) {
+        self.head.clear();
+        Header {
+            kind,
+            id,
+            len: body.len(),
+        }
+        .put(&mut self.head);
+        let len = self.head.len() + body.len();
+        debug_assert!(len <= DATAGRAM_BYTES);
+        match self.datagrams.back_mut() {
+            Some(last) if last.len() + len <= DATAGRAM_BYTES => {
+                last.extend_from_slice(&self.head);
+                last.extend_from_slice(&body);
+            }
+            _ => self.datagrams.push_back([&self.head[..], &body].concat()),
+        }
+        while self.datagrams.iter().map(Vec::len).sum::<usize>() > UNRELIABLE_QUEUE_BYTES {
+            self.datagrams.pop_front();
+        }
+        self.spare = body;
+    }
+}

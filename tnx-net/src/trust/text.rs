@@ -1,0 +1,45 @@
+use std::fmt::Write;
+
+const MAX_PRINTED_CHARS: usize = 1024;
+
+/// Makes a peer's text safe for a log or a terminal.
+///
+/// Control characters, line breaks, and the invisible characters that hide text or turn its
+/// direction become escapes such as `\n` and `\u{1b}`. Text past 1,024 characters becomes `…`.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::new();
+    let mut chars = text.chars();
+    for c in chars.by_ref().take(MAX_PRINTED_CHARS) {
+        let hidden = matches!(c,
+            '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}'
+            | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fff9}'..='\u{fffb}'
+            | '\u{e0000}'..='\u{e007f}');
+        if c.is_control() || hidden {
+            safe.extend(c.escape_default());
+        } else {
+            safe.push(c);
+        }
+    }
+    if chars.next().is_some() {
+        safe.push('…');
+    }
+    safe
+}
+
+pub(super) fn to_hex(bytes: &[u8]) -> String {
+    bytes.iter().fold(String::new(), |mut text, byte| {
+        let _ = write!(text, "{byte:02x}");
+        text
+    })
+}
+
+pub(super) fn from_hex(text: &str) -> Option<[u8; 32]> {
+    let digit = |byte: u8| char::from(byte).to_digit(16);
+    let (pairs, []) = text.as_bytes().as_chunks::<2>() else {
+        return None;
+    };
+    let bytes = pairs
+        .iter()
+        .map(|&[high, low]| Some((digit(high)? * 16 + digit(low)?) as u8));
+    bytes.collect::<Option<Vec<u8>>>()?.try_into().ok()
+}
