@@ -71,7 +71,7 @@ impl CloseReason {
                 text: printable(&String::from_utf8_lossy(&close.reason)),
             },
             ConnectionError::TransportError(error)
-                if checking_server && TLS_ALERTS.contains(&error.code.into()) =>
+                if checking_server && TLS_ALERTS.contains(&u64::from(error.code)) =>
             {
                 Self::ServerCheck(printable(
                     error.reason.trim_start_matches("unexpected error: "),

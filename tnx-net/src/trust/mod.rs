@@ -41,6 +41,8 @@ pub fn secrets_match(a: &[u8], b: &[u8]) -> bool {
     hmac::verify(&key, a, hmac::sign(&key, b).as_ref()).is_ok()
 }
 
+// ring has no post-quantum key exchange, which rustls warns of, but it builds without CMake.
+#[allow(deprecated)]
 pub(crate) fn provider() -> Arc<rustls::crypto::CryptoProvider> {
     Arc::new(rustls::crypto::ring::default_provider())
 }
