@@ -1,6 +1,8 @@
 //! The netcode of tnx: rollback sessions over QUIC.
 
 pub mod channel;
+#[cfg(feature = "agones")]
+pub mod fleet;
 pub mod link;
 #[doc(hidden)]
 pub mod transport;

@@ -55,7 +55,7 @@ pub(super) fn encode_data<T: Data>(value: &T, bytes: &mut Vec<u8>) {
     bytes.extend(words.iter().flat_map(|word| word.to_le_bytes()));
 }
 
-pub(super) fn decode_data<T: Data>(bytes: &[u8]) -> Result<T, Malformed> {
+pub(crate) fn decode_data<T: Data>(bytes: &[u8]) -> Result<T, Malformed> {
     let (words, []) = bytes.as_chunks::<4>() else {
         return Err(CUT_SHORT);
     };

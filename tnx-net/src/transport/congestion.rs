@@ -16,8 +16,9 @@ const INITIAL_WINDOW: u64 = 32 * PACKET;
 const MAX_WINDOW: u64 = 2 << 20;
 /// Holds 64 full packets a second over a round trip of 600 ms.
 const RESERVE: u64 = 40 * PACKET;
-/// Delay above the path's own that counts as a queue.
+/// Delay above the path's own, and above its jitter, that counts as a queue.
 const QUEUE_TARGET: Duration = Duration::from_millis(20);
+const MAX_JITTER: Duration = Duration::from_millis(80);
 /// Loss above this is taken for a full buffer, too shallow to show as delay.
 const HEAVY_LOSS_PERCENT: u64 = 30;
 const LOSS_SAMPLE_BYTES: u64 = 96 * PACKET;
@@ -35,7 +36,9 @@ impl ControllerFactory for DelayControlFactory {
             base_rtt: Duration::MAX,
             delivery_rate: 0.0,
             sample: Sample::new(now),
+            jitter: Duration::ZERO,
             backed_off: None,
+            suspicion: None,
             acked_bytes: 0,
             lost_bytes: 0,
         })
@@ -50,6 +53,7 @@ struct Sample {
     packets: u32,
     bytes: u64,
     least_rtt: Duration,
+    most_rtt: Duration,
     most_in_flight: u64,
 }
 
@@ -61,17 +65,17 @@ impl Sample {
             packets: 0,
             bytes: 0,
             least_rtt: Duration::MAX,
+            most_rtt: Duration::ZERO,
             most_in_flight: 0,
         }
     }
 }
 
-#[derive(Clone)]
-struct BackOff {
-    at: Instant,
-    /// The round trip that caused it, and how many in a row have failed to shorten it.
-    rtt: Duration,
-    in_vain: u32,
+/// A queue, and the window that is suspected of causing it.
+#[derive(Clone, Copy)]
+struct Suspicion {
+    window: u64,
+    queue: Duration,
 }
 
 #[derive(Clone)]
@@ -85,7 +89,10 @@ pub(super) struct DelayControl {
     /// Bytes acknowledged per second, smoothed.
     delivery_rate: f64,
     sample: Sample,
-    backed_off: Option<BackOff>,
+    /// How far round trips differ within a sample, smoothed.
+    jitter: Duration,
+    backed_off: Option<Instant>,
+    suspicion: Option<Suspicion>,
     acked_bytes: u64,
     lost_bytes: u64,
 }
@@ -128,36 +135,47 @@ impl DelayControl {
         };
         let rtt = sample.least_rtt;
         self.base_rtt = self.base_rtt.min(rtt);
+        let spread = (sample.most_rtt - rtt).min(MAX_JITTER);
+        self.jitter = (self.jitter * 7 + spread) / 8;
         // What was sent before the last back-off says nothing of its effect.
-        if let Some(last) = &self.backed_off
-            && sample.first_sent.is_some_and(|sent| sent <= last.at)
-        {
+        if sample.first_sent <= self.backed_off {
             (self.acked_bytes, self.lost_bytes) = (0, 0);
             return;
         }
+        self.suspicion
+            .take_if(|suspicion| self.window > suspicion.window);
         let heavy_loss = self.take_heavy_loss();
-        let queue = rtt - self.base_rtt;
+        let (queue, target) = (rtt - self.base_rtt, self.target());
         let in_use = sample.most_in_flight >= self.window / 2;
         if in_use && heavy_loss {
-            self.back_off(self.window * 2 / 3, now, rtt, 0);
-        } else if in_use && queue > QUEUE_TARGET {
-            let in_vain = match &self.backed_off {
-                Some(last) if rtt + QUEUE_TARGET / 4 > last.rtt => last.in_vain + 1,
-                _ => 0,
-            };
-            if in_vain >= 2 {
-                // The delay is not of our making: it is jitter, a new route or another's queue.
-                self.base_rtt = rtt;
-                self.backed_off = None;
-            } else {
-                let fitting = self.delivered_in(self.base_rtt + QUEUE_TARGET);
-                let window = fitting.clamp(self.window / 2, self.window * 7 / 8);
-                self.back_off(window, now, rtt, in_vain);
-            }
+            self.back_off(self.window * 2 / 3, now);
+        } else if !in_use || queue <= target {
+            self.growing = queue <= target * 3 / 4;
+        } else if self.is_cleared(queue) {
+            // The delay is not of our making: it is a new route, or another's queue.
+            self.base_rtt = rtt;
+            self.suspicion = None;
         } else {
-            self.backed_off = None;
-            self.growing = queue <= QUEUE_TARGET * 3 / 4;
+            if !self.starting {
+                self.suspicion.get_or_insert(Suspicion {
+                    window: self.window,
+                    queue,
+                });
+            }
+            let fitting = self.delivered_in(self.base_rtt + target);
+            self.back_off(fitting.clamp(self.window / 2, self.window * 7 / 8), now);
         }
+    }
+
+    fn target(&self) -> Duration {
+        QUEUE_TARGET + self.jitter
+    }
+
+    /// Whether halving the window has left the queue much as it was.
+    fn is_cleared(&self, queue: Duration) -> bool {
+        self.suspicion.is_some_and(|suspicion| {
+            self.window <= (suspicion.window / 2).max(MIN_WINDOW) && queue > suspicion.queue * 2 / 3
+        })
     }
 
     fn take_heavy_loss(&mut self) -> bool {
@@ -170,22 +188,21 @@ impl DelayControl {
         heavy
     }
 
-    fn back_off(&mut self, window: u64, at: Instant, rtt: Duration, in_vain: u32) {
+    fn back_off(&mut self, window: u64, now: Instant) {
         self.window = window.max(MIN_WINDOW);
         self.starting = false;
         self.growing = false;
-        self.backed_off = Some(BackOff { at, rtt, in_vain });
+        self.backed_off = Some(now);
     }
 
     /// The window may run only so far ahead of what the path has been seen to deliver.
     fn ceiling(&self, rtt: Duration) -> u64 {
-        let delivered = self.delivered_in(rtt.min(self.base_rtt) + QUEUE_TARGET / 4);
-        let ahead = if self.starting {
-            delivered * 5 / 2
+        let delivered = self.delivered_in(rtt.min(self.base_rtt.saturating_add(self.target())));
+        if self.starting {
+            (delivered * 9 / 4).clamp(2 * INITIAL_WINDOW, MAX_WINDOW)
         } else {
-            delivered * 2
-        };
-        ahead.clamp(2 * INITIAL_WINDOW, MAX_WINDOW)
+            (delivered * 7 / 5).clamp(4 * MIN_WINDOW, MAX_WINDOW)
+        }
     }
 }
 
@@ -201,6 +218,7 @@ impl Controller for DelayControl {
         sample.packets += 1;
         sample.bytes += bytes;
         sample.least_rtt = sample.least_rtt.min(now.saturating_duration_since(sent));
+        sample.most_rtt = sample.most_rtt.max(now.saturating_duration_since(sent));
         sample.most_in_flight = sample.most_in_flight.max(self.in_flight);
         self.acked_bytes += bytes;
         let in_use = sample.most_in_flight >= self.window / 2;

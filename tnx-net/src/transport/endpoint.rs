@@ -114,7 +114,7 @@ impl Endpoint {
                 }
             }
             Some(DatagramEvent::NewConnection(incoming)) => {
-                if let Some(answer) = self.admit(incoming) {
+                if let Some(answer) = self.admit(incoming, datagram.len()) {
                     self.answer(&answer);
                 }
             }
@@ -189,7 +189,7 @@ impl Endpoint {
         self.now
     }
 
-    fn admit(&mut self, incoming: Incoming) -> Option<Transmit> {
+    fn admit(&mut self, incoming: Incoming, bytes: usize) -> Option<Transmit> {
         let connections = self.peers.values();
         let verdict = gate::judge(
             incoming.remote_address(),
@@ -204,7 +204,7 @@ impl Endpoint {
         } = &mut self.shared;
         match verdict {
             Verdict::Accept => match quic.accept(incoming, *origin + self.now, buffer, None) {
-                Ok((handle, connection)) => self.add(handle, connection),
+                Ok((handle, connection)) => self.add(handle, connection).count_in(bytes),
                 Err(error) => return error.response,
             },
             Verdict::Validate => match quic.retry(incoming, buffer) {
@@ -217,12 +217,12 @@ impl Endpoint {
         None
     }
 
-    fn add(&mut self, handle: ConnectionHandle, connection: Connection) {
+    fn add(&mut self, handle: ConnectionHandle, connection: Connection) -> &mut Peer {
         let id = PeerId(self.next_id);
         self.next_id += 1;
         self.ids.insert(handle, id);
         let peer = Peer::new(id, handle, connection, self.limits, self.now);
-        self.peers.insert(id, Box::new(peer));
+        self.peers.entry(id).or_insert(Box::new(peer))
     }
 
     fn answer(&mut self, answer: &Transmit) {

@@ -52,6 +52,9 @@ pub enum TransportError {
         /// What that counts.
         unit: &'static str,
     },
+    /// A report to Agones could not be made.
+    #[error("cannot report to Agones: {0}")]
+    Fleet(String),
     /// The connection has ended.
     #[error("the connection is closed")]
     Closed,

@@ -7,6 +7,7 @@ mod congestion;
 mod endpoint;
 mod error;
 mod event;
+pub mod fuzz;
 mod gate;
 mod peer;
 mod streams;

@@ -85,8 +85,7 @@ impl Peer {
         bytes: usize,
         shared: &mut Shared,
     ) {
-        self.channel.stats.packets_in += 1;
-        self.channel.stats.bytes_in += (bytes + header_bytes(self.quic.remote_address())) as u64;
+        self.count_in(bytes);
         self.note_size(now, bytes);
         self.quic.handle_event(event);
         self.wake = now;
@@ -161,6 +160,11 @@ impl Peer {
         self.wake = now;
         self.channel.discard_incoming();
         self.end(reason, shared);
+    }
+
+    pub fn count_in(&mut self, bytes: usize) {
+        self.channel.stats.packets_in += 1;
+        self.channel.stats.bytes_in += (bytes + header_bytes(self.quic.remote_address())) as u64;
     }
 
     fn note_size(&mut self, now: Duration, bytes: usize) {

@@ -7,24 +7,8 @@ use crate::net::{Big, Net, Quick, Sure, Widest, drain, number_of, numbered};
 
 const ROUGH: &str = "rtt=120,jitter=30,loss=20,duplicate=10,reorder=15";
 
-/// Stands in for `#[derive(Data)]`, which needs the `tnx` crate.
-#[derive(Debug, PartialEq)]
+#[derive(tnx::Data, Debug, PartialEq)]
 struct Ask(String, Vec<i32>);
-
-impl tnx_core::Data for Ask {
-    fn blank() -> Self {
-        Self(String::new(), Vec::new())
-    }
-
-    fn encode(&self, words: &mut Vec<u32>) {
-        self.0.encode(words);
-        self.1.encode(words);
-    }
-
-    fn decode(reader: &mut tnx_core::__private::Reader<'_>) -> Option<Self> {
-        Some(Self(String::decode(reader)?, Vec::decode(reader)?))
-    }
-}
 
 impl GameMessage for Ask {
     const ID: u16 = 300;

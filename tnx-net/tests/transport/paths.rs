@@ -173,3 +173,22 @@ fn a_transfer_backs_off_when_a_shallow_queue_overflows() {
     let result = transfer("rtt=100,mbit=5,queue=10", 3_000_000, 1);
     assert!(result.seconds < 8.0 && result.cost < 1.5, "{result:?}");
 }
+
+#[test]
+fn a_longer_route_is_not_taken_for_a_queue() {
+    let mut net = Net::pair("rtt=20,mbit=20", 1);
+    play(&mut net, 1);
+    let client = &mut net.clients[0];
+    for link in [&mut client.up, &mut client.down] {
+        link.settings.rtt = Duration::from_millis(120);
+    }
+    net.server
+        .channel(0)
+        .send(&Big(vec![1; 4_000_000]))
+        .unwrap();
+    net.until(10.0, |net| {
+        drain(net.client())
+            .iter()
+            .any(|message| message.is::<Big>())
+    });
+}
