@@ -144,3 +144,32 @@ fn a_change_for_a_construct_that_is_gone_does_not_reach_its_successor() {
     steps(&mut world, 2);
     assert_eq!((*board(&world).score, faults(&mut world).len()), (0, 0));
 }
+
+#[construct]
+#[derive(Default)]
+struct Dial {
+    started: SyncVar<bool>,
+    turned: SyncVar<bool>,
+}
+
+#[construct]
+impl Dial {
+    fn post_initialize(&mut self) {
+        self.started.set(true);
+    }
+
+    fn scalar_update(&mut self) {
+        self.turned.set(true);
+    }
+}
+
+#[test]
+fn hooks_outside_a_tick_may_stage_too() {
+    let mut world = standalone();
+    let dial = world.create(Dial::default()).unwrap();
+    world.scalar_update();
+    steps(&mut world, 2);
+    assert!(faults(&mut world).is_empty());
+    let dial = world.construct(dial).unwrap();
+    assert!(*dial.started && *dial.turned);
+}

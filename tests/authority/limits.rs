@@ -105,3 +105,21 @@ fn staging_is_refused_while_16_mib_wait() {
     world.step();
     world.authority().unwrap().emit(Bulk([0; 200])).unwrap();
 }
+
+#[construct]
+struct Ledger {
+    entries: SyncList<u8>,
+}
+
+#[test]
+fn an_item_past_a_full_list_is_a_fault() {
+    let mut world = World::builder().build().unwrap();
+    let mut entries: SyncList<u8> = std::iter::repeat_n(0, (1 << 20) - 1).collect();
+    entries.push(1);
+    entries.push(2);
+    let ledger = world.create(Ledger { entries }).unwrap();
+    steps(&mut world, 2);
+    assert_one_fault(&mut world, "a `SyncList` holds 1048576");
+    let entries = &world.construct(ledger).unwrap().entries;
+    assert_eq!((entries.len(), entries.last()), (1 << 20, Some(&1)));
+}

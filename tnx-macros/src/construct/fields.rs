@@ -24,20 +24,25 @@ pub(super) enum Kind<'a> {
 impl<'a> Kind<'a> {
     /// Classifies `field`, which messages call `name`.
     pub fn of(field: &'a syn::Field, name: &str, errors: &mut Errors) -> Self {
+        let synced = ["SyncVar", "SyncList"]
+            .into_iter()
+            .find_map(|wrapper| Some((wrapper, argument_of(&field.ty, wrapper)?)));
         if field
             .attrs
             .iter()
             .any(|attribute| attribute.path().is_ident("local"))
         {
+            if let Some((wrapper, _)) = synced {
+                errors.at(&field.ty, format!(
+                    "`{name}` is `#[local]`, so this `{wrapper}` would never change: remove the attribute, or hold the value itself"
+                ));
+            }
             Self::Local
         } else if let Some(entity) = argument_of(&field.ty, "View") {
             Self::View(entity)
         } else if let Some(part) = argument_of(&field.ty, "Owned") {
             Self::Owned(part)
-        } else if let Some((wrapper, value)) = ["SyncVar", "SyncList"]
-            .into_iter()
-            .find_map(|wrapper| Some((wrapper, argument_of(&field.ty, wrapper)?)))
-        {
+        } else if let Some((wrapper, value)) = synced {
             match is_plain_data(value, name, errors) {
                 true => Self::Synced(wrapper, value),
                 false => Self::Mistake,
