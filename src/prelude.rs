@@ -12,5 +12,7 @@ pub use crate::{
 };
 pub use crate::{App, Axis, Button, Control, Frame, Input, InputEvent, input};
 pub use crate::{Authority, SyncList, SyncVar};
+pub use crate::{Flow, FlowState, Overlay, Persistent, Request, Requirements, Soul, Travel};
+pub use crate::{GameMode, WithLobby, WithRespawn, WithSpawnManagement, WithTeamAssignment};
 pub use crate::{Grid, GridLayout, GridPlane, Hitbox, Timer};
 pub use crate::{Hit, SyncTest, WorldBuilder};

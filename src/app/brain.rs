@@ -105,6 +105,10 @@ impl Brain {
         for bot in &mut self.bots {
             bot(&mut self.world)?;
         }
+        if self.world.is_paused() {
+            self.world.idle();
+            return self.show_paused(stage, due);
+        }
         let stepping = Instant::now();
         self.stepper.step(&mut self.world);
         let mut took = stepping.elapsed();
@@ -130,6 +134,8 @@ impl Brain {
         if stage.wants_frame() {
             self.frame()?;
             stage.present(&mut self.world, &self.presentation, due);
+        } else if !stage.is_drawing() {
+            self.frame()?;
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use tnx_core::{Input, Result, World, WorldBuilder};
+use tnx_core::{Flow, Input, Result, World, WorldBuilder};
 #[cfg(feature = "render")]
 use tnx_render::OrbitCamera;
 
@@ -46,6 +46,8 @@ pub struct App {
     pub(super) presentation: Presentation,
     pub(super) frame_hooks: Vec<FrameHook>,
     pub(super) declare_input: Option<Setup>,
+    pub(super) flow: Option<Flow>,
+    pub(super) first_pad_player: u32,
     pub(super) bindings: Option<PathBuf>,
     pub(super) input_hooks: Vec<InputHook>,
     pub(super) bots: Vec<Bot>,
@@ -65,6 +67,8 @@ impl App {
             presentation: Presentation::new(&name.into()),
             frame_hooks: Vec::new(),
             declare_input: None,
+            flow: None,
+            first_pad_player: 0,
             bindings: None,
             input_hooks: Vec::new(),
             bots: Vec::new(),
@@ -157,6 +161,18 @@ impl App {
     /// Declares the game's `#[input]` struct, and how many players have one.
     pub fn input<I: Input>(mut self, players: u32) -> Self {
         self.declare_input = Some(Box::new(move |world| world.declare_input::<I>(players)));
+        self
+    }
+
+    /// The game's states, levels and overlays. Its scene and setups go into the first state.
+    pub fn flow(mut self, flow: Flow) -> Self {
+        self.flow = Some(flow);
+        self
+    }
+
+    /// The player of the first gamepad. By default that shares player 0 with the keyboard.
+    pub fn pads_from(mut self, player: u32) -> Self {
+        self.first_pad_player = player;
         self
     }
 

@@ -93,6 +93,12 @@ pub(super) fn prepare(app: App, flags: &RunFlags, is_drawn: bool) -> Result<Brai
     if let Some(path) = app.bindings.filter(|path| path.exists()) {
         world.load_bindings(path)?;
     }
+    world.assign_pads_from(app.first_pad_player);
+    let is_paced = is_drawn || flags.realtime;
+    world.wait_for_levels(!is_paced);
+    if let Some(flow) = app.flow {
+        world.declare_flow(flow)?;
+    }
     if let Some(path) = &flags.load {
         world.load(path)?;
     } else {
@@ -120,7 +126,7 @@ pub(super) fn prepare(app: App, flags: &RunFlags, is_drawn: bool) -> Result<Brai
         frame_hooks: app.frame_hooks,
         input_hooks,
         bots,
-        pacer: (is_drawn || flags.realtime).then(Pacer::new),
+        pacer: is_paced.then(Pacer::new),
         tick_limit: (flags.ticks).or(is_brief.then_some(PICTURE_TICKS)),
         save: flags.save.clone(),
         times: TickTimes::new(),

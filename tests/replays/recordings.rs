@@ -130,7 +130,7 @@ fn an_idle_minute_takes_five_kilobytes() {
     let mut recorder = Recorder::create(&file, &world).unwrap();
     let start = file.as_file().metadata().unwrap().len();
     (0..60 * 512).for_each(|_| recorder.step(&mut world).unwrap());
-    assert_eq!(file.as_file().metadata().unwrap().len() - start, 4560);
+    assert_eq!(file.as_file().metadata().unwrap().len() - start, 4804);
 }
 
 #[test]

@@ -7,6 +7,7 @@ pub use inventory::submit;
 
 pub use crate::authority::{SyncedVisitor, authority_of};
 pub use crate::checks::*;
+pub use crate::flow::{NoRoles, RoleProbe, Roles};
 pub use crate::input::{ActionInfo, Binding, Codec, WordReader, WordWriter, codec};
 pub use tnx_macros::DeriveConstruct;
 

@@ -67,7 +67,10 @@ pub fn construct(arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[doc(hidden)]
 #[proc_macro_derive(DeriveConstruct, attributes(tnx, was, local, requires))]
 pub fn derive_construct(item: TokenStream) -> TokenStream {
-    construct::derive_construct(&syn::parse_macro_input!(item)).into()
+    let input = syn::parse_macro_input!(item);
+    let mut expansion = construct::derive_construct(&input);
+    expansion.extend(construct::declare_roles(&input));
+    expansion.into()
 }
 
 /// Lets a struct or an enum be simulation state in a construct. A `Field` type is that already.

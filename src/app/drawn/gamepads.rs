@@ -1,5 +1,5 @@
 //! Reads gamepads through gilrs and numbers them: each takes the lowest free seat, and keeps it
-//! until it is unplugged.
+//! until it is unplugged. One that comes back gets its own seat again, if that is still free.
 
 use gilrs::{Axis, Button, EventType, GamepadId, Gilrs};
 use tnx_core::{Control, Fixed32, InputEvent};
@@ -18,7 +18,7 @@ impl Gamepads {
         });
         let present = gilrs.iter().flat_map(Gilrs::gamepads);
         Self {
-            seats: Seats(present.map(|(id, _)| Some(id)).collect()),
+            seats: Seats(present.map(|(id, _)| (id, true)).collect()),
             gilrs,
             has_focus: true,
         }
@@ -48,22 +48,22 @@ impl Gamepads {
     }
 }
 
-struct Seats<Id>(Vec<Option<Id>>);
+/// Each seat's latest pad, and whether that is plugged in.
+struct Seats<Id>(Vec<(Id, bool)>);
 
 impl<Id: Copy + PartialEq> Seats<Id> {
     fn of(&mut self, id: Id) -> u32 {
-        let find = |sitter| self.0.iter().position(|seat| *seat == sitter);
-        let seat = find(Some(id))
-            .or_else(|| find(None))
-            .unwrap_or(self.0.len());
-        self.0.resize(self.0.len().max(seat + 1), None);
-        self.0[seat] = Some(id);
+        let own = self.0.iter().position(|(sitter, _)| *sitter == id);
+        let free = || self.0.iter().position(|(_, is_plugged)| !is_plugged);
+        let seat = own.or_else(free).unwrap_or(self.0.len());
+        self.0.resize(self.0.len().max(seat + 1), (id, true));
+        self.0[seat] = (id, true);
         seat as u32
     }
 
     fn free(&mut self, id: Id) {
-        for seat in &mut self.0 {
-            seat.take_if(|sitter| *sitter == id);
+        for (sitter, is_plugged) in &mut self.0 {
+            *is_plugged &= *sitter != id;
         }
     }
 }
@@ -110,5 +110,13 @@ mod tests {
         assert_eq!(['a', 'b', 'a'].map(|id| seats.of(id)), [0, 1, 0]);
         seats.free('a');
         assert_eq!(['b', 'c', 'a'].map(|id| seats.of(id)), [1, 0, 2]);
+    }
+
+    #[test]
+    fn pads_that_come_back_in_any_order_get_their_own_players() {
+        let mut seats = Seats(vec![('a', true), ('b', true), ('c', true)]);
+        seats.free('b');
+        seats.free('c');
+        assert_eq!(['c', 'b'].map(|id| seats.of(id)), [2, 1]);
     }
 }

@@ -4,6 +4,7 @@ mod calls;
 mod data;
 mod definition;
 mod erased;
+mod erased_calls;
 mod id;
 mod members;
 mod named;

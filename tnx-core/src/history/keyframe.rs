@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::History;
 use super::image::{Extent, Image};
 use super::pages::Pages;
+use crate::flow::FlowData;
 use crate::schema::Registry;
 use crate::spatial::Index;
 use crate::world::{EventList, Links, SharedValues};
@@ -16,6 +17,7 @@ pub(super) struct Keyframe {
     pub images: Vec<Image>,
     indices: Vec<Option<Index>>,
     constructs: Vec<u32>,
+    flow: Vec<u32>,
     rng: Rng,
     shared: SharedValues,
     events: Vec<EventList>,
@@ -32,6 +34,7 @@ impl Keyframe {
             images: registry.entities.iter().map(|_| Image::default()).collect(),
             indices: Vec::new(),
             constructs: Vec::new(),
+            flow: Vec::new(),
             rng: Rng::new(0),
             shared: SharedValues::new(registry),
             events: vec![EventList::default(); registry.events.len()],
@@ -95,6 +98,8 @@ impl History {
         context
             .constructs
             .encode(context.tick, &mut keyframe.constructs);
+        keyframe.flow.clear();
+        context.flow.write(&mut keyframe.flow);
         keyframe.rng = context.rng;
         keyframe.shared.copy_from(&context.shared);
         keyframe
@@ -135,6 +140,8 @@ impl History {
         context.tick = keyframe.tick;
         let decoded = context.constructs.decode(&keyframe.constructs);
         decoded.expect("a keyframe holds what these constructs encoded");
+        context.flow =
+            FlowData::read(&keyframe.flow).expect("a keyframe holds what the flow wrote");
         context.rng = keyframe.rng;
         context.shared.copy_from(&keyframe.shared);
         context

@@ -155,7 +155,9 @@ impl World {
         match (tick + 1..=self.tick()).find(opaque) {
             Some(later) => Err(Error::OutOfReach {
                 tick,
-                reason: format!("a scene was loaded at tick {later}, which no replay can cross"),
+                reason: format!(
+                    "a scene was loaded at tick {later}, or the flow changed from outside, which no replay can cross"
+                ),
             }),
             None => Ok(()),
         }

@@ -79,6 +79,7 @@ impl StateDump {
         });
         let mut items = context.constructs.items();
         add_shared_and_events(context, context.registry, &mut items);
+        items.extend(context.flow.items());
         Self {
             tick: context.tick,
             tables: tables.collect(),

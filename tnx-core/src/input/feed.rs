@@ -32,6 +32,21 @@ pub(crate) struct Feed {
     pub seating: Vec<u32>,
     /// Every player's words from a recording or the netcode, which the next tick takes instead of the devices'.
     pub recorded: Vec<u32>,
+    /// The seat of the first gamepad.
+    first_pad_seat: u32,
+    /// Whether an overlay has the devices, so that the seats give idle words.
+    pub is_captured: bool,
+    /// Whether the seats have been read since the overlays last ran.
+    pub is_fresh: bool,
+}
+
+/// What a seat's devices tell of its player's presence.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum SeatNews {
+    /// A bound control has been pressed.
+    Used,
+    /// The only device has been unplugged.
+    Lost,
 }
 
 /// One player's devices.
@@ -45,6 +60,9 @@ struct Seat {
     sent: Words,
     /// By action.
     latches: Vec<Latch>,
+    /// Its words when it was last read, and the time before, captured or not.
+    shown: [Words; 2],
+    news: Option<SeatNews>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -76,6 +94,11 @@ impl Seat {
     fn change(&mut self, layout: &Layout, bound: &[Vec<Binding>], control: Control, bits: i32) {
         let index = control as usize;
         let Some(per_unit) = control.travel_per_unit() else {
+            let is_pressed = |bits: i32| i64::from(bits).abs() > PRESS_AND_RELEASE.0;
+            let is_bound = || bound.iter().flatten().any(|own| own.control == control);
+            if is_pressed(bits) && !is_pressed(self.levels[index]) && is_bound() {
+                self.news = Some(SeatNews::Used);
+            }
             self.levels[index] = bits.clamp(-ONE as i32, ONE as i32);
             return self.update_buttons(layout, bound);
         };
@@ -140,14 +163,44 @@ impl Feed {
             spare: [0; Control::COUNT],
             sent: layout.idle(),
             latches: vec![Latch::default(); layout.actions.len()],
+            shown: [layout.idle(); 2],
+            news: None,
         };
         Self {
             bindings: Bindings::defaults(inputs),
             waiting: VecDeque::with_capacity(256),
             seats: vec![seat; inputs.players() as usize],
             seating: (0..inputs.players()).collect(),
-            recorded: Vec::new(),
+            ..Self::default()
         }
+    }
+
+    pub fn assign_pads_from(&mut self, seat: u32) {
+        let Bindings { layout, players } = &self.bindings;
+        for (seat, bound) in self.seats.iter_mut().zip(players) {
+            seat.let_go(layout, bound, Control::is_on_pad);
+        }
+        self.first_pad_seat = seat;
+    }
+
+    /// The next player whose devices have news.
+    pub fn take_news(&mut self) -> Option<(u32, SeatNews)> {
+        let mut seats = self.seating.iter().zip(&mut self.seats);
+        seats.find_map(|(player, seat)| Some((*player, seat.news.take()?)))
+    }
+
+    /// A seat's input when it was last read, even while it is captured.
+    pub fn seat_input<I: Input>(&self, seat: usize, inputs: &Inputs) -> I {
+        let ([now, before], width) = (&self.seats[seat].shown, inputs.width());
+        inputs.read(&now[..width], &before[..width])
+    }
+
+    /// Reads the seats for the overlays alone, while `tick` is the next to run.
+    pub fn idle(&mut self, tick: u64) {
+        self.apply_due(tick);
+        let (mut words, width) = ([0; Layout::MAX_WORDS], self.bindings.layout.width);
+        // As on a sampling tick, so that the mouse's travel does not pile up.
+        (0..self.seating.len()).for_each(|seat| self.write_seat(0, seat, &mut words[..width]));
     }
 
     pub fn rebind(&mut self, bindings: Bindings) {
@@ -217,6 +270,13 @@ impl Feed {
         let Bindings { layout, players } = &self.bindings;
         let (seat, bound) = (&mut self.seats[seat], &players[seat]);
         seat.write_tick(layout, bound, words);
+        let [now, before] = &mut seat.shown;
+        before[..layout.width].copy_from_slice(&now[..layout.width]);
+        now[..layout.width].copy_from_slice(words);
+        if self.is_captured {
+            words.copy_from_slice(&layout.idle()[..layout.width]);
+        }
+        self.is_fresh = true;
         if tick.is_multiple_of(SAMPLE_TICKS) {
             for travelling in [Control::MouseX, Control::MouseY, Control::Wheel] {
                 seat.levels[travelling as usize] = 0;
@@ -228,17 +288,21 @@ impl Feed {
         let is_due = |(at, _): &mut (Duration, _)| *at < start_of(tick) + super::TICK_PERIOD;
         let Bindings { layout, players } = &self.bindings;
         while let Some((_, event)) = self.waiting.pop_front_if(is_due) {
-            for (player, (seat, bound)) in (0..).zip(self.seats.iter_mut().zip(players)) {
+            for (place, (seat, bound)) in (0_u32..).zip(self.seats.iter_mut().zip(players)) {
+                let own_pad = place.checked_sub(self.first_pad_seat);
                 match event {
                     InputEvent::Control {
                         control,
                         value,
                         pad,
-                    } if pad == player || !control.is_on_pad() => {
+                    } if Some(pad) == own_pad || !control.is_on_pad() => {
                         seat.change(layout, bound, control, value.to_bits());
                     }
-                    InputEvent::Unplugged { pad } if pad == player => {
+                    InputEvent::Unplugged { pad } if Some(pad) == own_pad => {
                         seat.let_go(layout, bound, Control::is_on_pad);
+                        if bound.iter().flatten().all(|own| own.control.is_on_pad()) {
+                            seat.news = Some(SeatNews::Lost);
+                        }
                     }
                     InputEvent::FocusLost => seat.let_go(layout, bound, |_| true),
                     _ => {}

@@ -71,6 +71,23 @@ impl Inputs {
         I::read(&mut WordReader::new(now, before))
     }
 
+    /// The input that these words stand for. Words of another length stand for idle input.
+    #[track_caller]
+    pub(crate) fn read<I: Input>(&self, now: &[u32], before: &[u32]) -> I {
+        if self.players == 0 {
+            return I::idle();
+        }
+        if let Err(error) = self.check::<I>(0) {
+            panic!("{error}");
+        }
+        let idle = self.layout.idle();
+        let [now, before] = [now, before].map(|words| match words.len() == self.layout.width {
+            true => words,
+            false => &idle[..],
+        });
+        I::read(&mut WordReader::new(now, before))
+    }
+
     /// A player's words on the current tick: what to log or send, and [`stage`](Self::stage) again.
     pub fn words(&self, player: u32) -> Option<&[u32]> {
         Some(&self.now[self.span(player)?])

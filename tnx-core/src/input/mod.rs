@@ -21,7 +21,7 @@ pub use bindings::Binding;
 pub(crate) use bindings::Bindings;
 pub use control::Control;
 pub use event::InputEvent;
-pub(crate) use feed::Feed;
+pub(crate) use feed::{Feed, SeatNews};
 pub use inputs::Inputs;
 pub(crate) use layout::Kind;
 pub use layout::{ActionInfo, Codec, Input, WordReader, WordWriter, codec};

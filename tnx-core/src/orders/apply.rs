@@ -14,7 +14,7 @@ impl Context {
                 | Order::Disconnect { .. }
                 | Order::Leave { .. }
                 | Order::Request { .. }
-                | Order::Flow(_) => {}
+                | Order::Flow(_) => self.apply_flow_order(order),
 
                 // It has been applied before the tick.
                 Order::Travel(_) => {}
@@ -32,8 +32,11 @@ impl World {
     pub(crate) fn begin_travel_if_ordered(&mut self) {
         let context = &mut self.context;
         context.orders.begin_tick(context.role);
-        if context.orders.now.iter().any(Order::is_barrier) {
+        let travel = context.orders.now.iter().find(|order| order.is_barrier());
+        if let Some(ticket) = travel.map(|travel| travel.payload().to_vec()) {
+            context.retract_discarded();
             context.forget_history();
+            self.apply_travel(&ticket);
         }
     }
 }

@@ -8,7 +8,7 @@ pub(crate) type Decoded<T> = Result<T, Refusal>;
 /// The longest name, in bytes.
 const MAX_NAME: usize = 1024;
 /// 68 years: past any real game, and early enough that no sum of ticks or nanoseconds overflows.
-pub(super) const MAX_TICK: u64 = 1 << 40;
+pub(crate) const MAX_TICK: u64 = 1 << 40;
 /// Rows are turned into columns this many at a time, which keeps the work in cache.
 const BATCH: usize = 1024;
 

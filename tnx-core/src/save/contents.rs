@@ -4,9 +4,11 @@
 use super::bytes::{Decoded, MAX_TICK, Reader, Writer, ensure};
 use super::renames::{EntityTypes, entity_names, write_types};
 use super::{
-    attachments, constructs, entities, events, grids, inputs, plain_constructs, shared, spatial,
+    attachments, constructs, entities, events, flow, grids, inputs, plain_constructs, shared,
+    spatial,
 };
 use crate::construct::Constructs;
+use crate::flow::FlowData;
 use crate::lanes::Lane;
 use crate::schema::{EntityInfo, Registry};
 use crate::spatial::Index;
@@ -70,6 +72,7 @@ const SAVED: &[Section] = &sections![
     grids,
     events,
     inputs,
+    flow,
     constructs
 ];
 
@@ -82,6 +85,7 @@ const SIMULATED: &[Section] = &sections![
     grids,
     events,
     inputs,
+    flow,
     plain_constructs
 ];
 
@@ -99,6 +103,7 @@ pub(crate) struct Contents {
     pub events: Events,
     /// For `Inputs::restore`.
     pub inputs: Vec<u32>,
+    pub flow: FlowData,
     pub constructs: Constructs,
     /// The kind and slot of each construct whose `post_initialize` has to run.
     pub unstarted: Vec<(usize, usize)>,
@@ -132,7 +137,16 @@ impl Context {
         self.rng.to_words(0, &mut |_, word| out.word(word));
         write_types(&mut out, entity_names(self.registry));
         for section in scope.sections() {
-            out.section(section.name, |out| (section.write)(self, scope, out));
+            let (start, mut is_empty) = (out.bytes.len(), false);
+            out.section(section.name, |out| {
+                let before = out.bytes.len();
+                (section.write)(self, scope, out);
+                is_empty = out.bytes.len() == before;
+            });
+            // A part that is unused leaves no trace.
+            if is_empty {
+                out.bytes.truncate(start);
+            }
         }
         out.bytes
     }
@@ -155,6 +169,7 @@ impl Context {
             attachments: Attachments::default(),
             indices: Vec::new(),
             inputs: Vec::new(),
+            flow: FlowData::default(),
             constructs: Constructs::new(registry),
             unstarted: Vec::new(),
             reserved: [0; 2],
@@ -172,7 +187,15 @@ impl Context {
             (unread.swap_remove(at).read)(&mut bytes, &types, &mut contents)?;
             ensure(bytes.is_empty(), "a section is too long")?;
         }
+        (self.check_names(&contents.flow))
+            .map_err(|error| format!("the save does not fit this game: {error}"))?;
         contents.check_reserved().map(|()| contents)
+    }
+
+    /// Contents with this world's clock and random stream, and nothing else.
+    pub(crate) fn empty_contents(&self) -> Contents {
+        let preamble = self.encode_contents(Scope::Local);
+        (self.decode_contents(Scope::Local, &preamble)).expect("a world reads its own preamble")
     }
 
     /// The one place where a world becomes another. The Encoder then redraws everything.
@@ -194,6 +217,7 @@ impl Context {
         // Device events that wait are timed by the old clock, so they take effect now.
         self.feed.stage(MAX_TICK, &mut self.inputs);
         self.inputs.restore(&contents.inputs);
+        self.flow = contents.flow;
         self.constructs = contents.constructs;
         self.forget_history();
         self.forget_staged();

@@ -9,6 +9,7 @@ mod disk;
 mod entities;
 mod envelope;
 mod events;
+mod flow;
 mod grids;
 mod inputs;
 mod layout;
@@ -23,6 +24,7 @@ mod spatial;
 
 use std::path::Path;
 
+pub(crate) use self::bytes::MAX_TICK;
 use self::contents::Scope;
 pub(crate) use self::envelope::{Format, MAX_BYTES};
 pub(crate) use self::schema::spell;
@@ -61,6 +63,7 @@ impl World {
             .and_then(|sections| self.decode_contents(Scope::Everything, &sections))
             .map_err(|cause| refusal(path.as_ref(), cause))?;
         self.last_frame_tick = contents.tick;
+        self.manager.forget_travel();
         self.replace_contents(contents);
         Ok(())
     }

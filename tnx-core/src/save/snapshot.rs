@@ -22,17 +22,22 @@ impl World {
     /// Replaces all simulation state with a snapshot's, and starts history afresh. No hook runs.
     /// Declare the input first. With the same capacity, the world goes on exactly as the other did.
     ///
-    /// Local entities stay. So do the local components and fields of whatever exists on both sides;
-    /// those of anything else start from their defaults.
+    /// Local entities stay, unless a travel lies between: then they become those of the snapshot's
+    /// levels, which are loaded now. The local components and fields of whatever exists on both
+    /// sides stay too; those of anything else start from their defaults.
     ///
     /// # Errors
     ///
     /// If the snapshot is damaged, is over 2 GiB, does not fit the capacity, or was made with other
-    /// types. The world is then untouched.
+    /// types, states or levels. The world is then untouched.
     pub fn restore(&mut self, snapshot: &[u8]) -> Result<()> {
         // The sections are those of saves, and word their refusals for one.
         let refusal = |cause: String| Error::Snapshot(cause.replace("the save", "the snapshot"));
         let mut contents = self.decode_snapshot(snapshot).map_err(refusal)?;
+        let mut scenery = self.scenery_for(&contents.flow, contents.seed)?;
+        let local = scenery.as_mut().unwrap_or(self);
+        local.copy_local_entities(&mut contents).map_err(refusal)?;
+        contents.attachments.local = std::mem::take(&mut local.attachments.local);
 
         let mut words = Vec::new();
         contents.constructs.encode(contents.tick, &mut words);
@@ -43,31 +48,35 @@ impl World {
         for (new, old) in contents.store.tables.iter_mut().zip(&self.store.tables) {
             keep_local_components(old, new);
         }
-        contents.attachments.local = std::mem::take(&mut self.attachments.local);
         contents.frames = self.frames;
         self.last_frame_tick = contents.tick;
+        self.manager.forget_travel();
         self.replace_contents(contents);
         Ok(())
     }
 
-    /// The snapshot's contents, with this world's local entities.
     fn decode_snapshot(&self, snapshot: &[u8]) -> Decoded<Contents> {
         let sections = envelope::open(Format::Snapshot, snapshot)?;
         let mut input = Reader::new(&sections);
         Schema::of(self).check(&mut input)?;
-        let mut contents = self.decode_contents(Scope::Simulated, input.rest())?;
+        let contents = self.decode_contents(Scope::Simulated, input.rest())?;
         let is_simulated = |table: &Table| table.is_simulated() || table.blocks.is_empty();
         ensure(
             contents.store.tables.iter().all(is_simulated),
             "it holds local entities",
         )?;
+        Ok(contents)
+    }
 
+    fn copy_local_entities(&self, contents: &mut Contents) -> Decoded<()> {
+        let budget = &mut contents.store.budgets[0];
+        budget.capacity = budget.capacity.max(self.store.budgets[0].live);
         let mut local = Writer::default();
         write_types(&mut local, entity_names(self.registry));
         entities::write(self, Scope::Local, &mut local);
         let mut local = Reader::new(&local.bytes);
         let types = EntityTypes::read(&mut local, self.registry)?;
-        entities::read(&mut local, &types, &mut contents).map(|()| contents)
+        entities::read(&mut local, &types, contents)
     }
 }
 

@@ -1,6 +1,6 @@
 //! A value in the making: its words, and the fields that can be filled only at its spawn.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::blend::Blend;
 use super::grid::Cell;
@@ -42,7 +42,7 @@ impl Recipe {
 
 #[derive(Clone)]
 pub(super) enum Late {
-    Varied(Rc<Recipe>),
+    Varied(Arc<Recipe>),
     /// A handle: the number of the scene's link that it follows.
     Link(usize),
 }
@@ -73,7 +73,7 @@ impl Draft {
         if (recipe.blends.iter()).all(|blend| matches!(blend, Blend::Constant(_))) {
             recipe.write(words, |blend| blend.extremes()[0]);
         } else {
-            self.late.push((column, Late::Varied(Rc::new(recipe))));
+            self.late.push((column, Late::Varied(Arc::new(recipe))));
         }
     }
 

@@ -11,6 +11,7 @@ mod node;
 mod number;
 mod plan;
 mod prefab;
+mod prepared;
 mod spawn;
 mod spawned;
 mod text;
@@ -18,11 +19,8 @@ mod value;
 
 use std::path::Path;
 
-use toml::de::{DeTable, DeValue};
-
 pub(crate) use self::construct::ViewField;
-use self::node::{Fault, Node};
-use self::plan::Plan;
+pub(crate) use self::prepared::Prepared;
 pub use self::spawned::Scene;
 use crate::{Error, Result, World};
 
@@ -34,7 +32,7 @@ impl World {
     /// If the file cannot be read, has a mistake, or does not fit. The world is then untouched.
     pub fn load_scene(&mut self, path: impl AsRef<Path>) -> Result<Scene> {
         let name = path.as_ref().display().to_string();
-        let text = text::read(path.as_ref()).map_err(|cause| refusal(&name, None, cause))?;
+        let text = Prepared::text_of(path.as_ref())?;
         self.load_scene_str(&name, &text)
     }
 
@@ -67,19 +65,7 @@ impl World {
     ///
     /// If the scene has a mistake or does not fit. The world is then untouched.
     pub fn load_scene_str(&mut self, name: &str, text: &str) -> Result<Scene> {
-        text::check_size(text.len()).map_err(|cause| refusal(name, None, cause))?;
-        let text = text::tidy(text);
-        let locate =
-            |fault: Fault| refusal(name, Some(text::line_at(&text, fault.at)), fault.cause);
-        let document =
-            DeTable::parse(&text).map_err(|error| locate(text::syntax(&text, &error)))?;
-        let document = DeValue::Table(document.into_inner());
-        let plan = Plan::read(Node::root(&document), &self.context).map_err(locate)?;
-        if plan.entries.is_empty() && plan.constructs.is_empty() && plan.shared.is_empty() {
-            tracing::warn!("{name}: the scene is empty");
-        }
-        self.context.keep_opaque_call();
-        plan.spawn(name, &mut self.context)
+        Prepared::read(name, text, self, || ())?.spawn(self)
     }
 }
 

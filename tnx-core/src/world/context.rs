@@ -7,6 +7,7 @@ use super::{Notices, SharedValues, WorldBuilder};
 use crate::authority::Outbox;
 use crate::construct::{Constructs, Data};
 use crate::digest::Digest;
+use crate::flow::{FlowData, LocalFlow};
 use crate::grid::GridMemory;
 use crate::history::History;
 use crate::input::{Feed, Inputs};
@@ -36,6 +37,8 @@ pub struct Context {
     pub(crate) orders: Orders,
     pub(crate) role: Role,
     pub(crate) outbox: Outbox,
+    pub(crate) flow: FlowData,
+    pub(crate) local_flow: LocalFlow,
     /// What entities have asked for in this tick or frame so far.
     pub(crate) commands: CommandBuffer,
     pub(crate) faults: Faults,
@@ -78,6 +81,8 @@ impl Context {
             orders: Orders::default(),
             role: Role::Standalone,
             outbox: Outbox::default(),
+            flow: FlowData::default(),
+            local_flow: LocalFlow::default(),
             commands: CommandBuffer::default(),
             faults: Faults::default(),
             notices: Notices::new(registry),
@@ -126,6 +131,7 @@ impl Context {
         self.events.hash_into(self.registry, &mut digest);
         self.attachments.simulated.hash_into(&mut digest);
         self.inputs.hash_into(&mut digest);
+        self.flow.hash_into(&mut digest);
         let mut words = Vec::new();
         self.rng.encode(&mut words);
         self.constructs.encode(self.tick, &mut words);

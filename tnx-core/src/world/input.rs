@@ -15,13 +15,13 @@ impl Context {
     }
 
     /// A player's input on the running tick, or between steps on the last one. It is idle if
-    /// there is no such player.
+    /// there is no such player, or they are away. A bot's is what it was last driven with.
     ///
     /// # Panics
     /// If another type than `I` has been declared.
     #[track_caller]
     pub fn input<I: Input>(&self, player: u32) -> I {
-        self.inputs.get(player)
+        (self.input_without_devices(player)).unwrap_or_else(|| self.inputs.get(player))
     }
 
     /// The players whose devices are on this machine: whom to follow with a camera, or play for
@@ -55,6 +55,12 @@ impl World {
         self.retract_discarded();
         self.forget_history();
         Ok(())
+    }
+
+    /// Makes the first gamepad play for the local player `first`, the next for the one after, and so
+    /// on. By default the first shares player 0 with the keyboard. Declare the input before this.
+    pub fn assign_pads_from(&mut self, first: u32) {
+        self.feed.assign_pads_from(first);
     }
 
     /// Every player's input as plain words, for tools that record or send it.

@@ -23,6 +23,7 @@ impl World {
     /// Reads the devices for `tick`, which may lie ahead of the world: each seat's words in turn.
     pub fn sample_seats(&mut self, tick: u64, words: &mut Vec<u32>) {
         self.context.feed.sample(tick, words);
+        self.context.run_overlays();
     }
 
     /// Gives the next tick every player's words, in place of the devices'.

@@ -15,6 +15,8 @@ pub enum Stage {
     Inputs,
     /// Joins, leaves, requests and the authority's record take effect.
     Orders,
+    /// The game mode hears of the roster's changes, its mixins run, and bots think.
+    GameMode,
     /// Entities' `pre_physics`, type by type in the order of their names.
     EntitiesPrePhysics,
     /// Constructs' `pre_physics`, type by type in the order of their names.
@@ -44,6 +46,7 @@ impl Stage {
         Self::Boundary,
         Self::Inputs,
         Self::Orders,
+        Self::GameMode,
         Self::EntitiesPrePhysics,
         Self::ConstructsPrePhysics,
         Self::PhysicsStep,

@@ -5,6 +5,7 @@ use std::ops::{Deref, DerefMut};
 
 use super::{AsHandle, Context, WorldBuilder};
 use crate::construct::ConstructHook;
+use crate::flow::FlowManager;
 use crate::lanes::Simd;
 use crate::publish::Publisher;
 use crate::schema::Moment;
@@ -20,6 +21,7 @@ use crate::{
 /// It dereferences to [`Context`], which has the calls that reach its contents.
 pub struct World {
     pub(crate) context: Context,
+    pub(crate) manager: FlowManager,
     /// The tick at which the last Scalar Update ran.
     pub(crate) last_frame_tick: u64,
 }
@@ -33,6 +35,7 @@ impl World {
     pub(super) fn new(context: Context) -> Self {
         Self {
             context,
+            manager: FlowManager::default(),
             last_frame_tick: 0,
         }
     }
@@ -40,10 +43,12 @@ impl World {
     /// Runs one tick: 1/512 of a second. [`Stage::PLAN`](crate::Stage::PLAN) lists its stages.
     pub fn step(&mut self) {
         let _span = span!("tick", number = self.tick());
+        self.manage_flow();
         self.begin_travel_if_ordered();
         self.context.record_present();
         self.context.run_tick();
         self.context.advance_window();
+        self.context.run_overlays();
     }
 
     /// Runs every `scalar_update` hook once, as for one frame. Their `dt` is the ticks since the

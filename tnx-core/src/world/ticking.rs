@@ -28,6 +28,7 @@ impl Context {
                 Stage::Boundary | Stage::PhysicsStep => {}
                 Stage::Inputs => self.take_input(),
                 Stage::Orders => self.apply_orders(),
+                Stage::GameMode => self.run_game_mode(),
                 Stage::EntitiesPrePhysics => self.sweep_phase(Phase::PrePhysics),
                 Stage::ConstructsPrePhysics => self.run_constructs(ConstructHook::PrePhysics),
                 Stage::EntitiesPostPhysics => self.sweep_phase(Phase::PostPhysics),

@@ -3,10 +3,12 @@
 mod data;
 mod fields;
 mod hooks;
+mod roles;
 mod structure;
 
 pub(crate) use data::derive_data;
 pub(crate) use hooks::expand_hooks;
+pub(crate) use roles::declare_roles;
 pub(crate) use structure::{derive_construct, forward};
 
 /// Each hook's method, and its variant of `ConstructHook`.

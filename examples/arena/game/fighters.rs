@@ -1,0 +1,173 @@
+//! The Bodies, their bolts, and what a level is made of.
+
+use super::{Controls, TEAM_COLORS};
+use tnx::prelude::*;
+
+const HALF_WIDTH: Fixed32 = fx!(15.2);
+const HALF_DEPTH: Fixed32 = fx!(9.2);
+
+#[component(tier = Temporal)]
+#[derive(Default)]
+pub struct Side {
+    pub team: u32,
+}
+
+#[component(tier = Temporal)]
+#[derive(Default)]
+pub struct Motion {
+    pub velocity: Vec3,
+    /// A fighter's reload, or a bolt's flight.
+    pub timer: Timer,
+}
+
+#[component(tier = Temporal)]
+#[derive(Default)]
+pub struct Vitals {
+    pub health: u32,
+    /// The way that it last moved, which is the way that it shoots.
+    pub facing: Vec3,
+}
+
+#[entity]
+#[derive(Default)]
+pub struct Fighter {
+    pub transform: Transform,
+    pub look: Look,
+    pub hitbox: Hitbox,
+    pub side: Side,
+    pub motion: Motion,
+    pub vitals: Vitals,
+}
+
+#[entity]
+impl Fighter {
+    fn pre_physics(&mut self, tick: &Tick) {
+        let position = self.transform.position + self.motion.velocity * tick.dt();
+        self.transform.position.x = position.x.clamp(-HALF_WIDTH, HALF_WIDTH);
+        self.transform.position.z = position.z.clamp(-HALF_DEPTH, HALF_DEPTH);
+        self.motion.velocity = self.motion.velocity.damp(fx!(8), tick.dt());
+        self.motion.timer.advance(tick.dt());
+    }
+}
+
+impl Fighter {
+    const SPEED: Fixed32 = fx!(8);
+    const RADIUS: Fixed32 = fx!(0.8);
+
+    pub fn new(team: u32, at: Vec3) -> Self {
+        let mut fighter = Self::default();
+        fighter.transform.position = Vec3::new(at.x, Self::RADIUS, at.z);
+        fighter.look.scale = Vec3::splat(fx!(1.4));
+        fighter.look.color = TEAM_COLORS[team as usize % 2];
+        fighter.hitbox.radius = Self::RADIUS;
+        fighter.side.team = team;
+        fighter.vitals = Vitals {
+            health: 3,
+            facing: Vec3::new(-at.x, fx!(0), fx!(0)).normalize_or_zero(),
+        };
+        fighter
+    }
+
+    /// Says whether the hit was its last.
+    pub fn take_hit(&mut self) -> bool {
+        self.vitals.health = self.vitals.health.saturating_sub(1);
+        self.look.scale.y -= fx!(0.35);
+        self.vitals.health == 0
+    }
+}
+
+/// Moves and fires a fighter, whether a person or a bot has made the controls.
+pub fn steer(ctx: &mut Context, body: Handle<Fighter>, controls: Controls) -> tnx::Result<()> {
+    let Some(mut fighter) = ctx.get(body) else {
+        return Ok(());
+    };
+    let push = Vec3::new(controls.right.value(), fx!(0), -controls.up.value());
+    if push.length() > fx!(0.2) {
+        fighter.motion.velocity = push.clamp_length_max(fx!(1)) * Fighter::SPEED;
+        fighter.vitals.facing = push.normalize();
+        fighter.transform.rotation = Quat::from_rotation_y(Angle::atan2(-push.x, -push.z));
+    }
+    let here = fighter.transform.position;
+    if let Some(pillar) = ctx
+        .nearest::<Pillar>(here, fx!(4))
+        .and_then(|hit| ctx.get(hit.handle))
+    {
+        let (centre, apart) = (
+            pillar.transform.position,
+            pillar.hitbox.radius + Fighter::RADIUS,
+        );
+        let away = Vec3::new(here.x - centre.x, fx!(0), here.z - centre.z);
+        fighter.transform.position +=
+            away.normalize_or_zero() * (apart - away.length()).max(fx!(0));
+    }
+    if controls.fire.held() && !fighter.motion.timer.is_running() {
+        fighter.motion.timer = Timer::once_seconds(fx!(0.35));
+        ctx.spawn(Bolt::from(fighter))?;
+    }
+    ctx.update(body, |own| *own = fighter)
+}
+
+#[entity]
+#[derive(Default)]
+pub struct Bolt {
+    pub transform: Transform,
+    pub look: Look,
+    pub hitbox: Hitbox,
+    pub side: Side,
+    pub motion: Motion,
+}
+
+#[entity]
+impl Bolt {
+    fn pre_physics(&mut self, tick: &Tick) {
+        self.transform.position += self.motion.velocity * tick.dt();
+        if self.motion.timer.advance(tick.dt()) {
+            tick.despawn(tick.handle());
+        }
+    }
+}
+
+impl From<Fighter> for Bolt {
+    fn from(shooter: Fighter) -> Self {
+        Self {
+            transform: shooter.transform,
+            look: Look {
+                mesh: Mesh::Sphere,
+                scale: Vec3::new(fx!(0.4), fx!(0.4), fx!(1)),
+                color: shooter.look.color,
+            },
+            hitbox: Hitbox { radius: fx!(0.25) },
+            side: shooter.side,
+            motion: Motion {
+                velocity: shooter.vitals.facing * 24,
+                timer: Timer::once_seconds(fx!(0.6)),
+            },
+        }
+    }
+}
+
+/// Stops fighters and bolts.
+#[entity]
+#[derive(Default)]
+pub struct Pillar {
+    pub transform: Transform,
+    pub look: Look,
+    pub hitbox: Hitbox,
+}
+
+/// Where a team's fighters appear.
+#[entity]
+#[derive(Default)]
+pub struct SpawnPad {
+    pub transform: Transform,
+    pub look: Look,
+    pub side: Side,
+}
+
+/// The floor and the walls. They are only looked at, so they are local.
+#[entity(tier = Volatile)]
+#[derive(Default)]
+pub struct Scenery {
+    pub transform: Transform,
+    pub look: Look,
+}

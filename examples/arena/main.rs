@@ -1,0 +1,58 @@
+//! Arena: two teams, 1 to 8 players, and a round of levels. Run it with `scripts/demo arena`, or add
+//! `--bot` to watch. Press a button on a gamepad at any time to join.
+//!
+//! | | Keyboard | Gamepad |
+//! |---|---|---|
+//! | Move and aim | W, A, S and D, or the arrows | Left stick or pad |
+//! | Fire | Space | Right trigger or west button |
+//! | Start, ready, go on | Enter | South button |
+//! | In the lobby: change team | T | Left bumper |
+//! | In the lobby: add a bot | B | Right bumper |
+//! | Watch, or play again | V | North button |
+//! | Pause, resume | Escape | Start |
+//! | While paused: leave the game | Q | Select |
+//!
+//! This file only puts a window around the game. Start reading at `game/mod.rs`.
+
+mod game;
+
+use clap::Parser;
+use game::{Controls, MAX_PLAYERS, autoplay, headline};
+use tnx::prelude::*;
+
+#[derive(Parser)]
+struct Cli {
+    /// People on this machine from the start; more can join with gamepads
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=MAX_PLAYERS as i64))]
+    players: u32,
+    /// Give the first gamepad a player of its own, instead of the keyboard's
+    #[arg(long)]
+    split: bool,
+    #[command(flatten)]
+    flags: tnx::RunFlags,
+}
+
+fn main() -> tnx::Result<()> {
+    let cli = Cli::parse();
+    let app = App::new("arena")
+        .flags(cli.flags)
+        .capacity(4096)
+        .input::<Controls>(MAX_PLAYERS)
+        .pads_from(cli.split.into())
+        .flow(game::flow())
+        // The first player needs no asking.
+        .setup(move |world| match cli.players {
+            1 => Ok(()),
+            players => (0..players).try_for_each(|_| world.join("").map(drop)),
+        })
+        .bot(|world, player, controls: &mut Controls| *controls = autoplay(world, player))
+        .on_frame(|frame| frame.set_title(format_args!("arena: {}", headline(frame.world()))));
+    #[cfg(feature = "render")]
+    let app = app.fixed_camera(OrbitCamera {
+        target: [0.0, 0.0, 1.0],
+        distance: 36.0,
+        yaw: 0.0,
+        pitch: 1.05,
+    });
+    app.run()
+}

@@ -1,0 +1,14 @@
+//! Souls, game modes, states and travel, through the public API.
+
+#[path = "../../examples/arena/game/mod.rs"]
+#[allow(dead_code, reason = "its `main` uses the rest")]
+mod arena_game;
+
+mod arena;
+mod game;
+mod mixins;
+mod overlays;
+mod peers;
+mod sessions;
+mod souls;
+mod travel;

@@ -1,0 +1,181 @@
+//! The game mode's stage of a tick: tells it how the roster differs from what it last heard, and
+//! runs its mixins.
+
+use super::{DEFAULT_GRACE, GameMode, Lobby, Routine};
+use crate::construct::ConstructKey;
+use crate::flow::Roles;
+use crate::flow::souls::Life;
+use crate::{Context, EntityId, Soul};
+
+/// What the flow can do with a [`GameMode`].
+#[derive(Clone, Copy)]
+pub struct ModeRole {
+    grace: u32,
+    left: fn(&mut Context, ConstructKey, &Soul),
+    greet: Routine,
+    died: fn(&mut Context, ConstructKey, u32),
+    think: Routine,
+}
+
+impl ModeRole {
+    pub(in crate::flow) const fn of<M: GameMode>() -> Self {
+        Self {
+            grace: M::GRACE_PERIOD,
+            left: |ctx, key, soul| ctx.tell(key, |mode: &mut M, ctx| mode.player_left(ctx, soul)),
+            greet: greet::<M>,
+            died: |ctx, key, player| {
+                ctx.tell(key, |mode: &mut M, ctx| mode.player_died(ctx, player))
+            },
+            think: think::<M>,
+        }
+    }
+}
+
+fn greet<M: GameMode>(ctx: &mut Context, key: ConstructKey) {
+    ctx.each_player(|ctx, player| {
+        let Some(soul) = ctx.flow.roster.get_mut(player) else {
+            return;
+        };
+        let away = soul.is_away();
+        let known = soul.known_away.replace(away);
+        if known.is_none() {
+            ctx.tell(key, |mode: &mut M, ctx| mode.player_joined(ctx, player));
+        }
+        match (known.unwrap_or(false), away) {
+            _ if ctx.soul(player).is_none() => {}
+            (false, true) => ctx.tell(key, |mode: &mut M, ctx| {
+                mode.player_disconnected(ctx, player)
+            }),
+            (true, false) => ctx.tell(key, |mode: &mut M, ctx| mode.player_returned(ctx, player)),
+            _ => {}
+        }
+    });
+}
+
+fn think<M: GameMode>(ctx: &mut Context, key: ConstructKey) {
+    ctx.each_player(|ctx, player| {
+        if ctx.soul(player).is_some_and(Soul::is_bot) {
+            ctx.tell(key, |mode: &mut M, ctx| mode.think(ctx, player));
+        }
+    });
+}
+
+/// The mode that rules.
+#[derive(Clone, Copy)]
+struct Ruler {
+    key: ConstructKey,
+    roles: &'static Roles,
+    mode: ModeRole,
+}
+
+impl Context {
+    fn ruler(&self) -> Option<Ruler> {
+        let all = Roles::all();
+        let states = self.stack().rev().map(|state| state.kind());
+        states.chain(0..all.len()).find_map(|kind| {
+            let mode = all[kind].mode?;
+            Some(Ruler {
+                key: self.constructs.first(kind)?,
+                roles: all[kind],
+                mode,
+            })
+        })
+    }
+
+    pub(crate) fn run_game_mode(&mut self) {
+        let ruler = self.ruler();
+        self.introduce(ruler);
+        let grace = ruler.map_or(DEFAULT_GRACE, |ruler| ruler.mode.grace);
+        self.flow.roster.advance(grace);
+        let Some(ruler @ Ruler { key, roles, mode }) = ruler else {
+            self.see_off(None);
+            return self.settle_bodies(None);
+        };
+        self.with_stream_of(key, |ctx| {
+            ctx.see_off(Some(ruler));
+            roles.teams.inspect(|assign| assign(ctx, key));
+            (mode.greet)(ctx, key);
+            ctx.settle_bodies(Some(ruler));
+            roles.lobby.inspect(|(count, _)| count(ctx, key));
+            roles.respawn.inspect(|count| count(ctx, key));
+            let waits = roles.lobby.is_some_and(|(_, warm_up)| !warm_up);
+            if !waits || ctx.flow.lobby == Lobby::Closed {
+                roles.spawning.inspect(|role| (role.spawn)(ctx, key));
+            }
+            (mode.think)(ctx, key);
+        });
+    }
+
+    /// Starts a new mode afresh, or marks those who are late for an old one.
+    fn introduce(&mut self, ruler: Option<Ruler>) {
+        let flow = &mut self.flow;
+        let name = ruler.map(|Ruler { key, roles, .. }| (roles.key, key.1 as u32, key.2));
+        if std::mem::replace(&mut flow.mode, name) != name {
+            flow.lobby = Lobby::Open;
+            for soul in flow
+                .roster
+                .souls
+                .iter_mut()
+                .chain(&mut flow.roster.departed)
+            {
+                (soul.known_away, soul.late, soul.ready) = (None, false, false);
+                if soul.is_dead() {
+                    soul.life = Life::default();
+                }
+            }
+        } else if let Some(ruler) = ruler
+            && (ruler.roles.lobby.is_none() || flow.lobby == Lobby::Closed)
+        {
+            for soul in &mut flow.roster.souls {
+                soul.late |= soul.known_away.is_none();
+            }
+        }
+    }
+
+    fn see_off(&mut self, ruler: Option<Ruler>) {
+        for soul in std::mem::take(&mut self.flow.roster.departed) {
+            if let Some(ruler) = ruler.filter(|_| soul.known_away.is_some()) {
+                (ruler.mode.left)(self, ruler.key, &soul);
+            }
+            self.remove_body(ruler, soul.own);
+        }
+    }
+
+    /// Notices deaths, and takes the Bodies of those who no longer play.
+    fn settle_bodies(&mut self, ruler: Option<Ruler>) {
+        self.each_player(|ctx, player| {
+            let living = |body: Option<EntityId>| body.filter(|body| ctx.contains(*body));
+            let bodies = (ctx.soul(player)).map(|soul| (living(soul.own), living(soul.possessed)));
+            let (Some(bodies), Some(soul)) = (bodies, ctx.flow.roster.get_mut(player)) else {
+                return;
+            };
+            (soul.own, soul.possessed) = bodies;
+            if soul.life != Life::Alive {
+                return;
+            }
+            if soul.body().is_none() {
+                soul.life = Life::Dead;
+                ruler.inspect(|ruler| (ruler.mode.died)(ctx, ruler.key, player));
+            } else if !soul.is_playing() {
+                (soul.life, soul.possessed) = (Life::default(), None);
+                let own = soul.own.take();
+                ctx.remove_body(ruler, own);
+            }
+        });
+    }
+
+    fn remove_body(&mut self, ruler: Option<Ruler>, body: Option<EntityId>) {
+        // A hook may have handed a leaver's Body to another.
+        let Some(body) = body.filter(|body| self.contains(*body) && self.soul_of(*body).is_none())
+        else {
+            return;
+        };
+        match ruler.and_then(|ruler| Some((ruler.key, ruler.roles.spawning?))) {
+            Some((key, role)) => (role.despawn)(self, key, body),
+            None => {
+                let despawned = self.despawn(body);
+                self.or_fault(despawned);
+            }
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! The mixin that keeps teams even.
+
+use super::GameMode;
+use crate::construct::ConstructKey;
+use crate::{Context, Result, Soul};
+
+/// Puts each newcomer in the smallest team. Spectators have none, and those who are away keep
+/// their place. Teams last through travel.
+///
+/// Nobody changes sides while they have a Body.
+#[allow(unused_variables)]
+pub trait WithTeamAssignment: GameMode {
+    /// How many teams there are: at least 1.
+    const TEAMS: u32 = 2;
+    /// Whether teams are kept within one player of each other. Bots are moved first, then the
+    /// highest numbers. A [`Request::Team`](crate::Request::Team) then waits until it leaves them
+    /// even, or until someone asks for the opposite.
+    const BALANCED: bool = true;
+
+    /// A player has gone from one team to another.
+    fn team_changed(&mut self, ctx: &mut Context, player: u32) -> Result<()> {
+        Ok(())
+    }
+}
+
+pub(in crate::flow) fn run<M: WithTeamAssignment>(ctx: &mut Context, key: ConstructKey) {
+    const {
+        assert!(
+            M::TEAMS > 0,
+            "`WithTeamAssignment::TEAMS` must be at least 1"
+        )
+    };
+    let souls = &mut ctx.flow.roster.souls;
+    for soul in souls.iter_mut() {
+        soul.team
+            .take_if(|team| soul.spectating || *team >= M::TEAMS);
+        (soul.wanted_team).take_if(|team| soul.team == Some(*team) || *team >= M::TEAMS);
+    }
+    for at in 0..souls.len() {
+        if souls[at].team.is_none() && !souls[at].spectating {
+            souls[at].team = Some(smallest(souls, M::TEAMS));
+        }
+    }
+    let moves = granted(souls, M::BALANCED);
+    let moves = moves.or_else(|| evening(souls, M::TEAMS).filter(|_| M::BALANCED));
+    let moved = moves.into_iter().flatten().flatten().map(|(at, team)| {
+        (souls[at].team, souls[at].wanted_team) = (Some(team), None);
+        souls[at].player
+    });
+    for player in moved.collect::<Vec<_>>() {
+        ctx.tell(key, |mode: &mut M, ctx| mode.team_changed(ctx, player));
+    }
+}
+
+/// One move or an exchange, each as a place in the roster and a team. One is made in a tick.
+type Moves = [Option<(usize, u32)>; 2];
+
+fn size(souls: &[Soul], team: u32) -> usize {
+    souls.iter().filter(|soul| soul.team == Some(team)).count()
+}
+
+fn smallest(souls: &[Soul], teams: u32) -> u32 {
+    (0..teams)
+        .min_by_key(|team| size(souls, *team))
+        .unwrap_or(0)
+}
+
+/// Those who may change sides, each with their place and their team.
+fn movable(souls: &[Soul]) -> impl Iterator<Item = (usize, u32, &Soul)> {
+    let bodiless = souls
+        .iter()
+        .enumerate()
+        .filter(|(_, soul)| soul.body().is_none());
+    bodiless.filter_map(|(at, soul)| Some((at, soul.team?, soul)))
+}
+
+fn granted(souls: &[Soul], is_balanced: bool) -> Option<Moves> {
+    movable(souls).find_map(|(at, from, soul)| {
+        let to = soul.wanted_team?;
+        if !is_balanced || size(souls, to) < size(souls, from) {
+            return Some([Some((at, to)), None]);
+        }
+        let (partner, ..) = movable(souls)
+            .filter(|(_, team, other)| {
+                *team == to && (other.wanted_team == Some(from) || other.is_bot())
+            })
+            .min_by_key(|(.., other)| other.is_bot())?;
+        Some([Some((at, to)), Some((partner, from))])
+    })
+}
+
+fn evening(souls: &[Soul], teams: u32) -> Option<Moves> {
+    let to = smallest(souls, teams);
+    let least = size(souls, to);
+    let (at, ..) = movable(souls)
+        .filter(|(_, from, _)| size(souls, *from) > least + 1)
+        .max_by_key(|(_, from, soul)| (size(souls, *from), soul.is_bot()))?;
+    Some([Some((at, to)), None])
+}

@@ -1,0 +1,15 @@
+//! States, what they require, and travel between them.
+
+mod barrier;
+mod declared;
+mod loading;
+mod restoring;
+mod state;
+mod travel;
+
+pub use declared::Flow;
+pub use loading::Progress;
+pub(super) use loading::{Level, Loads, check_hash};
+pub use state::{FlowState, Persistent, Requirements};
+pub use travel::Travel;
+pub(super) use travel::{Passage, Ticket};

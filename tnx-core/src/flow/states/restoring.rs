@@ -1,0 +1,47 @@
+//! Puts the flow where a snapshot or a save has it.
+
+use super::loading::{Loads, check_hash, like};
+use crate::flow::FlowData;
+use crate::{Context, Result, World};
+
+impl Context {
+    /// Fails unless the game has declared each state and level that `flow` names.
+    pub(crate) fn check_names(&self, flow: &FlowData) -> Result<()> {
+        let declared = &self.local_flow.declared;
+        let twice = |kind: &str| crate::Error::Invalid(format!("it names a {kind} twice"));
+        for (at, name) in flow.stack.iter().enumerate() {
+            declared.state_named(name)?;
+            if flow.stack[..at].contains(name) {
+                return Err(twice("state"));
+            }
+        }
+        for (at, level) in flow.levels.iter().enumerate() {
+            declared.level_named(&level.name)?;
+            if flow.levels[..at]
+                .iter()
+                .any(|other| other.name == level.name)
+            {
+                return Err(twice("level"));
+            }
+        }
+        Ok(())
+    }
+
+    /// If `flow` is of another world than this, one with the local entities of its levels.
+    ///
+    /// The levels are spawned whole and at their own ticks, so that a local entity that names a
+    /// simulated one gets the handle which that has in the snapshot.
+    pub(crate) fn scenery_for(&self, flow: &FlowData, seed: u64) -> Result<Option<World>> {
+        if (flow.worlds, &flow.levels) == (self.flow.worlds, &self.flow.levels) {
+            return Ok(None);
+        }
+        let mut scenery = like(self, seed).build()?;
+        for level in &flow.levels {
+            let prepared = Loads::default().take(self, &level.name, seed)?;
+            check_hash(&level.name, &prepared, level.hash)?;
+            scenery.context.tick = level.tick.min(crate::save::MAX_TICK);
+            prepared.spawn_scenery(&mut scenery)?;
+        }
+        Ok(Some(scenery))
+    }
+}

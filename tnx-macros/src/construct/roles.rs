@@ -1,0 +1,24 @@
+//! Tells the flow which of its traits a construct implements, so that implementing one is enough.
+
+use proc_macro2::TokenStream;
+use syn::DeriveInput;
+
+use crate::emit::{allow_lints, private, submit};
+
+pub(crate) fn declare_roles(input: &DeriveInput) -> TokenStream {
+    if !input.generics.params.is_empty() {
+        return TokenStream::new();
+    }
+    let (p, allow, ident) = (private(), allow_lints(), &input.ident);
+    let probe = code!(#p::RoleProbe::<#ident>);
+    let submission = submit(&code!(#p::Roles::of::<#ident>(
+        #probe::MODE, #probe::SPAWNING, #probe::LOBBY, #probe::RESPAWN, #probe::TEAMS, #probe::REBUILD,
+    )));
+    code! {
+        #allow
+        const _: () = {
+            use #p::NoRoles as _;
+            #submission
+        };
+    }
+}
