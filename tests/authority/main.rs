@@ -12,3 +12,4 @@ mod limits;
 mod malformed;
 mod peers;
 mod sweep;
+mod travel;

@@ -168,7 +168,25 @@ impl Context {
         }
     }
 
-    /// Drops all that is staged or on its way, for a world that has become another.
+    /// For a world that has ended: drops the changes of its entities. Those of constructs stay, as
+    /// some outlive it.
+    pub(crate) fn forget_staged_entities(&mut self) {
+        let (outbox, waiting) = (&mut self.outbox, &mut self.orders.waiting);
+        let (mut sent, unsent) = (
+            std::mem::take(&mut outbox.sent),
+            std::mem::take(&mut outbox.unsent),
+        );
+        sent.retain(|record| record.committed.is_none() && waiting.contains(&record.order()));
+        waiting.retain(|order| !is_record(order));
+        outbox.clear();
+        outbox.spawned.clear();
+        let changes = sent.into_iter().flat_map(|record| record.changes);
+        for change in changes.chain(unsent).filter(|change| change.is_field) {
+            outbox.queue(change);
+        }
+    }
+
+    /// Drops all that is staged or on its way, before all state is replaced.
     pub(crate) fn forget_staged(&mut self) {
         self.outbox.clear();
         self.outbox.spawned.clear();

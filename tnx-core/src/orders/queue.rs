@@ -52,8 +52,14 @@ impl Orders {
             return;
         }
         let mut bytes = 0;
+        // A travel comes before its tick's other orders, and must not overtake a record.
+        let overtakes = |order: &Order, now: &[Order]| {
+            order.is_barrier() && now.iter().any(|it| matches!(it, Order::Record(_)))
+        };
         while bytes < TICK_BYTES
-            && let Some(order) = self.waiting.pop_front()
+            && let Some(order) = self
+                .waiting
+                .pop_front_if(|next| !overtakes(next, &self.now))
         {
             bytes += order.payload().len() + ORDER_BYTES;
             let is_last = order.is_barrier();

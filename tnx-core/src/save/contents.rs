@@ -220,7 +220,7 @@ impl Context {
         self.flow = contents.flow;
         self.constructs = contents.constructs;
         self.forget_history();
-        self.forget_staged();
+        self.forget_staged_entities();
         self.start_constructs(&contents.unstarted, true);
     }
 }

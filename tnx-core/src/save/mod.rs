@@ -62,6 +62,7 @@ impl World {
             .and_then(|save| envelope::open(Format::Save, &save))
             .and_then(|sections| self.decode_contents(Scope::Everything, &sections))
             .map_err(|cause| refusal(path.as_ref(), cause))?;
+        self.forget_staged();
         self.last_frame_tick = contents.tick;
         self.manager.forget_travel();
         self.replace_contents(contents);

@@ -38,6 +38,7 @@ impl World {
         let local = scenery.as_mut().unwrap_or(self);
         local.copy_local_entities(&mut contents).map_err(refusal)?;
         contents.attachments.local = std::mem::take(&mut local.attachments.local);
+        self.forget_staged();
 
         let mut words = Vec::new();
         contents.constructs.encode(contents.tick, &mut words);
