@@ -7,6 +7,8 @@ mod limits;
 mod message;
 mod outbox;
 mod rpc;
+#[cfg(test)]
+mod tests;
 #[doc(hidden)]
 pub mod wire;
 

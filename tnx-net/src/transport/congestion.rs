@@ -82,7 +82,7 @@ struct Suspicion {
 pub(super) struct DelayControl {
     window: u64,
     in_flight: u64,
-    /// The window doubles with each round trip until the first sign of congestion.
+    /// The window grows fast until the first sign of congestion.
     starting: bool,
     growing: bool,
     base_rtt: Duration,
@@ -197,11 +197,11 @@ impl DelayControl {
 
     /// The window may run only so far ahead of what the path has been seen to deliver.
     fn ceiling(&self, rtt: Duration) -> u64 {
-        let delivered = self.delivered_in(rtt.min(self.base_rtt.saturating_add(self.target())));
+        let delivered = |slack| self.delivered_in(rtt.min(self.base_rtt.saturating_add(slack)));
         if self.starting {
-            (delivered * 9 / 4).clamp(2 * INITIAL_WINDOW, MAX_WINDOW)
+            (delivered(self.jitter) * 7 / 4).clamp(2 * INITIAL_WINDOW, MAX_WINDOW)
         } else {
-            (delivered * 7 / 5).clamp(4 * MIN_WINDOW, MAX_WINDOW)
+            (delivered(self.target()) * 7 / 5).clamp(4 * MIN_WINDOW, MAX_WINDOW)
         }
     }
 }

@@ -205,6 +205,7 @@ impl Peer {
             Event::Connected => {
                 self.streams.open(&mut self.quic)?;
                 self.phase = Phase::Open;
+                self.channel.stats.rtt = self.quic.rtt();
                 shared.events.push_back(TransportEvent::Connected(self.id));
             }
             Event::ConnectionLost { reason } => {
