@@ -85,6 +85,9 @@ fn transport(stream_window: u32) -> Arc<TransportConfig> {
         .max_idle_timeout(Some(VarInt::from_u32(IDLE_TIMEOUT_MS).into()))
         .keep_alive_interval(Some(KEEP_ALIVE))
         .initial_rtt(Duration::from_millis(100))
+        // Loss is judged by time alone: in a transfer, a little reordering spans many packets.
+        .packet_threshold(u32::MAX)
+        .time_threshold(1.25)
         .mtu_discovery_config(None)
         .stream_receive_window(stream_window.into())
         // Wider than one stream's window, so that bulk data leaves room for the other stream.

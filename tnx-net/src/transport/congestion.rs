@@ -21,7 +21,7 @@ const QUEUE_TARGET: Duration = Duration::from_millis(20);
 const MAX_JITTER: Duration = Duration::from_millis(80);
 /// Loss above this is taken for a full buffer, too shallow to show as delay.
 const HEAVY_LOSS_PERCENT: u64 = 30;
-const LOSS_SAMPLE_BYTES: u64 = 96 * PACKET;
+const LOSS_SAMPLE_BYTES: u64 = 160 * PACKET;
 const MIN_SAMPLE_PACKETS: u32 = 8;
 
 pub(super) struct DelayControlFactory;

@@ -17,6 +17,11 @@ const ACK_HOLD: Duration = Duration::from_millis(20);
 /// A datagram of this size suggests a transfer, whose acknowledgements cannot wait.
 const FULL_DATAGRAM: usize = 1100;
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
+/// QUIC repeats a lost handshake so slowly that, on a long and lossy path, the server may give up
+/// first. Only clients send copies: a server's would amplify forged requests.
+const HANDSHAKE_COPIES: u32 = 3;
+/// The bit that marks a packet of the handshake.
+const LONG_HEADER: u8 = 0x80;
 const MAX_REASON_BYTES: usize = 1000;
 
 /// What the connections of an endpoint share.
@@ -127,11 +132,14 @@ impl Peer {
             let Some(datagram) = self.quic.poll_transmit(instant, 1, &mut shared.buffer) else {
                 break;
             };
-            self.channel.stats.packets_out += 1;
-            self.channel.stats.bytes_out +=
-                (datagram.size + header_bytes(datagram.destination)) as u64;
-            self.note_size(now, datagram.size);
-            send(datagram.destination, &shared.buffer[..datagram.size]);
+            let (to, bytes) = (datagram.destination, &shared.buffer[..datagram.size]);
+            let shaking_hands = self.quic.side().is_client() && bytes[0] & LONG_HEADER != 0;
+            for _ in 0..if shaking_hands { HANDSHAKE_COPIES } else { 1 } {
+                self.channel.stats.packets_out += 1;
+                self.channel.stats.bytes_out += (bytes.len() + header_bytes(to)) as u64;
+                send(to, bytes);
+            }
+            self.note_size(now, bytes.len());
         }
         let path = self.quic.stats().path;
         self.channel

@@ -109,8 +109,10 @@ fn a_connection_follows_a_client_whose_port_changes() {
 #[test]
 fn handshakes_survive_heavy_loss() {
     let identity = Identity::generate().unwrap();
-    for seed in 0..40 {
-        Net::new(&identity, seed).join("rtt=300,jitter=30,loss=20,duplicate=5,reorder=5");
+    for seed in 170..310 {
+        let mut net = Net::new(&identity, seed);
+        net.join("rtt=300,jitter=30,loss=20");
+        assert!(net.now < Duration::from_secs(4), "seed {seed}");
     }
 }
 

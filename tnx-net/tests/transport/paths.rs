@@ -148,6 +148,7 @@ fn jitter_and_heavy_loss_do_not_collapse_a_transfer() {
         ("rtt=100,jitter=10,loss=5,mbit=20", 3.5),
         ("rtt=100,jitter=50,loss=5,mbit=20", 6.0),
         ("rtt=300,jitter=30,loss=20,mbit=20", 10.0),
+        ("rtt=300,jitter=60,loss=20,reorder=5,mbit=20", 10.0),
         ("rtt=100,reorder=5,duplicate=5,mbit=20", 4.0),
         ("rtt=100,mbit=20,outage=800+1500", 6.5),
         ("", 0.5),
