@@ -9,9 +9,9 @@ use tnx::prelude::*;
 
 const SECOND: u64 = 512;
 
-/// Room for the panels and little more, since sparks are most of an unoptimised tick.
+/// Room for the beacons and little more, since sparks are most of an unoptimised tick.
 fn few_sparks() -> WorldBuilder {
-    World::builder().local_capacity(220)
+    World::builder().local_capacity(20)
 }
 
 fn empty_world(builder: WorldBuilder) -> World {

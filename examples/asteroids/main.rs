@@ -6,31 +6,25 @@
 //! | Thrust | Up or W | Right trigger or east button |
 //! | Fire | Space | South button |
 //! | Play again | Enter | Start |
+//! | Options | Escape | |
 //!
 //! This file only puts a window around the game. Start reading at `game/mod.rs`.
 
 mod game;
 
-use game::{Controls, bot, standing};
+use game::hud::Hud;
+use game::sounds::sounds;
+use game::{Controls, bot};
 use tnx::prelude::*;
 
 fn main() -> tnx::Result<()> {
+    let mut hud = Hud::default();
     let app = App::new("asteroids")
         .scene_text("asteroids.toml", game::SCENE)
         .input::<Controls>(1)
         .bot(|world, _player, controls: &mut Controls| *controls = bot::play(world))
-        .on_frame(|frame| {
-            let now = standing(frame.world());
-            let (score, wave) = (now.score, now.wave);
-            match now.lives {
-                0 => frame.set_title(format_args!(
-                    "asteroids: game over with {score} points. Press Enter to play again"
-                )),
-                lives => frame.set_title(format_args!(
-                    "asteroids: score {score}, lives {lives}, wave {wave}"
-                )),
-            }
-        });
+        .ui(move |ui| hud.show(ui))
+        .sound(sounds());
     #[cfg(feature = "render")]
     let app = app.fixed_camera(OrbitCamera {
         target: [0.0, 0.0, -0.8],

@@ -63,14 +63,36 @@ fn swell(position: Vec3, ticks: i32) -> Fixed32 {
         + (along * 5 + across * 4 - time * 2).sin() * fx!(0.7)
 }
 
+fn hud(ui: &mut Ui) {
+    ui.hud(Anchor::TopLeft, |ui| {
+        ui.heading(format!("{} entities", ui.world().len()));
+        ui.label(match ui.fps() {
+            0.0 => "512 ticks a second".to_owned(),
+            fps => format!("512 ticks and {fps:.0} frames a second"),
+        });
+    });
+    ui.hud(Anchor::BottomLeft, |ui| {
+        ui.label(Text::new("Drag to turn   Scroll to zoom   F1 inspector").size(14.0));
+    });
+}
+
+/// Dull noise that swells and ebbs.
+fn surf() -> Sound {
+    let (mut rng, mut level) = (tnx::Rng::new(1), 0.0);
+    Sound::synth(7.0, |seconds| {
+        let swell = (seconds / 7.0 * std::f32::consts::PI).sin().powi(2);
+        level += (rng.range(fx!(-1), fx!(1)).to_num::<f32>() - level) * (0.01 + 0.05 * swell);
+        level * (0.1 + 0.2 * swell)
+    })
+}
+
 fn main() -> tnx::Result<()> {
+    let surf = surf();
     let app = App::new("swarm")
         .capacity(1_000_000)
         .scene_text("swarm.toml", include_str!("swarm.toml"))
-        .on_frame(|frame| {
-            let (motes, fps) = (frame.world().len(), frame.fps());
-            frame.set_title(format_args!("swarm: {motes} entities at {fps:.0} fps"));
-        });
+        .ui(hud)
+        .sound(move |audio| audio.music(&surf));
     #[cfg(feature = "render")]
     let app = app.camera(OrbitCamera {
         target: [-1.0, -6.0, 8.0],

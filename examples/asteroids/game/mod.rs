@@ -7,13 +7,17 @@
 //! | `rules.rs` | Overlaps, timers, and state that survives a save |
 //! | `sparks.rs` | Events, and Volatile particles |
 //! | `display.rs` | Shared values, and the Scalar Update |
+//! | `hud.rs` | A HUD, menus and labels in the world |
+//! | `sounds.rs` | Sound for events, a loop and music |
 //! | `bot.rs` | Playing through the same input as a person |
 
 pub mod bot;
 mod display;
 mod field;
+pub mod hud;
 mod rules;
 mod ship;
+pub mod sounds;
 mod sparks;
 
 pub use rules::standing;

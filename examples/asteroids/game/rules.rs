@@ -20,6 +20,13 @@ pub struct Standing {
     pub lull: Timer,
 }
 
+/// A shot has broken a rock.
+#[event]
+pub struct Scored {
+    pub position: Vec3,
+    pub points: u32,
+}
+
 /// An entity need not be drawn, or be anywhere.
 #[entity]
 #[derive(Default)]
@@ -51,10 +58,12 @@ impl Referee {
         ctx.overlaps(&mut self.shots)?;
         for &(bullet, rock) in &self.shots {
             // An earlier pair may have used up either one.
-            if ctx.contains(bullet) && ctx.contains(rock) {
+            if let Some(shot) = ctx.get(bullet).filter(|_| ctx.contains(rock)) {
                 ctx.despawn(bullet)?;
                 let points = shatter(ctx, rock)?;
                 ctx.update(self.board, |board| board.standing.score += points)?;
+                let position = shot.transform.position;
+                ctx.emit(Scored { position, points });
             }
         }
 

@@ -18,6 +18,12 @@ pub struct Controls {
     pub restart: Button,
 }
 
+/// The gun has fired.
+#[event]
+pub struct Shot {
+    pub position: Vec3,
+}
+
 /// How far the ship turns in one tick: 256° a second.
 const TURN: Angle = Angle::from_degrees(fx!(0.5));
 /// Metres a second gained in one tick of thrust.
@@ -154,7 +160,9 @@ impl Gun {
     fn fire(&mut self, ctx: &mut Context, heading: Angle) -> tnx::Result<()> {
         let loaded = |barrel: &Barrel| !barrel.breech.reload.is_running();
         if let Some(barrel) = ctx.get(self.barrel).filter(loaded) {
-            ctx.spawn(Bullet::new(barrel.transform.position, heading))?;
+            let position = barrel.transform.position;
+            ctx.spawn(Bullet::new(position, heading))?;
+            ctx.emit(Shot { position });
             ctx.update(self.barrel, |barrel| {
                 barrel.breech.reload = Timer::once_seconds(fx!(0.16));
             })?;
