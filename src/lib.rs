@@ -35,6 +35,7 @@ mod manual {
         hooks = "../docs/hooks.md",
         constructs = "../docs/constructs.md",
         authority = "../docs/authority.md",
+        flow = "../docs/flow.md",
         rollback = "../docs/rollback.md",
         gameplay = "../docs/gameplay.md",
         saves = "../docs/saves.md",

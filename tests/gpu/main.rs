@@ -7,5 +7,6 @@ mod motion;
 mod pictures;
 mod rollback;
 mod stage;
+mod travel;
 mod upload;
 mod world;

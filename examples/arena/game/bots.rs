@@ -25,7 +25,9 @@ pub fn fight(ctx: &Context, player: u32) -> Controls {
     };
     let mut way = (there - here).normalize_or_zero();
     if ctx.raycast::<Pillar>(here, here + way * 3).is_some() {
-        way = Vec3::new(way.z, fx!(0), -way.x);
+        // The teams turn opposite ways, or two would circle a pillar for good.
+        let turn = if own.side.team == 0 { 1 } else { -1 };
+        way = Vec3::new(way.z, fx!(0), -way.x) * turn;
     }
     controls.right.set(way.x);
     controls.up.set(-way.z);

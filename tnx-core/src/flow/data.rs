@@ -12,6 +12,9 @@ use crate::history::Item;
 use crate::schema::Moment;
 use crate::{Context, Data, Result};
 
+/// The most characters kept of the cause of a failed travel.
+pub(super) const MAX_CAUSE: usize = 512;
+
 #[derive(Clone, Debug, Default, PartialEq, Data)]
 pub(crate) struct FlowData {
     pub(super) roster: Roster,
@@ -43,7 +46,9 @@ impl FlowData {
         if words.is_empty() {
             return Some(Self::default());
         }
-        from_words::<Self>(words).filter(|flow| flow.roster.is_sound())
+        let is_plain = |error: &String| *error == plain_text(error, MAX_CAUSE);
+        from_words::<Self>(words)
+            .filter(|flow| flow.roster.is_sound() && flow.error.iter().all(is_plain))
     }
 
     pub fn hash_into(&self, digest: &mut Digest) {

@@ -153,6 +153,9 @@ impl World {
             self.or_fault(seated);
         }
         self.manager.joining.clear();
+        if self.flow.pending.is_none() {
+            self.manager.loads.forget_failures();
+        }
         if self.manager.answered == self.flow.pending {
             return;
         }

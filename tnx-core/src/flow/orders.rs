@@ -1,11 +1,8 @@
 //! The flow's orders, as a tick applies them. One that is malformed or out of date does nothing.
 
-use super::data::{from_bytes, plain_text, to_bytes};
+use super::data::{MAX_CAUSE, from_bytes, plain_text, to_bytes};
 use super::states::Passage;
 use crate::{Context, Data, Error, Order, Result, Soul, World};
-
-/// The most characters kept of the cause of a failed travel.
-const MAX_CAUSE: usize = 512;
 
 /// The payload of `Order::Flow`.
 #[derive(Data)]

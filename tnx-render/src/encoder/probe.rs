@@ -40,6 +40,12 @@ pub fn read_picture(encoder: &Encoder) -> Result<Option<RgbaImage>, RenderError>
     }
 }
 
+/// How many buffers the Encoder holds, by wgpu's count.
+pub fn count_buffers(encoder: &Encoder) -> Option<usize> {
+    let report = encoder.gpu.instance.generate_report()?;
+    Some(report.hub.buffers.num_allocated)
+}
+
 /// Makes the next upload a full one, as if there were no dirty bits.
 pub fn force_full_upload(encoder: &mut Encoder) {
     encoder.uploader.forget_next_buffer();

@@ -35,7 +35,7 @@ pub trait GameMode: Construct {
     /// The ticks for which a disconnected player's Soul is kept: by default 30 seconds.
     const GRACE_PERIOD: u32 = DEFAULT_GRACE;
 
-    /// A player has joined. A mode that begins hears this of every Soul.
+    /// A player has joined. A mode that begins to rule hears this of every Soul.
     fn player_joined(&mut self, ctx: &mut Context, player: u32) -> Result<()> {
         Ok(())
     }

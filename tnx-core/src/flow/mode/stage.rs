@@ -4,7 +4,7 @@
 use super::{DEFAULT_GRACE, GameMode, Lobby, Routine};
 use crate::construct::ConstructKey;
 use crate::flow::Roles;
-use crate::flow::souls::Life;
+use crate::flow::souls::{Life, Presence};
 use crate::{Context, EntityId, Soul};
 
 /// What the flow can do with a [`GameMode`].
@@ -119,6 +119,9 @@ impl Context {
                 .chain(&mut flow.roster.departed)
             {
                 (soul.known_away, soul.late, soul.ready) = (None, false, false);
+                if let Presence::Bot { now, .. } = &mut soul.presence {
+                    now.clear();
+                }
                 if soul.is_dead() {
                     soul.life = Life::default();
                 }

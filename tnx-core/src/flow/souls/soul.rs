@@ -96,7 +96,7 @@ impl Soul {
         self.late
     }
 
-    /// Whether they have said that they are ready, since the last travel. A bot always is.
+    /// Whether they have said that they are ready, to the present game mode. A bot always is.
     pub fn is_ready(&self) -> bool {
         self.ready || self.is_bot()
     }

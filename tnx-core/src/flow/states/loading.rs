@@ -91,6 +91,14 @@ impl Loads {
         Some(f32::from_bits(self.0.get(name)?.progress.0.load(Relaxed)))
     }
 
+    /// So that the next travel to such a level tries again.
+    pub fn forget_failures(&mut self) {
+        if !self.0.is_empty() {
+            self.0
+                .retain(|_, load| !matches!(load.outcome, Some(Err(_))));
+        }
+    }
+
     /// A thread that is still running ends by itself.
     pub fn clear(&mut self) {
         self.0.clear();

@@ -1,0 +1,8 @@
+use tnx::prelude::*;
+
+#[construct]
+struct Duel;
+
+impl WithTeamAssignment for Duel {}
+
+fn main() {}
