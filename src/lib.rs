@@ -8,11 +8,15 @@ mod audio;
 mod inspector;
 mod ui;
 
-pub use app::{App, Frame, RunFlags};
+#[cfg(feature = "net")]
+pub use app::Net;
+pub use app::{App, Frame, NetFlags, RunFlags};
 #[cfg(feature = "audio")]
 pub use audio::Mixer;
 pub use audio::{Audio, Sound, Volumes};
 pub use tnx_core::*;
+#[cfg(feature = "net")]
+pub use tnx_net as net;
 #[cfg(feature = "render")]
 pub use tnx_render::OrbitCamera;
 #[cfg(feature = "render")]

@@ -55,6 +55,8 @@ impl Stage for Unseen {}
 pub(super) struct Brain {
     pub(super) world: World,
     pub(super) stepper: Stepper,
+    #[cfg(feature = "net")]
+    pub(super) online: Option<super::online::Online>,
     pub(super) presentation: Presentation,
     pub(super) presenter: Presenter,
     pub(super) frame_hooks: Vec<FrameHook>,
@@ -73,8 +75,22 @@ impl Brain {
     /// asked to.
     pub(super) fn run(&mut self, stage: &mut impl Stage, stop: &Stop) -> Result<()> {
         let start = Instant::now();
+        let played = self.play(stage, stop, start);
+        self.elapsed = start.elapsed();
+        #[cfg(feature = "net")]
+        let played = played
+            .and((self.online.as_mut()).map_or(Ok(()), |online| online.finish(&mut self.world)));
+        played?;
+        let recorded = self.stepper.finish().and(self.presenter.finish());
+        match &self.save {
+            Some(path) if self.stepper.desync.is_none() => self.world.save(path).and(recorded),
+            _ => recorded,
+        }
+    }
+
+    fn play(&mut self, stage: &mut impl Stage, stop: &Stop, start: Instant) -> Result<()> {
         while !self.presentation.quit
-            && !stop.is_raised()
+            && !self.is_stopped(stop)
             && !self.stepper.has_ended()
             && Some(self.times.count()) != self.tick_limit
         {
@@ -89,12 +105,30 @@ impl Brain {
                 ),
             }
         }
-        self.elapsed = start.elapsed();
-        let recorded = self.stepper.finish().and(self.presenter.finish());
-        match &self.save {
-            Some(path) if self.stepper.desync.is_none() => self.world.save(path).and(recorded),
-            _ => recorded,
+        Ok(())
+    }
+
+    fn is_stopped(&mut self, stop: &Stop) -> bool {
+        #[cfg(feature = "net")]
+        if let Some(online) = &mut self.online {
+            let mut drains = || super::interrupt::is_terminated() && online.drain();
+            return (stop.is_raised() && !drains()) || online.has_ended();
         }
+        stop.is_raised()
+    }
+
+    /// One step, or what the session makes of a tick. Says whether a frame is due if none is drawn.
+    fn advance(&mut self) -> Result<bool> {
+        #[cfg(feature = "net")]
+        if let Some(online) = &mut self.online {
+            online.tick(&mut self.world, &mut self.stepper)?;
+            if let Some((ping, depth)) = online.lag() {
+                self.presenter.report_net(ping, depth as u32);
+            }
+            return Ok(self.times.count().is_multiple_of(UNDRAWN_FRAME_TICKS));
+        }
+        self.stepper.step(&mut self.world);
+        Ok(self.world.tick().is_multiple_of(UNDRAWN_FRAME_TICKS))
     }
 
     fn tick(&mut self, stage: &mut impl Stage, due: Instant) -> Result<()> {
@@ -110,7 +144,7 @@ impl Brain {
             return self.show_paused(stage, due);
         }
         let stepping = Instant::now();
-        self.stepper.step(&mut self.world);
+        let is_frame_due = self.advance()?;
         let mut took = stepping.elapsed();
 
         if stage.wants_frame() {
@@ -118,7 +152,7 @@ impl Brain {
             let publishing = Instant::now();
             stage.present(&mut self.world, &self.presentation, due);
             took += publishing.elapsed();
-        } else if !stage.is_drawing() && self.world.tick().is_multiple_of(UNDRAWN_FRAME_TICKS) {
+        } else if !stage.is_drawing() && is_frame_due {
             self.frame()?;
         }
         self.times.record(took);

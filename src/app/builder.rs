@@ -52,6 +52,8 @@ pub struct App {
     pub(super) input_hooks: Vec<InputHook>,
     pub(super) bots: Vec<Bot>,
     pub(super) shows: Shows,
+    #[cfg(feature = "net")]
+    pub(super) net_hooks: Vec<super::online::NetHook>,
     flags: Option<RunFlags>,
 }
 
@@ -73,6 +75,8 @@ impl App {
             input_hooks: Vec::new(),
             bots: Vec::new(),
             shows: Shows::default(),
+            #[cfg(feature = "net")]
+            net_hooks: Vec::new(),
             flags: None,
         }
     }

@@ -38,6 +38,9 @@ pub(super) enum AppError {
     CannotMix,
     #[error("cannot write to standard output: {0}")]
     Output(io::Error),
+    #[cfg(not(feature = "net"))]
+    #[error("this build cannot go online: turn on the `net` feature of tnx")]
+    CannotConnect,
     #[cfg(not(feature = "render"))]
     #[error("--screenshot: this build cannot draw; turn on the `render` feature of tnx")]
     CannotDraw,

@@ -10,6 +10,7 @@ use tnx_core::Pool;
 use tnx_core::lanes::Simd;
 
 use super::error::AppError;
+use super::net_flags::NetFlags;
 
 /// The flags of every game, which [`App::run`](crate::App::run) reads from the command line.
 ///
@@ -98,9 +99,17 @@ pub struct RunFlags {
     /// End with a line of JSON that sums up the run
     #[arg(long)]
     pub json: bool,
+    /// How to go online.
+    #[command(flatten)]
+    pub net: NetFlags,
 }
 
 impl RunFlags {
+    /// Whether there is no window, as on a dedicated server.
+    pub(super) fn is_headless(&self) -> bool {
+        self.headless || self.net.serve.is_some()
+    }
+
     /// Parses a command line, program name first. On `--help` or a mistake, prints and exits.
     pub(super) fn parse_or_exit(args: impl IntoIterator<Item = OsString>) -> Self {
         Self::try_parse(args).unwrap_or_else(|error| error.exit())

@@ -14,6 +14,8 @@ const GRACE: Duration = Duration::from_secs(1);
 
 struct Signals {
     raised: Arc<AtomicBool>,
+    /// Whether that was by SIGTERM.
+    terminated: Arc<AtomicBool>,
     fatal: Arc<AtomicBool>,
     games: Mutex<usize>,
 }
@@ -21,9 +23,12 @@ struct Signals {
 static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
     let signals = Signals {
         raised: Arc::default(),
+        terminated: Arc::default(),
         fatal: Arc::default(),
         games: Mutex::new(0),
     };
+    // Without this one, a server only ends sooner.
+    let _ = flag::register(SIGTERM, Arc::clone(&signals.terminated));
     for signal in [SIGINT, SIGTERM] {
         let handled = flag::register_conditional_default(signal, Arc::clone(&signals.fatal))
             .and_then(|_| flag::register(signal, Arc::clone(&signals.raised)));
@@ -33,6 +38,12 @@ static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
     }
     signals
 });
+
+/// Whether SIGTERM has come, on which a server drains.
+#[cfg(feature = "net")]
+pub(super) fn is_terminated() -> bool {
+    SIGNALS.terminated.load(SeqCst)
+}
 
 /// Catches the signals until it drops.
 pub(super) struct Interrupt {
@@ -44,6 +55,7 @@ impl Interrupt {
         let mut games = SIGNALS.games.lock().unwrap_or_else(PoisonError::into_inner);
         if *games == 0 {
             SIGNALS.raised.store(false, SeqCst);
+            SIGNALS.terminated.store(false, SeqCst);
             SIGNALS.fatal.store(false, SeqCst);
         }
         *games += 1;

@@ -12,6 +12,8 @@ use super::drawn;
 use super::error::AppError;
 use super::flags::RunFlags;
 use super::interrupt::Interrupt;
+#[cfg(feature = "net")]
+use super::online::Online;
 use super::pacer::Pacer;
 use super::presenter::Presenter;
 use super::report;
@@ -31,6 +33,10 @@ pub(super) fn launch(app: App, flags: &RunFlags) -> Result<()> {
     if flags.screenshot.is_some() {
         return Err(AppError::CannotDraw.into());
     }
+    #[cfg(not(feature = "net"))]
+    if flags.net.is_online() {
+        return Err(AppError::CannotConnect.into());
+    }
     if flags.bot && app.bots.is_empty() {
         return Err(AppError::NoBot.into());
     }
@@ -44,7 +50,7 @@ pub(super) fn launch(app: App, flags: &RunFlags) -> Result<()> {
 
 fn run(app: App, flags: &RunFlags) -> Result<()> {
     #[cfg(feature = "render")]
-    if !flags.headless {
+    if !flags.is_headless() {
         return drawn::run(app, flags);
     }
     run_headless(app, flags)
@@ -94,7 +100,7 @@ pub(super) fn prepare(app: App, flags: &RunFlags, is_drawn: bool) -> Result<Brai
         world.load_bindings(path)?;
     }
     world.assign_pads_from(app.first_pad_player);
-    let is_paced = is_drawn || flags.realtime;
+    let is_paced = is_drawn || flags.realtime || flags.net.is_online();
     world.wait_for_levels(!is_paced);
     if let Some(flow) = app.flow {
         world.declare_flow(flow)?;
@@ -117,7 +123,11 @@ pub(super) fn prepare(app: App, flags: &RunFlags, is_drawn: bool) -> Result<Brai
         (Vec::new(), app.input_hooks)
     };
     let is_brief = flags.screenshot.is_some() && flags.replay.is_none();
+    #[cfg(feature = "net")]
+    let online = (flags.net.is_online()).then(|| Online::start(&mut world, flags, app.net_hooks));
     Ok(Brain {
+        #[cfg(feature = "net")]
+        online: online.transpose()?,
         // A replay too comes after the scene and the setups, which give it its local entities.
         stepper: Stepper::start(&mut world, flags)?,
         world,
@@ -127,7 +137,8 @@ pub(super) fn prepare(app: App, flags: &RunFlags, is_drawn: bool) -> Result<Brai
         input_hooks,
         bots,
         pacer: is_paced.then(Pacer::new),
-        tick_limit: (flags.ticks).or(is_brief.then_some(PICTURE_TICKS)),
+        tick_limit: (flags.ticks.or(is_brief.then_some(PICTURE_TICKS)))
+            .filter(|_| !flags.net.is_online()),
         save: flags.save.clone(),
         times: TickTimes::new(),
         elapsed: Duration::ZERO,

@@ -11,6 +11,9 @@ mod flags;
 mod frame;
 mod interrupt;
 mod launch;
+mod net_flags;
+#[cfg(feature = "net")]
+mod online;
 mod pacer;
 mod presenter;
 mod report;
@@ -22,6 +25,9 @@ mod trace;
 pub use builder::App;
 pub use flags::RunFlags;
 pub use frame::Frame;
+pub use net_flags::NetFlags;
+#[cfg(feature = "net")]
+pub use online::Net;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/running.md")]

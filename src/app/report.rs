@@ -36,10 +36,26 @@ fn summary(brain: &Brain, uploads: Option<(u64, u64)>) -> String {
         members.push(format!(r#""hz":{hz:.1}"#));
         members.push(format!(r#""dropped_ticks":{}"#, pacer.dropped()));
     }
-    if let Some(rollbacks) = brain.stepper.rollbacks() {
+    let (rollbacks, desyncs) = (brain.stepper.rollbacks(), brain.stepper.desyncs());
+    #[cfg(feature = "net")]
+    let (rollbacks, desyncs) = brain
+        .online
+        .as_ref()
+        .map_or((rollbacks, desyncs), |online| {
+            let totals = &online.totals;
+            if !totals.played.is_zero() {
+                let rate = totals.bytes_in as f64 / totals.played.as_secs_f64();
+                members.push(format!(r#""bytes_in_per_s":{rate:.0}"#));
+            }
+            (
+                Some(totals.rollbacks + rollbacks.unwrap_or(0)),
+                Some(totals.desyncs + desyncs.unwrap_or(0)),
+            )
+        });
+    if let Some(rollbacks) = rollbacks {
         members.push(format!(r#""rollbacks":{rollbacks}"#));
     }
-    if let Some(desyncs) = brain.stepper.desyncs() {
+    if let Some(desyncs) = desyncs {
         members.push(format!(r#""desyncs":{desyncs}"#));
     }
     if let Some((frames, bytes)) = uploads {

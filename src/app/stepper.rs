@@ -30,7 +30,8 @@ impl Stepper {
         }
         Ok(Self {
             sync_test: flags.sync_test.then(SyncTest::default),
-            recorder: (flags.record.as_ref())
+            // A client records its confirmed ticks itself.
+            recorder: (flags.record.as_ref().filter(|_| flags.net.join.is_none()))
                 .map(|path| Recorder::create(path, world))
                 .transpose()?,
             replay,

@@ -57,6 +57,11 @@ impl Socket {
         self.local
     }
 
+    /// Whether a simulated link still holds datagrams that [`send_from`](Self::send_from) will send.
+    pub fn is_holding(&self) -> bool {
+        self.outward.as_ref().is_some_and(|link| !link.is_empty())
+    }
+
     /// Gives the endpoint the datagrams that have arrived, up to 256 of them.
     pub fn receive_into(&mut self, now: Duration, endpoint: &mut Endpoint) {
         // One byte more shows that a datagram is too long.

@@ -97,7 +97,7 @@ impl Presenter {
     }
 
     /// Tells the UI and the plots of the connection. A frame keeps its deepest rollback.
-    #[allow(dead_code)]
+    #[cfg(feature = "net")]
     pub(super) fn report_net(&mut self, ping: Duration, rollback_depth: u32) {
         let net = self.net.get_or_insert_default();
         (net.ping, net.rollback_depth) = (ping, net.rollback_depth.max(rollback_depth));

@@ -56,6 +56,13 @@ impl World {
         Ok(())
     }
 
+    /// The bytes that restoring a snapshot would unpack, or 0 if it would fail before that.
+    #[doc(hidden)]
+    pub fn unpacked_size(snapshot: &[u8]) -> u64 {
+        envelope::sizes(Format::Snapshot, snapshot).map_or(0, |(size, _)| size as u64)
+    }
+
+    /// The snapshot's contents, with this world's local entities.
     fn decode_snapshot(&self, snapshot: &[u8]) -> Decoded<Contents> {
         let sections = envelope::open(Format::Snapshot, snapshot)?;
         let mut input = Reader::new(&sections);

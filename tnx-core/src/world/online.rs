@@ -2,7 +2,7 @@
 //! compare the result with a peer's.
 
 use super::World;
-use crate::history::StateDump;
+use crate::history::{History, StateDump};
 use crate::{Desync, Order, Role};
 
 /// A copy of a world's simulation state, to name where another differs from it.
@@ -18,6 +18,33 @@ impl World {
         let known = players.iter().copied().filter(|player| *player < count);
         self.context.feed.seating = known.take(count as usize).collect();
         self.context.role = role;
+    }
+
+    /// All that two worlds must share to run one simulation, each part by a name for people.
+    pub fn build_fingerprints(&self) -> Vec<(String, u64)> {
+        let mut parts = self.schema_fingerprints();
+        let [_, simulated] = self.store.budgets;
+        parts.push((
+            "the world's `capacity`".to_owned(),
+            simulated.capacity as u64,
+        ));
+        parts
+    }
+
+    /// Makes the window at least this long. If it was shorter, history starts afresh.
+    pub fn keep_history(&mut self, window: u64) {
+        let context = &mut self.context;
+        if context
+            .history
+            .as_ref()
+            .is_none_or(|own| own.window < window)
+        {
+            context
+                .history
+                .get_or_insert_with(|| Box::new(History::new(context.registry, 0, 0)))
+                .window = window;
+            context.forget_history();
+        }
     }
 
     /// Reads the devices for `tick`, which may lie ahead of the world: each seat's words in turn.

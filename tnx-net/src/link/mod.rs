@@ -41,6 +41,11 @@ impl Link {
         }
     }
 
+    /// Whether nothing is on its way.
+    pub fn is_empty(&self) -> bool {
+        self.in_transit.is_empty()
+    }
+
     /// Puts a datagram on its way.
     pub fn send(&mut self, now: Duration, from: SocketAddr, to: SocketAddr, datagram: &[u8]) {
         if self

@@ -1,0 +1,117 @@
+//! A client's tick, and what follows when its connection ends.
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use tnx_core::{Error, Result, TICK_PERIOD, World};
+use tnx_net::session::{Client, Ending};
+use tnx_net::transport::Endpoint;
+use tnx_net::trust::ServerCheck;
+
+use super::{Online, Plan, Side, other};
+
+/// How long a client keeps trying to return to a match that has fallen silent.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+pub(super) fn dial(address: SocketAddr, check: &ServerCheck, now: Duration) -> Result<Endpoint> {
+    Endpoint::client(address, check, now, None).map_err(other)
+}
+
+impl Online {
+    pub(super) fn play(&mut self, now: Duration, world: &mut World) -> Result<()> {
+        let (Side::Client(client), Plan::Join { address, check, .. }) =
+            (&mut self.side, &self.plan)
+        else {
+            return Ok(());
+        };
+        let before = client.stats();
+        self.socket.receive_into(now, client.endpoint());
+        client.update(now, world)?;
+        self.socket.send_from(now, client.endpoint());
+
+        let (stats, totals) = (client.stats(), &mut self.totals);
+        totals.rollbacks += stats.rollbacks - before.rollbacks;
+        totals.desyncs += stats.desyncs - before.desyncs;
+        let played = client.is_playing().then_some((now, stats.net.bytes_in));
+        if let (Some((then, bytes)), Some(_)) =
+            (std::mem::replace(&mut self.last_played, played), played)
+        {
+            totals.played += now - then;
+            totals.bytes_in += stats.net.bytes_in.saturating_sub(bytes);
+            self.last_in_match = Some(now);
+        }
+
+        let may_be_done = client.is_playing() || (client.ending().is_some() && stats.snapshots > 0);
+        if let Some(last) = self
+            .last_tick
+            .filter(|last| may_be_done && world.tick() >= *last)
+        {
+            if world.tick() > last {
+                let tick = world.tick();
+                return Err(Error::Invalid(format!(
+                    "--ticks {last}: the match is at tick {tick} already"
+                )));
+            }
+            self.has_ended = client.confirmed_tick() >= last;
+        }
+        let Some(ending) = client.ending().filter(|_| !self.has_ended).cloned() else {
+            return Ok(());
+        };
+        let may_return = self.last_in_match.is_some_and(|then| now < then + PATIENCE);
+        match ending {
+            Ending::Silence if may_return => tracing::warn!("the connection is lost: trying again"),
+            Ending::SessionOver if world.requires_session() => {}
+            _ => return self.part(world, &ending, *address),
+        }
+        client.reconnect(dial(*address, check, now)?);
+        Ok(())
+    }
+
+    /// Goes back to the game's menu if it has one and someone to use it, and otherwise ends the run.
+    fn part(&mut self, world: &mut World, ending: &Ending, address: SocketAddr) -> Result<()> {
+        if let Side::Client(mut client) = self.go_offline(world) {
+            self.say_goodbye(&mut client)?;
+        }
+        self.last_in_match = None;
+        let (cause, is_orderly) = (
+            format!("{address}: {ending}"),
+            matches!(ending, Ending::MatchOver | Ending::SessionOver),
+        );
+        if self.is_attended && (*ending == Ending::SessionOver || world.fall_back(Some(&cause))?) {
+            tracing::info!("{cause}");
+            return Ok(());
+        }
+        self.has_ended = true;
+        match (is_orderly, self.last_tick) {
+            (true, None) => {
+                tracing::info!("{cause}");
+                Ok(())
+            }
+            (true, Some(last)) => Err(Error::Invalid(format!(
+                "{cause}, at tick {} of {last}",
+                world.tick()
+            ))),
+            (false, _) => Err(Error::Invalid(cause)),
+        }
+    }
+
+    pub(super) fn say_goodbye(&mut self, client: &mut Client) -> Result<()> {
+        let recorded = client.leave(self.start.elapsed());
+        self.socket
+            .send_from(self.start.elapsed(), client.endpoint());
+        while self.socket.is_holding() {
+            std::thread::sleep(TICK_PERIOD);
+            self.socket
+                .send_from(self.start.elapsed(), client.endpoint());
+        }
+        recorded
+    }
+
+    /// A client's round trip, and the ticks that it has just replayed.
+    pub(in crate::app) fn lag(&self) -> Option<(Duration, u64)> {
+        match &self.side {
+            Side::Client(client) => Some((client.stats().net.rtt, client.stats().rollback_depth)),
+            _ => None,
+        }
+    }
+}

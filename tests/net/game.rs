@@ -1,0 +1,222 @@
+//! A game that uses all that has to stay in sync: a horde, Bodies, spawns and despawns, random
+//! streams, the authority's record and travel.
+
+use tnx::prelude::*;
+
+#[input]
+#[derive(Default, Debug)]
+pub struct Pad {
+    pub x: Axis,
+    pub z: Axis,
+    pub yaw: Axis,
+    pub pitch: Axis,
+    pub fire: Button,
+    pub jump: Button,
+    pub travel: Button,
+    pub disband: Button,
+}
+
+#[component(tier = Temporal)]
+#[derive(Default)]
+pub struct Drift {
+    pub velocity: Vec3,
+}
+
+#[entity]
+#[derive(Default)]
+pub struct Mote {
+    pub transform: Transform,
+    pub drift: Drift,
+}
+
+#[entity]
+impl Mote {
+    fn pre_physics(&mut self, tick: &Tick) {
+        self.transform.position += self.drift.velocity * tick.dt();
+        if self.transform.position.x.abs() > fx!(50) {
+            self.transform.position.x *= fx!(-0.99);
+        }
+    }
+}
+
+#[component(tier = Temporal)]
+#[derive(Default)]
+pub struct Aim {
+    pub yaw: Fixed32,
+    pub pitch: Fixed32,
+}
+
+#[entity]
+#[derive(Default)]
+pub struct Hero {
+    pub transform: Transform,
+    pub aim: Aim,
+}
+
+#[construct]
+pub struct Skirmish {
+    /// The motes that players can hit.
+    pub targets: Vec<Handle<Mote>>,
+    /// By player: every press of `fire`.
+    pub shots: Vec<u32>,
+    pub notice: SyncVar<u32>,
+    pub ledger: SyncList<u64>,
+    /// Whether the authority keeps changing those two.
+    #[local]
+    pub is_chatty: bool,
+}
+
+impl FlowState for Skirmish {
+    const REQUIRES: Requirements = Requirements::WORLD.session();
+}
+
+impl GameMode for Skirmish {
+    const GRACE_PERIOD: u32 = 10 * 512;
+}
+
+impl WithSpawnManagement for Skirmish {
+    fn spawn_points(&self, _: &Context, soul: &Soul) -> Vec<Transform> {
+        vec![Transform::at(
+            Vec3::X * Fixed32::from_num(3 * soul.player() as i32),
+        )]
+    }
+
+    fn spawn_body(
+        &mut self,
+        ctx: &mut Context,
+        _: u32,
+        transform: Transform,
+    ) -> tnx::Result<EntityId> {
+        Ok(ctx
+            .spawn(Hero {
+                transform,
+                ..Hero::default()
+            })?
+            .into())
+    }
+}
+
+fn mote(ctx: &mut Context) -> tnx::Result<Handle<Mote>> {
+    let rng = ctx.rng();
+    let position = rng.direction() * rng.range(fx!(0), fx!(50));
+    let velocity = rng.direction() * rng.range(fx!(1), fx!(5));
+    ctx.spawn(Mote {
+        transform: Transform::at(position),
+        drift: Drift { velocity },
+    })
+}
+
+#[construct]
+impl Skirmish {
+    fn post_initialize(&mut self, ctx: &mut Context) -> tnx::Result<()> {
+        self.shots = vec![0; ctx.players() as usize];
+        for _ in 0..32 {
+            self.targets.push(mote(ctx)?);
+        }
+        Ok(())
+    }
+
+    fn pre_physics(&mut self, ctx: &mut Context) -> tnx::Result<()> {
+        for player in 0..ctx.players() {
+            let body = ctx.soul(player).and_then(Soul::body);
+            if let Some(hero) = body.and_then(EntityId::typed) {
+                self.steer(ctx, player, hero)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn authority_update(&mut self, authority: &mut Authority) {
+        if self.is_chatty && authority.tick() % 301 == 0 {
+            self.notice.set(*self.notice + 1);
+            self.ledger.push(authority.tick());
+        }
+    }
+}
+
+impl Skirmish {
+    fn steer(&mut self, ctx: &mut Context, player: u32, hero: Handle<Hero>) -> tnx::Result<()> {
+        let (pad, dt): (Pad, _) = (ctx.input(player), ctx.dt());
+        let walk = Vec3::new(pad.x.value(), fx!(0), pad.z.value()) * 6;
+        ctx.update(hero, |hero| {
+            hero.transform.position += walk * dt;
+            (hero.aim.yaw, hero.aim.pitch) = (pad.yaw.value(), pad.pitch.value());
+        })?;
+        if pad.fire.pressed() {
+            self.shots[player as usize] += 1;
+            let at = ctx.rng().range(0, self.targets.len() as u32) as usize;
+            ctx.update(self.targets[at], |mote| mote.drift.velocity = walk)?;
+        }
+        if pad.jump.pressed() {
+            let at = ctx.rng().range(0, self.targets.len() as u32) as usize;
+            ctx.despawn(self.targets[at])?;
+            self.targets[at] = mote(ctx)?;
+        }
+        if pad.travel.pressed() {
+            ctx.travel(Travel::to::<Self>())?;
+        }
+        if pad.disband.pressed() {
+            ctx.travel(Travel::to::<Self>().new_session())?;
+        }
+        Ok(())
+    }
+}
+
+/// A world in its first state, with this many more motes. A client needs none.
+pub fn world(players: u32, motes: usize) -> World {
+    let mut world = World::builder()
+        .capacity(1 << 17)
+        .local_capacity(16)
+        .build()
+        .unwrap();
+    world.declare_input::<Pad>(players).unwrap();
+    world.declare_flow(Flow::new().state::<Skirmish>()).unwrap();
+    for _ in 0..motes {
+        mote(&mut world).unwrap();
+    }
+    world
+}
+
+pub fn skirmish(world: &World) -> &Skirmish {
+    world.construct(world.find::<Skirmish>().unwrap()).unwrap()
+}
+
+/// A player who never rests: all four axes move at every sample, and each button is tapped several
+/// times a second.
+fn restless(tick: u64, player: u32) -> Pad {
+    let tick = tick + 1009 * u64::from(player);
+    let wave = |degrees: Fixed32| (Angle::from_degrees(degrees) * tick as i32).sin();
+    let mut pad = Pad::default();
+    pad.x.set(wave(fx!(0.7)));
+    pad.z.set(wave(fx!(0.53)));
+    pad.yaw.set(wave(fx!(1.1)));
+    pad.pitch.set(wave(fx!(0.9)));
+    pad.fire.set(tick % 97 < 30);
+    pad.jump.set(tick % 173 < 40);
+    pad
+}
+
+/// Makes each of a world's own players restless.
+pub fn busy(world: &mut World) {
+    for player in world.local_players().to_vec() {
+        let pad = restless(world.tick(), player);
+        world.send_actions(player, &pad).unwrap();
+    }
+}
+
+/// As a program. A server writes its address to a file, and says how many are connected.
+pub fn app(_twist: String) -> App {
+    let mut connected = None;
+    App::new("skirmish")
+        .input::<Pad>(3)
+        .flow(Flow::new().state::<Skirmish>())
+        .bot(|world, player, pad: &mut Pad| *pad = restless(world.tick(), player))
+        .on_net(move |net| {
+            let count = net.clients().len();
+            if net.is_server() && connected.replace(count) != Some(count) {
+                std::fs::write("address", format!("{}\n", net.address())).unwrap();
+                println!("{count} connected");
+            }
+            Ok(())
+        })
+}

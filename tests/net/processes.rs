@@ -1,0 +1,98 @@
+//! Matches between real processes, over UDP on loopback.
+
+use std::path::Path;
+
+use crate::process::{Game, play, wait_until};
+
+/// Starts a server on a port of the system's choosing, and gives its address.
+fn start(folder: &Path, flags: &str) -> (Game, String) {
+    let server = Game::start(folder, "", flags, None);
+    let read = || std::fs::read_to_string(folder.join("address")).unwrap_or_default();
+    wait_until("the server listens", || read().ends_with('\n'));
+    (server, read())
+}
+
+#[test]
+fn a_host_two_players_and_a_spectator_end_with_one_hash_that_a_recording_repeats() {
+    let folder = tempfile::tempdir().unwrap();
+    let common = "--headless --bot --ticks 2560 --json";
+    let (mut host, address) = start(
+        folder.path(),
+        &format!("--host 127.0.0.1:0 --record host.replay {common}"),
+    );
+    let join = |more: &str| {
+        Game::start(
+            folder.path(),
+            "",
+            &format!("--join {address} {common} {more}"),
+            None,
+        )
+    };
+    let clients = [
+        join("--link rtt=100,jitter=10,loss=5"),
+        join("--input-delay 8"),
+        join("--seats 0"),
+    ];
+    let [lossy, near, watcher] = clients.map(|mut client| client.end().json());
+    let host = host.end().json();
+    for summary in [&host, &lossy, &near, &watcher] {
+        assert_eq!(
+            (&summary["tick"], &summary["hash"]),
+            (&2560.into(), &host["hash"])
+        );
+        assert_eq!(summary["desyncs"], 0);
+    }
+    assert!(lossy["rollbacks"].as_u64() > Some(0) && watcher["rollbacks"] == 0);
+    assert!(lossy["bytes_in_per_s"].as_u64() > Some(0));
+    let replayed = play(folder.path(), "--headless --replay host.replay --json").json();
+    assert_eq!(replayed["hash"], host["hash"]);
+}
+
+#[test]
+fn a_server_refuses_the_wrong_password_or_pin_and_drains_on_sigterm() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut server, address) = start(folder.path(), "--serve 127.0.0.1:0 --password sesame");
+    let join = |more: &str| {
+        Game::start(
+            folder.path(),
+            "",
+            &format!("--headless --join {address} {more}"),
+            None,
+        )
+    };
+    join("--password open").end().fails_with("password");
+    join(&format!("--password sesame --pin {}", "ab".repeat(32)))
+        .end()
+        .fails_with("fingerprint");
+
+    let mut player = join("--password sesame");
+    server.expect("1 connected");
+    server.signal("TERM");
+    // One who comes before the signal is seen gets in, and stops by itself.
+    wait_until("the server refuses newcomers", || {
+        join("--password sesame --ticks 0")
+            .end()
+            .stderr
+            .contains("shutting down")
+    });
+    assert!(!server.has_ended());
+    player.signal("TERM");
+    player.end().ok();
+    assert!(server.end().ok().stderr.contains("draining"));
+}
+
+#[test]
+fn a_bad_network_flag_names_itself() {
+    let folder = tempfile::tempdir().unwrap();
+    for (flags, cause) in [
+        ("--serve 7777", "--serve: \"7777\" is no address"),
+        ("--serve 127.0.0.1:0 --link lag=3", "--link"),
+        ("--serve 127.0.0.1:0 --token-key missing", "--token-key"),
+        ("--headless --host 127.0.0.1:0 --seats 4", "3 players"),
+    ] {
+        play(folder.path(), flags).fails_with(cause);
+    }
+    for flags in ["--link rtt=5", "--serve 127.0.0.1:0 --host 127.0.0.1:0"] {
+        assert_eq!(play(folder.path(), flags).status.code(), Some(2));
+    }
+}

@@ -1,0 +1,142 @@
+//! What a client does with each thing that it hears, and how its session ends.
+
+use std::fmt;
+use std::time::Duration;
+
+use tnx_core::World;
+
+use super::{Client, Phase};
+use crate::channel::{FIRST_GAME_ID, Incoming, Malformed, Message};
+use crate::session::build::Build;
+use crate::session::code;
+use crate::session::messages::{Batch, Chat, Hello, LargeBatch, Pace, Restart, Snapshot, Welcome};
+use crate::transport::{CloseReason, TransportEvent};
+
+/// Why a client is no longer in its session.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// It chose to leave.
+    Left,
+    /// The server has ended the match.
+    MatchOver,
+    /// A travel has broken the session's continuity.
+    SessionOver,
+    /// The server fell silent, or never answered. Another connection may get through.
+    Silence,
+    /// The server has refused or removed it, or could not be trusted or understood.
+    Failed(String),
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Left => "the player has left",
+            Self::MatchOver => "the server has ended the match",
+            Self::SessionOver => "the session is over",
+            Self::Silence => "the server does not answer",
+            Self::Failed(cause) => cause,
+        })
+    }
+}
+
+impl Client {
+    pub(super) fn listen(&mut self, now: Duration, world: &World) {
+        // Messages first: a connection's last ones go with the news that it has closed.
+        while let Some(id) = self.server
+            && let Some(message) = self
+                .endpoint
+                .channel(id)
+                .and_then(|channel| channel.receive())
+        {
+            if let Err(Malformed(cause)) = self.hear(world, message) {
+                self.end(
+                    now,
+                    Ending::Failed(format!("a bad message from the server: {cause}")),
+                );
+            }
+        }
+        while let Some(event) = self.endpoint.next_event() {
+            match event {
+                TransportEvent::Connected(id) => {
+                    self.server = Some(id);
+                    let hello = Hello {
+                        build: Build::of(world),
+                        credential: self.settings.credential.clone(),
+                        name: crate::session::mail::one_line(
+                            &self.settings.name,
+                            crate::session::MAX_NAME_BYTES,
+                        ),
+                        seats: self.settings.seats,
+                        secret: self.secret,
+                    };
+                    self.send(now, &hello);
+                }
+                TransportEvent::Closed(_, reason) => {
+                    self.server = None;
+                    self.closed.get_or_insert(match reason {
+                        CloseReason::TimedOut => Ending::Silence,
+                        CloseReason::ByPeer {
+                            code: code::ENDED, ..
+                        } => Ending::MatchOver,
+                        other => Ending::Failed(other.to_string()),
+                    });
+                }
+            }
+        }
+    }
+
+    fn hear(&mut self, world: &World, message: Incoming) -> Result<(), Malformed> {
+        match message.id() {
+            Batch::ID => self.stream.receive(message.decode()?)?,
+            LargeBatch::ID => self.stream.receive(message.decode::<LargeBatch>()?.0)?,
+            Pace::ID => {
+                let Pace { stamp, tick } = message.decode()?;
+                self.clock.measure(stamp, tick);
+            }
+            Welcome::ID if matches!(self.phase, Phase::Greeting) => {
+                let Welcome { players, secret } = message.decode()?;
+                let exist = players.iter().all(|player| *player < world.players());
+                if !exist || !players.is_sorted_by(|a, b| a < b) {
+                    return Err(Malformed("it offers players that the game does not have"));
+                }
+                (self.players, self.secret) = (players, Some(secret));
+                self.phase = Phase::Loading(None);
+            }
+            Restart::ID if !matches!(self.phase, Phase::Greeting) => {
+                let restart: Restart = message.decode()?;
+                if restart.words.len() != world.inputs().all_words().len() {
+                    return Err(Malformed("its input is of another size"));
+                }
+                if self.stream.restart(restart)? && matches!(self.phase, Phase::Playing) {
+                    tracing::warn!("too many ticks were missed: starting again from a snapshot");
+                    self.phase = Phase::Loading(None);
+                }
+            }
+            Snapshot::ID => self.snapshot = Some(message.decode()?),
+            Chat::ID => {
+                let Chat { name, text } = message.decode()?;
+                self.mail.add_chat(Chat::new(&name, &text));
+            }
+            FIRST_GAME_ID.. => self.mail.add_letter(None, message),
+            _ => return Err(Malformed("it comes out of turn")),
+        }
+        Ok(())
+    }
+
+    pub(super) fn send<M: Message>(&mut self, now: Duration, message: &M) {
+        if let Some(Err(error)) = self.channel().map(|channel| channel.send(message)) {
+            self.end(now, Ending::Failed(error.to_string()));
+        }
+    }
+
+    pub(super) fn end(&mut self, now: Duration, ending: Ending) {
+        if let Some(id) = self.server.take() {
+            self.endpoint
+                .close(now, id, code::LEFT, &ending.to_string());
+        }
+        if !matches!(self.phase, Phase::Ended(_)) {
+            self.phase = Phase::Ended(ending);
+        }
+    }
+}

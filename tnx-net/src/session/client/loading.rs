@@ -1,0 +1,107 @@
+//! Puts a client's world in the authority's state: on joining, after falling behind, and to repair a
+//! desync, which it first explains.
+
+use std::fmt;
+
+use tnx_core::{Desync, Error, Recorder, Result, Role, World};
+
+use super::{Client, Phase};
+use crate::session::MAX_UNPACKED_SNAPSHOT_BYTES;
+use crate::session::messages::Snapshot;
+
+/// A confirmed tick at which a client's state was not the authority's.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mismatch {
+    /// The tick whose hash differed.
+    pub tick: u64,
+    /// The last tick whose hash had matched.
+    pub matched: u64,
+    /// The first field that differed from the snapshot that repaired it, with this machine's value
+    /// first. It is `None` if the two had come to agree again, or ticks between were missed.
+    pub difference: Option<Desync>,
+}
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { tick, matched, .. } = self;
+        write!(
+            formatter,
+            "desync between ticks {matched} and {tick}, now repaired"
+        )?;
+        match &self.difference {
+            Some(Desync {
+                tick,
+                owner,
+                field,
+                first,
+                replayed,
+                ..
+            }) => write!(
+                formatter,
+                ": after tick {tick}, `{field}` of {owner} was {first} here and {replayed} on the server"
+            ),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Client {
+    /// Restores the snapshot that has come, once the stream has reached its tick.
+    pub(super) fn load(&mut self, world: &mut World) -> Result<()> {
+        let (Some(tick), true) = (
+            self.snapshot.as_ref().map(|own| own.tick),
+            self.stream.has_started(),
+        ) else {
+            return Ok(());
+        };
+        if tick < self.stream.first {
+            // The stream has restarted since, and a newer one is on its way.
+            self.snapshot = None;
+        }
+        let is_repair = matches!(self.phase, Phase::Loading(Some(_)));
+        let is_due = |_: &mut Snapshot| tick <= self.stream.end();
+        let Some(snapshot) = self.snapshot.take_if(is_due) else {
+            return Ok(());
+        };
+        while is_repair && world.tick() < tick && self.step_confirmed(world)? {}
+        let reference = (is_repair && world.tick() == tick).then(|| world.reference());
+
+        self.restore(world, &snapshot)?;
+        while self.stream.first < tick && self.stream.pop().is_some() {}
+        if let Phase::Loading(Some(mut mismatch)) =
+            std::mem::replace(&mut self.phase, Phase::Playing)
+        {
+            mismatch.difference = reference.and_then(|reference| world.difference_from(&reference));
+            tracing::warn!("{mismatch}");
+            self.mismatch = Some(mismatch);
+        }
+        (self.matched, self.session) = (tick, world.session_number());
+        self.stats.snapshots += 1;
+        self.stats.snapshot_bytes = snapshot.bytes.len();
+        match (&mut self.recorder, &self.settings.record) {
+            (Some(recorder), _) => recorder.restart(world),
+            (None, Some(path)) => self
+                .recorder
+                .insert(Recorder::create(path, world)?)
+                .restart(world),
+            (None, None) => Ok(()),
+        }
+    }
+
+    fn restore(&mut self, world: &mut World, snapshot: &Snapshot) -> Result<()> {
+        if World::unpacked_size(&snapshot.bytes) > MAX_UNPACKED_SNAPSHOT_BYTES {
+            let cause = "the server's snapshot unpacks to more than the limit of 512 MiB";
+            return Err(Error::Snapshot(cause.to_owned()));
+        }
+        world.take_role(Role::Client, &self.players);
+        world.keep_history(crate::session::WINDOW);
+        world.restore(&snapshot.bytes)?;
+        if (world.tick(), world.hash()) != (snapshot.tick, snapshot.hash) {
+            let cause =
+                "the server's snapshot gives another hash here: use the same build of the game";
+            return Err(Error::Snapshot(cause.to_owned()));
+        }
+        Ok(())
+    }
+}

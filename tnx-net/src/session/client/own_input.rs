@@ -1,0 +1,80 @@
+//! The input of a client's own players, from when it is sampled until its tick is confirmed.
+
+use std::collections::VecDeque;
+
+use tnx_core::World;
+
+use crate::session::changes::ChangeWriter;
+
+/// A packet repeats this many ticks: twelve packets' worth.
+const REPEATED_TICKS: usize = 96;
+
+/// All rows hold the words of each of the client's players in turn.
+#[derive(Default)]
+pub(super) struct OwnInput {
+    idle: Vec<u32>,
+    /// The tick of the first row.
+    first: u64,
+    rows: VecDeque<Vec<u32>>,
+    /// The last row, also once it has been let go.
+    latest: Vec<u32>,
+    sampled: Vec<u32>,
+}
+
+impl OwnInput {
+    pub fn new(world: &World, first: u64) -> Self {
+        let idle = world
+            .inputs()
+            .idle_words()
+            .repeat(world.local_players().len());
+        Self {
+            latest: idle.clone(),
+            idle,
+            first,
+            ..Self::default()
+        }
+    }
+
+    /// The first tick that has not been sampled.
+    pub fn end(&self) -> u64 {
+        self.first + self.rows.len() as u64
+    }
+
+    pub fn get(&self, tick: u64) -> Option<&[u32]> {
+        Some(self.rows.get(tick.checked_sub(self.first)? as usize)?)
+    }
+
+    pub fn sample_next(&mut self, world: &mut World) {
+        let tick = self.end();
+        world.sample_seats(tick, &mut self.sampled);
+        (world.inputs()).advance_words(tick, &mut self.latest, &self.sampled);
+        self.rows.push_back(self.latest.clone());
+    }
+
+    /// Lets go of what neither a prediction nor a packet needs any more.
+    pub fn forget_before(&mut self, tick: u64) {
+        while self.first < tick && self.rows.len() > REPEATED_TICKS {
+            self.rows.pop_front();
+            self.first += 1;
+        }
+    }
+
+    /// The latest ticks that fit in `limit` bytes, leaving out those that were confirmed well before
+    /// `confirmed`: the first one's number, how many, and their changes.
+    pub fn encode(&self, confirmed: u64, limit: usize) -> (u64, u8, Vec<u8>) {
+        // Even input that will be late is sent, so that a link slower than the window still plays.
+        let unconfirmed = self.end().saturating_sub(confirmed) as usize;
+        let mut ticks = unconfirmed.clamp(24, REPEATED_TICKS).min(self.rows.len());
+        loop {
+            let (mut changes, mut before) = (ChangeWriter::default(), &self.idle[..]);
+            for row in self.rows.range(self.rows.len() - ticks..) {
+                changes.push(std::mem::replace(&mut before, row), row);
+            }
+            let changes = changes.finish();
+            if changes.len() <= limit {
+                return (self.end() - ticks as u64, ticks as u8, changes);
+            }
+            ticks /= 2;
+        }
+    }
+}

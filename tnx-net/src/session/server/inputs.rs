@@ -1,0 +1,133 @@
+//! One client's input on the server: what has arrived, and what stands in for what has not.
+
+use std::collections::VecDeque;
+
+use crate::channel::Malformed;
+use crate::session::WINDOW;
+use crate::session::changes::ChangeReader;
+use crate::session::messages::Progress;
+
+/// An honest client is never this many ticks ahead of the server.
+const MAX_LEAD: u64 = 2 * WINDOW;
+/// After this many ticks with no input, a player lets go of everything.
+const SILENCE: u64 = 512;
+
+/// All rows hold the words of each of the client's players in turn.
+pub(super) struct RemoteInput {
+    idle: Vec<u32>,
+    held: Vec<u32>,
+    /// Each tick at which the row changes, in order.
+    changes: VecDeque<(u64, Vec<u32>)>,
+    /// The first tick that has not arrived, and the server's tick when the last did.
+    next: u64,
+    heard: u64,
+}
+
+impl RemoteInput {
+    pub fn new(idle: Vec<u32>) -> Self {
+        Self {
+            held: idle.clone(),
+            idle,
+            changes: VecDeque::new(),
+            next: 0,
+            heard: 0,
+        }
+    }
+
+    /// Takes the ticks that are new, while `now` is the next to run.
+    pub fn receive(&mut self, now: u64, progress: &Progress) -> Result<(), Malformed> {
+        let end = progress.first + u64::from(progress.ticks);
+        if end > now + MAX_LEAD {
+            return Err(Malformed("its input is for ticks more than a second ahead"));
+        }
+        if end <= self.next || progress.ticks == 0 {
+            return Ok(());
+        }
+        let (mut changes, mut row) = (ChangeReader::new(&progress.changes)?, self.idle.clone());
+        let first_new = self.next.max(now.saturating_sub(WINDOW).min(end - 1));
+        for tick in progress.first..end {
+            changes.advance(&mut row)?;
+            let last = self.changes.back().map_or(&self.held, |(_, row)| row);
+            if tick >= first_new && row != *last {
+                self.changes.push_back((tick, row.clone()));
+            }
+        }
+        (self.next, self.heard) = (end, now);
+        // Only a client that sends stale ticks faster than they run gets here.
+        let excess = self
+            .changes
+            .len()
+            .saturating_sub((WINDOW + MAX_LEAD) as usize);
+        self.changes.drain(..excess);
+        changes.finish()
+    }
+
+    /// The row for `tick`. Changes that came late are played one a tick, so a late tap still counts.
+    pub fn take(&mut self, tick: u64) -> &[u32] {
+        if let Some((_, row)) = self.changes.pop_front_if(|(due, _)| *due <= tick) {
+            self.held = row;
+        } else if tick > self.heard + SILENCE {
+            self.held.clone_from(&self.idle);
+        }
+        &self.held
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::session::changes::ChangeWriter;
+
+    fn progress(first: u64, levels: &[u32]) -> Progress {
+        let (mut changes, mut before) = (ChangeWriter::default(), 0);
+        for level in levels {
+            changes.push(&[std::mem::replace(&mut before, *level)], &[*level]);
+        }
+        Progress {
+            needed: 0,
+            later: 0,
+            stamp: 0,
+            first,
+            ticks: levels.len() as u8,
+            changes: changes.finish(),
+        }
+    }
+
+    fn play(input: &mut RemoteInput, ticks: std::ops::Range<u64>) -> Vec<u32> {
+        ticks.map(|tick| input.take(tick)[0]).collect()
+    }
+
+    #[test]
+    fn input_in_time_is_played_on_its_tick_however_often_it_arrives() {
+        let mut input = RemoteInput::new(vec![0]);
+        for _ in 0..2 {
+            input.receive(10, &progress(11, &[0, 1, 1, 0, 1])).unwrap();
+        }
+        // What has been said cannot be unsaid.
+        input
+            .receive(10, &progress(11, &[1, 0, 0, 0, 0, 1]))
+            .unwrap();
+        assert_eq!(play(&mut input, 10..18), [0, 0, 1, 1, 0, 1, 1, 1]);
+    }
+
+    #[test]
+    fn a_late_tap_is_played_once() {
+        let mut input = RemoteInput::new(vec![0]);
+        input.receive(50, &progress(11, &[0, 1, 1, 1, 0])).unwrap();
+        assert_eq!(play(&mut input, 50..54), [1, 0, 0, 0]);
+    }
+
+    #[test]
+    fn a_silent_player_holds_on_for_a_second_and_then_lets_go() {
+        let mut input = RemoteInput::new(vec![0]);
+        input.receive(0, &progress(0, &[1])).unwrap();
+        assert_eq!(play(&mut input, 0..600).iter().sum::<u32>(), 513);
+    }
+
+    #[test]
+    fn input_far_in_the_future_is_refused() {
+        let mut input = RemoteInput::new(vec![0]);
+        assert!(input.receive(0, &progress(1 << 30, &[1])).is_err());
+        assert_eq!(play(&mut input, 0..2), [0, 0]);
+    }
+}

@@ -1,0 +1,333 @@
+//! The authority. It runs each tick once, on whatever input has arrived, and never waits.
+
+mod inputs;
+mod listening;
+mod log;
+mod peer;
+mod seating;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use tnx_core::{Order, Role, Slot, World};
+
+use self::log::Log;
+use self::peer::Peer;
+use self::seating::Claim;
+use super::batch::{BATCH_TICKS, BatchWriter};
+use super::build::Build;
+use super::mail::one_line;
+use super::messages::{Chat, Restart, Snapshot};
+use super::{MAX_NAME_BYTES, Mail, code};
+use crate::channel::NetChannel;
+use crate::transport::{Endpoint, PeerId};
+use crate::trust::Admission;
+
+/// The least time between two snapshots. All who wait meanwhile share the next.
+const SNAPSHOT_PAUSE: Duration = Duration::from_millis(250);
+/// How long clients get to receive the last ticks of a session.
+const LINGER: Duration = Duration::from_secs(3);
+/// The time between packets, once no more ticks run.
+const PACKET_PERIOD: Duration = Duration::from_millis(16);
+
+/// How a [`Server`] treats those who come.
+#[derive(Clone, Debug)]
+pub struct ServerSettings {
+    /// Who is let in.
+    pub admission: Admission,
+    /// The most connections without a player.
+    pub max_spectators: usize,
+    /// The players on the server's own devices: none on a dedicated server.
+    pub players: Vec<u32>,
+    /// Their name.
+    pub name: String,
+}
+
+impl Default for ServerSettings {
+    fn default() -> Self {
+        Self {
+            admission: Admission::Open,
+            max_spectators: 32,
+            players: Vec::new(),
+            name: "Server".to_owned(),
+        }
+    }
+}
+
+/// Call [`before_tick`](Self::before_tick), step the world once, then
+/// [`after_tick`](Self::after_tick).
+pub struct Server {
+    endpoint: Endpoint,
+    settings: ServerSettings,
+    build: Build,
+    /// Connections that have yet to say hello, and by when they must.
+    strangers: BTreeMap<PeerId, Duration>,
+    peers: BTreeMap<PeerId, Peer>,
+    claims: Vec<Claim>,
+    log: Log,
+    batch: BatchWriter,
+    /// Every player's words on the last tick.
+    words: Vec<u32>,
+    session: u32,
+    next_snapshot: Duration,
+    last_packet: Duration,
+    is_draining: bool,
+    desyncs: u64,
+    mail: Mail,
+    /// Memory for each tick's use.
+    idle: Vec<u32>,
+    staged: Vec<u32>,
+    own: Vec<u32>,
+    ids: Vec<PeerId>,
+}
+
+impl Server {
+    /// Makes `world` the authority.
+    pub fn new(endpoint: Endpoint, settings: ServerSettings, world: &mut World) -> Self {
+        let mut server = Self {
+            endpoint,
+            settings,
+            build: Build::of(world),
+            strangers: BTreeMap::new(),
+            peers: BTreeMap::new(),
+            claims: Vec::new(),
+            log: Log::default(),
+            batch: BatchWriter::default(),
+            words: Vec::new(),
+            session: 0,
+            next_snapshot: Duration::ZERO,
+            last_packet: Duration::ZERO,
+            is_draining: false,
+            desyncs: 0,
+            mail: Mail::default(),
+            idle: world.inputs().idle_words(),
+            staged: Vec::new(),
+            own: Vec::new(),
+            ids: Vec::new(),
+        };
+        server.words = world.inputs().all_words().to_vec();
+        server.open_session(world);
+        server
+    }
+
+    /// Seats the server's own players. Any other human's Soul, as from a save, has nobody behind it.
+    fn open_session(&mut self, world: &mut World) {
+        self.session = world.session_number();
+        world.take_role(Role::Authority, &self.settings.players);
+        for player in 0..world.players() {
+            let name = one_line(&self.settings.name, MAX_NAME_BYTES);
+            let order = match (self.settings.players.contains(&player), world.slot(player)) {
+                (true, Slot::Free | Slot::Bot | Slot::Away) => Order::Join { player, name },
+                (false, Slot::Connected) => Order::Disconnect { player },
+                _ => continue,
+            };
+            world.waiting_orders().push_back(order);
+        }
+    }
+
+    /// Takes what has arrived, and gives the world the coming tick's input.
+    pub fn before_tick(&mut self, now: Duration, world: &mut World) {
+        self.listen(now, world);
+        let (tick, width) = (world.tick(), self.idle.len());
+        self.staged.clear();
+        (0..world.players()).for_each(|_| self.staged.extend(&self.idle));
+        world.sample_seats(tick, &mut self.own);
+        let remote = self
+            .peers
+            .values_mut()
+            .filter(|peer| peer.closes_at.is_none());
+        let rows = remote.map(|peer| (&peer.players[..], peer.input.take(tick)));
+        for (players, row) in rows.chain([(world.local_players(), &self.own[..])]) {
+            for (player, words) in players.iter().zip(row.chunks(width.max(1))) {
+                self.staged[*player as usize * width..][..width].copy_from_slice(words);
+            }
+        }
+        world.give_words(&self.staged);
+        let is_compared = tick.is_multiple_of(World::COMPARED_EVERY) && !self.peers.is_empty();
+        self.batch.hash = is_compared.then(|| world.hash());
+    }
+
+    /// Confirms the tick that has just run.
+    pub fn after_tick(&mut self, now: Duration, world: &mut World) {
+        let (words, orders) = (world.inputs().all_words(), world.last_orders());
+        self.batch.push(&self.words, words, orders);
+        words.clone_into(&mut self.words);
+        if orders.iter().any(Order::is_barrier) {
+            // A client's keyframe of this tick is of the world after the travel.
+            self.batch.hash = None;
+        }
+        // With history it would otherwise confirm events only as they leave the window.
+        let _ = world.confirm(world.tick());
+        if world.session_number() != self.session {
+            self.end_session(now);
+            self.open_session(world);
+        }
+        if (world.tick() - 1).is_multiple_of(BATCH_TICKS) {
+            self.expire_claims(now, world);
+            self.close_batch();
+            self.send_snapshots(now, world);
+            self.send_packets(now);
+        }
+    }
+
+    /// Call this instead of the other two once no more ticks will run, until it says that every
+    /// client has had the last of them, or its time to get them.
+    pub fn finish(&mut self, now: Duration, world: &mut World) -> bool {
+        self.is_draining = true;
+        self.end_session(now);
+        self.listen(now, world);
+        self.close_batch();
+        if now >= self.last_packet + PACKET_PERIOD {
+            self.send_packets(now);
+        }
+        let has_all = |(_, peer): &(&PeerId, &Peer)| peer.has_all(&self.log);
+        let served: Vec<PeerId> = self
+            .peers
+            .iter()
+            .filter(has_all)
+            .map(|(id, _)| *id)
+            .collect();
+        for id in served {
+            // A snapshot may still be on its way.
+            if self
+                .channel(id)
+                .is_none_or(|channel| channel.stats().queued_bytes == 0)
+            {
+                self.close(now, id, code::ENDED, "the match is over");
+            }
+        }
+        self.peers.is_empty()
+    }
+
+    fn end_session(&mut self, now: Duration) {
+        self.claims.clear();
+        for peer in self.peers.values_mut() {
+            peer.closes_at.get_or_insert(now + LINGER);
+        }
+    }
+
+    fn close_batch(&mut self) {
+        if !self.batch.is_empty() {
+            self.log.push(std::mem::take(&mut self.batch).finish());
+        }
+    }
+
+    fn send_snapshots(&mut self, now: Duration, world: &World) {
+        if now < self.next_snapshot || !self.peers.values().any(|peer| peer.is_due_a_snapshot(now))
+        {
+            return;
+        }
+        self.next_snapshot = now + SNAPSHOT_PAUSE;
+        let restart = Restart {
+            sequence: self.log.next,
+            tick: world.tick(),
+            words: self.words.clone(),
+        };
+        let snapshot = Snapshot {
+            tick: world.tick(),
+            hash: world.hash(),
+            bytes: world.snapshot(),
+        };
+        self.send_to_each(now, |peer, _, channel| match peer.is_due_a_snapshot(now) {
+            true => peer.send_snapshot(now, (&restart, &snapshot), channel),
+            false => Ok(()),
+        });
+    }
+
+    fn send_packets(&mut self, now: Duration) {
+        self.last_packet = now;
+        self.send_to_each(now, |peer, log, channel| {
+            peer.send_packet(now, log, channel)
+        });
+        let is_over = |(_, peer): &(&PeerId, &Peer)| peer.closes_at.is_some_and(|at| now >= at);
+        let over: Vec<PeerId> = self
+            .peers
+            .iter()
+            .filter(is_over)
+            .map(|(id, _)| *id)
+            .collect();
+        for id in over {
+            self.close(now, id, code::ENDED, "the session is over");
+        }
+    }
+
+    /// A client that cannot be sent to is closed.
+    fn send_to_each(
+        &mut self,
+        now: Duration,
+        mut send: impl FnMut(&mut Peer, &Log, &mut NetChannel) -> crate::transport::Result<()>,
+    ) {
+        let mut failures = Vec::new();
+        for (id, peer) in &mut self.peers {
+            let channel = self.endpoint.channel(*id);
+            if let Some(Err(error)) = channel.map(|channel| send(peer, &self.log, channel)) {
+                failures.push((*id, error.to_string()));
+            }
+        }
+        for (id, cause) in failures {
+            self.close(now, id, code::REMOVED, &cause);
+        }
+    }
+
+    /// Its claim is released when the transport reports the connection closed.
+    fn close(&mut self, now: Duration, id: PeerId, code: u32, reason: &str) {
+        self.strangers.remove(&id);
+        match self.peers.remove(&id) {
+            Some(peer) => tracing::info!("{:?} is sent away: {reason}", peer.name),
+            None => tracing::info!("a client is refused: {reason}"),
+        }
+        self.endpoint.close(now, id, code, reason);
+    }
+
+    fn announce(&mut self, line: Chat) {
+        for id in self.peers.keys() {
+            // A client whose queue is full is closed with its next large batch, or times out.
+            let _ = self
+                .endpoint
+                .channel(*id)
+                .map(|channel| channel.send(&line));
+        }
+        self.mail.add_chat(line);
+    }
+
+    /// Says a line of chat to everyone.
+    pub fn say(&mut self, text: &str) {
+        self.announce(Chat::new(&self.settings.name, text));
+    }
+
+    /// Lets nobody new in. Players may still return within their grace period.
+    pub fn drain(&mut self) {
+        self.is_draining = true;
+    }
+
+    /// Each connection that has been let in, and its players.
+    pub fn clients(&self) -> impl Iterator<Item = (PeerId, &[u32])> {
+        let present = self
+            .peers
+            .iter()
+            .filter(|(_, peer)| peer.closes_at.is_none());
+        present.map(|(id, peer)| (*id, &peer.players[..]))
+    }
+
+    /// The channel to a client that has been let in.
+    pub fn channel(&mut self, id: PeerId) -> Option<&mut NetChannel> {
+        self.endpoint
+            .channel(id)
+            .filter(|_| self.peers.contains_key(&id))
+    }
+
+    /// How many mismatched hashes clients have reported.
+    pub fn desyncs(&self) -> u64 {
+        self.desyncs
+    }
+
+    /// Chat, and the game's own messages.
+    pub fn mail(&mut self) -> &mut Mail {
+        &mut self.mail
+    }
+
+    /// Where its datagrams go in and come out.
+    pub fn endpoint(&mut self) -> &mut Endpoint {
+        &mut self.endpoint
+    }
+}

@@ -1,0 +1,115 @@
+//! One connection on the server, from its welcome on.
+
+use std::time::Duration;
+
+use super::inputs::RemoteInput;
+use super::log::{Log, Reader};
+use crate::channel::{Malformed, NetChannel};
+use crate::session::messages::{Pace, Progress, Restart, Snapshot};
+use crate::transport::Result;
+
+/// A client hears where it stands in time with every fourth packet.
+const PACE_EVERY: u8 = 4;
+/// The least time between two snapshots for one client.
+const SNAPSHOT_PAUSE: Duration = Duration::from_secs(2);
+/// Requests and lines of chat: how many at once, and the time that earns another.
+const BURST: u32 = 16;
+const REFILL: Duration = Duration::from_millis(250);
+
+pub(super) struct Peer {
+    pub name: String,
+    pub players: Vec<u32>,
+    pub input: RemoteInput,
+    /// `None` until its first [`Restart`].
+    reader: Option<Reader>,
+    needs_restart: bool,
+    pub needs_snapshot: bool,
+    next_snapshot: Duration,
+    /// Of its packets since the last [`Pace`], the one that took longest.
+    slowest: Option<Pace>,
+    packets: u8,
+    /// When its allowance of requests and chat will be whole again.
+    allowance_whole: Duration,
+    /// When it is closed, if its session is over.
+    pub closes_at: Option<Duration>,
+}
+
+impl Peer {
+    pub fn new(name: String, players: Vec<u32>, idle: &[u32]) -> Self {
+        Self {
+            name,
+            input: RemoteInput::new(idle.repeat(players.len())),
+            players,
+            reader: None,
+            needs_restart: true,
+            needs_snapshot: true,
+            next_snapshot: Duration::ZERO,
+            slowest: None,
+            packets: 0,
+            allowance_whole: Duration::ZERO,
+            closes_at: None,
+        }
+    }
+
+    pub fn hear(&mut self, tick: u64, log: &Log, progress: &Progress) -> Result<(), Malformed> {
+        let stamp = progress.stamp;
+        if (self.slowest.as_ref()).is_none_or(|pace| tick + pace.stamp > pace.tick + stamp) {
+            self.slowest = Some(Pace { stamp, tick });
+        }
+        if let Some(reader) = &mut self.reader {
+            reader.acknowledge(log, progress.needed, progress.later)?;
+            // Only now that it is heard again is a snapshot worth making.
+            self.needs_restart = reader.is_lost(log);
+            self.needs_snapshot |= self.needs_restart;
+        }
+        self.input.receive(tick, progress)
+    }
+
+    /// Whether it may make one more request, or say one more line.
+    pub fn is_allowed(&mut self, now: Duration) -> bool {
+        let whole = self.allowance_whole.max(now) + REFILL;
+        let is_allowed = whole <= now + BURST * REFILL;
+        if is_allowed {
+            self.allowance_whole = whole;
+        }
+        is_allowed
+    }
+
+    pub fn has_all(&self, log: &Log) -> bool {
+        (self.reader.as_ref()).is_none_or(|reader| reader.has_all(log) || reader.is_lost(log))
+    }
+
+    pub fn is_due_a_snapshot(&self, now: Duration) -> bool {
+        self.needs_snapshot && now >= self.next_snapshot && self.closes_at.is_none()
+    }
+
+    pub fn send_snapshot(
+        &mut self,
+        now: Duration,
+        (restart, snapshot): (&Restart, &Snapshot),
+        channel: &mut NetChannel,
+    ) -> Result<()> {
+        (self.needs_snapshot, self.next_snapshot) = (false, now + SNAPSHOT_PAUSE);
+        if std::mem::take(&mut self.needs_restart) {
+            self.reader = Some(Reader::starting_at(restart.sequence));
+            channel.send(restart)?;
+        }
+        channel.send(snapshot)
+    }
+
+    pub fn send_packet(
+        &mut self,
+        now: Duration,
+        log: &Log,
+        channel: &mut NetChannel,
+    ) -> Result<()> {
+        self.packets = (self.packets + 1) % PACE_EVERY;
+        if let Some(pace) = self.slowest.take_if(|_| self.packets == 0) {
+            channel.send(&pace)?;
+        }
+        match &mut self.reader {
+            Some(reader) => reader.send(now, log, channel),
+            None => Ok(()),
+        }
+    }
+}

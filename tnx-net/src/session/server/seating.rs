@@ -1,0 +1,152 @@
+//! Who may play which players: the answer to a client's hello, and what is kept for its return.
+
+use std::time::Duration;
+
+use tnx_core::{Order, Slot, World};
+
+use super::Server;
+use super::peer::Peer;
+use crate::session::mail::one_line;
+use crate::session::messages::{Hello, Secret, Welcome};
+use crate::session::{MAX_NAME_BYTES, code};
+use crate::transport::PeerId;
+use crate::trust::{random_secret, secrets_match};
+
+/// A client's right to some players. It lasts as long as any of their Souls.
+pub(super) struct Claim {
+    secret: Secret,
+    /// Who its join token says that it is.
+    subject: Option<String>,
+    players: Vec<u32>,
+    peer: Option<PeerId>,
+}
+
+impl Server {
+    /// Lets a client in, or says why not.
+    pub(super) fn admit(
+        &mut self,
+        now: Duration,
+        world: &mut World,
+        id: PeerId,
+        hello: Hello,
+    ) -> Result<(), String> {
+        let subject = (self.settings.admission.check(&hello.credential, None))
+            .map_err(|refusal| refusal.to_string())?;
+        if let Some(refusal) = self.build.refusal_of(&hello.build) {
+            return Err(refusal);
+        }
+        let is_own = |claim: &Claim| {
+            hello
+                .secret
+                .is_some_and(|secret| secrets_match(&secret, &claim.secret))
+                || (subject.is_some() && claim.subject == subject)
+        };
+        let earlier = self
+            .claims
+            .iter()
+            .position(is_own)
+            .filter(|_| hello.seats > 0);
+        let players = match earlier {
+            Some(at) => {
+                let claim = self.claims.remove(at);
+                if let Some(stale) = claim.peer {
+                    self.close(now, stale, code::REMOVED, "this player has connected again");
+                }
+                claim.players
+            }
+            None => self.free_players(world, hello.seats)?,
+        };
+
+        // A token's subject is a name that the client cannot choose.
+        let name = one_line(subject.as_deref().unwrap_or(&hello.name), MAX_NAME_BYTES);
+        for &player in &players {
+            let name = name.clone();
+            (world.send_order(Order::Join { player, name })).map_err(|error| error.to_string())?;
+        }
+        tracing::info!("{name:?} has joined, with players {players:?}");
+        let secret = random_secret();
+        if !players.is_empty() {
+            self.claims.push(Claim {
+                secret,
+                subject,
+                players: players.clone(),
+                peer: Some(id),
+            });
+        }
+        let peer = Peer::new(name, players.clone(), &world.inputs().idle_words());
+        self.peers.insert(id, peer);
+        let channel = self.endpoint.channel(id);
+        let sent = channel.map_or(Ok(()), |channel| channel.send(&Welcome { players, secret }));
+        sent.map_err(|error| error.to_string())
+    }
+
+    fn free_players(&self, world: &World, seats: u8) -> Result<Vec<u32>, String> {
+        if self.is_draining {
+            return Err("the server is shutting down".to_owned());
+        }
+        let watching = self.peers.values().filter(|peer| peer.players.is_empty());
+        let limit = self.settings.max_spectators;
+        if seats == 0 && watching.count() >= limit {
+            return Err(format!("the server has its limit of {limit} spectators"));
+        }
+        let is_unclaimed = |player: &u32| {
+            !self.settings.players.contains(player)
+                && !self
+                    .claims
+                    .iter()
+                    .any(|claim| claim.players.contains(player))
+        };
+        // A person takes a bot's place only when no other is left.
+        let with = |slot| (0..world.players()).filter(move |player| world.slot(*player) == slot);
+        let open = with(Slot::Free).chain(with(Slot::Bot)).filter(is_unclaimed);
+        let mut free: Vec<u32> = open.take(seats.into()).collect();
+        free.sort_unstable();
+        match free.len() == usize::from(seats) {
+            true => Ok(free),
+            false => Err(format!(
+                "the server is full: the game is for {} players",
+                world.players()
+            )),
+        }
+    }
+
+    /// A connection has ended. Its players leave, or wait out their grace period.
+    pub(super) fn release(&mut self, world: &mut World, id: PeerId, for_good: bool) {
+        let Some(at) = self.claims.iter().position(|claim| claim.peer == Some(id)) else {
+            return;
+        };
+        self.claims[at].peer = None;
+        for &player in &self.claims[at].players {
+            // These must not be lost to a full queue, and there are at most two for each player.
+            world.waiting_orders().push_back(match for_good {
+                true => Order::Leave { player },
+                false => Order::Disconnect { player },
+            });
+        }
+        if for_good {
+            self.claims.remove(at);
+        }
+    }
+
+    /// Ends the claims to Souls that are gone: out of grace, or removed by the game.
+    pub(super) fn expire_claims(&mut self, now: Duration, world: &mut World) {
+        // A join that has yet to get its tick has no Soul yet.
+        if !world.waiting_orders().is_empty() {
+            return;
+        }
+        let is_gone = |claim: &mut Claim| {
+            let mut players = claim.players.iter();
+            players.any(|player| matches!(world.slot(*player), Slot::Free | Slot::Bot))
+        };
+        for claim in self.claims.extract_if(.., is_gone).collect::<Vec<_>>() {
+            for player in claim.players {
+                if matches!(world.slot(player), Slot::Connected | Slot::Away) {
+                    world.waiting_orders().push_back(Order::Leave { player });
+                }
+            }
+            if let Some(id) = claim.peer {
+                self.close(now, id, code::REMOVED, "the game has removed this player");
+            }
+        }
+    }
+}
