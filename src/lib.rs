@@ -45,4 +45,9 @@ mod manual {
         saves = "../docs/saves.md",
         numbers = "../docs/numbers.md",
     }
+
+    #[cfg(feature = "net")]
+    pages! {
+        networking = "../docs/networking.md",
+    }
 }

@@ -3,6 +3,8 @@
 #[cfg(feature = "gameplay")]
 mod gameplay;
 mod measure;
+#[cfg(feature = "net")]
+mod net;
 #[cfg(feature = "rollback")]
 mod rollback;
 #[allow(dead_code, reason = "each benchmark uses a part")]
@@ -21,6 +23,8 @@ type Benchmark = (&'static str, fn() -> Report);
 const BENCHMARKS: &[Benchmark] = &[
     #[cfg(feature = "gameplay")]
     ("gameplay", gameplay::run),
+    #[cfg(feature = "net")]
+    ("net", net::run),
     #[cfg(feature = "rollback")]
     ("rollback", rollback::run),
     #[cfg(feature = "sweep")]

@@ -24,7 +24,8 @@ const MATCH_TICKS: u64 = 4 * SECOND;
 const HORDE: usize = 100_000;
 
 pub fn run() -> Report {
-    let count = std::env::var("TNX_MATCHES").map_or(1000, |text| text.parse().expect("TNX_MATCHES is a number"));
+    let count = std::env::var("TNX_MATCHES")
+        .map_or(1000, |text| text.parse().expect("TNX_MATCHES is a number"));
     let [small, large] = [1000, HORDE].map(bytes_in_per_s);
     let (join_seconds, snapshot_bytes) = join();
     let (clients_held, server_tick_us) = crowd::held();
@@ -44,16 +45,21 @@ pub fn run() -> Report {
         ("clients_held", json!(clients_held)),
         ("server_tick_us", server_tick_us),
     ];
-    figures.into_iter().map(|(name, figure)| (name.to_owned(), figure)).collect()
+    figures
+        .into_iter()
+        .map(|(name, figure)| (name.to_owned(), figure))
+        .collect()
 }
 
 /// Seeds from 0 on, shared among the cores.
 fn play_matches(count: u64) -> Vec<Tally> {
     let next = AtomicU64::new(0);
     let play = || {
-        let seeds = std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|seed| *seed < count);
+        let seeds =
+            std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|seed| *seed < count);
         let tallies = seeds.map(|seed| {
-            let tally = matches::play(seed, MATCH_TICKS, 270).unwrap_or_else(|error| panic!("{error}"));
+            let tally =
+                matches::play(seed, MATCH_TICKS, 270).unwrap_or_else(|error| panic!("{error}"));
             if tally.desyncs > 0 {
                 eprintln!("the match of seed {seed} had a desync");
             }
@@ -64,7 +70,10 @@ fn play_matches(count: u64) -> Vec<Tally> {
     let cores = std::thread::available_parallelism().map_or(1, std::num::NonZero::get);
     std::thread::scope(|scope| {
         let threads: Vec<_> = (0..cores).map(|_| scope.spawn(play)).collect();
-        threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
+        threads
+            .into_iter()
+            .flat_map(|thread| thread.join().unwrap())
+            .collect()
     })
 }
 
@@ -73,28 +82,47 @@ fn bytes_in_per_s(motes: usize) -> f64 {
     let mut game = Simulator::new(1, world(8, motes), ServerSettings::default()).unwrap();
     let link = "rtt=100,jitter=10,loss=5".parse().unwrap();
     for _ in 0..8 {
-        game.join(world(8, 0), ClientSettings::default(), &link).unwrap();
+        game.join(world(8, 0), ClientSettings::default(), &link)
+            .unwrap();
     }
-    while !game.machines.iter().all(|machine| machine.world.tick() > game.world.tick()) {
+    while !game
+        .machines
+        .iter()
+        .all(|machine| machine.world.tick() > game.world.tick())
+    {
         game.step(busy).unwrap();
     }
     let mut play = |seconds| {
         (0..seconds * SECOND).for_each(|_| game.step(busy).unwrap());
         let stats = game.machines.iter().map(|machine| machine.client.stats());
-        stats.inspect(|stats| assert_eq!(stats.desyncs, 0)).map(|stats| stats.net.bytes_in).collect::<Vec<_>>()
+        stats
+            .inspect(|stats| assert_eq!(stats.desyncs, 0))
+            .map(|stats| stats.net.bytes_in)
+            .collect::<Vec<_>>()
     };
     let (before, after) = (play(2), play(10));
-    after.iter().zip(before).map(|(after, before)| after - before).max().unwrap() as f64 / 10.0
+    after
+        .iter()
+        .zip(before)
+        .map(|(after, before)| after - before)
+        .max()
+        .unwrap() as f64
+        / 10.0
 }
 
 /// From the first packet until the client predicts ahead of the server. The time that either side
 /// computes for is added to the virtual clock's.
 fn join() -> (f64, usize) {
-    let hosted = ServerSettings { players: (0..7).collect(), ..ServerSettings::default() };
+    let hosted = ServerSettings {
+        players: (0..7).collect(),
+        ..ServerSettings::default()
+    };
     let mut game = Simulator::new(2, world(8, HORDE), hosted).unwrap();
     (0..SECOND).for_each(|_| game.step(busy).unwrap());
     let link = "mbit=20,rtt=100,jitter=10,loss=5".parse().unwrap();
-    let at = game.join(world(8, 0), ClientSettings::default(), &link).unwrap();
+    let at = game
+        .join(world(8, 0), ClientSettings::default(), &link)
+        .unwrap();
     let (start, mut server_delay, mut busy_until) = (game.now, 0.0, Duration::ZERO);
     while game.machines[at].world.tick() <= game.world.tick() {
         busy(&mut game.world);
@@ -102,7 +130,8 @@ fn join() -> (f64, usize) {
         if game.now < busy_until {
             game.machines[at].now += TICK_PERIOD;
         } else {
-            busy_until = game.now + Duration::from_secs_f64(seconds(|| game.step_client(at).unwrap()));
+            busy_until =
+                game.now + Duration::from_secs_f64(seconds(|| game.step_client(at).unwrap()));
         }
     }
     let took = (busy_until - start).as_secs_f64() + server_delay;

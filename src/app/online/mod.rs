@@ -10,7 +10,7 @@ mod serving;
 use std::time::{Duration, Instant};
 
 pub use net::Net;
-use tnx_core::{Error, Result, Role, World};
+use tnx_core::{Error, Order, Result, Role, Slot, World};
 use tnx_net::session::{Client, Server};
 use tnx_net::udp::Socket;
 
@@ -151,6 +151,16 @@ impl Online {
     /// Makes the world standalone again, and gives what the session was.
     fn go_offline(&mut self, world: &mut World) -> Side {
         world.take_role(Role::Standalone, &(0..world.players()).collect::<Vec<_>>());
+        let own = match &self.plan {
+            Plan::Serve { settings, .. } => &settings.players[..],
+            Plan::Join { .. } => &[],
+        };
+        // A world that this leaves deserted seats its first player again.
+        for player in (0..world.players()).filter(|player| !own.contains(player)) {
+            if matches!(world.slot(player), Slot::Connected | Slot::Away) {
+                world.waiting_orders().push_back(Order::Leave { player });
+            }
+        }
         std::mem::replace(&mut self.side, Side::Offline)
     }
 

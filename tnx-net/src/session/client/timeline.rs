@@ -133,7 +133,9 @@ impl Client {
             }
             let has_travelled = confirmed.barrier().is_some();
             self.stream.pop();
-            if has_travelled && world.session_number() != self.session {
+            if has_travelled
+                && (world.session_number() != self.session || !world.requires_session())
+            {
                 self.end(now, Ending::SessionOver);
                 break;
             }

@@ -131,7 +131,7 @@ impl Server {
     /// Ends the claims to Souls that are gone: out of grace, or removed by the game.
     pub(super) fn expire_claims(&mut self, now: Duration, world: &mut World) {
         // A join that has yet to get its tick has no Soul yet.
-        if !world.waiting_orders().is_empty() {
+        if (world.waiting_orders().iter()).any(|order| matches!(order, Order::Join { .. })) {
             return;
         }
         let is_gone = |claim: &mut Claim| {
