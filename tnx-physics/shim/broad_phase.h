@@ -1,0 +1,141 @@
+// Jolt's tree depends on its history, which a rollback does not restore. It gives candidates in its
+// own order, and some that are only near, so a tie between two hits could go either way. This
+// wrapper makes each answer a function of the bodies alone: their true bounds, in the order of ids.
+#pragma once
+
+#include <Jolt/Geometry/RayAABox.h>
+#include <Jolt/Physics/Collision/AABoxCast.h>
+#include <Jolt/Physics/Collision/BroadPhase/BroadPhase.h>
+#include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
+#include <Jolt/Physics/Collision/RayCast.h>
+#include <Jolt/Physics/PhysicsSystem.h>
+
+// Jolt has no setter for its broad phase. An explicit instantiation may name a private member.
+BroadPhase *&broad_phase_of(PhysicsSystem &system);
+template <BroadPhase *PhysicsSystem::*member> struct BroadPhaseMember {
+    friend BroadPhase *&broad_phase_of(PhysicsSystem &system) { return system.*member; }
+};
+template struct BroadPhaseMember<&PhysicsSystem::mBroadPhase>;
+
+#define LAYER_FILTERS const BroadPhaseLayerFilter &trees, const ObjectLayerFilter &layers
+
+class OrderedBroadPhase final : public BroadPhase {
+public:
+    // The pairs found since this was last zeroed.
+    mutable std::atomic<uint32> pairs{0};
+
+    // Takes the place of the system's broad phase. The system owns the result.
+    static OrderedBroadPhase *install(PhysicsSystem &system) {
+        auto *ordered = new OrderedBroadPhase(broad_phase_of(system), system.GetBodyLockInterfaceNoLock());
+        broad_phase_of(system) = ordered;
+        auto &locks = const_cast<BodyLockInterfaceNoLock &>(system.GetBodyLockInterfaceNoLock());
+        const_cast<NarrowPhaseQuery &>(system.GetNarrowPhaseQuery()).Init(locks, *ordered);
+        return ordered;
+    }
+
+    void CastRay(const RayCast &ray, RayCastBodyCollector &out, LAYER_FILTERS) const override {
+        AllHitCollisionCollector<RayCastBodyCollector> found;
+        tree->CastRay(ray, found, trees, layers);
+        order(found.mHits, ray.mOrigin, ray.mDirection, Vec3::sZero());
+        for (const BroadPhaseCastResult &hit : found.mHits)
+            if (!out.ShouldEarlyOut() && hit.mFraction < out.GetEarlyOutFraction()) out.AddHit(hit);
+    }
+
+    void CastAABox(const AABoxCast &cast, CastShapeBodyCollector &out, LAYER_FILTERS) const override {
+        AllHitCollisionCollector<CastShapeBodyCollector> found;
+        tree->CastAABox(cast, found, trees, layers);
+        pass_on(found.mHits, cast, out);
+    }
+
+    void CastAABoxNoLock(const AABoxCast &cast, CastShapeBodyCollector &out, LAYER_FILTERS) const override {
+        AllHitCollisionCollector<CastShapeBodyCollector> found;
+        tree->CastAABoxNoLock(cast, found, trees, layers);
+        pass_on(found.mHits, cast, out);
+    }
+
+    void CollideAABox(const AABox &box, CollideShapeBodyCollector &out, LAYER_FILTERS) const override {
+        AllHitCollisionCollector<CollideShapeBodyCollector> found;
+        tree->CollideAABox(box, found, trees, layers);
+        std::sort(found.mHits.begin(), found.mHits.end());
+        for (BodyID id : found.mHits)
+            if (!out.ShouldEarlyOut() && box.Overlaps(bounds(id))) out.AddHit(id);
+    }
+
+    // Jolt widens the box of whichever body woke first, and the two ways round differently.
+    void FindCollidingPairs(BodyID *awake, int count, float distance, const ObjectVsBroadPhaseLayerFilter &trees,
+                            const ObjectLayerPairFilter &layers, BodyPairCollector &out) const override {
+        struct Symmetric final : BodyPairCollector {
+            Symmetric(const OrderedBroadPhase &phase, BodyPairCollector &out, float distance)
+                : phase(phase), out(out), margin(Vec3::sReplicate(distance)) {}
+
+            void AddHit(const BodyPair &pair) override {
+                AABox first = phase.bounds(std::min(pair.mBodyA, pair.mBodyB));
+                first.ExpandBy(margin);
+                if (!first.Overlaps(phase.bounds(std::max(pair.mBodyA, pair.mBodyB)))) return;
+                ++passed;
+                out.AddHit(pair);
+            }
+
+            const OrderedBroadPhase &phase;
+            BodyPairCollector &out;
+            Vec3 margin;
+            uint32 passed = 0;
+        } symmetric(*this, out, distance);
+        tree->FindCollidingPairs(awake, count, distance + ROUNDING, trees, layers, symmetric);
+        pairs.fetch_add(symmetric.passed, std::memory_order_relaxed);
+    }
+
+    // tnx makes none of these three queries.
+    void CollideSphere(Vec3Arg center, float radius, CollideShapeBodyCollector &out, LAYER_FILTERS) const override {
+        tree->CollideSphere(center, radius, out, trees, layers);
+    }
+    void CollidePoint(Vec3Arg point, CollideShapeBodyCollector &out, LAYER_FILTERS) const override {
+        tree->CollidePoint(point, out, trees, layers);
+    }
+    void CollideOrientedBox(const OrientedBox &box, CollideShapeBodyCollector &out, LAYER_FILTERS) const override {
+        tree->CollideOrientedBox(box, out, trees, layers);
+    }
+
+    void Optimize() override { tree->Optimize(); }
+    void FrameSync() override { tree->FrameSync(); }
+    void LockModifications() override { tree->LockModifications(); }
+    UpdateState UpdatePrepare() override { return tree->UpdatePrepare(); }
+    void UpdateFinalize(const UpdateState &state) override { tree->UpdateFinalize(state); }
+    void UnlockModifications() override { tree->UnlockModifications(); }
+    AddState AddBodiesPrepare(BodyID *ids, int count) override { return tree->AddBodiesPrepare(ids, count); }
+    void AddBodiesFinalize(BodyID *ids, int count, AddState state) override { tree->AddBodiesFinalize(ids, count, state); }
+    void AddBodiesAbort(BodyID *ids, int count, AddState state) override { tree->AddBodiesAbort(ids, count, state); }
+    void RemoveBodies(BodyID *ids, int count) override { tree->RemoveBodies(ids, count); }
+    void NotifyBodiesAABBChanged(BodyID *ids, int count, bool lock) override { tree->NotifyBodiesAABBChanged(ids, count, lock); }
+    void NotifyBodiesLayerChanged(BodyID *ids, int count) override { tree->NotifyBodiesLayerChanged(ids, count); }
+    AABox GetBounds() const override { return tree->GetBounds(); }
+
+private:
+    // More than a float's step anywhere in the world's range.
+    static constexpr float ROUNDING = 1.0f / 256;
+
+    OrderedBroadPhase(BroadPhase *tree, const BodyLockInterfaceNoLock &bodies) : tree(tree), bodies(bodies) {}
+
+    const AABox &bounds(BodyID id) const { return bodies.TryGetBody(id)->GetWorldSpaceBounds(); }
+
+    void order(Array<BroadPhaseCastResult> &hits, Vec3Arg origin, Vec3Arg direction, Vec3Arg extent) const {
+        RayInvDirection inverse(direction);
+        for (BroadPhaseCastResult &hit : hits) {
+            const AABox &box = bounds(hit.mBodyID);
+            hit.mFraction = RayAABox(origin, inverse, box.mMin - extent, box.mMax + extent);
+        }
+        std::sort(hits.begin(), hits.end(), [](const auto &a, const auto &b) {
+            return a.mFraction != b.mFraction ? a.mFraction < b.mFraction : a.mBodyID < b.mBodyID;
+        });
+    }
+
+    void pass_on(Array<BroadPhaseCastResult> &hits, const AABoxCast &cast, CastShapeBodyCollector &out) const {
+        order(hits, cast.mBox.GetCenter(), cast.mDirection, cast.mBox.GetExtent());
+        for (const BroadPhaseCastResult &hit : hits)
+            if (!out.ShouldEarlyOut() && hit.mFraction < std::min(1.0f, out.GetPositiveEarlyOutFraction())) out.AddHit(hit);
+    }
+
+    std::unique_ptr<BroadPhase> tree;
+    const BodyLockInterfaceNoLock &bodies;
+};

@@ -1,0 +1,35 @@
+// The plain values that every part of the interface shares.
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+#include <vector>
+
+#define TNX_API extern "C"
+
+using namespace JPH;
+
+struct Pose {
+    Float3 position;
+    float rotation[4];
+
+    static Pose of(Vec3Arg position, QuatArg q) {
+        return {{position.GetX(), position.GetY(), position.GetZ()}, {q.GetX(), q.GetY(), q.GetZ(), q.GetW()}};
+    }
+    Vec3 point() const { return Vec3(position); }
+    Quat turn() const { return Quat(rotation[0], rotation[1], rotation[2], rotation[3]).Normalized(); }
+};
+
+// A list that the shim owns until its next call.
+template <class T> struct Span {
+    const T *items;
+    size_t count;
+
+    const T *begin() const { return items; }
+    const T *end() const { return items + count; }
+};
+
+template <class T> Span<T> span_of(const std::vector<T> &list) { return {list.data(), list.size()}; }
+
+inline Float3 plain(Vec3Arg v) { return {v.GetX(), v.GetY(), v.GetZ()}; }

@@ -1,0 +1,15 @@
+// What tnx needs of Jolt, as a C interface. src/jolt/ffi.rs declares the same structs and functions.
+// It is one translation unit, since Jolt's headers take longer to compile than all of this.
+
+#include <Jolt/Jolt.h>
+
+#include "plain.h"
+#include "jobs.h"
+#include "broad_phase.h"
+#include "words.h"
+#include "shapes.h"
+#include "system.h"
+#include "bodies.h"
+#include "joints.h"
+#include "character.h"
+#include "queries.h"
