@@ -17,6 +17,8 @@ pub use audio::{Audio, Sound, Volumes};
 pub use tnx_core::*;
 #[cfg(feature = "net")]
 pub use tnx_net as net;
+#[cfg(feature = "physics")]
+pub use tnx_physics as physics;
 #[cfg(feature = "render")]
 pub use tnx_render::OrbitCamera;
 #[cfg(feature = "render")]

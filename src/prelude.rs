@@ -4,6 +4,11 @@
 pub use crate::OrbitCamera;
 pub use crate::lanes::Simd;
 pub use crate::{Anchor, Audio, Sound, Text, Ui};
+#[cfg(feature = "physics")]
+pub use crate::physics::{
+    BodyKind, BodyLost, Character, Collider, ContactBegan, ContactEnded, Filter, Geometry, Impact,
+    Joint, JointBroken, JointKind, Physics, RigidBody, Shape,
+};
 pub use crate::{
     Angle, Color, ConstructId, Context, Data, Dt, EntityId, Field, FieldProxy, Fixed32, Fixed64,
     Flags, Group, Handle, Kernel, Look, Mesh, Owned, Quat, Scalar, Status, Tick, Tier, Transform,

@@ -23,7 +23,8 @@ fn find_jolt() -> Option<PathBuf> {
     if let Some(folder) = variable("TNX_JOLT_DIR") {
         return Some(PathBuf::from(folder)).filter(has_jolt);
     }
-    let [own, out] = ["CARGO_MANIFEST_DIR", "OUT_DIR"].map(|name| env::var_os(name).map(PathBuf::from));
+    let [own, out] =
+        ["CARGO_MANIFEST_DIR", "OUT_DIR"].map(|name| env::var_os(name).map(PathBuf::from));
     let mut shelves: Vec<PathBuf> = Vec::new();
     shelves.extend(own.iter().filter_map(|own| Some(own.parent()?.to_owned())));
     let above = out.iter().chain(&own).flat_map(|folder| folder.ancestors());
@@ -32,13 +33,21 @@ fn find_jolt() -> Option<PathBuf> {
     if let Some(home) = cargo_home.or_else(|| Some(env::home_dir()?.join(".cargo"))) {
         shelves.extend(subfolders(&home.join("registry/src")));
     }
-    let packages = shelves.iter().flat_map(|shelf| PACKAGES.map(|name| shelf.join(name)));
-    packages.map(|package| package.join("JoltC/JoltPhysics")).find(has_jolt)
+    let packages = shelves
+        .iter()
+        .flat_map(|shelf| PACKAGES.map(|name| shelf.join(name)));
+    packages
+        .map(|package| package.join("JoltC/JoltPhysics"))
+        .find(has_jolt)
 }
 
 /// The text of the toolchain file, under the names that the `cmake` crate tries.
 fn toolchain(target: &str) -> String {
-    let kind = if env::var("HOST").is_ok_and(|host| host == target) { "HOST" } else { "TARGET" };
+    let kind = if env::var("HOST").is_ok_and(|host| host == target) {
+        "HOST"
+    } else {
+        "TARGET"
+    };
     let names = [
         format!("CMAKE_TOOLCHAIN_FILE_{target}"),
         format!("CMAKE_TOOLCHAIN_FILE_{}", target.replace('-', "_")),
@@ -46,13 +55,16 @@ fn toolchain(target: &str) -> String {
         "CMAKE_TOOLCHAIN_FILE".to_owned(),
     ];
     let path = names.iter().find_map(|name| variable(name));
-    path.and_then(|path| fs::read_to_string(path).ok()).unwrap_or_default()
+    path.and_then(|path| fs::read_to_string(path).ok())
+        .unwrap_or_default()
 }
 
 /// The value that a toolchain file gives one of Jolt's options with `set`.
 fn option(toolchain: &str, name: &str) -> Option<bool> {
     toolchain.lines().rev().find_map(|line| {
-        let mut words = line.split(['(', ')', ' ', '\t', '"']).filter(|word| !word.is_empty());
+        let mut words = line
+            .split(['(', ')', ' ', '\t', '"'])
+            .filter(|word| !word.is_empty());
         let is_set = words.next()?.eq_ignore_ascii_case("set") && words.next()? == name;
         let value = words.next().filter(|_| is_set)?.to_ascii_uppercase();
         Some(["ON", "TRUE", "YES", "1"].contains(&value.as_str()))
@@ -74,12 +86,26 @@ fn main() {
 
     let mut build = cc::Build::new();
     // Like Jolt itself, it is optimised in every profile.
-    build.cpp(true).std("c++17").opt_level(2).debug(false).warnings(false);
-    build.include(jolt).file("shim/shim.cpp").define("NDEBUG", None);
+    build
+        .cpp(true)
+        .std("c++17")
+        .opt_level(2)
+        .debug(false)
+        .warnings(false);
+    build
+        .include(jolt)
+        .file("shim/shim.cpp")
+        .define("NDEBUG", None);
     let defines = [
         ("JPH_CROSS_PLATFORM_DETERMINISTIC", is_portable),
-        ("JPH_DEBUG_RENDERER", option(&toolchain, "DEBUG_RENDERER_IN_DEBUG_AND_RELEASE").unwrap_or(true)),
-        ("JPH_PROFILE_ENABLED", option(&toolchain, "PROFILER_IN_DEBUG_AND_RELEASE").unwrap_or(true)),
+        (
+            "JPH_DEBUG_RENDERER",
+            option(&toolchain, "DEBUG_RENDERER_IN_DEBUG_AND_RELEASE").unwrap_or(true),
+        ),
+        (
+            "JPH_PROFILE_ENABLED",
+            option(&toolchain, "PROFILER_IN_DEBUG_AND_RELEASE").unwrap_or(true),
+        ),
         ("JPH_USE_FMADD", is_x86 && !is_portable),
     ];
     for (name, _) in defines.iter().filter(|(_, is_on)| *is_on) {
@@ -95,7 +121,10 @@ fn main() {
         &[
             ("/Zc:__cplusplus /GR- /EHsc /fp:precise", true),
             ("/arch:AVX2", is_x86),
-            ("/DJPH_FLOATING_POINT_EXCEPTIONS_ENABLED", option(&toolchain, "FLOATING_POINT_EXCEPTIONS_ENABLED").unwrap_or(true)),
+            (
+                "/DJPH_FLOATING_POINT_EXCEPTIONS_ENABLED",
+                option(&toolchain, "FLOATING_POINT_EXCEPTIONS_ENABLED").unwrap_or(true),
+            ),
         ]
     } else {
         &[

@@ -5,6 +5,8 @@ extern crate self as tnx;
 
 pub mod lanes;
 #[doc(hidden)]
+pub mod participant;
+#[doc(hidden)]
 pub mod publish;
 #[doc(hidden)]
 pub mod reflect;

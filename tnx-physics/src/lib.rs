@@ -1,1 +1,32 @@
 //! The physics of tnx: Jolt, rolled back exactly.
+//!
+//! An entity with a [`Collider`] has a body. [`RigidBody`] or [`Character`] makes it move, and
+//! [`Joint`] ties it to another. The trait [`Physics`] adds casts and velocities to a `Context`.
+
+// The macros' code names the facade.
+extern crate tnx_core as tnx;
+
+mod api;
+mod backend;
+mod components;
+mod directory;
+mod events;
+mod fingerprint;
+mod geometry;
+mod jolt;
+mod outline;
+mod query;
+mod scan;
+mod solver;
+mod state;
+
+pub use api::{Physics, Stats};
+pub use components::*;
+pub use events::{BodyLost, ContactBegan, ContactEnded, JointBroken};
+pub use geometry::Geometry;
+pub use jolt::{Live, live};
+pub use outline::Outline;
+pub use query::{Filter, Impact};
+
+/// How far from the origin a body may be, in metres along each axis. A float's step is 1 mm there.
+pub const RANGE: tnx::Fixed32 = tnx::fx!(16384);

@@ -6,6 +6,7 @@ use super::History;
 use super::image::{Extent, Image};
 use super::pages::Pages;
 use crate::flow::FlowData;
+use crate::participant::State;
 use crate::schema::Registry;
 use crate::spatial::Index;
 use crate::world::{EventList, Links, SharedValues};
@@ -23,6 +24,7 @@ pub(super) struct Keyframe {
     events: Vec<EventList>,
     inputs: Inputs,
     links: Arc<Links>,
+    physics: Option<Arc<dyn State>>,
     /// The hash of all but the entities, at the ticks that peers compare.
     pub partial_hash: Option<u64>,
 }
@@ -40,6 +42,7 @@ impl Keyframe {
             events: vec![EventList::default(); registry.events.len()],
             inputs: Inputs::default(),
             links: Arc::default(),
+            physics: None,
             partial_hash: None,
         }
     }
@@ -49,15 +52,23 @@ impl Keyframe {
             .iter_mut()
             .for_each(|image| image.release(pages));
         self.indices.clear();
+        self.physics = None;
     }
 
     /// Its bytes, apart from its pages.
     pub fn bytes(&self) -> usize {
-        self.images.iter().map(Image::bytes).sum::<usize>() + size_of_val(&self.constructs[..])
+        self.images.iter().map(Image::bytes).sum::<usize>()
+            + size_of_val(&self.constructs[..])
+            + self.physics.as_ref().map_or(0, |state| state.bytes())
     }
 }
 
 impl History {
+    /// The tick of the oldest keyframe.
+    pub(crate) fn first_keyframe(&self) -> Option<u64> {
+        Some(self.keyframes.front()?.tick)
+    }
+
     /// Adds a keyframe of the present.
     pub(super) fn push_keyframe(&mut self, context: &Context) {
         let keyframe = self
@@ -109,6 +120,7 @@ impl History {
             .for_each(|(own, list)| own.copy_from(list));
         keyframe.inputs.copy_from(&context.inputs);
         keyframe.links = links;
+        keyframe.physics = context.physics.state();
         keyframe.partial_hash = context
             .is_compared()
             .then(|| context.hash_without_entities());
@@ -151,6 +163,7 @@ impl History {
             .zip(&keyframe.events)
             .for_each(|(list, own)| list.copy_from(own));
         context.inputs.copy_from(&keyframe.inputs);
+        context.physics.rewind(keyframe.physics.as_ref());
         if context.attachments.simulated != *keyframe.links {
             context.attachments.simulated = Links::clone(&keyframe.links);
         }

@@ -39,6 +39,9 @@ impl Context {
         if purpose == Purpose::Correction {
             self.choose_patches(start);
         }
+        if purpose == Purpose::FullCorrection {
+            self.physics.forget_steps();
+        }
         if purpose != Purpose::Rollback {
             self.begin_sightings();
         }
@@ -110,6 +113,7 @@ impl Context {
         for (number, table) in self.store.tables.iter().enumerate() {
             scratch[number].in_use = table.is_simulated()
                 && table.live > ALWAYS_WHOLE
+                && !self.physics.watches(number)
                 && scanned_until[number].get() <= start;
         }
         let records = records

@@ -1,7 +1,9 @@
 //! A plain copy of all simulation state, and the first difference between two, in words for people.
 
 use std::fmt;
+use std::sync::Arc;
 
+use crate::participant::State;
 use crate::schema::{EntityInfo, Registry, Shape};
 use crate::storage::{BLOCK_SLOTS, GENERATION, ID, StatePlanes, offset};
 use crate::{Context, EntityId, Flags};
@@ -60,6 +62,7 @@ pub(crate) struct StateDump {
     pub tick: u64,
     tables: Vec<(&'static EntityInfo, Vec<BlockDump>)>,
     items: Vec<Item>,
+    physics: Option<Arc<dyn State>>,
     hash: u64,
 }
 
@@ -84,6 +87,7 @@ impl StateDump {
             tick: context.tick,
             tables: tables.collect(),
             items,
+            physics: context.physics.state(),
             hash: context.state_hash(),
         }
     }
@@ -97,6 +101,11 @@ impl StateDump {
         let (type_name, owner, field, [first, replayed]) = tables
             .find_map(|((info, first), (_, replayed))| table_difference(info, [first, replayed]))
             .or_else(|| item_difference([&self.items, &replayed.items]))
+            .or_else(|| {
+                let (first, replayed) = (self.physics.as_ref()?, replayed.physics.as_deref()?);
+                let (owner, field, values) = first.difference(replayed)?;
+                Some(("Physics", owner, field, values))
+            })
             .unwrap_or_else(|| {
                 (
                     "World",

@@ -1,6 +1,8 @@
 //! A world's contents, apart from any world. Sections decode into these, which may fail half way;
 //! [`Context::replace_contents`] then swaps them in, which cannot.
 
+use std::sync::Arc;
+
 use super::bytes::{Decoded, MAX_TICK, Reader, Writer, ensure};
 use super::renames::{EntityTypes, entity_names, write_types};
 use super::{
@@ -10,6 +12,7 @@ use super::{
 use crate::construct::Constructs;
 use crate::flow::FlowData;
 use crate::lanes::Lane;
+use crate::participant::State;
 use crate::schema::{EntityInfo, Registry};
 use crate::spatial::Index;
 use crate::storage::Store;
@@ -97,6 +100,7 @@ pub(crate) struct Contents {
     pub rng: Rng,
     pub store: Store,
     pub attachments: Attachments,
+    pub physics: Option<Arc<dyn State>>,
     /// Each with its table. Any other indexed type is indexed as it stands.
     pub indices: Vec<(usize, Index)>,
     pub shared: SharedValues,
@@ -148,6 +152,7 @@ impl Context {
                 out.bytes.truncate(start);
             }
         }
+        super::physics::write(self, scope, &mut out);
         out.bytes
     }
 
@@ -167,6 +172,7 @@ impl Context {
             shared: SharedValues::new(registry),
             events: Events::new(registry),
             attachments: Attachments::default(),
+            physics: None,
             indices: Vec::new(),
             inputs: Vec::new(),
             flow: FlowData::default(),
@@ -179,6 +185,10 @@ impl Context {
         let mut unread: Vec<&Section> = scope.sections().iter().collect();
         while !input.is_empty() {
             let (name, mut bytes) = input.section()?;
+            if name == super::physics::NAME {
+                super::physics::read(self, bytes, &types, &mut contents)?;
+                continue;
+            }
             let Some(at) = unread.iter().position(|section| section.name == name) else {
                 return Err(format!(
                     "the save has a section `{name}` that this build cannot use: load it with the build that wrote it"
@@ -207,6 +217,7 @@ impl Context {
         self.rng = contents.rng;
         self.store = contents.store;
         self.attachments = contents.attachments;
+        self.physics.replace(contents.physics);
         self.rebuild_spatial();
         for (table, index) in contents.indices {
             self.spatial.set_index(table, index);

@@ -15,6 +15,7 @@ mod inputs;
 mod layout;
 mod migration;
 mod number;
+mod physics;
 mod plain_constructs;
 mod renames;
 mod schema;

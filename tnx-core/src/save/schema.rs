@@ -42,6 +42,8 @@ impl Schema {
             .events
             .iter()
             .filter(|(_, shape)| may_be_simulated(shape))
+            // A back end's own events exist whether or not the game uses it.
+            .filter(|(declared, _)| !declared.name.starts_with("tnx::"))
         {
             types.insert(
                 format!("event `{}`", declared.name),
@@ -71,6 +73,10 @@ impl Schema {
                 }
             }
             types.insert(format!("input `{name}`"), facts);
+        }
+        let physics = context.physics.facts();
+        if !physics.is_empty() {
+            types.insert("physics".to_owned(), physics);
         }
         Self(types)
     }

@@ -114,6 +114,11 @@ impl<'f, 'a> Filler<'f, 'a> {
             Shape::Float if !node.is_table() => self.constant(place, node, number::float(node)?),
             Shape::Handle { target, .. } => self.link(place, node, Some(target)),
             Shape::EntityId => self.link(place, node, None),
+            Shape::Opaque { name: "Name", .. } => self.constant(
+                place,
+                node,
+                crate::participant::Name::of(node.text("a name")?),
+            ),
             Shape::Opaque { name, .. } if name != "Rng" => Err(node.fault(format!(
                 "a scene cannot give a `{name}`: set it in code, such as in `post_initialize`"
             ))),

@@ -35,6 +35,7 @@ pub(crate) enum Watcher {
     Spatial = 8,
     /// History again, for flags and handles, which a replay keeps apart from the columns.
     HistoryShape = 16,
+    Physics = 32,
 }
 
 /// A change mark that every [`Watcher`] has yet to see.
@@ -56,6 +57,8 @@ pub(crate) struct Dirt {
     pub unacknowledged: Plane,
     /// Spawned, teleported or relocated since the latest publish.
     pub warped: Plane,
+    /// In earlier ticks, since the latest physics step.
+    pub stirred: Plane,
 }
 
 impl Dirt {
@@ -177,6 +180,14 @@ impl Block {
         self.dirt.warped = self.state.alive;
     }
 
+    /// Makes `columns` of one slot news to the Encoder alone.
+    pub(crate) fn redraw(&mut self, columns: std::ops::Range<usize>, lane: usize) {
+        for mark in &mut self.marks[columns] {
+            *mark.get_mut() |= Watcher::Publish as u8;
+        }
+        self.dirt.unpublished.set(lane, true);
+    }
+
     /// Whether flags or handles have changed since `watcher` last asked.
     pub(crate) fn take_reshaped(&self, watcher: Watcher) -> bool {
         take_mark(&self.reshaped, watcher)
@@ -190,6 +201,7 @@ impl Block {
     /// Makes last tick's spawns Active and forgets which slots that tick changed.
     pub(crate) fn begin_tick(&mut self) {
         if std::mem::take(&mut self.touched) {
+            self.dirt.stirred.add(&self.dirt.this_tick);
             self.dirt.this_tick = Plane::EMPTY;
             if self.state.fresh.any() {
                 self.state.fresh = Plane::EMPTY;

@@ -101,6 +101,18 @@ impl Pool {
         }
     }
 
+    /// Calls `f` `times` times, here and on idle workers, and returns when all calls have ended.
+    /// Unlike an item, a call may wait for the first, so no thread with a deadline helps with it.
+    #[doc(hidden)]
+    pub fn enlist(&self, times: usize, f: impl Fn() + Sync) {
+        let (calls, call) = (&mut vec![(); times], |_: usize, _: &mut ()| f());
+        match self.0.as_deref().filter(|_| times > 1) {
+            Some(Workers { crew, .. })
+                if crew.board.share(calls, &call, false, &|| crew.wake_one()) => {}
+            _ => (0..times).for_each(|_| f()),
+        }
+    }
+
     /// Runs one item of another thread's [`for_each_mut`](Self::for_each_mut), and says whether
     /// there was one. Call it while waiting for something else.
     ///

@@ -3,6 +3,7 @@
 use super::{Context, World};
 use crate::history::MAX_WINDOW;
 use crate::lanes::Simd;
+use crate::participant::{Seat, Settings};
 use crate::schema::Registry;
 use crate::storage::MAX_CAPACITY;
 use crate::sweep::Mode;
@@ -15,6 +16,7 @@ pub struct WorldBuilder {
     pub(crate) capacity: usize,
     pub(crate) local_capacity: Option<usize>,
     pub(crate) seed: u64,
+    pub(crate) physics: Settings,
     pub(crate) deterministic: bool,
     pub(super) window: u64,
     threads: usize,
@@ -28,6 +30,7 @@ impl WorldBuilder {
             capacity: 1 << 17,
             local_capacity: None,
             seed: 0,
+            physics: Settings::default(),
             deterministic: true,
             window: 0,
             threads: 1,
@@ -124,6 +127,7 @@ impl WorldBuilder {
             )));
         }
         let registry = Registry::get()?;
+        Seat::check(registry, &self.physics)?;
         let pool = Pool::new(self.threads).map_err(|error| Error::Invalid(error.to_string()))?;
         let mode = Mode {
             simd,

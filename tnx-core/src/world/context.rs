@@ -12,6 +12,7 @@ use crate::grid::GridMemory;
 use crate::history::History;
 use crate::input::{Feed, Inputs};
 use crate::orders::{Orders, Role};
+use crate::participant::Seat;
 use crate::schema::{Moment, Registry};
 use crate::spatial::Spatial;
 use crate::storage::Store;
@@ -30,6 +31,7 @@ pub struct Context {
     pub(crate) grid_memory: GridMemory,
     pub(crate) spatial: Spatial,
     pub(crate) attachments: Attachments,
+    pub(crate) physics: Seat,
     pub(crate) events: Events,
     pub(crate) inputs: Inputs,
     /// The devices and bindings behind `inputs`, which are not simulation state.
@@ -52,7 +54,7 @@ pub struct Context {
     /// How many frames have run.
     pub(crate) frames: u64,
     /// The time that the running stage or frame stands for.
-    pub(super) dt: Dt,
+    pub(crate) dt: Dt,
     pub(crate) deterministic: bool,
     pub(crate) mode: Mode,
     pub(crate) pool: Pool,
@@ -75,6 +77,7 @@ impl Context {
             grid_memory: GridMemory::default(),
             spatial: Spatial::new(registry),
             attachments: Attachments::default(),
+            physics: Seat::new(registry, settings.physics),
             events: Events::new(registry),
             inputs: Inputs::default(),
             feed: Feed::default(),
@@ -106,7 +109,7 @@ impl Context {
         self.tick
     }
 
-    /// One tick; in `physics_step` eight; in Scalar Update the ticks since the last frame.
+    /// One tick; in `physics_step` a whole step; in Scalar Update the ticks since the last frame.
     #[inline]
     pub fn dt(&self) -> Dt {
         match self.moment {
@@ -130,6 +133,7 @@ impl Context {
         self.shared.hash_into(self.registry, &mut digest);
         self.events.hash_into(self.registry, &mut digest);
         self.attachments.simulated.hash_into(&mut digest);
+        self.physics.hash_into(&mut digest);
         self.inputs.hash_into(&mut digest);
         self.flow.hash_into(&mut digest);
         let mut words = Vec::new();

@@ -1,6 +1,7 @@
 //! The order of a tick, as data. `World::step` runs exactly this list.
 
 /// A tick whose number is a multiple of this starts with a physics boundary: 64 times a second.
+/// It is also the default for [`WorldBuilder::physics_divisor`](crate::WorldBuilder::physics_divisor).
 pub const PHYSICS_DIVISOR: u64 = 8;
 
 /// One stage of a tick.
@@ -21,7 +22,7 @@ pub enum Stage {
     EntitiesPrePhysics,
     /// Constructs' `pre_physics`, type by type in the order of their names.
     ConstructsPrePhysics,
-    /// On every 8th tick, constructs' `physics_step`.
+    /// On every 8th tick by default, constructs' `physics_step`, and then the bodies move.
     PhysicsStep,
     /// Entities' `post_physics`.
     EntitiesPostPhysics,

@@ -78,14 +78,13 @@ impl World {
     /// Hands a frame to the Encoder if it has asked for one, and says whether it had.
     #[doc(hidden)]
     pub fn publish(&mut self, publisher: &mut Publisher) -> bool {
-        let (store, tick) = (&mut self.context.store, self.context.tick);
         if publisher.is_acknowledged() {
-            store.acknowledge();
+            self.context.store.acknowledge();
         }
         let wanted = publisher.is_wanted();
         if wanted {
             let _span = span!("publish");
-            store.publish(tick, publisher);
+            self.context.publish_gliding(publisher);
         }
         wanted
     }

@@ -9,8 +9,7 @@ use crate::sweep::Phase;
 
 impl Context {
     pub(crate) fn run_tick(&mut self) {
-        let one_tick = Dt::new(1, self.tick);
-        (self.moment, self.dt) = (Moment::Tick, one_tick);
+        (self.moment, self.dt) = (Moment::Tick, Dt::new(1, self.tick));
         let is_boundary = self.tick.is_multiple_of(PHYSICS_DIVISOR);
         for stage in Stage::PLAN {
             let _span = span!("stage", name = ?stage);
@@ -20,12 +19,8 @@ impl Context {
                     self.record_beginning();
                 }
                 Stage::Boundary if is_boundary => self.pass_boundary(),
-                Stage::PhysicsStep if is_boundary => {
-                    self.dt = Dt::new(PHYSICS_DIVISOR as u32, self.tick / PHYSICS_DIVISOR);
-                    self.run_constructs(ConstructHook::PhysicsStep);
-                    self.dt = one_tick;
-                }
-                Stage::Boundary | Stage::PhysicsStep => {}
+                Stage::PhysicsStep => self.step_physics(),
+                Stage::Boundary => {}
                 Stage::Inputs => self.take_input(),
                 Stage::Orders => self.apply_orders(),
                 Stage::GameMode => self.run_game_mode(),

@@ -187,6 +187,10 @@ impl Context {
         self.flow.stack.is_empty() || self.stack().any(|state| needs(&state.requires))
     }
 
+    pub(crate) fn requires_physics(&self) -> bool {
+        self.requires(|needs| needs.physics)
+    }
+
     /// The names of the states on the stack, the top one last.
     pub fn states(&self) -> &[String] {
         &self.flow.stack

@@ -1,0 +1,141 @@
+//! The participant's place in a `Context`, and the calls that the rest of this crate makes on it.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use super::{Access, Backend, Participant, Place, Settings, State, Table};
+use crate::construct::ConstructHook;
+use crate::digest::Digest;
+use crate::schema::Registry;
+use crate::{Context, Dt, Error, Result};
+
+pub(crate) struct Seat {
+    pub settings: Settings,
+    pub participant: Option<Box<dyn Participant>>,
+    tables: Vec<Table>,
+    /// The entities that the latest frame showed away from their place, and their `Transform`'s column.
+    pub(super) shown: Vec<(Place, usize)>,
+}
+
+/// The program's back end, if some entity type needs it.
+fn needed(registry: &Registry) -> Option<(&'static Backend, Vec<Table>)> {
+    let backend = inventory::iter::<Backend>().next()?;
+    let types = registry.entities.iter().copied().enumerate();
+    let tables: Vec<Table> = types.filter(|(_, info)| (backend.wants)(info)).collect();
+    (!tables.is_empty()).then_some((backend, tables))
+}
+
+impl Seat {
+    pub fn check(registry: &Registry, settings: &Settings) -> Result<()> {
+        settings.check()?;
+        needed(registry).map_or(Ok(()), |(backend, tables)| {
+            (backend.check)(&tables).map_err(Error::Invalid)
+        })
+    }
+
+    pub fn new(registry: &Registry, settings: Settings) -> Self {
+        let (backend, tables) = needed(registry).unzip();
+        let tables = tables.unwrap_or_default();
+        Self {
+            settings,
+            participant: backend.map(|backend| (backend.make)(&settings, &tables)),
+            tables,
+            shown: Vec::new(),
+        }
+    }
+
+    /// Whether the participant reads a table, which a replay must then run whole.
+    pub fn watches(&self, table: usize) -> bool {
+        self.tables.iter().any(|(own, _)| *own == table)
+    }
+
+    pub fn state(&self) -> Option<Arc<dyn State>> {
+        Some(self.participant.as_ref()?.state())
+    }
+
+    pub fn rewind(&mut self, state: Option<&Arc<dyn State>>) {
+        if let Some((participant, state)) = self.participant.as_mut().zip(state) {
+            participant.rewind(state);
+        }
+    }
+
+    pub fn replace(&mut self, state: Option<Arc<dyn State>>) {
+        if let Some(participant) = &mut self.participant {
+            participant.replace(state);
+        }
+    }
+
+    pub fn forget_steps(&mut self) {
+        if let Some(participant) = &mut self.participant {
+            participant.forget_steps();
+        }
+    }
+
+    pub fn hash_into(&self, digest: &mut Digest) {
+        if let Some(hash) = self.state().and_then(|state| state.hash()) {
+            digest.add(hash);
+        }
+    }
+
+    /// What two builds must agree on, each a subject and its value.
+    pub fn facts(&self) -> Vec<(String, String)> {
+        let (settings, mut facts) = (self.settings, Vec::new());
+        if settings.divisor != Settings::default().divisor || self.participant.is_some() {
+            facts.push(("`physics_divisor`", settings.divisor.to_string()));
+        }
+        if let Some(participant) = &self.participant {
+            facts.extend([
+("`physics`", settings.is_on.to_string()),
+                ("`gravity`", format!("{:?}", settings.gravity)),
+                ("`max_bodies`", settings.max_bodies.to_string()),
+                ("`max_contacts`", settings.max_contacts.to_string()),
+                (
+                    "the result of a test simulation, which is the same everywhere only if Jolt is built with tnx's jolt.cmake,",
+                    format!("{:016x}", participant.fingerprint()),
+                ),
+            ]);
+        }
+        let facts = facts.into_iter();
+        facts
+            .map(|(subject, value)| (subject.to_owned(), value))
+            .collect()
+    }
+}
+
+impl Context {
+    /// The stage of the physics step, which does nothing on most ticks.
+    pub(crate) fn step_physics(&mut self) {
+        let Settings { divisor, is_on, .. } = self.physics.settings;
+        if self.tick & u64::from(divisor - 1) != 0 {
+            return;
+        }
+        let step = Dt::new(divisor, self.tick / u64::from(divisor));
+        let one_tick = std::mem::replace(&mut self.dt, step);
+        self.run_constructs(ConstructHook::PhysicsStep);
+        self.dt = one_tick;
+        let is_on = is_on && self.physics.participant.is_some() && self.requires_physics();
+if let Some(mut participant) = self.physics.participant.take_if(|_| is_on) {
+            participant.step(Access(self));
+            self.physics.participant = Some(participant);
+        }
+    }
+
+    /// How many ticks make a physics step.
+    pub fn physics_divisor(&self) -> u32 {
+        self.physics.settings.divisor
+    }
+
+    /// The hash of a short fixed simulation, or 0 in a game without bodies. Builds whose physics
+    /// would diverge give different ones.
+    #[doc(hidden)]
+    pub fn physics_fingerprint(&self) -> u64 {
+        let participant = self.physics.participant.as_ref();
+        participant.map_or(0, |participant| participant.fingerprint())
+    }
+
+    /// The participant, if it is a `P`.
+    #[doc(hidden)]
+    pub fn participant<P: Participant>(&self) -> Option<&P> {
+        (self.physics.participant.as_deref()? as &dyn Any).downcast_ref()
+    }
+}

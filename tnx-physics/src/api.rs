@@ -1,0 +1,230 @@
+//! The calls that physics adds to a `Context`, and so to a `World`.
+
+use tnx::participant::{read_component, update_component};
+use tnx::{Context, EntityId, Error, Result, Transform, Vec3};
+
+use crate::backend::Bodies;
+use crate::jolt::{ShapeSpec, vector};
+use crate::query::Cast;
+use crate::state::Body;
+use crate::{Character, Collider, Filter, Impact, Outline, RigidBody};
+
+/// How much work physics has in a world. It is not simulation state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The entities that the last step found with a collider.
+    pub bodies: usize,
+    /// How many of those it left awake.
+    pub awake: usize,
+    /// How many transforms it read from Jolt.
+    pub pulls: usize,
+    /// How many steps Jolt has run, in replays too.
+    pub steps: u64,
+}
+
+/// Velocities, impulses, casts and overlaps, on a `Context` or a `World`.
+///
+/// Requests take effect in the next physics step. Queries see the bodies as the last step left
+/// them, less those despawned since, and give the same answers on every peer.
+pub trait Physics {
+    /// The velocity of a rigid body or a character, in metres a second: the one that has been asked
+    /// for, or else Jolt's. It is `None` for a stale handle and for any other entity.
+    fn velocity(&self, entity: impl Into<EntityId>) -> Option<Vec3>;
+
+    /// A rigid body's spin in the same way, in radians a second about each axis.
+    fn spin(&self, entity: impl Into<EntityId>) -> Option<Vec3>;
+
+    /// Replaces a dynamic body's velocity.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale, the entity has no [`RigidBody`], or this is Scalar Update.
+    fn set_velocity(&mut self, entity: impl Into<EntityId>, velocity: Vec3) -> Result<()>;
+
+    /// Gives a dynamic body an impulse at its centre of mass, in newton seconds.
+    ///
+    /// # Errors
+    ///
+    /// As [`set_velocity`](Self::set_velocity).
+    fn apply_impulse(&mut self, entity: impl Into<EntityId>, impulse: Vec3) -> Result<()>;
+
+    /// Gives a dynamic body an impulse at a point in the world, which also turns it.
+    ///
+    /// # Errors
+    ///
+    /// As [`set_velocity`](Self::set_velocity).
+    fn apply_impulse_at(
+        &mut self,
+        entity: impl Into<EntityId>,
+        impulse: Vec3,
+        point: Vec3,
+    ) -> Result<()>;
+
+    /// The first body on the line from `from` to `to`.
+    fn cast_ray(&self, from: Vec3, to: Vec3, filter: Filter) -> Option<Impact>;
+
+    /// Every body on that line, nearest first.
+    fn cast_ray_all(&self, from: Vec3, to: Vec3, filter: Filter) -> Vec<Impact>;
+
+    /// The first body that a collider's shape meets as it moves from `from` to `to`, without turning.
+    ///
+    /// # Errors
+    ///
+    /// If the shape has no size, or is a mesh or a height field.
+    fn cast_shape(
+        &self,
+        shape: &Collider,
+        from: Transform,
+        to: Vec3,
+        filter: Filter,
+    ) -> Result<Option<Impact>>;
+
+    /// The bodies that a collider's shape overlaps at `place`, in the order of their ids.
+    ///
+    /// # Errors
+    ///
+    /// As [`cast_shape`](Self::cast_shape).
+    fn bodies_in(
+        &self,
+        shape: &Collider,
+        place: Transform,
+        filter: Filter,
+    ) -> Result<Vec<EntityId>>;
+
+    /// Each body's collider as lines, for debugging.
+    fn collider_outlines(&self) -> Vec<Outline>;
+
+    /// Counts of bodies and steps.
+    fn physics_stats(&self) -> Stats;
+}
+
+fn body_of(context: &Context, entity: EntityId) -> Option<&Body> {
+    context.participant::<Bodies>()?.body_of(entity)
+}
+
+fn convex(shape: &Collider) -> Result<Option<ShapeSpec>> {
+    let spec = shape.spec(Some("the shape of a query"));
+    spec.map(Some)
+        .map_err(|why| Error::Invalid(format!("a query cannot use this collider: {why}")))
+}
+
+fn ray(from: Vec3, to: Vec3, filter: Filter, finds_all: bool) -> Cast {
+    Cast {
+        shape: None,
+        from: Transform::at(from),
+        to,
+        filter,
+        finds_all,
+    }
+}
+
+impl Physics for Context {
+    fn velocity(&self, entity: impl Into<EntityId>) -> Option<Vec3> {
+        let entity = entity.into();
+        let Ok(rigid) = read_component::<RigidBody>(self, entity) else {
+            return Some(read_component::<Character>(self, entity).ok()?.velocity);
+        };
+        let own = || body_of(self, entity).map_or(Vec3::ZERO, |body| vector(body.velocity()));
+        Some(rigid.new_velocity.unwrap_or_else(own))
+    }
+
+    fn spin(&self, entity: impl Into<EntityId>) -> Option<Vec3> {
+        let entity = entity.into();
+        let rigid = read_component::<RigidBody>(self, entity).ok()?;
+        let own = || body_of(self, entity).map_or(Vec3::ZERO, |body| vector(body.spin()));
+        Some(rigid.new_spin.unwrap_or_else(own))
+    }
+
+    fn set_velocity(&mut self, entity: impl Into<EntityId>, velocity: Vec3) -> Result<()> {
+        update_component(self, entity.into(), |rigid: &mut RigidBody| {
+            (rigid.new_velocity, rigid.impulse) = (Some(velocity), Vec3::ZERO);
+        })
+    }
+
+    fn apply_impulse(&mut self, entity: impl Into<EntityId>, impulse: Vec3) -> Result<()> {
+        update_component(self, entity.into(), |rigid: &mut RigidBody| {
+            rigid.impulse += impulse
+        })
+    }
+
+    fn apply_impulse_at(
+        &mut self,
+        entity: impl Into<EntityId>,
+        impulse: Vec3,
+        point: Vec3,
+    ) -> Result<()> {
+        let entity = entity.into();
+        let origin = read_component::<Transform>(self, entity)?.position;
+        let center = body_of(self, entity).map_or(origin, |body| {
+            origin + (vector(body.center_of_mass()) - body.declared.transform.position)
+        });
+        update_component(self, entity, |rigid: &mut RigidBody| {
+            rigid.impulse += impulse;
+            rigid.angular_impulse += (point - center).cross(impulse);
+        })
+    }
+
+    fn cast_ray(&self, from: Vec3, to: Vec3, filter: Filter) -> Option<Impact> {
+        ray(from, to, filter, false).run(self).pop()
+    }
+
+    fn cast_ray_all(&self, from: Vec3, to: Vec3, filter: Filter) -> Vec<Impact> {
+        ray(from, to, filter, true).run(self)
+    }
+
+    fn cast_shape(
+        &self,
+        shape: &Collider,
+        from: Transform,
+        to: Vec3,
+        filter: Filter,
+    ) -> Result<Option<Impact>> {
+        let cast = Cast {
+            shape: convex(shape)?,
+            from,
+            to,
+            filter,
+            finds_all: false,
+        };
+        Ok(cast.run(self).pop())
+    }
+
+    fn bodies_in(
+        &self,
+        shape: &Collider,
+        place: Transform,
+        filter: Filter,
+    ) -> Result<Vec<EntityId>> {
+        let cast = Cast {
+            shape: convex(shape)?,
+            from: place,
+            to: place.position,
+            filter,
+            finds_all: true,
+        };
+        let mut entities: Vec<_> = cast.run(self).iter().map(|impact| impact.entity).collect();
+        entities.sort_unstable();
+        Ok(entities)
+    }
+
+    fn collider_outlines(&self) -> Vec<Outline> {
+        let bodies = self
+            .participant::<Bodies>()
+            .into_iter()
+            .flat_map(|physics| physics.state.bodies.iter());
+        bodies
+            .filter_map(|(_, body)| Outline::of(body, self.drawn_transform(body.entity)?))
+            .collect()
+    }
+
+    fn physics_stats(&self) -> Stats {
+        self.participant::<Bodies>()
+            .map_or_else(Stats::default, |physics| Stats {
+                bodies: physics.state.bodies.len(),
+                awake: physics.state.awake.len(),
+                pulls: physics.pulls,
+                steps: physics.solver.borrow().steps,
+            })
+    }
+}

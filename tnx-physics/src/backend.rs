@@ -1,0 +1,239 @@
+//! Physics as a participant of a world: scan, step, write back. It remembers each step that a replay
+//! may reach, so a correction that changes no body runs none of them again.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use tnx::EntityId;
+use tnx::participant::{self, Access, Backend, Glide, Participant, Settings, Table};
+
+use crate::events::News;
+use crate::jolt::{self, Motion};
+use crate::scan::{Columns, Scanner};
+use crate::solver::{Edits, Mirror, Outcome, Solver};
+use crate::state::{Body, State};
+
+tnx::__private::submit! {
+    Backend {
+        wants: Columns::has_any,
+        check: |tables| tables.iter().try_for_each(Columns::check).and_then(|()| jolt::start().map(drop)),
+        make: |settings, tables| Box::new(Bodies::new(settings, tables)),
+    }
+}
+
+/// A step that has run.
+struct Known {
+    tick: u64,
+    before: Arc<State>,
+    edits: Edits,
+    outcome: Outcome,
+}
+
+pub(crate) struct Bodies {
+    pub state: Arc<State>,
+    /// Queries borrow a world, and may have to bring Jolt to its state.
+    pub solver: RefCell<Solver>,
+    scanner: Scanner,
+    /// Oldest first.
+    known: VecDeque<Known>,
+    /// How many transforms the latest step read from Jolt.
+    pub pulls: usize,
+}
+
+fn own(state: &Arc<dyn participant::State>) -> Arc<State> {
+    let state: Arc<dyn Any + Send + Sync> = Arc::<dyn participant::State>::clone(state);
+    state.downcast().unwrap_or_default()
+}
+
+impl Bodies {
+    fn new(settings: &Settings, tables: &[Table]) -> Self {
+        let started = jolt::start().expect("the builder has checked that Jolt starts");
+        Self {
+            state: Arc::default(),
+            solver: RefCell::new(Solver::new(Mirror::new(started, *settings))),
+            scanner: Scanner::new(tables),
+            known: VecDeque::new(),
+            pulls: 0,
+        }
+    }
+
+    pub fn index_of(&self, entity: EntityId) -> Option<u32> {
+        let solver = &mut *self.solver.borrow_mut();
+        solver.directory.follow(&self.state.bodies).index_of(entity)
+    }
+
+    pub fn body_of(&self, entity: EntityId) -> Option<&Body> {
+        self.state.live(self.index_of(entity)?)
+    }
+
+    /// Takes this tick's step from those that are known, or else runs it.
+    fn take_step(&mut self, world: &Access<'_>, edits: Edits) -> Known {
+        let (tick, solver) = (world.tick(), self.solver.get_mut());
+        let at = self.known.partition_point(|known| known.tick < tick);
+        let is_same = |known: &Known| {
+            known.tick == tick && Arc::ptr_eq(&known.before, &self.state) && known.edits == edits
+        };
+        if self.known.get(at).is_some_and(is_same)
+            && let Some(known) = self.known.remove(at)
+        {
+            return known;
+        }
+        self.known.truncate(at);
+        // History may have been switched on since the last step.
+        let may_return = world.earliest_replay().is_some();
+        if may_return {
+            solver.mirror.copy_contacts_out();
+        }
+        let outcome = solver.advance(&self.state, &edits, tick, world.pool());
+        if may_return {
+            solver.mirror.copy_contacts_out();
+        }
+        let before = Arc::clone(&self.state);
+        Known {
+            tick,
+            before,
+            edits,
+            outcome,
+        }
+    }
+
+    fn write_back(&mut self, world: &mut Access<'_>, Known { edits, outcome, .. }: &Known) {
+        for (entity, _) in edits
+            .bodies
+            .iter()
+            .filter(|(_, declared)| declared.is_none())
+        {
+            if let Some(at) = world.locate(*entity) {
+                world.set_asleep(at, false);
+            }
+        }
+        let bodies = &outcome.state.bodies;
+        for body in outcome.edited.iter().filter_map(|index| bodies.get(*index)) {
+            let Some((at, columns)) = self.scanner.find(world, body.entity) else {
+                continue;
+            };
+            if let Some((column, rigid)) = columns.rigid.zip(body.declared.rigid) {
+                world.write(at, column, &rigid);
+            }
+            if let Some((column, character)) = columns.character.zip(body.declared.character) {
+                world.write(at, column, &character);
+            }
+            world.set_asleep(at, body.is_asleep());
+        }
+        for body in outcome
+            .stirred
+            .iter()
+            .filter_map(|index| bodies.get(*index))
+        {
+            let Some((at, columns)) = self.scanner.find(world, body.entity) else {
+                continue;
+            };
+            let is_moved =
+                body.declared.motion() == Motion::Dynamic || body.declared.character.is_some();
+            if let Some(column) = columns.transform.filter(|_| is_moved) {
+                world.write(at, column, &body.declared.transform);
+                self.pulls += 1;
+            }
+            world.set_asleep(at, body.is_asleep());
+        }
+        for news in &outcome.news {
+            match news {
+                News::Began(event) => world.emit(*event),
+                News::Ended(event) => world.emit(*event),
+                News::Lost(event) => world.emit(*event),
+                News::Broken(event) => world.emit(*event),
+                News::Fault(fault) => world.report(fault.clone()),
+            }
+        }
+    }
+
+    fn glide_of(&self, &(index, from): &(u32, tnx::Transform)) -> Option<Glide> {
+        let body = self.state.bodies.get(index)?;
+        Some(Glide {
+            entity: body.entity,
+            tick: self.state.tick,
+            from,
+            to: body.declared.transform,
+        })
+    }
+}
+
+impl Participant for Bodies {
+    fn step(&mut self, mut world: Access<'_>) {
+        let edits = self
+            .scanner
+            .scan(&world, &self.state, &mut self.solver.get_mut().directory);
+        let earliest = world.earliest_replay();
+        self.known
+            .retain(|known| earliest.is_some_and(|earliest| known.tick >= earliest));
+        self.pulls = 0;
+        if !edits.is_empty() || !self.state.is_at_rest() {
+            let known = self.take_step(&world, edits);
+            self.write_back(&mut world, &known);
+            self.state = Arc::clone(&known.outcome.state);
+            if earliest.is_some() {
+                let at = self.known.partition_point(|other| other.tick < known.tick);
+                self.known.insert(at, known);
+            }
+        }
+        self.scanner.settle(&mut world, &self.state);
+    }
+
+    fn state(&self) -> Arc<dyn participant::State> {
+        Arc::<State>::clone(&self.state)
+    }
+
+    fn rewind(&mut self, state: &Arc<dyn participant::State>) {
+        self.state = own(state);
+    }
+
+    fn replace(&mut self, state: Option<Arc<dyn participant::State>>) {
+        self.state = state.as_ref().map(own).unwrap_or_default();
+        self.known.clear();
+        self.scanner.forget();
+        if self.state.is_empty() {
+            self.solver.get_mut().mirror.discard();
+        }
+    }
+
+    fn forget_steps(&mut self) {
+        self.known.clear();
+    }
+
+    fn encode(&self) -> Vec<u32> {
+        self.solver.borrow_mut().mirror.copy_contacts_out();
+        self.state.encode()
+    }
+
+    fn decode(
+        &self,
+        words: &[u32],
+        rename: &dyn Fn(EntityId) -> EntityId,
+    ) -> Result<Arc<dyn participant::State>, String> {
+        let settings = self.solver.borrow().mirror.settings;
+        Ok(Arc::new(State::decode(words, &settings, rename)?))
+    }
+
+    fn fingerprint(&self) -> u64 {
+        crate::fingerprint::get()
+    }
+
+    fn glides(&self, visit: &mut dyn FnMut(Glide)) {
+        self.state
+            .origins
+            .iter()
+            .filter_map(|origin| self.glide_of(origin))
+            .for_each(visit);
+    }
+
+    fn glide(&self, entity: EntityId) -> Option<Glide> {
+        let (index, origins) = (self.index_of(entity)?, &self.state.origins);
+        self.glide_of(
+            &origins[origins
+                .binary_search_by_key(&index, |(index, _)| *index)
+                .ok()?],
+        )
+    }
+}

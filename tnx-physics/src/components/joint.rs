@@ -1,0 +1,152 @@
+//! A tie between two bodies.
+
+use tnx::{EntityId, Field, Fixed32, Vec3, component, fx};
+
+use super::{Checked, within};
+use crate::RANGE;
+
+/// What a [`Joint`] lets its body do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Field)]
+#[non_exhaustive]
+pub enum JointKind {
+    /// Nothing.
+    #[default]
+    Fixed,
+    /// Turn about the axis. Its limits are in degrees.
+    Hinge,
+    /// Slide along the axis. Its limits are in metres.
+    Slider,
+    /// Anything that keeps its anchor at a distance from the other's: by default the present one.
+    Distance,
+}
+
+/// Ties one body to another, or to the world, as they stand at the next step. It may be on the
+/// body's own entity or on any other.
+#[component(tier = Temporal, group = Phys, name = "tnx::Joint")]
+pub struct Joint {
+    /// What it allows.
+    pub kind: JointKind,
+    /// The body that it holds. `None` is the entity that has this component.
+    pub body: Option<EntityId>,
+    /// What that is tied to. `None` is the world.
+    pub other: Option<EntityId>,
+    /// Where it holds the body, in the body's frame.
+    pub anchor: Vec3,
+    /// Where it holds the other, in the other's frame. `None` is where `anchor` is at first, or for
+    /// a distance to a body, that body's origin.
+    pub other_anchor: Option<Vec3>,
+    /// A hinge's or a slider's axis, in the body's frame.
+    pub axis: Vec3,
+    /// The least and the greatest angle, travel or distance. Angles and travel count from the start.
+    pub limits: Option<[Fixed32; 2]>,
+    /// The speed for a hinge's or a slider's motor, in degrees or metres a second.
+    pub motor_speed: Fixed32,
+    /// The most torque or force that the motor has. Zero is off; with a speed of zero it is a brake.
+    pub motor_force: Fixed32,
+    /// Whether the two still collide with each other.
+    pub collides: bool,
+}
+
+/// Fixes its own entity to the world.
+impl Default for Joint {
+    fn default() -> Self {
+        Self {
+            kind: JointKind::Fixed,
+            body: None,
+            other: None,
+            anchor: Vec3::ZERO,
+            other_anchor: None,
+            axis: Vec3::Y,
+            limits: None,
+            motor_speed: fx!(0),
+            motor_force: fx!(0),
+            collides: false,
+        }
+    }
+}
+
+impl Joint {
+    /// A hinge through `anchor` along `axis`.
+    pub fn hinge(anchor: Vec3, axis: Vec3) -> Self {
+        Self {
+            kind: JointKind::Hinge,
+            anchor,
+            axis,
+            ..Self::default()
+        }
+    }
+
+    /// A slider along `axis`.
+    pub fn slider(axis: Vec3) -> Self {
+        Self {
+            kind: JointKind::Slider,
+            axis,
+            ..Self::default()
+        }
+    }
+
+    /// A rod to `other_anchor`. With limits from zero it is a rope.
+    pub fn distance(other_anchor: Vec3) -> Self {
+        Self {
+            kind: JointKind::Distance,
+            other_anchor: Some(other_anchor),
+            ..Self::default()
+        }
+    }
+
+    /// The same, holding `body` instead of its own entity.
+    #[must_use]
+    pub fn holding(mut self, body: impl Into<EntityId>) -> Self {
+        self.body = Some(body.into());
+        self
+    }
+
+    /// The same, tied to `other` instead of the world.
+    #[must_use]
+    pub fn to(mut self, other: impl Into<EntityId>) -> Self {
+        self.other = Some(other.into());
+        self
+    }
+
+    /// The same, within limits.
+    #[must_use]
+    pub fn limited(mut self, least: Fixed32, most: Fixed32) -> Self {
+        self.limits = Some([least, most]);
+        self
+    }
+
+    /// Whether it holds the same places as another, so that angles go on counting as they did.
+    pub(crate) fn has_grip_of(&self, other: &Self) -> bool {
+        let grip = |own: &Self| (own.kind, own.body, own.other, own.anchor, own.other_anchor);
+        grip(self) == grip(other)
+    }
+
+    pub(crate) fn check(&self) -> Checked {
+        for anchor in [self.anchor, self.other_anchor.unwrap_or(Vec3::ZERO)] {
+            for along in [anchor.x, anchor.y, anchor.z] {
+                within("anchor", along, -RANGE..=RANGE)?;
+            }
+        }
+        within("motor_force", self.motor_force, fx!(0)..=Fixed32::MAX)?;
+        let reach = match self.kind {
+            JointKind::Fixed => return Ok(()),
+            JointKind::Distance => {
+                let [least, most] = self.limits.unwrap_or_default();
+                within("limits[0]", least, fx!(0)..=RANGE)?;
+                return within("limits[1]", most, least..=RANGE);
+            }
+            JointKind::Hinge => fx!(180),
+            JointKind::Slider => RANGE,
+        };
+        if self.axis == Vec3::ZERO {
+            return Err("its `axis` is zero".to_owned());
+        }
+        let [least, most] = self.limits.unwrap_or([-reach, reach]);
+        within("limits[0]", least, -reach..=fx!(0))?;
+        within("limits[1]", most, fx!(0)..=reach)?;
+        if least == most {
+            return Err("its `limits` leave no room: use a fixed joint".to_owned());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,115 @@
+//! How a body moves, and what the game asks of it.
+
+use tnx::{Field, Fixed32, Vec3, component, fx};
+
+use super::{Checked, within};
+
+/// What moves a body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Field)]
+pub enum BodyKind {
+    /// Forces and collisions. Each step writes its `Transform`, and writing that teleports it.
+    #[default]
+    Dynamic,
+    /// The game, through its `Transform`. It pushes and carries whatever is in its way.
+    Kinematic,
+    /// Nothing. Writing its `Transform` teleports it.
+    Static,
+}
+
+/// Makes the body of a [`Collider`](crate::Collider) move.
+///
+/// Jolt owns its velocity, which [`Physics::velocity`](crate::Physics::velocity) reads. The fields
+/// from `new_velocity` on are requests to a dynamic body. An entity's own hooks may make them.
+#[component(tier = Temporal, group = Phys, name = "tnx::RigidBody")]
+pub struct RigidBody {
+    /// What moves it.
+    pub kind: BodyKind,
+    /// In kilograms, from 0.001 to 100,000.
+    pub mass: Fixed32,
+    /// The rate a second at which it loses speed.
+    pub linear_damping: Fixed32,
+    /// The rate a second at which it loses spin.
+    pub angular_damping: Fixed32,
+    /// How much of the world's gravity it feels.
+    pub gravity_scale: Fixed32,
+    /// Sweeps it along each step, so that it cannot pass through a thin wall at speed.
+    pub continuous: bool,
+    /// Keeps it from turning.
+    pub upright: bool,
+    /// It waits where it is spawned until something wakes it.
+    pub starts_asleep: bool,
+    /// Replaces its velocity, in metres a second. The next step takes it, and leaves `None`.
+    pub new_velocity: Option<Vec3>,
+    /// Replaces its spin, in radians a second about each axis, in the same way.
+    pub new_spin: Option<Vec3>,
+    /// In newton seconds, at its centre of mass. The next step takes it, and leaves zero.
+    pub impulse: Vec3,
+    /// In newton metre seconds, taken in the same way.
+    pub angular_impulse: Vec3,
+    /// In newtons. It acts in every step until it is changed.
+    pub force: Vec3,
+    /// In newton metres. It acts in every step until it is changed.
+    pub torque: Vec3,
+}
+
+/// A dynamic body of 1 kg, with a damping of 0.05.
+impl Default for RigidBody {
+    fn default() -> Self {
+        Self::dynamic(fx!(1))
+    }
+}
+
+impl RigidBody {
+    /// A body of `mass` kilograms that falls and collides.
+    pub fn dynamic(mass: Fixed32) -> Self {
+        Self {
+            kind: BodyKind::Dynamic,
+            mass,
+            linear_damping: fx!(0.05),
+            angular_damping: fx!(0.05),
+            gravity_scale: fx!(1),
+            continuous: false,
+            upright: false,
+            starts_asleep: false,
+            new_velocity: None,
+            new_spin: None,
+            impulse: Vec3::ZERO,
+            angular_impulse: Vec3::ZERO,
+            force: Vec3::ZERO,
+            torque: Vec3::ZERO,
+        }
+    }
+
+    /// A body that follows its `Transform`: a lift, a door.
+    pub fn kinematic() -> Self {
+        Self {
+            kind: BodyKind::Kinematic,
+            ..Self::default()
+        }
+    }
+
+    /// The same, starting at `velocity`.
+    #[must_use]
+    pub fn with_velocity(mut self, velocity: Vec3) -> Self {
+        self.new_velocity = Some(velocity);
+        self
+    }
+
+    /// As a step leaves it.
+    pub(crate) fn served(self) -> Self {
+        Self {
+            new_velocity: None,
+            new_spin: None,
+            impulse: Vec3::ZERO,
+            angular_impulse: Vec3::ZERO,
+            ..self
+        }
+    }
+
+    pub(crate) fn check(&self) -> Checked {
+        within("mass", self.mass, fx!(0.001)..=fx!(100000))?;
+        within("linear_damping", self.linear_damping, fx!(0)..=fx!(1000))?;
+        within("angular_damping", self.angular_damping, fx!(0)..=fx!(1000))?;
+        within("gravity_scale", self.gravity_scale, fx!(-1000)..=fx!(1000))
+    }
+}

@@ -1,0 +1,41 @@
+//! Finds an entity's body. It is no part of the state: it catches up with whichever it is asked about.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use tnx::EntityId;
+
+use crate::state::Shelf;
+
+#[derive(Default)]
+pub(crate) struct Directory {
+    shelf: Shelf,
+    indices: BTreeMap<EntityId, u32>,
+}
+
+impl Directory {
+    pub fn follow(&mut self, shelf: &Shelf) -> &Self {
+        let (mut arrived, mut has_changed) = (Vec::new(), false);
+        self.shelf.compare(shelf, |index, bodies| {
+            let [old, new] = bodies.map(|body| Some(body?.entity));
+            has_changed = true;
+            if old != new {
+                old.and_then(|entity| self.indices.remove(&entity));
+                arrived.extend(new.map(|entity| (entity, index)));
+            }
+        });
+        if has_changed {
+            self.indices.extend(arrived);
+            self.shelf = shelf.clone();
+        }
+        self
+    }
+
+    pub fn index_of(&self, entity: EntityId) -> Option<u32> {
+        self.indices.get(&entity).copied()
+    }
+
+    pub fn entities(&self, range: RangeInclusive<EntityId>) -> impl Iterator<Item = EntityId> {
+        self.indices.range(range).map(|(entity, _)| *entity)
+    }
+}

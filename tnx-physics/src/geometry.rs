@@ -1,0 +1,180 @@
+//! Hulls, meshes and height fields. Like code, they belong to the program and not to a world: a
+//! component holds only a name, and a body's state holds the hash of what that named.
+
+use std::collections::BTreeMap;
+use std::sync::{PoisonError, RwLock};
+
+use tnx::participant::{Name, hash_words};
+use tnx::{Error, Field, Fixed32, Result, Vec3};
+
+use crate::RANGE;
+use crate::components::Checked;
+use crate::jolt::{SharedShape, floats};
+
+const MAX_HULL_POINTS: usize = 1 << 14;
+const MAX_TRIANGLES: usize = 1 << 20;
+const MAX_SAMPLES_ACROSS: usize = 2048;
+
+static REGISTRY: RwLock<BTreeMap<Name, &'static Registered>> = RwLock::new(BTreeMap::new());
+
+/// Names a hull, a mesh or a height field, for [`Collider::of`](crate::Collider::of). A scene gives
+/// the name as text.
+///
+/// Register each at start-up, on every peer. It then lasts as long as the process, for all worlds.
+/// Registering the same data under the same name again costs little.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Field)]
+pub struct Geometry(Name);
+
+pub(crate) struct Registered {
+    pub name: String,
+    pub shape: SharedShape,
+    pub hash: u64,
+    pub is_convex: bool,
+    /// Its greatest coordinate.
+    pub reach: Fixed32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Hull,
+    Mesh,
+    HeightField,
+}
+
+fn refuse(name: &str, why: String) -> Error {
+    Error::Invalid(format!("the geometry `{name}` cannot be used: {why}"))
+}
+
+fn coordinates(points: &[Vec3]) -> Vec<Fixed32> {
+    points.iter().flat_map(|at| [at.x, at.y, at.z]).collect()
+}
+
+fn in_floats(points: &[Vec3]) -> Vec<[f32; 3]> {
+    points.iter().copied().map(floats).collect()
+}
+
+impl Geometry {
+    /// What is, or will be, registered as `name`.
+    pub const fn named(name: &str) -> Self {
+        Self(Name::of(name))
+    }
+
+    /// Registers the convex hull of 4 to 16,384 points. It keeps at most 256 of them.
+    ///
+    /// # Errors
+    ///
+    /// If they are too few or too many, enclose no volume, or `name` has other data already.
+    pub fn hull(name: &str, points: &[Vec3]) -> Result<Self> {
+        if !(4..=MAX_HULL_POINTS).contains(&points.len()) {
+            let count = points.len();
+            return Err(refuse(
+                name,
+                format!("a hull has 4 to {MAX_HULL_POINTS} points, not {count}"),
+            ));
+        }
+        Self::register(name, Kind::Hull, &coordinates(points), &[], || {
+            SharedShape::hull(&in_floats(points))
+        })
+    }
+
+    /// Registers up to 1,048,576 triangles, for static and kinematic bodies. Each is solid from the
+    /// side on which its corners run counterclockwise. Those with no area are left out.
+    ///
+    /// # Errors
+    ///
+    /// If there are too many, none has an area, a corner is not a vertex, or `name` has other data.
+    pub fn mesh(name: &str, vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
+        if triangles.len().max(vertices.len() / 3) > MAX_TRIANGLES {
+            return Err(refuse(
+                name,
+                format!(
+                    "a mesh has at most {MAX_TRIANGLES} triangles, and three vertices for each"
+                ),
+            ));
+        }
+        Self::register(
+            name,
+            Kind::Mesh,
+            &coordinates(vertices),
+            triangles.as_flattened(),
+            || SharedShape::mesh(&in_floats(vertices), triangles),
+        )
+    }
+
+    /// Registers terrain: rows of `columns` heights, from -X to +X and then from -Z to +Z. They are
+    /// centred on the origin and a metre apart, which a collider's `size` scales.
+    ///
+    /// # Errors
+    ///
+    /// Unless there are 2 to 2,048 whole rows and columns, or if `name` has other data already.
+    pub fn height_field(name: &str, columns: usize, heights: &[Fixed32]) -> Result<Self> {
+        let (count, rows) = (heights.len(), heights.len() / columns.max(1));
+        let fits = |side| (2..=MAX_SAMPLES_ACROSS).contains(&side);
+        if !fits(rows) || !fits(columns) || rows * columns != count {
+            return Err(refuse(
+                name,
+                format!(
+                    "a height field has 2 to {MAX_SAMPLES_ACROSS} whole rows and columns, not {count} heights in {columns} columns"
+                ),
+            ));
+        }
+        let half = Fixed32::from_num(rows.max(columns) / 2);
+        let lengths: Vec<Fixed32> = heights.iter().copied().chain([half]).collect();
+        Self::register(name, Kind::HeightField, &lengths, &[columns as u32], || {
+            let heights: Vec<f32> = heights.iter().map(|height| height.to_num()).collect();
+            SharedShape::height_field(&heights, columns as u32)
+        })
+    }
+
+    fn register(
+        name: &str,
+        kind: Kind,
+        lengths: &[Fixed32],
+        numbers: &[u32],
+        make: impl FnOnce() -> Checked<SharedShape>,
+    ) -> Result<Self> {
+        if lengths
+            .iter()
+            .any(|length| !(-RANGE..=RANGE).contains(length))
+        {
+            return Err(refuse(name, format!("it reaches past {RANGE} m")));
+        }
+        let mut words = vec![kind as u32, lengths.len() as u32];
+        words.extend(lengths.iter().map(|length| length.to_bits() as u32));
+        words.extend(numbers);
+        let (geometry, hash) = (Self::named(name), hash_words(&words));
+        let registered = match geometry.find() {
+            Some(registered) => registered,
+            None => {
+                let new = Registered {
+                    name: name.to_owned(),
+                    shape: make().map_err(|why| refuse(name, why))?,
+                    hash,
+                    is_convex: kind == Kind::Hull,
+                    reach: lengths
+                        .iter()
+                        .map(|length| length.abs())
+                        .max()
+                        .unwrap_or_default(),
+                };
+                let mut registry = REGISTRY.write().unwrap_or_else(PoisonError::into_inner);
+                *registry
+                    .entry(geometry.0)
+                    .or_insert_with(|| Box::leak(Box::new(new)))
+            }
+        };
+        if registered.hash != hash {
+            let taken = format!(
+                "`{}` is registered with other data: choose another name",
+                registered.name
+            );
+            return Err(refuse(name, taken));
+        }
+        Ok(geometry)
+    }
+
+    pub(crate) fn find(self) -> Option<&'static Registered> {
+        let registry = REGISTRY.read().unwrap_or_else(PoisonError::into_inner);
+        registry.get(&self.0).copied()
+    }
+}

@@ -1,0 +1,101 @@
+//! Shapes: those that are built once and shared, and the description of any.
+
+use std::ffi::CStr;
+
+use super::ffi::{self, Span};
+use super::{Float3, start};
+use crate::Shape;
+use crate::components::Checked;
+
+/// A hull, a mesh or a height field.
+pub(crate) struct SharedShape(ffi::Shape);
+
+// SAFETY: a Jolt shape never changes once it is built, and its reference count is atomic.
+unsafe impl Send for SharedShape {}
+// SAFETY: as above.
+unsafe impl Sync for SharedShape {}
+
+impl SharedShape {
+    fn build(make: impl FnOnce(&mut ffi::Reason) -> Option<ffi::Shape>) -> Checked<Self> {
+        start()?;
+        let mut reason = [0; _];
+        make(&mut reason).map(Self).ok_or_else(|| {
+            let text = CStr::from_bytes_until_nul(&reason).unwrap_or_default();
+            text.to_string_lossy().into_owned()
+        })
+    }
+
+    pub fn hull(points: &[Float3]) -> Checked<Self> {
+        // SAFETY: Jolt has started, and refuses any points that make no hull.
+        Self::build(|reason| unsafe { ffi::tnx_hull(Span::of(points), reason) })
+            .map_err(|why| format!("it encloses no volume ({why})"))
+    }
+
+    pub fn mesh(vertices: &[Float3], triangles: &[[u32; 3]]) -> Checked<Self> {
+        let (count, mut corners) = (vertices.len(), triangles.as_flattened().iter());
+        if let Some(corner) = corners.find(|corner| **corner as usize >= count) {
+            return Err(format!(
+                "a triangle names vertex {corner}, but there are {count}"
+            ));
+        }
+        // SAFETY: Jolt has started, and every corner is a vertex.
+        Self::build(|reason| unsafe {
+            ffi::tnx_mesh(Span::of(vertices), Span::of(triangles), reason)
+        })
+    }
+
+    pub fn height_field(heights: &[f32], columns: u32) -> Checked<Self> {
+        // SAFETY: Jolt has started, and the shim reads only whole rows.
+        Self::build(|reason| unsafe {
+            ffi::tnx_height_field(Span::of(heights), columns.max(1), reason)
+        })
+    }
+
+    /// The corners of its first triangles, up to about `limit`.
+    pub fn triangles(&self, limit: usize) -> Vec<Float3> {
+        let mut corners = vec![[0.0; 3]; 3 * limit];
+        // SAFETY: the shape is alive, and the shim writes no more than the length given.
+        let written = unsafe { ffi::tnx_triangles(self.0, corners.as_mut_ptr(), corners.len()) };
+        corners.truncate(written);
+        corners
+    }
+}
+
+impl Drop for SharedShape {
+    fn drop(&mut self) {
+        // SAFETY: this holds one reference.
+        unsafe { ffi::tnx_release_shape(self.0) }
+    }
+}
+
+/// Any shape. A custom one always has its geometry, which is never dropped.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(C)]
+pub(crate) struct ShapeSpec {
+    geometry: Option<ffi::Shape>,
+    kind: u32,
+    size: Float3,
+    offset: Float3,
+}
+
+impl ShapeSpec {
+    pub fn new(
+        shape: Shape,
+        geometry: Option<&'static SharedShape>,
+        size: Float3,
+        offset: Float3,
+    ) -> Self {
+        Self {
+            geometry: geometry.map(|shared| shared.0),
+            kind: match shape {
+                Shape::Custom if geometry.is_some() => 4,
+                Shape::Box | Shape::Custom => 0,
+                Shape::Sphere => 1,
+                Shape::Capsule => 2,
+                Shape::Cylinder => 3,
+            },
+            size,
+            offset,
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Casts and overlaps. They see the bodies as the last step left them, less those despawned since.
+
+use tnx::{Context, EntityId, Fixed32, Transform, Vec3};
+
+use crate::backend::Bodies;
+use crate::jolt::{Pose, Query, ShapeSpec, fixed, floats, vector};
+
+/// Which bodies a query finds. The default is [`SOLID`](Self::SOLID).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Filter {
+    mask: u32,
+    finds_sensors: bool,
+    ignored: Option<EntityId>,
+}
+
+impl Default for Filter {
+    fn default() -> Self {
+        Self::SOLID
+    }
+}
+
+impl Filter {
+    /// Every body but sensors.
+    pub const SOLID: Self = Self {
+        mask: u32::MAX,
+        finds_sensors: false,
+        ignored: None,
+    };
+
+    /// Only on the layers that have a bit in `mask`.
+    pub const fn on_layers(self, mask: u32) -> Self {
+        Self { mask, ..self }
+    }
+
+    /// Sensors too.
+    pub const fn with_sensors(self) -> Self {
+        Self {
+            finds_sensors: true,
+            ..self
+        }
+    }
+
+    /// All but one entity, such as the one that shoots.
+    pub fn without(self, entity: impl Into<EntityId>) -> Self {
+        Self {
+            ignored: Some(entity.into()),
+            ..self
+        }
+    }
+}
+
+/// Where a cast meets a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Impact {
+    /// The body's entity.
+    pub entity: EntityId,
+    /// How far the cast has come, in metres. It is zero if it starts inside the body.
+    pub distance: Fixed32,
+    /// The point on the body.
+    pub point: Vec3,
+    /// The direction out of the body there.
+    pub normal: Vec3,
+}
+
+pub(crate) struct Cast {
+    /// `None` is a ray.
+    pub shape: Option<ShapeSpec>,
+    pub from: Transform,
+    pub to: Vec3,
+    pub filter: Filter,
+    pub finds_all: bool,
+}
+
+impl Cast {
+    /// The nearest impact, or with `finds_all` one for each body, nearest first.
+    pub fn run(&self, context: &Context) -> Vec<Impact> {
+        let physics = context.participant::<Bodies>();
+        let is_empty = self.shape.is_none() && self.from.position == self.to;
+        let Some(physics) = physics.filter(|physics| !is_empty && !physics.state.is_empty()) else {
+            return Vec::new();
+        };
+        let (start, end) = (Pose::of(self.from), floats(self.to));
+        let query = Query {
+            start,
+            travel: [0, 1, 2].map(|axis| end[axis] - start.position[axis]),
+            mask: self.filter.mask,
+            finds_sensors: self.filter.finds_sensors,
+            finds_all: self.finds_all,
+        };
+        let length = query
+            .travel
+            .iter()
+            .map(|along| along * along)
+            .sum::<f32>()
+            .sqrt();
+        let mut ignored = Vec::from_iter(
+            self.filter
+                .ignored
+                .and_then(|entity| physics.index_of(entity)),
+        );
+        let solver = &mut *physics.solver.borrow_mut();
+        let system = solver.mirror.showing(&physics.state);
+        loop {
+            let hits = system.query(&query, self.shape.as_ref(), &ignored);
+            let impacts = hits.iter().filter_map(|hit| {
+                let entity = physics.state.bodies.get(hit.body)?.entity;
+                context.contains(entity).then(|| Impact {
+                    entity,
+                    distance: fixed(hit.fraction * length),
+                    point: vector(hit.point),
+                    normal: vector(hit.normal),
+                })
+            });
+            let impacts: Vec<Impact> = impacts.collect();
+            if self.finds_all || impacts.len() == hits.len() {
+                return impacts;
+            }
+            // The nearest has been despawned, and may hide another.
+            ignored.extend(hits.iter().map(|hit| hit.body));
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! What comes just before Jolt's step, and the pull just after it. Both visit only what is awake.
+
+use tnx::{Fixed32, Vec3};
+
+use super::Step;
+use crate::events::{BodyLost, News};
+use crate::jolt::{Footing, Motion, NO_BODY, Pose, fixed, floats, vector};
+use crate::state::Body;
+
+impl Step<'_> {
+    /// Applies lasting forces, stops the kinematic bodies that nobody has moved, and walks characters.
+    pub(super) fn drive(&mut self) {
+        for index in self.system.awake(false) {
+            let Some(declared) = self.next.live(index).map(|body| &body.declared) else {
+                continue;
+            };
+            match &declared.rigid {
+                Some(_) if declared.motion() == Motion::Kinematic => {
+                    if self.edited.binary_search(&index).is_err() {
+                        self.system
+                            .set_velocity(index, Some(&[0.0; 3]), Some(&[0.0; 3]));
+                    }
+                }
+                Some(rigid) if [rigid.force, rigid.torque] != [Vec3::ZERO; 2] => {
+                    self.system
+                        .add_force(index, &floats(rigid.force), &floats(rigid.torque));
+                }
+                _ => {}
+            }
+        }
+        for at in 0..self.next.characters.len() {
+            self.walk(self.next.characters[at]);
+        }
+        self.edited.extend(&self.next.characters);
+        self.edited.sort_unstable();
+        self.edited.dedup();
+    }
+
+    fn walk(&mut self, index: u32) -> Option<()> {
+        let mut character = self.next.bodies.get(index)?.declared.character?;
+        let mut footing = Footing {
+            velocity: [0.0; 3],
+            rise: character.rise.to_num(),
+            ground: character.ground.map_or(NO_BODY, |_| 0),
+        };
+        self.system.walk(index, &character.gait(), &mut footing);
+        character.jump = Fixed32::ZERO;
+        character.rise = fixed(footing.rise);
+        character.velocity = vector(footing.velocity);
+        character.ground = self
+            .next
+            .bodies
+            .get(footing.ground)
+            .map(|ground| ground.entity);
+        self.next.bodies.get_mut(index)?.declared.character = Some(character);
+        Some(())
+    }
+
+    /// Records the state of every body that may have changed, and removes those that are out of range.
+    pub(super) fn pull(&mut self, stirred: &[u32]) {
+        let mut pose = Pose::default();
+        for index in self
+            .edited
+            .iter()
+            .filter(|index| stirred.binary_search(index).is_err())
+        {
+            if let Some(body) = self.next.bodies.get_mut(*index).filter(|body| body.is_live) {
+                self.system.save(*index, &mut body.jolt, &mut pose);
+            }
+        }
+        let mut lost = Vec::new();
+        self.next.origins.reserve(stirred.len());
+        self.next.awake.reserve(stirred.len());
+        for &index in stirred {
+            let Some(body) = self.next.bodies.get_mut(index) else {
+                continue;
+            };
+            self.system.save(index, &mut body.jolt, &mut pose);
+            let (origin, reached) = (body.declared.transform, pose.transform());
+            if body.declared.character.is_some() {
+                body.declared.transform.position = reached.position;
+            } else if body.declared.motion() == Motion::Dynamic {
+                body.declared.transform = reached;
+            }
+            if !pose.is_in_range() {
+                if pose
+                    .position
+                    .iter()
+                    .chain(&pose.rotation)
+                    .any(|part| !part.is_finite())
+                {
+                    body.declared.transform = origin;
+                }
+                *body = Body::absent(body.entity, body.declared, body.sequence);
+                self.news.push(News::Lost(BodyLost {
+                    entity: body.entity,
+                }));
+                lost.push(index);
+                continue;
+            }
+            self.next.awake.extend(body.is_awake().then_some(index));
+            if body.declared.transform != origin {
+                self.next.origins.push((index, origin));
+            }
+        }
+        if !lost.is_empty() {
+            self.has_lost_joints |= self.system.destroy(&lost);
+            self.system.commit();
+            self.next
+                .characters
+                .retain(|index| lost.binary_search(index).is_err());
+            self.relink(self.next.joints.to_vec(), &[]);
+        }
+    }
+}

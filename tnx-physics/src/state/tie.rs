@@ -1,0 +1,71 @@
+//! One joint: what its entity declares, and the bodies that it holds.
+
+use tnx::{EntityId, Field, Fixed32, Transform, Vec3};
+
+use crate::jolt::{JointSpec, JointState, Pose, floats};
+use crate::{Joint, JointKind};
+
+/// How a joint's bodies stood when it took hold of them.
+#[derive(Clone, Copy, Debug, PartialEq, Field)]
+pub(crate) struct Link {
+    /// The body's index, and the other's or `NO_BODY`.
+    pub bodies: [u32; 2],
+    /// The anchor in the other's frame, and the turn from the body's frame to that.
+    pub rest: Transform,
+    /// From anchor to anchor.
+    pub length: Fixed32,
+}
+
+impl Link {
+    pub fn between(joint: &Joint, bodies: [u32; 2], [body, other]: [Transform; 2]) -> Self {
+        let back = other.rotation.normalize().conjugate();
+        let turn = body.rotation.normalize();
+        let anchor = back * (body.position + turn * joint.anchor - other.position);
+        let is_rod = joint.kind == JointKind::Distance && joint.other.is_some();
+        let position = joint
+            .other_anchor
+            .unwrap_or(if is_rod { Vec3::ZERO } else { anchor });
+        Self {
+            bodies,
+            rest: Transform {
+                position,
+                rotation: back * turn,
+            },
+            length: anchor.distance(position),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Field)]
+pub(crate) struct Tie {
+    pub entity: EntityId,
+    pub joint: Joint,
+    /// `None` while it is refused or lacks a body.
+    pub link: Option<Link>,
+    pub jolt: JointState,
+}
+
+impl Tie {
+    pub fn spec(&self) -> Option<JointSpec> {
+        let (joint, link) = (&self.joint, self.link?);
+        let (kind, unit, unlimited) = match joint.kind {
+            JointKind::Fixed => (0, 1.0, [0.0; 2]),
+            JointKind::Hinge => (1, 1_f32.to_radians(), [f32::MIN, f32::MAX]),
+            JointKind::Slider => (2, 1.0, [f32::MIN, f32::MAX]),
+            JointKind::Distance => (3, 1.0, [link.length.to_num::<f32>().abs(); 2]),
+        };
+        let convert = |value: Fixed32| value.to_num::<f32>() * unit;
+        Some(JointSpec {
+            kind,
+            body: link.bodies[0],
+            other: link.bodies[1],
+            anchor: floats(joint.anchor),
+            axis: floats(joint.axis),
+            rest: Pose::of(link.rest),
+            limits: joint.limits.map_or(unlimited, |limits| limits.map(convert)),
+            motor_speed: convert(joint.motor_speed),
+            motor_force: joint.motor_force.to_num(),
+            collides: joint.collides,
+        })
+    }
+}
