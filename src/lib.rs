@@ -20,9 +20,9 @@ pub use tnx_net as net;
 #[cfg(feature = "physics")]
 pub use tnx_physics as physics;
 #[cfg(feature = "render")]
-pub use tnx_render::OrbitCamera;
-#[cfg(feature = "render")]
 pub use tnx_render::ui::egui;
+#[cfg(feature = "render")]
+pub use tnx_render::{CameraView, OrbitCamera, Picked};
 pub use ui::{Anchor, NetReport, Text, Ui};
 
 /// Compiles and runs the manual's examples.

@@ -3,12 +3,12 @@
 #[cfg(feature = "render")]
 pub use crate::OrbitCamera;
 pub use crate::lanes::Simd;
-pub use crate::{Anchor, Audio, Sound, Text, Ui};
 #[cfg(feature = "physics")]
 pub use crate::physics::{
     BodyKind, BodyLost, Character, Collider, ContactBegan, ContactEnded, Filter, Geometry, Impact,
     Joint, JointBroken, JointKind, Physics, RigidBody, Shape,
 };
+pub use crate::{Anchor, Audio, Sound, Text, Ui};
 pub use crate::{
     Angle, Color, ConstructId, Context, Data, Dt, EntityId, Field, FieldProxy, Fixed32, Fixed64,
     Flags, Group, Handle, Kernel, Look, Mesh, Owned, Quat, Scalar, Status, Tick, Tier, Transform,
@@ -17,6 +17,7 @@ pub use crate::{
 };
 pub use crate::{App, Axis, Button, Control, Frame, Input, InputEvent, input};
 pub use crate::{Authority, SyncList, SyncVar};
+pub use crate::{Camera, FollowCamera, Material, PointLight, Sky, Sun, model};
 pub use crate::{Flow, FlowState, Overlay, Persistent, Request, Requirements, Soul, Travel};
 pub use crate::{GameMode, WithLobby, WithRespawn, WithSpawnManagement, WithTeamAssignment};
 pub use crate::{Grid, GridLayout, GridPlane, Hitbox, Timer};

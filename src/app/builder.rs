@@ -127,6 +127,16 @@ impl App {
         self
     }
 
+    /// The folder in which models are named: `assets` by default.
+    #[cfg_attr(not(feature = "render"), allow(unused_mut, unused_variables))]
+    pub fn assets(mut self, folder: impl Into<PathBuf>) -> Self {
+        #[cfg(feature = "render")]
+        {
+            self.presentation.models = tnx_render::Models::new(folder);
+        }
+        self
+    }
+
     /// Prepares a new game, after its scene has loaded. `--load` skips both.
     pub fn setup(mut self, setup: impl FnOnce(&mut World) -> Result<()> + 'static) -> Self {
         self.setups.push(Box::new(setup));

@@ -2,11 +2,11 @@
 
 use std::fmt::{Display, Write};
 
+#[cfg(feature = "render")]
+use tnx_core::Vec3;
 use tnx_core::World;
 #[cfg(feature = "render")]
-use tnx_core::{Fixed32, Vec3};
-#[cfg(feature = "render")]
-use tnx_render::OrbitCamera;
+use tnx_render::{CameraView, Models, OrbitCamera, Picked};
 
 /// The state of a game that lives outside its world.
 pub(super) struct Presentation {
@@ -17,6 +17,8 @@ pub(super) struct Presentation {
     pub(super) quit: bool,
     #[cfg(feature = "render")]
     pub(super) camera: OrbitCamera,
+    #[cfg(feature = "render")]
+    pub(super) models: Models,
     /// Whether dragging and the wheel move the camera.
     #[cfg(feature = "render")]
     pub(super) orbits: bool,
@@ -39,6 +41,8 @@ impl Presentation {
             camera: OrbitCamera::default(),
             #[cfg(feature = "render")]
             orbits: true,
+            #[cfg(feature = "render")]
+            models: Models::default(),
             #[cfg(feature = "render")]
             captures_pointer: false,
             #[cfg(feature = "render")]
@@ -74,27 +78,58 @@ impl<'a> Frame<'a> {
         self.presentation.cursor
     }
 
-    /// The eye, and the unit direction from it through the pointer: what to aim or pick along.
+    /// What each camera shows in this frame, and where on the screen.
     #[cfg(feature = "render")]
-    pub fn cursor_ray(&self) -> Option<(Vec3, Vec3)> {
-        let (eye, direction) = self.camera().ray(self.cursor()?, self.size());
-        let fixed = |floats: [f32; 3]| {
-            let [x, y, z] = floats.map(Fixed32::from_num);
-            Vec3::new(x, y, z)
-        };
-        Some((fixed(eye), fixed(direction)))
+    pub fn views(&self) -> Vec<CameraView> {
+        CameraView::split(self.world.cameras(), self.camera(), self.size())
     }
 
-    /// The camera that this frame is drawn with.
+    #[cfg(feature = "render")]
+    fn view_at(&self, pixel: [f32; 2]) -> Option<CameraView> {
+        self.views().into_iter().find(|view| view.contains(pixel))
+    }
+
+    /// Where the line of sight through the pointer starts, and its unit direction: what to aim along.
+    #[cfg(feature = "render")]
+    pub fn cursor_ray(&self) -> Option<(Vec3, Vec3)> {
+        let cursor = self.cursor()?;
+        Some(self.view_at(cursor)?.ray(cursor))
+    }
+
+    /// The entity under the pointer, as [`pick_at`](Self::pick_at) finds it.
+    #[cfg(feature = "render")]
+    pub fn pick(&self) -> Option<Picked> {
+        self.pick_at(self.cursor()?)
+    }
+
+    /// The nearest entity whose triangles lie under `pixel`. It looks at every entity that has a
+    /// `Look`, so in a large world call it on a click. It reaches a tick only through input.
+    #[cfg(feature = "render")]
+    pub fn pick_at(&self, pixel: [f32; 2]) -> Option<Picked> {
+        (self.view_at(pixel)?).pick(self.world, &self.presentation.models, pixel)
+    }
+
+    /// The `App`'s own camera, which draws the frames in which no construct shows one.
     #[cfg(feature = "render")]
     pub fn camera(&self) -> &OrbitCamera {
         &self.presentation.camera
     }
 
-    /// Moves the camera, to follow a player for instance.
+    /// Moves the `App`'s own camera. To follow an entity smoothly, use
+    /// [`Context::show`](crate::Context::show) instead.
     #[cfg(feature = "render")]
     pub fn camera_mut(&mut self) -> &mut OrbitCamera {
         &mut self.presentation.camera
+    }
+
+    /// Hides the pointer and holds it in the window, as a first-person camera needs, or lets it go.
+    /// It is always free while a menu or the inspector is open.
+    #[cfg_attr(not(feature = "render"), allow(unused_variables))]
+    pub fn capture_pointer(&mut self, captures: bool) {
+        #[cfg(feature = "render")]
+        {
+            self.presentation.captures_pointer = captures;
+        }
     }
 
     /// Sets the window's title. With `format_args!`, this seldom allocates.

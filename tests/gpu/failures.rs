@@ -60,7 +60,7 @@ fn a_picture_too_large_is_refused() {
 fn more_blocks_than_a_buffer_holds_are_refused() {
     let (mut publisher, subscriber) = publish::channel();
     let mut encoder = Encoder::offscreen(1, 1, subscriber, pool()).unwrap();
-    let blocks = (0..2717).map(|block| DrawnBlock {
+    let blocks = (0..2509).map(|block| DrawnBlock {
         first: block * BLOCK_SLOTS,
         columns: [&[0; BLOCK_SLOTS]; _],
         active: &[1; _],
@@ -70,7 +70,7 @@ fn more_blocks_than_a_buffer_holds_are_refused() {
     });
     publisher.publish(0, 1 << 22, blocks);
     let error = encoder.render().unwrap_err();
-    assert!(error.to_string().contains("holds 2781184"), "{error}");
+    assert!(error.to_string().contains("holds 2568192"), "{error}");
 }
 
 #[test]
@@ -84,15 +84,26 @@ fn a_screenshot_that_cannot_be_written_names_its_file() {
 }
 
 #[test]
-fn a_lost_device_is_an_error_and_not_a_panic() {
+fn a_lost_device_is_replaced_and_one_that_is_lost_again_and_again_is_an_error() {
     let mut stage = Stage::new();
     stage.spawn(0, Thing::at(0.0, 0.0, 0.0));
     stage.frame(0);
+    for tick in 1..=3 {
+        probe::lose_device(&stage.encoder);
+        // The first loss finds nothing changed, the second a move, and the third no frame at all.
+        let x = if tick == 1 { 0.0 } else { 3.0 };
+        stage.set(0, Thing::at(x, 0.0, 0.0));
+        if tick < 3 {
+            stage.publish(2 * tick);
+        }
+        stage.encoder.render().unwrap();
+        assert!(stage.frame(2 * tick + 1).drawn);
+        Patch::of(&stage.picture(), RED).assert_at(x, 0.0);
+    }
     probe::lose_device(&stage.encoder);
-    stage.set(0, Thing::at(1.0, 0.0, 0.0));
-    stage.publish(1);
     for _ in 0..2 {
-        assert!(matches!(stage.encoder.render(), Err(RenderError::Gpu(_))));
+        let error = stage.encoder.render().unwrap_err();
+        assert!(matches!(error, RenderError::Gpu(cause) if cause.contains("lost 4 times")));
     }
 }
 

@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_8, PI};
 use tnx_render::__private as probe;
 use tnx_render::OrbitCamera;
 
-use crate::stage::{FRONT, GREEN, Patch, RED, SIDE, Stage, Thing, pixel_of};
+use crate::stage::{FRONT, GREEN, Patch, RED, SIDE, Stage, Thing, is_primary, pixel_of};
 
 #[test]
 fn a_cube_appears_where_it_is_at_its_size_and_in_its_colour() {
@@ -42,7 +42,7 @@ fn a_turn_about_z_raises_the_positive_x_end() {
     stage.spawn(0, bar);
     stage.publish(0);
     let picture = stage.picture();
-    let is_red = |[x, y]: [f64; 2]| picture[(x as u32, y as u32)][1] == 0;
+    let is_red = |[x, y]: [f64; 2]| is_primary(picture[(x as u32, y as u32)], 0);
     assert!(is_red(pixel_of(3.0, 3.0)) && !is_red(pixel_of(3.0, -3.0)));
 }
 
@@ -85,15 +85,16 @@ fn only_active_entities_in_view_pass_the_predicate() {
     let picture = stage.picture();
     assert_eq!(
         probe::read_visible_counts(&stage.encoder).unwrap(),
-        [3, 0, 0]
+        [(tnx::Mesh::Cube, [3, 0, 0, 0])]
     );
-    let is_red = |x: f64| picture[(x as u32, SIDE / 2)][1] == 0;
+    let is_red = |x: f64| is_primary(picture[(x as u32, SIDE / 2)], 0);
     assert!(is_red(f64::from(SIDE - 1)) && !is_red(pixel_of(-4.0, 0.0)[0]));
 }
 
 #[test]
 fn every_cube_of_many_batches_is_drawn_by_the_same_few_calls() {
     let mut stage = Stage::new();
+    stage.spawn(0, Thing::at(0.0, 0.0, 0.0));
     let calls = stage.frame(0).draw_calls;
     // Tiles that cover 15 m square only if none is missing.
     for slot in 0..900 {
@@ -118,14 +119,14 @@ fn every_cube_of_many_batches_is_drawn_by_the_same_few_calls() {
 }
 
 #[test]
-fn each_mesh_has_its_outline_and_an_unknown_one_is_a_cube() {
+fn each_mesh_has_its_outline() {
     let mut stage = Stage::new();
     let mut fill_of = |mesh, quarter_turns: f64| {
         let (sin, cos) = (quarter_turns * PI / 4.0).sin_cos();
         let thing = Thing {
             mesh,
             rotation: [sin, 0.0, 0.0, cos],
-            scale: [8.0; 3],
+            scale: [7.0; 3],
             ..Thing::at(0.0, 0.0, 0.0)
         };
         stage.spawn(5, thing);
@@ -145,7 +146,9 @@ fn each_mesh_has_its_outline_and_an_unknown_one_is_a_cube() {
         let patch = Patch::of(&stage.picture(), RED);
         patch.pixels as f64 / f64::from(patch.size[0] * patch.size[1]).max(1.0)
     };
-    assert_eq!([fill_of(0, 0.0), fill_of(77, 0.0)], [1.0, 1.0]);
+    assert_eq!(fill_of(0, 0.0), 1.0);
+    assert!((fill_of(3, 0.0) - (0.5 + PI / 8.0)).abs() < 0.04);
+    assert!(fill_of(4, 0.0) > 0.88 && (fill_of(4, 1.0) - PI / 4.0).abs() < 0.04);
     assert!((fill_of(1, 0.0) - PI / 4.0).abs() < 0.04);
     assert_eq!(
         [0.0, 1.0, -1.0].map(|turns| fill_of(2, turns)),
@@ -177,7 +180,9 @@ fn light_falls_from_above_and_scales_linear_colour() {
         assert!(top > side + 0.05 && side > bottom + 0.05 && bottom > 0.2);
     }
     let linear = |srgb: f64| ((srgb + 0.055) / 1.055).powf(2.4);
-    let ratio = linear(seen_from(1.5, 0xff80_8080, 0)) / linear(seen_from(1.5, white, 0));
+    let [black, grey, white] =
+        [0xff00_0000, 0xff80_8080, white].map(|color| linear(seen_from(0.0, color, 0)));
+    let ratio = (grey - black) / (white - black);
     assert!((ratio - linear(128.0 / 255.0)).abs() < 0.01, "{ratio}");
 }
 

@@ -54,7 +54,7 @@ impl Thing {
         let fixed = |value: f64| (value * 16384.0) as i32 as u32;
         let ([x, y, z], [sx, sy, sz]) = (self.position.map(fixed), self.scale.map(fixed));
         let [i, j, k, w] = self.rotation.map(|part| fixed(part * 65536.0));
-        [x, y, z, i, j, k, w, self.mesh, sx, sy, sz, self.color]
+        [x, y, z, i, j, k, w, self.mesh, sx, sy, sz, self.color, 0]
     }
 }
 
@@ -194,6 +194,11 @@ pub fn assert_gpu_holds(encoder: &Encoder, mut expected: Vec<Row>, context: &str
     assert_eq!(differing, None, "{context}");
 }
 
+/// Whether one channel of a pixel stands well above the others. A sheen keeps those from zero.
+pub fn is_primary(pixel: image::Rgba<u8>, channel: usize) -> bool {
+    pixel[channel] > 60 && pixel[channel] / 2 > pixel[1 - channel].max(pixel[2])
+}
+
 /// The pixels of a picture that are plainly of one primary colour, which the sky never is.
 #[derive(Debug)]
 pub struct Patch {
@@ -206,7 +211,7 @@ impl Patch {
     pub fn of(picture: &RgbaImage, color: u32) -> Self {
         let channel = usize::from(color == GREEN);
         let points: Vec<_> = (picture.enumerate_pixels())
-            .filter(|(_, _, pixel)| pixel[channel] > 60 && pixel[1 - channel] < 10)
+            .filter(|(_, _, pixel)| is_primary(**pixel, channel))
             .map(|(x, y, _)| [x, y])
             .collect();
         let along = |axis: usize| points.iter().map(move |point| point[axis]);

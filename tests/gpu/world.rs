@@ -88,8 +88,8 @@ pub fn row_of(Transform { position, rotation }: Transform, look: Look) -> Row {
     let ([x, y, z], [sx, sy, sz]) = (bits(position), bits(look.scale));
     let parts = [rotation.x, rotation.y, rotation.z, rotation.w];
     let [i, j, k, w] = parts.map(|part| part.to_bits() as u32);
-    let (mesh, color) = (look.mesh as u32, look.color.to_bits());
-    [x, y, z, i, j, k, w, mesh, sx, sy, sz, color]
+    let (mesh, color) = (look.mesh.to_bits(), look.color.to_bits());
+    [x, y, z, i, j, k, w, mesh, sx, sy, sz, color, 0]
 }
 
 fn any_vector(dice: &mut Dice) -> Vec3 {

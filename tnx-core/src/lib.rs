@@ -15,6 +15,7 @@ pub mod varint;
 
 mod authority;
 mod builtin;
+mod camera;
 mod checks;
 mod construct;
 mod digest;
@@ -45,6 +46,9 @@ pub mod __private;
 pub use authority::{Authority, StagedSpawn, SweepAccess, SweepData, SyncList, SyncSweep, SyncVar};
 pub use builtin::{Color, Look, LookProxy, Mesh, Transform, TransformProxy};
 pub use builtin::{Hitbox, HitboxProxy, Timer};
+pub use builtin::{Material, MaterialProxy, PointLight, PointLightProxy};
+pub use builtin::{Sky, SkyProxy, Sun, SunProxy};
+pub use camera::{Camera, FollowCamera, Lens};
 pub use construct::{Construct, ConstructId, Data, Owned, View};
 pub use error::{Error, Result};
 #[doc(hidden)]

@@ -6,6 +6,7 @@ pub use std::ops::FnMut;
 pub use inventory::submit;
 
 pub use crate::authority::{SyncedVisitor, authority_of};
+pub use crate::builtin::ModelName;
 pub use crate::checks::*;
 pub use crate::flow::{NoRoles, RoleProbe, Roles};
 pub use crate::input::{ActionInfo, Binding, Codec, WordReader, WordWriter, codec};

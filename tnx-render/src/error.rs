@@ -27,7 +27,7 @@ pub enum RenderError {
          `apt install mesa-vulkan-drivers libvulkan1`), or run with --headless ({0})"
     )]
     Surface(String),
-    /// The device was lost, ran out of memory or refused a command.
+    /// The device was lost for good, ran out of memory or refused a command.
     #[error("the GPU failed: restart the game, and update the driver if it happens again ({0})")]
     Gpu(String),
     /// A picture was asked for that is larger than a texture can be.

@@ -1,11 +1,16 @@
 //! The device, opened with wgpu's default limits, and short forms of what every pass asks of it.
 //! A failure on the device is kept and returned as an error, where wgpu would panic.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{Acquire, Release};
 use std::sync::{Arc, OnceLock, mpsc};
 
 use wgpu::util::DeviceExt;
 
 use crate::RenderError;
+
+pub(crate) const LONGEST_SIDE: u32 = wgpu::Limits::defaults().max_texture_dimension_2d;
 
 pub(crate) const UNIFORM: wgpu::BufferBindingType = wgpu::BufferBindingType::Uniform;
 pub(crate) const READ: wgpu::BufferBindingType =
@@ -19,6 +24,7 @@ pub(crate) struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     failure: Arc<OnceLock<String>>,
+    is_lost: Arc<AtomicBool>,
 }
 
 impl Gpu {
@@ -53,7 +59,10 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             on_error.get_or_init(|| error.to_string());
         }));
+        let is_lost = Arc::new(AtomicBool::new(false));
+        let lost = Arc::clone(&is_lost);
         device.set_device_lost_callback(move |_, message| {
+            lost.store(true, Release);
             on_loss.get_or_init(|| format!("the device was lost: {message}"));
         });
         Ok(Self {
@@ -62,11 +71,22 @@ impl Gpu {
             device,
             queue,
             failure,
+            is_lost,
         })
     }
 
     pub fn is_software(&self) -> bool {
         self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Whether the device is gone. This waits for its work, which is when wgpu finds out.
+    pub fn is_lost(&self) -> bool {
+        let wait = || self.device.poll(wgpu::PollType::wait_indefinitely());
+        if !self.is_lost.load(Acquire) {
+            // Polling a lost device may panic, after it has called back.
+            drop(catch_unwind(AssertUnwindSafe(wait)));
+        }
+        self.is_lost.load(Acquire)
     }
 
     /// Fails if anything has gone wrong on the device.
@@ -160,14 +180,20 @@ impl Gpu {
         visibility: wgpu::ShaderStages,
         types: &[wgpu::BufferBindingType],
     ) -> wgpu::BindGroupLayout {
+        let types: Vec<_> = types.iter().copied().map(buffer_binding).collect();
+        self.layout(visibility, &types)
+    }
+
+    /// A layout of any resources, numbered from zero.
+    pub fn layout(
+        &self,
+        visibility: wgpu::ShaderStages,
+        types: &[wgpu::BindingType],
+    ) -> wgpu::BindGroupLayout {
         let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
             binding,
             visibility,
-            ty: wgpu::BindingType::Buffer {
-                ty,
-                has_dynamic_offset: false,
-                min_binding_size: None,
-            },
+            ty,
             count: None,
         };
         (self.device).create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
@@ -181,21 +207,32 @@ impl Gpu {
         layout: &wgpu::BindGroupLayout,
         buffers: &[&wgpu::Buffer],
     ) -> wgpu::BindGroup {
-        let entries = (0..).zip(buffers).map(|(binding, buffer)| {
-            let resource = buffer.as_entire_binding();
-            wgpu::BindGroupEntry { binding, resource }
-        });
+        self.group(
+            layout,
+            buffers.iter().map(|buffer| buffer.as_entire_binding()),
+        )
+    }
+
+    pub fn group<'a>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+    ) -> wgpu::BindGroup {
+        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
         self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout,
-            entries: &entries.collect::<Vec<_>>(),
+            entries: &(0..).zip(resources).map(entry).collect::<Vec<_>>(),
         })
     }
 
-    pub fn pipeline_layout(&self, bindings: &wgpu::BindGroupLayout) -> wgpu::PipelineLayout {
+    pub fn pipeline_layout(
+        &self,
+        groups: &[Option<&wgpu::BindGroupLayout>],
+    ) -> wgpu::PipelineLayout {
         (self.device).create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
-            bind_group_layouts: &[Some(bindings)],
+            bind_group_layouts: groups,
             immediate_size: 0,
         })
     }
@@ -208,7 +245,7 @@ impl Gpu {
     ) -> wgpu::ComputePipeline {
         (self.device).create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(entry),
-            layout: Some(&self.pipeline_layout(bindings)),
+            layout: Some(&self.pipeline_layout(&[Some(bindings)])),
             module,
             entry_point: Some(entry),
             compilation_options: Default::default(),
@@ -239,5 +276,21 @@ impl Gpu {
             view_formats: &[],
         });
         texture.create_view(&Default::default())
+    }
+}
+
+pub(crate) fn buffer_binding(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
+    wgpu::BindingType::Buffer {
+        ty,
+        has_dynamic_offset: false,
+        min_binding_size: None,
+    }
+}
+
+pub(crate) fn texture_binding(sample_type: wgpu::TextureSampleType) -> wgpu::BindingType {
+    wgpu::BindingType::Texture {
+        sample_type,
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled: false,
     }
 }

@@ -4,12 +4,16 @@
 //! lets the GPU decide what to draw. It reads no clock.
 
 mod camera;
+mod camera_view;
+mod color;
 mod encoder;
 mod error;
 mod gpu;
-mod mesh;
+mod meshes;
+mod models;
 mod output;
 mod passes;
+mod pick;
 mod picture;
 mod timeline;
 pub mod ui;
@@ -17,9 +21,12 @@ mod upload;
 pub mod window;
 
 pub use camera::OrbitCamera;
+pub use camera_view::CameraView;
 #[doc(hidden)]
 pub use encoder::probe as __private;
 pub use encoder::{Encoder, FrameStats};
 pub use error::RenderError;
+pub use models::Models;
+pub use pick::Picked;
 pub use timeline::SNAP_SPEED;
 pub use upload::SNAP_DISTANCE;

@@ -30,6 +30,22 @@ impl Output {
         }
     }
 
+    /// Lets go of what belongs to the old device, and opens another.
+    pub fn reopen(&mut self) -> Result<Gpu, RenderError> {
+        match self {
+            Self::Offscreen(picture) => {
+                *picture = None;
+                Gpu::open(Gpu::instance(), None)
+            }
+            Self::Window(window) => {
+                window.surface = None;
+                let gpu;
+                (gpu, *window) = WindowSurface::open(Arc::clone(&window.window))?;
+                Ok(gpu)
+            }
+        }
+    }
+
     /// The next sheet, of `size` pixels, or `None` if this frame must be skipped.
     pub fn acquire(&mut self, gpu: &Gpu, size: [u32; 2]) -> Result<Option<Sheet>, RenderError> {
         match self {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::Receiver;
 use tnx_core::{Pool, Result, TICK_PERIOD};
-use tnx_render::{Encoder, OrbitCamera};
+use tnx_render::{Encoder, Models, OrbitCamera};
 
 use super::drawing_error;
 use crate::app::thread::Stop;
@@ -20,6 +20,7 @@ const FPS_SPAN: Duration = Duration::from_secs(1);
 /// What the Brain sends along with a frame.
 pub(super) struct Cue {
     pub(super) camera: OrbitCamera,
+    pub(super) models: Models,
     pub(super) overlay: tnx_render::ui::Overlay,
     pub(super) tick: u64,
     /// When the world was due to reach `tick`.
@@ -58,6 +59,7 @@ impl EncoderLoop {
             }
             if let Some(cue) = self.cues.try_iter().last() {
                 self.encoder.set_camera(&cue.camera);
+                self.encoder.set_models(cue.models);
                 self.encoder.set_overlay(cue.overlay);
                 clock = Some((cue.tick, cue.due));
             }

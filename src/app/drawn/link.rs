@@ -111,6 +111,7 @@ impl Stage for Link {
         self.ticks_since_frame = 0;
         let _ = self.cues.try_send(Cue {
             camera: shown.camera,
+            models: shown.models.clone(),
             overlay: shown.overlay.clone(),
             tick: world.tick(),
             due,

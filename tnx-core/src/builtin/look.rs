@@ -1,21 +1,8 @@
 //! How an entity is drawn.
 
-use tnx_macros::{Field, component};
+use tnx_macros::component;
 
-use crate::{Color, Vec3};
-
-/// A shape to draw. At scale 1 each is 1 m across.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Field)]
-#[non_exhaustive]
-pub enum Mesh {
-    /// A cube.
-    #[default]
-    Cube,
-    /// A sphere.
-    Sphere,
-    /// A square that faces up.
-    Plane,
-}
+use crate::{Color, Mesh, Vec3};
 
 /// How an entity with a `Transform` is drawn. Volatile, unless `#[entity(tier = ..)]` lowers it.
 #[component(tier = Volatile, group = Render, __lowers)]
@@ -24,7 +11,7 @@ pub struct Look {
     pub mesh: Mesh,
     /// Its size along each of its own axes.
     pub scale: Vec3,
-    /// Its colour.
+    /// Its colour, which tints a model. An alpha below 255 lets what is behind show through.
     pub color: Color,
 }
 

@@ -2,12 +2,18 @@
 
 mod color;
 mod hitbox;
+mod lights;
 mod look;
+mod material;
+mod mesh;
 mod timer;
 mod transform;
 
 pub use color::Color;
 pub use hitbox::{Hitbox, HitboxProxy};
-pub use look::{Look, LookProxy, Mesh};
+pub use lights::{PointLight, PointLightProxy, Sky, SkyProxy, Sun, SunProxy};
+pub use look::{Look, LookProxy};
+pub use material::{Material, MaterialProxy};
+pub use mesh::{Mesh, ModelName};
 pub use timer::Timer;
 pub use transform::{Transform, TransformProxy};

@@ -114,7 +114,7 @@ impl Context {
         self.run_constructs(ConstructHook::PhysicsStep);
         self.dt = one_tick;
         let is_on = is_on && self.physics.participant.is_some() && self.requires_physics();
-if let Some(mut participant) = self.physics.participant.take_if(|_| is_on) {
+        if let Some(mut participant) = self.physics.participant.take_if(|_| is_on) {
             participant.step(Access(self));
             self.physics.participant = Some(participant);
         }

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use super::setting::Setting;
 use super::{BLOCK_SLOTS, Bitplane, Changes, Correction, DRAWN_COLUMNS, DrawnBlock, LaneList};
 use crate::storage::Plane;
 
@@ -19,6 +20,7 @@ pub struct Frame {
     pub(super) deltas: Vec<Delta>,
     packed: Vec<u32>,
     pub(super) corrections: Vec<Correction>,
+    pub(super) setting: Setting,
 }
 
 impl Frame {
@@ -26,6 +28,11 @@ impl Frame {
     /// same as the last frame's, or earlier.
     pub fn tick(&self) -> u64 {
         self.tick
+    }
+
+    /// Its cameras and lights.
+    pub fn setting(&self) -> &Setting {
+        &self.setting
     }
 
     /// How many pages there are. It never falls from one frame to the next.

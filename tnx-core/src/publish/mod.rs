@@ -6,6 +6,7 @@ mod correction;
 mod frame;
 mod mailbox;
 mod publisher;
+mod setting;
 mod subscriber;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ pub use changes::{Changes, LaneList};
 pub use correction::{Correction, Misprediction};
 pub use frame::{Delta, Frame, Page};
 pub use publisher::Publisher;
+pub use setting::{Lamp, Setting};
 pub use subscriber::Subscriber;
 
 /// The slots in one block.
@@ -23,8 +25,8 @@ pub const BLOCK_SLOTS: usize = 1024;
 
 /// The columns that are drawn, in order: position x, y and z (14 fraction bits); rotation x, y, z
 /// and w (30 fraction bits); mesh; scale x, y and z (14 fraction bits); colour (sRGB bytes, red
-/// lowest).
-pub const DRAWN_COLUMNS: usize = 12;
+/// lowest); material (packed, and zero for an entity that has none).
+pub const DRAWN_COLUMNS: usize = 13;
 
 /// One bit for each slot of a block.
 pub type Bitplane = [u64; BLOCK_SLOTS / 64];

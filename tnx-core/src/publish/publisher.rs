@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 
 use super::changes::{any, merge_plane};
 use super::mailbox::{FRAMES, Mailbox};
+use super::setting::Setting;
 use super::{BLOCK_SLOTS, Bitplane, Changes, Correction, DrawnBlock, LaneList, Misprediction};
 
 /// A correction is dropped once this many frames in a row have been skipped.
@@ -15,6 +16,8 @@ const CORRECTION_FRAMES: u64 = 8;
 /// Copies a world's drawn columns into frames.
 #[derive(Debug)]
 pub struct Publisher {
+    /// The cameras and lights that the next publish sends.
+    pub setting: Setting,
     mailbox: Arc<Mailbox>,
     /// How many frames have been published.
     serial: u64,
@@ -45,6 +48,7 @@ struct Ledger {
 impl Publisher {
     pub(super) fn new(mailbox: Arc<Mailbox>) -> Self {
         Self {
+            setting: Setting::default(),
             mailbox,
             serial: 0,
             page_of_block: Vec::new(),
@@ -111,6 +115,7 @@ impl Publisher {
 
         let mut frame = mailbox.frame(target);
         frame.begin(tick, self.ledgers.len());
+        frame.setting.copy_from(&self.setting);
         let mut lanes = LaneList::default();
         let follows_replay = std::mem::take(&mut self.follows_replay);
         for block in blocks {

@@ -48,6 +48,7 @@ impl<'a> Layout<'a> {
             Shape::Vec3 => opaque("Vec3"),
             Shape::Quat => opaque("Quat"),
             Shape::Color => opaque("Color"),
+            Shape::Mesh => opaque("Mesh"),
             Shape::Opaque { name, .. } => opaque(name),
             Shape::Handle { target, .. } => Self::Handle(target),
             Shape::EntityId => Self::EntityId,

@@ -7,6 +7,7 @@ use super::bytes::{Decoded, Reader, Writer};
 use super::layout::Layout;
 use super::number::Number;
 use super::renames::{EntityTypes, pair};
+use crate::Mesh;
 use crate::lanes::Lane;
 use crate::schema::{Registry, Shape};
 
@@ -164,6 +165,13 @@ impl Planner<'_> {
                 let heirs = pair(&names, shape.variants.iter().map(|v| (v.name, v.was)));
                 let heirs = saved.iter().zip(heirs);
                 let words = heirs.filter_map(|(old, new)| Some((old.1, shape.variants[new?].word)));
+                Action::Variant(words.collect())
+            }
+            (Layout::Enum(saved), Shape::Mesh) => {
+                let words = saved.iter().filter_map(|(name, word)| {
+                    let (_, mesh) = Mesh::BUILT_IN.iter().find(|(known, _)| known == name)?;
+                    Some((*word, mesh.to_bits()))
+                });
                 Action::Variant(words.collect())
             }
             _ => self.leaf(saved, &Layout::of(shape), path)?,

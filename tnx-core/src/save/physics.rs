@@ -9,9 +9,13 @@ pub(super) const NAME: &str = "physics";
 
 pub(super) fn write(context: &Context, scope: Scope, out: &mut Writer) {
     let participant = context.physics.participant.as_ref();
-    let words = participant.filter(|_| scope != Scope::Local).map(|participant| participant.encode());
+    let words = participant
+        .filter(|_| scope != Scope::Local)
+        .map(|participant| participant.encode());
     if let Some(words) = words.filter(|words| !words.is_empty()) {
-        out.section(NAME, |out| out.bytes.extend_from_slice(bytemuck::cast_slice(&words)));
+        out.section(NAME, |out| {
+            out.bytes.extend_from_slice(bytemuck::cast_slice(&words))
+        });
     }
 }
 
@@ -22,7 +26,7 @@ pub(super) fn read(
     contents: &mut Contents,
 ) -> Decoded<()> {
     let participant = context.physics.participant.as_ref();
- let Some(participant) = participant.filter(|_| context.physics.settings.is_on) else {
+    let Some(participant) = participant.filter(|_| context.physics.settings.is_on) else {
         tracing::warn!("the save's bodies are left out, as this world has no physics");
         return Ok(());
     };
@@ -30,7 +34,7 @@ pub(super) fn read(
     while !input.is_empty() {
         words.push(input.word()?);
     }
-        let rename = |old: EntityId| entities.id([old.key, old.id, old.generation]);
-        contents.physics = Some(participant.decode(&words, &rename)?);
+    let rename = |old: EntityId| entities.id([old.key, old.id, old.generation]);
+    contents.physics = Some(participant.decode(&words, &rename)?);
     Ok(())
 }

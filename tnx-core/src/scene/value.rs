@@ -9,7 +9,7 @@ use super::node::{Checked, Node};
 use super::number;
 use crate::lanes::Lane;
 use crate::schema::{EnumShape, Shape, StructShape};
-use crate::{Angle, Fixed32, Quat, Unit32, Vec3};
+use crate::{Angle, Fixed32, Mesh, Quat, Unit32, Vec3};
 
 /// A field that names an entity of the scene.
 pub(super) struct Link<'a> {
@@ -109,6 +109,7 @@ impl<'f, 'a> Filler<'f, 'a> {
                 let channels = blends(node, place.stream, number::color)?;
                 self.blend(place, node, channels.into())
             }
+            Shape::Mesh => self.constant(place, node, mesh(node)?),
             Shape::Bool => self.constant(place, node, node.boolean()?),
             Shape::Enum(shape) => self.constant(place, node, variant(shape, node)?),
             Shape::Float if !node.is_table() => self.constant(place, node, number::float(node)?),
@@ -220,6 +221,20 @@ fn variant(shape: &EnumShape, node: Node<'_>) -> Checked<u32> {
     found.map(|at| shape.variants[at].word).ok_or_else(|| {
         let lack = format!("`{}` has no variant", shape.name);
         node.fault(names::unknown(&lack, typed, variants.map(|v| v.name)))
+    })
+}
+
+fn mesh(node: Node<'_>) -> Checked<Mesh> {
+    let typed = node.text("a shape such as \"Cube\", or a model such as \"ship.glb\"")?;
+    if typed.contains(['.', '/']) {
+        let refused = |cause| node.fault(format!("{}: {cause}", names::quoted(typed)));
+        return Mesh::checked_model(typed).map_err(refused);
+    }
+    let shapes = Mesh::BUILT_IN.into_iter();
+    let found = shapes.clone().find(|(name, _)| same(name, typed));
+    found.map(|(_, mesh)| mesh).ok_or_else(|| {
+        let lack = "a model's file ends in `.glb` or `.gltf`, and there is no built-in shape";
+        node.fault(names::unknown(lack, typed, shapes.map(|(name, _)| name)))
     })
 }
 

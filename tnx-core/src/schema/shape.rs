@@ -35,6 +35,8 @@ pub enum Shape {
     Quat,
     /// A `Color`.
     Color,
+    /// A `Mesh`.
+    Mesh,
     /// An `f32`.
     Float,
     /// A value with no meaning to people, such as a random stream.

@@ -70,6 +70,7 @@ impl Shape {
             Self::Unit32 => debug::<Unit32>(words),
             Self::Angle => debug::<Angle>(words),
             Self::Color => debug::<Color>(words),
+            Self::Mesh => debug::<crate::Mesh>(words),
             Self::Float => debug::<f32>(words),
             Self::EntityId => debug::<EntityId>(words),
             Self::Handle { target, .. } => format!("{target}#{}v{}", words[0], words[1]),

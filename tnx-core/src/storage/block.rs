@@ -85,6 +85,8 @@ pub struct Block {
     pub(crate) state: StatePlanes,
     pub(crate) scalar_skip: Plane,
     pub(crate) dirt: Dirt,
+    /// Each slot's `Material` in one word, as of the latest publish.
+    pub(super) drawn_materials: Option<Box<[u32; BLOCK_SLOTS]>>,
     /// The hash of each column, then that of the flags and handles.
     pub(super) hashes: Box<[AtomicU64]>,
     /// What this block's hooks have asked for in the current sweep.
@@ -115,6 +117,7 @@ impl Block {
             state: StatePlanes::default(),
             scalar_skip: Plane::EMPTY,
             dirt: Dirt::default(),
+            drawn_materials: None,
             hashes: (0..=columns).map(|_| AtomicU64::new(0)).collect(),
             commands: CommandBuffer::default(),
             shared_read: 0,

@@ -3,9 +3,13 @@
 use super::{BLOCK_SLOTS, Block, Plane, Store, Watcher, offset};
 use crate::lanes::Lane;
 use crate::publish::{DRAWN_COLUMNS, DrawnBlock, Publisher};
-use crate::{Look, Transform};
+use crate::{Look, Material, Transform};
 
-const _: () = assert!(Transform::WORDS + Look::WORDS == DRAWN_COLUMNS);
+/// The columns that are drawn as they are stored. The packed material follows them.
+const STORED_COLUMNS: usize = Transform::WORDS + Look::WORDS;
+const _: () = assert!(STORED_COLUMNS + 1 == DRAWN_COLUMNS);
+
+static PLAIN_MATERIALS: [u32; BLOCK_SLOTS] = [0; BLOCK_SLOTS];
 
 impl Store {
     fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Block> {
@@ -32,11 +36,12 @@ impl Store {
         }
         self.corrections.clear();
         let extent = self.arenas.extent;
-        let blocks = self.tables.iter().flat_map(|table| {
-            let drawn = table.info.drawn_columns();
-            table.blocks.iter().filter_map(move |block| {
-                let first = extent.first_index(table.info.group, block.rank?);
-                Some(drawn_block(block, first, drawn?))
+        let blocks = self.tables.iter_mut().flat_map(|table| {
+            let info = table.info;
+            let (drawn, material) = (info.drawn_columns(), info.column_of::<Material>());
+            table.blocks.iter_mut().filter_map(move |block| {
+                let first = extent.first_index(info.group, block.rank?);
+                Some(drawn_block(block, first, drawn?, material))
             })
         });
         // The Encoder's buffers need only reach the last block in use.
@@ -56,23 +61,50 @@ impl Store {
     }
 }
 
-fn drawn_block(block: &Block, first: usize, (transform, look): (usize, usize)) -> DrawnBlock<'_> {
-    let columns: [usize; DRAWN_COLUMNS] = std::array::from_fn(|drawn| {
+fn drawn_block(
+    block: &mut Block,
+    first: usize,
+    (transform, look): (usize, usize),
+    material: Option<usize>,
+) -> DrawnBlock<'_> {
+    let stored: [usize; STORED_COLUMNS] = std::array::from_fn(|drawn| {
         drawn
             .checked_sub(Transform::WORDS)
             .map_or(transform + drawn, |word| look + word)
     });
     let reshaped = block.take_reshaped(Watcher::Publish);
-    let changed = columns.map(|column| block.take_changed(column, Watcher::Publish) | reshaped);
+    let changed = stored.map(|column| block.take_changed(column, Watcher::Publish) | reshaped);
+    let repacked = material.is_some_and(|column| pack_materials(block, column, reshaped));
+    let block = &*block;
+    let materials = block.drawn_materials.as_deref().unwrap_or(&PLAIN_MATERIALS);
     DrawnBlock {
         first,
-        columns: columns.map(|column| block.column_at(offset(column))),
+        columns: std::array::from_fn(|drawn| match stored.get(drawn) {
+            Some(column) => block.column_at(offset(*column)),
+            None => materials,
+        }),
         active: &block.state.enabled.0,
         dirty: &block.dirt.unpublished.0,
         warped: &block.dirt.warped.0,
-        changed_columns: changed
-            .iter()
-            .rev()
-            .fold(0, |bits, one| bits << 1 | u16::from(*one)),
+        changed_columns: (changed.iter().rev()).fold(repacked.into(), |bits: u16, one| {
+            bits << 1 | u16::from(*one)
+        }),
     }
+}
+
+/// Packs the `Material` that starts at `column`, if it may have changed, and says whether it did.
+fn pack_materials(block: &mut Block, column: usize, reshaped: bool) -> bool {
+    let columns: [usize; Material::WORDS] = std::array::from_fn(|field| column + field);
+    let changed = columns.map(|column| block.take_changed(column, Watcher::Publish));
+    if !reshaped && !changed.contains(&true) && !block.dirt.warped.any() {
+        return false;
+    }
+    let packed = block.drawn_materials.take();
+    let mut packed = packed.unwrap_or_else(|| Box::new(PLAIN_MATERIALS));
+    let [metallic, roughness, glow] = columns.map(|column| block.column_at(offset(column)));
+    for (lane, word) in packed.iter_mut().enumerate() {
+        *word = Material::pack(metallic[lane], roughness[lane], glow[lane]);
+    }
+    block.drawn_materials = Some(packed);
+    true
 }

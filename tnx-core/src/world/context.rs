@@ -45,6 +45,8 @@ pub struct Context {
     pub(crate) commands: CommandBuffer,
     pub(crate) faults: Faults,
     pub(crate) notices: Notices,
+    /// What this frame is seen through, which is not simulation state.
+    pub(crate) cameras: Vec<crate::Camera>,
     pub(crate) history: Option<Box<History>>,
     /// Holds an entity or an event on its way in.
     pub(super) encoded: Vec<u32>,
@@ -89,6 +91,7 @@ impl Context {
             commands: CommandBuffer::default(),
             faults: Faults::default(),
             notices: Notices::new(registry),
+            cameras: Vec::new(),
             history: (settings.window > 0)
                 .then(|| Box::new(History::new(registry, settings.window, 0))),
             encoded: Vec::new(),

@@ -61,6 +61,7 @@ impl World {
         context.dt = Dt::new(ticks as u32, context.frames);
         context.retract_discarded();
         context.notices.begin_frame();
+        context.cameras.clear();
         context.moment = Moment::Frame;
         context.sweep_phase(Phase::ScalarUpdate);
         context.run_constructs(ConstructHook::ScalarUpdate);
@@ -78,13 +79,15 @@ impl World {
     /// Hands a frame to the Encoder if it has asked for one, and says whether it had.
     #[doc(hidden)]
     pub fn publish(&mut self, publisher: &mut Publisher) -> bool {
+        let context = &mut self.context;
         if publisher.is_acknowledged() {
-            self.context.store.acknowledge();
+            context.store.acknowledge();
         }
         let wanted = publisher.is_wanted();
         if wanted {
             let _span = span!("publish");
-            self.context.publish_gliding(publisher);
+            publisher.setting.gather(context);
+            context.publish_gliding(publisher);
         }
         wanted
     }

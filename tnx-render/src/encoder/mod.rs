@@ -1,7 +1,10 @@
 //! One frame from end to end: receive, upload, acknowledge, ask for the next, draw.
 //! It holds a published frame only while packing it, never while it waits for the GPU or a window.
 
+mod graphics;
 pub mod probe;
+mod recovery;
+mod settings;
 
 use std::fmt;
 use std::io::Cursor;
@@ -12,19 +15,15 @@ use tnx_core::Pool;
 use tnx_core::publish::Subscriber;
 use winit::window::Window;
 
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, LONGEST_SIDE};
 use crate::output::{Output, WindowSurface};
-use crate::passes::{Canvas, Passes};
 use crate::picture::Picture;
 use crate::timeline::{Blend, Timeline};
-use crate::ui::{Overlay, Painter};
-use crate::upload::Uploader;
-use crate::{OrbitCamera, RenderError};
-
-const LONGEST_SIDE: u32 = wgpu::Limits::defaults().max_texture_dimension_2d;
-
-/// Samples a pixel, except in the live frames of a software adapter, which cannot spare the time.
-const SAMPLES: u32 = 4;
+use crate::ui::Overlay;
+use crate::{Models, OrbitCamera, RenderError};
+use graphics::Graphics;
+use recovery::Losses;
+use settings::Settings;
 
 /// What one call of [`Encoder::render`] did.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -40,10 +39,10 @@ pub struct FrameStats {
     pub upload_calls: u32,
     /// The entities that are drawn away from their places while a correction fades.
     pub smoothed: u32,
-    /// Whether anything was drawn. Nothing is while the size is zero or the window is hidden, and
-    /// then `render` does not wait for the display either.
+    /// Whether anything was drawn. Nothing is while the size is zero, the window is hidden or a new
+    /// device waits for its first frame, and then `render` does not wait for the display either.
     pub drawn: bool,
-    /// Draw calls, which depend on the number of meshes and not of entities.
+    /// Draw calls, which depend on the meshes in use and the views, and not on the entities.
     pub draw_calls: u32,
     /// Where the picture lies between the previous frame, at 0, and the newest, at 1.
     pub blend: f32,
@@ -52,20 +51,19 @@ pub struct FrameStats {
 /// Draws the frames that a world publishes, to a window or off screen.
 pub struct Encoder {
     subscriber: Subscriber,
+    pool: Pool,
     output: Output,
-    uploader: Uploader,
-    passes: Passes,
-    canvas: Canvas,
-    ui: Painter,
+    models: Models,
     overlay: Overlay,
     timeline: Timeline,
+    settings: Settings,
     time: Option<f64>,
     camera: OrbitCamera,
     /// The last size that was not zero.
     size: [u32; 2],
     is_hidden: bool,
-    in_flight: Option<wgpu::SubmissionIndex>,
-    gpu: Gpu,
+    losses: Losses,
+    graphics: Graphics,
 }
 
 impl Encoder {
@@ -106,26 +104,23 @@ impl Encoder {
         subscriber: Subscriber,
         pool: Pool,
     ) -> Result<Self, RenderError> {
-        let passes = Passes::new(&gpu);
-        let samples = if gpu.is_software() { 1 } else { SAMPLES };
         let mut encoder = Self {
             subscriber,
-            uploader: Uploader::new(&gpu, pool),
-            canvas: passes.canvas(&gpu, output.format(), samples),
+            graphics: Graphics::new(gpu, pool.clone()),
+            pool,
             output,
-            passes,
-            ui: Painter::default(),
+            models: Models::default(),
             overlay: Overlay::default(),
             timeline: Timeline::default(),
+            settings: Settings::default(),
             time: None,
             camera: OrbitCamera::default(),
             size: [1, 1],
             is_hidden: false,
-            in_flight: None,
-            gpu,
+            losses: Losses::default(),
         };
         encoder.resize(width, height);
-        encoder.gpu.check()?;
+        encoder.graphics.gpu.check()?;
         Ok(encoder)
     }
 
@@ -138,9 +133,14 @@ impl Encoder {
         }
     }
 
-    /// Sets the camera for the frames that follow.
+    /// Sets the camera for the frames in which the world shows none.
     pub fn set_camera(&mut self, camera: &OrbitCamera) {
         self.camera = camera.within_limits();
+    }
+
+    /// Sets where models come from. Until this is called, that is the folder `assets`.
+    pub fn set_models(&mut self, models: Models) {
+        self.models = models;
     }
 
     /// Sets the UI that is drawn over the frames that follow.
@@ -162,67 +162,50 @@ impl Encoder {
     /// Uploads and acknowledges the newest published frame, if there is one, asks for the next,
     /// and draws. It returns with at most this frame unfinished on the GPU.
     pub fn render(&mut self) -> Result<FrameStats, RenderError> {
-        let mut commands = self.gpu.commands();
+        self.recovering(Self::render_once)
+    }
+
+    fn render_once(&mut self) -> Result<FrameStats, RenderError> {
+        let mut commands = self.graphics.gpu.commands();
         let mut stats = self.upload(&mut commands)?;
         self.request_frame();
 
-        let sheet = match self.is_hidden {
+        let graphics = &mut self.graphics;
+        let sheet = match self.is_hidden || self.losses.awaits_frame {
             true => Ok(None),
-            false => self.output.acquire(&self.gpu, self.size),
+            false => self.output.acquire(&graphics.gpu, self.size),
         };
         if let Ok(Some(sheet)) = &sheet {
+            let _span = tracing::trace_span!("draw").entered();
             let blend = self.timeline.blend(self.time);
-            let (gpu, instances) = (&self.gpu, self.uploader.instances());
-            let (passes, view) = (&mut self.passes, &sheet.view);
-            passes.cull(
-                gpu,
-                &mut commands,
-                instances,
-                &self.camera,
-                blend,
-                self.size,
-            );
-            stats.draw_calls = passes.draw(gpu, &mut commands, &mut self.canvas, view);
-            self.ui.draw(gpu, &mut commands, &self.overlay, view);
+            let shot = self.settings.shot(blend, &self.camera, self.size);
+            graphics.meshes.prepare(&graphics.gpu, &self.models);
+            let target = (&sheet.view, self.output.format());
+            stats.draw_calls = graphics.draw_live(&mut commands, &shot, target);
+            (graphics.ui).draw(&graphics.gpu, &mut commands, &self.overlay, &sheet.view);
             (stats.drawn, stats.blend) = (true, blend.fraction);
         }
         // The frame is acknowledged, so its upload must go out even if there is nowhere to draw.
-        let earlier = self.submit(commands);
+        let _span = tracing::trace_span!("present").entered();
+        let earlier = graphics.submit(commands);
         if let Some(texture) = sheet?.and_then(|sheet| sheet.surface_texture) {
-            self.gpu.queue.present(texture);
+            graphics.gpu.queue.present(texture);
         }
         if earlier.is_some() {
-            self.gpu.wait(earlier)?;
+            graphics.gpu.wait(earlier)?;
         }
-        self.gpu.check()?;
+        graphics.gpu.check()?;
         Ok(stats)
     }
 
     /// Writes the newest published frame, neither interpolated nor smoothed, as a PNG of the last
-    /// size that was not zero.
+    /// size that was not zero. It waits for the models in that frame.
     pub fn screenshot(&mut self, path: impl AsRef<Path>) -> Result<(), RenderError> {
-        let mut commands = self.gpu.commands();
-        if self.upload(&mut commands)?.received {
-            self.request_frame();
+        // Now, so that the frame that is waiting is not spent on a lost device.
+        if self.graphics.gpu.is_lost() {
+            self.replace_device()?;
         }
-        let (gpu, passes) = (&self.gpu, &mut self.passes);
-        let picture = Picture::new(gpu, self.size);
-        let mut canvas = passes.canvas(gpu, Picture::FORMAT, SAMPLES);
-        let (mut instances, blend) = (self.uploader.instances(), Blend::NEWEST);
-        instances.has_offsets = false;
-        passes.cull(
-            gpu,
-            &mut commands,
-            instances,
-            &self.camera,
-            blend,
-            self.size,
-        );
-        passes.draw(gpu, &mut commands, &mut canvas, &picture.view);
-        (self.ui).draw(gpu, &mut commands, &self.overlay, &picture.view);
-        self.submit(commands);
-        let image = picture.read(&self.gpu)?;
-
+        let image = self.recovering(Self::photograph)?;
         let failed = |cause: String| RenderError::Screenshot {
             path: path.as_ref().to_owned(),
             cause,
@@ -232,30 +215,51 @@ impl Encoder {
         std::fs::write(&path, png.into_inner()).map_err(|e| failed(e.to_string()))
     }
 
+    fn photograph(&mut self) -> Result<image::RgbaImage, RenderError> {
+        let mut commands = self.graphics.gpu.commands();
+        if self.upload(&mut commands)?.received {
+            self.request_frame();
+        }
+        if self.losses.awaits_frame {
+            let cause = "the device was lost, and no frame has been published since";
+            return Err(RenderError::Gpu(cause.to_owned()));
+        }
+        let graphics = &mut self.graphics;
+        graphics.meshes.prepare(&graphics.gpu, &self.models);
+        self.models.wait();
+        graphics.meshes.prepare(&graphics.gpu, &self.models);
+
+        let picture = Picture::new(&graphics.gpu, self.size);
+        let shot = self.settings.shot(Blend::NEWEST, &self.camera, self.size);
+        graphics.draw_still(&mut commands, &shot, &picture.view);
+        (graphics.ui).draw(&graphics.gpu, &mut commands, &self.overlay, &picture.view);
+        graphics.submit(commands);
+        picture.read(&graphics.gpu)
+    }
+
     fn upload(&mut self, commands: &mut wgpu::CommandEncoder) -> Result<FrameStats, RenderError> {
-        self.gpu.check()?;
+        let _span = tracing::trace_span!("upload").entered();
+        let graphics = &mut self.graphics;
+        graphics.gpu.check()?;
         let sent = self.subscriber.receive(|frame| {
             let is_corrected = !frame.corrections().is_empty();
             let step = self.timeline.push(frame.tick(), is_corrected);
-            self.uploader.upload(&self.gpu, commands, frame, step)
+            self.settings.push(frame.setting(), step);
+            graphics.meshes.observe(frame);
+            (graphics.uploader).upload(&graphics.gpu, commands, frame, step)
         });
         let received = sent.is_some();
+        self.losses.awaits_frame &= !received;
         let sent = sent.transpose()?.unwrap_or_default();
         Ok(FrameStats {
             tick: self.timeline.newest().unwrap_or(0),
             received,
             upload_bytes: sent.bytes,
             upload_calls: sent.calls,
-            smoothed: self.uploader.smoothed() as u32,
+            smoothed: graphics.uploader.smoothed() as u32,
             blend: Blend::NEWEST.fraction,
             ..FrameStats::default()
         })
-    }
-
-    /// Submits `commands`, and returns the submission before them.
-    fn submit(&mut self, commands: wgpu::CommandEncoder) -> Option<wgpu::SubmissionIndex> {
-        let submission = self.gpu.queue.submit([commands.finish()]);
-        self.in_flight.replace(submission)
     }
 }
 

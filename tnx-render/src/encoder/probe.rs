@@ -2,7 +2,9 @@
 //! change in any release.
 
 use image::RgbaImage;
+use tnx_core::Mesh;
 use tnx_core::publish::{BLOCK_SLOTS, DRAWN_COLUMNS};
+use tnx_model::MAX_LEVELS;
 
 use super::{Encoder, FrameStats};
 use crate::RenderError;
@@ -12,8 +14,8 @@ use crate::upload::Strip;
 
 /// The drawn columns of every active slot in the newest instance buffer, read from the GPU.
 pub fn read_instances(encoder: &Encoder) -> Result<Vec<[u32; DRAWN_COLUMNS]>, RenderError> {
-    let instances = encoder.uploader.instances();
-    let words = encoder.gpu.read_words(instances.newest)?;
+    let instances = encoder.graphics.uploader.instances();
+    let words = encoder.graphics.gpu.read_words(instances.newest)?;
     let start = |strip| instances.layout.offset(strip, 0) as usize / 4;
     let active = &words[start(Strip::Active)..];
     Ok((0..instances.pages * BLOCK_SLOTS)
@@ -22,20 +24,24 @@ pub fn read_instances(encoder: &Encoder) -> Result<Vec<[u32; DRAWN_COLUMNS]>, Re
         .collect())
 }
 
-/// How many entities of each mesh passed the last predicate pass.
-pub fn read_visible_counts(encoder: &Encoder) -> Result<Vec<u32>, RenderError> {
-    encoder.passes.read_visible_counts(&encoder.gpu)
+/// How many entities the last predicate pass put at each level of detail of each mesh that had any.
+pub fn read_visible_counts(
+    encoder: &Encoder,
+) -> Result<Vec<(Mesh, [u32; MAX_LEVELS])>, RenderError> {
+    let graphics = &encoder.graphics;
+    graphics.meshes.table.read_counts(&graphics.gpu)
 }
 
 /// Where each entity was last drawn, in metres from the eye, and its rotation. They are in no order.
 pub fn read_visible(encoder: &Encoder) -> Result<Vec<Pose>, RenderError> {
-    encoder.passes.read_visible(&encoder.gpu)
+    let graphics = &encoder.graphics;
+    (graphics.passes).read_visible(&graphics.gpu, &graphics.meshes.table)
 }
 
 /// What `render` last drew, if it drew off screen.
 pub fn read_picture(encoder: &Encoder) -> Result<Option<RgbaImage>, RenderError> {
     match &encoder.output {
-        Output::Offscreen(Some(picture)) => picture.read(&encoder.gpu).map(Some),
+        Output::Offscreen(Some(picture)) => picture.read(&encoder.graphics.gpu).map(Some),
         _ => Ok(None),
     }
 }
@@ -48,17 +54,17 @@ pub fn count_buffers(encoder: &Encoder) -> Option<usize> {
 
 /// Makes the next upload a full one, as if there were no dirty bits.
 pub fn force_full_upload(encoder: &mut Encoder) {
-    encoder.uploader.forget_next_buffer();
+    encoder.graphics.uploader.forget_next_buffer();
 }
 
 /// Destroys the device, as a driver reset would.
 pub fn lose_device(encoder: &Encoder) {
-    encoder.gpu.device.destroy();
+    encoder.graphics.gpu.device.destroy();
 }
 
 /// The adapter's name.
 pub fn adapter_name(encoder: &Encoder) -> String {
-    encoder.gpu.adapter.get_info().name
+    encoder.graphics.gpu.adapter.get_info().name
 }
 
 /// A stage of [`upload_alone`] that has just ended.
@@ -79,15 +85,15 @@ pub fn upload_alone(
     encoder: &mut Encoder,
     mut ended: impl FnMut(Stage),
 ) -> Result<FrameStats, RenderError> {
-    let mut commands = encoder.gpu.commands();
+    let mut commands = encoder.graphics.gpu.commands();
     ended(Stage::Opened);
     let stats = encoder.upload(&mut commands)?;
     encoder.request_frame();
     ended(Stage::Packed);
     let commands = commands.finish();
     ended(Stage::Encoded);
-    encoder.gpu.queue.submit([commands]);
+    encoder.graphics.gpu.queue.submit([commands]);
     ended(Stage::Submitted);
-    encoder.gpu.wait(None)?;
+    encoder.graphics.gpu.wait(None)?;
     Ok(stats)
 }

@@ -1,174 +1,155 @@
-//! The drawing pass, for one format and sample count: the sky, the cubes, then the other meshes.
-//! Depth is reversed, with 1 at the near plane and 0 infinitely far.
+//! The textures that a picture is worked up in, for one size, format and quality.
 
-use super::SCENE;
+use wgpu::TextureFormat as Format;
+
+use super::DEPTH_FORMAT;
+use super::pipelines::Target;
+use super::shadows::{MAX_CASCADES, ShadowMap};
 use crate::gpu::Gpu;
-use crate::mesh::{Meshes, Vertex};
 use crate::output::size_of_view;
 
-const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
-const LIGHT: &str = include_str!("light.wgsl");
+pub(super) const WEIGHTED_FORMAT: Format = Format::Rgba16Float;
+pub(super) const UNCOVERED_FORMAT: Format = Format::R16Float;
+
+/// How much work goes into a picture.
+#[derive(Clone, Copy)]
+pub(crate) struct Quality {
+    samples: u32,
+    cascades: u32,
+    largest_shadow_map: u32,
+}
+
+impl Quality {
+    pub const FULL: Self = Self {
+        samples: 4,
+        cascades: MAX_CASCADES as u32,
+        largest_shadow_map: 2048,
+    };
+
+    /// For the live frames of a software adapter, which cannot spare the time for more.
+    pub const QUICK: Self = Self {
+        samples: 1,
+        cascades: 2,
+        largest_shadow_map: 1024,
+    };
+}
+
+/// A texture to draw on, and the multisampled one that is resolved into it, if any.
+#[derive(Clone)]
+pub(super) struct Attachment {
+    pub resolved: wgpu::TextureView,
+    samples: Option<wgpu::TextureView>,
+}
+
+/// Where a view comes among those that share the picture.
+#[derive(Clone, Copy)]
+pub(super) struct Turn {
+    pub is_first: bool,
+    pub is_last: bool,
+}
+
+impl Attachment {
+    pub fn describe(
+        &self,
+        blank: wgpu::Color,
+        turn: Turn,
+    ) -> Option<wgpu::RenderPassColorAttachment<'_>> {
+        let resolves = self.samples.is_some() && turn.is_last;
+        Some(wgpu::RenderPassColorAttachment {
+            view: self.samples.as_ref().unwrap_or(&self.resolved),
+            depth_slice: None,
+            resolve_target: resolves.then_some(&self.resolved),
+            ops: wgpu::Operations {
+                load: if turn.is_first {
+                    wgpu::LoadOp::Clear(blank)
+                } else {
+                    wgpu::LoadOp::Load
+                },
+                store: if resolves {
+                    wgpu::StoreOp::Discard
+                } else {
+                    wgpu::StoreOp::Store
+                },
+            },
+        })
+    }
+}
 
 pub(crate) struct Canvas {
-    format: wgpu::TextureFormat,
-    samples: u32,
-    sky: wgpu::RenderPipeline,
-    cubes: wgpu::RenderPipeline,
-    meshes: wgpu::RenderPipeline,
-    attachments: Option<Attachments>,
-}
-
-struct Attachments {
-    depth: wgpu::TextureView,
-    multisampled: Option<wgpu::TextureView>,
-}
-
-/// How one pipeline differs from the others.
-#[derive(Default)]
-struct Recipe<'a> {
-    label: &'a str,
-    source: &'a str,
-    vertices: &'a [Option<wgpu::VertexBufferLayout<'a>>],
-    cull_mode: Option<wgpu::Face>,
-    is_background: bool,
+    pub(super) target: Target,
+    color: Option<wgpu::TextureView>,
+    pub(super) depth: wgpu::TextureView,
+    pub(super) shadows: ShadowMap,
+    /// The weighted sum of the see-through surfaces, and the share that they leave uncovered.
+    /// They are made for the first picture that has any.
+    layers: Option<[Attachment; 2]>,
 }
 
 impl Canvas {
-    pub(super) fn new(
-        gpu: &Gpu,
-        bindings: &wgpu::BindGroupLayout,
-        format: wgpu::TextureFormat,
-        samples: u32,
-    ) -> Self {
-        let layout = gpu.pipeline_layout(bindings);
-        let build = |recipe: Recipe<'_>| recipe.build(gpu, &layout, format, samples);
+    pub fn new(gpu: &Gpu, size: [u32; 2], format: Format, quality: Quality) -> Self {
+        let samples = quality.samples;
+        let side = size[0].max(size[1]).next_power_of_two() * 2;
         Self {
-            format,
-            samples,
-            sky: build(Recipe {
-                label: "sky",
-                source: include_str!("sky.wgsl"),
-                is_background: true,
-                ..Recipe::default()
-            }),
-            // Mirroring flips a cube's winding, so its faces cannot be culled by it.
-            cubes: build(Recipe {
-                label: "cubes",
-                source: include_str!("cubes.wgsl"),
-                ..Recipe::default()
-            }),
-            meshes: build(Recipe {
-                label: "meshes",
-                source: include_str!("meshes.wgsl"),
-                vertices: &[Some(Vertex::LAYOUT)],
-                cull_mode: Some(wgpu::Face::Back),
-                ..Recipe::default()
-            }),
-            attachments: None,
+            target: (format, samples),
+            color: multisampled(gpu, size, format, samples),
+            depth: gpu.texture(
+                "depth",
+                size,
+                DEPTH_FORMAT,
+                samples,
+                wgpu::TextureUsages::empty(),
+            ),
+            shadows: ShadowMap::new(
+                gpu,
+                side.clamp(256, quality.largest_shadow_map),
+                quality.cascades,
+            ),
+            layers: None,
         }
     }
 
-    /// Draws onto `target`, and returns the number of draw calls.
-    pub(super) fn record(
-        &mut self,
-        gpu: &Gpu,
-        commands: &mut wgpu::CommandEncoder,
-        scene: &wgpu::BindGroup,
-        meshes: &Meshes,
-        target: &wgpu::TextureView,
-    ) -> u32 {
-        let size = size_of_view(target);
-        (self.attachments).take_if(|old| size_of_view(&old.depth) != size);
-        let attachments = self.attachments.get_or_insert_with(|| {
-            let usage = wgpu::TextureUsages::empty();
-            let texture = |label, format| gpu.texture(label, size, format, self.samples, usage);
-            Attachments {
-                depth: texture("depth", DEPTH_FORMAT),
-                multisampled: (self.samples > 1).then(|| texture("samples", self.format)),
-            }
-        });
-        let (view, resolve_target, store) = match &attachments.multisampled {
-            Some(samples) => (samples, Some(target), wgpu::StoreOp::Discard),
-            None => (target, None, wgpu::StoreOp::Store),
-        };
-        let load = wgpu::LoadOp::Clear(wgpu::Color::BLACK);
-        let mut pass = commands.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("draw"),
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view,
-                depth_slice: None,
-                resolve_target,
-                ops: wgpu::Operations { load, store },
-            })],
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: &attachments.depth,
-                depth_ops: Some(wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(0.0),
-                    store: wgpu::StoreOp::Discard,
-                }),
-                stencil_ops: None,
-            }),
-            ..Default::default()
-        });
-        pass.set_bind_group(0, scene, &[]);
-        pass.set_pipeline(&self.sky);
-        pass.draw(0..3, 0..1);
+    pub fn size(&self) -> [u32; 2] {
+        size_of_view(&self.depth)
+    }
 
-        pass.set_index_buffer(meshes.indices.slice(..), wgpu::IndexFormat::Uint32);
-        pass.set_pipeline(&self.cubes);
-        meshes.draw(&mut pass, 0);
+    pub(super) fn color(&self, picture: &wgpu::TextureView) -> Attachment {
+        Attachment {
+            resolved: picture.clone(),
+            samples: self.color.clone(),
+        }
+    }
 
-        pass.set_vertex_buffer(0, meshes.vertices.slice(..));
-        pass.set_pipeline(&self.meshes);
-        (1..meshes.count).for_each(|mesh| meshes.draw(&mut pass, mesh));
-        1 + meshes.count
+    pub(super) fn layers(&mut self, gpu: &Gpu) -> [Attachment; 2] {
+        let (size, samples) = (self.size(), self.target.1);
+        let layers = self.layers.get_or_insert_with(|| {
+            [WEIGHTED_FORMAT, UNCOVERED_FORMAT].map(|format| Attachment {
+                resolved: gpu.texture(
+                    "layers",
+                    size,
+                    format,
+                    1,
+                    wgpu::TextureUsages::TEXTURE_BINDING,
+                ),
+                samples: multisampled(gpu, size, format, samples),
+            })
+        });
+        layers.clone()
     }
 }
 
-impl Recipe<'_> {
-    fn build(
-        &self,
-        gpu: &Gpu,
-        layout: &wgpu::PipelineLayout,
-        format: wgpu::TextureFormat,
-        samples: u32,
-    ) -> wgpu::RenderPipeline {
-        let module = &gpu.shader(self.label, &[SCENE, LIGHT, self.source]);
-        (gpu.device).create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(self.label),
-            layout: Some(layout),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: self.vertices,
-            },
-            primitive: wgpu::PrimitiveState {
-                cull_mode: self.cull_mode,
-                ..Default::default()
-            },
-            depth_stencil: Some(wgpu::DepthStencilState {
-                format: DEPTH_FORMAT,
-                depth_write_enabled: Some(!self.is_background),
-                depth_compare: Some(match self.is_background {
-                    true => wgpu::CompareFunction::Always,
-                    false => wgpu::CompareFunction::Greater,
-                }),
-                stencil: Default::default(),
-                bias: Default::default(),
-            }),
-            multisample: wgpu::MultisampleState {
-                count: samples,
-                ..Default::default()
-            },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                targets: &[Some(format.into())],
-            }),
-            multiview_mask: None,
-            cache: None,
-        })
-    }
+fn multisampled(
+    gpu: &Gpu,
+    size: [u32; 2],
+    format: Format,
+    samples: u32,
+) -> Option<wgpu::TextureView> {
+    (samples > 1).then(|| {
+        gpu.texture(
+            "samples",
+            size,
+            format,
+            samples,
+            wgpu::TextureUsages::empty(),
+        )
+    })
 }

@@ -6,7 +6,7 @@ use wgpu::BufferUsages as Usage;
 
 use super::SCENE;
 use crate::gpu::{Gpu, READ, UNIFORM, WRITE};
-use crate::mesh::Meshes;
+use crate::meshes::Table;
 use crate::upload::{Instances, Layout};
 
 const WORKGROUP_SLOTS: usize = 256;
@@ -19,7 +19,6 @@ pub(super) struct Cull {
     predicate: wgpu::ComputePipeline,
     allot: wgpu::ComputePipeline,
     compact: wgpu::ComputePipeline,
-    counts: wgpu::Buffer,
     lists: Lists,
 }
 
@@ -35,7 +34,7 @@ impl Lists {
         let slots = layout.slots() as u64;
         Self {
             layout,
-            tickets: gpu.buffer("tickets", slots * 4, Usage::STORAGE),
+            tickets: gpu.buffer("tickets", slots * 8, Usage::STORAGE),
             visible: gpu.buffer(
                 "visible",
                 slots * VISIBLE_BYTES,
@@ -46,8 +45,8 @@ impl Lists {
 }
 
 impl Cull {
-    pub fn new(gpu: &Gpu, meshes: &Meshes) -> Self {
-        let types = [UNIFORM, READ, READ, WRITE, WRITE, WRITE, WRITE, READ];
+    pub fn new(gpu: &Gpu) -> Self {
+        let types = [UNIFORM, READ, READ, WRITE, WRITE, WRITE, WRITE, READ, READ];
         let bindings = gpu.bindings(wgpu::ShaderStages::COMPUTE, &types);
         let sources = [
             SCENE,
@@ -60,7 +59,6 @@ impl Cull {
             allot: gpu.compute_pipeline(&module, "allot", &bindings),
             compact: gpu.compute_pipeline(&module, "compact", &bindings),
             bindings,
-            counts: gpu.buffer("counts", u64::from(meshes.count) * 4, Usage::STORAGE),
             lists: Lists::new(gpu, Layout { pages: 1 }),
         }
     }
@@ -75,7 +73,7 @@ impl Cull {
         commands: &mut wgpu::CommandEncoder,
         view: &wgpu::Buffer,
         instances: Instances<'_>,
-        meshes: &Meshes,
+        table: &Table,
     ) {
         if self.lists.layout != instances.layout {
             self.lists = Lists::new(gpu, instances.layout);
@@ -85,10 +83,11 @@ impl Cull {
             instances.newest,
             instances.previous,
             &self.lists.tickets,
-            &self.counts,
-            &meshes.draws,
+            &table.buckets,
+            &table.draws,
             &self.lists.visible,
             instances.offsets,
+            &table.rows,
         ];
         let groups = (instances.pages * BLOCK_SLOTS / WORKGROUP_SLOTS) as u32;
         let mut pass = commands.begin_compute_pass(&Default::default());

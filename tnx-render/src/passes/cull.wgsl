@@ -1,26 +1,55 @@
-// Turns fixed-point columns into a dense list of visible entities, sorted by mesh, and the draws
-// for it. `predicate` gives each survivor a ticket, `allot` gives each mesh its range of the list,
-// and `compact` fills it.
+// Turns fixed-point columns into a dense list of visible entities, sorted by bucket, and the draws
+// for it. `predicate` gives each survivor a bucket and a rank in it, `allot` gives each bucket its
+// range of the list, and `compact` fills it. `meshes/table.rs` says what a bucket is.
+
+struct MeshRow {
+    extent: vec3f,
+    word: u32,
+    // The size on screen below which each level is drawn. Zero for the first, and for any it lacks.
+    below_pixels: vec4f,
+}
+
+struct Bucket {
+    ranks: atomic<u32>,
+    first: u32,
+    count: u32,
+}
+
+// The arguments of an indexed indirect draw, then what it draws.
+struct Draw {
+    index_count: u32,
+    instance_count: u32,
+    first_index: u32,
+    base_vertex: u32,
+    first_instance: u32,
+    // How many entities one instance draws.
+    batch: u32,
+    bucket: u32,
+    first_visible: u32,
+    visible_count: u32,
+}
 
 @group(0) @binding(1) var<storage, read> newest: array<i32>;
 @group(0) @binding(2) var<storage, read> previous: array<i32>;
-// For each slot: its mesh above RANK_BITS and its place among that mesh's entities below.
-@group(0) @binding(3) var<storage, read_write> tickets: array<u32>;
-@group(0) @binding(4) var<storage, read_write> counts: array<atomic<u32>>;
+// For each slot: its bucket, and its rank there.
+@group(0) @binding(3) var<storage, read_write> tickets: array<vec2u>;
+@group(0) @binding(4) var<storage, read_write> buckets: array<Bucket>;
 @group(0) @binding(5) var<storage, read_write> draws: array<Draw>;
 @group(0) @binding(6) var<storage, read_write> visible: array<Visible>;
+@group(0) @binding(8) var<storage, read> meshes: array<MeshRow>;
 
 const POSITION = 0u;
 const ROTATION = 3u;
 const MESH = 7u;
 const SCALE = 8u;
 const COLOR = 11u;
-const COLUMNS = 12u;
+const MATERIAL = 12u;
+const COLUMNS = 13u;
 const ACTIVE_PLANE = 0u;
 const WARPED_PLANE = 1u;
 
 const METRES_PER_STEP = 1.0 / 16384.0;
-const RANK_BITS = 22u;
+const BUCKETS_PER_MESH = 8u;
 const CULLED = 0xffffffffu;
 
 fn flag(plane: u32, slot: u32) -> bool {
@@ -106,45 +135,84 @@ fn orient(slot: u32, lag: f32, entry: u32) -> vec4f {
     return normalize(rotation);
 }
 
-fn in_view(placed: Placement) -> bool {
-    let p = placed.position;
-    let inside = min(
-        min(dot(view.sides[0].xyz, p), dot(view.sides[1].xyz, p)),
-        min(dot(view.sides[2].xyz, p), dot(view.sides[3].xyz, p)),
-    );
-    // Every mesh fits in the unit cube.
-    let radius = length(placed.scale) / 2.0;
-    return min(inside, dot(view.forward.xyz, p)) > -radius;
+// The row of a mesh's word, or else the last, which is the placeholder's.
+fn find_mesh(word: u32) -> u32 {
+    let last = arrayLength(&meshes) - 1u;
+    var low = 0u;
+    var high = last;
+    while low < high {
+        let middle = (low + high) / 2u;
+        if meshes[middle].word < word {
+            low = middle + 1u;
+        } else {
+            high = middle;
+        }
+    }
+    return select(last, low, meshes[low].word == word);
 }
 
-fn linear_from_srgb(color: vec3f) -> vec3f {
-    let curve = pow((color + 0.055) / 1.055, vec3(2.4));
-    return select(curve, color / 12.92, color <= vec3(0.04045));
+fn in_view(centre: vec3f, radius: f32) -> bool {
+    let p = vec4(centre, 1.0);
+    let across = min(dot(view.bounds[0], p), dot(view.bounds[1], p));
+    let down = min(dot(view.bounds[2], p), dot(view.bounds[3], p));
+    let deep = min(dot(view.bounds[4], p), dot(view.bounds[5], p));
+    return min(min(across, down), deep) > -radius;
+}
+
+fn choose_bucket(slot: u32) -> u32 {
+    let alpha = u32(newest_word(COLOR, slot)) >> 24u;
+    // What is see-through casts no shadow.
+    if !flag(ACTIVE_PLANE, slot) || alpha < select(1u, 255u, view.is_shadow != 0u) {
+        return CULLED;
+    }
+    let placed = place(slot);
+    let row = find_mesh(u32(newest_word(MESH, slot)));
+    let radius = length(meshes[row].extent * placed.scale);
+    if radius <= view.smallest || !in_view(placed.position, radius) {
+        return CULLED;
+    }
+    let pixel = view.pixel.x + view.pixel.y * length(placed.position);
+    let is_coarser = vec4(2.0 * radius) < meshes[row].below_pixels * pixel;
+    let level = dot(vec4u(is_coarser), vec4(1u));
+    return row * BUCKETS_PER_MESH + 2u * level + u32(alpha < 255u);
 }
 
 @compute @workgroup_size(256)
 fn predicate(@builtin(global_invocation_id) id: vec3u) {
-    let slot = id.x;
-    var ticket = CULLED;
-    if flag(ACTIVE_PLANE, slot) && in_view(place(slot)) {
-        let named = u32(newest_word(MESH, slot));
-        // A mesh that does not exist shows as a cube.
-        let mesh = select(0u, named, named < arrayLength(&draws));
-        ticket = (mesh << RANK_BITS) | atomicAdd(&counts[mesh], 1u);
+    var ticket = vec2(choose_bucket(id.x), 0u);
+    if ticket.x != CULLED {
+        ticket.y = atomicAdd(&buckets[ticket.x].ranks, 1u);
     }
-    tickets[slot] = ticket;
+    tickets[id.x] = ticket;
 }
 
-@compute @workgroup_size(1)
-fn allot() {
+const ALLOTTERS = 64u;
+var<workgroup> shares: array<u32, ALLOTTERS>;
+
+// Each thread takes every 64th bucket, and its ranges follow those of the threads before it.
+@compute @workgroup_size(ALLOTTERS)
+fn allot(@builtin(local_invocation_index) thread: u32) {
+    var share = 0u;
+    for (var at = thread; at < arrayLength(&buckets); at += ALLOTTERS) {
+        buckets[at].count = atomicExchange(&buckets[at].ranks, 0u);
+        share += buckets[at].count;
+    }
+    shares[thread] = share;
+    workgroupBarrier();
     var first = 0u;
-    for (var mesh = 0u; mesh < arrayLength(&draws); mesh++) {
-        let count = atomicExchange(&counts[mesh], 0u);
-        let batch = draws[mesh].batch;
-        draws[mesh].instance_count = (count + batch - 1u) / batch;
-        draws[mesh].first_visible = first;
-        draws[mesh].visible_count = count;
-        first += count;
+    for (var other = 0u; other < thread; other++) {
+        first += shares[other];
+    }
+    for (var at = thread; at < arrayLength(&buckets); at += ALLOTTERS) {
+        buckets[at].first = first;
+        first += buckets[at].count;
+    }
+    storageBarrier();
+    for (var at = thread; at < arrayLength(&draws); at += ALLOTTERS) {
+        let bucket = draws[at].bucket;
+        draws[at].first_visible = buckets[bucket].first;
+        draws[at].visible_count = buckets[bucket].count;
+        draws[at].instance_count = (buckets[bucket].count + draws[at].batch - 1u) / draws[at].batch;
     }
 }
 
@@ -152,18 +220,15 @@ fn allot() {
 fn compact(@builtin(global_invocation_id) id: vec3u) {
     let slot = id.x;
     let ticket = tickets[slot];
-    if ticket == CULLED {
+    if ticket.x == CULLED {
         return;
     }
     let placed = place(slot);
-    let srgb = unpack4x8unorm(u32(newest_word(COLOR, slot)));
-    let color = linear_from_srgb(srgb.rgb);
-    let rank = ticket & ((1u << RANK_BITS) - 1u);
-    visible[draws[ticket >> RANK_BITS].first_visible + rank] = Visible(
+    visible[buckets[ticket.x].first + ticket.y] = Visible(
         placed.position,
-        pack2x16unorm(color.rg),
+        u32(newest_word(COLOR, slot)),
         orient(slot, placed.lag, placed.entry),
         placed.scale,
-        pack2x16unorm(vec2(color.b, srgb.a)),
+        u32(newest_word(MATERIAL, slot)),
     );
 }

@@ -1,89 +1,96 @@
-//! The GPU's share of a frame: cull the instance buffers to a visible list, then draw that list.
-//! The commands that the CPU records are the same for any number of entities.
+//! The GPU's share of a frame. For each view: cull and draw each shadow cascade, then cull for the
+//! camera and draw what is solid, the sky, and what is see-through. The commands that the CPU
+//! records are the same for any number of entities.
 
 mod canvas;
 mod cull;
+mod lighting;
+mod painting;
+mod pipelines;
+mod shadows;
 mod view;
 
-use wgpu::BufferUsages as Usage;
+use tnx_core::publish::Lamp;
+use tnx_core::{Sky, Sun};
 
-use crate::gpu::{Gpu, READ, UNIFORM};
-use crate::mesh::{Draw, Meshes};
+use crate::gpu::Gpu;
+use crate::meshes::{Meshes, Table};
 use crate::timeline::Blend;
 use crate::upload::Instances;
-use crate::{OrbitCamera, RenderError};
-pub(crate) use canvas::Canvas;
+use crate::{CameraView, RenderError};
+pub(crate) use canvas::{Canvas, Quality};
 use cull::Cull;
-use view::View;
+use painting::Painting;
+use pipelines::Pipelines;
 
 const SCENE: &str = include_str!("scene.wgsl");
+const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
 /// Metres from the eye, and a quaternion.
 pub type Pose = ([f32; 3], [f32; 4]);
 
+/// The cameras and lights of one picture, already blended.
+pub(crate) struct Shot {
+    pub views: Vec<CameraView>,
+    pub sun: Sun,
+    pub sky: Sky,
+    pub lamps: Vec<Lamp>,
+    pub blend: Blend,
+}
+
+/// What one picture shows.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
+    pub shot: &'a Shot,
+    pub instances: Instances<'a>,
+    pub table: &'a Table,
+}
+
 pub(crate) struct Passes {
-    view: wgpu::Buffer,
-    meshes: Meshes,
     cull: Cull,
-    draw_bindings: wgpu::BindGroupLayout,
+    pipelines: Pipelines,
+    shadow_sampler: wgpu::Sampler,
+    /// Writes land before a submission's first pass, so each view needs buffers of its own.
+    uniforms: Vec<wgpu::Buffer>,
 }
 
 impl Passes {
-    pub fn new(gpu: &Gpu) -> Self {
-        let meshes = Meshes::built_in(gpu);
-        let view_usage = Usage::UNIFORM | Usage::COPY_DST;
+    pub fn new(gpu: &Gpu, meshes: &Meshes) -> Self {
         Self {
-            view: gpu.buffer("view", size_of::<View>() as u64, view_usage),
-            cull: Cull::new(gpu, &meshes),
-            meshes,
-            draw_bindings: gpu.bindings(wgpu::ShaderStages::VERTEX, &[UNIFORM, READ, READ]),
+            cull: Cull::new(gpu),
+            pipelines: Pipelines::new(gpu, &meshes.surfaces.layout),
+            shadow_sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                compare: Some(wgpu::CompareFunction::GreaterEqual),
+                ..Default::default()
+            }),
+            uniforms: Vec::new(),
         }
     }
 
-    pub fn canvas(&self, gpu: &Gpu, format: wgpu::TextureFormat, samples: u32) -> Canvas {
-        Canvas::new(gpu, &self.draw_bindings, format, samples)
-    }
-
-    /// Sets the view for this submission, and finds what is in it.
-    pub fn cull(
+    /// Draws `subject` onto `picture`, once in a submission, and returns the number of draw calls.
+    pub fn paint(
         &mut self,
         gpu: &Gpu,
         commands: &mut wgpu::CommandEncoder,
-        instances: Instances<'_>,
-        camera: &OrbitCamera,
-        blend: Blend,
-        size: [u32; 2],
-    ) {
-        let view = View::new(camera, size, blend, instances);
-        (gpu.queue).write_buffer(&self.view, 0, bytemuck::bytes_of(&view));
-        (self.cull).record(gpu, commands, &self.view, instances, &self.meshes);
-    }
-
-    /// Draws what [`cull`](Self::cull) found, and returns the number of draw calls.
-    pub fn draw(
-        &self,
-        gpu: &Gpu,
-        commands: &mut wgpu::CommandEncoder,
+        subject: Subject<'_>,
         canvas: &mut Canvas,
-        target: &wgpu::TextureView,
+        picture: &wgpu::TextureView,
     ) -> u32 {
-        let buffers = [&self.view, &self.meshes.draws, self.cull.visible()];
-        let scene = gpu.bind(&self.draw_bindings, &buffers);
-        canvas.record(gpu, commands, &scene, &self.meshes, target)
+        Painting::new(self, gpu, subject).paint(commands, canvas, picture)
     }
 
     /// The position and rotation of each entity in the visible list.
-    pub fn read_visible(&self, gpu: &Gpu) -> Result<Vec<Pose>, RenderError> {
-        let count: u32 = self.read_visible_counts(gpu)?.iter().sum();
+    pub fn read_visible(&self, gpu: &Gpu, table: &Table) -> Result<Vec<Pose>, RenderError> {
+        let count: u32 = table
+            .read_counts(gpu)?
+            .iter()
+            .flat_map(|(_, levels)| levels)
+            .sum();
         let words = gpu.read_words(self.cull.visible())?;
         let list: &[[f32; cull::VISIBLE_BYTES as usize / 4]] = bytemuck::cast_slice(&words);
         let pose = |&[x, y, z, _, i, j, k, w, ..]: &[f32; 12]| ([x, y, z], [i, j, k, w]);
         Ok(list[..count as usize].iter().map(pose).collect())
-    }
-
-    pub fn read_visible_counts(&self, gpu: &Gpu) -> Result<Vec<u32>, RenderError> {
-        let words = gpu.read_words(&self.meshes.draws)?;
-        let draws: &[Draw] = bytemuck::cast_slice(&words);
-        Ok(draws.iter().map(|draw| draw.visible_count).collect())
     }
 }

@@ -1,24 +1,66 @@
-//! What every pass knows about the frame. The camera is at the origin of all its floats, so that
-//! precision does not depend on where in the world it stands.
+//! What every pass knows about one view, of a camera or of a shadow. The camera's eye is at the
+//! origin of all its floats. Depth is reversed: 1 is nearest, and 0 farthest.
 
 use bytemuck::{Pod, Zeroable};
-use glam::camera::rh::{proj::directx, view};
-use glam::{Mat4, Vec3, Vec4};
+use glam::{I64Vec3, Mat4, Vec2, Vec3, Vec4};
 
-use crate::OrbitCamera;
-use crate::camera::FIELD_OF_VIEW;
+use crate::CameraView;
+use crate::camera_view::{in_world, metres};
 use crate::timeline::Blend;
 use crate::upload::Instances;
 
+/// Metres from the eye at which a perspective starts. It has no end.
 const NEAR: f32 = 0.05;
-const STEPS_PER_METRE: f64 = (1 << 14) as f64;
+
+/// Metres from the eye at which an orthographic view ends.
+const PARALLEL_FAR: f32 = 10_000.0;
+
+/// The rows of the matrix from the eye's space to clip space.
+#[derive(Clone, Copy)]
+pub(super) struct Projection {
+    pub x: Vec4,
+    pub y: Vec4,
+    pub z: Vec4,
+    pub w: Vec4,
+}
+
+impl Projection {
+    pub fn of(camera: &CameraView) -> Self {
+        let (half, forward) = (camera.half_size(), camera.forward());
+        let (z, w) = match camera.is_parallel {
+            true => ((-forward / PARALLEL_FAR).extend(1.0), Vec4::W),
+            false => (Vec4::W * NEAR, forward.extend(0.0)),
+        };
+        Self {
+            x: (camera.rotation * Vec3::X / half.x).extend(0.0),
+            y: (camera.rotation * Vec3::Y / half.y).extend(0.0),
+            z,
+            w,
+        }
+    }
+
+    pub fn matrix(&self) -> Mat4 {
+        Mat4::from_cols(self.x, self.y, self.z, self.w).transpose()
+    }
+
+    /// The planes around what it sees, facing in.
+    pub fn bounds(&self) -> [Vec4; 6] {
+        let Self { x, y, z, w } = *self;
+        [w + x, w - x, w + y, w - y, w - z, z].map(in_metres)
+    }
+}
+
+/// Scales a plane so that it gives distances. One at infinity gives a huge one.
+pub(super) fn in_metres(plane: Vec4) -> Vec4 {
+    plane / plane.truncate().length().max(1e-20)
+}
 
 /// As `View` in `scene.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct View {
     clip_from_eye: Mat4,
-    sides: [Vec4; 4],
+    bounds: [Vec4; 6],
     right: Vec4,
     up: Vec4,
     forward: Vec4,
@@ -26,43 +68,58 @@ pub(super) struct View {
     slots: u32,
     eye: Vec3,
     blend: f32,
+    pixel: Vec2,
     snap_distance: f32,
     has_offsets: u32,
-    padding: [u32; 2],
+    is_parallel: u32,
+    is_shadow: u32,
+    smallest: f32,
+    padding: u32,
 }
 
 impl View {
-    pub fn new(
-        camera: &OrbitCamera,
-        size: [u32; 2],
-        blend: Blend,
-        instances: Instances<'_>,
-    ) -> Self {
-        let aspect = size[0] as f32 / size[1] as f32;
-        let forward = -camera.backward();
-        let right = forward.cross(Vec3::Y).normalize();
-        let half_height = (FIELD_OF_VIEW / 2.0).tan();
-        let clip_from_eye = directx::perspective_infinite_reverse(FIELD_OF_VIEW, aspect, NEAR)
-            * view::look_to_mat4(Vec3::ZERO, forward, Vec3::Y);
-        let [x, y, w] = [0, 1, 3].map(|row| clip_from_eye.row(row));
-
-        // The cast saturates, and what is left over stays in `eye`.
-        let target = camera.target.map(f64::from);
-        let anchor = target.map(|axis| (axis * STEPS_PER_METRE) as i32);
-        let rest = [0, 1, 2].map(|i| (target[i] - f64::from(anchor[i]) / STEPS_PER_METRE) as f32);
+    pub fn new(camera: &CameraView, blend: Blend, instances: Instances<'_>) -> Self {
+        let (projection, anchor) = (Projection::of(camera), in_world(camera.eye));
+        let pixel = 2.0 * camera.half_height / camera.rect()[3] as f32;
+        // Parallel lines all meet one point of the sky, so that view gets a narrow perspective's.
+        let (sky, pixel) = match camera.is_parallel {
+            true => (
+                camera.half_size() / camera.half_height / 4.0,
+                Vec2::X * pixel,
+            ),
+            false => (camera.half_size(), Vec2::Y * pixel),
+        };
         Self {
-            clip_from_eye,
-            sides: [w + x, w - x, w + y, w - y].map(|side| side.truncate().normalize().extend(0.0)),
-            right: (right * half_height * aspect).extend(0.0),
-            up: (right.cross(forward) * half_height).extend(0.0),
-            forward: forward.extend(0.0),
+            clip_from_eye: projection.matrix(),
+            bounds: projection.bounds(),
+            right: (camera.rotation * Vec3::X * sky.x).extend(0.0),
+            up: (camera.rotation * Vec3::Y * sky.y).extend(0.0),
+            forward: camera.forward().extend(0.0),
             anchor,
             slots: instances.layout.slots() as u32,
-            eye: Vec3::from(rest) - forward * camera.distance,
+            eye: metres(camera.eye - I64Vec3::from(anchor.map(i64::from))),
             blend: blend.fraction,
+            pixel,
             snap_distance: blend.snap_distance,
             has_offsets: instances.has_offsets.into(),
-            padding: [0; 2],
+            is_parallel: camera.is_parallel.into(),
+            is_shadow: 0,
+            smallest: 0.0,
+            padding: 0,
+        }
+    }
+
+    /// The sun's view of the same scene. It picks the camera's levels of detail, so that each
+    /// shadow fits the surface that casts it.
+    pub fn of_shadow(&self, projection: &Projection, to_sun: Vec3, texel: f32) -> Self {
+        Self {
+            clip_from_eye: projection.matrix(),
+            bounds: projection.bounds(),
+            forward: (-to_sun).extend(0.0),
+            is_parallel: 1,
+            is_shadow: 1,
+            smallest: texel / 2.0,
+            ..*self
         }
     }
 }

@@ -129,12 +129,12 @@ impl Ring {
         }
     }
 
-    /// ORs the frame's changes into all five bitplanes, and says whether there were any.
+    /// ORs the frame's changes into all five bitplanes, and says whether there is anything to send.
     fn mark(&mut self, frame: &Frame) -> bool {
         for buffer in &mut self.buffers {
             buffer.stale.resize(frame.page_count(), Stale::ALL);
         }
-        let mut any = false;
+        let mut any = self.newest.is_none() && frame.page_count() > 0;
         for (index, delta) in frame.deltas().iter().enumerate() {
             if !delta.changes.is_empty() {
                 any = true;

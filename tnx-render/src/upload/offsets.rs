@@ -4,10 +4,11 @@
 //! blended, and a frame's offset never changes once it has been shown, so the path has no break.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Quat, Vec3, Vec4};
+use glam::{Quat, Vec3};
 use tnx_core::publish::{BLOCK_SLOTS, Correction, Frame, Misprediction};
 use wgpu::BufferUsages as Usage;
 
+use crate::camera_view::{STEPS_PER_METRE, float_rotation};
 use crate::gpu::Gpu;
 use crate::timeline::Step;
 
@@ -20,8 +21,6 @@ const FADE_TICKS: u64 = 51;
 /// What a frame of a paused world counts for, so that its picture comes right too.
 const PAUSED_TICKS: u64 = 8;
 
-const METRES_PER_STEP: f32 = 1.0 / (1 << 14) as f32;
-
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Offset {
     position: Vec3,
@@ -30,10 +29,8 @@ struct Offset {
 
 impl Offset {
     fn add(&mut self, error: &Misprediction) {
-        let turn = error.rotation;
-        let turn = [turn.x, turn.y, turn.z, turn.w].map(|part| part.to_bits() as f32);
-        let turn = Quat::from_vec4(Vec4::from(turn).normalize_or(Vec4::W));
-        self.position += Vec3::from(error.position.map(|axis| axis as f32)) * METRES_PER_STEP;
+        let turn = float_rotation(error.rotation);
+        self.position += Vec3::from(error.position.map(|axis| axis as f32)) / STEPS_PER_METRE;
         self.rotation = (self.rotation * turn).normalize();
     }
 

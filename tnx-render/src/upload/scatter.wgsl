@@ -5,7 +5,7 @@
 @group(0) @binding(1) var<storage, read_write> instances: array<u32>;
 
 const BLOCK_SLOTS = 1024u;
-const PAGE_WORDS = 12u * BLOCK_SLOTS + 2u * 32u;
+const PAGE_WORDS = 13u * BLOCK_SLOTS + 2u * 32u;
 const THREADS = 32u;
 
 @compute @workgroup_size(THREADS)

@@ -1,0 +1,83 @@
+//! Reads glTF 2.0. The `gltf` crate parses it, and every index and range is checked here, because
+//! that crate's own readers panic on a bad one.
+
+mod accessor;
+mod file;
+mod materials;
+mod nodes;
+mod primitive;
+
+use std::collections::BTreeSet;
+
+use gltf::json::Index;
+
+use crate::detail::{LEVEL_PIXELS, add_coarser_levels};
+use crate::model::{Patch, Patches};
+use crate::{Model, Sources};
+pub(crate) use file::File;
+use materials::Materials;
+use primitive::Budget;
+
+/// A value, or what is wrong with the file.
+type Read<T> = Result<T, String>;
+
+/// The item that `index` names in a list of `kind`s.
+fn item<'a, T>(list: &'a [T], index: Index<T>, kind: &str) -> Read<&'a T> {
+    let at = index.value();
+    (list.get(at)).ok_or_else(|| format!("it uses {kind} {at}, and has only {}", list.len()))
+}
+
+/// The default scene of `file`, or one of its nodes, to draw.
+pub(crate) fn model(file: &File, node: Option<&str>, sources: &mut Sources) -> Read<Model> {
+    let placed = nodes::placed_meshes(&file.root, node)?;
+    let authored: BTreeSet<usize> = placed.iter().filter_map(|mesh| mesh.level).collect();
+    let (mut model, mut budget) = (Model::default(), Budget::default());
+    let mut materials = Materials::new(file, sources);
+    let mut finest = Patches::new();
+    for (rank, pixels) in LEVEL_PIXELS.iter().enumerate().take(authored.len().max(1)) {
+        let (level, mut patches) = (authored.iter().nth(rank).copied(), Patches::new());
+        for mesh in placed.iter().filter(|mesh| mesh.is_in(level)) {
+            for primitive in mesh.primitives {
+                let patch = primitive::read(file, primitive, mesh.transform, &mut budget)?;
+                let surface = materials.surface(primitive.material)?;
+                patches.entry(surface).or_default().append(&patch);
+            }
+        }
+        model.add_level(*pixels, &patches);
+        if rank == 0 {
+            finest = patches;
+        }
+    }
+    if model.levels[0].parts.is_empty() {
+        return Err(NO_TRIANGLES.to_owned());
+    }
+    if authored.len() < 2 {
+        add_coarser_levels(&mut model, &finest, primitive::MAX_VERTICES);
+    }
+    (model.surfaces, model.images) = (materials.surfaces, materials.images);
+    model.warnings = file.omissions();
+    Ok(model)
+}
+
+/// The triangles of the finest level of the same.
+pub(crate) fn shape(file: &File, node: Option<&str>) -> Read<Patch> {
+    let placed = nodes::placed_meshes(&file.root, node)?;
+    let finest = placed.iter().filter_map(|mesh| mesh.level).min();
+    let (mut shape, mut budget) = (Patch::default(), Budget::default());
+    for mesh in placed.iter().filter(|mesh| mesh.is_in(finest)) {
+        for primitive in mesh.primitives {
+            shape.append(&primitive::read(
+                file,
+                primitive,
+                mesh.transform,
+                &mut budget,
+            )?);
+        }
+    }
+    match shape.indices.is_empty() {
+        true => Err(NO_TRIANGLES.to_owned()),
+        false => Ok(shape),
+    }
+}
+
+const NO_TRIANGLES: &str = "it has no triangles";

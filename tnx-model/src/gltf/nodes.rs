@@ -1,0 +1,96 @@
+//! Walks a node tree, without recursion, to find where each mesh stands. Its arithmetic is plain
+//! `f64`, which gives the same bits on every CPU.
+
+use glam::{DMat4, DQuat, DVec3, DVec4};
+use gltf::json::mesh::Primitive;
+use gltf::json::{Index, Node, Root};
+
+use super::{Read, item};
+
+pub(super) struct PlacedMesh<'a> {
+    pub primitives: &'a [Primitive],
+    pub transform: DMat4,
+    /// The number after `_LOD` in the name of its node, or of one above it.
+    pub level: Option<usize>,
+}
+
+impl PlacedMesh<'_> {
+    /// A mesh with no level of its own is in all of them.
+    pub fn is_in(&self, level: Option<usize>) -> bool {
+        self.level.is_none() || self.level == level
+    }
+}
+
+/// The meshes of the default scene, or those at and below the node called `wanted`. That node
+/// keeps its rotation and scale, and stands at the origin.
+pub(super) fn placed_meshes<'a>(root: &'a Root, wanted: Option<&str>) -> Read<Vec<PlacedMesh<'a>>> {
+    let starts = match (wanted, root.scene) {
+        (None, Some(scene)) => item(&root.scenes, scene, "scene")?.nodes.clone(),
+        (None, None) if !root.scenes.is_empty() => root.scenes[0].nodes.clone(),
+        _ => parentless(root),
+    };
+    let mut is_found = wanted.is_none();
+    let start = |node| (node, DMat4::IDENTITY, None, is_found);
+    let mut stack: Vec<_> = starts.into_iter().rev().map(start).collect();
+    let (mut is_seen, mut placed) = (vec![false; root.nodes.len()], Vec::new());
+    while let Some((index, above, level, mut is_wanted)) = stack.pop() {
+        let node = item(&root.nodes, index, "node")?;
+        if std::mem::replace(&mut is_seen[index.value()], true) {
+            let at = index.value();
+            return Err(format!(
+                "node {at} is reached twice, so its nodes are not a tree"
+            ));
+        }
+        let mut transform = above * local_transform(node);
+        if !is_found && node.name.as_deref() == wanted {
+            (is_found, is_wanted, transform.w_axis) = (true, true, DVec4::W);
+        }
+        let level = level_in_name(node).or(level);
+        if let Some(mesh) = node.mesh.filter(|_| is_wanted) {
+            placed.push(PlacedMesh {
+                primitives: &item(&root.meshes, mesh, "mesh")?.primitives,
+                // A skin's joints would place it, so it shows as it was bound.
+                transform: node.skin.map_or(transform, |_| DMat4::IDENTITY),
+                level,
+            });
+        }
+        let children = node.children.iter().flatten().rev();
+        stack.extend(children.map(|child| (*child, transform, level, is_wanted)));
+    }
+    if let Some(wanted) = wanted.filter(|_| !is_found) {
+        let names = root.nodes.iter().filter_map(|node| node.name.as_ref());
+        let names: Vec<_> = names.take(12).collect();
+        return Err(format!(
+            "it has no node {wanted:?}: its first are {names:?}"
+        ));
+    }
+    Ok(placed)
+}
+
+fn parentless(root: &Root) -> Vec<Index<Node>> {
+    let mut is_root = vec![true; root.nodes.len()];
+    for child in (root.nodes.iter()).flat_map(|node| node.children.iter().flatten()) {
+        if let Some(is_root) = is_root.get_mut(child.value()) {
+            *is_root = false;
+        }
+    }
+    let roots = (0..).zip(is_root).filter(|(_, is_root)| *is_root);
+    roots.map(|(at, _)| Index::new(at)).collect()
+}
+
+fn local_transform(node: &Node) -> DMat4 {
+    if let Some(matrix) = node.matrix {
+        return DMat4::from_cols_array(&matrix.map(f64::from));
+    }
+    let vector = |parts: [f32; 3]| DVec3::from(parts.map(f64::from));
+    let rotation = DVec4::from(node.rotation.unwrap_or_default().0.map(f64::from));
+    DMat4::from_scale_rotation_translation(
+        node.scale.map_or(DVec3::ONE, vector),
+        DQuat::from_vec4(rotation.normalize_or(DVec4::W)),
+        node.translation.map_or(DVec3::ZERO, vector),
+    )
+}
+
+fn level_in_name(node: &Node) -> Option<usize> {
+    node.name.as_ref()?.rsplit_once("_LOD")?.1.parse().ok()
+}

@@ -1,0 +1,17 @@
+//! The geometry of tnx: glTF files and built-in shapes. Games use it through the `tnx` crate.
+//!
+//! It knows no GPU, so a server reads its colliders with the same code as a client.
+
+mod detail;
+mod folder;
+mod gltf;
+mod model;
+mod shapes;
+mod sources;
+mod surface;
+
+pub use detail::MAX_LEVELS;
+pub use folder::{Folder, ModelError, Triangles};
+pub use model::{Level, Model, Part, Vertex};
+pub use sources::Sources;
+pub use surface::{Alpha, Image, Sampling, Surface, Texture, Wrap};

@@ -1,0 +1,99 @@
+//! A metallic-roughness material, and the textures that it uses.
+
+/// What a surface's alpha means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Alpha {
+    /// Nothing.
+    Opaque,
+    /// The surface has holes where alpha is below this.
+    Mask(f32),
+    /// What is behind shows through.
+    Blend,
+}
+
+/// What lies beyond the edge of a texture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Wrap {
+    /// The texture again.
+    #[default]
+    Repeat,
+    /// Its mirror image.
+    Mirror,
+    /// The colour of its edge.
+    Clamp,
+}
+
+/// How a texture is read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sampling {
+    /// Across, then down.
+    pub wrap: [Wrap; 2],
+    /// Whether its texels stay sharp squares when it is enlarged.
+    pub is_blocky: bool,
+}
+
+/// A surface's use of an image.
+#[derive(Clone, Copy, Debug)]
+pub struct Texture {
+    /// Its place in [`Model::images`](crate::Model::images).
+    pub image: usize,
+    /// How it is read.
+    pub sampling: Sampling,
+    /// Which of a vertex's two sets of coordinates it uses.
+    pub set: u32,
+    /// Turns and scales those coordinates.
+    pub matrix: glam::Mat2,
+    /// Then shifts them.
+    pub offset: glam::Vec2,
+}
+
+/// A picture, still in its file's format.
+#[derive(Debug)]
+pub struct Image {
+    /// What to call it in a message.
+    pub name: String,
+    /// PNG or JPEG, if the file is right.
+    pub bytes: Vec<u8>,
+    /// Whether it holds sRGB colours, and not plain numbers.
+    pub is_color: bool,
+}
+
+/// A material. Its colours are linear, and each factor multiplies its texture.
+#[derive(Clone, Debug)]
+pub struct Surface {
+    /// Red, green, blue and alpha.
+    pub color: [f32; 4],
+    /// Metallic and roughness, or `None` to take those of the entity.
+    pub finish: Option<[f32; 2]>,
+    /// The light that it gives off.
+    pub emission: [f32; 3],
+    /// Scales the slopes of the normal texture.
+    pub normal_scale: f32,
+    /// How much the occlusion texture counts.
+    pub occlusion_strength: f32,
+    /// What its alpha means.
+    pub alpha: Alpha,
+    /// Whether its back is drawn too.
+    pub is_double_sided: bool,
+    /// Whether it shows its colour whatever the light.
+    pub is_unlit: bool,
+    /// Colour, metallic-roughness, normal, occlusion and emission.
+    pub textures: [Option<Texture>; 5],
+}
+
+/// White, and otherwise as the entity says.
+impl Default for Surface {
+    fn default() -> Self {
+        Self {
+            color: [1.0; 4],
+            finish: None,
+            emission: [0.0; 3],
+            normal_scale: 1.0,
+            occlusion_strength: 1.0,
+            alpha: Alpha::Opaque,
+            is_double_sided: false,
+            is_unlit: false,
+            textures: [None; 5],
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Materials on the GPU: a uniform buffer and five textures each, in one bind group.
+
+use bytemuck::{Pod, Zeroable};
+use tnx_model::{Alpha, Sampling, Surface, Wrap};
+use wgpu::util::{DeviceExt, TextureDataOrder};
+
+use crate::gpu::{Gpu, UNIFORM, buffer_binding, texture_binding};
+use crate::models::Mipmaps;
+
+/// As `Map` in `surface.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct MapUniform {
+    matrix: [f32; 4],
+    offset: [f32; 2],
+    uv_set: u32,
+    is_present: u32,
+}
+
+/// As `Surface` in `surface.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct SurfaceUniform {
+    color: [f32; 4],
+    emission: [f32; 3],
+    cutoff: f32,
+    finish: [f32; 2],
+    normal_scale: f32,
+    occlusion_strength: f32,
+    has_finish: u32,
+    is_blended: u32,
+    is_unlit: u32,
+    padding: u32,
+    maps: [MapUniform; 5],
+}
+
+impl SurfaceUniform {
+    fn of(surface: &Surface) -> Self {
+        Self {
+            color: surface.color,
+            emission: surface.emission,
+            cutoff: match surface.alpha {
+                Alpha::Mask(cutoff) => cutoff,
+                _ => -1.0,
+            },
+            finish: surface.finish.unwrap_or_default(),
+            normal_scale: surface.normal_scale,
+            occlusion_strength: surface.occlusion_strength,
+            has_finish: surface.finish.is_some().into(),
+            is_blended: (surface.alpha == Alpha::Blend).into(),
+            is_unlit: surface.is_unlit.into(),
+            padding: 0,
+            maps: surface.textures.map(|texture| {
+                texture.map_or(MapUniform::zeroed(), |texture| MapUniform {
+                    matrix: texture.matrix.to_cols_array(),
+                    offset: texture.offset.into(),
+                    uv_set: texture.set,
+                    is_present: 1,
+                })
+            }),
+        }
+    }
+}
+
+pub(crate) struct Surfaces {
+    pub layout: wgpu::BindGroupLayout,
+    /// Fills the place of a texture that a surface lacks.
+    blank: wgpu::TextureView,
+    samplers: Vec<(Sampling, wgpu::Sampler)>,
+}
+
+impl Surfaces {
+    pub(super) fn new(gpu: &Gpu) -> Self {
+        let texture = texture_binding(wgpu::TextureSampleType::Float { filterable: true });
+        let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        let types = [vec![buffer_binding(UNIFORM)], [texture, sampler].repeat(5)].concat();
+        let white = Mipmaps {
+            size: [1, 1],
+            levels: 1,
+            bytes: vec![u8::MAX; 4],
+            is_color: false,
+        };
+        Self {
+            layout: gpu.layout(wgpu::ShaderStages::FRAGMENT, &types),
+            blank: upload_image(gpu, &white),
+            samplers: Vec::new(),
+        }
+    }
+
+    pub(super) fn bind(
+        &mut self,
+        gpu: &Gpu,
+        surface: &Surface,
+        images: &[wgpu::TextureView],
+    ) -> wgpu::BindGroup {
+        let uniform = [SurfaceUniform::of(surface)];
+        let uniform = gpu.buffer_of("surface", &uniform, wgpu::BufferUsages::UNIFORM);
+        let samplers = (surface.textures)
+            .map(|texture| self.sampler(gpu, texture.map(|it| it.sampling).unwrap_or_default()));
+        let mut resources = vec![uniform.as_entire_binding()];
+        for (texture, sampler) in surface.textures.iter().zip(&samplers) {
+            let view = texture.map_or(&self.blank, |texture| &images[texture.image]);
+            resources.push(wgpu::BindingResource::TextureView(view));
+            resources.push(wgpu::BindingResource::Sampler(sampler));
+        }
+        gpu.group(&self.layout, resources)
+    }
+
+    fn sampler(&mut self, gpu: &Gpu, sampling: Sampling) -> wgpu::Sampler {
+        if let Some((_, sampler)) = self.samplers.iter().find(|(known, _)| *known == sampling) {
+            return sampler.clone();
+        }
+        let [address_mode_u, address_mode_v] = sampling.wrap.map(|wrap| match wrap {
+            Wrap::Repeat => wgpu::AddressMode::Repeat,
+            Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
+            Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
+        });
+        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            address_mode_u,
+            address_mode_v,
+            mag_filter: match sampling.is_blocky {
+                true => wgpu::FilterMode::Nearest,
+                false => wgpu::FilterMode::Linear,
+            },
+            min_filter: wgpu::FilterMode::Linear,
+            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            anisotropy_clamp: if sampling.is_blocky || gpu.is_software() {
+                1
+            } else {
+                8
+            },
+            ..Default::default()
+        });
+        self.samplers.push((sampling, sampler.clone()));
+        sampler
+    }
+}
+
+pub(super) fn upload_image(gpu: &Gpu, image: &Mipmaps) -> wgpu::TextureView {
+    let descriptor = wgpu::TextureDescriptor {
+        label: Some("image"),
+        size: wgpu::Extent3d {
+            width: image.size[0],
+            height: image.size[1],
+            depth_or_array_layers: 1,
+        },
+        mip_level_count: image.levels,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: match image.is_color {
+            true => wgpu::TextureFormat::Rgba8UnormSrgb,
+            false => wgpu::TextureFormat::Rgba8Unorm,
+        },
+        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    };
+    let order = TextureDataOrder::LayerMajor;
+    let texture =
+        (gpu.device).create_texture_with_data(&gpu.queue, &descriptor, order, &image.bytes);
+    texture.create_view(&Default::default())
+}

@@ -1,0 +1,191 @@
+//! The meshes in use as the predicate pass sees them, and the indirect draws that it fills in.
+//!
+//! A bucket is a range of the visible list: the entities of one mesh, at one level of detail, that
+//! are solid or that are see-through. Each part of that level is one draw of the bucket.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use tnx_core::Mesh;
+use tnx_model::{Alpha, MAX_LEVELS};
+use wgpu::BufferUsages as Usage;
+
+use super::resident::Resident;
+use crate::RenderError;
+use crate::gpu::Gpu;
+
+const BUCKETS_PER_MESH: usize = 2 * MAX_LEVELS;
+
+/// The size of `Bucket` in `cull.wgsl`, whose last word is its length.
+const BUCKET_WORDS: usize = 3;
+
+/// As `MeshRow` in `cull.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct MeshRow {
+    extent: [f32; 3],
+    word: u32,
+    below_pixels: [f32; MAX_LEVELS],
+}
+
+/// As `Draw` in `cull.wgsl`. The GPU fills in the counts.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Draw {
+    index_count: u32,
+    instance_count: u32,
+    first_index: u32,
+    base_vertex: u32,
+    first_instance: u32,
+    batch: u32,
+    bucket: u32,
+    visible: [u32; 2],
+}
+
+/// How much of what is behind it a surface hides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Coverage {
+    Solid,
+    Masked,
+    SeeThrough,
+}
+
+/// What decides a draw's pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Style {
+    pub coverage: Coverage,
+    pub is_cubes: bool,
+    pub is_double_sided: bool,
+}
+
+pub(crate) struct Call {
+    pub style: Style,
+    model: Arc<Resident>,
+    surface: usize,
+    /// The byte at which its [`Draw`] starts.
+    offset: u64,
+}
+
+/// One mesh in use.
+pub(super) struct Entry {
+    pub word: u32,
+    /// `None` while it loads.
+    pub model: Option<Arc<Resident>>,
+    /// Whether any solid entity uses it, and any see-through one.
+    pub uses: [bool; 2],
+}
+
+pub(crate) struct Table {
+    pub rows: wgpu::Buffer,
+    pub buckets: wgpu::Buffer,
+    pub draws: wgpu::Buffer,
+    /// Sorted by style.
+    pub calls: Vec<Call>,
+    words: Vec<u32>,
+}
+
+impl Table {
+    /// Gives each draw its range of the visible list, with a stride of zero. An indirect draw's own
+    /// first instance would do, but that is not among wgpu's default features.
+    pub const RANGE_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+        array_stride: 0,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![0 => Uint32x2],
+    };
+
+    pub const VERTEX_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+        array_stride: size_of::<tnx_model::Vertex>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![1 => Float32x3, 2 => Float32x3, 3 => Float32x4, 4 => Unorm16x4],
+    };
+
+    /// `entries` are sorted by word, except for the last, which stands for any other word.
+    pub(super) fn new(gpu: &Gpu, entries: &[Entry]) -> Self {
+        let (mut rows, mut draws, mut calls) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, entry) in entries.iter().enumerate() {
+            let mut row = MeshRow {
+                word: entry.word,
+                ..MeshRow::zeroed()
+            };
+            if let Some(model) = &entry.model {
+                row.extent = model.loaded.model.extent.into();
+                for (pixels, level) in row.below_pixels.iter_mut().zip(&model.levels).skip(1) {
+                    *pixels = level.below_pixels;
+                }
+                for bucket in (0..2 * model.levels.len()).filter(|bucket| entry.uses[bucket % 2]) {
+                    for part in &model.levels[bucket / 2].parts {
+                        calls.push(Call {
+                            style: style_of(model, part.surface, bucket % 2 == 1),
+                            model: Arc::clone(model),
+                            surface: part.surface,
+                            offset: size_of_val(draws.as_slice()) as u64,
+                        });
+                        draws.push(Draw {
+                            index_count: part.indices.len() as u32,
+                            first_index: part.indices.start,
+                            batch: model.batch,
+                            bucket: (index * BUCKETS_PER_MESH + bucket) as u32,
+                            ..Draw::zeroed()
+                        });
+                    }
+                }
+            }
+            rows.push(row);
+        }
+        // A buffer that is bound cannot be empty.
+        draws.push(Draw {
+            batch: 1,
+            ..Draw::zeroed()
+        });
+        calls.sort_by_key(|call| call.style);
+        let bucket_bytes = (rows.len() * BUCKETS_PER_MESH * BUCKET_WORDS * 4) as u64;
+        Self {
+            rows: gpu.buffer_of("meshes", &rows, Usage::STORAGE),
+            buckets: gpu.buffer("buckets", bucket_bytes, Usage::STORAGE | Usage::COPY_SRC),
+            draws: gpu.buffer_of(
+                "draws",
+                &draws,
+                Usage::STORAGE | Usage::INDIRECT | Usage::VERTEX,
+            ),
+            calls,
+            words: entries.iter().map(|entry| entry.word).collect(),
+        }
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, call: &Call) {
+        let range = call.offset + std::mem::offset_of!(Draw, visible) as u64;
+        pass.set_bind_group(1, &call.model.surfaces[call.surface], &[]);
+        pass.set_vertex_buffer(0, self.draws.slice(range..));
+        if !call.style.is_cubes {
+            pass.set_vertex_buffer(1, call.model.vertices.slice(..));
+        }
+        pass.set_index_buffer(call.model.indices.slice(..), wgpu::IndexFormat::Uint32);
+        pass.draw_indexed_indirect(&self.draws, call.offset);
+    }
+
+    /// How many entities the last predicate pass put at each level of each mesh that had any.
+    pub fn read_counts(&self, gpu: &Gpu) -> Result<Vec<(Mesh, [u32; MAX_LEVELS])>, RenderError> {
+        let words = gpu.read_words(&self.buckets)?;
+        let buckets: &[[[[u32; BUCKET_WORDS]; 2]; MAX_LEVELS]] = bytemuck::cast_slice(&words);
+        let counts =
+            (buckets.iter()).map(|levels| levels.map(|[[.., solid], [.., clear]]| solid + clear));
+        let meshes = self.words.iter().copied().map(Mesh::from_bits).zip(counts);
+        Ok(meshes
+            .filter(|(_, counts)| *counts != [0; MAX_LEVELS])
+            .collect())
+    }
+}
+
+fn style_of(model: &Resident, surface: usize, is_see_through: bool) -> Style {
+    let surface = &model.loaded.model.surfaces[surface];
+    Style {
+        coverage: match surface.alpha {
+            _ if is_see_through => Coverage::SeeThrough,
+            Alpha::Blend => Coverage::SeeThrough,
+            Alpha::Mask(_) => Coverage::Masked,
+            Alpha::Opaque => Coverage::Solid,
+        },
+        is_cubes: model.batch > 1,
+        is_double_sided: surface.is_double_sided,
+    }
+}

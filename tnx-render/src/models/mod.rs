@@ -1,0 +1,156 @@
+//! The models of a game, in memory. Asking for one never waits: a thread of its own loads it.
+
+mod loader;
+mod mipmaps;
+
+use std::collections::BTreeMap;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::mpsc::Sender;
+use std::sync::{Arc, Condvar, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
+
+pub(crate) use mipmaps::Mipmaps;
+use tnx_core::Mesh;
+use tnx_model::{Folder, Model, ModelError};
+
+/// The most that a game can ask for. The rest show as the placeholder.
+const MAX_MODELS: usize = 1024;
+
+/// A model with its images decoded.
+pub(crate) struct Loaded {
+    pub model: Model,
+    pub images: Vec<Mipmaps>,
+}
+
+impl Loaded {
+    fn plain(model: Model) -> Arc<Self> {
+        let images = Vec::new();
+        Arc::new(Self { model, images })
+    }
+
+    pub fn placeholder() -> &'static Arc<Self> {
+        static SHAPE: LazyLock<Arc<Loaded>> = LazyLock::new(|| Loaded::plain(Model::placeholder()));
+        &SHAPE
+    }
+
+    fn built_in(mesh: Mesh) -> Option<Arc<Self>> {
+        static SHAPES: [OnceLock<Option<Arc<Loaded>>>; Mesh::BUILT_IN.len()] =
+            [const { OnceLock::new() }; _];
+        let shape = SHAPES.get(mesh.to_bits() as usize)?;
+        (shape.get_or_init(|| Model::built_in(mesh).map(Self::plain))).clone()
+    }
+}
+
+type Outcome = Result<Arc<Loaded>, ModelError>;
+
+/// The models of one asset folder. Clones share them.
+#[derive(Clone, Default)]
+pub struct Models(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    folder: Folder,
+    state: Mutex<State>,
+    settled: Condvar,
+    /// Goes up with each load that ends.
+    version: AtomicU64,
+}
+
+#[derive(Default)]
+struct State {
+    /// By the mesh's word. `None` until its first load ends.
+    outcomes: BTreeMap<u32, Option<Outcome>>,
+    /// The loader starts with the first request, and ends when this is dropped.
+    requests: Option<Sender<Mesh>>,
+    is_full: bool,
+}
+
+impl Shared {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn settle(&self, mesh: Mesh, outcome: Outcome) {
+        if let Err(error) = &outcome {
+            tracing::error!("{error}");
+        }
+        let mut state = self.state();
+        let replaced = state.outcomes.insert(mesh.to_bits(), Some(outcome));
+        self.version.fetch_add(1, Release);
+        // Freeing a large model is slow, and the Encoder may be waiting for the lock.
+        drop(state);
+        self.settled.notify_all();
+        drop(replaced);
+    }
+}
+
+impl Models {
+    /// The models in `folder`. Nothing is read until one is drawn.
+    pub fn new(folder: impl Into<std::path::PathBuf>) -> Self {
+        Self(Arc::new(Shared {
+            folder: Folder::new(folder),
+            ..Shared::default()
+        }))
+    }
+
+    /// Why each model that now shows as the placeholder does.
+    pub fn errors(&self) -> Vec<ModelError> {
+        let state = self.0.state();
+        let outcomes = state.outcomes.values().flatten();
+        (outcomes.filter_map(|outcome| outcome.as_ref().err().cloned())).collect()
+    }
+
+    /// What to draw for `mesh`, which is nothing until its first load ends.
+    pub(crate) fn get(&self, mesh: Mesh) -> Option<Arc<Loaded>> {
+        if let Some(shape) = Loaded::built_in(mesh) {
+            return Some(shape);
+        }
+        let placeholder = || Arc::clone(Loaded::placeholder());
+        let mut state = self.0.state();
+        if let Some(outcome) = state.outcomes.get(&mesh.to_bits()) {
+            return Some(
+                outcome
+                    .as_ref()?
+                    .as_ref()
+                    .map_or_else(|_| placeholder(), Arc::clone),
+            );
+        }
+        if state.outcomes.len() == MAX_MODELS {
+            if !std::mem::replace(&mut state.is_full, true) {
+                tracing::error!("{mesh:?} is not loaded: a game has at most {MAX_MODELS} models");
+            }
+            return Some(placeholder());
+        }
+        state.outcomes.insert(mesh.to_bits(), None);
+        let requests = (state.requests).get_or_insert_with(|| loader::start(&self.0));
+        if requests.send(mesh).is_err() {
+            drop(state);
+            let error = ModelError::new(format!("{mesh:?}"), "the loader's thread is not running");
+            self.0.settle(mesh, Err(error));
+        }
+        None
+    }
+
+    /// Changes whenever [`get`](Self::get) may answer differently.
+    pub(crate) fn version(&self) -> u64 {
+        self.0.version.load(Acquire)
+    }
+
+    /// Waits until each model that has been asked for has loaded or failed.
+    pub(crate) fn wait(&self) {
+        let is_loading = |state: &mut State| state.outcomes.values().any(Option::is_none);
+        drop(self.0.settled.wait_while(self.0.state(), is_loading));
+    }
+
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl std::fmt::Debug for Models {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Models")
+            .field(&self.0.folder.path())
+            .finish()
+    }
+}

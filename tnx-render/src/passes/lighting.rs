@@ -1,0 +1,122 @@
+//! The lights of one view, as its shaders read them. Lamps are sorted into tiles of the screen
+//! here, so that a pixel pays only for those that may reach it.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec3, Vec4};
+use tnx_core::publish::Lamp;
+use tnx_core::{Sky, Sun};
+
+use super::shadows::{Cascade, MAX_CASCADES};
+use super::view::{Projection, in_metres};
+use crate::CameraView;
+use crate::camera_view::{metres, steps};
+use crate::color::linear;
+
+/// In one view. With more in sight, the nearest are kept.
+const MAX_LAMPS: usize = 128;
+
+/// Across a view, and down it.
+const TILES: usize = 16;
+
+/// As `Lamp` in `light.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct LampUniform {
+    position: Vec3,
+    range: f32,
+    light: Vec4,
+}
+
+/// As `Lighting` in `light.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Lighting {
+    pub to_sun: Vec3,
+    cascades: u32,
+    sun: Vec3,
+    pub shadow_range: f32,
+    zenith: Vec3,
+    haze: f32,
+    horizon: Vec3,
+    exposure: f32,
+    ground: Vec3,
+    has_lamps: u32,
+    ambient: Vec3,
+    shadow_step: f32,
+    rect: [f32; 4],
+    shadow_texels: [f32; MAX_CASCADES],
+    shadow_from_eye: [Mat4; MAX_CASCADES],
+    lamps: [LampUniform; MAX_LAMPS],
+    tiles: [[u32; MAX_LAMPS / 32]; TILES * TILES],
+}
+
+impl Lighting {
+    /// With no shadows yet. `shadow_range` is zero if there are to be none.
+    pub fn new(camera: &CameraView, sun: &Sun, sky: &Sky, lamps: &[Lamp]) -> Self {
+        let positive = |value: tnx_core::Fixed32| value.to_num::<f32>().max(0.0);
+        let (brightness, haze) = (positive(sun.brightness), positive(sky.haze));
+        let mut lighting = Self {
+            to_sun: metres(steps(sun.direction)).normalize_or(Vec3::Y),
+            sun: linear(sun.color) * brightness,
+            shadow_range: if brightness > 0.0 {
+                positive(sun.shadow_range)
+            } else {
+                0.0
+            },
+            zenith: linear(sky.zenith),
+            haze: if haze > 0.0 { haze.recip() } else { 0.0 },
+            horizon: linear(sky.horizon),
+            exposure: positive(sky.exposure),
+            ground: linear(sky.ground),
+            ambient: linear(sky.ambient),
+            rect: camera.rect().map(|pixels| pixels as f32),
+            ..Self::zeroed()
+        };
+        let lamps = lamps.iter().map(|lamp| LampUniform {
+            position: metres(steps(lamp.position) - camera.eye),
+            range: positive(lamp.light.range),
+            light: (linear(lamp.light.color) * positive(lamp.light.brightness)).extend(0.0),
+        });
+        lighting.add_lamps(&Projection::of(camera), lamps);
+        lighting
+    }
+
+    pub fn add_shadows(&mut self, cascades: &[Cascade], side: u32) {
+        (self.cascades, self.shadow_step) = (cascades.len() as u32, (side as f32).recip());
+        for (at, cascade) in cascades.iter().enumerate() {
+            self.shadow_texels[at] = cascade.texel;
+            self.shadow_from_eye[at] = cascade.projection.matrix();
+        }
+    }
+
+    fn add_lamps(&mut self, projection: &Projection, lamps: impl Iterator<Item = LampUniform>) {
+        let reaches =
+            |lamp: &LampUniform, plane: Vec4| plane.dot(lamp.position.extend(1.0)) > -lamp.range;
+        let bounds = projection.bounds();
+        let mut lamps: Vec<_> = lamps
+            .filter(|lamp| lamp.range > 0.0 && lamp.light != Vec4::ZERO)
+            .filter(|lamp| bounds.iter().all(|plane| reaches(lamp, *plane)))
+            .collect();
+        let remoteness = |lamp: &LampUniform| lamp.position.length() - lamp.range;
+        lamps.sort_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
+
+        // The planes between tiles, facing right and down.
+        let [columns, rows] = [projection.x, -projection.y].map(|axis| {
+            let edge = |nth: usize| 2.0 * nth as f32 / TILES as f32 - 1.0;
+            std::array::from_fn::<_, { TILES + 1 }, _>(|nth| {
+                in_metres(axis - projection.w * edge(nth))
+            })
+        });
+        for (at, lamp) in lamps.iter().take(MAX_LAMPS).enumerate() {
+            let spans = |edges: &[Vec4], nth: usize| {
+                reaches(lamp, edges[nth]) && reaches(lamp, -edges[nth + 1])
+            };
+            for row in (0..TILES).filter(|row| spans(&rows, *row)) {
+                for column in (0..TILES).filter(|column| spans(&columns, *column)) {
+                    self.tiles[row * TILES + column][at / 32] |= 1 << (at % 32);
+                }
+            }
+            (self.lamps[at], self.has_lamps) = (*lamp, 1);
+        }
+    }
+}

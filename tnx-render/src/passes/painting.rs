@@ -1,0 +1,242 @@
+//! Records the passes of one picture. Its views take turns with one visible list and one shadow map.
+
+use wgpu::{BindingResource, Color, CommandEncoder, LoadOp, RenderPass, StoreOp};
+
+use super::canvas::{Canvas, Turn};
+use super::lighting::Lighting;
+use super::pipelines::Job;
+use super::view::View;
+use super::{Passes, Subject};
+use crate::CameraView;
+use crate::gpu::Gpu;
+use crate::meshes::{Coverage, Style};
+
+pub(super) struct Painting<'a> {
+    passes: &'a mut Passes,
+    gpu: &'a Gpu,
+    subject: Subject<'a>,
+    uniforms_used: usize,
+    draw_calls: u32,
+}
+
+impl<'a> Painting<'a> {
+    pub fn new(passes: &'a mut Passes, gpu: &'a Gpu, subject: Subject<'a>) -> Self {
+        Self {
+            passes,
+            gpu,
+            subject,
+            uniforms_used: 0,
+            draw_calls: 0,
+        }
+    }
+
+    pub fn paint(
+        mut self,
+        commands: &mut CommandEncoder,
+        canvas: &mut Canvas,
+        picture: &wgpu::TextureView,
+    ) -> u32 {
+        let (
+            gpu,
+            Subject {
+                shot,
+                instances,
+                table,
+            },
+        ) = (self.gpu, self.subject);
+        let is_see_through = |style: Style| style.coverage == Coverage::SeeThrough;
+        let has_layers = table.calls.iter().any(|call| is_see_through(call.style));
+        let (color, layers) = (
+            canvas.color(picture),
+            has_layers.then(|| canvas.layers(gpu)),
+        );
+        let target = canvas.target;
+        for (index, camera) in shot.views.iter().enumerate() {
+            let turn = Turn {
+                is_first: index == 0,
+                is_last: index + 1 == shot.views.len(),
+            };
+            let view = View::new(camera, shot.blend, instances);
+            let lighting = self.light(commands, canvas, index, &view);
+            let scene = self.cull(commands, &view);
+            let bind = |pass: &mut RenderPass<'_>| {
+                confine(pass, camera);
+                pass.set_bind_group(0, &scene, &[]);
+                pass.set_bind_group(2, &lighting, &[]);
+            };
+
+            let kept = if has_layers {
+                StoreOp::Store
+            } else {
+                StoreOp::Discard
+            };
+            let depth = Some((&canvas.depth, LoadOp::Clear(0.0), kept));
+            let mut pass = begin(
+                commands,
+                "solid",
+                &[color.describe(Color::BLACK, turn)],
+                depth,
+            );
+            bind(&mut pass);
+            self.draw(&mut pass, |style| {
+                (!is_see_through(style)).then_some(Job::Surface(style, target))
+            });
+            self.fill(&mut pass, Job::Sky(target));
+            drop(pass);
+
+            if let Some([weighted, uncovered]) = &layers {
+                let colors = [
+                    weighted.describe(Color::TRANSPARENT, turn),
+                    uncovered.describe(Color::WHITE, turn),
+                ];
+                let depth = Some((&canvas.depth, LoadOp::Load, StoreOp::Discard));
+                let mut pass = begin(commands, "see-through", &colors, depth);
+                bind(&mut pass);
+                self.draw(&mut pass, |style| {
+                    is_see_through(style).then_some(Job::Surface(style, target))
+                });
+            }
+        }
+        if let Some(layers) = &layers {
+            let layers = (layers.iter()).map(|layer| BindingResource::TextureView(&layer.resolved));
+            let layers = gpu.group(&self.passes.pipelines.composite, layers);
+            let over = wgpu::RenderPassColorAttachment {
+                view: picture,
+                depth_slice: None,
+                resolve_target: None,
+                ops: wgpu::Operations {
+                    load: LoadOp::Load,
+                    store: StoreOp::Store,
+                },
+            };
+            let mut pass = begin(commands, "composite", &[Some(over)], None);
+            pass.set_bind_group(0, &layers, &[]);
+            self.fill(&mut pass, Job::Composite(target.0));
+        }
+        self.draw_calls
+    }
+
+    /// Draws the shadows of view number `index`, and binds its lights.
+    fn light(
+        &mut self,
+        commands: &mut CommandEncoder,
+        canvas: &mut Canvas,
+        index: usize,
+        view: &View,
+    ) -> wgpu::BindGroup {
+        let (shot, map) = (self.subject.shot, &mut canvas.shadows);
+        let camera = &shot.views[index];
+        let mut lighting = Lighting::new(camera, &shot.sun, &shot.sky, &shot.lamps);
+        let casts = |style: Style| style.coverage != Coverage::SeeThrough;
+        if lighting.shadow_range > 0.0
+            && self
+                .subject
+                .table
+                .calls
+                .iter()
+                .any(|call| casts(call.style))
+        {
+            let cascades = map.fit(index, camera, lighting.to_sun, lighting.shadow_range);
+            for (cascade, layer) in cascades.iter().zip(&map.layers) {
+                let view = view.of_shadow(&cascade.projection, lighting.to_sun, cascade.texel);
+                let scene = self.cull(commands, &view);
+                let depth = Some((layer, LoadOp::Clear(0.0), StoreOp::Store));
+                let mut pass = begin(commands, "shadow", &[], depth);
+                pass.set_bind_group(0, &scene, &[]);
+                self.draw(&mut pass, |style| {
+                    // Both sides cast, so one pipeline serves either kind.
+                    let is_double_sided = true;
+                    casts(style).then_some(Job::Shadow(Style {
+                        is_double_sided,
+                        ..style
+                    }))
+                });
+            }
+            lighting.add_shadows(&cascades, map.side);
+        }
+        let uniform = self.uniform(bytemuck::bytes_of(&lighting));
+        let resources = [
+            uniform.as_entire_binding(),
+            BindingResource::TextureView(&map.whole),
+            BindingResource::Sampler(&self.passes.shadow_sampler),
+        ];
+        self.gpu.group(&self.passes.pipelines.lighting, resources)
+    }
+
+    /// Finds what is in `view`, and binds it for drawing.
+    fn cull(&mut self, commands: &mut CommandEncoder, view: &View) -> wgpu::BindGroup {
+        let uniform = self.uniform(bytemuck::bytes_of(view));
+        let (
+            Passes {
+                cull, pipelines, ..
+            },
+            subject,
+        ) = (&mut *self.passes, self.subject);
+        cull.record(
+            self.gpu,
+            commands,
+            &uniform,
+            subject.instances,
+            subject.table,
+        );
+        self.gpu.bind(&pipelines.scene, &[&uniform, cull.visible()])
+    }
+
+    /// Makes each call whose style `job_of` has a job for.
+    fn draw(&mut self, pass: &mut RenderPass<'_>, job_of: impl Fn(Style) -> Option<Job>) {
+        let table = self.subject.table;
+        for calls in table.calls.chunk_by(|a, b| a.style == b.style) {
+            if let Some(job) = job_of(calls[0].style) {
+                pass.set_pipeline(self.passes.pipelines.get(self.gpu, job));
+                calls.iter().for_each(|call| table.draw(pass, call));
+                self.draw_calls += calls.len() as u32;
+            }
+        }
+    }
+
+    /// Draws one triangle over everything.
+    fn fill(&mut self, pass: &mut RenderPass<'_>, job: Job) {
+        pass.set_pipeline(self.passes.pipelines.get(self.gpu, job));
+        pass.draw(0..3, 0..1);
+        self.draw_calls += 1;
+    }
+
+    fn uniform(&mut self, bytes: &[u8]) -> wgpu::Buffer {
+        let uniforms = &mut self.passes.uniforms;
+        if self.uniforms_used == uniforms.len() {
+            let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+            let size = size_of::<Lighting>().max(size_of::<View>());
+            uniforms.push(self.gpu.buffer("uniform", size as u64, usage));
+        }
+        let buffer = uniforms[self.uniforms_used].clone();
+        self.uniforms_used += 1;
+        self.gpu.queue.write_buffer(&buffer, 0, bytes);
+        buffer
+    }
+}
+
+fn begin<'p>(
+    commands: &'p mut CommandEncoder,
+    label: &str,
+    color_attachments: &[Option<wgpu::RenderPassColorAttachment<'_>>],
+    depth: Option<(&wgpu::TextureView, LoadOp<f32>, StoreOp)>,
+) -> RenderPass<'p> {
+    commands.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some(label),
+        color_attachments,
+        depth_stencil_attachment: depth.map(|(view, load, store)| {
+            wgpu::RenderPassDepthStencilAttachment {
+                view,
+                depth_ops: Some(wgpu::Operations { load, store }),
+                stencil_ops: None,
+            }
+        }),
+        ..Default::default()
+    })
+}
+
+fn confine(pass: &mut RenderPass<'_>, camera: &CameraView) {
+    let [x, y, width, height] = camera.rect();
+    pass.set_viewport(x as f32, y as f32, width as f32, height as f32, 0.0, 1.0);
+    pass.set_scissor_rect(x, y, width, height);
+}

@@ -1,0 +1,120 @@
+//! The sun's shadow map: a few square cascades, each around a further slice of the camera's view.
+
+use glam::{I64Vec3, Vec3, Vec4};
+
+use super::DEPTH_FORMAT;
+use super::view::Projection;
+use crate::CameraView;
+use crate::camera_view::metres;
+use crate::gpu::Gpu;
+
+pub(super) const MAX_CASCADES: usize = 4;
+
+/// Each cascade ends this share of the way to the end of the next.
+const SPLIT: f32 = 0.4;
+
+/// Metres toward the sun from which things still cast into a cascade.
+const CASTER_REACH: f32 = 1000.0;
+
+/// Metres that the eye may travel before the grid of texels is laid afresh.
+const GRID_REACH: f32 = 1000.0;
+
+pub(super) struct Cascade {
+    pub projection: Projection,
+    /// The side of a texel, in metres.
+    pub texel: f32,
+}
+
+pub(super) struct ShadowMap {
+    pub side: u32,
+    pub whole: wgpu::TextureView,
+    pub layers: Vec<wgpu::TextureView>,
+    /// For each view, a corner of its texels. They stay fixed in the world, or edges would crawl
+    /// as the camera moves. Starting at the eye makes them the same anywhere in the world.
+    origins: Vec<I64Vec3>,
+}
+
+impl ShadowMap {
+    pub fn new(gpu: &Gpu, side: u32, cascades: u32) -> Self {
+        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("shadows"),
+            size: wgpu::Extent3d {
+                width: side,
+                height: side,
+                depth_or_array_layers: cascades,
+            },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: DEPTH_FORMAT,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        });
+        let view = |dimension, base_array_layer, count| {
+            texture.create_view(&wgpu::TextureViewDescriptor {
+                dimension: Some(dimension),
+                base_array_layer,
+                array_layer_count: Some(count),
+                ..Default::default()
+            })
+        };
+        let layer = |layer| view(wgpu::TextureViewDimension::D2, layer, 1);
+        Self {
+            side,
+            whole: view(wgpu::TextureViewDimension::D2Array, 0, cascades),
+            layers: (0..cascades).map(layer).collect(),
+            origins: Vec::new(),
+        }
+    }
+
+    /// The cascades of view number `index`, which together reach `range` metres.
+    pub fn fit(
+        &mut self,
+        index: usize,
+        camera: &CameraView,
+        to_sun: Vec3,
+        range: f32,
+    ) -> Vec<Cascade> {
+        self.origins
+            .resize(self.origins.len().max(index + 1), camera.eye);
+        if metres(camera.eye - self.origins[index]).length() > GRID_REACH {
+            self.origins[index] = camera.eye;
+        }
+        let travelled = metres(camera.eye - self.origins[index]);
+        let (right, up) = to_sun.any_orthonormal_pair();
+        let (count, mut start) = (self.layers.len(), 0.0);
+        let cascades = (1..=count).map(|nth| {
+            let end = match camera.is_parallel {
+                true => range * nth as f32 / count as f32,
+                false => range * SPLIT.powi((count - nth) as i32),
+            };
+            let (depth, radius) = sphere_around(camera, std::mem::replace(&mut start, end), end);
+            // The margin is for snapping, and for the shader's filter.
+            let (centre, radius) = (camera.forward() * depth, radius * 1.02);
+            let texel = 2.0 * radius / self.side as f32;
+            let row = |axis: Vec3| {
+                let snapped = ((centre + travelled).dot(axis) / texel).round() * texel;
+                axis.extend(travelled.dot(axis) - snapped) / radius
+            };
+            let projection = Projection {
+                x: row(right),
+                y: row(up),
+                z: to_sun.extend(radius - centre.dot(to_sun)) / (2.0 * radius + CASTER_REACH),
+                w: Vec4::W,
+            };
+            Cascade { projection, texel }
+        });
+        cascades.collect()
+    }
+}
+
+/// The depth and radius of the smallest sphere around a slice of a view. Turning the camera does
+/// not change its size, and so not that of a texel.
+fn sphere_around(camera: &CameraView, start: f32, end: f32) -> (f32, f32) {
+    let (corner, middle) = (camera.half_size().length(), (start + end) / 2.0);
+    if camera.is_parallel {
+        return (middle, corner.hypot(end - middle));
+    }
+    let depth = (middle * (1.0 + corner * corner)).min(end);
+    (depth, (corner * end).hypot(end - depth))
+}
