@@ -2,9 +2,7 @@
 
 use std::fmt::{Display, Write};
 
-#[cfg(feature = "render")]
-use tnx_core::Vec3;
-use tnx_core::World;
+use tnx_core::{Vec3, World};
 #[cfg(feature = "render")]
 use tnx_render::{CameraView, Models, OrbitCamera, Picked};
 
@@ -90,10 +88,12 @@ impl<'a> Frame<'a> {
     }
 
     /// Where the line of sight through the pointer starts, and its unit direction: what to aim along.
-    #[cfg(feature = "render")]
     pub fn cursor_ray(&self) -> Option<(Vec3, Vec3)> {
-        let cursor = self.cursor()?;
-        Some(self.view_at(cursor)?.ray(cursor))
+        #[cfg(feature = "render")]
+        if let Some(cursor) = self.cursor() {
+            return Some(self.view_at(cursor)?.ray(cursor));
+        }
+        None
     }
 
     /// The entity under the pointer, as [`pick_at`](Self::pick_at) finds it.

@@ -48,7 +48,7 @@ pub fn read_picture(encoder: &Encoder) -> Result<Option<RgbaImage>, RenderError>
 
 /// How many buffers the Encoder holds, by wgpu's count.
 pub fn count_buffers(encoder: &Encoder) -> Option<usize> {
-    let report = encoder.gpu.instance.generate_report()?;
+    let report = encoder.graphics.gpu.instance.generate_report()?;
     Some(report.hub.buffers.num_allocated)
 }
 
