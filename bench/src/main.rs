@@ -2,6 +2,8 @@
 
 #[cfg(feature = "gameplay")]
 mod gameplay;
+#[cfg(feature = "horde")]
+mod horde;
 mod measure;
 #[cfg(feature = "net")]
 mod net;
@@ -23,6 +25,8 @@ type Benchmark = (&'static str, fn() -> Report);
 const BENCHMARKS: &[Benchmark] = &[
     #[cfg(feature = "gameplay")]
     ("gameplay", gameplay::run),
+    #[cfg(feature = "horde")]
+    ("horde", horde::run),
     #[cfg(feature = "net")]
     ("net", net::run),
     #[cfg(feature = "rollback")]

@@ -35,3 +35,13 @@ pub fn take_turns<const N: usize>(
 pub fn rounded(value: f64) -> f64 {
     format!("{value:.3e}").parse().unwrap_or(value)
 }
+
+/// A number from the environment, for a shorter run.
+#[allow(dead_code, reason = "only the long benchmarks have settings")]
+pub fn setting(name: &str, default: u64) -> u64 {
+    let parse = |text: String| {
+        text.parse()
+            .unwrap_or_else(|_| panic!("{name} must be a number"))
+    };
+    std::env::var(name).map_or(default, parse)
+}

@@ -1,5 +1,5 @@
 //! A game that uses all that has to stay in sync: a horde, Bodies, spawns and despawns, random
-//! streams, the authority's record and travel.
+//! streams, physics, the authority's record and travel.
 
 use tnx::prelude::*;
 
@@ -51,12 +51,24 @@ pub struct Aim {
 pub struct Hero {
     pub transform: Transform,
     pub aim: Aim,
+    pub collider: Collider,
+    pub character: Character,
+}
+
+#[entity]
+#[derive(Default)]
+pub struct Block {
+    pub transform: Transform,
+    pub collider: Collider,
+    pub body: RigidBody,
 }
 
 #[construct]
 pub struct Skirmish {
     /// The motes that players can hit.
     pub targets: Vec<Handle<Mote>>,
+    /// The bodies that they can push and replace.
+    pub blocks: Vec<Handle<Block>>,
     /// By player: every press of `fire`.
     pub shots: Vec<u32>,
     pub notice: SyncVar<u32>,
@@ -67,7 +79,7 @@ pub struct Skirmish {
 }
 
 impl FlowState for Skirmish {
-    const REQUIRES: Requirements = Requirements::WORLD.session();
+    const REQUIRES: Requirements = Requirements::WORLD.physics().session();
 }
 
 impl GameMode for Skirmish {
@@ -76,9 +88,11 @@ impl GameMode for Skirmish {
 
 impl WithSpawnManagement for Skirmish {
     fn spawn_points(&self, _: &Context, soul: &Soul) -> Vec<Transform> {
-        vec![Transform::at(
-            Vec3::X * Fixed32::from_num(3 * soul.player() as i32),
-        )]
+        vec![Transform::at(Vec3::new(
+            fx!(3) * (soul.player() % 16) as i32,
+            fx!(1),
+            fx!(3) * (soul.player() / 16) as i32,
+        ))]
     }
 
     fn spawn_body(
@@ -90,6 +104,7 @@ impl WithSpawnManagement for Skirmish {
         Ok(ctx
             .spawn(Hero {
                 transform,
+                collider: Collider::capsule(fx!(0.4), fx!(1.8)),
                 ..Hero::default()
             })?
             .into())
@@ -106,12 +121,28 @@ fn mote(ctx: &mut Context) -> tnx::Result<Handle<Mote>> {
     })
 }
 
+fn block(ctx: &mut Context, height: Fixed32) -> tnx::Result<Handle<Block>> {
+    let x = ctx.rng().range(fx!(1), fx!(2));
+    ctx.spawn(Block {
+        transform: Transform::at(Vec3::new(x, height, fx!(1))),
+        ..Block::default()
+    })
+}
+
 #[construct]
 impl Skirmish {
     fn post_initialize(&mut self, ctx: &mut Context) -> tnx::Result<()> {
         self.shots = vec![0; ctx.players() as usize];
         for _ in 0..32 {
             self.targets.push(mote(ctx)?);
+        }
+        let mut floor = Block::default();
+        floor.transform.position.y = fx!(-0.5);
+        floor.collider.size = Vec3::new(fx!(400), fx!(1), fx!(400));
+        floor.body.kind = BodyKind::Static;
+        ctx.spawn(floor)?;
+        for level in 0..5 {
+            self.blocks.push(block(ctx, fx!(0.6) + fx!(1.1) * level)?);
         }
         Ok(())
     }
@@ -136,21 +167,26 @@ impl Skirmish {
 
 impl Skirmish {
     fn steer(&mut self, ctx: &mut Context, player: u32, hero: Handle<Hero>) -> tnx::Result<()> {
-        let (pad, dt): (Pad, _) = (ctx.input(player), ctx.dt());
+        let pad: Pad = ctx.input(player);
         let walk = Vec3::new(pad.x.value(), fx!(0), pad.z.value()) * 6;
         ctx.update(hero, |hero| {
-            hero.transform.position += walk * dt;
+            hero.character.walk = walk;
             (hero.aim.yaw, hero.aim.pitch) = (pad.yaw.value(), pad.pitch.value());
         })?;
         if pad.fire.pressed() {
             self.shots[player as usize] += 1;
             let at = ctx.rng().range(0, self.targets.len() as u32) as usize;
             ctx.update(self.targets[at], |mote| mote.drift.velocity = walk)?;
+            ctx.apply_impulse(self.blocks[at % 5], walk / 4)?;
         }
         if pad.jump.pressed() {
             let at = ctx.rng().range(0, self.targets.len() as u32) as usize;
             ctx.despawn(self.targets[at])?;
             self.targets[at] = mote(ctx)?;
+            if let Some(replaced) = self.blocks.get_mut(at) {
+                ctx.despawn(*replaced)?;
+                *replaced = block(ctx, fx!(2))?;
+            }
         }
         if pad.travel.pressed() {
             ctx.travel(Travel::to::<Self>())?;

@@ -17,15 +17,14 @@ use tnx::{TICK_PERIOD, TICK_RATE};
 
 use self::game::{busy, world};
 use self::matches::Tally;
-use crate::measure::{Report, rounded, seconds};
+use crate::measure::{Report, rounded, seconds, setting};
 
 const SECOND: u64 = TICK_RATE as u64;
 const MATCH_TICKS: u64 = 4 * SECOND;
 const HORDE: usize = 100_000;
 
 pub fn run() -> Report {
-    let count = std::env::var("TNX_MATCHES")
-        .map_or(1000, |text| text.parse().expect("TNX_MATCHES is a number"));
+    let count = setting("TNX_MATCHES", 1000);
     let [small, large] = [1000, HORDE].map(bytes_in_per_s);
     let (join_seconds, snapshot_bytes) = join();
     let (clients_held, server_tick_us) = crowd::held();

@@ -1,0 +1,139 @@
+//! The horde sample, played online by four bots: one client's time, bytes and memory.
+
+#[allow(dead_code, reason = "the sample's HUD and sound use the rest")]
+#[path = "../../../examples/horde/game/mod.rs"]
+mod game;
+mod memory;
+
+use serde_json::json;
+use tnx::TICK_RATE;
+use tnx::net::link::LinkSettings;
+use tnx::net::session::{ClientSettings, ServerSettings};
+use tnx::net::simulator::Simulator;
+use tnx::prelude::*;
+
+use self::game::ghouls::Ghoul;
+use self::game::siege::{Phase, Standing};
+use self::game::{Controls, MAX_PLAYERS};
+use crate::measure::{Report, rounded, seconds, setting};
+
+const GHOULS: u32 = 100_000;
+const SECOND: u64 = TICK_RATE as u64;
+
+fn link() -> LinkSettings {
+    "rtt=100,jitter=10,loss=5".parse().unwrap()
+}
+
+fn world(threads: usize) -> World {
+    let builder = World::builder().capacity(game::capacity(GHOULS));
+    let mut world = builder.threads(threads).build().unwrap();
+    world.declare_input::<Controls>(MAX_PLAYERS).unwrap();
+    world.declare_flow(game::flow(GHOULS)).unwrap();
+    world
+}
+
+/// What `App` does for `--bot` before a tick, and 64 times a second for a frame.
+fn attend(world: &mut World, turn: u64) {
+    for player in world.local_players().to_vec() {
+        let controls = game::bot::play(world, player);
+        world.send_actions(player, &controls).unwrap();
+    }
+    if turn.is_multiple_of(8) {
+        world.scalar_update();
+    }
+}
+
+/// Lets a tick's time pass for all, and gives the seconds that the first client worked.
+fn turn(game: &mut Simulator) -> f64 {
+    let turn = game.world.tick();
+    game.step_server();
+    let mut work = |at: usize| {
+        if game.machines[at].client.is_playing() {
+            attend(&mut game.machines[at].world, turn);
+        }
+        game.step_client(at).unwrap();
+    };
+    let own = seconds(|| work(0));
+    (1..4).for_each(work);
+    own
+}
+
+pub fn run() -> Report {
+    memory::be_the_client_if_asked();
+    let mut game = Simulator::new(1, world(1), ServerSettings::default()).unwrap();
+    for threads in [2, 1, 1, 1] {
+        (game.join(world(threads), ClientSettings::default(), &link())).unwrap();
+    }
+    while Standing::of(&game.world).phase != Phase::Wave || game.world.souls().len() < 4 {
+        assert!(game.now.as_secs() < 60, "the bots never got to play");
+        turn(&mut game);
+    }
+
+    let played = setting("TNX_SECONDS", 60);
+    let stats = |game: &Simulator| game.machines[0].client.stats();
+    let steps = |game: &Simulator| game.machines[0].world.physics_stats().steps;
+    let (before, steps_before) = (stats(&game), steps(&game));
+    let (mut turns, mut awake, mut fewest, mut kills) = (Vec::new(), 0, usize::MAX, 0);
+    for _ in 0..played * SECOND {
+        turns.push(turn(&mut game));
+        awake += game.world.physics_stats().awake;
+        fewest = fewest.min(game.world.count::<Ghoul>());
+        kills = kills.max(Standing::of(&game.world).kills.iter().sum::<u32>());
+    }
+    let after = stats(&game);
+    let desyncs = game.machines.iter().map(|own| own.client.stats().desyncs);
+    let desyncs: u64 = desyncs.sum();
+    let physics_steps = steps(&game) - steps_before;
+    assert!(game.world.take_faults().is_empty());
+    drop(game);
+
+    let sums =
+        |ticks: usize| -> Vec<f64> { turns.chunks(ticks).map(|own| own.iter().sum()).collect() };
+    let by_second: Vec<f64> = (sums(SECOND as usize).iter())
+        .map(|own| rounded(1.0 / own))
+        .collect();
+    let mut frames = sums(8);
+    frames.sort_by(f64::total_cmp);
+    let per_second = |count: u64| json!(rounded(count as f64 / played as f64));
+    let rollbacks = after.rollbacks - before.rollbacks;
+    let depth = (after.replayed_ticks - before.replayed_ticks) as f64 / rollbacks as f64;
+    let rss = memory::by_minute(setting("TNX_MINUTES", 10));
+    let figures = [
+        (
+            "realtime_factor",
+            json!(rounded(played as f64 / turns.iter().sum::<f64>())),
+        ),
+        (
+            "worst_second",
+            json!(by_second.iter().copied().reduce(f64::min)),
+        ),
+        ("by_second", json!(by_second)),
+        (
+            "eight_ticks_p99_ms",
+            json!(rounded(frames[frames.len() * 99 / 100] * 1e3)),
+        ),
+        ("desyncs", json!(desyncs)),
+        (
+            "hashes_matched",
+            json!(after.hashes_matched - before.hashes_matched),
+        ),
+        (
+            "bytes_in_per_s",
+            per_second(after.net.bytes_in - before.net.bytes_in),
+        ),
+        ("rollbacks_per_s", per_second(rollbacks)),
+        ("rollback_depth", json!(rounded(depth))),
+        ("physics_steps_per_s", per_second(physics_steps)),
+        (
+            "awake_bodies",
+            json!(rounded(awake as f64 / turns.len() as f64)),
+        ),
+        ("fewest_ghouls", json!(fewest)),
+        ("kills_per_s", per_second(kills.into())),
+        ("rss_mb", json!(rss.iter().copied().reduce(f64::max))),
+        ("rss_mb_by_minute", json!(rss)),
+    ];
+    (figures.into_iter())
+        .map(|(name, figure)| (name.to_owned(), figure))
+        .collect()
+}

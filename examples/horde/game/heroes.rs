@@ -1,0 +1,96 @@
+//! The players' Bodies. They walk, jump and fire, and ghouls bite them.
+
+use super::bolts::Bolt;
+use super::ghouls::Ghoul;
+use super::{Controls, MAX_PLAYERS, facing, on_ground};
+use tnx::prelude::*;
+
+pub const HEALTH: i32 = 100;
+pub const COLORS: [u32; MAX_PLAYERS as usize] = [
+    0x38b6ff, 0xff5a8a, 0xffd23f, 0xb57bff, 0xff8c32, 0x3ff0d0, 0xffffff, 0xff4040,
+];
+
+#[component(tier = Temporal)]
+#[derive(Default)]
+pub struct Vitals {
+    pub health: i32,
+    pub reload: Timer,
+}
+
+#[entity]
+#[derive(Default)]
+pub struct Hero {
+    pub transform: Transform,
+    pub look: Look,
+    pub material: Material,
+    pub collider: Collider,
+    pub character: Character,
+    pub vitals: Vitals,
+}
+
+#[event]
+pub struct Fired(pub Vec3);
+
+#[event]
+pub struct Bitten(pub Vec3);
+
+impl Hero {
+    pub fn new(player: u32, transform: Transform) -> Self {
+        let mut hero = Self {
+            transform,
+            material: Material::glowing(fx!(0.5)),
+            collider: Collider::capsule(fx!(0.5), fx!(2)),
+            ..Self::default()
+        };
+        hero.look.mesh = Mesh::Capsule;
+        hero.look.color = Color::hex(COLORS[player as usize]);
+        hero.vitals.health = HEALTH;
+        hero
+    }
+}
+
+/// A player's hero, while they have one.
+pub fn of(ctx: &Context, player: u32) -> Option<(Handle<Hero>, Hero)> {
+    let handle = ctx.soul(player)?.body()?.typed()?;
+    Some((handle, ctx.get(handle)?))
+}
+
+pub fn steer(ctx: &mut Context, player: u32) -> tnx::Result<()> {
+    let Some((handle, mut hero)) = of(ctx, player) else {
+        return Ok(());
+    };
+    let controls: Controls = ctx.input(player);
+    hero.character.walk = on_ground(controls.right, controls.up) * 7;
+    if controls.jump.pressed() {
+        hero.character.jump = fx!(7);
+    }
+    let aim = on_ground(controls.aim_right, controls.aim_up);
+    if aim.length() > fx!(0.2) {
+        hero.transform.rotation = facing(aim);
+    }
+    hero.vitals.reload.advance(ctx.dt());
+    if controls.fire.held() && !hero.vitals.reload.is_running() {
+        hero.vitals.reload = Timer::once_seconds(fx!(0.125));
+        ctx.spawn(Bolt::new(player, &hero))?;
+        ctx.emit(Fired(hero.transform.position));
+    }
+    ctx.update(handle, |own| *own = hero)
+}
+
+/// Each ghoul that has reached a hero takes one bite, and is done for.
+pub fn suffer(ctx: &mut Context, player: u32) -> tnx::Result<()> {
+    let Some((handle, mut hero)) = of(ctx, player) else {
+        return Ok(());
+    };
+    let (here, mut biters) = (hero.transform.position, Vec::new());
+    ctx.within_radius::<Ghoul>(here, fx!(0.6), &mut biters);
+    for ghoul in biters {
+        ctx.despawn(ghoul)?;
+        ctx.emit(Bitten(here));
+        hero.vitals.health -= 2;
+    }
+    if hero.vitals.health <= 0 || here.y < fx!(-20) {
+        return ctx.despawn(handle);
+    }
+    ctx.update(handle, |own| own.vitals = hero.vitals)
+}
