@@ -1,11 +1,17 @@
 //! A game framework that turns plain structs into deterministic SIMD sweeps at 512 Hz.
 
+// The macros' code names this crate.
+#[cfg(test)]
+extern crate self as tnx;
+
 pub mod prelude;
 
 mod app;
 mod audio;
 #[cfg(feature = "render")]
 mod inspector;
+#[cfg(feature = "physics")]
+mod model_shape;
 mod ui;
 
 #[cfg(feature = "net")]
@@ -14,6 +20,8 @@ pub use app::{App, Frame, NetFlags, RunFlags};
 #[cfg(feature = "audio")]
 pub use audio::Mixer;
 pub use audio::{Audio, Sound, Volumes};
+#[cfg(feature = "physics")]
+pub use model_shape::ModelShape;
 pub use tnx_core::*;
 #[cfg(feature = "net")]
 pub use tnx_net as net;

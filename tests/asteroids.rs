@@ -1,5 +1,6 @@
 //! The asteroids sample, played with no window by its bot and by the keyboard.
 
+#[allow(dead_code, reason = "nothing is shown or heard")]
 #[path = "../examples/asteroids/game/mod.rs"]
 mod game;
 

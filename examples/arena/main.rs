@@ -11,10 +11,13 @@
 //! | Watch, or play again | V | North button |
 //! | Pause, resume | Escape | Start |
 //! | While paused: leave the game | Q | Select |
+//! | Online: chat | C | |
 //!
-//! This file only puts a window around the game. Start reading at `game/mod.rs`.
+//! This file only puts a window around the game. Start reading at `game/mod.rs`; the screens and
+//! the sound are in `show/`.
 
 mod game;
+mod show;
 
 use clap::Parser;
 use game::{Controls, MAX_PLAYERS, autoplay, headline};
@@ -35,6 +38,10 @@ struct Cli {
 fn main() -> tnx::Result<()> {
     let cli = Cli::parse();
     let app = App::new("arena")
+        .assets(concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/examples/arena/assets"
+        ))
         .flags(cli.flags)
         .capacity(4096)
         .input::<Controls>(MAX_PLAYERS)
@@ -47,12 +54,5 @@ fn main() -> tnx::Result<()> {
         })
         .bot(|world, player, controls: &mut Controls| *controls = autoplay(world, player))
         .on_frame(|frame| frame.set_title(format_args!("arena: {}", headline(frame.world()))));
-    #[cfg(feature = "render")]
-    let app = app.fixed_camera(OrbitCamera {
-        target: [0.0, 0.0, 1.0],
-        distance: 36.0,
-        yaw: 0.0,
-        pitch: 1.05,
-    });
-    app.run()
+    show::dress(app).run()
 }

@@ -21,6 +21,10 @@ fn main() -> tnx::Result<()> {
     let mut hud = Hud::default();
     let app = App::new("asteroids")
         .scene_text("asteroids.toml", game::SCENE)
+        .assets(concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/examples/asteroids/assets"
+        ))
         .input::<Controls>(1)
         .bot(|world, _player, controls: &mut Controls| *controls = bot::play(world))
         .ui(move |ui| hud.show(ui))

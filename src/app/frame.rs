@@ -47,6 +47,11 @@ impl Presentation {
             overlay: Default::default(),
         }
     }
+
+    #[cfg(feature = "render")]
+    pub(super) fn views(&self, world: &World) -> Vec<CameraView> {
+        CameraView::split(world.cameras(), &self.camera, self.size)
+    }
 }
 
 /// One frame of a running game, as [`App::on_frame`](crate::App::on_frame) sees it.
@@ -79,7 +84,7 @@ impl<'a> Frame<'a> {
     /// What each camera shows in this frame, and where on the screen.
     #[cfg(feature = "render")]
     pub fn views(&self) -> Vec<CameraView> {
-        CameraView::split(self.world.cameras(), self.camera(), self.size())
+        self.presentation.views(self.world)
     }
 
     #[cfg(feature = "render")]

@@ -128,16 +128,18 @@ impl Mixer {
     }
 
     /// A mixer that plays on the default device, or `None` if there is none.
+    #[cfg(feature = "render")]
     pub(crate) fn on_device() -> Option<Self> {
         let output = Output::device();
         let output = output.inspect_err(|cause| tracing::info!("playing without sound ({cause})"));
         output.ok().map(Self::new)
     }
 
-    /// Runs one frame of a game's sound. Call it after each [`World::scalar_update`]. The listener
-    /// is at the origin, unless `sound` puts it elsewhere.
+    /// Runs one frame of a game's sound. Call it after each [`World::scalar_update`]. The listeners
+    /// are the world's cameras, or with none the origin, unless `sound` puts them elsewhere.
     pub fn frame(&mut self, world: &World, sound: impl FnOnce(&mut Audio<'_>)) {
         let mut cues = std::mem::take(&mut self.cues);
+        cues.hear_from_cameras(world);
         sound(&mut Audio::new(world, &mut cues));
         self.follow(&cues);
         cues.clear();

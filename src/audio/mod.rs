@@ -11,6 +11,8 @@ mod mixer;
 #[cfg(feature = "audio")]
 mod output;
 mod sound;
+#[cfg(all(test, feature = "audio"))]
+mod tests;
 #[cfg(feature = "audio")]
 pub(crate) mod wav;
 
@@ -63,13 +65,24 @@ pub(crate) struct Cues {
     sounds: Vec<(Cause, Sound)>,
     retracted: Vec<u64>,
     /// Where each listener is, and which way it is turned.
-    pub(crate) ears: Vec<(Vec3, Quat)>,
+    ears: Vec<(Vec3, Quat)>,
     /// Whether the game has replaced the cameras' ears with its own.
     has_own_ears: bool,
     volumes: Volumes,
 }
 
 impl Cues {
+    /// Gives the listeners' places, unless the game has chosen its own.
+    pub(crate) fn hear_from(&mut self, ears: impl Iterator<Item = (Vec3, Quat)>) {
+        if !self.has_own_ears {
+            self.ears.extend(ears);
+        }
+    }
+
+    pub(crate) fn hear_from_cameras(&mut self, world: &World) {
+        self.hear_from((world.cameras().iter()).map(|camera| (camera.position, camera.rotation)));
+    }
+
     /// Forgets all but the volumes.
     pub(crate) fn clear(&mut self) {
         self.sounds.clear();

@@ -13,6 +13,7 @@ use super::decode::Samples;
 /// Room for the voices, and for those that are fading out.
 const CAPACITY: usize = 4 * super::mixer::MAX_VOICES;
 
+#[cfg_attr(not(feature = "render"), allow(dead_code))]
 pub(super) enum Output {
     Device(Box<AudioManager<DefaultBackend>>),
     Offline(Box<AudioManager<Offline>>),
@@ -43,6 +44,7 @@ fn manager<B: Backend<Settings: Default>>() -> Result<AudioManager<B>, B::Error>
 }
 
 impl Output {
+    #[cfg(feature = "render")]
     pub fn device() -> Result<Self, impl std::fmt::Display> {
         manager::<DefaultBackend>().map(|manager| Self::Device(Box::new(manager)))
     }

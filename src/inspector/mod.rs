@@ -12,9 +12,10 @@ mod timeline;
 
 use tnx_core::reflect::Mirror;
 use tnx_core::{Result, Role, World};
+use tnx_render::{CameraView, Models};
 
 use crate::egui::{self, Color32, FontId, Panel, TextStyle, vec2};
-use crate::ui::sight::{CameraView, Sight};
+use crate::ui::sight::Sight;
 use browser::Browser;
 use memory::Memory;
 pub(crate) use plots::Plots;
@@ -47,6 +48,7 @@ impl Inspector {
         root: &mut egui::Ui,
         world: &mut World,
         views: &[CameraView],
+        models: &Models,
     ) -> Result<()> {
         let _span = tracing::trace_span!("inspector").entered();
         let is_offline = world.role() == Role::Standalone;
@@ -87,7 +89,14 @@ impl Inspector {
                 });
         });
 
-        let sight = Sight::new(root.ctx(), views, root.available_rect_before_wrap());
+        let scene = root.available_rect_before_wrap();
+        if let Some(pixel) = clicked_pixel(root.ctx(), scene)
+            && let Some(view) = views.iter().find(|view| view.contains(pixel))
+            && let Some(picked) = view.pick(world, models, pixel)
+        {
+            self.browser.select(picked.entity);
+        }
+        let sight = Sight::new(root.ctx(), views, scene);
         if !self.hides_outlines {
             outlines::draw(&sight, world);
         }
@@ -97,6 +106,16 @@ impl Inspector {
         root.set_style(game_style);
         timed.inner
     }
+}
+
+/// Where `scene` has been clicked in this frame, beside any widget. A drag is no click.
+fn clicked_pixel(context: &egui::Context, scene: egui::Rect) -> Option<[f32; 2]> {
+    let pointer = context.input(|input| input.pointer.clone());
+    let at =
+        (pointer.interact_pos()).filter(|at| pointer.primary_clicked() && scene.contains(*at))?;
+    let layer = context.layer_id_at(at);
+    (layer.is_none_or(|layer| layer.order == egui::Order::Background))
+        .then(|| (at * context.pixels_per_point()).into())
 }
 
 /// A tool's small type, in place of the game's.

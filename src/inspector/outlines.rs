@@ -5,15 +5,41 @@ use tnx_core::{Angle, EntityId, Fixed32, Flags, Hitbox, Transform, Vec3, World};
 use crate::egui::{self, Color32, Stroke};
 use crate::ui::sight::Sight;
 
-/// The most lines in a frame, since the Brain lays out each one.
+/// The most lines of each kind in a frame, since the Brain lays out each one.
 const MAX_LINES: usize = 12_000;
 
 const HITBOX: Color32 = Color32::from_rgb(255, 200, 40);
 
 pub(super) fn draw(sight: &Sight, world: &World) {
+    #[cfg(feature = "physics")]
+    colliders(sight, world);
+    hitboxes(sight, world);
+}
+
+/// Green for a body that is awake, blue for one at rest, and pink for a sensor.
+#[cfg(feature = "physics")]
+fn colliders(sight: &Sight, world: &World) {
+    use tnx_physics::Physics;
+
     let mut room = MAX_LINES;
-    let hitboxes = world.query::<Hitbox>();
-    for (entity, hitbox) in hitboxes {
+    for outline in world.collider_outlines() {
+        let color = match (outline.sensor, outline.asleep) {
+            (true, _) => Color32::from_rgb(255, 110, 220),
+            (_, true) => Color32::from_rgb(110, 170, 255),
+            _ => Color32::from_rgb(80, 255, 130),
+        };
+        for [from, to] in outline.lines {
+            room -= usize::from(sight.line(from, to, Stroke::new(1.0, color)));
+            if room == 0 {
+                return;
+            }
+        }
+    }
+}
+
+fn hitboxes(sight: &Sight, world: &World) {
+    let mut room = MAX_LINES;
+    for (entity, hitbox) in world.query::<Hitbox>() {
         let is_active = world
             .flags(entity)
             .is_some_and(|flags| flags.contains(Flags::ACTIVE));

@@ -16,7 +16,7 @@ mod widgets;
 
 use std::time::Duration;
 
-use tnx_core::{Button, Control, Input, Result, World};
+use tnx_core::{Button, Control, Input, Overlay, Request, Result, World};
 
 use crate::audio::{Audio, Cues};
 use pen::Pen;
@@ -97,6 +97,33 @@ impl<'a> Ui<'a> {
         for held in [true, false] {
             self.send_actions(player, move |actions| button(actions).set(held));
         }
+    }
+
+    /// Sends a player's [`Request`], which enters the simulation on a tick as input does.
+    pub fn request(&mut self, player: u32, request: Request) {
+        self.exchange.acts.push(Box::new(move |world| {
+            // Too many may be waiting, which is no reason to end the game.
+            if let Err(error) = world.request(player, request) {
+                tracing::warn!("a menu's request was not sent: {error}");
+            }
+            Ok(())
+        }));
+    }
+
+    /// Opens an [`Overlay`], such as a pause menu. No tick can see it.
+    pub fn open_overlay<O: Overlay>(&mut self, overlay: O) {
+        self.exchange.acts.push(Box::new(|world| {
+            world.open_overlay(overlay);
+            Ok(())
+        }));
+    }
+
+    /// Closes the overlay of this type, if it is open.
+    pub fn close_overlay<O: Overlay>(&mut self) {
+        self.exchange.acts.push(Box::new(|world| {
+            world.close_overlay::<O>();
+            Ok(())
+        }));
     }
 
     /// For a menu's sounds and volume sliders. It is silent in a game with no

@@ -60,6 +60,13 @@ impl<'a> Pen<'a> {
                     contents(Pen { cells, next, page })
                 });
             }
+            Container::View(index) => {
+                let whole = self.page.free;
+                self.page.free = self.page.sight.area(index).unwrap_or(whole);
+                let outcome = contents(Pen::new(&mut self.cells[0], self.page));
+                self.page.free = whole;
+                return outcome;
+            }
         };
         let (align, free) = (alignment(anchor), self.page.free);
         let (frame, layout) = match what {

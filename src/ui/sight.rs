@@ -1,44 +1,9 @@
 //! Where points of the world fall on the screen, in each of its views.
 
 use tnx_core::Vec3;
-use tnx_render::OrbitCamera;
+use tnx_render::CameraView;
 
-use crate::egui::{self, Painter, Pos2, Rect};
-
-#[derive(Clone, Copy)]
-pub(crate) struct CameraView(pub OrbitCamera, pub [u32; 2]);
-
-impl CameraView {
-    pub fn rect(&self) -> [u32; 4] {
-        [0, 0, self.1[0], self.1[1]]
-    }
-
-    pub fn eye(&self) -> Vec3 {
-        let [x, y, z] = self
-            .0
-            .ray([0.0; 2], self.1)
-            .0
-            .map(tnx_core::Fixed32::from_num);
-        Vec3::new(x, y, z)
-    }
-
-    pub fn rotation(&self) -> tnx_core::Quat {
-        let yaw = tnx_core::Fixed32::from_num(self.0.yaw);
-        tnx_core::Quat::from_rotation_y(tnx_core::Angle::from_radians(yaw))
-    }
-
-    pub fn project(&self, point: Vec3) -> Option<[f32; 2]> {
-        let ((sin, cos), (rise, level)) = (self.0.yaw.sin_cos(), self.0.pitch.sin_cos());
-        let (eye, _) = self.0.ray([0.0; 2], self.1);
-        let at = [point.x, point.y, point.z].map(|axis| axis.to_num::<f32>());
-        let along = |axis: [f32; 3]| (0..3).map(|i| (at[i] - eye[i]) * axis[i]).sum::<f32>();
-        let depth = -along([level * sin, rise, level * cos]);
-        let [x, y] = self.1.map(|side| side as f32 / 2.0);
-        let scale = y / std::f32::consts::FRAC_PI_8.tan() / depth;
-        let (right, up) = ([cos, 0.0, -sin], [-rise * sin, level, -rise * cos]);
-        (depth > 0.05).then(|| [x + along(right) * scale, y - along(up) * scale])
-    }
-}
+use crate::egui::{self, Color32, Painter, Pos2, Rect};
 
 /// Each view, with a painter that keeps to it and lies under all panels.
 pub(crate) struct Sight {
@@ -59,6 +24,26 @@ impl Sight {
         Self {
             views: views.collect(),
             pixels_per_point,
+        }
+    }
+
+    /// The part of the screen that shows view number `index`, in points.
+    pub fn area(&self, index: usize) -> Option<Rect> {
+        let area = self.views.get(index)?.1.clip_rect();
+        area.is_positive().then_some(area)
+    }
+
+    /// Draws a seam between the parts of a split screen.
+    pub fn divide(&self) {
+        for (view, painter) in &self.views {
+            let [left, top, ..] = view.rect().map(|px| px as f32 / self.pixels_per_point);
+            let (area, seam) = (painter.clip_rect(), egui::Stroke::new(6.0, Color32::BLACK));
+            if left > 0.0 {
+                painter.vline(left, area.y_range(), seam);
+            }
+            if top > 0.0 {
+                painter.hline(area.x_range(), top, seam);
+            }
         }
     }
 

@@ -25,6 +25,7 @@ pub(super) enum Container {
     Panel(Anchor),
     Menu,
     Columns(usize),
+    View(usize),
 }
 
 #[cfg_attr(not(feature = "render"), expect(dead_code))]
@@ -78,6 +79,12 @@ impl Ui<'_> {
             ui.heading(title);
             contents(ui)
         })
+    }
+
+    /// Keeps the HUDs and panels in `contents` to one part of a split screen: that of the camera
+    /// that was shown at this place in the order. With no such camera they have the whole screen.
+    pub fn in_view<R>(&mut self, index: usize, contents: impl FnOnce(&mut Ui<'_>) -> R) -> R {
+        self.nest(Container::View(index), contents)
     }
 
     /// One row of `count` equal cells, from 1 to 16, which the widgets fill in turn. Several rows

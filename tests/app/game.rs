@@ -61,8 +61,11 @@ pub fn app(twist: String) -> App {
     IS_IMPURE.store(twist == "impure", Relaxed);
     let is_restless = twist == "restless";
     let (mut last_frame, mut last_view, mut last_turn) = (0, String::new(), Fixed32::ZERO);
-    App::new("rocks")
-        .capacity(1000)
+    let app = match twist == "shows" {
+        true => with_ui_and_sound(App::new("rocks")),
+        false => App::new("rocks"),
+    };
+    app.capacity(1000)
         .size(160, 120)
         .scene_text("rocks.toml", SCENE)
         .setup(move |world| {
@@ -106,6 +109,17 @@ pub fn app(twist: String) -> App {
             frame.set_title("rocks in play");
             misbehave(&twist, frame);
         })
+}
+
+/// A green bar along the top, a button that fires at the bottom left, and a steady level of 0.25.
+fn with_ui_and_sound(app: App) -> App {
+    let level = Sound::synth(0.1, |_| 0.25);
+    app.sound(move |audio| audio.hold((), &level)).ui(|ui| {
+        ui.hud(Anchor::Top, |ui| ui.bar(0.5, Color::rgb(0, 200, 60)));
+        if ui.hud(Anchor::BottomLeft, |ui| ui.button("Fire")) {
+            ui.tap(0, |pilot: &mut Pilot| &mut pilot.fire);
+        }
+    })
 }
 
 #[cfg(feature = "render")]

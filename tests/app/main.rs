@@ -11,5 +11,7 @@ mod replays;
 mod running;
 #[cfg(target_os = "linux")]
 mod scripts;
+#[cfg(unix)]
+mod shows;
 #[cfg(all(target_os = "linux", feature = "render"))]
 mod window;

@@ -200,3 +200,21 @@ fn the_first_run_writes_a_bindings_file_and_the_next_obeys_its_edits() {
     let stdout = game.end().ok().stdout;
     assert_eq!(stdout.iter().filter(|l| *l == "fire pressed").count(), 1);
 }
+
+#[test]
+fn a_real_click_on_a_button_is_one_press_and_no_sound_device_is_needed() {
+    let screen = Screen::start();
+    let (mut game, window) = screen.open("shows", "--bot");
+    screen.xdotool(&format!(
+        "windowfocus --sync {window} mousemove --window {window} 45 88"
+    ));
+    (0..2).for_each(|_| game.expect("still running"));
+    screen.xdotool("click 1");
+    game.expect("fire released");
+    // The right button is bound to fire, but over a widget it is the UI's.
+    screen.xdotool("click 3");
+    (0..2).for_each(|_| game.expect("still running"));
+    screen.close(window);
+    let stdout = game.end().ok().stdout;
+    assert_eq!(stdout.iter().filter(|l| *l == "fire pressed").count(), 1);
+}

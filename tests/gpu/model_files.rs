@@ -255,3 +255,39 @@ fn a_name_has_the_same_bits_in_a_scene_in_code_and_as_a_constant_in_any_order() 
         );
     }
 }
+
+#[cfg(feature = "physics")]
+#[test]
+fn a_model_is_a_collider_of_its_triangles_or_of_its_hull() {
+    use tnx::ModelShape;
+
+    #[entity]
+    #[derive(Default)]
+    struct Ground {
+        transform: Transform,
+        collider: Collider,
+    }
+
+    // A valley along Z, whose node lifts its floor to 1 m and its rims to 3 m.
+    let profile = [[-2., 2.], [0., 0.], [2., 2.]];
+    let points = profile.map(|[x, y]| [[x, y, -2.], [x, y, 2.]]);
+    let (mut file, corners) = (Gltf::new(), [0, 1, 2, 2, 1, 3, 2, 3, 4, 4, 3, 5]);
+    let mesh = file.add_mesh(points.as_flattened(), &corners, json!({}));
+    file.add("nodes", json!({ "mesh": mesh, "translation": [0, 1, 0] }));
+    let folder = tempfile::tempdir().unwrap();
+    let missing = ModelShape::load(folder.path(), "valley.glb").unwrap_err();
+    assert!(missing.to_string().contains("valley.glb"), "{missing}");
+    std::fs::write(folder.path().join("valley.glb"), file.glb()).unwrap();
+
+    let shape = ModelShape::load(folder.path(), "valley.glb").unwrap();
+    for (geometry, height) in [(shape.mesh("valley"), 1.5), (shape.hull("filled"), 3.0)] {
+        let (mut world, mut ground) = (World::builder().build().unwrap(), Ground::default());
+        ground.collider = Collider::of(geometry.unwrap());
+        world.spawn(ground).unwrap();
+        (0..16).for_each(|_| world.step());
+        let aside = Vec3::X * fx!(0.5);
+        let impact = world.cast_ray(aside + Vec3::Y * 9, aside, Filter::default());
+        let found = impact.unwrap().point.y.to_num::<f64>();
+        assert!((found - height).abs() < 0.01, "{found} is not {height}");
+    }
+}

@@ -378,3 +378,24 @@ fn a_new_device_draws_the_same_picture_as_the_lost_one() {
     probe::lose_device(&studio.encoder);
     assert!(studio.picture() == before);
 }
+
+#[test]
+fn the_draw_count_is_the_same_for_ten_entities_and_ten_thousand_with_shadows_and_split_screen() {
+    let mut studio = Studio::new();
+    studio.sun_from(v(1., 2., 1.));
+    let props = Mesh::BUILT_IN.into_iter().flat_map(|(_, mesh)| {
+        let solid = prop(mesh, Vec3::ZERO, v(0.02, 0.02, 0.02), 0xffffff);
+        let mut glass = solid;
+        glass.look.color = Color::rgba(255, 255, 255, 128);
+        [solid, glass]
+    });
+    let props: Vec<_> = props.collect();
+    let calls = [1, 999].map(|copies| {
+        studio.world.spawn_batch(props.repeat(copies)).unwrap();
+        studio.show(&[Camera::looking_at(v(0., 0., 9.), Vec3::ZERO); 2]);
+        studio.frame().draw_calls
+    });
+    let counts = probe::read_visible_counts(&studio.encoder).unwrap();
+    let drawn: u32 = counts.iter().flat_map(|(_, levels)| levels).sum();
+    assert_eq!((drawn, calls[1]), (10_000, calls[0]));
+}

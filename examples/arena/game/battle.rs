@@ -2,7 +2,7 @@
 
 use super::LEVELS;
 use super::bots;
-use super::fighters::{Bolt, Fighter, Pillar, SpawnPad, steer};
+use super::fighters::{Bolt, Fighter, Pillar, SpawnPad, Struck, steer};
 use super::menus::{anyone_confirms, watch_or_quit};
 use super::tournament::Tournament;
 use tnx::prelude::*;
@@ -141,7 +141,13 @@ impl Battle {
                 continue;
             }
             ctx.despawn(bolt)?;
-            if ctx.update(fighter, Fighter::take_hit)? {
+            let is_fatal = ctx.update(fighter, Fighter::take_hit)?;
+            ctx.emit(Struck {
+                position: target.transform.position,
+                team: target.side.team,
+                is_fatal,
+            });
+            if is_fatal {
                 // The mixins see that the Body is gone, and bring its player back.
                 ctx.despawn(fighter)?;
                 let team = shot.side.team as usize % 2;

@@ -6,6 +6,20 @@ use tnx::prelude::*;
 const HALF_WIDTH: Fixed32 = fx!(15.2);
 const HALF_DEPTH: Fixed32 = fx!(9.2);
 
+/// A bolt has been fired. Events drive the sparks and the sound.
+#[event]
+pub struct Fired {
+    pub position: Vec3,
+}
+
+/// A bolt has hit a fighter of this team.
+#[event]
+pub struct Struck {
+    pub position: Vec3,
+    pub team: u32,
+    pub is_fatal: bool,
+}
+
 #[component(tier = Temporal)]
 #[derive(Default)]
 pub struct Side {
@@ -51,18 +65,21 @@ impl Fighter {
 }
 
 impl Fighter {
+    pub const HEALTH: u32 = 3;
+    pub const MESH: Mesh = model!("fighter.glb");
     const SPEED: Fixed32 = fx!(8);
     const RADIUS: Fixed32 = fx!(0.8);
 
     pub fn new(team: u32, at: Vec3) -> Self {
         let mut fighter = Self::default();
         fighter.transform.position = Vec3::new(at.x, Self::RADIUS, at.z);
-        fighter.look.scale = Vec3::splat(fx!(1.4));
+        fighter.transform.rotation = Quat::from_rotation_y(Angle::atan2(at.x, fx!(0)));
+        fighter.look.mesh = Self::MESH;
         fighter.look.color = TEAM_COLORS[team as usize % 2];
         fighter.hitbox.radius = Self::RADIUS;
         fighter.side.team = team;
         fighter.vitals = Vitals {
-            health: 3,
+            health: Self::HEALTH,
             facing: Vec3::new(-at.x, fx!(0), fx!(0)).normalize_or_zero(),
         };
         fighter
@@ -71,7 +88,6 @@ impl Fighter {
     /// Says whether the hit was its last.
     pub fn take_hit(&mut self) -> bool {
         self.vitals.health = self.vitals.health.saturating_sub(1);
-        self.look.scale.y -= fx!(0.35);
         self.vitals.health == 0
     }
 }
@@ -103,6 +119,7 @@ pub fn steer(ctx: &mut Context, body: Handle<Fighter>, controls: Controls) -> tn
     if controls.fire.held() && !fighter.motion.timer.is_running() {
         fighter.motion.timer = Timer::once_seconds(fx!(0.35));
         ctx.spawn(Bolt::from(fighter))?;
+        ctx.emit(Fired { position: here });
     }
     ctx.update(body, |own| *own = fighter)
 }
@@ -112,6 +129,8 @@ pub fn steer(ctx: &mut Context, body: Handle<Fighter>, controls: Controls) -> tn
 pub struct Bolt {
     pub transform: Transform,
     pub look: Look,
+    pub material: Material,
+    pub light: PointLight,
     pub hitbox: Hitbox,
     pub side: Side,
     pub motion: Motion,
@@ -135,6 +154,12 @@ impl From<Fighter> for Bolt {
                 mesh: Mesh::Sphere,
                 scale: Vec3::new(fx!(0.4), fx!(0.4), fx!(1)),
                 color: shooter.look.color,
+            },
+            material: Material::glowing(fx!(4)),
+            light: PointLight {
+                color: shooter.look.color,
+                brightness: fx!(4),
+                range: fx!(5),
             },
             hitbox: Hitbox { radius: fx!(0.25) },
             side: shooter.side,
@@ -170,4 +195,5 @@ pub struct SpawnPad {
 pub struct Scenery {
     pub transform: Transform,
     pub look: Look,
+    pub material: Material,
 }

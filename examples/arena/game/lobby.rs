@@ -70,9 +70,9 @@ impl Lobby {
             let team = soul.and_then(Soul::team).map(|team| team as usize % 2);
             let (is_there, is_ready) = (soul.is_some(), soul.is_some_and(Soul::is_ready));
             ctx.update(token, |token| {
-                token.look.scale = Vec3::splat(if is_there { fx!(2) } else { fx!(0.5) });
+                token.look.scale = Vec3::splat(if is_there { fx!(1.4) } else { fx!(0) });
                 token.look.color = team.map_or(Color::hex(0x707888), |team| TEAM_COLORS[team]);
-                token.transform.position.y = if is_ready { fx!(4) } else { fx!(1) };
+                token.transform.position.y = if is_ready { fx!(2.4) } else { fx!(1.12) };
                 token.transform.position.z = team.map_or(fx!(0), |team| [fx!(-4), fx!(4)][team]);
             })?;
         }

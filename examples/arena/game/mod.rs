@@ -7,10 +7,12 @@
 //! | `battle.rs` | One with spawns and respawns, and a state pushed over it |
 //! | `tournament.rs` | A construct that outlives each world |
 //! | `fighters.rs` | The Bodies, and what they shoot |
+//! | `director.rs` | Cameras, split screen, light and sparks |
 //! | `bots.rs` | One mind, for bots in the simulation and for `--bot` outside it |
 
 pub mod battle;
 mod bots;
+mod director;
 pub mod fighters;
 pub mod lobby;
 pub mod menus;

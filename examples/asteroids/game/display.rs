@@ -11,12 +11,21 @@ pub struct Readout {
     pub wave: u32,
 }
 
-/// A star, a fence or the dark behind them. Static entities are uploaded once.
+/// The light of the whole scene.
+#[entity(tier = Volatile)]
+#[derive(Default)]
+pub struct Space {
+    pub sun: Sun,
+    pub sky: Sky,
+}
+
+/// A star, a fence or the planet. Static entities are uploaded once.
 #[entity(tier = Static)]
 #[derive(Default)]
 pub struct Scenery {
     pub transform: Transform,
     pub look: Look,
+    pub material: Material,
 }
 
 #[entity(tier = Volatile)]
@@ -24,6 +33,7 @@ pub struct Scenery {
 pub struct Beacon {
     pub transform: Transform,
     pub look: Look,
+    pub material: Material,
 }
 
 #[entity]

@@ -57,7 +57,7 @@ impl Rock {
         let (radius, speed, color) = match size {
             1 => (fx!(0.7), fx!(7), 0xffb454),
             2 => (fx!(1.3), fx!(5), 0xe0705a),
-            _ => (fx!(2.3), fx!(3), 0x9a86b8),
+            _ => (fx!(2.3), fx!(3), 0xa89ab8),
         };
         let mut side = || radius * rng.range(fx!(1.25), fx!(1.75));
         let scale = Vec3::new(side(), side(), side());
@@ -67,7 +67,7 @@ impl Rock {
                 rotation: Quat::from_axis_angle(rng.direction(), rng.angle()),
             },
             look: Look {
-                mesh: Mesh::Cube,
+                mesh: model!("kit.glb#Rock"),
                 scale,
                 color: Color::hex(color),
             },
@@ -94,6 +94,8 @@ pub struct Fuse {
 pub struct Bullet {
     pub transform: Transform,
     pub look: Look,
+    pub material: Material,
+    pub light: PointLight,
     pub hitbox: Hitbox,
     pub drift: Drift,
     pub fuse: Fuse,
@@ -120,6 +122,7 @@ impl Bullet {
     pub const SPEED: Fixed32 = fx!(38);
 
     pub fn new(position: Vec3, heading: Angle) -> Self {
+        let color = Color::hex(0x40ffd8);
         Self {
             transform: Transform {
                 position,
@@ -128,7 +131,13 @@ impl Bullet {
             look: Look {
                 mesh: Mesh::Sphere,
                 scale: Vec3::new(fx!(0.35), fx!(0.35), fx!(1.2)),
-                color: Color::hex(0x7dffe8),
+                color,
+            },
+            material: Material::glowing(fx!(2)),
+            light: PointLight {
+                color,
+                brightness: fx!(10),
+                range: fx!(9),
             },
             hitbox: Hitbox { radius: fx!(0.25) },
             drift: Drift {

@@ -6,7 +6,7 @@
 //! | `ship.rs` | Input, and a construct with a view and an owned part |
 //! | `rules.rs` | Overlaps, timers, and state that survives a save |
 //! | `sparks.rs` | Events, and Volatile particles |
-//! | `display.rs` | Shared values, and the Scalar Update |
+//! | `display.rs` | Light, shared values, and the Scalar Update |
 //! | `hud.rs` | A HUD, menus and labels in the world |
 //! | `sounds.rs` | Sound for events, a loop and music |
 //! | `bot.rs` | Playing through the same input as a person |

@@ -22,6 +22,7 @@ pub struct Ember {
 pub struct Spark {
     pub transform: Transform,
     pub look: Look,
+    pub material: Material,
     pub ember: Ember,
 }
 
@@ -62,6 +63,7 @@ impl Fireworks {
                             blast.color
                         },
                     },
+                    material: Material::glowing(fx!(1.2)),
                     ember: Ember {
                         velocity: rng.direction() * rng.range(reach / 5, reach),
                     },

@@ -5,6 +5,8 @@
 mod screen;
 #[cfg(feature = "audio")]
 mod speaker;
+#[cfg(all(test, feature = "render"))]
+mod tests;
 
 use std::time::Duration;
 
@@ -138,10 +140,10 @@ impl Presenter {
         if let Some(speaker) = &mut self.speaker {
             let _span = tracing::trace_span!("sound").entered();
             #[cfg(feature = "render")]
-            if self.cues.ears.is_empty() {
-                let views = screen::views(world, shown);
-                (self.cues.ears).extend(views.iter().map(|view| (view.eye(), view.rotation())));
-            }
+            (self.cues)
+                .hear_from((shown.views(world).iter()).map(|view| (view.eye(), view.rotation())));
+            #[cfg(not(feature = "render"))]
+            self.cues.hear_from_cameras(world);
             for hook in &mut self.shows.sound {
                 hook(&mut Audio::new(world, &mut self.cues));
             }

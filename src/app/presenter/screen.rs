@@ -9,7 +9,7 @@ use crate::audio::Cues;
 use crate::inspector::Inspector;
 use crate::ui::host::Host;
 use crate::ui::pen::{Page, Pen};
-use crate::ui::sight::{CameraView, Sight};
+use crate::ui::sight::Sight;
 use crate::ui::{Exchange, Ui};
 
 pub(in crate::app) struct Screen {
@@ -19,10 +19,6 @@ pub(in crate::app) struct Screen {
     pub(super) inspector: Inspector,
     pub(super) exchange: Exchange,
     offers_inspector: bool,
-}
-
-pub(super) fn views(_: &World, shown: &Presentation) -> Vec<CameraView> {
-    vec![CameraView(shown.camera, shown.size)]
 }
 
 impl Screen {
@@ -54,18 +50,18 @@ impl Screen {
             inspector.toggle(world);
         }
         inspector.plots.note_frame((self.uploads)(), exchange.net);
-        if hooks.is_empty() && !inspector.is_open {
+        if hooks.is_empty() && !inspector.is_open && world.cameras().len() < 2 {
             self.host.skip(&mut shown.overlay, shown.captures_pointer);
             return Ok(());
         }
 
         exchange.fps = shown.fps;
-        let (views, pressed) = (views(world, shown), exchange.pressed.clone());
+        let (views, pressed) = (shown.views(world), exchange.pressed.clone());
         let window = (shown.size, shown.captures_pointer && !inspector.is_open);
         let mut inspected = Ok(());
         self.host.run(window, &pressed, &mut shown.overlay, |root| {
             if inspector.is_open {
-                inspected = inspector.show(root, world, &views);
+                inspected = inspector.show(root, world, &views, &shown.models);
             }
             let free = root.available_rect_before_wrap();
             let mut page = Page {
@@ -75,6 +71,7 @@ impl Screen {
                 has_menu: false,
                 opened: Vec::new(),
             };
+            page.sight.divide();
             for hook in &mut *hooks {
                 let pen = Pen::new(root, &mut page);
                 hook(&mut Ui {

@@ -4,7 +4,6 @@
 mod controls;
 mod desktop;
 mod gate;
-mod ray;
 mod ui_port;
 
 pub use desktop::{Desktop, Signal, Watcher, WindowError};

@@ -1,0 +1,40 @@
+//! Colliders from glTF files. A server reads them with the same code as a client, and no GPU.
+
+use std::path::PathBuf;
+
+use tnx_core::Result;
+use tnx_model::{Folder, Triangles};
+use tnx_physics::Geometry;
+
+/// The triangles of a model's finest level, in fixed point: the same bits on every machine.
+///
+/// A collider is simulation state, so unlike a drawn model this loads at once, fails with an error
+/// and never reloads. Register it at start-up on every peer.
+#[derive(Clone, Debug)]
+pub struct ModelShape(Triangles);
+
+impl ModelShape {
+    /// Reads the model that [`Mesh::model`](crate::Mesh::model) calls `name`, from the asset folder.
+    ///
+    /// # Errors
+    /// With the file and the cause.
+    pub fn load(assets: impl Into<PathBuf>, name: &str) -> Result<Self> {
+        Ok(Self(Folder::new(assets).triangles(name)?))
+    }
+
+    /// Registers its triangles as `name`, for static and kinematic bodies.
+    ///
+    /// # Errors
+    /// As [`Geometry::mesh`].
+    pub fn mesh(&self, name: &str) -> Result<Geometry> {
+        Geometry::mesh(name, &self.0.points, &self.0.corners)
+    }
+
+    /// Registers its convex hull as `name`, for any body.
+    ///
+    /// # Errors
+    /// As [`Geometry::hull`].
+    pub fn hull(&self, name: &str) -> Result<Geometry> {
+        Geometry::hull(name, &self.0.points)
+    }
+}
