@@ -4,11 +4,16 @@
 #[allow(dead_code, reason = "its `main` uses the rest")]
 mod arena_game;
 
+#[path = "../files/envelope.rs"]
+mod envelope;
+
 mod arena;
+mod barrier;
 mod game;
 mod mixins;
 mod overlays;
 mod peers;
+mod saves;
 mod sessions;
 mod souls;
 mod travel;

@@ -179,3 +179,59 @@ fn a_wish_for_a_team_waits_until_it_leaves_them_even() {
     assert_eq!(wish(&mut world, 0, 0), [0, 1, 0]);
     assert_eq!(wish(&mut world, 1, 0), [0, 0, 1], "a bot makes way");
 }
+
+#[test]
+fn teams_are_even_before_the_next_level_has_bodies() {
+    let mut world = started(flow(), 0);
+    (0..PLAYERS).for_each(|_| _ = world.join("").unwrap());
+    go(&mut world, Travel::to::<Brawl>());
+    (0..PLAYERS).for_each(|player| world.set_team(player, 0).unwrap());
+    go(&mut world, Travel::to::<Brawl>());
+    assert_eq!(teams(&world), [0, 0, 0, 1, 1, 1]);
+}
+
+#[test]
+fn one_who_is_away_keeps_their_team() {
+    let mut world = brawl(&[0, 10, 20], 3);
+    world.leave(1).unwrap();
+    world.disconnect(2).unwrap();
+    run(&mut world, 5);
+    assert_eq!(teams(&world), [0, 0]);
+}
+
+/// Has every mixin, and no delay in any.
+#[construct]
+struct Frenzy;
+
+impl GameMode for Frenzy {}
+
+impl WithTeamAssignment for Frenzy {}
+
+impl WithLobby for Frenzy {
+    const WARM_UP: bool = true;
+}
+
+impl WithRespawn for Frenzy {
+    const RESPAWN_DELAY: u32 = 0;
+}
+
+impl WithSpawnManagement for Frenzy {
+    const PATIENCE: Option<u32> = Some(0);
+
+    fn spawn_points(&self, _: &Context, _: &Soul) -> Vec<Transform> {
+        vec![Transform::default()]
+    }
+
+    fn spawn_body(&mut self, ctx: &mut Context, _: u32, _: Transform) -> tnx::Result<EntityId> {
+        Ok(ctx.spawn(Pawn::default())?.into())
+    }
+}
+
+#[test]
+fn a_death_evens_the_teams_even_if_the_respawn_is_instant() {
+    let mut world = ruled(Frenzy, 3);
+    world.leave(1).unwrap();
+    kill(&mut world, 2);
+    run(&mut world, 1);
+    assert_eq!((teams(&world), place(&world, 2)), (vec![0, 1], Some(0)));
+}

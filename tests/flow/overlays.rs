@@ -77,3 +77,22 @@ fn an_overlay_is_no_part_of_the_hash() {
     world.close_overlay::<Options>();
     assert!(!world.is_paused());
 }
+
+#[test]
+fn a_button_that_is_pressed_in_an_overlay_does_not_reach_the_game_when_that_closes() {
+    let mut world = started(flow(), 0);
+    run(&mut world, 1);
+    world.open_overlay(Options::default());
+    for control in [Control::Space, Control::Escape] {
+        (world.send_input(world.input_time(), InputEvent::press(control))).unwrap();
+    }
+    for _ in 0..4 {
+        pass_time(&mut world, 1);
+        let pad = world.input::<Pad>(0);
+        assert!(!world.is_paused() && !pad.act.held() && !pad.menu.held());
+    }
+    (world.send_input(world.input_time(), InputEvent::release(Control::Space))).unwrap();
+    tap(&mut world, Control::Space, 0);
+    pass_time(&mut world, 2);
+    assert!(world.input::<Pad>(0).act.pressed());
+}

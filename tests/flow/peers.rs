@@ -155,7 +155,7 @@ fn a_client_whose_connection_ends_falls_back_to_the_first_state_alone() {
     assert!(client.is_in::<Title>() && client.is_empty());
     assert_eq!(
         (client.travel_error(), players(&client)),
-        (Some("the serverhas gone"), vec![0])
+        (Some("the server has gone"), vec![0])
     );
 
     let mut plain = blank(0);
@@ -164,4 +164,14 @@ fn a_client_whose_connection_ends_falls_back_to_the_first_state_alone() {
         .skip_to_session()
         .unwrap_err();
     assert!(error.to_string().contains("cannot go online"));
+}
+
+#[test]
+fn those_whom_a_setup_lets_join_get_no_soul_on_a_server() {
+    let mut world = started(flow(), 0);
+    (0..2).for_each(|_| _ = world.join("").unwrap());
+    world.skip_to_session().unwrap();
+    world.take_role(Role::Authority, &[]);
+    run(&mut world, 1);
+    assert!(world.souls().is_empty());
 }

@@ -226,12 +226,11 @@ fn names_are_bounded_and_stay_text() {
 }
 
 #[test]
-fn a_choice_shows_for_one_tick() {
+fn choices_show_for_one_tick_each_and_64_can_wait() {
     let mut world = brawl(&[], 1);
-    world.request(0, Request::Choose(9)).unwrap();
-    let shown = [(); 2].map(|()| {
+    (0..70).for_each(|item| world.request(0, Request::Choose(item)).unwrap());
+    for tick in 0..70 {
         run(&mut world, 1);
-        world.soul(0).unwrap().choice()
-    });
-    assert_eq!(shown, [Some(9), None]);
+        assert_eq!(world.soul(0).unwrap().choice(), (tick < 64).then_some(tick));
+    }
 }

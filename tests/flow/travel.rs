@@ -252,22 +252,61 @@ fn a_held_button_is_not_pressed_again_by_a_travel() {
 }
 
 #[test]
-fn a_save_keeps_the_state_the_level_and_the_souls() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("game.save");
-    let mut world = in_brawl(flow());
-    world.join("Ada").unwrap();
-    go(&mut world, Travel::to::<Brawl>().level("marsh"));
-    world.save(&path).unwrap();
+fn a_failed_travel_is_answered_again_after_a_rollback_or_a_retry() {
+    let mut world = in_brawl(flow().level_text("broken", "?"));
+    run(&mut world, 8);
+    let tick = world.tick();
+    go(&mut world, Travel::to::<Brawl>().level("broken"));
+    let failed = world.snapshot();
+    world.rollback_to(tick).unwrap();
+    assert!(world.is_travelling());
+    run(&mut world, 1);
+    assert!(!world.is_travelling() && world.snapshot() == failed);
 
-    let mut loaded = started(flow(), 0);
-    loaded.load(&path).unwrap();
-    run(&mut loaded, 2);
-    assert!(loaded.is_in::<Brawl>() && loaded.find::<Title>().is_none());
-    assert_eq!(
-        (loaded.level(), loaded.len(), loaded.souls()),
-        (Some("marsh"), world.len(), world.souls())
-    );
-    let error = blank(0).load(&path).unwrap_err().to_string();
-    assert!(error.contains("no state `Brawl`"), "{error}");
+    let flow = Flow::new().state::<Stubborn>();
+    let mut world = started(flow.level_text("broken", "?"), 0);
+    world
+        .travel(Travel::to::<Stubborn>().level("broken"))
+        .unwrap();
+    run(&mut world, 5);
+    let (_, state) = world.constructs::<Stubborn>().next().unwrap();
+    assert_eq!((state.failures, world.is_travelling()), (3, false));
+}
+
+/// Tries three times.
+#[construct]
+struct Stubborn {
+    failures: u32,
+}
+
+impl FlowState for Stubborn {
+    const REQUIRES: Requirements = Requirements::WORLD;
+
+    fn travel_failed(&mut self, ctx: &mut Context, _: &str) -> tnx::Result<()> {
+        self.failures += 1;
+        match self.failures {
+            3 => Ok(()),
+            _ => ctx.travel(Travel::to::<Self>().level("broken")),
+        }
+    }
+}
+
+#[test]
+fn an_answer_that_waits_in_a_long_queue_is_given_once_and_ends_with_its_request() {
+    for is_taken_back in [false, true] {
+        let mut world = in_brawl(flow());
+        let (before, state) = (world.snapshot(), world.find::<Brawl>());
+        (0..4000).for_each(|_| world.request(0, Request::Ready(true)).unwrap());
+        go(&mut world, Travel::to::<Brawl>());
+        assert!(world.is_travelling());
+        if is_taken_back {
+            world.restore(&before).unwrap();
+        }
+        run(&mut world, 6);
+        let rebuilds = heard(&mut world)
+            .into_iter()
+            .filter(|line| line == "rebuilt");
+        assert_eq!(rebuilds.count(), usize::from(!is_taken_back));
+        assert_eq!(world.find::<Brawl>() == state, is_taken_back);
+    }
 }

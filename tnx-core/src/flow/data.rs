@@ -6,14 +6,11 @@ use super::mode::Lobby;
 use super::overlay::OpenOverlay;
 use super::souls::Roster;
 use super::states::{Flow, Level, Passage};
-use crate::construct::Reader;
+use super::untrusted::{from_words, plain_cause};
 use crate::digest::Digest;
 use crate::history::Item;
 use crate::schema::Moment;
-use crate::{Context, Data, Result};
-
-/// The most characters kept of the cause of a failed travel.
-pub(super) const MAX_CAUSE: usize = 512;
+use crate::{Context, Data, EntityId, Result};
 
 #[derive(Clone, Debug, Default, PartialEq, Data)]
 pub(crate) struct FlowData {
@@ -46,9 +43,16 @@ impl FlowData {
         if words.is_empty() {
             return Some(Self::default());
         }
-        let is_plain = |error: &String| *error == plain_text(error, MAX_CAUSE);
+        let is_plain = |error: &String| *error == plain_cause(error);
         from_words::<Self>(words)
             .filter(|flow| flow.roster.is_sound() && flow.error.iter().all(is_plain))
+    }
+
+    /// Gives each Body the id that `convert` makes of its saved one.
+    pub fn convert_bodies(&mut self, convert: impl Fn(EntityId) -> EntityId) {
+        for soul in self.roster.everyone() {
+            (soul.own, soul.possessed) = (soul.own.map(&convert), soul.possessed.map(&convert));
+        }
     }
 
     pub fn hash_into(&self, digest: &mut Digest) {
@@ -71,6 +75,8 @@ impl FlowData {
         let flow = |field, text| item("Flow", "the flow".to_owned(), field, text);
         let own = [
             flow("lobby", format!("{:?}", self.lobby)),
+            flow("mode", format!("{:?}", self.mode)),
+            flow("states", format!("{:?}", self.stack)),
             flow("travel", format!("{:?}", self.pending)),
         ];
         let souls = self.roster.souls.iter().map(move |soul| {
@@ -89,9 +95,16 @@ pub(crate) struct LocalFlow {
     pub(super) overlays: Vec<OpenOverlay>,
     /// How far the pending travel's level has loaded here.
     pub(super) progress: Option<f32>,
+    /// Whether a travel is being carried out.
+    pub(super) is_passing: bool,
 }
 
 impl Context {
+    /// Whether every peer runs this code, which must therefore not learn whose machine it is on.
+    pub(crate) fn runs_on_every_peer(&self) -> bool {
+        self.moment == Moment::Tick || self.local_flow.is_passing
+    }
+
     /// The flow, for a change by the game that `action` describes.
     pub(super) fn change_flow(&mut self, action: &str) -> Result<&mut FlowData> {
         self.check_may_simulate(|| action.to_owned())?;
@@ -100,37 +113,4 @@ impl Context {
         }
         Ok(&mut self.flow)
     }
-}
-
-fn from_words<T: Data>(words: &[u32]) -> Option<T> {
-    let mut reader = Reader::new(words);
-    T::decode(&mut reader).filter(|_| reader.is_empty())
-}
-
-/// The longest payload of an order, in bytes.
-const MAX_PAYLOAD: usize = 4096;
-
-/// The payload of an order.
-pub(super) fn to_bytes(value: &impl Data) -> Vec<u8> {
-    let mut words = Vec::new();
-    value.encode(&mut words);
-    words.into_iter().flat_map(u32::to_le_bytes).collect()
-}
-
-pub(super) fn from_bytes<T: Data>(bytes: &[u8]) -> Option<T> {
-    match bytes.as_chunks() {
-        (words, []) if bytes.len() <= MAX_PAYLOAD => {
-            let words: Vec<u32> = words.iter().copied().map(u32::from_le_bytes).collect();
-            from_words(&words)
-        }
-        _ => None,
-    }
-}
-
-/// The first `limit` characters of `text`, without those that steer a terminal or reorder a line.
-pub(super) fn plain_text(text: &str, limit: usize) -> String {
-    let steers =
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let kept: String = text.chars().filter(|c| !steers(*c)).take(limit).collect();
-    kept.trim().to_owned()
 }

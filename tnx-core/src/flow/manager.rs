@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::data::{from_bytes, to_bytes};
 use super::orders::Decision;
 use super::states::{Loads, Passage, Ticket, check_hash};
+use super::untrusted::{from_bytes, to_bytes};
 use crate::{Error, Flow, Order, Result, Role, World};
 
 #[derive(Default)]
@@ -12,8 +12,8 @@ pub(crate) struct FlowManager {
     loads: Loads,
     /// Whether a step waits for a load.
     waits: bool,
-    /// The pending travel, once an order has answered it.
-    answered: Option<Passage>,
+    /// The latest answer to a request for travel, and that request.
+    answer: Option<(Order, Passage)>,
     /// The players whose Join has been sent since the last step.
     pub(super) joining: Vec<u32>,
     /// The people on this machine whom a new session has yet to take in.
@@ -23,7 +23,6 @@ pub(crate) struct FlowManager {
 impl FlowManager {
     pub fn forget_travel(&mut self) {
         self.loads.clear();
-        self.answered = None;
         self.returning.clear();
     }
 }
@@ -59,6 +58,9 @@ impl World {
     /// Goes at once to the first state that requires a session, unless the present one does.
     #[doc(hidden)]
     pub fn skip_to_session(&mut self) -> Result<()> {
+        // Online the handshake seats people. Those whom a setup has let join would have no device.
+        (self.orders.waiting).retain(|order| !matches!(order, Order::Join { .. }));
+        self.manager.joining.clear();
         if self.requires_session() {
             return Ok(());
         }
@@ -156,10 +158,9 @@ impl World {
         if self.flow.pending.is_none() {
             self.manager.loads.forget_failures();
         }
-        if self.manager.answered == self.flow.pending {
+        if self.keep_answer() {
             return;
         }
-        self.manager.answered = None;
         let Some(passage) = self.flow.pending.clone() else {
             return;
         };
@@ -179,8 +180,23 @@ impl World {
                 Decision::failure(&passage, &error)
             }
         };
-        let sent = self.decide(order);
-        self.manager.answered = self.or_fault(sent).map(|()| passage);
+        let sent = self.decide(order.clone());
+        self.manager.answer = self.or_fault(sent).map(|()| (order, passage));
+    }
+
+    /// Whether the pending travel's answer still waits for its tick. One that waits for a request
+    /// which a rollback or a load has taken back is withdrawn.
+    fn keep_answer(&mut self) -> bool {
+        let Some((order, passage)) = &self.manager.answer else {
+            return false;
+        };
+        let waiting = &mut self.context.orders.waiting;
+        if self.context.flow.pending.as_ref() == Some(passage) && waiting.contains(order) {
+            return true;
+        }
+        waiting.retain(|other| other != order);
+        self.manager.answer = None;
+        false
     }
 
     /// The hash of the passage's level, once nothing stands in its way.

@@ -11,6 +11,7 @@ mod overlay;
 mod roles;
 mod souls;
 mod states;
+mod untrusted;
 
 pub(crate) use data::{FlowData, LocalFlow};
 pub(crate) use manager::FlowManager;

@@ -1,7 +1,7 @@
 //! The flow's orders, as a tick applies them. One that is malformed or out of date does nothing.
 
-use super::data::{MAX_CAUSE, from_bytes, plain_text, to_bytes};
 use super::states::Passage;
+use super::untrusted::{from_bytes, plain_cause, plain_text, to_bytes};
 use crate::{Context, Data, Error, Order, Result, Soul, World};
 
 /// The payload of `Order::Flow`.
@@ -13,7 +13,7 @@ pub(super) enum Decision {
 
 impl Decision {
     pub fn failure(passage: &Passage, error: &Error) -> Order {
-        let (asked, cause) = (passage.asked, plain_text(&error.to_string(), MAX_CAUSE));
+        let (asked, cause) = (passage.asked, plain_cause(&error.to_string()));
         Order::Flow(to_bytes(&Self::TravelFailed { asked, cause }))
     }
 }
@@ -62,7 +62,7 @@ impl Context {
     }
 
     pub(super) fn report_failure(&mut self, cause: &str) {
-        let cause = plain_text(cause, MAX_CAUSE);
+        let cause = plain_cause(cause);
         self.flow.error = Some(cause.clone());
         let top = self.stack().next_back().copied();
         if let Some((top, key)) =

@@ -23,7 +23,7 @@ pub trait Overlay: Default + Send + 'static {
 
     /// Runs 512 times a second for each local player while this is the top overlay, and says
     /// whether it stays open. As in Scalar Update, only a [`request`](Context::request) reaches the
-    /// simulation.
+    /// simulation, once ticks run.
     fn update(&mut self, ctx: &mut Context, player: u32, input: &Self::Input) -> Result<bool> {
         Ok(true)
     }
@@ -88,7 +88,7 @@ impl Context {
     pub fn overlay<O: Overlay>(&self) -> Option<&O> {
         let mut open = self.local_flow.overlays.iter();
         let found = open.find_map(|open| open.value.as_ref()?.downcast_ref());
-        found.filter(|_| self.moment != Moment::Tick)
+        found.filter(|_| !self.runs_on_every_peer())
     }
 
     /// Gives the overlays the devices' input, if that has been read since the last call.

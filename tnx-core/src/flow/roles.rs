@@ -22,7 +22,7 @@ pub struct Roles {
     pub(super) spawning: Option<SpawnRole>,
     pub(super) lobby: Option<(Routine, bool)>,
     pub(super) respawn: Option<Routine>,
-    pub(super) teams: Option<Routine>,
+    pub(super) teams: Option<(Routine, Routine)>,
     pub(super) rebuild: Option<Routine>,
 }
 
@@ -35,7 +35,7 @@ impl Roles {
         spawning: Option<SpawnRole>,
         lobby: Option<(Routine, bool)>,
         respawn: Option<Routine>,
-        teams: Option<Routine>,
+        teams: Option<(Routine, Routine)>,
         rebuild: Option<Routine>,
     ) -> Self {
         Self {
@@ -75,7 +75,7 @@ pub trait NoRoles {
     const SPAWNING: Option<SpawnRole> = None;
     const LOBBY: Option<(Routine, bool)> = None;
     const RESPAWN: Option<Routine> = None;
-    const TEAMS: Option<Routine> = None;
+    const TEAMS: Option<(Routine, Routine)> = None;
     const REBUILD: Option<Routine> = None;
 }
 
@@ -95,7 +95,7 @@ probes! {
     WithSpawnManagement: SPAWNING: SpawnRole = SpawnRole::of::<C>();
     WithLobby: LOBBY: (Routine, bool) = (lobby::run::<C>, C::WARM_UP);
     WithRespawn: RESPAWN: Routine = respawn::run::<C>;
-    WithTeamAssignment: TEAMS: Routine = teams::run::<C>;
+    WithTeamAssignment: TEAMS: (Routine, Routine) = (teams::assign::<C>, teams::even_out::<C>);
     Persistent: REBUILD: Routine = |ctx, key| ctx.tell(key, C::rebuild_views);
 }
 

@@ -70,6 +70,8 @@ struct Latch {
     /// The button's level once all its changes have been shown.
     latest: bool,
     changes: u8,
+    /// Whether this press was an overlay's, so that the simulation never gets it.
+    is_spent: bool,
 }
 
 impl Latch {
@@ -273,6 +275,13 @@ impl Feed {
         let [now, before] = &mut seat.shown;
         before[..layout.width].copy_from_slice(&now[..layout.width]);
         now[..layout.width].copy_from_slice(words);
+        for ((action, span), latch) in layout.spans().zip(&mut seat.latches) {
+            if action.kind == Kind::Button {
+                let (is_held, was_held) = (now[span.start] != 0, before[span.start] != 0);
+                latch.is_spent = is_held && (latch.is_spent || (self.is_captured && !was_held));
+                words[span.start] &= u32::from(!latch.is_spent);
+            }
+        }
         if self.is_captured {
             words.copy_from_slice(&layout.idle()[..layout.width]);
         }

@@ -197,6 +197,9 @@ impl Context {
             (unread.swap_remove(at).read)(&mut bytes, &types, &mut contents)?;
             ensure(bytes.is_empty(), "a section is too long")?;
         }
+        if matches!(scope, Scope::Everything) {
+            self.follow_renames(&mut contents.flow);
+        }
         (self.check_names(&contents.flow))
             .map_err(|error| format!("the save does not fit this game: {error}"))?;
         contents.check_reserved().map(|()| contents)

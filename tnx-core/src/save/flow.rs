@@ -16,10 +16,11 @@ pub(super) fn write(context: &Context, _: Scope, out: &mut Writer) {
 
 pub(super) fn read(
     input: &mut Reader<'_>,
-    _: &EntityTypes<'_>,
+    types: &EntityTypes<'_>,
     contents: &mut Contents,
 ) -> Decoded<()> {
     let flow = FlowData::read(&input.rows(1)?);
     contents.flow = flow.ok_or_else(|| damaged("its players or states are impossible"))?;
+    (contents.flow).convert_bodies(|body| types.id([body.key, body.id, body.generation]));
     Ok(())
 }

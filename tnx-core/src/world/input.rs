@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use super::{Context, World};
 use crate::input::{Bindings, Feed, start_of};
-use crate::schema::Moment;
 use crate::{Error, Input, InputEvent, Inputs, Result};
 
 impl Context {
@@ -25,11 +24,11 @@ impl Context {
     }
 
     /// The players whose devices are on this machine: whom to follow with a camera, or play for
-    /// with a bot. It differs between peers, so in a tick it is empty.
+    /// with a bot. It differs between peers, so in a tick or a travel's hook it is empty.
     pub fn local_players(&self) -> &[u32] {
-        match self.moment {
-            Moment::Tick => &[],
-            _ => &self.feed.seating,
+        match self.runs_on_every_peer() {
+            true => &[],
+            false => &self.feed.seating,
         }
     }
 

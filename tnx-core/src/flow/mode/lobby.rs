@@ -21,7 +21,9 @@ pub trait WithLobby: GameMode {
 
     /// Starts the match, or travels to it. The lobby is closed until
     /// [`reopen_lobby`](Context::reopen_lobby).
-    fn countdown_finished(&mut self, ctx: &mut Context) -> Result<()>;
+    fn countdown_finished(&mut self, ctx: &mut Context) -> Result<()> {
+        Ok(())
+    }
 
     /// The countdown has begun.
     fn countdown_started(&mut self, ctx: &mut Context) -> Result<()> {

@@ -77,7 +77,10 @@ fn spawn<M: WithSpawnManagement>(ctx: &mut Context, key: ConstructKey, player: u
         let body = mode.spawn_body(ctx, player, point)?;
         ctx.check_body(player, body).map(|()| body)
     })?;
-    let soul = ctx.flow.roster.get_mut(player)?;
+    // The hook may have kicked the player, or had them possess this Body.
+    let mut souls = ctx.flow.roster.everyone();
+    let soul = souls.find(|soul| soul.player == player)?;
+    soul.possessed.take_if(|possessed| *possessed == body);
     (soul.own, soul.life) = (Some(body), Life::Alive);
     Some(())
 }

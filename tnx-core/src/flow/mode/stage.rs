@@ -93,9 +93,11 @@ impl Context {
         };
         self.with_stream_of(key, |ctx| {
             ctx.see_off(Some(ruler));
-            roles.teams.inspect(|assign| assign(ctx, key));
+            roles.teams.inspect(|(assign, _)| assign(ctx, key));
             (mode.greet)(ctx, key);
             ctx.settle_bodies(Some(ruler));
+            // Between a death and a respawn, which may have one tick.
+            roles.teams.inspect(|(_, even_out)| even_out(ctx, key));
             roles.lobby.inspect(|(count, _)| count(ctx, key));
             roles.respawn.inspect(|count| count(ctx, key));
             let waits = roles.lobby.is_some_and(|(_, warm_up)| !warm_up);
@@ -108,31 +110,49 @@ impl Context {
 
     /// Starts a new mode afresh, or marks those who are late for an old one.
     fn introduce(&mut self, ruler: Option<Ruler>) {
-        let flow = &mut self.flow;
         let name = ruler.map(|Ruler { key, roles, .. }| (roles.key, key.1 as u32, key.2));
-        if std::mem::replace(&mut flow.mode, name) != name {
-            flow.lobby = Lobby::Open;
-            for soul in flow
-                .roster
-                .souls
-                .iter_mut()
-                .chain(&mut flow.roster.departed)
-            {
-                (soul.known_away, soul.late, soul.ready) = (None, false, false);
-                if let Presence::Bot { now, .. } = &mut soul.presence {
-                    now.clear();
-                }
-                if soul.is_dead() {
-                    soul.life = Life::default();
-                }
+        if std::mem::replace(&mut self.flow.mode, name) != name {
+            return self.start_afresh();
+        }
+        let (lobby, souls) = (self.flow.lobby, &mut self.flow.roster.souls);
+        let has_begun = ruler.is_some_and(|ruler| match ruler.roles.lobby {
+            Some(_) => lobby == Lobby::Closed,
+            None => (souls.iter()).any(|soul| soul.known_away.is_some() && !soul.is_bot()),
+        });
+        if has_begun {
+            (souls.iter_mut()).for_each(|soul| soul.late |= soul.known_away.is_none());
+        }
+    }
+
+    fn start_afresh(&mut self) {
+        self.flow.lobby = Lobby::Open;
+        // A Body that went with the last mode is no death under this one.
+        self.each_player(Self::forget_lost_bodies);
+        for soul in self.flow.roster.everyone() {
+            (soul.known_away, soul.late, soul.ready) = (None, false, false);
+            if let Presence::Bot { now, .. } = &mut soul.presence {
+                now.clear();
             }
-        } else if let Some(ruler) = ruler
-            && (ruler.roles.lobby.is_none() || flow.lobby == Lobby::Closed)
-        {
-            for soul in &mut flow.roster.souls {
-                soul.late |= soul.known_away.is_none();
+            if soul.body().is_none() {
+                soul.life = Life::default();
             }
         }
+    }
+
+    fn forget_lost_bodies(&mut self, player: u32) {
+        let living = |body: Option<EntityId>| body.filter(|body| self.contains(*body));
+        let bodies = (self.soul(player)).map(|soul| (living(soul.own), living(soul.possessed)));
+        if let (Some(bodies), Some(soul)) = (bodies, self.flow.roster.get_mut(player)) {
+            (soul.own, soul.possessed) = bodies;
+        }
+    }
+
+    /// Has the game mode remove every Body that it made, for a session that ends in a kept world.
+    pub(in crate::flow) fn remove_bodies(&mut self) {
+        let owned = self.flow.roster.everyone().map(|soul| soul.own);
+        let (owned, ruler): (Vec<_>, _) = (owned.collect(), self.ruler());
+        self.flow.roster.forget_bodies();
+        (owned.into_iter()).for_each(|body| self.remove_body(ruler, body));
     }
 
     fn see_off(&mut self, ruler: Option<Ruler>) {
@@ -147,12 +167,10 @@ impl Context {
     /// Notices deaths, and takes the Bodies of those who no longer play.
     fn settle_bodies(&mut self, ruler: Option<Ruler>) {
         self.each_player(|ctx, player| {
-            let living = |body: Option<EntityId>| body.filter(|body| ctx.contains(*body));
-            let bodies = (ctx.soul(player)).map(|soul| (living(soul.own), living(soul.possessed)));
-            let (Some(bodies), Some(soul)) = (bodies, ctx.flow.roster.get_mut(player)) else {
+            ctx.forget_lost_bodies(player);
+            let Some(soul) = ctx.flow.roster.get_mut(player) else {
                 return;
             };
-            (soul.own, soul.possessed) = bodies;
             if soul.life != Life::Alive {
                 return;
             }

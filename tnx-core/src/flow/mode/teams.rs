@@ -1,5 +1,7 @@
 //! The mixin that keeps teams even.
 
+use std::collections::BTreeMap;
+
 use super::GameMode;
 use crate::construct::ConstructKey;
 use crate::{Context, Result, Soul};
@@ -23,7 +25,8 @@ pub trait WithTeamAssignment: GameMode {
     }
 }
 
-pub(in crate::flow) fn run<M: WithTeamAssignment>(ctx: &mut Context, key: ConstructKey) {
+/// Gives each newcomer a team.
+pub(in crate::flow) fn assign<M: WithTeamAssignment>(ctx: &mut Context, _: ConstructKey) {
     const {
         assert!(
             M::TEAMS > 0,
@@ -34,25 +37,37 @@ pub(in crate::flow) fn run<M: WithTeamAssignment>(ctx: &mut Context, key: Constr
     for soul in souls.iter_mut() {
         soul.team
             .take_if(|team| soul.spectating || *team >= M::TEAMS);
-        (soul.wanted_team).take_if(|team| soul.team == Some(*team) || *team >= M::TEAMS);
     }
     for at in 0..souls.len() {
         if souls[at].team.is_none() && !souls[at].spectating {
             souls[at].team = Some(smallest(souls, M::TEAMS));
         }
     }
-    let moves = granted(souls, M::BALANCED);
-    let moves = moves.or_else(|| evening(souls, M::TEAMS).filter(|_| M::BALANCED));
-    let moved = moves.into_iter().flatten().flatten().map(|(at, team)| {
-        (souls[at].team, souls[at].wanted_team) = (Some(team), None);
-        souls[at].player
-    });
-    for player in moved.collect::<Vec<_>>() {
-        ctx.tell(key, |mode: &mut M, ctx| mode.team_changed(ctx, player));
+}
+
+/// Makes every move that is wished for or needed, and allowed.
+pub(in crate::flow) fn even_out<M: WithTeamAssignment>(ctx: &mut Context, key: ConstructKey) {
+    let (souls, mut former) = (&mut ctx.flow.roster.souls, BTreeMap::new());
+    for soul in souls.iter_mut() {
+        (soul.wanted_team).take_if(|team| soul.team == Some(*team) || *team >= M::TEAMS);
+    }
+    // This ends, since each round uses up a wish or leaves the teams more even.
+    while let Some(moves) =
+        granted(souls, M::BALANCED).or_else(|| evening(souls, M::TEAMS).filter(|_| M::BALANCED))
+    {
+        for (at, team) in moves.into_iter().flatten() {
+            former.entry(souls[at].player).or_insert(souls[at].team);
+            (souls[at].team, souls[at].wanted_team) = (Some(team), None);
+        }
+    }
+    for (player, team) in former {
+        if ctx.soul(player).is_some_and(|soul| soul.team != team) {
+            ctx.tell(key, |mode: &mut M, ctx| mode.team_changed(ctx, player));
+        }
     }
 }
 
-/// One move or an exchange, each as a place in the roster and a team. One is made in a tick.
+/// One move or an exchange, each as a place in the roster and a team.
 type Moves = [Option<(usize, u32)>; 2];
 
 fn size(souls: &[Soul], team: u32) -> usize {
@@ -70,7 +85,7 @@ fn movable(souls: &[Soul]) -> impl Iterator<Item = (usize, u32, &Soul)> {
     let bodiless = souls
         .iter()
         .enumerate()
-        .filter(|(_, soul)| soul.body().is_none());
+        .filter(|(_, soul)| soul.body().is_none() && soul.is_playing());
     bodiless.filter_map(|(at, soul)| Some((at, soul.team?, soul)))
 }
 

@@ -1,8 +1,7 @@
 //! What a player asks of the flow from outside the simulation, such as from a menu.
 
 use super::{Presence, Roster, Soul};
-use crate::flow::data::{plain_text, to_bytes};
-use crate::schema::Moment;
+use crate::flow::untrusted::{plain_text, to_bytes};
 use crate::{Context, Data, Error, Order, Result};
 
 /// A player's wish. It enters the simulation on a tick, as input does.
@@ -28,11 +27,11 @@ impl Context {
     ///
     /// # Errors
     ///
-    /// In a tick, which changes Souls directly, and if too many orders are waiting.
+    /// In a tick or a travel's hook, which change Souls directly, and if too many orders are waiting.
     pub fn request(&mut self, player: u32, mut request: Request) -> Result<()> {
-        if self.moment == Moment::Tick {
+        if self.runs_on_every_peer() {
             return Err(Error::Invalid(
-                "a tick cannot send a request, as every peer would: call `set_ready` or its like"
+                "a tick or a travel cannot send a request, as every peer would: call `set_ready` or its like"
                     .to_owned(),
             ));
         }
@@ -55,7 +54,8 @@ impl Roster {
             Request::Spectate(spectating) => soul.spectating = spectating,
             Request::Team(team) => soul.wanted_team = Some(team),
             Request::Rename(name) => soul.rename(&name),
-            Request::Choose(choice) => soul.next_choice = Some(choice),
+            Request::Choose(_) if soul.next_choices.len() >= Soul::MAX_CHOICES => {}
+            Request::Choose(choice) => soul.next_choices.push_back(choice),
             Request::Leave => self.remove(player),
         }
     }

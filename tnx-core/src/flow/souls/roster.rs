@@ -1,7 +1,7 @@
 //! Who is in the game.
 
 use super::{Life, Presence, Soul};
-use crate::flow::data::plain_text;
+use crate::flow::untrusted::plain_text;
 use crate::{Data, Inputs};
 
 /// What a player's number is used for.
@@ -95,7 +95,7 @@ impl Roster {
     /// Lets a tick pass: choices show, bots' input ages, and grace periods run out.
     pub fn advance(&mut self, grace: u32) {
         for soul in &mut self.souls {
-            soul.choice = soul.next_choice.take();
+            soul.choice = soul.next_choices.pop_front();
             match &mut soul.presence {
                 Presence::Connected => {}
                 Presence::Away(ticks) => *ticks = ticks.saturating_add(1),
@@ -107,9 +107,14 @@ impl Roster {
         self.departed.extend(self.souls.extract_if(.., expired));
     }
 
+    /// Every Soul, and those who have just left.
+    pub fn everyone(&mut self) -> impl Iterator<Item = &mut Soul> {
+        self.souls.iter_mut().chain(&mut self.departed)
+    }
+
     /// For a world that has ended.
     pub fn forget_bodies(&mut self) {
-        for soul in self.souls.iter_mut().chain(&mut self.departed) {
+        for soul in self.everyone() {
             (soul.own, soul.possessed, soul.life) = (None, None, Life::default());
         }
     }

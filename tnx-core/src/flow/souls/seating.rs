@@ -1,7 +1,7 @@
 //! How players come and go where no handshake brings them: by their devices, or by a call.
 
 use super::{Slot, Soul};
-use crate::flow::data::plain_text;
+use crate::flow::untrusted::plain_text;
 use crate::input::SeatNews;
 use crate::{Error, Order, Result, Role, World};
 

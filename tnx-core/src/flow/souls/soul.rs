@@ -1,6 +1,8 @@
 //! One player.
 
-use crate::flow::data::plain_text;
+use std::collections::VecDeque;
+
+use crate::flow::untrusted::plain_text;
 use crate::{Data, EntityId};
 
 /// A player, as opposed to the Body that they play. It survives every travel but a new session.
@@ -20,9 +22,9 @@ pub struct Soul {
     /// The Body that the game mode made.
     pub(in crate::flow) own: Option<EntityId>,
     pub(in crate::flow) possessed: Option<EntityId>,
-    /// The choice that this tick shows, and the one that its orders have brought.
+    /// The choice that this tick shows, and those that wait for later ones.
     pub(in crate::flow) choice: Option<u32>,
-    pub(in crate::flow) next_choice: Option<u32>,
+    pub(in crate::flow) next_choices: VecDeque<u32>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Data)]
@@ -54,6 +56,8 @@ impl Default for Life {
 impl Soul {
     /// The most characters in a name. A longer one is cut.
     pub const MAX_NAME: usize = 32;
+    /// The most choices that can wait. Further ones are dropped.
+    pub(super) const MAX_CHOICES: usize = 64;
 
     /// The player's number, as in [`Context::input`](crate::Context::input).
     pub fn player(&self) -> u32 {
@@ -91,7 +95,8 @@ impl Soul {
         !self.is_away() && !self.spectating
     }
 
-    /// Whether they joined after the present game mode began, or after its lobby closed.
+    /// Whether they joined after the game mode's lobby closed, or with no lobby, after another
+    /// person had begun to play.
     pub fn is_late(&self) -> bool {
         self.late
     }
@@ -119,7 +124,7 @@ impl Soul {
         self.team
     }
 
-    /// The number in a [`Request::Choose`](crate::Request::Choose), on the one tick that it arrives.
+    /// The number in a [`Request::Choose`](crate::Request::Choose), for one tick. Several take turns.
     pub fn choice(&self) -> Option<u32> {
         self.choice
     }

@@ -3,9 +3,9 @@
 use super::travel::Route;
 use super::{Level, Passage};
 use crate::construct::{ConstructKey, Constructs};
-use crate::flow::souls::Roster;
 use crate::flow::{Roles, Slot};
 use crate::scene::Prepared;
+use crate::storage::Table;
 use crate::{Context, EntityId, Result, Role, World};
 
 impl World {
@@ -23,6 +23,10 @@ impl World {
         let ctx = &mut self.context;
         ctx.retract_discarded();
         ctx.forget_history();
+        ctx.local_flow.is_passing = true;
+        if passage.ends_session && !route.ends_world {
+            ctx.remove_bodies();
+        }
         ctx.leave_states(route.staying);
         let survivors = ctx.end_constructs(passage.ends_constructs, route.ends_world);
         if route.ends_world {
@@ -37,7 +41,7 @@ impl World {
         (ctx.flow.pending, ctx.flow.error) = (None, None);
         (ctx.flow.stack).extend(route.entering.map(|state| state.name.to_owned()));
         let scene = level.zip(route.level.clone()).and_then(|(level, name)| {
-            let (hash, tick) = (level.hash, ctx.tick);
+            let (hash, tick) = (level.hash, ctx.handle_clock());
             ctx.flow.levels.push(Level { name, hash, tick });
             level.make_local_room(ctx);
             let scene = level.spawn(ctx);
@@ -46,6 +50,11 @@ impl World {
         if route.ends_world && route.has_world {
             ctx.rebuild(&survivors);
         }
+        if scene.is_some() {
+            // The first Bodies are placed before the next physics boundary, and must see the level.
+            ctx.store.tables.iter_mut().for_each(Table::begin_tick);
+            ctx.rebuild_spatial();
+        }
         if let Some(state) = route.entering {
             let created = (state.create)(ctx);
             ctx.or_fault(created);
@@ -53,24 +62,23 @@ impl World {
                 (state.level_loaded)(ctx, key, &scene);
             }
         }
+        ctx.local_flow.is_passing = false;
         Ok(())
     }
 
+    /// Every Soul leaves, which a game mode that goes on hears in the next tick.
     fn end_session(&mut self) {
         let flow = &mut self.context.flow;
         flow.session = flow.session.wrapping_add(1);
-        let ended = std::mem::take::<Roster>(&mut flow.roster);
-        for soul in ended.souls.iter().chain(&ended.departed) {
-            // It may be dead, or have gone with its world.
-            let _ = soul.own.map(|body| self.despawn(body));
-        }
-        if self.role == Role::Standalone {
-            let present =
-                (ended.souls.iter()).filter(|soul| ended.slot(soul.player) == Slot::Connected);
+        let roster = &mut flow.roster;
+        if self.context.role == Role::Standalone {
+            let souls = roster.souls.iter();
+            let present = souls.filter(|soul| roster.slot(soul.player) == Slot::Connected);
             self.manager.returning = present
                 .map(|soul| (soul.player, soul.name.clone()))
                 .collect();
         }
+        roster.departed.append(&mut roster.souls);
     }
 }
 
@@ -117,6 +125,12 @@ impl Context {
         survivors
     }
 
+    /// The latest tick from which a simulated entity has, or would now get, its generation.
+    fn handle_clock(&self) -> u64 {
+        let simulated = (self.store.tables.iter()).filter(|table| table.is_simulated());
+        simulated.fold(self.tick, |clock, table| clock.max(table.generation_floor))
+    }
+
     /// Becomes an empty world, by the road that a load takes, so that no part can be forgotten.
     fn end_world(&mut self, survivors: &[ConstructKey]) {
         for &(kind, slot, _) in survivors {
@@ -124,6 +138,12 @@ impl Context {
                 .visit_views(kind, slot, &mut |view| view.entity = EntityId::default());
         }
         let mut contents = self.empty_contents();
+        // No handle of this world, even one made since the last tick, may name an entity of the next.
+        let clock = self.handle_clock();
+        for (new, old) in contents.store.tables.iter_mut().zip(&self.store.tables) {
+            new.generation_floor = old.generation_floor;
+            new.advance_generation(clock);
+        }
         contents.constructs =
             std::mem::replace(&mut self.constructs, Constructs::new(self.registry));
         contents.flow = std::mem::take(&mut self.flow);

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use super::loading::Source;
 use super::{FlowState, Progress, Requirements};
 use crate::construct::ConstructKey;
-use crate::flow::data::plain_text;
 use crate::flow::overlay::OverlayInfo;
+use crate::flow::untrusted::plain_text;
 use crate::schema::TypeSlot;
 use crate::{Context, Error, Overlay, Result, Scene};
 

@@ -47,7 +47,7 @@ pub(super) enum Source {
 pub(in crate::flow) struct Level {
     pub name: String,
     pub hash: u64,
-    /// The tick before which it was spawned.
+    /// The tick from which its entities have their generation.
     pub tick: u64,
 }
 

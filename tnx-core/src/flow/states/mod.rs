@@ -5,6 +5,7 @@ mod declared;
 mod loading;
 mod restoring;
 mod state;
+mod status;
 mod travel;
 
 pub use declared::Flow;

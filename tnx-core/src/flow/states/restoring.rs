@@ -1,10 +1,31 @@
 //! Puts the flow where a snapshot or a save has it.
 
 use super::loading::{Loads, check_hash, like};
+use super::travel::Step;
 use crate::flow::FlowData;
+use crate::schema::name_key;
 use crate::{Context, Result, World};
 
 impl Context {
+    /// Gives the states in a saved `flow` the names that they have now.
+    pub(crate) fn follow_renames(&self, flow: &mut FlowData) {
+        let declared = &self.local_flow.declared;
+        let next = (flow.pending.as_mut()).and_then(|passage| match &mut passage.step {
+            Step::Replace(name) | Step::Push(name) => Some(name),
+            Step::Pop => None,
+        });
+        for name in flow.stack.iter_mut().chain(next) {
+            let mut types = (declared.states.iter()).map(|it| self.registry.constructs[it.kind()]);
+            let heir = types.find(|info| info.was.contains(&name.as_str()));
+            if let Some(heir) = heir.filter(|_| declared.state_named(name).is_err()) {
+                if let Some((key, ..)) = flow.mode.as_mut().filter(|it| it.0 == name_key(name)) {
+                    *key = heir.key;
+                }
+                *name = heir.name.to_owned();
+            }
+        }
+    }
+
     /// Fails unless the game has declared each state and level that `flow` names.
     pub(crate) fn check_names(&self, flow: &FlowData) -> Result<()> {
         let declared = &self.local_flow.declared;
