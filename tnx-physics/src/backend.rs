@@ -130,11 +130,17 @@ impl Bodies {
             let Some((at, columns)) = self.scanner.find(world, body.entity) else {
                 continue;
             };
-            let is_moved =
-                body.declared.motion() == Motion::Dynamic || body.declared.character.is_some();
-            if let Some(column) = columns.transform.filter(|_| is_moved) {
-                world.write(at, column, &body.declared.transform);
-                self.pulls += 1;
+            let transform = &body.declared.transform;
+            match columns.transform {
+                Some(column) if body.declared.character.is_some() => {
+                    world.write(at, column, &transform.position);
+                    self.pulls += 1;
+                }
+                Some(column) if body.declared.motion() == Motion::Dynamic => {
+                    world.write(at, column, transform);
+                    self.pulls += 1;
+                }
+                _ => {}
             }
             world.set_asleep(at, body.is_asleep());
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tnx::lanes::Lane;
 use tnx::participant::{Access, EntityInfo, Place, Table};
-use tnx::{EntityId, Transform};
+use tnx::{EntityId, Quat, Transform};
 
 use crate::components::Checked;
 use crate::directory::Directory;
@@ -67,8 +67,13 @@ impl Columns {
     }
 
     fn declared(&self, world: &Access<'_>, at: Place) -> Option<Declared> {
+        let mut transform: Transform = world.read(at, self.transform?);
+        // A character's shape does not turn, so neither a turn nor its correction is an edit.
+        if self.character.is_some() {
+            transform.rotation = Quat::IDENTITY;
+        }
         Some(Declared {
-            transform: world.read(at, self.transform?),
+            transform,
             collider: world.read(at, self.collider?),
             rigid: self.rigid.map(|column| world.read(at, column)),
             character: self.character.map(|column| world.read(at, column)),
@@ -88,6 +93,8 @@ pub(crate) struct Scanner {
     settled: Option<Arc<State>>,
     /// Whether an entity may ever have left the slot of its id.
     has_moves: bool,
+    /// How many slots each type had at the last step.
+    slots: Vec<usize>,
 }
 
 impl Scanner {
@@ -96,6 +103,7 @@ impl Scanner {
             types: tables.iter().map(Columns::of).collect(),
             settled: None,
             has_moves: false,
+            slots: vec![0; tables.len()],
         }
     }
 
@@ -120,11 +128,13 @@ impl Scanner {
         directory: &mut Directory,
     ) -> Vec<EntityId> {
         let (mut suspects, mut slots, all) = (Vec::new(), Vec::new(), self.settled.is_none());
-        for columns in &self.types {
+        for (columns, had) in self.types.iter().zip(&mut self.slots) {
+            let has = world.slots(columns.table);
+            let has_shrunk = std::mem::replace(had, has) > has;
             slots.clear();
             world.stirred(columns.table, all, &mut slots);
             self.has_moves |= world.may_move(columns.table);
-            if slots.is_empty() && !all {
+            if slots.is_empty() && !all && !has_shrunk {
                 continue;
             }
             let directory = directory.follow(&state.bodies);
@@ -148,7 +158,7 @@ impl Scanner {
                         .is_none()
                 })
             };
-            if self.has_moves && has_turnover() {
+            if has_shrunk || self.has_moves && has_turnover() {
                 add_known(0..=u32::MAX);
             } else {
                 slots

@@ -38,6 +38,11 @@ impl Access<'_> {
         !self.0.deterministic || !self.0.store.tables[table].moved.is_empty()
     }
 
+    /// How many slots a table has. Defragmenting frees blocks, and their change marks with them.
+    pub fn slots(&self, table: usize) -> usize {
+        self.0.store.tables[table].blocks.len() * BLOCK_SLOTS
+    }
+
     /// Lists the slots that may have changed since [`settle`](Self::settle), or with `all` every one
     /// that is in use.
     pub fn stirred(&self, table: usize, all: bool, slots: &mut Vec<usize>) {

@@ -7,7 +7,12 @@ use super::{Access, Backend, Participant, Place, Settings, State, Table};
 use crate::construct::ConstructHook;
 use crate::digest::Digest;
 use crate::schema::Registry;
+use crate::storage::Plane;
 use crate::{Context, Dt, Error, Result};
+
+/// The titles of physics in a schema. A refusal quotes one, so the second carries its remedy.
+const SETTINGS: &str = "choice of physics settings";
+const TEST_RUN: &str = "result of Jolt's test simulation (for cross-play, build each with tnx's jolt.cmake as CMAKE_TOOLCHAIN_FILE)";
 
 pub(crate) struct Seat {
     pub settings: Settings,
@@ -77,28 +82,26 @@ impl Seat {
         }
     }
 
-    /// What two builds must agree on, each a subject and its value.
-    pub fn facts(&self) -> Vec<(String, String)> {
-        let (settings, mut facts) = (self.settings, Vec::new());
-        if settings.divisor != Settings::default().divisor || self.participant.is_some() {
-            facts.push(("`physics_divisor`", settings.divisor.to_string()));
-        }
-        if let Some(participant) = &self.participant {
-            facts.extend([
-("`physics`", settings.is_on.to_string()),
-                ("`gravity`", format!("{:?}", settings.gravity)),
-                ("`max_bodies`", settings.max_bodies.to_string()),
-                ("`max_contacts`", settings.max_contacts.to_string()),
-                (
-                    "the result of a test simulation, which is the same everywhere only if Jolt is built with tnx's jolt.cmake,",
-                    format!("{:016x}", participant.fingerprint()),
-                ),
-            ]);
-        }
-        let facts = facts.into_iter();
-        facts
-            .map(|(subject, value)| (subject.to_owned(), value))
-            .collect()
+    /// What two builds must agree on, under titles: each fact is a subject and its value.
+    pub fn facts(&self) -> Vec<(String, Vec<(String, String)>)> {
+        let fact = |subject: &str, value: String| (subject.to_owned(), value);
+        let settings = self.settings;
+        let mut own = vec![fact("`physics_divisor`", settings.divisor.to_string())];
+        let Some(participant) = &self.participant else {
+            let is_usual = settings.divisor == Settings::default().divisor;
+            return Vec::from_iter((!is_usual).then(|| (SETTINGS.to_owned(), own)));
+        };
+        own.extend([
+            fact("`physics`", settings.is_on.to_string()),
+            fact("`gravity`", format!("{:?}", settings.gravity)),
+            fact("`max_bodies`", settings.max_bodies.to_string()),
+            fact("`max_contacts`", settings.max_contacts.to_string()),
+        ]);
+        let result = fact("its hash", format!("{:016x}", participant.fingerprint()));
+        vec![
+            (SETTINGS.to_owned(), own),
+            (TEST_RUN.to_owned(), vec![result]),
+        ]
     }
 }
 
@@ -117,6 +120,20 @@ impl Context {
         if let Some(mut participant) = self.physics.participant.take_if(|_| is_on) {
             participant.step(Access(self));
             self.physics.participant = Some(participant);
+        }
+    }
+
+    /// Comes with a travel: drops every body, if no state on the stack requires physics any more.
+    pub(crate) fn end_unrequired_physics(&mut self) {
+        if self.requires_physics() {
+            return;
+        }
+        self.physics.replace(None);
+        for (table, _) in &self.physics.tables {
+            for block in &mut self.store.tables[*table].blocks {
+                let asleep = std::mem::replace(&mut block.state.asleep, Plane::EMPTY);
+                (0..Plane::WORDS).for_each(|word| block.reshape(word, asleep.0[word]));
+            }
         }
     }
 

@@ -74,10 +74,7 @@ impl Schema {
             }
             types.insert(format!("input `{name}`"), facts);
         }
-        let physics = context.physics.facts();
-        if !physics.is_empty() {
-            types.insert("physics".to_owned(), physics);
-        }
+        types.extend(context.physics.facts());
         Self(types)
     }
 

@@ -119,6 +119,7 @@ impl System {
 
     /// Runs one step on up to `threads` of the pool. It is false if there were too many contacts.
     pub fn step(&mut self, pool: &Pool, threads: usize) -> bool {
+        let _span = tracing::trace_span!("Jolt step").entered();
         let threads = threads.clamp(1, pool.threads().min(MAX_THREADS));
         // SAFETY: the system is alive and not shared.
         unsafe { ffi::tnx_begin_step(self.raw, threads as u32) };

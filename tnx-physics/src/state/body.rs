@@ -1,6 +1,6 @@
 //! One body: what its entity declares, and what Jolt has made of that.
 
-use tnx::{EntityId, Field, Quat, Transform};
+use tnx::{EntityId, Field, Transform};
 
 use crate::components::Checked;
 use crate::jolt::{BodySpec, BodyState, Float3, Motion, Pose};
@@ -25,15 +25,9 @@ impl Declared {
         }
     }
 
-    /// Where its body should be. A character's shape does not turn.
+    /// Where its body should be.
     pub fn pose(&self) -> Pose {
-        let rotation = self
-            .character
-            .map_or(self.transform.rotation, |_| Quat::IDENTITY);
-        Pose::of(Transform {
-            rotation,
-            ..self.transform
-        })
+        Pose::of(self.transform)
     }
 
     /// All that Jolt fixes when it makes a body. Only values that pass this ever reach Jolt.

@@ -40,6 +40,7 @@ impl World {
         // The hooks of what has ended may have asked for a travel too.
         (ctx.flow.pending, ctx.flow.error) = (None, None);
         (ctx.flow.stack).extend(route.entering.map(|state| state.name.to_owned()));
+        ctx.end_unrequired_physics();
         let scene = level.zip(route.level.clone()).and_then(|(level, name)| {
             let (hash, tick) = (level.hash, ctx.handle_clock());
             ctx.flow.levels.push(Level { name, hash, tick });

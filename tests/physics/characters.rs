@@ -1,0 +1,109 @@
+//! The character controller: walls, steps, slopes, jumps and platforms.
+
+use tnx::prelude::*;
+
+use crate::stage::*;
+
+/// Where two seconds of walking along +X end, with `obstacle` in the way.
+fn walked(obstacle: Wall, walk: Vec3) -> Vec3 {
+    let mut world = floored(small());
+    world.spawn(obstacle).unwrap();
+    let walker = world.spawn(walker(Vec3::ZERO, walk)).unwrap();
+    run(&mut world, 128);
+    place(&world, walker)
+}
+
+/// A ramp that rises along +X from x = 1.
+fn ramp(degrees: Fixed32) -> Wall {
+    let mut ramp = wall(v(1, 0, 0), v(20, 1, 9));
+    ramp.collider.offset.y = fx!(-0.5);
+    ramp.transform.rotation = Quat::from_rotation_z(Angle::from_degrees(degrees));
+    ramp
+}
+
+#[test]
+fn it_slides_along_a_wall() {
+    let end = walked(wall(v(2.5, 1, 0), v(1, 2, 20)), v(3, 0, 1));
+    assert_at(end, v(1.7, 0, 2), 0.05);
+}
+
+#[test]
+fn it_climbs_a_low_step_and_not_a_high_one() {
+    let step = |height: f64| wall(v(7, height / 2.0, 0), v(10, height, 9));
+    assert_at(walked(step(0.3), v(3, 0, 0)), v(5.9, 0.3, 0), 0.25);
+    assert_at(walked(step(0.7), v(3, 0, 0)), v(1.7, 0, 0), 0.05);
+}
+
+#[test]
+fn it_climbs_a_gentle_slope_and_not_a_steep_one() {
+    let end = walked(ramp(fx!(30)), v(3, 0, 0));
+    assert!(end.x > fx!(4), "{end:?}");
+    assert_near(end.y, (end.x.to_num::<f64>() - 1.0) * 0.577, 0.1);
+    assert!(walked(ramp(fx!(65)), v(3, 0, 0)).y < fx!(0.2));
+}
+
+#[test]
+fn it_stands_still_on_a_slope() {
+    let mut world = small().build().unwrap();
+    world.spawn(ramp(fx!(30))).unwrap();
+    let walker = world.spawn(walker(v(1, 0.2, 0), Vec3::ZERO)).unwrap();
+    run(&mut world, 32);
+    let landed = place(&world, walker);
+    run(&mut world, 128);
+    assert_at(place(&world, walker), landed, 0.005);
+}
+
+#[test]
+fn it_jumps_only_from_the_ground_and_its_rotation_is_the_game_s() {
+    let mut world = floored(small());
+    let floor = world.iter::<Ground>().next().unwrap().0;
+    let mut turned = walker(v(0, 0.5, 0), Vec3::ZERO);
+    turned.transform.rotation = Quat::from_rotation_x(Angle::QUARTER_TURN);
+    let walker = world.spawn(turned).unwrap();
+    run(&mut world, 32);
+    let own = |world: &World| world.get(walker).unwrap();
+    assert_eq!(own(&world).character.ground, Some(floor.into()));
+    let mut highest = fx!(0);
+    for step in 0..80 {
+        if step < 20 {
+            (world.update(walker, |own| own.character.jump = fx!(5))).unwrap();
+        }
+        run(&mut world, 1);
+        highest = highest.max(place(&world, walker).y);
+        assert!(step > 55 || own(&world).character.ground.is_none());
+    }
+    assert_near(highest, 25.0 / 2.0 / 9.81, 0.06);
+    assert_at(place(&world, walker), Vec3::ZERO, 0.03);
+    assert_eq!(own(&world).transform.rotation, turned.transform.rotation);
+}
+
+#[test]
+fn it_rides_a_platform_in_any_direction() {
+    for velocity in [v(2, 0, 0), v(0, 2, 0), v(0, -2, 1)] {
+        let mut world = small().build().unwrap();
+        let lift = world.spawn(lift(v(0, -0.25, 0), velocity)).unwrap();
+        let rider = world.spawn(walker(Vec3::ZERO, Vec3::ZERO)).unwrap();
+        run(&mut world, 128);
+        assert_at(place(&world, rider), velocity * 2, 0.1);
+        let ground = world.get(rider).unwrap().character.ground;
+        assert_eq!(ground, Some(lift.into()));
+        assert_at(world.velocity(rider).unwrap(), velocity, 0.05);
+    }
+}
+
+#[test]
+fn it_pushes_a_light_body_and_is_stopped_by_a_heavy_one_or_another_character() {
+    let mut world = floored(small());
+    let walkers = [0, 4, 8].map(|z| world.spawn(walker(v(0, 0, z), v(2, 0, 0))).unwrap());
+    let mut heavy = cube(v(2, 0.5, 4));
+    heavy.rigid.mass = fx!(500);
+    let [light, heavy] = [cube(v(2, 0.5, 0)), heavy].map(|cube| world.spawn(cube).unwrap());
+    world.spawn(walker(v(2, 0, 8), Vec3::ZERO)).unwrap();
+    run(&mut world, 128);
+    assert!(place(&world, light).x > fx!(3.5));
+    assert_near(place(&world, heavy).x, 2.0, 0.05);
+    assert_near(place(&world, walkers[1]).x, 1.2, 0.06);
+    assert_near(place(&world, walkers[2]).x, 1.4, 0.06);
+    let hit = world.cast_ray(v(-5, 1, 8), v(5, 1, 8), Filter::SOLID);
+    assert_eq!(hit.unwrap().entity, walkers[2].into());
+}
