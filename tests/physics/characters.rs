@@ -105,5 +105,5 @@ fn it_pushes_a_light_body_and_is_stopped_by_a_heavy_one_or_another_character() {
     assert_near(place(&world, walkers[1]).x, 1.2, 0.06);
     assert_near(place(&world, walkers[2]).x, 1.4, 0.06);
     let hit = world.cast_ray(v(-5, 1, 8), v(5, 1, 8), Filter::SOLID);
-    assert_eq!(hit.unwrap().entity, walkers[2].into());
+    assert_eq!(hit.unwrap().entity, walkers[2]);
 }

@@ -93,6 +93,6 @@ fn a_moving_sensor_finds_a_sleeping_body_and_a_character_that_stands_still() {
     let idler = world.spawn(walker(v(2, 0, -1), Vec3::ZERO)).unwrap();
     let began = events_in::<ContactBegan>(&mut world, 160);
     let found: Vec<_> = began.iter().map(|contact| contact.other).collect();
-    assert_eq!(found, [cube.into(), idler.into()]);
+    assert_eq!(found, [EntityId::from(cube), idler.into()]);
     assert_eq!(events_in::<ContactEnded>(&mut world, 160).len(), 2);
 }

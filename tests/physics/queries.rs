@@ -92,5 +92,6 @@ fn a_tie_goes_to_the_same_body_whatever_the_history() {
     (twins[..7].iter()).for_each(|twin| world.despawn(*twin).unwrap());
     run(&mut world, 2);
     world.rollback_to(8).unwrap();
-    assert_eq!((look(&world), then.entity), (Some(then), twins[0].into()));
+    assert_eq!(look(&world), Some(then));
+    assert_eq!(then.entity, twins[0]);
 }

@@ -12,6 +12,17 @@ fn idle(tick: u64) -> Will {
     will(tick, Deed::Nothing, 0)
 }
 
+/// The script that does one deed, on tick `due`.
+fn only(due: u64, deed: Deed) -> impl Fn(u64) -> Will + Copy {
+    move |tick| {
+        if tick == due {
+            will(tick, deed, 5)
+        } else {
+            idle(tick)
+        }
+    }
+}
+
 #[test]
 fn a_rollback_from_and_to_each_phase_matches_with_a_spawn_or_a_despawn_at_each() {
     // 9 and 8 share no factor, so the true deeds fall on each phase too.
@@ -41,7 +52,7 @@ fn a_rollback_from_and_to_each_phase_matches_with_a_spawn_or_a_despawn_at_each()
 fn each_change_inside_the_window_is_undone_and_redone() {
     let untouched = plain_run(PROPS, 72, idle);
     for deed in DEEDS {
-        let script = |tick| will(tick, if tick == 21 { deed } else { Deed::Nothing }, 5);
+        let script = only(21, deed);
         let changed = plain_run(PROPS, 72, script);
         assert_ne!(changed[72], untouched[72], "{deed:?} does nothing");
 
@@ -115,7 +126,7 @@ fn falling_asleep_and_waking_inside_the_window_roll_back() {
 #[test]
 fn a_correction_that_reaches_no_body_runs_no_physics() {
     for deed in [Deed::Whistle, Deed::Turn] {
-        let script = |tick| will(tick, if tick == 5 { deed } else { Deed::Nothing }, 1);
+        let script = only(5, deed);
         let mut world = start(small().rollback(64), PROPS);
         (0..60).for_each(|tick| play(&mut world, idle(tick)));
         let (before, steps) = (world.hash(), world.physics_stats().steps);

@@ -50,9 +50,7 @@ TNX_API void tnx_create_body(System *system, uint32 index, const BodySpec *spec,
 
 // Brings the broad phase up to date. It comes before any query, step or removal.
 TNX_API void tnx_commit(System *system) noexcept {
-    std::vector<BodyID> &created = system->created, &moved = system->moved;
-    if (!moved.empty()) system->broad_phase->NotifyBodiesAABBChanged(moved.data(), int(moved.size()), true);
-    moved.clear();
+    std::vector<BodyID> &created = system->created;
     if (created.empty()) return;
     BodyInterface::AddState batch = system->bodies().AddBodiesPrepare(created.data(), int(created.size()));
     system->bodies().AddBodiesFinalize(created.data(), int(created.size()), batch, EActivation::DontActivate);
@@ -107,7 +105,6 @@ TNX_API void tnx_load_body(System *system, uint32 index, const BodyState *state)
     sound.words[std::size(sound.words) - 1] = 1;
     WordReader reader({sound.words, std::size(sound.words)});
     system->jolt.RestoreBodyState(*body, reader);
-    if (body->IsInBroadPhase()) system->moved.push_back(body->GetID());
 }
 
 TNX_API void tnx_wake(System *system, uint32 index) noexcept {

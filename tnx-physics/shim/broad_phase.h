@@ -97,6 +97,11 @@ public:
         tree->CollideOrientedBox(box, out, trees, layers);
     }
 
+    // Restoring a body's state comes here, even if the body has yet to join the tree.
+    void NotifyBodiesAABBChanged(BodyID *ids, int count, bool lock) override {
+        if (count != 1 || bodies.TryGetBody(*ids)->IsInBroadPhase()) tree->NotifyBodiesAABBChanged(ids, count, lock);
+    }
+
     void Optimize() override { tree->Optimize(); }
     void FrameSync() override { tree->FrameSync(); }
     void LockModifications() override { tree->LockModifications(); }
@@ -107,7 +112,6 @@ public:
     void AddBodiesFinalize(BodyID *ids, int count, AddState state) override { tree->AddBodiesFinalize(ids, count, state); }
     void AddBodiesAbort(BodyID *ids, int count, AddState state) override { tree->AddBodiesAbort(ids, count, state); }
     void RemoveBodies(BodyID *ids, int count) override { tree->RemoveBodies(ids, count); }
-    void NotifyBodiesAABBChanged(BodyID *ids, int count, bool lock) override { tree->NotifyBodiesAABBChanged(ids, count, lock); }
     void NotifyBodiesLayerChanged(BodyID *ids, int count) override { tree->NotifyBodiesLayerChanged(ids, count); }
     AABox GetBounds() const override { return tree->GetBounds(); }
 

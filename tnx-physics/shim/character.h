@@ -23,11 +23,20 @@ struct Obstacles final : BodyFilter {
 
     bool ShouldCollideLocked(const Body &body) const override {
         uint32 index = body.GetID().GetIndex();
-        return index != own && !body.IsSensor() && rules.allows(own, index);
+        return index != own && index != ignored && !body.IsSensor() && rules.allows(own, index);
     }
 
     const Rules &rules;
-    uint32 own;
+    uint32 own, ignored = Footing::NO_GROUND;
+};
+
+// Makes the ground stand still, for a move that is relative to it.
+struct Stillness final : CharacterContactListener {
+    void OnAdjustBodyVelocity(const CharacterVirtual *, const Body &body, Vec3 &linear, Vec3 &angular) override {
+        if (body.GetID() == ground) linear = angular = Vec3::sZero();
+    }
+
+    BodyID ground;
 };
 
 inline CharacterVirtualSettings character_settings(const Shape *shape, const Gait &gait) {
@@ -50,7 +59,7 @@ TNX_API void tnx_walk(System *system, uint32 index, const Gait *gait, Footing *f
     const float dt = system->dt;
     const Vec3 up = Vec3::sAxisY(), start = body->GetPosition();
     const Vec3 gravity = up * (gait->gravity_scale * system->jolt.GetGravity().GetY());
-    const Obstacles obstacles(*system->rules, index);
+    Obstacles obstacles(*system->rules, index);
     const CharacterVirtualSettings settings = character_settings(body->GetShape(), *gait);
     CharacterVirtual character(&settings, start, Quat::sIdentity(), &system->jolt);
     CharacterVirtual::ExtendedUpdateSettings steps;
@@ -63,24 +72,31 @@ TNX_API void tnx_walk(System *system, uint32 index, const Gait *gait, Footing *f
     if (was_grounded && !character.IsSupported()) character.StickToFloor(steps.mStickToFloorStepDown, {}, {}, obstacles, {}, system->scratch);
 
     auto is_on_ground = [&] { return character.GetGroundState() == CharacterBase::EGroundState::OnGround; };
-    auto is_lifting_off = [&](float rise) { return rise - character.GetGroundVelocity().GetY() > 0.1f; };
-    bool stands = is_on_ground() && (was_grounded || !is_lifting_off(footing->rise));
-    Vec3 carried = stands ? character.GetGroundVelocity() : up * footing->rise;
-    bool jumps = stands && gait->jump > 0;
-    if (jumps) carried += up * gait->jump;
+    auto is_lifting_off = [&](float rise) { return rise > 0 && rise - character.GetGroundVelocity().GetY() > 0.1f; };
+    const bool stands = is_on_ground() && (was_grounded || !is_lifting_off(footing->rise));
+    const bool jumps = stands && gait->jump > 0;
+    const Vec3 carried = stands ? character.GetGroundVelocity() : Vec3::sZero();
+    float rise = jumps ? gait->jump : stands ? 0 : footing->rise;
     // On the ground, gravity would only slide it down slopes.
-    if (!stands || jumps) carried += gravity * dt;
-    float rise = Clamp(carried.GetY(), -TERMINAL_SPEED, TERMINAL_SPEED);
-    carried.SetY(rise);
+    if (!stands || jumps) rise = Clamp(rise + gravity.GetY() * dt, -TERMINAL_SPEED, TERMINAL_SPEED);
 
-    character.SetLinearVelocity(carried + Vec3(gait->walk));
+    Stillness stillness;
+    if (stands) stillness.ground = character.GetGroundBodyID();
+    character.SetListener(&stillness);
+    character.SetLinearVelocity(up * rise + Vec3(gait->walk));
     character.ExtendedUpdate(dt, gravity, steps, {}, {}, obstacles, {}, system->scratch);
-
-    Vec3 velocity = (character.GetPosition() - start) / dt;
     bool has_landed = is_on_ground() && !jumps && (stands || !is_lifting_off(rise));
+    uint32 ground = has_landed ? character.GetGroundBodyID().GetIndex() : Footing::NO_GROUND;
     for (const CharacterVirtual::Contact &contact : character.GetActiveContacts())
         if (contact.mHadCollision && contact.mContactNormal.GetY() < -0.7f) rise = std::min(rise, 0.0f);
-    *footing = {plain(velocity), rise, has_landed ? character.GetGroundBodyID().GetIndex() : Footing::NO_GROUND};
+
+    // The ground makes its own move only in the step, so until then it would be in the way.
+    if (carried != Vec3::sZero()) {
+        obstacles.ignored = stillness.ground.GetIndex();
+        character.SetLinearVelocity(carried);
+        character.Update(dt, Vec3::sZero(), {}, {}, obstacles, {}, system->scratch);
+    }
+    *footing = {plain((character.GetPosition() - start) / dt), rise + carried.GetY(), ground};
     if (character.GetPosition() != start) {
         system->bodies().SetPosition(body->GetID(), character.GetPosition(), EActivation::DontActivate);
         system->wake(*body);

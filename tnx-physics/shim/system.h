@@ -68,8 +68,8 @@ struct System final : ContactListener, BodyActivationListener {
     uint32 max_contacts;
 
     std::vector<Ref<TwoBodyConstraint>> joints;
-    // Made, but not yet in the broad phase; and in it, but moved.
-    std::vector<BodyID> created, moved;
+    // Made, but not yet in the broad phase.
+    std::vector<BodyID> created;
     size_t batches_since_step = 0, added_since_step = 0, reporters = 0;
 
     std::mutex touches_mutex;
@@ -120,6 +120,8 @@ TNX_API bool tnx_start() noexcept {
     Trace = say_nothing;
 #ifdef JPH_ENABLE_ASSERTS
     AssertFailed = [](const char *expression, const char *message, const char *file, uint line) {
+        // Too many contacts, which `tnx_step` reports.
+        if (std::strstr(expression, "EPhysicsUpdateError::None") != nullptr) return false;
         std::fprintf(stderr, "%s:%u: Jolt asserts %s %s\n", file, line, expression, message ? message : "");
         return true;
     };

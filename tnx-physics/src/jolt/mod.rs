@@ -3,6 +3,7 @@
 
 #![allow(unsafe_code)]
 
+mod cpu;
 mod ffi;
 mod plain;
 mod shape;
@@ -23,26 +24,12 @@ use crate::components::Checked;
 #[derive(Clone, Copy)]
 pub(crate) struct Started(());
 
-#[cfg(target_arch = "x86_64")]
-fn has_instructions() -> bool {
-    is_x86_feature_detected!("avx2")
-        && is_x86_feature_detected!("bmi1")
-        && is_x86_feature_detected!("lzcnt")
-        && is_x86_feature_detected!("f16c")
-        && is_x86_feature_detected!("fma")
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-fn has_instructions() -> bool {
-    true
-}
-
 /// Readies Jolt, once for the process.
 pub(crate) fn start() -> Checked<Started> {
     static STARTED: OnceLock<Result<Started, &str>> = OnceLock::new();
     let started = STARTED.get_or_init(|| {
-        if !has_instructions() {
-            return Err("physics needs a CPU with AVX2, and this one has none");
+        if !cpu::is_fit() {
+            return Err(cpu::UNFIT);
         }
         // SAFETY: the CPU can run it, and it runs once, before any other call.
         let is_alike = unsafe { ffi::tnx_start() };
