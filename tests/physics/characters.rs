@@ -81,8 +81,10 @@ fn it_jumps_only_from_the_ground_and_its_rotation_is_the_game_s() {
 fn it_rides_a_platform_in_any_direction() {
     for velocity in [v(2, 0, 0), v(0, 2, 0), v(0, -2, 1)] {
         let mut world = small().build().unwrap();
-        let lift = world.spawn(lift(v(0, -0.25, 0), velocity)).unwrap();
+        let lift = world.spawn(lift(v(0, -0.25, 0), Vec3::ZERO)).unwrap();
         let rider = world.spawn(walker(Vec3::ZERO, Vec3::ZERO)).unwrap();
+        run(&mut world, 4);
+        (world.update(lift, |own| own.course.velocity = velocity)).unwrap();
         run(&mut world, 128);
         assert_at(place(&world, rider), velocity * 2, 0.1);
         let ground = world.get(rider).unwrap().character.ground;

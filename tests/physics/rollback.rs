@@ -192,9 +192,9 @@ fn a_client_has_the_true_hash_at_a_keyframe_that_a_correction_has_crossed() {
     let truth = |tick| whim(tick, 3, 4);
     let plain = plain_run(PROPS, 150, truth);
     let mut world = start(small(), PROPS);
-    world.take_role(Role::Client, &[0]);
     (0..90).for_each(|tick| play(&mut world, truth(tick)));
     // As when a game goes online: Jolt's contacts have never been copied out.
+    world.take_role(Role::Client, &[0]);
     world.keep_history(64);
     (90..150).for_each(|tick| play(&mut world, whim(tick, 4, 4)));
     assert_ne!(world.hash_at(128), Some(plain[128]));
@@ -212,5 +212,8 @@ fn the_yard_has_its_golden_hash() {
     let keeper = world.constructs::<Keeper>().next().unwrap().1;
     assert!(keeper.contacts > 100 && keeper.hits > 3);
     let hashes = [world.hash(), world.physics_fingerprint()];
-    assert!(hashes == [0, 0], "the hashes are {hashes:#018x?}");
+    assert!(
+        hashes == [0xe879dbac01094df8, 0x8dbc4fd7008acf25],
+        "the hashes are {hashes:#018x?}"
+    );
 }
