@@ -4,6 +4,7 @@
 mod gameplay;
 #[cfg(feature = "horde")]
 mod horde;
+#[allow(dead_code, reason = "each benchmark uses a part")]
 mod measure;
 #[cfg(feature = "net")]
 mod net;

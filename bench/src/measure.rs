@@ -37,7 +37,6 @@ pub fn rounded(value: f64) -> f64 {
 }
 
 /// A number from the environment, for a shorter run.
-#[allow(dead_code, reason = "only the long benchmarks have settings")]
 pub fn setting(name: &str, default: u64) -> u64 {
     let parse = |text: String| {
         text.parse()

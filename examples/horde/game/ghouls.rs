@@ -51,8 +51,8 @@ impl Ghoul {
         self.transform.position += self.gait.velocity * tick.dt();
     }
 
-    /// Each thinks sixteen times a second.
-    #[every(32)]
+    /// Each thinks eight times a second.
+    #[every(64)]
     fn post_physics(&mut self, tick: &Tick) {
         let (here, hunt) = (self.transform.position, tick.shared::<Hunt>());
         let mut prey = Vec3::ZERO;
@@ -70,7 +70,7 @@ impl Ghoul {
         let wish = toward * hunt.speed + jostle;
         let ahead = tick.sample::<Crowd>(here + wish.normalize()).0;
         let room = (FULL - ahead).clamp(-2, FULL / 2);
-        self.gait.velocity = self.gait.velocity.lerp(wish * room / (FULL / 2), fx!(0.2));
+        self.gait.velocity = self.gait.velocity.lerp(wish * room / (FULL / 2), fx!(0.35));
         self.transform.rotation = facing(toward + self.gait.velocity / 4);
     }
 }

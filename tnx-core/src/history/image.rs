@@ -4,10 +4,11 @@
 use bytemuck::{bytes_of, cast_slice, cast_slice_mut, from_bytes};
 
 use super::pages::{Page, Pages, Words};
+use crate::Pool;
 use crate::digest::Digest;
 use crate::storage::{
-    BLOCK_SLOTS, Block, GENERATION, ID, Plane, StatePlanes, Store, Table, Watcher, block_key,
-    hash_floor, hash_living, hash_shape, offset,
+    BLOCK_SLOTS, GENERATION, ID, Plane, StatePlanes, Store, Table, Watcher, block_key, hash_floor,
+    hash_living, hash_shape, offset,
 };
 
 /// A block's first pages are its flags, its ids and its generations. Its columns follow.
@@ -59,13 +60,14 @@ impl Image {
         mirror: &mut Vec<Page>,
         pages: &mut Pages,
         extent: Extent,
+        pool: &Pool,
     ) {
         grow(mirror, table);
         grow(&mut self.pages, table);
         let blocks = mirror
             .chunks_mut(stride(table))
             .zip(self.pages.chunks_mut(stride(table)));
-        for (block, (mirror, own)) in table.blocks.iter().zip(blocks) {
+        for (at, (block, (mirror, own))) in table.blocks.iter().zip(blocks).enumerate() {
             if block.take_reshaped(Watcher::HistoryShape) {
                 let mut flags = [0; BLOCK_SLOTS];
                 cast_slice_mut(&mut flags)[..size_of::<StatePlanes>()]
@@ -77,7 +79,7 @@ impl Image {
                     .for_each(|(held, words)| refresh(pages, held, words));
             }
             if extent == Extent::Whole {
-                capture_columns(table, block, &mut mirror[SHAPE_PAGES..], pages);
+                capture_columns(table, at, &mut mirror[SHAPE_PAGES..], pages);
             }
             let count = if extent == Extent::Whole {
                 own.len()
@@ -90,6 +92,7 @@ impl Image {
                 .for_each(|(held, page)| pages.share(held, *page));
         }
         if extent == Extent::Whole {
+            pages.fill(&table.blocks, pool);
             self.patched.clear();
             self.rows.clear();
         }
@@ -211,7 +214,8 @@ impl Image {
     }
 }
 
-fn capture_columns(table: &Table, block: &Block, mirror: &mut [Page], pages: &mut Pages) {
+fn capture_columns(table: &Table, at: usize, mirror: &mut [Page], pages: &mut Pages) {
+    let block = &table.blocks[at];
     // A spawn writes every column but marks only the block.
     let reshaped = block.take_reshaped(Watcher::History);
     for (column, held) in mirror
@@ -220,7 +224,7 @@ fn capture_columns(table: &Table, block: &Block, mirror: &mut [Page], pages: &mu
         .filter(|(column, _)| !table.info.is_local(*column))
     {
         if block.take_changed(column, Watcher::History) {
-            pages.replace(held, block.column_at(offset(column)));
+            pages.replace_later(held, at, column);
         } else if reshaped {
             refresh(pages, held, block.column_at(offset(column)));
         }

@@ -98,7 +98,13 @@ impl History {
             } else {
                 Extent::Whole
             };
-            image.capture(table, &mut self.mirrors[number], &mut self.pages, extent);
+            image.capture(
+                table,
+                &mut self.mirrors[number],
+                &mut self.pages,
+                extent,
+                &context.pool,
+            );
             if scratch.in_use {
                 scratch.patch(table, image);
             }

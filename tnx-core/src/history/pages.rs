@@ -2,7 +2,8 @@
 
 use memmap2::MmapMut;
 
-use crate::storage::BLOCK_SLOTS;
+use crate::Pool;
+use crate::storage::{BLOCK_SLOTS, Block, offset};
 
 /// One column's words.
 pub(super) type Words = [u32; BLOCK_SLOTS];
@@ -37,6 +38,8 @@ pub(super) struct Pages {
     sheaves: Vec<MmapMut>,
     holders: Vec<u32>,
     free: Vec<Page>,
+    /// The pages that wait for [`fill`](Self::fill), each with its block and column.
+    unfilled: Vec<(u32, u32, u32)>,
 }
 
 impl Pages {
@@ -45,6 +48,7 @@ impl Pages {
             sheaves: Vec::new(),
             holders: Vec::new(),
             free: Vec::new(),
+            unfilled: Vec::new(),
         };
         pages.allocate();
         pages
@@ -74,6 +78,35 @@ impl Pages {
         *held = self.allocate();
         let at = held.0 as usize;
         bytemuck::cast_slice_mut(&mut self.sheaves[at / SHEAF_PAGES])[at % SHEAF_PAGES] = *words;
+    }
+
+    /// Makes `held` a page for a block's column, which [`fill`](Self::fill) must then copy.
+    pub fn replace_later(&mut self, held: &mut Page, block: usize, column: usize) {
+        self.release(*held);
+        *held = self.allocate();
+        self.unfilled.push((held.0, block as u32, column as u32));
+    }
+
+    /// Copies the columns that have been put off. It waits for memory, so two threads are faster.
+    pub fn fill(&mut self, blocks: &[Block], pool: &Pool) {
+        const RUN: usize = 16;
+        self.unfilled.sort_unstable();
+        let sheaf_of = |(page, ..): &(u32, u32, u32)| *page as usize / SHEAF_PAGES;
+        for jobs in self.unfilled.chunk_by(|a, b| sheaf_of(a) == sheaf_of(b)) {
+            let sheaf = sheaf_of(&jobs[0]);
+            let pages: &mut [Words] = bytemuck::cast_slice_mut(&mut self.sheaves[sheaf]);
+            let pool = pool.if_worth(jobs.len() * BLOCK_SLOTS / RUN);
+            pool.for_each_mut(pages.as_chunks_mut::<RUN>().0, |run, pages| {
+                let first = (sheaf * SHEAF_PAGES + run * RUN) as u32;
+                let own = &jobs[jobs.partition_point(|(page, ..)| *page < first)..];
+                for (page, block, column) in own.iter().take_while(|job| job.0 < first + RUN as u32)
+                {
+                    pages[(page - first) as usize] =
+                        *blocks[*block as usize].column_at(offset(*column as usize));
+                }
+            });
+        }
+        self.unfilled.clear();
     }
 
     /// Makes `held` the same page as `other`.

@@ -9,7 +9,7 @@ use super::layer::{Entry, Layer};
 use crate::lanes::{Isa, LaneTask, Simd, dispatch};
 use crate::schema::{Moment, Registry};
 use crate::storage::{BLOCK_SLOTS, Block, GENERATION, ID, Plane, Store, Table, Watcher, offset};
-use crate::{Context, Hitbox, Transform, Vec3};
+use crate::{Context, Hitbox, Pool, Transform, Vec3};
 
 /// The index of each entity type that has a `Transform` and a `Hitbox`.
 pub(crate) struct Spatial {
@@ -57,15 +57,15 @@ impl Spatial {
     }
 
     /// Indexes a table's Active entities as they are now.
-    fn capture(&mut self, store: &Store, table: usize, simd: Simd) {
+    fn capture(&mut self, store: &Store, table: usize, simd: Simd, pool: &Pool) {
         if let Some(indexed) = &mut self.types[table] {
-            indexed.capture(&store.tables[table], simd);
+            indexed.capture(&store.tables[table], simd, pool);
         }
     }
 }
 
 impl Indexed {
-    fn capture(&mut self, table: &Table, simd: Simd) {
+    fn capture(&mut self, table: &Table, simd: Simd, pool: &Pool) {
         let mut changed = self.index.base.present.len() != table.blocks.len() * Plane::WORDS;
         for block in &table.blocks {
             changed |= block.take_reshaped(Watcher::Spatial);
@@ -87,46 +87,59 @@ impl Indexed {
         let overlay = None;
         self.index = Index { base, overlay };
         let layer = Arc::get_mut(&mut self.index.base).expect("nothing else holds a free layer");
-        dispatch(simd, CopyTable(table, self.columns, layer));
+        copy_table(table, self.columns, layer, simd, pool.if_worth(table.live));
         self.copies.push(Arc::clone(&self.index.base));
         self.is_latest = true;
     }
 }
 
 /// The one read of a whole table.
-struct CopyTable<'a>(&'a Table, [usize; 4], &'a mut Layer);
+fn copy_table(table: &Table, columns: [usize; 4], layer: &mut Layer, simd: Simd, pool: &Pool) {
+    layer.invalidate();
+    layer.present.clear();
+    for block in &table.blocks {
+        layer.present.extend(active(block).0);
+    }
+    let last = layer.present.iter().rposition(|word| *word != 0);
+    let slots = last.map_or(0, |at| {
+        (at + 1) * 64 - layer.present[at].leading_zeros() as usize
+    });
+    layer.spheres.resize(slots, Sphere::default());
+    layer.generations.resize(slots, 0);
+    let ids = if table.moved.is_empty() { 0 } else { slots };
+    layer.ids.resize(ids, 0);
 
-impl LaneTask for CopyTable<'_> {
+    by_block(pool, &mut layer.spheres, |at, spheres| {
+        dispatch(simd, CopySpheres(&table.blocks[at], columns, spheres));
+    });
+    for (words, column) in [(&mut layer.generations, GENERATION), (&mut layer.ids, ID)] {
+        by_block(pool, words, |at, words| {
+            words.copy_from_slice(&table.blocks[at].column_at(column)[..words.len()]);
+        });
+    }
+}
+
+/// Runs `work` on each block's part of a list by slot.
+fn by_block<T: Send>(pool: &Pool, items: &mut [T], work: impl Fn(usize, &mut [T]) + Sync) {
+    let (whole, rest) = items.as_chunks_mut::<BLOCK_SLOTS>();
+    pool.for_each_mut(whole, |at, items| work(at, items));
+    if !rest.is_empty() {
+        work(whole.len(), rest);
+    }
+}
+
+struct CopySpheres<'a>(&'a Block, [usize; 4], &'a mut [Sphere]);
+
+impl LaneTask for CopySpheres<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<I: Isa>(self) {
-        let CopyTable(table, columns, layer) = self;
-        layer.invalidate();
-        layer.present.clear();
-        for block in &table.blocks {
-            layer.present.extend(active(block).0);
-        }
-        let last = layer.present.iter().rposition(|word| *word != 0);
-        let slots = last.map_or(0, |at| {
-            (at + 1) * 64 - layer.present[at].leading_zeros() as usize
-        });
-        layer.spheres.resize(slots, Sphere::default());
-        layer.generations.resize(slots, 0);
-        let ids = if table.moved.is_empty() { 0 } else { slots };
-        layer.ids.resize(ids, 0);
-
-        for (spheres, block) in layer.spheres.chunks_mut(BLOCK_SLOTS).zip(&table.blocks) {
-            let [x, y, z, radius] = columns.map(|at| &block.column_at(offset(at))[..spheres.len()]);
-            for (lane, sphere) in spheres.iter_mut().enumerate() {
-                let radius = (radius[lane] as i32).max(0);
-                *sphere = Sphere([x[lane] as i32, y[lane] as i32, z[lane] as i32, radius]);
-            }
-        }
-        for (words, column) in [(&mut layer.generations, GENERATION), (&mut layer.ids, ID)] {
-            for (words, block) in words.chunks_mut(BLOCK_SLOTS).zip(&table.blocks) {
-                words.copy_from_slice(&block.column_at(column)[..words.len()]);
-            }
+        let CopySpheres(block, columns, spheres) = self;
+        let [x, y, z, radius] = columns.map(|at| &block.column_at(offset(at))[..spheres.len()]);
+        for (lane, sphere) in spheres.iter_mut().enumerate() {
+            let radius = (radius[lane] as i32).max(0);
+            *sphere = Sphere([x[lane] as i32, y[lane] as i32, z[lane] as i32, radius]);
         }
     }
 }
@@ -141,7 +154,8 @@ impl Context {
         for table in 0..self.store.tables.len() {
             let is_simulated = self.store.tables[table].is_simulated();
             if !self.is_patching(table) && (is_simulated || !self.is_replaying()) {
-                self.spatial.capture(&self.store, table, self.mode.simd);
+                self.spatial
+                    .capture(&self.store, table, self.mode.simd, &self.pool);
             }
         }
         self.record_boundary();
@@ -154,8 +168,10 @@ impl Context {
         for indexed in self.spatial.types.iter_mut().flatten() {
             indexed.is_latest = false;
         }
-        (0..self.store.tables.len())
-            .for_each(|table| self.spatial.capture(&self.store, table, self.mode.simd));
+        (0..self.store.tables.len()).for_each(|table| {
+            self.spatial
+                .capture(&self.store, table, self.mode.simd, &self.pool)
+        });
     }
 
     /// What a boundary would now record for a slot, to lay over an index.

@@ -90,6 +90,10 @@ impl Layer {
         })
     }
 
+    pub fn has_tree(&self) -> bool {
+        self.tree.get().is_some()
+    }
+
     pub fn tree(&self, simd: Simd) -> &Tree {
         self.tree.get_or_init(|| {
             let mut spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner);

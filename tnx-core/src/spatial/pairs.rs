@@ -13,6 +13,8 @@ use crate::storage::set_bits;
 
 /// The most cells that one sphere is entered in.
 const MAX_CELLS: u64 = 125;
+/// About how many spheres stream past the grid in the time of one search of a tree.
+const SPHERES_PER_SEARCH: usize = 256;
 /// How many radii are looked at to choose the size of a cell.
 const SAMPLES: usize = 64;
 
@@ -213,10 +215,13 @@ impl LaneTask for Probe<'_> {
 impl Index {
     /// Calls `visit` with the slots of each pair that touches, in no set order, and breaks past
     /// the limit. Paired with itself, an index gives each pair once, the lower slot first.
+    ///
+    /// A replay asks the same index again and again, so with `will_repeat` a tree pays for itself.
     pub(super) fn pairs(
         &self,
         simd: Simd,
         other: &Self,
+        will_repeat: bool,
         visit: &mut dyn FnMut(u32, u32),
     ) -> ControlFlow<()> {
         let (same, swapped) = (std::ptr::eq(self, other), self.size() > other.size());
@@ -243,6 +248,16 @@ impl Index {
             0..=MAX_OVERLAPS => ControlFlow::Continue(()),
             _ => ControlFlow::Break(()),
         };
+        if (will_repeat || many.base.has_tree()) && few.size() * SPHERES_PER_SEARCH < many.size() {
+            for batch in few.batches() {
+                for lane in set_bits(batch.present) {
+                    let (region, own) = (Region::of(batch.spheres[lane]), batch.slot(lane));
+                    many.touching(simd, &region, &mut |theirs| found(own, theirs));
+                }
+                check()?;
+            }
+            return ControlFlow::Continue(());
+        }
         BUCKETS.with_borrow_mut(|buckets| {
             buckets.fill(few, many);
             for batch in many.batches() {

@@ -132,7 +132,10 @@ impl Context {
         };
         // Until they are sorted, the handles hold slots.
         let mut push = |a, b| pairs.push((Handle::new(a, 0), Handle::new(b, 0)));
-        if first.pairs(self.mode.simd, second, &mut push).is_break() {
+        if first
+            .pairs(self.mode.simd, second, self.is_replaying(), &mut push)
+            .is_break()
+        {
             pairs.clear();
             return Err(Error::Invalid(format!(
                 "more than {MAX_OVERLAPS} pairs of `{}` and `{}` overlap, which is the limit: shrink their hitboxes, or keep a crowd apart with a grid",

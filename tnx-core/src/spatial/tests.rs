@@ -55,7 +55,7 @@ fn assert_same_answers(a: &Index, b: &Index, rng: &mut Rng) {
     }
     let [a, b] = [a, b].map(|index| {
         let mut pairs = Vec::new();
-        let _ = index.pairs(simd, index, &mut |a, b| pairs.push((a, b)));
+        let _ = index.pairs(simd, index, false, &mut |a, b| pairs.push((a, b)));
         pairs.sort_unstable();
         pairs
     });
@@ -86,6 +86,24 @@ fn stacked_overlays_equal_a_fresh_build() {
         assert_eq!(words(&overlaid), words(&index(&world)));
         assert_same_answers(&overlaid, &index(&world), rng);
     }
+}
+
+#[test]
+fn a_few_meet_many_alike_through_the_grid_and_the_tree() {
+    let rng = &mut Rng::new(5);
+    let few = index(&populated(9, rng).0);
+    let many = index(&populated(3000, rng).0).overlaid([(3, None)]);
+    let [by_grid, by_tree] = [false, true].map(|will_repeat| {
+        let mut pairs = Vec::new();
+        let _ = many.pairs(Simd::best(), &few, will_repeat, &mut |a, b| {
+            pairs.push((a, b))
+        });
+        assert_eq!(many.base.has_tree(), will_repeat);
+        pairs.sort_unstable();
+        pairs
+    });
+    assert!(by_grid.len() > 3);
+    assert_eq!(by_grid, by_tree);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::run::{sweep_plain, sweep_wide};
 use super::{Tick, WideTick};
 use crate::lanes::{Isa, Mask, Simd, Varying};
 use crate::schema::{Moment, TypeSlot};
-use crate::storage::{Block, ID, Plane};
+use crate::storage::{BLOCK_SLOTS, Block, ID, Plane};
 use crate::world::SharedValues;
 use crate::{Dt, Entity, Rng};
 
@@ -130,6 +130,24 @@ impl HookInfo {
         Plane::from_fn(|word| state.enabled.0[word] & !(state.fresh.0[word] | skip.0[word]))
     }
 
+    /// Runs the hook on block number `at` of a table in which each entity's id is its slot. Whose
+    /// turn it is then follows without reading the ids.
+    pub(crate) fn run_in_place(&self, at: usize, block: &mut Block, env: &SweepEnv<'_>) {
+        const TURNS: usize = BLOCK_SLOTS / TURN_SLOTS;
+        let (every, mut lanes) = (self.every as usize, self.willing(block));
+        if every > 1 {
+            let late = (at * TURNS + (env.tick % every as u64) as usize) % every;
+            let mut due = Plane::EMPTY;
+            for turn in ((every - late) % every..TURNS).step_by(every) {
+                due.0[turn * TURN_SLOTS / 64] |= TURN_LANES << (turn * TURN_SLOTS % 64);
+            }
+            lanes = Plane::from_fn(|word| lanes.0[word] & due.0[word]);
+        }
+        if lanes.any() {
+            (self.sweep)(block, &lanes, env);
+        }
+    }
+
     /// Runs the hook on those of `lanes` whose turn it is.
     pub(crate) fn run_on(&self, block: &mut Block, mut lanes: Plane, env: &SweepEnv<'_>) {
         if self.every > 1 {
@@ -143,6 +161,9 @@ impl HookInfo {
                 .step_by(TURN_SLOTS)
                 .zip(ids.as_chunks::<TURN_SLOTS>().0)
             {
+                if lanes.0[first / 64] >> (first % 64) & TURN_LANES == 0 {
+                    continue;
+                }
                 let apart =
                     ids.iter().fold(0, |apart, id| apart | (id ^ ids[0])) >= TURN_SLOTS as u32;
                 let due = match apart {

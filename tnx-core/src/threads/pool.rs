@@ -12,6 +12,9 @@ use super::crew::Crew;
 /// As much as a main thread has, since hooks run on both.
 const STACK_BYTES: usize = 8 << 20;
 
+/// Below this many entities, waking another thread costs more than it saves.
+const PARALLEL_FROM: usize = 8192;
+
 /// Worker threads for sweeps, uploads and background jobs. Clones share the same workers.
 ///
 /// ```
@@ -77,6 +80,16 @@ impl Pool {
     /// How many threads share a [`for_each_mut`](Self::for_each_mut), its caller included.
     pub fn threads(&self) -> usize {
         (self.0.as_ref()).map_or(1, |workers| workers.rayon.current_num_threads() + 1)
+    }
+
+    /// This pool, or for too few entities one that works on the calling thread alone.
+    pub(crate) fn if_worth(&self, entities: usize) -> &Self {
+        static ALONE: Pool = Pool(None);
+        if entities < PARALLEL_FROM {
+            &ALONE
+        } else {
+            self
+        }
     }
 
     /// Calls `f` once for each item, with its index, and returns when all calls have ended.

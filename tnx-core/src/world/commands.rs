@@ -8,19 +8,17 @@ use crate::storage::{BLOCK_SLOTS, Block, Table};
 use crate::sweep::{Command, HookInfo, Op, Phase, SweepEnv};
 use crate::{EntityId, Error, Pool, Result, Rng};
 
-/// Below this many entities, waking another thread costs more than it saves.
-const PARALLEL_FROM: usize = 8 * BLOCK_SLOTS;
-
 /// From this many entities on, a sweep waits for memory more than it computes.
 const LARGE_FROM: usize = 256 * BLOCK_SLOTS;
 
-/// Runs `work` on each block of a table, on the pool where that pays.
-pub(super) fn for_each_block(pool: &Pool, table: &mut Table, work: impl Fn(&mut Block) + Sync) {
-    if table.live >= PARALLEL_FROM {
-        pool.for_each_mut(&mut table.blocks, |_, block| work(block));
-    } else {
-        table.blocks.iter_mut().for_each(work);
-    }
+/// Runs `work` on each block of a table and its number, on the pool where that pays.
+pub(super) fn for_each_block(
+    pool: &Pool,
+    table: &mut Table,
+    work: impl Fn(usize, &mut Block) + Sync,
+) {
+    pool.if_worth(table.live)
+        .for_each_mut(&mut table.blocks, work);
 }
 
 impl Context {
@@ -75,8 +73,10 @@ impl Context {
         let _span = span!("sweep", name = self.registry.entities[hook.table()].name);
         let env = self.sweep_env(hook, self.tick, &self.shared);
         let table = &mut self.store.tables[hook.table()];
-        for_each_block(&self.pool, table, |block| {
-            hook.run_on(block, hook.willing(block), &env)
+        let is_in_place = table.moved.is_empty();
+        for_each_block(&self.pool, table, |at, block| match is_in_place {
+            true => hook.run_in_place(at, block, &env),
+            false => hook.run_on(block, hook.willing(block), &env),
         });
         for (at, block) in table.blocks.iter_mut().enumerate() {
             table.shared_read |= block.shared_read;

@@ -159,7 +159,7 @@ impl Context {
         let (moment, simd) = (self.moment, self.mode.simd);
         self.touch_all(E::slot().index());
         let table = &mut self.store.tables[E::slot().index()];
-        for_each_block(&self.pool, table, |block| {
+        for_each_block(&self.pool, table, |_, block| {
             run_kernel(kernel, block, moment, simd)
         });
     }
