@@ -65,7 +65,10 @@ fn swell(position: Vec3, ticks: i32) -> Fixed32 {
 
 fn hud(ui: &mut Ui) {
     ui.hud(Anchor::TopLeft, |ui| {
-        ui.heading(format!("{} entities", ui.world().len()));
+        ui.heading(match ui.world().len() {
+            few @ ..1000 => format!("{few} entities"),
+            many => format!("{},{:03} entities", many / 1000, many % 1000),
+        });
         ui.label(match ui.fps() {
             0.0 => "512 ticks a second".to_owned(),
             fps => format!("512 ticks and {fps:.0} frames a second"),

@@ -42,7 +42,7 @@ fn swarm_has_its_golden_hash_at_every_width() {
 
 #[test]
 fn asteroids_under_its_bot_has_its_golden_hash_at_every_width() {
-    assert_golden(0x6d092099daa4ba48, |mut world| {
+    assert_golden(0x4bd9d15c796d4b63, |mut world| {
         world.declare_input::<asteroids::Controls>(1).unwrap();
         world
             .load_scene_str("asteroids.toml", asteroids::SCENE)

@@ -260,6 +260,7 @@ fn picking_names_the_entity_that_each_pixel_shows() {
         .into_iter()
         .for_each(|entity| studio.world.despawn(entity).unwrap());
     studio.add(model("card.glb"));
+    studio.world.step();
     let picked = studio.show(&[])[0]
         .pick(&studio.world, &studio.models, [48.0; 2])
         .unwrap();

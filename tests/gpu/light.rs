@@ -147,6 +147,19 @@ fn the_sky_has_its_colours_lights_the_shade_and_hazes_the_distance() {
 }
 
 #[test]
+fn the_sky_is_the_same_beside_anything_that_is_drawn() {
+    let mut studio = Studio::new();
+    studio.weather(|now| (now.sun, now.sky) = Default::default());
+    let empty = rgb_at(&studio.picture(), 6.0, 6.0);
+    assert!(empty[2] > 120, "{empty:?}");
+    for (mesh, alpha) in [(Mesh::Cube, 255), (Mesh::Sphere, 255), (Mesh::Sphere, 99)] {
+        let mut thing = prop(mesh, Vec3::ZERO, Vec3::ONE, 0);
+        thing.look.color = Color::rgba(255, 0, 0, alpha);
+        assert_eq!(rgb_at(&studio.picture_of([thing]), 6.0, 6.0), empty);
+    }
+}
+
+#[test]
 fn a_glow_keeps_its_srgb_colour_and_bright_light_is_eased_and_never_clipped() {
     let mut studio = Studio::new();
     let mut seen = |rgb, glow| {
@@ -180,7 +193,9 @@ fn a_smooth_metal_has_a_tinted_highlight_and_is_dark_beside_it() {
     ball.material = Material::metal(fx!(0.3));
     let metal = studio.picture_of([ball]);
     assert!(light_at(&metal, 4.0, 0.0) < 0.03 && light_at(&metal, 0.0, 0.0) > 0.9);
-    assert!(rgb_at(&metal, 1.0, 0.0)[0] < 40);
+    // Its middle is so bright that tone mapping whitens it.
+    let [red, green, _] = rgb_at(&metal, 2.0, 0.0);
+    assert!(red < 20 && green > 60, "{red} {green}");
 }
 
 #[test]

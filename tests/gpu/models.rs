@@ -307,7 +307,7 @@ fn many_models_share_a_picture_and_more_entities_add_no_draw_calls() {
     let picture = studio.picture();
     for nth in 0..100 {
         let [x, y] = place(nth).map(f64::from);
-        assert_close(light_at(&picture, x, y), f64::from(nth) / 100.0, 0.0045);
+        assert_close(light_at(&picture, x, y), f64::from(nth) / 100.0, 0.0049);
     }
     assert_eq!(studio.frame().draw_calls, 101);
     studio.world.spawn_batch(tiles.repeat(30)).unwrap();

@@ -79,7 +79,7 @@ impl Director {
                 self.subjects[seat] = transform;
             }
             let camera = &mut self.cameras[seat];
-            (camera.offset, camera.turns) = (Vec3::new(fx!(0), fx!(19), fx!(14)), false);
+            (camera.offset, camera.turns) = (Vec3::new(fx!(0), fx!(15), fx!(11)), false);
             ctx.show(camera.follow(self.subjects[seat], ctx.dt()))?;
         }
         Ok(())

@@ -67,8 +67,8 @@ impl Tournament {
         let [red, blue] = self.record.wins;
         ctx.update(self.trophy, |trophy| {
             trophy.record = self.record;
-            trophy.transform.position = Vec3::new(fx!(0), fx!(3), fx!(-12));
-            trophy.look.scale = Vec3::splat(fx!(1.5));
+            trophy.transform.position = Vec3::new(fx!(0), fx!(1.6), fx!(-10.4));
+            trophy.look.scale = Vec3::splat(fx!(1.2));
             trophy.look.color = match red == blue {
                 true => Color::hex(0xffd860),
                 false => TEAM_COLORS[usize::from(blue > red)],

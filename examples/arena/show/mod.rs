@@ -22,6 +22,12 @@ const GREY: Color = Color::hex(0xa8b0c4);
 /// Gives the game its screens, its sound and its chat.
 pub fn dress(app: App) -> App {
     let app = app.ui(screens::show).sound(sounds::sounds());
+    // The title has no level, and so no Director: this looks up at the sky.
+    #[cfg(feature = "render")]
+    let app = app.fixed_camera(OrbitCamera {
+        pitch: -0.15,
+        ..OrbitCamera::default()
+    });
     #[cfg(feature = "net")]
     let app = chat::add(app);
     app

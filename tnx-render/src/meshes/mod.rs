@@ -47,6 +47,10 @@ impl Meshes {
         }
     }
 
+    pub fn placeholder_surface(&self) -> &wgpu::BindGroup {
+        &self.placeholder.surfaces[0]
+    }
+
     /// Notes which meshes `frame` uses. It must see every frame that is received.
     pub fn observe(&mut self, frame: &Frame) {
         if self.census.update(frame) {

@@ -50,6 +50,8 @@ pub(crate) struct Passes {
     cull: Cull,
     pipelines: Pipelines,
     shadow_sampler: wgpu::Sampler,
+    /// For the sky, which reads none.
+    any_surface: wgpu::BindGroup,
     /// Writes land before a submission's first pass, so each view needs buffers of its own.
     uniforms: Vec<wgpu::Buffer>,
 }
@@ -65,6 +67,7 @@ impl Passes {
                 compare: Some(wgpu::CompareFunction::GreaterEqual),
                 ..Default::default()
             }),
+            any_surface: meshes.placeholder_surface().clone(),
             uniforms: Vec::new(),
         }
     }

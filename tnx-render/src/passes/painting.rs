@@ -81,6 +81,7 @@ impl<'a> Painting<'a> {
             self.draw(&mut pass, |style| {
                 (!is_see_through(style)).then_some(Job::Surface(style, target))
             });
+            pass.set_bind_group(1, &self.passes.any_surface, &[]);
             self.fill(&mut pass, Job::Sky(target));
             drop(pass);
 

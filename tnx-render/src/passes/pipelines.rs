@@ -164,8 +164,8 @@ impl Pipelines {
                     ..base
                 }
             }
+            // It reads no surface, but with a layout of its own it loses the lights of the pass.
             Job::Sky((format, samples)) => Recipe {
-                groups: vec![Some(&self.scene), None, Some(&self.lighting)],
                 vertex: "sky_vertex",
                 fragment: Some("sky_fragment"),
                 targets: vec![Some(format.into())],

@@ -35,8 +35,13 @@ impl Painter {
         let texture = target.texture();
         let format = texture.format().add_srgb_suffix();
         self.0.take_if(|ready| ready.format != format);
+        // Dithering would speckle flat colours, which is all that most UI is.
+        let options = RendererOptions {
+            dithering: false,
+            ..RendererOptions::default()
+        };
         let ready = self.0.get_or_insert_with(|| Ready {
-            renderer: Renderer::new(&gpu.device, format, RendererOptions::default()),
+            renderer: Renderer::new(&gpu.device, format, options),
             format,
             uploaded: Textures::new(),
         });
