@@ -7,6 +7,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
+use tnx::physics::Live;
 use tnx::prelude::*;
 
 #[path = "flow/game.rs"]
@@ -37,53 +38,79 @@ unsafe impl GlobalAlloc for Weighing {
 #[global_allocator]
 static ALLOCATOR: Weighing = Weighing;
 
+#[entity]
+#[derive(Default)]
+struct Boulder {
+    transform: Transform,
+    collider: Collider,
+    body: RigidBody,
+}
+
+const BOULDERS: usize = 4;
+
+#[construct]
+struct Quarry;
+
+impl FlowState for Quarry {
+    const REQUIRES: Requirements = Requirements::WORLD.physics().level("quarry");
+}
+
+/// What must be exactly as it was.
 #[derive(Debug, PartialEq)]
 struct Counts {
     heap_bytes: usize,
-    /// These two are known only on Linux. Blocks of entities may be mapped, past the allocator.
+    /// Known only on Linux.
     threads: Option<usize>,
-    mappings: Option<usize>,
+    jolt: Live,
 }
 
 fn counts() -> Counts {
     // A thread that has been joined stays listed for a moment.
     std::thread::sleep(Duration::from_millis(100));
-    let threads = std::fs::read_dir("/proc/self/task")
-        .ok()
-        .map(Iterator::count);
-    let mappings = std::fs::read_to_string("/proc/self/maps")
-        .ok()
-        .map(|maps| maps.lines().count());
-    let heap_bytes = BYTES.load(Relaxed);
+    let threads = std::fs::read_dir("/proc/self/task").map(Iterator::count);
     Counts {
-        heap_bytes,
-        threads,
-        mappings,
+        threads: threads.ok(),
+        jolt: tnx::physics::live(),
+        heap_bytes: BYTES.load(Relaxed),
     }
 }
 
-/// Ten travels, which pull every lever and end where they began.
+/// The process's private memory in KiB, on Linux. It has what Jolt allocates and what is mapped,
+/// which both pass the allocator by.
+fn data_size() -> Option<usize> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let size = status.lines().find_map(|line| line.strip_prefix("VmData:"));
+    Some(size?.trim_end_matches("kB").trim().parse().unwrap())
+}
+
+/// Thirteen travels and one that fails, which pull every lever and end where they began.
 fn tour(world: &mut World) {
-    let brawl = Travel::to::<Brawl>;
-    for travel in [
-        brawl(),
-        brawl().level("marsh"),
-        brawl().keep_world(),
-        brawl().level("broken"),
-        Travel::to::<Shop>().keep_world().new_session(),
-        brawl().end_constructs(),
-        brawl().keep_world().end_constructs().new_session(),
-        brawl().level("marsh").new_session(),
-        Travel::to::<Shop>().keep_world().end_constructs(),
-        brawl().end_constructs().new_session(),
-        Travel::to::<Title>(),
+    let (brawl, quarry) = (Travel::to::<Brawl>, Travel::to::<Quarry>);
+    // Each with the bodies that Jolt has after it.
+    for (travel, bodies) in [
+        (brawl(), 0),
+        (brawl().level("marsh"), 0),
+        (brawl().keep_world(), 0),
+        (brawl().level("broken"), 0),
+        (quarry().keep_world(), BOULDERS),
+        (Travel::to::<Shop>().keep_world().new_session(), 0),
+        (brawl().end_constructs(), 0),
+        (brawl().keep_world().end_constructs().new_session(), 0),
+        (brawl().level("marsh").new_session(), 0),
+        (Travel::to::<Shop>().keep_world().end_constructs(), 0),
+        (brawl().end_constructs().new_session(), 0),
+        (quarry(), BOULDERS),
+        (quarry(), BOULDERS),
+        (Travel::to::<Title>(), 0),
     ] {
         if world.find::<Diary>().is_none() {
             world.create(Diary::default()).unwrap();
         }
         go(world, travel);
-        run(world, 1);
+        // With the travel's own tick, these hold a physics step.
+        run(world, 7);
         world.scalar_update();
+        assert_eq!(tnx::physics::live().bodies, bodies, "{:?}", world.states());
     }
     heard(world);
 }
@@ -92,16 +119,19 @@ fn tour(world: &mut World) {
 fn a_thousand_travels_leave_everything_where_it_began() {
     let settings = World::builder().capacity(64).rollback(16).threads(2);
     let mut world = settings.build().unwrap();
+    let quarry = format!("[[entity]]\ntype = 'Boulder'\ngrid.count = {BOULDERS}");
+    let flow = game::flow().state::<Quarry>().level_text("quarry", quarry);
     world.declare_input::<Pad>(2).unwrap();
-    world
-        .declare_flow(game::flow().level_text("broken", "?"))
-        .unwrap();
+    world.declare_flow(flow.level_text("broken", "?")).unwrap();
     world.wait_for_levels(true);
     // The first tours fill the buffers that are kept for good.
     (0..4).for_each(|_| tour(&mut world));
 
-    let before = counts();
-    (0..100).for_each(|_| tour(&mut world));
+    let (before, size) = (counts(), data_size());
+    (0..80).for_each(|_| tour(&mut world));
     assert_eq!(counts(), before);
-    assert_eq!(world.session_number(), 4 * 104);
+    assert_eq!((before.jolt.systems, world.session_number()), (0, 4 * 84));
+    // The system's allocator keeps some of what it is given back.
+    let later = data_size();
+    assert!(later <= size.map(|size| size + 1024), "{size:?} {later:?}");
 }

@@ -107,3 +107,15 @@ fn keys_and_a_pad_alone_start_a_battle_join_it_pause_it_and_leave() {
     assert!(world.is_in::<Menu>() && world.is_empty() && world.find::<Tournament>().is_none());
     assert_eq!(players(&world), [0, 1]);
 }
+
+#[test]
+fn a_bot_takes_over_from_the_last_opponent_who_leaves() {
+    let mut world = arena(2, 0);
+    world.travel(Travel::to::<Battle>()).unwrap();
+    run(&mut world, 2);
+    world.leave(1).unwrap();
+    run(&mut world, 1);
+    let teams: Vec<_> = world.souls().iter().filter_map(Soul::team).collect();
+    assert_eq!((players(&world), teams), (vec![0, 7], vec![0, 1]));
+    assert_eq!(world.count::<Fighter>(), 2);
+}

@@ -3,6 +3,7 @@
 use super::LEVELS;
 use super::bots;
 use super::fighters::{Bolt, Fighter, Pillar, SpawnPad, Struck, steer};
+use super::lobby::find_opponent;
 use super::menus::{anyone_confirms, watch_or_quit};
 use super::tournament::Tournament;
 use tnx::prelude::*;
@@ -58,6 +59,10 @@ impl FlowState for Battle {
 
 impl GameMode for Battle {
     const GRACE_PERIOD: u32 = 20 * tnx::TICK_RATE;
+
+    fn player_left(&mut self, ctx: &mut Context, _: &Soul) -> tnx::Result<()> {
+        find_opponent(ctx)
+    }
 
     fn think(&mut self, ctx: &mut Context, bot: u32) -> tnx::Result<()> {
         if ctx.tick().is_multiple_of(bots::REACTION) {

@@ -26,10 +26,7 @@ impl WithLobby for Lobby {
     const COUNTDOWN: u32 = 2 * tnx::TICK_RATE;
 
     fn countdown_finished(&mut self, ctx: &mut Context) -> tnx::Result<()> {
-        let playing = ctx.souls().iter().filter(|soul| soul.is_playing());
-        if playing.count() == 1 {
-            add_bot(ctx)?;
-        }
+        find_opponent(ctx)?;
         ctx.travel(Travel::to::<Battle>())
     }
 }
@@ -77,6 +74,15 @@ impl Lobby {
             })?;
         }
         Ok(())
+    }
+}
+
+/// Gives someone who would play alone a bot to fight.
+pub fn find_opponent(ctx: &mut Context) -> tnx::Result<()> {
+    let playing: Vec<_> = (ctx.souls().iter().filter(|soul| soul.is_playing())).collect();
+    match playing[..] {
+        [only] if !only.is_bot() => add_bot(ctx),
+        _ => Ok(()),
     }
 }
 
