@@ -45,6 +45,7 @@ mod manual {
 
     pages! {
         readme = "../README.md",
+        tutorial = "../docs/tutorial.md",
         entities = "../docs/entities.md",
         hooks = "../docs/hooks.md",
         constructs = "../docs/constructs.md",

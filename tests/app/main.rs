@@ -13,5 +13,6 @@ mod running;
 mod scripts;
 #[cfg(unix)]
 mod shows;
+mod tutorial;
 #[cfg(all(target_os = "linux", feature = "render"))]
 mod window;

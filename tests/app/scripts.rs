@@ -21,8 +21,8 @@ fn run(script: &str, args: &[&str], user: &str, sudo: &str) -> (i32, String) {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("tools"), TOOLS).unwrap();
     let repository = folder.path().join("a repository");
-    fs::create_dir_all(repository.join("examples/swarm")).unwrap();
-    fs::write(repository.join("examples/swarm/main.rs"), "").unwrap();
+    fs::create_dir_all(repository.join("examples/horde")).unwrap();
+    fs::write(repository.join("examples/horde/main.rs"), "").unwrap();
     let mut copy = Command::new("cp");
     copy.args(["-R", &format!("{ROOT}/scripts")])
         .arg(&repository);
@@ -64,10 +64,10 @@ fn a_missing_package_is_installed_as_root_or_by_sudo_and_otherwise_named() {
 }
 
 #[test]
-fn demo_defaults_to_swarm_and_passes_flags_on() {
-    for args in [&["--ticks", "5"][..], &["swarm", "--ticks", "5"]] {
+fn demo_defaults_to_horde_and_passes_flags_on() {
+    for args in [&["--ticks", "5"][..], &["horde", "--ticks", "5"]] {
         let (_, log) = run("demo", args, "0", "denied");
-        assert!(log.ends_with("--example swarm -- --ticks 5\n"), "{log}");
+        assert!(log.ends_with("--example horde -- --ticks 5\n"), "{log}");
     }
 }
 
@@ -79,7 +79,7 @@ fn bench_builds_only_the_named_benchmark() {
 
 #[test]
 fn an_unknown_name_lists_the_choices() {
-    for (script, choice) in [("demo", "swarm"), ("bench", "sweep")] {
+    for (script, choice) in [("demo", "horde"), ("bench", "sweep")] {
         let (code, log) = run(script, &["swoop"], "0", "denied");
         assert!(code == 2 && log.contains(choice), "{log}");
     }

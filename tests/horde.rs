@@ -1,0 +1,91 @@
+//! The horde sample, with a small horde.
+
+#[allow(dead_code, reason = "the sample's HUD and sound use the rest")]
+#[path = "../examples/horde/game/mod.rs"]
+mod game;
+
+use game::bolts::Crate;
+use game::ghouls::Ghoul;
+use game::siege::{Phase, Scoreboard, Standing};
+use game::{Controls, MAX_PLAYERS, heroes};
+use tnx::net::session::{ClientSettings, ServerSettings};
+use tnx::net::simulator::Simulator;
+use tnx::prelude::*;
+
+const GHOULS: u32 = 600;
+
+fn world() -> World {
+    let builder = World::builder().capacity(game::capacity(GHOULS));
+    let mut world = builder.build().unwrap();
+    world.declare_input::<Controls>(MAX_PLAYERS).unwrap();
+    world.declare_flow(game::flow(GHOULS)).unwrap();
+    world.wait_for_levels(true);
+    world
+}
+
+fn play(world: &mut World) {
+    for player in world.local_players().to_vec() {
+        let controls = game::bot::play(world, player);
+        world.send_actions(player, &controls).unwrap();
+    }
+}
+
+fn play_until(world: &mut World, seconds: u64, is_done: impl Fn(&World) -> bool) {
+    let last = world.tick() + seconds * 512;
+    while !is_done(world) {
+        assert!(world.tick() < last, "{:?}", Standing::of(world));
+        play(world);
+        world.step();
+    }
+    assert!(world.take_faults().is_empty());
+}
+
+#[test]
+fn a_siege_goes_from_the_lobby_through_a_respawn_to_defeat_and_back() {
+    let world = &mut world();
+    play_until(world, 4, |world| Standing::of(world).phase == Phase::Wave);
+    assert_eq!((world.count::<Ghoul>(), world.count::<Crate>()), (600, 63));
+    play_until(world, 10, |world| Standing::of(world).kills[0] > 0);
+    let is_thrown = |(_, own): (_, Crate)| {
+        own.transform.position.with_y(fx!(0)).length() > fx!(7) && own.look.mesh == Mesh::Cube
+    };
+    play_until(world, 12, |world| world.iter::<Crate>().any(is_thrown));
+
+    let kill = |world: &mut World| {
+        let (hero, _) = heroes::of(world, 0).unwrap();
+        world.update(hero, |hero| hero.vitals.health = 0).unwrap();
+        play_until(world, 1, |world| heroes::of(world, 0).is_none());
+    };
+    kill(world);
+    play_until(world, 4, |world| heroes::of(world, 0).is_some());
+    assert_eq!(Standing::of(world).lives, 4);
+
+    let (board, _) = world.iter::<Scoreboard>().next().unwrap();
+    world.update(board, |own| own.standing.lives = 1).unwrap();
+    kill(world);
+    play_until(world, 1, |world| Standing::of(world).phase == Phase::Defeat);
+    play_until(world, 6, |world| Standing::of(world).phase == Phase::Lobby);
+    assert_eq!(Standing::of(world).wave, 0);
+}
+
+#[test]
+fn two_clients_on_a_bad_link_end_as_the_server_does() {
+    const LAST: u64 = 2560;
+    let mut game = Simulator::new(3, world(), ServerSettings::default()).unwrap();
+    game.last_tick = LAST;
+    let link = "rtt=100,jitter=10,loss=5".parse().unwrap();
+    for _ in 0..2 {
+        let settings = ClientSettings {
+            last_tick: Some(LAST),
+            ..ClientSettings::default()
+        };
+        game.join(world(), settings, &link).unwrap();
+    }
+    (0..LAST + 512).for_each(|_| game.step(play).unwrap());
+    assert!(Standing::of(&game.world).phase == Phase::Wave);
+    for machine in &game.machines {
+        let stats = machine.client.stats();
+        assert!(stats.desyncs == 0 && stats.rollbacks > 100, "{stats:?}");
+        assert_eq!(machine.world.hash(), game.world.hash());
+    }
+}
