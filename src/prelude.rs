@@ -21,4 +21,4 @@ pub use crate::{Camera, FollowCamera, Material, PointLight, Sky, Sun, model};
 pub use crate::{Flow, FlowState, Overlay, Persistent, Request, Requirements, Soul, Travel};
 pub use crate::{GameMode, WithLobby, WithRespawn, WithSpawnManagement, WithTeamAssignment};
 pub use crate::{Grid, GridLayout, GridPlane, Hitbox, Timer};
-pub use crate::{Hit, SyncTest, WorldBuilder};
+pub use crate::{Hit, Rng, SyncTest, WorldBuilder};

@@ -1,13 +1,10 @@
 //! Recordings and the sync test, from the command line.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use tempfile::tempdir;
-use tnx::Replay;
-use tnx::prelude::*;
 
-use crate::game::Pilot;
 use crate::process::{Game, Outcome, play};
 
 fn play_twisted(folder: &Path, twist: &str, flags: &str) -> Outcome {
@@ -109,33 +106,4 @@ fn the_sync_test_passes_a_pure_game_and_names_the_field_of_an_impure_one() {
     let summary = summary_of_failure(&outcome);
     assert_eq!([&summary["rollbacks"], &summary["desyncs"]], [21, 1]);
     assert!(!folder.path().join("game").exists());
-}
-
-/// After a change to this binary's types, write the files again with `TNX_BLESS=1`.
-#[test]
-fn the_kept_recording_and_snapshot_still_play() {
-    let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/app");
-    let [recording, snapshot] = ["rocks.replay", "rocks.snapshot"].map(|name| folder.join(name));
-    let mut world = World::builder().capacity(1000).build().unwrap();
-    world.declare_input::<Pilot>(1).unwrap();
-    if std::env::var_os("TNX_BLESS").is_some() {
-        play_twisted(
-            &folder,
-            "restless",
-            "--bot --ticks 300 --record rocks.replay",
-        )
-        .ok();
-        Replay::open(&recording, &mut world)
-            .unwrap()
-            .seek(&mut world, 203)
-            .unwrap();
-        fs::write(&snapshot, world.snapshot()).unwrap();
-    }
-    let mut replay = Replay::open(&recording, &mut world).unwrap();
-    replay.seek(&mut world, 203).unwrap();
-    world.restore(&fs::read(snapshot).unwrap()).unwrap();
-    while !replay.has_ended() {
-        replay.step(&mut world).unwrap();
-    }
-    assert_eq!((world.tick(), replay.is_cut_off()), (300, false));
 }

@@ -24,6 +24,19 @@ fn a_despawned_handle_is_stale_also_when_its_slot_is_used_again() {
 }
 
 #[test]
+fn despawning_all_of_a_type_rolls_back() {
+    let mut world = World::builder().rollback(16).build().unwrap();
+    let handles = world.spawn_batch((0..1500).map(tally)).unwrap();
+    world.step();
+    world.step();
+    world.despawn_all::<Tally>().unwrap();
+    assert!(world.is_empty() && !world.contains(handles[1400]));
+    world.step();
+    world.rollback_to(1).unwrap();
+    assert_eq!(world.count::<Tally>(), 1500);
+}
+
+#[test]
 fn capacity_holds_exactly_that_many_of_any_mix() {
     let mut world = world(3);
     let first = world.spawn(Mote::default()).unwrap();

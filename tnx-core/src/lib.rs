@@ -58,7 +58,9 @@ pub use flow::{GameMode, WithLobby, WithRespawn, WithSpawnManagement, WithTeamAs
 pub use flow::{Request, Soul};
 pub use grid::{Grid, GridLayout, GridPlane};
 pub use history::{Desync, Replayed, SyncTest};
-pub use input::{Axis, Button, Control, Input, InputEvent, Inputs, TICK_PERIOD};
+#[doc(hidden)]
+pub use input::Inputs;
+pub use input::{Axis, Button, Control, Input, InputEvent, TICK_PERIOD};
 pub use math::{
     Angle, Dt, Fixed32, Fixed64, Number, ParseFixedError, Quat, RandomRange, Rng, TICK_RATE,
     Unit32, Vec3,
@@ -72,6 +74,7 @@ pub use schema::{Component, Entity, Field, Group, QuatProxy, Registered, Tier, V
 pub use spatial::{Hit, MAX_OVERLAPS};
 pub use storage::{EntityCacheIndex, EntityId, Flags, Handle, Layout, Relocation};
 pub use sweep::Tick;
+#[doc(hidden)]
 pub use threads::{Pool, PoolError};
 pub use tnx_macros::input;
 pub use tnx_macros::{

@@ -5,7 +5,6 @@ use std::f32::consts::TAU;
 use crate::game::bolts::Blast;
 use crate::game::heroes::{Bitten, Fired};
 use crate::game::siege::{Phase, Standing};
-use tnx::Rng;
 use tnx::prelude::*;
 
 pub fn sounds() -> impl FnMut(&mut Audio) + Send {

@@ -123,15 +123,14 @@ impl Context {
         let Some(mut history) = self.history.take() else {
             return;
         };
+        let latest = history.keyframe_before(self.tick);
         let History {
             scratch,
             keyframes,
             pages,
             ..
         } = &mut *history;
-        let image = &keyframes
-            [keyframes.partition_point(|keyframe| keyframe.tick <= self.tick) - 1]
-            .images[number];
+        let image = &keyframes[latest].images[number];
         let (scratch, table) = (&mut scratch[number], &mut self.store.tables[number]);
         scratch.gather(table);
         for at in 0..table.blocks.len() {

@@ -24,11 +24,6 @@ const SLOW_LIMIT: u32 = 1 << (HALF_ANGLE_FRACTION - 4);
 const SINE_DEFICIT: [u32; 2] = taylor(1.0, 3, 2, 32);
 const COSINE_DEFICIT: [u32; 3] = taylor(1.0, 2, 2, 32);
 
-/// Marks a path as cold, so that the usual one keeps its values in registers.
-#[cold]
-#[inline]
-fn rarely() {}
-
 #[lanewise]
 impl<I: Isa> Varying<Quat, I> {
     /// The rotation about `v` by its length in radians. Each component is within 8 steps, plus 2
@@ -55,7 +50,7 @@ impl<I: Isa> Varying<Quat, I> {
         if !dt.renormalizes.0.any() {
             return turned;
         }
-        rarely();
+        std::hint::cold_path();
         let due = dt.renormalizes.0 & !step.equals(Self::splat(Quat::IDENTITY));
         Self::select(due, quaternion(refine(parts(turned))), turned)
     }
@@ -69,7 +64,7 @@ impl<I: Isa> Varying<Quat, I> {
         if slow.is_full() {
             return slow_turn;
         }
-        rarely();
+        std::hint::cold_path();
         Self::select(slow, slow_turn, Self::fast_turn(velocity, ticks))
     }
 

@@ -86,6 +86,7 @@ impl Store {
     }
 
     /// How many more entities of a type fit.
+    #[inline(always)]
     pub fn room(&self, info: &EntityInfo) -> usize {
         let budget = self.budgets[usize::from(info.tier.is_simulated())];
         budget.capacity - budget.live
@@ -95,13 +96,12 @@ impl Store {
     #[inline(always)]
     pub fn check_room(&self, info: &EntityInfo, count: usize) -> Result<()> {
         let simulated = info.tier.is_simulated();
-        let Budget { capacity, live } = self.budgets[usize::from(simulated)];
-        if count <= capacity - live {
+        if count <= self.room(info) {
             return Ok(());
         }
         Err(Error::Full {
             entity: info.name,
-            capacity,
+            capacity: self.budgets[usize::from(simulated)].capacity,
             setting: if simulated {
                 "capacity"
             } else {

@@ -5,6 +5,7 @@
 
 use std::cell::RefCell;
 use std::convert::identity;
+use std::hint::cold_path;
 use std::marker::PhantomData;
 
 use super::{Hook, SweepEnv, Tick, WideHook, WideTick};
@@ -114,7 +115,7 @@ fn sweep<H: Hook, I: Isa>(
                 |column, old, new| {
                     let new = Word::select(exec, new, old);
                     if changing[column] == 0 {
-                        rarely();
+                        cold_path();
                         changing[column] = (!old.equals(new)).bits();
                         if changing[column] == 0 {
                             return new;
@@ -144,13 +145,13 @@ fn sweep<H: Hook, I: Isa>(
         let kept = if bits == unblended {
             sweep_register(lane, Mask::all())
         } else if bits != 0 && I::LANES > 1 {
-            rarely();
+            cold_path();
             if is_large && lane.is_multiple_of(LINE_WORDS) {
                 prefetch_next(lane);
             }
             sweep_register(lane, Mask::from_bits(bits))
         } else {
-            rarely();
+            cold_path();
             full
         };
         unchanged.set_register::<I>(lane, kept);
@@ -160,9 +161,6 @@ fn sweep<H: Hook, I: Isa>(
     block.dirt.this_tick.add(&dirty);
     block.dirt.unpublished.add(&dirty);
 }
-
-#[cold]
-fn rarely() {}
 
 /// The macro catches a plain assignment. This is for one hidden in a helper.
 #[cold]

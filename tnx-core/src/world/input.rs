@@ -63,6 +63,7 @@ impl World {
     }
 
     /// Every player's input as plain words, for tools that record or send it.
+    #[doc(hidden)]
     pub fn inputs(&self) -> &Inputs {
         &self.inputs
     }

@@ -144,6 +144,19 @@ impl Context {
         Ok(())
     }
 
+    /// Despawns every entity of a type.
+    ///
+    /// # Errors
+    ///
+    /// In Scalar Update, if the type is simulated.
+    pub fn despawn_all<E: Entity>(&mut self) -> Result<()> {
+        self.check_may("despawning", E::INFO)?;
+        let table = E::slot().index();
+        let slots: Vec<usize> = self.store.tables[table].slots().collect();
+        (slots.into_iter()).for_each(|slot| self.despawn_at((table, slot)));
+        Ok(())
+    }
+
     #[inline(always)]
     pub(super) fn despawn_at(&mut self, (table, slot): (usize, usize)) {
         if self.history.is_some() && self.store.tables[table].is_simulated() {

@@ -24,7 +24,7 @@ pub use one_lane::OneLane;
 /// The most lanes that any instruction set has.
 pub(super) const MAX_LANES: usize = 16;
 
-/// An instruction set. Only [`dispatch`] can supply one other than [`OneLane`].
+/// An instruction set that this CPU has. Only tnx can supply one.
 pub trait Isa: Backend + Copy + Send + Sync + 'static {
     /// How many 32-bit values one operation covers: 1, 8 or 16.
     const LANES: usize;
@@ -35,7 +35,8 @@ pub trait LaneTask {
     /// What the work returns.
     type Output;
 
-    /// Does the work. Mark it `#[inline(always)]`.
+    /// Does the work. Mark it, and every function and closure under it, `#[inline(always)]`. One
+    /// that is not inlined is compiled without the instruction set: right, but many times slower.
     fn run<I: Isa>(self) -> Self::Output;
 }
 

@@ -1,0 +1,102 @@
+//! A file of each stored format, as a release wrote it. They stand for users' files, so none is ever
+//! written again: a new format gets a new folder, which `TNX_BLESS=1` fills.
+
+mod game;
+
+use std::fs;
+use std::path::PathBuf;
+
+use game::{Ball, Controls, Keeper, Lamp, Match, Score, play, world};
+use tnx::prelude::*;
+use tnx::{Recorder, Replay};
+
+/// The tick of the save and the snapshot. The recording goes on to `LAST`.
+const MIDDLE: u64 = 395;
+const LAST: u64 = 600;
+
+fn kept(name: &str) -> PathBuf {
+    static BLESSING: std::sync::Once = std::sync::Once::new();
+    let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/formats/1");
+    BLESSING.call_once(|| {
+        if std::env::var_os("TNX_BLESS").is_none() || folder.join("match.replay").exists() {
+            return;
+        }
+        let world = &mut world();
+        let mut recorder = Recorder::create(folder.join("match.replay"), world).unwrap();
+        while world.tick() < LAST {
+            if world.tick() == MIDDLE {
+                world.save(folder.join("match.save")).unwrap();
+                fs::write(folder.join("match.snapshot"), world.snapshot()).unwrap();
+            }
+            play(world);
+            recorder.step(world).unwrap();
+        }
+        recorder.finish().unwrap();
+    });
+    folder.join(name)
+}
+
+fn play_to(mut world: World, tick: u64) -> World {
+    while world.tick() < tick {
+        play(&mut world);
+        world.step();
+    }
+    assert!(world.take_faults().is_empty());
+    world
+}
+
+/// What a player would miss.
+fn contents(world: &World) -> impl PartialEq + std::fmt::Debug {
+    let balls: Vec<_> = world.iter::<Ball>().collect();
+    let speeds: Vec<_> = balls.iter().map(|(own, _)| world.velocity(*own)).collect();
+    let keepers: Vec<_> = world.iter::<Keeper>().collect();
+    let scores: Vec<_> = world.query::<Score>().collect();
+    let (body, lamps) = (world.souls()[0].body(), world.count::<Lamp>());
+    (world.tick(), balls, speeds, keepers, scores, body, lamps)
+}
+
+#[test]
+fn the_scene_loads() {
+    let world = world();
+    let (_, lamp) = world.iter::<Lamp>().next().unwrap();
+    assert_eq!((world.count::<Ball>(), lamp.light.range), (4, fx!(9)));
+    assert_eq!(world.shared::<game::Crowd>().0, 3);
+}
+
+#[test]
+fn the_save_loads_and_plays_on() {
+    let mut loaded = world();
+    loaded.load(kept("match.save")).unwrap();
+    assert_eq!(loaded.count::<Ball>(), 8);
+    let [loaded, played] = [loaded, world()].map(|world| play_to(world, MIDDLE + 80));
+    assert_eq!(contents(&loaded), contents(&played));
+}
+
+#[test]
+fn the_snapshot_restores_and_the_recording_plays() {
+    let (mut replayed, mut restored) = (world(), world());
+    let snapshot = fs::read(kept("match.snapshot")).unwrap();
+    restored.restore(&snapshot).unwrap();
+    let mut replay = Replay::open(kept("match.replay"), &mut replayed).unwrap();
+    replay.seek(&mut replayed, MIDDLE).unwrap();
+    assert_eq!(replayed.hash(), restored.hash());
+    while !replay.has_ended() {
+        replay.step(&mut replayed).unwrap();
+    }
+    assert!(!replay.is_cut_off());
+    assert_eq!(contents(&replayed), contents(&play_to(world(), LAST)));
+    let (_, rules) = replayed.constructs::<Match>().next().unwrap();
+    assert_eq!(*rules.notice, 7);
+}
+
+#[test]
+fn the_bindings_load() {
+    let mut world = world();
+    world.load_bindings(kept("keys.toml")).unwrap();
+    for control in [Control::K, Control::Left] {
+        (world.send_input(world.input_time(), InputEvent::press(control))).unwrap();
+    }
+    world.step();
+    let [first, second] = [0, 1].map(|player| world.input::<Controls>(player));
+    assert!(first.turn.value() == fx!(-1) && !first.kick.held() && second.kick.held());
+}
