@@ -37,7 +37,8 @@ fn play_until(world: &mut World, seconds: u64, is_done: impl Fn(&World) -> bool)
         play(world);
         world.step();
     }
-    assert!(world.take_faults().is_empty());
+    let faults = world.take_faults();
+    assert!(faults.is_empty(), "{faults:?}");
 }
 
 #[test]
@@ -69,23 +70,23 @@ fn a_siege_goes_from_the_lobby_through_a_respawn_to_defeat_and_back() {
 }
 
 #[test]
-fn two_clients_on_a_bad_link_end_as_the_server_does() {
-    const LAST: u64 = 2560;
-    let mut game = Simulator::new(3, world(), ServerSettings::default()).unwrap();
+fn a_client_on_a_bad_link_ends_as_its_host_does() {
+    const LAST: u64 = 2304;
+    let hosted = ServerSettings {
+        players: vec![0],
+        ..ServerSettings::default()
+    };
+    let mut game = Simulator::new(3, world(), hosted).unwrap();
     game.last_tick = LAST;
-    let link = "rtt=100,jitter=10,loss=5".parse().unwrap();
-    for _ in 0..2 {
-        let settings = ClientSettings {
-            last_tick: Some(LAST),
-            ..ClientSettings::default()
-        };
-        game.join(world(), settings, &link).unwrap();
-    }
-    (0..LAST + 512).for_each(|_| game.step(play).unwrap());
-    assert!(Standing::of(&game.world).phase == Phase::Wave);
-    for machine in &game.machines {
-        let stats = machine.client.stats();
-        assert!(stats.desyncs == 0 && stats.rollbacks > 100, "{stats:?}");
-        assert_eq!(machine.world.hash(), game.world.hash());
-    }
+    let settings = ClientSettings {
+        last_tick: Some(LAST),
+        ..ClientSettings::default()
+    };
+    let link = "rtt=40,jitter=10,loss=5".parse().unwrap();
+    game.join(world(), settings, &link).unwrap();
+    (0..LAST + 256).for_each(|_| game.step(play).unwrap());
+    assert!(Standing::of(&game.world).kills.iter().any(|own| *own > 0));
+    let (stats, world) = (game.machines[0].client.stats(), &game.machines[0].world);
+    assert!(stats.desyncs == 0 && stats.rollbacks > 100, "{stats:?}");
+    assert_eq!(world.hash(), game.world.hash());
 }

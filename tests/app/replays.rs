@@ -1,6 +1,5 @@
 //! Recordings and the sync test, from the command line.
 
-use std::fs;
 use std::path::Path;
 
 use tempfile::tempdir;

@@ -46,7 +46,7 @@ fn play_to(mut world: World, tick: u64) -> World {
 }
 
 /// What a player would miss.
-fn contents(world: &World) -> impl PartialEq + std::fmt::Debug {
+fn contents(world: &World) -> impl PartialEq + std::fmt::Debug + use<> {
     let balls: Vec<_> = world.iter::<Ball>().collect();
     let speeds: Vec<_> = balls.iter().map(|(own, _)| world.velocity(*own)).collect();
     let keepers: Vec<_> = world.iter::<Keeper>().collect();

@@ -118,7 +118,7 @@ impl WithRespawn for Siege {}
 impl Siege {
     fn pre_physics(&mut self, ctx: &mut Context) -> tnx::Result<()> {
         for player in 0..MAX_PLAYERS {
-            if ctx.input::<Controls>(player).ready.pressed() {
+            if ctx.soul(player).is_some() && ctx.input::<Controls>(player).ready.pressed() {
                 ctx.set_ready(player, true)?;
             }
             heroes::steer(ctx, player)?;
