@@ -1,7 +1,7 @@
 //! What the hooks of a travel see, and what a travel leaves of the world and the session before it.
 
-use tnx::Result;
 use tnx::prelude::*;
+use tnx::{Recorder, Replay, Result};
 
 use crate::game::*;
 
@@ -36,6 +36,21 @@ impl Joust {
         self.knew_its_machine = !ctx.local_players().is_empty()
             || ctx.overlay::<Chat>().is_some()
             || ctx.request(0, Request::Ready(true)).is_ok();
+    }
+
+    /// The first player's choice is a travel, with a bit for each lever and one for the level.
+    fn pre_physics(&mut self, ctx: &mut Context) -> Result<()> {
+        let Some(bits) = ctx.soul(0).and_then(Soul::choice) else {
+            return Ok(());
+        };
+        let pulls = [
+            Travel::keep_world,
+            Travel::end_constructs,
+            Travel::new_session,
+            |travel: Travel| travel.level("marsh"),
+        ];
+        let pulled = (0..).zip(pulls).filter(|(bit, _)| bits >> bit & 1 == 1);
+        ctx.travel(pulled.fold(Travel::to::<Self>(), |travel, (_, pull)| pull(travel)))
     }
 }
 
@@ -197,4 +212,57 @@ fn a_snapshot_holds_views_that_wait_for_a_world() {
         go(world, Travel::to::<Joust>());
     }
     assert_eq!((peer.hash(), peer.count::<Pawn>()), (world.hash(), 2));
+}
+
+#[test]
+fn every_lever_passes_the_sync_test_and_replays_and_seeks() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut world) = (folder.path().join("levers"), jousting());
+    world.create(Diary::default()).unwrap();
+    let mut recorder = Recorder::create(&path, &world).unwrap().snapshot_every(16);
+    let (mut sync_test, mut seen) = (SyncTest::default(), Vec::new());
+    for bits in (0..16).map(|turn| turn * 9 % 16) {
+        world.request(0, Request::Choose(bits)).unwrap();
+        world.request(0, Request::Ready(true)).unwrap();
+        for _ in 0..5 {
+            (recorder.step_with(&mut world, |world| sync_test.step(world))).unwrap();
+            seen.push((world.tick(), world.hash(), world.len()));
+        }
+        assert!(world.take_faults().is_empty() && body(&world, 0).is_some());
+    }
+    recorder.finish().unwrap();
+    assert_eq!(world.session_number(), 8);
+
+    let mut viewer = at_title();
+    let mut replay = Replay::open(&path, &mut viewer).unwrap();
+    for expected in seen.iter().chain(seen.iter().rev().step_by(3)) {
+        replay.seek(&mut viewer, expected.0).unwrap();
+        assert_eq!((viewer.tick(), viewer.hash(), viewer.len()), *expected);
+    }
+}
+
+#[component(tier = Volatile)]
+#[derive(Default)]
+struct Pointer {
+    target: Option<Handle<Pawn>>,
+}
+
+#[entity(tier = Volatile)]
+#[derive(Default)]
+struct Signpost {
+    pointer: Pointer,
+}
+
+#[test]
+fn a_late_joiners_local_entities_name_the_levels_simulated_ones() {
+    let level = "[[entity]]\ntype = 'Pawn'\nname = 'inn'\n\
+                 [[entity]]\ntype = 'Signpost'\npointer.target = 'inn'";
+    let [mut world, mut peer] = [(); 2].map(|()| started(flow().level_text("road", level), 0));
+    for wait in [0, 0, 5] {
+        run(&mut world, wait);
+        go(&mut world, Travel::to::<Shop>().level("road"));
+        peer.restore(&world.snapshot()).unwrap();
+        let (_, sign) = peer.iter::<Signpost>().next().unwrap();
+        assert!(peer.contains(sign.pointer.target.unwrap()));
+    }
 }
