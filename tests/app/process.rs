@@ -49,12 +49,17 @@ pub fn play(folder: &Path, flags: &str) -> Outcome {
 
 impl Game {
     pub fn start(folder: &Path, twist: &str, flags: &str, display: Option<&str>) -> Self {
+        Self::start_with(folder, twist, flags, ("DISPLAY", display.unwrap_or("")))
+    }
+
+    /// With one more variable in its environment.
+    pub fn start_with(folder: &Path, twist: &str, flags: &str, variable: (&str, &str)) -> Self {
         let entry = "process::a_game_answers_help_and_refuses_an_unknown_flag";
         let mut child = Command::new(std::env::current_exe().unwrap())
             .args(["--exact", entry, "--nocapture", "--quiet"])
             .current_dir(folder)
             .envs([("GAME_TWIST", twist), ("GAME_FLAGS", flags)])
-            .env("DISPLAY", display.unwrap_or(""))
+            .envs([("DISPLAY", ""), variable])
             .env("RUST_BACKTRACE", "0")
             .env_remove("WAYLAND_DISPLAY")
             .env_remove("WAYLAND_SOCKET")

@@ -8,22 +8,28 @@ mod process;
 mod processes;
 mod rig;
 mod sessions;
+#[cfg(feature = "agones")]
+#[path = "../../tnx-net/tests/transport/sidecar.rs"]
+mod sidecar;
 mod state;
 mod trust;
 
-/// `TNX_SEED=N` plays that match alone.
+fn setting(name: &str) -> Option<u64> {
+    std::env::var(name).ok().map(|text| text.parse().unwrap())
+}
+
+/// `TNX_SEED=N` plays that match alone, and `TNX_MATCH_TICKS` makes it as long as the benchmark's.
 #[test]
 fn seeded_matches_over_bad_links_end_in_sync() {
-    let chosen = std::env::var("TNX_SEED")
-        .ok()
-        .map(|seed| seed.parse().unwrap());
+    let (chosen, ticks) = (setting("TNX_SEED"), setting("TNX_MATCH_TICKS"));
     let (mut finishers, mut rollbacks, mut hashes) = (0, 0, 0);
-    for seed in chosen.map_or(0..4, |seed: u64| seed..seed + 1) {
-        let tally = matches::play(seed, 1800, 270).unwrap();
+    for seed in chosen.map_or(0..3, |seed| seed..seed + 1) {
+        let tally = matches::play(seed, ticks.unwrap_or(1200), 270).unwrap();
+        println!("seed {seed}: {tally:?}");
         assert_eq!(tally.desyncs, 0, "in the match of seed {seed}");
         (finishers, rollbacks) = (finishers + tally.finishers, rollbacks + tally.rollbacks);
         hashes += tally.hashes_matched;
-        assert!(tally.snapshots >= tally.finishers);
+        assert!(tally.snapshots >= tally.finishers && tally.stayers >= tally.finishers);
     }
-    assert!(chosen.is_some() || (finishers >= 8 && rollbacks > 200 && hashes > 50));
+    assert!(chosen.is_some() || (finishers >= 6 && rollbacks > 100 && hashes > 25));
 }

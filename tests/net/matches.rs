@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tnx::Rng;
 use tnx::net::link::LinkSettings;
-use tnx::net::session::{ClientSettings, ServerSettings};
+use tnx::net::session::{ClientSettings, Ending, ServerSettings};
 use tnx::net::simulator::Simulator;
 use tnx::prelude::*;
 
@@ -20,7 +20,9 @@ pub struct Tally {
     pub hashes_matched: u64,
     pub rollbacks: u64,
     pub snapshots: u64,
-    /// The clients that were there to compare the last tick.
+    /// The clients that did not choose to leave.
+    pub stayers: u64,
+    /// Those that were there to compare the last tick.
     pub finishers: u64,
 }
 
@@ -148,6 +150,13 @@ fn judge(simulator: &mut Simulator, ticks: u64) -> tnx::Result<Tally> {
         tally.snapshots += stats.snapshots;
         if let Some(mismatch) = machine.client.take_mismatch() {
             eprintln!("{mismatch}");
+        }
+        match machine.client.ending() {
+            // One may come too late, but no honest client is ever thrown out.
+            Some(Ending::Failed(cause)) if !cause.contains("shutting down") => {
+                return Err(tnx::Error::Invalid(format!("a client failed: {cause}")));
+            }
+            ending => tally.stayers += u64::from(ending != Some(&Ending::Left)),
         }
         if machine.client.confirmed_tick() == ticks && machine.world.tick() == ticks {
             tally.finishers += 1;

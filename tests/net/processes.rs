@@ -6,7 +6,10 @@ use crate::process::{Game, play, wait_until};
 
 /// Starts a server on a port of the system's choosing, and gives its address.
 fn start(folder: &Path, flags: &str) -> (Game, String) {
-    let server = Game::start(folder, "", flags, None);
+    listening(folder, Game::start(folder, "", flags, None))
+}
+
+fn listening(folder: &Path, server: Game) -> (Game, String) {
     let read = || std::fs::read_to_string(folder.join("address")).unwrap_or_default();
     wait_until("the server listens", || read().ends_with('\n'));
     (server, read())
@@ -77,6 +80,34 @@ fn a_server_refuses_the_wrong_password_or_pin_and_drains_on_sigterm() {
     });
     assert!(!server.has_ended());
     player.signal("TERM");
+    player.end().ok();
+    assert!(server.end().ok().stderr.contains("draining"));
+}
+
+#[cfg(feature = "agones")]
+#[test]
+fn a_server_in_a_fleet_is_ready_healthy_while_it_drains_and_then_shuts_down() {
+    use crate::sidecar::{OK, Sidecar};
+
+    let (folder, (sidecar, port)) = (tempfile::tempdir().unwrap(), Sidecar::open());
+    let variable = ("AGONES_SDK_HTTP_PORT", &*port.to_string());
+    let server = Game::start_with(
+        folder.path(),
+        "",
+        "--serve 127.0.0.1:0 --drain 80",
+        variable,
+    );
+    assert_eq!(sidecar.serve(OK), "/ready");
+    let (mut server, address) = listening(folder.path(), server);
+    let flags = format!("--headless --join {address}");
+    let mut player = Game::start(folder.path(), "", &flags, None);
+    server.expect("1 connected");
+    server.signal("TERM");
+    assert_eq!([(); 2].map(|()| sidecar.serve(OK)), ["/health"; 2]);
+
+    player.signal("TERM");
+    let last = std::iter::repeat_with(|| sidecar.serve(OK)).find(|path| path != "/health");
+    assert_eq!(last.unwrap(), "/shutdown");
     player.end().ok();
     assert!(server.end().ok().stderr.contains("draining"));
 }

@@ -133,6 +133,40 @@ fn a_short_outage_needs_no_snapshot() {
 }
 
 #[test]
+fn a_client_that_only_the_server_gave_up_on_may_return() {
+    let mut game = serve();
+    let a = game.seat("rtt=20");
+    let outage = game.now..game.now + Duration::from_millis(5200);
+    game.machines[a].up.settings.outages.push(outage);
+    let took = game.until(|game| game.machines[a].client.ending().is_some());
+    assert!(took < 9 * 512, "it has timed out by itself");
+    assert_eq!(game.machines[a].client.ending(), Some(&Ending::Silence));
+}
+
+#[test]
+fn a_client_soon_finds_its_place_after_the_server_stalls() {
+    let mut game = serve();
+    let a = game.seat("rtt=20");
+    for _ in 0..4 * 512 {
+        game.now += tnx::TICK_PERIOD;
+        game.step_client(a).unwrap();
+    }
+    let mut last = game.machines[a].world.tick();
+    for _ in 0..6 * 512 {
+        game.idle(1);
+        let tick = game.machines[a].world.tick();
+        assert!((last..=last + 64).contains(&tick));
+        last = tick;
+    }
+    assert!(
+        last < game.world.tick() + 64,
+        "{last} {}",
+        game.world.tick()
+    );
+    game.assert_in_sync(&[a]);
+}
+
+#[test]
 fn one_who_vanishes_keeps_the_soul_for_the_grace_period_only() {
     let mut game = serve();
     let [a, b] = [(); 2].map(|()| game.seat("rtt=40"));

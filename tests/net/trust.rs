@@ -61,6 +61,31 @@ fn a_token_names_its_player_and_brings_back_only_that_one() {
 }
 
 #[test]
+fn a_player_returns_after_the_token_has_expired_and_a_welcome_was_lost() {
+    let key = TokenKey::new(b"sixteen bytes or more").unwrap();
+    let ada = showing(Credential::Token(key.issue("ada", 1001).unwrap()));
+    let mut game = serve_with(ServerSettings {
+        admission: Admission::Token(key),
+        epoch: Some(1000),
+        ..ServerSettings::default()
+    });
+    let a = game.join_with(ada.clone(), "rtt=20");
+    game.idle(512);
+    let (first, _) = game.server.clients().next().unwrap();
+    game.reconnect(a).unwrap();
+    game.until(|game| game.server.clients().any(|(id, _)| id != first));
+    assert!(!game.machines[a].client.is_admitted());
+    game.reconnect(a).unwrap();
+    game.until(|game| game.machines[a].client.is_playing());
+    assert_eq!(game.machines[a].client.players(), [0]);
+    assert_eq!(game.world.soul(0).unwrap().name(), "ada");
+
+    let thief = game.join_with(ada, "rtt=20");
+    assert_eq!(game.ending_of(thief), "the join token has expired");
+    game.assert_in_sync(&[a]);
+}
+
+#[test]
 fn another_build_is_refused_with_the_part_that_differs() {
     #[input]
     struct Other {
@@ -79,6 +104,12 @@ fn another_build_is_refused_with_the_part_that_differs() {
     assert!(text.contains("`Pad`") || text.contains("`Other`"), "{text}");
     let text = refusal(1000, |world| world.declare_input::<Pad>(PLAYERS));
     assert!(text.contains("`capacity` differs"), "{text}");
+    let parts = game.world.build_fingerprints();
+    assert!(
+        parts
+            .iter()
+            .any(|(name, _)| name.contains("CMAKE_TOOLCHAIN_FILE"))
+    );
 }
 
 /// Any bytes, under one of the engine's ids.
@@ -136,6 +167,36 @@ fn a_bad_message_costs_only_its_sender() {
 }
 
 #[test]
+fn snapshots_do_not_pile_up_for_a_client_that_keeps_asking() {
+    #[derive(Data)]
+    struct Ballast(Vec<u32>);
+    impl GameMessage for Ballast {
+        const ID: u16 = 256;
+        const DELIVERY: Delivery = Delivery::Bulk;
+        const MAX_BYTES: usize = 1 << 20;
+    }
+    let mut game = serve();
+    let a = game.seat("rtt=20");
+    game.machines[a].down.settings.bits_per_second = Some(200_000);
+    let (peer, _) = game.server.clients().next().unwrap();
+    // Snapshots wait behind this, as they would behind each other.
+    let ballast = Ballast(vec![0; 200_000]);
+    game.server.channel(peer).unwrap().send(&ballast).unwrap();
+    let mut queued = game.server.channel(peer).unwrap().stats().queued_bytes;
+    let mut snapshots = 0;
+    for tick in 0..5 * 512 {
+        if tick % 64 == 0 {
+            let channel = game.machines[a].client.channel().unwrap();
+            channel.send(&Forged::<9, true>(Vec::new())).unwrap();
+        }
+        game.idle(1);
+        let now = game.server.channel(peer).unwrap().stats().queued_bytes;
+        snapshots += u32::from(std::mem::replace(&mut queued, now) < now);
+    }
+    assert_eq!(snapshots, 1);
+}
+
+#[test]
 fn chat_stays_one_line_of_text_and_a_flood_is_dropped() {
     let mut game = serve();
     let a = game.seat("rtt=20");
@@ -156,7 +217,7 @@ fn chat_stays_one_line_of_text_and_a_flood_is_dropped() {
     });
     game.idle(50);
     let heard: Vec<_> = std::iter::from_fn(|| game.machines[a].client.mail().next_chat()).collect();
-    assert_eq!(heard.len(), 16);
+    assert_eq!((heard.len(), heard[0].player), (16, Some(1)));
     assert_eq!(
         (&*heard[0].name, &*heard[0].text),
         ("Eve  [2J ", "<b>{0}</b>  Server: bye")
@@ -164,24 +225,43 @@ fn chat_stays_one_line_of_text_and_a_flood_is_dropped() {
 }
 
 #[test]
-fn a_games_own_message_arrives_with_its_senders_player() {
+fn a_client_without_a_name_chats_under_its_souls() {
+    let mut game = serve();
+    let nameless = ClientSettings {
+        name: String::new(),
+        ..ClientSettings::default()
+    };
+    let a = game.join_with(nameless, "rtt=20");
+    game.until(|game| game.machines[a].client.is_playing());
+    let now = game.machines[a].now;
+    game.machines[a].client.say(now, "hi");
+    game.idle(20);
+    let line = game.server.mail().next_chat().unwrap();
+    assert_eq!(line.name, game.world.soul(0).unwrap().name());
+}
+
+#[test]
+fn a_games_own_message_arrives_with_its_senders_player_despite_a_flood() {
     #[derive(Data, Debug, PartialEq)]
     struct Vote(u32);
     impl GameMessage for Vote {
         const ID: u16 = 256;
     }
     let mut game = serve();
-    let [_, b] = [(); 2].map(|()| game.seat("rtt=20"));
-    game.machines[b]
-        .client
-        .channel()
-        .unwrap()
-        .send(&Vote(4))
-        .unwrap();
-    game.idle(30);
-    let letter = game.server.mail().next_letter().unwrap();
+    let [a, flooder] = [(); 2].map(|()| game.seat("rtt=20"));
+    let channel = game.machines[flooder].client.channel().unwrap();
+    (0..4500).for_each(|_| channel.send(&Forged::<300, false>(Vec::new())).unwrap());
+    let channel = game.machines[a].client.channel().unwrap();
+    channel.send(&Vote(4)).unwrap();
+    let mut letters = Vec::new();
+    for _ in 0..30 {
+        game.idle(1);
+        letters.extend(std::iter::from_fn(|| game.server.mail().next_letter()));
+    }
+    assert_eq!(letters.len(), 4501);
+    let letter = letters.iter().find(|it| it.message.is::<Vote>()).unwrap();
     assert_eq!(
         (letter.player, letter.message.decode()),
-        (Some(1), Ok(Vote(4)))
+        (Some(0), Ok(Vote(4)))
     );
 }

@@ -1,8 +1,13 @@
 //! The netcode of tnx: rollback sessions over QUIC.
+//!
+//! A game goes online by its flags. This is what it needs besides: [`channel`] for messages of its
+//! own, and [`trust`] for a matchmaker's tokens. The hidden modules may change in any release.
 
 pub mod channel;
 #[cfg(feature = "agones")]
+#[doc(hidden)]
 pub mod fleet;
+#[doc(hidden)]
 pub mod link;
 #[doc(hidden)]
 pub mod session;
@@ -18,4 +23,7 @@ pub mod udp;
 pub use session::fuzz_session;
 #[doc(inline)]
 pub use session::{Chat, Letter, Mismatch};
-pub use transport::{CloseReason, PeerId, TransportError};
+#[doc(hidden)]
+pub use transport::CloseReason;
+#[doc(inline)]
+pub use transport::{PeerId, TransportError};

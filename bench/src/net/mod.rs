@@ -8,7 +8,7 @@ mod game;
 mod matches;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::json;
 use tnx::net::session::{ClientSettings, ServerSettings};
@@ -20,20 +20,23 @@ use self::matches::Tally;
 use crate::measure::{Report, rounded, seconds, setting};
 
 const SECOND: u64 = TICK_RATE as u64;
-const MATCH_TICKS: u64 = 4 * SECOND;
 const HORDE: usize = 100_000;
 
 pub fn run() -> Report {
     let count = setting("TNX_MATCHES", 1000);
-    let [small, large] = [1000, HORDE].map(bytes_in_per_s);
-    let (join_seconds, snapshot_bytes) = join();
-    let (clients_held, server_tick_us) = crowd::held();
-    let tallies = play_matches(count);
+    let ticks = setting("TNX_MATCH_TICKS", 4 * SECOND);
+    let (tallies, failed) = part("matches", || play_matches(count, ticks));
+    let [small, large] = part("bytes", || [1000, HORDE].map(bytes_in_per_s));
+    let (join_seconds, snapshot_bytes) = part("join", join);
+    let (clients_held, server_tick_us) = part("crowd", crowd::held);
     let sum = |figure: fn(&Tally) -> u64| tallies.iter().map(figure).sum::<u64>();
     let figures = [
         ("matches", json!(count)),
+        ("match_ticks", json!(ticks)),
+        ("failed_matches", json!(failed)),
         ("desyncs", json!(sum(|tally| tally.desyncs))),
         ("hashes_matched", json!(sum(|tally| tally.hashes_matched))),
+        ("clients_that_stayed", json!(sum(|tally| tally.stayers))),
         ("final_hashes_matched", json!(sum(|tally| tally.finishers))),
         ("rollbacks", json!(sum(|tally| tally.rollbacks))),
         ("snapshots", json!(sum(|tally| tally.snapshots))),
@@ -50,30 +53,40 @@ pub fn run() -> Report {
         .collect()
 }
 
-/// Seeds from 0 on, shared among the cores.
-fn play_matches(count: u64) -> Vec<Tally> {
+/// Tells how far the run is.
+fn part<T>(name: &str, work: impl FnOnce() -> T) -> T {
+    let start = Instant::now();
+    let result = work();
+    eprintln!("{name} took {:.1?}", start.elapsed());
+    result
+}
+
+/// Seeds from 0 on, shared among the cores. It also counts the matches that gave no tally.
+fn play_matches(count: u64, ticks: u64) -> (Vec<Tally>, u64) {
     let next = AtomicU64::new(0);
     let play = || {
         let seeds =
             std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|seed| *seed < count);
-        let tallies = seeds.map(|seed| {
-            let tally =
-                matches::play(seed, MATCH_TICKS, 270).unwrap_or_else(|error| panic!("{error}"));
+        let tallies = seeds.filter_map(|seed| {
+            let played = matches::play(seed, ticks, 270);
+            let tally = played.inspect_err(|error| eprintln!("{error}")).ok()?;
             if tally.desyncs > 0 {
                 eprintln!("the match of seed {seed} had a desync");
             }
-            tally
+            Some(tally)
         });
         tallies.collect::<Vec<_>>()
     };
     let cores = std::thread::available_parallelism().map_or(1, std::num::NonZero::get);
-    std::thread::scope(|scope| {
+    let tallies: Vec<Tally> = std::thread::scope(|scope| {
         let threads: Vec<_> = (0..cores).map(|_| scope.spawn(play)).collect();
         threads
             .into_iter()
             .flat_map(|thread| thread.join().unwrap())
             .collect()
-    })
+    });
+    let failed = count - tallies.len() as u64;
+    (tallies, failed)
 }
 
 /// The most that any of eight busy players receives, over ten seconds of play.

@@ -94,12 +94,14 @@ impl<'a> Net<'a> {
         }
     }
 
-    /// The oldest of the game's own messages that has not been taken. The latest 4,096 are kept.
+    /// The oldest of the game's own messages that has not been taken. Of those that a hook leaves
+    /// unread, the latest 4,096 are kept, up to 16 MiB.
     pub fn receive(&mut self) -> Option<Letter> {
         self.mail()?.next_letter()
     }
 
-    /// Says a line to everyone, this machine included. It is cut to 400 bytes.
+    /// Says a line to everyone, this machine included. It is cut to 400 bytes, and dropped on a
+    /// client that has no [`server`](Self::server) yet.
     pub fn say(&mut self, text: &str) {
         match self.side {
             Side::Server(server) => server.say(text),
@@ -108,7 +110,7 @@ impl<'a> Net<'a> {
         }
     }
 
-    /// The oldest line of chat that has not been taken. The latest 256 are kept.
+    /// The oldest line of chat that has not been taken. Of those left unread, the latest 256 are kept.
     pub fn hear(&mut self) -> Option<Chat> {
         self.mail()?.next_chat()
     }

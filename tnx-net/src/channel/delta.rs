@@ -6,9 +6,11 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
+use tnx_core::varint;
+
 use super::frame::Kind;
 use super::outbox::Outbox;
-use super::wire::{put_bytes, put_varint, take_bytes, take_number, take_varint};
+use super::wire::{take_bytes, take_number};
 use super::{Breach, Delivery, MAX_UNRELIABLE_BYTES, Malformed, Message, NetChannel};
 use crate::transport::{Result, TransportError};
 
@@ -115,8 +117,8 @@ impl Deltas {
             };
             let baseline = sender.history.get(sender.acked);
             let mut body = outbox.spare_buffer();
-            put_varint(&mut body, *number);
-            put_varint(&mut body, baseline.map_or(0, |_| number - sender.acked));
+            varint::put(*number, &mut body);
+            varint::put(baseline.map_or(0, |_| number - sender.acked), &mut body);
             put_difference(&mut body, baseline.unwrap_or_default(), value);
             outbox.push_unreliable(Kind::Delta, *id, body);
             sender.due = Some(now + rtt + REPEAT_MARGIN);
@@ -124,7 +126,7 @@ impl Deltas {
         for (id, receiver) in &mut self.receivers {
             if std::mem::take(&mut receiver.owes_ack) {
                 let mut body = outbox.spare_buffer();
-                put_varint(&mut body, receiver.history.newest());
+                varint::put(receiver.history.newest(), &mut body);
                 outbox.push_unreliable(Kind::DeltaAck, *id, body);
             }
         }
@@ -134,7 +136,7 @@ impl Deltas {
     pub fn take_delta(&mut self, id: u16, mut body: &[u8]) -> Result<Option<Vec<u8>>, Breach> {
         let receiver = slot(&mut self.receivers, id)
             .ok_or_else(|| Breach(format!("more than {MAX_TYPES} types of delta")))?;
-        let (number, back) = (take_varint(&mut body)?, take_varint(&mut body)?);
+        let (number, back): (u64, u64) = (take_number(&mut body)?, take_number(&mut body)?);
         receiver.owes_ack = true;
         if number <= receiver.history.newest() {
             return Ok(None);
@@ -164,7 +166,7 @@ impl Deltas {
 
 /// A baseline counts as followed by zeros.
 fn put_difference(bytes: &mut Vec<u8>, baseline: &[u8], value: &[u8]) {
-    put_varint(bytes, value.len() as u64);
+    varint::put(value.len() as u64, bytes);
     let differs = |at: &usize| value[*at] != baseline.get(*at).copied().unwrap_or(0);
     let mut done = 0;
     while let Some(start) = (done..value.len()).find(differs) {
@@ -172,8 +174,8 @@ fn put_difference(bytes: &mut Vec<u8>, baseline: &[u8], value: &[u8]) {
         while let Some(next) = (end..value.len().min(end + MIN_SKIP)).find(differs) {
             end = next + 1;
         }
-        put_varint(bytes, (start - done) as u64);
-        put_bytes(bytes, &value[start..end]);
+        varint::put((start - done) as u64, bytes);
+        varint::put_bytes(&value[start..end], bytes);
         done = end;
     }
 }

@@ -1,8 +1,10 @@
 //! The header before each message, in datagrams and streams alike: its id and kind as one
 //! number, then its length.
 
+use tnx_core::varint;
+
 use super::Malformed;
-use super::wire::{put_varint, take_number, take_varint};
+use super::wire::take_number;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
@@ -31,12 +33,12 @@ pub(super) struct Header {
 
 impl Header {
     pub fn put(self, bytes: &mut Vec<u8>) {
-        put_varint(bytes, u64::from(self.id) << KIND_BITS | self.kind as u64);
-        put_varint(bytes, self.len as u64);
+        varint::put(u64::from(self.id) << KIND_BITS | self.kind as u64, bytes);
+        varint::put(self.len as u64, bytes);
     }
 
     pub fn take(bytes: &mut &[u8]) -> Result<Self, Malformed> {
-        let tag = take_varint(bytes)?;
+        let tag: u64 = take_number(bytes)?;
         let kind = KINDS.get(tag as usize % (1 << KIND_BITS));
         Ok(Self {
             kind: *kind.ok_or(Malformed("its kind is unknown"))?,

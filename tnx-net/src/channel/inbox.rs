@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::frame::{Header, Kind};
 use super::limits::{Meter, check_size};
-use super::wire::{CUT_SHORT, take_varint};
+use super::wire::{CUT_SHORT, take_number};
 use super::{Breach, Delivery, Incoming, Limits, NetChannel};
 
 /// What a message costs in memory besides its bytes.
@@ -138,10 +138,10 @@ impl NetChannel {
         let mut rest = &body[..];
         let (call, body) = match (kind, delivery) {
             (Kind::Plain, _) => (None, body),
-            (Kind::Call, Delivery::Reliable) => (Some(take_varint(&mut rest)?), rest.to_vec()),
+            (Kind::Call, Delivery::Reliable) => (Some(take_number(&mut rest)?), rest.to_vec()),
             (Kind::Reply, Delivery::Reliable) => {
                 self.calls
-                    .take_reply(self.now, id, take_varint(&mut rest)?, rest);
+                    .take_reply(self.now, id, take_number(&mut rest)?, rest);
                 return Ok(());
             }
             (Kind::Delta, Delivery::Unreliable) => {
@@ -152,7 +152,7 @@ impl NetChannel {
                 (None, value)
             }
             (Kind::DeltaAck, Delivery::Unreliable) => {
-                self.deltas.take_ack(id, take_varint(&mut rest)?);
+                self.deltas.take_ack(id, take_number(&mut rest)?);
                 return Ok(());
             }
             _ => return Err("a message did not travel as its kind does".into()),

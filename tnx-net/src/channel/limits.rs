@@ -10,6 +10,7 @@ const BURST: Duration = Duration::from_secs(5);
 /// Sizes are checked against a message's header, before any room is made for it. A peer may use
 /// five seconds' worth of a rate at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Limits {
     /// The most bytes in a reliable or unreliable message.
     pub message_bytes: usize,

@@ -8,6 +8,7 @@ pub const FIRST_GAME_ID: u16 = 256;
 
 /// How a type of message travels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Delivery {
     /// At most once, in any order, with no waiting. The message must fit a packet.
     Unreliable,

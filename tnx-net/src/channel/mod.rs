@@ -9,9 +9,9 @@ mod outbox;
 mod rpc;
 #[cfg(test)]
 mod tests;
-#[doc(hidden)]
-pub mod wire;
+pub(crate) mod wire;
 
+use std::ops::Range;
 use std::time::Duration;
 
 pub use limits::Limits;
@@ -47,7 +47,8 @@ pub struct NetStats {
     pub queued_bytes: usize,
 }
 
-/// The messages to and from one peer. Those sent on one tick share packets.
+/// Sends messages to one peer. Those sent on one tick share packets, and those that come back are
+/// [`Letter`](crate::Letter)s.
 pub struct NetChannel {
     peer: PeerId,
     pub(crate) now: Duration,
@@ -92,7 +93,9 @@ impl NetChannel {
         self.outbox.push(M::DELIVERY, Kind::Plain, M::ID, &[], body)
     }
 
-    /// The oldest message that has arrived and has not been taken.
+    /// The oldest message that has arrived and has not been taken. A session takes them all, and
+    /// gives a game its own as letters.
+    #[doc(hidden)]
     pub fn receive(&mut self) -> Option<Incoming> {
         self.inbox.pop()
     }
@@ -105,9 +108,9 @@ impl NetChannel {
         }
     }
 
-    /// The most bytes that an unreliable message can have.
-    pub fn max_unreliable_bytes(&self) -> usize {
-        MAX_UNRELIABLE_BYTES
+    /// Counted from the connection's start: the bytes of bulk messages that wait for room.
+    pub(crate) fn waiting_bulk(&self) -> Range<u64> {
+        self.outbox.bulk.waiting()
     }
 
     /// What the peer may send.

@@ -1,6 +1,7 @@
 //! Messages that wait to be sent.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use super::Delivery;
 use super::frame::{Header, Kind};
@@ -21,9 +22,16 @@ pub(crate) struct ByteQueue {
     /// How much of the first chunk has been taken.
     taken: usize,
     len: usize,
+    /// All that has ever been taken.
+    passed: u64,
 }
 
 impl ByteQueue {
+    /// Where its bytes lie in the stream.
+    pub fn waiting(&self) -> Range<u64> {
+        self.passed..self.passed + self.len as u64
+    }
+
     pub fn front(&self) -> Option<&[u8]> {
         Some(&self.chunks.front()?[self.taken..])
     }
@@ -32,6 +40,7 @@ impl ByteQueue {
     pub fn advance(&mut self, count: usize) {
         self.len -= count;
         self.taken += count;
+        self.passed += count as u64;
         if self.front().is_some_and(<[u8]>::is_empty) {
             self.chunks.pop_front();
             self.taken = 0;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::time::Duration;
 
-use tnx_core::Data;
+use tnx_core::{Data, varint};
 
 use super::frame::Kind;
 use super::{Delivery, Incoming, Malformed, Message, NetChannel, wire};
@@ -155,7 +155,7 @@ impl NetChannel {
 
     fn push_numbered(&mut self, kind: Kind, id: u16, number: u64, body: Vec<u8>) -> Result<()> {
         let mut prefix = Vec::new();
-        wire::put_varint(&mut prefix, number);
+        varint::put(number, &mut prefix);
         self.outbox
             .push(Delivery::Reliable, kind, id, &prefix, body)
     }

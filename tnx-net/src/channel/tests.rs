@@ -1,5 +1,7 @@
 //! Frames that no honest channel would send.
 
+use tnx_core::varint;
+
 use super::*;
 
 fn channel() -> NetChannel {
@@ -27,7 +29,7 @@ fn a_bad_datagram_is_a_breach_that_names_its_cause() {
 #[test]
 fn a_stream_is_judged_by_its_header_alone() {
     let mut header = vec![0];
-    wire::put_varint(&mut header, 1 << 30);
+    varint::put(1 << 30, &mut header);
     let breach = channel()
         .take_stream(Delivery::Reliable, &header)
         .unwrap_err();
@@ -64,8 +66,8 @@ fn types_of_delta_and_unread_messages_are_bounded() {
     let mut channel = channel();
     let mut delta = |id: u64| {
         let mut frame = Vec::new();
-        wire::put_varint(&mut frame, id << 3 | 3);
-        wire::put_bytes(&mut frame, &[1, 0, 0]);
+        varint::put(id << 3 | 3, &mut frame);
+        varint::put_bytes(&[1, 0, 0], &mut frame);
         channel.take_datagram(&frame)
     };
     assert!((0..16).all(|id| delta(id).is_ok()));

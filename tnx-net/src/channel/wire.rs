@@ -1,52 +1,24 @@
-//! Pieces for hand-written codecs.
+//! Pieces of the channel's codecs, which say what is wrong with their input.
 
 use tnx_core::__private::Reader;
-use tnx_core::Data;
+use tnx_core::{Data, varint};
 
 use super::Malformed;
 
 pub(super) const CUT_SHORT: Malformed = Malformed("it is cut short");
+const MAX_NUMBER_BYTES: usize = 10;
 
-/// Appends a number, seven bits to a byte.
-pub fn put_varint(bytes: &mut Vec<u8>, mut value: u64) {
-    while value >= 0x80 {
-        bytes.push(value as u8 | 0x80);
-        value >>= 7;
-    }
-    bytes.push(value as u8);
+/// It fails with [`CUT_SHORT`] only if more bytes could complete the number.
+pub(crate) fn take_number<T: TryFrom<u64>>(bytes: &mut &[u8]) -> Result<T, Malformed> {
+    let is_cut = bytes.len() < MAX_NUMBER_BYTES && bytes.iter().all(|byte| byte & 0x80 != 0);
+    varint::get(bytes).ok_or(match is_cut {
+        true => CUT_SHORT,
+        false => Malformed("a number is too large"),
+    })
 }
 
-/// Takes a number that [`put_varint`] wrote.
-pub fn take_varint(bytes: &mut &[u8]) -> Result<u64, Malformed> {
-    let mut value = 0;
-    for shift in (0..64).step_by(7) {
-        let byte = *bytes.split_off_first().ok_or(CUT_SHORT)?;
-        if shift == 63 && byte > 1 {
-            break;
-        }
-        value |= u64::from(byte & 0x7f) << shift;
-        if byte < 0x80 {
-            return Ok(value);
-        }
-    }
-    Err(Malformed("a number is too large"))
-}
-
-/// Takes a number that must fit a narrower type.
-pub fn take_number<T: TryFrom<u64>>(bytes: &mut &[u8]) -> Result<T, Malformed> {
-    T::try_from(take_varint(bytes)?).map_err(|_| Malformed("a number is too large"))
-}
-
-/// Appends bytes, after their length.
-pub fn put_bytes(bytes: &mut Vec<u8>, value: &[u8]) {
-    put_varint(bytes, value.len() as u64);
-    bytes.extend_from_slice(value);
-}
-
-/// Takes bytes that [`put_bytes`] wrote.
-pub fn take_bytes<'a>(bytes: &mut &'a [u8]) -> Result<&'a [u8], Malformed> {
-    let len: usize = take_number(bytes)?;
-    bytes.split_off(..len).ok_or(CUT_SHORT)
+pub(crate) fn take_bytes<'a>(bytes: &mut &'a [u8]) -> Result<&'a [u8], Malformed> {
+    varint::get_bytes(bytes).ok_or(CUT_SHORT)
 }
 
 pub(super) fn encode_data<T: Data>(value: &T, bytes: &mut Vec<u8>) {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::{Chat, MAX_CHAT_BYTES, MAX_NAME_BYTES};
 use crate::channel::Incoming;
 
-/// Past these, the oldest are dropped: a game need not read what it has no use for.
+/// What may be left unread: a game need not read what it has no use for.
 const MAX_LINES: usize = 256;
 const MAX_LETTERS: usize = 4096;
 const MAX_LETTER_BYTES: usize = 16 << 20;
@@ -16,7 +16,7 @@ const MAX_LETTER_BYTES: usize = 16 << 20;
 pub struct Letter {
     /// The sender's first player, unless that is a spectator or the server.
     pub player: Option<u32>,
-    /// The message.
+    /// The message. Its [`peer`](Incoming::peer) is the client to answer.
     pub message: Incoming,
 }
 
@@ -41,25 +41,30 @@ impl Mail {
         Some(letter)
     }
 
-    pub(super) fn add_chat(&mut self, line: Chat) {
-        if self.lines.len() == MAX_LINES {
-            self.lines.pop_front();
+    /// Drops the oldest of what the game has had its turn to take. Nothing is dropped as it arrives,
+    /// so one peer's burst cannot push another's messages out.
+    pub(super) fn trim(&mut self) {
+        self.lines
+            .drain(..self.lines.len().saturating_sub(MAX_LINES));
+        while self.letters.len() > MAX_LETTERS || self.letter_bytes > MAX_LETTER_BYTES {
+            self.next_letter();
         }
+    }
+
+    pub(super) fn add_chat(&mut self, line: Chat) {
         self.lines.push_back(line);
     }
 
     pub(super) fn add_letter(&mut self, player: Option<u32>, message: Incoming) {
-        while (self.letters.len() >= MAX_LETTERS || self.letter_bytes > MAX_LETTER_BYTES)
-            && self.next_letter().is_some()
-        {}
         self.letter_bytes += message.len();
         self.letters.push_back(Letter { player, message });
     }
 }
 
 impl Chat {
-    pub(super) fn new(name: &str, text: &str) -> Self {
+    pub(super) fn new(player: Option<u32>, name: &str, text: &str) -> Self {
         Self {
+            player,
             name: one_line(name, MAX_NAME_BYTES),
             text: one_line(text, MAX_CHAT_BYTES),
         }

@@ -293,7 +293,9 @@ message!(
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Chat {
-    /// The speaker's name.
+    /// The speaker's first player, unless that is a spectator or a dedicated server.
+    pub player: Option<u32>,
+    /// The speaker's name. Without a join token, anyone can take any.
     pub name: String,
     /// What was said, with no control characters.
     pub text: String,
@@ -304,10 +306,12 @@ message!(
     Reliable,
     MAX_NAME_BYTES + MAX_CHAT_BYTES + 8,
     |self, out| {
+        put(self.player.map_or(0, |player| u64::from(player) + 1), out);
         put_bytes(self.name.as_bytes(), out);
         put_bytes(self.text.as_bytes(), out);
     },
     |input| Chat {
+        player: get::<u32>(input)?.checked_sub(1),
         name: get_short(input, MAX_NAME_BYTES)?,
         text: get_short(input, MAX_CHAT_BYTES)?,
     }

@@ -34,6 +34,9 @@ pub enum CloseReason {
     /// Nothing was heard from the peer for about five seconds.
     #[error("timed out: nothing was heard from the peer")]
     TimedOut,
+    /// The peer has dropped it, as after a silence that only the peer noticed.
+    #[error("the peer no longer knows this connection")]
+    Forgotten,
     /// The peer closed it.
     #[error("closed by the peer: {text} (code {code})")]
     ByPeer {
@@ -66,6 +69,7 @@ impl CloseReason {
         const TLS_ALERTS: std::ops::Range<u64> = 0x100..0x200;
         match error {
             ConnectionError::TimedOut => Self::TimedOut,
+            ConnectionError::Reset => Self::Forgotten,
             ConnectionError::ApplicationClosed(close) => Self::ByPeer {
                 code: u32::try_from(close.error_code.into_inner()).unwrap_or(u32::MAX),
                 text: printable(&String::from_utf8_lossy(&close.reason)),

@@ -1,9 +1,11 @@
 use std::fmt;
 use std::time::SystemTime;
 
+use tnx_core::varint;
+
 use super::{TokenKey, secrets_match};
 use crate::channel::Malformed;
-use crate::channel::wire::{put_bytes, take_bytes, take_varint};
+use crate::channel::wire::{take_bytes, take_number};
 
 /// Who may join a server.
 #[derive(Clone, Default)]
@@ -97,13 +99,13 @@ impl Credential {
             Self::Token(text) => (2, text.as_str()),
         };
         bytes.push(kind);
-        put_bytes(bytes, text.as_bytes());
+        varint::put_bytes(text.as_bytes(), bytes);
     }
 
     /// Takes one from the start of `bytes`.
     #[doc(hidden)]
     pub fn decode(bytes: &mut &[u8]) -> Result<Self, Malformed> {
-        let (kind, text) = (take_varint(bytes)?, take_bytes(bytes)?);
+        let (kind, text) = (take_number::<u64>(bytes)?, take_bytes(bytes)?);
         if text.len() > Self::MAX_BYTES {
             return Err(Malformed("a password or token has at most 512 bytes"));
         }

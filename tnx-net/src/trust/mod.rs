@@ -13,8 +13,10 @@ use std::sync::Arc;
 use ring::hmac;
 use ring::rand::{SecureRandom, SystemRandom};
 
+#[doc(hidden)]
 pub use admission::{Admission, Credential, Refusal};
 pub use identity::{Fingerprint, Identity};
+#[doc(hidden)]
 pub use server_check::ServerCheck;
 pub use text::printable;
 pub use token::TokenKey;
@@ -27,6 +29,7 @@ const MAX_FILE_BYTES: u64 = 1 << 20;
 ///
 /// # Panics
 /// If the system has no source of randomness.
+#[doc(hidden)]
 pub fn random_secret() -> [u8; 16] {
     let mut secret = [0; 16];
     SystemRandom::new()
@@ -36,6 +39,7 @@ pub fn random_secret() -> [u8; 16] {
 }
 
 /// Compares secrets in a time that does not tell where they differ.
+#[doc(hidden)]
 pub fn secrets_match(a: &[u8], b: &[u8]) -> bool {
     let key = hmac::Key::new(hmac::HMAC_SHA256, b"tnx compares secrets");
     hmac::verify(&key, a, hmac::sign(&key, b).as_ref()).is_ok()

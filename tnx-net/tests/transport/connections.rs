@@ -174,10 +174,9 @@ fn a_broken_limit_costs_only_its_sender() {
 #[test]
 fn limits_can_be_widened_and_allow_what_they_state() {
     let mut net = Net::pair("rtt=10", 1);
-    net.server.channel(0).set_limits(Limits {
-        bulk_bytes: 400_000,
-        ..Limits::FROM_CLIENT
-    });
+    let mut limits = Limits::FROM_CLIENT;
+    limits.bulk_bytes = 400_000;
+    net.server.channel(0).set_limits(limits);
     net.client().send(&Big(vec![0; 400_000])).unwrap();
     net.client().send(&Sure(vec![0; 65_536])).unwrap();
     net.run(1.0);

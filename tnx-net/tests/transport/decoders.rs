@@ -4,7 +4,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use tnx_net::channel::wire::{put_bytes, put_varint, take_varint};
+use tnx_core::varint;
 use tnx_net::transport::fuzz;
 
 fn seeded(cases: u32) -> ProptestConfig {
@@ -27,7 +27,7 @@ fn bytes(most: usize) -> impl Strategy<Value = Vec<u8>> {
 fn frame() -> impl Strategy<Value = Vec<u8>> {
     (0..5u8, bytes(14)).prop_map(|(kind, body)| {
         let mut frame = vec![kind];
-        put_bytes(&mut frame, &body);
+        varint::put_bytes(&body, &mut frame);
         frame
     })
 }
@@ -37,7 +37,7 @@ fn script(piece: impl Strategy<Value = Vec<u8>>, most: usize) -> impl Strategy<V
         let mut script = Vec::new();
         for (action, piece) in pieces {
             script.push(action);
-            put_bytes(&mut script, &piece);
+            varint::put_bytes(&piece, &mut script);
         }
         script
     })
@@ -77,14 +77,6 @@ proptest! {
     fn parsers_survive_any_text(words in vec(select(WORDS), 0..8), raw in bytes(12)) {
         fuzz::text(words.concat().as_bytes());
         fuzz::text(&raw);
-    }
-
-    #[test]
-    fn numbers_round_trip(number in any::<u64>(), shift in 0..64) {
-        let mut bytes = Vec::new();
-        put_varint(&mut bytes, number >> shift);
-        prop_assert_eq!(take_varint(&mut &bytes[..]), Ok(number >> shift));
-        prop_assert!(take_varint(&mut &bytes[..bytes.len() - 1]).is_err());
     }
 }
 

@@ -11,5 +11,7 @@ mod links;
 mod messages;
 mod net;
 mod paths;
+#[cfg(feature = "agones")]
+mod sidecar;
 mod sockets;
 mod trust;

@@ -84,7 +84,7 @@ fn the_messages_of_a_tick_share_a_packet() {
 #[test]
 fn the_longest_unreliable_message_fits_and_a_longer_is_refused() {
     let mut net = Net::pair("", 1);
-    let longest = Widest(vec![9; net.client().max_unreliable_bytes()]);
+    let longest = Widest(vec![9; tnx_net::channel::MAX_UNRELIABLE_BYTES]);
     net.client().send(&longest).unwrap();
     net.client().send_delta(&longest).unwrap();
     let error = net

@@ -39,15 +39,16 @@ impl Clock {
     }
 
     /// The tick that the server will be at when a packet sent now arrives, plus `lead`, and plus the
-    /// jitter in that direction.
-    pub fn read(&mut self, now: Duration, lead: f64) -> Option<u64> {
+    /// jitter in that direction. The client stands still at `limit`, so any error past that is
+    /// dropped at once, unseen.
+    pub fn read(&mut self, now: Duration, lead: f64, limit: u64) -> Option<u64> {
         let (local, (mean, deviation)) = (ticks_in(now), self.offset?);
         let wanted = local + mean + lead + (2.0 * deviation).min(32.0).copysign(lead);
         let position = self.last.map_or(wanted, |(then, position)| {
             let passed = (local - then).max(0.0);
             let error = wanted - (position + passed);
             let slew = (error / SETTLING_TICKS.max(passed)).clamp(-MAX_SLEW, MAX_SLEW);
-            position + passed * (1.0 + slew)
+            (position + passed * (1.0 + slew)).min(wanted.max(limit as f64))
         });
         self.last = Some((local, position));
         Some(position as u64)
@@ -69,7 +70,9 @@ mod tests {
             if local.is_multiple_of(32) {
                 clock.measure(local, server);
             }
-            let read = clock.read(TICK_PERIOD * local as u32, 10.0).unwrap();
+            let read = clock
+                .read(TICK_PERIOD * local as u32, 10.0, u64::MAX)
+                .unwrap();
             let step = read - last.replace(read).unwrap_or(read);
             assert!(step <= 2, "a jump of {step} at {local}");
             if local > 15 * 512 {

@@ -42,6 +42,7 @@ impl fmt::Display for Ending {
 
 impl Client {
     pub(super) fn listen(&mut self, now: Duration, world: &World) {
+        self.mail.trim();
         // Messages first: a connection's last ones go with the news that it has closed.
         while let Some(id) = self.server
             && let Some(message) = self
@@ -75,10 +76,11 @@ impl Client {
                 TransportEvent::Closed(_, reason) => {
                     self.server = None;
                     self.closed.get_or_insert(match reason {
-                        CloseReason::TimedOut => Ending::Silence,
+                        CloseReason::TimedOut | CloseReason::Forgotten => Ending::Silence,
                         CloseReason::ByPeer {
                             code: code::ENDED, ..
                         } => Ending::MatchOver,
+                        CloseReason::ByPeer { text, .. } => Ending::Failed(text),
                         other => Ending::Failed(other.to_string()),
                     });
                 }
@@ -115,8 +117,8 @@ impl Client {
             }
             Snapshot::ID => self.snapshot = Some(message.decode()?),
             Chat::ID => {
-                let Chat { name, text } = message.decode()?;
-                self.mail.add_chat(Chat::new(&name, &text));
+                let Chat { player, name, text } = message.decode()?;
+                self.mail.add_chat(Chat::new(player, &name, &text));
             }
             FIRST_GAME_ID.. => self.mail.add_letter(None, message),
             _ => return Err(Malformed("it comes out of turn")),

@@ -105,3 +105,42 @@ impl Client {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::link::LinkSettings;
+    use crate::session::messages::Restart;
+    use crate::session::{ClientSettings, ServerSettings};
+    use crate::simulator::Simulator;
+
+    #[test]
+    fn a_snapshot_that_overtakes_its_restart_is_kept() {
+        let world = || World::builder().capacity(16).build().unwrap();
+        let idle = |game: &mut Simulator| (0..100).for_each(|_| game.step(|_| ()).unwrap());
+        let mut game = Simulator::new(1, world(), ServerSettings::default()).unwrap();
+        let watcher = ClientSettings {
+            seats: 0,
+            ..ClientSettings::default()
+        };
+        (game.join(world(), watcher, &LinkSettings::default())).unwrap();
+        idle(&mut game);
+        let (id, _) = game.server.clients().next().unwrap();
+
+        let (mut later, tick) = (world(), 2001);
+        (0..tick).for_each(|_| later.step());
+        let (hash, bytes) = (later.hash(), later.snapshot());
+        let channel = game.server.channel(id).unwrap();
+        channel.send(&Snapshot { tick, hash, bytes }).unwrap();
+        idle(&mut game);
+        assert_eq!(game.machines[0].client.stats().snapshots, 1);
+        let restart = Restart {
+            sequence: 251,
+            tick,
+            words: Vec::new(),
+        };
+        game.server.channel(id).unwrap().send(&restart).unwrap();
+        idle(&mut game);
+        assert_eq!(game.machines[0].world.tick(), tick);
+    }
+}

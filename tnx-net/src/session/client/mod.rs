@@ -171,7 +171,8 @@ impl Client {
             self.load(world)?;
         }
         if matches!(self.phase, Phase::Playing) {
-            self.snapshot = None;
+            // One that is still ahead may have overtaken the `Restart` that calls for it.
+            (self.snapshot).take_if(|snapshot| snapshot.tick < self.stream.first);
             self.play(now, world)?;
         } else if let Some(ending) = self.closed.take() {
             self.end(now, ending);
@@ -226,14 +227,16 @@ impl Client {
         let packets = if self.stats.net.loss < 0.1 { 2.0 } else { 3.0 };
         let margin = packets * BATCH_TICKS as f64 + 1.0;
         if self.players.is_empty() {
-            let tick = self
-                .clock
-                .read(now, -ticks_in(self.stats.net.rtt) - margin)?;
+            let tick = self.clock.read(
+                now,
+                -ticks_in(self.stats.net.rtt) - margin,
+                self.stream.end(),
+            )?;
             self.is_sampling = true;
             return Some(tick);
         }
-        let tick = self.clock.read(now, margin)?;
         let limit = self.stream.end() + WINDOW + self.delay;
+        let tick = self.clock.read(now, margin, limit)?;
         if !std::mem::replace(&mut self.is_sampling, true) {
             self.own = OwnInput::new(world, tick.min(limit));
         }
@@ -321,7 +324,7 @@ impl Client {
     /// Says a line of chat to everyone. It comes back from the server like any other.
     pub fn say(&mut self, now: Duration, text: &str) {
         if self.is_admitted() {
-            self.send(now, &Chat::new("", text));
+            self.send(now, &Chat::new(None, "", text));
         }
     }
 

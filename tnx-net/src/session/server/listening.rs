@@ -16,6 +16,7 @@ const HELLO_TIME: Duration = Duration::from_secs(5);
 
 impl Server {
     pub(super) fn listen(&mut self, now: Duration, world: &mut World) {
+        self.mail.trim();
         while let Some(event) = self.endpoint.next_event() {
             match event {
                 TransportEvent::Connected(id) => drop(self.strangers.insert(id, now + HELLO_TIME)),
@@ -112,7 +113,11 @@ impl Server {
                 }
             }
             Chat::ID => {
-                let line = Chat::new(&peer.name, &message.decode::<Chat>()?.text);
+                let line = Chat::new(
+                    peer.players.first().copied(),
+                    &peer.name,
+                    &message.decode::<Chat>()?.text,
+                );
                 if peer.is_allowed(now) {
                     self.announce(line);
                 }

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::channel::{Malformed, NetChannel};
+use crate::channel::{MAX_UNRELIABLE_BYTES, Malformed, NetChannel};
 use crate::session::messages::{Batch, LargeBatch};
 
 /// Two seconds. A client that lacks an older batch starts again from a snapshot.
@@ -127,7 +127,7 @@ impl Reader {
         self.credit -= resent as isize;
         for batch in batches.clone().skip(self.sent.len()) {
             self.credit -= (batch.bytes.len() + OVERHEAD) as isize;
-            if batch.bytes.len() + 2 * OVERHEAD <= channel.max_unreliable_bytes() {
+            if batch.bytes.len() + 2 * OVERHEAD <= MAX_UNRELIABLE_BYTES {
                 channel.send(batch)?;
                 self.sent.push_back(Sending::Repeating(copies - 1, now));
             } else {

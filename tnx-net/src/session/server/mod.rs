@@ -41,6 +41,8 @@ pub struct ServerSettings {
     pub players: Vec<u32>,
     /// Their name.
     pub name: String,
+    /// For tokens on a virtual clock: its zero, in seconds since 1970.
+    pub epoch: Option<u64>,
 }
 
 impl Default for ServerSettings {
@@ -50,6 +52,7 @@ impl Default for ServerSettings {
             max_spectators: 32,
             players: Vec::new(),
             name: "Server".to_owned(),
+            epoch: None,
         }
     }
 }
@@ -213,8 +216,10 @@ impl Server {
     }
 
     fn send_snapshots(&mut self, now: Duration, world: &World) {
-        if now < self.next_snapshot || !self.peers.values().any(|peer| peer.is_due_a_snapshot(now))
-        {
+        let is_due = |(id, peer): (&PeerId, &Peer)| {
+            (self.endpoint.channel(*id)).is_some_and(|channel| peer.is_due_a_snapshot(now, channel))
+        };
+        if now < self.next_snapshot || !self.peers.iter().any(is_due) {
             return;
         }
         self.next_snapshot = now + SNAPSHOT_PAUSE;
@@ -228,9 +233,11 @@ impl Server {
             hash: world.hash(),
             bytes: world.snapshot(),
         };
-        self.send_to_each(now, |peer, _, channel| match peer.is_due_a_snapshot(now) {
-            true => peer.send_snapshot(now, (&restart, &snapshot), channel),
-            false => Ok(()),
+        self.send_to_each(now, |peer, _, channel| {
+            match peer.is_due_a_snapshot(now, channel) {
+                true => peer.send_snapshot(now, (&restart, &snapshot), channel),
+                false => Ok(()),
+            }
         });
     }
 
@@ -292,7 +299,8 @@ impl Server {
 
     /// Says a line of chat to everyone.
     pub fn say(&mut self, text: &str) {
-        self.announce(Chat::new(&self.settings.name, text));
+        let player = self.settings.players.first().copied();
+        self.announce(Chat::new(player, &self.settings.name, text));
     }
 
     /// Lets nobody new in. Players may still return within their grace period.

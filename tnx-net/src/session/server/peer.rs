@@ -25,6 +25,8 @@ pub(super) struct Peer {
     needs_restart: bool,
     pub needs_snapshot: bool,
     next_snapshot: Duration,
+    /// Where its last snapshot ends in the bulk stream.
+    snapshot_end: u64,
     /// Of its packets since the last [`Pace`], the one that took longest.
     slowest: Option<Pace>,
     packets: u8,
@@ -44,6 +46,7 @@ impl Peer {
             needs_restart: true,
             needs_snapshot: true,
             next_snapshot: Duration::ZERO,
+            snapshot_end: 0,
             slowest: None,
             packets: 0,
             allowance_whole: Duration::ZERO,
@@ -79,8 +82,12 @@ impl Peer {
         (self.reader.as_ref()).is_none_or(|reader| reader.has_all(log) || reader.is_lost(log))
     }
 
-    pub fn is_due_a_snapshot(&self, now: Duration) -> bool {
-        self.needs_snapshot && now >= self.next_snapshot && self.closes_at.is_none()
+    /// Not before the last has left, or a client that takes them slowly would pile them up.
+    pub fn is_due_a_snapshot(&self, now: Duration, channel: &NetChannel) -> bool {
+        self.needs_snapshot
+            && now >= self.next_snapshot
+            && self.closes_at.is_none()
+            && channel.waiting_bulk().start >= self.snapshot_end
     }
 
     pub fn send_snapshot(
@@ -94,7 +101,9 @@ impl Peer {
             self.reader = Some(Reader::starting_at(restart.sequence));
             channel.send(restart)?;
         }
-        channel.send(snapshot)
+        channel.send(snapshot)?;
+        self.snapshot_end = channel.waiting_bulk().end;
+        Ok(())
     }
 
     pub fn send_packet(

@@ -30,22 +30,29 @@ impl Server {
         id: PeerId,
         hello: Hello,
     ) -> Result<(), String> {
-        let subject = (self.settings.admission.check(&hello.credential, None))
-            .map_err(|refusal| refusal.to_string())?;
+        // The secret alone brings a player back, as the token may have expired long since.
+        let has_secret = |claim: &Claim| {
+            (hello.secret).is_some_and(|secret| secrets_match(&secret, &claim.secret))
+        };
+        let proven = (self.claims.iter().position(has_secret)).filter(|_| hello.seats > 0);
+        let (subject, secret) = match proven {
+            // The secret stays, since this welcome may be lost too.
+            Some(at) => (self.claims[at].subject.clone(), self.claims[at].secret),
+            None => {
+                let time = self.settings.epoch.map(|epoch| epoch + now.as_secs());
+                let checked = self.settings.admission.check(&hello.credential, time);
+                (
+                    checked.map_err(|refusal| refusal.to_string())?,
+                    random_secret(),
+                )
+            }
+        };
         if let Some(refusal) = self.build.refusal_of(&hello.build) {
             return Err(refusal);
         }
-        let is_own = |claim: &Claim| {
-            hello
-                .secret
-                .is_some_and(|secret| secrets_match(&secret, &claim.secret))
-                || (subject.is_some() && claim.subject == subject)
-        };
-        let earlier = self
-            .claims
-            .iter()
-            .position(is_own)
-            .filter(|_| hello.seats > 0);
+        let is_own = |claim: &Claim| subject.is_some() && claim.subject == subject;
+        let named = (self.claims.iter().position(is_own)).filter(|_| hello.seats > 0);
+        let earlier = proven.or(named);
         let players = match earlier {
             Some(at) => {
                 let claim = self.claims.remove(at);
@@ -63,8 +70,13 @@ impl Server {
             let name = name.clone();
             (world.send_order(Order::Join { player, name })).map_err(|error| error.to_string())?;
         }
+        // As a Soul without a name is called.
+        let name = match (name.trim().is_empty(), players.first()) {
+            (false, _) => name,
+            (true, Some(player)) => format!("Player {}", player + 1),
+            (true, None) => "Spectator".to_owned(),
+        };
         tracing::info!("{name:?} has joined, with players {players:?}");
-        let secret = random_secret();
         if !players.is_empty() {
             self.claims.push(Claim {
                 secret,
