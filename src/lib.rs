@@ -55,6 +55,13 @@ mod manual {
         gameplay = "../docs/gameplay.md",
         saves = "../docs/saves.md",
         numbers = "../docs/numbers.md",
+        ui = "../docs/ui.md",
+        audio = "../docs/audio.md",
+    }
+
+    #[cfg(feature = "physics")]
+    pages! {
+        models = "../docs/models.md",
     }
 
     #[cfg(feature = "net")]

@@ -73,13 +73,16 @@ impl Director {
             let (target, pitch) = (Vec3::Z * fx!(1.2), Angle::from_degrees(fx!(52)));
             return ctx.show(Camera::orbit(target, fx!(30), Angle::ZERO, pitch));
         }
+        // Half of the screen is a narrow view, so it is from further away.
+        let distance = if bodies.len() == 2 { 8 } else { 5 };
+        let offset = Vec3::new(fx!(0), fx!(3), fx!(2.2)) * distance;
         // Each camera that is shown gets a part of the screen.
         for (seat, body) in bodies.into_iter().enumerate() {
             if let Some(transform) = body.and_then(|body| ctx.component(body)) {
                 self.subjects[seat] = transform;
             }
             let camera = &mut self.cameras[seat];
-            (camera.offset, camera.turns) = (Vec3::new(fx!(0), fx!(15), fx!(11)), false);
+            (camera.offset, camera.turns) = (offset, false);
             ctx.show(camera.follow(self.subjects[seat], ctx.dt()))?;
         }
         Ok(())
