@@ -106,6 +106,7 @@ pub struct RunFlags {
 
 impl RunFlags {
     /// Whether there is no window, as on a dedicated server.
+    #[cfg_attr(not(any(feature = "render", feature = "net")), allow(dead_code))]
     pub(super) fn is_headless(&self) -> bool {
         self.headless || self.net.serve.is_some()
     }

@@ -27,7 +27,7 @@ pub use widgets::Anchor;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct NetReport {
-    /// The time to the authority and back.
+    /// The time to the authority and back, which on the authority is zero.
     pub ping: Duration,
     /// The most ticks that one correction has replayed since the last frame.
     pub rollback_depth: u32,

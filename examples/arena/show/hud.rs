@@ -14,7 +14,7 @@ pub fn show(ui: &mut Ui) {
     }
     ui.hud(Anchor::Top, |ui| {
         ui.heading(format!("0:{:02}", seconds(now.clock.remaining())));
-        if let Some(net) = ui.net() {
+        if let Some(net) = ui.net().filter(|net| !net.ping.is_zero()) {
             let ping = Text::new(format!("{} ms", net.ping.as_millis()));
             ui.label(ping.size(14.0).color(GREY));
         }

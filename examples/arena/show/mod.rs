@@ -21,7 +21,6 @@ const GREY: Color = Color::hex(0xa8b0c4);
 
 /// Gives the game its screens, its sound and its chat.
 pub fn dress(app: App) -> App {
-    let app = app.ui(screens::show).sound(sounds::sounds());
     // The title has no level, and so no Director: this looks up at the sky.
     #[cfg(feature = "render")]
     let app = app.fixed_camera(OrbitCamera {
@@ -30,7 +29,7 @@ pub fn dress(app: App) -> App {
     });
     #[cfg(feature = "net")]
     let app = chat::add(app);
-    app
+    app.ui(screens::show).sound(sounds::sounds())
 }
 
 fn team_color(soul: &Soul) -> Color {

@@ -127,9 +127,9 @@ impl Presenter {
 
     /// Comes after the Scalar Update.
     pub(super) fn frame(&mut self, world: &mut World, shown: &mut Presentation) -> Result<()> {
-        if world.role() == tnx_core::Role::Standalone {
-            self.net = None;
-        }
+        // A host is online too, though it has no connection to report on.
+        let is_online = world.role() != tnx_core::Role::Standalone;
+        self.net = is_online.then(|| self.net.unwrap_or_default());
         self.cues.clear();
         #[cfg(feature = "render")]
         if let Some(screen) = &mut self.screen {

@@ -123,3 +123,15 @@ fn a_hud_keeps_to_its_corner_of_its_view_at_any_size_and_scale() {
     rig.shown.size = [1, 1];
     rig.tap(Key::F1);
 }
+
+#[test]
+fn a_host_is_online_as_a_client_is() {
+    use tnx_core::Role;
+
+    let mut rig = Rig::new(|ui| ui.hud(Anchor::Top, |ui| ui.label(ui.net().is_some())));
+    for role in [Role::Authority, Role::Standalone, Role::Client] {
+        rig.world.take_role(role, &[0]);
+        rig.settle();
+        rig.place(&(role != Role::Standalone).to_string());
+    }
+}
