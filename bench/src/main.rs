@@ -8,6 +8,8 @@ mod horde;
 mod measure;
 #[cfg(feature = "net")]
 mod net;
+#[cfg(feature = "physics")]
+mod physics;
 #[cfg(feature = "rollback")]
 mod rollback;
 #[allow(dead_code, reason = "each benchmark uses a part")]
@@ -30,6 +32,8 @@ const BENCHMARKS: &[Benchmark] = &[
     ("horde", horde::run),
     #[cfg(feature = "net")]
     ("net", net::run),
+    #[cfg(feature = "physics")]
+    ("physics", physics::run),
     #[cfg(feature = "rollback")]
     ("rollback", rollback::run),
     #[cfg(feature = "sweep")]

@@ -9,6 +9,7 @@ mod contacts;
 mod envelope;
 mod files;
 mod joints;
+mod pyramid;
 mod queries;
 mod rollback;
 mod stage;

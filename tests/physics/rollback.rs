@@ -123,6 +123,29 @@ fn falling_asleep_and_waking_inside_the_window_roll_back() {
     }
 }
 
+/// When few are awake, a state keeps those apart from the rest. One that is read from a snapshot does not.
+#[test]
+fn a_few_awake_among_many_sleepers_hash_and_roll_back_as_any() {
+    let crowded = |builder| {
+        let mut world = start(builder, PROPS);
+        let far = (0..200).map(|at| wall(v(at * 2, 0, 50), Vec3::ONE));
+        world.spawn_batch(far.collect::<Vec<_>>()).unwrap();
+        world
+    };
+    let (mut plain, mut world) = (crowded(small()), crowded(small().rollback(64)));
+    let (truth, mut copy) = (|tick| whim(tick, 8, 3), empty(small()));
+    for from in (0..400).step_by(40) {
+        let ticks = from..from + 40;
+        for tick in ticks.clone() {
+            play(&mut plain, truth(tick));
+            play(&mut world, whim(tick, 9, 3));
+        }
+        (world.correct_inputs(ticks.map(|tick| (tick, 0, truth(tick))))).unwrap();
+        copy.restore(&world.snapshot()).unwrap();
+        assert_eq!([world.hash(), copy.hash()], [plain.hash(); 2], "{from}");
+    }
+}
+
 #[test]
 fn a_correction_that_reaches_no_body_runs_no_physics() {
     for deed in [Deed::Whistle, Deed::Turn] {

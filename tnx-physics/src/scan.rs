@@ -218,3 +218,49 @@ impl Scanner {
         self.settled = Some(Arc::clone(state));
     }
 }
+
+/// These types would keep any world from being built, so they cannot be among the other tests.
+#[cfg(test)]
+mod tests {
+    use tnx::{Entity, entity};
+
+    use super::*;
+
+    #[entity]
+    struct Shapeless {
+        transform: Transform,
+        body: RigidBody,
+    }
+
+    #[entity]
+    struct Nowhere {
+        collider: Collider,
+    }
+
+    #[entity]
+    struct Torn {
+        transform: Transform,
+        collider: Collider,
+        body: RigidBody,
+        character: Character,
+    }
+
+    #[entity(tier = Volatile)]
+    struct Local {
+        transform: Transform,
+        collider: Collider,
+    }
+
+    #[test]
+    fn an_entity_type_that_can_have_no_body_is_refused_with_advice() {
+        for (info, advice) in [
+            (Shapeless::INFO, "needs a `Collider`"),
+            (Nowhere::INFO, "needs a `Transform`"),
+            (Torn::INFO, "remove one"),
+            (Local::INFO, "must be Temporal or Static"),
+        ] {
+            let refusal = Columns::check(&(0, info)).unwrap_err();
+            assert!(refusal.contains(info.name) && refusal.contains(advice));
+        }
+    }
+}

@@ -44,11 +44,12 @@ pub struct Weather {
 }
 
 fn crate_at(layer: i32, column: i32, row: i32) -> Crate {
-    let across = |cell: i32| fx!(1.04) * (2 * cell + 1 + layer - LAYERS);
+    let across = |cell: i32| fx!(1.06) * (2 * cell + 1 + layer - LAYERS);
     let mut own = Crate::default();
     own.transform.position = Vec3::new(across(column), fx!(1) + fx!(2.5) * layer, across(row));
     own.look.scale = Vec3::splat(fx!(2));
-    own.look.color = Color::hex(LAYER_COLORS[layer as usize]);
+    let shade = fx!(0.16) * ((column + row) % 2);
+    own.look.color = Color::hex(LAYER_COLORS[layer as usize]).lerp(Color::hex(0x301810), shade);
     own.collider = Collider::cuboid(own.look.scale).with_events();
     own.collider.restitution = fx!(0.2);
     own

@@ -45,7 +45,7 @@ pub fn hud(ui: &mut Ui) {
         });
     }
     ui.hud(Anchor::Bottom, |ui| {
-        let keys = "WASD walks   Mouse aims and fires   Space jumps   R rebuilds   F1 inspector";
+        let keys = "WASD walks   Mouse aims and fires   Space jumps   R rebuilds";
         ui.label(Text::new(keys).size(14.0));
     });
     for soul in world.souls().iter().filter(|_| world.souls().len() > 1) {

@@ -138,6 +138,7 @@ impl Solver {
         step.save_joints();
         step.pull(&stirred);
         step.compare_touches(&examined, &touches);
+        step.next.bodies.keep_at_hand(&step.next.awake);
 
         let Step {
             next, edited, news, ..

@@ -7,6 +7,7 @@ pub(crate) mod contacts;
 mod difference;
 mod shelf;
 mod tie;
+mod tree;
 
 use std::any::Any;
 use std::sync::{Arc, OnceLock};

@@ -1,124 +1,97 @@
-//! The bodies of a state, in a tree whose copies share every node that neither has changed. So a
-//! keyframe, a hash and a comparison each cost only what is awake.
+//! The bodies of a state. Copies share all that neither has changed, so a keyframe, a hash and a
+//! comparison each cost only what is awake.
 
 use std::sync::{Arc, OnceLock};
 
-use tnx::lanes::Lane;
-use tnx::participant::hash_words;
-
 use super::Body;
+use super::tree::{Tree, hash_of};
 
-const LEAF: usize = 8;
-const FAN: usize = 64;
-const BRANCH: usize = LEAF * FAN;
+/// Bodies are kept at hand only if at most one in this many is, as more would fill the tree's leaves anyway.
+const SPARSE: usize = 8;
 
-#[derive(Clone)]
-struct Node<T, const N: usize> {
-    items: [Option<T>; N],
-    /// How many bodies are below it.
-    count: usize,
+/// Bodies that stand in for the tree's, in order. Changing one there would copy its sleeping neighbours.
+#[derive(Clone, Default)]
+struct Hand {
+    indices: Vec<u32>,
+    bodies: Vec<Body>,
+    /// What they add to the tree's hash.
     hash: OnceLock<u64>,
-}
-
-type Leaf = Node<Body, LEAF>;
-type Branch = Node<Arc<Leaf>, FAN>;
-
-impl<T: Clone, const N: usize> Node<T, N> {
-    /// The node in `place`, for a change that adds `added` bodies to it.
-    fn open(place: &mut Option<Arc<Self>>, added: isize) -> &mut [Option<T>; N] {
-        let node = Arc::make_mut(place.get_or_insert_with(|| {
-            Arc::new(Self {
-                items: [const { None }; N],
-                count: 0,
-                hash: OnceLock::new(),
-            })
-        }));
-        node.count = node.count.wrapping_add_signed(added);
-        node.hash.take();
-        &mut node.items
-    }
-
-    /// A sum, so that empty nodes leave no trace.
-    fn hash(&self, mut of: impl FnMut(usize, &T) -> u64) -> u64 {
-        *self.hash.get_or_init(|| {
-            let items = self.items.iter().enumerate();
-            let hashes = items.filter_map(|(at, item)| Some(of(at, item.as_ref()?)));
-            hashes.fold(0, u64::wrapping_add)
-        })
-    }
-}
-
-fn child<T, const N: usize>(node: Option<&Arc<Node<T, N>>>, at: usize) -> Option<&T> {
-    node?.items[at].as_ref()
-}
-
-fn is_shared<T>([a, b]: [Option<&Arc<T>>; 2]) -> bool {
-    a.map(Arc::as_ptr) == b.map(Arc::as_ptr)
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Shelf {
-    branches: Vec<Option<Arc<Branch>>>,
-    len: usize,
+    tree: Tree,
+    hand: Arc<Hand>,
 }
 
 impl Shelf {
     pub fn len(&self) -> usize {
-        self.len
-    }
-
-    fn branch(&self, at: usize) -> Option<&Arc<Branch>> {
-        self.branches.get(at)?.as_ref()
+        self.tree.len()
     }
 
     pub fn get(&self, index: u32) -> Option<&Body> {
-        let index = index as usize;
-        child(
-            child(self.branch(index / BRANCH), index / LEAF % FAN),
-            index % LEAF,
-        )
+        match self.hand.indices.binary_search(&index) {
+            Ok(at) => Some(&self.hand.bodies[at]),
+            Err(_) => self.tree.get(index),
+        }
     }
 
-    fn open(&mut self, index: u32, added: isize) -> &mut Option<Body> {
-        let index = index as usize;
-        if self.branches.len() <= index / BRANCH {
-            self.branches.resize(index / BRANCH + 1, None);
-        }
-        self.len = self.len.wrapping_add_signed(added);
-        let leaves = Node::open(&mut self.branches[index / BRANCH], added);
-        &mut Node::open(&mut leaves[index / LEAF % FAN], added)[index % LEAF]
+    fn open_hand(&mut self) -> &mut Hand {
+        let hand = Arc::make_mut(&mut self.hand);
+        hand.hash.take();
+        hand
     }
 
     pub fn get_mut(&mut self, index: u32) -> Option<&mut Body> {
-        self.get(index)?;
-        self.open(index, 0).as_mut()
+        match self.hand.indices.binary_search(&index) {
+            Ok(at) => Some(&mut self.open_hand().bodies[at]),
+            Err(_) => self.tree.get_mut(index),
+        }
     }
 
     pub fn set(&mut self, index: u32, body: Option<Body>) {
-        let added = isize::from(body.is_some()) - isize::from(self.get(index).is_some());
-        *self.open(index, added) = body;
+        match (self.hand.indices.binary_search(&index), body) {
+            (Ok(at), Some(body)) => self.open_hand().bodies[at] = body,
+            (Ok(at), None) => {
+                let hand = self.open_hand();
+                hand.indices.remove(at);
+                hand.bodies.remove(at);
+                self.tree.set(index, None);
+            }
+            (Err(_), _) => self.tree.set(index, body),
+        }
+    }
+
+    /// Prepares for changes to the bodies at `indices`, which are in order. It changes no value.
+    pub fn keep_at_hand(&mut self, indices: &[u32]) {
+        let is_sparse = indices.len() * SPARSE <= self.len();
+        let indices = if is_sparse { indices } else { &[] };
+        if self.hand.indices == indices {
+            return;
+        }
+        let kept = indices.iter();
+        let kept = kept.filter_map(|index| Some((*index, *self.get(*index)?)));
+        let (indices, bodies): (Vec<_>, _) = kept.unzip();
+        for (index, body) in self.hand.indices.iter().zip(&self.hand.bodies) {
+            if indices.binary_search(index).is_err() {
+                self.tree.set(*index, Some(*body));
+            }
+        }
+        self.hand = Arc::new(Hand {
+            indices,
+            bodies,
+            hash: OnceLock::new(),
+        });
     }
 
     /// The lowest free index from `index` on.
-    pub fn free_from(&self, mut index: u32) -> u32 {
-        while self.get(index).is_some() {
-            let is_full = self
-                .branch(index as usize / BRANCH)
-                .is_some_and(|branch| branch.count == BRANCH);
-            index = if is_full {
-                (index + 1).next_multiple_of(BRANCH as u32)
-            } else {
-                index + 1
-            };
-        }
-        index
+    pub fn free_from(&self, index: u32) -> u32 {
+        self.tree.free_from(index)
     }
 
     /// Each body and its index, in order.
     pub fn iter(&self) -> impl Iterator<Item = (u32, &Body)> {
-        let used = (0..self.branches.len()).filter(|at| self.branch(*at).is_some());
-        let indices = used.flat_map(|at| at * BRANCH..(at + 1) * BRANCH);
-        indices.filter_map(|index| Some((index as u32, self.get(index as u32)?)))
+        (self.tree.indices()).filter_map(|index| Some((index, self.get(index)?)))
     }
 
     /// Visits, in order, each index at which the two may differ.
@@ -127,35 +100,25 @@ impl Shelf {
         other: &'a Self,
         mut visit: impl FnMut(u32, [Option<&'a Body>; 2]),
     ) {
-        for at in 0..self.branches.len().max(other.branches.len()) {
-            let branches = [self.branch(at), other.branch(at)];
-            if is_shared(branches) {
-                continue;
-            }
-            for fork in 0..FAN {
-                let leaves = branches.map(|branch| child(branch, fork));
-                if is_shared(leaves) {
-                    continue;
-                }
-                for place in 0..LEAF {
-                    let index = at * BRANCH + fork * LEAF + place;
-                    visit(index as u32, leaves.map(|leaf| child(leaf, place)));
-                }
-            }
+        let mut indices = Vec::new();
+        self.tree.compare(&other.tree, |index| indices.push(index));
+        if !Arc::ptr_eq(&self.hand, &other.hand) {
+            indices.extend(self.hand.indices.iter().chain(&other.hand.indices));
+            indices.sort();
+            indices.dedup();
+        }
+        for index in indices {
+            visit(index, [self.get(index), other.get(index)]);
         }
     }
 
     pub fn hash(&self) -> u64 {
-        let of_body = |index: usize, body: &Body| {
-            let mut words = [index as u32; 1 + Body::WORDS];
-            body.to_words(1, &mut |at, word| words[at] = word);
-            hash_words(&words)
+        let gain = |(index, body): (&u32, &Body)| {
+            let stale = self.tree.get(*index).map_or(0, |old| hash_of(*index, old));
+            hash_of(*index, body).wrapping_sub(stale)
         };
-        let branches = (0..self.branches.len()).filter_map(|at| {
-            Some(self.branch(at)?.hash(|fork, leaf| {
-                leaf.hash(|place, body| of_body(at * BRANCH + fork * LEAF + place, body))
-            }))
-        });
-        branches.fold(0, u64::wrapping_add)
+        let gains = self.hand.indices.iter().zip(&self.hand.bodies).map(gain);
+        let gained = (self.hand.hash).get_or_init(|| gains.fold(0, u64::wrapping_add));
+        self.tree.hash().wrapping_add(*gained)
     }
 }
