@@ -117,10 +117,12 @@ pub fn wall(at: Vec3, size: Vec3) -> Wall {
 
 /// A person of 1.8 m whose origin is at their feet.
 pub fn walker(at: Vec3, walk: Vec3) -> Walker {
-    let mut walker = Walker::default();
-    walker.collider = Collider::capsule(fx!(0.3), fx!(1.8));
-    walker.collider.offset.y = fx!(0.9);
-    (walker.transform.position, walker.character.walk) = (at, walk);
+    let mut walker = Walker {
+        transform: Transform::at(at),
+        collider: Collider::capsule(fx!(0.3), fx!(1.8)),
+        ..Walker::default()
+    };
+    (walker.collider.offset.y, walker.character.walk) = (fx!(0.9), walk);
     walker
 }
 

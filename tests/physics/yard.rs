@@ -197,7 +197,10 @@ impl Keeper {
     fn act(&mut self, ctx: &mut Context, deed: Deed, rng: &mut Rng) -> Option<()> {
         match deed {
             Deed::Nothing => Some(()),
-            Deed::Whistle => Some(self.hear(deed)),
+            Deed::Whistle => {
+                self.hear(deed);
+                Some(())
+            }
             Deed::SpawnBody => ctx.spawn(thrown(rng)).ok().map(drop),
             Deed::DespawnBody => ctx.despawn(any::<Prop>(ctx, rng)?).ok(),
             Deed::SpawnJoint => tie(ctx, rng),
