@@ -62,6 +62,7 @@ mod manual {
     #[cfg(feature = "physics")]
     pages! {
         models = "../docs/models.md",
+        physics = "../docs/physics.md",
     }
 
     #[cfg(feature = "net")]
