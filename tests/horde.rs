@@ -3,6 +3,9 @@
 #[allow(dead_code, reason = "the sample's HUD and sound use the rest")]
 #[path = "../examples/horde/game/mod.rs"]
 mod game;
+#[allow(dead_code, reason = "the rest needs a window")]
+#[path = "../examples/horde/show/pointer.rs"]
+mod pointer;
 
 use game::bolts::Crate;
 use game::ghouls::Ghoul;
@@ -67,6 +70,68 @@ fn a_siege_goes_from_the_lobby_through_a_respawn_to_defeat_and_back() {
     play_until(world, 1, |world| Standing::of(world).phase == Phase::Defeat);
     play_until(world, 6, |world| Standing::of(world).phase == Phase::Lobby);
     assert_eq!(Standing::of(world).wave, 0);
+}
+
+#[test]
+fn a_bolt_hits_the_shortest_ghoul_and_the_tallest() {
+    let world = &mut world();
+    let hold = |world: &mut World, fire: bool, ticks: u32| {
+        let mut controls = Controls::default();
+        controls.aim_right.set(fx!(1));
+        controls.fire.set(fire);
+        world.send_actions(0, &controls).unwrap();
+        (0..ticks).for_each(|_| world.step());
+    };
+    hold(world, false, 320);
+    let mut ghouls: Vec<_> = world.iter::<Ghoul>().collect();
+    ghouls.sort_by_key(|(_, ghoul)| ghoul.look.scale.y);
+    let ahead = heroes::of(world, 0).unwrap().1.transform.position + Vec3::X * 4;
+    for (handle, ghoul) in [ghouls[0], ghouls[ghouls.len() - 1]] {
+        let place = ahead.with_y(ghoul.transform.position.y);
+        (world.update(handle, |own| own.transform.position = place)).unwrap();
+        hold(world, true, 72);
+        assert!(!world.contains(handle), "{ghoul:?}");
+    }
+}
+
+#[test]
+fn seven_join_late_and_a_save_of_all_eight_plays_on_alike() {
+    let (world, loaded) = (&mut world(), &mut world());
+    play_until(world, 4, |world| Standing::of(world).phase == Phase::Wave);
+    let (board, _) = world.iter::<Scoreboard>().next().unwrap();
+    // As one who has left would leave it.
+    (world.update(board, |own| own.standing.kills[7] = 1000)).unwrap();
+    (1..MAX_PLAYERS).for_each(|_| _ = world.join("").unwrap());
+    play_until(world, 1, |world| heroes::of(world, 7).is_some());
+    let standing = Standing::of(world);
+    assert_eq!((standing.lives, standing.kills[7]), (40, 0));
+
+    let folder = tempfile::tempdir().unwrap();
+    world.save(folder.path().join("siege.save")).unwrap();
+    loaded.load(folder.path().join("siege.save")).unwrap();
+    let last = world.tick() + 128;
+    for world in [&mut *world, &mut *loaded] {
+        play_until(world, 1, |world| world.tick() == last);
+    }
+    assert_eq!(Standing::of(loaded), Standing::of(world));
+    assert_eq!(loaded.hash(), world.hash());
+}
+
+#[test]
+fn a_pointer_at_rest_leaves_the_aim_to_the_stick() {
+    let mut world = World::builder().build().unwrap();
+    let [first, second] = [(); 2].map(|()| world.spawn(Crate::default()).unwrap().into());
+    let mut pointer = pointer::Pointer::default();
+    for (tick, hero, x, is_in_use) in [
+        (100, first, 1.0, true),
+        (108, first, 1.0, true),
+        (200, first, 1.0, false),
+        (208, first, 2.0, true),
+        (300, first, 2.0, false),
+        (308, second, 2.0, true),
+    ] {
+        assert_eq!(pointer.is_in_use(tick, hero, [x, 0.0]), is_in_use, "{tick}");
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Horde: 1 to 8 players hold a pyramid of crates against 100,000 ghouls. Run it with `scripts/demo`,
 //! or add `--bot` to watch. Press a button on a gamepad to join, or use `--host` and `--join`.
+//! One screen shows at most four players.
 //!
 //! | | Keyboard and mouse | Gamepad |
 //! |---|---|---|
@@ -35,7 +36,7 @@ fn main() -> tnx::Result<()> {
         .input::<Controls>(MAX_PLAYERS)
         .flow(game::flow(cli.ghouls))
         .bot(|world, player, controls: &mut Controls| *controls = game::bot::play(world, player))
-        .extend_input(show::aim_at_pointer)
+        .extend_input(show::pointer_aim())
         .ui(show::hud)
         .sound(show::sounds())
         .run()

@@ -84,8 +84,12 @@ impl Bolt {
             Some((shooter, _)) => Filter::SOLID.without(shooter),
             None => Filter::SOLID,
         };
-        let ghoul = ctx.raycast::<Ghoul>(from, to).map(|hit| hit.point);
-        ghoul.or_else(|| Some(ctx.cast_ray(from, to, others)?.point))
+        // A hero fires from above the shortest ghouls' heads.
+        let drop = Vec3::Y * fx!(0.4);
+        match ctx.raycast::<Ghoul>(from - drop, to - drop) {
+            Some(hit) => Some(hit.point + drop),
+            None => Some(ctx.cast_ray(from, to, others)?.point),
+        }
     }
 }
 
@@ -102,7 +106,7 @@ pub fn detonate(ctx: &mut Context, kills: &mut [u32]) -> tnx::Result<()> {
     Ok(())
 }
 
-/// Throws the crates in a sphere outward, and says how many ghouls it has destroyed there.
+/// Throws the crates at `centre` outward, destroys the ghouls within `radius`, and counts those.
 pub fn blast(ctx: &mut Context, centre: Vec3, radius: Fixed32) -> tnx::Result<u32> {
     let reach = Collider::sphere(BLAST_RADIUS / 2);
     for body in ctx.bodies_in(&reach, Transform::at(centre), Filter::SOLID)? {

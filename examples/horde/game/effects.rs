@@ -55,6 +55,7 @@ impl Director {
             ctx.show(camera.field_of_view(Angle::from_degrees(fx!(56))))?;
         }
 
+        // The first news of each blast.
         let notices = ctx.notices::<Blast>();
         for notice in notices.iter().filter(|it| it.status == Status::Predicted) {
             let Blast { position, color } = notice.event;

@@ -6,6 +6,7 @@
 //! | `heroes.rs` | The players' Bodies |
 //! | `bolts.rs` | What they shoot, and the crates that this knocks over |
 //! | `siege.rs` | The rules: a lobby, waves, lives and respawns |
+//! | `effects.rs` | The cameras and the flashes, which are each machine's own |
 //! | `bot.rs` | What `--bot` does |
 
 pub mod bolts;

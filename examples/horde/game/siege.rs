@@ -67,6 +67,14 @@ impl FlowState for Siege {
 }
 
 impl GameMode for Siege {
+    /// Whoever joins late brings lives too, and may get the number of one who has left.
+    fn player_joined(&mut self, ctx: &mut Context, player: u32) -> tnx::Result<()> {
+        ctx.update(self.board, |Scoreboard { standing }| {
+            standing.lives += LIVES_EACH;
+            standing.kills[player as usize] = 0;
+        })
+    }
+
     fn player_died(&mut self, ctx: &mut Context, _: u32) -> tnx::Result<()> {
         ctx.update(self.board, |Scoreboard { standing }| {
             standing.lives = standing.lives.saturating_sub(1);
