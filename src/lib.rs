@@ -30,7 +30,7 @@ pub use tnx_physics as physics;
 #[cfg(feature = "render")]
 pub use tnx_render::ui::egui;
 #[cfg(feature = "render")]
-pub use tnx_render::{CameraView, OrbitCamera, Picked};
+pub use tnx_render::{CameraView, Picked};
 pub use ui::{Anchor, NetReport, Text, Ui};
 
 /// Compiles and runs the manual's examples.

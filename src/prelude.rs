@@ -1,7 +1,5 @@
 //! What a game needs in scope: `use tnx::prelude::*;`.
 
-#[cfg(feature = "render")]
-pub use crate::OrbitCamera;
 pub use crate::lanes::Simd;
 #[cfg(feature = "physics")]
 pub use crate::physics::{

@@ -19,7 +19,8 @@ use tnx::prelude::*;
 
 fn main() -> tnx::Result<()> {
     let mut hud = Hud::default();
-    let app = App::new("asteroids")
+    let (middle, pitch) = (Vec3::Z * fx!(-0.8), Angle::from_radians(fx!(1.35)));
+    App::new("asteroids")
         .scene_text("asteroids.toml", game::SCENE)
         .assets(concat!(
             env!("CARGO_MANIFEST_DIR"),
@@ -28,13 +29,7 @@ fn main() -> tnx::Result<()> {
         .input::<Controls>(1)
         .bot(|world, _player, controls: &mut Controls| *controls = bot::play(world))
         .ui(move |ui| hud.show(ui))
-        .sound(sounds());
-    #[cfg(feature = "render")]
-    let app = app.fixed_camera(OrbitCamera {
-        target: [0.0, 0.0, -0.8],
-        distance: 52.0,
-        yaw: 0.0,
-        pitch: 1.35,
-    });
-    app.run()
+        .sound(sounds())
+        .camera(Camera::orbit(middle, fx!(52), Angle::ZERO, pitch))
+        .run()
 }

@@ -91,17 +91,12 @@ fn surf() -> Sound {
 
 fn main() -> tnx::Result<()> {
     let surf = surf();
-    let app = App::new("swarm")
+    let [yaw, pitch] = [fx!(0.62), fx!(0.44)].map(Angle::from_radians);
+    App::new("swarm")
         .capacity(1_000_000)
         .scene_text("swarm.toml", include_str!("swarm.toml"))
         .ui(hud)
-        .sound(move |audio| audio.music(&surf));
-    #[cfg(feature = "render")]
-    let app = app.camera(OrbitCamera {
-        target: [-1.0, -6.0, 8.0],
-        distance: 58.0,
-        yaw: 0.62,
-        pitch: 0.44,
-    });
-    app.run()
+        .sound(move |audio| audio.music(&surf))
+        .orbit_camera(Vec3::new(fx!(-1), fx!(-6), fx!(8)), fx!(58), yaw, pitch)
+        .run()
 }

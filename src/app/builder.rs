@@ -3,14 +3,13 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use tnx_core::{Flow, Input, Result, World, WorldBuilder};
-#[cfg(feature = "render")]
-use tnx_render::OrbitCamera;
+use tnx_core::{Angle, Camera, Fixed32, Flow, Input, Result, Vec3, World, WorldBuilder};
 
 use super::brain::{Bot, FrameHook, InputHook};
 use super::flags::RunFlags;
 use super::frame::{Frame, Presentation};
 use super::launch::launch;
+use super::own_camera::OwnCamera;
 use super::presenter::Shows;
 
 pub(super) type Setup = Box<dyn FnOnce(&mut World) -> Result<()>>;
@@ -149,19 +148,28 @@ impl App {
         self
     }
 
-    /// Where the camera starts. Dragging with the left button turns it, and the wheel zooms.
-    #[cfg(feature = "render")]
-    pub fn camera(mut self, camera: OrbitCamera) -> Self {
-        self.presentation.camera = camera;
-        self.presentation.orbits = true;
+    /// The camera of the frames in which no construct [shows](crate::Context::show) one. It stands
+    /// still, and leaves the mouse to the game.
+    pub fn camera(mut self, camera: Camera) -> Self {
+        self.presentation.camera = OwnCamera::Still(camera);
         self
     }
 
-    /// A camera that only [`Frame::camera_mut`] moves, for a game that uses the mouse itself.
-    #[cfg(feature = "render")]
-    pub fn fixed_camera(mut self, camera: OrbitCamera) -> Self {
-        self.presentation.camera = camera;
-        self.presentation.orbits = false;
+    /// As [`camera`](Self::camera), for a [`Camera::orbit`] that dragging with the left button turns
+    /// and the wheel zooms. By default there is one, 110 m from the origin.
+    pub fn orbit_camera(
+        mut self,
+        target: Vec3,
+        distance: Fixed32,
+        yaw: Angle,
+        pitch: Angle,
+    ) -> Self {
+        self.presentation.camera = OwnCamera::Orbit {
+            target,
+            distance,
+            yaw,
+            pitch,
+        };
         self
     }
 

@@ -2,9 +2,11 @@
 
 use std::fmt::{Display, Write};
 
-use tnx_core::{Vec3, World};
+use tnx_core::{Camera, Vec3, World};
 #[cfg(feature = "render")]
-use tnx_render::{CameraView, Models, OrbitCamera, Picked};
+use tnx_render::{CameraView, Models, Picked};
+
+use super::own_camera::OwnCamera;
 
 /// The state of a game that lives outside its world.
 pub(super) struct Presentation {
@@ -13,13 +15,9 @@ pub(super) struct Presentation {
     pub(super) cursor: Option<[f32; 2]>,
     pub(super) fps: f32,
     pub(super) quit: bool,
-    #[cfg(feature = "render")]
-    pub(super) camera: OrbitCamera,
+    pub(super) camera: OwnCamera,
     #[cfg(feature = "render")]
     pub(super) models: Models,
-    /// Whether dragging and the wheel move the camera.
-    #[cfg(feature = "render")]
-    pub(super) orbits: bool,
     /// Whether the game wants the pointer hidden and held in the window.
     #[cfg(feature = "render")]
     pub(super) captures_pointer: bool,
@@ -35,10 +33,7 @@ impl Presentation {
             cursor: None,
             fps: 0.0,
             quit: false,
-            #[cfg(feature = "render")]
-            camera: OrbitCamera::default(),
-            #[cfg(feature = "render")]
-            orbits: true,
+            camera: OwnCamera::default(),
             #[cfg(feature = "render")]
             models: Models::default(),
             #[cfg(feature = "render")]
@@ -50,7 +45,7 @@ impl Presentation {
 
     #[cfg(feature = "render")]
     pub(super) fn views(&self, world: &World) -> Vec<CameraView> {
-        CameraView::split(world.cameras(), &self.camera, self.size)
+        CameraView::split(world.cameras(), &self.camera.get(), self.size)
     }
 }
 
@@ -115,16 +110,8 @@ impl<'a> Frame<'a> {
     }
 
     /// The `App`'s own camera, which draws the frames in which no construct shows one.
-    #[cfg(feature = "render")]
-    pub fn camera(&self) -> &OrbitCamera {
-        &self.presentation.camera
-    }
-
-    /// Moves the `App`'s own camera. To follow an entity smoothly, use
-    /// [`Context::show`](crate::Context::show) instead.
-    #[cfg(feature = "render")]
-    pub fn camera_mut(&mut self) -> &mut OrbitCamera {
-        &mut self.presentation.camera
+    pub fn camera(&self) -> Camera {
+        self.presentation.camera.get()
     }
 
     /// Hides the pointer and holds it in the window, as a first-person camera needs, or lets it go.

@@ -14,6 +14,7 @@ mod launch;
 mod net_flags;
 #[cfg(feature = "net")]
 mod online;
+mod own_camera;
 mod pacer;
 mod presenter;
 mod report;

@@ -122,16 +122,11 @@ fn with_ui_and_sound(app: App) -> App {
     })
 }
 
-#[cfg(feature = "render")]
 fn describe(frame: &Frame<'_>) -> String {
-    let ([width, height], camera) = (frame.size(), frame.camera());
-    let (yaw, distance) = (camera.yaw, camera.distance);
+    let ([width, height], eye) = (frame.size(), frame.camera().position);
+    let yaw = eye.x.to_num::<f32>().atan2(eye.z.to_num::<f32>());
+    let distance = eye.length().to_num::<f32>();
     format!("size {width}x{height} yaw {yaw:.2} distance {distance:.0}")
-}
-
-#[cfg(not(feature = "render"))]
-fn describe(frame: &Frame<'_>) -> String {
-    format!("size {:?}", frame.size())
 }
 
 fn misbehave(twist: &str, frame: &mut Frame<'_>) {

@@ -159,9 +159,8 @@ fn a_teleport_and_a_rollback_drop_the_offset() {
 #[test]
 fn each_of_many_corrected_entities_finds_its_own_offset() {
     let mut game = Game::new(3000);
-    let mut camera = crate::stage::FRONT;
-    (camera.target, camera.distance) = ([100.0, 0.0, 0.0], 400.0);
-    game.encoder.set_camera(&camera);
+    let camera = crate::stage::orbit([100.0, 0.0, 0.0], 400.0, 0.0, 0.0);
+    game.encoder.set_camera(camera);
     let places = |game: &Game| {
         let poses = probe::read_visible(&game.encoder).unwrap().into_iter();
         let mut places: Vec<_> = poses.map(|(p, _)| p.map(|axis| axis as i32)).collect();

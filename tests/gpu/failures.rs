@@ -3,10 +3,11 @@
 use std::process::Command;
 
 use tnx_core::publish::{self, BLOCK_SLOTS, DrawnBlock};
+use tnx_core::{Angle, Unit32};
 use tnx_render::__private as probe;
-use tnx_render::{Encoder, OrbitCamera, RenderError};
+use tnx_render::{Encoder, RenderError};
 
-use crate::stage::{FRONT, Patch, RED, SIDE, Stage, Thing, pool};
+use crate::stage::{Patch, RED, SIDE, Stage, Thing, front, pool};
 
 #[test]
 fn a_size_of_zero_draws_nothing_and_loses_nothing() {
@@ -41,12 +42,9 @@ fn a_camera_a_time_and_a_rotation_that_mean_nothing_still_give_a_picture() {
     );
     stage.publish(0);
     stage.encoder.set_time(f64::NAN);
-    let (target, pitch) = ([f32::NAN; 3], 1e9);
-    stage.encoder.set_camera(&OrbitCamera {
-        target,
-        pitch,
-        ..FRONT
-    });
+    let mut camera = front().field_of_view(Angle::ZERO - Angle::QUARTER_TURN);
+    camera.rotation.w = Unit32::from_bits(0);
+    stage.encoder.set_camera(camera);
     Patch::of(&stage.picture(), RED).assert_at(0.0, 0.0);
 }
 

@@ -3,9 +3,8 @@
 use std::f64::consts::{FRAC_PI_8, PI};
 
 use tnx_render::__private as probe;
-use tnx_render::OrbitCamera;
 
-use crate::stage::{FRONT, GREEN, Patch, RED, SIDE, Stage, Thing, is_primary, pixel_of};
+use crate::stage::{GREEN, Patch, RED, SIDE, Stage, Thing, is_primary, orbit, pixel_of};
 
 #[test]
 fn a_cube_appears_where_it_is_at_its_size_and_in_its_colour() {
@@ -170,7 +169,7 @@ fn light_falls_from_above_and_scales_linear_colour() {
                 ..thing
             },
         );
-        stage.encoder.set_camera(&OrbitCamera { pitch, ..FRONT });
+        stage.encoder.set_camera(orbit([0.0; 3], 20.0, 0.0, pitch));
         stage.publish(0);
         f64::from(stage.picture()[(SIDE / 2, SIDE / 2)][1]) / 255.0
     };
@@ -202,12 +201,9 @@ fn a_scene_100_km_out_looks_as_it_does_at_the_origin() {
                 },
             );
         }
-        let target = [offset, -offset, offset].map(|axis| axis as f32);
-        stage.encoder.set_camera(&OrbitCamera {
-            target,
-            distance: 0.12,
-            ..OrbitCamera::default()
-        });
+        stage
+            .encoder
+            .set_camera(orbit([offset, -offset, offset], 0.12, 0.6, 0.5));
         stage.publish(0);
         stage.picture()
     };
@@ -221,7 +217,7 @@ fn the_far_end_of_the_world_does_not_wrap_into_view() {
     let mut stage = Stage::new();
     stage.spawn(0, Thing::at(-131_071.0, 0.0, 0.0));
     let target = [131_071.0, 0.0, 0.0];
-    stage.encoder.set_camera(&OrbitCamera { target, ..FRONT });
+    stage.encoder.set_camera(orbit(target, 20.0, 0.0, 0.0));
     stage.publish(0);
     assert_eq!(Patch::of(&stage.picture(), RED).pixels, 0);
 }

@@ -5,7 +5,7 @@ use tnx::{Replayed, Result};
 use tnx_core::publish::{self, Publisher};
 use tnx_render::{Encoder, FrameStats};
 
-use crate::stage::{Dice, FRONT, Row, SIDE, assert_gpu_holds, pool};
+use crate::stage::{Dice, Row, SIDE, assert_gpu_holds, front, pool};
 use crate::world::row_of;
 
 #[component(tier = Temporal)]
@@ -163,7 +163,7 @@ impl Game {
     pub fn new(count: u32) -> Self {
         let (publisher, subscriber) = publish::channel();
         let mut encoder = Encoder::offscreen(SIDE, SIDE, subscriber, pool()).unwrap();
-        encoder.set_camera(&FRONT);
+        encoder.set_camera(front());
         let mut world = World::builder()
             .capacity(5000)
             .rollback(128)

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use image::RgbaImage;
-use tnx_core::Pool;
 use tnx_core::publish::{self, BLOCK_SLOTS, Bitplane, DRAWN_COLUMNS, DrawnBlock, Publisher};
+use tnx_core::{Angle, Camera, Fixed32, Pool, Vec3};
 use tnx_render::__private as probe;
-use tnx_render::{Encoder, FrameStats, OrbitCamera};
+use tnx_render::{Encoder, FrameStats};
 
 pub type Row = [u32; DRAWN_COLUMNS];
 
@@ -15,14 +15,18 @@ pub const RED: u32 = 0xff00_00ff;
 pub const GREEN: u32 = 0xff00_ff00;
 
 /// Looks along -Z at the origin from 20 m.
-pub const FRONT: OrbitCamera = OrbitCamera {
-    target: [0.0; 3],
-    distance: 20.0,
-    yaw: 0.0,
-    pitch: 0.0,
-};
+pub fn front() -> Camera {
+    orbit([0.0; 3], 20.0, 0.0, 0.0)
+}
 
-/// Where `FRONT` sees the point (x, y, 0).
+/// In metres and radians.
+pub fn orbit(target: [f64; 3], distance: f64, yaw: f64, pitch: f64) -> Camera {
+    let [x, y, z] = target.map(Fixed32::from_num);
+    let [yaw, pitch] = [yaw, pitch].map(Fixed32::from_num).map(Angle::from_radians);
+    Camera::orbit(Vec3::new(x, y, z), Fixed32::from_num(distance), yaw, pitch)
+}
+
+/// Where `front` sees the point (x, y, 0).
 pub fn pixel_of(x: f64, y: f64) -> [f64; 2] {
     let half = f64::from(SIDE) / 2.0;
     let per_metre = half / (20.0 * std::f64::consts::FRAC_PI_8.tan());
@@ -76,7 +80,7 @@ impl Stage {
     pub fn new() -> Self {
         let (publisher, subscriber) = publish::channel();
         let mut encoder = Encoder::offscreen(SIDE, SIDE, subscriber, pool()).unwrap();
-        encoder.set_camera(&FRONT);
+        encoder.set_camera(front());
         Self {
             encoder,
             publisher,

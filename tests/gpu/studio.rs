@@ -6,7 +6,7 @@ use tnx::prelude::*;
 use tnx_core::publish::{self, Publisher};
 use tnx_render::{CameraView, Encoder, FrameStats, Models};
 
-use crate::stage::{FRONT, SIDE, pixel_of, pool, screenshot};
+use crate::stage::{SIDE, front, pixel_of, pool, screenshot};
 
 #[entity]
 #[derive(Default)]
@@ -95,7 +95,7 @@ impl Studio {
         let folder = tempfile::tempdir().unwrap();
         let models = Models::new(folder.path());
         let mut encoder = Encoder::offscreen(SIDE, SIDE, subscriber, pool()).unwrap();
-        encoder.set_camera(&FRONT);
+        encoder.set_camera(front());
         encoder.set_models(models.clone());
         let mut world = World::builder().rollback(64).build().unwrap();
         let mut night = Weather::default();
@@ -169,6 +169,6 @@ impl Studio {
         cameras
             .iter()
             .for_each(|camera| self.world.show(*camera).unwrap());
-        CameraView::split(self.world.cameras(), &FRONT, [SIDE; 2])
+        CameraView::split(self.world.cameras(), &front(), [SIDE; 2])
     }
 }

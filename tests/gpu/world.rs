@@ -5,7 +5,7 @@ use tnx_core::publish::{self, Publisher};
 use tnx_render::__private as probe;
 use tnx_render::{Encoder, FrameStats};
 
-use crate::stage::{Dice, FRONT, Patch, RED, Row, SIDE, assert_gpu_holds, pool};
+use crate::stage::{Dice, Patch, RED, Row, SIDE, assert_gpu_holds, front, pool};
 
 #[component(tier = Temporal, group = Phys)]
 #[derive(Default)]
@@ -46,7 +46,7 @@ impl Game {
     fn new() -> Self {
         let (publisher, subscriber) = publish::channel();
         let mut encoder = Encoder::offscreen(SIDE, SIDE, subscriber, pool()).unwrap();
-        encoder.set_camera(&FRONT);
+        encoder.set_camera(front());
         encoder.request_frame();
         let world = World::builder().capacity(20_000).deterministic(false);
         Self {

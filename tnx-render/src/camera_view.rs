@@ -4,9 +4,6 @@
 use glam::{I64Vec3, Quat, Vec2, Vec3, Vec4};
 use tnx_core::{Camera, Fixed32, Lens, Unit32};
 
-use crate::OrbitCamera;
-use crate::camera::FIELD_OF_VIEW;
-
 pub(crate) const STEPS_PER_METRE: f32 = (1 << 14) as f32;
 
 /// A camera that turns further than this many radians in one frame has cut to another shot.
@@ -15,7 +12,7 @@ const CUT_ANGLE: f32 = 1.0;
 /// What one camera shows, and where on the screen. Pixels count from the top left of the window.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CameraView {
-    /// In steps of a `Fixed32`, whose range it may leave.
+    /// In steps of a `Fixed32`, and wide enough for the difference of any two.
     pub(crate) eye: I64Vec3,
     pub(crate) rotation: Quat,
     /// Metres from the middle of the view to its top, 1 m from the eye.
@@ -27,13 +24,13 @@ pub struct CameraView {
 impl CameraView {
     /// The views of `cameras` on a screen of `size` pixels, or that of `otherwise` if there are none.
     #[doc(hidden)]
-    pub fn split(cameras: &[Camera], otherwise: &OrbitCamera, size: [u32; 2]) -> Vec<Self> {
+    pub fn split(cameras: &[Camera], otherwise: &Camera, size: [u32; 2]) -> Vec<Self> {
         let [width, height] = size.map(|side| side.max(1));
         let (left, top) = (width / 2, height / 2);
         let (right, bottom) = (width - left, height - top);
         let (first, second) = ([0, 0, left, top], [left, 0, right, top]);
         let rects: &[[u32; 4]] = match cameras.len() {
-            0 => return vec![Self::of_orbit(otherwise, [0, 0, width, height])],
+            0 => return vec![Self::of(otherwise, [0, 0, width, height])],
             // A screen one pixel wide or high cannot be split.
             _ if left == 0 || top == 0 => &[[0, 0, width, height]],
             1 => &[[0, 0, width, height]],
@@ -61,28 +58,13 @@ impl CameraView {
                 let degrees = angle.to_degrees().to_num::<f32>().abs().clamp(1.0, 170.0);
                 ((degrees.to_radians() / 2.0).tan(), false)
             }
-            _ => ((FIELD_OF_VIEW / 2.0).tan(), false),
+            _ => (std::f32::consts::FRAC_PI_8.tan(), false),
         };
         Self {
             eye: steps(camera.position),
             rotation: float_rotation(camera.rotation),
             half_height,
             is_parallel,
-            rect,
-        }
-    }
-
-    fn of_orbit(camera: &OrbitCamera, rect: [u32; 4]) -> Self {
-        let camera = camera.within_limits();
-        let to_steps = |metres: Vec3| {
-            let metres = metres.clamp(Vec3::splat(-1e9), Vec3::splat(1e9));
-            (metres * STEPS_PER_METRE).round().as_i64vec3()
-        };
-        Self {
-            eye: to_steps(camera.target.into()) + to_steps(camera.backward() * camera.distance),
-            rotation: Quat::from_rotation_y(camera.yaw) * Quat::from_rotation_x(-camera.pitch),
-            half_height: (FIELD_OF_VIEW / 2.0).tan(),
-            is_parallel: false,
             rect,
         }
     }

@@ -3,7 +3,6 @@
 //! An [`Encoder`] receives the frames that a world publishes, uploads what changed in them, and
 //! lets the GPU decide what to draw. It reads no clock.
 
-mod camera;
 mod camera_view;
 mod color;
 mod encoder;
@@ -20,7 +19,6 @@ pub mod ui;
 mod upload;
 pub mod window;
 
-pub use camera::OrbitCamera;
 pub use camera_view::CameraView;
 #[doc(hidden)]
 pub use encoder::probe as __private;

@@ -22,11 +22,12 @@ const GREY: Color = Color::hex(0xa8b0c4);
 /// Gives the game its screens, its sound and its chat.
 pub fn dress(app: App) -> App {
     // The title has no level, and so no Director: this looks up at the sky.
-    #[cfg(feature = "render")]
-    let app = app.fixed_camera(OrbitCamera {
-        pitch: -0.15,
-        ..OrbitCamera::default()
-    });
+    let app = app.camera(Camera::orbit(
+        Vec3::ZERO,
+        fx!(110),
+        Angle::from_degrees(fx!(34)),
+        Angle::from_degrees(fx!(-9)),
+    ));
     #[cfg(feature = "net")]
     let app = chat::add(app);
     app.ui(screens::show).sound(sounds::sounds())

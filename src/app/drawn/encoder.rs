@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::Receiver;
-use tnx_core::{Pool, Result, TICK_PERIOD};
-use tnx_render::{Encoder, Models, OrbitCamera};
+use tnx_core::{Camera, Pool, Result, TICK_PERIOD};
+use tnx_render::{Encoder, Models};
 
 use super::drawing_error;
 use crate::app::thread::Stop;
@@ -19,7 +19,7 @@ const FPS_SPAN: Duration = Duration::from_secs(1);
 
 /// What the Brain sends along with a frame.
 pub(super) struct Cue {
-    pub(super) camera: OrbitCamera,
+    pub(super) camera: Camera,
     pub(super) models: Models,
     pub(super) overlay: tnx_render::ui::Overlay,
     pub(super) tick: u64,
@@ -58,7 +58,7 @@ impl EncoderLoop {
                 self.encoder.resize(width, height);
             }
             if let Some(cue) = self.cues.try_iter().last() {
-                self.encoder.set_camera(&cue.camera);
+                self.encoder.set_camera(cue.camera);
                 self.encoder.set_models(cue.models);
                 self.encoder.set_overlay(cue.overlay);
                 clock = Some((cue.tick, cue.due));

@@ -57,7 +57,6 @@ impl Link {
             Signal::Cursor(now) => {
                 if let (Some([x, y]), Some([old_x, old_y])) = (now, shown.cursor)
                     && self.is_dragging
-                    && shown.orbits
                 {
                     shown.camera.drag(x - old_x, y - old_y);
                 }
@@ -65,7 +64,7 @@ impl Link {
             }
             Signal::Input(InputEvent::Control { control, value, .. }) => match control {
                 Control::MouseLeft => self.is_dragging = value.to_bits() != 0,
-                Control::Wheel if shown.orbits => shown.camera.zoom(value.to_num::<f32>()),
+                Control::Wheel => shown.camera.zoom(value),
                 _ => {}
             },
             Signal::Input(InputEvent::FocusLost) => self.is_dragging = false,
@@ -110,7 +109,7 @@ impl Stage for Link {
     fn present(&mut self, world: &mut World, shown: &Presentation, due: Instant) {
         self.ticks_since_frame = 0;
         let _ = self.cues.try_send(Cue {
-            camera: shown.camera,
+            camera: shown.camera.get(),
             models: shown.models.clone(),
             overlay: shown.overlay.clone(),
             tick: world.tick(),
@@ -126,9 +125,9 @@ mod tests {
 
     use crossbeam_channel::{bounded, unbounded};
     use tnx_core::{Fixed32, publish};
-    use tnx_render::OrbitCamera;
 
     use super::*;
+    use crate::app::own_camera::OwnCamera;
 
     /// What is shown after each tick, given signals so many microseconds into the run.
     fn play<T>(signals: &[(u64, Signal)], look: impl Fn(&Presentation) -> T) -> [T; 3] {
@@ -176,11 +175,11 @@ mod tests {
             (2001, Signal::Cursor(Some([90.0, 90.0]))),
             (4000, Signal::Input(wheel)),
         ];
-        let mut dragged = OrbitCamera::default();
+        let mut dragged = OwnCamera::default();
         dragged.drag(30.0, 10.0);
         let mut zoomed = dragged;
-        zoomed.zoom(1.0);
-        let seen = play(&signals, |shown| shown.camera);
-        assert_eq!(seen, [dragged, dragged, zoomed]);
+        zoomed.zoom(Fixed32::ONE);
+        let seen = play(&signals, |shown| shown.camera.get());
+        assert_eq!(seen, [dragged, dragged, zoomed].map(OwnCamera::get));
     }
 }

@@ -88,7 +88,7 @@ pub(super) fn photograph(
     encoder.set_overlay(brain.presentation.overlay.clone());
     encoder.request_frame();
     brain.world.publish(&mut publisher);
-    encoder.set_camera(&brain.presentation.camera);
+    encoder.set_camera(brain.presentation.camera.get());
     encoder.set_models(brain.presentation.models.clone());
     encoder.screenshot(path).map_err(drawing_error)?;
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());

@@ -11,8 +11,8 @@ use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
 
-use tnx_core::Pool;
 use tnx_core::publish::Subscriber;
+use tnx_core::{Camera, Pool, Vec3};
 use winit::window::Window;
 
 use crate::gpu::{Gpu, LONGEST_SIDE};
@@ -20,7 +20,7 @@ use crate::output::{Output, WindowSurface};
 use crate::picture::Picture;
 use crate::timeline::{Blend, Timeline};
 use crate::ui::Overlay;
-use crate::{Models, OrbitCamera, RenderError};
+use crate::{Models, RenderError};
 use graphics::Graphics;
 use recovery::Losses;
 use settings::Settings;
@@ -58,7 +58,7 @@ pub struct Encoder {
     timeline: Timeline,
     settings: Settings,
     time: Option<f64>,
-    camera: OrbitCamera,
+    camera: Camera,
     /// The last size that was not zero.
     size: [u32; 2],
     is_hidden: bool,
@@ -114,7 +114,7 @@ impl Encoder {
             timeline: Timeline::default(),
             settings: Settings::default(),
             time: None,
-            camera: OrbitCamera::default(),
+            camera: Camera::looking_at(Vec3::X * 55 + Vec3::Y * 53 + Vec3::Z * 80, Vec3::ZERO),
             size: [1, 1],
             is_hidden: false,
             losses: Losses::default(),
@@ -134,8 +134,8 @@ impl Encoder {
     }
 
     /// Sets the camera for the frames in which the world shows none.
-    pub fn set_camera(&mut self, camera: &OrbitCamera) {
-        self.camera = camera.within_limits();
+    pub fn set_camera(&mut self, camera: Camera) {
+        self.camera = camera;
     }
 
     /// Sets where models come from. Until this is called, that is the folder `assets`.

@@ -1,13 +1,13 @@
 //! The cameras and lights of the two newest frames. They are blended as the entities are, so a
 //! camera or a lamp that moves with an entity stays exactly with it.
 
-use tnx_core::Fixed32;
 use tnx_core::publish::{Lamp, Setting};
+use tnx_core::{Camera, Fixed32};
 
+use crate::CameraView;
 use crate::camera_view::{metres, steps};
 use crate::passes::Shot;
 use crate::timeline::{Blend, Step};
-use crate::{CameraView, OrbitCamera};
 
 #[derive(Default)]
 pub(super) struct Settings {
@@ -24,7 +24,7 @@ impl Settings {
     }
 
     /// `otherwise` is the camera of a frame that has none.
-    pub fn shot(&self, blend: Blend, otherwise: &OrbitCamera, size: [u32; 2]) -> Shot {
+    pub fn shot(&self, blend: Blend, otherwise: &Camera, size: [u32; 2]) -> Shot {
         let Self { previous, newest } = self;
         let mut shot = Shot {
             views: CameraView::split(&newest.cameras, otherwise, size),
