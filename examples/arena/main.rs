@@ -38,10 +38,8 @@ struct Cli {
 fn main() -> tnx::Result<()> {
     let cli = Cli::parse();
     let app = App::new("arena")
-        .assets(concat!(
-            env!("CARGO_MANIFEST_DIR"),
-            "/examples/arena/assets"
-        ))
+        .assets("examples/arena/assets")
+        .asset_bytes("fighter.glb", include_bytes!("assets/fighter.glb"))
         .flags(cli.flags)
         .capacity(4096)
         .input::<Controls>(MAX_PLAYERS)

@@ -22,10 +22,8 @@ fn main() -> tnx::Result<()> {
     let (middle, pitch) = (Vec3::Z * fx!(-0.8), Angle::from_radians(fx!(1.35)));
     App::new("asteroids")
         .scene_text("asteroids.toml", game::SCENE)
-        .assets(concat!(
-            env!("CARGO_MANIFEST_DIR"),
-            "/examples/asteroids/assets"
-        ))
+        .assets("examples/asteroids/assets")
+        .asset_bytes("kit.glb", include_bytes!("assets/kit.glb"))
         .input::<Controls>(1)
         .bot(|world, _player, controls: &mut Controls| *controls = bot::play(world))
         .ui(move |ui| hud.show(ui))

@@ -348,6 +348,37 @@ fn a_model_follows_its_files_from_missing_through_broken_to_mended() {
 }
 
 #[test]
+fn an_embedded_model_is_drawn_until_a_real_file_takes_its_place() {
+    let mut studio = Studio::new();
+    let mut file = Gltf::square(unlit_texture()).with_texture(1, &TEXELS[..1]);
+    file.json["images"][0] = json!({ "uri": "../paint.png" });
+    let folder = tnx_model::Folder::default()
+        .embedding("in/side.glb", file.glb().leak())
+        .moved_to(studio.folder.path())
+        .embedding("paint.png", png(1, &TEXELS[..1]).leak());
+    studio.encoder.set_models(tnx_render::Models::new(folder));
+    // By its hash alone, as from a save.
+    let mut square = model("other.glb");
+    square.look.mesh = Mesh::hashed("in/side.glb");
+    studio.add(square);
+    assert_eq!(quarters(&studio.picture()), [RED; 4]);
+    studio.write("paint.png", &png(1, &TEXELS[1..2]));
+    studio.wait_for("the real file", |picture| quarters(picture) == [GREEN; 4]);
+}
+
+#[test]
+fn a_relative_folder_is_found_beside_the_program() {
+    let program = std::env::current_exe().unwrap();
+    let beside = tempfile::tempdir_in(program.parent().unwrap()).unwrap();
+    let folder = tnx_model::Folder::new(beside.path().file_name().unwrap());
+    assert_eq!(folder.path(), beside.path());
+    assert_eq!(
+        tnx_model::Folder::new(".").path(),
+        std::path::Path::new(".")
+    );
+}
+
+#[test]
 fn a_model_known_only_by_its_hash_is_found_in_the_folder() {
     let mut studio = Studio::new();
     let mut file = Gltf::square(unlit([0.0, 1.0, 0.0]));

@@ -93,7 +93,7 @@ impl Studio {
     pub fn new() -> Self {
         let (publisher, subscriber) = publish::channel();
         let folder = tempfile::tempdir().unwrap();
-        let models = Models::new(folder.path());
+        let models = Models::new(tnx_model::Folder::new(folder.path()));
         let mut encoder = Encoder::offscreen(SIDE, SIDE, subscriber, pool()).unwrap();
         encoder.set_camera(front());
         encoder.set_models(models.clone());

@@ -47,10 +47,14 @@ pub struct Triangles {
 }
 
 /// The folder in which models are named.
-#[derive(Clone, Debug)]
-pub struct Folder(PathBuf);
+#[derive(Clone)]
+pub struct Folder {
+    path: PathBuf,
+    /// Files inside the program, for when the folder lacks them.
+    embedded: BTreeMap<String, &'static [u8]>,
+}
 
-/// `assets`, in the current folder.
+/// `assets`.
 impl Default for Folder {
     fn default() -> Self {
         Self::new("assets")
@@ -58,28 +62,62 @@ impl Default for Folder {
 }
 
 impl Folder {
-    /// The folder at `path`, which need not exist.
+    /// The folder at `path`, which need not exist. A relative one that is not in the current folder
+    /// is looked for beside the program.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self(path.into())
+        let path = path.into();
+        let beside = (std::env::current_exe().ok())
+            .and_then(|program| Some(program.parent()?.join(&path)))
+            .filter(|beside| !Path::new(".").join(&path).is_dir() && beside.is_dir());
+        Self {
+            path: beside.unwrap_or(path),
+            embedded: BTreeMap::new(),
+        }
+    }
+
+    /// The folder at `path`, with the files that are embedded in this one.
+    #[must_use]
+    pub fn moved_to(&self, path: impl Into<PathBuf>) -> Self {
+        Self {
+            embedded: self.embedded.clone(),
+            ..Self::new(path)
+        }
+    }
+
+    /// The same folder, where `bytes` stand for the file `name` while there is none.
+    #[must_use]
+    pub fn embedding(&self, name: &str, bytes: &'static [u8]) -> Self {
+        let mut folder = self.clone();
+        folder.embedded.insert(name.to_owned(), bytes);
+        folder
     }
 
     /// Where it is.
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.path
+    }
+
+    pub(crate) fn read(&self, name: &str, sources: &mut Sources) -> Result<Vec<u8>, String> {
+        let path = self.path.join(name);
+        match (sources.read(&path), self.embedded.get(name)) {
+            (Err(_), Some(bytes)) if !path.exists() => {
+                sources.charge(bytes.len() as u64).map(|()| bytes.to_vec())
+            }
+            (read, _) => read,
+        }
     }
 
     /// Loads a model to draw, and notes in `sources` each file that it tried to read.
     pub fn load(&self, name: &str, sources: &mut Sources) -> Result<Model, ModelError> {
-        let loaded = Mesh::split_name(name).and_then(|(file, node)| {
-            gltf::model(&File::open(&self.0, file, sources)?, node, sources)
-        });
+        let loaded = Mesh::split_name(name)
+            .and_then(|(file, node)| gltf::model(&File::open(self, file, sources)?, node, sources));
         loaded.map_err(|cause| ModelError::new(name, cause))
     }
 
     /// Loads only the shape of a model.
     pub fn triangles(&self, name: &str) -> Result<Triangles, ModelError> {
         let loaded = Mesh::split_name(name).and_then(|(file, node)| {
-            gltf::shape(&File::open(&self.0, file, &mut Sources::default())?, node)
+            gltf::shape(&File::open(self, file, &mut Sources::default())?, node)
         });
         let shape = loaded.map_err(|cause| ModelError::new(name, cause))?;
         let (mut triangles, mut places) = (Triangles::default(), HashMap::new());
@@ -116,7 +154,7 @@ impl Folder {
         let files = self.model_files();
         // Lazy, so that no file is opened if their own names are enough.
         let nodes = files.iter().flat_map(|file| {
-            let nodes = File::node_names(&self.0, file).into_iter();
+            let nodes = File::node_names(self, file).into_iter();
             nodes.map(move |node| format!("{file}#{node}"))
         });
         for name in files.iter().cloned().chain(nodes) {
@@ -135,7 +173,7 @@ impl Folder {
     fn model_files(&self) -> Vec<String> {
         let (mut files, mut folders, mut room) = (Vec::new(), vec![String::new()], MAX_ENTRIES);
         while let Some(folder) = folders.pop() {
-            let entries = self.0.join(&folder).read_dir().into_iter().flatten();
+            let entries = self.path.join(&folder).read_dir().into_iter().flatten();
             for entry in entries.flatten().take(room) {
                 room -= 1;
                 let name = format!("{folder}{}", entry.file_name().to_string_lossy());
@@ -146,7 +184,20 @@ impl Folder {
                 }
             }
         }
+        let embedded = self.embedded.keys();
+        files.extend(
+            embedded
+                .filter(|name| Mesh::split_name(name).is_ok())
+                .cloned(),
+        );
         files.sort_unstable();
+        files.dedup();
         files
+    }
+}
+
+impl std::fmt::Debug for Folder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Folder").field(&self.path).finish()
     }
 }

@@ -1,14 +1,12 @@
 //! A `.gltf` or `.glb` file with its buffers. It reads nothing outside the asset folder.
 
-use std::path::{Path, PathBuf};
-
 use base64::Engine;
 use gltf::json::mesh::Mode;
 use gltf::json::validation::Checked;
 use gltf::json::{Index, Root, buffer};
 
 use super::{Read, item};
-use crate::Sources;
+use crate::{Folder, Sources};
 
 const EXTENSIONS: [&str; 4] = [
     "KHR_materials_emissive_strength",
@@ -22,13 +20,13 @@ const GLB_HEADER_BYTES: u32 = 12;
 pub(crate) struct File {
     pub(super) root: Root,
     buffers: Vec<Vec<u8>>,
-    folder: PathBuf,
+    folder: Folder,
     name: String,
 }
 
 impl File {
-    pub fn open(folder: &Path, name: &str, sources: &mut Sources) -> Read<Self> {
-        let (root, mut blob) = parse(&sources.read(&folder.join(name))?)?;
+    pub fn open(folder: &Folder, name: &str, sources: &mut Sources) -> Read<Self> {
+        let (root, mut blob) = parse(&folder.read(name, sources)?)?;
         if let Some(lacking) = lacking(&root.extensions_required) {
             return Err(format!(
                 "it requires {lacking}, which tnx lacks: export it without"
@@ -37,7 +35,7 @@ impl File {
         let mut file = Self {
             root,
             buffers: Vec::new(),
-            folder: folder.to_owned(),
+            folder: folder.clone(),
             name: name.to_owned(),
         };
         let buffers = file.root.buffers.iter().enumerate();
@@ -50,8 +48,8 @@ impl File {
     }
 
     /// The names of a file's nodes, or none if it cannot be read.
-    pub fn node_names(folder: &Path, name: &str) -> Vec<String> {
-        let bytes = Sources::default().read(&folder.join(name));
+    pub fn node_names(folder: &Folder, name: &str) -> Vec<String> {
+        let bytes = folder.read(name, &mut Sources::default());
         let nodes = (bytes.and_then(|bytes| parse(&bytes))).map(|(root, _)| root.nodes);
         let nodes = nodes.unwrap_or_default().into_iter();
         nodes.filter_map(|node| node.name).collect()
@@ -79,7 +77,7 @@ impl File {
                 _ => steps.push(step),
             }
         }
-        sources.read(&self.folder.join(steps.join("/")))
+        self.folder.read(&steps.join("/"), sources)
     }
 
     /// The bytes of a buffer view, and its stride if it has one.

@@ -86,11 +86,16 @@ impl Shared {
 
 impl Models {
     /// The models in `folder`. Nothing is read until one is drawn.
-    pub fn new(folder: impl Into<std::path::PathBuf>) -> Self {
+    pub fn new(folder: Folder) -> Self {
         Self(Arc::new(Shared {
-            folder: Folder::new(folder),
+            folder,
             ..Shared::default()
         }))
+    }
+
+    /// Where they come from.
+    pub fn folder(&self) -> &Folder {
+        &self.0.folder
     }
 
     /// Why each model that now shows as the placeholder does.
