@@ -2,11 +2,13 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{Cursor, Read};
+use std::io::{Cursor, ErrorKind, Read};
+use std::panic::catch_unwind;
 use std::path::Path;
-use std::sync::Arc;
 
-use kira::sound::streaming::StreamingSoundData;
+use symphonia::core::errors::Error as Damage;
+use symphonia::core::formats::TrackType;
+use symphonia::core::io::MediaSourceStream;
 use tnx_core::{Error, Result};
 
 use super::Mixer;
@@ -20,18 +22,23 @@ const MAX_BYTES: usize = 128 << 20;
 pub(super) fn synth(seconds: f32, mut wave: impl FnMut(f32) -> f32) -> Samples {
     let rate = f64::from(Mixer::RATE);
     let count = (f64::from(within(seconds, 0.0, MAX_SECONDS as f32)) * rate).round() as usize;
-    let frame = |at| {
-        let level = wave((at as f64 / rate) as f32);
-        // One NaN would silence the whole mix.
-        kira::Frame::from_mono(if level.is_nan() {
-            0.0
-        } else {
-            level.clamp(-1.0, 1.0)
-        })
-    };
+    let frame = |at| kira::Frame::from_mono(playable(wave((at as f64 / rate) as f32)));
+    samples(Mixer::RATE, (0..count).map(frame).collect())
+}
+
+/// One NaN or infinity would silence the whole mix.
+fn playable(level: f32) -> f32 {
+    if level.is_nan() {
+        0.0
+    } else {
+        level.clamp(-1.0, 1.0)
+    }
+}
+
+fn samples(sample_rate: u32, frames: Vec<kira::Frame>) -> Samples {
     Samples {
-        sample_rate: Mixer::RATE,
-        frames: (0..count).map(frame).collect(),
+        sample_rate,
+        frames: frames.into(),
         settings: Default::default(),
         slice: None,
     }
@@ -53,34 +60,68 @@ pub(super) fn bytes(name: &str, bytes: &[u8]) -> Result<Samples> {
     if bytes.len() > MAX_BYTES {
         return Err(refusal(name, "it is over the limit of 128 MiB"));
     }
-    let unreadable = |cause| {
-        refusal(
-            name,
-            format_args!("it is not WAV or Ogg Vorbis, or is damaged ({cause})"),
+    let decoded =
+        catch_unwind(|| decode(bytes)).unwrap_or_else(|_| Err(unreadable("its decoder panicked")));
+    decoded.map_err(|cause| refusal(name, cause))
+}
+
+fn unreadable(cause: impl Display) -> String {
+    format!("it is not WAV or Ogg Vorbis, or is damaged ({cause})")
+}
+
+/// Counts the samples as they come, since a header's length may be wrong or missing.
+fn decode(bytes: &[u8]) -> std::result::Result<Samples, String> {
+    let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
+    let mut reader = symphonia::default::get_probe()
+        .probe(
+            &Default::default(),
+            stream,
+            Default::default(),
+            Default::default(),
         )
-    };
-    let too_long = || refusal(name, "it is over the limit of 10 minutes");
-    let bytes = Arc::<[u8]>::from(bytes);
-    // The header tells the length, before any memory goes to the samples.
-    let header = StreamingSoundData::from_cursor(Cursor::new(Arc::clone(&bytes)));
-    if header.is_ok_and(|header| header.num_frames() > MAX_SECONDS as usize * 192_000) {
-        return Err(too_long());
+        .map_err(unreadable)?;
+    let no_sound = || unreadable("it has no sound in it");
+    let track = reader
+        .default_track(TrackType::Audio)
+        .ok_or_else(no_sound)?;
+    let (track_id, has_length) = (track.id, track.num_frames.is_some());
+    let format = track.codec_params.as_ref().and_then(|codec| codec.audio());
+    let format = format.ok_or_else(no_sound)?;
+    let rate = format.sample_rate.unwrap_or(0);
+    if !(1000..=384_000).contains(&rate) {
+        return Err(format!("its rate of {rate} Hz is not from 1 to 384 kHz"));
     }
-    let mut samples = Samples::from_cursor(Cursor::new(bytes)).map_err(unreadable)?;
-    if !(1000..=384_000).contains(&samples.sample_rate) {
-        let rate = samples.sample_rate;
-        return Err(refusal(
-            name,
-            format_args!("its rate of {rate} Hz is not from 1 to 384 kHz"),
-        ));
-    }
-    if samples.frames.len() > (MAX_SECONDS * samples.sample_rate) as usize {
-        return Err(too_long());
-    }
-    for frame in Arc::make_mut(&mut samples.frames) {
-        if !(frame.left + frame.right).is_finite() {
-            *frame = kira::Frame::ZERO;
+    let mut decoder = symphonia::default::get_codecs()
+        .make_audio_decoder(format, &Default::default())
+        .map_err(unreadable)?;
+
+    let (mut frames, mut levels) = (Vec::new(), Vec::<f32>::new());
+    loop {
+        let packet = match reader.next_packet() {
+            Ok(Some(packet)) if packet.track_id == track_id => packet,
+            Ok(Some(_)) => continue,
+            Ok(None) => break,
+            // A file that was written to a pipe has no length, and just ends.
+            Err(Damage::IoError(error))
+                if !has_length && error.kind() == ErrorKind::UnexpectedEof =>
+            {
+                break;
+            }
+            Err(cause) => return Err(unreadable(cause)),
+        };
+        let buffer = decoder.decode(&packet).map_err(unreadable)?;
+        let channels = buffer.num_planes();
+        if !(1..=2).contains(&channels) {
+            return Err(format!(
+                "it has {channels} channels: export it as mono or stereo"
+            ));
         }
+        if frames.len() + buffer.frames() > (MAX_SECONDS * rate) as usize {
+            return Err("it is over the limit of 10 minutes".to_owned());
+        }
+        buffer.copy_to_vec_interleaved(&mut levels);
+        let frame = |at: &[f32]| kira::Frame::new(playable(at[0]), playable(at[channels - 1]));
+        frames.extend(levels.chunks_exact(channels).map(frame));
     }
-    Ok(samples)
+    Ok(samples(rate, frames))
 }

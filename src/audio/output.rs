@@ -46,7 +46,15 @@ fn manager<B: Backend<Settings: Default>>() -> Result<AudioManager<B>, B::Error>
 impl Output {
     #[cfg(feature = "render")]
     pub fn device() -> Result<Self, impl std::fmt::Display> {
-        manager::<DefaultBackend>().map(|manager| Self::Device(Box::new(manager)))
+        // With no sound card, ALSA would print several lines of its own to standard error.
+        #[cfg(target_os = "linux")]
+        let alsa_log = alsa::Output::local_error_handler();
+        let opened = manager::<DefaultBackend>();
+        #[cfg(target_os = "linux")]
+        if let (Err(_), Ok(log)) = (&opened, alsa_log) {
+            tracing::debug!("ALSA said: {}", log.borrow());
+        }
+        opened.map(|manager| Self::Device(Box::new(manager)))
     }
 
     pub fn offline() -> Self {

@@ -178,6 +178,71 @@ fn a_file_plays_as_it_was_written_and_a_bad_one_is_named() {
     }
 }
 
+/// A WAV file of 8-bit samples whose header gives no length, as from a pipe.
+fn piped_wav(channels: u32, rate: u32, samples: &[u8]) -> Vec<u8> {
+    let format = [
+        16,
+        1 | (channels << 16),
+        rate,
+        rate * channels,
+        channels | (8 << 16),
+    ];
+    let (format, unknown) = (format.map(u32::to_le_bytes), &[0xff; 4]);
+    [
+        &b"RIFF"[..],
+        unknown,
+        b"WAVEfmt ",
+        format.as_flattened(),
+        b"data",
+        unknown,
+        samples,
+    ]
+    .concat()
+}
+
+#[test]
+fn a_file_with_no_length_plays_to_its_end_and_keeps_to_the_limits() {
+    let load = |channels, rate, count| {
+        Sound::from_bytes("a.wav", &piped_wav(channels, rate, &vec![192; count]))
+    };
+    let sound = load(1, 8000, 2001).unwrap();
+    assert_eq!(sound.samples.frames.len(), 2001);
+    assert_near(heard(&world(), &sound), [0.5; 2]);
+    assert!(load(1, 1000, 600_000).is_ok());
+    for (refused, cause) in [
+        (load(1, 1000, 600_001), "10 minutes"),
+        (load(6, 8000, 600), "6 channels"),
+        (load(1, 999, 600), "999 Hz"),
+    ] {
+        let error = refused.unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn ogg_vorbis_plays_each_channel_in_its_ear() {
+    // A fifth of a second of 1 kHz: 0.5 on the left, and 0.25 on the right.
+    let sound = Sound::from_bytes("tone.ogg", include_bytes!("tone.ogg")).unwrap();
+    let [left, right] = heard(&world(), &sound);
+    assert!(
+        (left - 0.5).abs() < 0.03 && (right - 0.25).abs() < 0.03,
+        "{left} {right}"
+    );
+}
+
+#[test]
+fn a_file_with_any_byte_of_its_header_spoilt_loads_or_is_named() {
+    let good = piped_wav(2, 8000, &[192; 64]);
+    for (at, byte) in (0..44).flat_map(|at| [0, 1, 0xff].map(|byte| (at, byte))) {
+        let mut bytes = good.clone();
+        bytes[at] = byte;
+        match Sound::from_bytes("bad.wav", &bytes) {
+            Ok(sound) => assert!(sound.samples.frames.len() <= 64),
+            Err(error) => assert!(error.to_string().contains("bad.wav"), "{error}"),
+        }
+    }
+}
+
 #[test]
 fn numbers_that_mean_nothing_leave_the_mix_as_it_was() {
     let (world, mut mixer) = (world(), Mixer::offline());

@@ -215,6 +215,8 @@ fn a_real_click_on_a_button_is_one_press_and_no_sound_device_is_needed() {
     screen.xdotool("click 3");
     (0..2).for_each(|_| game.expect("still running"));
     screen.close(window);
-    let stdout = game.end().ok().stdout;
-    assert_eq!(stdout.iter().filter(|l| *l == "fire pressed").count(), 1);
+    let outcome = game.end().ok();
+    let presses = outcome.stdout.iter().filter(|l| *l == "fire pressed");
+    assert_eq!(presses.count(), 1);
+    assert!(!outcome.stderr.contains("ALSA lib"), "{}", outcome.stderr);
 }
