@@ -13,6 +13,8 @@ mod running;
 mod scripts;
 #[cfg(unix)]
 mod shows;
+#[cfg(all(target_os = "linux", feature = "render"))]
+mod surface;
 mod tutorial;
 #[cfg(all(target_os = "linux", feature = "render"))]
 mod window;

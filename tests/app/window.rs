@@ -9,14 +9,14 @@ use x11rb::rust_connection::RustConnection;
 
 use crate::process::{Game, inspect, signal, wait_until};
 
-struct Screen {
+pub struct Screen {
     server: Child,
-    display: String,
+    pub display: String,
     folder: TempDir,
 }
 
 impl Screen {
-    fn start() -> Self {
+    pub fn start() -> Self {
         let mut server = Command::new("Xvfb")
             .args("-displayfd 1 -screen 0 640x480x24 -nolisten tcp -noreset".split(' '))
             .stdout(Stdio::piped())

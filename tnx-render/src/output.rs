@@ -82,6 +82,8 @@ pub(crate) struct WindowSurface {
     surface: Option<wgpu::Surface<'static>>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
+    /// What a test has the surface answer next, since no driver loses one on request.
+    pub feigned: Option<fn() -> Current>,
 }
 
 impl WindowSurface {
@@ -106,6 +108,7 @@ impl WindowSurface {
             surface: Some(surface),
             config,
             is_configured: false,
+            feigned: None,
         };
         Ok((gpu, surface))
     }
@@ -127,7 +130,8 @@ impl WindowSurface {
                 surface.configure(&gpu.device, &self.config);
                 gpu.check()?;
             }
-            match surface.get_current_texture() {
+            let feigned = self.feigned.take().map(|answer| answer());
+            match feigned.unwrap_or_else(|| surface.get_current_texture()) {
                 Current::Success(texture) => return Ok(Some(texture)),
                 Current::Suboptimal(texture) => {
                     self.is_configured = false;

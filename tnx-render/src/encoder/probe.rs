@@ -62,6 +62,16 @@ pub fn lose_device(encoder: &Encoder) {
     encoder.graphics.gpu.device.destroy();
 }
 
+/// Has a window's surface answer once that it is lost, or only that it is outdated.
+pub fn spoil_surface(encoder: &mut Encoder, is_lost: bool) {
+    if let Output::Window(window) = &mut encoder.output {
+        window.feigned = Some(match is_lost {
+            true => || wgpu::CurrentSurfaceTexture::Lost,
+            false => || wgpu::CurrentSurfaceTexture::Outdated,
+        });
+    }
+}
+
 /// The adapter's name.
 pub fn adapter_name(encoder: &Encoder) -> String {
     encoder.graphics.gpu.adapter.get_info().name
