@@ -15,7 +15,7 @@ use crate::measure::{rounded, seconds};
 
 /// The largest crowd for which the server keeps up, and its time for a tick with each crowd.
 pub fn held() -> (u32, Value) {
-    let crowds = [64, 96].map(|clients| (clients, tick_seconds(clients)));
+    let crowds = [64, 128].map(|clients| (clients, tick_seconds(clients)));
     let kept = crowds
         .iter()
         .take_while(|(_, tick)| *tick < TICK_PERIOD.as_secs_f64());

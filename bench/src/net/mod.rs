@@ -24,7 +24,7 @@ const HORDE: usize = 100_000;
 
 pub fn run() -> Report {
     let count = setting("TNX_MATCHES", 1000);
-    let ticks = setting("TNX_MATCH_TICKS", 4 * SECOND);
+    let ticks = setting("TNX_MATCH_TICKS", 2 * SECOND);
     let (tallies, failed) = part("matches", || play_matches(count, ticks));
     let [small, large] = part("bytes", || [1000, HORDE].map(bytes_in_per_s));
     let (join_seconds, snapshot_bytes) = part("join", join);

@@ -4,6 +4,7 @@ mod delta;
 mod frame;
 mod inbox;
 mod limits;
+mod loss;
 mod message;
 mod outbox;
 mod rpc;
@@ -33,7 +34,7 @@ pub const MAX_UNRELIABLE_BYTES: usize = 1140;
 pub struct NetStats {
     /// The smoothed round trip.
     pub rtt: Duration,
-    /// The share, from 0 to 1, of about the last 256 packets sent that were lost.
+    /// The share, from 0 to 1, of the packets sent in the last few seconds that were lost.
     pub loss: f32,
     /// Bytes received.
     pub bytes_in: u64,
@@ -57,9 +58,7 @@ pub struct NetChannel {
     inbox: inbox::Inbox,
     calls: rpc::Calls,
     deltas: delta::Deltas,
-    /// Packets sent and lost when the loss was last worked out.
-    loss_mark: (u64, u64),
-    loss_samples: u8,
+    loss: loss::LossMeter,
     closed: bool,
 }
 
@@ -73,8 +72,7 @@ impl NetChannel {
             inbox: inbox::Inbox::new(limits, now),
             calls: rpc::Calls::default(),
             deltas: delta::Deltas::default(),
-            loss_mark: (0, 0),
-            loss_samples: 0,
+            loss: loss::LossMeter::default(),
             closed: false,
         }
     }
@@ -152,14 +150,7 @@ impl NetChannel {
 
     pub(crate) fn note_path(&mut self, rtt: Duration, sent: u64, lost: u64) {
         self.stats.rtt = rtt;
-        let newly_sent = sent.saturating_sub(self.loss_mark.0);
-        if newly_sent >= 32 {
-            let share = lost.saturating_sub(self.loss_mark.1) as f32 / newly_sent as f32;
-            self.loss_samples = (self.loss_samples + 1).min(8);
-            let step = (share - self.stats.loss) / f32::from(self.loss_samples);
-            self.stats.loss = (self.stats.loss + step).min(1.0);
-            self.loss_mark = (sent, lost);
-        }
+        self.stats.loss = self.loss.update(self.now, sent, lost);
     }
 
     pub(crate) fn close(&mut self) {

@@ -18,8 +18,11 @@ fn play(net: &mut Net, seconds: u64) -> (u64, Duration) {
         net.step();
         drain(net.server.channel(0));
         for message in drain(net.client()) {
+            let Ok(Quick(bytes)) = message.decode() else {
+                continue;
+            };
             arrived += 1;
-            let sent = number_of(&message.decode::<Quick>().unwrap().0);
+            let sent = number_of(&bytes);
             slowest = slowest.max(TICK * tick.saturating_sub(sent) as u32);
         }
     }
@@ -39,6 +42,21 @@ fn steady_play_costs_few_bytes_and_no_extra_packets() {
         println!("{link}: {packets} packets, {overhead:.1} bytes of overhead to a message");
         assert!((640..=650).contains(&packets), "{link}: {packets}");
         assert!(overhead < 64.0, "{link}: {overhead}");
+    }
+}
+
+#[test]
+fn the_end_of_a_transfer_is_not_taken_for_heavy_loss() {
+    for seed in 0..4 {
+        let mut net = Net::pair("rtt=100,jitter=10,loss=5", seed);
+        let big = Big(vec![7; 2_000_000]);
+        net.server.channel(0).send(&big).unwrap();
+        net.until(10.0, |net| net.server.channel(0).stats().queued_bytes == 0);
+        for _ in 0..3 {
+            play(&mut net, 1);
+            let stats = net.server.channel(0).stats();
+            assert!((0.01..0.1).contains(&stats.loss), "seed {seed}: {stats:?}");
+        }
     }
 }
 
