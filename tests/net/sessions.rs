@@ -121,12 +121,19 @@ fn a_client_cut_off_for_longer_than_the_window_resyncs_and_nobody_waits() {
 }
 
 #[test]
-fn a_short_outage_needs_no_snapshot() {
+fn a_short_outage_needs_no_snapshot_and_loses_no_tap() {
     let mut game = serve();
     let a = game.seat("rtt=60");
     let outage = game.now..game.now + Duration::from_millis(900);
     game.machines[a].down.settings.outages.push(outage);
-    game.idle(900);
+    game.idle(350);
+    let standing = game.machines[a].world.tick();
+    game.press(a, |pad| pad.fire.set(true));
+    game.press(a, |_| ());
+    game.idle(20);
+    assert_eq!(game.machines[a].world.tick(), standing);
+    game.idle(530);
+    assert_eq!(skirmish(&game.world).shots[0], 1);
     assert!(game.machines[a].world.tick() > game.world.tick());
     assert_eq!(game.machines[a].client.stats().snapshots, 1);
     game.assert_in_sync(&[a]);

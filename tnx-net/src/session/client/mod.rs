@@ -247,7 +247,7 @@ impl Client {
                 let wanted = self.settings.input_delay.min(MAX_INPUT_DELAY);
                 self.delay = wanted.clamp(self.delay.saturating_sub(1), self.delay + 1);
             }
-            self.own.sample_next(world);
+            self.own.sample_next(world, tick.min(limit));
         }
         if is_packet_due {
             self.send_progress(now);

@@ -8,6 +8,9 @@ use crate::session::changes::ChangeWriter;
 
 /// A packet repeats this many ticks: twelve packets' worth.
 const REPEATED_TICKS: usize = 96;
+/// Of many ticks that are due at once, only this many read the devices.
+const FRESH_TICKS: u64 = 24;
+const MAX_TICKS: usize = u8::MAX as usize;
 
 /// All rows hold the words of each of the client's players in turn.
 #[derive(Default)]
@@ -19,6 +22,9 @@ pub(super) struct OwnInput {
     /// The last row, also once it has been let go.
     latest: Vec<u32>,
     sampled: Vec<u32>,
+    /// Until this tick, packets reach further back by the ticks that did not read the devices.
+    skipped_until: u64,
+    skipped: usize,
 }
 
 impl OwnInput {
@@ -44,16 +50,25 @@ impl OwnInput {
         Some(self.rows.get(tick.checked_sub(self.first)? as usize)?)
     }
 
-    pub fn sample_next(&mut self, world: &mut World) {
+    /// Adds one tick, on the way to `target`.
+    pub fn sample_next(&mut self, world: &mut World, target: u64) {
         let tick = self.end();
-        world.sample_seats(tick, &mut self.sampled);
-        (world.inputs()).advance_words(tick, &mut self.latest, &self.sampled);
+        // After a standstill, the taps that have waited go on the newest ticks. No packet would
+        // reach back to the oldest.
+        if tick + FRESH_TICKS >= target {
+            world.sample_seats(tick, &mut self.sampled);
+            (world.inputs()).advance_words(tick, &mut self.latest, &self.sampled);
+            self.skipped *= usize::from(tick < self.skipped_until);
+        } else {
+            self.skipped += 1;
+            self.skipped_until = target + REPEATED_TICKS as u64;
+        }
         self.rows.push_back(self.latest.clone());
     }
 
     /// Lets go of what neither a prediction nor a packet needs any more.
     pub fn forget_before(&mut self, tick: u64) {
-        while self.first < tick && self.rows.len() > REPEATED_TICKS {
+        while self.first < tick && self.rows.len() > MAX_TICKS {
             self.rows.pop_front();
             self.first += 1;
         }
@@ -64,7 +79,8 @@ impl OwnInput {
     pub fn encode(&self, confirmed: u64, limit: usize) -> (u64, u8, Vec<u8>) {
         // Even input that will be late is sent, so that a link slower than the window still plays.
         let unconfirmed = self.end().saturating_sub(confirmed) as usize;
-        let mut ticks = unconfirmed.clamp(24, REPEATED_TICKS).min(self.rows.len());
+        let wanted = unconfirmed.clamp(24, REPEATED_TICKS) + self.skipped;
+        let mut ticks = wanted.min(MAX_TICKS).min(self.rows.len());
         loop {
             let (mut changes, mut before) = (ChangeWriter::default(), &self.idle[..]);
             for row in self.rows.range(self.rows.len() - ticks..) {

@@ -44,11 +44,10 @@ impl RemoteInput {
             return Ok(());
         }
         let (mut changes, mut row) = (ChangeReader::new(&progress.changes)?, self.idle.clone());
-        let first_new = self.next.max(now.saturating_sub(WINDOW).min(end - 1));
         for tick in progress.first..end {
             changes.advance(&mut row)?;
             let last = self.changes.back().map_or(&self.held, |(_, row)| row);
-            if tick >= first_new && row != *last {
+            if tick >= self.next && row != *last {
                 self.changes.push_back((tick, row.clone()));
             }
         }
