@@ -69,6 +69,23 @@ fn a_mesh_and_a_height_field_carry_bodies_and_scale() {
 }
 
 #[test]
+fn a_faint_force_or_torque_keeps_its_body_awake() {
+    let mut world = weightless();
+    let [pushed, turned, drifting] = [0, 5, 10].map(|z| {
+        let mut heavy = cube(v(0, 0, z));
+        heavy.rigid.mass = fx!(600);
+        world.spawn(heavy).unwrap()
+    });
+    (world.update(pushed, |own| own.rigid.force = v(30, 0, 0))).unwrap();
+    (world.update(turned, |own| own.rigid.torque = v(0, 2, 0))).unwrap();
+    world.set_velocity(drifting, v(0.02, 0, 0)).unwrap();
+    run(&mut world, 128);
+    assert_at(world.velocity(pushed).unwrap(), v(0.1, 0, 0), 0.001);
+    assert_at(world.spin(turned).unwrap(), v(0, 0.04, 0), 0.001);
+    assert!(sleeps(&world, drifting));
+}
+
+#[test]
 fn impulses_and_forces_follow_the_mass() {
     let mut world = weightless();
     let [kicked, pushed, turned] = [0, 5, 10].map(|z| {

@@ -56,6 +56,18 @@ fn a_motor_drives_at_its_speed_and_can_be_changed() {
 }
 
 #[test]
+fn a_slow_motor_keeps_its_body_awake_and_a_brake_does_not() {
+    let mut joint = Joint::slider(Vec3::Y);
+    (joint.motor_speed, joint.motor_force) = (fx!(0.02), fx!(1000));
+    let (mut world, cube, tether) = hung(joint);
+    run(&mut world, 64 * 3);
+    assert_at(place(&world, cube), v(0, 0.06, 0), 0.002);
+    (world.update(tether, |own| own.joint.motor_speed = fx!(0))).unwrap();
+    run(&mut world, 64);
+    assert!(sleeps(&world, cube));
+}
+
+#[test]
 fn fixed_bodies_move_as_one_and_overlap_in_peace() {
     let mut world = weightless();
     let [a, b] = [0.0, 0.5].map(|x| world.spawn(cube(v(x, 0, 0))).unwrap());

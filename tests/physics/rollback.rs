@@ -236,7 +236,7 @@ fn the_yard_has_its_golden_hash() {
     assert!(keeper.contacts > 100 && keeper.hits > 3);
     let hashes = [world.hash(), world.physics_fingerprint()];
     assert!(
-        hashes == [0xe879dbac01094df8, 0x8dbc4fd7008acf25],
+        hashes == [0x4e9824214d6838b6, 0x8dbc4fd7008acf25],
         "the hashes are {hashes:#018x?}"
     );
 }

@@ -24,6 +24,7 @@ pub use api::{Physics, Stats};
 pub use components::*;
 pub use events::{BodyLost, ContactBegan, ContactEnded, JointBroken};
 pub use geometry::Geometry;
+#[doc(hidden)]
 pub use jolt::{Live, live};
 pub use outline::Outline;
 pub use query::{Filter, Impact};

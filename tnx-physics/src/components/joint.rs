@@ -121,6 +121,13 @@ impl Joint {
         grip(self) == grip(other)
     }
 
+    /// Whether it has a motor that is on, and is not just a brake.
+    pub(crate) fn drives(&self) -> bool {
+        matches!(self.kind, JointKind::Hinge | JointKind::Slider)
+            && self.motor_force > fx!(0)
+            && self.motor_speed != fx!(0)
+    }
+
     pub(crate) fn check(&self) -> Checked {
         for anchor in [self.anchor, self.other_anchor.unwrap_or(Vec3::ZERO)] {
             for along in [anchor.x, anchor.y, anchor.z] {

@@ -46,9 +46,9 @@ pub struct RigidBody {
     pub impulse: Vec3,
     /// In newton metre seconds, taken in the same way.
     pub angular_impulse: Vec3,
-    /// In newtons. It acts in every step until it is changed.
+    /// In newtons. It acts in every step until it is changed, and keeps the body awake.
     pub force: Vec3,
-    /// In newton metres. It acts in every step until it is changed.
+    /// In newton metres. It lasts in the same way.
     pub torque: Vec3,
 }
 

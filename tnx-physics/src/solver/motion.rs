@@ -9,8 +9,19 @@ use crate::state::Body;
 
 impl Step<'_> {
     /// Applies lasting forces, stops the kinematic bodies that nobody has moved, and walks characters.
+    /// What a force or a motor drives is kept awake, as Jolt would stop it for being slow.
     pub(super) fn drive(&mut self) {
-        for index in self.system.awake(false) {
+        let awake = self.system.awake(false);
+        let driven = self.next.joints.iter().filter(|tie| tie.joint.drives());
+        for index in driven
+            .filter_map(|tie| tie.link)
+            .flat_map(|link| link.bodies)
+        {
+            if awake.binary_search(&index).is_ok() {
+                self.system.wake(index);
+            }
+        }
+        for index in awake {
             let Some(declared) = self.next.live(index).map(|body| &body.declared) else {
                 continue;
             };
@@ -24,6 +35,7 @@ impl Step<'_> {
                 Some(rigid) if [rigid.force, rigid.torque] != [Vec3::ZERO; 2] => {
                     self.system
                         .add_force(index, &floats(rigid.force), &floats(rigid.torque));
+                    self.system.wake(index);
                 }
                 _ => {}
             }
