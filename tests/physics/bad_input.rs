@@ -128,6 +128,41 @@ fn a_body_past_the_limit_is_refused_and_the_rest_go_on() {
     assert!(place(&world, newcomer).y < fx!(0));
 }
 
+/// Jolt frees the nodes of a tree only in a step that finds bodies in it.
+#[test]
+fn bodies_that_each_rollback_brings_back_and_no_step_sees_use_up_nothing() {
+    let mut world = floored(small().max_bodies(64).rollback(32));
+    let balls = (0..60).map(|x| ball(v(x * 2, 5, 0)));
+    let balls = world.spawn_batch(balls.collect::<Vec<_>>()).unwrap();
+    run(&mut world, 1);
+    for x in 0..200 {
+        balls.iter().for_each(|ball| world.despawn(*ball).unwrap());
+        // Without a new edit, the step would be known.
+        world.spawn(wall(v(x, 50, 0), Vec3::ONE)).unwrap();
+        run(&mut world, 1);
+        world.rollback_to(7).unwrap();
+        world.step();
+    }
+    let hits = world.cast_ray_all(v(-5, 5, 0), v(200, 5, 0), Filter::SOLID);
+    assert_eq!(hits.len(), balls.len());
+}
+
+/// Each split of Jolt's tree then takes off one body.
+#[test]
+fn bodies_that_crowd_ever_closer_to_a_point_are_all_found() {
+    let mut world = weightless();
+    for axis in [Vec3::X, Vec3::Y, Vec3::Z] {
+        for halvings in 0..27 {
+            let at = axis * n(16000.0 / 2.02_f64.powi(halvings));
+            world.spawn(wall(at, Vec3::ONE)).unwrap();
+        }
+    }
+    run(&mut world, 2);
+    let all = Collider::cuboid(Vec3::ONE * 16010);
+    let found = world.bodies_in(&all, Transform::at(Vec3::ONE * 8000), Filter::SOLID);
+    assert_eq!(found.unwrap().len(), 81);
+}
+
 #[test]
 fn too_many_contacts_stop_that_step_alike_on_any_threads() {
     let hashes = [1, 2].map(|threads| {

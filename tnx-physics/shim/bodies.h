@@ -54,13 +54,17 @@ TNX_API void tnx_commit(System *system) noexcept {
     if (created.empty()) return;
     BodyInterface::AddState batch = system->bodies().AddBodiesPrepare(created.data(), int(created.size()));
     system->bodies().AddBodiesFinalize(created.data(), int(created.size()), batch, EActivation::DontActivate);
-    system->added_since_step += created.size();
+    size_t added[2] = {};
+    for (BodyID id : created) ++added[system->find(id.GetIndex())->GetObjectLayer()];
     created.clear();
-    // Only a rebuild frees the tree's nodes, and restores may come many times with no step between.
-    if (++system->batches_since_step > 8 || system->added_since_step > system->jolt.GetMaxBodies() / 8) {
+    // Restores may come many times with no step between.
+    bool is_due = false;
+    for (ObjectLayer tree : {Trees::STATIC, Trees::MOVING})
+        is_due |= system->clutter[tree].add(added[tree], system->jolt.GetMaxBodies() / 16);
+    if (is_due) {
         system->broad_phase->Optimize();
         system->broad_phase->FrameSync();
-        system->batches_since_step = system->added_since_step = 0;
+        for (Clutter &tree : system->clutter) tree.rebuild();
     }
 }
 
@@ -71,6 +75,7 @@ TNX_API bool tnx_destroy_bodies(System *system, Span<uint32> indices) noexcept {
     for (uint32 index : indices) {
         if (Body *body = system->find(index)) {
             ids.push_back(body->GetID());
+            --system->clutter[body->GetObjectLayer()].present;
             system->reporters -= system->rules->slots[index].reports;
             system->rules->slots[index] = {};
         }

@@ -18,6 +18,12 @@ template <BroadPhase *PhysicsSystem::*member> struct BroadPhaseMember {
 };
 template struct BroadPhaseMember<&PhysicsSystem::mBroadPhase>;
 
+BodyManager &body_manager_of(PhysicsSystem &system);
+template <BodyManager PhysicsSystem::*member> struct BodyManagerMember {
+    friend BodyManager &body_manager_of(PhysicsSystem &system) { return system.*member; }
+};
+template struct BodyManagerMember<&PhysicsSystem::mBodyManager>;
+
 #define LAYER_FILTERS const BroadPhaseLayerFilter &trees, const ObjectLayerFilter &layers
 
 class OrderedBroadPhase final : public BroadPhase {
@@ -25,12 +31,20 @@ public:
     // The pairs found since this was last zeroed.
     mutable std::atomic<uint32> pairs{0};
 
-    // Takes the place of the system's broad phase. The system owns the result.
-    static OrderedBroadPhase *install(PhysicsSystem &system) {
-        auto *ordered = new OrderedBroadPhase(broad_phase_of(system), system.GetBodyLockInterfaceNoLock());
+    // Takes the place of the system's broad phase, which is still empty. The system owns the result.
+    static OrderedBroadPhase *install(PhysicsSystem &system, const BroadPhaseLayerInterface &trees) {
+        BodyManager &manager = body_manager_of(system);
+        auto &no_locks = const_cast<BodyLockInterfaceNoLock &>(system.GetBodyLockInterfaceNoLock());
+        auto &locks = const_cast<BodyLockInterfaceLocking &>(system.GetBodyLockInterface());
+        delete broad_phase_of(system);
+        BroadPhase *tree = new DeepBroadPhase;
+        tree->Init(&manager, trees);
+        auto *ordered = new OrderedBroadPhase(tree, no_locks);
         broad_phase_of(system) = ordered;
-        auto &locks = const_cast<BodyLockInterfaceNoLock &>(system.GetBodyLockInterfaceNoLock());
-        const_cast<NarrowPhaseQuery &>(system.GetNarrowPhaseQuery()).Init(locks, *ordered);
+        system.GetBodyInterface().Init(locks, manager, *tree);
+        system.GetBodyInterfaceNoLock().Init(no_locks, manager, *tree);
+        const_cast<NarrowPhaseQuery &>(system.GetNarrowPhaseQuery()).Init(no_locks, *ordered);
+        const_cast<NarrowPhaseQuery &>(system.GetNarrowPhaseQueryNoLock()).Init(no_locks, *ordered);
         return ordered;
     }
 

@@ -3,6 +3,7 @@
 
 #include <Jolt/Jolt.h>
 
+#include "deep_tree.h"
 #include "plain.h"
 #include "jobs.h"
 #include "broad_phase.h"

@@ -21,6 +21,25 @@ struct Trees final : BroadPhaseLayerInterface {
 #endif
 };
 
+// What has joined one tree since Jolt last rebuilt it. Only a rebuild frees nodes, and Jolt aborts
+// when it has none left.
+struct Clutter {
+    size_t present = 0, batches = 0, added = 0;
+
+    // Says whether a rebuild is due.
+    bool add(size_t bodies, size_t room) {
+        if (bodies == 0) return false;
+        present += bodies;
+        added += bodies;
+        return ++batches > 8 || added > room;
+    }
+
+    // Jolt's rebuilds pass over a tree that has no bodies.
+    void rebuild() {
+        if (present > 0) batches = added = 0;
+    }
+};
+
 struct Slot {
     Body *body = nullptr;
     // One bit, and the bits that it collides with.
@@ -70,7 +89,8 @@ struct System final : ContactListener, BodyActivationListener {
     std::vector<Ref<TwoBodyConstraint>> joints;
     // Made, but not yet in the broad phase.
     std::vector<BodyID> created;
-    size_t batches_since_step = 0, added_since_step = 0, reporters = 0;
+    Clutter clutter[2];
+    size_t reporters = 0;
 
     std::mutex touches_mutex;
     std::vector<Touch> touches;
@@ -151,7 +171,7 @@ TNX_API System *tnx_new_system(uint32 max_bodies, uint32 max_contacts, float dt,
     // threads. With this much room, tnx's own limits are always reached first.
     uint32 body_room = 2 * max_bodies + 1024, pair_room = 2 * max_contacts + 32768;
     system->jolt.Init(body_room, 1, pair_room, std::max(max_contacts, 4u), system->trees, system->every_tree, system->every_layer);
-    system->broad_phase = OrderedBroadPhase::install(system->jolt);
+    system->broad_phase = OrderedBroadPhase::install(system->jolt, system->trees);
     system->jolt.SetBodyActivationListener(system);
 
     // Jolt scales its warm start by the previous dt, which must not tell a new system from an old.
@@ -183,7 +203,7 @@ TNX_API void tnx_begin_step(System *system, uint32 threads) noexcept {
     system->touches.clear();
     system->fell_asleep.clear();
     system->broad_phase->pairs = 0;
-    system->batches_since_step = system->added_since_step = 0;
+    for (Clutter &tree : system->clutter) tree.rebuild();
     system->jolt.SetContactListener(system->reporters > 0 ? system : nullptr);
 }
 
