@@ -91,7 +91,7 @@ fn texture_transforms_second_coordinates_vertex_colours_and_the_tint_all_apply()
         [GREEN, RED, GREY, BLUE]
     );
     assert_eq!(
-        turned(json!({ "rotation": 1.5708 })),
+        turned(json!({ "rotation": std::f32::consts::FRAC_PI_2 })),
         [BLUE, RED, GREY, GREEN]
     );
     assert_eq!(turned(json!({ "texCoord": 1 })), [GREEN; 4]);
@@ -109,7 +109,7 @@ fn texture_transforms_second_coordinates_vertex_colours_and_the_tint_all_apply()
 #[test]
 fn a_fine_pattern_far_away_is_the_mean_of_its_light() {
     let check = |at: usize| {
-        if (at / 256 + at) % 2 == 0 {
+        if (at / 256 + at).is_multiple_of(2) {
             [255; 4]
         } else {
             [0, 0, 0, 255]

@@ -158,7 +158,7 @@ impl Skirmish {
     }
 
     fn authority_update(&mut self, authority: &mut Authority) {
-        if self.is_chatty && authority.tick() % 301 == 0 {
+        if self.is_chatty && authority.tick().is_multiple_of(301) {
             self.notice.set(*self.notice + 1);
             self.ledger.push(authority.tick());
         }

@@ -186,7 +186,8 @@ fn a_kinematic_body_carries_its_load_and_stops_with_its_transform() {
 
 #[test]
 fn a_sleeper_wakes_when_its_support_goes_or_it_is_teleported() {
-    let removals: [fn(&mut World, Handle<Wall>) -> tnx::Result<()>; 4] = [
+    type Removal = fn(&mut World, Handle<Wall>) -> tnx::Result<()>;
+    let removals: [Removal; 4] = [
         |world, shelf| world.despawn(shelf),
         |world, shelf| world.set_flags(shelf, Flags::ACTIVE, false),
         |world, shelf| world.teleport(shelf, v(9, 2, 0)),

@@ -25,19 +25,18 @@ impl Step<'_> {
             let Some(declared) = self.next.live(index).map(|body| &body.declared) else {
                 continue;
             };
-            match &declared.rigid {
-                Some(_) if declared.motion() == Motion::Kinematic => {
-                    if self.edited.binary_search(&index).is_err() {
-                        self.system
-                            .set_velocity(index, Some(&[0.0; 3]), Some(&[0.0; 3]));
-                    }
-                }
-                Some(rigid) if [rigid.force, rigid.torque] != [Vec3::ZERO; 2] => {
+            let Some(rigid) = &declared.rigid else {
+                continue;
+            };
+            if declared.motion() == Motion::Kinematic {
+                if self.edited.binary_search(&index).is_err() {
                     self.system
-                        .add_force(index, &floats(rigid.force), &floats(rigid.torque));
-                    self.system.wake(index);
+                        .set_velocity(index, Some(&[0.0; 3]), Some(&[0.0; 3]));
                 }
-                _ => {}
+            } else if [rigid.force, rigid.torque] != [Vec3::ZERO; 2] {
+                self.system
+                    .add_force(index, &floats(rigid.force), &floats(rigid.torque));
+                self.system.wake(index);
             }
         }
         for at in 0..self.next.characters.len() {
