@@ -149,8 +149,13 @@ fn a_client_on_a_bad_link_ends_as_its_host_does() {
     };
     let link = "rtt=40,jitter=10,loss=5".parse().unwrap();
     game.join(world(), settings, &link).unwrap();
-    (0..LAST + 256).for_each(|_| game.step(play).unwrap());
-    assert!(Standing::of(&game.world).kills.iter().any(|own| *own > 0));
+    // The first wave clears the kills, and by then no ghoul may be in range.
+    let mut has_killed = false;
+    for _ in 0..LAST + 256 {
+        game.step(play).unwrap();
+        has_killed |= Standing::of(&game.world).kills.iter().any(|own| *own > 0);
+    }
+    assert!(has_killed && Standing::of(&game.world).phase == Phase::Wave);
     let (stats, world) = (game.machines[0].client.stats(), &game.machines[0].world);
     assert!(stats.desyncs == 0 && stats.rollbacks > 100, "{stats:?}");
     assert_eq!(world.hash(), game.world.hash());
