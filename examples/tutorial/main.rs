@@ -84,11 +84,10 @@ impl Sheep {
     #[every(16)]
     fn post_physics(&mut self, tick: &Tick) {
         for dog in tick.shared::<Dogs>().0 {
-            if let Some(dog) = dog {
-                let away = (self.transform.position - dog).with_y(fx!(0));
-                if away.length() < fx!(8) {
-                    self.trot.velocity = away.normalize() * 5;
-                }
+            let Some(dog) = dog else { continue };
+            let away = (self.transform.position - dog).with_y(fx!(0));
+            if away.length() < fx!(8) {
+                self.trot.velocity = away.normalize() * 5;
             }
         }
     }

@@ -99,7 +99,7 @@ pub(super) fn prepare(app: App, flags: &RunFlags, is_drawn: bool) -> Result<Brai
     if let Some(path) = app.bindings.filter(|path| path.exists()) {
         world.load_bindings(path)?;
     }
-    world.assign_pads_from(app.first_pad_player);
+    world.pads_from(app.first_pad_player);
     let is_paced = is_drawn || flags.realtime || flags.net.is_online();
     world.wait_for_levels(!is_paced);
     if let Some(flow) = app.flow {

@@ -28,7 +28,7 @@ fn a_game_with_no_flow_has_one_soul_and_gains_one_for_each_pad_that_is_used() {
 #[test]
 fn the_keyboard_can_have_a_player_to_itself() {
     let mut world = blank(0);
-    world.assign_pads_from(1);
+    world.pads_from(1);
     tap(&mut world, Control::PadSouth, 0);
     run(&mut world, 1);
     assert_eq!(

@@ -1,5 +1,6 @@
 //! A file of each stored format, as a release wrote it. They stand for users' files, so none is ever
-//! written again: a new format gets a new folder, which `TNX_BLESS=1` fills.
+//! written again: a new format gets a new folder and tests of its own. `TNX_BLESS=1` writes only
+//! files that are missing.
 
 mod game;
 

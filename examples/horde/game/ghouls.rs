@@ -58,11 +58,10 @@ impl Ghoul {
         let mut prey = Vec3::ZERO;
         let mut nearest = Fixed64::MAX;
         for hero in hunt.heroes {
-            if let Some(hero) = hero {
-                let distance = here.distance_squared(hero);
-                if distance < nearest {
-                    (prey, nearest) = (hero, distance);
-                }
+            let Some(hero) = hero else { continue };
+            let distance = here.distance_squared(hero);
+            if distance < nearest {
+                (prey, nearest) = (hero, distance);
             }
         }
         let toward = (prey - here).with_y(fx!(0)).normalize();

@@ -89,13 +89,16 @@ impl Pages {
 
     /// Copies the columns that have been put off. It waits for memory, so two threads are faster.
     pub fn fill(&mut self, blocks: &[Block], pool: &Pool) {
+        // The pages that a thread takes at once.
         const RUN: usize = 16;
+        // Copying this many words takes about as long as sweeping an entity.
+        const WORDS_PER_SWEEP: usize = 16;
         self.unfilled.sort_unstable();
         let sheaf_of = |(page, ..): &(u32, u32, u32)| *page as usize / SHEAF_PAGES;
         for jobs in self.unfilled.chunk_by(|a, b| sheaf_of(a) == sheaf_of(b)) {
             let sheaf = sheaf_of(&jobs[0]);
             let pages: &mut [Words] = bytemuck::cast_slice_mut(&mut self.sheaves[sheaf]);
-            let pool = pool.if_worth(jobs.len() * BLOCK_SLOTS / RUN);
+            let pool = pool.if_worth(jobs.len() * BLOCK_SLOTS / WORDS_PER_SWEEP);
             pool.for_each_mut(pages.as_chunks_mut::<RUN>().0, |run, pages| {
                 let first = (sheaf * SHEAF_PAGES + run * RUN) as u32;
                 let own = &jobs[jobs.partition_point(|(page, ..)| *page < first)..];

@@ -177,7 +177,7 @@ impl Feed {
         }
     }
 
-    pub fn assign_pads_from(&mut self, seat: u32) {
+    pub fn pads_from(&mut self, seat: u32) {
         let Bindings { layout, players } = &self.bindings;
         for (seat, bound) in self.seats.iter_mut().zip(players) {
             seat.let_go(layout, bound, Control::is_on_pad);

@@ -58,8 +58,8 @@ impl World {
 
     /// Makes the first gamepad play for the local player `first`, the next for the one after, and so
     /// on. By default the first shares player 0 with the keyboard. Declare the input before this.
-    pub fn assign_pads_from(&mut self, first: u32) {
-        self.feed.assign_pads_from(first);
+    pub fn pads_from(&mut self, first: u32) {
+        self.feed.pads_from(first);
     }
 
     /// Every player's input as plain words, for tools that record or send it.
