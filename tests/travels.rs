@@ -1,42 +1,19 @@
 //! A thousand travels leave memory, threads and physics bodies where they began. The counts are the
 //! whole process's, so this is one test in a program of its own.
 
-#![allow(unsafe_code, reason = "a global allocator is unsafe to implement")]
-
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use tnx::physics::Live;
 use tnx::prelude::*;
 
+mod counting;
 #[path = "flow/game.rs"]
 #[allow(dead_code, reason = "the other tests of the flow use the rest")]
 mod game;
 
+use counting::BYTES;
 use game::{Brawl, Diary, Pad, Shop, Title, go, heard, run};
-
-static BYTES: AtomicUsize = AtomicUsize::new(0);
-
-struct Weighing;
-
-// SAFETY: it passes every call on to the system's allocator.
-unsafe impl GlobalAlloc for Weighing {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        BYTES.fetch_add(layout.size(), Relaxed);
-        // SAFETY: the caller keeps `alloc`'s contract.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        BYTES.fetch_sub(layout.size(), Relaxed);
-        // SAFETY: the caller keeps `dealloc`'s contract.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Weighing = Weighing;
 
 #[entity]
 #[derive(Default)]
