@@ -123,6 +123,7 @@ pub fn by_minute(minutes: u64) -> Vec<f64> {
         if turn.is_multiple_of(60 * SECOND) {
             assert_eq!(world.souls().len(), 4);
             peaks.push(peak_megabytes(child.id()));
+            eprintln!("megabytes by minute: {peaks:?}");
         }
     }
     drop(output);

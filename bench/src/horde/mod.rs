@@ -97,12 +97,11 @@ pub fn run() -> Report {
     let per_second = |count: u64| json!(rounded(count as f64 / played as f64));
     let rollbacks = after.rollbacks - before.rollbacks;
     let depth = (after.replayed_ticks - before.replayed_ticks) as f64 / rollbacks as f64;
-    let rss = memory::by_minute(setting("TNX_MINUTES", 10));
+    let factor = rounded(played as f64 / turns.iter().sum::<f64>());
+    eprintln!("realtime_factor is {factor}; memory takes about a minute for each of TNX_MINUTES");
+    let rss = memory::by_minute(setting("TNX_MINUTES", 1));
     let figures = [
-        (
-            "realtime_factor",
-            json!(rounded(played as f64 / turns.iter().sum::<f64>())),
-        ),
+        ("realtime_factor", json!(factor)),
         (
             "worst_second",
             json!(by_second.iter().copied().reduce(f64::min)),
