@@ -140,8 +140,9 @@ fn another_game_or_format_is_refused_by_name() {
         world.declare_input::<Orders>(players).unwrap();
         Replay::open(path, &mut world).unwrap_err().to_string()
     };
-    let rocks = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/app/rocks.replay");
-    assert!(refusal(rocks.as_ref(), PLAYERS).contains("this game lacks the"));
+    let other = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/1/match.replay");
+    let cause = refusal(other.as_ref(), PLAYERS);
+    assert!(cause.contains("this game lacks the"), "{cause}");
     let (file, _) = record(3, 1);
     assert!(refusal(file.path(), 1).contains("the input `Orders` differs"));
     let mut bytes = fs::read(&file).unwrap();

@@ -164,6 +164,10 @@ impl Table {
             if let Some(last) = self.blocks.last_mut() {
                 last.next_address = block.next_address;
             }
+            // A block's flags are large, so doubling this list would waste much.
+            if self.blocks.len() == self.blocks.capacity() {
+                self.blocks.reserve_exact(1 + self.blocks.len() / 8);
+            }
             self.blocks.push(block);
         }
         let block = &mut self.blocks[at];
