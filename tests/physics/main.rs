@@ -8,6 +8,7 @@ mod contacts;
 #[path = "../files/envelope.rs"]
 mod envelope;
 mod files;
+mod islands;
 mod joints;
 mod pyramid;
 mod queries;

@@ -6,60 +6,26 @@ use tnx::{Entity, Rng};
 
 use crate::stage::*;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Field)]
-pub enum Deed {
-    #[default]
-    Nothing,
-    SpawnBody,
-    DespawnBody,
-    SpawnJoint,
-    DespawnJoint,
-    SpawnCharacter,
-    DespawnCharacter,
-    Friction,
-    Reshape,
-    Weigh,
-    ChangeKind,
-    Relayer,
-    Deactivate,
-    Teleport,
-    Banish,
-    Force,
-    Shoot,
-    Walk,
-    Motor,
-    MoveWall,
-    Spoil,
-    Turn,
-    Whistle,
+macro_rules! deeds {
+    ($($deed:ident)*) => {
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Field)]
+        pub enum Deed {
+            #[default]
+            Nothing,
+            $($deed,)*
+            Turn,
+            Whistle,
+        }
+
+        /// Those that reach physics.
+        pub const DEEDS: [Deed; 20] = [$(Deed::$deed),*];
+    };
 }
 
-/// Those that reach physics.
-pub const DEEDS: [Deed; 20] = {
-    use Deed::*;
-    [
-        SpawnBody,
-        DespawnBody,
-        SpawnJoint,
-        DespawnJoint,
-        SpawnCharacter,
-        DespawnCharacter,
-        Friction,
-        Reshape,
-        Weigh,
-        ChangeKind,
-        Relayer,
-        Deactivate,
-        Teleport,
-        Banish,
-        Force,
-        Shoot,
-        Walk,
-        Motor,
-        MoveWall,
-        Spoil,
-    ]
-};
+deeds! {
+    SpawnBody DespawnBody SpawnJoint DespawnJoint SpawnCharacter DespawnCharacter Friction Reshape
+    Weigh ChangeKind Relayer Deactivate Teleport Banish Force Shoot Walk Motor MoveWall Spoil
+}
 
 #[input]
 pub struct Will {
@@ -99,7 +65,7 @@ fn spot(rng: &mut Rng) -> Vec3 {
     Vec3::new(across(), across() / 2 + fx!(1.6), across())
 }
 
-fn form(rng: &mut Rng) -> Collider {
+pub fn form(rng: &mut Rng) -> Collider {
     let forms = [
         Collider::cuboid(v(0.8, 0.6, 1)),
         Collider::sphere(fx!(0.45)),

@@ -116,15 +116,27 @@ TNX_API void tnx_wake(System *system, uint32 index) noexcept {
     if (Body *body = system->find(index)) system->wake(*body);
 }
 
-// Wakes what may rest on a body, or be in its way.
-TNX_API void tnx_wake_around(System *system, uint32 index) noexcept {
+// The bodies that are not static and may touch one, with room to spare. It may be among them.
+TNX_API Span<uint32> tnx_around(System *system, uint32 index) noexcept {
+    system->indices.clear();
     const Body *body = system->find(index);
-    if (body == nullptr) return;
+    if (body == nullptr) return span_of(system->indices);
     AABox box = body->GetWorldSpaceBounds();
     box.ExpandBy(Vec3::sReplicate(0.05f));
     AllHitCollisionCollector<CollideShapeBodyCollector> near;
     system->broad_phase->CollideAABox(box, near, SpecifiedBroadPhaseLayerFilter(BroadPhaseLayer(Trees::MOVING)), {});
-    for (BodyID id : near.mHits) system->wake(*system->find(id.GetIndex()));
+    for (BodyID id : near.mHits) system->indices.push_back(id.GetIndex());
+    return span_of(system->indices);
+}
+
+// Wakes what may rest on a body, or be in its way.
+TNX_API void tnx_wake_around(System *system, uint32 index) noexcept {
+    for (uint32 near : tnx_around(system, index)) system->wake(*system->find(near));
+}
+
+// Leaves a body out of the next step. It loses its velocity.
+TNX_API void tnx_freeze(System *system, uint32 index) noexcept {
+    if (Body *body = system->find(index)) system->bodies().DeactivateBody(body->GetID());
 }
 
 TNX_API void tnx_place(System *system, uint32 index, const Pose *pose) noexcept {

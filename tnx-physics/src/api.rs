@@ -21,6 +21,8 @@ pub struct Stats {
     pub pulls: usize,
     /// How many steps Jolt has run, in replays too.
     pub steps: u64,
+    /// The sum of the bodies that it has run in each. A replay runs only those that it disturbs.
+    pub body_steps: u64,
 }
 
 /// Velocities, impulses, casts and overlaps, on a `Context` or a `World`.
@@ -225,6 +227,7 @@ impl Physics for Context {
                 awake: physics.state.awake.len(),
                 pulls: physics.pulls,
                 steps: physics.solver.borrow().steps,
+                body_steps: physics.solver.borrow().body_steps,
             })
     }
 }

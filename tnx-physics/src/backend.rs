@@ -1,5 +1,6 @@
 //! Physics as a participant of a world: scan, step, write back. It remembers each step that a replay
-//! may reach, so a correction that changes no body runs none of them again.
+//! may reach, so a correction that changes no body runs none of them again, and any other only the
+//! bodies that it disturbs.
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -12,7 +13,7 @@ use tnx::participant::{self, Access, Backend, Glide, Participant, Settings, Tabl
 use crate::events::News;
 use crate::jolt::{self, Motion};
 use crate::scan::{Columns, Scanner};
-use crate::solver::{Edits, Mirror, Outcome, Solver};
+use crate::solver::{Edits, Mirror, Outcome, Run, Solver};
 use crate::state::{Body, State};
 
 tnx::__private::submit! {
@@ -71,22 +72,24 @@ impl Bodies {
     /// Takes this tick's step from those that are known, or else runs it.
     fn take_step(&mut self, world: &Access<'_>, edits: Edits) -> Known {
         let (tick, solver) = (world.tick(), self.solver.get_mut());
-        let at = self.known.partition_point(|known| known.tick < tick);
-        let is_same = |known: &Known| {
-            known.tick == tick && Arc::ptr_eq(&known.before, &self.state) && known.edits == edits
+        let at = self.known.binary_search_by_key(&tick, |known| known.tick);
+        let earlier = match at.ok().and_then(|at| self.known.remove(at)) {
+            Some(known) if Arc::ptr_eq(&known.before, &self.state) && known.edits == edits => {
+                return known;
+            }
+            earlier => earlier,
         };
-        if self.known.get(at).is_some_and(is_same)
-            && let Some(known) = self.known.remove(at)
-        {
-            return known;
-        }
-        self.known.truncate(at);
         // History may have been switched on since the last step.
         let may_return = world.earliest_replay().is_some();
         if may_return {
             solver.mirror.copy_contacts_out();
         }
-        let outcome = solver.advance(&self.state, &edits, tick, world.pool());
+        let run = match &earlier {
+            Some(known) => Run::After(&known.outcome),
+            None if may_return => Run::First,
+            None => Run::Only,
+        };
+        let outcome = solver.advance(&self.state, &edits, tick, world.pool(), run);
         if may_return {
             solver.mirror.copy_contacts_out();
         }

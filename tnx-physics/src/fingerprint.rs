@@ -6,7 +6,7 @@ use tnx::lanes::Lane;
 use tnx::participant::{Settings, State as _};
 use tnx::{Angle, EntityId, Fixed32, Pool, Quat, Transform, Vec3, fx};
 
-use crate::solver::{Edits, Mirror, Solver};
+use crate::solver::{Edits, Mirror, Run, Solver};
 use crate::state::{Declared, State};
 use crate::{Character, Collider, Joint, RigidBody, jolt};
 
@@ -72,7 +72,7 @@ fn simulate() -> Option<u64> {
     let (mut state, mut edits, pool) = (Arc::<State>::default(), scene(), Pool::new(1).ok()?);
     for step in 0..STEPS {
         state = solver
-            .advance(&state, &std::mem::take(&mut edits), step, &pool)
+            .advance(&state, &std::mem::take(&mut edits), step, &pool, Run::Only)
             .state;
     }
     state.hash()

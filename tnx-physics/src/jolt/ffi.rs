@@ -75,6 +75,8 @@ unsafe extern "C" {
     pub fn tnx_save_body(system: System, index: u32, state: &mut BodyState, pose: &mut Pose);
     pub fn tnx_load_body(system: System, index: u32, state: &BodyState);
     pub fn tnx_wake(system: System, index: u32);
+    pub fn tnx_around<'a>(system: System, index: u32) -> Span<'a, u32>;
+    pub fn tnx_freeze(system: System, index: u32);
     pub fn tnx_wake_around(system: System, index: u32);
     pub fn tnx_place(system: System, index: u32, pose: &Pose);
     pub fn tnx_steer(system: System, index: u32, target: &Pose);

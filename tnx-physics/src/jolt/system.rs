@@ -77,6 +77,7 @@ impl System {
         load => tnx_load_body(index: u32, state: &BodyState);
         wake => tnx_wake(index: u32);
         wake_around => tnx_wake_around(index: u32);
+        freeze => tnx_freeze(index: u32);
         place => tnx_place(index: u32, pose: &Pose);
         steer => tnx_steer(index: u32, target: &Pose);
         set_velocity => tnx_set_velocity(index: u32, linear: Option<&Float3>, angular: Option<&Float3>);
@@ -106,12 +107,18 @@ impl System {
         unsafe { ffi::tnx_destroy_bodies(self.raw, Span::of(indices)) }
     }
 
+    /// The bodies that are not static and may touch this one in the next step.
+    pub fn around(&mut self, index: u32) -> &[u32] {
+        // SAFETY: the list lasts until the next call, which the borrow holds off.
+        unsafe { ffi::tnx_around(self.raw, index) }.items()
+    }
+
     pub fn save_contacts(&mut self) -> &[u32] {
         // SAFETY: the words last until the next call, which the borrow holds off.
         unsafe { ffi::tnx_save_contacts(self.raw) }.items()
     }
 
-    /// Takes what `save_contacts` gave, or what has passed `state::contacts::check`.
+    /// Takes what `save_contacts` gave or what has passed `state::contacts::check`, or pairs of those.
     pub fn load_contacts(&mut self, words: &[u32]) {
         // SAFETY: such words are well formed and fit the cache, and the shim reads none past them.
         unsafe { ffi::tnx_load_contacts(self.raw, Span::of(words)) }

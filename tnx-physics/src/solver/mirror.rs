@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tnx::participant::Settings;
 
 use crate::jolt::{Started, System};
-use crate::state::{Body, State, Tie, contacts};
+use crate::state::{Body, State, Tie};
 
 pub(crate) struct Mirror {
     pub settings: Settings,
@@ -27,14 +27,14 @@ pub(super) fn install_joints(system: &mut System, ties: &[Tie]) {
     load_joints(system, ties);
 }
 
-fn load_joints(system: &mut System, ties: &[Tie]) {
+pub(super) fn load_joints(system: &mut System, ties: &[Tie]) {
     for (at, tie) in ties.iter().filter(|tie| tie.link.is_some()).enumerate() {
         system.load_joint(at, &tie.jolt);
     }
 }
 
 /// Whether Jolt would make the same body of both.
-fn is_same_build(a: &Body, b: &Body) -> bool {
+pub(super) fn is_same_build(a: &Body, b: &Body) -> bool {
     let build = |body: &Body| {
         (
             body.sequence,
@@ -99,19 +99,14 @@ impl Mirror {
         system
     }
 
-    /// Jolt, with all of `state`.
-    pub(super) fn ready_to_step(&mut self, state: &Arc<State>) -> &mut System {
-        let has_contacts = self.has_contacts && Arc::ptr_eq(&self.shown, state);
-        let system = self.showing(state);
-        if !has_contacts {
-            system.load_contacts(state.contacts.get().map_or(contacts::NONE, |words| words));
-        }
-        system
+    /// Whether Jolt has the contacts of `state`.
+    pub(super) fn has_contacts_of(&self, state: &Arc<State>) -> bool {
+        self.has_contacts && Arc::ptr_eq(&self.shown, state)
     }
 
-    /// Notes that a step has taken Jolt to `state`.
+    /// Notes that a step has taken Jolt to `state`. If that has contacts already, Jolt has only some.
     pub(super) fn has_reached(&mut self, state: &Arc<State>) {
-        (self.shown, self.has_contacts) = (Arc::clone(state), true);
+        (self.shown, self.has_contacts) = (Arc::clone(state), state.contacts.get().is_none());
     }
 
     /// Completes the state that Jolt has reached, so that it can be returned to or written out.

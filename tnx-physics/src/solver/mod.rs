@@ -1,9 +1,11 @@
 //! A physics step as a pure function: a state and the game's edits give the next state and its news.
 
 mod bodies;
+mod islands;
 mod joints;
 mod mirror;
 mod motion;
+mod precedent;
 mod touches;
 
 use std::sync::Arc;
@@ -12,14 +14,12 @@ use tnx::participant::Settings;
 use tnx::{EntityId, Pool};
 
 pub(crate) use self::mirror::Mirror;
+use self::precedent::{Moved, Precedent, Start};
 use crate::Joint;
 use crate::directory::Directory;
 use crate::events::News;
-use crate::jolt::System;
+use crate::jolt::{System, Touch};
 use crate::state::{Declared, State, contacts};
-
-/// With fewer awake bodies than this for each, another thread costs more than it saves.
-const BODIES_PER_THREAD: usize = 24;
 
 /// What the game has changed since the last step, in the order of entities. `None` is gone.
 #[derive(Clone, Default, PartialEq)]
@@ -41,6 +41,19 @@ pub(crate) struct Outcome {
     pub edited: Vec<u32>,
     pub stirred: Vec<u32>,
     pub news: Vec<News>,
+    touches: Vec<Touch>,
+    /// Only if it can be a precedent.
+    start: Option<Start>,
+}
+
+/// What a step has to do with other runs of it.
+#[derive(Clone, Copy)]
+pub(crate) enum Run<'a> {
+    /// No replay can reach it.
+    Only,
+    First,
+    /// An earlier run, in another timeline, ended thus.
+    After(&'a Outcome),
 }
 
 /// One step in the making.
@@ -55,6 +68,10 @@ struct Step<'a> {
     edited: Vec<u32>,
     /// Whether Jolt has dropped its joints along with a body.
     has_lost_joints: bool,
+    /// Whether Jolt has the contact cache of `before`.
+    has_contacts: bool,
+    start: Start,
+    body_steps: &'a mut u64,
     news: Vec<News>,
 }
 
@@ -63,6 +80,8 @@ pub(crate) struct Solver {
     pub directory: Directory,
     /// How many steps Jolt has run.
     pub steps: u64,
+    /// The sum of the bodies that it began each with.
+    pub body_steps: u64,
 }
 
 impl Solver {
@@ -71,6 +90,7 @@ impl Solver {
             mirror,
             directory: Directory::default(),
             steps: 0,
+            body_steps: 0,
         }
     }
 
@@ -80,11 +100,12 @@ impl Solver {
         edits: &Edits,
         tick: u64,
         pool: &Pool,
+        run: Run<'_>,
     ) -> Outcome {
         self.steps += 1;
         let mut pool = Some(pool);
         loop {
-            if let Some(outcome) = self.attempt(before, edits, tick, pool.take()) {
+            if let Some(outcome) = self.attempt(before, edits, tick, pool.take(), run) {
                 return outcome;
             }
             // Which contacts Jolt has dropped depends on the threads, so none of that step stands.
@@ -99,11 +120,13 @@ impl Solver {
         edits: &Edits,
         tick: u64,
         pool: Option<&Pool>,
+        run: Run<'_>,
     ) -> Option<Outcome> {
         let settings = self.mirror.settings;
         let mut step = Step {
             settings: &settings,
-            system: self.mirror.ready_to_step(before),
+            has_contacts: self.mirror.has_contacts_of(before),
+            system: self.mirror.showing(before),
             directory: &mut self.directory,
             before,
             next: State {
@@ -116,40 +139,64 @@ impl Solver {
             moves: pool.is_some(),
             edited: Vec::new(),
             has_lost_joints: false,
+            start: Start::default(),
+            body_steps: &mut self.body_steps,
             news: Vec::new(),
         };
         step.edit_bodies(&edits.bodies);
         step.edit_joints(&edits.joints);
-        let (stirred, examined, touches) = if let Some(pool) = pool {
+        let precedent = match run {
+            Run::After(outcome) => {
+                (outcome.start.as_ref()).map(|start| Precedent { outcome, start })
+            }
+            Run::Only | Run::First => None,
+        };
+        let may_repeat = step.moves && !matches!(run, Run::Only);
+        let (moved, examined) = if let Some(pool) = pool {
             step.drive();
             let awake = step.system.awake(false);
-            step.system
-                .step(pool, awake.len() / BODIES_PER_THREAD)
-                .then_some(())?;
-            (step.system.awake(true), awake, step.system.touches())
+            if may_repeat {
+                step.note_start(before, &awake);
+            }
+            let moved = precedent.and_then(|precedent| step.run_disturbed(pool, &awake, precedent));
+            (moved.or_else(|| step.run_all(pool, awake.len()))?, awake)
         } else {
             step.system.load_contacts(contacts::NONE);
             step.news.push(News::Fault(format!(
                 "nothing has moved in this physics step, as it has more than {} contacts: raise `max_contacts` on the builder, or remove bodies",
                 settings.max_contacts
             )));
-            (step.system.awake(false), Vec::new(), Vec::new())
+            let stirred = step.system.awake(false);
+            (
+                Moved {
+                    stirred,
+                    ..Moved::default()
+                },
+                Vec::new(),
+            )
         };
         step.save_joints();
-        step.pull(&stirred);
-        step.compare_touches(&examined, &touches);
+        let has_lost_bodies = step.pull(&moved, precedent.map(|it| &*it.outcome.state));
+        let is_precedent = may_repeat && !has_lost_bodies && !step.any_continuous(&moved.stirred);
+        step.compare_touches(&examined, &moved.touches);
         step.next.bodies.keep_at_hand(&step.next.awake);
 
         let Step {
-            next, edited, news, ..
+            next,
+            edited,
+            news,
+            start,
+            ..
         } = step;
         let state = Arc::new(next);
         self.mirror.has_reached(&state);
         Some(Outcome {
             state,
             edited,
-            stirred,
+            stirred: moved.stirred,
             news,
+            touches: moved.touches,
+            start: is_precedent.then_some(start),
         })
     }
 }

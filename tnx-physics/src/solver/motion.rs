@@ -3,9 +3,10 @@
 use tnx::{Fixed32, Vec3};
 
 use super::Step;
+use super::precedent::Moved;
 use crate::events::{BodyLost, News};
 use crate::jolt::{Footing, Motion, NO_BODY, Pose, fixed, floats, vector};
-use crate::state::Body;
+use crate::state::{Body, State};
 
 impl Step<'_> {
     /// Applies lasting forces, stops the kinematic bodies that nobody has moved, and walks characters.
@@ -68,8 +69,9 @@ impl Step<'_> {
     }
 
     /// Records the state of every body that may have changed, and removes those that are out of range.
-    pub(super) fn pull(&mut self, stirred: &[u32]) {
-        let mut pose = Pose::default();
+    /// It says whether there were any.
+    pub(super) fn pull(&mut self, moved: &Moved, precedent: Option<&State>) -> bool {
+        let (stirred, mut pose) = (&moved.stirred, Pose::default());
         for index in self
             .edited
             .iter()
@@ -86,6 +88,12 @@ impl Step<'_> {
             let Some(body) = self.next.bodies.get_mut(index) else {
                 continue;
             };
+            if let Some(kept) = precedent
+                .filter(|_| moved.kept.binary_search(&index).is_ok())
+                .and_then(|state| state.live(index))
+            {
+                self.system.load(index, &kept.jolt);
+            }
             self.system.save(index, &mut body.jolt, &mut pose);
             let (origin, reached) = (body.declared.transform, pose.transform());
             if body.declared.character.is_some() {
@@ -122,5 +130,6 @@ impl Step<'_> {
                 .retain(|index| lost.binary_search(index).is_err());
             self.relink(self.next.joints.to_vec(), &[]);
         }
+        !lost.is_empty()
     }
 }

@@ -9,6 +9,55 @@ const POINT_WORDS: usize = 9;
 /// The cache has room for so many manifolds past the limit on contacts, which are sensors'.
 const SPARE_MANIFOLDS: usize = 4096;
 
+/// The words of a pair before its count of manifolds, and those of a manifold before its points.
+const PAIR_WORDS: usize = 8;
+const MANIFOLD_WORDS: usize = 8;
+/// The bits of a body's id in Jolt that are its index.
+const INDEX_BITS: u32 = 0x7f_ffff;
+
+/// The words of two bodies whose bounds meet, whether or not they touch.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Pair<'a>(&'a [u32]);
+
+impl Pair<'_> {
+    pub fn bodies(self) -> [u32; 2] {
+        [self.0[0] & INDEX_BITS, self.0[1] & INDEX_BITS]
+    }
+
+    /// Jolt writes its pairs in the order of this.
+    pub fn key(self) -> u64 {
+        u64::from(self.0[1]) << 32 | u64::from(self.0[0])
+    }
+
+    pub fn manifolds(self) -> usize {
+        self.0[PAIR_WORDS] as usize
+    }
+}
+
+/// The pairs of a cache that Jolt wrote or [`check`] has passed.
+pub(crate) fn pairs(words: &[u32]) -> impl Iterator<Item = Pair<'_>> {
+    let mut rest = &words[3..];
+    (0..words[1]).map_while(move |_| {
+        let mut end = PAIR_WORDS + 2;
+        for _ in 0..rest[PAIR_WORDS] {
+            end += MANIFOLD_WORDS + POINT_WORDS * rest[end + 4] as usize;
+        }
+        rest.split_off(..end).map(Pair)
+    })
+}
+
+/// A cache of these pairs, with no contacts of swept bodies.
+pub(crate) fn of(pairs: &[Pair<'_>]) -> Box<[u32]> {
+    let head = [NONE[0], pairs.len() as u32, 0];
+    let middle = pairs.iter().map(|pair| pair.0);
+    let parts: Vec<&[u32]> = [&head[..]]
+        .into_iter()
+        .chain(middle)
+        .chain([&NONE[3..]])
+        .collect();
+    parts.concat().into()
+}
+
 struct Cursor<'a>(&'a [u32]);
 
 impl<'a> Cursor<'a> {

@@ -57,6 +57,11 @@ impl State {
         self.awake.is_empty() && self.characters.is_empty()
     }
 
+    /// The words of its contact cache, which must have been copied out if it has any.
+    pub fn contact_words(&self) -> &[u32] {
+        self.contacts.get().map_or(contacts::NONE, |words| words)
+    }
+
     /// The body at `index`, if Jolt has it.
     pub fn live(&self, index: u32) -> Option<&Body> {
         self.bodies.get(index).filter(|body| body.is_live)
