@@ -3,8 +3,8 @@
 //! Invariant: a worker announces its sleep before its last look for work, so no wake-up is lost,
 //! and waking one takes no lock.
 
-use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread::{self, Thread};
 
@@ -17,6 +17,7 @@ pub(super) struct Crew {
     pub(super) queued: AtomicUsize,
     bunks: Box<[Bunk]>,
     sleepers: AtomicUsize,
+    reluctance: Reluctance,
     dismissed: AtomicBool,
     panic: Mutex<Option<Payload>>,
 }
@@ -34,6 +35,7 @@ impl Crew {
             queued: AtomicUsize::new(0),
             bunks: (1..threads).map(|_| Bunk::default()).collect(),
             sleepers: AtomicUsize::new(0),
+            reluctance: Reluctance::default(),
             dismissed: AtomicBool::new(false),
             panic: Mutex::new(None),
         }
@@ -46,7 +48,7 @@ impl Crew {
         let mut patience = Patience::default();
         loop {
             let dismissed = self.dismissed.load(SeqCst);
-            if self.board.assist(Hand::Worker, &|| self.wake_one()) {
+            if self.board.assist(Hand::Worker, &|| self.recruit()) {
                 patience = Patience::default();
             } else if self.queued.load(SeqCst) > 0 {
                 rayon::yield_now();
@@ -88,7 +90,19 @@ impl Crew {
         slept
     }
 
-    /// Wakes a sleeper, if any. Every claim calls this, so the woken share the cost of waking.
+    /// Wakes a sleeper to help with a batch, unless that has lately done harm. Every claim calls
+    /// this, so the woken share the cost of waking.
+    pub(super) fn recruit(&self) {
+        if self.sleepers.load(SeqCst) > 0
+            && self.reluctance.allows()
+            && let Some(bunk) = self.bunks.iter().find(|bunk| self.wake(bunk))
+        {
+            // Asleep again already, it must have run in this thread's place.
+            self.reluctance.learn(bunk.asleep.load(SeqCst));
+        }
+    }
+
+    /// Wakes a sleeper, if any.
     pub(super) fn wake_one(&self) {
         if self.sleepers.load(SeqCst) > 0 {
             self.bunks.iter().any(|bunk| self.wake(bunk));
@@ -109,6 +123,36 @@ impl Crew {
 
     pub(super) fn take_panic(&self) -> Option<Payload> {
         self.panic.try_lock().ok()?.take()
+    }
+}
+
+/// On a crowded machine, or in a virtual one on a crowded host, a worker often wakes on its waker's
+/// core. The waker then waits out all of the worker's patience, and would have been faster alone.
+#[derive(Default)]
+struct Reluctance {
+    /// How many chances to wake go by after each wake, and how many of those are left.
+    level: AtomicU32,
+    left: AtomicU32,
+}
+
+impl Reluctance {
+    /// About a tenth of a second's claims.
+    const MAX: u32 = 2048;
+
+    fn allows(&self) -> bool {
+        (self.left)
+            .fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1))
+            .is_err()
+    }
+
+    /// It rises while more than a third of all wakes displace their waker.
+    fn learn(&self, was_displaced: bool) {
+        let level = match self.level.load(Relaxed) {
+            level if was_displaced => (4 * level).clamp(4, Self::MAX),
+            level => level / 2,
+        };
+        self.level.store(level, Relaxed);
+        self.left.store(level, Relaxed);
     }
 }
 
@@ -133,5 +177,30 @@ impl Patience {
             (0..8).for_each(|_| std::hint::spin_loop());
         }
         true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// How many of `chances` are taken, if each `harm`th wake displaces its waker.
+    fn wakes(reluctance: &Reluctance, chances: u32, harm: u32) -> u32 {
+        (0..chances).fold(0, |wakes, _| {
+            let is_taken = reluctance.allows();
+            if is_taken {
+                reluctance.learn(wakes % harm == harm - 1);
+            }
+            wakes + u32::from(is_taken)
+        })
+    }
+
+    #[test]
+    fn wakes_grow_rare_while_they_do_harm_and_return_after() {
+        let reluctance = Reluctance::default();
+        assert!(wakes(&reluctance, 10_000, 100) > 9_000);
+        assert!(wakes(&reluctance, 100_000, 2) < 100);
+        assert!(wakes(&reluctance, 10_000, u32::MAX) > 5_000);
+        assert_eq!(wakes(&reluctance, 100, u32::MAX), 100);
     }
 }

@@ -105,7 +105,7 @@ impl Pool {
             && items.len() > 1
         {
             let open_to_guests = rayon.current_thread_index().is_none();
-            if (crew.board).share(items, &f, open_to_guests, &|| crew.wake_one()) {
+            if (crew.board).share(items, &f, open_to_guests, &|| crew.recruit()) {
                 return;
             }
         }
@@ -120,6 +120,7 @@ impl Pool {
     pub fn enlist(&self, times: usize, f: impl Fn() + Sync) {
         let (calls, call) = (&mut vec![(); times], |_: usize, _: &mut ()| f());
         match self.0.as_deref().filter(|_| times > 1) {
+            // Such calls are long and rare, so a wake is always worth its risk.
             Some(Workers { crew, .. })
                 if crew.board.share(calls, &call, false, &|| crew.wake_one()) => {}
             _ => (0..times).for_each(|_| f()),
