@@ -140,6 +140,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// Wraps an error of any other type, as in `.map_err(Error::other)`.
+    pub fn other(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        Self::Other(error.into())
+    }
+
     #[cold]
     #[inline(never)]
     pub(crate) fn read_only(info: &EntityInfo, column: usize, rule: Rule) -> Self {

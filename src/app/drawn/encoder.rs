@@ -5,10 +5,9 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::Receiver;
-use tnx_core::{Camera, Pool, Result, TICK_PERIOD};
+use tnx_core::{Camera, Error, Pool, Result, TICK_PERIOD};
 use tnx_render::{Encoder, Models};
 
-use super::drawing_error;
 use crate::app::thread::Stop;
 
 /// The longest sleep between two looks for a sweep to help with.
@@ -69,7 +68,7 @@ impl EncoderLoop {
             let since = (now - due).div_duration_f64(TICK_PERIOD);
             self.encoder.set_time(tick as f64 + since);
             let _span = tracing::trace_span!("render").entered();
-            let stats = self.encoder.render().map_err(drawing_error)?;
+            let stats = self.encoder.render().map_err(Error::other)?;
 
             gauges.frames.fetch_add(1, Relaxed);
             gauges.upload_bytes.fetch_add(stats.upload_bytes, Relaxed);

@@ -63,7 +63,7 @@ fn off_screen(brain: &Brain) -> Result<(Publisher, Encoder)> {
     let (publisher, subscriber) = publish::channel();
     let [width, height] = brain.presentation.size;
     let encoder = Encoder::offscreen(width, height, subscriber, brain.world.pool().clone());
-    Ok((publisher, encoder.map_err(drawing_error)?))
+    Ok((publisher, encoder.map_err(Error::other)?))
 }
 
 fn finish(ended: Ended, flags: &RunFlags) -> Result<()> {
@@ -90,7 +90,7 @@ pub(super) fn photograph(
     brain.world.publish(&mut publisher);
     encoder.set_camera(brain.presentation.camera.get());
     encoder.set_models(brain.presentation.models.clone());
-    encoder.screenshot(path).map_err(drawing_error)?;
+    encoder.screenshot(path).map_err(Error::other)?;
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     report::say(format_args!("Wrote {}", path.display()))
 }
@@ -110,10 +110,6 @@ fn picture_name(game: &str) -> PathBuf {
     let stem = words.filter(|word| !word.is_empty()).collect::<Vec<_>>();
     let stem: String = stem.join("-").chars().take(60).collect();
     format!("{}.png", if stem.is_empty() { "game" } else { &stem }).into()
-}
-
-fn drawing_error(error: impl std::error::Error + Send + Sync + 'static) -> Error {
-    Error::Other(Box::new(error))
 }
 
 #[cfg(test)]

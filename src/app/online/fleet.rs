@@ -10,7 +10,7 @@ impl Fleet {
     /// Call it once the socket is open.
     pub fn start(is_dedicated: bool) -> Result<Self> {
         let found = is_dedicated.then(tnx_net::fleet::Agones::from_env);
-        let agones = found.transpose().map_err(super::other)?.flatten();
+        let agones = found.transpose().map_err(tnx_core::Error::other)?.flatten();
         agones.iter().for_each(|agones| agones.ready());
         Ok(Self(agones))
     }

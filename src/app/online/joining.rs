@@ -8,13 +8,13 @@ use tnx_net::session::{Client, Ending};
 use tnx_net::transport::Endpoint;
 use tnx_net::trust::ServerCheck;
 
-use super::{Online, Plan, Side, other};
+use super::{Online, Plan, Side};
 
 /// How long a client keeps trying to return to a match that has fallen silent.
 const PATIENCE: Duration = Duration::from_secs(30);
 
 pub(super) fn dial(address: SocketAddr, check: &ServerCheck, now: Duration) -> Result<Endpoint> {
-    Endpoint::client(address, check, now, None).map_err(other)
+    Endpoint::client(address, check, now, None).map_err(Error::other)
 }
 
 impl Online {

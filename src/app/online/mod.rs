@@ -60,10 +60,6 @@ pub(super) struct Online {
     pub totals: Totals,
 }
 
-fn other(error: impl std::error::Error + Send + Sync + 'static) -> Error {
-    Error::Other(Box::new(error))
-}
-
 impl Online {
     /// Opens the socket, and takes the world past any menus.
     pub fn start(world: &mut World, flags: &RunFlags, hooks: Vec<NetHook>) -> Result<Self> {

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use tnx_core::{Result, World};
+use tnx_core::{Error, Result, World};
 use tnx_net::session::{Server, ServerSettings};
 use tnx_net::transport::Endpoint;
 use tnx_net::trust::Identity;
 
-use super::{Online, Plan, Side, other};
+use super::{Online, Plan, Side};
 use crate::app::stepper::Stepper;
 
 pub(super) fn open(
@@ -15,7 +15,7 @@ pub(super) fn open(
     settings: &ServerSettings,
     world: &mut World,
 ) -> Result<Box<Server>> {
-    let endpoint = Endpoint::server(identity, None).map_err(other)?;
+    let endpoint = Endpoint::server(identity, None).map_err(Error::other)?;
     Ok(Box::new(Server::new(endpoint, settings.clone(), world)))
 }
 
