@@ -4,12 +4,11 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use tnx_core::{InputEvent, Result, publish};
+use tnx_core::{Error, InputEvent, Result, publish};
 use tnx_render::Encoder;
 use tnx_render::ui::egui::RawInput;
 use tnx_render::window::{Desktop, Signal, UiFeedback, Watcher, Window};
 
-use super::drawing_error;
 #[cfg(feature = "gamepad")]
 use super::gamepads::Gamepads;
 use super::session::{Ended, Session};
@@ -42,9 +41,13 @@ pub(super) fn watch(desktop: &mut Desktop, brain: Brain, interrupt: Interrupt) -
         next_title: Instant::now(),
     };
     let watched = desktop.run(&title, size, SENTINEL_PERIOD, &mut sentinel);
+    // A frame that was on its way to a destroyed window leaves an error with the display.
+    let is_excused = matches!(&sentinel.running, Some(Ok((session, _))) if session.is_window_gone);
     // Ended first, so that a display that fails does not cost the player their save.
     let ended = sentinel.running.map(|running| running?.0.end());
-    watched.map_err(drawing_error)?;
+    if !is_excused {
+        watched.map_err(Error::other)?;
+    }
     ended.expect("an event loop that ends without an error has opened its window")
 }
 
@@ -57,7 +60,7 @@ fn start(mut brain: Brain, interrupt: Interrupt, window: &Arc<Window>) -> Result
         .and_then(|monitor| monitor.refresh_rate_millihertz())
         .map(|millihertz| f64::from(millihertz) / 1e3 * REFRESH_MARGIN)
         .filter(|hz| *hz >= 20.0);
-    let encoder = encoder.map_err(drawing_error)?;
+    let encoder = encoder.map_err(Error::other)?;
     Session::start(brain, publisher, encoder, most_hz, interrupt)
 }
 

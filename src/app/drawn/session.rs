@@ -35,7 +35,7 @@ pub(super) struct Session {
     titles: Receiver<String>,
     ui: Option<WindowEnds>,
     gauges: Arc<Gauges>,
-    is_window_gone: bool,
+    pub(super) is_window_gone: bool,
 }
 
 /// What is left of a drawn run.
