@@ -18,6 +18,10 @@ pub struct Lure(pub Vec3);
 #[derive(Default)]
 pub struct Gust(pub Fixed32);
 
+#[shared(delay = 40)]
+#[derive(Default)]
+pub struct Throng(pub u32);
+
 #[event]
 pub struct Sore(pub Handle<Grunt>);
 
@@ -176,6 +180,7 @@ impl Captain {
         for (_, grunt) in hits {
             ctx.proxy(grunt)?.life.health -= 4;
         }
+        ctx.share_counts::<Grunt, _>(GridLayout::centered(fx!(4), [6, 6])?, Throng)?;
         ctx.share(Lure(Vec3::X * Fixed32::from_num(self.memory % 8)))
     }
 

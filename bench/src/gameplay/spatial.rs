@@ -28,12 +28,12 @@ struct Bullet {
 struct Crowding(u32);
 
 /// Moves every target, outside the timed step, so that no index can be kept.
-struct Nudge;
+struct Nudge(Fixed32);
 
 impl Kernel<Target> for Nudge {
     #[inline(always)]
     fn run<W: Width>(&self, mut target: FieldProxy<'_, Target, W>) {
-        target.transform.position.x += fx!(0.001);
+        target.transform.position.x += self.0;
     }
 }
 
@@ -83,8 +83,16 @@ fn scene(place: fn(&mut Rng) -> Vec3, first_radius: Fixed32) -> Report {
         "counts_us",
     ];
     let mut samples = names.map(|_| Vec::new());
+    // So far that no earlier tree is of use.
+    let new_trees = (0..10).map(|round| {
+        world.sweep(&Nudge(fx!(100) * (round % 2 * 2 - 1)));
+        (0..PHYSICS_DIVISOR).for_each(|_| world.step());
+        seconds(|| world.within_radius::<Target>(Vec3::ZERO, fx!(0), &mut found))
+    });
+    let new_tree = median(new_trees.collect());
     for _ in 0..BOUNDARIES {
-        world.sweep(&Nudge);
+        // About 2 m a second.
+        world.sweep(&Nudge(fx!(0.03)));
         let copy = seconds(|| world.step());
         let overlaps = seconds(|| world.overlaps::<Bullet, Target>(&mut pairs).unwrap());
         let each = |query: &mut dyn FnMut(Vec3)| seconds(|| shots.iter().copied().for_each(query));
@@ -103,8 +111,16 @@ fn scene(place: fn(&mut Rng) -> Vec3, first_radius: Fixed32) -> Report {
         (1..PHYSICS_DIVISOR).for_each(|_| world.step());
     }
     let mut report = Report::from_iter([("pairs".to_owned(), pairs.len().into())]);
+    add(&mut report, "new_tree_us", new_tree * 1e6);
     for (name, samples) in names.into_iter().zip(samples) {
-        add(&mut report, name, median(samples));
+        // The first query is now and then the one that builds a new tree.
+        let mean = samples.iter().sum::<f64>() / samples.len() as f64;
+        let is_uneven = name == "first_query_us";
+        add(
+            &mut report,
+            name,
+            if is_uneven { mean } else { median(samples) },
+        );
     }
     report
 }

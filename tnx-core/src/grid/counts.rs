@@ -6,11 +6,36 @@ use crate::spatial::{BATCH, Index};
 use crate::storage::set_bits;
 
 /// Replaces the contents of `counts` with one count for each cell.
-pub(super) fn count(simd: Simd, index: Option<&Index>, layout: GridLayout, counts: &mut Vec<u32>) {
+///
+/// Replays count the same index again and again under other overlays, so with `will_repeat` its
+/// counts are kept, unless they would outweigh it.
+pub(super) fn count(
+    simd: Simd,
+    index: Option<&Index>,
+    layout: GridLayout,
+    will_repeat: bool,
+    counts: &mut Vec<u32>,
+) {
+    let count_all = |index: Option<&Index>, counts: &mut Vec<u32>| {
+        counts.resize(layout.len(), 0);
+        index.inspect(|index| dispatch(simd, Count(index, layout, counts)));
+    };
     counts.clear();
-    counts.resize(layout.len(), 0);
-    if let Some(index) = index {
-        dispatch(simd, Count(index, layout, counts));
+    let worth_keeping = index.filter(|index| will_repeat && layout.len() <= index.size());
+    let kept = worth_keeping.and_then(|index| {
+        let base = index.base_counts(layout, |base, counts| count_all(Some(base), counts))?;
+        Some((index, base))
+    });
+    let Some((index, base)) = kept else {
+        return count_all(index, counts);
+    };
+    counts.extend_from_slice(base);
+    for [hidden, shown] in index.overlaid_positions() {
+        for (position, change) in [(hidden, -1), (shown, 1)] {
+            if let Some(cell) = position.and_then(|at| layout.number(layout.cell_at(at)?)) {
+                counts[cell] = counts[cell].wrapping_add_signed(change);
+            }
+        }
     }
 }
 

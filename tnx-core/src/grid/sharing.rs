@@ -180,7 +180,8 @@ impl Context {
         let words = Grid::<T>::words_for(layout)?;
         let due = self.grid_due::<T>(words)?;
         let mut counts = std::mem::take(&mut self.grid_memory.counts);
-        count(self.mode.simd, self.index::<E>(), layout, &mut counts);
+        let (index, will_repeat) = (self.index::<E>(), self.is_replaying());
+        count(self.mode.simd, index, layout, will_repeat, &mut counts);
         *self.grid_place::<T>(due) = None;
         let mut grid = self.grid_memory.take(layout, words);
         let cells = &mut writable(&mut grid).words[..];

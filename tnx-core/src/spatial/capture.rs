@@ -23,8 +23,10 @@ struct Indexed {
     index: Index,
     /// Whether `index` is the latest copy of the table, so that change marks apply to it.
     is_latest: bool,
-    /// Every copy that has been made, the latest last. Keyframes may still hold some.
+    /// Every copy that has been made, the latest last. Keyframes and later copies may hold some.
     copies: Vec<Arc<Layer>>,
+    /// Stands in for `index` during a capture.
+    empty: Index,
 }
 
 impl Spatial {
@@ -36,6 +38,7 @@ impl Spatial {
                 index: Index::default(),
                 is_latest: false,
                 copies: Vec::new(),
+                empty: Index::default(),
             })
         });
         Self {
@@ -76,17 +79,19 @@ impl Indexed {
         if self.is_latest && !changed {
             return;
         }
-        // The index that is being replaced does not count as a holder.
-        let free = |layer: &Arc<Layer>| {
-            Arc::strong_count(layer) == 1 + usize::from(Arc::ptr_eq(layer, &self.index.base))
-        };
-        let base = match self.copies.iter().rposition(free) {
+        let lender = self.copies.last().and_then(Layer::next_lender);
+        // Neither the index that is being replaced nor a copy that nobody holds counts as a holder.
+        self.index = self.empty.clone();
+        for layer in self.copies.iter_mut().filter_map(Arc::get_mut) {
+            layer.invalidate(None);
+        }
+        let is_free = |layer: &Arc<Layer>| Arc::strong_count(layer) == 1;
+        self.index.base = match self.copies.iter().rposition(is_free) {
             Some(at) => self.copies.remove(at),
             None => Arc::default(),
         };
-        let overlay = None;
-        self.index = Index { base, overlay };
         let layer = Arc::get_mut(&mut self.index.base).expect("nothing else holds a free layer");
+        layer.invalidate(lender);
         copy_table(table, self.columns, layer, simd, pool.if_worth(table.live));
         self.copies.push(Arc::clone(&self.index.base));
         self.is_latest = true;
@@ -95,7 +100,6 @@ impl Indexed {
 
 /// The one read of a whole table.
 fn copy_table(table: &Table, columns: [usize; 4], layer: &mut Layer, simd: Simd, pool: &Pool) {
-    layer.invalidate();
     layer.present.clear();
     for block in &table.blocks {
         layer.present.extend(active(block).0);

@@ -2,6 +2,8 @@
 
 use std::array::from_fn;
 
+use bytemuck::{Pod, Zeroable};
+
 use crate::{Fixed32, Vec3};
 
 /// A position, in steps.
@@ -17,8 +19,8 @@ pub(super) fn position(point: Point) -> Vec3 {
 }
 
 /// A hitbox: its centre, then its radius, which is never negative.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(align(16))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(16))]
 pub(crate) struct Sphere(pub(super) [i32; 4]);
 
 impl Sphere {
@@ -76,6 +78,16 @@ impl Region {
             low: sphere.centre(),
             high: sphere.centre(),
             radius: sphere.radius(),
+        }
+    }
+
+    /// With a box that is `slack` larger on every side.
+    #[inline(always)]
+    pub fn widened(&self, slack: u32) -> Self {
+        Self {
+            low: self.low.map(|at| at.saturating_sub_unsigned(slack)),
+            high: self.high.map(|at| at.saturating_add_unsigned(slack)),
+            radius: self.radius,
         }
     }
 
@@ -159,6 +171,8 @@ pub(super) struct Ray {
     from: Point,
     along: Span,
     squared_length: u128,
+    /// The box around the segment.
+    bounds: Region,
 }
 
 impl Ray {
@@ -168,6 +182,10 @@ impl Ray {
             from,
             along,
             squared_length: dot(along, along) as u128,
+            bounds: Region {
+                radius: 1,
+                ..Region::between(from, to)
+            },
         }
     }
 
@@ -220,6 +238,8 @@ impl Search for Ray {
 
     #[inline(always)]
     fn score(&self, sphere: Sphere) -> Option<u128> {
+        // Most of a leaf stops here, before any wide arithmetic.
+        self.bounds.touches(sphere).then_some(())?;
         let (offset, along) = (span(self.from, sphere.centre()), self.along);
         let squared_radius = u128::from(sphere.radius()).pow(2);
         if dot(offset, offset) as u128 <= squared_radius {

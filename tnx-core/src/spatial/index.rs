@@ -1,6 +1,5 @@
 //! One type's hitboxes at one boundary: an immutable value that is cheap to keep and to correct.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::geometry::{Region, Search, Sphere};
@@ -8,6 +7,7 @@ use super::layer::{Entry, Layer};
 use super::seeker::Seeker;
 use crate::lanes::Simd;
 use crate::storage::set_bits;
+use crate::{GridLayout, Vec3};
 
 /// The slots of `overlay` hide those of `base`.
 #[derive(Clone, Default)]
@@ -61,7 +61,15 @@ impl Index {
             let items = layer.slots.iter().zip(0..);
             items.map(|(slot, item)| (*slot, layer.entry(item)))
         });
-        let merged: BTreeMap<u32, Option<Entry>> = earlier.chain(changes).collect();
+        let mut merged: Vec<(u32, Option<Entry>)> = earlier.chain(changes).collect();
+        merged.sort_by_key(|(slot, _)| *slot);
+        merged.dedup_by(|later, kept| {
+            let is_same = later.0 == kept.0;
+            if is_same {
+                *kept = *later;
+            }
+            is_same
+        });
         Self {
             base: Arc::clone(&self.base),
             overlay: (!merged.is_empty()).then(|| Arc::new(Layer::sparse(merged.into_iter()))),
@@ -127,8 +135,32 @@ impl Index {
     }
 
     /// At least the number of entities.
-    pub(super) fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         self.layers().map(|(layer, _)| layer.len()).sum()
+    }
+
+    /// What `count` gives for this index without its overlay. It is kept, for one layout alone.
+    pub fn base_counts(
+        &self,
+        layout: GridLayout,
+        count: impl FnOnce(&Self, &mut Vec<u32>),
+    ) -> Option<&[u32]> {
+        let (kept_for, counts) = self.base.counts.get_or_init(|| {
+            let (base, overlay, mut counts) = (Arc::clone(&self.base), None, Vec::new());
+            count(&Self { base, overlay }, &mut counts);
+            (layout, counts)
+        });
+        (*kept_for == layout).then_some(counts)
+    }
+
+    /// For each slot of the overlay, the position that it hides and the one that it shows.
+    pub fn overlaid_positions(&self) -> impl Iterator<Item = [Option<Vec3>; 2]> {
+        self.overlay.iter().flat_map(|overlay| {
+            overlay.slots.iter().zip(0..).map(|(slot, item)| {
+                let hidden = self.base.item(*slot).and_then(|item| self.base.entry(item));
+                [hidden, overlay.entry(item)].map(|entry| Some(entry?.sphere.position()))
+            })
+        })
     }
 
     /// Every entity, in batches that are not empty and in no set order.
@@ -156,13 +188,15 @@ impl Index {
     /// Calls `visit` with the slot of each entity that touches `region`, in no set order.
     pub(super) fn touching(&self, simd: Simd, region: &Region, visit: &mut dyn FnMut(u32)) {
         for (layer, above) in self.layers() {
-            let tree = layer.tree(simd);
-            tree.touching(simd, &layer.spheres, region, &mut |item| {
-                let slot = layer.slot(item);
-                if shows(above, slot) {
-                    visit(slot);
-                }
-            });
+            for guide in layer.guides(simd) {
+                let mut visit = |item| {
+                    let slot = layer.slot(item);
+                    if guide.covers(item) && shows(above, slot) {
+                        visit(slot);
+                    }
+                };
+                (guide.tree).touching(simd, &layer.spheres, region, guide.slack(), &mut visit);
+            }
         }
     }
 

@@ -1,9 +1,11 @@
-//! A list of hitboxes in slot order, and the tree that its first query builds.
+//! A list of hitboxes in slot order, and the trees that its first query prepares.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::geometry::Sphere;
+use super::loan::{LEND_FROM, Loan};
 use super::tree::Tree;
+use crate::GridLayout;
 use crate::lanes::Simd;
 use crate::storage::set_bits;
 
@@ -26,9 +28,39 @@ pub(super) struct Layer {
     pub slots: Vec<u32>,
     /// One bit for each item.
     pub present: Vec<u64>,
-    tree: OnceLock<Tree>,
-    /// The memory of an earlier tree.
-    spare: Mutex<Tree>,
+    /// How many items each cell of a layout has, once a replay has asked.
+    pub counts: OnceLock<(GridLayout, Vec<u32>)>,
+    trees: OnceLock<Trees>,
+    /// Until the first query: the memory of earlier trees, and the lender that is on offer.
+    spare: Mutex<Trees>,
+}
+
+#[derive(Default)]
+struct Trees {
+    loan: Loan,
+    /// Over the items that the loan does not cover.
+    own: Tree,
+}
+
+/// A tree over some of a layer's items.
+#[derive(Clone, Copy)]
+pub(super) struct Guide<'a> {
+    pub tree: &'a Tree,
+    loan: Option<&'a Loan>,
+}
+
+impl Guide<'_> {
+    /// How far outside its box an item's centre may be.
+    #[inline(always)]
+    pub fn slack(&self) -> u32 {
+        self.loan.map_or(0, |loan| loan.slack)
+    }
+
+    /// Whether an item that the tree lists is to be found through it.
+    #[inline(always)]
+    pub fn covers(&self, item: u32) -> bool {
+        self.loan.is_none_or(|loan| loan.covers(item))
+    }
 }
 
 impl Layer {
@@ -54,10 +86,25 @@ impl Layer {
         layer
     }
 
-    /// Forgets the tree, before the items change.
-    pub fn invalidate(&mut self) {
-        if let Some(tree) = self.tree.take() {
-            self.spare = Mutex::new(tree);
+    /// Forgets the trees, before the items change. The next may be borrowed from `lender`.
+    pub fn invalidate(&mut self, lender: Option<Arc<Self>>) {
+        self.counts.take();
+        if let Some(trees) = self.trees.take() {
+            self.spare = Mutex::new(trees);
+        }
+        self.spare().loan.lender = lender;
+    }
+
+    fn spare(&self) -> MutexGuard<'_, Trees> {
+        self.spare.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The layer whose tree the next copy of this one's table should try.
+    pub fn next_lender(self: &Arc<Self>) -> Option<Arc<Self>> {
+        match self.trees.get() {
+            _ if self.spheres.len() < LEND_FROM => None,
+            Some(trees) => Some(Arc::clone(trees.loan.lender.as_ref().unwrap_or(self))),
+            None => self.spare().loan.lender.clone(),
         }
     }
 
@@ -91,24 +138,41 @@ impl Layer {
     }
 
     pub fn has_tree(&self) -> bool {
-        self.tree.get().is_some()
+        self.trees.get().is_some()
     }
 
-    pub fn tree(&self, simd: Simd) -> &Tree {
-        self.tree.get_or_init(|| {
-            let mut spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner);
-            let mut tree = std::mem::take(&mut *spare);
-            tree.order.clear();
-            for (first, word) in (0..).step_by(64).zip(&self.present) {
-                match *word {
-                    u64::MAX => tree.order.extend(first..first + 64),
-                    word => tree
-                        .order
-                        .extend(set_bits(word).map(|bit| first + bit as u32)),
+    /// The trees which between them cover each item that is present, once.
+    pub fn guides(&self, simd: Simd) -> impl Iterator<Item = Guide<'_>> {
+        let Trees { loan, own } = self.trees(simd);
+        let borrowed = loan.lender.as_ref().map(|lender| Guide {
+            tree: &lender.trees(simd).own,
+            loan: Some(loan),
+        });
+        let own = (!own.order.is_empty()).then_some(Guide {
+            tree: own,
+            loan: None,
+        });
+        borrowed.into_iter().chain(own)
+    }
+
+    fn trees(&self, simd: Simd) -> &Trees {
+        self.trees.get_or_init(|| {
+            let Trees { mut loan, mut own } = std::mem::take(&mut *self.spare());
+            loan.lender = (loan.lender.take())
+                .filter(|lender| loan.fit(simd, self, lender, &lender.trees(simd).own));
+            if loan.lender.is_none() {
+                loan.covered.clear();
+            }
+            own.order.clear();
+            for (at, present) in self.present.iter().enumerate() {
+                let first = 64 * at as u32;
+                match present & !loan.covered.get(at).unwrap_or(&0) {
+                    u64::MAX => own.order.extend(first..first + 64),
+                    word => (own.order).extend(set_bits(word).map(|bit| first + bit as u32)),
                 }
             }
-            tree.build(simd, &self.spheres);
-            tree
+            own.build(simd, &self.spheres);
+            Trees { loan, own }
         })
     }
 }

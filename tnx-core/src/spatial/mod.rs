@@ -8,6 +8,7 @@ mod capture;
 mod geometry;
 mod index;
 mod layer;
+mod loan;
 mod pairs;
 mod queries;
 mod seeker;

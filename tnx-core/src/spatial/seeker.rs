@@ -1,8 +1,8 @@
 //! Finds the sphere with the lowest score, and among equals the one in the lowest slot.
 
 use super::geometry::{Region, Search};
-use super::layer::Layer;
-use super::tree::{FAN_OUT, Node, Tree};
+use super::layer::{Guide, Layer};
+use super::tree::{FAN_OUT, Node};
 use crate::lanes::{Isa, LaneTask, Simd, dispatch};
 use crate::storage::set_bits;
 
@@ -27,15 +27,18 @@ impl<'a, S: Search> Seeker<'a, S> {
 
     /// Searches a layer. Only a sphere whose slot passes `admit` can win.
     pub fn search(&mut self, layer: &Layer, admit: &mut dyn FnMut(u32) -> bool) {
-        let tree = layer.tree(self.simd);
-        self.descend(layer, tree, tree.nodes.len() - 1, admit);
+        for guide in layer.guides(self.simd) {
+            // Only a layer whose items are its slots borrows.
+            let mut admit = |slot| guide.covers(slot) && admit(slot);
+            self.descend(layer, guide, guide.tree.nodes.len() - 1, &mut admit);
+        }
     }
 
     /// Searches under `node`, the most promising child first.
     fn descend(
         &mut self,
         layer: &Layer,
-        tree: &Tree,
+        guide: Guide<'_>,
         node: usize,
         admit: &mut dyn FnMut(u32) -> bool,
     ) {
@@ -50,11 +53,11 @@ impl<'a, S: Search> Seeker<'a, S> {
             }
         }
 
-        let node = &tree.nodes[node];
+        let (node, wide) = (&guide.tree.nodes[node], self.region.widened(guide.slack()));
         // A bound is far below 2^124, which leaves room for the child's number.
         let (mut ranked, mut count) = ([0_u128; FAN_OUT], 0);
-        for child in set_bits(dispatch(self.simd, Near(node, &self.region)).into()) {
-            if let Some(bound) = self.search.bound(&node.cover(child)) {
+        for child in set_bits(dispatch(self.simd, Near(node, &wide)).into()) {
+            if let Some(bound) = self.search.bound(&node.cover(child).widened(guide.slack())) {
                 ranked[count] = bound * FAN_OUT as u128 + child as u128;
                 count += 1;
             }
@@ -69,11 +72,11 @@ impl<'a, S: Search> Seeker<'a, S> {
                 return;
             }
             if node.count[child] == 0 {
-                self.descend(layer, tree, node.start[child] as usize, admit);
+                self.descend(layer, guide, node.start[child] as usize, admit);
                 continue;
             }
             let before = self.best;
-            self.try_leaf(layer, tree.leaf(node, child), admit);
+            self.try_leaf(layer, guide.tree.leaf(node, child), admit);
             if self.best != before {
                 self.region = self.search.region(self.best.map(|(score, _)| score));
             }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Index;
 use super::geometry::{Region, Sphere};
+use super::loan::LEND_FROM;
 use crate::lanes::Simd;
 use crate::{Fixed32, Handle, Hitbox, Registered, Rng, Transform, Vec3, World, entity, fx};
 
@@ -85,6 +86,48 @@ fn stacked_overlays_equal_a_fresh_build() {
         world.rebuild_spatial();
         assert_eq!(words(&overlaid), words(&index(&world)));
         assert_same_answers(&overlaid, &index(&world), rng);
+    }
+}
+
+#[test]
+fn a_borrowed_tree_answers_as_a_new_one() {
+    let rng = &mut Rng::new(6);
+    for simd in Simd::supported() {
+        let mut world = World::builder().simd(simd).build().unwrap();
+        let scattered = |rng: &mut Rng| {
+            let mut target = target(rng);
+            target.transform.position += rng.direction() / 2;
+            target.hitbox.radius /= 8;
+            target
+        };
+        let crowd = (0..LEND_FROM + 900).map(|_| scattered(rng));
+        let mut handles = world.spawn_batch(crowd).unwrap();
+        let (mut borrowed, mut layers) = (0, BTreeSet::new());
+        for round in 0..40 {
+            world.query_mut(|id, it: &mut Transform| {
+                it.position += Rng::new(id.id.into()).direction() / 16
+            });
+            for _ in 0..12 {
+                let (nth, new) = (rng.range(0, handles.len() as u32) as usize, scattered(rng));
+                match rng.range(0, 4) {
+                    0 => world.despawn(handles.swap_remove(nth)).unwrap(),
+                    1 => world.update(handles[nth], |it| *it = new).unwrap(),
+                    2 => (world.update(handles[nth], |it| it.hitbox.radius = fx!(2))).unwrap(),
+                    _ => handles.push(world.spawn(new).unwrap()),
+                }
+            }
+            (0..8).for_each(|_| world.step());
+            // Some copies are never asked, and pass their lender on.
+            if round % 5 != 3 {
+                let index = index(&world);
+                let new = Index::read_words(&mut &words(&index)[..]).unwrap();
+                borrowed += usize::from(index.base.guides(simd).count() == 2);
+                assert_same_answers(&index, &new, rng);
+                layers.insert(Arc::as_ptr(&index.base));
+            }
+        }
+        assert!((16..31).contains(&borrowed), "{borrowed} of 32 borrowed");
+        assert!(layers.len() <= 3, "{} layers", layers.len());
     }
 }
 

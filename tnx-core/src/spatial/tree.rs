@@ -70,25 +70,45 @@ impl Tree {
         &self.order[node.start[child] as usize..][..usize::from(node.count[child])]
     }
 
-    /// Calls `visit` with the number of each sphere that touches `region`, in no set order.
+    /// The median of the longest sides of a sample of leaves.
+    pub fn usual_leaf_side(&self) -> u32 {
+        let (mut sides, mut count) = ([0; 32], 0);
+        let stride = self.nodes.len().div_ceil(sides.len()).max(1);
+        for node in self.nodes.iter().step_by(stride) {
+            // The fullest, as a leaf at the rim of a crowd is small.
+            if let Some(child) = (0..FAN_OUT).max_by_key(|child| node.count[*child])
+                && node.count[child] > 0
+            {
+                let Region { low, high, .. } = node.cover(child);
+                sides[count] =
+                    (0..3).fold(0, |side, axis| high[axis].abs_diff(low[axis]).max(side));
+                count += 1;
+            }
+        }
+        *sides[..count.max(1)].select_nth_unstable(count / 2).1
+    }
+
+    /// Calls `visit` with the number of each sphere that touches `region`, in no set order. A centre
+    /// may be `slack` outside its box.
     pub fn touching(
         &self,
         simd: Simd,
         spheres: &[Sphere],
         region: &Region,
+        slack: u32,
         visit: &mut dyn FnMut(u32),
     ) {
-        struct Task<'a>(&'a Tree, &'a [Sphere], Region, &'a mut dyn FnMut(u32));
+        struct Task<'a>(&'a Tree, &'a [Sphere], [Region; 2], &'a mut dyn FnMut(u32));
 
         impl LaneTask for Task<'_> {
             type Output = ();
 
             #[inline(always)]
             fn run<I: Isa>(self) {
-                let Task(tree, spheres, region, visit) = self;
+                let Task(tree, spheres, [region, wide], visit) = self;
                 let (mut path, mut depth) = ([(0, 0); MAX_HEIGHT], 0);
                 let mut at = tree.nodes.len() as u32 - 1;
-                let mut near = tree.nodes[at as usize].near::<I>(&region);
+                let mut near = tree.nodes[at as usize].near::<I>(&wide);
                 while near != 0 || depth > 0 {
                     if near == 0 {
                         depth -= 1;
@@ -101,7 +121,7 @@ impl Tree {
                         path[depth] = (at, near);
                         depth += usize::from(near != 0);
                         at = node.start[child];
-                        near = tree.nodes[at as usize].near::<I>(&region);
+                        near = tree.nodes[at as usize].near::<I>(&wide);
                         continue;
                     }
                     // No branch on a test, so that a leaf's cache misses overlap.
@@ -116,6 +136,7 @@ impl Tree {
             }
         }
 
-        dispatch(simd, Task(self, spheres, *region, visit));
+        let regions = [*region, region.widened(slack)];
+        dispatch(simd, Task(self, spheres, regions, visit));
     }
 }
