@@ -75,7 +75,9 @@ fn a_steady_tick_allocates_nothing_and_memory_stays_near_the_columns() {
         (20, COUNT)
     );
 
-    let (used, columns) = (BYTES.load(Relaxed) - before, COUNT * Mote::WORDS * 4);
+    let used = BYTES.load(Relaxed) - before + tnx::__private::slab_bytes();
+    let columns = COUNT * Mote::WORDS * 4;
+    assert!(used > columns);
     assert!(
         used * 4 <= columns * 5,
         "{used} bytes for {columns} of columns"

@@ -10,6 +10,7 @@ pub use crate::builtin::ModelName;
 pub use crate::checks::*;
 pub use crate::flow::{NoRoles, RoleProbe, Roles};
 pub use crate::input::{ActionInfo, Binding, Codec, WordReader, WordWriter, codec};
+pub use crate::storage::slab_bytes;
 pub use tnx_macros::DeriveConstruct;
 
 pub use crate::construct::{

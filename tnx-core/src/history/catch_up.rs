@@ -104,7 +104,7 @@ impl Context {
             }
             self.each_advance(history, number, |advance| match advance {
                 Advance::BeginTick => block.dirt.this_tick = Plane::EMPTY,
-                Advance::Sweep(hook, env) => hook.run_on(block, hook.willing(block), env),
+                Advance::Sweep(hook, env) => hook.run(block, None, env),
             });
             block.commands.clear();
         }
@@ -141,20 +141,18 @@ impl Context {
         }
         image.patch_into(table, |slot| scratch.row_of(slot).is_none());
 
-        let mut touched = vec![Plane::EMPTY; table.blocks.len()];
-        scratch
-            .slots
-            .iter()
-            .for_each(|slot| touched[*slot as usize / BLOCK_SLOTS].set(*slot as usize, true));
+        let mut untouched = vec![Plane::FULL; table.blocks.len()];
+        for slot in scratch.slots.iter().map(|slot| *slot as usize) {
+            untouched[slot / BLOCK_SLOTS].set(slot, false);
+        }
+        let is_in_place = table.moved.is_empty();
         let (mut blocks, pool) = (std::mem::take(&mut table.blocks), &self.pool);
         self.each_advance(&history, number, |advance| match advance {
             Advance::BeginTick => blocks
                 .iter_mut()
                 .for_each(|block| block.dirt.this_tick = Plane::EMPTY),
             Advance::Sweep(hook, env) => pool.for_each_mut(&mut blocks, |at, block| {
-                let mut lanes = hook.willing(block);
-                lanes.remove(&touched[at]);
-                hook.run_on(block, lanes, env);
+                hook.run_among(untouched[at], block, is_in_place.then_some(at), env);
                 block.commands.clear();
             }),
         });

@@ -1,7 +1,9 @@
 //! One table in one keyframe: a page for each column of each block, and the rows that later replays
 //! have corrected. Local columns are left out.
 
-use bytemuck::{bytes_of, cast_slice, cast_slice_mut, from_bytes};
+use std::slice::from_ref;
+
+use bytemuck::{cast_slice, from_bytes};
 
 use super::pages::{Page, Pages, Words};
 use crate::Pool;
@@ -46,8 +48,9 @@ fn grow(pages: &mut Vec<Page>, table: &Table) {
     );
 }
 
-fn refresh(pages: &mut Pages, held: &mut Page, words: &Words) {
-    if pages.get(*held) != words {
+/// Makes `held` a page that starts with these words.
+fn refresh(pages: &mut Pages, held: &mut Page, words: &[u32]) {
+    if !pages.get(*held).starts_with(words) {
         pages.replace(held, words);
     }
 }
@@ -68,15 +71,12 @@ impl Image {
             .chunks_mut(stride(table))
             .zip(self.pages.chunks_mut(stride(table)));
         for (at, (block, (mirror, own))) in table.blocks.iter().zip(blocks).enumerate() {
-            if block.take_reshaped(Watcher::HistoryShape) {
-                let mut flags = [0; BLOCK_SLOTS];
-                cast_slice_mut(&mut flags)[..size_of::<StatePlanes>()]
-                    .copy_from_slice(bytes_of(&block.state));
-                let shape = [&flags, block.column_at(ID), block.column_at(GENERATION)];
-                mirror
-                    .iter_mut()
-                    .zip(shape)
-                    .for_each(|(held, words)| refresh(pages, held, words));
+            if block.take_reshaped(Watcher::HistoryFlags) {
+                refresh(pages, &mut mirror[0], cast_slice(from_ref(&block.state)));
+            }
+            if block.take_reshaped(Watcher::HistoryHandles) {
+                refresh(pages, &mut mirror[1], block.column_at(ID));
+                refresh(pages, &mut mirror[2], block.column_at(GENERATION));
             }
             if extent == Extent::Whole {
                 capture_columns(table, at, &mut mirror[SHAPE_PAGES..], pages);
@@ -132,10 +132,14 @@ impl Image {
                     }
                 }
             }
-            if block.take_reshaped(Watcher::HistoryShape)
-                || (0..SHAPE_PAGES).any(|page| mirror[page] != own(page))
+            let has_other_handles = block.take_reshaped(Watcher::HistoryHandles)
+                || mirror[1..SHAPE_PAGES] != [own(1), own(2)];
+            if block.take_reshaped(Watcher::HistoryFlags)
+                || has_other_handles
+                || mirror[0] != own(0)
             {
-                restore_shape(table, at, [0, 1, 2].map(|page| pages.get(own(page))));
+                let handles = has_other_handles.then(|| [1, 2].map(|page| pages.get(own(page))));
+                restore_shape(table, at, state_in(pages.get(own(0))), handles);
                 (0..SHAPE_PAGES).for_each(|page| pages.share(&mut mirror[page], own(page)));
                 store.settle_block(number, at);
             }
@@ -216,7 +220,7 @@ impl Image {
 
 fn capture_columns(table: &Table, at: usize, mirror: &mut [Page], pages: &mut Pages) {
     let block = &table.blocks[at];
-    // A spawn writes every column but marks only the block.
+    // A spawn between ticks writes every column but marks only the block.
     let reshaped = block.take_reshaped(Watcher::History);
     for (column, held) in mirror
         .iter_mut()
@@ -235,10 +239,15 @@ fn state_in(flags: &Words) -> StatePlanes {
     *from_bytes(&cast_slice(flags)[..size_of::<StatePlanes>()])
 }
 
-fn restore_shape(table: &mut Table, at: usize, [flags, ids, generations]: [&Words; SHAPE_PAGES]) {
+/// Gives a block these flags, and any ids and generations.
+fn restore_shape(table: &mut Table, at: usize, state: StatePlanes, handles: Option<[&Words; 2]>) {
     let (info, block) = (table.info, &mut table.blocks[at]);
-    let state = state_in(flags);
-    let replaced = Plane::where_different(block.column_at(GENERATION), generations);
+    let mut replaced = Plane::EMPTY;
+    if let Some([ids, generations]) = handles {
+        replaced = Plane::where_different(block.column_at(GENERATION), generations);
+        block.words_mut()[ID..][..BLOCK_SLOTS].copy_from_slice(ids);
+        block.words_mut()[GENERATION..][..BLOCK_SLOTS].copy_from_slice(generations);
+    }
     let returned = Plane::from_fn(|word| {
         state.alive.0[word] & (replaced.0[word] | !block.state.alive.0[word])
     });
@@ -247,9 +256,9 @@ fn restore_shape(table: &mut Table, at: usize, [flags, ids, generations]: [&Word
     });
 
     block.state = state;
-    block.words_mut()[ID..][..BLOCK_SLOTS].copy_from_slice(ids);
-    block.words_mut()[GENERATION..][..BLOCK_SLOTS].copy_from_slice(generations);
     (0..Plane::WORDS).for_each(|word| block.reshape(word, changed.0[word]));
+    // The caller makes its mirror these flags.
+    block.take_reshaped(Watcher::HistoryFlags);
     block.dirt.warped.add(&changed);
     block.scalar_skip =
         Plane::from_fn(|word| block.scalar_skip.0[word] & state.occupied(word) & !replaced.0[word]);

@@ -1,9 +1,10 @@
 //! Copies of single columns of single blocks, shared by every keyframe in which they are the same.
 
-use memmap2::MmapMut;
+use std::mem::take;
 
 use crate::Pool;
-use crate::storage::{BLOCK_SLOTS, Block, offset};
+use crate::lanes::copy_uncached;
+use crate::storage::{BLOCK_SLOTS, Block, Slab, offset};
 
 /// One column's words.
 pub(super) type Words = [u32; BLOCK_SLOTS];
@@ -17,29 +18,26 @@ impl Page {
     pub const ZERO: Self = Self(0);
 }
 
-/// Two megabytes: one huge page. A replay reads a word from each of many pages, and with small ones
-/// it spends most of its time walking page tables.
-const SHEAF_PAGES: usize = 512;
-
-fn new_sheaf(is_first: bool) -> MmapMut {
-    let layout = std::alloc::Layout::new::<[Words; SHEAF_PAGES]>();
-    let sheaf =
-        MmapMut::map_anon(layout.size()).unwrap_or_else(|_| std::alloc::handle_alloc_error(layout));
-    // A small world never fills its first, and would pay for all of a huge page.
-    if !is_first {
-        // It is only advice, which a system may refuse.
-        #[cfg(target_os = "linux")]
-        let _ = sheaf.advise(memmap2::Advice::HugePage);
-    }
-    sheaf
-}
+/// A sheaf is one huge page. A replay reads a word from each of many pages, and with small ones it
+/// spends most of its time walking page tables.
+const SHEAF_PAGES: usize = Slab::BYTES / size_of::<Words>();
 
 pub(super) struct Pages {
-    sheaves: Vec<MmapMut>,
+    sheaves: Vec<Slab>,
     holders: Vec<u32>,
     free: Vec<Page>,
     /// The pages that wait for [`fill`](Self::fill), each with its block and column.
     unfilled: Vec<(u32, u32, u32)>,
+    /// Only the memory of that call's list.
+    jobs: Vec<Job<'static>>,
+}
+
+/// A page, and the block and column to copy there.
+type Job<'a> = (&'a mut Words, u32, u32);
+
+/// An empty list in the same memory, for pages of another borrow.
+fn emptied<'a>(jobs: Vec<Job<'_>>) -> Vec<Job<'a>> {
+    jobs.into_iter().map_while(|_| None).collect()
 }
 
 impl Pages {
@@ -49,6 +47,7 @@ impl Pages {
             holders: Vec::new(),
             free: Vec::new(),
             unfilled: Vec::new(),
+            jobs: Vec::new(),
         };
         pages.allocate();
         pages
@@ -57,7 +56,8 @@ impl Pages {
     fn allocate(&mut self) -> Page {
         let page = self.free.pop().unwrap_or_else(|| {
             if self.holders.len().is_multiple_of(SHEAF_PAGES) {
-                self.sheaves.push(new_sheaf(self.sheaves.is_empty()));
+                // A small world never fills its first, and would pay for all of a huge page.
+                self.sheaves.push(Slab::new(!self.sheaves.is_empty()));
             }
             self.holders.push(0);
             Page(self.holders.len() as u32 - 1)
@@ -72,12 +72,13 @@ impl Pages {
         &bytemuck::cast_slice(&self.sheaves[at / SHEAF_PAGES])[at % SHEAF_PAGES]
     }
 
-    /// Makes `held` a page with these words.
-    pub fn replace(&mut self, held: &mut Page, words: &Words) {
+    /// Makes `held` a page that starts with these words.
+    pub fn replace(&mut self, held: &mut Page, words: &[u32]) {
         self.release(*held);
         *held = self.allocate();
         let at = held.0 as usize;
-        bytemuck::cast_slice_mut(&mut self.sheaves[at / SHEAF_PAGES])[at % SHEAF_PAGES] = *words;
+        let pages: &mut [Words] = bytemuck::cast_slice_mut(&mut self.sheaves[at / SHEAF_PAGES]);
+        pages[at % SHEAF_PAGES][..words.len()].copy_from_slice(words);
     }
 
     /// Makes `held` a page for a block's column, which [`fill`](Self::fill) must then copy.
@@ -89,26 +90,33 @@ impl Pages {
 
     /// Copies the columns that have been put off. It waits for memory, so two threads are faster.
     pub fn fill(&mut self, blocks: &[Block], pool: &Pool) {
-        // The pages that a thread takes at once.
-        const RUN: usize = 16;
         // Copying this many words takes about as long as sweeping an entity.
         const WORDS_PER_SWEEP: usize = 16;
+        // A window of keyframes this large outgrows the caches anyway.
+        const UNCACHED_FROM: usize = 128;
+        let column = |block: u32, at: u32| blocks[block as usize].column_at(offset(at as usize));
+        let is_large = self.unfilled.len() >= UNCACHED_FROM;
+        let pool = pool.if_worth(self.unfilled.len() * BLOCK_SLOTS / WORDS_PER_SWEEP);
         self.unfilled.sort_unstable();
-        let sheaf_of = |(page, ..): &(u32, u32, u32)| *page as usize / SHEAF_PAGES;
-        for jobs in self.unfilled.chunk_by(|a, b| sheaf_of(a) == sheaf_of(b)) {
-            let sheaf = sheaf_of(&jobs[0]);
-            let pages: &mut [Words] = bytemuck::cast_slice_mut(&mut self.sheaves[sheaf]);
-            let pool = pool.if_worth(jobs.len() * BLOCK_SLOTS / WORDS_PER_SWEEP);
-            pool.for_each_mut(pages.as_chunks_mut::<RUN>().0, |run, pages| {
-                let first = (sheaf * SHEAF_PAGES + run * RUN) as u32;
-                let own = &jobs[jobs.partition_point(|(page, ..)| *page < first)..];
-                for (page, block, column) in own.iter().take_while(|job| job.0 < first + RUN as u32)
-                {
-                    pages[(page - first) as usize] =
-                        *blocks[*block as usize].column_at(offset(*column as usize));
-                }
-            });
+        let mut jobs = emptied(take(&mut self.jobs));
+        let (mut sheaves, mut rest, mut next) = (self.sheaves.iter_mut(), &mut [][..], 0);
+        for (page, block, at) in self.unfilled.iter().copied() {
+            let mut gap = page as usize - next;
+            while gap >= rest.len() {
+                gap -= rest.len();
+                rest = bytemuck::cast_slice_mut(sheaves.next().expect("a page lies in a sheaf"));
+            }
+            rest = &mut take(&mut rest)[gap..];
+            jobs.extend(rest.split_off_first_mut().map(|page| (page, block, at)));
+            next = page as usize + 1;
         }
+        // Each thread then takes the blocks that it has swept.
+        jobs.sort_unstable_by_key(|(_, block, at)| (*block, *at));
+        pool.for_each_mut(&mut jobs, |_, (page, block, at)| match is_large {
+            true => copy_uncached(page, column(*block, *at)),
+            false => **page = *column(*block, *at),
+        });
+        self.jobs = emptied(jobs);
         self.unfilled.clear();
     }
 

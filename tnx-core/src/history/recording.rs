@@ -194,7 +194,7 @@ impl Context {
         let mut shared_read = 0;
         for (at, slots) in scratch.slots.chunks(BLOCK_SLOTS).enumerate() {
             let block = &mut scratch.blocks[at];
-            hook.run_on(block, hook.willing(block), &env);
+            hook.run(block, None, &env);
             shared_read |= block.shared_read;
             block
                 .commands

@@ -33,7 +33,10 @@ pub use self::{
 };
 pub(crate) use self::{
     integer::divide_words,
-    isa::{cache::prefetch, outlined},
+    isa::{
+        cache::{copy_uncached, prefetch},
+        outlined,
+    },
     lane::{lane_struct, lane_word},
     long::Long,
 };

@@ -143,7 +143,7 @@ fn restore(
     }
 
     let (block, lane) = (&mut table.blocks[slot / BLOCK_SLOTS], slot % BLOCK_SLOTS);
-    let cells = block.words_mut();
+    let cells = block.words_for_arrival();
     (cells[ID + lane], cells[GENERATION + lane]) = (id, generation);
     for (column, word) in words.iter().enumerate() {
         cells[offset(column) + lane] = *word;

@@ -5,9 +5,8 @@
 
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
 
-use bytemuck::{Pod, Zeroable};
-
 use super::flags::StatePlanes;
+use super::slab::Lines;
 use super::{Flags, Plane};
 use crate::sweep::CommandBuffer;
 
@@ -33,17 +32,17 @@ pub(crate) enum Watcher {
     Hash = 2,
     History = 4,
     Spatial = 8,
-    /// History again, for flags and handles, which a replay keeps apart from the columns.
-    HistoryShape = 16,
-    Physics = 32,
+    /// History again, for flags and for handles, which a replay keeps apart from the columns.
+    HistoryFlags = 16,
+    HistoryHandles = 32,
+    Physics = 64,
 }
 
 /// A change mark that every [`Watcher`] has yet to see.
 pub(crate) const CHANGED: u8 = u8::MAX;
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct Line([u32; LINE_WORDS]);
+/// The mark of a change to flags alone. History keeps the words of dead slots too, so it need not
+/// look at any.
+const FLAGGED: u8 = !(Watcher::History as u8 | Watcher::HistoryHandles as u8);
 
 /// Which slots have changed, for the tick and for the Encoder.
 #[derive(Default)]
@@ -71,7 +70,7 @@ impl Dirt {
 
 /// 1,024 slots of one entity type. The words of a slot that is not alive mean nothing.
 pub struct Block {
-    lines: Box<[Line]>,
+    lines: Lines,
     /// One change mark for each column. Atomic only so that hashing can clear its bit by `&self`.
     marks: Box<[AtomicU8]>,
     /// The change mark of the block as a whole: its flags, its handles, and so every column.
@@ -106,7 +105,14 @@ pub(crate) struct BlockParts<'a> {
 
 impl Block {
     pub(crate) fn new(columns: usize) -> Self {
-        let lines: Box<[Line]> = vec![Line::zeroed(); offset(columns) / LINE_WORDS].into();
+        Self::in_lines(columns, Lines::new(Self::lines_for(columns)))
+    }
+
+    pub(super) const fn lines_for(columns: usize) -> usize {
+        offset(columns) / LINE_WORDS
+    }
+
+    pub(super) fn in_lines(columns: usize, lines: Lines) -> Self {
         Self {
             next_address: lines.as_ptr().addr(),
             lines,
@@ -129,7 +135,14 @@ impl Block {
         bytemuck::cast_slice(&self.lines)
     }
 
-    /// The words, for a writer that calls [`Self::reshape`] or marks the columns itself.
+    /// The words, for a writer that gives a slot a new entity and marks no column.
+    #[inline(always)]
+    pub(crate) fn words_for_arrival(&mut self) -> &mut [u32] {
+        *self.reshaped.get_mut() = CHANGED;
+        self.words_mut()
+    }
+
+    /// The words, for a writer whose changes nobody watches, or who marks them.
     #[inline(always)]
     pub(crate) fn words_mut(&mut self) -> &mut [u32] {
         bytemuck::cast_slice_mut(&mut self.lines)
@@ -162,18 +175,21 @@ impl Block {
         (self.words()[ID + lane], self.words()[GENERATION + lane])
     }
 
-    /// Records that flags or handles have changed in `lanes` of a plane's `word`.
+    /// Records that flags have changed in `lanes` of a plane's `word`.
     #[inline(always)]
     pub(crate) fn reshape(&mut self, word: usize, lanes: u64) {
-        *self.reshaped.get_mut() = CHANGED;
+        *self.reshaped.get_mut() |= FLAGGED;
         self.touched = true;
         self.dirt.mark(word, lanes);
     }
 
-    /// Records that `lane` holds an entity that the Encoder has not seen there.
+    /// Records that `lane` holds a new entity.
+    #[inline(always)]
     pub(crate) fn arrive(&mut self, lane: usize) {
-        self.reshape(lane / 64, 1 << (lane % 64));
-        self.dirt.warped.set(lane, true);
+        let (word, bit) = (lane / 64, 1 << (lane % 64));
+        self.reshape(word, bit);
+        *self.reshaped.get_mut() |= Watcher::HistoryHandles as u8;
+        self.dirt.warped.0[word] |= bit;
     }
 
     /// Records that the block has another place in its arena.
@@ -209,7 +225,7 @@ impl Block {
             if self.state.fresh.any() {
                 self.state.fresh = Plane::EMPTY;
                 // The Encoder draws a fresh entity already, so it has nothing new to learn.
-                *self.reshaped.get_mut() |= !(Watcher::Publish as u8);
+                *self.reshaped.get_mut() |= FLAGGED & !(Watcher::Publish as u8);
             }
         }
     }
@@ -218,12 +234,12 @@ impl Block {
     pub(crate) fn free(&mut self, lanes: &Plane) {
         self.state.clear(lanes);
         self.scalar_skip.remove(lanes);
-        *self.reshaped.get_mut() |= !(Watcher::Publish as u8);
+        *self.reshaped.get_mut() |= FLAGGED & !(Watcher::Publish as u8);
     }
 
     /// Makes all of the block news to history.
     pub(crate) fn renew_for_history(&mut self) {
-        *self.reshaped.get_mut() |= Watcher::History as u8 | Watcher::HistoryShape as u8;
+        *self.reshaped.get_mut() |= !FLAGGED | Watcher::HistoryFlags as u8;
     }
 
     pub(crate) fn is_empty(&self) -> bool {

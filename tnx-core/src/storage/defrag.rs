@@ -28,8 +28,7 @@ impl Store {
             self.open_block(table, to / BLOCK_SLOTS);
             self.move_entity(table, from, to);
         }
-        let blocks = &mut self.tables[table].blocks;
-        while blocks.pop_if(|block| block.is_empty()).is_some() {}
+        self.tables[table].trim();
     }
 
     fn move_entity(&mut self, number: usize, from: usize, to: usize) {
@@ -46,7 +45,7 @@ impl Store {
         source.reshape(lane / 64, 1 << (lane % 64));
 
         let (target, lane) = (&mut table.blocks[to / BLOCK_SLOTS], to % BLOCK_SLOTS);
-        for (cell, word) in target.words_mut()[lane..]
+        for (cell, word) in target.words_for_arrival()[lane..]
             .iter_mut()
             .step_by(STRIDE)
             .zip(words)

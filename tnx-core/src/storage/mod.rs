@@ -9,6 +9,7 @@ mod flags;
 mod handle;
 mod hash;
 mod plane;
+mod slab;
 mod store;
 mod table;
 
@@ -21,5 +22,7 @@ pub(crate) use handle::lane_as_words;
 pub use handle::{EntityId, Handle};
 pub(crate) use hash::{block_key, hash_floor, hash_living, hash_shape};
 pub(crate) use plane::{Plane, set_bits};
+pub(crate) use slab::Slab;
+pub use slab::slab_bytes;
 pub(crate) use store::{MAX_CAPACITY, Store};
 pub(crate) use table::Table;

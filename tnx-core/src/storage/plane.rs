@@ -88,6 +88,11 @@ impl Plane {
         *self = Self::from_fn(|word| self.0[word] & !other.0[word]);
     }
 
+    #[inline]
+    pub(crate) fn keep(&mut self, other: &Self) {
+        *self = Self::from_fn(|word| self.0[word] & other.0[word]);
+    }
+
     /// The set lanes, lowest first.
     #[inline]
     pub(crate) fn lanes(self) -> impl Iterator<Item = usize> {

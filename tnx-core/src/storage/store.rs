@@ -129,7 +129,7 @@ impl Store {
         let table = &mut self.tables[table];
         let generation = table.generation_at(tick);
         let block = table.occupy(slot, generation, enabled);
-        write(block.words_mut(), slot % BLOCK_SLOTS);
+        write(block.words_for_arrival(), slot % BLOCK_SLOTS);
         Ok((slot as u32, generation))
     }
 
@@ -197,9 +197,11 @@ impl Store {
         self.open_block(table, slot / BLOCK_SLOTS);
         let table = &mut self.tables[table];
         let generation = table.generation_at(tick);
-        table
-            .occupy(slot, generation, enabled)
-            .put_words(slot % BLOCK_SLOTS, entity);
+        let block = table.occupy(slot, generation, enabled);
+        // A replay mostly writes what is there, and history then has no columns to compare.
+        for (column, word) in entity.iter().enumerate() {
+            block.write_word(column, slot % BLOCK_SLOTS, *word);
+        }
         Ok(table.entity_at(slot))
     }
 
@@ -221,7 +223,9 @@ impl Store {
     /// Makes a block exist and have a place, with notices if an arena must grow for it.
     pub fn open_block(&mut self, table: usize, at: usize) {
         let before = self.arenas.extent;
-        self.tables[table].open_block(at, &mut self.arenas);
+        let budget = &self.budgets[usize::from(self.tables[table].is_simulated())];
+        let room = budget.capacity.saturating_sub(budget.live);
+        self.tables[table].open_block(at, room, &mut self.arenas);
         let after = self.arenas.extent;
         if before == after {
             return;

@@ -4,13 +4,19 @@
 use std::collections::BTreeMap;
 
 use super::arena::Arenas;
+use super::slab::Lines;
 use super::{BLOCK_SLOTS, Block, EntityId, GENERATION, ID, Plane};
 use crate::schema::EntityInfo;
+
+/// A table with this many blocks takes later ones from slabs.
+const SLABS_FROM: usize = 8;
 
 pub(crate) struct Table {
     pub info: &'static EntityInfo,
     /// Slot `n` is lane `n % 1024` of block `n / 1024`. Empty blocks keep their memory.
     pub blocks: Vec<Block>,
+    /// The rest of the latest slab.
+    spare: Vec<Lines>,
     pub live: usize,
     pub tombstones: usize,
     /// Every slot below 64 times this is occupied.
@@ -33,6 +39,7 @@ impl Table {
         Self {
             info,
             blocks: Vec::new(),
+            spare: Vec::new(),
             live: 0,
             tombstones: 0,
             first_open_word: 0,
@@ -157,10 +164,32 @@ impl Table {
         self.blocks.iter_mut().for_each(Block::begin_tick);
     }
 
+    /// One more block, in a world that has `room` for so many more entities.
+    fn new_block(&mut self, room: usize) -> Block {
+        let lines = Block::lines_for(self.info.words);
+        let per_slab = Lines::per_slab(lines);
+        // A slab is taken only if most of it can be used.
+        let is_worth_a_slab = self.blocks.len() >= SLABS_FROM
+            && per_slab >= 4
+            && 4 * room >= 3 * per_slab * BLOCK_SLOTS;
+        if self.spare.is_empty() && is_worth_a_slab {
+            self.spare = Lines::of_slab(lines);
+        }
+        let lines = self.spare.pop().unwrap_or_else(|| Lines::new(lines));
+        Block::in_lines(self.info.words, lines)
+    }
+
+    /// Frees the empty blocks at the end.
+    pub fn trim(&mut self) {
+        while self.blocks.pop_if(|block| block.is_empty()).is_some() {
+            self.spare.clear();
+        }
+    }
+
     /// Makes block number `at` exist and have a place in its arena.
-    pub fn open_block(&mut self, at: usize, arenas: &mut Arenas) {
+    pub fn open_block(&mut self, at: usize, room: usize, arenas: &mut Arenas) {
         while self.blocks.len() <= at {
-            let block = Block::new(self.info.words);
+            let block = self.new_block(room);
             if let Some(last) = self.blocks.last_mut() {
                 last.next_address = block.next_address;
             }
@@ -187,8 +216,7 @@ impl Table {
             block.state.enabled.0[word] |= bit;
             block.state.fresh.0[word] |= bit;
         }
-        block.dirt.warped.0[word] |= bit;
-        block.reshape(word, bit);
+        block.arrive(lane);
         let words = block.words_mut();
         words[ID + lane] = slot as u32;
         words[GENERATION + lane] = generation;

@@ -1,10 +1,11 @@
 //! A registered hook, and which slots of a block it runs on.
 
 use super::run::{sweep_plain, sweep_wide};
+use super::turns::Turns;
 use super::{Tick, WideTick};
 use crate::lanes::{Isa, Mask, Simd, Varying};
 use crate::schema::{Moment, TypeSlot};
-use crate::storage::{BLOCK_SLOTS, Block, ID, Plane};
+use crate::storage::{Block, ID, Plane};
 use crate::world::SharedValues;
 use crate::{Dt, Entity, Rng};
 
@@ -87,14 +88,10 @@ pub struct HookInfo {
     pub(crate) phase: Phase,
     every: u32,
     slot: fn() -> &'static TypeSlot,
-    pub(crate) sweep: fn(&mut Block, &Plane, &SweepEnv<'_>),
+    sweep: fn(&mut Block, &Plane, &SweepEnv<'_>),
 }
 
 inventory::collect!(HookInfo);
-
-/// `#[every]` takes turns among runs of this many slots, which fill a register at every width.
-const TURN_SLOTS: usize = 16;
-const TURN_LANES: u64 = (1 << TURN_SLOTS) - 1;
 
 impl HookInfo {
     /// A `#[scalar]` hook.
@@ -120,7 +117,7 @@ impl HookInfo {
     }
 
     /// The lanes of `block` that are Active and do not skip this phase.
-    pub(crate) fn willing(&self, block: &Block) -> Plane {
+    fn willing(&self, block: &Block) -> Plane {
         let state = &block.state;
         let skip = match self.phase {
             Phase::PrePhysics => &state.pre_physics_skip,
@@ -130,51 +127,31 @@ impl HookInfo {
         Plane::from_fn(|word| state.enabled.0[word] & !(state.fresh.0[word] | skip.0[word]))
     }
 
-    /// Runs the hook on block number `at` of a table in which each entity's id is its slot. Whose
-    /// turn it is then follows without reading the ids.
-    pub(crate) fn run_in_place(&self, at: usize, block: &mut Block, env: &SweepEnv<'_>) {
-        const TURNS: usize = BLOCK_SLOTS / TURN_SLOTS;
-        let (every, mut lanes) = (self.every as usize, self.willing(block));
-        if every > 1 {
-            let late = (at * TURNS + (env.tick % every as u64) as usize) % every;
-            let mut due = Plane::EMPTY;
-            for turn in ((every - late) % every..TURNS).step_by(every) {
-                due.0[turn * TURN_SLOTS / 64] |= TURN_LANES << (turn * TURN_SLOTS % 64);
-            }
-            lanes = Plane::from_fn(|word| lanes.0[word] & due.0[word]);
-        }
-        if lanes.any() {
-            (self.sweep)(block, &lanes, env);
-        }
+    /// Runs the hook on the willing lanes whose turn it is. `place` is the block's number, if it is in
+    /// a table in which each id is its slot: whose turn it is then follows without a look at it.
+    pub(crate) fn run(&self, block: &mut Block, place: Option<usize>, env: &SweepEnv<'_>) {
+        self.run_among(Plane::FULL, block, place, env);
     }
 
-    /// Runs the hook on those of `lanes` whose turn it is.
-    pub(crate) fn run_on(&self, block: &mut Block, mut lanes: Plane, env: &SweepEnv<'_>) {
-        if self.every > 1 {
-            // Turns go by id, which follows an entity into scratch lanes. Neighbours mostly share one.
-            let (ids, wait) = (
-                block.column_at(ID),
-                (env.tick % u64::from(self.every)) as u32,
-            );
-            let is_due = |id: u32| (id / TURN_SLOTS as u32 + wait).is_multiple_of(self.every);
-            for (first, ids) in (0..)
-                .step_by(TURN_SLOTS)
-                .zip(ids.as_chunks::<TURN_SLOTS>().0)
-            {
-                if lanes.0[first / 64] >> (first % 64) & TURN_LANES == 0 {
-                    continue;
-                }
-                let apart =
-                    ids.iter().fold(0, |apart, id| apart | (id ^ ids[0])) >= TURN_SLOTS as u32;
-                let due = match apart {
-                    true => ids
-                        .iter()
-                        .rev()
-                        .fold(0, |due, id| due << 1 | u64::from(is_due(*id))),
-                    false => u64::from(is_due(ids[0])) * TURN_LANES,
-                };
-                lanes.0[first / 64] &= !((TURN_LANES & !due) << (first % 64));
+    /// The same, for some lanes alone.
+    #[inline]
+    pub(crate) fn run_among(
+        &self,
+        mut lanes: Plane,
+        block: &mut Block,
+        place: Option<usize>,
+        env: &SweepEnv<'_>,
+    ) {
+        let turns = (self.every > 1).then(|| Turns::new(self.every, env.tick));
+        if let Some((turns, at)) = turns.zip(place) {
+            lanes.keep(&turns.in_place(at));
+            if !lanes.any() {
+                return;
             }
+        }
+        lanes.keep(&self.willing(block));
+        if let Some(turns) = turns.filter(|_| place.is_none()) {
+            lanes = turns.among(lanes, block.column_at(ID));
         }
         if lanes.any() {
             (self.sweep)(block, &lanes, env);

@@ -5,6 +5,7 @@ mod equality;
 mod hook;
 mod run;
 mod tick;
+mod turns;
 mod wide_tick;
 pub mod widened;
 

@@ -62,24 +62,32 @@ fn sweep<H: Hook, I: Isa>(
     let mentioned = const { &ColumnSet::under(H::Entity::SHAPE, H::MENTIONS, MAX_PREFETCHED) };
     let next_block = block.next_address;
     // A column is one page long: too short for the CPU to find the stream by itself.
-    let prefetch_next = identity(
+    let prefetch_in = identity(
         #[inline(always)]
-        |lane: usize| {
+        |address: usize, lane: usize| {
             Varying::<H::Entity, I>::load(
                 #[inline(always)]
                 |column| {
                     if mentioned.contains(column) {
-                        prefetch(next_block + size_of::<u32>() * (offset(column) + lane));
+                        prefetch(address + size_of::<u32>() * (offset(column) + lane));
                     }
                     Word::splat(0)
                 },
             );
         },
     );
+    // A rare hook finds its lines cold, and would wait for them one register at a time.
+    if H::EVERY > 1 && I::LANES > 1 {
+        for lane in (0..BLOCK_SLOTS).step_by(LINE_WORDS) {
+            if lanes.register::<I>(lane) != 0 {
+                prefetch_in(block.words().as_ptr().addr(), lane);
+            }
+        }
+    }
     let block = block.parts(H::Entity::WORDS);
     let (words, commands) = (block.words, RefCell::new(block.commands));
     let uniforms = WideTick::<I>::uniforms(env, env.dt::<H>(), info.key, &commands);
-    let (mut unchanged, mut shared_read) = (Plane::EMPTY, 0);
+    let (mut unchanged, mut shared_read) = (Plane::FULL, 0);
     // Once a column has changed in this block it is stored without a test, which cannot be
     // mispredicted. These are the lanes of each first change: a register, or the constant 0.
     let mut changing = [0; MAX_WORDS];
@@ -139,7 +147,14 @@ fn sweep<H: Hook, I: Isa>(
     // table waits for memory anyway, so it takes the other copy, which prefetches.
     let (full, is_large) = (Mask::<I>::all().bits(), env.is_large && I::LANES > 1);
     let unblended = if is_large { u32::MAX } else { full };
-    for register in 0..BLOCK_SLOTS / I::LANES {
+    // A replay's few entities are all at the front.
+    let end = 64
+        * lanes
+            .0
+            .iter()
+            .rposition(|word| *word != 0)
+            .map_or(0, |last| last + 1);
+    for register in 0..end.min(BLOCK_SLOTS) / I::LANES {
         let lane = register * I::LANES;
         let bits = lanes.register::<I>(lane);
         let kept = if bits == unblended {
@@ -147,7 +162,7 @@ fn sweep<H: Hook, I: Isa>(
         } else if bits != 0 && I::LANES > 1 {
             cold_path();
             if is_large && lane.is_multiple_of(LINE_WORDS) {
-                prefetch_next(lane);
+                prefetch_in(next_block, lane);
             }
             sweep_register(lane, Mask::from_bits(bits))
         } else {

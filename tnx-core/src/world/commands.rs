@@ -4,22 +4,12 @@ use super::{Context, SharedValues};
 use crate::lanes::Lane;
 use crate::schema::Moment;
 use crate::span::span;
-use crate::storage::{BLOCK_SLOTS, Block, Table};
+use crate::storage::{BLOCK_SLOTS, Table};
 use crate::sweep::{Command, HookInfo, Op, Phase, SweepEnv};
-use crate::{EntityId, Error, Pool, Result, Rng};
+use crate::{EntityId, Error, Result, Rng};
 
 /// From this many entities on, a sweep waits for memory more than it computes.
 const LARGE_FROM: usize = 256 * BLOCK_SLOTS;
-
-/// Runs `work` on each block of a table and its number, on the pool where that pays.
-pub(super) fn for_each_block(
-    pool: &Pool,
-    table: &mut Table,
-    work: impl Fn(usize, &mut Block) + Sync,
-) {
-    pool.if_worth(table.live)
-        .for_each_mut(&mut table.blocks, work);
-}
 
 impl Context {
     /// What `hook` is given in `tick`.
@@ -74,9 +64,8 @@ impl Context {
         let env = self.sweep_env(hook, self.tick, &self.shared);
         let table = &mut self.store.tables[hook.table()];
         let is_in_place = table.moved.is_empty();
-        for_each_block(&self.pool, table, |at, block| match is_in_place {
-            true => hook.run_in_place(at, block, &env),
-            false => hook.run_on(block, hook.willing(block), &env),
+        (self.pool.if_worth(table.live)).for_each_mut(&mut table.blocks, |at, block| {
+            hook.run(block, is_in_place.then_some(at), &env);
         });
         for (at, block) in table.blocks.iter_mut().enumerate() {
             table.shared_read |= block.shared_read;

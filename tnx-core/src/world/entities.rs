@@ -2,7 +2,6 @@
 //! barrier, in `read_at` or `block_mut`.
 
 use super::Context;
-use super::commands::for_each_block;
 use crate::history::Call;
 use crate::lanes::Mask;
 use crate::proxy::{Cursor, run_kernel};
@@ -159,7 +158,7 @@ impl Context {
         let (moment, simd) = (self.moment, self.mode.simd);
         self.touch_all(E::slot().index());
         let table = &mut self.store.tables[E::slot().index()];
-        for_each_block(&self.pool, table, |_, block| {
+        (self.pool.if_worth(table.live)).for_each_mut(&mut table.blocks, |_, block| {
             run_kernel(kernel, block, moment, simd)
         });
     }
