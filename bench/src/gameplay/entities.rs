@@ -111,11 +111,53 @@ pub fn spawning(report: &mut Report) {
     add(report, "spawn_speedup", speedups[0].min(speedups[1]));
 }
 
+/// The least that a column for each word can cost: no types, no blocks and no record of changes.
+struct BareColumns {
+    generations: Vec<u32>,
+    /// The position's three words, and then the velocity's.
+    columns: [Vec<i32>; 6],
+}
+
+impl BareColumns {
+    fn new() -> Self {
+        let word = |column: usize, nth| {
+            let Prop {
+                transform, motion, ..
+            } = prop(nth);
+            let [a, b] = [transform.position, motion.velocity];
+            [a.x, a.y, a.z, b.x, b.y, b.z][column].to_bits()
+        };
+        Self {
+            generations: vec![1; COUNT],
+            columns: std::array::from_fn(|column| {
+                (0..COUNT).map(|nth| word(column, nth)).collect()
+            }),
+        }
+    }
+
+    /// The columns, and a function from a handle to its place in them.
+    #[inline(always)]
+    fn open(&mut self) -> ([&mut [i32]; 6], impl Fn([u32; 2]) -> usize) {
+        let generations = &self.generations[..];
+        let locate = |[slot, generation]: [u32; 2]| {
+            assert!(generations[slot as usize] == generation);
+            slot as usize
+        };
+        (
+            self.columns
+                .each_mut()
+                .map(|column| &mut column[..generations.len()]),
+            locate,
+        )
+    }
+}
+
 /// The same entities in each library, and their handles in the order of a visit.
 struct Crowds {
     ours: (World, Vec<Handle<Prop>>),
     bevy: (bevy_ecs::world::World, Vec<bevy_ecs::entity::Entity>),
     hecs: (hecs::World, Vec<hecs::Entity>),
+    bare: (BareColumns, Vec<[u32; 2]>),
 }
 
 impl Crowds {
@@ -137,13 +179,22 @@ impl Crowds {
             ours: (ours, arranged(our_ids, shuffled)),
             bevy: (bevy, arranged(bevy_ids, shuffled)),
             hecs: (hecs, arranged(hecs_ids, shuffled)),
+            bare: (
+                BareColumns::new(),
+                arranged((0..COUNT as u32).map(|slot| [slot, 1]).collect(), shuffled),
+            ),
         }
     }
 
     /// Sums the positions, in one of the forms that [`compare_forms`] lists.
     #[inline(never)]
     fn read<const FORM: usize>(&mut self) -> Vec3 {
-        let Self { ours, bevy, hecs } = self;
+        let Self {
+            ours,
+            bevy,
+            hecs,
+            bare,
+        } = self;
         match FORM {
             0 => sum(&ours.1, |id| ours.0.get(id).unwrap().transform.position),
             1 => sum(&bevy.1, |id| bevy.0.get::<Pose>(id).unwrap().0.position),
@@ -155,6 +206,13 @@ impl Crowds {
             3 => sum(&hecs.1, |id| {
                 hecs.0.query_one_mut::<&Pose>(id).unwrap().0.position
             }),
+            5 => {
+                let (columns, locate) = bare.0.open();
+                sum(&bare.1, |id| {
+                    let word = |column: usize| Fixed32::from_bits(columns[column][locate(id)]);
+                    Vec3::new(word(0), word(1), word(2))
+                })
+            }
             _ => {
                 let view = hecs.0.view_mut::<&Pose>();
                 sum(&hecs.1, |id| view.get(id).unwrap().0.position)
@@ -165,7 +223,12 @@ impl Crowds {
     /// Adds each velocity to its position.
     #[inline(never)]
     fn write<const FORM: usize>(&mut self) {
-        let Self { ours, bevy, hecs } = self;
+        let Self {
+            ours,
+            bevy,
+            hecs,
+            bare,
+        } = self;
         match FORM {
             0 => {
                 for &id in &ours.1 {
@@ -194,6 +257,14 @@ impl Crowds {
                     pose.0.position += speed.0.velocity;
                 }
             }
+            5 => {
+                let (columns, locate) = bare.0.open();
+                for at in bare.1.iter().copied().map(locate) {
+                    for axis in 0..3 {
+                        columns[axis][at] = columns[axis][at].wrapping_add(columns[axis + 3][at]);
+                    }
+                }
+            }
             _ => {
                 let mut view = hecs.0.view_mut::<(&mut Pose, &Speed)>();
                 for &id in &hecs.1 {
@@ -210,13 +281,14 @@ fn sum<T: Copy>(ids: &[T], mut position: impl FnMut(T) -> Vec3) -> Vec3 {
     ids.iter().fold(Vec3::ZERO, |sum, id| sum + position(*id))
 }
 
-/// Times tnx, then bevy_ecs by its world and by a query, then hecs by its world and by a view.
+/// Times tnx, then bevy_ecs by its world and by a query, then hecs by its world and by a view, and
+/// last bare columns.
 /// Returns the speed-up over the best of them, and over the best that goes through a world.
 fn compare_forms<R>(
     report: &mut Report,
     name: &str,
     crowds: &mut Crowds,
-    forms: [fn(&mut Crowds) -> R; 5],
+    forms: [fn(&mut Crowds) -> R; 6],
 ) -> [f64; 2] {
     let crowds = std::cell::RefCell::new(crowds);
     let mut timers = forms.map(|form| {
@@ -234,7 +306,9 @@ fn compare_forms<R>(
             .each_mut()
             .map(|timer| timer as &mut dyn FnMut() -> f64),
     );
-    let [ours, bevy, bevy_query, hecs, hecs_view] = times;
+    let [ours, bevy, bevy_query, hecs, hecs_view, bare] = times;
+    add(report, &format!("{name}_bare_columns_us"), bare);
+    add(report, &format!("{name}_bevy_query_us"), bevy_query);
     [
         compare(report, name, ours, &[bevy, bevy_query], &[hecs, hecs_view]),
         compare(report, &format!("{name}_per_call"), ours, &[bevy], &[hecs]),
@@ -250,6 +324,7 @@ pub fn access(report: &mut Report) {
                 Crowds::$method::<2>,
                 Crowds::$method::<3>,
                 Crowds::$method::<4>,
+                Crowds::$method::<5>,
             ]
         };
     }
@@ -257,7 +332,7 @@ pub fn access(report: &mut Report) {
     for (order, shuffled) in [("in_order", false), ("shuffled", true)] {
         let crowds = &mut Crowds::new(shuffled);
         let sums = forms!(read).map(|read| read(crowds));
-        assert_eq!(sums, [sums[0]; 5], "all must do the same work");
+        assert_eq!(sums, [sums[0]; 6], "all must do the same work");
         let read = compare_forms(report, &format!("read_{order}"), crowds, forms!(read));
         let write = compare_forms(report, &format!("write_{order}"), crowds, forms!(write));
         worst = [0, 1].map(|at| worst[at].min(read[at]).min(write[at]));

@@ -53,7 +53,11 @@ fn turn(game: &mut Simulator) -> f64 {
         }
         game.step_client(at).unwrap();
     };
+    // A profiler can then tell this client's work from the others'.
+    let name_thread = |name| drop(std::fs::write("/proc/thread-self/comm", name));
+    name_thread("timed-client");
     let own = seconds(|| work(0));
+    name_thread("others");
     (1..4).for_each(work);
     own
 }
@@ -71,7 +75,7 @@ pub fn run() -> Report {
 
     let played = setting("TNX_SECONDS", 60);
     let stats = |game: &Simulator| game.machines[0].client.stats();
-    let steps = |game: &Simulator| game.machines[0].world.physics_stats().steps;
+    let steps = |game: &Simulator| game.machines[0].world.physics_stats();
     let (before, steps_before) = (stats(&game), steps(&game));
     let (mut turns, mut awake, mut fewest, mut kills) = (Vec::new(), 0, usize::MAX, 0);
     for _ in 0..played * SECOND {
@@ -83,7 +87,8 @@ pub fn run() -> Report {
     let after = stats(&game);
     let desyncs = game.machines.iter().map(|own| own.client.stats().desyncs);
     let desyncs: u64 = desyncs.sum();
-    let physics_steps = steps(&game) - steps_before;
+    let physics_steps = steps(&game).steps - steps_before.steps;
+    let body_steps = steps(&game).body_steps - steps_before.body_steps;
     assert!(game.world.take_faults().is_empty());
     drop(game);
 
@@ -123,6 +128,10 @@ pub fn run() -> Report {
         ("rollbacks_per_s", per_second(rollbacks)),
         ("rollback_depth", json!(rounded(depth))),
         ("physics_steps_per_s", per_second(physics_steps)),
+        (
+            "bodies_per_step",
+            json!(rounded(body_steps as f64 / physics_steps as f64)),
+        ),
         (
             "awake_bodies",
             json!(rounded(awake as f64 / turns.len() as f64)),
