@@ -49,15 +49,11 @@ pub struct Simulator {
     rng: Rng,
 }
 
-fn other(error: impl std::error::Error + Send + Sync + 'static) -> Error {
-    Error::Other(Box::new(error))
-}
-
 impl Simulator {
     /// Starts a server for `world`.
     pub fn new(seed: u64, mut world: World, settings: ServerSettings) -> Result<Self> {
-        let identity = Identity::generate().map_err(other)?;
-        let endpoint = Endpoint::server(&identity, Some(seed)).map_err(other)?;
+        let identity = Identity::generate().map_err(Error::other)?;
+        let endpoint = Endpoint::server(&identity, Some(seed)).map_err(Error::other)?;
         Ok(Self {
             server: Server::new(endpoint, settings, &mut world),
             world,
@@ -76,7 +72,7 @@ impl Simulator {
         let address = SocketAddr::from((Ipv4Addr::from_bits(10 << 24 | self.addresses), 5000));
         let (check, seed) = (ServerCheck::pinned(self.fingerprint), self.rng.next_u32());
         let endpoint = Endpoint::client(SERVER, &check, now, Some(seed.into()));
-        Ok((address, endpoint.map_err(other)?))
+        Ok((address, endpoint.map_err(Error::other)?))
     }
 
     /// Starts a client, and gives its place in [`machines`](Self::machines).

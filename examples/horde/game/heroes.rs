@@ -49,32 +49,41 @@ impl Hero {
     }
 }
 
+fn handle_of(ctx: &Context, player: u32) -> Option<Handle<Hero>> {
+    ctx.soul(player)?.body()?.typed()
+}
+
 /// A player's hero, while they have one.
 pub fn of(ctx: &Context, player: u32) -> Option<(Handle<Hero>, Hero)> {
-    let handle = ctx.soul(player)?.body()?.typed()?;
+    let handle = handle_of(ctx, player)?;
     Some((handle, ctx.get(handle)?))
 }
 
 pub fn steer(ctx: &mut Context, player: u32) -> tnx::Result<()> {
-    let Some((handle, mut hero)) = of(ctx, player) else {
+    let Some(handle) = handle_of(ctx, player) else {
         return Ok(());
     };
-    let controls: Controls = ctx.input(player);
-    hero.character.walk = on_ground(controls.right, controls.up) * 7;
-    if controls.jump.pressed() {
-        hero.character.jump = fx!(7);
+    let (controls, dt) = (ctx.input::<Controls>(player), ctx.dt());
+    let shot = ctx.update(handle, |hero| {
+        hero.character.walk = on_ground(controls.right, controls.up) * 7;
+        if controls.jump.pressed() {
+            hero.character.jump = fx!(7);
+        }
+        let aim = on_ground(controls.aim_right, controls.aim_up);
+        if aim.length() > fx!(0.2) {
+            hero.transform.rotation = facing(aim);
+        }
+        hero.vitals.reload.advance(dt);
+        (controls.fire.held() && !hero.vitals.reload.is_running()).then(|| {
+            hero.vitals.reload = Timer::once_seconds(fx!(0.125));
+            Bolt::new(player, hero)
+        })
+    })?;
+    if let Some(bolt) = shot {
+        ctx.spawn(bolt)?;
+        ctx.emit(Fired(bolt.transform.position));
     }
-    let aim = on_ground(controls.aim_right, controls.aim_up);
-    if aim.length() > fx!(0.2) {
-        hero.transform.rotation = facing(aim);
-    }
-    hero.vitals.reload.advance(ctx.dt());
-    if controls.fire.held() && !hero.vitals.reload.is_running() {
-        hero.vitals.reload = Timer::once_seconds(fx!(0.125));
-        ctx.spawn(Bolt::new(player, &hero))?;
-        ctx.emit(Fired(hero.transform.position));
-    }
-    ctx.update(handle, |own| *own = hero)
+    Ok(())
 }
 
 /// Each ghoul that has reached a hero takes one bite, and is done for.

@@ -31,8 +31,8 @@ pub struct Standing {
 
 impl Standing {
     pub fn of(ctx: &Context) -> Self {
-        let first = ctx.query::<Self>().next();
-        first.map(|(_, standing)| standing).unwrap_or_default()
+        let first = ctx.iter::<Scoreboard>().next();
+        first.map(|(_, board)| board.standing).unwrap_or_default()
     }
 
     fn begin(&mut self, phase: Phase) {
