@@ -83,6 +83,7 @@ fn scene(place: fn(&mut Rng) -> Vec3, first_radius: Fixed32) -> Report {
         "counts_us",
     ];
     let mut samples = names.map(|_| Vec::new());
+    (0..PHYSICS_DIVISOR).for_each(|_| world.step());
     // So far that no earlier tree is of use.
     let new_trees = (0..10).map(|round| {
         world.sweep(&Nudge(fx!(100) * (round % 2 * 2 - 1)));
