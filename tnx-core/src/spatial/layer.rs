@@ -1,9 +1,10 @@
 //! A list of hitboxes in slot order, and the trees that its first query prepares.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::geometry::Sphere;
-use super::loan::{LEND_FROM, Loan};
+use super::loan::{ITEMS_PER_SEARCH, LEND_FROM, Loan};
 use super::tree::Tree;
 use crate::GridLayout;
 use crate::lanes::Simd;
@@ -31,6 +32,8 @@ pub(super) struct Layer {
     /// How many items each cell of a layout has, once a replay has asked.
     pub counts: OnceLock<(GridLayout, Vec<u32>)>,
     trees: OnceLock<Trees>,
+    /// About how often they have been searched. No answer depends on it.
+    pub searches: AtomicUsize,
     /// Until the first query: the memory of earlier trees, and the lender that is on offer.
     spare: Mutex<Trees>,
 }
@@ -89,6 +92,7 @@ impl Layer {
     /// Forgets the trees, before the items change. The next may be borrowed from `lender`.
     pub fn invalidate(&mut self, lender: Option<Arc<Self>>) {
         self.counts.take();
+        *self.searches.get_mut() = 0;
         if let Some(trees) = self.trees.take() {
             self.spare = Mutex::new(trees);
         }
@@ -103,6 +107,7 @@ impl Layer {
     pub fn next_lender(self: &Arc<Self>) -> Option<Arc<Self>> {
         match self.trees.get() {
             _ if self.spheres.len() < LEND_FROM => None,
+            _ if self.searches.load(Relaxed) > self.spheres.len() / ITEMS_PER_SEARCH => None,
             Some(trees) => Some(Arc::clone(trees.loan.lender.as_ref().unwrap_or(self))),
             None => self.spare().loan.lender.clone(),
         }
@@ -143,6 +148,8 @@ impl Layer {
 
     /// The trees which between them cover each item that is present, once.
     pub fn guides(&self, simd: Simd) -> impl Iterator<Item = Guide<'_>> {
+        // A lost count does less harm than a locked addition.
+        (self.searches).store(self.searches.load(Relaxed).saturating_add(1), Relaxed);
         let Trees { loan, own } = self.trees(simd);
         let borrowed = loan.lender.as_ref().map(|lender| Guide {
             tree: &lender.trees(simd).own,

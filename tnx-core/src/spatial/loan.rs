@@ -11,6 +11,8 @@ use crate::storage::set_bits;
 
 /// With fewer items than this, a new tree costs too little to keep an old layer for.
 pub(super) const LEND_FROM: usize = 4096;
+/// Widened boxes slow a search by about what this many items add to the building of a tree.
+pub(super) const ITEMS_PER_SEARCH: usize = 128;
 /// An item strays once it has moved by this part of the side of a usual leaf.
 const LEASH_PER_LEAF: u32 = 4;
 /// When more than one item in this many has strayed, a new tree is the better one.

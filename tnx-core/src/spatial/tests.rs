@@ -123,6 +123,12 @@ fn a_borrowed_tree_answers_as_a_new_one() {
                 let new = Index::read_words(&mut &words(&index)[..]).unwrap();
                 borrowed += usize::from(index.base.guides(simd).count() == 2);
                 assert_same_answers(&index, &new, rng);
+                // So many searches would end the loans.
+                assert!(index.base.next_lender().is_none());
+                index
+                    .base
+                    .searches
+                    .store(0, std::sync::atomic::Ordering::Relaxed);
                 layers.insert(Arc::as_ptr(&index.base));
             }
         }
