@@ -70,6 +70,20 @@ pub(super) struct Brain {
     pub(super) elapsed: Duration,
 }
 
+fn report_loss(ticks: u64) {
+    let seconds = ticks as f64 * TICK_PERIOD.as_secs_f64();
+    let plural = if ticks == 1 { "" } else { "s" };
+    let advice = if cfg!(debug_assertions) {
+        ". This is a debug build: try --release"
+    } else {
+        ""
+    };
+    tracing::warn!(
+        "the Brain fell behind: dropped {ticks} tick{plural} ({seconds:.2} s), \
+         catching up {MAX_CATCH_UP}{advice}"
+    );
+}
+
 impl Brain {
     /// Plays until the tick limit, a quit, `stop`, a desync or the end of a replay. Then it saves if
     /// asked to.
@@ -98,12 +112,11 @@ impl Brain {
             match (self.pacer.as_mut()).map_or(Pace::Tick(now), |pacer| pacer.poll(now)) {
                 Pace::Tick(due) => self.tick(stage, start + due)?,
                 Pace::Wait(left) => self.wait(left, stage.is_drawing()),
-                Pace::Report(dropped) => tracing::warn!(
-                    "the Brain fell behind: dropped {dropped} ticks ({:.2} s), \
-                     catching up {MAX_CATCH_UP}",
-                    dropped as f64 * TICK_PERIOD.as_secs_f64(),
-                ),
+                Pace::Report(dropped) => report_loss(dropped),
             }
+        }
+        if let Some(dropped @ 1..) = self.pacer.as_mut().map(Pacer::take_unreported) {
+            report_loss(dropped);
         }
         Ok(())
     }

@@ -57,7 +57,7 @@ pub struct RunFlags {
     /// Seed of the random streams
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = whole)]
     pub seed: Option<u64>,
-    /// Start from this scene instead of the game's own
+    /// Start from this scene instead of the game's own; a state's level still loads
     #[arg(long, value_name = "FILE")]
     pub scene: Option<PathBuf>,
     /// Write a picture of the last tick; without --ticks, end after 512

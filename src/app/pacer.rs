@@ -54,13 +54,16 @@ impl Pacer {
         self.dropped += excess;
         if excess >= STALL_TICKS || (excess > 0 && now >= self.next_report) {
             self.next_report = now + REPORT_INTERVAL;
-            return Pace::Report(
-                self.dropped - std::mem::replace(&mut self.reported, self.dropped),
-            );
+            return Pace::Report(self.take_unreported());
         }
         let ended = self.due;
         self.due += TICK_PERIOD;
         Pace::Tick(ended)
+    }
+
+    /// How many ticks' worth of time has been given up since the last report.
+    pub(super) fn take_unreported(&mut self) -> u64 {
+        self.dropped - std::mem::replace(&mut self.reported, self.dropped)
     }
 
     /// How many ticks' worth of time has been given up in all.
@@ -157,6 +160,8 @@ mod tests {
             rig.poll(2 * TICK_PERIOD, Duration::ZERO);
         }
         assert_eq!((rig.ticks, rig.reports.len()), (60 * 256, 6));
+        let told = rig.reports.iter().sum::<u64>() + rig.pacer.take_unreported();
+        assert_eq!(told, rig.pacer.dropped());
     }
 
     proptest! {

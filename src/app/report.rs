@@ -32,7 +32,13 @@ fn summary(brain: &Brain, uploads: Option<(u64, u64)>) -> String {
         format!(r#""tick_us":{{"p50":{p50:.3},"p99":{p99:.3}}}"#),
     ];
     if let Some(pacer) = &brain.pacer {
-        let hz = times.count() as f64 / brain.elapsed.max(TICK_PERIOD).as_secs_f64();
+        let (ticks, time) = (times.count(), brain.elapsed);
+        // A client's turn may be several ticks.
+        #[cfg(feature = "net")]
+        let (ticks, time) = (brain.online.as_ref().map(|online| &online.totals))
+            .filter(|totals| !totals.played.is_zero())
+            .map_or((ticks, time), |totals| (totals.ticks, totals.played));
+        let hz = ticks as f64 / time.max(TICK_PERIOD).as_secs_f64();
         members.push(format!(r#""hz":{hz:.1}"#));
         members.push(format!(r#""dropped_ticks":{}"#, pacer.dropped()));
     }

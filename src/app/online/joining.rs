@@ -24,7 +24,7 @@ impl Online {
         else {
             return Ok(());
         };
-        let before = client.stats();
+        let (before, tick) = (client.stats(), world.tick());
         self.socket.receive_into(now, client.endpoint());
         client.update(now, world)?;
         self.socket.send_from(now, client.endpoint());
@@ -37,6 +37,9 @@ impl Online {
             (std::mem::replace(&mut self.last_played, played), played)
         {
             totals.played += now - then;
+            if stats.snapshots == before.snapshots {
+                totals.ticks += world.tick().saturating_sub(tick);
+            }
             totals.bytes_in += stats.net.bytes_in.saturating_sub(bytes);
             self.last_in_match = Some(now);
         }

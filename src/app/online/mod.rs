@@ -37,6 +37,8 @@ pub(super) struct Totals {
     /// of snapshots.
     pub bytes_in: u64,
     pub played: Duration,
+    /// The ticks by which a client's world went on in that time.
+    pub ticks: u64,
 }
 
 pub(super) struct Online {
