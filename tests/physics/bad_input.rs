@@ -190,6 +190,8 @@ fn bad_calls_and_settings_are_errors() {
     run(&mut world, 1);
     assert_refused(world.apply_impulse(wall, Vec3::X), "has no `RigidBody`");
     assert_eq!(world.velocity(wall), None);
+    let walker = world.spawn(walker(Vec3::Y * 9, Vec3::ZERO)).unwrap();
+    assert_refused(world.set_velocity(walker, Vec3::X), "set its `walk`");
     for (shape, cause) in [
         (Collider::sphere(fx!(0)), "`size.x` is 0"),
         (Collider::of(sheet()), "has no inside"),

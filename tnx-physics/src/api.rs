@@ -121,6 +121,21 @@ fn ray(from: Vec3, to: Vec3, filter: Filter, finds_all: bool) -> Cast {
     }
 }
 
+fn request(
+    context: &mut Context,
+    entity: EntityId,
+    ask: impl FnOnce(&mut RigidBody),
+) -> Result<()> {
+    update_component(context, entity, ask).map_err(|error| {
+        match read_component::<Character>(context, entity) {
+            Ok(_) => tnx::Error::Invalid(format!(
+                "{error}: to move a `Character`, set its `walk` or `jump`"
+            )),
+            Err(_) => error,
+        }
+    })
+}
+
 impl Physics for Context {
     fn velocity(&self, entity: impl Into<EntityId>) -> Option<Vec3> {
         let entity = entity.into();
@@ -139,15 +154,13 @@ impl Physics for Context {
     }
 
     fn set_velocity(&mut self, entity: impl Into<EntityId>, velocity: Vec3) -> Result<()> {
-        update_component(self, entity.into(), |rigid: &mut RigidBody| {
+        request(self, entity.into(), |rigid| {
             (rigid.new_velocity, rigid.impulse) = (Some(velocity), Vec3::ZERO);
         })
     }
 
     fn apply_impulse(&mut self, entity: impl Into<EntityId>, impulse: Vec3) -> Result<()> {
-        update_component(self, entity.into(), |rigid: &mut RigidBody| {
-            rigid.impulse += impulse
-        })
+        request(self, entity.into(), |rigid| rigid.impulse += impulse)
     }
 
     fn apply_impulse_at(
@@ -161,7 +174,7 @@ impl Physics for Context {
         let center = body_of(self, entity).map_or(origin, |body| {
             origin + (vector(body.center_of_mass()) - body.declared.transform.position)
         });
-        update_component(self, entity, |rigid: &mut RigidBody| {
+        request(self, entity, |rigid| {
             rigid.impulse += impulse;
             rigid.angular_impulse += (point - center).cross(impulse);
         })

@@ -4,6 +4,7 @@ use tnx::{EntityId, Fixed32, Vec3, event};
 
 /// Two bodies have come to touch, or one has entered a sensor. One of them has `events` or is a sensor.
 #[event(name = "tnx::ContactBegan")]
+#[non_exhaustive]
 pub struct ContactBegan {
     /// The sensor, or else one that has `events`.
     pub entity: EntityId,

@@ -173,6 +173,7 @@ impl Context {
         layout: GridLayout,
         value: impl Fn(u32) -> T,
     ) -> Result<()> {
+        const { crate::spatial::assert_indexed::<E>() };
         if !E::TIER.is_simulated() {
             let action = format!("sharing the counts of `{}`", E::NAME);
             return Err(Error::NotSimulated(action));

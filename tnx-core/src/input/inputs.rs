@@ -26,6 +26,14 @@ pub struct Inputs {
     before: Vec<u32>,
 }
 
+#[cold]
+fn warn_of_no_declaration() {
+    static WARNED: std::sync::Once = std::sync::Once::new();
+    WARNED.call_once(|| {
+        tracing::warn!("input reads as idle, since none is declared: see `App::input`");
+    });
+}
+
 impl Inputs {
     /// The most players that a world can have.
     pub const MAX_PLAYERS: u32 = 256;
@@ -62,6 +70,9 @@ impl Inputs {
     #[track_caller]
     pub fn get<I: Input>(&self, player: u32) -> I {
         let Some(span) = self.span(player) else {
+            if self.players == 0 {
+                warn_of_no_declaration();
+            }
             return I::idle();
         };
         if let Err(error) = self.check::<I>(player) {

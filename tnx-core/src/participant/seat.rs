@@ -20,6 +20,8 @@ pub(crate) struct Seat {
     tables: Vec<Table>,
     /// The entities that the latest frame showed away from their place, and their `Transform`'s column.
     pub(super) shown: Vec<(Place, usize)>,
+    /// Whether there have been colliders at a step, run or not.
+    has_seen_colliders: bool,
 }
 
 /// The program's back end, if some entity type needs it.
@@ -43,6 +45,7 @@ impl Seat {
         let tables = tables.unwrap_or_default();
         Self {
             settings,
+            has_seen_colliders: false,
             participant: backend.map(|backend| (backend.make)(&settings, &tables)),
             tables,
             shown: Vec::new(),
@@ -116,10 +119,27 @@ impl Context {
         let one_tick = std::mem::replace(&mut self.dt, step);
         self.run_constructs(ConstructHook::PhysicsStep);
         self.dt = one_tick;
-        let is_on = is_on && self.physics.participant.is_some() && self.requires_physics();
+        let is_on = is_on && self.physics.participant.is_some();
+        if is_on && !self.physics.has_seen_colliders {
+            self.look_for_first_colliders();
+        }
+        let is_on = is_on && self.requires_physics();
         if let Some(mut participant) = self.physics.participant.take_if(|_| is_on) {
             participant.step(Access(self));
             self.physics.participant = Some(participant);
+        }
+    }
+
+    /// Later colliders may be meant as scenery, as behind a menu. The first are more likely a slip.
+    fn look_for_first_colliders(&mut self) {
+        let mut tables = self.physics.tables.iter();
+        let first = tables.find(|(table, _)| self.store.tables[*table].live > 0);
+        self.physics.has_seen_colliders = first.is_some();
+        if let Some((_, info)) = first.filter(|_| !self.requires_physics()) {
+            tracing::warn!(
+                "a `{}` has no body, since no state on the stack requires `.physics()`",
+                info.name
+            );
         }
     }
 

@@ -65,17 +65,20 @@ impl Context {
         radius: Fixed32,
         found: &mut Vec<Handle<E>>,
     ) {
+        const { assert_indexed::<E>() };
         self.within(&Region::of(Sphere::new(centre, radius)), found);
     }
 
     /// Replaces the contents of `found` with each `E` whose hitbox touches the axis-aligned box
     /// that has the opposite corners `a` and `b`.
     pub fn within_box<E: Entity>(&self, a: Vec3, b: Vec3, found: &mut Vec<Handle<E>>) {
+        const { assert_indexed::<E>() };
         self.within(&Region::between(point(a), point(b)), found);
     }
 
     /// The `E` whose position is nearest to `to`, and no further than `within`.
     pub fn nearest<E: Entity>(&self, to: Vec3, within: Fixed32) -> Option<Hit<E>> {
+        const { assert_indexed::<E>() };
         self.nearest_where(to, within, |_| true)
     }
 
@@ -87,6 +90,7 @@ impl Context {
         within: Fixed32,
         filter: impl Fn(Handle<E>) -> bool,
     ) -> Option<Hit<E>> {
+        const { assert_indexed::<E>() };
         let mut admit = |entry| self.survivor(entry).is_some_and(&filter);
         let entry = self
             .index::<E>()?
@@ -97,6 +101,7 @@ impl Context {
     /// The first `E` whose hitbox the segment from `from` to `to` touches. One that holds `from`
     /// is hit at distance zero.
     pub fn raycast<E: Entity>(&self, from: Vec3, to: Vec3) -> Option<Hit<E>> {
+        const { assert_indexed::<E>() };
         self.raycast_where(from, to, |_| true)
     }
 
@@ -108,6 +113,7 @@ impl Context {
         to: Vec3,
         filter: impl Fn(Handle<E>) -> bool,
     ) -> Option<Hit<E>> {
+        const { assert_indexed::<E>() };
         let mut admit = |entry| self.survivor(entry).is_some_and(&filter);
         let (entry, point) = self
             .index::<E>()?
@@ -126,6 +132,7 @@ impl Context {
         &self,
         pairs: &mut Vec<(Handle<A>, Handle<B>)>,
     ) -> Result<()> {
+        const { (assert_indexed::<A>(), assert_indexed::<B>()) };
         pairs.clear();
         let (Some(first), Some(second)) = (self.index::<A>(), self.index::<B>()) else {
             return Ok(());
@@ -161,12 +168,6 @@ impl Context {
     /// The index of `E`, unless the moment hides that type.
     #[inline]
     pub(crate) fn index<E: Entity>(&self) -> Option<&Index> {
-        const {
-            assert!(
-                E::INFO.has::<Transform>() && E::INFO.has::<Hitbox>(),
-                "a spatial query needs an entity type with a `Transform` and a `Hitbox`: add them to its struct"
-            );
-        }
         let hidden = self.moment == Moment::Tick && !E::TIER.is_simulated();
         self.spatial.index(E::slot().index()).filter(|_| !hidden)
     }
@@ -186,6 +187,14 @@ impl Context {
         *handle = survivor.unwrap_or_default();
         survivor.is_some()
     }
+}
+
+/// Each public query asserts this itself, so that the compiler's note points at the game's call.
+pub(crate) const fn assert_indexed<E: Entity>() {
+    assert!(
+        E::INFO.has::<Transform>() && E::INFO.has::<Hitbox>(),
+        "a spatial query needs an entity type with a `Transform` and a `Hitbox`: add them to its struct"
+    );
 }
 
 fn hit<E>(entry: Entry, start: Vec3, point: Vec3) -> Hit<E> {

@@ -97,8 +97,12 @@ pub(crate) fn expand(arguments: &TokenStream, mut block: ItemImpl) -> TokenStrea
 
 /// Refuses `#[scalar]` or `#[every]` on an item that no macro of ours has taken it from.
 pub(crate) fn stray(attribute: &str, item: &TokenStream) -> TokenStream {
+    let remedy = match attribute {
+        "every" => "use a `Timer`",
+        _ => "remove it",
+    };
     let message = format!(
-        "`#[{attribute}]` goes on an entity's hook: put `#[entity]` on this `impl` block if it is an entity's, or else remove it"
+        "`#[{attribute}]` goes on an entity's hook: put `#[entity]` on this `impl` block if it is an entity's, or else {remedy}"
     );
     let error = syn::Error::new(Span::call_site(), message).into_compile_error();
     code!(#error #[allow(dead_code)] #item)

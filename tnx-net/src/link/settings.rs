@@ -118,5 +118,11 @@ fn number(text: &str, range: RangeInclusive<f64>, unit: &str) -> Result<f64, Str
         .parse()
         .ok()
         .filter(|value| range.contains(value));
-    value.ok_or_else(|| format!("expected {unit} from {} to {}", range.start(), range.end()))
+    value.ok_or_else(|| {
+        format!(
+            "expected {unit} from {} to {}, as a bare number",
+            range.start(),
+            range.end()
+        )
+    })
 }
