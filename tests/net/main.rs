@@ -1,5 +1,6 @@
 //! Sessions over simulated links on a virtual clock, and between processes over loopback.
 
+mod builds;
 mod game;
 mod matches;
 #[allow(dead_code, reason = "no picture is taken")]

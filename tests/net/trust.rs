@@ -103,7 +103,23 @@ fn another_build_is_refused_with_the_part_that_differs() {
     let text = refusal(1 << 17, |world| world.declare_input::<Other>(PLAYERS));
     assert!(text.contains("`Pad`") || text.contains("`Other`"), "{text}");
     let text = refusal(1000, |world| world.declare_input::<Pad>(PLAYERS));
-    assert!(text.contains("`capacity` differs"), "{text}");
+    assert_eq!(
+        text,
+        "`capacity` is 131072 on the server and 1000 on the client: give both the same"
+    );
+    let text = refusal(1 << 17, |world| world.declare_input::<Pad>(2));
+    assert!(
+        text.starts_with("the number of players is 3 on the server and 2"),
+        "{text}"
+    );
+    let world = World::builder().physics_divisor(4).build().unwrap();
+    let at = game
+        .join(world, ClientSettings::default(), &Default::default())
+        .unwrap();
+    assert!(
+        game.ending_of(at)
+            .starts_with("`physics_divisor` is 8 on the server and 4")
+    );
     let parts = game.world.build_fingerprints();
     assert!(
         parts

@@ -23,9 +23,9 @@ pub use crate::lanes::{
 };
 pub use crate::proxy::{Cursor, FieldProxy, Scalar, Width};
 pub use crate::schema::{
-    Component, Declaration, DefaultOf, Entity, EntityInfo, EnumShape, Field, Group, Kind,
-    MAX_WORDS, MemberShape, NoDefault, Part, Registered, Rule, Shape, StructShape, Tier, TypeSlot,
-    VariantShape,
+    Code, CodeItem, Component, Declaration, DefaultOf, Entity, EntityInfo, EnumShape, Field, Group,
+    Kind, MAX_WORDS, MemberShape, NoDefault, Part, Registered, Rule, Shape, StructShape, Tier,
+    TypeSlot, VariantShape,
 };
 pub use crate::sweep::{Hook, HookInfo, Phase, Tick, WideHook, WideTick, widened};
 pub use crate::world::{Event, MAX_DELAY, Shared};

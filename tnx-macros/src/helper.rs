@@ -10,6 +10,7 @@ use syn::{ImplItem, ImplItemFn, Item, ItemFn, ItemImpl};
 
 use crate::emit::{allow_lints, cfgs, checked, inline_widened, private};
 use crate::errors::Errors;
+use crate::fingerprint;
 use crate::hooks::{check_inherent, take_attribute};
 use crate::widen::{Role, Widened, function};
 
@@ -22,7 +23,8 @@ pub(crate) fn expand(item: TokenStream) -> TokenStream {
             Ok(plain) => {
                 let this = quote::quote_spanned!(plain.sig.inputs.span()=> Self);
                 let wide = method(&plain, &checked("is_lane", &this), &mut errors);
-                code!(#plain #wide)
+                let hash = fingerprint::method(&plain.attrs, &plain.sig, &plain.block);
+                code!(#plain #wide #hash)
             }
             Err(_) => {
                 let message = "`#[wide]` goes on a function, a method or an `impl` block";
@@ -40,6 +42,7 @@ fn impl_block(mut block: ItemImpl, errors: &mut Errors) -> TokenStream {
         return code!(#block);
     }
     let this = checked("is_lane", &block.self_ty);
+    let hashes = fingerprint::block(&block, None);
     let methods = block.items.iter_mut().filter_map(|item| {
         let ImplItem::Fn(plain) = item else {
             return None;
@@ -51,7 +54,7 @@ fn impl_block(mut block: ItemImpl, errors: &mut Errors) -> TokenStream {
     });
     let methods: TokenStream = methods.collect();
     let ty = &block.self_ty;
-    code!(#block impl #ty { #methods })
+    code!(#block impl #ty { #methods } #hashes)
 }
 
 fn free_function(plain: &ItemFn, errors: &mut Errors) -> TokenStream {
@@ -67,8 +70,10 @@ fn free_function(plain: &ItemFn, errors: &mut Errors) -> TokenStream {
     let inline = inline_widened();
     let home = format_ident!("__Wide_{}", name);
     let alias = quote::quote_spanned!(name.span()=> #visibility type #name = #home;);
+    let hash = fingerprint::free(&plain.attrs, &plain.sig, &plain.block);
     code! {
         #plain
+        #hash
         #cfgs
         #allow
         #[doc(hidden)]

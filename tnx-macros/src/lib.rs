@@ -5,6 +5,7 @@ mod emit;
 mod construct;
 mod declare;
 mod errors;
+mod fingerprint;
 mod helper;
 mod hooks;
 mod input;

@@ -3,6 +3,9 @@
 //! A game goes online by its flags. This is what it needs besides: [`channel`] for messages of its
 //! own, and [`trust`] for a matchmaker's tokens. The hidden modules may change in any release.
 
+#[cfg(test)]
+extern crate tnx_core as tnx;
+
 pub mod channel;
 #[cfg(feature = "agones")]
 #[doc(hidden)]

@@ -1,5 +1,6 @@
 //! What the macros declare about a game's types, and the registry that collects it.
 
+mod code;
 mod column_set;
 mod entity;
 mod field;
@@ -8,6 +9,7 @@ mod shape;
 mod show;
 mod tier;
 
+pub use code::{Code, CodeItem};
 pub use column_set::{ColumnSet, MAX_WORDS};
 pub(crate) use entity::same_text;
 pub use entity::{Component, Entity, EntityInfo, Moment, Part, Rule};

@@ -1,6 +1,8 @@
 //! What the netcode needs of a world: to say exactly what a tick gets, to correct that later, and to
 //! compare the result with a peer's.
 
+use std::collections::BTreeMap;
+
 use super::World;
 use crate::history::{History, StateDump};
 use crate::{Desync, Order, Role};
@@ -29,6 +31,28 @@ impl World {
             simulated.capacity as u64,
         ));
         parts
+    }
+
+    /// The settings among those parts, each with its value, to say how two worlds differ.
+    pub fn compared_settings(&self) -> BTreeMap<String, String> {
+        let [_, simulated] = self.store.budgets;
+        let own = [
+            ("`capacity`", simulated.capacity.to_string()),
+            ("the number of players", self.players().to_string()),
+            (
+                "`physics_divisor`",
+                self.physics.settings.divisor.to_string(),
+            ),
+        ];
+        let physics = self.physics.facts().into_iter().flat_map(|part| part.1);
+        let physics = physics.filter(|(subject, _)| subject.starts_with('`'));
+        let own = own.map(|(name, value)| (name.to_owned(), value));
+        own.into_iter().chain(physics).collect()
+    }
+
+    /// A hash of the code of each simulated type, and of each function that its hooks reach.
+    pub fn code_fingerprints(&self) -> BTreeMap<String, u64> {
+        self.registry.code_fingerprints()
     }
 
     /// Makes the window at least this long. If it was shorter, history starts afresh.

@@ -11,6 +11,7 @@ use super::{HOOKS, hook_items};
 use crate::declare::member_name;
 use crate::emit::{allow_lints, cfgs, checked, fail_if, passes, private, private_at};
 use crate::errors::Errors;
+use crate::fingerprint;
 use crate::hooks::{
     FillInSelf, HookSignature, check_inherent, check_spelling, parameter_of, self_accesses,
 };
@@ -68,6 +69,8 @@ pub(crate) fn expand_hooks(arguments: &TokenStream, mut block: ItemImpl) -> Toke
     if check_inherent("construct", &block, &mut errors) {
         let is_construct = passes("is_construct", &construct);
         generated.extend(code!(const _: ::core::primitive::bool = #is_construct;));
+        let this = checked("is_construct", &construct);
+        generated.extend(fingerprint::block(&block, Some(&this)));
         for item in &mut block.items {
             let ImplItem::Fn(method) = item else { continue };
             let ctx = ["Context", "Authority"]

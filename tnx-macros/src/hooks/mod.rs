@@ -17,7 +17,7 @@ pub(crate) use signature::{
 
 use crate::emit::{allow_lints, cfgs, checked, fail_if, private, submit};
 use crate::errors::Errors;
-use crate::{helper, widen};
+use crate::{fingerprint, helper, widen};
 
 const HOOKS: [(&str, &str); 3] = [
     ("pre_physics", "PrePhysics"),
@@ -61,6 +61,7 @@ pub(crate) fn expand(arguments: &TokenStream, mut block: ItemImpl) -> TokenStrea
         checked("is_entity", &block.self_ty),
     );
     let (mut widened, mut registered) = (Vec::new(), Vec::new());
+    registered.extend(usable.then(|| fingerprint::block(&block, Some(&this))));
     for item in &mut block.items {
         let ImplItem::Fn(method) = item else { continue };
         let [wide, scalar, every] =

@@ -47,7 +47,7 @@ impl Server {
                 )
             }
         };
-        if let Some(refusal) = self.build.refusal_of(&hello.build) {
+        if let Some(refusal) = self.build.refusal_of(&hello.build, world) {
             return Err(refusal);
         }
         let is_own = |claim: &Claim| subject.is_some() && claim.subject == subject;
