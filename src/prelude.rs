@@ -14,6 +14,7 @@ pub use crate::{
     scalar, shared, wide,
 };
 pub use crate::{App, Axis, Button, Control, Frame, Input, InputEvent, input};
+pub use crate::{ArrayString, ArrayVec, TurnRate};
 pub use crate::{Authority, SyncList, SyncVar};
 pub use crate::{Camera, FollowCamera, Material, PointLight, Sky, Sun, model};
 pub use crate::{Flow, FlowState, Overlay, Persistent, Request, Requirements, Soul, Travel};

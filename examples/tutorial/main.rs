@@ -93,9 +93,21 @@ impl Sheep {
     }
 }
 
+#[component(tier = Temporal)]
+#[derive(Default)]
+struct Score {
+    penned: u32,
+}
+
+#[entity]
+#[derive(Default)]
+struct Scoreboard {
+    score: Score,
+}
+
 #[construct]
 struct Trial {
-    penned: usize,
+    board: View<Scoreboard>,
 }
 
 impl FlowState for Trial {
@@ -141,7 +153,7 @@ impl Trial {
 
         let mut penned = Vec::new();
         ctx.within_radius::<Sheep>(PEN, fx!(6), &mut penned);
-        self.penned += penned.len();
+        ctx.update(self.board, |it| it.score.penned += penned.len() as u32)?;
         penned.into_iter().try_for_each(|sheep| ctx.despawn(sheep))
     }
 
@@ -157,9 +169,9 @@ impl Trial {
 }
 
 fn hud(ui: &mut Ui) {
-    if let Some((_, trial)) = ui.world().constructs::<Trial>().next() {
+    if let Some((_, board)) = ui.world().iter::<Scoreboard>().next() {
         ui.hud(Anchor::Top, |ui| {
-            ui.heading(format!("{} penned", trial.penned))
+            ui.heading(format!("{} penned", board.score.penned))
         });
         ui.label_at(PEN, "Bring them here");
     }

@@ -2,14 +2,16 @@
 //!
 //! Invariant: it waits only for the clock. Whatever the Encoder does, no call here blocks on it.
 
-use std::path::PathBuf;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::{Duration, Instant};
 
 use tnx_core::{Result, TICK_PERIOD, World};
 
+use super::exit;
 use super::frame::{Frame, Presentation};
 use super::pacer::{MAX_CATCH_UP, Pace, Pacer};
 use super::presenter::Presenter;
+use super::saver::Saver;
 use super::stepper::Stepper;
 use super::thread::{Stop, panicked};
 use super::tick_times::TickTimes;
@@ -57,6 +59,8 @@ pub(super) struct Brain {
     pub(super) stepper: Stepper,
     #[cfg(feature = "net")]
     pub(super) online: Option<super::online::Online>,
+    #[cfg(feature = "net")]
+    pub(super) net_hooks: super::online::Hooks,
     pub(super) presentation: Presentation,
     pub(super) presenter: Presenter,
     pub(super) frame_hooks: Vec<FrameHook>,
@@ -65,12 +69,14 @@ pub(super) struct Brain {
     /// `None` runs ticks back to back.
     pub(super) pacer: Option<Pacer>,
     pub(super) tick_limit: Option<u64>,
-    pub(super) save: Option<PathBuf>,
+    pub(super) saver: Saver,
+    pub(super) is_simulating: bool,
     pub(super) times: TickTimes,
     pub(super) elapsed: Duration,
 }
 
-fn report_loss(ticks: u64) {
+/// `overdue` ticks are left to run.
+fn report_loss(ticks: u64, overdue: u64) {
     let seconds = ticks as f64 * TICK_PERIOD.as_secs_f64();
     let plural = if ticks == 1 { "" } else { "s" };
     let advice = if cfg!(debug_assertions) {
@@ -78,32 +84,59 @@ fn report_loss(ticks: u64) {
     } else {
         ""
     };
+    let rest = match overdue {
+        0 => String::new(),
+        _ => format!(", catching up {overdue}"),
+    };
     tracing::warn!(
-        "the Brain fell behind: dropped {ticks} tick{plural} ({seconds:.2} s), \
-         catching up {MAX_CATCH_UP}{advice}"
+        "the Brain fell behind: dropped {ticks} tick{plural} ({seconds:.2} s){rest}{advice}"
     );
 }
 
 impl Brain {
-    /// Plays until the tick limit, a quit, `stop`, a desync or the end of a replay. Then it saves if
-    /// asked to.
+    /// Plays until the tick limit, a quit, `stop`, an error or the end of a replay, and then writes
+    /// the run's files. Only a panic in the simulation skips that, as it leaves half a tick.
     pub(super) fn run(&mut self, stage: &mut impl Stage, stop: &Stop) -> Result<()> {
-        let start = Instant::now();
-        let played = self.play(stage, stop, start);
-        self.elapsed = start.elapsed();
-        #[cfg(feature = "net")]
-        let played = played
-            .and((self.online.as_mut()).map_or(Ok(()), |online| online.finish(&mut self.world)));
-        played?;
-        let recorded = self.stepper.finish().and(self.presenter.finish());
-        match &self.save {
-            Some(path) if self.stepper.desync.is_none() => self.world.save(path).and(recorded),
-            _ => recorded,
-        }
+        exit::delay_for(|| {
+            let start = Instant::now();
+            let played = match catch_unwind(AssertUnwindSafe(|| self.play(stage, stop, start))) {
+                Ok(played) => played,
+                Err(payload) if self.is_simulating => resume_unwind(payload),
+                Err(payload) => Err(panicked("Brain", &*payload).into()),
+            };
+            self.elapsed = start.elapsed();
+            self.finish(played)
+        })
+    }
+
+    /// Gives the first error, and logs any others. The goodbye comes last, as it can take seconds.
+    fn finish(&mut self, played: Result<()>) -> Result<()> {
+        self.presenter.return_to_present(&mut self.world);
+        let outcomes = [
+            played,
+            self.saver.finish(&self.world),
+            self.stepper.finish(&self.world),
+            self.presenter.finish(),
+            #[cfg(feature = "net")]
+            (self.online.as_mut()).map_or(Ok(()), |online| online.finish(&mut self.world)),
+        ];
+        let mut errors = outcomes.into_iter().filter_map(Result::err);
+        let first = errors.next();
+        errors.for_each(|error| tracing::error!("{error}"));
+        first.map_or(Ok(()), Err)
+    }
+
+    /// Runs something that a panic would leave half done in the world.
+    fn simulate<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.is_simulating = true;
+        let outcome = work(self);
+        self.is_simulating = false;
+        outcome
     }
 
     fn play(&mut self, stage: &mut impl Stage, stop: &Stop, start: Instant) -> Result<()> {
         while !self.presentation.quit
+            && !exit::is_under_way()
             && !self.is_stopped(stop)
             && !self.stepper.has_ended()
             && Some(self.times.count()) != self.tick_limit
@@ -112,11 +145,11 @@ impl Brain {
             match (self.pacer.as_mut()).map_or(Pace::Tick(now), |pacer| pacer.poll(now)) {
                 Pace::Tick(due) => self.tick(stage, start + due)?,
                 Pace::Wait(left) => self.wait(left, stage.is_drawing()),
-                Pace::Report(dropped) => report_loss(dropped),
+                Pace::Report(dropped) => report_loss(dropped, MAX_CATCH_UP),
             }
         }
         if let Some(dropped @ 1..) = self.pacer.as_mut().map(Pacer::take_unreported) {
-            report_loss(dropped);
+            report_loss(dropped, 0);
         }
         Ok(())
     }
@@ -134,12 +167,19 @@ impl Brain {
     fn advance(&mut self) -> Result<bool> {
         #[cfg(feature = "net")]
         if let Some(online) = &mut self.online {
-            online.tick(&mut self.world, &mut self.stepper)?;
+            online.tick(
+                &mut self.world,
+                &mut self.stepper,
+                &mut self.net_hooks,
+                &mut self.saver,
+            )?;
             if let Some((ping, depth)) = online.lag() {
                 self.presenter.report_net(ping, depth as u32);
             }
             return Ok(self.times.count().is_multiple_of(UNDRAWN_FRAME_TICKS));
         }
+        #[cfg(feature = "net")]
+        self.net_hooks.run_alone(&mut self.world)?;
         self.stepper.step(&mut self.world);
         Ok(self.world.tick().is_multiple_of(UNDRAWN_FRAME_TICKS))
     }
@@ -153,11 +193,12 @@ impl Brain {
             bot(&mut self.world)?;
         }
         if self.world.is_paused() {
-            self.world.idle();
+            self.simulate(|brain| brain.world.idle());
             return self.show_paused(stage, due);
         }
         let stepping = Instant::now();
-        let is_frame_due = self.advance()?;
+        let is_frame_due = self.simulate(Self::advance)?;
+        self.saver.note_tick(&self.world);
         let mut took = stepping.elapsed();
 
         if stage.wants_frame() {
@@ -190,7 +231,13 @@ impl Brain {
     /// The Scalar Update, and the game's own closures.
     pub(super) fn frame(&mut self) -> Result<()> {
         let _span = tracing::trace_span!("frame").entered();
-        self.world.scalar_update();
+        self.simulate(|brain| brain.world.begin_frame());
+        let shown = self.run_closures();
+        self.world.end_frame();
+        shown
+    }
+
+    fn run_closures(&mut self) -> Result<()> {
         for hook in &mut self.frame_hooks {
             hook(&mut Frame {
                 world: &self.world,

@@ -39,7 +39,6 @@ pub(super) enum Scene {
 pub struct App {
     pub(super) world: WorldBuilder,
     pub(super) threads: Option<usize>,
-    pub(super) window: u64,
     pub(super) scene: Option<Scene>,
     pub(super) setups: Vec<Setup>,
     pub(super) presentation: Presentation,
@@ -62,7 +61,6 @@ impl App {
         Self {
             world: World::builder(),
             threads: None,
-            window: 0,
             scene: None,
             setups: Vec::new(),
             presentation: Presentation::new(&name.into()),
@@ -90,7 +88,6 @@ impl App {
     /// history is kept.
     pub fn rollback(mut self, ticks: u64) -> Self {
         self.world = self.world.rollback(ticks);
-        self.window = ticks;
         self
     }
 
@@ -261,6 +258,7 @@ impl App {
     }
 
     /// Plays the game until it ends. Call this on the main thread, which becomes the Sentinel.
+    /// Another game may follow on the same thread.
     ///
     /// # Errors
     /// If the game cannot start, draw, record or save, if one of its threads panics, or if

@@ -1,7 +1,7 @@
 //! What can end a run early, other than an error of the world's own.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum AppError {
@@ -10,7 +10,7 @@ pub(super) enum AppError {
         thread: &'static str,
         message: String,
     },
-    #[error("cannot start {thread}: {cause}")]
+    #[error("cannot start {thread}, for lack of memory or of room for threads: {cause}")]
     Start {
         thread: &'static str,
         cause: io::Error,
@@ -26,6 +26,19 @@ pub(super) enum AppError {
         writer: &'static str,
         flag: &'static str,
         path: PathBuf,
+    },
+    #[error("{flags}: {reason}")]
+    Useless {
+        flags: &'static str,
+        reason: &'static str,
+    },
+    #[error(
+        "{flag}: the game's input is declared for {players} players, so it cannot seat {seats}"
+    )]
+    TooFewPlayers {
+        flag: &'static str,
+        players: u32,
+        seats: u32,
     },
     #[error("--bot: this game has no bot; give it one with `App::bot`")]
     NoBot,
@@ -44,6 +57,16 @@ pub(super) enum AppError {
     #[cfg(not(feature = "render"))]
     #[error("--screenshot: this build cannot draw; turn on the `render` feature of tnx")]
     CannotDraw,
+}
+
+impl AppError {
+    pub(super) fn unwritable(flag: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Unwritable {
+            flag,
+            path: path.to_owned(),
+            cause,
+        }
+    }
 }
 
 impl From<AppError> for tnx_core::Error {

@@ -1,9 +1,7 @@
 //! The command line that every game shares.
 
 use std::ffi::OsString;
-use std::fs::{self, OpenOptions};
-use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, Command, FromArgMatches};
 use tnx_core::Pool;
@@ -60,7 +58,7 @@ pub struct RunFlags {
     /// Start from this scene instead of the game's own; a state's level still loads
     #[arg(long, value_name = "FILE")]
     pub scene: Option<PathBuf>,
-    /// Write a picture of the last tick; without --ticks, end after 512
+    /// Write a picture of the last tick; offline and without --ticks, end after 512
     #[arg(long, value_name = "FILE.png", value_parser = png_path())]
     pub screenshot: Option<PathBuf>,
     /// Save the world when the game ends
@@ -73,7 +71,7 @@ pub struct RunFlags {
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
     /// Play a recording to its end, and check its hashes
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["load", "record"])]
+    #[arg(long, value_name = "FILE", conflicts_with = "load")]
     pub replay: Option<PathBuf>,
     /// Start the replay at this tick
     #[arg(long, value_name = "TICK", requires = "replay", allow_negative_numbers = true, value_parser = whole)]
@@ -106,7 +104,6 @@ pub struct RunFlags {
 
 impl RunFlags {
     /// Whether there is no window, as on a dedicated server.
-    #[cfg_attr(not(any(feature = "render", feature = "net")), allow(dead_code))]
     pub(super) fn is_headless(&self) -> bool {
         self.headless || self.net.serve.is_some()
     }
@@ -121,62 +118,58 @@ impl RunFlags {
         Self::from_arg_matches(&command.try_get_matches_from(args)?)
     }
 
-    /// Refuses an output that cannot be written now, rather than after an hour of play.
-    pub(super) fn check_outputs(&self) -> Result<(), AppError> {
-        for (flag, path) in [
-            ("--save", &self.save),
-            ("--screenshot", &self.screenshot),
-            ("--record", &self.record),
-            ("--trace", &self.trace),
-            ("--wav", &self.wav),
-        ] {
-            if let Some(path) = path {
-                probe(path).map_err(|cause| AppError::Unwritable {
-                    flag,
-                    path: path.clone(),
-                    cause,
-                })?;
-            }
-        }
-        // The first three are written from the start of the run.
-        let files = [
-            ("--record", &self.record),
-            ("--trace", &self.trace),
-            ("--wav", &self.wav),
-            ("--scene", &self.scene),
-            ("--load", &self.load),
-            ("--save", &self.save),
-            ("--replay", &self.replay),
+    /// Refuses a flag that the others leave nothing to do.
+    pub(super) fn check(&self) -> Result<(), AppError> {
+        let net = &self.net;
+        let only_watches = net.seats == Some(0);
+        let names_players = net.seats.is_some() || net.player_name.is_some();
+        let draws = cfg!(feature = "render") && (!self.is_headless() || self.screenshot.is_some());
+        let refusals = [
+            (
+                self.bot && net.serve.is_some(),
+                "--bot with --serve",
+                "a dedicated server has no player for the bot; use --host",
+            ),
+            (
+                self.bot && only_watches,
+                "--bot with --seats 0",
+                "a spectator has no player for the bot",
+            ),
+            (
+                self.bot && self.replay.is_some(),
+                "--bot with --replay",
+                "the recording has all the input",
+            ),
+            (
+                names_players && self.replay.is_some(),
+                "--seats or --player-name with --replay",
+                "the recording has its own players",
+            ),
+            (
+                only_watches && !net.is_online(),
+                "--seats 0",
+                "offline there is nobody to watch; add --join",
+            ),
+            (
+                only_watches && net.input_delay.is_some(),
+                "--input-delay with --seats 0",
+                "a spectator has no input",
+            ),
+            (
+                self.seed.is_some() && self.load.is_some() && net.link.is_none(),
+                "--seed with --load",
+                "a save has its own seed",
+            ),
+            (
+                self.inspect && !draws,
+                "--inspect",
+                "this run draws nothing; give it a window or --screenshot",
+            ),
         ];
-        let files = files.map(|(flag, path)| Some((flag, resolve(path.as_ref()?), path.clone()?)));
-        for (at, written) in files.iter().enumerate().take(3) {
-            let mut others = files[at + 1..].iter().flatten().cloned();
-            if let Some((writer, target, _)) = written
-                && let Some((flag, _, path)) = others.find(|other| other.1 == *target)
-            {
-                return Err(AppError::Overwrites { writer, flag, path });
-            }
+        match refusals.into_iter().find(|(applies, ..)| *applies) {
+            Some((_, flags, reason)) => Err(AppError::Useless { flags, reason }),
+            None => Ok(()),
         }
-        Ok(())
-    }
-}
-
-/// One spelling for each file, whether or not it exists yet.
-fn resolve(path: &Path) -> PathBuf {
-    let resolved = fs::canonicalize(path).or_else(|_| std::path::absolute(path));
-    resolved.unwrap_or_else(|_| path.to_owned())
-}
-
-/// Finds out whether `path` can be written, and leaves it as it was.
-fn probe(path: &Path) -> io::Result<()> {
-    match OpenOptions::new().write(true).create_new(true).open(path) {
-        Ok(file) => {
-            drop(file);
-            fs::remove_file(path)
-        }
-        Err(_) if path.is_dir() => Err(ErrorKind::IsADirectory.into()),
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(()),
-        Err(error) => Err(error),
     }
 }
 
@@ -232,7 +225,7 @@ mod tests {
             ("--simd sse9", "avx2"),
             ("--screenshot a.jpg", ".png"),
             ("--load a --scene b", "cannot be used with"),
-            ("--replay a --record b", "cannot be used with"),
+            ("--replay a --load b", "cannot be used with"),
             ("--seek 5", "--replay"),
             ("--headles", "--headless"),
         ] {
@@ -256,18 +249,5 @@ mod tests {
     #[test]
     fn the_last_of_a_repeated_flag_wins() {
         assert_eq!(parse("--ticks 1 --ticks 2").unwrap().ticks, Some(2));
-    }
-
-    #[test]
-    fn probing_an_output_neither_creates_nor_changes_it() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("game.save");
-        probe(&path).unwrap();
-        assert!(!path.exists());
-        fs::write(&path, "progress").unwrap();
-        probe(&path).unwrap();
-        assert_eq!(fs::read(&path).unwrap(), b"progress");
-        assert!(probe(folder.path()).is_err());
-        assert!(probe(&folder.path().join("missing/game.save")).is_err());
     }
 }

@@ -13,14 +13,14 @@ use super::error::AppError;
 use super::flags::RunFlags;
 use super::interrupt::Interrupt;
 #[cfg(feature = "net")]
-use super::online::Online;
+use super::online::{Hooks, Online};
 use super::pacer::Pacer;
 use super::presenter::Presenter;
-use super::report;
+use super::saver::Saver;
 use super::stepper::Stepper;
 use super::thread::{Stop, Vital};
 use super::tick_times::TickTimes;
-use super::trace;
+use super::{files, report, seats, trace};
 
 /// How long a run lasts that only makes a picture, unless `--ticks` says otherwise.
 const PICTURE_TICKS: u64 = 512;
@@ -40,7 +40,16 @@ pub(super) fn launch(app: App, flags: &RunFlags) -> Result<()> {
     if flags.bot && app.bots.is_empty() {
         return Err(AppError::NoBot.into());
     }
-    flags.check_outputs()?;
+    if flags.inspect && app.shows.lacks_inspector {
+        let reason = "this game leaves the inspector out, by `App::inspector`";
+        return Err(AppError::Useless {
+            flags: "--inspect",
+            reason,
+        }
+        .into());
+    }
+    flags.check()?;
+    files::check(&app, flags)?;
 
     let trace = trace::subscribe(flags.trace.as_deref())?;
     let outcome = run(app, flags);
@@ -58,7 +67,8 @@ fn run(app: App, flags: &RunFlags) -> Result<()> {
 
 fn run_headless(app: App, flags: &RunFlags) -> Result<()> {
     let mut brain = prepare(app, flags, false)?;
-    let (stop, mut interrupt) = (Stop::default(), Interrupt::catch());
+    let stop = Stop::default();
+    let mut interrupt = Interrupt::catch(flags.net.serve.is_some());
     let running = Vital::start("Brain", &stop, move |stop| {
         brain.run(&mut Unseen, stop).map(|()| brain)
     })?;
@@ -88,14 +98,15 @@ pub(super) fn prepare(app: App, flags: &RunFlags, is_drawn: bool) -> Result<Brai
     if let Some(seed) = flags.seed {
         builder = builder.seed(seed);
     }
-    if flags.sync_test {
-        builder = builder.rollback(app.window.max(SyncTest::WINDOW));
-    }
     let mut world = builder.build()?;
+    if flags.sync_test {
+        world.keep_history(SyncTest::WINDOW);
+    }
 
     if let Some(declare) = app.declare_input {
         declare(&mut world)?;
     }
+    seats::check(&world, &flags.net)?;
     if let Some(path) = app.bindings.filter(|path| path.exists()) {
         world.load_bindings(path)?;
     }
@@ -117,6 +128,13 @@ pub(super) fn prepare(app: App, flags: &RunFlags, is_drawn: bool) -> Result<Brai
         }
     }
 
+    if flags.net.is_online() {
+        // Before a socket opens, so that a game that cannot serve does not say that it does.
+        world.skip_to_session()?;
+    } else {
+        seats::fill(&mut world, &flags.net)?;
+    }
+
     let (bots, input_hooks) = if flags.bot {
         (app.bots, Vec::new())
     } else {
@@ -124,10 +142,15 @@ pub(super) fn prepare(app: App, flags: &RunFlags, is_drawn: bool) -> Result<Brai
     };
     let is_brief = flags.screenshot.is_some() && flags.replay.is_none();
     #[cfg(feature = "net")]
-    let online = (flags.net.is_online()).then(|| Online::start(&mut world, flags, app.net_hooks));
+    let online = (flags.net.is_online()).then(|| Online::start(flags));
     Ok(Brain {
         #[cfg(feature = "net")]
         online: online.transpose()?,
+        #[cfg(feature = "net")]
+        net_hooks: Hooks::new(match flags.replay {
+            Some(_) => Vec::new(),
+            None => app.net_hooks,
+        }),
         // A replay too comes after the scene and the setups, which give it its local entities.
         stepper: Stepper::start(&mut world, flags)?,
         world,
@@ -139,7 +162,8 @@ pub(super) fn prepare(app: App, flags: &RunFlags, is_drawn: bool) -> Result<Brai
         pacer: is_paced.then(Pacer::new),
         tick_limit: (flags.ticks.or(is_brief.then_some(PICTURE_TICKS)))
             .filter(|_| !flags.net.is_online()),
-        save: flags.save.clone(),
+        saver: Saver::new(flags),
+        is_simulating: false,
         times: TickTimes::new(),
         elapsed: Duration::ZERO,
     })

@@ -7,6 +7,8 @@ mod builder;
 #[cfg(feature = "render")]
 mod drawn;
 mod error;
+mod exit;
+mod files;
 mod flags;
 mod frame;
 mod interrupt;
@@ -18,6 +20,8 @@ mod own_camera;
 mod pacer;
 mod presenter;
 mod report;
+mod saver;
+mod seats;
 mod stepper;
 mod thread;
 mod tick_times;

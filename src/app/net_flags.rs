@@ -25,10 +25,10 @@ pub struct NetFlags {
     #[arg(long, value_name = "SETTINGS", requires = "tnx_online")]
     pub link: Option<String>,
     /// Your name, for the other players
-    #[arg(long, value_name = "TEXT", requires = "tnx_online")]
+    #[arg(long, value_name = "TEXT")]
     pub player_name: Option<String>,
-    /// Players that this machine brings, from 0 (only watch) to 4
-    #[arg(long, value_name = "N", requires = "tnx_online", conflicts_with = "serve", value_parser = clap::value_parser!(u8).range(0..=4))]
+    /// Players that this machine brings, up to 4; online, 0 only watches
+    #[arg(long, value_name = "N", conflicts_with = "serve", value_parser = clap::value_parser!(u8).range(0..=4))]
     pub seats: Option<u8>,
     /// Ticks between your press and its effect, up to 128; more means shorter rollbacks
     #[arg(long, value_name = "TICKS", requires = "join", value_parser = clap::value_parser!(u64).range(0..=128))]

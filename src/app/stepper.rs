@@ -48,10 +48,13 @@ impl Stepper {
                 Ok(())
             }
         };
-        let stepped = match (&mut self.replay, &mut self.recorder) {
-            (Some(replay), _) => replay.step_with(world, step),
-            (None, Some(recorder)) => recorder.step_with(world, step),
-            (None, None) => step(world),
+        let mut step = |world: &mut World| match &mut self.recorder {
+            Some(recorder) => recorder.step_with(world, &mut step),
+            None => step(world),
+        };
+        let stepped = match &mut self.replay {
+            Some(replay) => replay.step_with(world, step),
+            None => step(world),
         };
         match stepped {
             Ok(()) => {}
@@ -67,8 +70,14 @@ impl Stepper {
     }
 
     /// Completes the recording, and gives any error but a desync.
-    pub(super) fn finish(&mut self) -> Result<()> {
-        let finished = self.recorder.take().map_or(Ok(()), Recorder::finish);
+    pub(super) fn finish(&mut self, world: &World) -> Result<()> {
+        let finished = self.recorder.take().map_or(Ok(()), |mut recorder| {
+            // The tick of a desync was not recorded, and a replay must not jump to its result.
+            if self.desync.is_none() {
+                recorder.capture(world)?;
+            }
+            recorder.finish()
+        });
         self.failure.take().map_or(finished, Err)
     }
 

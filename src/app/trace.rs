@@ -3,13 +3,13 @@
 //! Without a trace only INFO is enabled, so a span of the engine costs one load and a branch.
 //! With one, a thread of its own writes the file, and a traced thread never waits for it.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt::{Debug, Write as _};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -18,8 +18,9 @@ use tracing::field::{Field, Visit};
 use tracing::level_filters::LevelFilter;
 use tracing::span::{Attributes, Id};
 use tracing::{Subscriber, subscriber};
-use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
+use tracing_subscriber::layer::{Context, Layer, Layered, SubscriberExt};
 use tracing_subscriber::registry::LookupSpan;
+use tracing_subscriber::{Registry, reload};
 
 use super::error::AppError;
 
@@ -74,11 +75,15 @@ fn quoted(text: &str) -> String {
 
 #[derive(Clone)]
 struct Tracer {
+    /// Which of the process's traces this is.
+    trace: u64,
     records: Sender<Record>,
     dropped: Arc<AtomicU64>,
 }
 
 thread_local! {
+    /// The latest trace that has this thread's name.
+    static NAMED_IN: Cell<u64> = const { Cell::new(0) };
     /// This thread's number in the trace, and when each span that it is in began.
     static THREAD: RefCell<(u64, Vec<(Id, Instant)>)> = const { RefCell::new((0, Vec::new())) };
 }
@@ -107,7 +112,7 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Tracer {
         static THREADS: AtomicU64 = AtomicU64::new(1);
         let _ = THREAD.try_with(|thread| {
             let (number, entered) = &mut *thread.borrow_mut();
-            if *number == 0 {
+            if NAMED_IN.replace(self.trace) != self.trace {
                 *number = THREADS.fetch_add(1, Relaxed);
                 let name = std::thread::current().name().unwrap_or("thread").to_owned();
                 self.send(Record::Thread(*number, name));
@@ -135,31 +140,48 @@ pub(super) struct Trace {
     writer: JoinHandle<io::Result<()>>,
 }
 
-/// Logs to standard error, unless the game has a subscriber of its own, and starts any trace.
+type Log = Layered<Box<dyn Layer<Registry> + Send + Sync>, Registry>;
+
+/// Logs to standard error from now on, and gives the place for each run's tracer. That is `None`
+/// if the game has a subscriber of its own.
+fn tracer_slot() -> Option<&'static reload::Handle<Option<Tracer>, Log>> {
+    static SLOT: LazyLock<Option<reload::Handle<Option<Tracer>, Log>>> = LazyLock::new(|| {
+        let log = tracing_subscriber::fmt::layer()
+            .with_writer(io::stderr)
+            .with_target(false)
+            .without_time()
+            .log_internal_errors(false)
+            .with_filter(LevelFilter::INFO);
+        let (tracer, slot) = reload::Layer::new(None);
+        let all = tracing_subscriber::registry()
+            .with(log.boxed())
+            .with(tracer);
+        subscriber::set_global_default(all).ok().map(|()| slot)
+    });
+    SLOT.as_ref()
+}
+
+/// Starts the log, and any trace.
 pub(super) fn subscribe(path: Option<&Path>) -> Result<Option<Trace>, AppError> {
-    let log = tracing_subscriber::fmt::layer()
-        .with_writer(io::stderr)
-        .with_target(false)
-        .without_time()
-        .log_internal_errors(false)
-        .with_filter(LevelFilter::INFO);
-    let log = tracing_subscriber::registry().with(log);
+    static TRACES: AtomicU64 = AtomicU64::new(1);
+    let slot = tracer_slot();
     let Some(path) = path else {
-        let _ = subscriber::set_global_default(log);
         return Ok(None);
     };
+    let slot = slot.ok_or(AppError::Subscribed)?;
     let (records, received) = bounded(BACKLOG);
     let tracer = Tracer {
+        trace: TRACES.fetch_add(1, Relaxed),
         records,
         dropped: Arc::default(),
     };
-    subscriber::set_global_default(log.with(tracer.clone())).map_err(|_| AppError::Subscribed)?;
-    let file = File::create(path).map_err(|cause| unwritable(path, cause))?;
+    let file = File::create(path).map_err(AppError::unwritable("--trace", path))?;
     let (dropped, start) = (Arc::clone(&tracer.dropped), Instant::now());
     let thread = "the trace's writer";
     let writer = (std::thread::Builder::new().name("Trace".to_owned()))
         .spawn(move || write(BufWriter::new(file), &received, start, &dropped))
         .map_err(|cause| AppError::Start { thread, cause })?;
+    (slot.reload(Some(tracer.clone()))).map_err(|_| AppError::Subscribed)?;
     Ok(Some(Trace {
         path: path.to_owned(),
         tracer,
@@ -167,17 +189,13 @@ pub(super) fn subscribe(path: Option<&Path>) -> Result<Option<Trace>, AppError> 
     }))
 }
 
-fn unwritable(path: &Path, cause: io::Error) -> AppError {
-    let (flag, path) = ("--trace", path.to_owned());
-    AppError::Unwritable { flag, path, cause }
-}
-
 impl Trace {
     pub(super) fn finish(self) -> Result<(), AppError> {
+        let _ = tracer_slot().map(|slot| slot.reload(None));
         // It fails only if the writer has ended, with the error that joining it gives.
         let _ = self.tracer.records.send(Record::End);
         let written = (self.writer.join()).unwrap_or_else(|_| Err(io::ErrorKind::Other.into()));
-        written.map_err(|cause| unwritable(&self.path, cause))?;
+        written.map_err(AppError::unwritable("--trace", &self.path))?;
         match self.tracer.dropped.load(Relaxed) {
             0 => {}
             dropped => tracing::warn!(

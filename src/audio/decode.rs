@@ -66,7 +66,7 @@ pub(super) fn bytes(name: &str, bytes: &[u8]) -> Result<Samples> {
 }
 
 fn unreadable(cause: impl Display) -> String {
-    format!("it is not WAV or Ogg Vorbis, or is damaged ({cause})")
+    format!("it is not WAV, Ogg Vorbis, MP3 or FLAC, or is damaged ({cause})")
 }
 
 /// Counts the samples as they come, since a header's length may be wrong or missing.

@@ -154,6 +154,9 @@ impl Mixer {
     }
 
     pub(crate) fn follow(&mut self, cues: &Cues) {
+        if self.output.poll() {
+            self.voices.clear();
+        }
         self.voices.retain_mut(|voice| voice.follow(cues));
 
         let mut wanted: Vec<_> = (cues.sounds.iter())

@@ -7,6 +7,8 @@
 #[cfg(feature = "audio")]
 mod decode;
 #[cfg(feature = "audio")]
+mod device;
+#[cfg(feature = "audio")]
 mod mixer;
 #[cfg(feature = "audio")]
 mod output;

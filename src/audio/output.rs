@@ -9,13 +9,14 @@ use kira::{AudioManager, AudioManagerSettings, DefaultBackend};
 
 use super::Mixer;
 use super::decode::Samples;
+use super::device::Watched;
 
 /// Room for the voices, and for those that are fading out.
 const CAPACITY: usize = 4 * super::mixer::MAX_VOICES;
 
 #[cfg_attr(not(feature = "render"), allow(dead_code))]
 pub(super) enum Output {
-    Device(Box<AudioManager<DefaultBackend>>),
+    Device(Watched<Box<AudioManager<DefaultBackend>>>),
     Offline(Box<AudioManager<Offline>>),
 }
 
@@ -43,18 +44,34 @@ fn manager<B: Backend<Settings: Default>>() -> Result<AudioManager<B>, B::Error>
     })
 }
 
+#[cfg(feature = "render")]
+fn open_device() -> Result<Box<AudioManager<DefaultBackend>>, impl std::fmt::Display> {
+    // With no sound card, ALSA would print several lines of its own to standard error.
+    #[cfg(target_os = "linux")]
+    let alsa_log = alsa::Output::local_error_handler();
+    let opened = manager::<DefaultBackend>();
+    #[cfg(target_os = "linux")]
+    if let (Err(_), Ok(log)) = (&opened, alsa_log) {
+        tracing::debug!("ALSA said: {}", log.borrow());
+    }
+    opened.map(Box::new)
+}
+
 impl Output {
     #[cfg(feature = "render")]
     pub fn device() -> Result<Self, impl std::fmt::Display> {
-        // With no sound card, ALSA would print several lines of its own to standard error.
-        #[cfg(target_os = "linux")]
-        let alsa_log = alsa::Output::local_error_handler();
-        let opened = manager::<DefaultBackend>();
-        #[cfg(target_os = "linux")]
-        if let (Err(_), Ok(log)) = (&opened, alsa_log) {
-            tracing::debug!("ALSA said: {}", log.borrow());
-        }
-        opened.map(|manager| Self::Device(Box::new(manager)))
+        open_device().map(|device| Self::Device(Watched::new(device, || open_device().ok())))
+    }
+
+    /// Says whether the device has just been lost, with all that was playing on it.
+    pub fn poll(&mut self) -> bool {
+        let Self::Device(device) = self else {
+            return false;
+        };
+        // kira notes its load each time that the device takes samples.
+        device.poll(std::time::Instant::now(), |manager| {
+            std::iter::from_fn(|| manager.backend_mut().pop_cpu_usage()).count() > 0
+        })
     }
 
     pub fn offline() -> Self {
@@ -65,7 +82,7 @@ impl Output {
     /// `None` if there is no room.
     pub fn play(&mut self, samples: Samples) -> Option<StaticSoundHandle> {
         match self {
-            Self::Device(manager) => manager.play(samples).ok(),
+            Self::Device(device) => device.get()?.play(samples).ok(),
             Self::Offline(manager) => manager.play(samples).ok(),
         }
     }

@@ -65,7 +65,7 @@ impl Sound {
         }
     }
 
-    /// Reads a WAV or Ogg Vorbis file of up to 128 MiB.
+    /// Reads a WAV, Ogg Vorbis, MP3 or FLAC file of up to 128 MiB.
     ///
     /// # Errors
     /// With the file and the cause.

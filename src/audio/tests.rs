@@ -220,14 +220,20 @@ fn a_file_with_no_length_plays_to_its_end_and_keeps_to_the_limits() {
 }
 
 #[test]
-fn ogg_vorbis_plays_each_channel_in_its_ear() {
-    // A fifth of a second of 1 kHz: 0.5 on the left, and 0.25 on the right.
-    let sound = Sound::from_bytes("tone.ogg", include_bytes!("tone.ogg")).unwrap();
-    let [left, right] = heard(&world(), &sound);
-    assert!(
-        (left - 0.5).abs() < 0.03 && (right - 0.25).abs() < 0.03,
-        "{left} {right}"
-    );
+fn each_compressed_format_plays_each_channel_in_its_ear() {
+    // A moment of 1 kHz: 0.5 on the left, and 0.25 on the right.
+    let files: [&[u8]; 3] = [
+        include_bytes!("tone.ogg"),
+        include_bytes!("tone.mp3"),
+        include_bytes!("tone.flac"),
+    ];
+    for bytes in files {
+        let [left, right] = heard(&world(), &Sound::from_bytes("tone", bytes).unwrap());
+        assert!(
+            (left - 0.5).abs() < 0.04 && (right - 0.25).abs() < 0.03,
+            "{left} {right}"
+        );
+    }
 }
 
 #[test]

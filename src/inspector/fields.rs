@@ -122,6 +122,7 @@ fn leaf(ui: &mut egui::Ui, shape: &Shape, words: &mut [u32]) {
         Shape::Fixed64 => number(ui, words, LONG, 2_f64.powi(28), ""),
         Shape::Unit32 => number(ui, words, WORD, 2_f64.powi(30), ""),
         Shape::Angle => number(ui, words, WORD, 2_f64.powi(32) / 360.0, "°"),
+        Shape::TurnRate => number(ui, words, LONG, 2_f64.powi(32) / 360.0, "°/s"),
         Shape::Quat => rotation(ui, words),
         Shape::Float => {
             let mut value = f32::from_bits(words[0]);

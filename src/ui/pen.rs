@@ -118,7 +118,7 @@ impl<'a> Pen<'a> {
             }
             Widget::Slider(text, value) => {
                 return self.next_cell().columns_const(|[name, rail]| {
-                    name.label(rich(text));
+                    name.with_layout(Layout::top_down(Align::Min), |ui| ui.label(rich(text)));
                     rail.spacing_mut().slider_width = rail.available_width();
                     let slider = egui::Slider::new(value, 0.0..=1.0).show_value(false);
                     rail.add(slider.trailing_fill(true)).changed()
@@ -140,8 +140,11 @@ impl<'a> Pen<'a> {
             }
             Widget::Label(text) => {
                 let ui = self.next_cell();
-                let (at, galley, _) = egui::Label::new(rich(text)).layout_in_ui(ui);
-                shadowed(ui.painter(), at, galley);
+                // A panel stretches its buttons, which would spread the letters of wrapped text too.
+                ui.with_layout(ui.layout().with_cross_justify(false), |ui| {
+                    let (at, galley, _) = egui::Label::new(rich(text)).layout_in_ui(ui);
+                    shadowed(ui.painter(), at, galley);
+                });
             }
             Widget::Bar(fraction, color) => {
                 let ui = self.next_cell();

@@ -129,3 +129,11 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_stray_sign_is_refused() {
+    for control in ["A-", "--A", "A+", "-"] {
+        let refusal = load(format!("turn = '{control}'")).unwrap_err();
+        assert!(refusal.contains("keys.toml:1"), "{refusal}");
+    }
+}

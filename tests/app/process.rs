@@ -17,7 +17,8 @@ const DEADLINE: Duration = Duration::from_secs(90);
 fn a_game_answers_help_and_refuses_an_unknown_flag() {
     if let (Ok(twist), Ok(flags)) = (std::env::var("GAME_TWIST"), std::env::var("GAME_FLAGS")) {
         let args = ["rocks"].into_iter().chain(flags.split_whitespace());
-        let outcome = crate::game::app(twist).args(args).run();
+        let run = || crate::game::app(twist.clone()).args(args.clone()).run();
+        let outcome = run().and_then(|()| if twist == "twice" { run() } else { Ok(()) });
         std::process::exit(outcome.map_or_else(|e| (eprintln!("Error: {e:?}"), 1).1, |()| 0));
     }
     let folder = tempfile::tempdir().unwrap();
@@ -55,7 +56,10 @@ impl Game {
     /// With one more variable in its environment.
     pub fn start_with(folder: &Path, twist: &str, flags: &str, variable: (&str, &str)) -> Self {
         let entry = "process::a_game_answers_help_and_refuses_an_unknown_flag";
-        let mut child = Command::new(std::env::current_exe().unwrap())
+        // Tests that run under `nohup` would hand on its deafness to a hang-up.
+        let mut child = Command::new("env")
+            .arg("--default-signal=HUP")
+            .arg(std::env::current_exe().unwrap())
             .args(["--exact", entry, "--nocapture", "--quiet"])
             .current_dir(folder)
             .envs([("GAME_TWIST", twist), ("GAME_FLAGS", flags)])

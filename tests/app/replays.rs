@@ -104,5 +104,5 @@ fn the_sync_test_passes_a_pure_game_and_names_the_field_of_an_impure_one() {
     outcome.fails_with("velocity");
     let summary = summary_of_failure(&outcome);
     assert_eq!([&summary["rollbacks"], &summary["desyncs"]], [21, 1]);
-    assert!(!folder.path().join("game").exists());
+    assert!(folder.path().join("game").exists());
 }

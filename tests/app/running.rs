@@ -111,11 +111,13 @@ fn a_game_can_quit_from_a_frame() {
 }
 
 #[test]
-fn ctrl_c_and_sigterm_end_the_game_with_its_save_and_summary() {
+fn ctrl_c_a_closed_terminal_and_sigterm_end_the_game_with_its_save_and_summary() {
     for (signal, mode) in [
         ("INT", "--headless"),
         ("TERM", "--headless --realtime"),
         ("INT", ""),
+        ("HUP", "--headless"),
+        ("QUIT", "--headless"),
     ] {
         let folder = tempdir().unwrap();
         let flags = format!("{mode} --ticks 999999999999 --save last --json");
@@ -158,20 +160,21 @@ fn after_a_five_second_stall_the_brain_drops_time_and_says_so() {
 }
 
 #[test]
-fn a_panic_on_any_thread_ends_the_game_with_its_message_and_spares_the_old_save() {
+fn a_panic_on_any_thread_ends_the_game_with_its_message_and_saves_unless_a_tick_is_half_done() {
     let folder = tempdir().unwrap();
     let save = folder.path().join("last");
-    fs::write(&save, "earlier progress").unwrap();
     for (twist, message) in [
         ("hook panics", "panicked: the fuse burnt down"),
         ("worker panics", "panicked: a worker tripped"),
         ("job panics", "a background job panicked: a job tripped"),
     ] {
         for mode in ["--headless", "--ticks 999999"] {
+            play(folder.path(), "--headless --ticks 0 --save last").ok();
+            let earlier = fs::read(&save).unwrap();
             let flags = format!("{mode} --threads 2 --save last");
             let mut game = Game::start(folder.path(), twist, &flags, None);
             game.end().fails_with(message);
-            assert_eq!(fs::read(&save).unwrap(), b"earlier progress");
+            assert_eq!(fs::read(&save).unwrap() == earlier, twist == "hook panics");
         }
     }
 }

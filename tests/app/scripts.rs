@@ -7,7 +7,8 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// Stand-ins that log their calls, on a machine that lacks only `libvulkan1`.
 const TOOLS: &str = r#"
-    cargo() { echo "cargo $*" >&2; }
+    cargo() { echo "cargo $* (in ${PWD##*/})" >&2; [[ $1 != build ]] || echo '{"executable":"game"}'; }
+    game() { echo "game $* (beside $(ls tools))" >&2; }
     apt-get() { echo "apt-get $*" >&2; }
     env() { shift; "$@"; }
     exec() { "$@"; }
@@ -67,14 +68,22 @@ fn a_missing_package_is_installed_as_root_or_by_sudo_and_otherwise_named() {
 fn demo_defaults_to_horde_and_passes_flags_on() {
     for args in [&["--ticks", "5"][..], &["horde", "--ticks", "5"]] {
         let (_, log) = run("demo", args, "0", "denied");
-        assert!(log.ends_with("--example horde -- --ticks 5\n"), "{log}");
+        // Only in the repository does Cargo see Jolt's options.
+        assert!(
+            log.contains("--example horde") && log.contains("(in a repository)"),
+            "{log}"
+        );
+        assert!(log.ends_with("game --ticks 5 (beside tools)\n"), "{log}");
     }
 }
 
 #[test]
 fn bench_builds_only_the_named_benchmark() {
     let (_, log) = run("bench", &["sweep", "--json"], "0", "denied");
-    assert!(log.ends_with("--features sweep -- sweep --json\n"), "{log}");
+    assert!(
+        log.contains("--features sweep -- sweep --json (in a repository)"),
+        "{log}"
+    );
 }
 
 #[test]

@@ -77,13 +77,14 @@ fn draw_through_failures() {
     let (mut publisher, subscriber) = tnx_core::publish::channel();
     let mut encoder = Encoder::for_window(window, subscriber, world.pool().clone()).unwrap();
     encoder.set_camera(Camera::looking_at(Vec3::Z * 2, Vec3::ZERO));
-    let failures: [fn(&mut Encoder); 4] = [
+    let failures: [fn(&mut Encoder); 5] = [
         |_| (),
         |encoder| probe::spoil_surface(encoder, false),
         |encoder| probe::spoil_surface(encoder, true),
+        probe::refuse_surface,
         |encoder| probe::lose_device(encoder),
     ];
-    for (fail, channel) in failures.into_iter().zip([0, 1, 2, 0]) {
+    for (fail, channel) in failures.into_iter().zip([0, 1, 2, 0, 1]) {
         fail(&mut encoder);
         let color = Color::hex(0xff << (8 * channel));
         world.update(rock, |rock| rock.look.color = color).unwrap();

@@ -83,6 +83,34 @@ impl Drop for Screen {
 }
 
 #[test]
+fn a_second_game_in_one_process_gets_a_window_too() {
+    let screen = Screen::start();
+    let (mut game, first) = screen.open("twice", "");
+    screen.close(first);
+    game.expect("first frame");
+    let mut second = None;
+    wait_until("the second window opens", || {
+        second = screen.xdotool("search --name rocks.in.play").parse().ok();
+        second.is_some_and(|window| window != first)
+    });
+    screen.close(second.unwrap());
+    assert!(!game.end().ok().stderr.contains("off screen"));
+}
+
+#[test]
+fn a_game_that_loses_its_display_still_saves() {
+    let screen = Screen::start();
+    let (mut game, _) = screen.open("", "--save last");
+    signal(&screen.server, "TERM");
+    game.end();
+    let loaded = crate::process::play(
+        screen.folder.path(),
+        "--headless --load last --ticks 0 --json",
+    );
+    assert!(loaded.json()["tick"].as_u64() > Some(0));
+}
+
+#[test]
 fn a_window_survives_shrinking_and_hiding_and_closes_cleanly() {
     let screen = Screen::start();
     let flags = "--ticks 999999 --screenshot last.png --save last --json";

@@ -17,7 +17,7 @@ struct Beacon {
 impl Beacon {
     fn authority_update(&mut self, authority: &mut Authority) {
         if authority.tick() == 0 {
-            self.level.set(1);
+            self.level.update(|it| *it = 1);
         }
     }
 }
@@ -27,7 +27,7 @@ fn not_even_the_first_sweep_of_many_dirty_constructs_allocates() {
     let mut world = World::builder().build().unwrap();
     for _ in 0..2000 {
         let mut beacon = Beacon::default();
-        beacon.level.set(2);
+        beacon.level.update(|it| *it = 2);
         beacon.log.push(3);
         world.create(beacon).unwrap();
     }

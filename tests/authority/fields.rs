@@ -10,9 +10,9 @@ fn what_a_hook_stages_is_committed_as_the_next_tick_starts() {
     for role in [Role::Standalone, Role::Authority] {
         let mut world = new_game(role);
         post(&mut world, |board, _| {
-            board.score.set(6);
-            board.score.set(7);
-            board.chat.motto.set("onward".to_owned());
+            board.score.update(|it| *it = 6);
+            board.score.update(|it| *it = 7);
+            board.chat.motto.update(|it| *it = "onward".to_owned());
             assert_eq!(format!("{:?} {}", board.score, board.score.get()), "0 0");
             Ok(())
         });
@@ -28,7 +28,7 @@ fn what_a_hook_stages_is_committed_as_the_next_tick_starts() {
 #[test]
 fn a_committed_value_is_in_the_hash_and_in_snapshots_and_a_staged_one_is_not() {
     let stagings: [fn(&mut Board); 2] = [
-        |it| it.chat.motto.set("x".into()),
+        |it| it.chat.motto.update(|it| *it = "x".into()),
         |it| it.chat.lines.push(0),
     ];
     for stage in stagings {
@@ -51,7 +51,7 @@ fn a_client_runs_no_authority_hook_and_drops_what_it_stages() {
     let mut client = new_game(Role::Client);
     let refusal = client.authority().err().unwrap().to_string();
     assert!(refusal.contains("only the authority"), "{refusal}");
-    edit(&mut client, |board| board.score.set(1));
+    edit(&mut client, |board| board.score.update(|it| *it = 1));
     say(&mut client, 3);
     steps(&mut client, 3);
     assert_eq!((board(&client).runs, waiting(&mut client).len()), (0, 0));
@@ -68,7 +68,7 @@ fn a_direct_write_is_undone_and_reported_and_what_was_staged_stands() {
     let mut world = standalone();
     post(&mut world, |board, _| {
         board.notices.push(1);
-        board.score.set(2);
+        board.score.update(|it| *it = 2);
         Ok(())
     });
     steps(&mut world, 2);
@@ -89,7 +89,9 @@ fn a_direct_write_is_undone_and_reported_and_what_was_staged_stands() {
 fn setting_the_committed_value_sends_nothing_unless_another_is_on_its_way() {
     let mut world = standalone();
     let mut set = |value| {
-        edit(&mut world, |board| board.score.set(value));
+        edit(&mut world, |board| {
+            board.score.update(move |it| *it = value)
+        });
         world.step();
         world.waiting_orders().pop_front()
     };
@@ -107,8 +109,7 @@ fn an_index_names_the_committed_item_whatever_is_staged_before() {
     edit(&mut world, |board| board.ranks = (0..6).collect());
     edit(&mut world, |Board { ranks, .. }| {
         ranks.remove(0).unwrap();
-        ranks.remove(0).unwrap();
-        ranks.set(0, 99).unwrap();
+        assert!(ranks.remove(0).is_err() && ranks.set(0, 99).is_err());
         ranks.set(2, 20).unwrap();
         ranks.insert(3, 25).unwrap();
         ranks.retain(|rank| *rank < 4);
@@ -136,7 +137,7 @@ fn an_edit_of_a_long_list_takes_no_more_bytes_than_one_of_a_short_list() {
 #[test]
 fn a_change_for_a_construct_that_is_gone_does_not_reach_its_successor() {
     let mut world = standalone();
-    edit(&mut world, |board| board.score.set(4));
+    edit(&mut world, |board| board.score.update(|it| *it = 4));
     world.step();
     let id = world.find::<Board>().unwrap();
     world.destroy(id).unwrap();
@@ -155,11 +156,11 @@ struct Dial {
 #[construct]
 impl Dial {
     fn post_initialize(&mut self) {
-        self.started.set(true);
+        self.started.update(|it| *it = true);
     }
 
     fn scalar_update(&mut self) {
-        self.turned.set(true);
+        self.turned.update(|it| *it = true);
     }
 }
 

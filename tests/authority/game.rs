@@ -88,7 +88,7 @@ impl Chat {
         let Pad { low, high } = ctx.input(0);
         let said = u32::from(low.held()) + 2 * u32::from(high.held());
         if said != 0 {
-            self.last.set(said);
+            self.last.update(move |it| *it = said);
             self.lines.push(said);
         }
     }

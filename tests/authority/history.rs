@@ -11,7 +11,7 @@ fn stir(world: &mut World) {
     say(world, tick % 3);
     if tick % 4 == 1 {
         world.authority().unwrap().spawn(chest(tick)).unwrap();
-        edit(world, |board| board.score.set(tick));
+        edit(world, |board| board.score.update(move |it| *it = tick));
     }
     post(world, move |board, authority| {
         board.ranks.push(tick);

@@ -40,7 +40,7 @@ fn values_set_faster_than_they_travel_neither_pile_up_nor_starve() {
     let motto = |world: &World, id| world.construct::<Board>(id).unwrap().chat.motto.len();
     for len in 50_000..50_030 {
         for id in boards {
-            let set = |it: &mut Board| it.chat.motto.set("x".repeat(len));
+            let set = |it: &mut Board| it.chat.motto.update(move |it| *it = "x".repeat(len));
             world.authority().unwrap().call(id, set).unwrap();
         }
         world.step();
@@ -53,11 +53,16 @@ fn values_set_faster_than_they_travel_neither_pile_up_nor_starve() {
 #[test]
 fn one_value_past_the_limit_is_a_fault_that_names_its_field() {
     let (mut world, largest) = (standalone(), RECORD - 24);
-    edit(&mut world, |it| it.chat.motto.set("x".repeat(largest)));
+    edit(&mut world, |it| {
+        it.chat.motto.update(move |it| *it = "x".repeat(largest))
+    });
     assert_eq!(drain(&mut world), [RECORD]);
     edit(&mut world, |board| {
-        board.chat.motto.set("x".repeat(largest + 1));
-        board.chat.last.set(5);
+        board
+            .chat
+            .motto
+            .update(move |it| *it = "x".repeat(largest + 1));
+        board.chat.last.update(|it| *it = 5);
     });
     drain(&mut world);
     let cause = "`Board.chat.motto` is dropped: it takes 61444 bytes, and a record holds 61440";

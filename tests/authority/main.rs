@@ -12,4 +12,5 @@ mod limits;
 mod malformed;
 mod peers;
 mod sweep;
+mod together;
 mod travel;

@@ -18,7 +18,7 @@ fn sample() -> (Vec<u8>, Vec<u8>) {
         })?;
         authority.despawn(chests[1])?;
         authority.emit(Notice(1))?;
-        board.chat.motto.set("naïve".to_owned());
+        board.chat.motto.update(|it| *it = "naïve".to_owned());
         board.chat.lines.clear();
         board.ranks.push(5);
         board.ranks.insert(1, 6)?;

@@ -44,7 +44,7 @@ impl Model {
         match (rng.range(0, 9), target) {
             (0, _) => {
                 self.score = unique % 3;
-                stage(world, move |it| it.score.set(unique % 3));
+                stage(world, move |it| it.score.update(move |it| *it = unique % 3));
             }
             (1, _) if is_committed => {
                 self.ranks.remove(index);

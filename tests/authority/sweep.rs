@@ -19,8 +19,8 @@ fn one_sweep_follows_every_hook_and_comes_just_before_the_capture() {
 fn two_sweeps_mark_twice_and_the_capture_clears_the_dirt() {
     let mut world = standalone();
     edit(&mut world, |board| {
-        board.score.set(1);
-        board.chat.last.set(2);
+        board.score.update(|it| *it = 1);
+        board.chat.last.update(|it| *it = 2);
     });
     assert_eq!(SyncSweep::of(&world), SyncSweep::default());
     assert_eq!(SyncSweep::sweep(&mut world), 1);
@@ -45,7 +45,7 @@ fn two_sweeps_mark_twice_and_the_capture_clears_the_dirt() {
 #[test]
 fn a_capture_takes_only_what_a_sweep_has_marked() {
     let mut world = standalone();
-    edit(&mut world, |board| board.score.set(1));
+    edit(&mut world, |board| board.score.update(|it| *it = 1));
     SyncSweep::capture(&mut world);
     assert!(waiting(&mut world).is_empty());
     steps(&mut world, 2);
@@ -56,7 +56,7 @@ fn a_capture_takes_only_what_a_sweep_has_marked() {
 fn a_change_outlasts_the_ticks_that_are_not_captured() {
     let mut world = standalone();
     world.authority().unwrap().capture_every(8);
-    edit(&mut world, |board| board.score.set(1));
+    edit(&mut world, |board| board.score.update(|it| *it = 1));
     steps(&mut world, 7);
     assert!(waiting(&mut world).is_empty());
     assert_eq!(SyncSweep::of(&world).marked_state_count, 7);
@@ -95,7 +95,7 @@ fn it_touches_only_what_it_declares() {
     assert_eq!(SyncSweep::ACCESS.reads, [SweepData::StagedChanges]);
     assert_eq!(SyncSweep::ACCESS.writes, [SweepData::Marks]);
     let mut world = standalone();
-    edit(&mut world, |board| board.score.set(1));
+    edit(&mut world, |board| board.score.update(|it| *it = 1));
     let before = world.snapshot();
     assert_eq!([(); 2].map(|()| SyncSweep::sweep(&mut world)), [1, 1]);
     assert!(world.snapshot() == before && waiting(&mut world).is_empty());

@@ -1,5 +1,6 @@
 //! Scenes and saves, through the public API.
 
+mod bounded;
 mod envelope;
 mod game;
 mod gameplay;

@@ -6,7 +6,7 @@ use crate::envelope::*;
 use crate::game::{vec3, world};
 
 /// Loads a save that has been made to look as if no `absent` type had existed when it was written.
-fn upgrade(old: &World, absent: &[&str]) -> Result<World, String> {
+pub fn upgrade(old: &World, absent: &[&str]) -> Result<World, String> {
     let bytes = save(old);
     let mut sections = sections(&bytes);
     for name in absent {

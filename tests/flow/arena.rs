@@ -5,7 +5,7 @@ use tnx::{Recorder, Replay};
 
 use crate::arena_game::battle::{Battle, standing};
 use crate::arena_game::fighters::Fighter;
-use crate::arena_game::menus::Menu;
+use crate::arena_game::menus::{Menu, QUIT};
 use crate::arena_game::tournament::Tournament;
 use crate::arena_game::{Controls, MAX_PLAYERS, autoplay, flow, headline};
 use crate::game::{players, run, tap};
@@ -104,8 +104,11 @@ fn keys_and_a_pad_alone_start_a_battle_join_it_pause_it_and_leave() {
     tap(&mut world, Control::Q, 0);
     world.idle();
     run(&mut world, 3);
+    assert!(world.is_in::<Battle>() && !players(&world).contains(&0));
+    world.request(1, Request::Choose(QUIT)).unwrap();
+    run(&mut world, 3);
     assert!(world.is_in::<Menu>() && world.is_empty() && world.find::<Tournament>().is_none());
-    assert_eq!(players(&world), [0, 1]);
+    assert_eq!(players(&world), [1]);
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod envelope;
 
 mod arena;
 mod barrier;
+mod every_peer;
 mod game;
 mod mixins;
 mod overlays;

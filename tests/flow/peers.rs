@@ -175,3 +175,57 @@ fn those_whom_a_setup_lets_join_get_no_soul_on_a_server() {
     run(&mut world, 1);
     assert!(world.souls().is_empty());
 }
+
+#[component(local)]
+#[derive(Default)]
+struct Watches(Option<Handle<Pawn>>);
+
+#[entity]
+#[derive(Default)]
+struct Crow {
+    watches: Watches,
+}
+
+#[test]
+fn a_late_joiners_local_entities_name_the_right_ones_of_a_level_that_was_added() {
+    const YARD: &str = "[[entity]]\ntype = 'Pawn'\nname = 'scarecrow'\ntransform.position.x = 77\n\
+        [[entity]]\ntype = 'Crow'\nwatches = 'scarecrow'\n\
+        [[entity]]\ntype = 'Fern'\nparent = 'scarecrow'";
+    let flow = || flow().level_text("yard", YARD);
+    let mut server = started(flow(), 0);
+    server.take_role(Role::Authority, &[]);
+    server.skip_to_session().unwrap();
+    server.spawn_batch([Pawn::default(); 3]).unwrap();
+    go(
+        &mut server,
+        Travel::to::<Brawl>().level("yard").keep_world(),
+    );
+    let client = client_of(&server, flow());
+    let scarecrow = client.iter::<Crow>().next().unwrap().1.watches.0.unwrap();
+    assert_eq!(client.get(scarecrow).unwrap().transform.position.x, fx!(77));
+    assert_eq!(client.children(scarecrow).count(), 1);
+}
+
+#[test]
+fn a_late_joiner_does_not_wait_for_its_levels() {
+    let mut server = server();
+    go(&mut server, Travel::to::<Brawl>().level("marsh"));
+    let (open, gate) = std::sync::mpsc::channel::<()>();
+    let gate = std::sync::Mutex::new(gate);
+    let slow = Flow::new()
+        .state::<Title>()
+        .state::<Shop>()
+        .state::<Brawl>();
+    let slow = slow
+        .level_text("glade", level(2, 3))
+        .level_with("marsh", move |_| {
+            _ = gate.lock().unwrap().recv();
+            Ok(level(5, 7))
+        });
+    let mut client = started(slow, 32);
+    let restoring = client.begin_restore(&server.snapshot()).unwrap();
+    assert!(!restoring.is_ready());
+    drop(open);
+    client.finish_restore(restoring).unwrap();
+    assert_eq!((client.hash(), client.count::<Fern>()), (server.hash(), 7));
+}

@@ -110,7 +110,7 @@ impl Match {
 
     fn authority_update(&mut self, authority: &mut Authority) {
         if authority.tick() == 200 {
-            self.notice.set(7);
+            self.notice.update(|it| *it = 7);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! What constructs may see and do in a tick, and in Scalar Update.
 
+use std::cell::Cell;
+
 use tnx::Error;
 use tnx::prelude::*;
 
@@ -8,13 +10,17 @@ use crate::types::*;
 
 type Script = Option<fn(&mut Context)>;
 
+thread_local! {
+    /// A tick can reach neither of these through its world.
+    static IN_TICK: Cell<Script> = const { Cell::new(None) };
+    static SPARK: Cell<Option<Handle<Spark>>> = const { Cell::new(None) };
+}
+
 #[construct]
 #[derive(Default)]
 struct Director {
     timer: Timer,
     fired: Vec<u64>,
-    #[local]
-    in_tick: Script,
     #[local]
     in_frame: Script,
 }
@@ -25,7 +31,7 @@ impl Director {
         if self.timer.advance(ctx.dt()) {
             self.fired.push(ctx.tick());
         }
-        if let Some(script) = self.in_tick.take() {
+        if let Some(script) = IN_TICK.take() {
             script(ctx);
         }
     }
@@ -44,8 +50,9 @@ fn run(in_frame: Script, in_tick: Script) -> World {
     let spark = world.spawn(Spark::default()).unwrap();
     world.attach(spark, enemy, Transform::default()).unwrap();
     world.step();
+    IN_TICK.set(in_tick);
+    SPARK.set(Some(spark));
     let director = Director {
-        in_tick,
         in_frame,
         ..Director::default()
     };
@@ -53,12 +60,12 @@ fn run(in_frame: Script, in_tick: Script) -> World {
     world.scalar_update();
     world.step();
     let director = world.construct(id).unwrap();
-    assert!(director.in_tick.is_none() && director.in_frame.is_none());
+    assert!(IN_TICK.get().is_none() && director.in_frame.is_none());
     world
 }
 
 fn cast(ctx: &Context) -> (Handle<Enemy>, Handle<Spark>) {
-    (ctx.iter().next().unwrap().0, ctx.iter().next().unwrap().0)
+    (ctx.iter().next().unwrap().0, SPARK.get().unwrap())
 }
 
 #[test]
@@ -69,7 +76,9 @@ fn a_tick_sees_nothing_local() {
     };
     let in_tick = |ctx: &mut Context| {
         let (enemy, spark) = cast(ctx);
-        ctx.teleport(spark, Vec3::X).unwrap();
+        assert!(matches!(ctx.teleport(spark, Vec3::X), Err(Error::Stale(_))));
+        assert!(ctx.get(spark).is_none() && ctx.flags(spark).is_none() && !ctx.contains(spark));
+        assert_eq!((ctx.count::<Spark>(), ctx.iter::<Spark>().count()), (0, 0));
         assert_eq!(ctx.query_changed::<Transform>().count(), 0);
         assert_eq!(
             (

@@ -3,6 +3,7 @@
 
 mod cameras;
 mod corrections;
+mod exports;
 mod failures;
 mod gltf;
 mod light;

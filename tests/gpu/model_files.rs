@@ -26,9 +26,9 @@ fn textured() -> Gltf {
 
 #[test]
 fn each_fault_in_a_file_is_named() {
-    let draco = "KHR_draco_mesh_compression";
+    let avif = "EXT_texture_avif";
     for (pointer, value, cause) in [
-        ("/extensionsRequired", json!([draco]), draco),
+        ("/extensionsRequired", json!([avif]), avif),
         ("/asset", json!({ "version": "1.0" }), "not 2.0"),
         ("/nodes/0/children", json!([0]), "no triangles"),
         (
@@ -102,6 +102,41 @@ fn an_extension_that_is_only_used_is_named_in_a_warning() {
         warnings,
         ["it uses the extension \"KHR_materials_sheen\", which tnx lacks"]
     );
+}
+
+#[test]
+fn what_the_format_leaves_optional_may_be_missing_and_other_chunks_are_skipped() {
+    let mut file = textured();
+    file.json["scenes"] = json!([{ "nodes": [0] }, { "name": "empty" }]);
+    let channel = json!({ "sampler": 0, "target": { "path": "pointer" } });
+    file.json["animations"] = json!([{ "channels": [channel], "samplers": [] }]);
+    let mut bytes = [&file.glb()[..], &4_u32.to_le_bytes(), b"XTRAdata"].concat();
+    let length = bytes.len() as u32;
+    bytes[8..12].copy_from_slice(&length.to_le_bytes());
+    assert_eq!(load(&bytes).unwrap().triangles().count(), 2);
+}
+
+#[test]
+fn json_has_a_limit_of_its_own() {
+    let text = format!(
+        r#"{{"asset":{{"version":"2.0"}},"nodes":[{}{{}}]}}"#,
+        "{},".repeat(500_000)
+    );
+    let refusal = load(text.as_bytes()).unwrap_err().to_string();
+    assert!(refusal.contains("over 500000 objects"), "{refusal}");
+}
+
+#[test]
+fn a_compressed_mesh_that_is_damaged_is_refused_or_sound() {
+    for (seed, whole) in (0..600).zip(crate::exports::MESHES.iter().cycle()) {
+        let (mut dice, mut bytes) = (Dice(seed), whole.to_vec());
+        let at = bytes.len() - 1 - dice.below(500);
+        bytes[at] = dice.below(256) as u8;
+        match load(&bytes) {
+            Ok(model) => assert!(model.extent.is_finite()),
+            Err(error) => assert!(error.to_string().contains("test.glb")),
+        }
+    }
 }
 
 fn numbers(json: &mut Value) -> Vec<&mut Value> {

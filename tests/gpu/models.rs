@@ -16,7 +16,7 @@ const BLUE: [u8; 3] = [0, 0, 255];
 const NOTHING: [u8; 3] = [0; 3];
 const GREY: [u8; 3] = [30, 128, 200];
 
-const TEXELS: [[u8; 4]; 4] = [
+pub const TEXELS: [[u8; 4]; 4] = [
     [255, 0, 0, 255],
     [0, 255, 0, 255],
     [0, 0, 255, 255],
@@ -24,7 +24,7 @@ const TEXELS: [[u8; 4]; 4] = [
 ];
 
 /// Top left, top right, bottom left and bottom right.
-fn quarters(picture: &RgbaImage) -> [[u8; 3]; 4] {
+pub fn quarters(picture: &RgbaImage) -> [[u8; 3]; 4] {
     [(-1.0, 1.0), (1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)].map(|(x, y)| rgb_at(picture, x, y))
 }
 
@@ -34,7 +34,7 @@ fn is_placeholder(picture: &RgbaImage) -> bool {
 
 impl Studio {
     /// Draws `file` under a name that its bytes decide.
-    fn picture_of_file(&mut self, file: &Gltf) -> RgbaImage {
+    pub fn picture_of_file(&mut self, file: &Gltf) -> RgbaImage {
         let name = format!("{:x}.glb", xxhash_rust::xxh3::xxh3_64(&file.glb()));
         self.write(&name, &file.glb());
         let picture = self.picture_of([model(&name)]);

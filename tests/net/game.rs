@@ -159,7 +159,7 @@ impl Skirmish {
 
     fn authority_update(&mut self, authority: &mut Authority) {
         if self.is_chatty && authority.tick().is_multiple_of(301) {
-            self.notice.set(*self.notice + 1);
+            self.notice.update(|value| *value += 1);
             self.ledger.push(authority.tick());
         }
     }
@@ -241,10 +241,13 @@ pub fn busy(world: &mut World) {
 }
 
 /// As a program. A server writes its address to a file, and says how many are connected.
-pub fn app(_twist: String) -> App {
+pub fn app(twist: String) -> App {
     let mut connected = None;
-    App::new("skirmish")
-        .input::<Pad>(3)
+    let app = match twist == "asks" {
+        true => App::new("skirmish").on_net(crate::mail::ask_and_answer()),
+        false => App::new("skirmish"),
+    };
+    app.input::<Pad>(3)
         .flow(Flow::new().state::<Skirmish>())
         .bot(|world, player, pad: &mut Pad| *pad = restless(world.tick(), player))
         .on_net(move |net| {

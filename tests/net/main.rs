@@ -2,6 +2,7 @@
 
 mod builds;
 mod game;
+mod mail;
 mod matches;
 #[allow(dead_code, reason = "no picture is taken")]
 #[path = "../app/process.rs"]

@@ -9,7 +9,7 @@ fn start(folder: &Path, flags: &str) -> (Game, String) {
     listening(folder, Game::start(folder, "", flags, None))
 }
 
-fn listening(folder: &Path, server: Game) -> (Game, String) {
+pub fn listening(folder: &Path, server: Game) -> (Game, String) {
     let read = || std::fs::read_to_string(folder.join("address")).unwrap_or_default();
     wait_until("the server listens", || read().ends_with('\n'));
     (server, read())
@@ -18,10 +18,10 @@ fn listening(folder: &Path, server: Game) -> (Game, String) {
 #[test]
 fn a_host_two_players_and_a_spectator_end_with_one_hash_that_a_recording_repeats() {
     let folder = tempfile::tempdir().unwrap();
-    let common = "--headless --bot --ticks 2560 --json";
+    let common = "--headless --ticks 2560 --json";
     let (mut host, address) = start(
         folder.path(),
-        &format!("--host 127.0.0.1:0 --record host.replay {common}"),
+        &format!("--host 127.0.0.1:0 --bot --record host.replay {common}"),
     );
     let join = |more: &str| {
         Game::start(
@@ -32,8 +32,8 @@ fn a_host_two_players_and_a_spectator_end_with_one_hash_that_a_recording_repeats
         )
     };
     let clients = [
-        join("--link rtt=100,jitter=10,loss=5"),
-        join("--input-delay 8"),
+        join("--bot --link rtt=100,jitter=10,loss=5"),
+        join("--bot --input-delay 8"),
         join("--seats 0"),
     ];
     let [lossy, near, watcher] = clients.map(|mut client| client.end().json());
@@ -113,11 +113,47 @@ fn a_server_in_a_fleet_is_ready_healthy_while_it_drains_and_then_shuts_down() {
 }
 
 #[test]
+fn a_client_saves_when_it_loses_its_server_and_keeps_its_save_when_it_finds_none() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut server, address) = start(folder.path(), "--serve 127.0.0.1:0");
+    let flags = format!("--headless --join {address} --save mine --record mine.replay");
+    let mut client = Game::start(folder.path(), "", &flags, None);
+    wait_until("the client plays", || {
+        folder.path().join("mine.replay").exists()
+    });
+    server.signal("KILL");
+    server.end();
+    let mut restarted = Game::start(folder.path(), "", &format!("--serve {address}"), None);
+    client.end().fails_with("restarted");
+    restarted.signal("INT");
+    restarted.end();
+    let saved = || play(folder.path(), "--headless --load mine --ticks 0 --json").json();
+    let before = saved();
+    assert!(before["tick"].as_u64() > Some(0));
+
+    // A socket of the test's own, which never answers.
+    let silent = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    let flags = format!(
+        "--headless --join {} --save mine",
+        silent.local_addr().unwrap()
+    );
+    let mut lonely = Game::start(folder.path(), "", &flags, None);
+    silent
+        .set_read_timeout(Some(std::time::Duration::from_secs(60)))
+        .unwrap();
+    silent.recv(&mut [0; 2048]).unwrap();
+    lonely.signal("INT");
+    lonely.end();
+    assert_eq!(saved()["hash"], before["hash"]);
+}
+
+#[test]
 fn a_bad_network_flag_names_itself() {
     let folder = tempfile::tempdir().unwrap();
     for (flags, cause) in [
         ("--serve 7777", "--serve: \"7777\" is no address"),
         ("--serve 127.0.0.1:0 --link lag=3", "--link"),
+        ("--serve 127.0.0.1:0 --bot", "--bot with --serve"),
         ("--serve 127.0.0.1:0 --token-key missing", "--token-key"),
         ("--headless --host 127.0.0.1:0 --seats 4", "3 players"),
     ] {

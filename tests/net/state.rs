@@ -17,7 +17,7 @@ fn a_value_set_once_whose_packets_are_lost_arrives_also_at_a_late_joiner() {
     game.machines[a].down.settings.outages.push(outage);
     let id = game.world.find::<Skirmish>().unwrap();
     let stage = |skirmish: &mut Skirmish| {
-        skirmish.notice.set(7);
+        skirmish.notice.update(|it| *it = 7);
         // Far more than a datagram holds.
         (0..2000).for_each(|entry| skirmish.ledger.push(entry));
     };
@@ -73,4 +73,18 @@ fn a_desync_is_named_by_tick_entity_and_field_and_repaired() {
     );
     assert_eq!(game.server.desyncs(), 1);
     game.assert_in_sync(&[a, b]);
+}
+
+#[test]
+fn desyncs_that_keep_coming_end_the_session_and_suggest_another_build() {
+    let mut game = Simulator::new(3, world(PLAYERS, 4), ServerSettings::default()).unwrap();
+    let a = game.seat("rtt=20");
+    while game.machines[a].client.ending().is_none() {
+        game.idle(50);
+        let world = &mut game.machines[a].world;
+        world.query_mut(|_, transform: &mut Transform| transform.position.y += fx!(1));
+        assert!(game.world.tick() < 20 * 512);
+    }
+    assert!(game.ending_of(a).contains("another build"));
+    assert_eq!(game.machines[a].client.stats().desyncs, 3);
 }

@@ -96,3 +96,30 @@ fn a_moving_sensor_finds_a_sleeping_body_and_a_character_that_stands_still() {
     assert_eq!(found, [EntityId::from(cube), idler.into()]);
     assert_eq!(events_in::<ContactEnded>(&mut world, 160).len(), 2);
 }
+
+#[construct]
+#[derive(Default)]
+struct Umpire {
+    landings: usize,
+}
+
+#[construct]
+impl Umpire {
+    fn physics_step(&mut self, ctx: &mut Context) {
+        self.landings += ctx.events::<ContactBegan>().count();
+    }
+}
+
+#[test]
+fn a_physics_step_sees_every_contact() {
+    let mut world = floored(small());
+    let umpire = world.create(Umpire::default()).unwrap();
+    for nth in 0..20 {
+        let place = v(2 * (nth % 5), 1.0 + f64::from(nth) / 10.0, 2 * (nth / 5));
+        world
+            .spawn(prop(place, Collider::default().with_events()))
+            .unwrap();
+    }
+    assert_eq!(events_in::<ContactBegan>(&mut world, 96).len(), 20);
+    assert_eq!(world.construct(umpire).unwrap().landings, 20);
+}

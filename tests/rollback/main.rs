@@ -3,6 +3,9 @@
 mod basics;
 mod edges;
 mod game;
+mod kept_handles;
+mod local_state;
+mod periods;
 mod presentation;
 mod simulator;
 mod sync_test;

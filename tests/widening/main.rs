@@ -8,6 +8,7 @@ mod commands;
 mod comparisons;
 mod control_flow;
 mod helpers;
+mod lists;
 mod masking;
 mod oracle;
 mod order;

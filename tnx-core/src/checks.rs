@@ -20,6 +20,11 @@ impl<const PASSED: bool> Verdict<PASSED> {
     }
 }
 
+/// The [`Verdict`] of a constant that is true.
+pub trait Holds {}
+
+impl Holds for Verdict<true> {}
+
 /// Makes a type depend on a [`Verdict`].
 pub trait Pass<T: ?Sized> {
     /// `T`.
@@ -45,6 +50,35 @@ pub const fn compiles<Body>(_: &impl Fn() -> Body) -> bool {
 /// An argument for a call that is never made.
 pub fn any<T>() -> T {
     unreachable!()
+}
+
+macro_rules! no_methods {
+    ($($hook:ident $mark:ident)*) => {
+        /// What a type has under a hook's name if it has no such method, and under the name that its
+        /// macro adds if that has not seen one. Inherent items win over these.
+        #[allow(missing_docs, non_upper_case_globals)]
+        pub trait NoMethods {$(
+            const $hook: u8 = 0;
+            const $mark: bool = false;
+        )*}
+    };
+}
+
+no_methods! {
+    post_initialize __SEEN_POST_INITIALIZE
+    pre_physics __SEEN_PRE_PHYSICS
+    physics_step __SEEN_PHYSICS_STEP
+    post_physics __SEEN_POST_PHYSICS
+    scalar_update __SEEN_SCALAR_UPDATE
+    authority_update __SEEN_AUTHORITY_UPDATE
+    pre_destroy __SEEN_PRE_DESTROY
+}
+
+impl<T> NoMethods for T {}
+
+/// Whether `item` is a function, and not a constant of [`NoMethods`].
+pub const fn is_method<T>(_item: &T) -> bool {
+    size_of::<T>() == 0
 }
 
 // Each check has a trait of its own, so that its error lists no other types that would pass. They

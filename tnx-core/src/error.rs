@@ -62,6 +62,11 @@ pub enum Error {
         "{0} is refused: Scalar Update and local entities cannot change simulation state, as peers would differ"
     )]
     NotSimulated(String),
+    /// Code that runs on every peer wrote a construct's `#[local]` field, and the write was lost.
+    #[error(
+        "a write to `{0}` was lost: it is `#[local]`, so a tick has only a default in its place; write it in `scalar_update`, or make it a plain field"
+    )]
+    LocalField(&'static str),
     /// An attachment was refused, and nothing was changed.
     #[error("{child:?} cannot be attached to {parent:?}: {reason}")]
     #[non_exhaustive]

@@ -14,6 +14,7 @@ pub mod reflect;
 pub mod varint;
 
 mod authority;
+mod bounded;
 mod builtin;
 mod camera;
 mod checks;
@@ -44,6 +45,7 @@ mod world;
 pub mod __private;
 
 pub use authority::{Authority, StagedSpawn, SweepAccess, SweepData, SyncList, SyncSweep, SyncVar};
+pub use bounded::{ArrayString, ArrayVec};
 pub use builtin::{Color, Look, LookProxy, Mesh, Transform, TransformProxy};
 pub use builtin::{Hitbox, HitboxProxy, Timer};
 pub use builtin::{Material, MaterialProxy, PointLight, PointLightProxy};
@@ -63,15 +65,17 @@ pub use input::Inputs;
 pub use input::{Axis, Button, Control, Input, InputEvent, TICK_PERIOD};
 pub use math::{
     Angle, Dt, Fixed32, Fixed64, Number, ParseFixedError, Quat, RandomRange, Rng, TICK_RATE,
-    Unit32, Vec3,
+    TurnRate, Unit32, Vec3,
 };
 #[doc(hidden)]
 pub use orders::{Order, Role};
 pub use proxy::{FieldProxy, Kernel, Scalar, Wide, WideMask, Width};
 pub use recording::{Recorder, Replay};
+#[doc(hidden)]
+pub use save::Restoring;
 pub use scene::Scene;
 pub use schema::{Component, Entity, Field, Group, QuatProxy, Registered, Tier, Vec3Proxy};
-pub use spatial::{Hit, MAX_OVERLAPS};
+pub use spatial::{Hit, Indexed, MAX_OVERLAPS};
 pub use storage::{EntityCacheIndex, EntityId, Flags, Handle, Layout, Relocation};
 pub use sweep::Tick;
 #[doc(hidden)]

@@ -5,18 +5,19 @@ pub use std::ops::FnMut;
 
 pub use inventory::submit;
 
-pub use crate::authority::{SyncedVisitor, authority_of};
+pub use crate::authority::{SyncedReader, SyncedVisitor, authority_of};
 pub use crate::builtin::ModelName;
 pub use crate::checks::*;
 pub use crate::flow::{NoRoles, RoleProbe, Roles};
 pub use crate::input::{ActionInfo, Binding, Codec, WordReader, WordWriter, codec};
+pub use crate::spatial::is_indexed;
 pub use crate::storage::slab_bytes;
 pub use tnx_macros::DeriveConstruct;
 
 pub use crate::construct::{
-    Construct, ConstructHook, ConstructInfo, Data, Describe, FieldPath, HookResult, Hooks, NoHooks,
-    OrBlank, OrHidden, OwnDefault, Reader, Spelling, TypeVisitor, ViewSlot, blank_field,
-    decode_field, encode_field,
+    Construct, ConstructHook, ConstructInfo, Data, Describe, FieldPath, HookResult, Hooks,
+    LocalFields, NoHooks, OrBlank, OrHidden, OwnDefault, Reader, Reset, ResetAny, Spelling,
+    TypeVisitor, ViewSlot, blank_field, decode_field, encode_field, reset_list,
 };
 pub use crate::lanes::{
     CastSource, Isa, Lane, Mask, OrderedLanes, Varying, Word, primitive_methods,
@@ -55,9 +56,9 @@ pub trait LocalDefault: Default {}
 #[diagnostic::do_not_recommend]
 impl<T: Default> LocalDefault for T {}
 
-/// The first value of a `#[local]` field.
-pub fn blank_local<T: LocalDefault>() -> T {
-    T::default()
+/// Compiles only if `T` can be a `#[local]` field.
+pub const fn has_default<T: LocalDefault>() -> bool {
+    true
 }
 
 /// Where each of a struct's members starts, given their sizes.

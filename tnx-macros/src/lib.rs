@@ -116,15 +116,15 @@ pub fn wide(_: TokenStream, item: TokenStream) -> TokenStream {
 /// Runs an entity's hook one entity at a time, so that it may use any Rust. It goes inside an
 /// `#[entity] impl` block.
 #[proc_macro_attribute]
-pub fn scalar(_: TokenStream, item: TokenStream) -> TokenStream {
-    hooks::stray("scalar", &item.into()).into()
+pub fn scalar(_: TokenStream, _: TokenStream) -> TokenStream {
+    hooks::stray("scalar").into()
 }
 
 /// `#[every(n)]` runs an entity's hook on an nth of the entities each tick. It goes inside an
 /// `#[entity] impl` block.
 #[proc_macro_attribute]
-pub fn every(_: TokenStream, item: TokenStream) -> TokenStream {
-    hooks::stray("every", &item.into()).into()
+pub fn every(_: TokenStream, _: TokenStream) -> TokenStream {
+    hooks::stray("every").into()
 }
 
 /// Lets a struct or a fieldless enum be a field of a component. It must be `Clone` and `Copy`.

@@ -5,6 +5,7 @@
 mod detail;
 mod folder;
 mod gltf;
+mod lamp;
 mod model;
 mod shapes;
 mod sources;
@@ -12,6 +13,7 @@ mod surface;
 
 pub use detail::MAX_LEVELS;
 pub use folder::{Folder, ModelError, Triangles};
+pub use lamp::{Lamp, Reach};
 pub use model::{Level, Model, Part, Vertex};
 pub use sources::Sources;
 pub use surface::{Alpha, Image, Sampling, Surface, Texture, Wrap};

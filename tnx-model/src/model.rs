@@ -6,7 +6,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use crate::{Image, Surface};
+use crate::{Image, Lamp, Surface};
 
 /// A corner of a triangle, in the model's own space.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -20,6 +20,8 @@ pub struct Vertex {
     pub uv: [[f32; 2]; 2],
     /// Linear red, green, blue and alpha.
     pub color: [u16; 4],
+    /// The way in which `u` grows and the side on which green points, or zeros if its file has none.
+    pub tangent: [i16; 4],
 }
 
 impl Vertex {
@@ -29,6 +31,7 @@ impl Vertex {
             normal,
             uv: [[0.0; 2]; 2],
             color: [u16::MAX; 4],
+            tangent: [0; 4],
         }
     }
 }
@@ -65,6 +68,8 @@ pub struct Model {
     pub surfaces: Vec<Surface>,
     /// The pictures that its surfaces use.
     pub images: Vec<Image>,
+    /// Its lights.
+    pub lamps: Vec<Lamp>,
     /// How far it reaches from its origin along each axis.
     pub extent: Vec3,
     /// What its file holds that is left out.

@@ -33,6 +33,11 @@ impl Sources {
         std::fs::read(path).map_err(|error| failed(&error))
     }
 
+    /// The bytes that may still be charged.
+    pub(crate) fn room(&self) -> u64 {
+        MAX_BYTES.saturating_sub(self.bytes)
+    }
+
     /// Counts bytes that are about to be held in memory.
     pub(crate) fn charge(&mut self, bytes: u64) -> Result<(), String> {
         self.bytes = self.bytes.saturating_add(bytes);

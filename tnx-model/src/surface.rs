@@ -30,6 +30,10 @@ pub struct Sampling {
     pub wrap: [Wrap; 2],
     /// Whether its texels stay sharp squares when it is enlarged.
     pub is_blocky: bool,
+    /// Whether it takes the nearest texel, and blends none, when it is reduced.
+    pub is_blocky_afar: bool,
+    /// Whether it is always read at its full size, with no mipmaps.
+    pub lacks_mipmaps: bool,
 }
 
 /// A surface's use of an image.
@@ -52,7 +56,7 @@ pub struct Texture {
 pub struct Image {
     /// What to call it in a message.
     pub name: String,
-    /// PNG or JPEG, if the file is right.
+    /// PNG, JPEG, WebP or KTX2, if the file is right.
     pub bytes: Vec<u8>,
     /// Whether it holds sRGB colours, and not plain numbers.
     pub is_color: bool,

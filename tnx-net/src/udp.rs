@@ -1,19 +1,52 @@
 //! Carries an endpoint's datagrams over real UDP.
 
-use std::io::ErrorKind;
+use std::collections::HashMap;
+use std::io::{self, ErrorKind, IoSliceMut};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::time::Duration;
 
+use quinn_udp::{RecvMeta, Transmit, UdpSocketState};
+
 use crate::link::{Link, LinkSettings};
-use crate::transport::{Endpoint, MAX_DATAGRAM_BYTES, Result, TransportError};
+use crate::transport::{Endpoint, Result, TransportError};
 
 /// The most datagrams that one call takes in, so that a flood cannot hold up the tick for long.
 const MAX_PER_CALL: usize = 256;
 
+/// The system may hand over several datagrams of one sender at once.
+const BUFFER_BYTES: usize = 1 << 16;
+
+/// Which of this machine's addresses each peer has called. A socket on a wildcard address must
+/// answer from that one, or the peer takes the answer for a stranger's.
+#[derive(Default)]
+struct Called {
+    recent: HashMap<SocketAddr, IpAddr>,
+    earlier: HashMap<SocketAddr, IpAddr>,
+}
+
+impl Called {
+    const MAX_RECENT: usize = 1 << 14;
+
+    fn note(&mut self, peer: SocketAddr, own: IpAddr) {
+        if self.recent.len() == Self::MAX_RECENT {
+            self.earlier = std::mem::take(&mut self.recent);
+        }
+        self.recent.insert(peer, own);
+    }
+
+    fn by(&self, peer: SocketAddr) -> Option<IpAddr> {
+        self.recent.get(&peer).or(self.earlier.get(&peer)).copied()
+    }
+}
+
 /// A UDP socket that never blocks.
 pub struct Socket {
     socket: UdpSocket,
+    state: UdpSocketState,
     local: SocketAddr,
+    /// A client has none, so that it follows its machine to another network.
+    called: Option<Called>,
+    buffer: Vec<u8>,
     inward: Option<Link>,
     outward: Option<Link>,
 }
@@ -21,17 +54,21 @@ pub struct Socket {
 impl Socket {
     /// Opens a socket on a local address. With port 0, the system chooses one.
     pub fn bind(address: SocketAddr) -> Result<Self> {
-        let open = || -> std::io::Result<Self> {
-            let socket = UdpSocket::bind(address)?;
-            socket.set_nonblocking(true)?;
-            Ok(Self {
-                local: socket.local_addr()?,
-                socket,
-                inward: None,
-                outward: None,
-            })
-        };
-        open().map_err(|source| TransportError::Bind { address, source })
+        let opened = UdpSocket::bind(address).and_then(Self::new);
+        opened.map_err(|source| TransportError::Bind { address, source })
+    }
+
+    fn new(socket: UdpSocket) -> io::Result<Self> {
+        let local = socket.local_addr()?;
+        Ok(Self {
+            state: UdpSocketState::new((&socket).into())?,
+            socket,
+            local,
+            called: local.ip().is_unspecified().then(Called::default),
+            buffer: vec![0; BUFFER_BYTES],
+            inward: None,
+            outward: None,
+        })
     }
 
     /// Opens a socket from which to reach `server`: on loopback only, if that is where it is.
@@ -42,7 +79,11 @@ impl Socket {
             (false, true) => Ipv6Addr::LOCALHOST.into(),
             (false, false) => Ipv6Addr::UNSPECIFIED.into(),
         };
-        Self::bind(SocketAddr::new(ip, 0))
+        let socket = Self::bind(SocketAddr::new(ip, 0))?;
+        Ok(Self {
+            called: None,
+            ..socket
+        })
     }
 
     /// Passes each direction through a simulated link.
@@ -64,16 +105,31 @@ impl Socket {
 
     /// Gives the endpoint the datagrams that have arrived, up to 256 of them.
     pub fn receive_into(&mut self, now: Duration, endpoint: &mut Endpoint) {
-        // One byte more shows that a datagram is too long.
-        let mut buffer = [0; MAX_DATAGRAM_BYTES + 1];
-        for _ in 0..MAX_PER_CALL {
-            match (self.socket.recv_from(&mut buffer), &mut self.inward) {
-                (Ok((len, from)), Some(link)) => link.send(now, from, self.local, &buffer[..len]),
-                (Ok((len, from)), None) => endpoint.receive(now, from, &buffer[..len]),
-                (Err(error), _) if error.kind() == ErrorKind::WouldBlock => break,
+        let mut taken = 0;
+        while taken < MAX_PER_CALL {
+            let (buffer, mut meta) = (IoSliceMut::new(&mut self.buffer), [RecvMeta::default()]);
+            taken += 1;
+            match (self.state).recv((&self.socket).into(), &mut [buffer], &mut meta) {
+                Ok(_) => {}
+                Err(error) if error.kind() == ErrorKind::WouldBlock => break,
                 // Some systems report here the ICMP error that an earlier datagram drew. It is
                 // about one peer and can be forged, so that peer is left to time out.
-                (Err(error), _) => tracing::debug!(%error, "a datagram was not received"),
+                Err(error) => {
+                    tracing::debug!(%error, "a datagram was not received");
+                    continue;
+                }
+            }
+            let [meta] = meta;
+            if let (Some(called), Some(own)) = (&mut self.called, meta.dst_ip) {
+                called.note(meta.addr, own);
+            }
+            let datagrams = self.buffer[..meta.len].chunks(meta.stride.max(1));
+            taken += datagrams.len().saturating_sub(1);
+            for datagram in datagrams {
+                match &mut self.inward {
+                    Some(link) => link.send(now, meta.addr, self.local, datagram),
+                    None => endpoint.receive(now, meta.addr, datagram),
+                }
             }
         }
         if let Some(link) = &mut self.inward {
@@ -86,7 +142,14 @@ impl Socket {
     /// Sends all that the endpoint has to send. What the system will not take counts as lost.
     pub fn send_from(&mut self, now: Duration, endpoint: &mut Endpoint) {
         let mut send = |to: SocketAddr, datagram: &[u8]| {
-            if let Err(error) = self.socket.send_to(datagram, to) {
+            let transmit = Transmit {
+                destination: to,
+                ecn: None,
+                contents: datagram,
+                segment_size: None,
+                src_ip: self.called.as_ref().and_then(|called| called.by(to)),
+            };
+            if let Err(error) = self.state.try_send((&self.socket).into(), &transmit) {
                 tracing::debug!(%error, %to, "a datagram was not sent");
             }
         };
@@ -99,5 +162,39 @@ impl Socket {
         while let Some((_, to, datagram)) = link.receive(now) {
             send(to, &datagram);
         }
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use socket2::{Domain, Type};
+
+    use super::*;
+    use crate::transport::TransportEvent;
+    use crate::trust::{Identity, ServerCheck};
+
+    #[test]
+    fn a_server_on_a_wildcard_address_answers_from_the_one_that_was_called() {
+        // Tied to the loopback device, so that nothing else can reach it.
+        let wildcard = socket2::Socket::new(Domain::IPV4, Type::DGRAM, None).unwrap();
+        wildcard.bind_device(Some(b"lo")).unwrap();
+        (wildcard.bind(&SocketAddr::from((Ipv4Addr::UNSPECIFIED, 0)).into())).unwrap();
+        let mut listening = Socket::new(wildcard.into()).unwrap();
+        let second = SocketAddr::from(([127, 0, 0, 2], listening.local_addr().port()));
+        let mut calling = Socket::bind_for(second).unwrap();
+        let mut server = Endpoint::server(&Identity::generate().unwrap(), None).unwrap();
+        let mut client =
+            Endpoint::client(second, &ServerCheck::default(), Duration::ZERO, None).unwrap();
+        let event = (0..).map(Duration::from_millis).find_map(|now| {
+            for (socket, endpoint) in [(&mut calling, &mut client), (&mut listening, &mut server)] {
+                socket.receive_into(now, endpoint);
+                socket.send_from(now, endpoint);
+            }
+            client.next_event()
+        });
+        assert!(
+            matches!(event, Some(TransportEvent::Connected(_))),
+            "{event:?}"
+        );
     }
 }

@@ -133,10 +133,25 @@ struct System final : ContactListener, BodyActivationListener {
 
 static void say_nothing(const char *, ...) {}
 
+// Jolt uses what it allocates without looking.
+static void *or_abort(void *memory, size_t bytes) {
+    if (memory != nullptr || bytes == 0) return memory;
+    std::fprintf(stderr, "out of memory: physics cannot allocate %zu bytes\n", bytes);
+    std::abort();
+}
+
+static void check_allocations() {
+    static const AllocateFunction plain = Allocate;
+    static const AlignedAllocateFunction aligned = AlignedAllocate;
+    Allocate = [](size_t bytes) { return or_abort(plain(bytes), bytes); };
+    AlignedAllocate = [](size_t bytes, size_t alignment) { return or_abort(aligned(bytes, alignment), bytes); };
+}
+
 // Whether Jolt was compiled as the shim was. If so it is ready.
 TNX_API bool tnx_start() noexcept {
     if (!VerifyJoltVersionID()) return false;
     RegisterDefaultAllocator();
+    check_allocations();
     Trace = say_nothing;
 #ifdef JPH_ENABLE_ASSERTS
     AssertFailed = [](const char *expression, const char *message, const char *file, uint line) {

@@ -14,6 +14,7 @@ mod output;
 mod passes;
 mod pick;
 mod picture;
+mod shot;
 mod timeline;
 pub mod ui;
 mod upload;

@@ -2,6 +2,7 @@
 //! again, and one that is merely unavailable skips the frame.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use wgpu::CurrentSurfaceTexture as Current;
 use winit::window::Window;
@@ -9,6 +10,9 @@ use winit::window::Window;
 use crate::RenderError;
 use crate::gpu::Gpu;
 use crate::picture::Picture;
+
+/// A surface can refuse its settings for a moment, while a window moves to another screen.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 pub(crate) enum Output {
     Offscreen(Option<Picture>),
@@ -82,8 +86,12 @@ pub(crate) struct WindowSurface {
     surface: Option<wgpu::Surface<'static>>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
+    /// When setting it up began to fail.
+    failing_since: Option<Instant>,
     /// What a test has the surface answer next, since no driver loses one on request.
     pub feigned: Option<fn() -> Current>,
+    /// Whether a test has it refuse its next settings.
+    pub feigns_refusal: bool,
 }
 
 impl WindowSurface {
@@ -108,7 +116,9 @@ impl WindowSurface {
             surface: Some(surface),
             config,
             is_configured: false,
+            failing_since: None,
             feigned: None,
+            feigns_refusal: false,
         };
         Ok((gpu, surface))
     }
@@ -127,8 +137,23 @@ impl WindowSurface {
                 lost => lost.insert(create_surface(&gpu.instance, &self.window)?),
             };
             if !std::mem::replace(&mut self.is_configured, true) {
-                surface.configure(&gpu.device, &self.config);
+                let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
+                let mut config = self.config.clone();
+                if std::mem::take(&mut self.feigns_refusal) {
+                    config.width = 0;
+                }
+                surface.configure(&gpu.device, &config);
+                let refusal = pollster::block_on(scope.pop());
                 gpu.check()?;
+                if let Some(error) = refusal {
+                    (self.surface, self.is_configured) = (None, false);
+                    let since = self.failing_since.get_or_insert_with(Instant::now);
+                    return match since.elapsed() < PATIENCE {
+                        true => Ok(None),
+                        false => Err(RenderError::Surface(error.to_string())),
+                    };
+                }
+                self.failing_since = None;
             }
             let feigned = self.feigned.take().map(|answer| answer());
             match feigned.unwrap_or_else(|| surface.get_current_texture()) {

@@ -36,7 +36,7 @@ impl CameraView {
             let (Transform { position, rotation }, Look { scale, color, .. }) = (transform, look);
             let (centre, scale) = (
                 metres(steps(position) - self.eye) - start,
-                metres(steps(scale)).abs(),
+                metres(steps(scale)),
             );
             let (along, radius) = (centre.dot(direction), (model.extent * scale).length());
             let is_active = || {
@@ -54,9 +54,14 @@ impl CameraView {
             // Measured from the point nearest the entity, so that distance costs no precision.
             let unturn = float_rotation(rotation).inverse();
             let ray = (unturn * (direction * along - centre), unturn * direction);
-            let hits = model.triangles().filter_map(|(corners, is_double_sided)| {
-                crossing(ray, corners.map(|corner| corner * scale), is_double_sided)
-            });
+            let hits = model
+                .triangles()
+                .filter_map(|(mut corners, is_double_sided)| {
+                    if scale.element_product() < 0.0 {
+                        corners.swap(1, 2);
+                    }
+                    crossing(ray, corners.map(|corner| corner * scale), is_double_sided)
+                });
             for distance in hits.map(|beyond| along + beyond) {
                 if distance >= 0.0 && nearest.is_none_or(|(best, _)| distance < best) {
                     nearest = Some((distance, entity));

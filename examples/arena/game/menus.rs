@@ -37,8 +37,8 @@ pub fn anyone_confirms(ctx: &Context) -> bool {
             .any(|soul| soul.choice() == Some(CONFIRM))
 }
 
-/// What a player can do in the lobby and in a battle alike: watch, or quit. When the first person
-/// quits, the game ends for all.
+/// What a player can do in the lobby and in a battle alike: watch, or quit. The game ends when the
+/// last person quits.
 pub fn watch_or_quit(ctx: &mut Context) -> tnx::Result<()> {
     for player in pressing(ctx, |controls| controls.watch) {
         let watches = ctx.soul(player).is_some_and(Soul::is_spectator);
@@ -49,14 +49,14 @@ pub fn watch_or_quit(ctx: &mut Context) -> tnx::Result<()> {
             .iter()
             .filter(|soul| !soul.is_bot() && !soul.is_away())
     };
-    let first = people().next().map(Soul::player);
-    let quitters = people().filter(|soul| soul.choice() == Some(QUIT));
-    for player in quitters.map(Soul::player).collect::<Vec<_>>() {
-        if Some(player) == first {
-            ctx.travel(Travel::to::<Menu>().end_constructs().new_session())?;
-        } else {
-            ctx.kick(player)?;
-        }
+    let (quitters, stayers): (Vec<_>, Vec<_>) =
+        people().partition(|soul| soul.choice() == Some(QUIT));
+    let quitters: Vec<u32> = quitters.into_iter().map(Soul::player).collect();
+    if !quitters.is_empty() && stayers.is_empty() {
+        return ctx.travel(Travel::to::<Menu>().end_constructs().new_session());
+    }
+    for player in quitters {
+        ctx.kick(player)?;
     }
     Ok(())
 }

@@ -16,6 +16,21 @@ const NAP: Duration = Duration::from_micros(250);
 /// How long the frame rate is averaged over.
 const FPS_SPAN: Duration = Duration::from_secs(1);
 
+/// The time between frames where no display says otherwise.
+const DEFAULT_PERIOD: Duration = Duration::from_nanos(1_000_000_000 / 60);
+
+/// Frames may come this much faster than the display's rate, so that vertical sync sets the pace.
+const REFRESH_MARGIN: f64 = 1.05;
+
+/// The least time between frames, for outputs that have no vertical sync to wait for.
+fn frame_period(millihertz: u32) -> Duration {
+    match millihertz {
+        // No real display is this slow: a virtual one has made its rate up.
+        ..20_000 => DEFAULT_PERIOD,
+        _ => Duration::from_secs_f64(1e3 / (f64::from(millihertz) * REFRESH_MARGIN)),
+    }
+}
+
 /// What the Brain sends along with a frame.
 pub(super) struct Cue {
     pub(super) camera: Camera,
@@ -40,19 +55,23 @@ pub(super) struct EncoderLoop {
     pub(super) pool: Pool,
     pub(super) cues: Receiver<Cue>,
     pub(super) sizes: Receiver<[u32; 2]>,
-    /// The least time between frames, for outputs that have no vertical sync to wait for.
-    pub(super) period: Duration,
+    /// The display's rate in millihertz, whenever the Sentinel has looked.
+    pub(super) refresh_rates: Receiver<u32>,
 }
 
 impl EncoderLoop {
     pub(super) fn run(mut self, gauges: &Gauges, stop: &Stop) -> Result<Encoder> {
         let mut clock = None;
+        let mut period = DEFAULT_PERIOD;
         let mut next_frame = Instant::now();
         let (mut counting_since, mut counted) = (next_frame, 0);
         self.encoder.request_frame();
         while self.wait(next_frame, stop) {
             let now = Instant::now();
-            next_frame = (next_frame + self.period).max(now);
+            if let Some(millihertz) = self.refresh_rates.try_iter().last() {
+                period = frame_period(millihertz);
+            }
+            next_frame = (next_frame + period).max(now);
             if let Some([width, height]) = self.sizes.try_iter().last() {
                 self.encoder.resize(width, height);
             }

@@ -12,29 +12,32 @@ use std::path::{Path, PathBuf};
 use tnx_core::publish::{self, Publisher};
 use tnx_core::{Error, Result};
 use tnx_render::Encoder;
-use tnx_render::window::Desktop;
+use tnx_render::window::{Desktop, WindowError};
 
 use super::brain::Brain;
 use super::builder::App;
 use super::flags::RunFlags;
 use super::interrupt::Interrupt;
 use super::launch::{SENTINEL_PERIOD, prepare};
-use super::report;
+use super::{files, report};
 use session::{Ended, Session};
 
 pub(super) fn run(app: App, flags: &RunFlags) -> Result<()> {
     let mut flags = flags.clone();
     let mut desktop = Desktop::connect();
-    if let Err(error) = &desktop {
-        tracing::info!("drawing off screen ({error})");
-        flags
-            .screenshot
-            .get_or_insert_with(|| picture_name(&app.presentation.title));
-        flags.check_outputs()?;
+    match &desktop {
+        Ok(_) => {}
+        Err(error @ WindowError::Taken) => return Err(Error::other(error.clone())),
+        Err(error) => {
+            tracing::info!("drawing off screen ({error})");
+            let (game, size) = (&app.presentation.title, app.presentation.size);
+            (flags.screenshot).get_or_insert_with(|| free_picture(&picture_name(game), size));
+            files::check(&app, &flags)?;
+        }
     }
     let bindings = app.bindings.clone();
     let mut brain = prepare(app, &flags, true)?;
-    let interrupt = Interrupt::catch();
+    let interrupt = Interrupt::catch(false);
     let ended = match &mut desktop {
         Ok(desktop) => {
             if let Some(path) = bindings {
@@ -52,7 +55,7 @@ pub(super) fn run(app: App, flags: &RunFlags) -> Result<()> {
 
 fn play_off_screen(brain: Brain, interrupt: Interrupt) -> Result<Ended> {
     let (publisher, encoder) = off_screen(&brain)?;
-    let mut session = Session::start(brain, publisher, encoder, None, interrupt)?;
+    let mut session = Session::start(brain, publisher, encoder, interrupt)?;
     while session.poll() {
         std::thread::sleep(SENTINEL_PERIOD);
     }
@@ -110,6 +113,14 @@ fn picture_name(game: &str) -> PathBuf {
     let stem = words.filter(|word| !word.is_empty()).collect::<Vec<_>>();
     let stem: String = stem.join("-").chars().take(60).collect();
     format!("{}.png", if stem.is_empty() { "game" } else { &stem }).into()
+}
+
+/// Nobody has chosen `name`, so any file there but an earlier run's picture is someone else's.
+fn free_picture(name: &Path, size: [u32; 2]) -> PathBuf {
+    let mut numbered = (1u64..).map(|number| name.with_extension(format!("{number}.png")));
+    let is_free = |path: &PathBuf| !path.exists() || files::is_screenshot(path, size);
+    let first = Some(name.to_owned()).filter(is_free);
+    first.or_else(|| numbered.find(is_free)).unwrap_or_default()
 }
 
 #[cfg(test)]

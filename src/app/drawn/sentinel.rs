@@ -19,13 +19,15 @@ use crate::app::launch::SENTINEL_PERIOD;
 /// Setting a title is a round trip to the display, so it is not done for every frame.
 const TITLE_INTERVAL: Duration = Duration::from_millis(100);
 
-/// Frames may come this much faster than the display's rate, so that vertical sync sets the pace.
-const REFRESH_MARGIN: f64 = 1.05;
+/// How often the display's rate is read. A window can move to another monitor, and on Wayland it has
+/// none until its first frame.
+const MONITOR_INTERVAL: Duration = Duration::from_millis(250);
 
 struct Sentinel {
     unstarted: Option<(Brain, Interrupt)>,
     running: Option<Result<(Session, Arc<Window>)>>,
     next_title: Instant,
+    next_monitor: Instant,
     #[cfg(feature = "gamepad")]
     gamepads: Gamepads,
 }
@@ -39,6 +41,7 @@ pub(super) fn watch(desktop: &mut Desktop, brain: Brain, interrupt: Interrupt) -
         unstarted: Some((brain, interrupt)),
         running: None,
         next_title: Instant::now(),
+        next_monitor: Instant::now(),
     };
     let watched = desktop.run(&title, size, SENTINEL_PERIOD, &mut sentinel);
     // A frame that was on its way to a destroyed window leaves an error with the display.
@@ -56,12 +59,8 @@ fn start(mut brain: Brain, interrupt: Interrupt, window: &Arc<Window>) -> Result
     let pool = brain.world.pool().clone();
     let encoder = Encoder::for_window(Arc::clone(window), subscriber, pool);
     brain.presentation.size = <[u32; 2]>::from(window.inner_size()).map(|side| side.max(1));
-    let most_hz = (window.current_monitor())
-        .and_then(|monitor| monitor.refresh_rate_millihertz())
-        .map(|millihertz| f64::from(millihertz) / 1e3 * REFRESH_MARGIN)
-        .filter(|hz| *hz >= 20.0);
     let encoder = encoder.map_err(Error::other)?;
-    Session::start(brain, publisher, encoder, most_hz, interrupt)
+    Session::start(brain, publisher, encoder, interrupt)
 }
 
 impl Watcher for Sentinel {
@@ -108,6 +107,13 @@ impl Watcher for Sentinel {
         {
             window.set_title(&title.replace('\0', ""));
             self.next_title = now + TITLE_INTERVAL;
+        }
+        if now >= self.next_monitor {
+            let monitor = window.current_monitor();
+            if let Some(rate) = monitor.and_then(|monitor| monitor.refresh_rate_millihertz()) {
+                session.set_refresh_rate(rate);
+            }
+            self.next_monitor = now + MONITOR_INTERVAL;
         }
         session.poll()
     }

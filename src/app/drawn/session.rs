@@ -21,9 +21,6 @@ use crate::ui::host::{Heard, WindowEnds};
 /// How long the Encoder may take over its last frame before the game ends without it.
 const LAST_FRAME: Duration = Duration::from_secs(20);
 
-/// Frames a second where no display says otherwise.
-const DEFAULT_HZ: f64 = 60.0;
-
 pub(super) struct Session {
     stop: Stop,
     interrupt: Interrupt,
@@ -32,6 +29,7 @@ pub(super) struct Session {
     encoder: Vital<Encoder>,
     signals: Sender<(Instant, Signal)>,
     sizes: Sender<[u32; 2]>,
+    refresh_rates: Sender<u32>,
     titles: Receiver<String>,
     ui: Option<WindowEnds>,
     gauges: Arc<Gauges>,
@@ -59,12 +57,12 @@ impl Session {
         mut brain: Brain,
         publisher: Publisher,
         encoder: Encoder,
-        most_hz: Option<f64>,
         interrupt: Interrupt,
     ) -> Result<Self> {
         // Unbounded, since a release that was dropped during a stall would leave a key stuck.
         let (signals, signals_in) = unbounded();
         let (sizes, sizes_in) = unbounded();
+        let (refresh_rates, refresh_rates_in) = bounded(1);
         let (cues, cues_in) = bounded(4);
         let (titles_out, titles) = bounded(1);
         let (stop, gauges) = (Stop::default(), Arc::<Gauges>::default());
@@ -74,7 +72,7 @@ impl Session {
             pool: brain.world.pool().clone(),
             cues: cues_in,
             sizes: sizes_in,
-            period: Duration::from_secs_f64(most_hz.unwrap_or(DEFAULT_HZ).recip()),
+            refresh_rates: refresh_rates_in,
         };
         let ui = brain.presenter.screen.as_mut().map(|screen| {
             let gauges = Arc::clone(&gauges);
@@ -93,6 +91,7 @@ impl Session {
             interrupt,
             signals,
             sizes,
+            refresh_rates,
             titles,
             ui,
             gauges,
@@ -118,6 +117,11 @@ impl Session {
         }
         self.is_window_gone |= signal == Signal::Destroyed;
         _ = self.signals.send((at, signal));
+    }
+
+    pub(super) fn set_refresh_rate(&self, millihertz: u32) {
+        // A stalled Encoder gets a later one.
+        _ = self.refresh_rates.try_send(millihertz);
     }
 
     fn tell_ui(&self, heard: Heard) {

@@ -8,7 +8,8 @@ use tnx_net::session::{Client, Ending};
 use tnx_net::transport::Endpoint;
 use tnx_net::trust::ServerCheck;
 
-use super::{Online, Plan, Side};
+use super::{Hooks, Online, Plan, Side};
+use crate::app::saver::Saver;
 
 /// How long a client keeps trying to return to a match that has fallen silent.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -18,7 +19,13 @@ pub(super) fn dial(address: SocketAddr, check: &ServerCheck, now: Duration) -> R
 }
 
 impl Online {
-    pub(super) fn play(&mut self, now: Duration, world: &mut World) -> Result<()> {
+    pub(super) fn play(
+        &mut self,
+        now: Duration,
+        world: &mut World,
+        hooks: &mut Hooks,
+        saver: &mut Saver,
+    ) -> Result<()> {
         let (Side::Client(client), Plan::Join { address, check, .. }) =
             (&mut self.side, &self.plan)
         else {
@@ -64,14 +71,27 @@ impl Online {
         match ending {
             Ending::Silence if may_return => tracing::warn!("the connection is lost: trying again"),
             Ending::SessionOver if world.requires_session() => {}
-            _ => return self.part(world, &ending, *address),
+            _ => {
+                let address = *address;
+                // The next match may be on a server that has been started anew.
+                check.forget();
+                // What came with the close has not been offered yet.
+                self.run_hooks(now, world, hooks)?;
+                return self.part(world, &ending, address, saver);
+            }
         }
         client.reconnect(dial(*address, check, now)?);
         Ok(())
     }
 
     /// Goes back to the game's menu if it has one and someone to use it, and otherwise ends the run.
-    fn part(&mut self, world: &mut World, ending: &Ending, address: SocketAddr) -> Result<()> {
+    fn part(
+        &mut self,
+        world: &mut World,
+        ending: &Ending,
+        address: SocketAddr,
+        saver: &mut Saver,
+    ) -> Result<()> {
         if let Side::Client(mut client) = self.go_offline(world) {
             self.say_goodbye(&mut client)?;
         }
@@ -80,7 +100,7 @@ impl Online {
             format!("{address}: {ending}"),
             matches!(ending, Ending::MatchOver | Ending::SessionOver),
         );
-        if self.is_attended && (*ending == Ending::SessionOver || world.fall_back(Some(&cause))?) {
+        if self.is_attended && (*ending == Ending::SessionOver || saver.fall_back(world, &cause)?) {
             tracing::info!("{cause}");
             return Ok(());
         }
@@ -102,8 +122,9 @@ impl Online {
         let recorded = client.leave(self.start.elapsed());
         self.socket
             .send_from(self.start.elapsed(), client.endpoint());
-        while self.socket.is_holding() {
+        while self.socket.is_holding() || client.endpoint().is_finishing() {
             std::thread::sleep(TICK_PERIOD);
+            (self.socket).receive_into(self.start.elapsed(), client.endpoint());
             self.socket
                 .send_from(self.start.elapsed(), client.endpoint());
         }

@@ -2,6 +2,7 @@
 //! and moves the world through it.
 
 mod fleet;
+mod hooks;
 mod joining;
 mod net;
 mod plan;
@@ -9,17 +10,18 @@ mod serving;
 
 use std::time::{Duration, Instant};
 
+pub(super) use hooks::{Hooks, NetHook};
 pub use net::Net;
-use tnx_core::{Error, Order, Result, Role, Slot, World};
+use tnx_core::{Order, Result, Role, Slot, World};
 use tnx_net::session::{Client, Server};
 use tnx_net::udp::Socket;
 
 use self::fleet::Fleet;
+use self::net::Party;
 use self::plan::Plan;
+use super::saver::Saver;
 use super::stepper::Stepper;
 use crate::RunFlags;
-
-pub(super) type NetHook = Box<dyn FnMut(&mut Net<'_>) -> Result<()> + Send>;
 
 enum Side {
     /// In a state that requires no session, such as a menu.
@@ -48,7 +50,6 @@ pub(super) struct Online {
     /// A server whose session is over, while its clients get the last ticks.
     closing: Option<Box<Server>>,
     fleet: Fleet,
-    hooks: Vec<NetHook>,
     start: Instant,
     last_tick: Option<u64>,
     /// Whether someone could act on a menu, if the session fails.
@@ -63,26 +64,15 @@ pub(super) struct Online {
 }
 
 impl Online {
-    /// Opens the socket, and takes the world past any menus.
-    pub fn start(world: &mut World, flags: &RunFlags, hooks: Vec<NetHook>) -> Result<Self> {
+    /// Opens the socket.
+    pub fn start(flags: &RunFlags) -> Result<Self> {
         let (plan, socket) = Plan::of(flags)?;
-        if let Plan::Serve { settings, .. } = &plan
-            && settings.players.len() > world.players() as usize
-        {
-            return Err(Error::Invalid(format!(
-                "--host: the game's input is declared for {} players, so it has no {} seats",
-                world.players(),
-                settings.players.len()
-            )));
-        }
-        world.skip_to_session()?;
         Ok(Self {
             plan,
             socket,
             side: Side::Offline,
             closing: None,
             fleet: Fleet::start(flags.net.serve.is_some())?,
-            hooks,
             start: Instant::now(),
             last_tick: flags.ticks,
             is_attended: !flags.is_headless() && flags.ticks.is_none(),
@@ -99,23 +89,20 @@ impl Online {
     }
 
     /// Does a tick's work, which on a client may be no step or several.
-    pub fn tick(&mut self, world: &mut World, stepper: &mut Stepper) -> Result<()> {
+    pub fn tick(
+        &mut self,
+        world: &mut World,
+        stepper: &mut Stepper,
+        hooks: &mut Hooks,
+        saver: &mut Saver,
+    ) -> Result<()> {
         let now = self.start.elapsed();
         self.see_off(now, world);
         if matches!(self.side, Side::Offline) && self.closing.is_none() && world.requires_session()
         {
             self.side = self.open(now, world)?;
         }
-        for hook in &mut self.hooks {
-            if !matches!(self.side, Side::Offline) {
-                hook(&mut Net::new(
-                    now,
-                    self.socket.local_addr(),
-                    &mut self.side,
-                    world,
-                ))?;
-            }
-        }
+        self.run_hooks(now, world, hooks)?;
         match self.side {
             Side::Offline => {
                 stepper.step(world);
@@ -126,8 +113,17 @@ impl Online {
                 self.serve(now, world, stepper);
                 Ok(())
             }
-            Side::Client(_) => self.play(now, world),
+            Side::Client(_) => self.play(now, world, hooks, saver),
         }
+    }
+
+    fn run_hooks(&mut self, now: Duration, world: &mut World, hooks: &mut Hooks) -> Result<()> {
+        let party = match &mut self.side {
+            Side::Offline => return hooks.run_alone(world),
+            Side::Server(server) => Party::Server(server),
+            Side::Client(client) => Party::Client(client),
+        };
+        hooks.run(Net::new(now, self.socket.local_addr(), party, world))
     }
 
     fn open(&mut self, now: Duration, world: &mut World) -> Result<Side> {

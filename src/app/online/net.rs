@@ -3,28 +3,35 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use tnx_core::{Result, World};
+use tnx_core::{Result, Soul, World};
 use tnx_net::PeerId;
 use tnx_net::channel::NetChannel;
-use tnx_net::session::{Chat, Letter, Mail, Mismatch};
+use tnx_net::session::{Chat, Client, Letter, Loopback, Mail, Mismatch, Server, Standalone};
 
-use super::Side;
 use crate::App;
 
 impl App {
-    /// Runs on each tick of an online session, before its step. An error ends the run.
+    /// Runs before each tick, online or not, but not in a replay. An error ends the run.
     pub fn on_net(mut self, hook: impl FnMut(&mut Net<'_>) -> Result<()> + Send + 'static) -> Self {
         self.net_hooks.push(Box::new(hook));
         self
     }
 }
 
+pub(super) enum Party<'a> {
+    Alone(&'a mut Standalone),
+    Server(&'a mut Server),
+    Client(&'a mut Client),
+}
+
 /// A session, as [`App::on_net`](crate::App::on_net) offers it: chat, the game's own messages, and
 /// the figures of each connection. Nothing here is simulation state.
+///
+/// A host, and a game that is offline, is both the server and one of its clients.
 pub struct Net<'a> {
     now: Duration,
     address: SocketAddr,
-    side: &'a mut Side,
+    party: Party<'a>,
     world: &'a mut World,
 }
 
@@ -32,13 +39,13 @@ impl<'a> Net<'a> {
     pub(super) fn new(
         now: Duration,
         address: SocketAddr,
-        side: &'a mut Side,
+        party: Party<'a>,
         world: &'a mut World,
     ) -> Self {
         Self {
             now,
             address,
-            side,
+            party,
             world,
         }
     }
@@ -49,83 +56,104 @@ impl<'a> Net<'a> {
         self.world
     }
 
-    /// The address of this machine's socket.
+    /// The address of this machine's socket. Offline it is `0.0.0.0:0`.
     pub fn address(&self) -> SocketAddr {
         self.address
     }
 
-    /// Whether this is the server.
+    /// Whether this machine is the authority: the server, or offline.
     pub fn is_server(&self) -> bool {
-        matches!(self.side, Side::Server(_))
+        !matches!(self.party, Party::Client(_))
     }
 
-    /// On a client, the channel to its server once that has let it in.
+    /// The channel from this machine's players to the server. A dedicated server has none, nor has a
+    /// client that is not let in yet.
     pub fn server(&mut self) -> Option<&mut NetChannel> {
-        match self.side {
-            Side::Client(client) if client.is_admitted() => client.channel(),
-            _ => None,
+        match &mut self.party {
+            Party::Alone(alone) => Some(&mut alone.own.to_server),
+            Party::Server(server) => Some(&mut server.own_channels()?.to_server),
+            Party::Client(client) => client.game_channel(),
         }
     }
 
-    /// On the server, each client and its players. A spectator has none.
+    /// On the authority, each client and its players. A spectator has none, and this machine's own
+    /// players come last.
     pub fn clients(&self) -> Vec<(PeerId, Vec<u32>)> {
-        match &*self.side {
-            Side::Server(server) => server
-                .clients()
-                .map(|(id, players)| (id, players.to_vec()))
-                .collect(),
-            _ => Vec::new(),
-        }
+        let own = (Loopback::CLIENT, self.world.local_players());
+        let clients = match &self.party {
+            Party::Alone(_) => vec![own],
+            Party::Server(server) => {
+                let own = Some(own).filter(|(_, players)| !players.is_empty());
+                server.clients().chain(own).collect()
+            }
+            Party::Client(_) => Vec::new(),
+        };
+        (clients
+            .into_iter()
+            .map(|(id, players)| (id, players.to_vec())))
+        .collect()
     }
 
-    /// On the server, the channel to a client that is still there.
+    /// On the authority, the channel to a client that is still there.
     pub fn client(&mut self, id: PeerId) -> Option<&mut NetChannel> {
-        match self.side {
-            Side::Server(server) => server.channel(id),
+        match (&mut self.party, id == Loopback::CLIENT) {
+            (Party::Alone(alone), true) => Some(&mut alone.own.to_client),
+            (Party::Server(server), true) => Some(&mut server.own_channels()?.to_client),
+            (Party::Server(server), false) => server.channel(id),
             _ => None,
         }
     }
 
-    fn mail(&mut self) -> Option<&mut Mail> {
-        match self.side {
-            Side::Server(server) => Some(server.mail()),
-            Side::Client(client) => Some(client.mail()),
-            Side::Offline => None,
+    /// On the server, sends another machine away with its players, or a spectator. It is told `reason`.
+    pub fn disconnect(&mut self, id: PeerId, reason: &str) {
+        if let Party::Server(server) = &mut self.party {
+            server.disconnect(self.now, self.world, id, reason);
+        }
+    }
+
+    fn mail(&mut self) -> &mut Mail {
+        match &mut self.party {
+            Party::Alone(alone) => &mut alone.mail,
+            Party::Server(server) => server.mail(),
+            Party::Client(client) => client.mail(),
         }
     }
 
     /// The oldest of the game's own messages that has not been taken. Of those that a hook leaves
     /// unread, the latest 4,096 are kept, up to 16 MiB.
     pub fn receive(&mut self) -> Option<Letter> {
-        self.mail()?.next_letter()
+        self.mail().next_letter()
     }
 
     /// Says a line to everyone, this machine included. It is cut to 400 bytes, and dropped on a
     /// client that has no [`server`](Self::server) yet.
     pub fn say(&mut self, text: &str) {
-        match self.side {
-            Side::Server(server) => server.say(text),
-            Side::Client(client) => client.say(self.now, text),
-            Side::Offline => {}
+        match &mut self.party {
+            Party::Alone(alone) => {
+                let soul = self.world.local_souls().next();
+                alone.say(soul.map(Soul::player), soul.map_or("", Soul::name), text);
+            }
+            Party::Server(server) => server.say(text),
+            Party::Client(client) => client.say(self.now, text),
         }
     }
 
     /// The oldest line of chat that has not been taken. Of those left unread, the latest 256 are kept.
     pub fn hear(&mut self) -> Option<Chat> {
-        self.mail()?.next_chat()
+        self.mail().next_chat()
     }
 
     /// On a client, changes the ticks between a press and its effect: at most 128.
     pub fn set_input_delay(&mut self, ticks: u64) {
-        if let Side::Client(client) = self.side {
+        if let Party::Client(client) = &mut self.party {
             client.set_input_delay(ticks);
         }
     }
 
     /// On a client, the latest desync that has been repaired, once. It is logged too.
     pub fn take_mismatch(&mut self) -> Option<Mismatch> {
-        match self.side {
-            Side::Client(client) => client.take_mismatch(),
+        match &mut self.party {
+            Party::Client(client) => client.take_mismatch(),
             _ => None,
         }
     }

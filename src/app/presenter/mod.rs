@@ -26,7 +26,7 @@ type SoundHook = Box<dyn FnMut(&mut Audio<'_>) + Send>;
 pub(super) struct Shows {
     ui: Vec<UiHook>,
     sound: Vec<SoundHook>,
-    lacks_inspector: bool,
+    pub(super) lacks_inspector: bool,
 }
 
 impl App {
@@ -153,6 +153,16 @@ impl Presenter {
             net.rollback_depth = 0;
         }
         Ok(())
+    }
+
+    /// Brings a world whose past the inspector shows back to its latest tick.
+    pub(super) fn return_to_present(&mut self, world: &mut World) {
+        #[cfg(feature = "render")]
+        if let Some(screen) = &mut self.screen {
+            // Closing does that, and a screenshot still wants it open.
+            screen.inspector.toggle(world);
+            screen.inspector.toggle(world);
+        }
     }
 
     /// Completes the file of `--wav`.

@@ -16,8 +16,7 @@ pub(super) struct Speaker {
 }
 
 fn unwritable(path: &Path, cause: io::Error) -> Error {
-    let (flag, path) = ("--wav", path.to_owned());
-    AppError::Unwritable { flag, path, cause }.into()
+    AppError::unwritable("--wav", path)(cause).into()
 }
 
 impl Speaker {

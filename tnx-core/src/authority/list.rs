@@ -1,11 +1,12 @@
 //! A list that the authority edits. Each item has a number, so that an edit finds the item that it
 //! was meant for, whatever has been committed before it.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Deref;
 
 use super::fields::{SyncKind, Synced, decode_all};
-use crate::construct::{Data, Reader, Spelling};
+use crate::construct::{Data, Reader, Spell, Spelling};
 use crate::{Error, Result};
 
 /// The most items that edits may bring a list to.
@@ -14,7 +15,7 @@ const MAX_ITEMS: usize = 1 << 20;
 /// A construct's list that the authority edits, and that every peer reads. It dereferences to the
 /// committed items, which are simulation state.
 ///
-/// An edit only stages, as [`SyncVar::set`](crate::SyncVar::set) does, and travels by itself. An
+/// An edit only stages, as [`SyncVar::update`](crate::SyncVar::update) does, and travels by itself. An
 /// index names the item that is committed there now: earlier staged edits do not shift it.
 pub struct SyncList<T> {
     items: Vec<T>,
@@ -22,6 +23,8 @@ pub struct SyncList<T> {
     numbers: Vec<u32>,
     next_number: u32,
     staged: Vec<Edit<T>>,
+    /// The numbers of the items removed since this tick began, on which every peer agrees.
+    taken: BTreeSet<u32>,
 }
 
 /// An item's number, and its index when the edit was staged.
@@ -69,6 +72,7 @@ impl<T> SyncList<T> {
             numbers: Vec::new(),
             next_number: 0,
             staged: Vec::new(),
+            taken: BTreeSet::new(),
         }
     }
 
@@ -92,41 +96,57 @@ impl<T> SyncList<T> {
         Ok(())
     }
 
-    /// Stages replacing the item at `index`. If an earlier edit removes that, nothing happens.
+    /// Stages replacing the item at `index`.
     ///
     /// # Errors
     ///
-    /// If no item is committed there.
+    /// If no item is committed there, or it has just been removed.
     pub fn set(&mut self, index: usize, item: T) -> Result<()> {
-        self.staged.push(Edit::Set(self.place(index)?, item));
+        self.staged.push(Edit::Set(self.untaken(index)?, item));
         Ok(())
     }
 
-    /// Stages removing the item at `index`. Doing so twice removes it once.
+    /// Stages removing the item at `index`, which stays in view until the next tick.
     ///
     /// # Errors
     ///
-    /// If no item is committed there.
+    /// If no item is committed there, or it has just been removed. So of two who take one item, only
+    /// the first gets `Ok`.
     pub fn remove(&mut self, index: usize) -> Result<()> {
-        self.staged.push(Edit::Remove(self.place(index)?));
+        let place = self.untaken(index)?;
+        self.taken.insert(place.0);
+        self.staged.push(Edit::Remove(place));
         Ok(())
     }
 
-    /// Stages removing each committed item that `keep` refuses.
+    /// Stages removing each committed item that `keep` refuses. It skips those just removed.
     pub fn retain(&mut self, mut keep: impl FnMut(&T) -> bool) {
-        let places = self.numbers.iter().copied().zip(0..);
-        let refused = places.zip(&self.items).filter(|(_, item)| !keep(item));
         let first = self.staged.len();
-        self.staged
-            .extend(refused.map(|(place, _)| Edit::Remove(place)));
+        for (place, item) in self.numbers.iter().copied().zip(0..).zip(&self.items) {
+            if !self.taken.contains(&place.0) && !keep(item) {
+                self.taken.insert(place.0);
+                self.staged.push(Edit::Remove(place));
+            }
+        }
         // From the back, each is still at its index.
         self.staged[first..].reverse();
     }
 
     /// Stages removing every item, those staged so far included.
     pub fn clear(&mut self) {
+        self.taken.extend(&self.numbers);
         self.staged.clear();
         self.staged.push(Edit::Clear);
+    }
+
+    fn untaken(&self, index: usize) -> Result<Place> {
+        let place = self.place(index)?;
+        match self.taken.contains(&place.0) {
+            true => Err(Error::Invalid(format!(
+                "item {index} of a `SyncList` has just been removed"
+            ))),
+            false => Ok(place),
+        }
     }
 
     fn place(&self, index: usize) -> Result<Place> {
@@ -179,17 +199,43 @@ impl<T: Data> Synced for SyncList<T> {
         (!self.staged.is_empty()).then_some(SyncKind::List)
     }
 
-    fn capture(&mut self, send: &mut dyn FnMut(&[u32]) -> bool) {
+    fn is_urgent(&self) -> bool {
+        !self.taken.is_empty() && !self.staged.is_empty()
+    }
+
+    fn begin_tick(&mut self) {
+        self.taken.clear();
+    }
+
+    fn changes(&self, visit: &mut dyn FnMut(&[u32])) {
         let mut words = Vec::new();
-        for edit in self.staged.drain(..) {
+        for edit in &self.staged {
             words.clear();
             edit.encode(&mut words);
-            send(&words);
+            visit(&words);
         }
     }
 
-    fn discard(&mut self) {
+    fn capture(&mut self, send: &mut dyn FnMut(&[u32]) -> bool) {
+        self.changes(&mut |words| _ = send(words));
         self.staged.clear();
+    }
+
+    fn discard(&mut self, _: Option<&[u32]>) {
+        self.staged.clear();
+        self.taken.clear();
+    }
+
+    fn speller(&self) -> Spell {
+        Self::spell
+    }
+
+    fn save(&self, words: &mut Vec<u32>) {
+        self.encode(words);
+    }
+
+    fn load(&mut self, reader: &mut Reader<'_>) -> Option<()> {
+        self.decode(reader)
     }
 
     fn acceptor(&self) -> fn(&[u32]) -> bool {

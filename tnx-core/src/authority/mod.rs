@@ -7,13 +7,14 @@ mod commit;
 mod fields;
 mod list;
 mod outbox;
+mod pending;
 mod record;
 mod staging;
 mod sweep;
 mod values;
 mod var;
 
-pub use fields::{SyncKind, Synced, SyncedVisitor};
+pub use fields::{SyncKind, Synced, SyncedReader, SyncedVisitor};
 pub use list::SyncList;
 pub(crate) use outbox::Outbox;
 pub use staging::{Authority, StagedSpawn, authority_of};

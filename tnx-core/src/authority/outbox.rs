@@ -5,7 +5,7 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, VecDeque};
 
 use super::SyncSweep;
-use super::record::{Change, MAX_BYTES, MAX_WORDS};
+use super::record::{Change, ConstructName, MAX_BYTES, MAX_WORDS};
 use crate::schema::Moment;
 use crate::{Context, EntityId, Order};
 
@@ -44,6 +44,8 @@ pub(crate) struct Outbox {
     pub(super) has_marks: bool,
     /// Whether the last record had no room for a captured change of a `SyncVar` or `SyncList`.
     pub(super) carries_fields: bool,
+    /// Whether a sweep has found what cannot wait for the next regular capture.
+    pub(super) is_urgent: bool,
     /// How many ticks go uncaptured between two captures.
     pub(super) pause: u64,
     unsent: VecDeque<Staged>,
@@ -91,6 +93,29 @@ impl Outbox {
             let (latest, count) = self.ahead.entry(*cell).or_default();
             (*latest, *count) = (*word, *count + 1);
         }
+    }
+
+    /// The words of each change that is not committed yet, oldest first.
+    pub(super) fn pending(&self) -> impl Iterator<Item = &[u32]> {
+        let sent = self.sent.iter().filter(|sent| sent.committed.is_none());
+        let changes = sent.flat_map(|sent| &sent.changes).chain(&self.unsent);
+        changes.map(|change| &*change.words)
+    }
+
+    /// The last of those for each `SyncVar` and `SyncList`.
+    pub(super) fn pending_fields(&self) -> BTreeMap<(ConstructName, u32), &[u32]> {
+        let mut last = BTreeMap::new();
+        for mut change in self.pending() {
+            if let Ok(Change::Field {
+                construct,
+                field,
+                words,
+            }) = Change::take(&mut change)
+            {
+                last.insert((construct, field), words);
+            }
+        }
+        last
     }
 
     pub(super) fn unsent_bytes(&self) -> usize {
@@ -224,5 +249,6 @@ impl Context {
         changes
             .filter(|change| change.since <= tick)
             .for_each(|change| self.outbox.queue(change));
+        self.discard_dirt();
     }
 }

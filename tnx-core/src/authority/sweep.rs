@@ -95,15 +95,21 @@ impl Context {
 
     pub(crate) fn run_sync_capture(&mut self) {
         if self.is_deciding() {
-            if self.coming_tick().is_multiple_of(self.outbox.pause + 1) {
+            let is_due = self.coming_tick().is_multiple_of(self.outbox.pause + 1);
+            if std::mem::take(&mut self.outbox.is_urgent) || is_due {
                 self.capture_marked();
             }
             return;
         }
-        self.discard_dirt();
         if !self.is_replaying() {
             self.outbox.clear();
         }
+        self.discard_dirt();
+    }
+
+    pub(crate) fn begin_synced(&mut self) {
+        (self.constructs)
+            .each_networked(|mut owner| owner.fields(&mut |_, field| field.begin_tick()));
     }
 
     /// Before a replay, which drops what it finds staged: takes what was staged earlier.
@@ -114,9 +120,14 @@ impl Context {
     }
 
     pub(super) fn discard_dirt(&mut self) {
+        let pending = self.outbox.pending_fields();
         self.constructs.each_networked(|mut construct| {
+            let (id, mut next) = (construct.id, 0);
             *construct.marked = false;
-            construct.fields(&mut |_, field| field.discard());
+            construct.fields(&mut |_, field| {
+                field.discard(pending.get(&(id, next)).copied());
+                next += 1;
+            });
         });
     }
 
@@ -124,10 +135,10 @@ impl Context {
         let (mut visited, mut states, mut lists) = (0, 0, 0);
         self.constructs.each_networked(|mut construct| {
             let (mut state, mut list) = (false, false);
-            construct.fields(&mut |_, field| match field.dirt() {
-                Some(SyncKind::Var) => state = true,
-                Some(SyncKind::List) => list = true,
-                None => {}
+            construct.fields(&mut |_, field| {
+                state |= field.dirt() == Some(SyncKind::Var);
+                list |= field.dirt() == Some(SyncKind::List);
+                self.outbox.is_urgent |= field.is_urgent();
             });
             *construct.marked |= state || list;
             visited += 1;

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::schema::{EntityInfo, Moment, Rule, Shape};
+use crate::schema::{EntityInfo, Moment, Rule, Shape, read_text, write_text};
 
 /// Whether `words` are a value of `shape`, as the type itself would write it.
 pub(super) fn is_value(shape: &Shape, words: &[u32]) -> bool {
@@ -28,6 +28,17 @@ fn is_whole_value(shape: &Shape, words: &[u32]) -> bool {
         (Shape::Enum(shape), &[word]) => shape.variants.iter().any(|known| known.word == word),
         (Shape::Option(inner), [1, value @ ..]) => is_value(inner, value),
         (Shape::Option(_), _) => words.iter().all(|word| *word == 0),
+        (Shape::List(item, capacity), &[len, ref items @ ..]) if len as usize <= capacity => {
+            let (used, rest) = items.split_at(len as usize * item.words());
+            let mut used = used.chunks(item.words().max(1));
+            used.all(|words| is_value(item, words)) && rest.iter().all(|word| *word == 0)
+        }
+        (Shape::Text(capacity), &[len, ..]) if len as usize <= capacity => {
+            let mut written = vec![0; words.len()];
+            write_text(&read_text(words), &mut written);
+            written == words
+        }
+        (Shape::List(..) | Shape::Text(_), _) => false,
         _ => true,
     }
 }

@@ -3,34 +3,37 @@
 use std::fmt;
 use std::ops::Deref;
 
-use super::fields::{SyncKind, Synced, decode_all};
+use super::fields::{SyncKind, Synced, decode_all, encoded};
 use crate::Result;
-use crate::construct::{Data, Reader, Spelling};
+use crate::construct::{Data, Reader, Spell, Spelling};
 use crate::digest::hash_words;
 
-/// A construct's field that the authority sets, and that every peer reads. It dereferences to the
+/// A construct's field that the authority changes, and that every peer reads. It dereferences to the
 /// committed value, which is simulation state.
 pub struct SyncVar<T> {
     committed: T,
-    staged: Option<T>,
-    sent: Sent,
+    /// What it will be once all that is staged or on its way is committed. No tick may read it.
+    latest: Option<T>,
+    is_dirty: bool,
+    /// The hash of the last value that went into a record.
+    sent: Option<u64>,
 }
 
-/// The last value that went into a record, which may not be committed yet.
-#[derive(Clone, Copy, PartialEq)]
-enum Sent {
-    Nothing,
-    Hash(u64),
-    Unknown,
-}
+/// Nothing implements this: it is the advice.
+#[diagnostic::on_unimplemented(
+    message = "a `SyncVar` has no `set`, as a value made from the committed one would undo the changes on their way",
+    label = "write `update(move |value| *value += 1)`, or `update(move |value| *value = new)`"
+)]
+pub trait Settable {}
 
 impl<T> SyncVar<T> {
     /// One that starts with `value` committed.
     pub const fn new(value: T) -> Self {
         Self {
             committed: value,
-            staged: None,
-            sent: Sent::Nothing,
+            latest: None,
+            is_dirty: false,
+            sent: None,
         }
     }
 
@@ -39,13 +42,23 @@ impl<T> SyncVar<T> {
         &self.committed
     }
 
-    /// Stages a value, in place of any that is staged. Every peer commits it as the next tick
-    /// starts, and until then reads the old one.
+    /// Stages a change. `change` gets the value as all earlier changes have left it, committed or not.
+    /// Every peer commits the result as the next tick starts, and until then reads the old value.
     ///
-    /// Only the authority's call counts. On a client and in a replay, the value is dropped.
-    pub fn set(&mut self, value: T) {
-        self.staged = Some(value);
+    /// Only the authority's call counts. The closure can borrow nothing, so that no tick learns of a
+    /// value that only the authority has.
+    pub fn update(&mut self, change: impl FnOnce(&mut T) + Send + 'static)
+    where
+        T: Data,
+    {
+        let committed = &self.committed;
+        let copy = || decode_all(&encoded(committed)).unwrap_or_else(T::blank);
+        change(self.latest.get_or_insert_with(copy));
+        self.is_dirty = true;
     }
+
+    #[doc(hidden)]
+    pub fn set<Value: Settable>(&mut self, _: Value) {}
 }
 
 #[doc(hidden)]
@@ -65,26 +78,44 @@ impl<T: Data> SyncVar<T> {
 
 impl<T: Data> Synced for SyncVar<T> {
     fn dirt(&self) -> Option<SyncKind> {
-        self.staged.as_ref().map(|_| SyncKind::Var)
+        self.is_dirty.then_some(SyncKind::Var)
     }
 
-    fn capture(&mut self, send: &mut dyn FnMut(&[u32]) -> bool) {
-        let Some(value) = self.staged.take() else {
+    fn changes(&self, visit: &mut dyn FnMut(&[u32])) {
+        let Some(words) = self.latest.as_ref().filter(|_| self.is_dirty).map(encoded) else {
             return;
         };
-        let (mut new, mut committed) = (Vec::new(), Vec::new());
-        value.encode(&mut new);
-        self.committed.encode(&mut committed);
-        let sent = Sent::Hash(hash_words(&new));
-        // Equal to the committed value, it may still have to overtake another that is on its way.
-        let is_settled = new == committed && [Sent::Nothing, sent].contains(&self.sent);
-        if !is_settled && send(&new) {
-            self.sent = sent;
+        let known = (self.sent).unwrap_or_else(|| hash_words(&encoded(&self.committed)));
+        if hash_words(&words) != known {
+            visit(&words);
         }
     }
 
-    fn discard(&mut self) {
-        (self.staged, self.sent) = (None, Sent::Unknown);
+    fn capture(&mut self, send: &mut dyn FnMut(&[u32]) -> bool) {
+        let mut sent = self.sent;
+        self.changes(&mut |words| {
+            if send(words) {
+                sent = Some(hash_words(words));
+            }
+        });
+        (self.sent, self.is_dirty) = (sent, false);
+    }
+
+    fn discard(&mut self, pending: Option<&[u32]>) {
+        self.latest = pending.and_then(decode_all);
+        (self.sent, self.is_dirty) = (pending.map(hash_words), false);
+    }
+
+    fn speller(&self) -> Spell {
+        Self::spell
+    }
+
+    fn save(&self, words: &mut Vec<u32>) {
+        self.encode(words);
+    }
+
+    fn load(&mut self, reader: &mut Reader<'_>) -> Option<()> {
+        self.decode(reader)
     }
 
     fn acceptor(&self) -> fn(&[u32]) -> bool {

@@ -1,7 +1,7 @@
 //! How constructs are created, found, called and destroyed.
 
 use super::erased::insert;
-use super::{Construct, ConstructId, ViewSlot};
+use super::{Construct, ConstructId, ConstructKey, ViewSlot};
 use crate::history::Call;
 use crate::schema::Moment;
 use crate::{Context, EntityId, Error, Result, Rng};
@@ -54,12 +54,12 @@ impl Context {
             .constructs
             .shelf_mut::<C>()
             .claim(self.tick, self.moment == Moment::Tick)?;
+        let key = self.number_construct(C::slot().index(), slot);
         construct.visit_views(None, &mut |view| self.fill_view(view));
 
         let shelf = self.constructs.shelf_mut::<C>();
         let id = ConstructId::new(slot, shelf.slots[slot].generation);
         insert(shelf.values.typed_mut(), slot, construct);
-        let key = (C::slot().index(), slot, id.generation());
         self.keep_call(|_| Call::Create(key));
         self.watch_construct(key, true);
         // This one is new, even if the construct that creates it is being loaded.
@@ -67,6 +67,16 @@ impl Context {
         self.nested(|this| super::run::initialize::<C>(this, slot));
         self.constructs.loading = loading;
         Ok(id)
+    }
+
+    /// Gives a construct that a call has just made its generation.
+    pub(crate) fn number_construct(&mut self, kind: usize, slot: usize) -> ConstructKey {
+        let is_numbered = self.numbers_calls();
+        let generation = &mut self.constructs.shelves[kind].slots[slot].generation;
+        if is_numbered {
+            *generation = self.serials.next_construct(*generation);
+        }
+        (kind, slot, *generation)
     }
 
     /// Gives an unbound view a default entity. If there is no room it stays unbound, as a fault.
@@ -77,7 +87,7 @@ impl Context {
         let mut words = vec![0; view.info.words];
         view.info.shape.write_default(&mut words);
         view.entity = self
-            .spawn_words(view.table, &words, true)
+            .spawn_by_call(view.table, &words, true)
             .unwrap_or_else(|full| {
                 self.faults.report(self.tick, full);
                 EntityId::default()

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::{Construct, ConstructId, Spelling};
 use crate::schema::Field;
-use crate::{Angle, Entity, EntityId, Fixed32, Fixed64, Handle, Quat, Rng, Unit32, Vec3};
+use crate::{Angle, Entity, EntityId, Fixed32, Fixed64, Handle, Quat, Rng, TurnRate, Unit32, Vec3};
 
 /// Plain data that a construct can hold as simulation state: any [`Field`] type but floats,
 /// `String`, `usize`, and `Vec`, `VecDeque`, `BTreeMap`, `BTreeSet`, `Option`, `Box`, arrays and
@@ -172,7 +172,7 @@ macro_rules! fields {
 
 fields!(
     bool, i8, i16, i32, i64, u8, u16, u32, u64, Fixed32, Fixed64, Unit32, Angle, Vec3, Quat, Rng,
-    EntityId
+    TurnRate, EntityId
 );
 
 impl<E: Entity> Data for Handle<E> {

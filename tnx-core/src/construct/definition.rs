@@ -4,8 +4,8 @@ use std::fmt::{self, Debug};
 use std::marker::PhantomData;
 
 use super::erased::Erased;
-use super::{Reader, TypeVisitor};
-use crate::authority::SyncedVisitor;
+use super::{LocalFields, Reader, TypeVisitor};
+use crate::authority::{SyncedReader, SyncedVisitor};
 use crate::schema::{EntityInfo, Registered};
 use crate::{Context, EntityId, Result};
 
@@ -21,8 +21,13 @@ pub trait Construct: Registered + Send + Sized {
     /// Whether it or a part has a `SyncVar` or a `SyncList`.
     #[doc(hidden)]
     const NETWORKED: bool;
+    /// Whether it or a part has a `#[local]` field.
+    #[doc(hidden)]
+    const HAS_LOCALS: bool;
     #[doc(hidden)]
     fn blank() -> Self;
+    #[doc(hidden)]
+    fn swap_locals(&mut self, others: &mut LocalFields);
     /// Runs one hook, its own and its parts'.
     #[doc(hidden)]
     fn run_hook(&mut self, hook: ConstructHook, ctx: &mut Context);
@@ -43,6 +48,8 @@ pub trait Construct: Registered + Send + Sized {
     fn describe(&self, owner: Option<&FieldPath<'_>>, visit: FieldVisitor<'_>);
     #[doc(hidden)]
     fn visit_synced(&mut self, owner: Option<&FieldPath<'_>>, visit: SyncedVisitor<'_>);
+    #[doc(hidden)]
+    fn read_synced(&self, owner: Option<&FieldPath<'_>>, visit: SyncedReader<'_>);
     /// Gives each field but the local ones with its type.
     #[doc(hidden)]
     fn visit_types(owner: Option<&FieldPath<'_>>, visit: TypeVisitor<'_>);
@@ -192,6 +199,7 @@ pub struct ConstructInfo {
     pub(crate) key: u32,
     pub(crate) was: &'static [&'static str],
     pub(crate) is_networked: bool,
+    pub(super) has_locals: bool,
     pub(super) hooks: Hooks,
     pub(super) new_values: fn() -> Erased,
     pub(super) visit_types: fn(Option<&FieldPath<'_>>, TypeVisitor<'_>),
@@ -200,6 +208,10 @@ pub struct ConstructInfo {
 }
 
 impl ConstructInfo {
+    pub(crate) const fn has(&self, hook: ConstructHook) -> bool {
+        self.hooks.has(hook)
+    }
+
     /// Describes `C`.
     pub const fn of<C: Construct>(was: &'static [&'static str]) -> Self {
         Self {
@@ -207,6 +219,7 @@ impl ConstructInfo {
             key: C::KEY,
             was,
             is_networked: C::NETWORKED,
+            has_locals: C::HAS_LOCALS,
             hooks: C::HOOKS,
             new_values: Erased::new::<C>,
             visit_types: C::visit_types,

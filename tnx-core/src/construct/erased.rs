@@ -6,8 +6,8 @@
 use std::any::{Any, TypeId};
 
 use super::definition::FieldVisitor;
-use super::{Construct, Reader, ViewSlot};
-use crate::authority::SyncedVisitor;
+use super::{Construct, LocalFields, Reader, ViewSlot};
+use crate::authority::{SyncedReader, SyncedVisitor};
 
 /// What can be done with constructs without knowing their type. Each takes a slot.
 pub(super) trait Values: Send {
@@ -16,11 +16,13 @@ pub(super) trait Values: Send {
     fn remove(&mut self, slot: usize) -> Option<Box<dyn Any + Send>>;
     /// Gives `earlier` the simulation state of the construct in the slot, and puts it there instead.
     fn reinstate(&mut self, slot: usize, earlier: Box<dyn Any + Send>) -> Option<()>;
+    fn swap_locals(&mut self, slot: usize, others: &mut LocalFields);
     fn encode(&self, slot: usize, words: &mut Vec<u32>);
     fn decode(&mut self, slot: usize, reader: &mut Reader<'_>) -> Option<()>;
     fn visit_views(&mut self, slot: usize, visit: &mut dyn FnMut(&mut ViewSlot<'_>));
     fn describe(&self, slot: usize, visit: FieldVisitor<'_>);
     fn visit_synced(&mut self, slot: usize, visit: SyncedVisitor<'_>);
+    fn read_synced(&self, slot: usize, visit: SyncedReader<'_>);
 }
 
 /// A slot is `None` while it is free, and while its construct is running. The box makes taking it
@@ -51,6 +53,12 @@ impl<C: Construct> Values for Slots<C> {
         Some(())
     }
 
+    fn swap_locals(&mut self, slot: usize, others: &mut LocalFields) {
+        if let Some(Some(construct)) = self.get_mut(slot) {
+            construct.swap_locals(others);
+        }
+    }
+
     fn encode(&self, slot: usize, words: &mut Vec<u32>) {
         self[slot]
             .iter()
@@ -70,6 +78,12 @@ impl<C: Construct> Values for Slots<C> {
     fn visit_synced(&mut self, slot: usize, visit: SyncedVisitor<'_>) {
         if let Some(construct) = &mut self[slot] {
             construct.visit_synced(None, visit);
+        }
+    }
+
+    fn read_synced(&self, slot: usize, visit: SyncedReader<'_>) {
+        if let Some(construct) = &self[slot] {
+            construct.read_synced(None, visit);
         }
     }
 

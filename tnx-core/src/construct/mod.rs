@@ -6,6 +6,7 @@ mod definition;
 mod erased;
 mod erased_calls;
 mod id;
+mod locals;
 mod members;
 mod named;
 mod outline;
@@ -20,9 +21,10 @@ pub use definition::{
     OrBlank, OrHidden, OwnDefault, ViewSlot,
 };
 pub use id::ConstructId;
+pub use locals::{LocalFields, Reset, ResetAny, reset_list};
 pub use members::{Owned, View};
 pub(crate) use named::ConstructKey;
-pub use outline::{Spelling, TypeVisitor};
+pub use outline::{Spell, Spelling, TypeVisitor};
 pub(crate) use shelf::Constructs;
 
 pub(crate) const MAX_CONSTRUCTS: usize = shelf::MAX_CONSTRUCTS;

@@ -21,8 +21,9 @@ impl Constructs {
     }
 
     /// Gives each removed construct that exists again its local fields back.
-    pub fn reinstate_removed(&mut self) {
+    pub fn reinstate_removed(&mut self, rename: impl Fn(ConstructKey) -> ConstructKey) {
         for (key, construct) in self.removed.take().unwrap_or_default() {
+            let key = rename(key);
             if let Some(shelf) = self.holder(key) {
                 shelf.values.any_mut().reinstate(key.1, construct);
             }
@@ -39,12 +40,6 @@ impl Constructs {
                 .visit_views(key.1, &mut |view| entities.push(view.entity));
         }
         entities
-    }
-
-    /// Adds a blank construct.
-    pub fn add_named_blank(&mut self, kind: usize, tick: u64) -> Option<ConstructKey> {
-        let slot = self.add_blank(kind, tick).ok()?;
-        Some((kind, slot, self.shelves[kind].slots[slot].generation))
     }
 
     /// Frees a construct's slot, for a later one with another generation.
@@ -121,33 +116,13 @@ impl Constructs {
         items
     }
 
-    /// Sets some fields, by their place in [`Self::fields`]. A view among them is passed through
-    /// `rename`, in `changes` too.
-    pub fn set_fields(
-        &mut self,
-        key: ConstructKey,
-        changes: &mut [(usize, Vec<u32>)],
-        rename: impl Fn(EntityId) -> EntityId,
-    ) -> Option<()> {
+    /// Sets some fields, by their place in [`Self::fields`].
+    pub fn set_fields(&mut self, key: ConstructKey, changes: &[(usize, Vec<u32>)]) -> Option<()> {
         let mut fields = self.fields(key);
         let values = self.holder(key)?.values.any_mut();
-        let mut views = Vec::new();
-        values.visit_views(key.1, &mut |view| views.push(view.entity));
-        changes
-            .iter()
-            .for_each(|(at, words)| fields[*at].clone_from(words));
-        values.decode(key.1, &mut Reader::new(&fields.concat()))?;
-
-        let mut before = views.into_iter();
-        values.visit_views(key.1, &mut |view| {
-            if before.next() != Some(view.entity) {
-                view.entity = rename(view.entity);
-            }
-        });
-        let fields = self.fields(key);
-        changes
-            .iter_mut()
-            .for_each(|(at, words)| words.clone_from(&fields[*at]));
-        Some(())
+        for (at, words) in changes {
+            fields[*at].clone_from(words);
+        }
+        values.decode(key.1, &mut Reader::new(&fields.concat()))
     }
 }

@@ -66,7 +66,7 @@ impl Spelling {
         self.text(" }");
     }
 
-    fn of(spell: Spell) -> String {
+    pub(crate) fn of(spell: Spell) -> String {
         let mut spelling = Self::default();
         spell(&mut spelling);
         let text = spelling.text;

@@ -5,7 +5,7 @@ use std::any::Any;
 
 use super::ConstructKey;
 use super::erased::Erased;
-use super::{Construct, ConstructHook, ConstructId, ConstructInfo};
+use super::{Construct, ConstructHook, ConstructId, ConstructInfo, LocalFields};
 use crate::schema::Registry;
 use crate::{Error, Result, Rng};
 
@@ -29,6 +29,8 @@ pub(super) struct Shelf {
     /// The last one is never free.
     pub slots: Vec<Slot>,
     pub values: Erased,
+    /// By slot, if the type has local fields.
+    pub locals: Vec<LocalFields>,
     pub any_fresh: bool,
     /// The least generation for a new construct. It runs ahead of the tick only after a destroy.
     pub generation_floor: u64,
@@ -128,6 +130,7 @@ impl Constructs {
             info,
             slots: Vec::new(),
             values: (info.new_values)(),
+            locals: Vec::new(),
             any_fresh: false,
             generation_floor: 0,
             first_open: 0,

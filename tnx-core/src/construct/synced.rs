@@ -1,10 +1,11 @@
 //! Constructs as the authority reaches them: their `SyncVar`s and `SyncList`s, and calls that may
 //! only stage.
 
+use super::FieldPath;
 use super::erased::Values;
 use super::shelf::Shelf;
 use super::{Construct, ConstructId, Constructs};
-use crate::authority::SyncedVisitor;
+use crate::authority::{Synced, SyncedVisitor};
 use crate::{Context, Error, Result};
 
 /// A construct that has a `SyncVar` or a `SyncList`, itself or in a part.
@@ -36,7 +37,22 @@ impl Shelf {
     }
 }
 
+/// Takes a construct's id, the place of a field among its synced ones, its path, and the field.
+type FieldReader<'a> = &'a mut dyn FnMut([u32; 3], u32, &FieldPath<'_>, &dyn Synced);
+
 impl Constructs {
+    pub fn read_networked(&self, visit: FieldReader<'_>) {
+        for shelf in self.shelves.iter().filter(|shelf| shelf.info.is_networked) {
+            for (slot, generation) in shelf.living() {
+                let (id, mut next) = ([shelf.info.key, slot as u32, generation], 0);
+                shelf.values.any().read_synced(slot, &mut |path, field| {
+                    visit(id, next, path, field);
+                    next += 1;
+                });
+            }
+        }
+    }
+
     pub fn each_networked(&mut self, mut visit: impl FnMut(Networked<'_>)) {
         let shelves = self.shelves.iter_mut();
         for shelf in shelves.filter(|shelf| shelf.info.is_networked) {

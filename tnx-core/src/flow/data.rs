@@ -1,5 +1,6 @@
 //! The flow's share of simulation state, and the local part that a `Context` keeps beside it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::mode::Lobby;
@@ -9,6 +10,7 @@ use super::states::{Flow, Level, Passage};
 use super::untrusted::{from_words, plain_cause};
 use crate::digest::Digest;
 use crate::history::Item;
+use crate::scene::Anchor;
 use crate::schema::Moment;
 use crate::{Context, Data, EntityId, Result};
 
@@ -55,6 +57,12 @@ impl FlowData {
         }
     }
 
+    /// Each player, and the choice that their Soul shows.
+    pub fn choices_mut(&mut self) -> impl Iterator<Item = (u32, &mut Option<u32>)> {
+        let souls = self.roster.souls.iter_mut();
+        souls.map(|soul| (soul.player, &mut soul.choice))
+    }
+
     pub fn hash_into(&self, digest: &mut Digest) {
         let mut words = Vec::new();
         self.write(&mut words);
@@ -87,6 +95,8 @@ impl FlowData {
     }
 }
 
+pub(crate) type Anchors = BTreeMap<String, Vec<Anchor>>;
+
 /// What differs between peers, or never changes.
 #[derive(Default)]
 pub(crate) struct LocalFlow {
@@ -95,6 +105,8 @@ pub(crate) struct LocalFlow {
     pub(super) overlays: Vec<OpenOverlay>,
     /// How far the pending travel's level has loaded here.
     pub(super) progress: Option<f32>,
+    /// By level. Only a travel changes them, so history and the hash leave them out.
+    pub(crate) anchors: Anchors,
     /// Whether a travel is being carried out.
     pub(super) is_passing: bool,
 }

@@ -13,10 +13,12 @@ mod souls;
 mod states;
 mod untrusted;
 
+pub(crate) use data::Anchors;
 pub(crate) use data::{FlowData, LocalFlow};
 pub(crate) use manager::FlowManager;
 pub use mode::{GameMode, WithLobby, WithRespawn, WithSpawnManagement, WithTeamAssignment};
 pub use overlay::Overlay;
 pub use roles::{NoRoles, RoleProbe, Roles};
 pub use souls::{Request, Slot, Soul};
+pub(crate) use states::Loads;
 pub use states::{Flow, FlowState, Persistent, Progress, Requirements, Travel};

@@ -10,7 +10,7 @@ use super::cells::Cells;
 use super::counts::count;
 use super::{Grid, GridLayout};
 use crate::digest::Digest;
-use crate::{Context, Entity, Error, Result, Shared};
+use crate::{Context, Error, Indexed, Result, Shared};
 
 /// The most words in one type's grids that wait for their delay: 256 MiB.
 const MAX_WAITING_WORDS: usize = 4 * GridLayout::MAX_WORDS;
@@ -168,12 +168,11 @@ impl Context {
     /// # Errors
     ///
     /// As [`Grid::new`] and [`share_grid`](Self::share_grid), and if `E` is local.
-    pub fn share_counts<E: Entity, T: Shared>(
+    pub fn share_counts<E: Indexed, T: Shared>(
         &mut self,
         layout: GridLayout,
         value: impl Fn(u32) -> T,
     ) -> Result<()> {
-        const { crate::spatial::assert_indexed::<E>() };
         if !E::TIER.is_simulated() {
             let action = format!("sharing the counts of `{}`", E::NAME);
             return Err(Error::NotSimulated(action));

@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::renames::Renames;
 use crate::construct::ConstructKey;
 use crate::grid::Cells;
 use crate::schema::Moment;
@@ -69,24 +70,6 @@ pub(super) struct Journal {
     pub rng: Option<Rng>,
     /// Set inside a call that is kept whole, whose writes it will repeat by itself.
     paused: bool,
-}
-
-/// The names that a replay has given to what the calls spawned and created, where they differ.
-#[derive(Default)]
-pub(super) struct Renames {
-    entities: BTreeMap<EntityId, EntityId>,
-    constructs: BTreeMap<ConstructKey, ConstructKey>,
-}
-
-fn rename<K: Copy + Ord>(names: &BTreeMap<K, K>, name: &mut K) -> K {
-    *name = names.get(name).copied().unwrap_or(*name);
-    *name
-}
-
-fn note_name<K: Copy + Ord>(names: &mut BTreeMap<K, K>, name: &mut K, new: K) {
-    if *name != new {
-        names.insert(std::mem::replace(name, new), new);
-    }
 }
 
 impl Context {
@@ -253,52 +236,62 @@ impl Context {
         let record = self.history_mut().record_mut(tick);
         record.touched.clear();
         let mut calls = std::mem::take(&mut record.calls);
-        for call in &mut calls {
-            self.repeat(call, renames);
+        for at in 0..calls.len() {
+            // The two words of a handle are written one after the other.
+            if let [
+                Call::Write { word: slot, .. },
+                Call::Write {
+                    word: generation, ..
+                },
+                ..,
+            ] = &mut calls[at..]
+            {
+                [*slot, *generation] = renames.of([*slot, *generation]);
+            }
+            self.repeat(&mut calls[at], renames);
         }
         self.history_mut().record_mut(tick).calls = calls;
     }
 
     fn repeat(&mut self, call: &mut Call, renames: &mut Renames) -> Option<()> {
-        let Renames {
-            entities,
-            constructs,
-        } = renames;
         match call {
             Call::Spawn {
                 entity,
                 enabled,
                 words,
             } => {
-                let spawned = self
-                    .spawn_words(self.store.table_by_key(entity.key)?, words, *enabled)
-                    .ok()?;
-                note_name(entities, entity, spawned);
+                let table = self.store.table_by_key(entity.key)?;
+                match self.spawn_by_call(table, renames.words(words), *enabled) {
+                    Ok(spawned) => renames.add_entity(entity, spawned),
+                    // Its number must not pass to the next.
+                    Err(_) => _ = self.serials.next_entity(0),
+                }
             }
-            Call::Despawn(entity) => self.despawn(rename(entities, entity)).ok()?,
+            Call::Despawn(entity) => self.despawn(renames.entity(entity)).ok()?,
             Call::Write {
                 entity,
                 column,
                 word,
             } => {
-                let at = self.locate_any(rename(entities, entity)).ok()?;
+                let at = self.locate_any(renames.entity(entity)).ok()?;
                 self.block_mut(at)
                     .write_word(*column, at.1 % BLOCK_SLOTS, *word);
             }
             Call::SetFlags { entity, flags, on } => {
-                let at = self.locate_remains(rename(entities, entity))?;
+                let at = self.locate_remains(renames.entity(entity))?;
                 self.write_flags(at, *flags, *on);
             }
             Call::Attach {
                 child,
                 to: Some((parent, offset)),
             } => {
-                self.attach(rename(entities, child), rename(entities, parent), *offset)
+                self.attach(renames.entity(child), renames.entity(parent), *offset)
                     .ok()?;
             }
-            Call::Attach { child, to: None } => self.detach(rename(entities, child)).ok()?,
+            Call::Attach { child, to: None } => self.detach(renames.entity(child)).ok()?,
             Call::Share { kind, words } => self.share_words(*kind, |put| {
-                words
+                renames
+                    .words(words)
                     .iter()
                     .enumerate()
                     .for_each(|(at, word)| put(at, *word))
@@ -307,21 +300,23 @@ impl Context {
                 let due = self.due_tick(*kind);
                 *self.shared.values[*kind].grids.place(due, self.tick) = grid.clone();
             }
-            Call::Emit { kind, words } => self.events.simulated[*kind].push(words),
+            Call::Emit { kind, words } => self.events.simulated[*kind].push(renames.words(words)),
             Call::Create(construct) => {
-                let created = self.constructs.add_named_blank(construct.0, self.tick)?;
-                note_name(constructs, construct, created);
+                let slot = self.constructs.add_blank(construct.0, self.tick).ok()?;
+                renames.add_construct(construct, self.number_construct(construct.0, slot));
             }
             Call::Destroy(construct) => {
-                for entity in self.constructs.viewed(rename(constructs, construct)) {
+                for entity in self.constructs.viewed(renames.construct(construct)) {
                     let _ = self.despawn(entity);
                 }
                 self.constructs.discard(*construct, self.tick)?;
             }
             Call::SetFields { construct, fields } => {
-                let construct = rename(constructs, construct);
-                self.constructs
-                    .set_fields(construct, fields, |mut view| rename(entities, &mut view))?;
+                let construct = renames.construct(construct);
+                for (_, words) in &mut *fields {
+                    renames.words(words);
+                }
+                self.constructs.set_fields(construct, fields)?;
             }
             Call::SetRng(rng) => self.rng = *rng,
         }

@@ -9,7 +9,7 @@ use crate::flow::FlowData;
 use crate::participant::State;
 use crate::schema::Registry;
 use crate::spatial::Index;
-use crate::world::{EventList, Links, SharedValues};
+use crate::world::{Backlog, EventList, Links, Serials, SharedValues};
 use crate::{Context, Inputs, Rng};
 
 pub(super) struct Keyframe {
@@ -23,6 +23,8 @@ pub(super) struct Keyframe {
     shared: SharedValues,
     events: Vec<EventList>,
     inputs: Inputs,
+    backlog: Backlog,
+    serials: Serials,
     links: Arc<Links>,
     physics: Option<Arc<dyn State>>,
     /// The hash of all but the entities, at the ticks that peers compare.
@@ -41,6 +43,8 @@ impl Keyframe {
             shared: SharedValues::new(registry),
             events: vec![EventList::default(); registry.events.len()],
             inputs: Inputs::default(),
+            backlog: Backlog::new(registry),
+            serials: Serials::default(),
             links: Arc::default(),
             physics: None,
             partial_hash: None,
@@ -125,6 +129,8 @@ impl History {
             .zip(&context.events.simulated)
             .for_each(|(own, list)| own.copy_from(list));
         keyframe.inputs.copy_from(&context.inputs);
+        keyframe.backlog.copy_from(&context.backlog);
+        keyframe.serials = context.serials;
         keyframe.links = links;
         keyframe.physics = context.physics.state();
         keyframe.partial_hash = context
@@ -169,6 +175,8 @@ impl History {
             .zip(&keyframe.events)
             .for_each(|(list, own)| list.copy_from(own));
         context.inputs.copy_from(&keyframe.inputs);
+        context.backlog.copy_from(&keyframe.backlog);
+        context.serials = keyframe.serials;
         context.physics.rewind(keyframe.physics.as_ref());
         if context.attachments.simulated != *keyframe.links {
             context.attachments.simulated = Links::clone(&keyframe.links);

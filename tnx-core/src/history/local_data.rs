@@ -1,6 +1,10 @@
 //! A correction spawns and creates again all that is younger than its keyframe. What comes back
 //! under the same name is the same thing to the player, so it keeps its local data.
 
+use std::collections::BTreeSet;
+
+use super::Call;
+use super::renames::Renames;
 use super::replay::Purpose;
 use crate::Context;
 use crate::storage::BLOCK_SLOTS;
@@ -24,6 +28,13 @@ impl Context {
         else {
             return words;
         };
+        let calls = (start + 1..=self.tick).flat_map(|tick| &history.record(tick).calls);
+        let by_calls: BTreeSet<u32> = calls
+            .filter_map(|call| match call {
+                Call::Spawn { entity, .. } => Some(entity.generation),
+                _ => None,
+            })
+            .collect();
         for (number, table) in self
             .simulated_tables()
             .filter(|(_, table)| table.info.parts.iter().any(|part| part.local))
@@ -37,8 +48,10 @@ impl Context {
             for slot in touched.chain(whole) {
                 let (block, lane) = (&table.blocks[slot / BLOCK_SLOTS], slot % BLOCK_SLOTS);
                 let (_, generation) = block.identity(lane);
-                // A generation is past the tick of its spawn.
-                if block.state.alive.get(lane) && generation.wrapping_sub(start as u32) as i32 > 0 {
+                // The generation of a spawn in a tick is past that tick.
+                let is_young = generation.wrapping_sub(start as u32) as i32 > 0
+                    || by_calls.contains(&generation);
+                if block.state.alive.get(lane) && is_young {
                     let columns =
                         (0..table.info.words).filter(|column| table.info.is_local(*column));
                     words.extend(columns.map(|column| LocalWord {
@@ -53,8 +66,8 @@ impl Context {
         words
     }
 
-    pub(super) fn put_local_data_back(&mut self, words: &[LocalWord]) {
-        self.constructs.reinstate_removed();
+    pub(super) fn put_local_data_back(&mut self, words: &[LocalWord], renames: &Renames) {
+        (self.constructs).reinstate_removed(|mut key| renames.construct(&mut key));
         for &LocalWord {
             at: (table, slot),
             generation,
@@ -63,7 +76,8 @@ impl Context {
         } in words
         {
             let table = &mut self.store.tables[table];
-            if table.slot_of(slot as u32, generation).is_some() {
+            let [id, generation] = renames.of([slot as u32, generation]);
+            if let Some(slot) = table.slot_of(id, generation) {
                 table.blocks[slot / BLOCK_SLOTS].write_word(column, slot % BLOCK_SLOTS, word);
             }
         }

@@ -15,6 +15,7 @@ mod pages;
 mod past_hash;
 mod record;
 mod recording;
+mod renames;
 mod replay;
 mod rollback;
 mod scratch;
@@ -65,8 +66,6 @@ pub(crate) struct History {
     replaying: bool,
     /// How many replays have run.
     replays: u64,
-    /// Set in a sync test's replay, where a local spawn gives nothing.
-    hides_local_state: bool,
     /// How many of the running tick's two sweeps are done.
     sweeps_done: usize,
     /// What was on screen before the running replay.
@@ -91,7 +90,6 @@ impl History {
             scratch: tables().map(|_| Scratch::default()).collect(),
             replaying: false,
             replays: 0,
-            hides_local_state: false,
             sweeps_done: 0,
             sightings: Vec::new(),
         };

@@ -1,11 +1,11 @@
 //! What is kept of one tick, and of the calls made just before it.
 
 use super::journal::Call;
+use crate::Order;
 use crate::schema::Registry;
 use crate::spatial::Index;
 use crate::sweep::CommandBuffer;
 use crate::world::{NoticeList, SharedValues};
-use crate::{EntityId, Order};
 
 pub(super) struct Record {
     pub tick: u64,
@@ -32,9 +32,9 @@ pub(super) struct Record {
 pub(super) struct Shown {
     /// The events that stand as predicted.
     pub events: NoticeList,
-    /// Each local entity, and who spawned it.
-    spawns: Vec<(u64, EntityId)>,
-    /// How many of those, at the front, the running tick has spawned too.
+    /// The source and the kind of each spawn or other change among local entities.
+    changes: Vec<(u64, u32)>,
+    /// How many of those, at the front, the running tick has made too.
     repeated: usize,
     pub faults: u64,
 }
@@ -44,22 +44,17 @@ impl Shown {
         self.repeated = 0;
     }
 
-    /// The entity of type `key` that `spawner` got in an earlier run, if it has not had it yet.
-    pub fn repeat_spawn(&mut self, spawner: u64, key: u32) -> Option<EntityId> {
-        let waiting = &mut self.spawns[self.repeated..];
-        let at = waiting
-            .iter()
-            .position(|(by, entity)| *by == spawner && entity.key == key)?;
-        waiting.swap(0, at);
+    /// Notes a change, and says whether no earlier run has made it.
+    pub fn is_first_time(&mut self, source: u64, kind: u32) -> bool {
+        let waiting = &self.changes[self.repeated..];
+        let earlier = waiting.iter().position(|change| *change == (source, kind));
+        let at = self.repeated + earlier.unwrap_or(waiting.len());
+        if earlier.is_none() {
+            self.changes.push((source, kind));
+        }
+        self.changes.swap(self.repeated, at);
         self.repeated += 1;
-        Some(waiting[0].1)
-    }
-
-    pub fn add_spawn(&mut self, spawner: u64, entity: EntityId) {
-        self.spawns.push((spawner, entity));
-        let last = self.spawns.len() - 1;
-        self.spawns.swap(self.repeated, last);
-        self.repeated += 1;
+        earlier.is_none()
     }
 }
 
@@ -85,7 +80,7 @@ impl Record {
     pub fn open(&mut self, tick: u64) {
         if std::mem::replace(&mut self.tick, tick) != tick {
             self.shown.events.clear();
-            self.shown.spawns.clear();
+            self.shown.changes.clear();
             self.shown.faults = 0;
         }
         // One gap with very many calls must not hold its memory for good.

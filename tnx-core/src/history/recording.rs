@@ -1,8 +1,9 @@
 //! History's part in each stage of a tick, whether that runs for the first time or is replayed.
 
+use crate::schema::Moment;
 use crate::storage::{BLOCK_SLOTS, Block};
 use crate::sweep::{CommandBuffer, HookInfo};
-use crate::{Context, EntityId, PHYSICS_DIVISOR, Status};
+use crate::{Context, PHYSICS_DIVISOR, Status};
 
 impl Context {
     /// Before a new tick: closes the journal, and takes a keyframe if one is due.
@@ -251,46 +252,15 @@ impl Context {
             .present_tick(self.tick, self.registry, &self.events.simulated, events);
     }
 
-    /// Spawns a local entity in a tick, unless an earlier run of that tick has. Local room differs
-    /// between peers, so a lack of it must not steer the tick: it is a fault, and a stale handle.
-    pub(crate) fn spawn_local_once(
-        &mut self,
-        spawner: u64,
-        table: usize,
-        words: &[u32],
-        enabled: bool,
-    ) -> EntityId {
-        let none = EntityId {
-            key: self.store.tables[table].info.key,
-            ..EntityId::default()
-        };
-        if self
-            .history
-            .as_ref()
-            .is_some_and(|history| history.hides_local_state)
-        {
-            return none;
+    /// Notes that `source` does something of a `kind` to local entities, and says whether to do it:
+    /// not if an earlier run of the running tick has.
+    pub(crate) fn is_first_time(&mut self, source: u64, kind: u32) -> bool {
+        match &mut self.history {
+            Some(history) if self.moment == Moment::Tick => history
+                .record_mut(self.tick)
+                .shown
+                .is_first_time(source, kind),
+            _ => true,
         }
-        let mut shown = self
-            .history
-            .as_deref_mut()
-            .map(|history| &mut history.record_mut(self.tick).shown);
-        if let Some(entity) = shown
-            .as_mut()
-            .and_then(|shown| shown.repeat_spawn(spawner, none.key))
-        {
-            return entity;
-        }
-        let entity = self
-            .store
-            .spawn_words(table, words, self.tick, enabled)
-            .unwrap_or_else(|full| {
-                self.faults.report(self.tick, full);
-                none
-            });
-        shown
-            .into_iter()
-            .for_each(|shown| shown.add_spawn(spawner, entity));
-        entity
     }
 }

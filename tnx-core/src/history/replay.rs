@@ -1,6 +1,6 @@
 //! Drives a replay: chooses how each table takes part, restores a keyframe, and runs the ticks again.
 
-use super::journal::Renames;
+use super::renames::Renames;
 use super::{History, Replayed};
 use crate::Context;
 
@@ -91,7 +91,11 @@ impl Context {
         history.replaying = false;
         history.journal.rng = Some(self.rng);
         self.history = Some(history);
-        self.put_local_data_back(&local_rows);
+        self.put_local_data_back(&local_rows, &renames);
+        if !renames.is_empty() {
+            self.rename_parents(|mut parent| renames.entity(&mut parent));
+        }
+        self.reattach_orphans();
         self.end_sightings();
         Replayed {
             ticks: until - start,

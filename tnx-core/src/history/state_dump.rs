@@ -38,7 +38,7 @@ impl fmt::Display for Desync {
         } = self;
         write!(
             formatter,
-            "desync in tick {tick}: `{field}` of {owner} was {first}, and {replayed} when replayed: a tick must not depend on the clock, a static, a `#[local]` field or a local entity"
+            "desync in tick {tick}: `{field}` of {owner} was {first}, and {replayed} when replayed: a tick must not depend on the clock, a static or the order of a hash table"
         )
     }
 }

@@ -1,17 +1,13 @@
-//! The sync test: every tick is replayed as another machine would run it, and must come out the same.
+//! The sync test: every tick is replayed, and must come out the same.
 
 use std::collections::VecDeque;
 
 use super::replay::Purpose;
 use super::state_dump::StateDump;
-use crate::construct::Constructs;
-use crate::storage::Store;
-use crate::{Context, Error, Result, World};
+use crate::{Error, Result, World};
 
-/// Finds desyncs without a network. After each step it rolls back, replays, and compares.
-///
-/// The replay has no local entities, and constructs with blank `#[local]` fields. So it catches a
-/// tick that depends on those, as well as one that reads the clock or a mutable static.
+/// Finds desyncs without a network. After each step it rolls back, replays, and compares, so it
+/// catches a tick that reads the clock or a mutable static.
 #[derive(Default)]
 pub struct SyncTest {
     /// The world as each of the latest steps found it, or left it if that was the last.
@@ -56,13 +52,11 @@ impl SyncTest {
         self.replays += 1;
 
         let mut difference = None;
-        without_local_state(world, |context| {
-            context.replay(first, first + 1, Purpose::FullCorrection, &mut |context| {
-                let original = self.dumps.iter().find(|dump| dump.tick == context.tick);
-                if let Some(original) = original.filter(|_| difference.is_none()) {
-                    difference = original.first_difference(&StateDump::of(context));
-                }
-            });
+        world.replay(first, first + 1, Purpose::FullCorrection, &mut |context| {
+            let original = self.dumps.iter().find(|dump| dump.tick == context.tick);
+            if let Some(original) = original.filter(|_| difference.is_none()) {
+                difference = original.first_difference(&StateDump::of(context));
+            }
         });
         self.known_replays = world.history_mut().replays;
         difference.map_or(Ok(()), |difference| {
@@ -74,42 +68,4 @@ impl SyncTest {
     pub fn replays(&self) -> u64 {
         self.replays
     }
-}
-
-/// Runs `replay` with the local entities and the constructs' local fields put aside.
-fn without_local_state(context: &mut Context, replay: impl FnOnce(&mut Context)) {
-    // The journal reads the constructs, so it is closed while they are still there.
-    context.close_journal();
-    let constructs = std::mem::replace(&mut context.constructs, Constructs::new(context.registry));
-    let links = std::mem::take(&mut context.attachments.local);
-    let mut empty = Store::new(context.registry, 0, 0);
-    let mut indices = Vec::new();
-    for (table, own) in context
-        .store
-        .tables
-        .iter_mut()
-        .enumerate()
-        .filter(|(_, own)| !own.is_simulated())
-    {
-        std::mem::swap(own, &mut empty.tables[table]);
-        indices.push((
-            table,
-            context.spatial.index(table).cloned().unwrap_or_default(),
-        ));
-        context.spatial.set_index(table, Default::default());
-    }
-    let (budget, events) = (context.store.budgets[0], context.events.local.clone());
-    context.store.budgets[0] = empty.budgets[0];
-
-    context.history_mut().hides_local_state = true;
-    replay(context);
-    context.history_mut().hides_local_state = false;
-
-    for (table, index) in indices {
-        std::mem::swap(&mut context.store.tables[table], &mut empty.tables[table]);
-        context.spatial.set_index(table, index);
-    }
-    (context.store.budgets[0], context.events.local) = (budget, events);
-    context.attachments.local = links;
-    context.constructs = constructs;
 }

@@ -6,7 +6,8 @@ use crate::Fixed32;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Button {
     pub(super) held: bool,
-    pub(super) was_held: bool,
+    presses: u8,
+    releases: u8,
 }
 
 impl Button {
@@ -15,19 +16,52 @@ impl Button {
         self.held
     }
 
-    /// Whether it went down on this tick. Each press is seen on exactly one tick.
+    /// Whether it went down on this tick, or in `physics_step` or a frame since the last of those.
     pub const fn pressed(self) -> bool {
-        self.held && !self.was_held
+        self.presses > 0
     }
 
-    /// Whether it came up on this tick. Each release is seen on exactly one tick.
+    /// Whether it came up in that time.
     pub const fn released(self) -> bool {
-        !self.held && self.was_held
+        self.releases > 0
+    }
+
+    /// How often it went down in that time: at most once in a tick.
+    pub const fn presses(self) -> u32 {
+        self.presses as u32
+    }
+
+    /// How often it came up in that time.
+    pub const fn releases(self) -> u32 {
+        self.releases as u32
     }
 
     /// Holds it down or lets it go, in a bot, a test or an input hook.
     pub const fn set(&mut self, held: bool) {
-        self.held = held;
+        let was_held = self.held as u32 + self.releases() > self.presses();
+        *self = Self::between(was_held, held);
+    }
+
+    pub(super) const fn between(was_held: bool, held: bool) -> Self {
+        Self {
+            held,
+            presses: (held && !was_held) as u8,
+            releases: (!held && was_held) as u8,
+        }
+    }
+
+    /// Its presses and releases, as one word.
+    pub(super) const fn edges(self) -> u32 {
+        self.presses() | self.releases() << 8
+    }
+
+    /// Itself, with the earlier [`edges`](Self::edges) added.
+    pub(super) const fn after(self, edges: u32) -> Self {
+        Self {
+            held: self.held,
+            presses: self.presses.saturating_add(edges as u8),
+            releases: self.releases.saturating_add((edges >> 8) as u8),
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
-use super::control::fold;
+use super::control::{fold, has_stray_mark};
 use super::layout::Kind;
 use super::{Binding, Bindings, Control};
 use crate::text::{decode, tidy};
@@ -92,6 +92,7 @@ impl Reader<'_> {
         let (count, name) = (self.bindings.players.len(), fold(key.get_ref()));
         let number = name
             .strip_prefix("player")
+            .filter(|n| !n.starts_with('+') && !has_stray_mark(key.get_ref()))
             .and_then(|n| n.parse::<usize>().ok());
         match number {
             Some(number) if (1..=count).contains(&number) => Ok(number - 1),
@@ -137,8 +138,16 @@ impl Reader<'_> {
 
     fn action(&self, key: &Key<'_>) -> Result<usize> {
         let (actions, name) = (self.bindings.layout.actions, key.get_ref().as_ref());
-        let found = (actions.iter().position(|action| action.name == name))
-            .or_else(|| actions.iter().position(|a| fold(a.name) == fold(name)));
+        // An action's own name may have such a mark, as `move_` does.
+        let is_spelling_of = |own: &str| match has_stray_mark(name) {
+            true => own.to_lowercase() == name.trim().to_lowercase().replace('-', "_"),
+            false => fold(own) == fold(name),
+        };
+        let found = (actions.iter().position(|action| action.name == name)).or_else(|| {
+            actions
+                .iter()
+                .position(|action| is_spelling_of(action.name))
+        });
         let problem = match found {
             Some(index) if actions[index].kind != Kind::Value => return Ok(index),
             Some(_) => "is set by the game and cannot be bound: remove this line".to_owned(),
@@ -166,7 +175,11 @@ impl Reader<'_> {
         let name = reversed.or(text.strip_prefix('+')).unwrap_or(text);
         let control = Control::named(name).ok_or_else(|| {
             let hint = nearest(name, Control::ALL.iter().map(|control| control.name()));
-            let problem = format_args!("{} is not a control{hint}", quoted(text));
+            let rule = match has_stray_mark(name) {
+                true => " (a sign goes in front, once)",
+                false => "",
+            };
+            let problem = format_args!("{} is not a control{rule}{hint}", quoted(text));
             self.error(item.span(), problem)
         })?;
         Ok(Binding::new(control, reversed.is_some()))

@@ -130,6 +130,9 @@ impl Control {
     }
 
     pub(super) fn named(name: &str) -> Option<Self> {
+        if has_stray_mark(name) {
+            return None;
+        }
         let name = fold(name);
         let name = match name.strip_prefix("key").unwrap_or(&name) {
             digit if matches!(digit.as_bytes(), [b'0'..=b'9']) => format!("digit{digit}"),
@@ -147,4 +150,12 @@ pub(super) fn fold(name: &str) -> String {
         .filter(|c| !c.is_whitespace() && !matches!(c, '_' | '-'))
         .flat_map(char::to_lowercase)
         .collect()
+}
+
+/// Whether a dash or an underscore does something other than join two words. It may be meant as a
+/// sign, as in `A-` or `LeftStick -Y`, so [`fold`] must not drop it.
+pub(super) fn has_stray_mark(name: &str) -> bool {
+    let name = name.trim();
+    let is_signed = |word: &str| word.len() > 1 && (word.starts_with('-') || word.ends_with('-'));
+    name.trim_matches(['-', '_']) != name || name.split_whitespace().any(is_signed)
 }

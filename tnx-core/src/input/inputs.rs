@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::SAMPLE_TICKS;
 use super::layout::{Input, Kind, Layout, WordReader};
+use super::{Button, SAMPLE_TICKS};
 use crate::digest::Digest;
 use crate::schema::Shape;
 use crate::{Error, Result};
@@ -69,6 +69,33 @@ impl Inputs {
     /// If another type than `I` has been declared.
     #[track_caller]
     pub fn get<I: Input>(&self, player: u32) -> I {
+        let (now, before) = self.latest_words(player);
+        self.read_with(player, [now, before], &[])
+    }
+
+    /// A player's words on this tick and on the one before. One who does not exist has none.
+    pub(crate) fn latest_words(&self, player: u32) -> (&[u32], &[u32]) {
+        let span = self.span(player).unwrap_or_default();
+        (&self.now[span.clone()], &self.before[span])
+    }
+
+    /// The input that these words stand for. Words of another length stand for idle input.
+    #[track_caller]
+    pub(crate) fn read<I: Input>(&self, now: &[u32], before: &[u32]) -> I {
+        match self.players {
+            0 => I::idle(),
+            _ => self.read_with(0, [now, before], &[]),
+        }
+    }
+
+    /// The same, with the player's share of the presses and releases that `earlier` counts.
+    #[track_caller]
+    pub(crate) fn read_with<I: Input>(
+        &self,
+        player: u32,
+        words: [&[u32]; 2],
+        earlier: &[u32],
+    ) -> I {
         let Some(span) = self.span(player) else {
             if self.players == 0 {
                 warn_of_no_declaration();
@@ -78,25 +105,48 @@ impl Inputs {
         if let Err(error) = self.check::<I>(player) {
             panic!("{error}");
         }
-        let (now, before) = (&self.now[span.clone()], &self.before[span]);
-        I::read(&mut WordReader::new(now, before))
+        let idle = words
+            .iter()
+            .any(|words| words.len() != span.len())
+            .then(|| self.layout.idle());
+        let [now, before] = words.map(|words| match &idle {
+            Some(idle) if words.len() != span.len() => &idle[..],
+            _ => words,
+        });
+        // A save may hold the counts of another input.
+        let earlier = earlier
+            .get(span)
+            .filter(|_| earlier.len() == self.now.len());
+        I::read(&mut WordReader::new(now, before).after(earlier.unwrap_or_default()))
     }
 
-    /// The input that these words stand for. Words of another length stand for idle input.
-    #[track_caller]
-    pub(crate) fn read<I: Input>(&self, now: &[u32], before: &[u32]) -> I {
-        if self.players == 0 {
-            return I::idle();
+    /// Adds a player's presses and releases between two ticks to `edges`, which stays empty until
+    /// there is one.
+    pub(crate) fn count_edges(
+        &self,
+        player: u32,
+        now: &[u32],
+        before: &[u32],
+        edges: &mut Vec<u32>,
+    ) {
+        if now == before {
+            return;
         }
-        if let Err(error) = self.check::<I>(0) {
-            panic!("{error}");
+        let first = player as usize * self.layout.width;
+        let buttons = self
+            .layout
+            .spans()
+            .filter(|(action, _)| action.kind == Kind::Button);
+        for word in buttons.map(|(_, span)| span.start) {
+            let [now, before] =
+                [now, before].map(|words| words.get(word).is_some_and(|word| *word != 0));
+            if now != before {
+                edges.resize(self.now.len(), 0);
+                edges[first + word] = Button::between(before, now)
+                    .after(edges[first + word])
+                    .edges();
+            }
         }
-        let idle = self.layout.idle();
-        let [now, before] = [now, before].map(|words| match words.len() == self.layout.width {
-            true => words,
-            false => &idle[..],
-        });
-        I::read(&mut WordReader::new(now, before))
     }
 
     /// A player's words on the current tick: what to log or send, and [`stage`](Self::stage) again.

@@ -54,8 +54,8 @@ pub trait Action: Copy {
     /// What its words mean.
     const SHAPE: &'static Shape;
 
-    /// Its value, given its words on this tick and the one before.
-    fn read(now: &[u32], before: &[u32]) -> Self;
+    /// Its value, given its words on this tick and the one before, and any earlier presses.
+    fn read(now: &[u32], before: &[u32], edges: u32) -> Self;
 
     /// Writes its words.
     fn write(&self, words: &mut [u32]);
@@ -67,11 +67,8 @@ impl Action for Button {
     const SHAPE: &'static Shape = &Shape::Bool;
 
     #[inline]
-    fn read(now: &[u32], before: &[u32]) -> Self {
-        Self {
-            held: now[0] != 0,
-            was_held: before[0] != 0,
-        }
+    fn read(now: &[u32], before: &[u32], edges: u32) -> Self {
+        Self::between(before[0] != 0, now[0] != 0).after(edges)
     }
 
     fn write(&self, words: &mut [u32]) {
@@ -85,7 +82,7 @@ impl Action for Axis {
     const SHAPE: &'static Shape = &Shape::Fixed32;
 
     #[inline]
-    fn read(now: &[u32], _: &[u32]) -> Self {
+    fn read(now: &[u32], _: &[u32], _: u32) -> Self {
         Self::from_bits((now[0] as i32).into())
     }
 
@@ -100,7 +97,7 @@ impl<T: Field> Action for T {
     const SHAPE: &'static Shape = <T as Field>::SHAPE;
 
     #[inline]
-    fn read(now: &[u32], _: &[u32]) -> Self {
+    fn read(now: &[u32], _: &[u32], _: u32) -> Self {
         T::from_words(0, &mut |at| now[at])
     }
 
@@ -226,18 +223,33 @@ impl Default for Layout {
 pub struct WordReader<'a> {
     now: &'a [u32],
     before: &'a [u32],
+    /// For each word, the presses and releases of earlier ticks. It may be empty.
+    edges: &'a [u32],
 }
 
 impl<'a> WordReader<'a> {
     pub(super) fn new(now: &'a [u32], before: &'a [u32]) -> Self {
-        Self { now, before }
+        Self {
+            now,
+            before,
+            edges: &[],
+        }
+    }
+
+    pub(super) fn after(self, edges: &'a [u32]) -> Self {
+        Self { edges, ..self }
     }
 
     #[inline]
     fn take<A: Action>(&mut self) -> A {
-        let action = A::read(self.now, self.before);
+        let action = A::read(
+            self.now,
+            self.before,
+            self.edges.first().copied().unwrap_or(0),
+        );
         let words = const { A::SHAPE.words() };
         (self.now, self.before) = (&self.now[words..], &self.before[words..]);
+        self.edges = self.edges.get(words..).unwrap_or_default();
         action
     }
 }

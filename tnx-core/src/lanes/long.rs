@@ -2,7 +2,7 @@
 
 use std::ops;
 
-use super::{Isa, Word};
+use super::{Isa, Mask, Word};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Long<I: Isa>(I::Long);
@@ -49,10 +49,28 @@ impl<I: Isa> Long<I> {
         Word(I::narrow(self.0, shift))
     }
 
-    /// As `floor`, but signed and toward zero.
+    /// Makes a later `floor` of a signed value round toward zero.
     #[inline(always)]
-    pub fn truncate(self, shift: u32) -> Word<I> {
-        Self(I::add_if_negative(self.0, (1 << shift) - 1)).floor(shift)
+    pub fn toward_zero(self, shift: u32) -> Self {
+        Self(I::add_if_negative(self.0, (1 << shift) - 1))
+    }
+
+    /// Makes it round to the nearest, with ties away from zero.
+    #[inline(always)]
+    pub fn to_nearest(self, shift: u32) -> Self {
+        Self(I::add_if_negative(self.0, -1)) + Self::splat(1 << (shift - 1))
+    }
+
+    /// The lanes in which `floor` is the whole of a signed value. `shift` is below 32.
+    #[inline(always)]
+    pub fn fits(self, shift: u32) -> Mask<I> {
+        (self.high().shr_signed(shift)).equals(self.floor(shift).shr_signed(31))
+    }
+
+    /// As `floor`, but signed and saturated. `shift` is below 32.
+    #[inline(always)]
+    pub fn saturate(self, shift: u32) -> Word<I> {
+        Word::select(self.fits(shift), self.floor(shift), self.high().extreme())
     }
 
     /// As `floor`, but to the nearest, with ties upward.
@@ -64,7 +82,7 @@ impl<I: Isa> Long<I> {
     /// As `floor`, but signed and to the nearest, with ties away from zero.
     #[inline(always)]
     pub fn round(self, shift: u32) -> Word<I> {
-        Self(I::add_if_negative(self.0, -1)).round_ties_up(shift)
+        self.to_nearest(shift).floor(shift)
     }
 
     /// The low word of the signed quotient, truncated. Both are under 2^51 in size, and `divisor`

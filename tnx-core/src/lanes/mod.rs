@@ -32,7 +32,7 @@ pub use self::{
     word::Word,
 };
 pub(crate) use self::{
-    integer::divide_words,
+    integer::{divide_words, saturate},
     isa::{
         cache::{copy_uncached, prefetch},
         outlined,

@@ -108,6 +108,18 @@ impl<I: Isa> Word<I> {
         Self(I::scaled_product(self.0, other.0, shift))
     }
 
+    /// The same, but saturated.
+    #[inline(always)]
+    pub(crate) fn saturating_product(self, other: Self, shift: u32) -> Self {
+        Self(I::saturating_product(self.0, other.0, shift))
+    }
+
+    /// The lowest signed word where `self` is negative, and the highest elsewhere.
+    #[inline(always)]
+    pub(crate) fn extreme(self) -> Self {
+        self.shr_signed(31) ^ Self::splat(i32::MAX as u32)
+    }
+
     /// The size of a signed word, which always fits an unsigned one.
     #[inline(always)]
     pub(crate) fn magnitude(self) -> Self {

@@ -14,9 +14,8 @@ use crate::lanes::{Isa, Long, Varying, Word, lane_word};
 
 /// An angle, as a 32-bit fraction of a turn. Sums wrap round the circle exactly.
 ///
-/// Where a sign matters (scaling, `* dt`, conversion to degrees or radians) it runs from minus half
-/// a turn to just under half a turn. So as a rate it holds under 180° a second; for more, scale
-/// afterward, as in `rate * dt * 4`.
+/// Where a sign matters (scaling, conversion to degrees or radians) it runs from minus half a turn to
+/// just under half a turn. An angle per second is a [`TurnRate`](super::TurnRate).
 ///
 /// ```
 /// use tnx_core::{Angle, fx};
@@ -35,7 +34,7 @@ lane_word!(Angle, |word| Self::from_bits(word), |value| value.bits);
 /// 2/π with 64 fraction bits, as its high and low words.
 pub(super) const TWO_OVER_PI: [u32; 2] = [0xA2F9_836E, 0x4E44_1529];
 /// A step of a `Fixed32` in degrees is this fraction of the steps of an angle: 2^18 / 360.
-const DEGREE_STEP: (u32, u32) = (1 << 15, 45);
+pub(super) const DEGREE_STEP: (u32, u32) = (1 << 15, 45);
 
 impl Angle {
     /// No turn.

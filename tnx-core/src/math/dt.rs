@@ -6,7 +6,7 @@ use std::f64::consts::{LN_2, LOG2_E};
 use tnx_macros::lanewise;
 
 use super::{
-    Angle, Fixed32, Vec3,
+    Angle, Fixed32, TurnRate, Vec3,
     fixed32::FRACTION,
     operators::operators,
     series::{alternating, taylor},
@@ -69,13 +69,20 @@ impl<I: Isa> Varying<Dt, I> {
 
     /// This step's share of a signed rate per second.
     fn share(self, rate: Word<I>) -> Word<I> {
-        let size = if self.ticks.0.equals(Word::splat(1)).is_full() {
-            rate.magnitude().wrapping_add(self.dither()) >> TICK_BITS
-        } else {
-            (Long::product(rate.magnitude(), self.ticks.0) + Long::unsigned(self.dither()))
-                .floor(TICK_BITS)
-        };
-        size.with_sign_of(rate)
+        if self.ticks.0.equals(Word::splat(1)).is_full() {
+            return (rate.magnitude().wrapping_add(self.dither()) >> TICK_BITS).with_sign_of(rate);
+        }
+        let size = Long::product(rate.magnitude(), self.ticks.0) + Long::unsigned(self.dither());
+        // Up to a second, which is all that a hook can get, it cannot overflow.
+        size.floor(TICK_BITS).with_sign_of(rate)
+    }
+
+    /// This step's share of a rate of turn. Whole turns drop out.
+    fn turn(self, rate: Varying<TurnRate, I>) -> Word<I> {
+        let [low, high] = rate.abs().to_bits().0;
+        let size = Long::product(low, self.ticks.0) + Long::unsigned(self.dither());
+        let turns = high.wrapping_mul(self.ticks.0) << (32 - TICK_BITS);
+        (size.floor(TICK_BITS).wrapping_add(turns)).negate_where(rate.to_bits().0[1].is_negative())
     }
 
     /// `1 - exp(-rate * seconds)`, with 32 fraction bits.
@@ -130,9 +137,9 @@ impl<I: Isa> Varying<Vec3, I> {
 
 operators! {
     rate: Fixed32 * dt: Dt => Varying(dt.share(rate.0));
-    rate: Angle * dt: Dt => Varying(dt.share(rate.0));
+    rate: TurnRate * dt: Dt -> Angle => Varying(dt.turn(rate));
     rate: Vec3 * dt: Dt => vector(rate.x * dt, rate.y * dt, rate.z * dt);
     dt: Dt * rate: Fixed32 -> Fixed32 => rate * dt;
-    dt: Dt * rate: Angle -> Angle => rate * dt;
+    dt: Dt * rate: TurnRate -> Angle => rate * dt;
     dt: Dt * rate: Vec3 -> Vec3 => rate * dt;
 }

@@ -9,12 +9,13 @@ use super::{
     number::fixed_point,
     operators::operators,
 };
-use crate::lanes::{Integer, Isa, Long, Mask, Varying, Word, divide_words, lane_word, ops};
+use crate::lanes::{Integer, Isa, Long, Varying, Word, divide_words, lane_word, saturate};
 
 /// A fixed-point number with 14 fraction bits: steps of 1/16384 (0.061 mm) from -131072 to just
 /// under 131072.
 ///
-/// Products and quotients truncate toward zero. Overflow wraps, `x / 0` is zero and `x % 0` is `x`.
+/// Products and quotients truncate toward zero, and saturate. Sums wrap, `x / 0` is zero and
+/// `x % 0` is `x`.
 ///
 /// ```
 /// use tnx_core::{Fixed32, fx};
@@ -101,16 +102,16 @@ impl<I: Isa> Varying<Fixed32, I> {
         Varying(self.0)
     }
 
-    /// Converts an integer, wrapping.
+    /// Converts an integer, saturating.
     #[plain_by_hand]
     pub fn from_num<N: Integer>(value: Varying<N, I>) -> Self {
-        Self(N::split(value).0 << FRACTION)
+        Self::from_bits(saturate(value, FRACTION))
     }
 
-    /// Converts to an integer, rounding down and wrapping.
+    /// Converts to an integer, rounding down and saturating.
     #[plain_by_hand]
     pub fn to_num<N: Integer>(self) -> Varying<N, I> {
-        ops::cast(Mask::all(), self.to_bits() >> FRACTION)
+        saturate(self.to_bits() >> FRACTION, 0)
     }
 
     /// The value without its sign. `MIN` wraps to itself.
@@ -173,11 +174,16 @@ impl<I: Isa> Varying<Fixed32, I> {
         self.max(min).min(max)
     }
 
-    /// `self + (to - self) * t`, within a step toward `self`. It is exact at zero and one, and the
-    /// difference cannot overflow.
+    /// `self + (to - self) * t`, within a step toward `self`. It is exact at zero and one, the
+    /// difference cannot overflow, and the result saturates.
     pub fn lerp(self, to: Self, t: Self) -> Self {
         let change = Long::product_signed(to.0, t.0) - Long::product_signed(self.0, t.0);
-        self + Self(change.truncate(FRACTION))
+        let sum = change.toward_zero(FRACTION) + Long::product_signed(self.0, Word::splat(ONE));
+        Self(Word::select(
+            sum.fits(FRACTION),
+            sum.floor(FRACTION),
+            change.high().extreme(),
+        ))
     }
 
     /// The remainder that is never negative. A zero divisor gives `self`.
@@ -198,16 +204,21 @@ pub(super) fn divide_by_integer<I: Isa>(a: Word<I>, b: Word<I>) -> Word<I> {
 operators! {
     a: Fixed32 + b: Fixed32 => Varying(a.0.wrapping_add(b.0));
     a: Fixed32 - b: Fixed32 => Varying(a.0.wrapping_sub(b.0));
-    a: Fixed32 * b: Fixed32 => Varying(a.0.scaled_product(b.0, FRACTION));
-    a: Fixed32 * b: i32 => Varying(a.0.wrapping_mul(b.0));
+    a: Fixed32 * b: Fixed32 => Varying(a.0.saturating_product(b.0, FRACTION));
+    a: Fixed32 * b: i32 => Varying(Long::product_signed(a.0, b.0).saturate(0));
     a: i32 * b: Fixed32 -> Fixed32 => b * a;
     a: Fixed32 / b: Fixed32 => {
         let divisor = Long::join(b.0 | Word::from_mask(b.0.is_zero()), b.0.shr_signed(31));
         let quotient = Long::product_signed(a.0, Word::splat(ONE)).quotient(divisor);
-        Varying(quotient.only(!b.0.is_zero()))
+        let fits = (a.0.magnitude() >> (31 - FRACTION)).less(b.0.magnitude());
+        Varying(Word::select(fits, quotient, (a.0 ^ b.0).extreme()).only(!b.0.is_zero()))
     };
-    a: Fixed32 / b: i32 => Varying(divide_by_integer(a.0, b.0));
-    a: Fixed32 % b: Fixed32 => a - b * Varying::<i32, I>(divide_by_integer(a.0, b.0));
+    a: Fixed32 / b: i32 => {
+        // Only the lowest value over -1 overflows.
+        let least = Word::splat(1 << 31) | Word::from_mask(b.0.equals(Word::splat(u32::MAX)));
+        Varying(divide_by_integer(a.0.max_signed(least), b.0))
+    };
+    a: Fixed32 % b: Fixed32 => a - Varying::<Fixed32, I>(b.0.wrapping_mul(divide_by_integer(a.0, b.0)));
     -a: Fixed32 => Varying(a.0.wrapping_neg());
     a: Fixed32 < b => a.0.less_signed(b.0);
 }

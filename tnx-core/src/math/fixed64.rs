@@ -3,7 +3,7 @@
 use tnx_macros::lanewise;
 
 use super::{Fixed32, number::fixed_point, operators::operators};
-use crate::lanes::{Integer, Isa, Long, Mask, OrderedLanes, Varying, Word, lane_struct, ops};
+use crate::lanes::{Integer, Isa, Long, OrderedLanes, Varying, Word, lane_struct, saturate};
 
 /// A fixed-point number with 28 fraction bits, which holds the square of any [`Fixed32`] exactly.
 /// Sums and differences wrap.
@@ -41,16 +41,16 @@ impl<I: Isa> Varying<Fixed64, I> {
         self.bits
     }
 
-    /// Converts an integer, wrapping.
+    /// Converts an integer, saturating.
     #[plain_by_hand]
     pub fn from_num<N: Integer>(value: Varying<N, I>) -> Self {
-        Self::from_bits(ops::cast::<i64, N, I>(Mask::all(), value) << Fixed64::FRACTION_BITS)
+        Self::from_bits(saturate(value, Fixed64::FRACTION_BITS))
     }
 
-    /// Converts to an integer, rounding down and wrapping.
+    /// Converts to an integer, rounding down and saturating.
     #[plain_by_hand]
     pub fn to_num<N: Integer>(self) -> Varying<N, I> {
-        ops::cast(Mask::all(), self.to_bits() >> Fixed64::FRACTION_BITS)
+        saturate(self.to_bits() >> Fixed64::FRACTION_BITS, 0)
     }
 
     /// The square root, rounded down to a step, and at most `Fixed32::MAX`. A negative value gives

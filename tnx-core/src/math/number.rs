@@ -13,8 +13,8 @@ mod sealed {
 
 /// A primitive integer or float, which `from_num` and `to_num` convert.
 ///
-/// An integer wraps when it is out of range. A float rounds to the nearest step, with ties to even;
-/// like `as`, it saturates, and NaN gives zero.
+/// A value that is out of range saturates. A float rounds to the nearest step, with ties to even, and
+/// NaN gives zero.
 pub trait Number: sealed::Convert {}
 
 macro_rules! numbers {
@@ -30,14 +30,14 @@ macro_rules! numbers {
 
             #[inline]
             fn from_fixed<F: Fixed>(value: F) -> Self {
-                value.wrapping_to_num()
+                value.saturating_to_num()
             }
         }
     )*};
 }
 
 numbers!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize => |value| {
-    F::wrapping_from_num(value)
+    F::saturating_from_num(value)
 });
 numbers!(f32, f64 => |value| if value.is_nan() { F::ZERO } else { F::saturating_from_num(value) });
 
@@ -70,14 +70,13 @@ macro_rules! fixed_point {
                 self.bits
             }
 
-            /// Converts an integer, which wraps, or a float, which rounds to the nearest step and
-            /// saturates. NaN gives zero.
+            /// The nearest value to an integer or a float. NaN gives zero.
             #[inline]
             pub fn from_num<N: $crate::math::Number>(value: N) -> Self {
                 Self::from_bits(value.into_fixed::<$fixed>().to_bits())
             }
 
-            /// Converts to an integer, which rounds down and wraps, or to the nearest float.
+            /// Converts to an integer, which rounds down and saturates, or to the nearest float.
             #[inline]
             pub fn to_num<N: $crate::math::Number>(self) -> N {
                 N::from_fixed(<$fixed>::from_bits(self.bits))

@@ -218,9 +218,21 @@ impl<I: Isa> Varying<Quat, I> {
             ],
         ];
         vector(
-            Varying(dot(&rows[0], &words(v)).round(UNIT_FRACTION)),
-            Varying(dot(&rows[1], &words(v)).round(UNIT_FRACTION)),
-            Varying(dot(&rows[2], &words(v)).round(UNIT_FRACTION)),
+            Varying(
+                dot(&rows[0], &words(v))
+                    .to_nearest(UNIT_FRACTION)
+                    .saturate(UNIT_FRACTION),
+            ),
+            Varying(
+                dot(&rows[1], &words(v))
+                    .to_nearest(UNIT_FRACTION)
+                    .saturate(UNIT_FRACTION),
+            ),
+            Varying(
+                dot(&rows[2], &words(v))
+                    .to_nearest(UNIT_FRACTION)
+                    .saturate(UNIT_FRACTION),
+            ),
         )
     }
 }

@@ -3,12 +3,12 @@
 use tnx_macros::lanewise;
 
 use super::{Fixed32, number::fixed_point, operators::operators};
-use crate::lanes::{Integer, Isa, Long, Mask, Varying, Word, lane_word, ops};
+use crate::lanes::{Integer, Isa, Long, Varying, Word, lane_word, saturate};
 
 /// A fixed-point number with 30 fraction bits, from -2 to just under 2: a component of a
 /// [`Quat`](super::Quat).
 ///
-/// Products round to the nearest step, with ties away from zero. Overflow wraps.
+/// Products round to the nearest step, with ties away from zero, and saturate. Sums wrap.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
 pub struct Unit32 {
@@ -41,21 +41,21 @@ impl<I: Isa> Varying<Unit32, I> {
         Varying(self.0)
     }
 
-    /// Converts an integer, wrapping.
+    /// Converts an integer, saturating.
     #[plain_by_hand]
     pub fn from_num<N: Integer>(value: Varying<N, I>) -> Self {
-        Self::from_bits(ops::cast::<i32, N, I>(Mask::all(), value) << UNIT_FRACTION)
+        Self::from_bits(saturate(value, UNIT_FRACTION))
     }
 
-    /// Converts to an integer, rounding down and wrapping.
+    /// Converts to an integer, rounding down and saturating.
     #[plain_by_hand]
     pub fn to_num<N: Integer>(self) -> Varying<N, I> {
-        ops::cast(Mask::all(), self.to_bits() >> UNIT_FRACTION)
+        saturate(self.to_bits() >> UNIT_FRACTION, 0)
     }
 
-    /// The same value, which wraps outside the range.
+    /// The same value, which saturates outside the range.
     pub fn from_fixed(value: Varying<Fixed32, I>) -> Self {
-        Self(value.0 << EXTRA_BITS)
+        Self::from_bits(saturate(value.to_bits(), EXTRA_BITS))
     }
 
     /// The nearest `Fixed32`, with ties away from zero.
@@ -76,7 +76,10 @@ impl<I: Isa> Varying<Unit32, I> {
 operators! {
     a: Unit32 + b: Unit32 => Varying(a.0.wrapping_add(b.0));
     a: Unit32 - b: Unit32 => Varying(a.0.wrapping_sub(b.0));
-    a: Unit32 * b: Unit32 => Varying(Long::product_signed(a.0, b.0).round(UNIT_FRACTION));
+    a: Unit32 * b: Unit32 => {
+        let product = Long::product_signed(a.0, b.0);
+        Varying(product.to_nearest(UNIT_FRACTION).saturate(UNIT_FRACTION))
+    };
     -a: Unit32 => Varying(a.0.wrapping_neg());
     a: Unit32 < b => a.0.less_signed(b.0);
 }

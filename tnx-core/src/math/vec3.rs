@@ -99,6 +99,11 @@ pub(super) fn words<I: Isa>(v: Varying<Vec3, I>) -> [Word<I>; 3] {
     [v.x.0, v.y.0, v.z.0]
 }
 
+#[inline(always)]
+fn truncated<I: Isa>(product: Long<I>) -> Varying<Fixed32, I> {
+    Varying(product.toward_zero(FRACTION).saturate(FRACTION))
+}
+
 /// The sum of the squares of three unsigned words, or `Fixed64::MAX` if that does not fit.
 #[inline(always)]
 fn sum_of_squares<I: Isa>(x: Word<I>, y: Word<I>, z: Word<I>) -> Varying<Fixed64, I> {
@@ -137,19 +142,31 @@ impl<I: Isa> Varying<Vec3, I> {
         vector(self.x, self.y, z)
     }
 
-    /// The dot product, truncated once, toward zero. It wraps past the range of a `Fixed32`.
+    /// The dot product, truncated once, toward zero, and saturated.
     pub fn dot(self, other: Self) -> Varying<Fixed32, I> {
-        Varying(dot(&words(self), &words(other)).truncate(FRACTION))
+        let (a, b) = (words(self), words(other));
+        let sum = dot(&a, &b).toward_zero(FRACTION);
+        let fits = sum.fits(FRACTION);
+        if fits.is_full() {
+            return Varying(sum.floor(FRACTION));
+        }
+        std::hint::cold_path();
+        // Three products can pass 64 bits too, so the sign comes from a coarser sum.
+        let mut coarse = Word::zero();
+        for (a, b) in a.iter().zip(&b) {
+            coarse = coarse.wrapping_add(Long::product_signed(*a, *b).high().shr_signed(2));
+        }
+        Varying(Word::select(fits, sum.floor(FRACTION), coarse.extreme()))
     }
 
-    /// The cross product, with each component truncated once, toward zero.
+    /// The cross product, with each component truncated once, toward zero, and saturated.
     pub fn cross(self, other: Self) -> Self {
         let ([ax, ay, az], [bx, by, bz]) = (words(self), words(other));
         let product = Long::product_signed;
         vector(
-            Varying((product(ay, bz) - product(az, by)).truncate(FRACTION)),
-            Varying((product(az, bx) - product(ax, bz)).truncate(FRACTION)),
-            Varying((product(ax, by) - product(ay, bx)).truncate(FRACTION)),
+            truncated(product(ay, bz) - product(az, by)),
+            truncated(product(az, bx) - product(ax, bz)),
+            truncated(product(ax, by) - product(ay, bx)),
         )
     }
 

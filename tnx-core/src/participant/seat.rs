@@ -4,7 +4,6 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::{Access, Backend, Participant, Place, Settings, State, Table};
-use crate::construct::ConstructHook;
 use crate::digest::Digest;
 use crate::schema::Registry;
 use crate::storage::Plane;
@@ -117,7 +116,7 @@ impl Context {
         }
         let step = Dt::new(divisor, self.tick / u64::from(divisor));
         let one_tick = std::mem::replace(&mut self.dt, step);
-        self.run_constructs(ConstructHook::PhysicsStep);
+        self.run_physics_step_hooks();
         self.dt = one_tick;
         let is_on = is_on && self.physics.participant.is_some();
         if is_on && !self.physics.has_seen_colliders {

@@ -1,13 +1,15 @@
 //! Writes a recording. Every run goes to the operating system as soon as it is complete.
 
+use std::ffi::{OsStr, OsString};
 use std::fmt;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::chunk::{self, HEADER, Kind};
 use super::failure;
 use super::run::{MAX_TICKS, Run};
+use crate::save::Format;
 use crate::{Error, Order, Result, TICK_RATE, World};
 
 /// Steps a world, and writes a file from which a [`Replay`](crate::Replay) does the same again.
@@ -30,15 +32,15 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    /// Starts a recording with `world` as it is now, in place of any file at `path`.
+    /// Starts a recording with `world` as it is now. An earlier recording at `path` is kept under
+    /// the first free number: `game.replay` becomes `game.1.replay`.
     ///
     /// # Errors
     ///
-    /// If the file cannot be written.
+    /// If the file cannot be written, or one of another kind is there.
     pub fn create(path: impl AsRef<Path>, world: &World) -> Result<Self> {
         let path = path.as_ref();
-        let file =
-            File::create(path).and_then(|mut file| file.write_all(&chunk::header()).map(|()| file));
+        let file = open(path).and_then(|mut file| file.write_all(&chunk::header()).map(|()| file));
         let mut recorder = Self {
             path: path.to_owned(),
             file: Some(file.map_err(|error| unwritable(path, &error))?),
@@ -51,6 +53,15 @@ impl Recorder {
             awaits_hash: false,
         };
         recorder.write_state(Kind::Jump, world).map(|()| recorder)
+    }
+
+    /// Fails as [`create`](Self::create) would for its path, and leaves any file there as it is.
+    #[doc(hidden)]
+    pub fn check_path(path: &Path) -> io::Result<()> {
+        match is_stream(path) {
+            true => Ok(()),
+            false => Format::Recording.check_target(path),
+        }
     }
 
     /// Writes the input and a hash every `ticks`, kept within 1 to 512: by default 128. A crash
@@ -83,9 +94,8 @@ impl Recorder {
         world: &mut World,
         step: impl FnOnce(&mut World) -> Result<()>,
     ) -> Result<()> {
-        if world.hash() != self.run.hash {
-            self.write_state(Kind::Jump, world)?;
-        } else if world.tick() - self.snapshot_tick >= self.snapshot_period.max(1) {
+        self.capture(world)?;
+        if world.tick() - self.snapshot_tick >= self.snapshot_period.max(1) {
             self.write_state(Kind::Landmark, world)?;
         }
         world.inputs.all_words().clone_into(&mut self.words);
@@ -95,6 +105,19 @@ impl Recorder {
         self.run.hash = world.hash();
         if self.run.ticks >= self.hash_period {
             self.write_run()?;
+        }
+        Ok(())
+    }
+
+    /// Records any change to `world` since the last step. Each step starts with this, so only a
+    /// change after the last of all needs the call.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written.
+    pub fn capture(&mut self, world: &World) -> Result<()> {
+        if world.hash() != self.run.hash {
+            self.write_state(Kind::Jump, world)?;
         }
         Ok(())
     }
@@ -173,6 +196,45 @@ impl Recorder {
         self.written += len.map_err(|error| unwritable(&self.path, &error))? as u64;
         self.file = Some(file);
         Ok(())
+    }
+}
+
+/// Whether it is a pipe or a device, which holds nothing to keep.
+fn is_stream(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|there| !there.is_file() && !there.is_dir())
+}
+
+fn open(path: &Path) -> io::Result<File> {
+    if is_stream(path) {
+        return File::create(path);
+    }
+    let (path, old) = Format::Recording.target(path)?;
+    let Some(old) = old.filter(|old| old.len() > 0) else {
+        return File::create(path);
+    };
+    let kept = reserve_numbered(&path)?;
+    fs::rename(&path, &kept).inspect_err(|_| _ = fs::remove_file(&kept))?;
+    tracing::info!("the earlier recording is kept as {}", kept.display());
+    let file = File::create_new(path)?;
+    // Not every file system has permissions.
+    let _ = file.set_permissions(old.permissions());
+    Ok(file)
+}
+
+/// Makes an empty file under the first free number, so that no other process takes that name.
+fn reserve_numbered(path: &Path) -> io::Result<PathBuf> {
+    let mut number = 0u64;
+    loop {
+        number += 1;
+        let mut ending = OsString::from(number.to_string());
+        if let Some(extension) = path.extension() {
+            ending.extend([OsStr::new("."), extension]);
+        }
+        let numbered = path.with_extension(ending);
+        match File::create_new(&numbered) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            made => return made.map(|_| numbered),
+        }
     }
 }
 

@@ -117,7 +117,7 @@ impl Mirror<'_> {
         }
         self.0.watch_construct(construct.key, false);
         (self.0.constructs)
-            .set_fields(construct.key, &mut [(field, words.to_vec())], |view| view)
+            .set_fields(construct.key, &[(field, words.to_vec())])
             .ok_or_else(gone)
     }
 }

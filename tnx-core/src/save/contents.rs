@@ -6,17 +6,17 @@ use std::sync::Arc;
 use super::bytes::{Decoded, MAX_TICK, Reader, Writer, ensure};
 use super::renames::{EntityTypes, entity_names, write_types};
 use super::{
-    attachments, constructs, entities, events, flow, grids, inputs, plain_constructs, shared,
-    spatial,
+    anchors, attachments, backlog, constructs, entities, events, flow, grids, inputs,
+    plain_constructs, serials, shared, spatial, synced,
 };
 use crate::construct::Constructs;
-use crate::flow::FlowData;
+use crate::flow::{Anchors, FlowData};
 use crate::lanes::Lane;
 use crate::participant::State;
 use crate::schema::{EntityInfo, Registry};
 use crate::spatial::Index;
 use crate::storage::Store;
-use crate::world::{Attachments, Events, SharedValues};
+use crate::world::{Attachments, Backlog, Events, Serials, SharedValues};
 use crate::{Context, Rng};
 
 /// Which of a world's contents are written.
@@ -75,8 +75,12 @@ const SAVED: &[Section] = &sections![
     grids,
     events,
     inputs,
+    backlog,
+    serials,
     flow,
-    constructs
+    anchors,
+    constructs,
+    synced
 ];
 
 /// What a snapshot holds.
@@ -88,7 +92,10 @@ const SIMULATED: &[Section] = &sections![
     grids,
     events,
     inputs,
+    backlog,
+    serials,
     flow,
+    anchors,
     plain_constructs
 ];
 
@@ -107,8 +114,13 @@ pub(crate) struct Contents {
     pub events: Events,
     /// For `Inputs::restore`.
     pub inputs: Vec<u32>,
+    pub backlog: Backlog,
+    pub serials: Serials,
     pub flow: FlowData,
+    pub anchors: Anchors,
     pub constructs: Constructs,
+    /// For `Context::stage_again`.
+    pub pending: Vec<u32>,
     /// The kind and slot of each construct whose `post_initialize` has to run.
     pub unstarted: Vec<(usize, usize)>,
     /// The entities that their unbound views will spawn: local, then simulated.
@@ -175,8 +187,12 @@ impl Context {
             physics: None,
             indices: Vec::new(),
             inputs: Vec::new(),
+            backlog: Backlog::new(registry),
+            serials: Serials::default(),
             flow: FlowData::default(),
+            anchors: Anchors::new(),
             constructs: Constructs::new(registry),
+            pending: Vec::new(),
             unstarted: Vec::new(),
             reserved: [0; 2],
         };
@@ -231,10 +247,14 @@ impl Context {
         // Device events that wait are timed by the old clock, so they take effect now.
         self.feed.stage(MAX_TICK, &mut self.inputs);
         self.inputs.restore(&contents.inputs);
+        self.backlog = contents.backlog;
+        self.serials = contents.serials;
         self.flow = contents.flow;
+        self.local_flow.anchors = contents.anchors;
         self.constructs = contents.constructs;
         self.forget_history();
         self.forget_staged_entities();
+        self.stage_again(&contents.pending);
         self.start_constructs(&contents.unstarted, true);
     }
 }

@@ -18,18 +18,28 @@ fn names(registry: &Registry) -> impl Iterator<Item = Names> {
 }
 
 pub(super) fn write(context: &Context, scope: Scope, out: &mut Writer) {
-    write_types(out, names(context.registry));
     let none = EventList::default();
     let local = context.events.local.iter();
     let local = local.map(|list| if scope.has_local() { list } else { &none });
     let lists = context.events.simulated.iter().zip(local);
-    let types = context.registry.events.iter().zip(lists);
-    let used = types.filter(|(_, (simulated, local))| simulated.count + local.count > 0);
-    out.list(used, |out, ((declared, shape), (simulated, local))| {
+    write_lists(context.registry, lists.map(<[_; 2]>::from), out);
+}
+
+/// Writes `N` lists for each type of event.
+pub(super) fn write_lists<'a, const N: usize>(
+    registry: &Registry,
+    lists: impl Iterator<Item = [&'a EventList; N]>,
+    out: &mut Writer,
+) {
+    write_types(out, names(registry));
+    let types = registry.events.iter().zip(lists);
+    let used = types.filter(|(_, lists)| lists.iter().any(|list| list.count > 0));
+    out.list(used, |out, ((declared, shape), lists)| {
         out.section(declared.name, |out| {
             Layout::of(shape).write(out);
-            write_values(out, simulated.count, &simulated.words);
-            write_values(out, local.count, &local.words);
+            for list in lists {
+                write_values(out, list.count, &list.words);
+            }
         });
     });
 }
@@ -39,13 +49,26 @@ pub(super) fn read<'a>(
     entities: &EntityTypes<'a>,
     contents: &mut Contents,
 ) -> Decoded<()> {
-    let (registry, events, mut room) = (contents.registry, &mut contents.events, MAX_WORDS);
+    let lists = [&mut contents.events.simulated, &mut contents.events.local];
+    read_lists(contents.registry, input, entities, lists)
+}
+
+pub(super) fn read_lists<'a, const N: usize>(
+    registry: &'static Registry,
+    input: &mut Reader<'a>,
+    entities: &EntityTypes<'a>,
+    mut lists: [&mut Vec<EventList>; N],
+) -> Decoded<()> {
+    let mut room = MAX_WORDS;
     SavedTypes::read(input, names(registry))?.records(input, |at, input| {
         let (declared, shape) = registry.events[at];
         let migration = Migration::read(input, (declared.name, shape), registry, entities)?;
-        for list in [&mut events.simulated[at], &mut events.local[at]] {
+        for lists in &mut lists {
             let (count, words) = migration.values(input, &mut room)?;
-            (list.count, list.words) = (count, words.into());
+            lists[at] = EventList {
+                count,
+                words: words.into(),
+            };
         }
         Ok(())
     })

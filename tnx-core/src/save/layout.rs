@@ -19,6 +19,8 @@ const OPTION: u8 = 4;
 const ARRAY: u8 = 5;
 const STRUCT: u8 = 6;
 const ENUM: u8 = 7;
+const LIST: u8 = 8;
+const TEXT: u8 = 9;
 
 #[derive(Debug)]
 pub(super) enum Layout<'a> {
@@ -29,6 +31,8 @@ pub(super) enum Layout<'a> {
     EntityId,
     Option(Box<Self>),
     Array(Box<Self>, usize),
+    List(Box<Self>, usize),
+    Text(usize),
     Struct(Vec<(&'a str, Self)>),
     Enum(Vec<(&'a str, u32)>),
 }
@@ -45,6 +49,9 @@ impl<'a> Layout<'a> {
             Shape::Unit32 => Self::Number(Number::UNIT32),
             Shape::Float => Self::Number(Number::Float),
             Shape::Angle => opaque("Angle"),
+            Shape::TurnRate => opaque("TurnRate"),
+            Shape::List(item, capacity) => Self::List(Box::new(Self::of(item)), capacity),
+            Shape::Text(capacity) => Self::Text(capacity),
             Shape::Vec3 => opaque("Vec3"),
             Shape::Quat => opaque("Quat"),
             Shape::Color => opaque("Color"),
@@ -82,6 +89,8 @@ impl<'a> Layout<'a> {
             Self::EntityId => 3,
             Self::Option(inner) => 1 + inner.words(),
             Self::Array(element, len) => element.words().saturating_mul(*len),
+            Self::List(item, capacity) => item.words().saturating_mul(*capacity).saturating_add(1),
+            Self::Text(capacity) => 1 + capacity.div_ceil(4),
             Self::Struct(members) => members.iter().map(|(_, member)| member.words()).sum(),
             Self::Enum(_) => 1,
         }
@@ -104,8 +113,16 @@ impl<'a> Layout<'a> {
                 out.byte(OPTION);
                 inner.write(out);
             }
-            Self::Array(element, len) => {
-                out.byte(ARRAY);
+            Self::Text(capacity) => {
+                out.byte(TEXT);
+                out.word(*capacity as u32);
+            }
+            Self::Array(element, len) | Self::List(element, len) => {
+                out.byte(if matches!(self, Self::List(..)) {
+                    LIST
+                } else {
+                    ARRAY
+                });
                 element.write(out);
                 out.word(*len as u32);
             }
@@ -142,6 +159,8 @@ impl<'a> Layout<'a> {
             ENTITY_ID => Self::EntityId,
             OPTION => Self::Option(Box::new(inner(input)?)),
             ARRAY => Self::Array(Box::new(inner(input)?), input.word()? as usize),
+            LIST => Self::List(Box::new(inner(input)?), input.word()? as usize),
+            TEXT => Self::Text(input.word()? as usize),
             STRUCT => Self::Struct(input.list(MAX_PARTS, |i| Ok((i.name()?, inner(i)?)))?),
             ENUM => {
                 let variants = input.list(*parts, |i| Ok((i.name()?, i.word()?)))?;
@@ -163,6 +182,8 @@ impl fmt::Display for Layout<'_> {
             Self::EntityId => formatter.write_str("EntityId"),
             Self::Option(inner) => write!(formatter, "Option<{inner}>"),
             Self::Array(element, len) => write!(formatter, "[{element}; {len}]"),
+            Self::List(item, capacity) => write!(formatter, "ArrayVec<{item}, {capacity}>"),
+            Self::Text(capacity) => write!(formatter, "ArrayString<{capacity}>"),
             Self::Struct(_) => formatter.write_str("struct"),
             Self::Enum(_) => formatter.write_str("enum"),
         }

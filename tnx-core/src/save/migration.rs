@@ -9,7 +9,7 @@ use super::number::Number;
 use super::renames::{EntityTypes, pair};
 use crate::Mesh;
 use crate::lanes::Lane;
-use crate::schema::{Registry, Shape};
+use crate::schema::{Registry, Shape, read_text, write_text};
 
 /// What to do at a saved column and a present one.
 type Step = (usize, usize, Action);
@@ -24,6 +24,30 @@ enum Action {
     Fill(Vec<u32>),
     /// The steps of a saved `Some`, or else this many words to clear.
     Optional(Vec<Step>, usize),
+    /// From an `Angle` that was used as a rate.
+    Rate,
+    /// The saved words and the present capacity, for the field with this path.
+    Text(usize, usize, String),
+    List(Box<List>),
+}
+
+/// How a saved list, or an array, becomes a list.
+struct List {
+    /// An array's length, which is not among its words.
+    fixed_len: Option<usize>,
+    saved_capacity: usize,
+    saved_words: usize,
+    capacity: usize,
+    /// One item's.
+    default: Vec<u32>,
+    steps: Vec<Step>,
+    path: String,
+}
+
+fn too_long(path: &str, len: usize, capacity: usize) -> String {
+    format!(
+        "`{path}` was saved with a length of {len}, and now holds {capacity}: give it more room"
+    )
 }
 
 pub(super) struct Migration<'m> {
@@ -106,9 +130,38 @@ impl<'m> Migration<'m> {
                 Action::Fill(_) => {}
                 Action::Optional(_, clear) if words[0] == 0 => out[..*clear].fill(0),
                 Action::Optional(some, _) => self.run(some, saved, present)?,
+                Action::Rate => {
+                    out[..2].copy_from_slice(&[words[0], (words[0] as i32 >> 31) as u32])
+                }
+                Action::Text(saved_words, capacity, path) => {
+                    let text = read_text(&words[..*saved_words]);
+                    if text.len() > *capacity {
+                        return Err(too_long(path, text.len(), *capacity));
+                    }
+                    write_text(&text, &mut out[..Shape::Text(*capacity).words()]);
+                }
+                Action::List(list) => self.run_list(list, words, out)?,
             }
         }
         Ok(())
+    }
+
+    fn run_list(&self, list: &List, saved: &[u32], present: &mut [u32]) -> Decoded<()> {
+        let (len, items) = match list.fixed_len {
+            Some(len) => (len, saved),
+            None => (list.saved_capacity.min(saved[0] as usize), &saved[1..]),
+        };
+        if len > list.capacity {
+            return Err(too_long(&list.path, len, list.capacity));
+        }
+        let width = list.default.len();
+        present[..=list.capacity * width].fill(0);
+        present[0] = len as u32;
+        (0..len).try_for_each(|at| {
+            let item = &mut present[1 + at * width..][..width];
+            item.copy_from_slice(&list.default);
+            self.run(&list.steps, &items[at * list.saved_words..], item)
+        })
     }
 }
 
@@ -145,6 +198,23 @@ impl Planner<'_> {
                     self.plan(saved, element, columns, &format!("{path}[{at}]"), steps)
                 });
             }
+            (Layout::Array(old, count) | Layout::List(old, count), Shape::List(item, capacity)) => {
+                let mut steps = Vec::new();
+                self.plan(old, item, (0, 0), &format!("{path}[]"), &mut steps)?;
+                Action::List(Box::new(List {
+                    fixed_len: matches!(saved, Layout::Array(..)).then_some(*count),
+                    saved_capacity: *count,
+                    saved_words: old.words(),
+                    capacity,
+                    default: default_of(item),
+                    steps,
+                    path: path.to_owned(),
+                }))
+            }
+            (Layout::Text(_), Shape::Text(capacity)) => {
+                Action::Text(saved.words(), capacity, path.to_owned())
+            }
+            (Layout::Opaque("Angle", 1), Shape::TurnRate) => Action::Rate,
             (Layout::Struct(saved), Shape::Struct(shape)) => {
                 let names: Vec<&str> = saved.iter().map(|(name, _)| *name).collect();
                 let heirs = pair(&names, shape.members.iter().map(|m| (m.name, m.was)));

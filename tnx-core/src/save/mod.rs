@@ -1,7 +1,9 @@
 //! Saves and snapshots: a world's state as independent sections, keyed by type and field name. All
 //! of them are decoded into new state before the world is touched.
 
+mod anchors;
 mod attachments;
+mod backlog;
 mod bytes;
 mod constructs;
 mod contents;
@@ -19,9 +21,11 @@ mod physics;
 mod plain_constructs;
 mod renames;
 mod schema;
+mod serials;
 mod shared;
 mod snapshot;
 mod spatial;
+mod synced;
 
 use std::path::Path;
 
@@ -29,6 +33,7 @@ pub(crate) use self::bytes::MAX_TICK;
 use self::contents::Scope;
 pub(crate) use self::envelope::{Format, MAX_BYTES};
 pub(crate) use self::schema::spell;
+pub use self::snapshot::Restoring;
 use crate::{Error, Result, World};
 
 impl World {
@@ -51,8 +56,8 @@ impl World {
     /// saved world's; the capacity, the threads and the other settings stay.
     ///
     /// Types, fields and variants are matched by name, or by `#[was = "old"]`. What is new gets its
-    /// default, and what is gone is left out. Constructs come back with only their views, and then
-    /// their `post_initialize` runs.
+    /// default, and what is gone is left out. Constructs come back with only their views and their
+    /// `SyncVar`s and `SyncList`s, and then their `post_initialize` runs.
     ///
     /// # Errors
     ///

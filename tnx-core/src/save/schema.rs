@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::bytes::{Decoded, Reader, Writer};
 use super::layout::Layout;
 use crate::input::Kind;
-use crate::schema::{Shape, Tier};
+use crate::schema::{Registry, Shape, Tier};
 use crate::{Context, World};
 
 /// The most types in a schema, and the most facts about one.
@@ -19,8 +19,9 @@ type Facts = Vec<(String, String)>;
 pub(super) struct Schema(BTreeMap<String, Facts>);
 
 impl Schema {
-    pub fn of(context: &Context) -> Self {
-        let (registry, mut types) = (context.registry, BTreeMap::new());
+    /// Without the input and the physics.
+    pub fn of_types(registry: &Registry) -> Self {
+        let mut types = BTreeMap::new();
         for info in registry
             .entities
             .iter()
@@ -60,6 +61,11 @@ impl Schema {
             let facts = fields.map(|(path, ty)| (format!("`{path}`"), format!("`{ty}`")));
             types.insert(format!("construct `{}`", info.name), facts.collect());
         }
+        Self(types)
+    }
+
+    pub fn of(context: &Context) -> Self {
+        let Self(mut types) = Self::of_types(context.registry);
         if context.players() > 0 {
             let (name, actions) = context.inputs.outline();
             let mut facts = vec![(
@@ -83,6 +89,12 @@ impl Schema {
             out.name(title);
             write_facts(out, facts);
         });
+    }
+
+    pub fn hash(&self) -> u64 {
+        let mut out = Writer::default();
+        self.write(&mut out);
+        xxhash_rust::xxh3::xxh3_64(&out.bytes)
     }
 
     /// Reads what [`write`](Self::write) wrote, and fails with its first difference from this one.
@@ -197,7 +209,7 @@ fn add_fields(path: &str, layout: &Layout<'_>, facts: &mut Facts) {
         }
         _ => facts.push((format!("`{path}`"), format!("`{layout}`"))),
     }
-    if let Layout::Option(inner) | Layout::Array(inner, _) = layout {
+    if let Layout::Option(inner) | Layout::Array(inner, _) | Layout::List(inner, _) = layout {
         add_fields(&format!("{path}[]"), inner, facts);
     }
 }

@@ -6,8 +6,28 @@ use super::entities;
 use super::envelope::{self, Format};
 use super::renames::{EntityTypes, entity_names, write_types};
 use super::schema::Schema;
+use crate::flow::Loads;
 use crate::storage::{BLOCK_SLOTS, Table, offset};
 use crate::{Error, Result, World};
+
+/// A snapshot whose levels may still be loading.
+#[doc(hidden)]
+pub struct Restoring {
+    contents: Box<Contents>,
+    loads: Loads,
+}
+
+impl Restoring {
+    /// Whether finishing it would wait for nothing.
+    pub fn is_ready(&self) -> bool {
+        self.loads.have_ended()
+    }
+}
+
+/// The sections are those of saves, and word their refusals for one.
+fn refusal(cause: String) -> Error {
+    Error::Snapshot(cause.replace("the save", "the snapshot"))
+}
 
 impl World {
     /// All simulation state, compressed, for [`restore`](Self::restore) in any process of the same
@@ -31,10 +51,28 @@ impl World {
     /// If the snapshot is damaged, is over 2 GiB, does not fit the capacity, or was made with other
     /// types, states or levels. The world is then untouched.
     pub fn restore(&mut self, snapshot: &[u8]) -> Result<()> {
-        // The sections are those of saves, and word their refusals for one.
-        let refusal = |cause: String| Error::Snapshot(cause.replace("the save", "the snapshot"));
-        let mut contents = self.decode_snapshot(snapshot).map_err(refusal)?;
-        let mut scenery = self.scenery_for(&contents.flow, contents.seed)?;
+        self.finish_restore(self.begin_restore(snapshot)?)
+    }
+
+    /// Decodes a snapshot, and starts to load the levels that it needs.
+    #[doc(hidden)]
+    pub fn begin_restore(&self, snapshot: &[u8]) -> Result<Restoring> {
+        let contents = self.decode_snapshot(snapshot).map_err(refusal)?;
+        let loads = self.load_levels_of(&contents.flow, contents.seed)?;
+        let contents = Box::new(contents);
+        Ok(Restoring { contents, loads })
+    }
+
+    /// The rest of [`restore`](Self::restore). It waits for any level that is not ready.
+    #[doc(hidden)]
+    pub fn finish_restore(&mut self, restoring: Restoring) -> Result<()> {
+        let mut contents = *restoring.contents;
+        let mut scenery = self.scenery_for(
+            &contents.flow,
+            &contents.anchors,
+            contents.seed,
+            restoring.loads,
+        )?;
         let local = scenery.as_mut().unwrap_or(self);
         local.copy_local_entities(&mut contents).map_err(refusal)?;
         contents.attachments.local = std::mem::take(&mut local.attachments.local);

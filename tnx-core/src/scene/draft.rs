@@ -6,7 +6,7 @@ use super::blend::Blend;
 use super::grid::Cell;
 use crate::lanes::Lane;
 use crate::schema::Shape;
-use crate::{Angle, Fixed32, Fixed64, Quat, Rng};
+use crate::{Angle, Fixed32, Fixed64, Quat, Rng, TurnRate};
 
 /// A field that is made from one number or a few.
 pub(super) struct Recipe {
@@ -22,6 +22,9 @@ impl Recipe {
         let put = &mut |at: usize, word| words[at] = word;
         match self.shape {
             Shape::Angle => angle(0).to_words(0, put),
+            Shape::TurnRate => {
+                TurnRate::from_degrees(Fixed32::from_bits(part(0) as i32)).to_words(0, put);
+            }
             Shape::Color => put(0, u32::from_le_bytes([0, 1, 2, 3].map(|at| part(at) as u8))),
             Shape::Float => put(
                 0,

@@ -21,6 +21,7 @@ use std::path::Path;
 
 pub(crate) use self::construct::ViewField;
 pub(crate) use self::prepared::Prepared;
+pub(crate) use self::spawn::Anchor;
 pub use self::spawned::Scene;
 use crate::{Error, Result, World};
 

@@ -7,8 +7,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::node::{Fault, Node};
 use super::plan::Plan;
-use super::{Scene, refusal, text};
-use crate::{Context, Result};
+use super::{Anchor, Scene, refusal, text};
+use crate::{Context, EntityId, Result};
 
 pub(crate) struct Prepared {
     name: String,
@@ -76,11 +76,26 @@ impl Prepared {
         self.plan.spawn(&self.name, context)
     }
 
+    /// As [`Self::spawn`], with what a peer who joins later needs for [`Self::spawn_scenery`].
+    pub fn spawn_level(self, context: &mut Context) -> Result<(Scene, Vec<Anchor>)> {
+        let places = self.plan.named_by_local();
+        let scene = self.spawn(context)?;
+        let is_simulated = |entity: &EntityId| {
+            let table = context.store.table_by_key(entity.key);
+            table.is_some_and(|table| context.store.tables[table].is_simulated())
+        };
+        let anchors = places.into_iter().filter_map(|place| {
+            let entity = Some(scene.entities[place]).filter(is_simulated)?;
+            Some([place as u32, entity.id, entity.generation])
+        });
+        let anchors = anchors.collect();
+        Ok((scene, anchors))
+    }
+
     /// Spawns only its entities, so that no hook runs, into a world that is made to fit them.
-    pub fn spawn_scenery(mut self, context: &mut Context) -> Result<()> {
-        self.plan.constructs.clear();
+    pub fn spawn_scenery(self, anchors: &[Anchor], context: &mut Context) -> Result<()> {
         self.make_local_room(context);
         context.store.budgets[1].capacity += self.count(true);
-        self.spawn(context).map(drop)
+        self.plan.spawn_scenery(anchors, context)
     }
 }

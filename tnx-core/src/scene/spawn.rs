@@ -1,5 +1,7 @@
 //! Carries out a plan. Every entity is spawned before any link is written, so names may point forward.
 
+use std::collections::BTreeSet;
+
 use super::Scene;
 use super::draft::Draft;
 use super::grid::Grid;
@@ -9,7 +11,46 @@ use crate::schema::Moment;
 use crate::storage::BLOCK_SLOTS;
 use crate::{Context, EntityId, Result, Rng, Transform};
 
+/// A simulated entity that a scene's local ones name: its place in the scene, its id and its generation.
+pub(crate) type Anchor = [u32; 3];
+
 impl Plan {
+    fn is_local(&self, entry: usize) -> bool {
+        !self.entries[entry].template.info.tier.is_simulated()
+    }
+
+    /// The places of the entities that local ones name or are attached to.
+    pub fn named_by_local(&self) -> BTreeSet<usize> {
+        let local = (0..self.entries.len()).filter(|entry| self.is_local(*entry));
+        let links = local.flat_map(|entry| self.entries[entry].template.draft.links());
+        let attached = self
+            .attachments
+            .iter()
+            .filter(|link| self.is_local(link.entry));
+        (links.map(|(_, link)| self.targets[link].entity))
+            .chain(attached.map(|link| link.parent))
+            .collect()
+    }
+
+    /// Spawns it for its local entities alone, which get the `anchors` as their handles.
+    pub fn spawn_scenery(mut self, anchors: &[Anchor], context: &mut Context) -> Result<()> {
+        let mut entities = self.spawn_entities(context)?;
+        for &[place, id, generation] in anchors {
+            if let Some(entity) = entities.get_mut(place as usize).filter(|_| generation != 0)
+                && let Ok((table, slot)) = context.locate_any(*entity)
+                && context.store.tables[table].is_simulated()
+            {
+                context.store.tables[table].set_identity(slot, id, generation);
+                (entity.id, entity.generation) = (id, generation);
+            }
+        }
+        let mut attachments = std::mem::take(&mut self.attachments);
+        attachments.retain(|link| self.is_local(link.entry));
+        self.attachments = attachments;
+        self.link_entities(&entities, context)?;
+        self.attach(&entities, context)
+    }
+
     pub fn spawn(self, name: &str, context: &mut Context) -> Result<Scene> {
         let entities = self.spawn_entities(context)?;
         self.link_entities(&entities, context)?;

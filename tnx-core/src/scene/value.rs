@@ -8,7 +8,7 @@ use super::names::{self, same};
 use super::node::{Checked, Node};
 use super::number;
 use crate::lanes::Lane;
-use crate::schema::{EnumShape, Shape, StructShape};
+use crate::schema::{EnumShape, Shape, StructShape, write_text};
 use crate::{Angle, Fixed32, Mesh, Quat, Unit32, Vec3};
 
 /// A field that names an entity of the scene.
@@ -91,6 +91,15 @@ impl<'f, 'a> Filler<'f, 'a> {
                     self.fill(place.inner(&at.to_string(), element, offset), item)
                 })
             }
+            Shape::List(item, capacity) => self.fill_list(place, item, capacity, node),
+            Shape::Text(capacity) => {
+                let text = node.text("text in quotes")?;
+                if text.len() > capacity {
+                    return Err(node.expected(&format!("text of at most {capacity} bytes")));
+                }
+                write_text(text, self.claim(place, node)?);
+                Ok(())
+            }
             Shape::Option(inner) => self.fill_option(place, inner, node),
             Shape::Vec3 => {
                 let axes = place.axes().into_iter().zip(triple(place, node)?);
@@ -162,9 +171,30 @@ impl<'f, 'a> Filler<'f, 'a> {
         entries.try_for_each(|entry| self.fill_member(place, shape, entry, &[]))
     }
 
+    fn fill_list(
+        &mut self,
+        place: Place,
+        item: &'static Shape,
+        capacity: usize,
+        node: Node<'a>,
+    ) -> Checked<()> {
+        let items = node.items().filter(|items| items.len() <= capacity);
+        let items = items.ok_or_else(|| node.expected(&format!("a list of at most {capacity}")))?;
+        let words = self.claim(place, node)?;
+        words.fill(0);
+        words[0] = items.len() as u32;
+        items.into_iter().enumerate().try_for_each(|(at, node)| {
+            let place = place.inner(&at.to_string(), item, 1 + at * item.words());
+            item.write_default(self.draft.reset(place.column, item));
+            self.given[place.column..][..item.words()].fill(false);
+            self.fill(place, node)
+        })
+    }
+
     fn fill_option(&mut self, place: Place, inner: &'static Shape, node: Node<'a>) -> Checked<()> {
         let is_variant = matches!(inner, Shape::Enum(shape) if variant(shape, node).is_ok());
-        let says_none = node.text("").is_ok_and(|text| same(text, "none"));
+        let is_text = matches!(inner, Shape::Text(_));
+        let says_none = !is_text && node.text("").is_ok_and(|text| same(text, "none"));
         if says_none && !is_variant || node.exactly::<0>().is_some() {
             self.claim(place, node)?.fill(0);
             return Ok(());

@@ -35,6 +35,8 @@ pub trait Entity: Field + Registered {
     const GROUP: Group;
     #[doc(hidden)]
     const INFO: &'static EntityInfo;
+    #[doc(hidden)]
+    type IsIndexed;
 }
 
 /// When an entity is reached, which decides what may be read and written.

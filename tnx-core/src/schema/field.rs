@@ -3,7 +3,7 @@
 use super::Shape;
 use crate::lanes::Lane;
 use crate::proxy::{Cursor, FieldProxy, Width};
-use crate::{Angle, Fixed32, Fixed64, Quat, Rng, Unit32, Vec3};
+use crate::{Angle, Fixed32, Fixed64, Quat, Rng, TurnRate, Unit32, Vec3};
 
 /// A value that can be stored in columns: a field of a component, an event or a shared value.
 ///
@@ -65,6 +65,7 @@ leaves! {
     Fixed64 => Shape::Fixed64,
     Unit32 => Shape::Unit32,
     Angle => Shape::Angle,
+    TurnRate => Shape::TurnRate,
     Rng => Shape::Opaque { name: "Rng", words: Rng::WORDS },
 }
 

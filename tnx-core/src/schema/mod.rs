@@ -7,6 +7,7 @@ mod field;
 mod registry;
 mod shape;
 mod show;
+mod text_words;
 mod tier;
 
 pub use code::{Code, CodeItem};
@@ -17,4 +18,5 @@ pub use field::{Field, QuatProxy, Vec3Proxy};
 pub use registry::{Declaration, Kind, Registered, TypeSlot};
 pub(crate) use registry::{Registry, name_key};
 pub use shape::{DefaultOf, EnumShape, MemberShape, NoDefault, Shape, StructShape, VariantShape};
+pub use text_words::{read_text, write_text};
 pub use tier::{Group, Tier};

@@ -29,6 +29,8 @@ pub enum Shape {
     Unit32,
     /// An `Angle`.
     Angle,
+    /// A `TurnRate`.
+    TurnRate,
     /// A `Vec3`: x, y, z.
     Vec3,
     /// A `Quat`: x, y, z, w.
@@ -59,6 +61,10 @@ pub enum Shape {
     Option(&'static Shape),
     /// A fixed number of values, one after the other.
     Array(&'static Shape, usize),
+    /// An `ArrayVec` of this capacity: its length, its items, and zeros for the rest.
+    List(&'static Shape, usize),
+    /// An `ArrayString` of this capacity: its length, its bytes, and zeros for the rest.
+    Text(usize),
     /// Members, one after the other.
     Struct(&'static StructShape),
     /// One word that holds a discriminant.
@@ -117,12 +123,14 @@ impl Shape {
     /// How many words a value has.
     pub const fn words(&self) -> usize {
         match *self {
-            Self::Int { bits: 64, .. } | Self::Fixed64 | Self::Handle { .. } => 2,
+            Self::Int { bits: 64, .. } | Self::Fixed64 | Self::TurnRate | Self::Handle { .. } => 2,
             Self::Vec3 | Self::EntityId => 3,
             Self::Quat => 4,
             Self::Opaque { words, .. } => words,
             Self::Option(inner) => 1 + inner.words(),
             Self::Array(element, len) => element.words() * len,
+            Self::List(item, capacity) => 1 + item.words() * capacity,
+            Self::Text(capacity) => 1 + capacity.div_ceil(4),
             Self::Struct(shape) => {
                 let (mut words, mut member) = (0, 0);
                 while member < shape.members.len() {
@@ -181,7 +189,9 @@ impl Shape {
         match *self {
             Self::Float => float,
             Self::Handle { simulated, .. } => !float && !simulated,
-            Self::Option(inner) | Self::Array(inner, _) => inner.has_leaf(float),
+            Self::Option(inner) | Self::Array(inner, _) | Self::List(inner, _) => {
+                inner.has_leaf(float)
+            }
             Self::Struct(shape) => {
                 let mut member = 0;
                 while member < shape.members.len() {

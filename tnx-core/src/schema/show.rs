@@ -69,6 +69,14 @@ impl Shape {
             Self::Fixed64 => debug::<Fixed64>(words),
             Self::Unit32 => debug::<Unit32>(words),
             Self::Angle => debug::<Angle>(words),
+            Self::TurnRate => debug::<crate::TurnRate>(words),
+            Self::Text(_) => format!("{:?}", super::read_text(words)),
+            Self::List(item, capacity) => {
+                let items = 0..capacity.min(words[0] as usize);
+                let items =
+                    items.map(|at| item.show(&words[1 + at * item.words()..][..item.words()]));
+                format!("[{}]", items.collect::<Vec<_>>().join(", "))
+            }
             Self::Color => debug::<Color>(words),
             Self::Mesh => debug::<crate::Mesh>(words),
             Self::Float => debug::<f32>(words),

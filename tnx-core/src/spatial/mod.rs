@@ -18,5 +18,5 @@ mod tree;
 
 pub(crate) use capture::Spatial;
 pub(crate) use index::{BATCH, Index};
-pub(crate) use queries::assert_indexed;
 pub use queries::{Hit, MAX_OVERLAPS};
+pub use queries::{Indexed, is_indexed};

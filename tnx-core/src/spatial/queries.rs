@@ -6,6 +6,7 @@ use std::fmt;
 use super::geometry::{Nearest, Ray, Region, Sphere, point, position};
 use super::index::Index;
 use super::layer::Entry;
+use crate::checks::Holds;
 use crate::lanes::Simd;
 use crate::schema::Moment;
 use crate::{Context, Entity, Error, Fixed32, Handle, Hitbox, Result, Transform, Vec3};
@@ -59,38 +60,34 @@ impl Context {
     /// world.within_radius::<Ghost>(Vec3::ZERO, fx!(1), &mut Vec::new());
     /// # }
     /// ```
-    pub fn within_radius<E: Entity>(
+    pub fn within_radius<E: Indexed>(
         &self,
         centre: Vec3,
         radius: Fixed32,
         found: &mut Vec<Handle<E>>,
     ) {
-        const { assert_indexed::<E>() };
         self.within(&Region::of(Sphere::new(centre, radius)), found);
     }
 
     /// Replaces the contents of `found` with each `E` whose hitbox touches the axis-aligned box
     /// that has the opposite corners `a` and `b`.
-    pub fn within_box<E: Entity>(&self, a: Vec3, b: Vec3, found: &mut Vec<Handle<E>>) {
-        const { assert_indexed::<E>() };
+    pub fn within_box<E: Indexed>(&self, a: Vec3, b: Vec3, found: &mut Vec<Handle<E>>) {
         self.within(&Region::between(point(a), point(b)), found);
     }
 
     /// The `E` whose position is nearest to `to`, and no further than `within`.
-    pub fn nearest<E: Entity>(&self, to: Vec3, within: Fixed32) -> Option<Hit<E>> {
-        const { assert_indexed::<E>() };
+    pub fn nearest<E: Indexed>(&self, to: Vec3, within: Fixed32) -> Option<Hit<E>> {
         self.nearest_where(to, within, |_| true)
     }
 
     /// [`nearest`](Self::nearest), among the entities that pass `filter`. The filter must have no
     /// effects: which entities it is asked about may differ between peers.
-    pub fn nearest_where<E: Entity>(
+    pub fn nearest_where<E: Indexed>(
         &self,
         to: Vec3,
         within: Fixed32,
         filter: impl Fn(Handle<E>) -> bool,
     ) -> Option<Hit<E>> {
-        const { assert_indexed::<E>() };
         let mut admit = |entry| self.survivor(entry).is_some_and(&filter);
         let entry = self
             .index::<E>()?
@@ -100,20 +97,18 @@ impl Context {
 
     /// The first `E` whose hitbox the segment from `from` to `to` touches. One that holds `from`
     /// is hit at distance zero.
-    pub fn raycast<E: Entity>(&self, from: Vec3, to: Vec3) -> Option<Hit<E>> {
-        const { assert_indexed::<E>() };
+    pub fn raycast<E: Indexed>(&self, from: Vec3, to: Vec3) -> Option<Hit<E>> {
         self.raycast_where(from, to, |_| true)
     }
 
     /// [`raycast`](Self::raycast), among the entities that pass `filter`. The filter must have no
     /// effects: which entities it is asked about may differ between peers.
-    pub fn raycast_where<E: Entity>(
+    pub fn raycast_where<E: Indexed>(
         &self,
         from: Vec3,
         to: Vec3,
         filter: impl Fn(Handle<E>) -> bool,
     ) -> Option<Hit<E>> {
-        const { assert_indexed::<E>() };
         let mut admit = |entry| self.survivor(entry).is_some_and(&filter);
         let (entry, point) = self
             .index::<E>()?
@@ -128,11 +123,10 @@ impl Context {
     /// # Errors
     ///
     /// If more than [`MAX_OVERLAPS`] pairs touched at the boundary. `pairs` is then empty.
-    pub fn overlaps<A: Entity, B: Entity>(
+    pub fn overlaps<A: Indexed, B: Indexed>(
         &self,
         pairs: &mut Vec<(Handle<A>, Handle<B>)>,
     ) -> Result<()> {
-        const { (assert_indexed::<A>(), assert_indexed::<B>()) };
         pairs.clear();
         let (Some(first), Some(second)) = (self.index::<A>(), self.index::<B>()) else {
             return Ok(());
@@ -190,11 +184,20 @@ impl Context {
 }
 
 /// Each public query asserts this itself, so that the compiler's note points at the game's call.
-pub(crate) const fn assert_indexed<E: Entity>() {
-    assert!(
-        E::INFO.has::<Transform>() && E::INFO.has::<Hitbox>(),
-        "a spatial query needs an entity type with a `Transform` and a `Hitbox`: add them to its struct"
-    );
+/// An entity type that spatial queries can find: one with a [`Transform`] and a [`Hitbox`].
+#[diagnostic::on_unimplemented(
+    message = "a spatial query cannot find a `{Self}`",
+    label = "not an entity with a `Transform` and a `Hitbox`",
+    note = "add both components to its struct"
+)]
+pub trait Indexed: Entity {}
+
+#[diagnostic::do_not_recommend]
+impl<E: Entity<IsIndexed: Holds>> Indexed for E {}
+
+/// Whether a type is [`Indexed`].
+pub const fn is_indexed<E: Entity>() -> bool {
+    E::INFO.has::<Transform>() && E::INFO.has::<Hitbox>()
 }
 
 fn hit<E>(entry: Entry, start: Vec3, point: Vec3) -> Hit<E> {

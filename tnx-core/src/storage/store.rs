@@ -89,17 +89,23 @@ impl Store {
     #[inline(always)]
     pub fn room(&self, info: &EntityInfo) -> usize {
         let budget = self.budgets[usize::from(info.tier.is_simulated())];
-        budget.capacity - budget.live
+        budget.capacity.saturating_sub(budget.live)
     }
 
     /// Fails unless `count` more entities of a type fit.
     #[inline(always)]
     pub fn check_room(&self, info: &EntityInfo, count: usize) -> Result<()> {
-        let simulated = info.tier.is_simulated();
         if count <= self.room(info) {
             return Ok(());
         }
-        Err(Error::Full {
+        Err(self.full(info))
+    }
+
+    /// The error of a spawn that does not fit.
+    #[inline(always)]
+    pub fn full(&self, info: &EntityInfo) -> Error {
+        let simulated = info.tier.is_simulated();
+        Error::Full {
             entity: info.name,
             capacity: self.budgets[usize::from(simulated)].capacity,
             setting: if simulated {
@@ -107,7 +113,7 @@ impl Store {
             } else {
                 "local_capacity"
             },
-        })
+        }
     }
 
     /// Spawns an entity whose columns `write` fills, given the block's words from its lane on.

@@ -30,7 +30,7 @@ pub(crate) struct Table {
     /// The least generation for a new spawn. It runs ahead of the tick only where a slot is freed
     /// and used again within one tick.
     pub generation_floor: u64,
-    /// The slots of entities that defragmentation has moved, by id and generation.
+    /// The slots of entities whose id is not their slot, as after defragmentation, by id and generation.
     pub moved: BTreeMap<(u32, u32), u32>,
 }
 
@@ -221,6 +221,21 @@ impl Table {
         words[ID + lane] = slot as u32;
         words[GENERATION + lane] = generation;
         block
+    }
+
+    /// Gives an entity that has only just been spawned another handle.
+    #[inline]
+    pub fn set_identity(&mut self, slot: usize, id: u32, generation: u32) {
+        let (block, lane) = (&mut self.blocks[slot / BLOCK_SLOTS], slot % BLOCK_SLOTS);
+        if !self.moved.is_empty() {
+            self.moved.remove(&block.identity(lane));
+        }
+        let words = block.words_mut();
+        words[ID + lane] = id;
+        words[GENERATION + lane] = generation;
+        if id as usize != slot {
+            self.moved.insert((id, generation), slot as u32);
+        }
     }
 
     /// Turns a living entity into a tombstone.

@@ -32,6 +32,7 @@ macro_rules! by_words {
 
 by_words!((), bool, i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);
 by_words!(Fixed32, Fixed64, Unit32, Angle, Vec3, Quat, Rng, EntityId);
+by_words!(crate::TurnRate);
 by_words!(Handle<E> where E, ConstructId<C> where C);
 
 impl Equality for f32 {}

@@ -10,6 +10,7 @@ mod wide_tick;
 pub mod widened;
 
 pub(crate) use commands::{Command, CommandBuffer, Op};
+pub(crate) use equality::Equality;
 pub use hook::{Hook, HookInfo, Phase, WideHook};
 pub(crate) use hook::{Mode, SweepEnv};
 pub use tick::Tick;

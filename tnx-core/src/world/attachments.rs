@@ -1,6 +1,7 @@
 //! Children that follow their parents. A link belongs to its child: those of simulated children
 //! are simulation state, and nothing about them depends on the local ones.
 
+use std::collections::BTreeMap;
 use std::iter::successors;
 
 use super::Context;
@@ -15,8 +16,18 @@ pub(crate) struct Attachments {
     pub simulated: Links,
     /// Its depths count local links alone.
     pub local: Links,
+    /// Local children whose simulated parent is gone, while a rollback could bring it back.
+    orphans: BTreeMap<EntityId, Orphan>,
     /// The children that are about to be detached. Only its memory lasts.
-    cut: Vec<EntityId>,
+    cut: Vec<(Link, Transform)>,
+}
+
+#[derive(Clone, Copy)]
+struct Orphan {
+    parent: EntityId,
+    offset: Transform,
+    /// The tick in which the parent was missed.
+    since: u64,
 }
 
 impl Attachments {
@@ -43,7 +54,7 @@ impl Context {
     /// the parent's frame, now and at the end of every tick. Attach it again to change the offset.
     ///
     /// When a parent is despawned, its children are detached at the end of the tick, and stay where
-    /// they were.
+    /// they were. If a rollback brings it back, they follow it again.
     ///
     /// # Errors
     ///
@@ -100,7 +111,7 @@ impl Context {
     }
 
     fn visible_links(&self) -> impl Iterator<Item = &Links> {
-        let local = (self.moment != Moment::Tick).then_some(&self.attachments.local);
+        let local = (!self.runs_on_every_peer()).then_some(&self.attachments.local);
         std::iter::once(&self.attachments.simulated).chain(local)
     }
 
@@ -157,6 +168,7 @@ impl Context {
 
     /// Changes one link, and the depth in the flags of its child and of those below.
     fn relink(&mut self, simulated: bool, child: EntityId, to: Option<(EntityId, Transform)>) {
+        self.attachments.orphans.remove(&child);
         let mut links = std::mem::take(self.attachments.of(simulated));
         let moves = links.parent(child) != to.map(|(parent, _)| parent);
         links.set(child, to);
@@ -218,6 +230,9 @@ impl Context {
     /// Moves every child, parents first, and cuts the links that can no longer hold.
     pub(crate) fn follow_parents(&mut self) {
         for simulated in [true, false] {
+            if !simulated && !self.is_replaying() {
+                self.reattach_orphans();
+            }
             if self.attachments.of(simulated).is_empty() || !simulated && self.is_replaying() {
                 continue;
             }
@@ -225,14 +240,54 @@ impl Context {
             let mut cut = std::mem::take(&mut self.attachments.cut);
             for (link, offset) in links.iter() {
                 if !self.follow(link, offset, simulated) {
-                    cut.push(link.child);
+                    cut.push((link, offset));
                 }
             }
             *self.attachments.of(simulated) = links;
-            for child in cut.drain(..) {
+            for (Link { child, parent, .. }, offset) in cut.drain(..) {
                 self.relink(simulated, child, None);
+                if !simulated && self.history.is_some() && !self.contains(parent) {
+                    let orphan = Orphan {
+                        parent,
+                        offset,
+                        since: self.tick,
+                    };
+                    self.attachments.orphans.insert(child, orphan);
+                }
             }
             self.attachments.cut = cut;
+        }
+    }
+
+    /// Gives each local child the parent that a rollback has brought back.
+    pub(crate) fn reattach_orphans(&mut self) {
+        let horizon = self
+            .history
+            .as_ref()
+            .map_or(self.tick, |history| history.horizon);
+        let mut orphans = std::mem::take(&mut self.attachments.orphans);
+        orphans.retain(|child, orphan| {
+            if self.contains(orphan.parent) {
+                // The child may be gone, or have become the parent's ancestor.
+                let _ = self.attach(*child, orphan.parent, orphan.offset);
+                return false;
+            }
+            orphan.since >= horizon && self.contains(*child)
+        });
+        self.attachments.orphans = orphans;
+    }
+
+    /// Gives local children the new handles of their parents.
+    pub(crate) fn rename_parents(&mut self, rename: impl Fn(EntityId) -> EntityId) {
+        let links = self.attachments.local.iter();
+        let renamed: Vec<_> = links
+            .filter(|(link, _)| rename(link.parent) != link.parent)
+            .collect();
+        for (link, offset) in renamed {
+            self.relink(false, link.child, Some((rename(link.parent), offset)));
+        }
+        for orphan in self.attachments.orphans.values_mut() {
+            orphan.parent = rename(orphan.parent);
         }
     }
 

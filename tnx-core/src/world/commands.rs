@@ -105,7 +105,10 @@ impl Context {
             Op::Spawn { table, enabled } => {
                 check("spawning", &self.store.tables[table as usize])?;
                 let spawner = u64::from(source.key) << 32 | u64::from(command.slot);
-                self.spawn_for(spawner, table as usize, payload, enabled)?;
+                let target = self.store.tables[table as usize].info;
+                if target.tier.is_simulated() || self.is_first_time(spawner, target.key) {
+                    self.spawn_for(spawner, table as usize, payload, enabled)?;
+                }
             }
             Op::Despawn => {
                 // Two entities may well despawn the same one, so a stale target is no fault.

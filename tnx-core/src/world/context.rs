@@ -1,9 +1,11 @@
 //! The contents of a world, as constructs and the code between steps reach them.
 
 use super::attachments::Attachments;
+use super::backlog::Period;
 use super::events::Events;
 use super::faults::Faults;
-use super::{Notices, SharedValues, WorldBuilder};
+use super::local_entities::LocalEntities;
+use super::{Backlog, Notices, Serials, SharedValues, WorldBuilder};
 use crate::authority::Outbox;
 use crate::construct::{Constructs, Data};
 use crate::digest::Digest;
@@ -13,7 +15,7 @@ use crate::history::History;
 use crate::input::{Feed, Inputs};
 use crate::orders::{Orders, Role};
 use crate::participant::Seat;
-use crate::schema::{Moment, Registry};
+use crate::schema::{EntityInfo, Moment, Registry};
 use crate::spatial::Spatial;
 use crate::storage::Store;
 use crate::sweep::{CommandBuffer, Mode};
@@ -34,6 +36,12 @@ pub struct Context {
     pub(crate) physics: Seat,
     pub(crate) events: Events,
     pub(crate) inputs: Inputs,
+    pub(crate) backlog: Backlog,
+    /// The presses and releases since the last frame, which are not simulation state.
+    pub(super) frame_edges: Vec<u32>,
+    pub(super) period: Period,
+    pub(crate) serials: Serials,
+    pub(super) local_entities: LocalEntities,
     /// The devices and bindings behind `inputs`, which are not simulation state.
     pub(crate) feed: Feed,
     pub(crate) orders: Orders,
@@ -82,6 +90,11 @@ impl Context {
             physics: Seat::new(registry, settings.physics),
             events: Events::new(registry),
             inputs: Inputs::default(),
+            backlog: Backlog::new(registry),
+            frame_edges: Vec::new(),
+            period: Period::Tick,
+            serials: Serials::default(),
+            local_entities: LocalEntities::default(),
             feed: Feed::default(),
             orders: Orders::default(),
             role: Role::Standalone,
@@ -144,6 +157,21 @@ impl Context {
         self.constructs.encode(self.tick, &mut words);
         digest.add_words(&words);
         digest.finish()
+    }
+
+    /// The moment whose rules hold for an entity's columns. A travel's hooks have those of a tick.
+    #[inline(always)]
+    pub(super) fn access(&self) -> Moment {
+        match self.local_entities.are_hidden() {
+            true => Moment::Tick,
+            false => self.moment,
+        }
+    }
+
+    /// Whether the running code may list the entities of a type.
+    #[inline(always)]
+    pub(super) fn sees(&self, info: &EntityInfo) -> bool {
+        info.tier.is_simulated() || !self.local_entities.are_hidden()
     }
 
     /// Fails in Scalar Update, for a change to simulation state that `action` describes.

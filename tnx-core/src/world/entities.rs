@@ -36,20 +36,33 @@ impl Context {
         // An atomic load is never merged with another, so the table's number is read once.
         let table = E::slot().index();
         match self.store.tables[table].slot_of(handle.id, handle.generation) {
-            Some(slot) => Ok((table, slot)),
-            None => Err(Error::Stale(handle.into())),
+            Some(slot)
+                if E::TIER.is_simulated()
+                    || !self.local_entities.hides(handle.id, handle.generation) =>
+            {
+                Ok((table, slot))
+            }
+            _ => Err(Error::Stale(handle.into())),
         }
     }
 
     #[inline]
     pub(crate) fn locate_any(&self, entity: EntityId) -> Result<(usize, usize)> {
-        let found = self.store.table_by_key(entity.key).and_then(|table| {
+        let found = self.table_of(entity).and_then(|table| {
             Some((
                 table,
                 self.store.tables[table].slot_of(entity.id, entity.generation)?,
             ))
         });
         found.ok_or(Error::Stale(entity))
+    }
+
+    /// The table of an entity's type, unless the entity is local and hidden.
+    #[inline]
+    fn table_of(&self, entity: EntityId) -> Option<usize> {
+        let table = self.store.table_by_key(entity.key)?;
+        let is_local = !self.store.tables[table].is_simulated();
+        (!is_local || !self.local_entities.hides(entity.id, entity.generation)).then_some(table)
     }
 
     /// A slot's block, for its flags and its handle. Its words are read through [`Self::read_at`].
@@ -100,7 +113,8 @@ impl Context {
         self.check_may_simulate(|| format!("{verb} a `{}`", info.name))
     }
 
-    /// Whether an entity is alive.
+    /// Whether an entity is alive. In a tick, the handle of a local entity is stale unless that tick
+    /// spawned it.
     #[inline]
     pub fn contains(&self, entity: impl Into<EntityId>) -> bool {
         self.locate_any(entity.into()).is_ok()
@@ -111,7 +125,7 @@ impl Context {
     #[inline(always)]
     pub fn get<H: AsHandle>(&self, handle: H) -> Option<H::Entity> {
         let at = self.locate(handle.as_handle()).ok()?;
-        Some(self.read_at(at, H::Entity::INFO, 0, self.moment))
+        Some(self.read_at(at, H::Entity::INFO, 0, self.access()))
     }
 
     /// Changes an entity through a copy, of which the fields that differ are written back.
@@ -126,7 +140,7 @@ impl Context {
         handle: H,
         change: impl FnOnce(&mut H::Entity) -> R,
     ) -> Result<R> {
-        let (at, moment) = (self.locate(handle.as_handle())?, self.moment);
+        let (at, moment) = (self.locate(handle.as_handle())?, self.access());
         let block = self.block_mut(at);
         let old: H::Entity = block.read(H::Entity::INFO, 0, at.1, moment);
         let mut new = old;
@@ -142,7 +156,7 @@ impl Context {
     /// If the handle is stale.
     #[inline(always)]
     pub fn proxy<H: AsHandle>(&mut self, handle: H) -> Result<FieldProxy<'_, H::Entity>> {
-        let (at, moment) = (self.locate(handle.as_handle())?, self.moment);
+        let (at, moment) = (self.locate(handle.as_handle())?, self.access());
         Ok(Cursor::new(
             self.block_mut(at),
             H::Entity::INFO,
@@ -155,7 +169,10 @@ impl Context {
 
     /// Runs a hand-written kernel on every Active entity of type `E`.
     pub fn sweep<E: Entity>(&mut self, kernel: &impl Kernel<E>) {
-        let (moment, simd) = (self.moment, self.mode.simd);
+        if !self.should_change_all(E::slot().index()) {
+            return;
+        }
+        let (moment, simd) = (self.access(), self.mode.simd);
         self.touch_all(E::slot().index());
         let table = &mut self.store.tables[E::slot().index()];
         (self.pool.if_worth(table.live)).for_each_mut(&mut table.blocks, |_, block| {
@@ -169,7 +186,7 @@ impl Context {
     ///
     /// If the handle is stale, or the entity has no `Transform` that may be written.
     pub fn teleport(&mut self, entity: impl Into<EntityId>, position: Vec3) -> Result<()> {
-        let (at, moment) = (self.locate_any(entity.into())?, self.moment);
+        let (at, moment) = (self.locate_any(entity.into())?, self.access());
         let info = self.store.tables[at.0].info;
         let Some(first) = info.column_of::<Transform>() else {
             return Err(Error::Invalid(format!(
@@ -190,28 +207,37 @@ impl Context {
         Ok(())
     }
 
-    /// How many entities of type `E` are alive.
+    /// How many entities of type `E` are alive. In a tick, a local type has none.
     #[inline]
     pub fn count<E: Entity>(&self) -> usize {
-        self.store.table::<E>().live
+        if self.sees(E::INFO) {
+            self.store.table::<E>().live
+        } else {
+            0
+        }
     }
 
-    /// The handle and a copy of each living `E`, in iteration order, which is by slot.
+    /// The handle and a copy of each living `E`, in iteration order, which is by slot. In a tick,
+    /// a local type has none.
     pub fn iter<E: Entity>(&self) -> impl Iterator<Item = (Handle<E>, E)> {
         let table = E::slot().index();
         self.touch_reading_all(table);
-        self.store.tables[table].slots().map(move |slot| {
+        let is_seen = self.sees(E::INFO);
+        let slots = self.store.tables[table]
+            .slots()
+            .take_while(move |_| is_seen);
+        slots.map(move |slot| {
             let (id, generation) = self.block((table, slot)).identity(slot % BLOCK_SLOTS);
             (
                 Handle::new(id, generation),
-                self.read_at((table, slot), E::INFO, 0, self.moment),
+                self.read_at((table, slot), E::INFO, 0, self.access()),
             )
         })
     }
 
     /// The table and slot of an entity that is alive or a tombstone.
     pub(crate) fn locate_remains(&self, entity: EntityId) -> Option<(usize, usize)> {
-        let table = self.store.table_by_key(entity.key)?;
+        let table = self.table_of(entity)?;
         Some((
             table,
             self.store.tables[table].slot_of_remains(entity.id, entity.generation)?,
@@ -228,7 +254,7 @@ impl Context {
             Flags::NONE
         };
         let flags = self.block(at).flags(at.1) & !Flags::DIRTIED_FRAME | changed;
-        Some(if self.moment == Moment::Tick {
+        Some(if self.access() == Moment::Tick {
             flags & !Flags::LOCAL
         } else {
             flags

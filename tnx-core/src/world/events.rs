@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Context;
+use super::backlog::Period;
+use super::{Context, Status};
 use crate::digest::Digest;
 use crate::history::Call;
 use crate::schema::{Field, Moment, Registered, Registry};
@@ -38,8 +39,12 @@ impl EventList {
     /// Becomes `other`, in its own memory.
     pub fn copy_from(&mut self, other: &Self) {
         self.clear();
+        self.append(other);
+    }
+
+    pub fn append(&mut self, other: &Self) {
         if other.count > 0 {
-            self.count = other.count;
+            self.count += other.count;
             Arc::make_mut(&mut self.words).extend_from_slice(&other.words);
         }
     }
@@ -80,10 +85,8 @@ impl Events {
 
     /// Adds the constructs' events after the entities'.
     pub fn deliver_pending(&mut self) {
-        let lists = self.simulated.iter_mut().zip(&mut self.pending);
-        for (list, pending) in lists.filter(|(_, pending)| pending.count > 0) {
-            list.count += pending.count;
-            Arc::make_mut(&mut list.words).extend_from_slice(&pending.words);
+        for (list, pending) in self.simulated.iter_mut().zip(&mut self.pending) {
+            list.append(pending);
             pending.clear();
         }
     }
@@ -130,12 +133,28 @@ impl Context {
     /// The events of type `T` that the last finished tick emitted: the entities' by phase, by the
     /// name of their type and in iteration order, then the constructs'.
     ///
-    /// Outside a tick, local events follow. A tick never sees them.
+    /// `physics_step` gets those of each tick since its last run, oldest first. A frame gets those
+    /// since the last frame, each once. Outside a tick, local events are listed too.
     pub fn events<T: Event>(&self) -> impl Iterator<Item = T> + use<T> {
         let at = T::slot().index();
-        let local = (self.moment != Moment::Tick).then(|| self.events.local[at].iter());
-        self.events.simulated[at]
-            .iter()
-            .chain(local.into_iter().flatten())
+        let latest = Some(&self.events.simulated[at]);
+        let lists = match self.period {
+            Period::Frame if !self.runs_on_every_peer() => [None, None],
+            Period::PhysicsStep => [Some(&self.backlog.events[at]), latest],
+            _ => [
+                latest,
+                (!self.runs_on_every_peer()).then(|| &self.events.local[at]),
+            ],
+        };
+        let told = if lists[0].is_none() {
+            self.notices()
+        } else {
+            Vec::new()
+        };
+        let told = told
+            .into_iter()
+            .filter(|notice| notice.status == Status::Predicted);
+        let lists = lists.map(|list| list.map(EventList::iter));
+        (lists.into_iter().flatten().flatten()).chain(told.map(|notice| notice.event))
     }
 }

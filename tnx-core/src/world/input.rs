@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use super::backlog::Period;
 use super::{Context, World};
 use crate::input::{Bindings, Feed, start_of};
 use crate::{Error, Input, InputEvent, Inputs, Result};
@@ -16,11 +17,26 @@ impl Context {
     /// A player's input on the running tick, or between steps on the last one. It is idle if
     /// there is no such player, or they are away. A bot's is what it was last driven with.
     ///
+    /// In `physics_step` its buttons tell of the presses and releases since that last ran, and in a
+    /// frame of those since the last frame.
+    ///
     /// # Panics
     /// If another type than `I` has been declared.
     #[track_caller]
     pub fn input<I: Input>(&self, player: u32) -> I {
-        (self.input_without_devices(player)).unwrap_or_else(|| self.inputs.get(player))
+        let (now, before) = self.input_words(player);
+        let (before, earlier) = match self.period {
+            Period::Frame if !self.runs_on_every_peer() => (now, &self.frame_edges[..]),
+            Period::PhysicsStep => (before, &self.backlog.edges[..]),
+            _ => (before, &[][..]),
+        };
+        self.inputs.read_with(player, [now, before], earlier)
+    }
+
+    /// A player's words on this tick and on the one before. Idle input may have none.
+    #[inline]
+    pub(super) fn input_words(&self, player: u32) -> (&[u32], &[u32]) {
+        (self.words_without_devices(player)).unwrap_or_else(|| self.inputs.latest_words(player))
     }
 
     /// The players whose devices are on this machine: whom to follow with a camera, or play for

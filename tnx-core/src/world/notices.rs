@@ -200,7 +200,7 @@ impl Context {
     /// What has become of events of type `T` between the latest Scalar Update and the one before:
     /// the road from the simulation to sound and UI. A tick gets none.
     pub fn notices<T: Event>(&self) -> Vec<Notice<T>> {
-        let visible = self.moment != crate::schema::Moment::Tick;
+        let visible = !self.runs_on_every_peer();
         let own = self
             .notices
             .current

@@ -27,7 +27,8 @@ impl Context {
         for table in 0..self.store.tables.len() {
             let info = self.store.tables[table].info;
             let column = self.visible_column::<C>(info);
-            let Some(column) = column.filter(|at| info.rule(*at, self.moment) == Rule::Open) else {
+            let Some(column) = column.filter(|at| info.rule(*at, self.access()) == Rule::Open)
+            else {
                 continue;
             };
             self.touch_all(table);
@@ -48,7 +49,7 @@ impl Context {
         let at = self.locate_any(entity.into()).ok()?;
         let info = self.store.tables[at.0].info;
         let column = self.visible_column::<C>(info)?;
-        Some(self.read_at(at, info, column, self.moment))
+        Some(self.read_at(at, info, column, self.access()))
     }
 
     /// Changes an entity's `C` through a copy, of which the fields that differ are written back.
@@ -103,13 +104,9 @@ impl Context {
         })
     }
 
-    fn sees(&self, info: &EntityInfo) -> bool {
-        self.moment != Moment::Tick || info.tier.is_simulated()
-    }
-
     /// The first column of `C` in a type, if it has one that the moment does not hide.
     fn visible_column<C: Component>(&self, info: &EntityInfo) -> Option<usize> {
-        let hidden = C::LOCAL && self.moment == Moment::Tick;
+        let hidden = C::LOCAL && self.access() == Moment::Tick;
         info.column_of::<C>().filter(|_| self.sees(info) && !hidden)
     }
 
@@ -120,7 +117,7 @@ impl Context {
         column: usize,
         change: impl FnOnce(&mut C) -> R,
     ) -> Result<R> {
-        let (info, moment) = (self.store.tables[at.0].info, self.moment);
+        let (info, moment) = (self.store.tables[at.0].info, self.access());
         let old: C = self.read_at(at, info, column, moment);
         let mut new = old;
         let result = change(&mut new);

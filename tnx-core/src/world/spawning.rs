@@ -11,8 +11,8 @@ impl Context {
     ///
     /// # Errors
     ///
-    /// If the world is full. In a tick, a local entity that does not fit is instead a fault and a
-    /// stale handle, so that local room cannot steer the simulation.
+    /// If the world is full. In a tick, a local entity that does not fit is instead a fault, and is
+    /// gone when the tick ends, so that local room cannot steer the simulation.
     #[inline]
     pub fn spawn<E: Entity>(&mut self, entity: E) -> Result<Handle<E>> {
         self.spawn_typed(&entity, true)
@@ -31,31 +31,63 @@ impl Context {
     /// Whether a spawn needs no more than the lowest free slot.
     #[inline(always)]
     fn spawns_plainly(&self) -> bool {
-        self.history.is_none() && self.moment != Moment::Tick
+        self.history.is_none() && !self.runs_on_every_peer()
     }
 
     #[inline(always)]
     fn spawn_typed<E: Entity>(&mut self, entity: &E, enabled: bool) -> Result<Handle<E>> {
         self.check_may("spawning", E::INFO)?;
         if self.spawns_plainly() {
-            return self.store.spawn(entity, self.tick, enabled);
+            let handle = self.store.spawn(entity, self.tick, enabled)?;
+            return Ok(self.numbered(handle));
         }
         let mut words = std::mem::take(&mut self.encoded);
         words.clear();
         encode_field(entity, &mut words);
-        let spawned = self.spawn_words(E::slot().index(), &words, enabled);
+        let spawned = self.spawn_by_call(E::slot().index(), &words, enabled);
         self.encoded = words;
         spawned.map(|entity| Handle::new(entity.id, entity.generation))
     }
 
-    /// Spawns an entity of any type from its words, for the running construct if there is one.
+    #[inline(always)]
+    fn numbered<E: Entity>(&mut self, mut handle: Handle<E>) -> Handle<E> {
+        if E::TIER.is_simulated() {
+            handle.generation = self.number_entity(E::slot().index(), handle.id, handle.generation);
+        }
+        handle
+    }
+
+    /// Spawns an entity of any type from its words, for the running construct or between steps.
+    pub(crate) fn spawn_by_call(
+        &mut self,
+        table: usize,
+        words: &[u32],
+        enabled: bool,
+    ) -> Result<EntityId> {
+        let mut entity = self.spawn_words(table, words, enabled)?;
+        if !self.store.tables[table].is_simulated() {
+            return Ok(entity);
+        }
+        entity.generation = self.number_entity(table, entity.id, entity.generation);
+        self.keep_call(|_| Call::Spawn {
+            entity,
+            enabled,
+            words: words.into(),
+        });
+        Ok(entity)
+    }
+
+    /// The same for a scene, which no correction repeats.
     pub(crate) fn spawn_words(
         &mut self,
         table: usize,
         words: &[u32],
         enabled: bool,
     ) -> Result<EntityId> {
-        self.spawn_for(self.constructs.running_name(), table, words, enabled)
+        match self.store.tables[table].is_simulated() {
+            true => self.spawn_for(self.constructs.running_name(), table, words, enabled),
+            false => self.spawn_local(table, words, enabled),
+        }
     }
 
     /// Spawns for `spawner`, which is any number that names an entity or a construct.
@@ -66,23 +98,13 @@ impl Context {
         words: &[u32],
         enabled: bool,
     ) -> Result<EntityId> {
-        let entity = match (self.store.tables[table].is_simulated(), self.moment) {
-            (false, Moment::Tick) => {
-                return Ok(self.spawn_local_once(spawner, table, words, enabled));
-            }
-            (false, _) => return self.store.spawn_words(table, words, self.tick, enabled),
-            (true, Moment::Tick) => self
-                .store
-                .spawn_in_tick(spawner, table, words, self.tick, enabled)?,
-            (true, _) => self.store.spawn_words(table, words, self.tick, enabled)?,
+        let is_simulated = self.store.tables[table].is_simulated();
+        let entity = match is_simulated && self.moment == Moment::Tick {
+            true => (self.store).spawn_in_tick(spawner, table, words, self.tick, enabled)?,
+            false => self.store.spawn_words(table, words, self.tick, enabled)?,
         };
-        if self.history.is_some() {
+        if is_simulated && self.history.is_some() {
             self.touch_spawned((table, entity.id as usize));
-            self.keep_call(|_| Call::Spawn {
-                entity,
-                enabled,
-                words: words.into(),
-            });
         }
         Ok(entity)
     }
@@ -99,7 +121,7 @@ impl Context {
         self.check_may("spawning", E::INFO)?;
         // By reference: an unoptimised build would copy an array at each step below.
         let entities = &mut entities.into_iter();
-        if self.moment == Moment::Tick && !E::TIER.is_simulated() {
+        if !self.sees(E::INFO) {
             let entities = entities.take(crate::storage::MAX_CAPACITY);
             return entities
                 .map(|entity| self.spawn_typed(&entity, true))
@@ -127,6 +149,9 @@ impl Context {
                 }
             }
         }
+        for handle in &mut handles {
+            *handle = self.numbered(*handle);
+        }
         Ok(handles)
     }
 
@@ -152,7 +177,11 @@ impl Context {
     pub fn despawn_all<E: Entity>(&mut self) -> Result<()> {
         self.check_may("despawning", E::INFO)?;
         let table = E::slot().index();
-        let slots: Vec<usize> = self.store.tables[table].slots().collect();
+        let mut slots: Vec<usize> = self.store.tables[table].slots().collect();
+        if !self.should_change_all(table) {
+            // Every run must lose the entities that it can see.
+            slots.retain(|slot| self.contains(self.store.tables[table].entity_at(*slot)));
+        }
         (slots.into_iter()).for_each(|slot| self.despawn_at((table, slot)));
         Ok(())
     }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
+use super::backlog::Period;
 use super::{AsHandle, Context, WorldBuilder};
 use crate::construct::ConstructHook;
 use crate::flow::FlowManager;
@@ -54,6 +55,22 @@ impl World {
     /// Runs every `scalar_update` hook once, as for one frame. Their `dt` is the ticks since the
     /// last call, up to one second's.
     pub fn scalar_update(&mut self) {
+        self.begin_frame();
+        self.end_frame();
+    }
+
+    /// Ends the frame's view of presses and events.
+    #[doc(hidden)]
+    pub fn end_frame(&mut self) {
+        self.context.period = Period::Tick;
+        self.context.frame_edges.clear();
+    }
+
+    /// Runs the Scalar Update. It, and all code until [`Self::end_frame`], sees the presses and the
+    /// events since the last frame.
+    #[doc(hidden)]
+    pub fn begin_frame(&mut self) {
+        self.context.period = Period::Frame;
         let _span = span!("Scalar Update");
         let context = &mut self.context;
         let since = std::mem::replace(&mut self.last_frame_tick, context.tick);

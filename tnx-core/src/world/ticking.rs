@@ -1,6 +1,7 @@
 //! One tick, stage by stage. A replay runs the same code as a step.
 
-use super::{Context, PHYSICS_DIVISOR, Stage};
+use super::backlog::Period;
+use super::{Context, PHYSICS_DIVISOR, Serials, Stage};
 use crate::Dt;
 use crate::construct::ConstructHook;
 use crate::schema::Moment;
@@ -10,6 +11,8 @@ use crate::sweep::Phase;
 impl Context {
     pub(crate) fn run_tick(&mut self) {
         (self.moment, self.dt) = (Moment::Tick, Dt::new(1, self.tick));
+        // The inspector replays from inside a frame.
+        let period = std::mem::replace(&mut self.period, Period::Tick);
         let is_boundary = self.tick.is_multiple_of(PHYSICS_DIVISOR);
         for stage in Stage::PLAN {
             let _span = span!("stage", name = ?stage);
@@ -17,6 +20,9 @@ impl Context {
                 Stage::Begin => {
                     self.begin_tables();
                     self.record_beginning();
+                    self.serials = Serials::default();
+                    self.begin_synced();
+                    self.hide_local_state();
                 }
                 Stage::Boundary if is_boundary => self.pass_boundary(),
                 Stage::PhysicsStep => self.step_physics(),
@@ -33,6 +39,8 @@ impl Context {
                 Stage::SyncSweep => self.run_sync_sweep(),
                 Stage::SyncCapture => self.run_sync_capture(),
                 Stage::Commands => {
+                    self.reveal_local_state();
+                    self.extend_backlogs();
                     self.events.clear();
                     self.apply_commands();
                     self.events.deliver_pending();
@@ -45,5 +53,6 @@ impl Context {
         self.tick += 1;
         self.shared.advance(self.tick);
         self.moment = Moment::Between;
+        self.period = period;
     }
 }

@@ -1,4 +1,4 @@
-use tnx_core::{Angle, Dt, Fixed32, TICK_RATE, Vec3, fx};
+use tnx_core::{Angle, Dt, Fixed32, TICK_RATE, TurnRate, Vec3, fx};
 
 use crate::samples::{samples, steps, wrapped};
 
@@ -37,7 +37,8 @@ fn any_512_ticks_add_up_to_the_rate() {
         let second = || (0..TICK_RATE as u64).map(|tick| Dt::new(1, start as u64 + tick));
         assert_eq!(second().map(|dt| v * dt).sum::<Vec3>(), v);
         assert_eq!(
-            second().fold(Angle::ZERO, |sum, dt| sum + angle * dt),
+            second().fold(Angle::ZERO, |sum, dt| sum
+                + TurnRate::from_angle(angle) * dt),
             angle
         );
     }

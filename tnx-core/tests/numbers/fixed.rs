@@ -1,6 +1,6 @@
 use tnx_core::{Fixed32, Fixed64, Unit32, fx, lanes::Varying};
 
-use crate::samples::{ONE, samples, steps, wrapped};
+use crate::samples::{ONE, samples, saturated, steps, wrapped};
 
 #[test]
 fn sums_wrap() {
@@ -20,20 +20,21 @@ fn sums_wrap() {
 }
 
 #[test]
-fn products_truncate_toward_zero_and_wrap() {
+fn products_truncate_toward_zero_and_saturate() {
+    assert_eq!(fx!(400) * fx!(400), Fixed32::MAX);
     equals_model!(
         |a: Fixed32, b: Fixed32| -> Fixed32 { a * b },
-        wrapped(steps(a) * steps(b) / ONE)
+        saturated(steps(a) * steps(b) / ONE)
     );
     equals_model!(
         |a: Fixed32, n: i32| -> Fixed32 { n * a },
-        wrapped(steps(a) * n as i128)
+        saturated(steps(a) * n as i128)
     );
 }
 
 #[test]
 fn quotients_truncate_toward_zero_and_a_zero_divisor_gives_zero() {
-    let divide = |a: i128, b| wrapped(a.checked_div(b).unwrap_or(0));
+    let divide = |a: i128, b| saturated(a.checked_div(b).unwrap_or(0));
     equals_model!(
         |a: Fixed32, b: Fixed32| -> Fixed32 { a / b },
         divide(steps(a) * ONE, steps(b))
@@ -83,7 +84,7 @@ fn clamp_and_lerp_are_exact() {
     );
     equals_model!(
         |a: Fixed32, b: Fixed32, t: Fixed32| -> Fixed32 { a.lerp(b, t) },
-        wrapped(steps(a) + (steps(b) - steps(a)) * steps(t) / ONE)
+        saturated(steps(a) + (steps(b) - steps(a)) * steps(t) / ONE)
     );
 }
 
@@ -127,14 +128,24 @@ fn integers_convert_alike_in_lanes() {
     every_form!(samples(), |n: i64| -> (Unit32, Fixed64) {
         Varying((Varying::<Unit32, I>::from_num(n), Varying::<Fixed64, I>::from_num(n)))
     } plain { (Unit32::from_num(n), Fixed64::from_num(n)) });
+    every_form!(samples(), |n: u32| -> Fixed32 { Varying::<Fixed32, I>::from_num(n) } plain { saturated(i128::from(n) * ONE) });
+    every_form!(samples(), |n: u64| -> Fixed64 { Varying::<Fixed64, I>::from_num(n) } plain { Fixed64::from_num(n) });
+    every_form!(samples(), |n: i8| -> Unit32 { Varying::<Unit32, I>::from_num(n) } plain { Unit32::from_num(n) });
+    equals_model!(
+        |a: Fixed64| -> i16 { a.to_num() },
+        (a.to_bits() >> 28).clamp(-32768, 32767) as i16
+    );
     equals_model!(|a: Unit32| -> i32 { a.to_num() }, a.to_bits() >> 30);
     equals_model!(|a: Fixed64| -> i64 { a.to_num() }, a.to_bits() >> 28);
     every_form!(samples(), |n: i64| -> Fixed32 { Varying::<Fixed32, I>::from_num(n) } plain { Fixed32::from_num(n) });
     equals_model!(|a: Fixed32| -> i32 { a.to_num() }, a.to_bits() >> 14);
-    equals_model!(|a: Fixed32| -> u8 { a.to_num() }, (a.to_bits() >> 14) as u8);
+    equals_model!(
+        |a: Fixed32| -> u8 { a.to_num() },
+        (a.to_bits() >> 14).clamp(0, 255) as u8
+    );
     equals_model!(
         |a: Fixed32| -> u64 { a.to_num() },
-        (a.to_bits() >> 14) as u64
+        (a.to_bits() >> 14).max(0) as u64
     );
 }
 
@@ -157,7 +168,10 @@ fn units_round_to_nearest() {
     );
     equals_model!(
         |a: Unit32, b: Unit32| -> Unit32 { a * b },
-        Unit32::from_bits(rounded(a.to_bits() as i128 * b.to_bits() as i128, 30) as i32)
+        Unit32::from_bits(
+            saturated(rounded(a.to_bits() as i128 * b.to_bits() as i128, 30)).to_bits()
+        )
     );
+    assert_eq!(Unit32::from_fixed(fx!(3)), Unit32::MAX);
     assert_eq!(Unit32::from_fixed(fx!(-0.25)), Unit32::from_num(-0.25));
 }

@@ -12,4 +12,5 @@ mod lanes;
 mod quat;
 mod rng;
 mod samples;
+mod turn_rate;
 mod vec3;

@@ -58,6 +58,10 @@ pub fn wrapped(steps: i128) -> Fixed32 {
     Fixed32::from_bits(steps as i32)
 }
 
+pub fn saturated(steps: i128) -> Fixed32 {
+    wrapped(steps.clamp(i32::MIN.into(), i32::MAX.into()))
+}
+
 pub fn components(v: Vec3) -> [i128; 3] {
     [v.x, v.y, v.z].map(steps)
 }

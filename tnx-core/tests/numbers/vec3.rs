@@ -1,6 +1,6 @@
 use tnx_core::{Fixed32, Fixed64, Vec3, fx};
 
-use crate::samples::{ONE, components, norm, samples, steps, wrapped};
+use crate::samples::{ONE, components, norm, samples, saturated, steps, wrapped};
 
 fn squared_distance(a: Vec3, b: Vec3) -> i128 {
     components(a)
@@ -10,7 +10,7 @@ fn squared_distance(a: Vec3, b: Vec3) -> i128 {
         .sum()
 }
 
-fn saturated(square: i128) -> Fixed64 {
+fn capped(square: i128) -> Fixed64 {
     Fixed64::from_bits(square.min(i64::MAX.into()) as i64)
 }
 
@@ -50,18 +50,18 @@ fn operators_work_on_each_component() {
 }
 
 #[test]
-fn dot_and_cross_products_truncate_once() {
+fn dot_and_cross_products_truncate_once_and_saturate() {
     equals_model!(|a: Vec3, b: Vec3| -> Fixed32 { a.dot(b) }, {
         let sum: i128 = components(a)
             .into_iter()
             .zip(components(b))
             .map(|(a, b)| a * b)
             .sum();
-        wrapped(sum as i64 as i128 / ONE)
+        saturated(sum / ONE)
     });
     equals_model!(|a: Vec3, b: Vec3| -> Vec3 { a.cross(b) }, {
         let (a, b) = (components(a), components(b));
-        let part = |i: usize, j: usize| wrapped((a[i] * b[j] - a[j] * b[i]) / ONE);
+        let part = |i: usize, j: usize| saturated((a[i] * b[j] - a[j] * b[i]) / ONE);
         Vec3::new(part(1, 2), part(2, 0), part(0, 1))
     });
 }
@@ -70,7 +70,7 @@ fn dot_and_cross_products_truncate_once() {
 fn lengths_and_distances_are_exact_until_they_saturate() {
     equals_model!(
         |a: Vec3| -> Fixed64 { a.length_squared() },
-        saturated(squared_distance(a, Vec3::ZERO))
+        capped(squared_distance(a, Vec3::ZERO))
     );
     equals_model!(
         |a: Vec3| -> Fixed32 { a.length() },
@@ -78,7 +78,7 @@ fn lengths_and_distances_are_exact_until_they_saturate() {
     );
     equals_model!(
         |a: Vec3, b: Vec3| -> Fixed64 { a.distance_squared(b) },
-        saturated(squared_distance(a, b))
+        capped(squared_distance(a, b))
     );
     equals_model!(
         |a: Vec3, b: Vec3| -> Fixed32 { a.distance(b) },

@@ -56,7 +56,7 @@ impl<'a> Kind<'a> {
 }
 
 /// The `T` of `wrapper<T>`.
-fn argument_of<'a>(ty: &'a Type, wrapper: &str) -> Option<&'a Type> {
+pub(super) fn argument_of<'a>(ty: &'a Type, wrapper: &str) -> Option<&'a Type> {
     let last = match ty {
         Type::Group(group) => return argument_of(&group.elem, wrapper),
         Type::Path(path) => path

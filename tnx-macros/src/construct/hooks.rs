@@ -7,13 +7,14 @@ use syn::visit::{self, Visit};
 use syn::visit_mut::VisitMut;
 use syn::{Expr, Ident, ImplItem, ImplItemFn, ItemImpl, Macro, Type};
 
-use super::{HOOKS, hook_items};
+use super::{HOOKS, hook_items, locals};
 use crate::declare::member_name;
 use crate::emit::{allow_lints, cfgs, checked, fail_if, passes, private, private_at};
 use crate::errors::Errors;
 use crate::fingerprint;
 use crate::hooks::{
-    FillInSelf, HookSignature, check_inherent, check_spelling, parameter_of, self_accesses,
+    FillInSelf, HookSignature, check_inherent, check_spelling, mark_seen, parameter_of,
+    self_accesses,
 };
 
 /// Methods of `Context` that involve no construct. A hook that uses only these runs in a plain loop.
@@ -71,6 +72,7 @@ pub(crate) fn expand_hooks(arguments: &TokenStream, mut block: ItemImpl) -> Toke
         generated.extend(code!(const _: ::core::primitive::bool = #is_construct;));
         let this = checked("is_construct", &construct);
         generated.extend(fingerprint::block(&block, Some(&this)));
+        generated.extend(locals::checks(&block));
         for item in &mut block.items {
             let ImplItem::Fn(method) = item else { continue };
             let ctx = ["Context", "Authority"]
@@ -82,6 +84,7 @@ pub(crate) fn expand_hooks(arguments: &TokenStream, mut block: ItemImpl) -> Toke
             }
             .visit_block_mut(&mut method.block);
             if let Some((name, variant)) = HOOKS.iter().find(|(name, _)| method.sig.ident == name) {
+                generated.extend(mark_seen(&construct, method));
                 generated.extend(hook(
                     &construct,
                     method,
@@ -138,7 +141,7 @@ fn hook(
     }
     if name == "scalar_update" || is_authority {
         let remedy = match is_authority {
-            true => "make it a `SyncVar` and call `set`",
+            true => "make it a `SyncVar` and call `update`",
             false => "write it in `pre_physics` or `post_physics`",
         };
         for access in self_accesses(&method.block)

@@ -3,6 +3,7 @@
 mod data;
 mod fields;
 mod hooks;
+mod locals;
 mod roles;
 mod structure;
 

@@ -8,7 +8,7 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Ident, LitStr, Member, Token, Type, TypeParamBound};
 
-use super::fields::{Kind, as_data, must_be_deterministic};
+use super::fields::{Kind, argument_of, as_data, must_be_deterministic};
 use super::{HOOKS, hook_items};
 use crate::declare::{earlier_names, member_name, spell_self};
 use crate::emit::{allow_lints, checked, fail_if, private, private_at, register, tnx_at};
@@ -45,9 +45,15 @@ struct Parts {
     types: Vec<TokenStream>,
     networked: Vec<TokenStream>,
     synced: Vec<TokenStream>,
+    read_synced: Vec<TokenStream>,
     checks: Vec<TokenStream>,
     /// The names of the fields that are simulation state.
     simulated: Vec<String>,
+    has_locals: Vec<TokenStream>,
+    swap_locals: Vec<TokenStream>,
+    /// The names of the `#[local]` fields, and of those among them that are a `Vec`.
+    local: Vec<String>,
+    local_lists: Vec<String>,
     /// Whether the type is no struct, which has been reported.
     is_refused: bool,
 }
@@ -122,9 +128,20 @@ impl Parts {
         self.require(field, &kind, errors);
         let default = |ty| code_at!(span => #member: <#ty as ::core::default::Default>::default());
         match kind {
-            Kind::Local => self
-                .blank
-                .push(code_at!(span => #member: #p::blank_local::<#ty>())),
+            Kind::Local => {
+                let checked = checked("has_default", ty);
+                let reset = match argument_of(ty, "Vec") {
+                    Some(_) => code!(#p::reset_list),
+                    None => code!(#p::Reset::<#checked>::reset),
+                };
+                self.swap_locals
+                    .push(code!(__others.swap::<#checked>(&mut self.#member, #full_name, #reset);));
+                self.has_locals.push(code!(true));
+                self.blank.push(default(checked));
+                self.local_lists
+                    .extend(argument_of(ty, "Vec").map(|_| name.clone()));
+                self.local.push(name);
+            }
             Kind::Mistake => self.blank.push(code!(#member: ::core::unreachable!())),
             Kind::Owned(part) => {
                 let (tnx, part) = (tnx_at(span), checked("is_construct", part));
@@ -132,7 +149,11 @@ impl Parts {
                 let part = code_at!(span => <#part as #p::Construct>);
                 self.hooks.push(code!(#part::HOOKS));
                 self.networked.push(code!(#part::NETWORKED));
+                self.has_locals.push(code!(#part::HAS_LOCALS));
+                self.swap_locals
+                    .push(code!(#part::swap_locals(&mut self.#member, __others);));
                 self.synced.push(code!(#part::visit_synced(&mut self.#member, ::core::option::Option::Some(#path), __visit);));
+                self.read_synced.push(code!(#part::read_synced(&self.#member, ::core::option::Option::Some(#path), __visit);));
                 self.run
                     .push(code!(#part::run_hook(&mut self.#member, __hook, __ctx);));
                 self.encode
@@ -204,6 +225,7 @@ impl Parts {
         let p = private();
         self.networked.push(code!(true));
         self.synced.push(code!(__visit(#path, &mut self.#member);));
+        self.read_synced.push(code!(__visit(#path, &self.#member);));
         self.types.push(code!(__visit(#path, <#ty>::spell);));
         self.encode
             .push(code!(<#ty>::encode(&self.#member, __words);));
@@ -264,8 +286,13 @@ fn expand(ident: &Ident, name: &str, was: &[LitStr], parts: &Parts) -> TokenStre
         types,
         networked,
         synced,
+        read_synced,
         checks,
         simulated,
+        has_locals,
+        swap_locals,
+        local,
+        local_lists,
         is_refused,
     } = parts;
     let blank = if *is_refused {
@@ -290,21 +317,32 @@ fn expand(ident: &Ident, name: &str, was: &[LitStr], parts: &Parts) -> TokenStre
         &code!(Construct(&#p::ConstructInfo::of::<#ident>(&[#(#was),*]))),
     );
     let owner = code!(__owner: ::core::option::Option<&#p::FieldPath<'_>>);
+    let unseen = crate::hooks::refuse_unseen("construct", ident, &HOOKS);
     code! {
         #registered
+        #unseen
         #allow
         const _: () = {
-            use #p::{NoHooks as _, OrBlank as _, OrHidden as _};
+            use #p::{NoHooks as _, OrBlank as _, OrHidden as _, ResetAny as _};
             #(#checks)*
 
             impl #ident {
                 #[doc(hidden)]
                 pub const __SIMULATED: &'static [&'static ::core::primitive::str] = &[#(#simulated),*];
+                #[doc(hidden)]
+                pub const __LOCAL: &'static [&'static ::core::primitive::str] = &[#(#local),*];
+                #[doc(hidden)]
+                pub const __LOCAL_LISTS: &'static [&'static ::core::primitive::str] = &[#(#local_lists),*];
             }
 
             impl #p::Construct for #ident {
                 const HOOKS: #p::Hooks = #p::Hooks::NONE #(.and(Self::#constants))* #(.and(#hooks))*;
                 const NETWORKED: ::core::primitive::bool = false #(|| #networked)*;
+                const HAS_LOCALS: ::core::primitive::bool = false #(|| #has_locals)*;
+
+                fn swap_locals(&mut self, __others: &mut #p::LocalFields) {
+                    #(#swap_locals)*
+                }
 
                 fn blank() -> Self {
                     #p::OwnDefault::<Self>::or_else(|| #blank)
@@ -338,6 +376,10 @@ fn expand(ident: &Ident, name: &str, was: &[LitStr], parts: &Parts) -> TokenStre
 
                 fn visit_synced(&mut self, #owner, __visit: #p::SyncedVisitor<'_>) {
                     #(#synced)*
+                }
+
+                fn read_synced(&self, #owner, __visit: #p::SyncedReader<'_>) {
+                    #(#read_synced)*
                 }
 
                 fn visit_types(#owner, __visit: #p::TypeVisitor<'_>) {

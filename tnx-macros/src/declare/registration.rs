@@ -125,8 +125,11 @@ fn entity(declared: &Declared<'_>) -> TokenStream {
         let pure = must_be_simulated(ident, member, &raised);
         code!(#twice #pure)
     });
+    let unseen = crate::hooks::refuse_unseen("entity", ident, &crate::hooks::HOOKS);
     code! {
+        #unseen
         impl #p::Entity for #ident {
+            type IsIndexed = #p::Verdict<{ #p::is_indexed::<#ident>() }>;
             const TIER: #p::Tier = #p::EntityInfo::highest(&[#(#p::Part::tier_of::<#types>(#ceiling)),*]);
             const GROUP: #p::Group = #p::EntityInfo::combine(&[#(<#types as #p::Component>::GROUP),*]);
             const INFO: &'static #p::EntityInfo =

@@ -29,8 +29,25 @@ const HEAP: &[&str] = &[
     "RwLock",
 ];
 const PLAIN: &[&str] = &[
-    "bool", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "f32", "Fixed32", "Vec3", "Quat",
-    "Angle", "Handle", "Option",
+    "bool",
+    "i8",
+    "i16",
+    "i32",
+    "i64",
+    "u8",
+    "u16",
+    "u32",
+    "u64",
+    "f32",
+    "Fixed32",
+    "Vec3",
+    "Quat",
+    "Angle",
+    "TurnRate",
+    "Handle",
+    "ArrayVec",
+    "ArrayString",
+    "Option",
 ];
 
 pub(super) fn members(declared: &Declared<'_>, errors: &mut Errors) {
@@ -107,13 +124,16 @@ fn flaw(ty: &Type) -> Option<(&Type, String, &'static str)> {
             };
             let what = format!("a `{name}`");
             match name.as_str() {
-                "Option" => flaw(argument?),
+                "Option" | "ArrayVec" => flaw(argument?),
                 _ if argument
                     .is_some_and(|ty| ty.to_token_stream().to_string().starts_with("dyn ")) =>
                 {
                     found("a trait object", "hold a fieldless enum, and `match` on it")
                 }
-                "Vec" | "VecDeque" => found(&what, "use a fixed array, or keep it in a construct"),
+                "Vec" | "VecDeque" => {
+                    found(&what, "use an `ArrayVec<T, N>`, or keep it in a construct")
+                }
+                "String" => found(&what, "use an `ArrayString<N>`, or keep it in a construct"),
                 "usize" | "isize" => found(
                     &what,
                     "its size differs between platforms, so use `u32` or `i32`",
@@ -124,9 +144,7 @@ fn flaw(ty: &Type) -> Option<(&Type, String, &'static str)> {
                     "use `Fixed32`, or `f32` outside simulation state",
                 ),
                 // A game may well have a `Cell` of its own, which has no type argument.
-                name if HEAP.contains(&name)
-                    && (argument.is_some() || ["String", "PathBuf"].contains(&name)) =>
-                {
+                name if HEAP.contains(&name) && (argument.is_some() || name == "PathBuf") => {
                     found(&what, "keep it in a construct")
                 }
                 _ => None,

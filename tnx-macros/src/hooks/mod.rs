@@ -3,6 +3,7 @@
 mod accesses;
 mod fill_in_self;
 mod signature;
+mod unseen;
 
 use proc_macro2::{Span, TokenStream};
 use quote::format_ident;
@@ -14,12 +15,13 @@ pub(crate) use fill_in_self::FillInSelf;
 pub(crate) use signature::{
     HookSignature, check_inherent, check_spelling, is_reference_to, parameter_of,
 };
+pub(crate) use unseen::{mark_seen, refuse_unseen};
 
 use crate::emit::{allow_lints, cfgs, checked, fail_if, private, submit};
 use crate::errors::Errors;
 use crate::{fingerprint, helper, widen};
 
-const HOOKS: [(&str, &str); 3] = [
+pub(crate) const HOOKS: [(&str, &str); 3] = [
     ("pre_physics", "PrePhysics"),
     ("post_physics", "PostPhysics"),
     ("scalar_update", "ScalarUpdate"),
@@ -80,6 +82,7 @@ pub(crate) fn expand(arguments: &TokenStream, mut block: ItemImpl) -> TokenStrea
         }
         .visit_block_mut(&mut method.block);
         if let Some((_, phase)) = HOOKS.iter().find(|(name, _)| method.sig.ident == name) {
+            registered.push(mark_seen(&entity, method));
             let phase = format_ident!("{phase}");
             if let Some((wide, registration)) = hook(&entity, method, &phase, &marks, &mut errors) {
                 widened.push(wide);
@@ -96,8 +99,9 @@ pub(crate) fn expand(arguments: &TokenStream, mut block: ItemImpl) -> TokenStrea
     code!(#errors #block #widened #(#registered)*)
 }
 
-/// Refuses `#[scalar]` or `#[every]` on an item that no macro of ours has taken it from.
-pub(crate) fn stray(attribute: &str, item: &TokenStream) -> TokenStream {
+/// Refuses `#[scalar]` or `#[every]` on an item that no macro of ours has taken it from. The item
+/// is dropped, or its entity would complain of it too.
+pub(crate) fn stray(attribute: &str) -> TokenStream {
     let remedy = match attribute {
         "every" => "use a `Timer`",
         _ => "remove it",
@@ -105,8 +109,7 @@ pub(crate) fn stray(attribute: &str, item: &TokenStream) -> TokenStream {
     let message = format!(
         "`#[{attribute}]` goes on an entity's hook: put `#[entity]` on this `impl` block if it is an entity's, or else {remedy}"
     );
-    let error = syn::Error::new(Span::call_site(), message).into_compile_error();
-    code!(#error #[allow(dead_code)] #item)
+    syn::Error::new(Span::call_site(), message).into_compile_error()
 }
 
 fn not_a_hook(method: &mut ImplItemFn, marks: &Marks, errors: &mut Errors) {

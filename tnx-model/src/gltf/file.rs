@@ -5,21 +5,30 @@ use gltf::json::mesh::Mode;
 use gltf::json::validation::Checked;
 use gltf::json::{Index, Root, buffer};
 
+use super::compression::{DRACO, MESHOPT, meshopt_of};
+use super::container::parse;
 use super::{Read, item};
 use crate::{Folder, Sources};
 
-const EXTENSIONS: [&str; 4] = [
+const EXTENSIONS: [&str; 10] = [
+    DRACO,
+    MESHOPT[0],
+    MESHOPT[1],
+    IMAGE_SOURCES[0],
+    IMAGE_SOURCES[1],
+    "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
     "KHR_texture_transform",
 ];
 
-const GLB_HEADER_BYTES: u32 = 12;
+/// The extensions that give a texture's image in another format.
+pub(super) const IMAGE_SOURCES: [&str; 2] = ["EXT_texture_webp", "KHR_texture_basisu"];
 
 pub(crate) struct File {
     pub(super) root: Root,
-    buffers: Vec<Vec<u8>>,
+    pub(super) buffers: Vec<Vec<u8>>,
     folder: Folder,
     name: String,
 }
@@ -40,10 +49,12 @@ impl File {
         };
         let buffers = file.root.buffers.iter().enumerate();
         let buffers = buffers.map(|(at, buffer)| match &buffer.uri {
+            _ if is_fallback(buffer) => Ok(Vec::new()),
             Some(uri) => file.fetch(uri, sources),
             None => (blob.take()).ok_or_else(|| format!("buffer {at} has no data")),
         });
         file.buffers = buffers.collect::<Read<_>>()?;
+        file.decompress(sources)?;
         Ok(file)
     }
 
@@ -83,13 +94,23 @@ impl File {
     /// The bytes of a buffer view, and its stride if it has one.
     pub(super) fn view(&self, index: Index<buffer::View>) -> Read<(&[u8], Option<usize>)> {
         let view = item(&self.root.buffer_views, index, "buffer view")?;
-        item(&self.root.buffers, view.buffer, "buffer")?;
-        let size = |bytes: u64| usize::try_from(bytes).ok();
-        let bytes = (size(view.byte_offset.unwrap_or_default().0))
-            .and_then(|start| self.buffers[view.buffer.value()].get(start..))
-            .and_then(|rest| rest.get(..size(view.byte_length.0)?))
+        let offset = view.byte_offset.unwrap_or_default().0;
+        let bytes = (self.stretch(view.buffer, offset, view.byte_length.0)?)
             .ok_or_else(|| format!("buffer view {} runs past its buffer", index.value()))?;
         Ok((bytes, view.byte_stride.map(|stride| stride.0)))
+    }
+
+    /// Some bytes of a buffer, or `None` if they run past its end.
+    pub(super) fn stretch(
+        &self,
+        buffer: Index<buffer::Buffer>,
+        offset: u64,
+        length: u64,
+    ) -> Read<Option<&[u8]>> {
+        let bytes = item(&self.buffers, Index::new(buffer.value() as u32), "buffer")?;
+        let size = |bytes: u64| usize::try_from(bytes).ok();
+        let rest = size(offset).and_then(|start| bytes.get(start..));
+        Ok(rest.and_then(|rest| rest.get(..size(length)?)))
     }
 
     /// What the file holds that is not drawn.
@@ -114,21 +135,10 @@ impl File {
     }
 }
 
-fn parse(bytes: &[u8]) -> Read<(Root, Option<Vec<u8>>)> {
-    // The parser subtracts the header from the stated length without looking.
-    if let Some([b'g', b'l', b'T', b'F', _, _, _, _, length @ ..]) = bytes.first_chunk::<12>()
-        && u32::from_le_bytes(*length) < GLB_HEADER_BYTES
-    {
-        return Err("it is not glTF 2.0: its header gives too short a length".to_owned());
-    }
-    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let parsed = gltf::Gltf::from_slice_without_validation(text);
-    let parsed = parsed.map_err(|error| format!("it is not glTF 2.0: {error}"))?;
-    let root = parsed.document.into_json();
-    match root.asset.version.starts_with("2.") {
-        true => Ok((root, parsed.blob)),
-        false => Err(format!("it is glTF {:?}, not 2.0", root.asset.version)),
-    }
+/// Whether a buffer only repeats, for readers without meshopt, what is compressed in another.
+fn is_fallback(buffer: &buffer::Buffer) -> bool {
+    let meshopt = (buffer.extensions.as_ref()).and_then(|all| meshopt_of(&all.others));
+    meshopt.is_some_and(|json| json["fallback"] == true)
 }
 
 /// Those of `extensions` that are not supported, as a phrase.

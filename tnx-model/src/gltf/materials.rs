@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use glam::{Mat2, Vec2};
 use gltf::json::extensions::texture::TextureTransform;
 use gltf::json::material::AlphaMode;
-use gltf::json::texture::{Info, MagFilter, Sampler, WrappingMode};
+use gltf::json::texture::{Info, MagFilter, MinFilter, Sampler, WrappingMode};
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index, Value};
 
+use super::file::IMAGE_SOURCES;
 use super::{File, Read, item};
 use crate::{Alpha, Image, Sampling, Sources, Surface, Texture, Wrap};
 
@@ -147,7 +148,7 @@ impl<'a> Materials<'a> {
         }
         Ok(Texture {
             sampling: sampler.transpose()?.map(sampling).unwrap_or_default(),
-            image: self.image(texture.source, is_color)?,
+            image: self.image(source(texture), is_color)?,
             set,
             // Coordinates run downward, so an anticlockwise turn is a negative angle.
             matrix: Mat2::from_scale_angle(transform.scale.0.into(), -transform.rotation.0),
@@ -184,13 +185,32 @@ impl<'a> Materials<'a> {
     }
 }
 
+/// An extension's image comes first, as the plain one may be only a small stand-in for it.
+fn source(texture: &json::Texture) -> Index<json::Image> {
+    let extensions = texture.extensions.as_ref();
+    let source = |name: &&str| {
+        extensions?.others.get(*name)?["source"]
+            .as_u64()?
+            .try_into()
+            .ok()
+    };
+    (IMAGE_SOURCES.iter().find_map(source)).map_or(texture.source, Index::new)
+}
+
 fn sampling(sampler: &Sampler) -> Sampling {
     let wrap = |mode| match mode {
         Checked::Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
         Checked::Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
         _ => Wrap::Repeat,
     };
+    let reduces_by = |filters: &[MinFilter]| matches!(sampler.min_filter, Some(Checked::Valid(filter)) if filters.contains(&filter));
     Sampling {
+        is_blocky_afar: reduces_by(&[
+            MinFilter::Nearest,
+            MinFilter::NearestMipmapNearest,
+            MinFilter::NearestMipmapLinear,
+        ]),
+        lacks_mipmaps: reduces_by(&[MinFilter::Nearest, MinFilter::Linear]),
         wrap: [sampler.wrap_s, sampler.wrap_t].map(wrap),
         is_blocky: matches!(sampler.mag_filter, Some(Checked::Valid(MagFilter::Nearest))),
     }

@@ -2,7 +2,10 @@
 //! that crate's own readers panic on a bad one.
 
 mod accessor;
+mod compression;
+mod container;
 mod file;
+mod lights;
 mod materials;
 mod nodes;
 mod primitive;
@@ -16,6 +19,7 @@ use crate::model::{Patch, Patches};
 use crate::{Model, Sources};
 pub(crate) use file::File;
 use materials::Materials;
+use nodes::Scene;
 use primitive::Budget;
 
 /// A value, or what is wrong with the file.
@@ -29,7 +33,10 @@ fn item<'a, T>(list: &'a [T], index: Index<T>, kind: &str) -> Read<&'a T> {
 
 /// The default scene of `file`, or one of its nodes, to draw.
 pub(crate) fn model(file: &File, node: Option<&str>, sources: &mut Sources) -> Read<Model> {
-    let placed = nodes::placed_meshes(&file.root, node)?;
+    let Scene {
+        meshes: placed,
+        lights,
+    } = nodes::walk(&file.root, node)?;
     let authored: BTreeSet<usize> = placed.iter().filter_map(|mesh| mesh.level).collect();
     let (mut model, mut budget) = (Model::default(), Budget::default());
     let mut materials = Materials::new(file, sources);
@@ -55,13 +62,21 @@ pub(crate) fn model(file: &File, node: Option<&str>, sources: &mut Sources) -> R
         add_coarser_levels(&mut model, &finest, primitive::MAX_VERTICES);
     }
     (model.surfaces, model.images) = (materials.surfaces, materials.images);
+    if lights.len() > MAX_LAMPS {
+        return Err(format!("it has over {MAX_LAMPS} lights"));
+    }
+    for (light, transform) in lights {
+        model
+            .lamps
+            .push(lights::lamp(&file.root, light, transform)?);
+    }
     model.warnings = file.omissions();
     Ok(model)
 }
 
 /// The triangles of the finest level of the same.
 pub(crate) fn shape(file: &File, node: Option<&str>) -> Read<Patch> {
-    let placed = nodes::placed_meshes(&file.root, node)?;
+    let placed = nodes::walk(&file.root, node)?.meshes;
     let finest = placed.iter().filter_map(|mesh| mesh.level).min();
     let (mut shape, mut budget) = (Patch::default(), Budget::default());
     for mesh in placed.iter().filter(|mesh| mesh.is_in(finest)) {
@@ -80,4 +95,5 @@ pub(crate) fn shape(file: &File, node: Option<&str>) -> Read<Patch> {
     }
 }
 
+const MAX_LAMPS: usize = 4096;
 const NO_TRIANGLES: &str = "it has no triangles";

@@ -1,7 +1,8 @@
-//! Walks a node tree, without recursion, to find where each mesh stands. Its arithmetic is plain
-//! `f64`, which gives the same bits on every CPU.
+//! Walks a node tree, without recursion, to find where each mesh and light stands. Its arithmetic
+//! is plain `f64`, which gives the same bits on every CPU.
 
 use glam::{DMat4, DQuat, DVec3, DVec4};
+use gltf::json::extensions::scene::khr_lights_punctual::Light;
 use gltf::json::mesh::Primitive;
 use gltf::json::{Index, Node, Root};
 
@@ -21,9 +22,15 @@ impl PlacedMesh<'_> {
     }
 }
 
-/// The meshes of the default scene, or those at and below the node called `wanted`. That node
+#[derive(Default)]
+pub(super) struct Scene<'a> {
+    pub meshes: Vec<PlacedMesh<'a>>,
+    pub lights: Vec<(Index<Light>, DMat4)>,
+}
+
+/// The contents of the default scene, or those at and below the node called `wanted`. That node
 /// keeps its rotation and scale, and stands at the origin.
-pub(super) fn placed_meshes<'a>(root: &'a Root, wanted: Option<&str>) -> Read<Vec<PlacedMesh<'a>>> {
+pub(super) fn walk<'a>(root: &'a Root, wanted: Option<&str>) -> Read<Scene<'a>> {
     let starts = match (wanted, root.scene) {
         (None, Some(scene)) => item(&root.scenes, scene, "scene")?.nodes.clone(),
         (None, None) if !root.scenes.is_empty() => root.scenes[0].nodes.clone(),
@@ -32,7 +39,7 @@ pub(super) fn placed_meshes<'a>(root: &'a Root, wanted: Option<&str>) -> Read<Ve
     let mut is_found = wanted.is_none();
     let start = |node| (node, DMat4::IDENTITY, None, is_found);
     let mut stack: Vec<_> = starts.into_iter().rev().map(start).collect();
-    let (mut is_seen, mut placed) = (vec![false; root.nodes.len()], Vec::new());
+    let (mut is_seen, mut placed) = (vec![false; root.nodes.len()], Scene::default());
     while let Some((index, above, level, mut is_wanted)) = stack.pop() {
         let node = item(&root.nodes, index, "node")?;
         if std::mem::replace(&mut is_seen[index.value()], true) {
@@ -47,13 +54,15 @@ pub(super) fn placed_meshes<'a>(root: &'a Root, wanted: Option<&str>) -> Read<Ve
         }
         let level = level_in_name(node).or(level);
         if let Some(mesh) = node.mesh.filter(|_| is_wanted) {
-            placed.push(PlacedMesh {
+            placed.meshes.push(PlacedMesh {
                 primitives: &item(&root.meshes, mesh, "mesh")?.primitives,
                 // A skin's joints would place it, so it shows as it was bound.
                 transform: node.skin.map_or(transform, |_| DMat4::IDENTITY),
                 level,
             });
         }
+        let light = (node.extensions.as_ref()).and_then(|all| all.khr_lights_punctual.as_ref());
+        (placed.lights).extend(light.filter(|_| is_wanted).map(|it| (it.light, transform)));
         let children = node.children.iter().flatten().rev();
         stack.extend(children.map(|child| (*child, transform, level, is_wanted)));
     }

@@ -10,7 +10,7 @@ use crate::model::Patch;
 
 /// In all levels together. This many fit one buffer under wgpu's default limits.
 pub(super) const MAX_VERTICES: usize = 4_000_000;
-const MAX_TRIANGLES: usize = 4_000_000;
+pub(super) const MAX_TRIANGLES: usize = 4_000_000;
 const MAX_PRIMITIVES: usize = 65_536;
 
 /// Metres from the origin: the range of a `Fixed32`.
@@ -78,6 +78,21 @@ pub(super) fn read(
             vertex.normal = (turn * DVec3::from(normal))
                 .normalize_or(DVec3::Y)
                 .as_vec3();
+        }
+    }
+    // The format says to ignore tangents that come without normals.
+    if let Some(tangents) = normals.and(attribute(Semantic::Tangents)) {
+        let tangents = accessor::read::<4>(file, tangents, 4, count)?;
+        for (vertex, [x, y, z, side]) in vertices.iter_mut().zip(tangents) {
+            let along = transform.transform_vector3(DVec3::new(x, y, z));
+            let side = if (side < 0.0) == is_mirrored {
+                1.0
+            } else {
+                -1.0
+            };
+            let tangent = along.try_normalize().map(|along| along.extend(side));
+            let scaled = tangent.unwrap_or_default() * f64::from(i16::MAX);
+            vertex.tangent = scaled.round().to_array().map(|part| part as i16);
         }
     }
     for set in 0..2 {

@@ -60,6 +60,8 @@ pub struct NetChannel {
     deltas: delta::Deltas,
     loss: loss::LossMeter,
     closed: bool,
+    /// Whether it has carried anything of the game's that a close should wait for.
+    pub(crate) has_sent_mail: bool,
 }
 
 impl NetChannel {
@@ -74,6 +76,7 @@ impl NetChannel {
             deltas: delta::Deltas::default(),
             loss: loss::LossMeter::default(),
             closed: false,
+            has_sent_mail: false,
         }
     }
 
@@ -130,6 +133,7 @@ impl NetChannel {
         if self.closed {
             return Err(TransportError::Closed);
         }
+        self.has_sent_mail |= id >= FIRST_GAME_ID;
         let mut body = self.outbox.spare_buffer();
         write(&mut body);
         match body.len() {
@@ -146,6 +150,25 @@ impl NetChannel {
     /// Queues what the channel sends of its own accord.
     pub(crate) fn prepare(&mut self, now: Duration) {
         self.deltas.flush(now, self.stats.rtt, &mut self.outbox);
+    }
+
+    /// Hands all that waits to the other end of a connection within one process.
+    pub(crate) fn deliver_to(&mut self, other: &mut Self) -> std::result::Result<(), Breach> {
+        self.prepare(self.now);
+        while let Some(datagram) = self.outbox.take_datagram() {
+            other.take_datagram(&datagram)?;
+        }
+        let outbox = &mut self.outbox;
+        for (delivery, queue) in [
+            (Delivery::Reliable, &mut outbox.reliable),
+            (Delivery::Bulk, &mut outbox.bulk),
+        ] {
+            while let Some(bytes) = queue.front() {
+                other.take_stream(delivery, bytes)?;
+                queue.advance(bytes.len());
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn note_path(&mut self, rtt: Duration, sent: u64, lost: u64) {

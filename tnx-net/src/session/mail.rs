@@ -16,6 +16,8 @@ const MAX_LETTER_BYTES: usize = 16 << 20;
 pub struct Letter {
     /// The sender's first player, unless that is a spectator or the server.
     pub player: Option<u32>,
+    /// Whether the server sent it. A host gets both kinds, as it is a client too.
+    pub is_from_server: bool,
     /// The message. Its [`peer`](Incoming::peer) is the client to answer.
     pub message: Incoming,
 }
@@ -55,9 +57,21 @@ impl Mail {
         self.lines.push_back(line);
     }
 
-    pub(super) fn add_letter(&mut self, player: Option<u32>, message: Incoming) {
+    pub(super) fn add_from_client(&mut self, player: Option<u32>, message: Incoming) {
+        self.add_letter(player, false, message);
+    }
+
+    pub(super) fn add_from_server(&mut self, message: Incoming) {
+        self.add_letter(None, true, message);
+    }
+
+    fn add_letter(&mut self, player: Option<u32>, is_from_server: bool, message: Incoming) {
         self.letter_bytes += message.len();
-        self.letters.push_back(Letter { player, message });
+        self.letters.push_back(Letter {
+            player,
+            is_from_server,
+            message,
+        });
     }
 }
 

@@ -8,12 +8,14 @@ mod build;
 mod changes;
 mod client;
 mod fuzz;
+mod loopback;
 mod mail;
 mod messages;
 mod server;
 
 pub use client::{Client, ClientSettings, ClientStats, Ending, Mismatch};
 pub use fuzz::fuzz_session;
+pub use loopback::{Loopback, Standalone};
 pub use mail::{Letter, Mail};
 pub use messages::Chat;
 pub use server::{Server, ServerSettings};

@@ -9,9 +9,9 @@ use quinn_proto::{Connection, ConnectionHandle, DatagramEvent, Incoming, Transmi
 use super::config::{self, TokenClock};
 use super::gate::{self, Verdict};
 use super::peer::{Peer, Phase, Shared};
-use super::{CloseReason, MAX_DATAGRAM_BYTES, PeerId, Result, TransportError, TransportEvent};
+use super::{MAX_DATAGRAM_BYTES, PeerId, Result, TransportError, TransportEvent};
 use crate::channel::{Limits, NetChannel};
-use crate::trust::{Identity, ServerCheck, printable};
+use crate::trust::{Identity, ServerCheck};
 
 /// The most answers to strangers that wait for one call of `transmit`.
 const MAX_ANSWERS: usize = 256;
@@ -164,15 +164,32 @@ impl Endpoint {
     pub fn close(&mut self, now: Duration, peer: PeerId, code: u32, reason: &str) {
         let now = self.advance(now);
         if let Some(peer) = self.peers.get_mut(&peer) {
-            let text = printable(reason);
-            peer.close(
-                now,
-                code,
-                reason,
-                CloseReason::ByUs { code, text },
-                &mut self.shared,
-            );
+            peer.close_by_us(now, code, reason, &mut self.shared);
         }
+    }
+
+    /// As [`close`](Self::close), but first waits up to a second for the game's reliable messages
+    /// and calls to arrive.
+    pub fn finish(&mut self, now: Duration, peer: PeerId, code: u32, reason: &str) {
+        let now = self.advance(now);
+        if let Some(peer) = self.peers.get_mut(&peer) {
+            peer.finish(now, code, reason, &mut self.shared);
+        }
+    }
+
+    /// Whether any connection waits for that.
+    pub fn is_finishing(&self) -> bool {
+        self.peers.values().any(|peer| peer.is_finishing())
+    }
+
+    /// The channel of a connection that has ended, with the outcomes of its calls.
+    pub(crate) fn take_channel(&mut self, id: PeerId) -> Option<NetChannel> {
+        let mut spare = NetChannel::new(id, self.limits, self.now);
+        spare.close();
+        Some(std::mem::replace(
+            &mut self.peers.get_mut(&id)?.channel,
+            spare,
+        ))
     }
 
     /// How many handshakes are under way.

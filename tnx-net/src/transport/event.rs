@@ -2,7 +2,7 @@ use std::fmt;
 
 use quinn_proto::ConnectionError;
 
-use crate::trust::printable;
+use crate::trust::{NEW_IDENTITY, printable};
 
 /// The close code that a peer is sent when it breaks a limit or the framing of messages.
 pub const LIMIT_CODE: u32 = u32::MAX;
@@ -38,7 +38,7 @@ pub enum CloseReason {
     #[error("the peer no longer knows this connection")]
     Forgotten,
     /// The peer closed it.
-    #[error("closed by the peer: {text} (code {code})")]
+    #[error("closed by the peer: {text}")]
     ByPeer {
         /// The peer's code.
         code: u32,
@@ -46,7 +46,7 @@ pub enum CloseReason {
         text: String,
     },
     /// This side closed it.
-    #[error("closed: {text} (code {code})")]
+    #[error("closed: {text}")]
     ByUs {
         /// The code that the peer was sent.
         code: u32,
@@ -59,6 +59,9 @@ pub enum CloseReason {
     /// The server is not the one that the client was told to expect.
     #[error("the server failed its check: {0}")]
     ServerCheck(String),
+    /// The server that a client trusted on first use has a new identity.
+    #[error("the server has a new identity, so it has been restarted or replaced: join again")]
+    Restarted,
     /// QUIC itself refused or failed.
     #[error("the connection failed: {0}")]
     Failed(String),
@@ -74,6 +77,11 @@ impl CloseReason {
                 code: u32::try_from(close.error_code.into_inner()).unwrap_or(u32::MAX),
                 text: printable(&String::from_utf8_lossy(&close.reason)),
             },
+            ConnectionError::TransportError(error)
+                if checking_server && error.reason.ends_with(NEW_IDENTITY) =>
+            {
+                Self::Restarted
+            }
             ConnectionError::TransportError(error)
                 if checking_server && TLS_ALERTS.contains(&u64::from(error.code)) =>
             {

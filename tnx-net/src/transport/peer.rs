@@ -10,6 +10,7 @@ use quinn_proto::{Connection, ConnectionEvent, ConnectionHandle, Dir, Event, Str
 use super::streams::{self, Streams};
 use super::{CloseReason, LIMIT_CODE, PeerId, TransportEvent, header_bytes};
 use crate::channel::{Breach, Limits, NetChannel};
+use crate::trust::printable;
 
 /// After sending messages, acknowledgements wait this long for the next ones, to share their
 /// packet. It is a little more than the gap between packets at 64 a second.
@@ -23,6 +24,15 @@ const HANDSHAKE_COPIES: u32 = 3;
 /// The bit that marks a packet of the handshake.
 const LONG_HEADER: u8 = 0x80;
 const MAX_REASON_BYTES: usize = 1000;
+/// How long a close waits for the reliable messages before it to arrive.
+const FLUSH_TIME: Duration = Duration::from_secs(1);
+
+/// A close that waits for those.
+struct Farewell {
+    code: u32,
+    text: String,
+    deadline: Duration,
+}
 
 /// What the connections of an endpoint share.
 pub(super) struct Shared {
@@ -50,6 +60,7 @@ pub(super) struct Peer {
     pub channel: NetChannel,
     pub phase: Phase,
     streams: Streams,
+    farewell: Option<Farewell>,
     started: Duration,
     /// When QUIC next has something to do.
     wake: Duration,
@@ -72,6 +83,7 @@ impl Peer {
             channel: NetChannel::new(id, limits, now),
             phase: Phase::Handshake,
             streams: Streams::default(),
+            farewell: None,
             started: now,
             wake: now,
             hold_until: now,
@@ -103,8 +115,11 @@ impl Peer {
         shared: &mut Shared,
         send: &mut dyn FnMut(SocketAddr, &[u8]),
     ) {
+        if let Some(Farewell { code, text, .. }) = self.farewell.take_if(|it| now >= it.deadline) {
+            self.close_by_us(now, code, &text, shared);
+        }
         let open = self.phase == Phase::Open;
-        let sending = open && self.channel.has_work(now);
+        let sending = open && (self.channel.has_work(now) || self.farewell.is_some());
         let holding = open && now < self.hold_until && now >= self.transfer_until;
         if !sending && (holding || now < self.wake) {
             return;
@@ -150,8 +165,29 @@ impl Peer {
         });
     }
 
+    /// Closes once the game's reliable messages have arrived.
+    pub fn finish(&mut self, now: Duration, code: u32, text: &str, shared: &mut Shared) {
+        if self.phase != Phase::Open || !self.channel.has_sent_mail {
+            return self.close_by_us(now, code, text, shared);
+        }
+        self.farewell.get_or_insert_with(|| Farewell {
+            code,
+            text: text.to_owned(),
+            deadline: now + FLUSH_TIME,
+        });
+    }
+
+    pub fn is_finishing(&self) -> bool {
+        self.farewell.is_some()
+    }
+
+    pub fn close_by_us(&mut self, now: Duration, code: u32, reason: &str, shared: &mut Shared) {
+        let text = printable(reason);
+        self.close(now, code, reason, CloseReason::ByUs { code, text }, shared);
+    }
+
     /// Tells the peer `code` and `text`, and the owner `reason`.
-    pub fn close(
+    fn close(
         &mut self,
         now: Duration,
         code: u32,
@@ -188,6 +224,9 @@ impl Peer {
             let _ = self.quic.datagrams().send(datagram.into(), true);
         }
         self.streams.write(now, &mut self.quic, &mut self.channel);
+        if self.farewell.is_some() && self.channel.outbox.reliable.front().is_none() {
+            self.streams.finish(&mut self.quic);
+        }
     }
 
     /// Acts on all that QUIC has to report.
@@ -233,6 +272,11 @@ impl Peer {
             Event::Stream(StreamEvent::Readable { id }) => {
                 streams::read(&mut self.quic, id, &mut self.channel)?;
             }
+            Event::Stream(StreamEvent::Finished { .. }) => {
+                if let Some(farewell) = &mut self.farewell {
+                    farewell.deadline = Duration::ZERO;
+                }
+            }
             Event::Stream(StreamEvent::Stopped { .. }) => return Err("it stopped a stream".into()),
             _ => {}
         }
@@ -241,6 +285,7 @@ impl Peer {
 
     fn end(&mut self, reason: CloseReason, shared: &mut Shared) {
         self.channel.close();
+        self.farewell = None;
         match self.phase {
             Phase::Closing | Phase::Forgotten => {}
             Phase::Handshake if self.quic.side().is_server() => {

@@ -32,6 +32,13 @@ impl Streams {
         Ok(())
     }
 
+    /// Ends the reliable stream, so that QUIC says when all of it has arrived.
+    pub fn finish(&mut self, quic: &mut Connection) {
+        if let Some([reliable, _]) = self.outgoing.take() {
+            let _ = quic.send_stream(reliable).finish();
+        }
+    }
+
     /// Hands QUIC only what it can send soon, so that the backlog stays in the channel's bounded
     /// queues, and bulk data never uses up the congestion window.
     pub fn write(&mut self, now: Duration, quic: &mut Connection, channel: &mut NetChannel) {
@@ -89,11 +96,15 @@ pub(super) fn read(
         _ => Delivery::Bulk,
     };
     let mut stream = quic.recv_stream(id);
-    let mut chunks = stream.read(true).map_err(|_| ended())?;
+    let Ok(mut chunks) = stream.read(true) else {
+        // Its end has been read already.
+        return Ok(());
+    };
     loop {
         match chunks.next(usize::MAX) {
             Ok(Some(chunk)) => channel.take_stream(delivery, &chunk.bytes)?,
             Err(ReadError::Blocked) => return Ok(()),
+            Ok(None) if delivery == Delivery::Reliable => return Ok(()),
             Ok(None) | Err(ReadError::Reset(_)) => return Err(ended()),
         }
     }

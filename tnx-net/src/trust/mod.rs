@@ -17,6 +17,7 @@ use ring::rand::{SecureRandom, SystemRandom};
 pub use admission::{Admission, Credential, Refusal};
 pub use identity::{Fingerprint, Identity};
 #[doc(hidden)]
+pub(crate) use server_check::NEW_IDENTITY;
 pub use server_check::ServerCheck;
 pub use text::printable;
 pub use token::TokenKey;

@@ -17,6 +17,9 @@ use crate::transport::{Result, TransportError};
 #[derive(Clone, Debug)]
 pub struct ServerCheck(Method);
 
+/// What a first-use check says of a second certificate.
+pub(crate) const NEW_IDENTITY: &str = "it is not the server that was met before";
+
 type Pin = Arc<OnceLock<Fingerprint>>;
 
 #[derive(Clone, Debug)]
@@ -67,6 +70,13 @@ impl ServerCheck {
         Self::authority(&read_file(path)?, server_name).map_err(in_file(path))
     }
 
+    /// Lets [`local_network`](Self::local_network) trust the next server that it meets.
+    pub fn forget(&self) {
+        if let Method::FirstUse(met) = &self.0 {
+            met.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        }
+    }
+
     /// The verifier for one connection, and the name to ask for.
     pub(crate) fn verifier(
         &self,
@@ -85,7 +95,15 @@ impl ServerCheck {
             }
         };
         let algorithms = provider().signature_verification_algorithms;
-        Ok((Arc::new(PinVerifier { pin, algorithms }), "tnx".to_owned()))
+        let is_first_use = matches!(self.0, Method::FirstUse(_));
+        Ok((
+            Arc::new(PinVerifier {
+                pin,
+                is_first_use,
+                algorithms,
+            }),
+            "tnx".to_owned(),
+        ))
     }
 }
 
@@ -105,6 +123,7 @@ fn is_local(ip: IpAddr) -> bool {
 #[derive(Debug)]
 struct PinVerifier {
     pin: Pin,
+    is_first_use: bool,
     algorithms: WebPkiSupportedAlgorithms,
 }
 
@@ -120,7 +139,10 @@ impl ServerCertVerifier for PinVerifier {
         let found = Fingerprint::of(certificate);
         let expected = *self.pin.get_or_init(|| found);
         if found != expected {
-            let text = format!("its fingerprint is {found}, and {expected} was expected");
+            let text = match self.is_first_use {
+                true => NEW_IDENTITY.to_owned(),
+                false => format!("its fingerprint is {found}, and {expected} was expected"),
+            };
             return Err(rustls::Error::General(text));
         }
         Ok(ServerCertVerified::assertion())

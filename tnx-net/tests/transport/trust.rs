@@ -19,6 +19,7 @@ fn refusal(identity: &Identity, check: &ServerCheck) -> Option<String> {
         [(_, CloseReason::ServerCheck(why))] if net.server.connected.is_empty() => {
             Some(why.clone())
         }
+        [(_, why @ CloseReason::Restarted)] => Some(why.to_string()),
         other => panic!("{other:?}"),
     }
 }
@@ -52,7 +53,7 @@ fn the_default_trusts_the_first_local_server_and_no_public_one() {
     let [first, other] = identities();
     let check = ServerCheck::default();
     assert_eq!(refusal(&first, &check), None);
-    assert!(refusal(&other, &check.clone()).is_some());
+    assert!(refusal(&other, &check.clone()).is_some_and(|why| why.contains("restarted")));
     assert_eq!(refusal(&first, &check), None);
     // An endpoint has no socket, so nothing is sent to these.
     let dial = |to: &str| Endpoint::client(to.parse().unwrap(), &check, Duration::ZERO, None).err();

@@ -5,7 +5,8 @@ use tnx_core::Pool;
 use crate::gpu::Gpu;
 use crate::meshes::Meshes;
 use crate::output::size_of_view;
-use crate::passes::{Canvas, Passes, Quality, Shot, Subject};
+use crate::passes::{Canvas, Passes, Quality, Subject};
+use crate::shot::Shot;
 use crate::ui::Painter;
 use crate::upload::Uploader;
 

@@ -178,8 +178,9 @@ impl Encoder {
         if let Ok(Some(sheet)) = &sheet {
             let _span = tracing::trace_span!("draw").entered();
             let blend = self.timeline.blend(self.time);
-            let shot = self.settings.shot(blend, &self.camera, self.size);
+            let mut shot = self.settings.shot(blend, &self.camera, self.size);
             graphics.meshes.prepare(&graphics.gpu, &self.models);
+            graphics.meshes.light(&mut shot);
             let target = (&sheet.view, self.output.format());
             stats.draw_calls = graphics.draw_live(&mut commands, &shot, target);
             (graphics.ui).draw(&graphics.gpu, &mut commands, &self.overlay, &sheet.view);
@@ -230,7 +231,8 @@ impl Encoder {
         graphics.meshes.prepare(&graphics.gpu, &self.models);
 
         let picture = Picture::new(&graphics.gpu, self.size);
-        let shot = self.settings.shot(Blend::NEWEST, &self.camera, self.size);
+        let mut shot = self.settings.shot(Blend::NEWEST, &self.camera, self.size);
+        graphics.meshes.light(&mut shot);
         graphics.draw_still(&mut commands, &shot, &picture.view);
         (graphics.ui).draw(&graphics.gpu, &mut commands, &self.overlay, &picture.view);
         graphics.submit(commands);
@@ -245,7 +247,7 @@ impl Encoder {
             let is_corrected = !frame.corrections().is_empty();
             let step = self.timeline.push(frame.tick(), is_corrected);
             self.settings.push(frame.setting(), step);
-            graphics.meshes.observe(frame);
+            graphics.meshes.observe(frame, step);
             (graphics.uploader).upload(&graphics.gpu, commands, frame, step)
         });
         let received = sent.is_some();

@@ -72,6 +72,14 @@ pub fn spoil_surface(encoder: &mut Encoder, is_lost: bool) {
     }
 }
 
+/// Has a window's surface be outdated, and then refuse its new settings once.
+pub fn refuse_surface(encoder: &mut Encoder) {
+    spoil_surface(encoder, false);
+    if let Output::Window(window) = &mut encoder.output {
+        window.feigns_refusal = true;
+    }
+}
+
 /// The adapter's name.
 pub fn adapter_name(encoder: &Encoder) -> String {
     encoder.graphics.gpu.adapter.get_info().name

@@ -1,12 +1,14 @@
 //! The cameras and lights of the two newest frames. They are blended as the entities are, so a
 //! camera or a lamp that moves with an entity stays exactly with it.
 
+use tnx_core::Camera;
 use tnx_core::publish::{Lamp, Setting};
-use tnx_core::{Camera, Fixed32};
+use tnx_model::Reach;
 
 use crate::CameraView;
 use crate::camera_view::{metres, steps};
-use crate::passes::Shot;
+use crate::color::linear;
+use crate::shot::{PlacedLamp, Shot};
 use crate::timeline::{Blend, Step};
 
 #[derive(Default)]
@@ -30,7 +32,7 @@ impl Settings {
             views: CameraView::split(&newest.cameras, otherwise, size),
             sun: newest.sun,
             sky: newest.sky,
-            lamps: newest.lamps.clone(),
+            lamps: (newest.lamps.iter().map(|lamp| self.place(lamp, blend))).collect(),
             blend,
         };
         let lag = 1.0 - blend.fraction;
@@ -43,20 +45,25 @@ impl Settings {
                 *view = view.blended(before, lag, blend.snap_distance);
             }
         }
-        for Lamp {
-            entity, position, ..
-        } in &mut shot.lamps
-        {
-            if let Ok(at) = previous
-                .lamps
-                .binary_search_by_key(entity, |lamp| lamp.entity)
-            {
-                let before = previous.lamps[at].position;
-                if metres(steps(before) - steps(*position)).length() <= blend.snap_distance {
-                    *position = position.lerp(before, Fixed32::from_num(lag));
-                }
-            }
-        }
         shot
+    }
+
+    fn place(&self, lamp: &Lamp, blend: Blend) -> PlacedLamp {
+        let (origin, earlier) = (steps(lamp.position), &self.previous.lamps);
+        let back = (earlier
+            .binary_search_by_key(&lamp.entity, |lamp| lamp.entity)
+            .ok())
+        .map(|at| metres(steps(earlier[at].position) - origin))
+        .filter(|back| back.length() <= blend.snap_distance);
+        let brightness = lamp.light.brightness.to_num::<f32>().max(0.0);
+        let lamp = tnx_model::Lamp {
+            position: back.unwrap_or_default() * (1.0 - blend.fraction),
+            direction: glam::Vec3::ZERO,
+            color: linear(lamp.light.color) * brightness,
+            reach: Reach::Sphere {
+                range: lamp.light.range.to_num(),
+            },
+        };
+        PlacedLamp { origin, lamp }
     }
 }

@@ -1,20 +1,26 @@
-//! Which meshes are in use, and whether see-through. It looks only at the pages in which that may
+//! Which meshes are in use, and of which kinds. It looks only at the pages in which that may
 //! have changed, so entities that just move cost it nothing.
 
 use std::collections::BTreeSet;
 
 use tnx_core::publish::{Frame, LaneList};
 
-const MESH_COLUMN: usize = 7;
+pub(super) const MESH_COLUMN: usize = 7;
+pub(super) const SCALE_COLUMN: usize = 8;
 const COLOR_COLUMN: usize = 11;
 
-/// A mesh's word, and whether the entity's alpha is below 255.
-pub(super) type Use = (u32, bool);
+/// The bits of a kind of entity. Each kind needs a pipeline of its own.
+pub(super) const SEE_THROUGH: usize = 1;
+pub(super) const MIRRORED: usize = 2;
+pub(super) const KINDS: usize = 4;
+
+/// A mesh's word, and a kind.
+pub(super) type Use = (u32, usize);
 
 #[derive(Default)]
 pub(super) struct Census {
     /// Each sorted.
-    pages: Vec<Vec<Use>>,
+    pub pages: Vec<Vec<Use>>,
     found: Vec<Use>,
     lanes: LaneList,
     pub uses: BTreeSet<Use>,
@@ -27,7 +33,8 @@ impl Census {
         self.pages.resize_with(frame.page_count(), Vec::new);
         for (index, delta) in frame.deltas().iter().enumerate() {
             let changes = &delta.changes;
-            let is_restyled = changes.columns & (1 << MESH_COLUMN | 1 << COLOR_COLUMN) != 0;
+            let styles = 1 << MESH_COLUMN | 0b111 << SCALE_COLUMN | 1 << COLOR_COLUMN;
+            let is_restyled = changes.columns & styles != 0;
             if is_restyled || changes.active || index >= known {
                 any |= self.count(frame, index);
             }
@@ -42,6 +49,7 @@ impl Census {
     fn count(&mut self, frame: &Frame, index: usize) -> bool {
         let (page, found) = (frame.page(index), &mut self.found);
         let (meshes, colors) = (&page.columns[MESH_COLUMN], &page.columns[COLOR_COLUMN]);
+        let [x, y, z] = [0, 1, 2].map(|axis| &page.columns[SCALE_COLUMN + axis]);
         found.clear();
         for lane in self
             .lanes
@@ -49,7 +57,12 @@ impl Census {
             .iter()
             .map(|lane| usize::from(*lane))
         {
-            let used = (meshes[lane], colors[lane] >> 24 != 255);
+            let is_see_through = usize::from(colors[lane] >> 24 != 255);
+            let is_mirrored = ((x[lane] ^ y[lane] ^ z[lane]) >> 31) as usize;
+            let used = (
+                meshes[lane],
+                is_see_through * SEE_THROUGH + is_mirrored * MIRRORED,
+            );
             if found.last() != Some(&used) {
                 found.push(used);
             }

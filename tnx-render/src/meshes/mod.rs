@@ -2,6 +2,7 @@
 //! when the set of meshes does, or a model loads.
 
 mod census;
+mod lamps;
 mod resident;
 mod surfaces;
 mod table;
@@ -15,7 +16,10 @@ use tnx_core::publish::Frame;
 use crate::Models;
 use crate::gpu::Gpu;
 use crate::models::Loaded;
-use census::Census;
+use crate::shot::Shot;
+use crate::timeline::Step;
+use census::{Census, KINDS};
+use lamps::Bearers;
 use resident::Resident;
 use surfaces::Surfaces;
 use table::Entry;
@@ -23,6 +27,7 @@ pub(crate) use table::{Coverage, Style, Table};
 
 pub(crate) struct Meshes {
     census: Census,
+    bearers: Bearers,
     pub surfaces: Surfaces,
     residents: BTreeMap<u32, Arc<Resident>>,
     placeholder: Arc<Resident>,
@@ -39,6 +44,7 @@ impl Meshes {
         let placeholder = Arc::new(placeholder);
         Self {
             census: Census::default(),
+            bearers: Bearers::default(),
             surfaces,
             residents: BTreeMap::new(),
             table: Table::new(gpu, &[other_words(&placeholder)]),
@@ -52,10 +58,22 @@ impl Meshes {
     }
 
     /// Notes which meshes `frame` uses. It must see every frame that is received.
-    pub fn observe(&mut self, frame: &Frame) {
+    pub fn observe(&mut self, frame: &Frame, step: Step) {
         if self.census.update(frame) {
             self.source = None;
         }
+        // A picture may wait for a model after its frame has gone.
+        let may_have_lamps = |word: u32| match self.residents.get(&word) {
+            Some(resident) => !resident.loaded.model.lamps.is_empty(),
+            None => word as usize >= Mesh::BUILT_IN.len(),
+        };
+        (self.bearers).push(frame, &self.census, step, may_have_lamps);
+    }
+
+    /// Adds the lamps of the models that are drawn. It comes after [`Self::prepare`].
+    pub fn light(&self, shot: &mut Shot) {
+        let lamps_of = |word| Some(&self.residents.get(&word)?.loaded.model.lamps[..]);
+        self.bearers.light(shot, lamps_of);
     }
 
     /// Asks for the models in use, uploads those that have arrived, and brings the table up to date.
@@ -64,15 +82,15 @@ impl Meshes {
         if (self.source.as_ref()).is_some_and(|(from, at)| from.is(models) && *at == version) {
             return;
         }
-        let mut uses = BTreeMap::<u32, [bool; 2]>::new();
-        for (word, is_see_through) in &self.census.uses {
-            uses.entry(*word).or_default()[usize::from(*is_see_through)] = true;
+        let mut uses = BTreeMap::<u32, [bool; KINDS]>::new();
+        for (word, kind) in &self.census.uses {
+            uses.entry(*word).or_default()[*kind] = true;
         }
         let (mut entries, mut others) = (Vec::new(), other_words(&self.placeholder));
         for (word, uses) in uses {
             match models.get(Mesh::from_bits(word)) {
                 Some(loaded) if Arc::ptr_eq(&loaded, Loaded::placeholder()) => {
-                    others.uses = [0, 1].map(|kind| others.uses[kind] | uses[kind]);
+                    others.uses = std::array::from_fn(|kind| others.uses[kind] | uses[kind]);
                 }
                 loaded => {
                     let model = loaded.map(|loaded| self.resident(gpu, word, loaded));
@@ -102,6 +120,6 @@ fn other_words(placeholder: &Arc<Resident>) -> Entry {
     Entry {
         word: u32::MAX,
         model: Some(Arc::clone(placeholder)),
-        uses: [false; 2],
+        uses: [false; KINDS],
     }
 }

@@ -115,16 +115,23 @@ impl Surfaces {
             Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
             Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
         });
+        let filter = |is_blocky| match is_blocky {
+            true => wgpu::FilterMode::Nearest,
+            false => wgpu::FilterMode::Linear,
+        };
         let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
             address_mode_u,
             address_mode_v,
-            mag_filter: match sampling.is_blocky {
-                true => wgpu::FilterMode::Nearest,
-                false => wgpu::FilterMode::Linear,
+            mag_filter: filter(sampling.is_blocky),
+            min_filter: filter(sampling.is_blocky_afar),
+            mipmap_filter: match sampling.lacks_mipmaps {
+                true => wgpu::MipmapFilterMode::Nearest,
+                false => wgpu::MipmapFilterMode::Linear,
             },
-            min_filter: wgpu::FilterMode::Linear,
-            mipmap_filter: wgpu::MipmapFilterMode::Linear,
-            anisotropy_clamp: if sampling.is_blocky || gpu.is_software() {
+            // With exactly zero, a GPU would take every texture to be enlarged.
+            lod_max_clamp: if sampling.lacks_mipmaps { 0.001 } else { 32.0 },
+            anisotropy_clamp: if sampling.is_blocky || sampling.is_blocky_afar || gpu.is_software()
+            {
                 1
             } else {
                 8

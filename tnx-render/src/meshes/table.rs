@@ -1,7 +1,7 @@
 //! The meshes in use as the predicate pass sees them, and the indirect draws that it fills in.
 //!
 //! A bucket is a range of the visible list: the entities of one mesh, at one level of detail, that
-//! are solid or that are see-through. Each part of that level is one draw of the bucket.
+//! are of one kind. Each part of that level is one draw of the bucket.
 
 use std::sync::Arc;
 
@@ -10,11 +10,12 @@ use tnx_core::Mesh;
 use tnx_model::{Alpha, MAX_LEVELS};
 use wgpu::BufferUsages as Usage;
 
+use super::census::{KINDS, MIRRORED, SEE_THROUGH};
 use super::resident::Resident;
 use crate::RenderError;
 use crate::gpu::Gpu;
 
-const BUCKETS_PER_MESH: usize = 2 * MAX_LEVELS;
+const BUCKETS_PER_MESH: usize = KINDS * MAX_LEVELS;
 
 /// The size of `Bucket` in `cull.wgsl`, whose last word is its length.
 const BUCKET_WORDS: usize = 3;
@@ -56,6 +57,7 @@ pub(crate) struct Style {
     pub coverage: Coverage,
     pub is_cubes: bool,
     pub is_double_sided: bool,
+    pub is_mirrored: bool,
 }
 
 pub(crate) struct Call {
@@ -71,8 +73,8 @@ pub(super) struct Entry {
     pub word: u32,
     /// `None` while it loads.
     pub model: Option<Arc<Resident>>,
-    /// Whether any solid entity uses it, and any see-through one.
-    pub uses: [bool; 2],
+    /// Whether any entity of each kind uses it.
+    pub uses: [bool; KINDS],
 }
 
 pub(crate) struct Table {
@@ -96,7 +98,7 @@ impl Table {
     pub const VERTEX_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
         array_stride: size_of::<tnx_model::Vertex>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![1 => Float32x3, 2 => Float32x3, 3 => Float32x4, 4 => Unorm16x4],
+        attributes: &wgpu::vertex_attr_array![1 => Float32x3, 2 => Float32x3, 3 => Float32x4, 4 => Unorm16x4, 5 => Snorm16x4],
     };
 
     /// `entries` are sorted by word, except for the last, which stands for any other word.
@@ -112,10 +114,10 @@ impl Table {
                 for (pixels, level) in row.below_pixels.iter_mut().zip(&model.levels).skip(1) {
                     *pixels = level.below_pixels;
                 }
-                for bucket in (0..2 * model.levels.len()).filter(|bucket| entry.uses[bucket % 2]) {
-                    for part in &model.levels[bucket / 2].parts {
+                for bucket in (0..KINDS * model.levels.len()).filter(|at| entry.uses[at % KINDS]) {
+                    for part in &model.levels[bucket / KINDS].parts {
                         calls.push(Call {
-                            style: style_of(model, part.surface, bucket % 2 == 1),
+                            style: style_of(model, part.surface, bucket % KINDS),
                             model: Arc::clone(model),
                             surface: part.surface,
                             offset: size_of_val(draws.as_slice()) as u64,
@@ -166,9 +168,9 @@ impl Table {
     /// How many entities the last predicate pass put at each level of each mesh that had any.
     pub fn read_counts(&self, gpu: &Gpu) -> Result<Vec<(Mesh, [u32; MAX_LEVELS])>, RenderError> {
         let words = gpu.read_words(&self.buckets)?;
-        let buckets: &[[[[u32; BUCKET_WORDS]; 2]; MAX_LEVELS]] = bytemuck::cast_slice(&words);
-        let counts =
-            (buckets.iter()).map(|levels| levels.map(|[[.., solid], [.., clear]]| solid + clear));
+        let buckets: &[[[[u32; BUCKET_WORDS]; KINDS]; MAX_LEVELS]] = bytemuck::cast_slice(&words);
+        let counts = (buckets.iter())
+            .map(|levels| levels.map(|kinds| kinds.iter().map(|[.., count]| count).sum::<u32>()));
         let meshes = self.words.iter().copied().map(Mesh::from_bits).zip(counts);
         Ok(meshes
             .filter(|(_, counts)| *counts != [0; MAX_LEVELS])
@@ -176,16 +178,17 @@ impl Table {
     }
 }
 
-fn style_of(model: &Resident, surface: usize, is_see_through: bool) -> Style {
+fn style_of(model: &Resident, surface: usize, kind: usize) -> Style {
     let surface = &model.loaded.model.surfaces[surface];
     Style {
         coverage: match surface.alpha {
-            _ if is_see_through => Coverage::SeeThrough,
+            _ if kind & SEE_THROUGH != 0 => Coverage::SeeThrough,
             Alpha::Blend => Coverage::SeeThrough,
             Alpha::Mask(_) => Coverage::Masked,
             Alpha::Opaque => Coverage::Solid,
         },
         is_cubes: model.batch > 1,
         is_double_sided: surface.is_double_sided,
+        is_mirrored: kind & MIRRORED != 0,
     }
 }

@@ -2,7 +2,8 @@
 
 use std::io::Cursor;
 
-use image::{ImageDecoder, ImageReader};
+use basisu::{DecodeFlags, TargetFormat, Transcoder};
+use image::{DynamicImage, ImageDecoder, ImageReader};
 use tnx_model::Image;
 
 use crate::color::linear_from_srgb;
@@ -10,6 +11,8 @@ use crate::gpu::LONGEST_SIDE;
 
 /// In all of one model's images: 512 MiB, and a third more with their mipmaps.
 const MAX_TEXELS: u64 = 1 << 27;
+
+const KTX2: &[u8] = b"\xabKTX 20";
 
 pub(crate) struct Mipmaps {
     pub size: [u32; 2],
@@ -30,22 +33,35 @@ impl Mipmaps {
     }
 
     fn decode(image: &Image, room: &mut u64) -> Result<Self, Box<dyn std::error::Error>> {
-        let reader = ImageReader::new(Cursor::new(&image.bytes)).with_guessed_format()?;
-        let decoder = reader.into_decoder()?;
-        let (width, height) = decoder.dimensions();
-        if width.min(height) == 0 || width.max(height) > LONGEST_SIDE {
-            return Err(
-                format!("it is {width} x {height}, and a side is 1 to {LONGEST_SIDE}").into(),
-            );
-        }
-        *room = (room.checked_sub(u64::from(width * height)))
-            .ok_or_else(|| format!("a model's images have at most {MAX_TEXELS} texels"))?;
+        let mut charge = |(width, height): (u32, u32)| {
+            if width.min(height) == 0 || width.max(height) > LONGEST_SIDE {
+                return Err(format!(
+                    "it is {width} x {height}, and a side is 1 to {LONGEST_SIDE}"
+                ));
+            }
+            *room = (room.checked_sub(u64::from(width * height)))
+                .ok_or_else(|| format!("a model's images have at most {MAX_TEXELS} texels"))?;
+            Ok([width, height])
+        };
+        let ([width, height], bytes) = if image.bytes.starts_with(KTX2) {
+            let damaged = |error| format!("it is no Basis Universal texture: {error:?}");
+            let texture = Transcoder::new(&image.bytes).map_err(damaged)?;
+            let size = charge(texture.base_dimensions())?;
+            let texels = texture.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE);
+            (size, texels.map_err(damaged)?)
+        } else {
+            let reader = ImageReader::new(Cursor::new(&image.bytes)).with_guessed_format()?;
+            let decoder = reader.into_decoder()?;
+            let size = charge(decoder.dimensions())?;
+            (
+                size,
+                DynamicImage::from_decoder(decoder)?.into_rgba8().into_raw(),
+            )
+        };
         let mut mipmaps = Self {
             size: [width, height],
             levels: width.max(height).ilog2() + 1,
-            bytes: image::DynamicImage::from_decoder(decoder)?
-                .into_rgba8()
-                .into_raw(),
+            bytes,
             is_color: image.is_color,
         };
         mipmaps.add_levels();

@@ -49,7 +49,8 @@ const ACTIVE_PLANE = 0u;
 const WARPED_PLANE = 1u;
 
 const METRES_PER_STEP = 1.0 / 16384.0;
-const BUCKETS_PER_MESH = 8u;
+const KINDS = 4u;
+const BUCKETS_PER_MESH = 4u * KINDS;
 const CULLED = 0xffffffffu;
 
 fn flag(plane: u32, slot: u32) -> bool {
@@ -108,10 +109,11 @@ fn place(slot: u32) -> Placement {
             placed.lag = 1.0 - view.blend;
             placed.position += back * placed.lag;
             let scale = vec3f(previous_triple(SCALE, slot)) * METRES_PER_STEP;
-            placed.scale = mix(placed.scale, scale, placed.lag);
+            // A sign flips at once, as the bucket does.
+            let signs = select(vec3(1.0), vec3(-1.0), placed.scale < vec3(0.0));
+            placed.scale = signs * mix(abs(placed.scale), abs(scale), placed.lag);
         }
     }
-    placed.scale = abs(placed.scale);
     return placed;
 }
 
@@ -174,7 +176,9 @@ fn choose_bucket(slot: u32) -> u32 {
     let pixel = view.pixel.x + view.pixel.y * length(placed.position);
     let is_coarser = vec4(2.0 * radius) < meshes[row].below_pixels * pixel;
     let level = dot(vec4u(is_coarser), vec4(1u));
-    return row * BUCKETS_PER_MESH + 2u * level + u32(alpha < 255u);
+    let signs = newest_triple(SCALE, slot);
+    let is_mirrored = (signs.x ^ signs.y ^ signs.z) < 0;
+    return row * BUCKETS_PER_MESH + KINDS * level + 2u * u32(is_mirrored) + u32(alpha < 255u);
 }
 
 @compute @workgroup_size(256)

@@ -6,6 +6,7 @@ struct Lamp {
     position: vec3f,
     range: f32,
     light: vec3f,
+    cone: vec4f,
 }
 
 const TILES = 16u;
@@ -127,9 +128,10 @@ fn lamplight(spot: Spot, to_eye: vec3f, pixel: vec2f) -> vec3f {
             let way = lamp.position - spot.position;
             let squared = max(dot(way, way), 0.01);
             let reach = squared / (lamp.range * lamp.range);
-            let fade = saturate(1.0 - reach * reach);
+            let to_lamp = way * inverseSqrt(squared);
+            let fade = saturate(1.0 - reach * reach) * saturate(dot(lamp.cone, vec4(-to_lamp, 1.0)));
             let light = lamp.light * (fade * fade / squared);
-            sum += light * reflected(spot, to_eye, way * inverseSqrt(squared));
+            sum += light * reflected(spot, to_eye, to_lamp);
         }
     }
     return sum;

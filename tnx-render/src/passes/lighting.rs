@@ -3,14 +3,15 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3, Vec4};
-use tnx_core::publish::Lamp;
 use tnx_core::{Sky, Sun};
+use tnx_model::Reach;
 
 use super::shadows::{Cascade, MAX_CASCADES};
 use super::view::{Projection, in_metres};
 use crate::CameraView;
 use crate::camera_view::{metres, steps};
 use crate::color::linear;
+use crate::shot::PlacedLamp;
 
 /// In one view. With more in sight, the nearest are kept.
 const MAX_LAMPS: usize = 128;
@@ -25,6 +26,37 @@ struct LampUniform {
     position: Vec3,
     range: f32,
     light: Vec4,
+    /// Its dot product with the way from the lamp, extended by 1, is how fully a point is in the cone.
+    cone: Vec4,
+}
+
+impl LampUniform {
+    fn of(PlacedLamp { origin, lamp }: &PlacedLamp, camera: &CameraView) -> Self {
+        /// A directional light is a lamp this many metres away.
+        const FAR: f32 = 1e6;
+        let sphere = |range| Self {
+            position: metres(*origin - camera.eye) + lamp.position,
+            range,
+            light: lamp.color.extend(0.0),
+            cone: Vec4::W,
+        };
+        match lamp.reach {
+            Reach::Sphere { range } => sphere(range),
+            Reach::Cone {
+                range,
+                inner,
+                outer,
+            } => Self {
+                cone: lamp.direction.extend(-outer.cos()) / (inner.cos() - outer.cos()).max(1e-3),
+                ..sphere(range)
+            },
+            Reach::Everywhere => Self {
+                position: -lamp.direction * FAR,
+                light: lamp.color.extend(0.0) * FAR * FAR,
+                ..sphere(100.0 * FAR)
+            },
+        }
+    }
 }
 
 /// As `Lighting` in `light.wgsl`.
@@ -52,7 +84,7 @@ pub(super) struct Lighting {
 
 impl Lighting {
     /// With no shadows yet. `shadow_range` is zero if there are to be none.
-    pub fn new(camera: &CameraView, sun: &Sun, sky: &Sky, lamps: &[Lamp]) -> Self {
+    pub fn new(camera: &CameraView, sun: &Sun, sky: &Sky, lamps: &[PlacedLamp]) -> Self {
         let positive = |value: tnx_core::Fixed32| value.to_num::<f32>().max(0.0);
         let (brightness, haze) = (positive(sun.brightness), positive(sky.haze));
         let mut lighting = Self {
@@ -72,11 +104,7 @@ impl Lighting {
             rect: camera.rect().map(|pixels| pixels as f32),
             ..Self::zeroed()
         };
-        let lamps = lamps.iter().map(|lamp| LampUniform {
-            position: metres(steps(lamp.position) - camera.eye),
-            range: positive(lamp.light.range),
-            light: (linear(lamp.light.color) * positive(lamp.light.brightness)).extend(0.0),
-        });
+        let lamps = lamps.iter().map(|lamp| LampUniform::of(lamp, camera));
         lighting.add_lamps(&Projection::of(camera), lamps);
         lighting
     }

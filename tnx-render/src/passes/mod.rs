@@ -10,14 +10,11 @@ mod pipelines;
 mod shadows;
 mod view;
 
-use tnx_core::publish::Lamp;
-use tnx_core::{Sky, Sun};
-
+use crate::RenderError;
 use crate::gpu::Gpu;
 use crate::meshes::{Meshes, Table};
-use crate::timeline::Blend;
+use crate::shot::Shot;
 use crate::upload::Instances;
-use crate::{CameraView, RenderError};
 pub(crate) use canvas::{Canvas, Quality};
 use cull::Cull;
 use painting::Painting;
@@ -28,15 +25,6 @@ const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
 /// Metres from the eye, and a quaternion.
 pub type Pose = ([f32; 3], [f32; 4]);
-
-/// The cameras and lights of one picture, already blended.
-pub(crate) struct Shot {
-    pub views: Vec<CameraView>,
-    pub sun: Sun,
-    pub sky: Sky,
-    pub lamps: Vec<Lamp>,
-    pub blend: Blend,
-}
 
 /// What one picture shows.
 #[derive(Clone, Copy)]

@@ -41,6 +41,7 @@ struct Recipe<'a> {
     fragment: Option<&'a str>,
     targets: Vec<Option<wgpu::ColorTargetState>>,
     cull_mode: Option<wgpu::Face>,
+    front_face: wgpu::FrontFace,
     depth: Option<wgpu::DepthStencilState>,
     samples: u32,
 }
@@ -108,6 +109,7 @@ impl Pipelines {
             fragment: None,
             targets: Vec::new(),
             cull_mode: None,
+            front_face: wgpu::FrontFace::Ccw,
             depth: None,
             samples: 1,
         };
@@ -159,6 +161,10 @@ impl Pipelines {
                     // Mirroring flips a cube's winding, so its faces cannot be culled by it.
                     cull_mode: (!style.is_cubes && !style.is_double_sided)
                         .then_some(wgpu::Face::Back),
+                    front_face: match style.is_mirrored {
+                        true => wgpu::FrontFace::Cw,
+                        false => wgpu::FrontFace::Ccw,
+                    },
                     depth: Some(depth(CompareFunction::Greater, !is_see_through)),
                     samples,
                     ..base
@@ -232,6 +238,7 @@ impl Recipe<'_> {
             },
             primitive: wgpu::PrimitiveState {
                 cull_mode: self.cull_mode,
+                front_face: self.front_face,
                 ..Default::default()
             },
             depth_stencil: self.depth,

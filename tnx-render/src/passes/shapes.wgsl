@@ -38,7 +38,7 @@ fn cube_corner(index: u32, batch: u32, range: vec2u) -> Corner {
     let to_eye = -select(cube.position, view.forward.xyz, is_parallel);
     let eye = rotate(vec4(-cube.rotation.xyz, cube.rotation.w), to_eye);
     // From inside, a cube is invisible, as any other mesh is.
-    if item >= range.y || (!is_parallel && all(abs(eye) < cube.scale / 2.0)) {
+    if item >= range.y || (!is_parallel && all(abs(eye) < abs(cube.scale) / 2.0)) {
         return Corner(OFF_SCREEN, vec3(0.0), vec3(0.0), vec4(0.0), 0u);
     }
     // Mirror the cube so that corner 7 is the one nearest the eye.
@@ -46,7 +46,7 @@ fn cube_corner(index: u32, batch: u32, range: vec2u) -> Corner {
     let bits = vec3f((vec3(index) >> vec3(0u, 1u, 2u)) & vec3(1u));
     // Only the corners with one bit set lead a triangle, and for them this is the face's normal.
     let normal = rotate(cube.rotation, bits * toward);
-    let position = locate(cube, (bits - 0.5) * toward);
+    let position = locate(cube, (bits - 0.5) * toward * sign(cube.scale));
     let clip = view.clip_from_eye * vec4(position, 1.0);
     return Corner(clip, position, normal, tint(cube), cube.material);
 }
@@ -76,6 +76,7 @@ struct Vertex {
     @location(2) normal: vec3f,
     @location(3) uvs: vec4f,
     @location(4) color: vec4f,
+    @location(5) tangent: vec4f,
 }
 
 struct Point {
@@ -86,6 +87,7 @@ struct Point {
     @location(3) color: vec4f,
     @location(4) @interpolate(flat) opacity: f32,
     @location(5) @interpolate(flat) material: u32,
+    @location(6) tangent: vec4f,
 }
 
 @vertex
@@ -93,7 +95,9 @@ fn mesh_vertex(vertex: Vertex) -> Point {
     let entity = visible[vertex.range.x + vertex.instance];
     let position = locate(entity, vertex.position);
     // Normals scale by the inverse, and a flattened mesh still has them.
-    let stretched = normalize(vertex.normal / max(entity.scale, vec3(1e-5)));
+    let signs = select(vec3(1.0), vec3(-1.0), entity.scale < vec3(0.0));
+    let stretched = normalize(vertex.normal * signs / max(abs(entity.scale), vec3(1e-5)));
+    let tangent = rotate(entity.rotation, vertex.tangent.xyz * entity.scale);
     let color = tint(entity);
     return Point(
         view.clip_from_eye * vec4(position, 1.0),
@@ -103,6 +107,7 @@ fn mesh_vertex(vertex: Vertex) -> Point {
         vertex.color * vec4(color.rgb, 1.0),
         color.a,
         entity.material,
+        vec4(tangent, vertex.tangent.w * signs.x * signs.y * signs.z),
     );
 }
 

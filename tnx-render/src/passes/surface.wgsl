@@ -57,7 +57,7 @@ fn plain_spot(position: vec3f, normal: vec3f, color: vec3f, material: u32) -> Sp
     return Spot(position, normal, normal, color, finish.x, finish.y, 1.0, color * glow);
 }
 
-// The texture's axes come from how its coordinates change between pixels, so no tangents are needed.
+// Without tangents, the texture's axes come from how its coordinates change between pixels.
 fn bumped(point: Point, normal: vec3f) -> vec3f {
     let uv = mapped(surface.maps[2], point.uvs);
     let slope = textureSample(normal_map, normal_sampler, uv).xyz * 2.0 - 1.0;
@@ -65,12 +65,14 @@ fn bumped(point: Point, normal: vec3f) -> vec3f {
     let dv = vec2(dpdx(uv.y), dpdy(uv.y));
     let steps = mat2x3(dpdx(point.position), dpdy(point.position));
     let handedness = sign(du.x * dv.y - du.y * dv.x);
-    let along_u = steps * vec2(dv.y, -dv.x) * handedness;
+    let has_tangent = point.tangent.w != 0.0;
+    let along_u = select(steps * vec2(dv.y, -dv.x) * handedness, point.tangent.xyz, has_tangent);
     let along_v = steps * vec2(-du.y, du.x) * handedness;
     let level = along_u - normal * dot(along_u, normal);
     let right = level * inverseSqrt(max(dot(level, level), 1e-36));
     // Green points up the image, which is against v.
-    let up = cross(normal, right) * -sign(dot(cross(normal, right), along_v));
+    let side = select(-dot(cross(normal, right), along_v), point.tangent.w, has_tangent);
+    let up = cross(normal, right) * sign(side);
     let tilt = (right * slope.x + up * slope.y) * surface.normal_scale;
     return normalize(tilt + normal * max(slope.z, 1e-3));
 }

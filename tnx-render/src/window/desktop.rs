@@ -7,35 +7,17 @@ use tnx_core::{Control, Fixed32, InputEvent};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{DeviceEvent, DeviceId, ElementState, MouseScrollDelta, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::keyboard::PhysicalKey;
-use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 use winit::window::{Window, WindowId};
 
+use super::connection::{Desktop, WindowError};
 use super::gate::Gate;
 use super::ui_port::UiPort;
 use super::{UiFeedback, controls};
 
 /// How far a touchpad scrolls for one notch of a wheel.
 const PIXELS_PER_NOTCH: f64 = 40.0;
-
-/// A connection to the display. Keep it until everything that draws to its window has dropped.
-#[derive(Debug)]
-pub struct Desktop(EventLoop<()>);
-
-/// Why there is no window.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot open a window: {0}")]
-pub struct WindowError(String);
-
-impl WindowError {
-    fn new(cause: impl ToString) -> Self {
-        let cause = cause.to_string();
-        // winit starts with a place in its own source, which is of no use to a player.
-        let place_ends = (cause.find(".rs:")).and_then(|at| Some(at + cause[at..].find(' ')? + 1));
-        Self(cause[place_ends.unwrap_or(0)..].to_owned())
-    }
-}
 
 /// Something that happened to the window.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,15 +55,6 @@ pub trait Watcher {
 }
 
 impl Desktop {
-    /// Connects to the display, which a process can do once. macOS requires the main thread.
-    pub fn connect() -> Result<Self, WindowError> {
-        let mut builder = EventLoop::builder();
-        // This setting covers Wayland too.
-        #[cfg(target_os = "linux")]
-        winit::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
-        builder.build().map(Self).map_err(WindowError::new)
-    }
-
     /// Opens a window of `size` logical pixels, and serves `watcher` until it has had enough.
     pub fn run(
         &mut self,
@@ -94,11 +67,12 @@ impl Desktop {
             unopened: Some((title, size)),
             period,
             watcher,
+            window: None,
             ui: None,
             gate: Gate::default(),
             failure: None,
         };
-        (self.0.run_app_on_demand(&mut handler)).map_err(WindowError::new)?;
+        self.serve(&mut handler)?;
         handler.failure.map_or(Ok(()), Err)
     }
 }
@@ -107,6 +81,7 @@ struct Handler<'a> {
     unopened: Option<(&'a str, [u32; 2])>,
     period: Duration,
     watcher: &'a mut dyn Watcher,
+    window: Option<WindowId>,
     /// `None` while there is no window.
     ui: Option<UiPort>,
     gate: Gate,
@@ -144,6 +119,7 @@ impl ApplicationHandler for Handler<'_> {
             .with_inner_size(LogicalSize::new(width, height));
         match events.create_window(attributes) {
             Ok(window) => {
+                self.window = Some(window.id());
                 let window = Arc::new(window);
                 self.ui = Some(UiPort::new(Arc::clone(&window)));
                 self.watcher.opened(window);
@@ -152,7 +128,11 @@ impl ApplicationHandler for Handler<'_> {
         }
     }
 
-    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+    fn window_event(&mut self, _: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
+        // The news that an earlier game's window is gone can come this late.
+        if self.window != Some(window) {
+            return;
+        }
         self.ui.take_if(|_| event == WindowEvent::Destroyed);
         if let Some(ui) = &mut self.ui {
             ui.hear(&event);

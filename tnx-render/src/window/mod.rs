@@ -1,12 +1,14 @@
 //! The desktop's window and its event loop, which the Sentinel runs on the main thread.
 //! It speaks to the rest of tnx in [`Signal`]s, so that no other crate depends on winit.
 
+mod connection;
 mod controls;
 mod desktop;
 mod gate;
 mod ui_port;
 
-pub use desktop::{Desktop, Signal, Watcher, WindowError};
+pub use connection::{Desktop, WindowError};
+pub use desktop::{Signal, Watcher};
 pub use gate::Claim;
 pub use ui_port::UiFeedback;
 pub use winit::window::Window;

@@ -135,3 +135,19 @@ fn a_host_is_online_as_a_client_is() {
         rig.place(&(role != Role::Standalone).to_string());
     }
 }
+
+#[test]
+fn wrapped_text_in_a_panel_or_a_menu_is_not_spread_out() {
+    const LINE: &str = "Score 6 (coins taken 9), and then some more words";
+    let mut rig = Rig::new(|ui| {
+        ui.panel(Anchor::TopLeft, |ui| ui.heading(LINE));
+        ui.menu(LINE, |_| ());
+    });
+    rig.settle();
+    let shapes = rig.shapes.lock().unwrap();
+    let wrapped = shapes.iter().filter_map(|shape| match shape {
+        egui::Shape::Text(text) if text.galley.rows.len() > 1 => Some(text.galley.job.justify),
+        _ => None,
+    });
+    assert_eq!(wrapped.collect::<Vec<_>>(), [false; 4]);
+}

@@ -167,14 +167,13 @@ impl Context {
         Ok(())
     }
 
-    /// The input of a player whose devices do not count: a bot, or one who is away.
+    /// The words, now and a tick ago, of a player whose devices do not count: a bot, or one who is away.
     #[inline]
-    #[track_caller]
-    pub(crate) fn input_without_devices<I: Input>(&self, player: u32) -> Option<I> {
+    pub(crate) fn words_without_devices(&self, player: u32) -> Option<(&[u32], &[u32])> {
         match &self.soul(player)?.presence {
             Presence::Connected => None,
-            Presence::Away(_) => Some(I::idle()),
-            Presence::Bot { now, before } => Some(self.inputs.read(now, before)),
+            Presence::Away(_) => Some((&[], &[])),
+            Presence::Bot { now, before } => Some((now, before)),
         }
     }
 

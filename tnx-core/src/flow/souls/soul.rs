@@ -57,7 +57,7 @@ impl Soul {
     /// The most characters in a name. A longer one is cut.
     pub const MAX_NAME: usize = 32;
     /// The most choices that can wait. Further ones are dropped.
-    pub(super) const MAX_CHOICES: usize = 64;
+    pub(crate) const MAX_CHOICES: usize = 64;
 
     /// The player's number, as in [`Context::input`](crate::Context::input).
     pub fn player(&self) -> u32 {
@@ -124,7 +124,8 @@ impl Soul {
         self.team
     }
 
-    /// The number in a [`Request::Choose`](crate::Request::Choose), for one tick. Several take turns.
+    /// The number in a [`Request::Choose`](crate::Request::Choose), for one tick and one
+    /// `physics_step`. Several take turns.
     pub fn choice(&self) -> Option<u32> {
         self.choice
     }

@@ -24,13 +24,16 @@ impl World {
         ctx.retract_discarded();
         ctx.forget_history();
         ctx.local_flow.is_passing = true;
+        ctx.hide_local_state();
         if passage.ends_session && !route.ends_world {
             ctx.remove_bodies();
         }
         ctx.leave_states(route.staying);
         let survivors = ctx.end_constructs(passage.ends_constructs, route.ends_world);
         if route.ends_world {
+            ctx.reveal_local_state();
             ctx.end_world(&survivors);
+            ctx.hide_local_state();
         }
         if passage.ends_session {
             self.end_session();
@@ -43,10 +46,19 @@ impl World {
         ctx.end_unrequired_physics();
         let scene = level.zip(route.level.clone()).and_then(|(level, name)| {
             let (hash, tick) = (level.hash, ctx.handle_clock());
-            ctx.flow.levels.push(Level { name, hash, tick });
+            ctx.flow.levels.push(Level {
+                name: name.clone(),
+                hash,
+                tick,
+            });
             level.make_local_room(ctx);
-            let scene = level.spawn(ctx);
-            ctx.or_fault(scene)
+            let spawned = level.spawn_level(ctx);
+            let (scene, anchors) = ctx.or_fault(spawned)?;
+            // In a new world, a peer can work out every handle.
+            if !route.ends_world && !anchors.is_empty() {
+                ctx.local_flow.anchors.insert(name, anchors);
+            }
+            Some(scene)
         });
         if route.ends_world && route.has_world {
             ctx.rebuild(&survivors);
@@ -63,6 +75,7 @@ impl World {
                 (state.level_loaded)(ctx, key, &scene);
             }
         }
+        ctx.reveal_local_state();
         ctx.local_flow.is_passing = false;
         Ok(())
     }
@@ -156,6 +169,8 @@ impl Context {
             std::mem::take(&mut self.inputs),
             std::mem::take(&mut self.feed),
         );
+        contents.backlog.edges = std::mem::take(&mut self.backlog.edges);
+        contents.backlog.choices = std::mem::take(&mut self.backlog.choices);
         self.replace_contents(contents);
         (self.inputs, self.feed) = input;
     }

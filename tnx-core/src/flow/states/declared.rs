@@ -1,7 +1,7 @@
 //! The states, levels and overlays of a game. A name from outside can only pick among these.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::loading::Source;
@@ -92,6 +92,15 @@ impl Flow {
         self.levels
             .push((name.into(), Source::Made(Arc::new(make))));
         self
+    }
+
+    /// The files of its levels.
+    #[doc(hidden)]
+    pub fn level_files(&self) -> impl Iterator<Item = &Path> {
+        self.levels.iter().filter_map(|(_, source)| match source {
+            Source::File(path) => Some(path.as_path()),
+            Source::Made(_) => None,
+        })
     }
 
     pub(in crate::flow) fn state_named(&self, name: &str) -> Result<&StateInfo> {

@@ -60,13 +60,13 @@ struct Load {
 
 /// The loads since the last travel, by level. A misprediction thus never starts one twice.
 #[derive(Default)]
-pub(in crate::flow) struct Loads(BTreeMap<String, Load>);
+pub(crate) struct Loads(BTreeMap<String, Load>);
 
 impl Loads {
     /// Starts loading a level if need be, and gives it once it is ready.
     pub fn poll(&mut self, ctx: &Context, name: &str, waits: bool) -> Result<Option<&Prepared>> {
         if !self.0.contains_key(name) {
-            self.0.insert(name.to_owned(), start(ctx, name, ctx.seed)?);
+            self.begin(ctx, name, ctx.seed)?;
         }
         let Some(load) = self.0.get_mut(name) else {
             return Ok(None);
@@ -74,6 +74,15 @@ impl Loads {
         load.collect(name, waits);
         let outcome = load.outcome.as_ref().map(Result::as_ref).transpose();
         outcome.map_err(|cause| Error::Invalid(cause.clone()))
+    }
+
+    pub fn begin(&mut self, ctx: &Context, name: &str, seed: u64) -> Result<()> {
+        self.0.insert(name.to_owned(), start(ctx, name, seed)?);
+        Ok(())
+    }
+
+    pub fn have_ended(&self) -> bool {
+        (self.0.values().flat_map(|load| &load.thread)).all(JoinHandle::is_finished)
     }
 
     /// Waits for a level, and gives it away.

@@ -9,8 +9,9 @@ mod status;
 mod travel;
 
 pub use declared::Flow;
+pub(crate) use loading::Loads;
 pub use loading::Progress;
-pub(super) use loading::{Level, Loads, check_hash};
+pub(super) use loading::{Level, check_hash};
 pub use state::{FlowState, Persistent, Requirements};
 pub use travel::Travel;
 pub(super) use travel::{Passage, Ticket};

@@ -2,7 +2,7 @@
 
 use super::loading::{Loads, check_hash, like};
 use super::travel::Step;
-use crate::flow::FlowData;
+use crate::flow::{Anchors, FlowData};
 use crate::schema::name_key;
 use crate::{Context, Result, World};
 
@@ -48,20 +48,40 @@ impl Context {
         Ok(())
     }
 
+    fn has_levels_of(&self, flow: &FlowData) -> bool {
+        (flow.worlds, &flow.levels) == (self.flow.worlds, &self.flow.levels)
+    }
+
+    /// Starts the loads that [`Self::scenery_for`] needs.
+    pub(crate) fn load_levels_of(&self, flow: &FlowData, seed: u64) -> Result<Loads> {
+        let mut loads = Loads::default();
+        for level in flow.levels.iter().filter(|_| !self.has_levels_of(flow)) {
+            loads.begin(self, &level.name, seed)?;
+        }
+        Ok(loads)
+    }
+
     /// If `flow` is of another world than this, one with the local entities of its levels.
     ///
     /// The levels are spawned whole and at their own ticks, so that a local entity that names a
-    /// simulated one gets the handle which that has in the snapshot.
-    pub(crate) fn scenery_for(&self, flow: &FlowData, seed: u64) -> Result<Option<World>> {
-        if (flow.worlds, &flow.levels) == (self.flow.worlds, &self.flow.levels) {
+    /// simulated one gets the handle which that has in the snapshot, or else one of the `anchors`.
+    pub(crate) fn scenery_for(
+        &self,
+        flow: &FlowData,
+        anchors: &Anchors,
+        seed: u64,
+        mut loads: Loads,
+    ) -> Result<Option<World>> {
+        if self.has_levels_of(flow) {
             return Ok(None);
         }
         let mut scenery = like(self, seed).build()?;
         for level in &flow.levels {
-            let prepared = Loads::default().take(self, &level.name, seed)?;
+            let prepared = loads.take(self, &level.name, seed)?;
             check_hash(&level.name, &prepared, level.hash)?;
             scenery.context.tick = level.tick.min(crate::save::MAX_TICK);
-            prepared.spawn_scenery(&mut scenery)?;
+            let anchors = anchors.get(&level.name).map_or(&[][..], Vec::as_slice);
+            prepared.spawn_scenery(anchors, &mut scenery)?;
         }
         Ok(Some(scenery))
     }

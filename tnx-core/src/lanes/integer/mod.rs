@@ -8,7 +8,7 @@ pub(super) use arithmetic::{abs, convert, is_negative, shl, shr};
 pub(super) use division::div_rem;
 pub(crate) use division::divide_words;
 
-use super::{Isa, Lane, Varying, Word, lane_word};
+use super::{Isa, Lane, Mask, OrderedLanes, Varying, Word, lane_word};
 
 mod sealed {
     pub trait Sealed {}
@@ -36,6 +36,39 @@ pub trait Integer: Lane + Ord + sealed::Sealed {
     /// Wraps 64 bits to this type.
     #[doc(hidden)]
     fn wrap<I: Isa>(low: Word<I>, high: Word<I>) -> Varying<Self, I>;
+}
+
+/// The nearest `To` to `value * 2^shift`. `shift` is below 32, and `To` is signed unless it is 0.
+#[inline(always)]
+pub(crate) fn saturate<To: Integer, From: Integer, I: Isa>(
+    value: Varying<From, I>,
+    shift: u32,
+) -> Varying<To, I> {
+    const fn range<T: Integer>() -> (i128, i128) {
+        let least = if T::SIGNED { -1 << (T::WIDTH - 1) } else { 0 };
+        (least, least + (1 << T::WIDTH) - 1)
+    }
+    let ((least, most), (lowest, highest)) = (range::<To>(), range::<From>());
+    let mut result = shl(convert::<To, From, I>(value), Word::splat(shift));
+    if highest > most >> shift {
+        let is_above = is_less(constant(most >> shift), value);
+        result = Varying::select(is_above, constant(most), result);
+    }
+    if lowest < least >> shift {
+        let is_below = is_less(value, constant(least >> shift));
+        result = Varying::select(is_below, constant(least), result);
+    }
+    result
+}
+
+#[inline(always)]
+fn constant<T: Integer, I: Isa>(value: i128) -> Varying<T, I> {
+    T::wrap(Word::splat(value as u32), Word::splat((value >> 32) as u32))
+}
+
+#[inline(always)]
+fn is_less<T: Integer, I: Isa>(a: Varying<T, I>, b: Varying<T, I>) -> Mask<I> {
+    <T as OrderedLanes>::less(a, b)
 }
 
 /// Extends the low bits of `word` that a `T` has.

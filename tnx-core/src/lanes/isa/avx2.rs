@@ -154,6 +154,10 @@ impl Backend for Avx2 {
         fn product_signed(a: Word, b: Word) -> Long {
             [_mm256_mul_epi32(a, b), _mm256_mul_epi32(odd(a), odd(b))]
         }
+        fn limit_high(a: Long, limit: u32) -> Long {
+            let limit = _mm256_set1_epi64x((limit as i64) << 32 | u32::MAX as i64);
+            [Self::min(a[0], limit), Self::min(a[1], limit)]
+        }
         fn long_add(a: Long, b: Long) -> Long {
             [_mm256_add_epi64(a[0], b[0]), _mm256_add_epi64(a[1], b[1])]
         }

@@ -91,6 +91,27 @@ pub trait Backend: Sized {
         )
     }
 
+    /// The same, but saturated. `shift` is from 1 to 30.
+    #[inline(always)]
+    fn saturating_product(a: Self::Word, b: Self::Word, shift: u32) -> Self::Word {
+        let product = Self::product(Self::abs(a), Self::abs(b));
+        // For a constant factor below one, LLVM sees that neither limit is reached, and drops both.
+        let size = Self::narrow(Self::limit_high(product, 1 << (shift - 1)), shift);
+        let size = Self::min(size, Self::splat(1 << 31));
+        let (sign, top) = (Self::xor(a, b), Self::splat(31));
+        let is_positive_limit = Self::and(size, Self::xor(sign, Self::splat(u32::MAX)));
+        let size = Self::sub(size, Self::shr(is_positive_limit, top));
+        let flip = Self::shr_signed(sign, top);
+        Self::sub(Self::xor(size, flip), flip)
+    }
+
+    /// Keeps the low word, and lowers the high one to at most `limit`.
+    #[inline(always)]
+    fn limit_high(a: Self::Long, limit: u32) -> Self::Long {
+        let high = Self::min(Self::narrow(a, 32), Self::splat(limit));
+        Self::join(Self::narrow(a, 0), high)
+    }
+
     /// Zeroes the lanes outside `mask`.
     #[inline(always)]
     fn keep(mask: Self::Mask, a: Self::Word) -> Self::Word {

@@ -63,6 +63,9 @@ impl Backend for OneLane {
         fn scaled_product(a: u32, b: u32, shift: u32) -> u32 {
             (Self::product_signed(a, b) / (1 << shift)) as u32
         }
+        fn saturating_product(a: u32, b: u32, shift: u32) -> u32 {
+            (Self::product_signed(a, b) / (1 << shift)).clamp(i32::MIN.into(), i32::MAX.into()) as u32
+        }
         fn quotient(a: i64, b: i64) -> u32 { (a / b) as u32 }
         fn root(a: i64) -> u32 { (a as f64).sqrt() as u32 }
     }

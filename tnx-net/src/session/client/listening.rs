@@ -73,8 +73,10 @@ impl Client {
                     };
                     self.send(now, &hello);
                 }
-                TransportEvent::Closed(_, reason) => {
-                    self.server = None;
+                TransportEvent::Closed(id, reason) => {
+                    if self.server.take().is_some() {
+                        self.last_channel = self.endpoint.take_channel(id);
+                    }
                     self.closed.get_or_insert(match reason {
                         CloseReason::TimedOut | CloseReason::Forgotten => Ending::Silence,
                         CloseReason::ByPeer {
@@ -120,7 +122,7 @@ impl Client {
                 let Chat { player, name, text } = message.decode()?;
                 self.mail.add_chat(Chat::new(player, &name, &text));
             }
-            FIRST_GAME_ID.. => self.mail.add_letter(None, message),
+            FIRST_GAME_ID.. => self.mail.add_from_server(message),
             _ => return Err(Malformed("it comes out of turn")),
         }
         Ok(())
@@ -134,8 +136,7 @@ impl Client {
 
     pub(super) fn end(&mut self, now: Duration, ending: Ending) {
         if let Some(id) = self.server.take() {
-            self.endpoint
-                .close(now, id, code::LEFT, &ending.to_string());
+            (self.endpoint).finish(now, id, code::LEFT, &ending.to_string());
         }
         if !matches!(self.phase, Phase::Ended(_)) {
             self.phase = Phase::Ended(ending);

@@ -60,7 +60,8 @@ impl Client {
             self.snapshot = None;
         }
         let is_repair = matches!(self.phase, Phase::Loading(Some(_)));
-        let is_due = |_: &mut Snapshot| tick <= self.stream.end();
+        let is_ready = self.prepare(world)?;
+        let is_due = |_: &mut Snapshot| is_ready && tick <= self.stream.end();
         let Some(snapshot) = self.snapshot.take_if(is_due) else {
             return Ok(());
         };
@@ -89,14 +90,32 @@ impl Client {
         }
     }
 
-    fn restore(&mut self, world: &mut World, snapshot: &Snapshot) -> Result<()> {
+    /// Decodes the snapshot and starts to load its levels. Says whether they are ready.
+    fn prepare(&mut self, world: &World) -> Result<bool> {
+        let Some(snapshot) = &self.snapshot else {
+            return Ok(false);
+        };
+        if let Some((_, restoring)) = self.restoring.as_mut().filter(|it| it.0 == snapshot.tick) {
+            return Ok(restoring.is_ready());
+        }
         if World::unpacked_size(&snapshot.bytes) > MAX_UNPACKED_SNAPSHOT_BYTES {
             let cause = "the server's snapshot unpacks to more than the limit of 512 MiB";
             return Err(Error::Snapshot(cause.to_owned()));
         }
+        let restoring = world.begin_restore(&snapshot.bytes)?;
+        Ok(self
+            .restoring
+            .insert((snapshot.tick, restoring))
+            .1
+            .is_ready())
+    }
+
+    fn restore(&mut self, world: &mut World, snapshot: &Snapshot) -> Result<()> {
         world.take_role(Role::Client, &self.players);
         world.keep_history(crate::session::WINDOW);
-        world.restore(&snapshot.bytes)?;
+        if let Some((_, restoring)) = self.restoring.take() {
+            world.finish_restore(restoring)?;
+        }
         if (world.tick(), world.hash()) != (snapshot.tick, snapshot.hash) {
             let cause =
                 "the server's snapshot gives another hash here: use the same build of the game";

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 pub use listening::Ending;
 pub use loading::Mismatch;
-use tnx_core::{Order, Recorder, Result, World};
+use tnx_core::{Order, Recorder, Restoring, Result, World};
 
 use self::clock::{Clock, ticks_in};
 use self::own_input::OwnInput;
@@ -95,6 +95,8 @@ pub struct Client {
     endpoint: Endpoint,
     settings: ClientSettings,
     server: Option<PeerId>,
+    /// That of a connection that the server has closed, for the replies that came with the close.
+    last_channel: Option<NetChannel>,
     /// Why the connection has closed. What was confirmed before is still played.
     closed: Option<Ending>,
     phase: Phase,
@@ -103,6 +105,8 @@ pub struct Client {
     session: u32,
     stream: Stream,
     snapshot: Option<Snapshot>,
+    /// That snapshot's tick and contents, while its levels load.
+    restoring: Option<(u64, Restoring)>,
     clock: Clock,
     own: OwnInput,
     is_sampling: bool,
@@ -113,6 +117,8 @@ pub struct Client {
     least_behind: u64,
     matched: u64,
     mismatch: Option<Mismatch>,
+    /// The ticks of the latest desyncs.
+    desyncs: Vec<u64>,
     recorder: Option<Recorder>,
     stats: ClientStats,
     mail: Mail,
@@ -128,6 +134,7 @@ impl Client {
             delay: settings.input_delay.min(MAX_INPUT_DELAY),
             settings,
             server: None,
+            last_channel: None,
             closed: None,
             phase: Phase::Greeting,
             players: Vec::new(),
@@ -135,6 +142,7 @@ impl Client {
             session: 0,
             stream: Stream::default(),
             snapshot: None,
+            restoring: None,
             clock: Clock::default(),
             own: OwnInput::default(),
             is_sampling: false,
@@ -142,6 +150,7 @@ impl Client {
             least_behind: u64::MAX,
             matched: 0,
             mismatch: None,
+            desyncs: Vec::new(),
             recorder: None,
             stats: ClientStats::default(),
             mail: Mail::default(),
@@ -336,6 +345,16 @@ impl Client {
     /// The channel to the server, while there is one.
     pub fn channel(&mut self) -> Option<&mut NetChannel> {
         self.endpoint.channel(self.server?)
+    }
+
+    /// The same once it has been let in, and still after the server has closed it.
+    pub fn game_channel(&mut self) -> Option<&mut NetChannel> {
+        match self.server {
+            _ if self.stats.snapshots == 0 && !self.is_admitted() => None,
+            Some(_) if !self.is_admitted() => None,
+            Some(id) => self.endpoint.channel(id),
+            None => self.last_channel.as_mut(),
+        }
     }
 
     /// Where its datagrams go in and come out.

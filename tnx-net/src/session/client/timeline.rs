@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use tnx_core::{Order, Result, World};
+use tnx_core::{Order, Result, TICK_RATE, World};
 
 use super::{Client, Ending, Mismatch, Phase};
 use crate::session::WINDOW;
@@ -13,6 +13,10 @@ use crate::session::messages::Resync;
 
 /// The most ticks in one update, so that frames and packets still flow while catching up.
 const MAX_STEPS: u64 = 64;
+
+/// One desync may be a stray. This many, each soon after the last, have a cause that no repair ends.
+const MAX_DESYNCS: usize = 3;
+const DESYNC_MEMORY: u64 = 30 * TICK_RATE as u64;
 
 impl Client {
     /// Makes the ticks that have run agree with all that is known now.
@@ -147,6 +151,17 @@ impl Client {
     fn report_mismatch(&mut self, now: Duration, world: &mut World) -> Result<()> {
         let tick = self.stream.first;
         self.stats.desyncs += 1;
+        if (self.desyncs.last()).is_some_and(|last| tick.abs_diff(*last) > DESYNC_MEMORY) {
+            self.desyncs.clear();
+        }
+        self.desyncs.push(tick);
+        if self.desyncs.len() == MAX_DESYNCS {
+            let cause = format!(
+                "the game has desynced {MAX_DESYNCS} times in a row, so the server probably runs another build: use the same one, or find the cause with --sync-test"
+            );
+            self.end(now, Ending::Failed(cause));
+            return world.rollback_to(tick);
+        }
         self.phase = Phase::Loading(Some(Mismatch {
             tick,
             matched: self.matched,

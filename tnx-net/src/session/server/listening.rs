@@ -17,6 +17,11 @@ const HELLO_TIME: Duration = Duration::from_secs(5);
 impl Server {
     pub(super) fn listen(&mut self, now: Duration, world: &mut World) {
         self.mail.trim();
+        if let Some(own) = &mut self.own_channels {
+            own.deliver(now, self.settings.players.first().copied(), &mut self.mail);
+        }
+        // Messages first: a connection's last ones go with the news that it has closed.
+        self.take_messages(now, world);
         while let Some(event) = self.endpoint.next_event() {
             match event {
                 TransportEvent::Connected(id) => drop(self.strangers.insert(id, now + HELLO_TIME)),
@@ -36,7 +41,9 @@ impl Server {
                 }
             }
         }
+    }
 
+    fn take_messages(&mut self, now: Duration, world: &mut World) {
         let mut ids = std::mem::take(&mut self.ids);
         ids.clear();
         ids.extend(self.strangers.keys().chain(self.peers.keys()));
@@ -122,7 +129,9 @@ impl Server {
                     self.announce(line);
                 }
             }
-            FIRST_GAME_ID.. => self.mail.add_letter(peer.players.first().copied(), message),
+            FIRST_GAME_ID.. => self
+                .mail
+                .add_from_client(peer.players.first().copied(), message),
             _ => return Err(Malformed("a client may not send it")),
         }
         Ok(())

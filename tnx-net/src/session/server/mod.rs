@@ -18,7 +18,7 @@ use super::batch::{BATCH_TICKS, BatchWriter};
 use super::build::Build;
 use super::mail::one_line;
 use super::messages::{Chat, Restart, Snapshot};
-use super::{MAX_NAME_BYTES, Mail, code};
+use super::{Loopback, MAX_NAME_BYTES, Mail, code};
 use crate::channel::NetChannel;
 use crate::transport::{Endpoint, PeerId};
 use crate::trust::Admission;
@@ -77,6 +77,8 @@ pub struct Server {
     is_draining: bool,
     desyncs: u64,
     mail: Mail,
+    /// Those of its own players, if it has any.
+    own_channels: Option<Loopback>,
     /// Memory for each tick's use.
     idle: Vec<u32>,
     staged: Vec<u32>,
@@ -89,6 +91,7 @@ impl Server {
     pub fn new(endpoint: Endpoint, settings: ServerSettings, world: &mut World) -> Self {
         let mut server = Self {
             endpoint,
+            own_channels: (!settings.players.is_empty()).then(Loopback::default),
             settings,
             build: Build::of(world),
             strangers: BTreeMap::new(),
@@ -199,7 +202,7 @@ impl Server {
                 self.close(now, id, code::ENDED, "the match is over");
             }
         }
-        self.peers.is_empty()
+        self.peers.is_empty() && !self.endpoint.is_finishing()
     }
 
     fn end_session(&mut self, now: Duration) {
@@ -283,7 +286,23 @@ impl Server {
             Some(peer) => tracing::info!("{:?} is sent away: {reason}", peer.name),
             None => tracing::info!("a client is refused: {reason}"),
         }
-        self.endpoint.close(now, id, code, reason);
+        match code {
+            code::ENDED | code::REMOVED => self.endpoint.finish(now, id, code, reason),
+            _ => self.endpoint.close(now, id, code, reason),
+        }
+    }
+
+    /// Sends a client away for good, with its players if it has any.
+    pub fn disconnect(&mut self, now: Duration, world: &mut World, id: PeerId, reason: &str) {
+        if self.peers.contains_key(&id) {
+            self.release(world, id, true);
+            self.close(now, id, code::REMOVED, reason);
+        }
+    }
+
+    /// The connection of its own players, if it has any.
+    pub fn own_channels(&mut self) -> Option<&mut Loopback> {
+        self.own_channels.as_mut()
     }
 
     fn announce(&mut self, line: Chat) {

@@ -1,0 +1,59 @@
+//! Lets each Brain end its game when something else ends the process: Xlib on losing its display,
+//! macOS on Cmd-Q, a panic on the main thread, or a game's own thread.
+//!
+//! Invariant: an exit waits at most `PATIENCE`, and never for the thread that it is on.
+#![allow(unsafe_code)]
+
+use std::cell::Cell;
+use std::ffi::c_int;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::time::{Duration, Instant};
+
+const PATIENCE: Duration = Duration::from_secs(10);
+
+static IS_EXITING: AtomicBool = AtomicBool::new(false);
+static DELAYS: AtomicUsize = AtomicUsize::new(0);
+
+thread_local! {
+    /// It has no destructor, so it can still be read while the process exits.
+    static OWN_DELAYS: Cell<usize> = const { Cell::new(0) };
+}
+
+// SAFETY: this is C's declaration, and any such function may be registered at any time.
+unsafe extern "C" {
+    safe fn atexit(handler: extern "C" fn()) -> c_int;
+}
+
+extern "C" fn wait_for_games() {
+    if IS_EXITING.swap(true, SeqCst) {
+        return;
+    }
+    let start = Instant::now();
+    while DELAYS.load(SeqCst) > OWN_DELAYS.get() && start.elapsed() < PATIENCE {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
+
+/// Whether the process is exiting, and waits only for its games to end.
+pub(super) fn is_under_way() -> bool {
+    IS_EXITING.load(SeqCst)
+}
+
+/// Runs `game`, for which an exit waits.
+pub(super) fn delay_for<T>(game: impl FnOnce() -> T) -> T {
+    struct Delay;
+
+    impl Drop for Delay {
+        fn drop(&mut self) {
+            OWN_DELAYS.set(OWN_DELAYS.get() - 1);
+            DELAYS.fetch_sub(1, SeqCst);
+        }
+    }
+
+    // Each time, since the latest handler runs first: before a GPU driver's clean-up.
+    atexit(wait_for_games);
+    OWN_DELAYS.set(OWN_DELAYS.get() + 1);
+    DELAYS.fetch_add(1, SeqCst);
+    let _delay = Delay;
+    game()
+}

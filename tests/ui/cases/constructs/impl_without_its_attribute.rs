@@ -1,0 +1,10 @@
+use tnx::prelude::*;
+
+#[construct]
+pub struct Referee;
+
+impl Referee {
+    pub fn physics_step(&mut self) {}
+}
+
+fn main() {}

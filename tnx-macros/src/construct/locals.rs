@@ -1,0 +1,109 @@
+//! Refuses a `#[local]` field in a hook that a tick runs, where it would hold only its default.
+
+use proc_macro2::TokenStream;
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
+use syn::{Expr, Ident, ImplItem, ImplItemFn, ItemImpl, Macro, Member, Token};
+
+use crate::declare::member_name;
+use crate::emit::{allow_lints, cfgs, checked, fail_if, private};
+
+/// A tick runs `post_initialize` too, but only with the local fields that it has just given.
+const TICK_HOOKS: [&str; 4] = ["pre_physics", "physics_step", "post_physics", "pre_destroy"];
+
+/// Constant checks of the fields that the block's hooks name, themselves or through its methods.
+pub(super) fn checks(block: &ItemImpl) -> TokenStream {
+    let methods: Vec<_> = (block.items.iter())
+        .filter_map(|item| match item {
+            ImplItem::Fn(method) => Some(method),
+            _ => None,
+        })
+        .collect();
+    let is_in_tick = |hook: &&&ImplItemFn| TICK_HOOKS.iter().any(|name| hook.sig.ident == name);
+    let hooks = methods.iter().filter(is_in_tick).map(|hook| {
+        let mut mentions = Mentions {
+            methods: &methods,
+            followed: vec![hook.sig.ident.clone()],
+            first: Vec::new(),
+        };
+        mentions.visit_block(&hook.block);
+        let (p, allow) = (private(), allow_lints());
+        let construct = checked("is_construct", &block.self_ty);
+        let checks = mentions.first.iter().map(|mention| {
+            let (field, hook) = (member_name(&mention.field), &hook.sig.ident);
+            let mut is_refused = code!(#p::lists(<#construct>::__LOCAL, #field));
+            if mention.refills {
+                is_refused.extend(code!(&& !#p::lists(<#construct>::__LOCAL_LISTS, #field)));
+            }
+            fail_if(mention.field.span(), &is_refused, &format!(
+                "`{field}` is `#[local]`, so it may differ between peers and `{hook}` cannot use it: move this to `scalar_update` or `authority_update`, or make it a plain field"
+            ))
+        });
+        let cfgs = cfgs(&hook.attrs);
+        code!(#cfgs #allow const _: () = { #(#checks)* };)
+    });
+    hooks.collect()
+}
+
+struct Mention {
+    field: Member,
+    /// Whether it is lent to be filled, or cleared, as a list for a query's results is.
+    refills: bool,
+}
+
+struct Mentions<'a> {
+    methods: &'a [&'a ImplItemFn],
+    followed: Vec<Ident>,
+    /// The first of each field.
+    first: Vec<Mention>,
+}
+
+fn is_self(expr: &Expr) -> bool {
+    matches!(expr, Expr::Path(path) if path.path.is_ident("self"))
+}
+
+impl Mentions<'_> {
+    fn note(&mut self, expr: &Expr, refills: bool) {
+        if let Expr::Field(access) = expr
+            && is_self(&access.base)
+            && self.first.iter().all(|seen| seen.field != access.member)
+        {
+            let field = access.member.clone();
+            self.first.push(Mention { field, refills });
+        }
+    }
+
+    fn follow(&mut self, name: &Ident) {
+        let method = self.methods.iter().find(|method| method.sig.ident == *name);
+        if let Some(method) = method.filter(|_| !self.followed.contains(name)) {
+            self.followed.push(name.clone());
+            self.visit_block(&method.block);
+        }
+    }
+}
+
+impl Visit<'_> for Mentions<'_> {
+    fn visit_expr(&mut self, expr: &Expr) {
+        match expr {
+            Expr::Reference(borrow) => self.note(&borrow.expr, borrow.mutability.is_some()),
+            Expr::MethodCall(call) => self.note(&call.receiver, call.method == "clear"),
+            _ => self.note(expr, false),
+        }
+        visit::visit_expr(self, expr);
+        if let Expr::MethodCall(call) = expr
+            && is_self(&call.receiver)
+        {
+            self.follow(&call.method);
+        }
+    }
+
+    fn visit_macro(&mut self, mac: &Macro) {
+        let arguments = mac.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated);
+        for argument in arguments.iter().flatten() {
+            self.visit_expr(argument);
+        }
+    }
+
+    fn visit_item(&mut self, _: &syn::Item) {}
+}

@@ -1,0 +1,44 @@
+//! Refuses a hook in an `impl` block without its attribute, where it would never run. The struct's
+//! macro asks the compiler for each method, and the block's macro marks those that it has seen.
+
+use proc_macro2::TokenStream;
+use quote::format_ident;
+use syn::{Ident, ImplItemFn, Type};
+
+use crate::emit::{allow_lints, cfgs, fail_if, private};
+
+fn mark_name(hook: &str) -> Ident {
+    format_ident!("__SEEN_{}", hook.to_uppercase())
+}
+
+pub(crate) fn mark_seen(owner: &Type, hook: &ImplItemFn) -> TokenStream {
+    let (cfgs, mark) = (cfgs(&hook.attrs), mark_name(&hook.sig.ident.to_string()));
+    code!(#cfgs impl #owner { #[doc(hidden)] pub const #mark: ::core::primitive::bool = true; })
+}
+
+pub(crate) fn refuse_unseen(attribute: &str, owner: &Ident, hooks: &[(&str, &str)]) -> TokenStream {
+    let (p, allow) = (private(), allow_lints());
+    let checks = hooks.iter().map(|(hook, _)| {
+        let (method, mark) = (format_ident!("{hook}"), mark_name(hook));
+        fail_if(
+            owner.span(),
+            &code!(#p::is_method(&Owner::#method) && !Owner::#mark),
+            &format!("`{owner}::{hook}` would never run: put `#[{attribute}]` on its `impl` block"),
+        )
+    });
+    // In a module, a trait of the user's that has a method of such a name is out of scope.
+    code! {
+        #allow const _: () = {
+            mod __unseen {
+                use #p::NoMethods as _;
+                pub(super) struct Link;
+                type Owner = <Link as ::core::ops::Deref>::Target;
+                #(#checks)*
+            }
+            impl ::core::ops::Deref for __unseen::Link {
+                type Target = #owner;
+                fn deref(&self) -> &#owner { #p::any() }
+            }
+        };
+    }
+}

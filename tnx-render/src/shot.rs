@@ -1,0 +1,21 @@
+//! The cameras and lights of one picture, already blended.
+
+use glam::I64Vec3;
+use tnx_core::{Sky, Sun};
+
+use crate::CameraView;
+use crate::timeline::Blend;
+
+pub(crate) struct Shot {
+    pub views: Vec<CameraView>,
+    pub sun: Sun,
+    pub sky: Sky,
+    pub lamps: Vec<PlacedLamp>,
+    pub blend: Blend,
+}
+
+pub(crate) struct PlacedLamp {
+    /// The fixed-point position from which the lamp's own is measured, on the world's axes.
+    pub origin: I64Vec3,
+    pub lamp: tnx_model::Lamp,
+}
