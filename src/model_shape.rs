@@ -30,6 +30,14 @@ impl ModelShape {
         Geometry::mesh(name, &self.0.points, &self.0.corners)
     }
 
+    /// Registers it as `name` in convex pieces, for a dynamic body that is concave.
+    ///
+    /// # Errors
+    /// As [`Geometry::decomposed`].
+    pub fn decomposed(&self, name: &str) -> Result<Geometry> {
+        Geometry::decomposed(name, &self.0.points, &self.0.corners)
+    }
+
     /// Registers its convex hull as `name`, for any body.
     ///
     /// # Errors

@@ -3,8 +3,8 @@
 pub use crate::lanes::Simd;
 #[cfg(feature = "physics")]
 pub use crate::physics::{
-    BodyKind, BodyLost, Character, Collider, ContactBegan, ContactEnded, Filter, Geometry, Impact,
-    Joint, JointBroken, JointKind, Physics, RigidBody, Shape,
+    BodyKind, BodyLost, Breakable, Character, Collider, ContactBegan, ContactEnded, Filter,
+    Geometry, Impact, Joint, JointBroken, JointKind, Physics, Push, RigidBody, Shape,
 };
 pub use crate::{Anchor, Audio, Sound, Text, Ui};
 pub use crate::{

@@ -71,6 +71,12 @@ fn option(toolchain: &str, name: &str) -> Option<bool> {
     })
 }
 
+/// The header that `jolt.cmake` puts before each of Jolt's files.
+fn forced_header(toolchain: &str) -> Option<&str> {
+    let (_, rest) = toolchain.split_once("tnx_portable.h\" CONTENT [=[")?;
+    Some(rest.split_once("]=]")?.0)
+}
+
 fn main() {
     println!("cargo::rerun-if-changed=shim");
     let Some(jolt) = find_jolt() else {
@@ -135,5 +141,13 @@ fn main() {
     };
     let wanted = flags.iter().filter(|(_, is_on)| *is_on);
     build.flags(wanted.flat_map(|(flags, _)| flags.split(' ')));
+    // Jolt's inline functions must be the same here as in the library.
+    if let Some(text) = forced_header(&toolchain) {
+        let header = Path::new(&env::var_os("OUT_DIR").unwrap_or_default()).join("tnx_portable.h");
+        fs::write(&header, text).expect("the build folder can be written");
+        build
+            .flag(if is_msvc { "/FI" } else { "-include" })
+            .flag(header);
+    }
     build.compile("tnx_jolt_shim");
 }

@@ -43,7 +43,7 @@ fn a_header_that_lies_is_refused() {
         bytes[at..at + patch.len()].copy_from_slice(patch);
         refusal(&with_checksum(bytes))
     };
-    assert!(with(8, &[2]).contains("format 2, but this build reads format 1"));
+    assert!(with(8, &[9]).contains("format 9, but this build reads up to format"));
     assert!(with(SIZE_AT, &u64::MAX.to_le_bytes()).contains("the limit is"));
     assert!(with(SIZE_AT + 8, &u64::MAX.to_le_bytes()).contains("the limit is"));
     assert!(with(SIZE_AT, &(1_u64 << 30).to_le_bytes()).contains("sizes disagree"));

@@ -15,13 +15,24 @@ use tnx::{Recorder, Replay};
 const MIDDLE: u64 = 395;
 const LAST: u64 = 600;
 
-fn kept(name: &str) -> PathBuf {
+/// Each format, and the hash of its snapshot in the release that wrote it.
+const FORMATS: [(u32, u64); 2] = [(1, 0x2aa7d872fbf4217f), (2, 2)];
+const PRESENT: u32 = FORMATS[FORMATS.len() - 1].0;
+
+fn kept(format: u32, name: &str) -> PathBuf {
     static BLESSING: std::sync::Once = std::sync::Once::new();
-    let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/formats/1");
+    let folder = |format| {
+        PathBuf::from(format!(
+            "{}/tests/formats/{format}",
+            env!("CARGO_MANIFEST_DIR")
+        ))
+    };
     BLESSING.call_once(|| {
+        let folder = folder(PRESENT);
         if std::env::var_os("TNX_BLESS").is_none() || folder.join("match.replay").exists() {
             return;
         }
+        fs::create_dir_all(&folder).unwrap();
         let world = &mut world();
         let mut recorder = Recorder::create(folder.join("match.replay"), world).unwrap();
         while world.tick() < LAST {
@@ -34,7 +45,7 @@ fn kept(name: &str) -> PathBuf {
         }
         recorder.finish().unwrap();
     });
-    folder.join(name)
+    folder(format).join(name)
 }
 
 fn play_to(mut world: World, tick: u64) -> World {
@@ -64,36 +75,53 @@ fn the_scene_loads() {
     assert_eq!(world.shared::<game::Crowd>().0, 3);
 }
 
-#[test]
-fn the_save_loads_and_plays_on() {
-    let mut loaded = world();
-    loaded.load(kept("match.save")).unwrap();
-    assert_eq!(loaded.count::<Ball>(), 8);
-    let [loaded, played] = [loaded, world()].map(|world| play_to(world, MIDDLE + 80));
-    assert_eq!(contents(&loaded), contents(&played));
+fn restored(format: u32) -> World {
+    let (mut world, snapshot) = (world(), fs::read(kept(format, "match.snapshot")));
+    world.restore(&snapshot.unwrap()).unwrap();
+    world
 }
 
 #[test]
-fn the_snapshot_restores_and_the_recording_plays() {
-    let (mut replayed, mut restored) = (world(), world());
-    let snapshot = fs::read(kept("match.snapshot")).unwrap();
-    restored.restore(&snapshot).unwrap();
-    let mut replay = Replay::open(kept("match.replay"), &mut replayed).unwrap();
-    replay.seek(&mut replayed, MIDDLE).unwrap();
-    assert_eq!(replayed.hash(), restored.hash());
-    while !replay.has_ended() {
-        replay.step(&mut replayed).unwrap();
+fn each_snapshot_restores_to_the_hash_that_it_had() {
+    for (format, hash) in FORMATS {
+        assert_eq!(restored(format).hash(), hash, "format {format}");
     }
-    assert!(!replay.is_cut_off());
-    assert_eq!(contents(&replayed), contents(&play_to(world(), LAST)));
-    let (_, rules) = replayed.constructs::<Match>().next().unwrap();
-    assert_eq!(*rules.notice, 7);
+}
+
+#[test]
+fn each_save_loads_and_plays_on_as_its_snapshot() {
+    for (format, _) in FORMATS {
+        let mut loaded = world();
+        loaded.load(kept(format, "match.save")).unwrap();
+        assert_eq!(loaded.count::<Ball>(), 8);
+        let worlds = [loaded, restored(format)].map(|world| play_to(world, MIDDLE + 80));
+        assert_eq!(contents(&worlds[0]), contents(&worlds[1]));
+    }
+}
+
+#[test]
+fn each_recording_plays_to_its_end_and_only_an_earlier_one_departs() {
+    let played = play_to(world(), LAST);
+    for (format, _) in FORMATS {
+        let mut replayed = world();
+        let mut replay = Replay::open(kept(format, "match.replay"), &mut replayed).unwrap();
+        assert_eq!(replay.departure(), None);
+        replay.seek(&mut replayed, MIDDLE).unwrap();
+        while !replay.has_ended() {
+            replay.step(&mut replayed).unwrap();
+        }
+        assert!(!replay.is_cut_off());
+        assert_eq!(replay.departure().is_some(), format < PRESENT);
+        assert_eq!(contents(&replayed), contents(&played));
+        let (_, rules) = replayed.constructs::<Match>().next().unwrap();
+        assert_eq!(*rules.notice, 7);
+    }
 }
 
 #[test]
 fn the_bindings_load() {
     let mut world = world();
-    world.load_bindings(kept("keys.toml")).unwrap();
+    world.load_bindings(kept(1, "keys.toml")).unwrap();
     for control in [Control::K, Control::Left] {
         (world.send_input(world.input_time(), InputEvent::press(control))).unwrap();
     }

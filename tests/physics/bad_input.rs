@@ -88,6 +88,7 @@ fn a_bad_joint_holds_nothing() {
         (Joint::default().to(dead), "has been despawned"),
         (Joint::default().to(cube), "to itself"),
         (Joint::slider(Vec3::ZERO), "`axis` is zero"),
+        (Joint::cone(Vec3::Y, Vec3::Y, fx!(200)), "limits[1]"),
         (Joint::slider(Vec3::X).limited(fx!(1), fx!(2)), "limits[0]"),
         (Joint::slider(Vec3::X).limited(fx!(0), fx!(0)), "no room"),
     ] {
@@ -95,7 +96,7 @@ fn a_bad_joint_holds_nothing() {
         world.spawn(Tether { joint }).unwrap();
         assert_fault(&mut world, cause);
     }
-    assert_near(world.velocity(cube).unwrap().y, -9.81 * 5.0 / 64.0, 0.001);
+    assert_near(world.velocity(cube).unwrap().y, -9.81 * 6.0 / 64.0, 0.001);
 }
 
 #[test]
@@ -112,20 +113,6 @@ fn a_body_that_leaves_the_range_is_lost_until_it_is_moved_back() {
     world.set_velocity(leaver, Vec3::X).unwrap();
     run(&mut world, 64);
     assert_at(place(&world, leaver), Vec3::X, 0.001);
-}
-
-#[test]
-fn a_body_past_the_limit_is_refused_and_the_rest_go_on() {
-    let mut world = small().max_bodies(3).build().unwrap();
-    let balls = [0, 2, 4, 6].map(|x| world.spawn(ball(v(x, 0, 0))).unwrap());
-    assert_fault(&mut world, "raise `max_bodies`");
-    let fall = balls.map(|ball| place(&world, ball).y < fx!(0));
-    assert_eq!(fall, [true, true, true, false]);
-
-    world.despawn(balls[0]).unwrap();
-    let newcomer = world.spawn(ball(Vec3::ZERO)).unwrap();
-    run(&mut world, 1);
-    assert!(place(&world, newcomer).y < fx!(0));
 }
 
 /// Jolt frees the nodes of a tree only in a step that finds bodies in it.
@@ -161,26 +148,6 @@ fn bodies_that_crowd_ever_closer_to_a_point_are_all_found() {
     let all = Collider::cuboid(Vec3::ONE * 16010);
     let found = world.bodies_in(&all, Transform::at(Vec3::ONE * 8000), Filter::SOLID);
     assert_eq!(found.unwrap().len(), 81);
-}
-
-#[test]
-fn too_many_contacts_stop_that_step_alike_on_any_threads() {
-    let hashes = [1, 2].map(|threads| {
-        let builder = small().max_contacts(100).threads(threads).rollback(32);
-        let mut world = floored(builder);
-        let heap = (0..60).map(|at| cube(v(f64::from(at) / 100.0, 2, 0)));
-        let heap = world.spawn_batch(heap.collect::<Vec<_>>()).unwrap();
-        assert_fault(&mut world, "raise `max_contacts`");
-        assert_eq!(place(&world, heap[0]), v(0, 2, 0));
-        (heap[1..].iter()).for_each(|cube| world.despawn(*cube).unwrap());
-        run(&mut world, 2);
-        assert!(place(&world, heap[0]).y < fx!(2));
-        let hash = world.hash();
-        world.replay_all_from(0).unwrap();
-        assert_eq!(world.hash(), hash);
-        hash
-    });
-    assert_eq!(hashes[0], hashes[1]);
 }
 
 #[test]
@@ -242,7 +209,16 @@ fn extreme_values_neither_abort_nor_desync() {
             (walker.character.jump, walker.character.rise) = (wild(rng), wild(rng));
             match rng.range(0, 4_u32) {
                 0 => drop(world.spawn(Tether { joint })),
-                1 => drop(world.spawn(walker)),
+                1 => {
+                    let walker = world.spawn(walker).unwrap();
+                    world.apply_impulse(walker, wild_vector(rng)).unwrap();
+                }
+                2 => drop(fit(
+                    &mut world,
+                    body,
+                    wild_vector(rng),
+                    Collider::cuboid(wild_vector(rng)),
+                )),
                 _ => {}
             }
             (0..8).for_each(|_| world.step());

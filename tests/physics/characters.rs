@@ -109,3 +109,101 @@ fn it_pushes_a_light_body_and_is_stopped_by_a_heavy_one_or_another_character() {
     let hit = world.cast_ray(v(-5, 1, 8), v(5, 1, 8), Filter::SOLID);
     assert_eq!(hit.unwrap().entity, walkers[2]);
 }
+
+#[test]
+fn a_push_slides_it_as_far_as_friction_lets_it() {
+    let mut world = floored(small());
+    world.spawn(wall(v(1.5, 1, 8), v(1, 2, 2))).unwrap();
+    let [free, thrown, walled] =
+        [0, 4, 8].map(|z| world.spawn(walker(v(0, 0, z), Vec3::ZERO)).unwrap());
+    run(&mut world, 2);
+    (0..3).for_each(|_| world.step());
+    world.apply_impulse(free, v(350, 0, 0)).unwrap();
+    world
+        .apply_impulse_at(walled, v(350, 0, 0), Vec3::ZERO)
+        .unwrap();
+    world.emit(Push {
+        entity: thrown.into(),
+        impulse: v(140, 350, 0),
+    });
+    run(&mut world, 33);
+    assert_at(place(&world, thrown), v(1, 1.27, 4), 0.08);
+    run(&mut world, 96);
+    // 5 m/s at a friction of 0.5.
+    assert_at(place(&world, free), v(25.0 / 9.81, 0, 0), 0.06);
+    assert_at(place(&world, walled), v(0.68, 0, 8), 0.03);
+    assert_eq!(world.velocity(free), Some(Vec3::ZERO));
+}
+
+#[entity]
+#[derive(Default)]
+struct Hopper {
+    transform: Transform,
+    collider: Collider,
+    character: Character,
+}
+
+#[entity]
+impl Hopper {
+    #[every(512)]
+    fn pre_physics(&mut self, tick: &Tick) {
+        tick.emit(Push {
+            entity: tick.id(),
+            impulse: Vec3::X * 70,
+        });
+    }
+}
+
+#[test]
+fn a_hook_pushes_its_own_character_once_for_each_event() {
+    let mut world = weightless();
+    let hopper = world.spawn(Hopper::default()).unwrap();
+    run(&mut world, 64 * 3 + 1);
+    assert_near(world.velocity(hopper).unwrap().x, 3.0, 0.001);
+}
+
+#[test]
+fn it_turns_with_the_platform_that_it_rides() {
+    let mut world = small().build().unwrap();
+    let table = world.spawn(lift(v(0, -0.25, 0), Vec3::ZERO)).unwrap();
+    let rider = world.spawn(walker(v(1.5, 0, 0), Vec3::ZERO)).unwrap();
+    run(&mut world, 4);
+    for step in 1..=64 {
+        let turned = Quat::from_rotation_y(Angle::from_degrees(fx!(90) * step / 64));
+        world
+            .update(table, |own| own.transform.rotation = turned)
+            .unwrap();
+        run(&mut world, 1);
+    }
+    assert_near(world.spin(rider).unwrap().y, 1.571, 0.01);
+    run(&mut world, 4);
+    assert_at(place(&world, rider), v(0, 0.02, -1.5), 0.01);
+    assert_at(
+        world.get(rider).unwrap().transform.rotation * Vec3::X,
+        Vec3::NEG_Z,
+        0.005,
+    );
+    assert_eq!(world.spin(rider), Some(Vec3::ZERO));
+}
+
+#[test]
+fn a_moving_wall_shoves_it_and_a_crate_on_a_lift_carries_it() {
+    let mut world = floored(small());
+    let mut ram = lift(v(-3, 1, 0), v(3, 0, 0));
+    ram.collider.size = v(1, 2, 2);
+    world.spawn(ram).unwrap();
+    world.spawn(lift(v(0, 1, 10), v(0, 0.5, 1))).unwrap();
+    let mut load = cube(v(0, 1.75, 10));
+    load.rigid.mass = fx!(50);
+    let load = world.spawn(load).unwrap();
+    let [shoved, rider] =
+        [Vec3::ZERO, v(0, 2.3, 10)].map(|at| world.spawn(walker(at, Vec3::ZERO)).unwrap());
+    run(&mut world, 128);
+    assert_at(place(&world, shoved), v(3.82, 0, 0), 0.08);
+    assert_at(
+        place(&world, rider),
+        place(&world, load) + v(0, 0.52, 0),
+        0.1,
+    );
+    assert!(place(&world, rider).z > fx!(11.7));
+}

@@ -30,7 +30,15 @@ fn field(builder: WorldBuilder, seed: u64) -> World {
         for level in 0..3 {
             let mut prop = prop(middle + v(0, level, 0) + Vec3::Y, form(rng));
             prop.rigid.new_velocity = Some(rng.direction() * 3);
-            world.spawn(prop).unwrap();
+            if heap % 4 == 1 && level == 2 {
+                prop.rigid.continuous = true;
+                prop.rigid.new_velocity = Some(rng.direction().with_y(fx!(-0.1)) * 30);
+            }
+            let prop = world.spawn(prop).unwrap();
+            if heap % 4 == 2 {
+                let joint = Joint::distance(middle + v(0, 3, 0)).holding(prop);
+                world.spawn(Tether { joint }).unwrap();
+            }
         }
         // A row of sleepers that touch carries a knock from one heap to the next.
         for along in 1..4 {
@@ -47,22 +55,13 @@ fn field(builder: WorldBuilder, seed: u64) -> World {
     world
 }
 
-/// A swept body makes every step whole while it is awake, so only some seeds spawn any.
-fn script(tick: u64, seed: u64, may_spawn: bool) -> Will {
-    let mut will = whim(tick, seed, 6);
-    if will.deed == Deed::SpawnBody && !may_spawn {
-        will.deed = Deed::Shoot;
-    }
-    will
-}
-
 /// `SEEDS=500` makes it thorough. A snapshot holds the contact cache, which a hash leaves out.
 #[test]
 fn random_mispredictions_in_a_field_of_heaps_end_as_the_true_input_does() {
     let seeds = std::env::var("SEEDS").map_or(4, |seeds| seeds.parse().unwrap());
     let (mut run, mut whole) = (0, 0);
     for seed in 0..seeds {
-        let truth = |tick| script(tick, seed, seed % 4 == 3);
+        let truth = |tick| whim(tick, seed, 6);
         // With little room for contacts, some steps must run whole.
         let limits = || small().max_contacts(if seed % 4 == 2 { 400 } else { 8192 });
         let mut plain = field(limits(), seed);
@@ -73,7 +72,7 @@ fn random_mispredictions_in_a_field_of_heaps_end_as_the_true_input_does() {
             while world.tick() < confirmed + 64 {
                 let tick = world.tick();
                 let is_wrong = rng.chance(fx!(0.3));
-                let guess = script(tick, seed + 1000, false);
+                let guess = whim(tick, seed + 1000, 6);
                 play(&mut world, if is_wrong { guess } else { truth(tick) });
             }
             let is_checked = rng.chance(fx!(0.25));
@@ -103,12 +102,28 @@ fn random_mispredictions_in_a_field_of_heaps_end_as_the_true_input_does() {
 }
 
 #[test]
-fn a_correction_to_a_character_runs_no_body_that_is_far_away() {
+fn a_correction_to_a_character_runs_no_far_body_though_it_be_jointed_or_continuous() {
     let stage = |builder: WorldBuilder| {
         let mut world = floored(builder);
         world.declare_input::<Will>(1).unwrap();
         let tower = (0..6).map(|level| cube(v(0, 1.2 * f64::from(level) + 0.6, 0)));
         world.spawn_batch(tower.collect::<Vec<_>>()).unwrap();
+        let mut last = None;
+        for link in 0..3 {
+            let body = world.spawn(cube(v(2 * link, 9, 9))).unwrap();
+            let joint = Joint {
+                other: last.replace(body.into()),
+                ..Joint::ball(Vec3::NEG_X)
+            };
+            world
+                .spawn(Tether {
+                    joint: joint.holding(body),
+                })
+                .unwrap();
+        }
+        let mut bullet = ball(v(0, 5, -9));
+        (bullet.rigid.continuous, bullet.rigid.new_velocity) = (true, Some(v(-200, -100, 0)));
+        world.spawn(bullet).unwrap();
         world.spawn(walker(v(20, 0, 0), Vec3::X)).unwrap();
         world.create(Keeper::default()).unwrap();
         world
@@ -122,7 +137,7 @@ fn a_correction_to_a_character_runs_no_body_that_is_far_away() {
     let before = world.physics_stats();
     world.correct_inputs([(5, 0, truth(5))]).unwrap();
     let after = world.physics_stats();
-    assert_eq!((after.awake, after.steps - before.steps), (7, 7));
+    assert_eq!((after.awake, after.steps - before.steps), (11, 7));
     assert_eq!(after.body_steps - before.body_steps, 7);
     assert_eq!(world.hash(), plain.hash());
 }

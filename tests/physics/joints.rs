@@ -25,6 +25,13 @@ fn each_joint_lets_its_body_fall_only_so_far() {
         (hinge, v(2, -2, 0)),
         (hinge.limited(fx!(-5), fx!(30)), v(0.268, -1, 0)),
         (slider.limited(fx!(-2), fx!(1)), v(-1.414, -1.414, 0)),
+        (hinge.limited(fx!(-180), fx!(30)), v(0.268, -1, 0)),
+        (
+            Joint::hinge(v(-2, 0, 0), Vec3::Z).limited(fx!(-30), fx!(180)),
+            v(-0.268, -1, 0),
+        ),
+        (Joint::ball(v(2, 0, 2)), v(2, -2.828, 2)),
+        (Joint::cone(v(0, 0, 2), Vec3::Z, fx!(30)), v(0, -1, 0.268)),
         (rod, v(0, -3, 3)),
         (rod.limited(fx!(0), fx!(5)), v(0, -5, 3)),
     ] {
@@ -112,4 +119,61 @@ fn a_joint_holds_while_its_body_changes_shape() {
     (world.update(cube, |own| own.collider = Collider::of(spike()))).unwrap();
     assert_eq!(events_in::<JointBroken>(&mut world, 64), []);
     assert_at(place(&world, cube), Vec3::ZERO, 0.01);
+}
+
+#[test]
+fn each_joint_bears_its_load_and_breaks_once_above_it() {
+    let joints = [
+        Joint::default(),
+        Joint::hinge(Vec3::Y, Vec3::X),
+        Joint::slider(Vec3::X),
+        Joint::slider(Vec3::Y).limited(fx!(0), fx!(1)),
+        Joint::distance(Vec3::Y),
+        Joint::ball(Vec3::Y),
+        Joint::cone(Vec3::Y, Vec3::Y, fx!(20)),
+    ];
+    for joint in joints {
+        let mut world = small().build().unwrap();
+        let cube = world.spawn(cube(Vec3::ZERO)).unwrap();
+        let (joint, breakable) = (joint.holding(cube), Breakable::above(fx!(10.5)));
+        let thread = world.spawn(Thread { joint, breakable }).unwrap();
+        assert_eq!(events_in::<JointBroken>(&mut world, 64), [], "{joint:?}");
+        world
+            .update(cube, |own| own.rigid.force = v(0, -1, 0))
+            .unwrap();
+        let entity = thread.into();
+        assert_eq!(
+            events_in::<JointBroken>(&mut world, 8),
+            [JointBroken { entity }],
+            "{joint:?}"
+        );
+        world
+            .update(thread, |own| own.joint.collides = true)
+            .unwrap();
+        assert_eq!(events_in::<JointBroken>(&mut world, 64), []);
+        assert!(place(&world, cube).y < fx!(-5));
+    }
+}
+
+#[test]
+fn a_shelf_breaks_under_its_torque() {
+    for (torque, breaks) in [(fx!(30), 0), (fx!(18), 1)] {
+        let mut world = small().build().unwrap();
+        let cube = world.spawn(cube(Vec3::ZERO)).unwrap();
+        let joint = Joint {
+            anchor: v(2, 0, 0),
+            ..Joint::default()
+        }
+        .holding(cube);
+        world
+            .spawn(Thread {
+                joint,
+                breakable: Breakable {
+                    torque,
+                    ..Breakable::default()
+                },
+            })
+            .unwrap();
+        assert_eq!(events_in::<JointBroken>(&mut world, 32).len(), breaks);
+    }
 }

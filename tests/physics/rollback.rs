@@ -227,7 +227,7 @@ fn a_client_has_the_true_hash_at_a_keyframe_that_a_correction_has_crossed() {
 }
 
 /// It is the same with every compiler and CPU. It changes only with this game, or with a change to
-/// the engine that also breaks every recording.
+/// the engine that also needs a new format of recordings.
 #[test]
 fn the_yard_has_its_golden_hash() {
     let mut world = start(small(), 48);
@@ -236,7 +236,7 @@ fn the_yard_has_its_golden_hash() {
     assert!(keeper.contacts > 100 && keeper.hits > 3);
     let hashes = [world.hash(), world.physics_fingerprint()];
     assert!(
-        hashes == [0x4e9824214d6838b6, 0x8dbc4fd7008acf25],
+        hashes == [0x673a1c8dc209c771, 0x3fcf50e954f83ff2],
         "the hashes are {hashes:#018x?}"
     );
 }

@@ -41,6 +41,13 @@ pub struct Tether {
     pub joint: Joint,
 }
 
+#[entity]
+#[derive(Default)]
+pub struct Thread {
+    pub joint: Joint,
+    pub breakable: Breakable,
+}
+
 #[component(tier = Temporal)]
 #[derive(Default)]
 pub struct Course {
@@ -62,6 +69,94 @@ impl Lift {
     fn pre_physics(&mut self, tick: &Tick) {
         self.transform.position += self.course.velocity * tick.dt();
     }
+}
+
+/// Something with no collider that its own hook moves.
+#[entity]
+#[derive(Default)]
+pub struct Drone {
+    pub transform: Transform,
+    pub course: Course,
+}
+
+#[entity]
+impl Drone {
+    fn pre_physics(&mut self, tick: &Tick) {
+        self.transform.position += self.course.velocity * tick.dt();
+    }
+}
+
+/// Gathers the cases of a test that go wrong, so that one run shows them all.
+#[derive(Default)]
+pub struct Cases(Vec<String>);
+
+impl Cases {
+    pub fn check(&mut self, holds: bool, case: std::fmt::Arguments<'_>) {
+        self.0.extend((!holds).then(|| case.to_string()));
+    }
+
+    #[track_caller]
+    pub fn finish(self) {
+        assert!(self.0.is_empty(), "\n{}", self.0.join("\n"));
+    }
+}
+
+/// The level direction that is so many degrees from +X towards +Z.
+pub fn heading(degrees: i32) -> Vec3 {
+    let (sin, cos) = f64::from(degrees).to_radians().sin_cos();
+    v(cos, 0, sin)
+}
+
+/// Boxes, each a centre and a size, as vertices and triangles.
+pub fn boxes_mesh(boxes: &[[Vec3; 2]]) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+    const FACES: [[u32; 4]; 6] = [
+        [0, 4, 6, 2],
+        [1, 3, 7, 5],
+        [0, 1, 5, 4],
+        [2, 6, 7, 3],
+        [0, 2, 3, 1],
+        [4, 5, 7, 6],
+    ];
+    let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
+    for &[center, size] in boxes {
+        for [a, b, c, d] in FACES.map(|face| face.map(|corner| corner + vertices.len() as u32)) {
+            triangles.extend([[a, b, c], [a, c, d]]);
+        }
+        vertices.extend((0..8).map(|at| {
+            let side = |bit: u32, size: Fixed32| if at & bit == 0 { -size / 2 } else { size / 2 };
+            center + Vec3::new(side(1, size.x), side(2, size.y), side(4, size.z))
+        }));
+    }
+    (vertices, triangles)
+}
+
+/// An open box of 1 m with walls of 0.1 m, whose base is at y = 0, in convex pieces.
+pub fn bin() -> Geometry {
+    let (vertices, triangles) = boxes_mesh(&[
+        [v(0, 0.05, 0), v(1, 0.1, 1)],
+        [v(-0.45, 0.5, 0), v(0.1, 1, 1)],
+        [v(0.45, 0.5, 0), v(0.1, 1, 1)],
+        [v(0, 0.5, -0.45), v(1, 1, 0.1)],
+        [v(0, 0.5, 0.45), v(1, 1, 0.1)],
+    ]);
+    Geometry::decomposed("bin", &vertices, &triangles).unwrap()
+}
+
+/// Attaches a new collider to `parent`.
+pub fn fit(
+    world: &mut Context,
+    parent: impl Into<EntityId>,
+    at: Vec3,
+    collider: Collider,
+) -> Handle<Wall> {
+    let child = world
+        .spawn(Wall {
+            collider,
+            ..Wall::default()
+        })
+        .unwrap();
+    world.attach(child, parent, Transform::at(at)).unwrap();
+    child
 }
 
 pub fn n(value: f64) -> Fixed32 {

@@ -18,13 +18,14 @@ macro_rules! deeds {
         }
 
         /// Those that reach physics.
-        pub const DEEDS: [Deed; 20] = [$(Deed::$deed),*];
+        pub const DEEDS: [Deed; 24] = [$(Deed::$deed),*];
     };
 }
 
 deeds! {
     SpawnBody DespawnBody SpawnJoint DespawnJoint SpawnCharacter DespawnCharacter Friction Reshape
     Weigh ChangeKind Relayer Deactivate Teleport Banish Force Shoot Walk Motor MoveWall Spoil
+    Attach Detach Shove SpawnThread
 }
 
 #[input]
@@ -72,8 +73,9 @@ pub fn form(rng: &mut Rng) -> Collider {
         Collider::capsule(fx!(0.3), fx!(1.2)),
         Collider::cylinder(fx!(0.4), fx!(0.7)),
         Collider::of(spike()),
+        Collider::of(Geometry::named("bin")),
     ];
-    forms[rng.range(0, 5_u32) as usize].with_events()
+    forms[(rng.range(0, 16_u32) / 3) as usize].with_events()
 }
 
 fn thrown(rng: &mut Rng) -> Prop {
@@ -89,12 +91,24 @@ fn tie(ctx: &mut Context, rng: &mut Rng) -> Option<()> {
         Joint::hinge(Vec3::Y, Vec3::X).limited(fx!(-40), fx!(40)),
         Joint::slider(Vec3::Z).limited(fx!(-1), fx!(1)),
         Joint::distance(Vec3::Y),
+        Joint::ball(Vec3::Y),
+        Joint::cone(Vec3::X, Vec3::X, fx!(25)),
     ];
-    let mut joint = kinds[rng.range(0, 4_u32) as usize].holding(any::<Prop>(ctx, rng)?);
+    let mut joint = kinds[rng.range(0, 6_u32) as usize].holding(any::<Prop>(ctx, rng)?);
     if rng.chance(fx!(0.8)) {
         joint = joint.to(any::<Prop>(ctx, rng)?);
     }
     ctx.spawn(Tether { joint }).ok().map(drop)
+}
+
+/// A body, a character, a lift or a wall, which may itself be attached.
+fn any_collider(ctx: &Context, rng: &mut Rng) -> Option<EntityId> {
+    Some(match rng.range(0, 6_u32) {
+        0 => any::<Walker>(ctx, rng)?.into(),
+        1 => any::<Lift>(ctx, rng)?.into(),
+        2 => any::<Wall>(ctx, rng)?.into(),
+        _ => any::<Prop>(ctx, rng)?.into(),
+    })
 }
 
 fn change_prop(prop: &mut Prop, deed: Deed, rng: &mut Rng) {
@@ -173,6 +187,26 @@ impl Keeper {
             Deed::DespawnJoint => ctx.despawn(any::<Tether>(ctx, rng)?).ok(),
             Deed::SpawnCharacter => ctx.spawn(walker(spot(rng), Vec3::X)).ok().map(drop),
             Deed::DespawnCharacter => ctx.despawn(any::<Walker>(ctx, rng)?).ok(),
+            Deed::Attach => {
+                let (parent, mut collider) = (any_collider(ctx, rng)?, form(rng));
+                collider.sensor = rng.chance(fx!(0.3));
+                fit(ctx, parent, rng.direction(), collider);
+                Some(())
+            }
+            Deed::Detach => {
+                let (wall, _) = ctx
+                    .iter::<Wall>()
+                    .find(|(own, _)| ctx.parent(*own).is_some())?;
+                ctx.detach(wall).ok()
+            }
+            Deed::Shove => ctx
+                .apply_impulse(any_collider(ctx, rng)?, rng.direction() * 20)
+                .ok(),
+            Deed::SpawnThread => {
+                let joint = Joint::ball(Vec3::Y).holding(any::<Prop>(ctx, rng)?);
+                let breakable = Breakable::above(rng.range(fx!(5), fx!(80)));
+                ctx.spawn(Thread { joint, breakable }).ok().map(drop)
+            }
             Deed::Shoot => self.shoot(ctx, rng),
             Deed::Deactivate => {
                 let prop = any::<Prop>(ctx, rng)?;
@@ -218,7 +252,7 @@ impl Keeper {
 
 /// A world with the game's input and geometry, and nothing else.
 pub fn empty(builder: WorldBuilder) -> World {
-    let _ = (spike(), sheet(), valley());
+    let _ = (bin(), spike(), sheet(), valley());
     let mut world = builder.build().unwrap();
     world.declare_input::<Will>(1).unwrap();
     world
@@ -249,7 +283,10 @@ pub fn start(builder: WorldBuilder, props: usize) -> World {
     for at in 0..props {
         let mut prop = thrown(rng);
         prop.transform.position += v((at / 12 % 4) as f64 * 3.0, 0, (at / 48) as f64 * 3.0);
-        world.spawn(prop).unwrap();
+        let prop = world.spawn(prop).unwrap();
+        if at % 8 == 2 {
+            fit(&mut world, prop, v(0.5, 0, 0), form(rng));
+        }
     }
     for _ in 0..3 {
         tie(&mut world, rng);

@@ -76,6 +76,25 @@ fn a_difference_is_reported_at_the_first_recorded_hash_after_it() {
 }
 
 #[test]
+fn one_of_an_earlier_version_plays_past_a_difference_and_takes_up_its_snapshots() {
+    let ((file, hashes), mut world) = (record(60, 1), empty_world());
+    let mut bytes = fs::read(&file).unwrap();
+    bytes[8] = 1;
+    fs::write(&file, bytes).unwrap();
+    let mut replay = Replay::open(&file, &mut world).unwrap();
+    while !replay.has_ended() {
+        if [13, 40].contains(&world.tick()) {
+            world.spawn(grunt(Vec3::ZERO)).unwrap();
+        }
+        replay.step(&mut world).unwrap();
+        let tick = world.tick();
+        let is_apart = (14..27).contains(&tick) || (41..54).contains(&tick);
+        assert_eq!(world.hash() != hashes[tick as usize], is_apart, "{tick}");
+        assert_eq!(replay.departure(), (tick >= 14).then_some(14));
+    }
+}
+
+#[test]
 fn a_recording_cut_or_damaged_at_any_byte_plays_up_to_there() {
     let ((file, hashes), mut world) = (record(30, 6), empty_world());
     let (bytes, mut ends) = (fs::read(&file).unwrap(), vec![None]);

@@ -5,10 +5,20 @@
 
 struct BodySpec {
     ShapeSpec shape;
-    uint32 layer, mask;
+    // Tells apart the lists of parts that it may be made with.
+    uint64 parts_hash;
+    Entity entity, family;
+    Layers layers;
     float mass, friction, restitution, linear_damping, angular_damping, gravity_scale;
     uint8 motion, sequence;
     bool is_sensor, reports, is_continuous, is_upright;
+};
+
+// Another collider, as a shape of a body.
+struct Part {
+    BodySpec spec;
+    Pose offset;
+    uint32 index;
 };
 
 // What Jolt's `SaveBodyState` writes, word by word. A static body's ends after the rotation.
@@ -16,16 +26,43 @@ struct BodyState {
     uint32 words[34];
 };
 
+inline Slot slot_of(const BodySpec &spec) {
+    Slot slot;
+    slot.layers = slot.all_layers = spec.layers;
+    slot.friction = spec.friction, slot.restitution = spec.restitution;
+    slot.reports = spec.reports, slot.has_cylinder = spec.shape.kind == ShapeSpec::CYLINDER;
+    slot.entity = spec.entity, slot.family = spec.family;
+    return slot;
+}
+
 // Makes a body, asleep. It joins the others in `tnx_commit`.
-TNX_API void tnx_create_body(System *system, uint32 index, const BodySpec *spec, const Pose *pose) noexcept {
+TNX_API void tnx_create_body(System *system, uint32 index, const BodySpec *spec, const Pose *pose, Span<Part> parts) noexcept {
     auto motion = EMotionType(spec->motion);
     ObjectLayer tree = motion == EMotionType::Static ? Trees::STATIC : Trees::MOVING;
+    std::vector<Slot> &slots = system->rules->slots;
+    auto fill = [&](uint32 at, const Slot &slot) {
+        if (at >= slots.size()) slots.resize(at + 1);
+        if (slots[at].body == nullptr) slots[at] = slot;
+    };
+    Slot own = slot_of(*spec);
     RefConst<Shape> shape = spec->shape.make();
+    if (parts.count > 0) {
+        StaticCompoundShapeSettings compound;
+        compound.AddShape(Vec3::sZero(), Quat::sIdentity(), shape, index);
+        for (const Part &part : parts) {
+            compound.AddShape(part.offset.point(), part.offset.turn(), part.spec.shape.make(), part.index);
+            fill(part.index, slot_of(part.spec));
+            own.all_layers = {own.all_layers.own | part.spec.layers.own, own.all_layers.mask | part.spec.layers.mask};
+            own.has_cylinder |= part.spec.shape.kind == ShapeSpec::CYLINDER;
+        }
+        Shape::ShapeResult result = compound.Create();
+        if ((own.has_parts = result.IsValid())) shape = result.Get();
+    }
     BodyCreationSettings settings(shape, pose->point(), pose->turn(), motion, tree);
+    // Merging would give the contacts of several parts the surface and the name of one.
+    settings.mUseManifoldReduction = !own.has_parts;
     settings.mCollisionGroup = CollisionGroup(system->rules, index, 0);
     settings.mIsSensor = spec->is_sensor;
-    settings.mFriction = spec->friction;
-    settings.mRestitution = spec->restitution;
     if (motion == EMotionType::Dynamic) {
         settings.mOverrideMassProperties = EOverrideMassProperties::CalculateInertia;
         settings.mMassPropertiesOverride.mMass = spec->mass;
@@ -39,13 +76,11 @@ TNX_API void tnx_create_body(System *system, uint32 index, const BodySpec *spec,
         settings.mOverrideMassProperties = EOverrideMassProperties::MassAndInertiaProvided;
         settings.mMassPropertiesOverride.SetMassAndInertiaOfSolidBox(Vec3::sReplicate(1.0f), 1.0f);
     }
-    Body *body = system->bodies().CreateBodyWithID(BodyID(index, spec->sequence), settings);
-    if (body == nullptr) return;
-    std::vector<Slot> &slots = system->rules->slots;
-    if (index >= slots.size()) slots.resize(index + 1);
-    slots[index] = {body, spec->layer, spec->mask, spec->reports};
-    system->reporters += spec->reports;
-    system->created.push_back(body->GetID());
+    own.body = system->bodies().CreateBodyWithID(BodyID(index, spec->sequence), settings);
+    if (own.body == nullptr) return;
+    fill(index, own);
+    system->sensors += own.body->IsSensor(), system->continuous += is_continuous(*own.body);
+    system->created.push_back(own.body->GetID());
 }
 
 // Brings the broad phase up to date. It comes before any query, step or removal.
@@ -76,7 +111,7 @@ TNX_API bool tnx_destroy_bodies(System *system, Span<uint32> indices) noexcept {
         if (Body *body = system->find(index)) {
             ids.push_back(body->GetID());
             --system->clutter[body->GetObjectLayer()].present;
-            system->reporters -= system->rules->slots[index].reports;
+            system->sensors -= body->IsSensor(), system->continuous -= is_continuous(*body);
             system->rules->slots[index] = {};
         }
     }
@@ -116,22 +151,13 @@ TNX_API void tnx_wake(System *system, uint32 index) noexcept {
     if (Body *body = system->find(index)) system->wake(*body);
 }
 
-// The bodies that are not static and may touch one, with room to spare. It may be among them.
-TNX_API Span<uint32> tnx_around(System *system, uint32 index) noexcept {
-    system->indices.clear();
-    const Body *body = system->find(index);
-    if (body == nullptr) return span_of(system->indices);
-    AABox box = body->GetWorldSpaceBounds();
-    box.ExpandBy(Vec3::sReplicate(0.05f));
-    AllHitCollisionCollector<CollideShapeBodyCollector> near;
-    system->broad_phase->CollideAABox(box, near, SpecifiedBroadPhaseLayerFilter(BroadPhaseLayer(Trees::MOVING)), {});
-    for (BodyID id : near.mHits) system->indices.push_back(id.GetIndex());
-    return span_of(system->indices);
-}
-
 // Wakes what may rest on a body, or be in its way.
 TNX_API void tnx_wake_around(System *system, uint32 index) noexcept {
-    for (uint32 near : tnx_around(system, index)) system->wake(*system->find(near));
+    const Body *body = system->find(index);
+    if (body == nullptr) return;
+    AllHitCollisionCollector<CollideShapeBodyCollector> near;
+    system->broad_phase->CollideAABox(widened(body->GetWorldSpaceBounds(), 0.05f), near, SpecifiedBroadPhaseLayerFilter(BroadPhaseLayer(Trees::MOVING)), {});
+    for (BodyID id : near.mHits) system->wake(*system->find(id.GetIndex()));
 }
 
 // Leaves a body out of the next step. It loses its velocity.
@@ -151,6 +177,15 @@ TNX_API void tnx_steer(System *system, uint32 index, const Pose *target) noexcep
     body->MoveKinematic(target->point(), target->turn(), system->dt);
     body->SetLinearVelocityClamped(body->GetLinearVelocity());
     body->SetAngularVelocityClamped(body->GetAngularVelocity());
+}
+
+// Gives a kinematic body the motion of the point of another that it is at.
+TNX_API void tnx_move_with(System *system, uint32 index, uint32 leader) noexcept {
+    Body *body = system->find(index);
+    const Body *other = system->find(leader);
+    if (body == nullptr || other == nullptr || !body->IsKinematic()) return;
+    body->SetLinearVelocityClamped(other->GetPointVelocity(body->GetCenterOfMassPosition()));
+    body->SetAngularVelocityClamped(other->GetAngularVelocity());
 }
 
 // Either may be null, to leave it as it is.

@@ -26,10 +26,58 @@ template struct BodyManagerMember<&PhysicsSystem::mBodyManager>;
 
 #define LAYER_FILTERS const BroadPhaseLayerFilter &trees, const ObjectLayerFilter &layers
 
+inline bool is_continuous(const Body &body) {
+    return body.IsDynamic() && body.GetMotionProperties()->GetMotionQuality() == EMotionQuality::LinearCast;
+}
+
+// A body near the path of a swept one. Those of one sweep follow one another, and share its path.
+struct SweptBody {
+    Bounds path;
+    uint32 body;
+};
+
 class OrderedBroadPhase final : public BroadPhase {
 public:
-    // The pairs found since this was last zeroed.
+    // How far from its path a sweep may look: for a seam, see seams.h.
+    static constexpr float SWEEP_MARGIN = 0.15f;
+
+    // What the running or the last step has found.
     mutable std::atomic<uint32> pairs{0};
+    mutable std::vector<SweptBody> swept_bodies;
+
+    // Past `pair_room` the step will not stand, so it is given no more pairs.
+    void begin_step(float step_dt, uint32 room) {
+        dt = step_dt, pair_room = room;
+        pairs = 0, has_swept = false;
+        swept_bodies.clear();
+    }
+
+    // Whether the step has come to its continuous bodies, which is after all its other contacts.
+    bool is_sweeping() const { return has_swept.load(std::memory_order_relaxed); }
+
+    // The bodies whose bounds meet a box, in order. It takes no lock, so a step's jobs may call it.
+    std::vector<const Body *> within(const AABox &box) const {
+        std::vector<const Body *> found;
+        count(box, ~0u, [&](const Body &body) { return found.push_back(&body), true; });
+        std::sort(found.begin(), found.end(), [](const Body *a, const Body *b) { return a->GetID() < b->GetID(); });
+        return found;
+    }
+
+    // How many of those `counts` holds for, up to `most`.
+    template <class Counts> uint32 count(const AABox &box, uint32 most, Counts counts) const {
+        uint32 total = 0;
+        auto visit = [&](BodyID id) { return total < most && (total += box.Overlaps(bounds(id)) && counts(*bodies.TryGetBody(id))) < most; };
+        struct Visitor final : CastShapeBodyCollector {
+            void AddHit(const BroadPhaseCastResult &hit) override {
+                if (!(*on_hit)(hit.mBodyID)) ForceEarlyOut();
+            }
+
+            decltype(visit) *on_hit;
+        } visitor;
+        visitor.on_hit = &visit;
+        tree->CastAABoxNoLock({widened(box, ROUNDING), Vec3::sZero()}, visitor, {}, {});
+        return total;
+    }
 
     // Takes the place of the system's broad phase, which is still empty. The system owns the result.
     static OrderedBroadPhase *install(PhysicsSystem &system, const BroadPhaseLayerInterface &trees) {
@@ -62,9 +110,21 @@ public:
         pass_on(found.mHits, cast, out);
     }
 
+    // Only the sweep of a continuous body comes here. Others that are swept are left to continuous.h.
     void CastAABoxNoLock(const AABoxCast &cast, CastShapeBodyCollector &out, LAYER_FILTERS) const override {
+        has_swept.store(true, std::memory_order_relaxed);
+        const AABox near = widened(swept(cast.mBox, cast.mDirection), SWEEP_MARGIN);
         AllHitCollisionCollector<CastShapeBodyCollector> found;
-        tree->CastAABoxNoLock(cast, found, trees, layers);
+        tree->CastAABoxNoLock({widened(cast.mBox, SWEEP_MARGIN), cast.mDirection}, found, trees, layers);
+        {
+            std::lock_guard lock(mutex);
+            for (const BroadPhaseCastResult &hit : found.mHits) swept_bodies.push_back({{plain(near.mMin), plain(near.mMax)}, hit.mBodyID.GetIndex()});
+        }
+        auto is_swept = [&](const BroadPhaseCastResult &hit) {
+            const Body &body = *bodies.TryGetBody(hit.mBodyID);
+            return is_continuous(body) && (body.GetLinearVelocity() * dt).LengthSq() > Square(PhysicsSettings().mLinearCastThreshold * body.GetShape()->GetInnerRadius());
+        };
+        erase_where(found.mHits, is_swept);
         pass_on(found.mHits, cast, out);
     }
 
@@ -96,6 +156,7 @@ public:
             Vec3 margin;
             uint32 passed = 0;
         } symmetric(*this, out, distance);
+        if (pairs.load(std::memory_order_relaxed) > pair_room) return;
         tree->FindCollidingPairs(awake, count, distance + ROUNDING, trees, layers, symmetric);
         pairs.fetch_add(symmetric.passed, std::memory_order_relaxed);
     }
@@ -156,4 +217,9 @@ private:
 
     std::unique_ptr<BroadPhase> tree;
     const BodyLockInterfaceNoLock &bodies;
+    float dt = 0;
+    uint32 pair_room = 0;
+
+    mutable std::mutex mutex;
+    mutable std::atomic<bool> has_swept{false};
 };

@@ -1,8 +1,6 @@
 // The character controller. A character is a kinematic body, so that rays, sensors and other
-// characters find it. Jolt's controller is made anew for each move, so it holds no state of its own.
+// characters find it. The controller is made anew for each move, so it holds no state of its own.
 #pragma once
-
-#include <Jolt/Physics/Character/CharacterVirtual.h>
 
 struct Gait {
     Float3 walk;
@@ -10,95 +8,232 @@ struct Gait {
 };
 
 struct Footing {
-    static constexpr uint32 NO_GROUND = ~0u;
-
-    Float3 velocity;
-    // Upwards, from jumps and gravity alone.
+    // What it stood on before the move. Zeros are nothing.
+    Entity last_ground;
+    // The velocity that is left of pushes, and the upward speed from jumps and gravity.
+    Float3 drift;
     float rise;
+    // After the move: its velocity, the radians that its ground has turned it by, and that ground.
+    Float3 velocity;
+    float turn;
     uint32 ground;
 };
 
-struct Obstacles final : BodyFilter {
-    Obstacles(const Rules &rules, uint32 own) : rules(rules), own(own) {}
+class Controller {
+public:
+    Controller(System &system, Body &own, const Gait &gait)
+        : system(system), rules(*system.rules), own(own), gait(gait), dt(system.dt), min_up(Cos(gait.max_slope)),
+          gravity(gait.gravity_scale * system.jolt.GetGravity().GetY()), mover(system, own, min_up) {}
 
-    bool ShouldCollideLocked(const Body &body) const override {
-        uint32 index = body.GetID().GetIndex();
-        return index != own && index != ignored && !body.IsSensor() && rules.allows(own, index);
+    void move(Footing &footing) {
+        constexpr float TERMINAL_SPEED = 100;
+        const Vec3 start = mover.place.center;
+        const bool was_grounded = footing.last_ground != Entity{};
+        mover.ground = footing.last_ground;
+        mover.recover();
+        // The ground may have sunk in the step since the last move.
+        std::optional<Support> ground = was_grounded ? follow_ground() : support(false);
+        auto lifts_off = [&](const Support &from, float rise) { return rise > 0 && rise - carried_by(from).GetY() / dt > 0.1f; };
+        if (ground && !was_grounded && lifts_off(*ground, footing.rise)) ground.reset();
+
+        const std::optional<Support> carrier = ground;
+        const bool jumps = ground && gait.jump > 0;
+        float rise = jumps ? gait.jump : ground ? 0 : footing.rise;
+        // On the ground, gravity would only slide it down slopes.
+        if (!ground || jumps) rise = Clamp(rise + gravity * dt, -TERMINAL_SPEED, TERMINAL_SPEED);
+        Vec3 drift(footing.drift);
+        const Vec3 velocity = Vec3(gait.walk) + drift + up * rise;
+        if (ground && velocity.GetY() <= 0) {
+            ground = walk(level(velocity) * dt, *ground);
+        } else {
+            mover.slide(velocity * dt, [&](const Contact &contact) { return is_steep(contact); });
+            push_loose_bodies(velocity);
+            ground = jumps ? std::nullopt : support(false);
+            if (ground && lifts_off(*ground, velocity.GetY())) ground.reset();
+        }
+        for (const Contact &contact : mover.contacts(0)) {
+            if (contact.gap > NEAR) continue;
+            if (contact.normal.GetY() < -0.7f) rise = std::min(rise, 0.0f);
+            Vec3 out = level(contact.normal).NormalizedOr(Vec3::sZero());
+            if (is_steep(contact) && !contact.body->IsDynamic()) drift -= out * std::min(drift.Dot(out), 0.0f);
+        }
+
+        Vec3 carried = Vec3::sZero();
+        footing.turn = 0;
+        if (carrier && is_carrier(*carrier)) {
+            carried = carried_by(*carrier);
+            footing.turn = carrier->contact.body->GetAngularVelocity().GetY() * dt;
+            // The ground makes its own move only in the step, so until then it would be in the way.
+            mover.ignore(rules.of(*carrier->contact.body).family);
+            mover.slide(carried, [](const Contact &) { return false; });
+        }
+        if (ground) {
+            const Contact &contact = ground->contact;
+            float loss = friction_of(rules.of(own), rules.slots[contact.part]) * std::abs(gravity) * dt;
+            drift *= drift.Length() > loss ? 1 - loss / drift.Length() : 0;
+            if (contact.body->IsDynamic() && gait.mass > 0 && gravity < 0)
+                system.bodies().AddImpulse(contact.body->GetID(), up * (gait.mass * gravity * dt), contact.point);
+        }
+        const Vec3 way = mover.place.center - start;
+        footing.drift = plain(drift), footing.rise = rise + carried.GetY() / dt;
+        footing.velocity = plain(way / dt), footing.ground = ground ? ground->contact.part : NO_BODY;
+        if (way == Vec3::sZero()) return;
+        system.bodies().SetPosition(own.GetID(), own.GetPosition() + way, EActivation::DontActivate);
+        system.wake(own);
     }
 
+private:
+    using Contact = Mover::Contact;
+
+    // It stands on what is within `NEAR`, and a step may be `EXCESS` over its height.
+    static constexpr float NEAR = 0.005f, EXCESS = 0.002f;
+
+    struct Support {
+        Contact contact;
+        // How high the ground is.
+        float height;
+        // Whether it rests with its rounded foot on the edge of a step.
+        bool is_ledge = false;
+        // The way along the crease, if it is wedged between steep slopes.
+        std::optional<Vec3> crease;
+    };
+
+    bool is_steep(const Contact &contact) const { return contact.normal.GetY() < min_up; }
+
+    // The surface that can be stood on just past a contact: the top of a step, if that is with its edge.
+    std::optional<Spot> tread(const Contact &contact) const {
+        const Vec3 in = -level(contact.normal).NormalizedOr(Vec3::sZero());
+        // The second is for a bevelled edge.
+        for (float past : {0.005f, 0.1f}) {
+            float above = 0.06f + past;
+            std::optional<Spot> spot = mover.probe({contact.point + in * past + up * above, up * -(above + 0.01f)});
+            if (spot && spot->normal.GetY() >= min_up) return spot;
+            if (contact.body->IsDynamic()) break;
+        }
+        return std::nullopt;
+    }
+
+    std::optional<Support> support(bool takes_ledges) {
+        std::vector<Contact> near;
+        for (const Contact &contact : mover.contacts(0))
+            if (contact.gap < NEAR) near.push_back(contact);
+        auto rank = [&](const Contact &contact) { return std::tuple(!is_steep(contact), !contact.body->IsDynamic(), contact.normal.GetY()); };
+        std::stable_sort(near.begin(), near.end(), [&](const Contact &a, const Contact &b) { return rank(a) > rank(b); });
+        for (const Contact &contact : near) {
+            if (contact.normal.GetY() > 0.9999f) return Support{contact, contact.point.GetY()};
+            if (is_steep(contact) && !(takes_ledges && contact.normal.GetY() > 0.01f)) continue;
+            std::optional<Spot> top = tread(contact);
+            if (top || !is_steep(contact)) return Support{contact, (top ? top->point : contact.point).GetY(), is_steep(contact)};
+        }
+        // Slopes that are too steep alone hold it if the way down between them is not.
+        std::vector<HalfSpace> limits;
+        for (const Contact &contact : near) limits.push_back({contact.normal, 0});
+        if (near.size() < 2 || nearest_within(-up, limits, 1).LengthSq() > 1 - Square(min_up)) return std::nullopt;
+        auto opposite = std::min_element(near.begin(), near.end(), [&](const Contact &a, const Contact &b) {
+            return a.normal.Dot(near[0].normal) < b.normal.Dot(near[0].normal);
+        });
+        Vec3 crease = near[0].normal.Cross(opposite->normal).NormalizedOr(Vec3::sZero());
+        return Support{near[0], near[0].point.GetY(), false, level(crease).Length() >= min_up ? crease : Vec3::sZero()};
+    }
+
+    // What it stands on, after going down by up to a step if it has to.
+    std::optional<Support> follow_ground() {
+        if (std::optional<Support> ground = support(true)) return ground;
+        const Mover::Place before = mover.place;
+        const float depth = std::max(gait.step_height, 0.1f) + 2 * EXCESS;
+        mover.go(-up * depth);
+        std::optional<Support> ground = support(true);
+        // It goes round the edge of a stair, but falls from that of a cliff.
+        if (ground && ground->is_ledge) {
+            Vec3 from = level(mover.place.center) + up * (ground->height - EXCESS), to = from - up * depth;
+            std::vector<const Body *> below = system.broad_phase->within(AABox(to, from));
+            erase_where(below, [&](const Body *body) { return body->IsSensor() || !rules.allows(own, *body); });
+            if (!first_spot(below, {from, to - from})) ground.reset();
+        }
+        if (!ground) mover.place = before;
+        return ground;
+    }
+
+    std::optional<Support> walk(Vec3 way, const Support &ground) {
+        if (ground.crease) way = *ground.crease * ground.crease->Dot(way);
+        const float highest = ground.height + gait.step_height + EXCESS;
+        bool is_blocked = false;
+        auto is_wall = [&](const Contact &contact) {
+            if (ground.crease && std::abs(contact.normal.Dot(*ground.crease)) < 0.02f) return false;
+            if (is_steep(contact)) return true;
+            // A round foot would ride up an edge that is too high, as it does a slope.
+            std::optional<Spot> top = contact.point.GetY() + 0.05f > highest ? tread(contact) : std::nullopt;
+            return top && top->point.GetY() > highest && top->normal.Dot(contact.normal) < 0.998f;
+        };
+        const Mover::Place start = mover.place;
+        auto progress = [&] { return level(mover.place.center - start.center).Dot(way); };
+        mover.slide(way, is_wall);
+        push_loose_bodies(way / dt);
+        for (const Contact &contact : mover.contacts(0)) is_blocked |= contact.gap < NEAR && is_steep(contact) && contact.normal.Dot(way) < 0;
+        const float along_ground = progress();
+        if (!is_blocked || gait.step_height <= 0 || along_ground > 0.999f * way.LengthSq()) return follow_ground();
+
+        // Up, the same way forward, and down: so a step is never quicker than level ground.
+        const Mover::Place stopped = mover.place;
+        mover.place = start;
+        const float foot = start.center.GetY() + own.GetShape()->GetLocalBounds().mMin.GetY() - Mover::PADDING;
+        mover.go(up * (std::max(highest - foot, gait.step_height) + NEAR));
+        mover.slide(level(way), [&](const Contact &contact) { return is_steep(contact); });
+        if (progress() > along_ground + 0.001f * way.LengthSq()) {
+            mover.go(up * (start.center.GetY() - mover.place.center.GetY() - NEAR));
+            std::optional<Support> landed = support(true);
+            if (landed && landed->height <= highest) return landed;
+        }
+        mover.place = stopped;
+        return follow_ground();
+    }
+
+    // Pushes the dynamic bodies that it walks into, and reports all that it touches.
+    void push_loose_bodies(Vec3Arg velocity) {
+        const uint32 index = own.GetID().GetIndex();
+        for (const Contact &contact : mover.contacts(0)) {
+            const Body &body = *contact.body;
+            if (!body.IsDynamic() || contact.gap > NEAR) continue;
+            const Vec3 in = -contact.normal;
+            const float own_speed = velocity.Dot(in), its_speed = body.GetPointVelocity(contact.point).Dot(in);
+            if (rules.of(own).reports || rules.slots[contact.part].reports)
+                system.other_touches.push_back(Touch::of(index, contact.part, contact.point, in, own_speed - its_speed));
+            if (own_speed <= 1.0e-4f || own_speed <= its_speed) continue;
+            // What flies at it is stopped by its body, in the step, with the bounce that is due.
+            if (its_speed < -1) continue;
+            float give = yield_of(body, contact.point - body.GetCenterOfMassPosition(), in);
+            Vec3 impulse = in * std::min((own_speed - its_speed) / give, gait.strength * dt);
+            // Its weight is the only push downward.
+            impulse.SetY(std::max(impulse.GetY(), 0.0f));
+            if (impulse != Vec3::sZero()) system.bodies().AddImpulse(body.GetID(), impulse, contact.point);
+        }
+    }
+
+    // A loose body carries it only from the second step on, so that one that flies by under its feet does not.
+    bool is_carrier(const Support &ground) const {
+        const Body &body = *ground.contact.body;
+        return body.IsActive() && (body.IsKinematic() || rules.slots[ground.contact.part].entity == mover.ground);
+    }
+
+    // How far the coming step moves the ground under it.
+    Vec3 carried_by(const Support &ground) const {
+        const Body &body = *ground.contact.body;
+        if (!is_carrier(ground)) return Vec3::sZero();
+        Vec3 foot = mover.place.center + up * own.GetShape()->GetLocalBounds().mMin.GetY();
+        Vec3 arm = foot - body.GetCenterOfMassPosition(), spin = body.GetAngularVelocity();
+        float rate = spin.Length();
+        return body.GetLinearVelocity() * dt + (rate > 1.0e-6f ? Quat::sRotation(spin / rate, rate * dt) * arm - arm : Vec3::sZero());
+    }
+
+    System &system;
     const Rules &rules;
-    uint32 own, ignored = Footing::NO_GROUND;
+    Body &own;
+    const Gait &gait;
+    const Vec3 up = Vec3::sAxisY();
+    const float dt, min_up, gravity;
+    Mover mover;
 };
-
-// Makes the ground stand still, for a move that is relative to it.
-struct Stillness final : CharacterContactListener {
-    void OnAdjustBodyVelocity(const CharacterVirtual *, const Body &body, Vec3 &linear, Vec3 &angular) override {
-        if (body.GetID() == ground) linear = angular = Vec3::sZero();
-    }
-
-    BodyID ground;
-};
-
-inline CharacterVirtualSettings character_settings(const Shape *shape, const Gait &gait) {
-    CharacterVirtualSettings settings;
-    settings.mShape = shape;
-    settings.mMaxSlopeAngle = gait.max_slope;
-    settings.mMass = gait.mass;
-    settings.mMaxStrength = gait.strength;
-    // Only what touches its rounded foot can carry it.
-    AABox box = shape->GetLocalBounds();
-    float ankle = shape->GetCenterOfMass().GetY() + box.mMin.GetY() + box.GetExtent().ReduceMin();
-    settings.mSupportingVolume = Plane(Vec3::sAxisY(), -ankle);
-    return settings;
-}
 
 TNX_API void tnx_walk(System *system, uint32 index, const Gait *gait, Footing *footing) noexcept {
-    constexpr float TERMINAL_SPEED = 100;
-    Body *body = system->find(index);
-    if (body == nullptr) return;
-    const float dt = system->dt;
-    const Vec3 up = Vec3::sAxisY(), start = body->GetPosition();
-    const Vec3 gravity = up * (gait->gravity_scale * system->jolt.GetGravity().GetY());
-    Obstacles obstacles(*system->rules, index);
-    const CharacterVirtualSettings settings = character_settings(body->GetShape(), *gait);
-    CharacterVirtual character(&settings, start, Quat::sIdentity(), &system->jolt);
-    CharacterVirtual::ExtendedUpdateSettings steps;
-    steps.mWalkStairsStepUp = up * gait->step_height;
-    steps.mStickToFloorStepDown = -up * std::max(gait->step_height, 0.1f);
-
-    character.RefreshContacts({}, {}, obstacles, {}, system->scratch);
-    bool was_grounded = footing->ground != Footing::NO_GROUND;
-    // The ground may have sunk in the step since the last move.
-    if (was_grounded && !character.IsSupported()) character.StickToFloor(steps.mStickToFloorStepDown, {}, {}, obstacles, {}, system->scratch);
-
-    auto is_on_ground = [&] { return character.GetGroundState() == CharacterBase::EGroundState::OnGround; };
-    auto is_lifting_off = [&](float rise) { return rise > 0 && rise - character.GetGroundVelocity().GetY() > 0.1f; };
-    const bool stands = is_on_ground() && (was_grounded || !is_lifting_off(footing->rise));
-    const bool jumps = stands && gait->jump > 0;
-    const Vec3 carried = stands ? character.GetGroundVelocity() : Vec3::sZero();
-    float rise = jumps ? gait->jump : stands ? 0 : footing->rise;
-    // On the ground, gravity would only slide it down slopes.
-    if (!stands || jumps) rise = Clamp(rise + gravity.GetY() * dt, -TERMINAL_SPEED, TERMINAL_SPEED);
-
-    Stillness stillness;
-    if (stands) stillness.ground = character.GetGroundBodyID();
-    character.SetListener(&stillness);
-    character.SetLinearVelocity(up * rise + Vec3(gait->walk));
-    character.ExtendedUpdate(dt, gravity, steps, {}, {}, obstacles, {}, system->scratch);
-    bool has_landed = is_on_ground() && !jumps && (stands || !is_lifting_off(rise));
-    uint32 ground = has_landed ? character.GetGroundBodyID().GetIndex() : Footing::NO_GROUND;
-    for (const CharacterVirtual::Contact &contact : character.GetActiveContacts())
-        if (contact.mHadCollision && contact.mContactNormal.GetY() < -0.7f) rise = std::min(rise, 0.0f);
-
-    // The ground makes its own move only in the step, so until then it would be in the way.
-    if (carried != Vec3::sZero()) {
-        obstacles.ignored = stillness.ground.GetIndex();
-        character.SetLinearVelocity(carried);
-        character.Update(dt, Vec3::sZero(), {}, {}, obstacles, {}, system->scratch);
-    }
-    *footing = {plain((character.GetPosition() - start) / dt), rise + carried.GetY(), ground};
-    if (character.GetPosition() != start) {
-        system->bodies().SetPosition(body->GetID(), character.GetPosition(), EActivation::DontActivate);
-        system->wake(*body);
-    }
+    if (Body *body = system->find(index)) Controller(*system, *body, *gait).move(*footing);
 }

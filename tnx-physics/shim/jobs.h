@@ -13,6 +13,8 @@ class Jobs final : public JobSystem {
 public:
     int concurrency = 1;
     std::atomic<bool> is_stepping{false};
+    // Runs in each step, alone, once the continuous bodies have been swept.
+    std::function<void()> before_moving_swept;
 
     void help() {
         while (is_stepping.load(std::memory_order_acquire)) run_one_or_yield();
@@ -22,7 +24,8 @@ public:
 
     JobHandle CreateJob(const char *name, ColorArg color, const JobFunction &work, uint32 dependencies) override {
         unfinished.fetch_add(1);
-        Job *job = new Job(name, color, this, work, dependencies);
+        const bool moves_swept = std::strcmp(name, "ResolveCCDContacts") == 0;
+        Job *job = new Job(name, color, this, moves_swept ? JobFunction([this, work] { before_moving_swept(), work(); }) : work, dependencies);
         JobHandle handle(job);
         if (dependencies == 0) QueueJob(job);
         return handle;

@@ -1,14 +1,15 @@
 // Joints, by their place in one list, which is also the order in which they are solved.
 #pragma once
 
+#include <Jolt/Physics/Constraints/ConeConstraint.h>
 #include <Jolt/Physics/Constraints/DistanceConstraint.h>
 #include <Jolt/Physics/Constraints/FixedConstraint.h>
 #include <Jolt/Physics/Constraints/HingeConstraint.h>
+#include <Jolt/Physics/Constraints/PointConstraint.h>
 #include <Jolt/Physics/Constraints/SliderConstraint.h>
 
 struct JointSpec {
-    enum Kind : uint32 { FIXED, HINGE, SLIDER, DISTANCE };
-    static constexpr uint32 WORLD = ~0u;
+    enum Kind : uint32 { FIXED, HINGE, SLIDER, DISTANCE, BALL, CONE };
 
     Kind kind;
     uint32 body, other;
@@ -41,7 +42,9 @@ inline TwoBodyConstraint *make_joint(const JointSpec &spec, Body &other, Body &b
         anchored(settings);
         settings.mHingeAxis1 = other_axis, settings.mNormalAxis1 = other_normal;
         settings.mHingeAxis2 = axis, settings.mNormalAxis2 = normal;
-        settings.mLimitsMin = std::max(spec.min, -JPH_PI), settings.mLimitsMax = std::min(spec.max, JPH_PI);
+        // Jolt 5.0 drops both limits if either is half a turn.
+        float reach = spec.max - spec.min < 2 * JPH_PI - 1.0e-5f ? JPH_PI - 1.0e-5f : JPH_PI;
+        settings.mLimitsMin = std::max(spec.min, -reach), settings.mLimitsMax = std::min(spec.max, reach);
         settings.mMotorSettings.SetTorqueLimit(spec.motor_force);
         auto *hinge = static_cast<HingeConstraint *>(settings.Create(other, body));
         hinge->SetMotorState(motor);
@@ -66,6 +69,18 @@ inline TwoBodyConstraint *make_joint(const JointSpec &spec, Body &other, Body &b
         settings.mMinDistance = spec.min, settings.mMaxDistance = spec.max;
         return settings.Create(other, body);
     }
+    case JointSpec::BALL: {
+        PointConstraintSettings settings;
+        anchored(settings);
+        return settings.Create(other, body);
+    }
+    case JointSpec::CONE: {
+        ConeConstraintSettings settings;
+        anchored(settings);
+        settings.mTwistAxis1 = other_axis, settings.mTwistAxis2 = axis;
+        settings.mHalfConeAngle = std::min(spec.max, JPH_PI);
+        return settings.Create(other, body);
+    }
     default: {
         FixedConstraintSettings settings;
         anchored(settings);
@@ -78,7 +93,7 @@ inline TwoBodyConstraint *make_joint(const JointSpec &spec, Body &other, Body &b
 
 TNX_API void tnx_add_joint(System *system, const JointSpec *spec) noexcept {
     Body *body = system->find(spec->body);
-    Body *other = spec->other == JointSpec::WORLD ? &Body::sFixedToWorld : system->find(spec->other);
+    Body *other = spec->other == NO_BODY ? &Body::sFixedToWorld : system->find(spec->other);
     if (body == nullptr || other == nullptr || body == other) return;
     Ref<TwoBodyConstraint> joint = make_joint(*spec, *other, *body);
     joint->SetConstraintPriority(uint32(system->joints.size()));

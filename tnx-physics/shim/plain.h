@@ -1,9 +1,12 @@
 // The plain values that every part of the interface shares.
 #pragma once
 
+#include <Jolt/Geometry/AABox.h>
+
 #include <algorithm>
 #include <cstring>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #define TNX_API extern "C"
@@ -33,3 +36,19 @@ template <class T> struct Span {
 template <class T> Span<T> span_of(const std::vector<T> &list) { return {list.data(), list.size()}; }
 
 inline Float3 plain(Vec3Arg v) { return {v.GetX(), v.GetY(), v.GetZ()}; }
+
+struct Bounds {
+    Float3 min, max;
+};
+
+inline AABox widened(AABox box, float margin) {
+    box.ExpandBy(Vec3::sReplicate(margin));
+    return box;
+}
+
+// All that a box covers as it moves by `travel`.
+inline AABox swept(const AABox &box, Vec3Arg travel) {
+    return AABox(box.mMin + Vec3::sMin(travel, Vec3::sZero()), box.mMax + Vec3::sMax(travel, Vec3::sZero()));
+}
+
+template <class List, class Test> void erase_where(List &list, Test test) { list.erase(std::remove_if(list.begin(), list.end(), test), list.end()); }

@@ -10,6 +10,8 @@
 #include <Jolt/Physics/Collision/Shape/RotatedTranslatedShape.h>
 #include <Jolt/Physics/Collision/Shape/ScaledShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
+#include <Jolt/Physics/Collision/TransformedShape.h>
 
 #include <cstdio>
 
@@ -67,13 +69,41 @@ struct Reason {
     }
 };
 
-TNX_API const Shape *tnx_hull(Span<Float3> points, Reason *reason) noexcept {
-    ConvexHullShapeSettings settings;
-    settings.mMaxConvexRadius = cDefaultConvexRadius;
-    for (const Float3 &point : points) settings.mPoints.push_back(Vec3(point));
-    Shape::ShapeResult result = settings.Create();
-    if (result.IsValid() && !(result.Get()->GetVolume() > 1.0e-7f)) return reason->refuse("its points lie in one plane");
-    return reason->accept(result);
+inline Shape::ShapeResult hull_of(const Array<Vec3> &points) {
+    Shape::ShapeResult result;
+    // Among many points that are nearly in one plane, the builder may fail its own check.
+    for (float tolerance : {0.001f, 0.004f, 0.016f}) {
+        ConvexHullShapeSettings settings(points, cDefaultConvexRadius);
+        settings.mHullTolerance = tolerance;
+        if ((result = settings.Create()).IsValid()) break;
+    }
+    if (result.IsValid() && !(result.Get()->GetVolume() > 1.0e-7f)) result.SetError("its points lie in one plane");
+    return result;
+}
+
+inline Array<Vec3> vectors(Span<Float3> points) {
+    Array<Vec3> list;
+    for (const Float3 &point : points) list.push_back(Vec3(point));
+    return list;
+}
+
+TNX_API const Shape *tnx_hull(Span<Float3> points, Reason *reason) noexcept { return reason->accept(hull_of(vectors(points))); }
+
+// The hulls of several pieces, as one shape. A flat piece is given a `thickness`.
+TNX_API const Shape *tnx_hulls(Span<Span<Float3>> pieces, float thickness, Reason *reason) noexcept {
+    StaticCompoundShapeSettings compound;
+    for (Span<Float3> piece : pieces) {
+        Array<Vec3> points = vectors(piece);
+        Shape::ShapeResult hull = hull_of(points);
+        if (hull.HasError()) {
+            for (const Float3 &point : piece)
+                for (Vec3 axis : {Vec3::sAxisX(), Vec3::sAxisY(), Vec3::sAxisZ()}) points.push_back(Vec3(point) - axis * thickness);
+            hull = hull_of(points);
+        }
+        if (hull.HasError() || pieces.count == 1) return reason->accept(hull);
+        compound.AddShape(Vec3::sZero(), Quat::sIdentity(), hull.Get());
+    }
+    return reason->accept(compound.Create());
 }
 
 struct Corners {
@@ -104,14 +134,18 @@ TNX_API void tnx_release_shape(const Shape *shape) noexcept { shape->Release(); 
 // Writes the corners of as many triangles as fit in `room` points, and returns how many points that is.
 TNX_API size_t tnx_triangles(const Shape *shape, Float3 *out, size_t room) noexcept {
     constexpr int BATCH = Shape::cGetTrianglesMinTrianglesRequested;
-    Shape::GetTrianglesContext context;
     AABox everything(Vec3::sReplicate(-1.0e6f), Vec3::sReplicate(1.0e6f));
-    shape->GetTrianglesStart(context, everything, shape->GetCenterOfMass(), Quat::sIdentity(), Vec3::sReplicate(1.0f));
+    AllHitCollisionCollector<TransformedShapeCollector> leaves;
+    TransformedShape(shape->GetCenterOfMass(), Quat::sIdentity(), shape, BodyID()).CollectTransformedShapes(everything, leaves);
     size_t written = 0;
-    while (room - written >= 3 * BATCH) {
-        int count = shape->GetTrianglesNext(context, int(std::min<size_t>((room - written) / 3, 1 << 20)), out + written);
-        if (count == 0) break;
-        written += 3 * size_t(count);
+    for (const TransformedShape &leaf : leaves.mHits) {
+        Shape::GetTrianglesContext context;
+        leaf.GetTrianglesStart(context, everything, Vec3::sZero());
+        while (room - written >= 3 * BATCH) {
+            int count = leaf.GetTrianglesNext(context, int(std::min<size_t>((room - written) / 3, 1 << 20)), out + written);
+            if (count == 0) break;
+            written += 3 * size_t(count);
+        }
     }
     return written;
 }

@@ -1,14 +1,11 @@
-// One Jolt system, and its step. tnx chooses every body's index, and all calls but `tnx_help` come
+// One Jolt system. tnx chooses every body's index, and all calls but `tnx_help` come
 // from one thread at a time.
 #pragma once
 
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Physics/Body/BodyActivationListener.h>
-#include <Jolt/Physics/Collision/GroupFilter.h>
 #include <Jolt/Physics/Constraints/TwoBodyConstraint.h>
 #include <Jolt/RegisterTypes.h>
-
-#include <set>
 
 // Static bodies have a tree of their own, which moving ones do not disturb.
 struct Trees final : BroadPhaseLayerInterface {
@@ -40,89 +37,58 @@ struct Clutter {
     }
 };
 
-struct Slot {
-    Body *body = nullptr;
-    // One bit, and the bits that it collides with.
-    uint32 layer = 0, mask = 0;
-    bool reports = false;
-};
-
-// Which bodies may collide. A body's group is its index.
-struct Rules final : GroupFilter {
-    std::vector<Slot> slots;
-    std::set<std::pair<uint32, uint32>> jointed;
-
-    bool allows(uint32 a, uint32 b) const {
-        bool layers_match = (slots[a].layer & slots[b].mask) != 0 && (slots[b].layer & slots[a].mask) != 0;
-        return layers_match && (jointed.empty() || jointed.count(std::minmax(a, b)) == 0);
-    }
-
-    bool CanCollide(const CollisionGroup &a, const CollisionGroup &b) const override {
-        return allows(a.GetGroupID(), b.GetGroupID());
-    }
-};
-
-struct Touch {
-    uint32 bodies[2];
-    Float3 point, normal;
-    float speed;
-};
-
 struct Hit {
     uint32 body;
     float fraction;
     Float3 point, normal;
 };
 
-struct System final : ContactListener, BodyActivationListener {
+// Where a swept body has started from in the running step, and the walls that its centre may pass.
+struct SweepStart {
+    uint32 index;
+    Float3 center;
+    std::vector<const Body *> walls;
+};
+
+struct System final : BodyActivationListener {
     Trees trees;
     ObjectVsBroadPhaseLayerFilter every_tree;
     ObjectLayerPairFilter every_layer;
     Ref<Rules> rules = new Rules;
     PhysicsSystem jolt;
     OrderedBroadPhase *broad_phase = nullptr;
+    std::unique_ptr<Contacts> contacts;
     Jobs jobs;
     Scratch scratch;
     float dt;
-    uint32 max_contacts;
+    // The most pairs, contacts and sensors' contacts in a step: each of the three.
+    uint32 contact_room;
 
     std::vector<Ref<TwoBodyConstraint>> joints;
     // Made, but not yet in the broad phase.
     std::vector<BodyID> created;
     Clutter clutter[2];
-    size_t reporters = 0;
+    size_t sensors = 0, continuous = 0;
 
-    std::mutex touches_mutex;
-    std::vector<Touch> touches;
+    // The contacts that characters and sweeps have found outside Jolt's step.
+    std::vector<Touch> other_touches;
+    std::vector<SweepStart> sweep_starts;
     std::vector<uint32> fell_asleep, indices, words;
     std::vector<Hit> hits;
 
-    System(float dt, uint32 max_contacts)
-        : scratch((size_t(max_contacts) << 10) + (8 << 20)), dt(dt), max_contacts(max_contacts) {}
+    System(float dt, uint32 contact_room)
+        : scratch((size_t(contact_room) << 10) + (8 << 20)), dt(dt), contact_room(contact_room) {}
 
     BodyInterface &bodies() { return jolt.GetBodyInterfaceNoLock(); }
 
     Body *find(uint32 index) const { return index < rules->slots.size() ? rules->slots[index].body : nullptr; }
 
+    Span<BodyID> awake() const { return {jolt.GetActiveBodiesUnsafe(EBodyType::RigidBody), jolt.GetNumActiveBodies(EBodyType::RigidBody)}; }
+
     void wake(Body &body) {
         if (body.IsStatic() || !body.IsInBroadPhase()) return;
         bodies().ActivateBody(body.GetID());
         body.ResetSleepTimer();
-    }
-
-    void OnContactAdded(const Body &a, const Body &b, const ContactManifold &manifold, ContactSettings &) override {
-        uint32 first = a.GetID().GetIndex(), second = b.GetID().GetIndex();
-        if (!rules->slots[first].reports && !rules->slots[second].reports) return;
-        Vec3 point = Vec3::sZero(), normal = manifold.mWorldSpaceNormal;
-        for (Vec3 corner : manifold.mRelativeContactPointsOn1) point += corner;
-        point = manifold.mBaseOffset + point / float(std::max(1u, manifold.mRelativeContactPointsOn1.size()));
-        float speed = (a.GetPointVelocity(point) - b.GetPointVelocity(point)).Dot(normal);
-        std::lock_guard lock(touches_mutex);
-        touches.push_back({{std::min(first, second), std::max(first, second)}, plain(point), plain(first < second ? normal : -normal), speed});
-    }
-
-    void OnContactPersisted(const Body &a, const Body &b, const ContactManifold &manifold, ContactSettings &settings) override {
-        OnContactAdded(a, b, manifold, settings);
     }
 
     void OnBodyActivated(const BodyID &, uint64) override {}
@@ -180,14 +146,20 @@ TNX_API Span<uint32> tnx_save_contacts(System *system) noexcept {
     return writer.written();
 }
 
-TNX_API System *tnx_new_system(uint32 max_bodies, uint32 max_contacts, float dt, const Float3 *gravity) noexcept {
-    auto *system = new System(dt, max_contacts);
+TNX_API System *tnx_new_system(uint32 body_room, uint32 contact_room, float dt, const Float3 *gravity) noexcept {
+    auto *system = new System(dt, contact_room);
     // Jolt aborts when it runs out of tree nodes, and how full its cache gets depends on the
-    // threads. With this much room, tnx's own limits are always reached first.
-    uint32 body_room = 2 * max_bodies + 1024, pair_room = 2 * max_contacts + 32768;
-    system->jolt.Init(body_room, 1, pair_room, std::max(max_contacts, 4u), system->trees, system->every_tree, system->every_layer);
+    // threads. With this much room, tnx's own counts always pass theirs first.
+    uint32 bodies = 2 * body_room + 1024, pairs = 7 * contact_room + 2 * body_room + 32768;
+    system->jolt.Init(bodies, 1, pairs, std::max(contact_room, 4u), system->trees, system->every_tree, system->every_layer);
     system->broad_phase = OrderedBroadPhase::install(system->jolt, system->trees);
+    system->contacts = std::make_unique<Contacts>(*system->rules, *system->broad_phase, dt, Vec3(*gravity));
+    system->jolt.SetContactListener(system->contacts.get());
     system->jolt.SetBodyActivationListener(system);
+    // At a seam between triangles Jolt would turn the normal and leave the points. seams.h mends both.
+    PhysicsSettings settings;
+    settings.mCheckActiveEdges = false;
+    system->jolt.SetPhysicsSettings(settings);
 
     // Jolt scales its warm start by the previous dt, which must not tell a new system from an old.
     WordWriter writer(system->words);
@@ -210,39 +182,5 @@ TNX_API void tnx_delete_system(System *system) noexcept {
     tnx_clear_joints(system);
     delete system;
 }
-
-// Comes before `tnx_step` and `tnx_help`.
-TNX_API void tnx_begin_step(System *system, uint32 threads) noexcept {
-    system->jobs.concurrency = int(threads);
-    system->jobs.is_stepping = true;
-    system->touches.clear();
-    system->fell_asleep.clear();
-    system->broad_phase->pairs = 0;
-    for (Clutter &tree : system->clutter) tree.rebuild();
-    system->jolt.SetContactListener(system->reporters > 0 ? system : nullptr);
-}
-
-// False if there were too many contacts, in which case the results mean nothing.
-TNX_API bool tnx_step(System *system) noexcept {
-    EPhysicsUpdateError error = system->jolt.Update(system->dt, 1, &system->scratch, &system->jobs);
-    system->jobs.is_stepping = false;
-    return error == EPhysicsUpdateError::None && system->broad_phase->pairs <= system->max_contacts;
-}
-
-// Runs jobs until the step has ended.
-TNX_API void tnx_help(System *system) noexcept { system->jobs.help(); }
-
-// The bodies that are awake, and if asked those that the last step put to sleep. They have no order.
-TNX_API Span<uint32> tnx_awake(System *system, bool with_fallen_asleep) noexcept {
-    system->indices.clear();
-    if (with_fallen_asleep) system->indices = system->fell_asleep;
-    const BodyID *awake = system->jolt.GetActiveBodiesUnsafe(EBodyType::RigidBody);
-    uint32 count = system->jolt.GetNumActiveBodies(EBodyType::RigidBody);
-    for (BodyID id : Span<BodyID>{awake, count}) system->indices.push_back(id.GetIndex());
-    return span_of(system->indices);
-}
-
-// The last step's contacts that are reported. They have no order.
-TNX_API Span<Touch> tnx_touches(System *system) noexcept { return span_of(system->touches); }
 
 TNX_API uint32 tnx_body_count(System *system) noexcept { return system->jolt.GetNumBodies(); }

@@ -1,15 +1,15 @@
 //! The calls that physics adds to a `Context`, and so to a `World`.
 
-use tnx::participant::{read_component, update_component};
-use tnx::{Context, EntityId, Error, Result, Transform, Vec3};
+use tnx::participant::{self, read_component, runs_on_every_peer, update_component};
+use tnx::{Context, EntityId, Error, Result, TICK_RATE, Transform, Vec3};
 
 use crate::backend::Bodies;
 use crate::jolt::{ShapeSpec, vector};
 use crate::query::Cast;
 use crate::state::Body;
-use crate::{Character, Collider, Filter, Impact, Outline, RigidBody};
+use crate::{Character, Collider, Filter, Impact, Outline, Push, RigidBody};
 
-/// How much work physics has in a world. It is not simulation state.
+/// How much work physics has in a world. The last three differ between peers, so a tick sees zeros.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
@@ -27,14 +27,16 @@ pub struct Stats {
 
 /// Velocities, impulses, casts and overlaps, on a `Context` or a `World`.
 ///
-/// Requests take effect in the next physics step. Queries see the bodies as the last step left
-/// them, less those despawned since, and give the same answers on every peer.
+/// Requests take effect in the next physics step. One for an attached collider goes to the body
+/// that carries it. Queries see the bodies as the last step left them, less those despawned since,
+/// and attached colliders where they are now. They give the same answers on every peer.
 pub trait Physics {
     /// The velocity of a rigid body or a character, in metres a second: the one that has been asked
     /// for, or else Jolt's. It is `None` for a stale handle and for any other entity.
     fn velocity(&self, entity: impl Into<EntityId>) -> Option<Vec3>;
 
-    /// A rigid body's spin in the same way, in radians a second about each axis.
+    /// A rigid body's spin in the same way, in radians a second about each axis, or the rate at which
+    /// a character's ground turns it.
     fn spin(&self, entity: impl Into<EntityId>) -> Option<Vec3>;
 
     /// Replaces a dynamic body's velocity.
@@ -44,18 +46,20 @@ pub trait Physics {
     /// If the handle is stale, the entity has no [`RigidBody`], or this is Scalar Update.
     fn set_velocity(&mut self, entity: impl Into<EntityId>, velocity: Vec3) -> Result<()>;
 
-    /// Gives a dynamic body an impulse at its centre of mass, in newton seconds.
+    /// Gives a dynamic body an impulse at its centre of mass, in newton seconds, or a character a
+    /// [`Push`].
     ///
     /// # Errors
     ///
-    /// As [`set_velocity`](Self::set_velocity).
+    /// If the handle is stale, the entity is neither, or this is Scalar Update.
     fn apply_impulse(&mut self, entity: impl Into<EntityId>, impulse: Vec3) -> Result<()>;
 
-    /// Gives a dynamic body an impulse at a point in the world, which also turns it.
+    /// Gives a dynamic body an impulse at a point in the world, which also turns it, or a character a
+    /// [`Push`].
     ///
     /// # Errors
     ///
-    /// As [`set_velocity`](Self::set_velocity).
+    /// As [`apply_impulse`](Self::apply_impulse).
     fn apply_impulse_at(
         &mut self,
         entity: impl Into<EntityId>,
@@ -105,6 +109,21 @@ fn body_of(context: &Context, entity: EntityId) -> Option<&Body> {
     context.participant::<Bodies>()?.body_of(entity)
 }
 
+/// The character or the dynamic body that an entity's collider is attached to, or else that entity.
+fn carrier_of(context: &Context, entity: impl Into<EntityId>) -> EntityId {
+    let entity = entity.into();
+    let is_free = |root: &EntityId| body_of(context, *root).is_some_and(|it| it.declared.is_free());
+    let mount = body_of(context, entity).and_then(|body| body.declared.mount);
+    let root = mount
+        .map(|mount| mount.root)
+        .filter(|_| context.contains(entity));
+    root.filter(is_free).unwrap_or(entity)
+}
+
+fn is_character(context: &Context, entity: EntityId) -> bool {
+    read_component::<Character>(context, entity).is_ok()
+}
+
 fn convex(shape: &Collider) -> Result<Option<ShapeSpec>> {
     let spec = shape.spec(Some("the shape of a query"));
     spec.map(Some)
@@ -127,18 +146,18 @@ fn request(
     ask: impl FnOnce(&mut RigidBody),
 ) -> Result<()> {
     update_component(context, entity, ask).map_err(|error| {
-        match read_component::<Character>(context, entity) {
-            Ok(_) => tnx::Error::Invalid(format!(
-                "{error}: to move a `Character`, set its `walk` or `jump`"
-            )),
-            Err(_) => error,
+        if !is_character(context, entity) {
+            return error;
         }
+        Error::Invalid(format!(
+            "{error}: to move a `Character`, set its `walk` or `jump`, or give it an impulse"
+        ))
     })
 }
 
 impl Physics for Context {
     fn velocity(&self, entity: impl Into<EntityId>) -> Option<Vec3> {
-        let entity = entity.into();
+        let entity = carrier_of(self, entity);
         let Ok(rigid) = read_component::<RigidBody>(self, entity) else {
             return Some(read_component::<Character>(self, entity).ok()?.velocity);
         };
@@ -147,20 +166,31 @@ impl Physics for Context {
     }
 
     fn spin(&self, entity: impl Into<EntityId>) -> Option<Vec3> {
-        let entity = entity.into();
+        let entity = carrier_of(self, entity);
+        if is_character(self, entity) {
+            let turn = body_of(self, entity)
+                .map(|body| body.turn)
+                .unwrap_or_default();
+            let steps = (TICK_RATE / self.physics_divisor()) as i32;
+            return Some(Vec3::Y * (tnx::TurnRate::from_angle(turn) * steps).to_radians());
+        }
         let rigid = read_component::<RigidBody>(self, entity).ok()?;
         let own = || body_of(self, entity).map_or(Vec3::ZERO, |body| vector(body.spin()));
         Some(rigid.new_spin.unwrap_or_else(own))
     }
 
     fn set_velocity(&mut self, entity: impl Into<EntityId>, velocity: Vec3) -> Result<()> {
-        request(self, entity.into(), |rigid| {
+        request(self, carrier_of(self, entity), |rigid| {
             (rigid.new_velocity, rigid.impulse) = (Some(velocity), Vec3::ZERO);
         })
     }
 
     fn apply_impulse(&mut self, entity: impl Into<EntityId>, impulse: Vec3) -> Result<()> {
-        request(self, entity.into(), |rigid| rigid.impulse += impulse)
+        let entity = carrier_of(self, entity);
+        if is_character(self, entity) {
+            return participant::request(self, "pushing a character", Push { entity, impulse });
+        }
+        request(self, entity, |rigid| rigid.impulse += impulse)
     }
 
     fn apply_impulse_at(
@@ -169,7 +199,10 @@ impl Physics for Context {
         impulse: Vec3,
         point: Vec3,
     ) -> Result<()> {
-        let entity = entity.into();
+        let entity = carrier_of(self, entity);
+        if is_character(self, entity) {
+            return self.apply_impulse(entity, impulse);
+        }
         let origin = read_component::<Transform>(self, entity)?.position;
         let center = body_of(self, entity).map_or(origin, |body| {
             origin + (vector(body.center_of_mass()) - body.declared.transform.position)
@@ -234,13 +267,19 @@ impl Physics for Context {
     }
 
     fn physics_stats(&self) -> Stats {
-        self.participant::<Bodies>()
-            .map_or_else(Stats::default, |physics| Stats {
-                bodies: physics.state.bodies.len(),
-                awake: physics.state.awake.len(),
-                pulls: physics.pulls,
-                steps: physics.solver.borrow().steps,
-                body_steps: physics.solver.borrow().body_steps,
-            })
+        let Some(physics) = self.participant::<Bodies>() else {
+            return Stats::default();
+        };
+        let mut stats = Stats {
+            bodies: physics.state.bodies.len(),
+            awake: physics.state.awake.len(),
+            ..Stats::default()
+        };
+        if !runs_on_every_peer(self) {
+            let solver = physics.solver.borrow();
+            (stats.pulls, stats.steps, stats.body_steps) =
+                (physics.pulls, solver.steps, solver.body_steps);
+        }
+        stats
     }
 }

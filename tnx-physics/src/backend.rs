@@ -7,18 +7,19 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use tnx::EntityId;
 use tnx::participant::{self, Access, Backend, Glide, Participant, Settings, Table};
+use tnx::{Angle, Context, EntityId, Quat, Transform};
 
 use crate::events::News;
-use crate::jolt::{self, Motion};
+use crate::jolt::{self, Motion, Pose};
 use crate::scan::{Columns, Scanner};
-use crate::solver::{Edits, Mirror, Outcome, Run, Solver};
+use crate::solver::{Displaced, Edits, Mirror, Outcome, Run, Solver};
 use crate::state::{Body, State};
 
 tnx::__private::submit! {
     Backend {
         wants: Columns::has_any,
+        request: "tnx::Push",
         check: |tables| tables.iter().try_for_each(Columns::check).and_then(|()| jolt::start().map(drop)),
         make: |settings, tables| Box::new(Bodies::new(settings, tables)),
     }
@@ -39,6 +40,8 @@ pub(crate) struct Bodies {
     scanner: Scanner,
     /// Oldest first.
     known: VecDeque<Known>,
+    /// The attached bodies that were elsewhere as this tick began than the last step left them.
+    displaced: Displaced,
     /// How many transforms the latest step read from Jolt.
     pub pulls: usize,
 }
@@ -54,7 +57,8 @@ impl Bodies {
         Self {
             state: Arc::default(),
             solver: RefCell::new(Solver::new(Mirror::new(started, *settings))),
-            scanner: Scanner::new(tables),
+            scanner: Scanner::new(tables, settings.max_bodies),
+            displaced: Displaced::default(),
             known: VecDeque::new(),
             pulls: 0,
         }
@@ -67,6 +71,26 @@ impl Bodies {
 
     pub fn body_of(&self, entity: EntityId) -> Option<&Body> {
         self.state.live(self.index_of(entity)?)
+    }
+
+    /// Where queries find the attached bodies that have moved since the last step.
+    pub fn displaced(&self, world: &Context) -> Displaced {
+        match participant::is_in_tick(world) {
+            true => Arc::clone(&self.displaced),
+            false => self.find_displaced(world),
+        }
+    }
+
+    fn find_displaced(&self, world: &Context) -> Displaced {
+        if self.state.mounted.is_empty() {
+            return Displaced::default();
+        }
+        let moved = self.state.attached(false).filter_map(|(own, body)| {
+            let now: Transform = participant::read_component(world, body.entity).ok()?;
+            let pose = Pose::of(now);
+            (now != body.declared.transform && pose.is_in_range()).then_some((own.index, pose))
+        });
+        moved.collect()
     }
 
     /// Takes this tick's step from those that are known, or else runs it.
@@ -123,6 +147,11 @@ impl Bodies {
             if let Some((column, character)) = columns.character.zip(body.declared.character) {
                 world.write(at, column, &character);
             }
+            if let Some(column) = columns.transform.filter(|_| body.turn != Angle::ZERO) {
+                let mut own: Transform = world.read(at, column);
+                own.rotation = (Quat::from_rotation_y(body.turn) * own.rotation).normalize();
+                world.write(at, column, &own);
+            }
             world.set_asleep(at, body.is_asleep());
         }
         for body in outcome
@@ -165,11 +194,16 @@ impl Bodies {
             tick: self.state.tick,
             from,
             to: body.declared.transform,
+            turn: body.turn,
         })
     }
 }
 
 impl Participant for Bodies {
+    fn begin_tick(&mut self, world: &Context) {
+        self.displaced = self.find_displaced(world);
+    }
+
     fn step(&mut self, mut world: Access<'_>) {
         let edits = self
             .scanner
@@ -178,6 +212,7 @@ impl Participant for Bodies {
         self.known
             .retain(|known| earliest.is_some_and(|earliest| known.tick >= earliest));
         self.pulls = 0;
+        self.displaced = Displaced::default();
         if !edits.is_empty() || !self.state.is_at_rest() {
             let known = self.take_step(&world, edits);
             self.write_back(&mut world, &known);
@@ -196,10 +231,12 @@ impl Participant for Bodies {
 
     fn rewind(&mut self, state: &Arc<dyn participant::State>) {
         self.state = own(state);
+        self.displaced = Displaced::default();
     }
 
     fn replace(&mut self, state: Option<Arc<dyn participant::State>>) {
         self.state = state.as_ref().map(own).unwrap_or_default();
+        self.displaced = Displaced::default();
         self.known.clear();
         self.scanner.forget();
         if self.state.is_empty() {

@@ -1,4 +1,5 @@
-//! What a physics step tells the game. Like any event, each is read in the tick after.
+//! What a physics step tells the game, and what the game asks of one. Like any event, each is read
+//! in the tick after.
 
 use tnx::{EntityId, Fixed32, Vec3, event};
 
@@ -34,11 +35,22 @@ pub struct BodyLost {
     pub entity: EntityId,
 }
 
-/// One of a joint's bodies is gone, so it holds nothing.
+/// A joint holds nothing any more: one of its bodies is gone, or it was
+/// [`Breakable`](crate::Breakable) and has given way.
 #[event(name = "tnx::JointBroken")]
 pub struct JointBroken {
     /// The entity that has the [`Joint`](crate::Joint).
     pub entity: EntityId,
+}
+
+/// Emit this to give a character or a dynamic body an impulse, in the first physics step after this
+/// tick. A character slides on until friction or a wall stops it.
+#[event(name = "tnx::Push")]
+pub struct Push {
+    /// What is pushed. If it is gone or cannot move, nothing happens.
+    pub entity: EntityId,
+    /// In newton seconds: its `mass` times the velocity that it gains.
+    pub impulse: Vec3,
 }
 
 /// What a step has to tell, in order.

@@ -22,6 +22,7 @@ fn scene() -> Edits {
         collider: Collider::cuboid(Vec3::new(fx!(20), fx!(1), fx!(20))),
         rigid: None,
         character: None,
+        mount: None,
     };
     let walker = Declared {
         transform: Transform::at(Vec3::new(fx!(-2), fx!(0.6), fx!(0.1))),
@@ -31,6 +32,7 @@ fn scene() -> Edits {
             walk: Vec3::X * fx!(3),
             ..Character::default()
         }),
+        mount: None,
     };
     let shapes = [
         Collider::default(),
@@ -48,6 +50,7 @@ fn scene() -> Edits {
             collider: shapes[at % shapes.len()],
             rigid: Some(RigidBody::default().with_velocity(Vec3::NEG_Y * n)),
             character: None,
+            mount: None,
         }
     });
     let bodies = [floor, walker].into_iter().chain(tumblers).enumerate();
@@ -57,8 +60,9 @@ fn scene() -> Edits {
             .collect(),
         joints: vec![(
             entity(4),
-            Some(Joint::hinge(Vec3::NEG_Y, Vec3::X).to(entity(3))),
+            Some((Joint::hinge(Vec3::NEG_Y, Vec3::X).to(entity(3)), None)),
         )],
+        pushes: Vec::new(),
     }
 }
 

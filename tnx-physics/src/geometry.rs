@@ -9,10 +9,11 @@ use tnx::{Error, Field, Fixed32, Result, Vec3};
 
 use crate::RANGE;
 use crate::components::Checked;
-use crate::jolt::{SharedShape, floats};
+use crate::decomposition::decompose;
+use crate::jolt::{SharedShape, check_corners, floats};
 
-const MAX_HULL_POINTS: usize = 1 << 14;
 const MAX_TRIANGLES: usize = 1 << 20;
+const MAX_HULL_POINTS: usize = 3 * MAX_TRIANGLES;
 const MAX_SAMPLES_ACROSS: usize = 2048;
 
 static REGISTRY: RwLock<BTreeMap<Name, &'static Registered>> = RwLock::new(BTreeMap::new());
@@ -29,7 +30,8 @@ pub(crate) struct Registered {
     pub name: String,
     pub shape: SharedShape,
     pub hash: u64,
-    pub is_convex: bool,
+    /// Whether it has an inside.
+    pub is_solid: bool,
     /// Its greatest coordinate.
     pub reach: Fixed32,
 }
@@ -39,6 +41,7 @@ enum Kind {
     Hull,
     Mesh,
     HeightField,
+    Decomposed,
 }
 
 fn refuse(name: &str, why: String) -> Error {
@@ -59,7 +62,7 @@ impl Geometry {
         Self(Name::of(name))
     }
 
-    /// Registers the convex hull of 4 to 16,384 points. It keeps at most 256 of them.
+    /// Registers the convex hull of 4 to 3,145,728 points. It keeps at most 256 of them.
     ///
     /// # Errors
     ///
@@ -84,6 +87,35 @@ impl Geometry {
     ///
     /// If there are too many, none has an area, a corner is not a vertex, or `name` has other data.
     pub fn mesh(name: &str, vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
+        Self::of_triangles(name, Kind::Mesh, vertices, triangles, || {
+            SharedShape::mesh(&in_floats(vertices), triangles)
+        })
+    }
+
+    /// Registers the solid that triangles enclose, as up to 48 convex hulls, so that a concave shape
+    /// can be a dynamic body. Hollows under a fortieth of its length are filled.
+    ///
+    /// # Errors
+    ///
+    /// If there are none or over 1,048,576, a corner is not a vertex, or `name` has other data.
+    pub fn decomposed(name: &str, vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
+        Self::of_triangles(name, Kind::Decomposed, vertices, triangles, || {
+            check_corners(vertices.len(), triangles)?;
+            let corners = |own: &[u32; 3]| own.map(|corner| vertices[corner as usize]);
+            let (pieces, cell) = decompose(triangles.iter().map(corners))
+                .ok_or("it has no triangles, or they are all at one point")?;
+            let pieces: Vec<_> = pieces.iter().map(|points| in_floats(points)).collect();
+            SharedShape::hulls(&pieces, (cell.to_num::<f32>() / 4.0).max(0.01))
+        })
+    }
+
+    fn of_triangles(
+        name: &str,
+        kind: Kind,
+        vertices: &[Vec3],
+        triangles: &[[u32; 3]],
+        make: impl FnOnce() -> Checked<SharedShape>,
+    ) -> Result<Self> {
         if triangles.len().max(vertices.len() / 3) > MAX_TRIANGLES {
             return Err(refuse(
                 name,
@@ -94,10 +126,10 @@ impl Geometry {
         }
         Self::register(
             name,
-            Kind::Mesh,
+            kind,
             &coordinates(vertices),
             triangles.as_flattened(),
-            || SharedShape::mesh(&in_floats(vertices), triangles),
+            make,
         )
     }
 
@@ -150,7 +182,7 @@ impl Geometry {
                     name: name.to_owned(),
                     shape: make().map_err(|why| refuse(name, why))?,
                     hash,
-                    is_convex: kind == Kind::Hull,
+                    is_solid: matches!(kind, Kind::Hull | Kind::Decomposed),
                     reach: lengths
                         .iter()
                         .map(|length| length.abs())

@@ -9,6 +9,7 @@ extern crate tnx_core as tnx;
 mod api;
 mod backend;
 mod components;
+mod decomposition;
 mod directory;
 mod events;
 mod fingerprint;
@@ -22,7 +23,7 @@ mod state;
 
 pub use api::{Physics, Stats};
 pub use components::*;
-pub use events::{BodyLost, ContactBegan, ContactEnded, JointBroken};
+pub use events::{BodyLost, ContactBegan, ContactEnded, JointBroken, Push};
 pub use geometry::Geometry;
 #[doc(hidden)]
 pub use jolt::{Live, live};

@@ -3,7 +3,7 @@
 use tnx::{Context, EntityId, Fixed32, Transform, Vec3};
 
 use crate::backend::Bodies;
-use crate::jolt::{Pose, Query, ShapeSpec, fixed, floats, vector};
+use crate::jolt::{Pose, Query, ShapeSpec, entity, fixed, floats, vector};
 
 /// Which bodies a query finds. The default is [`SOLID`](Self::SOLID).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +41,7 @@ impl Filter {
         }
     }
 
-    /// All but one entity, such as the one that shoots.
+    /// All but one entity and the colliders that it carries, such as the one that shoots.
     pub fn without(self, entity: impl Into<EntityId>) -> Self {
         Self {
             ignored: Some(entity.into()),
@@ -54,7 +54,7 @@ impl Filter {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Impact {
-    /// The body's entity.
+    /// The entity whose collider it is. For a part of a body that is the part, not its parent.
     pub entity: EntityId,
     /// How far the cast has come, in metres. It is zero if it starts inside the body.
     pub distance: Fixed32,
@@ -86,6 +86,7 @@ impl Cast {
             start,
             travel: [0, 1, 2].map(|axis| end[axis] - start.position[axis]),
             mask: self.filter.mask,
+            without: entity(self.filter.ignored),
             finds_sensors: self.filter.finds_sensors,
             finds_all: self.finds_all,
         };
@@ -101,7 +102,7 @@ impl Cast {
                 .and_then(|entity| physics.index_of(entity)),
         );
         let solver = &mut *physics.solver.borrow_mut();
-        let system = solver.mirror.showing(&physics.state);
+        let system = (solver.mirror).for_queries(&physics.state, &physics.displaced(context));
         loop {
             let hits = system.query(&query, self.shape.as_ref(), &ignored);
             let impacts = hits.iter().filter_map(|hit| {

@@ -5,14 +5,14 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use tnx::lanes::Lane;
-use tnx::participant::{Access, EntityInfo, Place, Table};
+use tnx::participant::{Access, EntityInfo, Place, Table, compose};
 use tnx::{EntityId, Quat, Transform};
 
 use crate::components::Checked;
 use crate::directory::Directory;
 use crate::solver::Edits;
-use crate::state::{Declared, State};
-use crate::{Character, Collider, Joint, RigidBody};
+use crate::state::{Declared, Mount, State};
+use crate::{BodyKind, Breakable, Character, Collider, Joint, Push, RigidBody};
 
 /// Where an entity type has its physics components.
 #[derive(Clone, Copy)]
@@ -24,6 +24,7 @@ pub(crate) struct Columns {
     pub rigid: Option<usize>,
     pub character: Option<usize>,
     joint: Option<usize>,
+    breakable: Option<usize>,
 }
 
 impl Columns {
@@ -36,6 +37,7 @@ impl Columns {
             rigid: info.column_of::<RigidBody>(),
             character: info.column_of::<Character>(),
             joint: info.column_of::<Joint>(),
+            breakable: info.column_of::<Breakable>(),
         }
     }
 
@@ -46,6 +48,7 @@ impl Columns {
         moves
             .or(info.column_of::<Collider>())
             .or(info.column_of::<Joint>())
+            .or(info.column_of::<Breakable>())
             .is_some()
     }
 
@@ -54,6 +57,9 @@ impl Columns {
         let mistake = match (own.collider, own.rigid, own.character) {
             _ if !table.1.tier.is_simulated() => {
                 "a `Collider`, so it must be Temporal or Static: remove its `tier`"
+            }
+            _ if own.breakable.is_some() && own.joint.is_none() => {
+                "a `Breakable`, so it needs a `Joint` too"
             }
             (_, Some(_), Some(_)) => "both a `RigidBody` and a `Character`: remove one",
             (None, Some(_), _) => "a `RigidBody`, so it needs a `Collider` too",
@@ -77,7 +83,14 @@ impl Columns {
             collider: world.read(at, self.collider?),
             rigid: self.rigid.map(|column| world.read(at, column)),
             character: self.character.map(|column| world.read(at, column)),
+            mount: None,
         })
+    }
+
+    /// Whether physics moves an entity, and not the game.
+    fn is_free(&self, world: &Access<'_>, at: Place) -> bool {
+        let kind = |column| world.read::<RigidBody>(at, column).kind;
+        self.character.is_some() || self.rigid.map(kind) == Some(BodyKind::Dynamic)
     }
 
     /// Every entity of this type whose id is in `ids`.
@@ -95,11 +108,13 @@ pub(crate) struct Scanner {
     has_moves: bool,
     /// How many slots each type had at the last step.
     slots: Vec<usize>,
+    max_bodies: u32,
 }
 
 impl Scanner {
-    pub fn new(tables: &[Table]) -> Self {
+    pub fn new(tables: &[Table], max_bodies: u32) -> Self {
         Self {
+            max_bodies,
             types: tables.iter().map(Columns::of).collect(),
             settled: None,
             has_moves: false,
@@ -118,6 +133,47 @@ impl Scanner {
             .locate(entity)
             .filter(|at| world.active_at(*at).is_some())?;
         Some((at, self.types.iter().find(|columns| columns.table == at.0)?))
+    }
+
+    /// Adds how an entity is attached, if it is and the game moves it, and puts it where that leads.
+    fn mount(&self, world: &Access<'_>, entity: EntityId, own: &mut Declared) -> Option<()> {
+        let (mut root, mut offset) = world.parent(entity).filter(|_| !own.is_free())?;
+        let carrier = loop {
+            let found = self.find(world, root);
+            if let Some((at, columns)) = found.filter(|(at, columns)| columns.is_free(world, *at)) {
+                break columns.declared(world, at);
+            }
+            let Some((parent, within)) = world.parent(root) else {
+                break None;
+            };
+            (root, offset) = (parent, compose(within, offset));
+        };
+        let mut frame = world.transform(root)?;
+        if carrier.is_some_and(|it| it.character.is_some()) {
+            let rotation = std::mem::replace(&mut frame.rotation, Quat::IDENTITY);
+            offset = compose(
+                Transform {
+                    rotation,
+                    ..Transform::default()
+                },
+                offset,
+            );
+        }
+        let takes_parts = |it: Declared| it.character.is_none() && !it.collider.sensor;
+        let is_part =
+            own.rigid.is_none() && own.collider.can_be_part() && carrier.is_some_and(takes_parts);
+        // A part does not change as its body moves.
+        own.transform = if is_part {
+            Transform::default()
+        } else {
+            compose(frame, offset)
+        };
+        own.mount = Some(Mount {
+            root,
+            offset,
+            is_part,
+        });
+        Some(())
     }
 
     /// The entities that may differ from their records in `state`.
@@ -182,28 +238,56 @@ impl Scanner {
                     .map(|tie| tie.entity),
             );
         }
+        // No mark on an entity says that its parent has moved, or that it has another.
+        let has_collider = |entity: &EntityId| {
+            (self.types.iter())
+                .any(|own| own.collider.is_some() && own.entities(0..=u32::MAX).contains(entity))
+        };
+        suspects.extend(world.attached().filter(has_collider));
+        let mounted = state
+            .mounted
+            .iter()
+            .filter_map(|own| state.bodies.get(own.index));
+        suspects.extend(mounted.map(|body| body.entity));
         suspects.sort_unstable();
         suspects.dedup();
         suspects
     }
 
     pub fn scan(&mut self, world: &Access<'_>, state: &State, directory: &mut Directory) -> Edits {
-        let (suspects, mut edits) = (self.suspects(world, state, directory), Edits::default());
+        let (mut suspects, mut edits) = (self.suspects(world, state, directory), Edits::default());
+        edits.pushes.extend(world.requests::<Push>());
+        let admitted = state.admitted(self.max_bodies);
+        if !admitted.is_empty() {
+            suspects.extend(&admitted);
+            suspects.sort_unstable();
+            suspects.dedup();
+        }
         if !suspects.is_empty() {
             directory.follow(&state.bodies);
         }
         for entity in suspects {
             let found = self.find(world, entity);
-            let declared = found.and_then(|(at, columns)| columns.declared(world, at));
+            let mut declared = found.and_then(|(at, columns)| columns.declared(world, at));
+            (declared.as_mut()).and_then(|declared| self.mount(world, entity, declared));
             let known = directory
                 .index_of(entity)
                 .and_then(|index| state.bodies.get(index));
-            if declared.as_ref() != known.map(|body| &body.declared) {
+            if declared.as_ref() != known.map(|body| &body.declared)
+                || admitted.binary_search(&entity).is_ok()
+            {
                 edits.bodies.push((entity, declared));
             }
-            let joint = found.and_then(|(at, columns)| Some(world.read(at, columns.joint?)));
+            let joint = found.and_then(|(at, columns)| {
+                let breakable = columns.breakable.map(|column| world.read(at, column));
+                Some((world.read(at, columns.joint?), breakable))
+            });
             let known = state.joints.binary_search_by_key(&entity, |tie| tie.entity);
-            if joint != known.ok().map(|at| state.joints[at].joint) {
+            if joint
+                != known
+                    .ok()
+                    .map(|at| (state.joints[at].joint, state.joints[at].breakable))
+            {
                 edits.joints.push((entity, joint));
             }
         }

@@ -3,7 +3,7 @@
 
 use crate::schema::{Component, Field, Moment};
 use crate::storage::{BLOCK_SLOTS, Block, Plane, Watcher};
-use crate::{Context, EntityId, Error, Event, Pool, Result};
+use crate::{Context, EntityId, Error, Event, Pool, Result, Transform};
 
 /// An entity's table and slot.
 pub type Place = (usize, usize);
@@ -97,6 +97,27 @@ impl Access<'_> {
         });
     }
 
+    /// The `Transform` of an entity of any type.
+    pub fn transform(&self, entity: EntityId) -> Option<Transform> {
+        read_component(self.0, entity).ok()
+    }
+
+    /// Every simulated entity that may have a parent.
+    pub fn attached(&self) -> impl Iterator<Item = EntityId> {
+        (self.0.attachments.simulated.iter()).map(|(link, _)| link.child)
+    }
+
+    /// An entity's living parent, and its offset in that one's frame.
+    pub fn parent(&self, child: EntityId) -> Option<(EntityId, Transform)> {
+        let link = self.0.attachments.simulated.get(child);
+        link.filter(|(parent, _)| self.0.contains(*parent))
+    }
+
+    /// The events that [`Backend::request`](super::Backend::request) names, of each tick since the last step.
+    pub fn requests<T: Event>(&self) -> impl Iterator<Item = T> + use<T> {
+        self.0.events_of_step()
+    }
+
     /// Sets or clears `Flags::ASLEEP`.
     pub fn set_asleep(&mut self, at: Place, is_asleep: bool) {
         let (block, lane) = (self.block_mut(at), at.1 % BLOCK_SLOTS);
@@ -156,4 +177,25 @@ pub fn update_component<C: Component>(
     let mut new = old;
     change(&mut new);
     block.write(info, column, at.1, moment, (old, new))
+}
+
+/// Emits an event for a later step to read. `action` says what it is for.
+///
+/// # Errors
+///
+/// In Scalar Update.
+pub fn request(context: &mut Context, action: &str, event: impl Event) -> Result<()> {
+    context.check_may_simulate(|| action.to_owned())?;
+    context.emit(event);
+    Ok(())
+}
+
+/// Whether the caller is part of a tick's simulation, which must see nothing local.
+pub fn runs_on_every_peer(context: &Context) -> bool {
+    context.runs_on_every_peer()
+}
+
+/// Whether a tick is running.
+pub fn is_in_tick(context: &Context) -> bool {
+    context.moment == Moment::Tick
 }

@@ -8,7 +8,7 @@ use crate::lanes::Lane;
 use crate::publish::Publisher;
 use crate::schema::Moment;
 use crate::storage::{BLOCK_SLOTS, offset};
-use crate::{Context, EntityId, Fixed32, Transform};
+use crate::{Angle, Context, EntityId, Fixed32, Quat, Transform};
 
 /// How one physics step has moved an entity.
 #[derive(Clone, Copy, Debug)]
@@ -21,9 +21,12 @@ pub struct Glide {
     pub from: Transform,
     /// Where the step left it.
     pub to: Transform,
+    /// How far the step turned it about +Y, apart from that.
+    pub turn: Angle,
 }
 
-fn compose(frame: Transform, offset: Transform) -> Transform {
+/// Where `offset` is in the world, if it is given in `frame`.
+pub fn compose(frame: Transform, offset: Transform) -> Transform {
     Transform {
         position: frame.position + frame.rotation * offset.position,
         rotation: frame.rotation * offset.rotation,
@@ -46,6 +49,10 @@ impl Context {
         shown.position = from.position.lerp(to.position, part);
         if shown.rotation == to.rotation && from.rotation != to.rotation {
             shown.rotation = from.rotation.lerp(to.rotation, part);
+        }
+        if glide.turn != Angle::ZERO {
+            let undone = (-glide.turn).lerp(Angle::ZERO, part);
+            shown.rotation = Quat::from_rotation_y(undone) * shown.rotation;
         }
         Some(shown)
     }

@@ -10,18 +10,22 @@ mod settings;
 use std::any::Any;
 use std::sync::Arc;
 
-pub use self::access::{Access, Place, read_component, update_component};
-pub use self::glide::Glide;
+pub use self::access::{
+    Access, Place, is_in_tick, read_component, request, runs_on_every_peer, update_component,
+};
+pub use self::glide::{Glide, compose};
 pub use self::name::Name;
 pub(crate) use self::seat::Seat;
 pub use self::settings::Settings;
-use crate::EntityId;
 pub use crate::schema::EntityInfo;
+use crate::{Context, EntityId};
 
 /// A back end, as it submits itself to `inventory`. A program has at most one.
 pub struct Backend {
     /// Whether it has a use for entities of this type. With no such type it is never made.
     pub wants: fn(&EntityInfo) -> bool,
+    /// The name of the event that its steps read.
+    pub request: &'static str,
     /// Why it cannot run those types, or on this machine, if it cannot.
     pub check: fn(&[Table]) -> Result<(), String>,
     /// Makes it for the types that it wants, each with its table.
@@ -47,6 +51,9 @@ pub trait State: Any + Send + Sync {
 
 /// The back end of one world.
 pub trait Participant: Any + Send {
+    /// Comes before anything in a tick can make a query.
+    fn begin_tick(&mut self, world: &Context);
+
     /// Runs one physics step.
     fn step(&mut self, world: Access<'_>);
 

@@ -84,6 +84,11 @@ impl Seat {
         }
     }
 
+    /// Whether a fact of [`facts`](Self::facts) may differ in a file of an earlier version.
+    pub fn may_have_changed(title: &str, subject: &str) -> bool {
+        title == TEST_RUN || title == SETTINGS && subject.starts_with("`max_")
+    }
+
     /// What two builds must agree on, under titles: each fact is a subject and its value.
     pub fn facts(&self) -> Vec<(String, Vec<(String, String)>)> {
         let fact = |subject: &str, value: String| (subject.to_owned(), value);
@@ -108,6 +113,13 @@ impl Seat {
 }
 
 impl Context {
+    pub(crate) fn begin_physics_tick(&mut self) {
+        if let Some(mut participant) = self.physics.participant.take() {
+            participant.begin_tick(self);
+            self.physics.participant = Some(participant);
+        }
+    }
+
     /// The stage of the physics step, which does nothing on most ticks.
     pub(crate) fn step_physics(&mut self) {
         let Settings { divisor, is_on, .. } = self.physics.settings;

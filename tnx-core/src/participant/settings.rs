@@ -27,8 +27,8 @@ impl Default for Settings {
             is_on: true,
             divisor: PHYSICS_DIVISOR as u32,
             gravity: Vec3::new(fx!(0), fx!(-9.81), fx!(0)),
-            max_bodies: 1 << 16,
-            max_contacts: 1 << 17,
+            max_bodies: MAX_BODIES,
+            max_contacts: MAX_CONTACTS,
         }
     }
 }
@@ -74,13 +74,13 @@ impl WorldBuilder {
         self
     }
 
-    /// How many bodies the world holds: at most 2,097,152, and 65,536 by default.
+    /// Lowers the limit of 2,097,152 bodies. Room for them is made as they come.
     pub fn max_bodies(mut self, bodies: u32) -> Self {
         self.physics.max_bodies = bodies;
         self
     }
 
-    /// How many contacts a physics step may have: at most 1,048,576, and 131,072 by default.
+    /// Lowers the limit of 1,048,576 contacts in a physics step. Room for them is made as they come.
     pub fn max_contacts(mut self, contacts: u32) -> Self {
         self.physics.max_contacts = contacts;
         self

@@ -5,9 +5,8 @@ use std::io::{self, Read};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::save::{Format, MAX_BYTES};
+use crate::save::{Format, MAX_BYTES, VERSION};
 
-const VERSION: u32 = 1;
 /// The magic and the version.
 pub(super) const HEADER: usize = 12;
 /// The kind and the length.
@@ -35,14 +34,15 @@ pub(super) fn header() -> Vec<u8> {
     [&Format::Recording.magic()[..], &VERSION.to_le_bytes()].concat()
 }
 
-/// Checks up to [`HEADER`] first bytes of a file.
-pub(super) fn check_header(bytes: &[u8]) -> Result<(), String> {
+/// Checks up to [`HEADER`] first bytes of a file, and says whether an earlier version made it.
+pub(super) fn check_header(bytes: &[u8]) -> Result<bool, String> {
     Format::Recording.check(bytes)?;
-    match bytes.last_chunk().map(|word| u32::from_le_bytes(*word)) {
-        Some(version) if bytes.len() == HEADER && version != VERSION => Err(format!(
-            "the recording has format {version}, but this build plays format {VERSION}: use the build that made it"
+    let word = bytes.last_chunk().filter(|_| bytes.len() == HEADER);
+    match word.map_or(VERSION, |word| u32::from_le_bytes(*word)) {
+        version @ 1..=VERSION => Ok(version < VERSION),
+        version => Err(format!(
+            "the recording has format {version}, but this build plays up to format {VERSION}: use the build that made it"
         )),
-        _ => Ok(()),
     }
 }
 

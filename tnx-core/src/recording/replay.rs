@@ -28,6 +28,9 @@ pub struct Replay {
     tick: u64,
     /// The last tick whose hash was right.
     matched: u64,
+    /// Whether an earlier version of the engine made it, and so may have had other results.
+    is_earlier: bool,
+    departure: Option<u64>,
 }
 
 impl Replay {
@@ -45,7 +48,7 @@ impl Replay {
             .take(HEADER as u64)
             .read_to_end(&mut header)
             .map_err(failed)?;
-        chunk::check_header(&header).map_err(|cause| failure(path, cause))?;
+        let is_earlier = chunk::check_header(&header).map_err(|cause| failure(path, cause))?;
         let index = Index::read(&mut file).map_err(failed)?;
         if index.segments.is_empty() {
             return Err(failure(
@@ -63,6 +66,8 @@ impl Replay {
             played: 0,
             tick: 0,
             matched: 0,
+            is_earlier,
+            departure: None,
         };
         replay.enter(0, world, true).map(|()| replay)
     }
@@ -77,6 +82,13 @@ impl Replay {
     /// [`Recorder::finish`](crate::Recorder::finish) writes.
     pub fn is_cut_off(&self) -> bool {
         !self.index.is_finished
+    }
+
+    /// For a recording of an earlier version of the engine: the first tick at which this one has
+    /// been found to give another result. That is logged once and is no error. From then on,
+    /// playing restores each snapshot that it comes to.
+    pub fn departure(&self) -> Option<u64> {
+        self.departure
     }
 
     /// Whether every tick has been played.
@@ -134,7 +146,8 @@ impl Replay {
         }
         match self.index.segments.get(self.segment + 1) {
             Some(next) if self.tick == self.index.segments[self.segment].end => {
-                self.enter(self.segment + 1, world, next.is_jump)
+                let restores = next.is_jump || self.departure.is_some();
+                self.enter(self.segment + 1, world, restores)
             }
             _ => Ok(()),
         }
@@ -181,7 +194,11 @@ impl Replay {
             world
                 .restore(snapshot)
                 .map_err(|error| failure(&self.path, error))?;
-            if (world.tick(), world.hash()) != (segment.start, hash) {
+            if world.hash() != hash && self.is_earlier {
+                self.matched = segment.start;
+                self.depart(segment.start);
+            }
+            if world.tick() != segment.start || world.hash() != hash && !self.is_earlier {
                 let cause =
                     "a snapshot restores to another hash than it had: use the build that made it";
                 return Err(failure(&self.path, cause));
@@ -197,12 +214,27 @@ impl Replay {
             self.matched = self.tick;
             return Ok(());
         }
+        if self.is_earlier {
+            self.depart(self.tick);
+            return Ok(());
+        }
         let (file, tick, matched) = (self.path.display().to_string(), self.tick, self.matched);
         Err(Error::Diverged {
             file,
             tick,
             matched,
         })
+    }
+
+    fn depart(&mut self, tick: u64) {
+        if self.departure.is_none() {
+            self.departure = Some(tick);
+            tracing::warn!(
+                "{} was made by an earlier version of tnx, and first departs from this one between ticks {} and {tick}: it plays on, and takes up each later snapshot that it holds",
+                self.path.display(),
+                self.matched
+            );
+        }
     }
 
     fn read(&mut self) -> Result<Chunk> {

@@ -61,8 +61,9 @@ impl Format {
 }
 
 const MAGIC: usize = 8;
-/// It changes only when a section's layout does: a new section needs none.
-const VERSION: u32 = 1;
+/// The format of all three kinds of file. It goes up when a section's layout changes, or the
+/// engine's results do: a new section needs none.
+pub(crate) const VERSION: u32 = 2;
 /// The most bytes in a save, compressed or not.
 pub(crate) const MAX_BYTES: u64 = 1 << 31;
 /// The magic, the version, and the sections' size before and after compression.
@@ -99,14 +100,19 @@ pub(super) fn sizes(format: Format, save: &[u8]) -> Decoded<(usize, usize)> {
     };
     let mut header = Reader::new(header);
     let (version, sections, packed) = (header.word()?, header.long()?, header.long()?);
-    if version != VERSION {
+    if !(1..=VERSION).contains(&version) {
         return Err(format!(
-            "the save has format {version}, but this build reads format {VERSION}: use the build that wrote it, or a newer one"
+            "the save has format {version}, but this build reads up to format {VERSION}: use the build that wrote it, or a newer one"
         ));
     }
     check_size(sections.max(packed))?;
     ensure(sections <= packed * MAX_RATIO, "its sizes disagree")?;
     Ok((sections as usize, HEADER + packed as usize + CHECKSUM))
+}
+
+/// Whether a file that has been opened was made by an earlier version of the engine.
+pub(super) fn is_earlier(save: &[u8]) -> bool {
+    !save[MAGIC..].starts_with(&VERSION.to_le_bytes())
 }
 
 pub(super) fn open(format: Format, save: &[u8]) -> Decoded<Vec<u8>> {

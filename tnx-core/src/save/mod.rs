@@ -31,7 +31,7 @@ use std::path::Path;
 
 pub(crate) use self::bytes::MAX_TICK;
 use self::contents::Scope;
-pub(crate) use self::envelope::{Format, MAX_BYTES};
+pub(crate) use self::envelope::{Format, MAX_BYTES, VERSION};
 pub(crate) use self::schema::spell;
 pub use self::snapshot::Restoring;
 use crate::{Error, Result, World};

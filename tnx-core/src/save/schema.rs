@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use super::bytes::{Decoded, Reader, Writer};
 use super::layout::Layout;
 use crate::input::Kind;
+use crate::participant::Seat;
 use crate::schema::{Registry, Shape, Tier};
 use crate::{Context, World};
 
@@ -98,7 +99,7 @@ impl Schema {
     }
 
     /// Reads what [`write`](Self::write) wrote, and fails with its first difference from this one.
-    pub fn check(&self, input: &mut Reader<'_>) -> Decoded<()> {
+    pub fn check(&self, input: &mut Reader<'_>, is_earlier: bool) -> Decoded<()> {
         let text = |input: &mut Reader<'_>| input.name().map(str::to_owned);
         let written = input.list(MAX_ITEMS, |input| {
             Ok((
@@ -106,7 +107,13 @@ impl Schema {
                 input.list(MAX_ITEMS, |input| Ok((text(input)?, text(input)?)))?,
             ))
         })?;
-        match difference(&written.into_iter().collect(), &self.0) {
+        let mut written: BTreeMap<_, _> = written.into_iter().collect();
+        for (title, old) in written.iter_mut().filter(|_| is_earlier) {
+            if let Some(new) = self.0.get(title).filter(|new| is_upgrade(title, old, new)) {
+                old.clone_from(new);
+            }
+        }
+        match difference(&written, &self.0) {
             Some(difference) => Err(format!(
                 "it was made with another schema, as {difference}: use the build that made it"
             )),
@@ -151,6 +158,23 @@ pub(crate) fn spell(shape: &Shape) -> String {
         [only] => only.clone(),
         _ => format!("{{ {} }}", facts.join(", ")),
     }
+}
+
+/// Whether a type differs only as a later engine makes it: in its physics, or by more variants.
+fn is_upgrade(title: &str, old: &Facts, new: &Facts) -> bool {
+    // A construct's field is one fact, which spells out all that is nested in it.
+    let [old, mut new] = [old, new].map(|facts| {
+        let mut items = Vec::new();
+        for (subject, kind) in facts {
+            if !Seat::may_have_changed(title, subject) {
+                let parts = kind.split([',', '{', '}']);
+                items.extend(parts.map(|part| format!("{subject} {}", part.trim())));
+            }
+        }
+        items
+    });
+    new.retain(|item| !item.contains(" variant ") || old.contains(item));
+    old == new
 }
 
 fn difference(old: &BTreeMap<String, Facts>, new: &BTreeMap<String, Facts>) -> Option<String> {

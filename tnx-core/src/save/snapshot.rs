@@ -104,7 +104,7 @@ impl World {
     fn decode_snapshot(&self, snapshot: &[u8]) -> Decoded<Contents> {
         let sections = envelope::open(Format::Snapshot, snapshot)?;
         let mut input = Reader::new(&sections);
-        Schema::of(self).check(&mut input)?;
+        Schema::of(self).check(&mut input, envelope::is_earlier(snapshot))?;
         let contents = self.decode_contents(Scope::Simulated, input.rest())?;
         let is_simulated = |table: &Table| table.is_simulated() || table.blocks.is_empty();
         ensure(

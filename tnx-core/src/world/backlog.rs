@@ -5,6 +5,7 @@
 use super::{Context, EventList};
 use crate::Soul;
 use crate::construct::ConstructHook;
+use crate::participant::Backend;
 use crate::schema::Registry;
 
 /// How far back [`Context::input`] and [`Context::events`] look.
@@ -18,8 +19,10 @@ pub(crate) enum Period {
 /// What the ticks since the last physics step have seen.
 #[derive(Default)]
 pub(crate) struct Backlog {
-    /// Whether the program has a `physics_step`. Nothing is kept otherwise.
+    /// Whether the program has a `physics_step`. Otherwise only requests are kept.
     is_read: bool,
+    /// The type of event that physics reads.
+    requests: Option<usize>,
     /// By the place of their type in the registry.
     pub events: Vec<EventList>,
     /// The presses and releases of each word of input.
@@ -31,7 +34,9 @@ pub(crate) struct Backlog {
 impl Backlog {
     pub fn new(registry: &Registry) -> Self {
         let mut constructs = registry.constructs.iter();
+        let request = inventory::iter::<Backend>().next().map(|it| it.request);
         Self {
+            requests: (registry.events.iter()).position(|(it, _)| Some(it.name) == request),
             is_read: constructs.any(|info| info.has(ConstructHook::PhysicsStep)),
             events: vec![EventList::default(); registry.events.len()],
             ..Self::default()
@@ -80,16 +85,19 @@ impl Context {
             self.count_edges(&mut edges);
             self.frame_edges = edges;
         }
-        if !self.backlog.is_read {
-            return;
-        }
+        let kept = match self.backlog.requests {
+            _ if self.backlog.is_read => 0..self.backlog.events.len(),
+            Some(at) => at..at + 1,
+            None => return,
+        };
         if self.tick.is_multiple_of(self.physics_divisor().into()) {
             self.backlog.events.iter_mut().for_each(EventList::clear);
             self.backlog.edges.clear();
             return;
         }
-        for (kept, list) in self.backlog.events.iter_mut().zip(&self.events.simulated) {
-            kept.append(list);
+        kept.for_each(|at| self.backlog.events[at].append(&self.events.simulated[at]));
+        if !self.backlog.is_read {
+            return;
         }
         let mut edges = std::mem::take(&mut self.backlog.edges);
         self.count_edges(&mut edges);

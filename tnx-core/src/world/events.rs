@@ -130,6 +130,12 @@ impl Context {
         self.notices.present_final(self.tick, kind, words);
     }
 
+    /// The simulated events of each tick since the last physics step, oldest first.
+    pub(crate) fn events_of_step<T: Event>(&self) -> impl Iterator<Item = T> + use<T> {
+        let at = T::slot().index();
+        (self.backlog.events[at].iter()).chain(self.events.simulated[at].iter())
+    }
+
     /// The events of type `T` that the last finished tick emitted: the entities' by phase, by the
     /// name of their type and in iteration order, then the constructs'.
     ///

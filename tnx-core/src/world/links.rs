@@ -37,6 +37,12 @@ impl Links {
         Some(self.by_child.get(&child)?.parent)
     }
 
+    /// A child's parent and offset.
+    pub fn get(&self, child: EntityId) -> Option<(EntityId, Transform)> {
+        let link = self.by_child.get(&child)?;
+        Some((link.parent, self.offsets[link]))
+    }
+
     pub fn depth(&self, entity: EntityId) -> u8 {
         self.by_child.get(&entity).map_or(0, |link| link.depth)
     }

@@ -23,6 +23,7 @@ impl Context {
                     self.serials = Serials::default();
                     self.begin_synced();
                     self.hide_local_state();
+                    self.begin_physics_tick();
                 }
                 Stage::Boundary if is_boundary => self.pass_boundary(),
                 Stage::PhysicsStep => self.step_physics(),

@@ -8,7 +8,8 @@ use crate::jolt::{Gait, floats};
 /// Makes the body of a [`Collider`](crate::Collider), usually a capsule, walk: it slides along walls,
 /// climbs slopes and steps, rides platforms and pushes loose bodies. Up is +Y.
 ///
-/// Each step writes its position. Its rotation is the game's, and does not turn its shape.
+/// Each step writes its position, and turns it as far as its ground turns. Its rotation does not
+/// turn its shape. [`Push`](crate::Push) knocks it about.
 #[component(tier = Temporal, group = Phys, name = "tnx::Character")]
 pub struct Character {
     /// The velocity at which it tries to move over the ground, until this is changed.

@@ -26,6 +26,9 @@ pub enum Shape {
 
 /// Gives an entity with a `Transform` a body. Alone it is static. Temporal, unless
 /// `#[entity(tier = Static)]` lowers it.
+///
+/// Attached to a dynamic body, it is one more shape of that. Attached to anything else, it is a
+/// kinematic body that follows.
 #[component(tier = Temporal, group = Phys, name = "tnx::Collider", __lowers)]
 pub struct Collider {
     /// Its form.
@@ -132,8 +135,8 @@ impl Collider {
         self.geometry.find().ok_or_else(missing).map(Some)
     }
 
-    /// Its shape for Jolt. `convex_for` names a use that a mesh or a height field cannot have.
-    pub(crate) fn spec(&self, convex_for: Option<&str>) -> Checked<ShapeSpec> {
+    /// Its shape for Jolt. `usage` names a use that a mesh or a height field cannot have.
+    pub(crate) fn spec(&self, usage: Option<&str>) -> Checked<ShapeSpec> {
         let (geometry, Vec3 { x, y, z }) = (self.registered()?, self.size);
         let sides = [("size.x", x), ("size.y", y), ("size.z", z)];
         let used = match self.shape {
@@ -153,10 +156,10 @@ impl Collider {
                 "a capsule that is {x} m across cannot be only {y} m high"
             ));
         }
-        if let Some((geometry, usage)) = geometry.filter(|own| !own.is_convex).zip(convex_for) {
+        if let Some((geometry, usage)) = geometry.filter(|own| !own.is_solid).zip(usage) {
             let name = &geometry.name;
             return Err(format!(
-                "`{name}` has no inside, so it cannot be {usage}: use a hull"
+                "`{name}` has no inside, so it cannot be {usage}: use a hull, or `Geometry::decomposed`"
             ));
         }
         let geometry = geometry.map(|own| &own.shape);
@@ -166,6 +169,11 @@ impl Collider {
             floats(self.size),
             floats(self.offset),
         ))
+    }
+
+    /// Whether it can be a shape of a dynamic body that has others.
+    pub(crate) fn can_be_part(&self) -> bool {
+        !self.sensor && (self.registered()).is_ok_and(|own| own.is_none_or(|own| own.is_solid))
     }
 
     pub(crate) fn check_surface(&self) -> Checked {

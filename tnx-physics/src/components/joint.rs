@@ -18,6 +18,10 @@ pub enum JointKind {
     Slider,
     /// Anything that keeps its anchor at a distance from the other's: by default the present one.
     Distance,
+    /// Turn in any way about the anchor.
+    Ball,
+    /// The same, while its axis stays within `limits[1]` degrees of where it starts.
+    Cone,
 }
 
 /// Ties one body to another, or to the world, as they stand at the next step. It may be on the
@@ -35,7 +39,7 @@ pub struct Joint {
     /// Where it holds the other, in the other's frame. `None` is where `anchor` is at first, or for
     /// a distance to a body, that body's origin.
     pub other_anchor: Option<Vec3>,
-    /// A hinge's or a slider's axis, in the body's frame.
+    /// A hinge's, a slider's or a cone's axis, in the body's frame.
     pub axis: Vec3,
     /// The least and the greatest angle, travel or distance. Angles and travel count from the start.
     pub limits: Option<[Fixed32; 2]>,
@@ -45,6 +49,33 @@ pub struct Joint {
     pub motor_force: Fixed32,
     /// Whether the two still collide with each other.
     pub collides: bool,
+}
+
+/// Makes the [`Joint`] of the same entity break under a load, with a
+/// [`JointBroken`](crate::JointBroken). It stays broken until its kind, bodies or anchors change.
+#[component(tier = Temporal, group = Phys, name = "tnx::Breakable")]
+pub struct Breakable {
+    /// The most newtons that it bears. `Fixed32::MAX` is any.
+    pub force: Fixed32,
+    /// The most newton metres, in the same way.
+    pub torque: Fixed32,
+}
+
+/// It never breaks.
+impl Default for Breakable {
+    fn default() -> Self {
+        Self::above(Fixed32::MAX)
+    }
+}
+
+impl Breakable {
+    /// It breaks above `force` newtons, and under no torque.
+    pub fn above(force: Fixed32) -> Self {
+        Self {
+            force,
+            torque: Fixed32::MAX,
+        }
+    }
 }
 
 /// Fixes its own entity to the world.
@@ -82,6 +113,24 @@ impl Joint {
             kind: JointKind::Slider,
             axis,
             ..Self::default()
+        }
+    }
+
+    /// A ball and socket at `anchor`.
+    pub fn ball(anchor: Vec3) -> Self {
+        Self {
+            kind: JointKind::Ball,
+            anchor,
+            ..Self::default()
+        }
+    }
+
+    /// A ball and socket whose `axis` swings by up to `degrees` to any side.
+    pub fn cone(anchor: Vec3, axis: Vec3, degrees: Fixed32) -> Self {
+        Self {
+            kind: JointKind::Cone,
+            axis,
+            ..Self::ball(anchor).limited(Fixed32::ZERO, degrees)
         }
     }
 
@@ -136,13 +185,16 @@ impl Joint {
         }
         within("motor_force", self.motor_force, fx!(0)..=Fixed32::MAX)?;
         let reach = match self.kind {
-            JointKind::Fixed => return Ok(()),
+            JointKind::Fixed | JointKind::Ball => return Ok(()),
             JointKind::Distance => {
                 let [least, most] = self.limits.unwrap_or_default();
                 within("limits[0]", least, fx!(0)..=RANGE)?;
                 return within("limits[1]", most, least..=RANGE);
             }
-            JointKind::Hinge => fx!(180),
+            JointKind::Cone if self.limits.is_none() => {
+                return Err("a cone needs `limits`, such as [0, 30]".to_owned());
+            }
+            JointKind::Hinge | JointKind::Cone => fx!(180),
             JointKind::Slider => RANGE,
         };
         if self.axis == Vec3::ZERO {

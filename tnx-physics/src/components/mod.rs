@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 
 pub use character::{Character, CharacterProxy};
 pub use collider::{Collider, ColliderProxy, Shape};
-pub use joint::{Joint, JointKind, JointProxy};
+pub use joint::{Breakable, BreakableProxy, Joint, JointKind, JointProxy};
 pub use rigid_body::{BodyKind, RigidBody, RigidBodyProxy};
 use tnx::Fixed32;
 

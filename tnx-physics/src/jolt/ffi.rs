@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 use std::ptr::NonNull;
 
 use super::{
-    BodySpec, BodyState, Float3, Footing, Gait, Hit, JointSpec, JointState, Pose, Query, ShapeSpec,
-    Touch,
+    BodySpec, BodyState, Bounds, Float3, Footing, Gait, Hit, JointSpec, JointState, Part, Pose,
+    Query, ShapeSpec, SweptBody, Touch,
 };
 
 #[repr(C)]
@@ -45,6 +45,11 @@ unsafe extern "C" {
     pub fn tnx_start() -> bool;
 
     pub fn tnx_hull(points: Span<'_, Float3>, reason: &mut Reason) -> Option<Shape>;
+    pub fn tnx_hulls(
+        pieces: Span<'_, Span<'_, Float3>>,
+        thickness: f32,
+        reason: &mut Reason,
+    ) -> Option<Shape>;
     pub fn tnx_mesh(
         vertices: Span<'_, Float3>,
         triangles: Span<'_, [u32; 3]>,
@@ -58,7 +63,7 @@ unsafe extern "C" {
     pub fn tnx_release_shape(shape: Shape);
     pub fn tnx_triangles(shape: Shape, out: *mut Float3, room: usize) -> usize;
 
-    pub fn tnx_new_system(max_bodies: u32, max_contacts: u32, dt: f32, gravity: &Float3) -> System;
+    pub fn tnx_new_system(body_room: u32, contact_room: u32, dt: f32, gravity: &Float3) -> System;
     pub fn tnx_delete_system(system: System);
     pub fn tnx_body_count(system: System) -> u32;
     pub fn tnx_load_contacts(system: System, words: Span<'_, u32>);
@@ -68,18 +73,32 @@ unsafe extern "C" {
     pub fn tnx_help(system: System);
     pub fn tnx_awake<'a>(system: System, with_fallen_asleep: bool) -> Span<'a, u32>;
     pub fn tnx_touches<'a>(system: System) -> Span<'a, Touch>;
+    pub fn tnx_take_other_touches<'a>(system: System) -> Span<'a, Touch>;
+    pub fn tnx_hold_crowded<'a>(system: System, round: u32) -> Span<'a, u32>;
 
-    pub fn tnx_create_body(system: System, index: u32, spec: &BodySpec, pose: &Pose);
+    pub fn tnx_sweep_sensors(system: System, index: u32, travel: &Float3);
+    pub fn tnx_meet_thin_movers(system: System, awake: Span<'_, u32>);
+    pub fn tnx_sweeps<'a>(system: System) -> Span<'a, SweptBody>;
+    pub fn tnx_reach(system: System, index: u32, reach: &mut Bounds);
+    pub fn tnx_within<'a>(system: System, bounds: &Bounds) -> Span<'a, u32>;
+
+    pub fn tnx_create_body(
+        system: System,
+        index: u32,
+        spec: &BodySpec,
+        pose: &Pose,
+        parts: Span<'_, Part>,
+    );
     pub fn tnx_commit(system: System);
     pub fn tnx_destroy_bodies(system: System, indices: Span<'_, u32>) -> bool;
     pub fn tnx_save_body(system: System, index: u32, state: &mut BodyState, pose: &mut Pose);
     pub fn tnx_load_body(system: System, index: u32, state: &BodyState);
     pub fn tnx_wake(system: System, index: u32);
-    pub fn tnx_around<'a>(system: System, index: u32) -> Span<'a, u32>;
     pub fn tnx_freeze(system: System, index: u32);
     pub fn tnx_wake_around(system: System, index: u32);
     pub fn tnx_place(system: System, index: u32, pose: &Pose);
     pub fn tnx_steer(system: System, index: u32, target: &Pose);
+    pub fn tnx_move_with(system: System, index: u32, leader: u32);
     pub fn tnx_set_velocity(
         system: System,
         index: u32,

@@ -15,9 +15,9 @@ use std::sync::OnceLock;
 use joltc_sys as _;
 
 pub(crate) use self::plain::*;
-pub(crate) use self::shape::{ShapeSpec, SharedShape};
-pub(crate) use self::system::System;
+pub(crate) use self::shape::{ShapeSpec, SharedShape, check_corners};
 pub use self::system::{Live, live};
+pub(crate) use self::system::{Room, System, keep_hardest};
 use crate::components::Checked;
 
 /// Proof that Jolt is ready.

@@ -1,6 +1,7 @@
 //! The shim's plain structs, field for field, and the conversions between fixed point and floats.
 
-use tnx::{Fixed32, Quat, Transform, Unit32, Vec3};
+use tnx::lanes::Lane;
+use tnx::{EntityId, Fixed32, Quat, Transform, Unit32, Vec3};
 
 use super::ShapeSpec;
 
@@ -20,6 +21,15 @@ pub(crate) fn fixed(value: f32) -> Fixed32 {
 
 pub(crate) fn vector([x, y, z]: Float3) -> Vec3 {
     Vec3::new(fixed(x), fixed(y), fixed(z))
+}
+
+/// An entity's id. Zeros are none.
+pub(crate) type Entity = [u32; 3];
+
+pub(crate) fn entity(id: Option<EntityId>) -> Entity {
+    let mut words = [0; _];
+    (id.unwrap_or_default()).to_words(0, &mut |at, word| words[at] = word);
+    words
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -76,6 +86,9 @@ pub(crate) enum Motion {
 #[repr(C)]
 pub(crate) struct BodySpec {
     pub shape: ShapeSpec,
+    pub parts_hash: u64,
+    pub entity: Entity,
+    pub family: Entity,
     pub layer: u32,
     pub mask: u32,
     pub mass: f32,
@@ -92,9 +105,39 @@ pub(crate) struct BodySpec {
     pub is_upright: bool,
 }
 
+#[repr(C)]
+pub(crate) struct Part {
+    pub spec: BodySpec,
+    pub offset: Pose,
+    pub index: u32,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+#[repr(C)]
+pub(crate) struct Bounds {
+    min: Float3,
+    max: Float3,
+}
+
+impl Bounds {
+    pub fn meet(&self, other: &Self) -> bool {
+        (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct SweptBody {
+    pub path: Bounds,
+    pub body: u32,
+}
+
 /// Whether it is awake; its centre of mass, rotation, velocity and spin; then Jolt's own: force,
 /// torque, the three spheres and the timer of its sleep test, and whether it may sleep.
 pub(crate) type BodyState = [u32; 34];
+
+/// Where a body's state has its force and its torque.
+pub(crate) const FORCE_WORDS: std::ops::Range<usize> = 14..20;
 
 /// The impulses that start a joint's next solve.
 pub(crate) type JointState = [u32; 7];
@@ -127,17 +170,21 @@ pub(crate) struct Gait {
     pub gravity_scale: f32,
 }
 
+#[derive(Default)]
 #[repr(C)]
 pub(crate) struct Footing {
-    pub velocity: Float3,
+    pub last_ground: Entity,
+    pub drift: Float3,
     pub rise: f32,
+    pub velocity: Float3,
+    pub turn: f32,
     pub ground: u32,
 }
 
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(crate) struct Touch {
-    /// The lower first.
+    /// The colliders, which may be parts. The lower is first.
     pub bodies: [u32; 2],
     pub point: Float3,
     pub normal: Float3,
@@ -149,6 +196,7 @@ pub(crate) struct Query {
     pub start: Pose,
     pub travel: Float3,
     pub mask: u32,
+    pub without: Entity,
     pub finds_sensors: bool,
     pub finds_all: bool,
 }

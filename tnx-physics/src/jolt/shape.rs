@@ -7,7 +7,18 @@ use super::{Float3, start};
 use crate::Shape;
 use crate::components::Checked;
 
-/// A hull, a mesh or a height field.
+/// Fails unless every corner is one of `count` vertices.
+pub(crate) fn check_corners(count: usize, triangles: &[[u32; 3]]) -> Checked {
+    let mut corners = triangles.as_flattened().iter();
+    match corners.find(|corner| **corner as usize >= count) {
+        Some(corner) => Err(format!(
+            "a triangle names vertex {corner}, but there are {count}"
+        )),
+        None => Ok(()),
+    }
+}
+
+/// One or several hulls, a mesh or a height field.
 pub(crate) struct SharedShape(ffi::Shape);
 
 // SAFETY: a Jolt shape never changes once it is built, and its reference count is atomic.
@@ -31,13 +42,16 @@ impl SharedShape {
             .map_err(|why| format!("it encloses no volume ({why})"))
     }
 
+    /// The hull of each piece. One that is flat gets a `thickness`.
+    pub fn hulls(pieces: &[Vec<Float3>], thickness: f32) -> Checked<Self> {
+        let pieces: Vec<_> = pieces.iter().map(|points| Span::of(points)).collect();
+        // SAFETY: Jolt has started, and refuses any points that make no hull.
+        Self::build(|reason| unsafe { ffi::tnx_hulls(Span::of(&pieces), thickness, reason) })
+            .map_err(|why| format!("it encloses no volume ({why})"))
+    }
+
     pub fn mesh(vertices: &[Float3], triangles: &[[u32; 3]]) -> Checked<Self> {
-        let (count, mut corners) = (vertices.len(), triangles.as_flattened().iter());
-        if let Some(corner) = corners.find(|corner| **corner as usize >= count) {
-            return Err(format!(
-                "a triangle names vertex {corner}, but there are {count}"
-            ));
-        }
+        check_corners(vertices.len(), triangles)?;
         // SAFETY: Jolt has started, and every corner is a vertex.
         Self::build(|reason| unsafe {
             ffi::tnx_mesh(Span::of(vertices), Span::of(triangles), reason)

@@ -8,8 +8,8 @@ use tnx::{Pool, TICK_RATE};
 
 use super::ffi::{self, Span};
 use super::{
-    BodySpec, BodyState, Float3, Footing, Gait, Hit, JointSpec, JointState, Pose, Query, ShapeSpec,
-    Started, Touch, floats,
+    BodySpec, BodyState, Bounds, Float3, Footing, Gait, Hit, JointSpec, JointState, Part, Pose,
+    Query, ShapeSpec, Started, SweptBody, Touch, floats,
 };
 
 /// The most threads that Jolt can share a step among.
@@ -36,7 +36,26 @@ pub fn live() -> Live {
     }
 }
 
+/// What a system is made to hold. Jolt cannot change that later.
+#[derive(Clone, Copy)]
+pub(crate) struct Room {
+    /// One past the highest index.
+    pub bodies: u32,
+    pub contacts: u32,
+}
+
+/// One contact for each pair, in order: the hardest.
+pub(crate) fn keep_hardest(touches: &mut Vec<Touch>) {
+    let place = |touch: &Touch| [touch.point, touch.normal].map(|part| part.map(f32::to_bits));
+    touches.sort_unstable_by(|a, b| {
+        let hardest_first = || b.speed.total_cmp(&a.speed);
+        (a.bodies.cmp(&b.bodies).then_with(hardest_first)).then_with(|| place(a).cmp(&place(b)))
+    });
+    touches.dedup_by_key(|touch| touch.bodies);
+}
+
 pub(crate) struct System {
+    pub room: Room,
     raw: ffi::System,
     /// Its share of `BODIES`.
     counted: usize,
@@ -58,21 +77,22 @@ macro_rules! forward {
 }
 
 impl System {
-    pub fn new(_: Started, settings: &Settings) -> Self {
+    pub fn new(_: Started, settings: &Settings, room: Room) -> Self {
         let (dt, gravity) = (
             settings.divisor as f32 / TICK_RATE as f32,
             floats(settings.gravity),
         );
         SYSTEMS.fetch_add(1, Relaxed);
         // SAFETY: Jolt has started, and the builder has checked the limits.
-        let raw = unsafe {
-            ffi::tnx_new_system(settings.max_bodies, settings.max_contacts, dt, &gravity)
-        };
-        Self { raw, counted: 0 }
+        let raw = unsafe { ffi::tnx_new_system(room.bodies, room.contacts, dt, &gravity) };
+        Self {
+            room,
+            raw,
+            counted: 0,
+        }
     }
 
     forward! {
-        create => tnx_create_body(index: u32, spec: &BodySpec, pose: &Pose);
         save => tnx_save_body(index: u32, state: &mut BodyState, pose: &mut Pose);
         load => tnx_load_body(index: u32, state: &BodyState);
         wake => tnx_wake(index: u32);
@@ -80,6 +100,9 @@ impl System {
         freeze => tnx_freeze(index: u32);
         place => tnx_place(index: u32, pose: &Pose);
         steer => tnx_steer(index: u32, target: &Pose);
+        move_with => tnx_move_with(index: u32, leader: u32);
+        sweep_sensors => tnx_sweep_sensors(index: u32, travel: &Float3);
+        reach => tnx_reach(index: u32, reach: &mut Bounds);
         set_velocity => tnx_set_velocity(index: u32, linear: Option<&Float3>, angular: Option<&Float3>);
         add_impulse => tnx_add_impulse(index: u32, linear: &Float3, angular: &Float3);
         add_force => tnx_add_force(index: u32, force: &Float3, torque: &Float3);
@@ -88,6 +111,11 @@ impl System {
         add_joint => tnx_add_joint(spec: &JointSpec);
         save_joint => tnx_save_joint(at: usize, state: &mut JointState);
         load_joint => tnx_load_joint(at: usize, state: &JointState);
+    }
+
+    pub fn create(&mut self, index: u32, spec: &BodySpec, pose: &Pose, parts: &[Part]) {
+        // SAFETY: the system is alive and not shared, and the shim checks each index.
+        unsafe { ffi::tnx_create_body(self.raw, index, spec, pose, Span::of(parts)) }
     }
 
     /// Comes after `create`, `load` or `destroy`, before a query or a step.
@@ -107,10 +135,28 @@ impl System {
         unsafe { ffi::tnx_destroy_bodies(self.raw, Span::of(indices)) }
     }
 
-    /// The bodies that are not static and may touch this one in the next step.
-    pub fn around(&mut self, index: u32) -> &[u32] {
+    /// The bodies whose bounds meet these.
+    pub fn within(&mut self, bounds: &Bounds) -> &[u32] {
         // SAFETY: the list lasts until the next call, which the borrow holds off.
-        unsafe { ffi::tnx_around(self.raw, index) }.items()
+        unsafe { ffi::tnx_within(self.raw, bounds) }.items()
+    }
+
+    /// Marks the most crowded bodies as held in the next step, and gives them in order.
+    pub fn hold_crowded(&mut self, round: u32) -> &[u32] {
+        // SAFETY: the list lasts until the next call, which the borrow holds off.
+        unsafe { ffi::tnx_hold_crowded(self.raw, round) }.items()
+    }
+
+    /// Keeps thin bodies that are `awake` from jumping over continuous ones in the next step.
+    pub fn meet_thin_movers(&mut self, awake: &[u32]) {
+        // SAFETY: the system is alive and not shared, and the shim checks each index.
+        unsafe { ffi::tnx_meet_thin_movers(self.raw, Span::of(awake)) }
+    }
+
+    /// The bodies near each path that the last step swept. Those of one path follow one another.
+    pub fn sweeps(&mut self) -> &[SweptBody] {
+        // SAFETY: the list lasts until the next call, which the borrow holds off.
+        unsafe { ffi::tnx_sweeps(self.raw) }.items()
     }
 
     pub fn save_contacts(&mut self) -> &[u32] {
@@ -159,13 +205,14 @@ impl System {
     pub fn touches(&mut self) -> Vec<Touch> {
         // SAFETY: the system is alive and not shared, and the list is copied at once.
         let mut touches = unsafe { ffi::tnx_touches(self.raw) }.items().to_vec();
-        let place = |touch: &Touch| [touch.point, touch.normal].map(|part| part.map(f32::to_bits));
-        touches.sort_unstable_by(|a, b| {
-            let hardest_first = || b.speed.total_cmp(&a.speed);
-            (a.bodies.cmp(&b.bodies).then_with(hardest_first)).then_with(|| place(a).cmp(&place(b)))
-        });
-        touches.dedup_by_key(|touch| touch.bodies);
+        keep_hardest(&mut touches);
         touches
+    }
+
+    /// The contacts that characters and `sweep_sensors` have found since the last call.
+    pub fn take_other_touches(&mut self) -> &[Touch] {
+        // SAFETY: the list lasts until the next call, which the borrow holds off.
+        unsafe { ffi::tnx_take_other_touches(self.raw) }.items()
     }
 
     /// The first hit on each body, nearest first. With no shape it casts a ray.

@@ -1,6 +1,8 @@
 //! Takes the game's edits to bodies into Jolt: spawns, despawns, teleports, requests and changes.
 
-use tnx::{EntityId, TICK_RATE};
+use std::collections::BTreeMap;
+
+use tnx::EntityId;
 
 use super::Step;
 use crate::events::{BodyLost, News};
@@ -16,14 +18,14 @@ struct Change<'a> {
     index: u32,
     /// The body that it was, if Jolt had one.
     old: Option<&'a Body>,
-    declared: &'a Declared,
+    declared: Declared,
     spec: BodySpec,
     /// Whether Jolt's body goes on: with its state, and with all of itself.
     keeps_state: bool,
     keeps_body: bool,
 }
 
-fn can_steer(from: &Pose, to: &Pose, dt: f32) -> bool {
+pub(super) fn can_steer(from: &Pose, to: &Pose, dt: f32) -> bool {
     let gaps = from
         .position
         .iter()
@@ -61,7 +63,7 @@ impl<'a> Step<'a> {
                 self.next.bodies.set(index, None);
             }
         }
-        let (mut changes, mut free) = (Vec::new(), 0);
+        let (mut live, mut free) = (BTreeMap::new(), 0);
         for ((entity, declared), known) in edits.iter().zip(known) {
             let Some(declared) = declared else { continue };
             let kept = known.filter(|index| before.live(*index).is_some());
@@ -70,17 +72,31 @@ impl<'a> Step<'a> {
                 free
             });
             let was = known.and_then(|index| before.bodies.get(index));
-            let change = self.plan(index, *entity, declared, was);
-            gone.extend(kept.filter(|_| change.as_ref().is_none_or(|change| !change.keeps_body)));
-            changes.extend(change);
+            if self.record(index, *entity, declared, was) {
+                live.insert(index, *declared);
+            } else {
+                gone.extend(kept);
+            }
+            self.edited.push(index);
+        }
+        for (index, declared) in self.edit_parts() {
+            live.entry(index).or_insert(declared);
             self.edited.push(index);
         }
         self.edited.sort_unstable();
+        self.edited.dedup();
 
+        let mut changes = Vec::new();
+        for (index, declared) in live {
+            let change = self.plan(index, declared);
+            if change.as_ref().is_none_or(|change| !change.keeps_body) {
+                gone.push(index);
+            }
+            changes.extend(change);
+        }
         gone.iter()
             .for_each(|index| self.system.wake_around(*index));
         self.has_lost_joints |= self.system.destroy(&gone);
-        changes.sort_unstable_by_key(|change| change.index);
         changes
             .iter()
             .filter(|change| !change.keeps_body)
@@ -105,63 +121,94 @@ impl<'a> Step<'a> {
         self.next.characters = characters;
     }
 
-    /// Records an edited body, and says what Jolt has to do for it. One that is refused gets news.
-    fn plan(
+    /// Records an edited body, and says whether it is live. One that is refused gets news.
+    fn record(
         &mut self,
         index: u32,
         entity: EntityId,
-        declared: &'a Declared,
-        was: Option<&'a Body>,
-    ) -> Option<Change<'a>> {
-        let old = was.filter(|body| body.is_live);
-        let is_upright = |own: &Declared| own.rigid.is_some_and(|rigid| rigid.upright);
-        let keeps_state = old.is_some_and(|Body { declared: old, .. }| {
-            old.collider.has_form_of(&declared.collider)
-                && (old.motion(), is_upright(old)) == (declared.motion(), is_upright(declared))
-        });
-        let tenant = self.before.bodies.get(index);
-        let sequence = tenant.map_or(0, |body| body.sequence.wrapping_add(u8::from(!keeps_state)));
+        declared: &Declared,
+        was: Option<&Body>,
+    ) -> bool {
+        let sequence = self
+            .before
+            .bodies
+            .get(index)
+            .map_or(0, |body| body.sequence.wrapping_add(1));
         let mut body = Body::absent(entity, *declared, sequence);
         let limit = self.settings.max_bodies;
-        let spec = declared.spec(sequence).and_then(|spec| {
-            (index < limit).then_some(spec).ok_or_else(|| {
-                format!("the world holds its limit of {limit}: raise `max_bodies` on the builder")
+        let refusal = body.checked_spec().err().or_else(|| {
+            (index >= limit).then(|| {
+                format!("the world holds its `max_bodies` of {limit}, so it waits for room")
             })
         });
-        let spec = match spec {
-            Ok(spec) if declared.pose().is_in_range() => Some(spec),
-            Ok(_) => {
-                if was.is_none_or(|body| body.declared.pose().is_in_range()) {
-                    self.news.push(News::Lost(BodyLost { entity }));
-                }
-                None
-            }
-            Err(why) => {
-                self.news
-                    .push(News::Fault(format!("{entity:?} has no body: {why}")));
-                None
-            }
-        };
-        if spec.is_some() {
+        if let Some(why) = refusal {
+            self.news
+                .push(News::Fault(format!("{entity:?} has no body: {why}")));
+        } else if declared.pose().is_in_range() {
             body.is_live = true;
             body.geometry_hash = declared.geometry_hash();
             body.declared.rigid = declared.rigid.map(|rigid| rigid.served());
+            if let Some(was) = was.filter(|_| declared.character.is_some()) {
+                body.drift = was.drift;
+            }
+        } else if was.is_none_or(|body| body.declared.pose().is_in_range()) {
+            self.news.push(News::Lost(BodyLost { entity }));
         }
         self.next.bodies.set(index, Some(body));
+        self.next.end = self.next.end.max(index + 1);
+        body.is_live
+    }
+
+    /// Finds what is attached to what now, and gives the bodies whose record had other parts.
+    fn edit_parts(&mut self) -> Vec<(u32, Declared)> {
+        self.find_mounted();
+        let mounted = self.before.mounted.iter().chain(self.next.mounted.iter());
+        let mut carriers: Vec<u32> = mounted.map(|own| own.carrier).collect();
+        carriers.dedup();
+        let changed = carriers.into_iter().filter_map(|index| {
+            let hash = self.next.parts_hash(index);
+            self.next
+                .live(index)
+                .filter(|body| body.parts_hash != hash)?;
+            let body = self.next.bodies.get_mut(index)?;
+            body.parts_hash = hash;
+            Some((index, body.declared))
+        });
+        changed.collect()
+    }
+
+    /// Says what Jolt has to do for a live record, unless that is a part.
+    fn plan(&mut self, index: u32, declared: Declared) -> Option<Change<'a>> {
+        let tenant = self.before.bodies.get(index);
+        let body = self.next.bodies.get_mut(index)?;
+        let old = tenant.filter(|old| old.entity == body.entity && old.spec().is_some());
+        let form = |body: &Body| {
+            let is_upright = body.declared.rigid.is_some_and(|rigid| rigid.upright);
+            (body.declared.motion(), is_upright, body.parts_hash)
+        };
+        let keeps_state = old.is_some_and(|old| {
+            old.declared.collider.has_form_of(&declared.collider) && form(old) == form(body)
+        });
+        body.sequence = tenant.map_or(0, |old| old.sequence.wrapping_add(u8::from(!keeps_state)));
+        let spec = body.spec()?;
         Some(Change {
             index,
             old,
             declared,
-            spec: spec?,
+            spec,
             keeps_state,
-            keeps_body: keeps_state && old.and_then(Body::spec) == spec,
+            keeps_body: keeps_state && old.and_then(Body::spec) == Some(spec),
         })
     }
 
     fn create(&mut self, change: &Change<'_>) {
         let index = change.index;
-        self.system
-            .create(index, &change.spec, &change.declared.pose());
+        self.system.create(
+            index,
+            &change.spec,
+            &change.declared.pose(),
+            &self.next.parts(index),
+        );
         match change.old {
             Some(old) if change.keeps_state => self.system.load(index, &old.jolt),
             Some(old) if change.spec.motion == Motion::Dynamic => {
@@ -183,12 +230,9 @@ impl<'a> Step<'a> {
             .old
             .filter(|_| change.keeps_state)
             .map(|old| old.declared.pose());
-        let is_steered = change.spec.motion == Motion::Kinematic && declared.character.is_none();
-        let dt = self.settings.divisor as f32 / TICK_RATE as f32;
+        let is_steered = declared.is_steered();
         match from {
-            Some(from)
-                if is_steered && self.moves && from != pose && can_steer(&from, &pose, dt) =>
-            {
+            Some(from) if is_steered && from != pose && can_steer(&from, &pose, self.dt) => {
                 self.system.steer(index, &pose);
             }
             Some(from) => {
@@ -205,7 +249,7 @@ impl<'a> Step<'a> {
             None => {}
         }
         let Some(rigid) = declared.rigid else {
-            if !change.keeps_body {
+            if !change.keeps_body || is_steered {
                 self.system.wake(index);
             }
             return;

@@ -1,11 +1,14 @@
 //! Which bodies of a step would do just what they did in an earlier run of it.
 //!
-//! Jolt solves each island apart. So a group of bodies whose bounds meet ends as it did before, if it
-//! starts as it did, with the same cached contacts, and nothing that differs comes near it.
+//! Jolt solves each island apart. So a group of bodies that are tied, or whose bounds or swept paths
+//! meet, ends as it did before if it starts as it did, with the same cached contacts, and nothing that
+//! differs comes near it.
 
 use super::Step;
 use super::mirror::is_same_build;
 use super::precedent::Precedent;
+use crate::jolt::Bounds;
+use crate::state::Tie;
 use crate::state::contacts::{self, Pair};
 
 /// The bodies that the earlier run stirred, in groups. One more group holds all that must run again.
@@ -30,9 +33,16 @@ impl<'a> Groups<'a> {
         Some(at)
     }
 
-    fn join(&mut self, [a, b]: [u32; 2]) {
-        if let Some((a, b)) = self.root(a).zip(self.root(b)) {
-            self.parents[a.min(b)] = a.max(b) as u32;
+    /// Makes one group of those of `bodies` that are in any.
+    fn join(&mut self, bodies: &[u32]) {
+        let mut top = None;
+        for body in bodies {
+            let Some(root) = self.root(*body) else {
+                continue;
+            };
+            let other = top.unwrap_or(root);
+            self.parents[root.min(other)] = root.max(other) as u32;
+            top = Some(root.max(other));
         }
     }
 
@@ -93,22 +103,40 @@ impl Step<'_> {
         if groups.others().next().is_none() {
             return Vec::new();
         }
-        for bodies in contacts::pairs(theirs.contact_words()).map(Pair::bodies) {
+        let mut link = |bodies: &[u32], differs: bool| {
             groups.join(bodies);
-            if (bodies.iter()).any(|body| differing.binary_search(body).is_ok()) {
-                bodies.into_iter().for_each(|body| groups.run_again(body));
+            if differs || (bodies.iter()).any(|body| differing.binary_search(body).is_ok()) {
+                bodies.iter().for_each(|body| groups.run_again(*body));
+            }
+        };
+        contacts::pairs(theirs.contact_words()).for_each(|pair| link(&pair.bodies(), false));
+        let sweeps = &precedent.outcome.sweeps;
+        sweeps.iter().for_each(|sweep| link(&sweep.bodies, false));
+        (theirs.attached(false)).for_each(|(own, _)| link(&[own.carrier, own.index], false));
+        let joints = [&precedent.start.joints, &self.start.joints];
+        for (ties, others) in [(joints[0], joints[1]), (joints[1], joints[0])] {
+            let has = |tie: &Tie| {
+                let found = others.binary_search_by_key(&tie.entity, |other| other.entity);
+                found.is_ok_and(|at| others[at] == *tie)
+            };
+            for tie in ties.iter() {
+                tie.link.inspect(|own| link(&own.bodies, !has(tie)));
             }
         }
-        let ties = theirs.joints.iter().chain(self.next.joints.iter());
-        let tied = ties.filter_map(|tie| tie.link).flat_map(|link| link.bodies);
-        tied.for_each(|body| groups.run_again(body));
         let caches = [self.before, &precedent.start.before].map(|state| state.contact_words());
         compare_contacts(caches[0], caches[1], |pair| {
             (pair.bodies().into_iter()).for_each(|body| groups.run_again(body));
         });
         if groups.others().next().is_some() {
             for &body in &differing {
-                (self.system.around(body).iter()).for_each(|near| groups.run_again(*near));
+                let mut reach = Bounds::default();
+                if self.next.live(body).is_none_or(|it| it.declared.is_part()) {
+                    continue;
+                }
+                self.system.reach(body, &mut reach);
+                let crossing = sweeps.iter().filter(|sweep| sweep.path.meet(&reach));
+                let near = crossing.flat_map(|sweep| &sweep.bodies);
+                (near.chain(self.system.within(&reach))).for_each(|near| groups.run_again(*near));
             }
         }
         groups.others().collect()

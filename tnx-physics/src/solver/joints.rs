@@ -5,16 +5,15 @@ use std::sync::Arc;
 
 use tnx::{EntityId, Transform};
 
-use super::Step;
 use super::mirror::install_joints;
-use crate::Joint;
+use super::{DeclaredJoint, Step};
 use crate::components::Checked;
 use crate::events::{JointBroken, News};
 use crate::jolt::NO_BODY;
-use crate::state::{Link, Tie};
+use crate::state::{Link, Mount, Tie};
 
 impl Step<'_> {
-    pub(super) fn edit_joints(&mut self, edits: &[(EntityId, Option<Joint>)]) {
+    pub(super) fn edit_joints(&mut self, edits: &[(EntityId, Option<DeclaredJoint>)]) {
         let has_body_edits =
             !self.edited.is_empty() || self.next.bodies.len() != self.before.bodies.len();
         if edits.is_empty() && (self.before.joints.is_empty() || !has_body_edits) {
@@ -29,7 +28,9 @@ impl Step<'_> {
         for &(entity, joint) in edits {
             let old = ties.remove(&entity);
             self.wake_ends(old.and_then(|tie| tie.link));
-            let Some(joint) = joint else { continue };
+            let Some((joint, breakable)) = joint else {
+                continue;
+            };
             let kept = old.filter(|old| old.joint.has_grip_of(&joint) && joint.check().is_ok());
             let (link, jolt) = kept.map_or((None, [0; _]), |old| (old.link, old.jolt));
             ties.insert(
@@ -39,6 +40,8 @@ impl Step<'_> {
                     joint,
                     link,
                     jolt,
+                    breakable,
+                    is_broken: kept.is_some_and(|old| old.is_broken),
                 },
             );
         }
@@ -83,7 +86,18 @@ impl Step<'_> {
             let found = self.directory.index_of(entity).and_then(|index| {
                 Some((index, self.next.live(index)?.declared.pose().transform()))
             });
-            found.ok_or_else(|| format!("{entity:?} has been despawned, or has no body"))
+            let found =
+                found.ok_or_else(|| format!("{entity:?} has been despawned, or has no body"))?;
+            match self.next.live(found.0).and_then(|body| body.declared.mount) {
+                Some(Mount {
+                    root,
+                    is_part: true,
+                    ..
+                }) => Err(format!(
+                    "{entity:?} is a part of {root:?}: tie that instead"
+                )),
+                _ => Ok(found),
+            }
         };
         let body = find(tie.joint.body.unwrap_or(tie.entity))?;
         let other = tie
@@ -103,7 +117,12 @@ impl Step<'_> {
     /// Whether a link's indices are still its joint's bodies.
     fn holds(&self, tie: &Tie, link: &Link) -> bool {
         let entities = [Some(tie.joint.body.unwrap_or(tie.entity)), tie.joint.other];
-        link.bodies.map(|index| Some(self.next.live(index)?.entity)) == entities
+        let body = |index| {
+            self.next
+                .live(index)
+                .filter(|body| !body.declared.is_part())
+        };
+        link.bodies.map(|index| Some(body(index)?.entity)) == entities
     }
 
     /// Makes `ties` the joints, each linked if it can be. Those in `edited` say why if they cannot.
@@ -117,6 +136,7 @@ impl Step<'_> {
                     (tie.link, tie.jolt) = (None, [0; _]);
                     self.news.push(News::Broken(JointBroken { entity }));
                 }
+                None if tie.is_broken => {}
                 None => match self.link(tie) {
                     Ok(link) => tie.link = Some(link),
                     Err(why) if edited.binary_search(&entity).is_ok() => {
@@ -134,13 +154,32 @@ impl Step<'_> {
         }
     }
 
-    pub(super) fn save_joints(&mut self) {
+    /// Records each joint's impulses, and breaks those that the `stirred` bodies have overloaded.
+    pub(super) fn save_joints(&mut self, stirred: &[u32]) {
         if self.next.joints.is_empty() {
             return;
         }
-        let ties = Arc::make_mut(&mut self.next.joints).iter_mut();
-        for (at, tie) in ties.filter(|tie| tie.link.is_some()).enumerate() {
+        let ties = Arc::make_mut(&mut self.next.joints);
+        let mut has_broken = false;
+        for (at, tie) in ties.iter_mut().filter(|tie| tie.link.is_some()).enumerate() {
             self.system.save_joint(at, &mut tie.jolt);
+            if !tie.is_tame() {
+                tie.jolt = [0; _];
+                self.system.load_joint(at, &tie.jolt);
+            }
+            let has_moved = |link: Link| {
+                link.bodies
+                    .iter()
+                    .any(|it| stirred.binary_search(it).is_ok())
+            };
+            if tie.is_overloaded(self.dt) && tie.link.is_some_and(has_moved) {
+                (tie.link, tie.is_broken, has_broken) = (None, true, true);
+                let entity = tie.entity;
+                self.news.push(News::Broken(JointBroken { entity }));
+            }
+        }
+        if has_broken {
+            install_joints(self.system, ties);
         }
     }
 }

@@ -5,8 +5,14 @@ use std::sync::Arc;
 
 use tnx::participant::Settings;
 
-use crate::jolt::{Started, System};
-use crate::state::{Body, State, Tie};
+use crate::jolt::{Pose, Room, Started, System};
+use crate::state::{Body, State, Tie, contact_room, contacts};
+
+/// The room for bodies that a system has at least.
+const MIN_BODY_ROOM: u32 = 1024;
+
+/// Attached bodies, and where their entities have gone since the last step.
+pub(crate) type Displaced = Arc<[(u32, Pose)]>;
 
 pub(crate) struct Mirror {
     pub settings: Settings,
@@ -16,6 +22,8 @@ pub(crate) struct Mirror {
     shown: Arc<State>,
     /// Whether it has that state's contacts too.
     has_contacts: bool,
+    /// The bodies that it has elsewhere than that state, for queries.
+    displaced: Displaced,
 }
 
 /// Gives a system these joints, in place of any that it has.
@@ -37,13 +45,14 @@ pub(super) fn load_joints(system: &mut System, ties: &[Tie]) {
 pub(super) fn is_same_build(a: &Body, b: &Body) -> bool {
     let build = |body: &Body| {
         (
-            body.sequence,
+            (body.entity, body.sequence, body.parts_hash),
+            body.declared.mount,
             body.declared.collider,
             body.declared.rigid,
             body.declared.character,
         )
     };
-    build(a) == build(b) || a.spec() == b.spec()
+    build(a) == build(b) || a.spec().is_some_and(|spec| Some(spec) == b.spec())
 }
 
 fn bring(system: &mut System, from: &State, to: &State) {
@@ -62,7 +71,7 @@ fn bring(system: &mut System, from: &State, to: &State) {
     let has_lost_joints = system.destroy(&gone);
     for (index, body, is_new) in changed {
         if let Some(spec) = is_new.then(|| body.spec()).flatten() {
-            system.create(index, &spec, &body.declared.pose());
+            system.create(index, &spec, &body.declared.pose(), &to.parts(index));
         }
         system.load(index, &body.jolt);
     }
@@ -84,19 +93,49 @@ impl Mirror {
             system: None,
             shown: Arc::default(),
             has_contacts: false,
+            displaced: Arc::default(),
         }
     }
 
-    /// Jolt, with the bodies and joints of `state`.
-    pub fn showing(&mut self, state: &Arc<State>) -> &mut System {
-        let system = self
-            .system
-            .get_or_insert_with(|| System::new(self.started, &self.settings));
+    /// Makes sure that Jolt has just this room for contacts, and at least this for bodies.
+    pub(super) fn make_room(&mut self, room: Room) {
+        let fits = |own: Room| own.contacts == room.contacts && own.bodies >= room.bodies;
+        if !self.system.as_ref().is_some_and(|system| fits(system.room)) {
+            self.copy_contacts_out();
+            self.discard();
+            let bodies = room.bodies.max(MIN_BODY_ROOM).next_power_of_two();
+            let room = Room { bodies, ..room };
+            self.system = Some(System::new(self.started, &self.settings, room));
+        }
+    }
+
+    /// Jolt, with the bodies and joints of `state`, and the room that was last made.
+    pub(super) fn showing(&mut self, state: &Arc<State>) -> &mut System {
+        let system = self.system.as_mut().expect("room has been made");
+        for (index, _) in std::mem::take(&mut self.displaced).iter() {
+            if let Some(body) = self.shown.live(*index) {
+                system.load(*index, &body.jolt);
+            }
+        }
         if !Arc::ptr_eq(&self.shown, state) {
             bring(system, &self.shown, state);
             (self.shown, self.has_contacts) = (Arc::clone(state), false);
         }
         system
+    }
+
+    /// Jolt as queries see it.
+    pub fn for_queries(&mut self, state: &Arc<State>, displaced: &Displaced) -> &mut System {
+        self.make_room(Room {
+            bodies: state.end.min(self.settings.max_bodies),
+            contacts: contact_room(&self.settings, state.growth),
+        });
+        if !Arc::ptr_eq(&self.shown, state) || !Arc::ptr_eq(&self.displaced, displaced) {
+            let system = self.showing(state);
+            (displaced.iter()).for_each(|(index, pose)| system.place(*index, pose));
+            self.displaced = Arc::clone(displaced);
+        }
+        self.system.as_mut().expect("room has been made")
     }
 
     /// Whether Jolt has the contacts of `state`.
@@ -114,7 +153,7 @@ impl Mirror {
         if let Some(system) = self.system.as_mut().filter(|_| self.has_contacts) {
             self.shown
                 .contacts
-                .get_or_init(|| system.save_contacts().into());
+                .get_or_init(|| contacts::without_swept(system.save_contacts()));
         }
     }
 

@@ -1,6 +1,8 @@
 //! A physics step as a pure function: a state and the game's edits give the next state and its news.
 
 mod bodies;
+mod characters;
+mod followers;
 mod islands;
 mod joints;
 mod mirror;
@@ -11,26 +13,31 @@ mod touches;
 use std::sync::Arc;
 
 use tnx::participant::Settings;
-use tnx::{EntityId, Pool};
+use tnx::{EntityId, Pool, TICK_RATE};
 
-pub(crate) use self::mirror::Mirror;
-use self::precedent::{Moved, Precedent, Start};
-use crate::Joint;
+pub(crate) use self::mirror::{Displaced, Mirror};
+use self::precedent::{Precedent, Start, Sweep};
 use crate::directory::Directory;
 use crate::events::News;
-use crate::jolt::{System, Touch};
-use crate::state::{Declared, State, contacts};
+use crate::jolt::{Room, System, Touch};
+use crate::state::{Declared, State, contact_room, contacts};
+use crate::{Breakable, Joint, Push};
+
+/// A joint, and what it bears if its entity says.
+pub(crate) type DeclaredJoint = (Joint, Option<Breakable>);
 
 /// What the game has changed since the last step, in the order of entities. `None` is gone.
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Edits {
     pub bodies: Vec<(EntityId, Option<Declared>)>,
-    pub joints: Vec<(EntityId, Option<Joint>)>,
+    pub joints: Vec<(EntityId, Option<DeclaredJoint>)>,
+    /// In the order in which they were emitted.
+    pub pushes: Vec<Push>,
 }
 
 impl Edits {
     pub fn is_empty(&self) -> bool {
-        self.bodies.is_empty() && self.joints.is_empty()
+        self.bodies.is_empty() && self.joints.is_empty() && self.pushes.is_empty()
     }
 }
 
@@ -42,6 +49,7 @@ pub(crate) struct Outcome {
     pub stirred: Vec<u32>,
     pub news: Vec<News>,
     touches: Vec<Touch>,
+    sweeps: Vec<Sweep>,
     /// Only if it can be a precedent.
     start: Option<Start>,
 }
@@ -56,6 +64,16 @@ pub(crate) enum Run<'a> {
     After(&'a Outcome),
 }
 
+/// How a step is tried. Each that has too many contacts leads to another with more room or fewer bodies.
+#[derive(Clone, Copy)]
+struct Attempt {
+    growth: u32,
+    /// Past the limit: how strictly crowded bodies are held in place.
+    round: Option<u32>,
+    /// Whether one has failed. That used up the contact cache, which a peer may have no copy of.
+    is_retry: bool,
+}
+
 /// One step in the making.
 struct Step<'a> {
     settings: &'a Settings,
@@ -63,8 +81,8 @@ struct Step<'a> {
     directory: &'a mut Directory,
     before: &'a State,
     next: State,
-    /// Whether anything may move. If not, the step only takes up the edits.
-    moves: bool,
+    /// In seconds.
+    dt: f32,
     edited: Vec<u32>,
     /// Whether Jolt has dropped its joints along with a body.
     has_lost_joints: bool,
@@ -103,26 +121,43 @@ impl Solver {
         run: Run<'_>,
     ) -> Outcome {
         self.steps += 1;
-        let mut pool = Some(pool);
+        let settings = self.mirror.settings;
+        let mut attempt = Attempt {
+            growth: before.growth,
+            round: before.is_crowded.then_some(0),
+            is_retry: false,
+        };
         loop {
-            if let Some(outcome) = self.attempt(before, edits, tick, pool.take(), run) {
+            if let Some(outcome) = self.attempt(before, edits, tick, pool, run, attempt) {
                 return outcome;
             }
             // Which contacts Jolt has dropped depends on the threads, so none of that step stands.
             self.mirror.discard();
+            attempt.is_retry = true;
+            if contact_room(&settings, attempt.growth) < settings.max_contacts {
+                attempt.growth += 1;
+            } else {
+                attempt.round = Some(attempt.round.unwrap_or(0) + 1);
+            }
         }
     }
 
-    /// With a pool, it fails if there are too many contacts. Without, nothing moves.
+    /// It fails if there are too many contacts.
     fn attempt(
         &mut self,
         before: &Arc<State>,
         edits: &Edits,
         tick: u64,
-        pool: Option<&Pool>,
+        pool: &Pool,
         run: Run<'_>,
+        attempt: Attempt,
     ) -> Option<Outcome> {
         let settings = self.mirror.settings;
+        let most = (before.bodies.len() + edits.bodies.len()) as u32;
+        self.mirror.make_room(Room {
+            bodies: before.end.max(most).min(settings.max_bodies),
+            contacts: contact_room(&settings, attempt.growth),
+        });
         let mut step = Step {
             settings: &settings,
             has_contacts: self.mirror.has_contacts_of(before),
@@ -133,61 +168,62 @@ impl Solver {
                 bodies: before.bodies.clone(),
                 joints: Arc::clone(&before.joints),
                 characters: before.characters.clone(),
+                mounted: Arc::clone(&before.mounted),
+                growth: attempt.growth,
+                end: before.end,
                 tick,
                 ..State::default()
             },
-            moves: pool.is_some(),
+            dt: settings.divisor as f32 / TICK_RATE as f32,
             edited: Vec::new(),
             has_lost_joints: false,
             start: Start::default(),
             body_steps: &mut self.body_steps,
             news: Vec::new(),
         };
+        if attempt.is_retry {
+            step.system.load_contacts(contacts::NONE);
+            step.has_contacts = true;
+        }
         step.edit_bodies(&edits.bodies);
         step.edit_joints(&edits.joints);
+        step.push(&edits.pushes);
+        step.drive();
+
+        let is_plain = !attempt.is_retry && attempt.round.is_none();
+        let may_repeat = is_plain && !matches!(run, Run::Only);
         let precedent = match run {
-            Run::After(outcome) => {
+            Run::After(outcome) if is_plain => {
                 (outcome.start.as_ref()).map(|start| Precedent { outcome, start })
             }
-            Run::Only | Run::First => None,
+            _ => None,
         };
-        let may_repeat = step.moves && !matches!(run, Run::Only);
-        let (moved, examined) = if let Some(pool) = pool {
-            step.drive();
-            let awake = step.system.awake(false);
-            if may_repeat {
-                step.note_start(before, &awake);
-            }
-            let moved = precedent.and_then(|precedent| step.run_disturbed(pool, &awake, precedent));
-            (moved.or_else(|| step.run_all(pool, awake.len()))?, awake)
-        } else {
-            step.system.load_contacts(contacts::NONE);
-            step.news.push(News::Fault(format!(
-                "nothing has moved in this physics step, as it has more than {} contacts: raise `max_contacts` on the builder, or remove bodies",
-                settings.max_contacts
-            )));
-            let stirred = step.system.awake(false);
-            (
-                Moved {
-                    stirred,
-                    ..Moved::default()
-                },
-                Vec::new(),
-            )
+        let mut examined = step.system.awake(false);
+        if may_repeat {
+            step.note_start(before, &examined);
+        }
+        let mut moved = match attempt.round {
+            Some(round) => step.run_crowded(pool, &mut examined, round)?,
+            None => (precedent.and_then(|it| step.run_disturbed(pool, &examined, it)))
+                .or_else(|| step.run_all(pool, examined.len()))?,
         };
-        step.save_joints();
-        let has_lost_bodies = step.pull(&moved, precedent.map(|it| &*it.outcome.state));
-        let is_precedent = may_repeat && !has_lost_bodies && !step.any_continuous(&moved.stirred);
+        step.save_joints(&moved.stirred);
+        step.place_followers(&mut moved.stirred);
+        let has_lost_bodies = step.pull(&moved.stirred);
         step.compare_touches(&examined, &moved.touches);
         step.next.bodies.keep_at_hand(&step.next.awake);
 
         let Step {
-            next,
+            mut next,
             edited,
             news,
             start,
             ..
         } = step;
+        // A file has no room for these in a state that holds nothing.
+        if next.is_empty() {
+            (next.growth, next.is_crowded) = (0, false);
+        }
         let state = Arc::new(next);
         self.mirror.has_reached(&state);
         Some(Outcome {
@@ -196,7 +232,8 @@ impl Solver {
             stirred: moved.stirred,
             news,
             touches: moved.touches,
-            start: is_precedent.then_some(start),
+            sweeps: moved.sweeps,
+            start: (may_repeat && !has_lost_bodies).then_some(start),
         })
     }
 }

@@ -1,12 +1,11 @@
 //! What comes just before Jolt's step, and the pull just after it. Both visit only what is awake.
 
-use tnx::{Fixed32, Vec3};
+use tnx::{Angle, Vec3};
 
 use super::Step;
-use super::precedent::Moved;
 use crate::events::{BodyLost, News};
-use crate::jolt::{Footing, Motion, NO_BODY, Pose, fixed, floats, vector};
-use crate::state::{Body, State};
+use crate::jolt::{Motion, Pose, floats};
+use crate::state::Body;
 
 impl Step<'_> {
     /// Applies lasting forces, stops the kinematic bodies that nobody has moved, and walks characters.
@@ -22,56 +21,32 @@ impl Step<'_> {
                 self.system.wake(index);
             }
         }
-        for index in awake {
+        for &index in &awake {
             let Some(declared) = self.next.live(index).map(|body| &body.declared) else {
                 continue;
             };
-            let Some(rigid) = &declared.rigid else {
-                continue;
-            };
-            if declared.motion() == Motion::Kinematic {
+            if declared.is_steered() {
                 if self.edited.binary_search(&index).is_err() {
                     self.system
                         .set_velocity(index, Some(&[0.0; 3]), Some(&[0.0; 3]));
                 }
-            } else if [rigid.force, rigid.torque] != [Vec3::ZERO; 2] {
+            } else if let Some(rigid) = &declared.rigid
+                && [rigid.force, rigid.torque] != [Vec3::ZERO; 2]
+            {
                 self.system
                     .add_force(index, &floats(rigid.force), &floats(rigid.torque));
                 self.system.wake(index);
             }
         }
-        for at in 0..self.next.characters.len() {
-            self.walk(self.next.characters[at]);
-        }
-        self.edited.extend(&self.next.characters);
-        self.edited.sort_unstable();
-        self.edited.dedup();
-    }
-
-    fn walk(&mut self, index: u32) -> Option<()> {
-        let mut character = self.next.bodies.get(index)?.declared.character?;
-        let mut footing = Footing {
-            velocity: [0.0; 3],
-            rise: character.rise.to_num(),
-            ground: character.ground.map_or(NO_BODY, |_| 0),
-        };
-        self.system.walk(index, &character.gait(), &mut footing);
-        character.jump = Fixed32::ZERO;
-        character.rise = fixed(footing.rise);
-        character.velocity = vector(footing.velocity);
-        character.ground = self
-            .next
-            .bodies
-            .get(footing.ground)
-            .map(|ground| ground.entity);
-        self.next.bodies.get_mut(index)?.declared.character = Some(character);
-        Some(())
+        self.walk_characters();
+        self.steer_followers();
+        self.system.meet_thin_movers(&awake);
     }
 
     /// Records the state of every body that may have changed, and removes those that are out of range.
     /// It says whether there were any.
-    pub(super) fn pull(&mut self, moved: &Moved, precedent: Option<&State>) -> bool {
-        let (stirred, mut pose) = (&moved.stirred, Pose::default());
+    pub(super) fn pull(&mut self, stirred: &[u32]) -> bool {
+        let mut pose = Pose::default();
         for index in self
             .edited
             .iter()
@@ -88,12 +63,6 @@ impl Step<'_> {
             let Some(body) = self.next.bodies.get_mut(index) else {
                 continue;
             };
-            if let Some(kept) = precedent
-                .filter(|_| moved.kept.binary_search(&index).is_ok())
-                .and_then(|state| state.live(index))
-            {
-                self.system.load(index, &kept.jolt);
-            }
             self.system.save(index, &mut body.jolt, &mut pose);
             let (origin, reached) = (body.declared.transform, pose.transform());
             if body.declared.character.is_some() {
@@ -118,7 +87,15 @@ impl Step<'_> {
                 continue;
             }
             self.next.awake.extend(body.is_awake().then_some(index));
-            if body.declared.transform != origin {
+            // Jolt finds a sensor only where a step starts.
+            if body.declared.is_steered() {
+                let travel = body.velocity().map(|speed| speed * self.dt);
+                self.system.sweep_sensors(index, &travel);
+            } else if body.declared.rigid.is_none_or(|rigid| rigid.continuous) {
+                let travel = floats(body.declared.transform.position - origin.position);
+                self.system.sweep_sensors(index, &travel);
+            }
+            if body.declared.transform != origin || body.turn != Angle::ZERO {
                 self.next.origins.push((index, origin));
             }
         }
@@ -128,6 +105,7 @@ impl Step<'_> {
             self.next
                 .characters
                 .retain(|index| lost.binary_search(index).is_err());
+            self.find_mounted();
             self.relink(self.next.joints.to_vec(), &[]);
         }
         !lost.is_empty()

@@ -7,9 +7,10 @@ use tnx::Pool;
 
 use super::mirror::load_joints;
 use super::{Outcome, Step};
-use crate::jolt::{BodyState, Pose, Touch};
-use crate::state::State;
+use crate::events::News;
+use crate::jolt::{BodyState, Bounds, FORCE_WORDS, Pose, Touch};
 use crate::state::contacts::{self, Pair};
+use crate::state::{State, Tie};
 
 /// With fewer awake bodies than this for each, another thread costs more than it saves.
 const BODIES_PER_THREAD: usize = 24;
@@ -18,6 +19,7 @@ const BODIES_PER_THREAD: usize = 24;
 #[derive(Default)]
 pub(super) struct Start {
     pub before: Arc<State>,
+    pub joints: Arc<Vec<Tie>>,
     /// Those that may differ from `before`, in order.
     changed: Vec<(u32, BodyState)>,
 }
@@ -42,31 +44,32 @@ pub(super) struct Precedent<'a> {
     pub start: &'a Start,
 }
 
-/// What a step of Jolt's has done. All is in order.
-#[derive(Default)]
-pub(super) struct Moved {
-    /// The bodies that were awake at some time.
-    pub stirred: Vec<u32>,
-    /// Those of them whose results are the precedent's.
-    pub kept: Vec<u32>,
-    pub touches: Vec<Touch>,
+/// A box round the path of a continuous body, and every body that may have had a part in where
+/// that ended, itself included.
+#[derive(Clone)]
+pub(super) struct Sweep {
+    pub path: Bounds,
+    pub bodies: Vec<u32>,
 }
 
-/// Near the limit on contacts, only a whole step can tell whether it has been passed.
-fn has_room<'a>(pairs: impl Iterator<Item = Pair<'a>>, max_contacts: usize) -> bool {
+/// What a step of Jolt's has done.
+#[derive(Default)]
+pub(super) struct Moved {
+    /// The bodies that were awake at some time, in order.
+    pub stirred: Vec<u32>,
+    pub touches: Vec<Touch>,
+    pub sweeps: Vec<Sweep>,
+}
+
+/// Near the end of the room for contacts, only a whole step can tell whether they fit.
+fn has_room<'a>(pairs: impl Iterator<Item = Pair<'a>>, room: usize) -> bool {
     let (count, manifolds) = pairs.fold((0, 0), |(count, manifolds), pair| {
         (count + 1, manifolds + pair.manifolds())
     });
-    2 * manifolds.max(count) <= max_contacts
+    2 * manifolds.max(count) <= room
 }
 
 impl Step<'_> {
-    /// Whether one of these bodies is swept, and so may meet any other.
-    pub(super) fn any_continuous(&self, bodies: &[u32]) -> bool {
-        let mut rigid = (bodies.iter()).filter_map(|index| self.next.live(*index)?.declared.rigid);
-        rigid.any(|rigid| rigid.continuous)
-    }
-
     pub(super) fn note_start(&mut self, before: &Arc<State>, awake: &[u32]) {
         let mut indices = [awake, &self.edited].concat();
         indices.sort_unstable();
@@ -78,6 +81,7 @@ impl Step<'_> {
         });
         self.start = Start {
             before: Arc::clone(before),
+            joints: Arc::clone(&self.next.joints),
             changed: saved.collect(),
         };
     }
@@ -90,11 +94,49 @@ impl Step<'_> {
         self.run(pool, awake)
     }
 
+    /// Steps all but the most crowded bodies, which it takes off the list of the `awake`.
+    pub(super) fn run_crowded(
+        &mut self,
+        pool: &Pool,
+        awake: &mut Vec<u32>,
+        round: u32,
+    ) -> Option<Moved> {
+        let held = self.system.hold_crowded(round).to_vec();
+        let mut states = vec![[0; _]; held.len()];
+        for (index, state) in held.iter().zip(&mut states) {
+            self.system.save(*index, state, &mut Pose::default());
+            self.system.freeze(*index);
+            // A lasting force is given again in each step.
+            state[FORCE_WORDS].fill(0);
+        }
+        awake.retain(|index| held.binary_search(index).is_err());
+        let mut moved = self.run_all(pool, awake.len())?;
+        (held.iter().zip(&states)).for_each(|(index, state)| self.system.load(*index, state));
+        self.next.is_crowded = !held.is_empty();
+        if self.next.is_crowded && !self.before.is_crowded {
+            self.news.push(News::Fault(format!(
+                "physics is past its `max_contacts` of {}, so the {} most crowded bodies stand still until there is room: remove some, or spread them out",
+                self.settings.max_contacts,
+                held.len()
+            )));
+        }
+        moved.stirred.extend(held);
+        moved.stirred.sort_unstable();
+        moved.stirred.dedup();
+        Some(moved)
+    }
+
     fn run(&mut self, pool: &Pool, awake: usize) -> Option<Moved> {
         *self.body_steps += awake as u64;
-        (self.system.step(pool, awake / BODIES_PER_THREAD)).then(|| Moved {
+        (self.system.step(pool, awake / BODIES_PER_THREAD)).then_some(())?;
+        let sweeps = self.system.sweeps().chunk_by(|a, b| a.path == b.path);
+        let sweeps = sweeps.map(|near| Sweep {
+            path: near[0].path,
+            bodies: near.iter().map(|near| near.body).collect(),
+        });
+        Some(Moved {
+            sweeps: sweeps.collect(),
             stirred: self.system.awake(true),
-            kept: Vec::new(),
             touches: self.system.touches(),
         })
     }
@@ -106,9 +148,10 @@ impl Step<'_> {
         awake: &[u32],
         precedent: Precedent<'_>,
     ) -> Option<Moved> {
-        let earlier_pairs = || contacts::pairs(precedent.outcome.state.contact_words());
-        let limit = self.settings.max_contacts as usize;
-        if self.any_continuous(awake) || !has_room(earlier_pairs(), limit) {
+        let earlier = precedent.outcome;
+        let earlier_pairs = || contacts::pairs(earlier.state.contact_words());
+        let room = self.system.room.contacts as usize;
+        if !has_room(earlier_pairs(), room) {
             return None;
         }
         let kept = self.undisturbed(precedent);
@@ -122,16 +165,29 @@ impl Step<'_> {
         self.has_contacts = false;
         kept.iter().for_each(|body| self.system.freeze(*body));
 
+        let kept_sweeps = earlier
+            .sweeps
+            .iter()
+            .filter(|it| it.bodies.iter().any(is_kept));
+        let kept_sweeps: Vec<Sweep> = kept_sweeps.cloned().collect();
+        let stays_apart = |moved: &Moved| {
+            let is_stirred = |body: &u32| moved.stirred.binary_search(body).is_ok();
+            let meets_kept = |own: &Sweep| {
+                own.bodies.iter().any(is_kept)
+                    || kept_sweeps.iter().any(|it| it.path.meet(&own.path))
+            };
+            let near_kept = kept_sweeps.iter().flat_map(|sweep| &sweep.bodies);
+            !near_kept.chain(&kept).any(is_stirred) && !moved.sweeps.iter().any(meets_kept)
+        };
         let moved = self.run(pool, awake.iter().filter(|body| !is_kept(body)).count());
-        let moved = moved.filter(|moved| !self.any_continuous(&moved.stirred));
-        let merged = moved.and_then(|moved| {
+        let merged = moved.filter(stays_apart).and_then(|moved| {
             let mut pairs: Vec<_> = contacts::pairs(self.system.save_contacts()).collect();
             if pairs.iter().any(has_kept) {
                 return None;
             }
             pairs.extend(earlier_pairs().filter(has_kept));
             pairs.sort_by_key(|pair| pair.key());
-            has_room(pairs.iter().copied(), limit).then(|| (moved, contacts::of(&pairs)))
+            has_room(pairs.iter().copied(), room).then(|| (moved, contacts::of(&pairs)))
         });
         let Some((mut moved, contacts)) = merged else {
             for index in self.system.awake(true).into_iter().chain(kept) {
@@ -144,11 +200,33 @@ impl Step<'_> {
         };
 
         self.next.contacts = contacts.into();
-        let theirs = precedent.outcome.touches.iter();
-        (moved.touches).extend(theirs.filter(|touch| touch.bodies.iter().any(is_kept)));
-        moved.touches.sort_by_key(|touch| touch.bodies);
+        self.load_results(&earlier.state, &kept);
+        let body_of = earlier.state.body_of_collider();
+        let is_of_kept = |touch: &&Touch| touch.bodies.map(&body_of).iter().any(is_kept);
+        moved
+            .touches
+            .extend(earlier.touches.iter().filter(is_of_kept));
+        moved.sweeps.extend(kept_sweeps);
         moved.stirred.extend(&kept);
         moved.stirred.sort();
-        Some(Moved { kept, ..moved })
+        Some(moved)
+    }
+
+    /// Gives the `kept` bodies and their joints the state that they have in `results`.
+    fn load_results(&mut self, results: &State, kept: &[u32]) {
+        for (index, body) in kept.iter().filter_map(|it| Some((*it, results.live(*it)?))) {
+            self.system.load(index, &body.jolt);
+        }
+        let linked = (self.next.joints.iter()).filter_map(|tie| Some((tie.entity, tie.link?)));
+        for (at, (entity, link)) in linked.enumerate() {
+            let theirs = results
+                .joints
+                .binary_search_by_key(&entity, |tie| tie.entity);
+            if let Ok(theirs) = theirs
+                && link.bodies.iter().any(|it| kept.binary_search(it).is_ok())
+            {
+                self.system.load_joint(at, &results.joints[theirs].jolt);
+            }
+        }
     }
 }

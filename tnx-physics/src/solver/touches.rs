@@ -3,7 +3,7 @@
 
 use super::Step;
 use crate::events::{ContactBegan, ContactEnded, News};
-use crate::jolt::{Touch, fixed, vector};
+use crate::jolt::{NO_BODY, Touch, fixed, keep_hardest, vector};
 use crate::state::{Body, State};
 
 /// A pair's bodies, the one that asked for events first, and whether that has turned them round.
@@ -19,9 +19,15 @@ fn subjects(state: &State, [a, b]: [u32; 2]) -> Option<([&Body; 2], bool)> {
 
 impl Step<'_> {
     /// `examined` are the bodies that were awake as the step began, and so have all their contacts
-    /// in `touches`.
-    pub(super) fn compare_touches(&mut self, examined: &[u32], touches: &[Touch]) {
+    /// among those `of_step`.
+    pub(super) fn compare_touches(&mut self, examined: &[u32], of_step: &[Touch]) {
         let before = self.before;
+        let mut touches = [of_step, self.system.take_other_touches()].concat();
+        if touches.is_empty() && before.touching.is_empty() {
+            return;
+        }
+        keep_hardest(&mut touches);
+        let body_of = self.next.body_of_collider();
         let entities =
             |state: &State, pair: [u32; 2]| pair.map(|index| Some(state.live(index)?.entity));
         let mut touching = Vec::new();
@@ -31,7 +37,8 @@ impl Step<'_> {
                 .is_ok();
             let was_examined = pair
                 .iter()
-                .any(|index| examined.binary_search(index).is_ok());
+                .map(|index| body_of(*index))
+                .any(|body| body == NO_BODY || examined.binary_search(&body).is_ok());
             if entities(before, pair) == entities(&self.next, pair)
                 && (is_reported || !was_examined)
             {
@@ -42,7 +49,7 @@ impl Step<'_> {
             }
         }
         let lasting = touching.len();
-        for touch in touches {
+        for touch in &touches {
             let is_new = touching[..lasting].binary_search(&touch.bodies).is_err();
             let Some((bodies, is_turned)) = subjects(&self.next, touch.bodies).filter(|_| is_new)
             else {

@@ -1,10 +1,23 @@
 //! One body: what its entity declares, and what Jolt has made of that.
 
-use tnx::{EntityId, Field, Transform};
+use tnx::lanes::Lane;
+use tnx::{Angle, EntityId, Field, Transform, Vec3};
 
+use super::record::Record;
 use crate::components::Checked;
-use crate::jolt::{BodySpec, BodyState, Float3, Motion, Pose};
+use crate::jolt::{BodySpec, BodyState, Float3, Motion, Pose, entity};
 use crate::{BodyKind, Character, Collider, RigidBody};
+
+/// How a collider is attached.
+#[derive(Clone, Copy, Debug, PartialEq, Field)]
+pub(crate) struct Mount {
+    /// The nearest entity above it that physics moves, or else the topmost.
+    pub root: EntityId,
+    /// In the frame of that one's body.
+    pub offset: Transform,
+    /// Whether it is a shape of that body. If not, it is a body of its own that follows.
+    pub is_part: bool,
+}
 
 /// An entity's physics components.
 #[derive(Clone, Copy, Debug, PartialEq, Field)]
@@ -13,14 +26,30 @@ pub(crate) struct Declared {
     pub collider: Collider,
     pub rigid: Option<RigidBody>,
     pub character: Option<Character>,
+    pub mount: Option<Mount>,
 }
 
 impl Declared {
+    /// Whether physics moves it, and not the game.
+    pub fn is_free(&self) -> bool {
+        self.character.is_some() || self.motion() == Motion::Dynamic
+    }
+
+    pub fn is_part(&self) -> bool {
+        self.mount.is_some_and(|mount| mount.is_part)
+    }
+
+    /// Whether it moves to wherever its transform is put.
+    pub fn is_steered(&self) -> bool {
+        self.motion() == Motion::Kinematic && self.character.is_none()
+    }
+
     pub fn motion(&self) -> Motion {
         match self.rigid.as_ref().map(|rigid| rigid.kind) {
             _ if self.character.is_some() => Motion::Kinematic,
             Some(BodyKind::Dynamic) => Motion::Dynamic,
             Some(BodyKind::Kinematic) => Motion::Kinematic,
+            None if self.mount.is_some() => Motion::Kinematic,
             Some(BodyKind::Static) | None => Motion::Static,
         }
     }
@@ -28,41 +57,6 @@ impl Declared {
     /// Where its body should be.
     pub fn pose(&self) -> Pose {
         Pose::of(self.transform)
-    }
-
-    /// All that Jolt fixes when it makes a body. Only values that pass this ever reach Jolt.
-    pub fn spec(&self, sequence: u8) -> Checked<BodySpec> {
-        let (collider, motion) = (&self.collider, self.motion());
-        let convex_for = match motion {
-            Motion::Dynamic => Some("dynamic"),
-            _ if self.character.is_some() => Some("a character"),
-            _ => collider.sensor.then_some("a sensor"),
-        };
-        let shape = collider.spec(convex_for)?;
-        collider.check_surface()?;
-        self.character.as_ref().map_or(Ok(()), Character::check)?;
-        let rigid = self
-            .rigid
-            .filter(|_| motion == Motion::Dynamic)
-            .unwrap_or_default();
-        rigid.check()?;
-        Ok(BodySpec {
-            shape,
-            layer: 1 << collider.layer,
-            mask: collider.mask,
-            mass: rigid.mass.to_num(),
-            friction: collider.friction.to_num(),
-            restitution: collider.restitution.to_num(),
-            linear_damping: rigid.linear_damping.to_num(),
-            angular_damping: rigid.angular_damping.to_num(),
-            gravity_scale: rigid.gravity_scale.to_num(),
-            motion,
-            sequence,
-            is_sensor: collider.sensor,
-            reports: collider.sensor || collider.events,
-            is_continuous: rigid.continuous,
-            is_upright: rigid.upright,
-        })
     }
 
     /// The hash of its geometry's data, or 0.
@@ -83,7 +77,22 @@ pub(crate) struct Body {
     pub sequence: u8,
     pub geometry_hash: u64,
     pub jolt: BodyState,
+    /// The hash of the other colliders that are its shapes, or 0.
+    pub parts_hash: u64,
+    /// A character's: the velocity that is left of pushes, and how far its ground last turned it.
+    pub drift: Vec3,
+    pub turn: Angle,
 }
+
+impl Record for Body {
+    const FIRST_WORDS: usize = Self::WORDS - ADDED_WORDS;
+    const MOVED: std::ops::Range<usize> = {
+        let end = EntityId::WORDS + Declared::WORDS;
+        end - <Option<Mount>>::WORDS..end
+    };
+}
+
+const ADDED_WORDS: usize = <Option<Mount>>::WORDS + u64::WORDS + Vec3::WORDS + Angle::WORDS;
 
 impl Body {
     /// One that Jolt does not have.
@@ -95,14 +104,59 @@ impl Body {
             sequence,
             geometry_hash: 0,
             jolt: [0; _],
+            parts_hash: 0,
+            drift: Vec3::ZERO,
+            turn: Angle::ZERO,
         }
     }
 
+    /// All that Jolt fixes when it makes a body. Only values that pass this ever reach Jolt.
+    pub fn checked_spec(&self) -> Checked<BodySpec> {
+        let declared = &self.declared;
+        let (collider, motion) = (&declared.collider, declared.motion());
+        let is_dynamic = motion == Motion::Dynamic;
+        let usage = match declared.character {
+            Some(_) => Some("a character"),
+            None if is_dynamic || declared.is_part() => Some("dynamic"),
+            None => collider.sensor.then_some("a sensor"),
+        };
+        let shape = collider.spec(usage)?;
+        collider.check_surface()?;
+        declared
+            .character
+            .as_ref()
+            .map_or(Ok(()), Character::check)?;
+        let rigid = declared.rigid.filter(|_| is_dynamic).unwrap_or_default();
+        rigid.check()?;
+        if (declared.mount).is_some_and(|mount| !Pose::of(mount.offset).is_in_range()) {
+            return Err(format!("it is attached over {} m away", crate::RANGE));
+        }
+        Ok(BodySpec {
+            shape,
+            parts_hash: self.parts_hash,
+            entity: entity(Some(self.entity)),
+            family: entity(Some(declared.mount.map_or(self.entity, |mount| mount.root))),
+            layer: 1 << collider.layer,
+            mask: collider.mask,
+            mass: rigid.mass.to_num(),
+            friction: collider.friction.to_num(),
+            restitution: collider.restitution.to_num(),
+            linear_damping: rigid.linear_damping.to_num(),
+            angular_damping: rigid.angular_damping.to_num(),
+            gravity_scale: rigid.gravity_scale.to_num(),
+            motion,
+            sequence: self.sequence,
+            is_sensor: collider.sensor,
+            reports: collider.sensor || collider.events,
+            is_continuous: rigid.continuous,
+            is_upright: rigid.upright,
+        })
+    }
+
+    /// Its spec, if it has a body of its own in Jolt.
     pub fn spec(&self) -> Option<BodySpec> {
-        self.declared
-            .spec(self.sequence)
-            .ok()
-            .filter(|_| self.is_live)
+        let has_body = self.is_live && !self.declared.is_part();
+        self.checked_spec().ok().filter(|_| has_body)
     }
 
     pub fn is_awake(&self) -> bool {
@@ -140,6 +194,6 @@ impl Body {
     pub fn is_sound(&self) -> bool {
         let length: f32 = self.rotation().iter().map(|part| part * part).sum();
         let is_tame = self.floats::<32>(1).iter().all(|value| value.abs() < 1e8);
-        is_tame && (length - 1.0).abs() < 1e-4
+        is_tame && ((length - 1.0).abs() < 1e-4 || self.declared.is_part())
     }
 }

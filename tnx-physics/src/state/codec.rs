@@ -1,18 +1,19 @@
 //! A state as words, for snapshots and saves. Reading trusts nothing: whatever it accepts, Jolt can take.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use tnx::EntityId;
 use tnx::lanes::Lane;
 use tnx::participant::Settings;
 
-use super::{Body, State, Tie, append, contacts};
+use super::record::Record;
+use super::{Body, State, Tie, contact_room, contacts};
 use crate::components::Checked;
 use crate::jolt::NO_BODY;
 
 /// Goes up with any change to the components or to the records.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Past any world's capacity.
 const MAX_INDEX: u32 = 1 << 25;
 
@@ -24,13 +25,29 @@ fn ensure(holds: bool, otherwise: &str) -> Checked {
         .ok_or_else(|| format!("the save is damaged: {otherwise}"))
 }
 
-struct Reader<'a>(&'a [u32]);
+struct Reader<'a> {
+    rest: &'a [u32],
+    version: u32,
+}
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn words(&mut self, count: usize) -> Checked<&'a [u32]> {
+        ensure(self.rest.len() >= count, "its physics ends too early")?;
+        Ok(self.rest.split_off(..count).unwrap_or_default())
+    }
+
     fn value<T: Lane>(&mut self) -> Checked<T> {
-        ensure(self.0.len() >= T::WORDS, "its physics ends too early")?;
-        let words = self.0.split_off(..T::WORDS).unwrap_or_default();
+        let words = self.words(T::WORDS)?;
         Ok(T::from_words(0, &mut |at| words[at]))
+    }
+
+    fn record<T: Record>(&mut self) -> Checked<T> {
+        let count = if self.version == 1 {
+            T::FIRST_WORDS
+        } else {
+            T::WORDS
+        };
+        self.words(count).map(T::from_stored)
     }
 }
 
@@ -41,7 +58,7 @@ fn check_body(index: u32, body: &Body, settings: &Settings) -> Checked {
             "the body of {entity:?} in the save cannot be made: {why}"
         ))
     };
-    if let Err(why) = body.declared.spec(body.sequence) {
+    if let Err(why) = body.checked_spec() {
         return refuse(&why);
     }
     if body.geometry_hash != body.declared.geometry_hash() {
@@ -50,6 +67,8 @@ fn check_body(index: u32, body: &Body, settings: &Settings) -> Checked {
     if index >= settings.max_bodies {
         return refuse(&format!("it needs a `max_bodies` above {index}"));
     }
+    let is_mounted_freely = body.declared.mount.is_some() && body.declared.is_free();
+    ensure(!is_mounted_freely, "a body is attached that cannot be")?;
     ensure(body.is_sound(), "a body's motion is impossible")
 }
 
@@ -58,13 +77,20 @@ impl State {
         if self.is_empty() {
             return Vec::new();
         }
-        let mut words = vec![VERSION, self.bodies.len() as u32];
+        let mut words = vec![
+            VERSION,
+            self.growth,
+            self.is_crowded.into(),
+            self.bodies.len() as u32,
+        ];
         for (index, body) in self.bodies.iter() {
             words.push(index);
-            append(&mut words, body);
+            body.append_to(&mut words);
         }
         words.push(self.joints.len() as u32);
-        self.joints.iter().for_each(|tie| append(&mut words, tie));
+        for tie in self.joints.iter() {
+            tie.append_to(&mut words);
+        }
         words.push(self.touching.len() as u32);
         words.extend(self.touching.as_flattened());
         words.extend(self.contacts.get().map_or(contacts::NONE, |words| words));
@@ -72,13 +98,22 @@ impl State {
     }
 
     pub fn decode(words: &[u32], settings: &Settings, rename: Rename<'_>) -> Checked<Self> {
-        let (mut input, mut state) = (Reader(words), Self::default());
-        let version: u32 = input.value()?;
-        if version != VERSION {
-            return Err(format!(
-                "the save has physics of version {version}, and this build reads {VERSION}"
-            ));
+        let mut state = Self::default();
+        let mut input = Reader {
+            rest: words,
+            version: 0,
+        };
+        input.version = input.value()?;
+        match input.version {
+            1 => {}
+            VERSION => (state.growth, state.is_crowded) = (input.value()?, input.value()?),
+            version => {
+                return Err(format!(
+                    "the save has physics of version {version}, and this build reads up to {VERSION}"
+                ));
+            }
         }
+        ensure(state.growth < 4, "its room for contacts is impossible")?;
         let has_all = state.read_bodies(&mut input, settings, rename)?;
         state.read_joints(&mut input, rename)?;
         for _ in 0..input.value::<u32>()? {
@@ -91,11 +126,15 @@ impl State {
                 state.touching.push(pair);
             }
         }
-        let fits = contacts::check(input.0, settings.max_contacts as usize);
+        let check = |growth| contacts::check(input.rest, contact_room(settings, growth) as usize);
+        // Version 1 made all its room at the start.
+        let growth = (state.growth..4).find(|growth| check(*growth) == Some(true));
+        state.growth = growth.unwrap_or(state.growth);
+        let fits = check(state.growth);
         ensure(fits.is_some(), "its contacts are impossible")?;
         // Without the cache, a stack settles for a step or two.
         let cache = if has_all && fits == Some(true) {
-            input.0
+            input.rest
         } else {
             contacts::NONE
         };
@@ -110,9 +149,9 @@ impl State {
         settings: &Settings,
         rename: Rename<'_>,
     ) -> Checked<bool> {
-        let (count, mut next, mut entities) = (input.value::<u32>()?, 0, BTreeSet::new());
+        let (count, mut next, mut entities) = (input.value::<u32>()?, 0, BTreeMap::new());
         for _ in 0..count {
-            let (index, mut body): (u32, Body) = (input.value()?, input.value()?);
+            let (index, mut body): (u32, Body) = (input.value()?, input.record()?);
             ensure(
                 (next..MAX_INDEX).contains(&index),
                 "its bodies are out of order",
@@ -122,10 +161,16 @@ impl State {
             if let Some(character) = &mut body.declared.character {
                 character.ground = character.ground.map(rename);
             }
+            if let Some(mount) = &mut body.declared.mount {
+                mount.root = rename(mount.root);
+            }
             if body.entity == EntityId::default() {
                 continue;
             }
-            ensure(entities.insert(body.entity), "an entity has two bodies")?;
+            ensure(
+                entities.insert(body.entity, index).is_none(),
+                "an entity has two bodies",
+            )?;
             if body.is_live {
                 check_body(index, &body, settings)?;
                 self.awake.extend(body.is_awake().then_some(index));
@@ -134,28 +179,27 @@ impl State {
             }
             self.bodies.set(index, Some(body));
         }
+        self.end = next;
+        self.find_mounted(entities.values().copied(), |entity| {
+            entities.get(&entity).copied()
+        });
         Ok(self.bodies.len() == count as usize)
     }
 
     fn read_joints(&mut self, input: &mut Reader<'_>, rename: Rename<'_>) -> Checked {
         let mut ties = Vec::new();
         for _ in 0..input.value::<u32>()? {
-            let mut tie: Tie = input.value()?;
+            let mut tie: Tie = input.record()?;
             tie.entity = rename(tie.entity);
             tie.joint.body = tie.joint.body.map(rename);
             tie.joint.other = tie.joint.other.map(rename);
             tie.link.take_if(|link| {
                 let [body, other] = link.bodies;
-                body == other
-                    || self.live(body).is_none()
-                    || other != NO_BODY && self.live(other).is_none()
+                let is_missing = |index| self.live(index).and_then(Body::spec).is_none();
+                body == other || is_missing(body) || other != NO_BODY && is_missing(other)
             });
-            let is_tame = tie
-                .jolt
-                .iter()
-                .all(|word| f32::from_bits(*word).abs() < 1e15);
             ensure(
-                is_tame && (tie.link.is_none() || tie.joint.check().is_ok()),
+                tie.is_tame() && (tie.link.is_none() || tie.joint.check().is_ok()),
                 "a joint is impossible",
             )?;
             ties.push(tie);

@@ -6,7 +6,7 @@ pub(crate) const NONE: &[u32] = &[4, 0, 0, 0, 0];
 /// A manifold's most points, and the words of each.
 const MAX_POINTS: u32 = 4;
 const POINT_WORDS: usize = 9;
-/// The cache has room for so many manifolds past the limit on contacts, which are sensors'.
+/// The cache has room for so many manifolds past those of solid bodies and of sensors.
 const SPARE_MANIFOLDS: usize = 4096;
 
 /// The words of a pair before its count of manifolds, and those of a manifold before its points.
@@ -58,6 +58,12 @@ pub(crate) fn of(pairs: &[Pair<'_>]) -> Box<[u32]> {
     parts.concat().into()
 }
 
+/// A cache without its contacts of swept bodies, which no result depends on.
+pub(crate) fn without_swept(words: &[u32]) -> Box<[u32]> {
+    let end = 3 + pairs(words).map(|pair| pair.0.len()).sum::<usize>();
+    [&words[..end], &NONE[3..]].concat().into()
+}
+
 struct Cursor<'a>(&'a [u32]);
 
 impl<'a> Cursor<'a> {
@@ -86,8 +92,8 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// Whether the words fit a system with `max_contacts`, or `None` if they are not a contact cache.
-pub(crate) fn check(words: &[u32], max_contacts: usize) -> Option<bool> {
+/// Whether the words fit a system with `room` for contacts, or `None` if they are not a contact cache.
+pub(crate) fn check(words: &[u32], room: usize) -> Option<bool> {
     let mut input = Cursor(words.strip_prefix(&NONE[..1])?);
     let (pairs, mut manifolds, mut last) = (input.count()?, 0, None);
     for _ in 0..pairs {
@@ -102,6 +108,6 @@ pub(crate) fn check(words: &[u32], max_contacts: usize) -> Option<bool> {
     }
     let swept = input.count()?;
     input.take(4 * swept)?;
-    let fits = pairs <= max_contacts && manifolds + swept <= max_contacts + SPARE_MANIFOLDS;
+    let fits = pairs <= room && manifolds + swept <= 2 * room + SPARE_MANIFOLDS;
     input.0.is_empty().then_some(fits)
 }

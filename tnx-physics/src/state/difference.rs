@@ -46,5 +46,12 @@ pub(super) fn first([a, b]: [&State; 2]) -> Option<Difference> {
     };
     found
         .or_else(|| (0..a.joints.len().max(b.joints.len())).find_map(of_joints))
+        .or_else(|| {
+            differing(
+                "the world",
+                "room",
+                [a, b].map(|it| (it.growth, it.is_crowded)),
+            )
+        })
         .or_else(|| differing("the world", "touching bodies", [&a.touching, &b.touching]))
 }

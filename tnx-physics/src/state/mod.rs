@@ -5,6 +5,8 @@ mod body;
 mod codec;
 pub(crate) mod contacts;
 mod difference;
+mod mounts;
+mod record;
 mod shelf;
 mod tie;
 mod tree;
@@ -12,10 +14,12 @@ mod tree;
 use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
-use tnx::lanes::Lane;
-use tnx::participant::{self, hash_words};
+use tnx::EntityId;
+use tnx::participant::{self, Settings, hash_words};
 
-pub(crate) use self::body::{Body, Declared};
+pub(crate) use self::body::{Body, Declared, Mount};
+pub(crate) use self::mounts::Mounted;
+use self::record::Record;
 pub(crate) use self::shelf::Shelf;
 pub(crate) use self::tie::{Link, Tie};
 
@@ -30,21 +34,28 @@ pub(crate) struct State {
     /// Jolt's contact cache. It is copied out only when a rollback or a file may need it. It is not
     /// hashed, as any difference in it shows in the bodies a step later.
     pub contacts: OnceLock<Box<[u32]>>,
-    /// The bodies that are awake, and those that are characters, in order. Both follow from `bodies`.
+    /// How often the room for contacts has grown. The step that outgrows it starts with no cache.
+    pub growth: u32,
+    /// Whether the last step held bodies in place, being past the limit on contacts.
+    pub is_crowded: bool,
+    /// The bodies that are awake, those that are characters and those that are attached, in order.
+    /// All follow from `bodies`.
     pub awake: Vec<u32>,
     pub characters: Vec<u32>,
+    pub mounted: Arc<Vec<Mounted>>,
+    /// No body's index is as high as this.
+    pub end: u32,
     /// For the screen alone: the tick of the step that led here, and where it found what it moved.
     pub tick: u64,
     pub origins: Vec<(u32, tnx::Transform)>,
 }
 
-fn append(words: &mut Vec<u32>, value: &impl Lane) {
-    fn count<T: Lane>(_: &T) -> usize {
-        T::WORDS
-    }
-    let start = words.len();
-    words.resize(start + count(value), 0);
-    value.to_words(start, &mut |at, word| words[at] = word);
+/// The room for contacts that a world starts with.
+const FIRST_CONTACT_ROOM: u32 = 1 << 17;
+
+/// The room for contacts once it has grown so often.
+pub(crate) fn contact_room(settings: &Settings, growth: u32) -> u32 {
+    (FIRST_CONTACT_ROOM << (2 * growth.min(4))).min(settings.max_contacts)
 }
 
 impl State {
@@ -55,6 +66,18 @@ impl State {
     /// Whether a step would change nothing by itself.
     pub fn is_at_rest(&self) -> bool {
         self.awake.is_empty() && self.characters.is_empty()
+    }
+
+    /// The entities that have waited for room under the `limit` on bodies and can have it now, in order.
+    pub fn admitted(&self, limit: u32) -> Vec<EntityId> {
+        if self.end <= limit || self.bodies.free_from(0) >= limit {
+            return Vec::new();
+        }
+        let waiting = (limit..self.end).filter_map(|index| self.bodies.get(index));
+        let room = limit as usize + waiting.clone().count() - self.bodies.len();
+        let mut admitted: Vec<_> = waiting.take(room).map(|body| body.entity).collect();
+        admitted.sort_unstable();
+        admitted
     }
 
     /// The words of its contact cache, which must have been copied out if it has any.
@@ -73,11 +96,19 @@ impl participant::State for State {
         if self.is_empty() {
             return None;
         }
-        let mut words = Vec::new();
-        append(&mut words, &self.bodies.hash());
-        words.push(self.joints.len() as u32);
-        self.joints.iter().for_each(|tie| append(&mut words, tie));
+        let bodies = self.bodies.hash();
+        let mut words = vec![
+            bodies as u32,
+            (bodies >> 32) as u32,
+            self.joints.len() as u32,
+        ];
+        for tie in self.joints.iter() {
+            let end = tie.append_to(&mut words);
+            words.truncate(end);
+        }
         words.extend(self.touching.as_flattened());
+        let strain = 2 * self.growth + u32::from(self.is_crowded);
+        words.extend((strain > 0).then_some(strain));
         Some(hash_words(&words))
     }
 

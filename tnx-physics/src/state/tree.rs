@@ -6,6 +6,7 @@ use tnx::lanes::Lane;
 use tnx::participant::hash_words;
 
 use super::Body;
+use super::record::Record;
 
 const LEAF: usize = 8;
 const FAN: usize = 64;
@@ -50,8 +51,8 @@ impl<T: Clone, const N: usize> Node<T, N> {
 /// One body's term in the sum that is a tree's hash.
 pub(super) fn hash_of(index: u32, body: &Body) -> u64 {
     let mut words = [index; 1 + Body::WORDS];
-    body.to_words(1, &mut |at, word| words[at] = word);
-    hash_words(&words)
+    let hashed = body.to_stored(&mut words[1..]);
+    hash_words(&words[..=hashed])
 }
 
 fn child<T, const N: usize>(node: Option<&Arc<Node<T, N>>>, at: usize) -> Option<&T> {
