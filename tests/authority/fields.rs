@@ -174,3 +174,27 @@ fn hooks_outside_a_tick_may_stage_too() {
     let dial = world.construct(dial).unwrap();
     assert!(*dial.started && *dial.turned);
 }
+
+#[test]
+fn an_item_is_removed_once_whenever_the_first_removal_came() {
+    for has_waiting_record in [false, true] {
+        let mut world = standalone();
+        edit(&mut world, |board| board.ranks = (0..1).collect());
+        if has_waiting_record {
+            edit(&mut world, |board| board.score.update(|it| *it = 1));
+            world.step();
+        }
+        edit(&mut world, |board| board.ranks.remove(0)).unwrap();
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut loaded = standalone();
+        world.save(&file).unwrap();
+        loaded.load(&file).unwrap();
+        for world in [&mut world, &mut loaded] {
+            for _ in 0..3 {
+                assert!(edit(world, |board| board.ranks.remove(0)).is_err());
+                world.step();
+            }
+            assert!(board(world).ranks.is_empty());
+        }
+    }
+}

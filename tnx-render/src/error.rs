@@ -9,12 +9,14 @@ pub enum RenderError {
     /// The machine has no graphics adapter that the renderer can use.
     #[error(
         "no graphics adapter was found: install your GPU's Vulkan driver, or Mesa's software one \
-         (Debian and Ubuntu: `apt install mesa-vulkan-drivers libvulkan1`), or run with \
+         (Debian and Ubuntu: `apt install mesa-vulkan-drivers libvulkan1`), free some memory if it is short, or run with \
          --headless ({0})"
     )]
     NoAdapter(String),
     /// The adapter would not open a device.
-    #[error("the graphics adapter `{adapter}` would not start: update its driver ({cause})")]
+    #[error(
+        "the graphics adapter `{adapter}` would not start: free some memory, or update its driver ({cause})"
+    )]
     NoDevice {
         /// The adapter's name.
         adapter: String,

@@ -26,8 +26,8 @@ pub trait Synced {
     fn changes(&self, visit: &mut dyn FnMut(&[u32]));
     /// Gives each staged change to `send`, which says whether it could be sent, and clears the dirt.
     fn capture(&mut self, send: &mut dyn FnMut(&[u32]) -> bool);
-    /// Drops what is staged. `pending` is the last of its changes that is still on its way.
-    fn discard(&mut self, pending: Option<&[u32]>);
+    /// Drops what is staged. `pending` are its changes that are still on their way, oldest first.
+    fn discard(&mut self, pending: &[&[u32]]);
     /// Its type.
     fn speller(&self) -> Spell;
     /// Appends what is committed.

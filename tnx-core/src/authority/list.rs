@@ -221,9 +221,16 @@ impl<T: Data> Synced for SyncList<T> {
         self.staged.clear();
     }
 
-    fn discard(&mut self, _: Option<&[u32]>) {
+    fn discard(&mut self, pending: &[&[u32]]) {
         self.staged.clear();
         self.taken.clear();
+        for change in pending {
+            match Edit::<T>::decode(change) {
+                Some(Edit::Remove((number, _))) => _ = self.taken.insert(number),
+                Some(Edit::Clear) => self.taken.extend(&self.numbers),
+                _ => {}
+            }
+        }
     }
 
     fn speller(&self) -> Spell {

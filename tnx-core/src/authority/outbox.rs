@@ -102,9 +102,9 @@ impl Outbox {
         changes.map(|change| &*change.words)
     }
 
-    /// The last of those for each `SyncVar` and `SyncList`.
-    pub(super) fn pending_fields(&self) -> BTreeMap<(ConstructName, u32), &[u32]> {
-        let mut last = BTreeMap::new();
+    /// Those of each `SyncVar` and `SyncList`.
+    pub(super) fn pending_fields(&self) -> BTreeMap<(ConstructName, u32), Vec<&[u32]>> {
+        let mut fields: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for mut change in self.pending() {
             if let Ok(Change::Field {
                 construct,
@@ -112,10 +112,10 @@ impl Outbox {
                 words,
             }) = Change::take(&mut change)
             {
-                last.insert((construct, field), words);
+                fields.entry((construct, field)).or_default().push(words);
             }
         }
-        last
+        fields
     }
 
     pub(super) fn unsent_bytes(&self) -> usize {

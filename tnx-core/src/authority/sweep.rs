@@ -107,6 +107,19 @@ impl Context {
         self.discard_dirt();
     }
 
+    /// Comes before a step. A removal between steps is committed before any hook can take that item too.
+    pub(crate) fn capture_urgent(&mut self) {
+        let mut is_urgent = false;
+        if self.role != Role::Client && self.orders.given.is_none() {
+            (self.constructs).read_networked(&mut |_, _, _, field| is_urgent |= field.is_urgent());
+        }
+        if is_urgent {
+            self.mark_dirt();
+            self.collect(|marked| marked);
+            self.send_record();
+        }
+    }
+
     pub(crate) fn begin_synced(&mut self) {
         (self.constructs)
             .each_networked(|mut owner| owner.fields(&mut |_, field| field.begin_tick()));
@@ -125,7 +138,7 @@ impl Context {
             let (id, mut next) = (construct.id, 0);
             *construct.marked = false;
             construct.fields(&mut |_, field| {
-                field.discard(pending.get(&(id, next)).copied());
+                field.discard(pending.get(&(id, next)).map_or(&[], Vec::as_slice));
                 next += 1;
             });
         });

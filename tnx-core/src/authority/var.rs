@@ -101,7 +101,8 @@ impl<T: Data> Synced for SyncVar<T> {
         (self.sent, self.is_dirty) = (sent, false);
     }
 
-    fn discard(&mut self, pending: Option<&[u32]>) {
+    fn discard(&mut self, pending: &[&[u32]]) {
+        let pending = pending.last().copied();
         self.latest = pending.and_then(decode_all);
         (self.sent, self.is_dirty) = (pending.map(hash_words), false);
     }

@@ -51,9 +51,11 @@ impl<T: Default + PartialEq> Reset<T> {
 
 /// The fallback of [`Reset`].
 pub trait ResetAny<T: Default> {
-    /// Blanks it.
+    /// Blanks it, unless it may own a file, a socket or a thread, which must not be made on every tick.
     fn reset(field: &mut T) -> bool {
-        *field = T::default();
+        if !std::mem::needs_drop::<T>() {
+            *field = T::default();
+        }
         false
     }
 }

@@ -3,10 +3,18 @@
 //!
 //! A running construct is moved off its shelf, so that it and the `Context` can both be `&mut`.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
 use super::shelf::{Running, Stream};
-use super::{Construct, ConstructHook, Reader};
+use super::{Construct, ConstructHook, Constructs, Reader};
 use crate::history::Call;
 use crate::{Context, Error};
+
+impl Constructs {
+    pub fn is_any_running(&self) -> bool {
+        self.running.is_some()
+    }
+}
 
 impl Context {
     pub(crate) fn run_constructs(&mut self, hook: ConstructHook) {
@@ -118,7 +126,7 @@ fn run_each<C: Construct>(ctx: &mut Context, hook: ConstructHook) {
         {
             continue;
         }
-        ctx.with_construct(
+        let ran = ctx.with_construct(
             slot,
             #[inline(always)]
             |construct: &mut C, ctx, owner| {
@@ -129,18 +137,31 @@ fn run_each<C: Construct>(ctx: &mut Context, hook: ConstructHook) {
                 });
                 if is_simulated {
                     construct.run_hook(hook, ctx);
+                    Ok(())
                 } else {
-                    run_unsimulated(construct, ctx, hook);
+                    run_unsimulated(construct, ctx, hook)
                 }
             },
         );
+        if let Some(Err(panic)) = ran {
+            resume_unwind(panic);
+        }
     }
 }
 
-/// Runs a hook that only some peers run.
-fn run_unsimulated<C: Construct>(construct: &mut C, ctx: &mut Context, hook: ConstructHook) {
-    if without_writing(construct, ctx, |it, ctx| it.run_hook(hook, ctx)).is_some() {
-        return;
+/// Runs a hook that only some peers run. Its panic is held back, so that the construct is not lost
+/// and the world can still be saved.
+fn run_unsimulated<C: Construct>(
+    construct: &mut C,
+    ctx: &mut Context,
+    hook: ConstructHook,
+) -> std::thread::Result<()> {
+    let mut ran = Ok(());
+    let run = |it: &mut C, ctx: &mut Context| {
+        ran = catch_unwind(AssertUnwindSafe(|| it.run_hook(hook, ctx)));
+    };
+    if without_writing(construct, ctx, run).is_some() {
+        return ran;
     }
     let error = match hook {
         ConstructHook::AuthorityUpdate => super::synced::not_staged::<C>("`authority_update`"),
@@ -150,6 +171,7 @@ fn run_unsimulated<C: Construct>(construct: &mut C, ctx: &mut Context, hook: Con
         )),
     };
     ctx.faults.report(ctx.tick, error);
+    ran
 }
 
 /// The macro refuses a plain assignment to simulation state. This undoes any other kind, and then

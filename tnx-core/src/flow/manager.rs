@@ -18,6 +18,9 @@ pub(crate) struct FlowManager {
     pub(super) joining: Vec<u32>,
     /// The people on this machine whom a new session has yet to take in.
     pub(super) returning: Vec<(u32, String)>,
+    /// Where to save the world just before its session ends, and how that went.
+    pub(super) final_save: Option<std::path::PathBuf>,
+    pub(super) has_saved: Option<Result<()>>,
 }
 
 impl FlowManager {

@@ -114,9 +114,9 @@ impl<I: Isa> Varying<Fixed32, I> {
         saturate(self.to_bits() >> FRACTION, 0)
     }
 
-    /// The value without its sign. `MIN` wraps to itself.
+    /// The value without its sign. That of `MIN` is `MAX`.
     pub fn abs(self) -> Self {
-        Self(self.0.magnitude())
+        Self(self.0.max_signed(Word::splat(NEGATED_MAX)).magnitude())
     }
 
     /// -1, 0 or 1.
@@ -201,6 +201,9 @@ pub(super) fn divide_by_integer<I: Isa>(a: Word<I>, b: Word<I>) -> Word<I> {
         .only(!b.is_zero())
 }
 
+/// A product saturates at `MIN`, so what follows must not wrap there.
+const NEGATED_MAX: u32 = -i32::MAX as u32;
+
 operators! {
     a: Fixed32 + b: Fixed32 => Varying(a.0.wrapping_add(b.0));
     a: Fixed32 - b: Fixed32 => Varying(a.0.wrapping_sub(b.0));
@@ -219,7 +222,7 @@ operators! {
         Varying(divide_by_integer(a.0.max_signed(least), b.0))
     };
     a: Fixed32 % b: Fixed32 => a - Varying::<Fixed32, I>(b.0.wrapping_mul(divide_by_integer(a.0, b.0)));
-    -a: Fixed32 => Varying(a.0.wrapping_neg());
+    -a: Fixed32 => Varying(a.0.max_signed(Word::splat(NEGATED_MAX)).wrapping_neg());
     a: Fixed32 < b => a.0.less_signed(b.0);
 }
 

@@ -219,7 +219,12 @@ impl Planner<'_> {
                 let names: Vec<&str> = saved.iter().map(|(name, _)| *name).collect();
                 let heirs = pair(&names, shape.members.iter().map(|m| (m.name, m.was)));
                 let mut from = from;
-                for ((_, saved), heir) in saved.iter().zip(heirs) {
+                for ((name, saved), heir) in saved.iter().zip(heirs) {
+                    if heir.is_none() {
+                        tracing::warn!(
+                            "the save's `{path}.{name}` is left out, as there is no longer such a field: if it was renamed, add `#[was = \"{name}\"]`"
+                        );
+                    }
                     if let Some(heir) = heir {
                         let (before, member) = (&shape.members[..heir], &shape.members[heir]);
                         let to = to + before.iter().map(|m| m.shape.words()).sum::<usize>();

@@ -44,6 +44,7 @@ impl World {
     /// Runs one tick: 1/512 of a second. [`Stage::PLAN`](crate::Stage::PLAN) lists its stages.
     pub fn step(&mut self) {
         let _span = span!("tick", number = self.tick());
+        self.context.capture_urgent();
         self.manage_flow();
         self.begin_travel_if_ordered();
         self.context.record_present();
@@ -85,6 +86,13 @@ impl World {
         context.apply_commands();
         context.frames += 1;
         context.moment = Moment::Between;
+    }
+
+    /// Whether it could be saved. It is false only after a panic in a hook that may change simulation
+    /// state, which leaves that half changed.
+    pub fn is_whole(&self) -> bool {
+        let is_in_tick = self.moment == Moment::Tick || self.local_entities.are_hidden();
+        !is_in_tick && !self.is_replaying() && !self.constructs.is_any_running()
     }
 
     /// The hash of all simulation state. It is the same at every width and thread count and on

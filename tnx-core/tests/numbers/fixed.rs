@@ -12,7 +12,7 @@ fn sums_wrap() {
         |a: Fixed32, b: Fixed32| -> Fixed32 { a - b },
         wrapped(steps(a) - steps(b))
     );
-    equals_model!(|a: Fixed32| -> Fixed32 { -a }, wrapped(-steps(a)));
+    equals_model!(|a: Fixed32| -> Fixed32 { -a }, saturated(-steps(a)));
     assert_eq!(
         [Fixed32::MAX, Fixed32::DELTA].iter().sum::<Fixed32>(),
         Fixed32::MIN
@@ -69,7 +69,10 @@ fn rounding_and_signs_match_floats() {
         |a: Fixed32| -> Fixed32 { a.fract() },
         model(a, |a| a - a.floor())
     );
-    equals_model!(|a: Fixed32| -> Fixed32 { a.abs() }, model(a, f64::abs));
+    equals_model!(
+        |a: Fixed32| -> Fixed32 { a.abs() },
+        saturated(steps(a).abs())
+    );
     equals_model!(
         |a: Fixed32| -> Fixed32 { a.signum() },
         wrapped(steps(a).signum() * ONE)

@@ -11,6 +11,7 @@ use crate::emit::{allow_lints, cfgs, checked, fail_if, private};
 
 /// A tick runs `post_initialize` too, but only with the local fields that it has just given.
 const TICK_HOOKS: [&str; 4] = ["pre_physics", "physics_step", "post_physics", "pre_destroy"];
+const LOCAL_HOOKS: [&str; 2] = ["scalar_update", "authority_update"];
 
 /// Constant checks of the fields that the block's hooks name, themselves or through its methods.
 pub(super) fn checks(block: &ItemImpl) -> TokenStream {
@@ -20,20 +21,29 @@ pub(super) fn checks(block: &ItemImpl) -> TokenStream {
             _ => None,
         })
         .collect();
-    let is_in_tick = |hook: &&&ImplItemFn| TICK_HOOKS.iter().any(|name| hook.sig.ident == name);
-    let hooks = methods.iter().filter(is_in_tick).map(|hook| {
+    let mentions_of = |hook: &ImplItemFn| {
         let mut mentions = Mentions {
             methods: &methods,
             followed: vec![hook.sig.ident.clone()],
             first: Vec::new(),
         };
         mentions.visit_block(&hook.block);
+        mentions.first
+    };
+    let named = |names: &'static [&str]| {
+        (methods.iter()).filter(move |hook| names.iter().any(|name| hook.sig.ident == name))
+    };
+    // A list that these use without filling it is meant to carry something out of the tick.
+    let local = named(&LOCAL_HOOKS).flat_map(|hook| mentions_of(hook));
+    let carried: Vec<Member> = local.filter(|it| !it.refills).map(|it| it.field).collect();
+    let hooks = named(&TICK_HOOKS).map(|hook| {
+        let mentions = mentions_of(hook);
         let (p, allow) = (private(), allow_lints());
         let construct = checked("is_construct", &block.self_ty);
-        let checks = mentions.first.iter().map(|mention| {
+        let checks = mentions.iter().map(|mention| {
             let (field, hook) = (member_name(&mention.field), &hook.sig.ident);
             let mut is_refused = code!(#p::lists(<#construct>::__LOCAL, #field));
-            if mention.refills {
+            if mention.refills && !carried.contains(&mention.field) {
                 is_refused.extend(code!(&& !#p::lists(<#construct>::__LOCAL_LISTS, #field)));
             }
             fail_if(mention.field.span(), &is_refused, &format!(

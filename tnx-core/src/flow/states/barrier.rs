@@ -9,6 +9,16 @@ use crate::storage::Table;
 use crate::{Context, EntityId, Result, Role, World};
 
 impl World {
+    /// Has the next travel that ends the session [save](Self::save) the world first, or with `None` not.
+    pub fn save_when_session_ends(&mut self, path: Option<std::path::PathBuf>) {
+        self.manager.final_save = path;
+    }
+
+    /// How that save went, if it has been tried since the last call.
+    pub fn take_session_save(&mut self) -> Option<Result<()>> {
+        self.manager.has_saved.take()
+    }
+
     /// Does all of a travel, or with an error none of it. `level` is the route's.
     pub(in crate::flow) fn pass(
         &mut self,
@@ -18,6 +28,12 @@ impl World {
     ) -> Result<()> {
         if let Some(level) = level.as_ref().filter(|_| !route.ends_world) {
             level.check_room(self)?;
+        }
+        if let Some(path) = self.manager.final_save.take_if(|_| passage.ends_session) {
+            // Loaded with its travel, it would leave at once.
+            let pending = self.context.flow.pending.take();
+            self.manager.has_saved = Some(self.save(path));
+            self.context.flow.pending = pending;
         }
         self.manager.forget_travel();
         let ctx = &mut self.context;
