@@ -95,11 +95,11 @@ TNX_API void tnx_commit(System *system) noexcept {
     // Restores may come many times with no step between.
     bool is_due = false;
     for (ObjectLayer tree : {Trees::STATIC, Trees::MOVING})
-        is_due |= system->clutter[tree].add(added[tree], system->jolt.GetMaxBodies() / 16);
+        is_due |= system->churn[tree].add(added[tree], system->jolt.GetMaxBodies() / 16);
     if (is_due) {
         system->broad_phase->Optimize();
         system->broad_phase->FrameSync();
-        for (Clutter &tree : system->clutter) tree.rebuild();
+        for (TreeChurn &tree : system->churn) tree.rebuild();
     }
 }
 
@@ -110,7 +110,7 @@ TNX_API bool tnx_destroy_bodies(System *system, Span<uint32> indices) noexcept {
     for (uint32 index : indices) {
         if (Body *body = system->find(index)) {
             ids.push_back(body->GetID());
-            --system->clutter[body->GetObjectLayer()].present;
+            --system->churn[body->GetObjectLayer()].present;
             system->sensors -= body->IsSensor(), system->continuous -= is_continuous(*body);
             system->rules->slots[index] = {};
         }

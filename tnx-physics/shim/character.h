@@ -2,12 +2,12 @@
 // characters find it. The controller is made anew for each move, so it holds no state of its own.
 #pragma once
 
-struct Gait {
+struct CharacterSpec {
     Float3 walk;
     float jump, max_slope, step_height, mass, strength, gravity_scale;
 };
 
-struct Footing {
+struct CharacterState {
     // What it stood on before the move. Zeros are nothing.
     Entity last_ground;
     // The velocity that is left of pushes, and the upward speed from jumps and gravity.
@@ -21,28 +21,28 @@ struct Footing {
 
 class Controller {
 public:
-    Controller(System &system, Body &own, const Gait &gait)
-        : system(system), rules(*system.rules), own(own), gait(gait), dt(system.dt), min_up(Cos(gait.max_slope)),
-          gravity(gait.gravity_scale * system.jolt.GetGravity().GetY()), mover(system, own, min_up) {}
+    Controller(System &system, Body &own, const CharacterSpec &spec)
+        : system(system), rules(*system.rules), own(own), spec(spec), dt(system.dt), min_up(Cos(spec.max_slope)),
+          gravity(spec.gravity_scale * system.jolt.GetGravity().GetY()), mover(system, own, min_up) {}
 
-    void move(Footing &footing) {
+    void move(CharacterState &state) {
         constexpr float TERMINAL_SPEED = 100;
         const Vec3 start = mover.place.center;
-        const bool was_grounded = footing.last_ground != Entity{};
-        mover.ground = footing.last_ground;
+        const bool was_grounded = state.last_ground != Entity{};
+        mover.ground = state.last_ground;
         mover.recover();
         // The ground may have sunk in the step since the last move.
         std::optional<Support> ground = was_grounded ? follow_ground() : support(false);
         auto lifts_off = [&](const Support &from, float rise) { return rise > 0 && rise - carried_by(from).GetY() / dt > 0.1f; };
-        if (ground && !was_grounded && lifts_off(*ground, footing.rise)) ground.reset();
+        if (ground && !was_grounded && lifts_off(*ground, state.rise)) ground.reset();
 
         const std::optional<Support> carrier = ground;
-        const bool jumps = ground && gait.jump > 0;
-        float rise = jumps ? gait.jump : ground ? 0 : footing.rise;
+        const bool jumps = ground && spec.jump > 0;
+        float rise = jumps ? spec.jump : ground ? 0 : state.rise;
         // On the ground, gravity would only slide it down slopes.
         if (!ground || jumps) rise = Clamp(rise + gravity * dt, -TERMINAL_SPEED, TERMINAL_SPEED);
-        Vec3 drift(footing.drift);
-        const Vec3 velocity = Vec3(gait.walk) + drift + up * rise;
+        Vec3 drift(state.drift);
+        const Vec3 velocity = Vec3(spec.walk) + drift + up * rise;
         if (ground && velocity.GetY() <= 0) {
             ground = walk(level(velocity) * dt, *ground);
         } else {
@@ -59,10 +59,10 @@ public:
         }
 
         Vec3 carried = Vec3::sZero();
-        footing.turn = 0;
+        state.turn = 0;
         if (carrier && is_carrier(*carrier)) {
             carried = carried_by(*carrier);
-            footing.turn = carrier->contact.body->GetAngularVelocity().GetY() * dt;
+            state.turn = carrier->contact.body->GetAngularVelocity().GetY() * dt;
             // The ground makes its own move only in the step, so until then it would be in the way.
             mover.ignore(rules.of(*carrier->contact.body).family);
             mover.slide(carried, [](const Contact &) { return false; });
@@ -71,12 +71,12 @@ public:
             const Contact &contact = ground->contact;
             float loss = friction_of(rules.of(own), rules.slots[contact.part]) * std::abs(gravity) * dt;
             drift *= drift.Length() > loss ? 1 - loss / drift.Length() : 0;
-            if (contact.body->IsDynamic() && gait.mass > 0 && gravity < 0)
-                system.bodies().AddImpulse(contact.body->GetID(), up * (gait.mass * gravity * dt), contact.point);
+            if (contact.body->IsDynamic() && spec.mass > 0 && gravity < 0)
+                system.bodies().AddImpulse(contact.body->GetID(), up * (spec.mass * gravity * dt), contact.point);
         }
         const Vec3 way = mover.place.center - start;
-        footing.drift = plain(drift), footing.rise = rise + carried.GetY() / dt;
-        footing.velocity = plain(way / dt), footing.ground = ground ? ground->contact.part : NO_BODY;
+        state.drift = plain(drift), state.rise = rise + carried.GetY() / dt;
+        state.velocity = plain(way / dt), state.ground = ground ? ground->contact.part : NO_BODY;
         if (way == Vec3::sZero()) return;
         system.bodies().SetPosition(own.GetID(), own.GetPosition() + way, EActivation::DontActivate);
         system.wake(own);
@@ -140,7 +140,7 @@ private:
     std::optional<Support> follow_ground() {
         if (std::optional<Support> ground = support(true)) return ground;
         const Mover::Place before = mover.place;
-        const float depth = std::max(gait.step_height, 0.1f) + 2 * EXCESS;
+        const float depth = std::max(spec.step_height, 0.1f) + 2 * EXCESS;
         mover.go(-up * depth);
         std::optional<Support> ground = support(true);
         // It goes round the edge of a stair, but falls from that of a cliff.
@@ -156,7 +156,7 @@ private:
 
     std::optional<Support> walk(Vec3 way, const Support &ground) {
         if (ground.crease) way = *ground.crease * ground.crease->Dot(way);
-        const float highest = ground.height + gait.step_height + EXCESS;
+        const float highest = ground.height + spec.step_height + EXCESS;
         bool is_blocked = false;
         auto is_wall = [&](const Contact &contact) {
             if (ground.crease && std::abs(contact.normal.Dot(*ground.crease)) < 0.02f) return false;
@@ -171,13 +171,13 @@ private:
         push_loose_bodies(way / dt);
         for (const Contact &contact : mover.contacts(0)) is_blocked |= contact.gap < NEAR && is_steep(contact) && contact.normal.Dot(way) < 0;
         const float along_ground = progress();
-        if (!is_blocked || gait.step_height <= 0 || along_ground > 0.999f * way.LengthSq()) return follow_ground();
+        if (!is_blocked || spec.step_height <= 0 || along_ground > 0.999f * way.LengthSq()) return follow_ground();
 
         // Up, the same way forward, and down: so a step is never quicker than level ground.
         const Mover::Place stopped = mover.place;
         mover.place = start;
         const float foot = start.center.GetY() + own.GetShape()->GetLocalBounds().mMin.GetY() - Mover::PADDING;
-        mover.go(up * (std::max(highest - foot, gait.step_height) + NEAR));
+        mover.go(up * (std::max(highest - foot, spec.step_height) + NEAR));
         mover.slide(level(way), [&](const Contact &contact) { return is_steep(contact); });
         if (progress() > along_ground + 0.001f * way.LengthSq()) {
             mover.go(up * (start.center.GetY() - mover.place.center.GetY() - NEAR));
@@ -202,7 +202,7 @@ private:
             // What flies at it is stopped by its body, in the step, with the bounce that is due.
             if (its_speed < -1) continue;
             float give = yield_of(body, contact.point - body.GetCenterOfMassPosition(), in);
-            Vec3 impulse = in * std::min((own_speed - its_speed) / give, gait.strength * dt);
+            Vec3 impulse = in * std::min((own_speed - its_speed) / give, spec.strength * dt);
             // Its weight is the only push downward.
             impulse.SetY(std::max(impulse.GetY(), 0.0f));
             if (impulse != Vec3::sZero()) system.bodies().AddImpulse(body.GetID(), impulse, contact.point);
@@ -228,12 +228,12 @@ private:
     System &system;
     const Rules &rules;
     Body &own;
-    const Gait &gait;
+    const CharacterSpec &spec;
     const Vec3 up = Vec3::sAxisY();
     const float dt, min_up, gravity;
     Mover mover;
 };
 
-TNX_API void tnx_walk(System *system, uint32 index, const Gait *gait, Footing *footing) noexcept {
-    if (Body *body = system->find(index)) Controller(*system, *body, *gait).move(*footing);
+TNX_API void tnx_walk(System *system, uint32 index, const CharacterSpec *spec, CharacterState *state) noexcept {
+    if (Body *body = system->find(index)) Controller(*system, *body, *spec).move(*state);
 }

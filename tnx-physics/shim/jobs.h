@@ -7,14 +7,15 @@
 
 #include <deque>
 #include <mutex>
+#include <string_view>
 #include <thread>
 
 class Jobs final : public JobSystem {
 public:
     int concurrency = 1;
     std::atomic<bool> is_stepping{false};
-    // Runs in each step, alone, once the continuous bodies have been swept.
-    std::function<void()> before_moving_swept;
+    // Gives what to run in place of each of a step's jobs, by its name.
+    std::function<JobFunction(std::string_view, const JobFunction &)> wrap;
 
     void help() {
         while (is_stepping.load(std::memory_order_acquire)) run_one_or_yield();
@@ -24,8 +25,7 @@ public:
 
     JobHandle CreateJob(const char *name, ColorArg color, const JobFunction &work, uint32 dependencies) override {
         unfinished.fetch_add(1);
-        const bool moves_swept = std::strcmp(name, "ResolveCCDContacts") == 0;
-        Job *job = new Job(name, color, this, moves_swept ? JobFunction([this, work] { before_moving_swept(), work(); }) : work, dependencies);
+        Job *job = new Job(name, color, this, wrap(name, work), dependencies);
         JobHandle handle(job);
         if (dependencies == 0) QueueJob(job);
         return handle;

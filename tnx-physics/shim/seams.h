@@ -46,11 +46,15 @@ public:
         }
         // Where four boxes meet, their buried sides have seams too. The face ridden on is the one least run into.
         std::optional<Spot> best;
+        const Quat turn = piece.mShapeRotation, back = turn.Conjugated();
+        const Vec3 mover = back * (center - piece.mShapePositionCOM);
         each_plane([&](const Spot &face) {
-            std::optional<Vec3> out = face.normal.Dot(center - face.point) > 0 ? lean(face.normal) : std::nullopt;
-            if (!out || best && best->normal.Dot(velocity) >= face.normal.Dot(velocity)) return;
-            std::optional<Vec3> edge = edge_of(face, *out);
-            if (auto found = edge ? beyond({*edge, face.normal}, *out, probe) : std::nullopt) best = found;
+            if (face.normal.Dot(mover - face.point) <= 0) return;
+            const Vec3 up = turn * face.normal;
+            std::optional<Vec3> out = lean(up);
+            if (!out || best && best->normal.Dot(velocity) >= up.Dot(velocity)) return;
+            std::optional<Vec3> edge = edge_of(face, back * (point - piece.mShapePositionCOM), back * *out);
+            if (auto found = edge ? beyond({piece.mShapePositionCOM + turn * *edge, up}, *out, probe) : std::nullopt) best = found;
         });
         return best;
     }
@@ -67,8 +71,9 @@ private:
         return out.LengthSq() > 1.0e-6f && up.LengthSq() > 0 ? std::optional(out.Normalized()) : std::nullopt;
     }
 
+    // Visits the planes of a convex piece, in its own frame.
     template <class Visit> void each_plane(Visit visit) const {
-        auto place = [&](Vec3Arg at, Vec3Arg up) { visit(Spot{piece.mShapePositionCOM + piece.mShapeRotation * at, piece.mShapeRotation * up}); };
+        auto place = [&](Vec3Arg at, Vec3Arg up) { visit(Spot{at, up}); };
         const Shape *shape = piece.mShape;
         if (shape->GetSubType() == EShapeSubType::Box) {
             Vec3 half = static_cast<const BoxShape *>(shape)->GetHalfExtent();
@@ -83,9 +88,9 @@ private:
         }
     }
 
-    // The point on a face's edge that the contact is at or under, if there is one.
-    std::optional<Vec3> edge_of(const Spot &face, Vec3Arg out) const {
-        Vec3 above = point - face.normal * face.normal.Dot(point - face.point);
+    // The point on a face's edge that `contact` is at or under, if there is one. All is in the piece's frame.
+    std::optional<Vec3> edge_of(const Spot &face, Vec3Arg contact, Vec3Arg out) const {
+        Vec3 above = contact - face.normal * face.normal.Dot(contact - face.point);
         if (piece.mShape->GetSubType() == EShapeSubType::Cylinder) {
             Vec3 rim = face.point + out * static_cast<const CylinderShape *>(piece.mShape.GetPtr())->GetRadius();
             return rim.IsClose(above, Square(ROUNDING)) ? std::optional(rim) : std::nullopt;

@@ -5,10 +5,16 @@
 TNX_API void tnx_begin_step(System *system, uint32 threads) noexcept {
     system->jobs.concurrency = int(threads);
     system->jobs.is_stepping = true;
-    system->jobs.before_moving_swept = [system] { SweptPairs::resolve(*system); };
+    system->jolt.SetContactListener(system->contacts.get());
+    system->jobs.wrap = [system](std::string_view name, const JobSystem::JobFunction &work) -> JobSystem::JobFunction {
+        if (name == "ResolveCCDContacts") return [=] { SweptPairs::resolve(*system), work(); };
+        // The listener has seen every contact by now. Jolt would go through all the old ones for it.
+        if (name == "ContactRemovedCallbacks") return [=] { system->jolt.SetContactListener(nullptr), work(); };
+        return work;
+    };
     system->fell_asleep.clear();
     system->broad_phase->begin_step(system->dt, system->contact_room);
-    for (Clutter &tree : system->clutter) tree.rebuild();
+    for (TreeChurn &tree : system->churn) tree.rebuild();
     Contacts &contacts = *system->contacts;
     contacts.touches.clear();
     contacts.sensor_manifolds = 0;

@@ -20,7 +20,7 @@ struct Trees final : BroadPhaseLayerInterface {
 
 // What has joined one tree since Jolt last rebuilt it. Only a rebuild frees nodes, and Jolt aborts
 // when it has none left.
-struct Clutter {
+struct TreeChurn {
     size_t present = 0, batches = 0, added = 0;
 
     // Says whether a rebuild is due.
@@ -67,7 +67,7 @@ struct System final : BodyActivationListener {
     std::vector<Ref<TwoBodyConstraint>> joints;
     // Made, but not yet in the broad phase.
     std::vector<BodyID> created;
-    Clutter clutter[2];
+    TreeChurn churn[2];
     size_t sensors = 0, continuous = 0;
 
     // The contacts that characters and sweeps have found outside Jolt's step.
@@ -154,7 +154,6 @@ TNX_API System *tnx_new_system(uint32 body_room, uint32 contact_room, float dt, 
     system->jolt.Init(bodies, 1, pairs, std::max(contact_room, 4u), system->trees, system->every_tree, system->every_layer);
     system->broad_phase = OrderedBroadPhase::install(system->jolt, system->trees);
     system->contacts = std::make_unique<Contacts>(*system->rules, *system->broad_phase, dt, Vec3(*gravity));
-    system->jolt.SetContactListener(system->contacts.get());
     system->jolt.SetBodyActivationListener(system);
     // At a seam between triangles Jolt would turn the normal and leave the points. seams.h mends both.
     PhysicsSettings settings;

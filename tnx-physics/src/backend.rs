@@ -10,7 +10,7 @@ use std::sync::Arc;
 use tnx::participant::{self, Access, Backend, Glide, Participant, Settings, Table};
 use tnx::{Angle, Context, EntityId, Quat, Transform};
 
-use crate::events::News;
+use crate::events::Report;
 use crate::jolt::{self, Motion, Pose};
 use crate::scan::{Columns, Scanner};
 use crate::solver::{Displaced, Edits, Mirror, Outcome, Run, Solver};
@@ -26,7 +26,7 @@ tnx::__private::submit! {
 }
 
 /// A step that has run.
-struct Known {
+struct PastStep {
     tick: u64,
     before: Arc<State>,
     edits: Edits,
@@ -39,7 +39,7 @@ pub(crate) struct Bodies {
     pub solver: RefCell<Solver>,
     scanner: Scanner,
     /// Oldest first.
-    known: VecDeque<Known>,
+    known: VecDeque<PastStep>,
     /// The attached bodies that were elsewhere as this tick began than the last step left them.
     displaced: Displaced,
     /// How many transforms the latest step read from Jolt.
@@ -94,7 +94,7 @@ impl Bodies {
     }
 
     /// Takes this tick's step from those that are known, or else runs it.
-    fn take_step(&mut self, world: &Access<'_>, edits: Edits) -> Known {
+    fn take_step(&mut self, world: &Access<'_>, edits: Edits) -> PastStep {
         let (tick, solver) = (world.tick(), self.solver.get_mut());
         let at = self.known.binary_search_by_key(&tick, |known| known.tick);
         let earlier = match at.ok().and_then(|at| self.known.remove(at)) {
@@ -118,7 +118,7 @@ impl Bodies {
             solver.mirror.copy_contacts_out();
         }
         let before = Arc::clone(&self.state);
-        Known {
+        PastStep {
             tick,
             before,
             edits,
@@ -126,7 +126,7 @@ impl Bodies {
         }
     }
 
-    fn write_back(&mut self, world: &mut Access<'_>, Known { edits, outcome, .. }: &Known) {
+    fn write_back(&mut self, world: &mut Access<'_>, PastStep { edits, outcome, .. }: &PastStep) {
         for (entity, _) in edits
             .bodies
             .iter()
@@ -155,7 +155,7 @@ impl Bodies {
             world.set_asleep(at, body.is_asleep());
         }
         for body in outcome
-            .stirred
+            .simulated
             .iter()
             .filter_map(|index| bodies.get(*index))
         {
@@ -176,13 +176,13 @@ impl Bodies {
             }
             world.set_asleep(at, body.is_asleep());
         }
-        for news in &outcome.news {
-            match news {
-                News::Began(event) => world.emit(*event),
-                News::Ended(event) => world.emit(*event),
-                News::Lost(event) => world.emit(*event),
-                News::Broken(event) => world.emit(*event),
-                News::Fault(fault) => world.report(fault.clone()),
+        for reports in &outcome.reports {
+            match reports {
+                Report::Began(event) => world.emit(*event),
+                Report::Ended(event) => world.emit(*event),
+                Report::Lost(event) => world.emit(*event),
+                Report::Broken(event) => world.emit(*event),
+                Report::Fault(fault) => world.report(fault.clone()),
             }
         }
     }

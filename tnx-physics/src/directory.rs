@@ -5,18 +5,18 @@ use std::ops::RangeInclusive;
 
 use tnx::EntityId;
 
-use crate::state::Shelf;
+use crate::state::BodyStore;
 
 #[derive(Default)]
 pub(crate) struct Directory {
-    shelf: Shelf,
+    store: BodyStore,
     indices: BTreeMap<EntityId, u32>,
 }
 
 impl Directory {
-    pub fn follow(&mut self, shelf: &Shelf) -> &Self {
+    pub fn follow(&mut self, store: &BodyStore) -> &Self {
         let (mut arrived, mut has_changed) = (Vec::new(), false);
-        self.shelf.compare(shelf, |index, bodies| {
+        self.store.compare(store, |index, bodies| {
             let [old, new] = bodies.map(|body| Some(body?.entity));
             has_changed = true;
             if old != new {
@@ -26,7 +26,7 @@ impl Directory {
         });
         if has_changed {
             self.indices.extend(arrived);
-            self.shelf = shelf.clone();
+            self.store = store.clone();
         }
         self
     }

@@ -55,7 +55,7 @@ pub struct Push {
 
 /// What a step has to tell, in order.
 #[derive(Clone, Debug)]
-pub(crate) enum News {
+pub(crate) enum Report {
     Began(ContactBegan),
     Ended(ContactEnded),
     Lost(BodyLost),

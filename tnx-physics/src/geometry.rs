@@ -8,9 +8,9 @@ use tnx::participant::{Name, hash_words};
 use tnx::{Error, Field, Fixed32, Result, Vec3};
 
 use crate::RANGE;
-use crate::components::Checked;
 use crate::decomposition::decompose;
 use crate::jolt::{SharedShape, check_corners, floats};
+use crate::limits::Checked;
 
 const MAX_TRIANGLES: usize = 1 << 20;
 const MAX_HULL_POINTS: usize = 3 * MAX_TRIANGLES;

@@ -1,7 +1,7 @@
 //! The physics of tnx: Jolt, rolled back exactly.
 //!
 //! An entity with a [`Collider`] has a body. [`RigidBody`] or [`Character`] makes it move, and
-//! [`Joint`] ties it to another. The trait [`Physics`] adds casts and velocities to a `Context`.
+//! [`Joint`] records it to another. The trait [`Physics`] adds casts and velocities to a `Context`.
 
 // The macros' code names the facade.
 extern crate tnx_core as tnx;
@@ -15,6 +15,7 @@ mod events;
 mod fingerprint;
 mod geometry;
 mod jolt;
+mod limits;
 mod outline;
 mod query;
 mod scan;
@@ -27,8 +28,6 @@ pub use events::{BodyLost, ContactBegan, ContactEnded, JointBroken, Push};
 pub use geometry::Geometry;
 #[doc(hidden)]
 pub use jolt::{Live, live};
+pub use limits::RANGE;
 pub use outline::Outline;
 pub use query::{Filter, Impact};
-
-/// How far from the origin a body may be, in metres along each axis. A float's step is 1 mm there.
-pub const RANGE: tnx::Fixed32 = tnx::fx!(16384);

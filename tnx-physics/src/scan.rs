@@ -8,8 +8,8 @@ use tnx::lanes::Lane;
 use tnx::participant::{Access, EntityInfo, Place, Table, compose};
 use tnx::{EntityId, Quat, Transform};
 
-use crate::components::Checked;
 use crate::directory::Directory;
+use crate::limits::Checked;
 use crate::solver::Edits;
 use crate::state::{Declared, Mount, State};
 use crate::{BodyKind, Breakable, Character, Collider, Joint, Push, RigidBody};
@@ -202,8 +202,8 @@ impl Scanner {
                 let entities = columns.entities(ids);
                 let first = state
                     .joints
-                    .partition_point(|tie| tie.entity < *entities.start());
-                let joints = state.joints[first..].iter().map(|tie| tie.entity);
+                    .partition_point(|record| record.entity < *entities.start());
+                let joints = state.joints[first..].iter().map(|record| record.entity);
                 suspects.extend(joints.take_while(|entity| entities.contains(entity)));
                 suspects.extend(directory.entities(entities));
             };
@@ -235,7 +235,7 @@ impl Scanner {
                     .joints
                     .iter()
                     .chain(&*state.joints)
-                    .map(|tie| tie.entity),
+                    .map(|record| record.entity),
             );
         }
         // No mark on an entity says that its parent has moved, or that it has another.
@@ -282,7 +282,9 @@ impl Scanner {
                 let breakable = columns.breakable.map(|column| world.read(at, column));
                 Some((world.read(at, columns.joint?), breakable))
             });
-            let known = state.joints.binary_search_by_key(&entity, |tie| tie.entity);
+            let known = state
+                .joints
+                .binary_search_by_key(&entity, |record| record.entity);
             if joint
                 != known
                     .ok()

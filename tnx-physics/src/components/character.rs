@@ -2,8 +2,8 @@
 
 use tnx::{Angle, EntityId, Fixed32, Vec3, component, fx};
 
-use super::{Checked, within};
-use crate::jolt::{Gait, floats};
+use crate::jolt::{CharacterSpec, floats};
+use crate::limits::{Checked, within};
 
 /// Makes the body of a [`Collider`](crate::Collider), usually a capsule, walk: it slides along walls,
 /// climbs slopes and steps, rides platforms and pushes loose bodies. Up is +Y.
@@ -61,8 +61,8 @@ impl Character {
         within("gravity_scale", self.gravity_scale, fx!(-1000)..=fx!(1000))
     }
 
-    pub(crate) fn gait(&self) -> Gait {
-        Gait {
+    pub(crate) fn spec(&self) -> CharacterSpec {
+        CharacterSpec {
             walk: floats(self.walk).map(|speed| speed.clamp(-500.0, 500.0)),
             jump: self.jump.to_num(),
             max_slope: self.max_slope.to_radians().to_num(),

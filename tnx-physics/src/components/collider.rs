@@ -2,10 +2,10 @@
 
 use tnx::{Field, Fixed32, Vec3, component, fx};
 
-use super::{Checked, within};
 use crate::RANGE;
 use crate::geometry::{Geometry, Registered};
-use crate::jolt::{ShapeSpec, floats};
+use crate::jolt::{ShapeKind, ShapeSpec, floats};
+use crate::limits::{Checked, within};
 
 /// The form of a [`Collider`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Field)]
@@ -163,8 +163,14 @@ impl Collider {
             ));
         }
         let geometry = geometry.map(|own| &own.shape);
+        let kind = match self.shape {
+            Shape::Box | Shape::Custom => ShapeKind::Box,
+            Shape::Sphere => ShapeKind::Sphere,
+            Shape::Capsule => ShapeKind::Capsule,
+            Shape::Cylinder => ShapeKind::Cylinder,
+        };
         Ok(ShapeSpec::new(
-            self.shape,
+            kind,
             geometry,
             floats(self.size),
             floats(self.offset),

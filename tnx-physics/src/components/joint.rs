@@ -2,8 +2,8 @@
 
 use tnx::{EntityId, Field, Fixed32, Vec3, component, fx};
 
-use super::{Checked, within};
 use crate::RANGE;
+use crate::limits::{Checked, within};
 
 /// What a [`Joint`] lets its body do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Field)]

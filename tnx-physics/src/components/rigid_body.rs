@@ -2,7 +2,7 @@
 
 use tnx::{Field, Fixed32, Vec3, component, fx};
 
-use super::{Checked, within};
+use crate::limits::{Checked, within};
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Field)]

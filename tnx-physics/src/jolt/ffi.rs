@@ -3,13 +3,10 @@
 use std::marker::PhantomData;
 use std::ptr::NonNull;
 
-use super::{
-    BodySpec, BodyState, Bounds, Float3, Footing, Gait, Hit, JointSpec, JointState, Part, Pose,
-    Query, ShapeSpec, SweptBody, Touch,
+use super::plain::{
+    BodySpec, BodyState, Bounds, CharacterSpec, CharacterState, Float3, Hit, JointSpec, JointState,
+    Opaque, Part, Pose, Query, ShapeSpec, SweptBody, Touch,
 };
-
-#[repr(C)]
-pub(super) struct Opaque([u8; 0]);
 
 pub(super) type System = NonNull<Opaque>;
 pub(super) type Shape = NonNull<Opaque>;
@@ -107,7 +104,7 @@ unsafe extern "C" {
     );
     pub fn tnx_add_impulse(system: System, index: u32, linear: &Float3, angular: &Float3);
     pub fn tnx_add_force(system: System, index: u32, force: &Float3, torque: &Float3);
-    pub fn tnx_walk(system: System, index: u32, gait: &Gait, footing: &mut Footing);
+    pub fn tnx_walk(system: System, index: u32, spec: &CharacterSpec, state: &mut CharacterState);
 
     pub fn tnx_clear_joints(system: System);
     pub fn tnx_add_joint(system: System, spec: &JointSpec);

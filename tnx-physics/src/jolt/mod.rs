@@ -7,35 +7,14 @@ mod cpu;
 mod ffi;
 mod plain;
 mod shape;
+mod start;
 mod system;
-
-use std::sync::OnceLock;
 
 // Only for its build of Jolt, which the shim links to.
 use joltc_sys as _;
 
 pub(crate) use self::plain::*;
-pub(crate) use self::shape::{ShapeSpec, SharedShape, check_corners};
+pub(crate) use self::shape::{SharedShape, check_corners};
+pub(crate) use self::start::{Started, start};
 pub use self::system::{Live, live};
 pub(crate) use self::system::{Room, System, keep_hardest};
-use crate::components::Checked;
-
-/// Proof that Jolt is ready.
-#[derive(Clone, Copy)]
-pub(crate) struct Started(());
-
-/// Readies Jolt, once for the process.
-pub(crate) fn start() -> Checked<Started> {
-    static STARTED: OnceLock<Result<Started, &str>> = OnceLock::new();
-    let started = STARTED.get_or_init(|| {
-        if !cpu::is_fit() {
-            return Err(cpu::UNFIT);
-        }
-        // SAFETY: the CPU can run it, and it runs once, before any other call.
-        let is_alike = unsafe { ffi::tnx_start() };
-        is_alike.then_some(Started(())).ok_or(
-            "Jolt was built with other options than tnx-physics, as after a change of CMAKE_TOOLCHAIN_FILE: run `cargo clean -p joltc-sys -p tnx-physics`, with `--release` if you use that",
-        )
-    });
-    started.map_err(str::to_owned)
-}

@@ -3,7 +3,9 @@
 use tnx::lanes::Lane;
 use tnx::{EntityId, Fixed32, Quat, Transform, Unit32, Vec3};
 
-use super::ShapeSpec;
+/// Something of Jolt's, behind a pointer.
+#[repr(C)]
+pub(super) struct Opaque([u8; 0]);
 
 pub(crate) type Float3 = [f32; 3];
 
@@ -80,6 +82,23 @@ pub(crate) enum Motion {
     Static,
     Kinematic,
     Dynamic,
+}
+
+/// The shapes that are made from a size alone.
+pub(crate) enum ShapeKind {
+    Box,
+    Sphere,
+    Capsule,
+    Cylinder,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+#[repr(C)]
+pub(crate) struct ShapeSpec {
+    pub(super) geometry: Option<std::ptr::NonNull<Opaque>>,
+    pub(super) kind: u32,
+    pub(super) size: Float3,
+    pub(super) offset: Float3,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -160,7 +179,7 @@ pub(crate) struct JointSpec {
 }
 
 #[repr(C)]
-pub(crate) struct Gait {
+pub(crate) struct CharacterSpec {
     pub walk: Float3,
     pub jump: f32,
     pub max_slope: f32,
@@ -172,7 +191,7 @@ pub(crate) struct Gait {
 
 #[derive(Default)]
 #[repr(C)]
-pub(crate) struct Footing {
+pub(crate) struct CharacterState {
     pub last_ground: Entity,
     pub drift: Float3,
     pub rise: f32,

@@ -3,9 +3,9 @@
 use std::ffi::CStr;
 
 use super::ffi::{self, Span};
-use super::{Float3, start};
-use crate::Shape;
-use crate::components::Checked;
+use super::plain::{Float3, ShapeKind, ShapeSpec};
+use super::start::start;
+use crate::limits::Checked;
 
 /// Fails unless every corner is one of `count` vertices.
 pub(crate) fn check_corners(count: usize, triangles: &[[u32; 3]]) -> Checked {
@@ -82,32 +82,18 @@ impl Drop for SharedShape {
     }
 }
 
-/// Any shape. A custom one always has its geometry, which is never dropped.
-#[derive(Clone, Copy, PartialEq)]
-#[repr(C)]
-pub(crate) struct ShapeSpec {
-    geometry: Option<ffi::Shape>,
-    kind: u32,
-    size: Float3,
-    offset: Float3,
-}
-
 impl ShapeSpec {
+    /// A geometry is never dropped, so this may be kept. With one, `kind` is not read.
     pub fn new(
-        shape: Shape,
+        kind: ShapeKind,
         geometry: Option<&'static SharedShape>,
         size: Float3,
         offset: Float3,
     ) -> Self {
+        const CUSTOM: u32 = 4;
         Self {
             geometry: geometry.map(|shared| shared.0),
-            kind: match shape {
-                Shape::Custom if geometry.is_some() => 4,
-                Shape::Box | Shape::Custom => 0,
-                Shape::Sphere => 1,
-                Shape::Capsule => 2,
-                Shape::Cylinder => 3,
-            },
+            kind: geometry.map_or(kind as u32, |_| CUSTOM),
             size,
             offset,
         }

@@ -8,8 +8,8 @@ use tnx::{Pool, TICK_RATE};
 
 use super::ffi::{self, Span};
 use super::{
-    BodySpec, BodyState, Bounds, Float3, Footing, Gait, Hit, JointSpec, JointState, Part, Pose,
-    Query, ShapeSpec, Started, SweptBody, Touch, floats,
+    BodySpec, BodyState, Bounds, CharacterSpec, CharacterState, Float3, Hit, JointSpec, JointState,
+    Part, Pose, Query, ShapeSpec, Started, SweptBody, Touch, floats,
 };
 
 /// The most threads that Jolt can share a step among.
@@ -106,7 +106,7 @@ impl System {
         set_velocity => tnx_set_velocity(index: u32, linear: Option<&Float3>, angular: Option<&Float3>);
         add_impulse => tnx_add_impulse(index: u32, linear: &Float3, angular: &Float3);
         add_force => tnx_add_force(index: u32, force: &Float3, torque: &Float3);
-        walk => tnx_walk(index: u32, gait: &Gait, footing: &mut Footing);
+        walk => tnx_walk(index: u32, spec: &CharacterSpec, state: &mut CharacterState);
         clear_joints => tnx_clear_joints();
         add_joint => tnx_add_joint(spec: &JointSpec);
         save_joint => tnx_save_joint(at: usize, state: &mut JointState);

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use tnx::EntityId;
 
-use super::Step;
-use crate::events::{BodyLost, News};
+use super::step::Step;
+use crate::events::{BodyLost, Report};
 use crate::jolt::{BodySpec, Motion, Pose, floats};
 use crate::state::{Body, Declared};
 
@@ -121,7 +121,7 @@ impl<'a> Step<'a> {
         self.next.characters = characters;
     }
 
-    /// Records an edited body, and says whether it is live. One that is refused gets news.
+    /// Records an edited body, and says whether it is live. One that is refused is reported.
     fn record(
         &mut self,
         index: u32,
@@ -142,8 +142,8 @@ impl<'a> Step<'a> {
             })
         });
         if let Some(why) = refusal {
-            self.news
-                .push(News::Fault(format!("{entity:?} has no body: {why}")));
+            self.reports
+                .push(Report::Fault(format!("{entity:?} has no body: {why}")));
         } else if declared.pose().is_in_range() {
             body.is_live = true;
             body.geometry_hash = declared.geometry_hash();
@@ -152,7 +152,7 @@ impl<'a> Step<'a> {
                 body.drift = was.drift;
             }
         } else if was.is_none_or(|body| body.declared.pose().is_in_range()) {
-            self.news.push(News::Lost(BodyLost { entity }));
+            self.reports.push(Report::Lost(BodyLost { entity }));
         }
         self.next.bodies.set(index, Some(body));
         self.next.end = self.next.end.max(index + 1);

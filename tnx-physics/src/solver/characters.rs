@@ -2,9 +2,9 @@
 
 use tnx::{Angle, Fixed32, Vec3, fx};
 
-use super::Step;
+use super::step::Step;
 use crate::Push;
-use crate::jolt::{Footing, entity, fixed, floats, vector};
+use crate::jolt::{CharacterState, entity, fixed, floats, vector};
 
 /// The fastest that pushes move a character along an axis, in metres a second.
 const MAX_DRIFT: Fixed32 = fx!(500);
@@ -55,21 +55,21 @@ impl Step<'_> {
     fn walk(&mut self, index: u32) -> Option<()> {
         let body = self.next.bodies.get(index)?;
         let mut character = body.declared.character?;
-        let mut footing = Footing {
+        let mut state = CharacterState {
             last_ground: entity(character.ground),
             drift: floats(body.drift).map(|speed| speed.clamp(-500.0, 500.0)),
             rise: character.rise.to_num(),
-            ..Footing::default()
+            ..CharacterState::default()
         };
-        self.system.walk(index, &character.gait(), &mut footing);
+        self.system.walk(index, &character.spec(), &mut state);
         character.jump = Fixed32::ZERO;
-        character.rise = fixed(footing.rise);
-        character.velocity = vector(footing.velocity);
-        character.ground = (self.next.bodies.get(footing.ground)).map(|ground| ground.entity);
+        character.rise = fixed(state.rise);
+        character.velocity = vector(state.velocity);
+        character.ground = (self.next.bodies.get(state.ground)).map(|ground| ground.entity);
         let body = self.next.bodies.get_mut(index)?;
         body.declared.character = Some(character);
-        body.drift = vector(footing.drift);
-        let turns = f64::from(footing.turn) / std::f64::consts::TAU;
+        body.drift = vector(state.drift);
+        let turns = f64::from(state.turn) / std::f64::consts::TAU;
         body.turn = Angle::from_bits((turns * (1_u64 << 32) as f64) as i64 as u32);
         Some(())
     }

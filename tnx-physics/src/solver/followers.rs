@@ -3,8 +3,8 @@
 use tnx::Transform;
 use tnx::participant::compose;
 
-use super::Step;
 use super::bodies::can_steer;
+use super::step::Step;
 use crate::jolt::{NO_BODY, Pose};
 use crate::state::Mounted;
 
@@ -79,21 +79,21 @@ impl Step<'_> {
     }
 
     /// Puts the followers of dynamic bodies exactly where the step has taken those.
-    pub(super) fn place_followers(&mut self, stirred: &mut Vec<u32>) {
-        let count = stirred.len();
+    pub(super) fn place_followers(&mut self, simulated: &mut Vec<u32>) {
+        let count = simulated.len();
         for own in self.followers(false) {
-            if stirred[..count].binary_search(&own.carrier).is_ok() {
+            if simulated[..count].binary_search(&own.carrier).is_ok() {
                 let place = self.due_place(own);
                 let body = self.next.bodies.get_mut(own.index).expect("it is live");
                 body.declared.transform = place.unwrap_or(body.declared.transform);
                 self.system.place(own.index, &body.declared.pose());
                 self.system.wake(own.index);
-                stirred.push(own.index);
+                simulated.push(own.index);
             }
         }
-        if stirred.len() > count {
-            stirred.sort_unstable();
-            stirred.dedup();
+        if simulated.len() > count {
+            simulated.sort_unstable();
+            simulated.dedup();
         }
     }
 }

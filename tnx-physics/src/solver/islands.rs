@@ -4,14 +4,14 @@
 //! meet, ends as it did before if it starts as it did, with the same cached contacts, and nothing that
 //! differs comes near it.
 
-use super::Step;
 use super::mirror::is_same_build;
-use super::precedent::Precedent;
+use super::outcome::CachedStep;
+use super::step::Step;
 use crate::jolt::Bounds;
-use crate::state::Tie;
+use crate::state::JointRecord;
 use crate::state::contacts::{self, Pair};
 
-/// The bodies that the earlier run stirred, in groups. One more group holds all that must run again.
+/// The bodies that the earlier run simulated, in groups. One more group holds all that must run again.
 struct Groups<'a> {
     bodies: &'a [u32],
     /// By place in `bodies`, and then the group that runs again, which is always its own root.
@@ -75,16 +75,16 @@ fn compare_contacts(ours: &[u32], theirs: &[u32], mut visit: impl FnMut(Pair<'_>
 impl Step<'_> {
     /// The bodies that Jolt starts this step with and started the earlier run without, or the other
     /// way round, or in any other state. They are in order.
-    fn differing(&self, precedent: Precedent<'_>) -> Vec<u32> {
-        let (theirs, ours) = (&precedent.outcome.state, &self.next);
-        let mut suspects = precedent.outcome.stirred.clone();
+    fn differing(&self, cached: CachedStep<'_>) -> Vec<u32> {
+        let (theirs, ours) = (&cached.outcome.state, &self.next);
+        let mut suspects = cached.outcome.simulated.clone();
         (theirs.bodies).compare(&ours.bodies, |index, _| suspects.push(index));
-        suspects.extend(precedent.start.indices().chain(self.start.indices()));
+        suspects.extend(cached.start.indices().chain(self.start.indices()));
         suspects.sort_unstable();
         suspects.dedup();
         suspects.retain(|&index| match (theirs.live(index), ours.live(index)) {
             (Some(theirs), Some(ours)) => {
-                precedent.start.of(index) != self.start.of(index) || !is_same_build(theirs, ours)
+                cached.start.of(index) != self.start.of(index) || !is_same_build(theirs, ours)
             }
             (theirs, ours) => theirs.is_some() || ours.is_some(),
         });
@@ -93,11 +93,11 @@ impl Step<'_> {
 
     /// The bodies that can be given the earlier run's results, in order, unless this step goes on
     /// to wake a neighbour of theirs.
-    pub(super) fn undisturbed(&mut self, precedent: Precedent<'_>) -> Vec<u32> {
-        let theirs = &precedent.outcome.state;
+    pub(super) fn undisturbed(&mut self, cached: CachedStep<'_>) -> Vec<u32> {
+        let theirs = &cached.outcome.state;
         let (mut groups, differing) = (
-            Groups::new(&precedent.outcome.stirred),
-            self.differing(precedent),
+            Groups::new(&cached.outcome.simulated),
+            self.differing(cached),
         );
         differing.iter().for_each(|body| groups.run_again(*body));
         if groups.others().next().is_none() {
@@ -110,20 +110,20 @@ impl Step<'_> {
             }
         };
         contacts::pairs(theirs.contact_words()).for_each(|pair| link(&pair.bodies(), false));
-        let sweeps = &precedent.outcome.sweeps;
+        let sweeps = &cached.outcome.sweeps;
         sweeps.iter().for_each(|sweep| link(&sweep.bodies, false));
         (theirs.attached(false)).for_each(|(own, _)| link(&[own.carrier, own.index], false));
-        let joints = [&precedent.start.joints, &self.start.joints];
-        for (ties, others) in [(joints[0], joints[1]), (joints[1], joints[0])] {
-            let has = |tie: &Tie| {
-                let found = others.binary_search_by_key(&tie.entity, |other| other.entity);
-                found.is_ok_and(|at| others[at] == *tie)
+        let joints = [&cached.start.joints, &self.start.joints];
+        for (records, others) in [(joints[0], joints[1]), (joints[1], joints[0])] {
+            let has = |record: &JointRecord| {
+                let found = others.binary_search_by_key(&record.entity, |other| other.entity);
+                found.is_ok_and(|at| others[at] == *record)
             };
-            for tie in ties.iter() {
-                tie.link.inspect(|own| link(&own.bodies, !has(tie)));
+            for record in records.iter() {
+                record.link.inspect(|own| link(&own.bodies, !has(record)));
             }
         }
-        let caches = [self.before, &precedent.start.before].map(|state| state.contact_words());
+        let caches = [self.before, &cached.start.before].map(|state| state.contact_words());
         compare_contacts(caches[0], caches[1], |pair| {
             (pair.bodies().into_iter()).for_each(|body| groups.run_again(body));
         });

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use tnx::{EntityId, Transform};
 
 use super::mirror::install_joints;
-use super::{DeclaredJoint, Step};
-use crate::components::Checked;
-use crate::events::{JointBroken, News};
+use super::step::{DeclaredJoint, Step};
+use crate::events::{JointBroken, Report};
 use crate::jolt::NO_BODY;
-use crate::state::{Link, Mount, Tie};
+use crate::limits::Checked;
+use crate::state::{JointRecord, Link, Mount};
 
 impl Step<'_> {
     pub(super) fn edit_joints(&mut self, edits: &[(EntityId, Option<DeclaredJoint>)]) {
@@ -19,23 +19,23 @@ impl Step<'_> {
         if edits.is_empty() && (self.before.joints.is_empty() || !has_body_edits) {
             return;
         }
-        let mut ties: BTreeMap<_, _> = self
+        let mut records: BTreeMap<_, _> = self
             .before
             .joints
             .iter()
-            .map(|tie| (tie.entity, *tie))
+            .map(|record| (record.entity, *record))
             .collect();
         for &(entity, joint) in edits {
-            let old = ties.remove(&entity);
-            self.wake_ends(old.and_then(|tie| tie.link));
+            let old = records.remove(&entity);
+            self.wake_ends(old.and_then(|record| record.link));
             let Some((joint, breakable)) = joint else {
                 continue;
             };
             let kept = old.filter(|old| old.joint.has_grip_of(&joint) && joint.check().is_ok());
             let (link, jolt) = kept.map_or((None, [0; _]), |old| (old.link, old.jolt));
-            ties.insert(
+            records.insert(
                 entity,
-                Tie {
+                JointRecord {
                     entity,
                     joint,
                     link,
@@ -46,11 +46,11 @@ impl Step<'_> {
             );
         }
         let edited: Vec<EntityId> = edits.iter().map(|(entity, _)| *entity).collect();
-        self.relink(ties.into_values().collect(), &edited);
+        self.relink(records.into_values().collect(), &edited);
 
         // What hangs from a body that has been moved, changed or removed has to follow.
         let before = self.before;
-        for link in before.joints.iter().filter_map(|tie| tie.link) {
+        for link in before.joints.iter().filter_map(|record| record.link) {
             let has_changed = |index: &u32| {
                 self.edited.binary_search(index).is_ok()
                     || *index != NO_BODY && self.next.live(*index).is_none()
@@ -59,13 +59,13 @@ impl Step<'_> {
                 self.wake_ends(Some(link));
             }
         }
-        let ties = Arc::clone(&self.next.joints);
-        for tie in ties
+        let records = Arc::clone(&self.next.joints);
+        for record in records
             .iter()
-            .filter(|tie| edited.binary_search(&tie.entity).is_ok())
+            .filter(|record| edited.binary_search(&record.entity).is_ok())
         {
             // Bodies that arrive with their joint may start asleep.
-            self.wake_ends(tie.link.filter(|link| {
+            self.wake_ends(record.link.filter(|link| {
                 link.bodies
                     .iter()
                     .any(|index| before.live(*index).is_some())
@@ -80,8 +80,8 @@ impl Step<'_> {
     }
 
     /// How a joint would take hold of its bodies now.
-    fn link(&self, tie: &Tie) -> Checked<Link> {
-        tie.joint.check()?;
+    fn link(&self, record: &JointRecord) -> Checked<Link> {
+        record.joint.check()?;
         let find = |entity: EntityId| {
             let found = self.directory.index_of(entity).and_then(|index| {
                 Some((index, self.next.live(index)?.declared.pose().transform()))
@@ -99,8 +99,8 @@ impl Step<'_> {
                 _ => Ok(found),
             }
         };
-        let body = find(tie.joint.body.unwrap_or(tie.entity))?;
-        let other = tie
+        let body = find(record.joint.body.unwrap_or(record.entity))?;
+        let other = record
             .joint
             .other
             .map_or(Ok((NO_BODY, Transform::default())), find)?;
@@ -108,15 +108,18 @@ impl Step<'_> {
             return Err("it ties a body to itself".to_owned());
         }
         Ok(Link::between(
-            &tie.joint,
+            &record.joint,
             [body.0, other.0],
             [body.1, other.1],
         ))
     }
 
     /// Whether a link's indices are still its joint's bodies.
-    fn holds(&self, tie: &Tie, link: &Link) -> bool {
-        let entities = [Some(tie.joint.body.unwrap_or(tie.entity)), tie.joint.other];
+    fn holds(&self, record: &JointRecord, link: &Link) -> bool {
+        let entities = [
+            Some(record.joint.body.unwrap_or(record.entity)),
+            record.joint.other,
+        ];
         let body = |index| {
             self.next
                 .live(index)
@@ -126,21 +129,21 @@ impl Step<'_> {
     }
 
     /// Makes `ties` the joints, each linked if it can be. Those in `edited` say why if they cannot.
-    pub(super) fn relink(&mut self, mut ties: Vec<Tie>, edited: &[EntityId]) {
+    pub(super) fn relink(&mut self, mut records: Vec<JointRecord>, edited: &[EntityId]) {
         self.directory.follow(&self.next.bodies);
-        for tie in &mut ties {
-            let entity = tie.entity;
-            match tie.link {
-                Some(link) if self.holds(tie, &link) => {}
+        for record in &mut records {
+            let entity = record.entity;
+            match record.link {
+                Some(link) if self.holds(record, &link) => {}
                 Some(_) => {
-                    (tie.link, tie.jolt) = (None, [0; _]);
-                    self.news.push(News::Broken(JointBroken { entity }));
+                    (record.link, record.jolt) = (None, [0; _]);
+                    self.reports.push(Report::Broken(JointBroken { entity }));
                 }
-                None if tie.is_broken => {}
-                None => match self.link(tie) {
-                    Ok(link) => tie.link = Some(link),
+                None if record.is_broken => {}
+                None => match self.link(record) {
+                    Ok(link) => record.link = Some(link),
                     Err(why) if edited.binary_search(&entity).is_ok() => {
-                        self.news.push(News::Fault(format!(
+                        self.reports.push(Report::Fault(format!(
                             "the joint of {entity:?} holds nothing: {why}"
                         )));
                     }
@@ -148,38 +151,42 @@ impl Step<'_> {
                 },
             }
         }
-        if std::mem::take(&mut self.has_lost_joints) || ties != *self.next.joints {
-            install_joints(self.system, &ties);
-            self.next.joints = Arc::new(ties);
+        if std::mem::take(&mut self.has_lost_joints) || records != *self.next.joints {
+            install_joints(self.system, &records);
+            self.next.joints = Arc::new(records);
         }
     }
 
-    /// Records each joint's impulses, and breaks those that the `stirred` bodies have overloaded.
-    pub(super) fn save_joints(&mut self, stirred: &[u32]) {
+    /// Records each joint's impulses, and breaks those that the `simulated` bodies have overloaded.
+    pub(super) fn save_joints(&mut self, simulated: &[u32]) {
         if self.next.joints.is_empty() {
             return;
         }
-        let ties = Arc::make_mut(&mut self.next.joints);
+        let records = Arc::make_mut(&mut self.next.joints);
         let mut has_broken = false;
-        for (at, tie) in ties.iter_mut().filter(|tie| tie.link.is_some()).enumerate() {
-            self.system.save_joint(at, &mut tie.jolt);
-            if !tie.is_tame() {
-                tie.jolt = [0; _];
-                self.system.load_joint(at, &tie.jolt);
+        for (at, record) in records
+            .iter_mut()
+            .filter(|record| record.link.is_some())
+            .enumerate()
+        {
+            self.system.save_joint(at, &mut record.jolt);
+            if !record.is_tame() {
+                record.jolt = [0; _];
+                self.system.load_joint(at, &record.jolt);
             }
             let has_moved = |link: Link| {
                 link.bodies
                     .iter()
-                    .any(|it| stirred.binary_search(it).is_ok())
+                    .any(|it| simulated.binary_search(it).is_ok())
             };
-            if tie.is_overloaded(self.dt) && tie.link.is_some_and(has_moved) {
-                (tie.link, tie.is_broken, has_broken) = (None, true, true);
-                let entity = tie.entity;
-                self.news.push(News::Broken(JointBroken { entity }));
+            if record.is_overloaded(self.dt) && record.link.is_some_and(has_moved) {
+                (record.link, record.is_broken, has_broken) = (None, true, true);
+                let entity = record.entity;
+                self.reports.push(Report::Broken(JointBroken { entity }));
             }
         }
         if has_broken {
-            install_joints(self.system, ties);
+            install_joints(self.system, records);
         }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tnx::participant::Settings;
 
 use crate::jolt::{Pose, Room, Started, System};
-use crate::state::{Body, State, Tie, contact_room, contacts};
+use crate::state::{Body, JointRecord, State, contact_room, contacts};
 
 /// The room for bodies that a system has at least.
 const MIN_BODY_ROOM: u32 = 1024;
@@ -27,17 +27,22 @@ pub(crate) struct Mirror {
 }
 
 /// Gives a system these joints, in place of any that it has.
-pub(super) fn install_joints(system: &mut System, ties: &[Tie]) {
+pub(super) fn install_joints(system: &mut System, records: &[JointRecord]) {
     system.clear_joints();
-    ties.iter()
-        .filter_map(Tie::spec)
+    records
+        .iter()
+        .filter_map(JointRecord::spec)
         .for_each(|spec| system.add_joint(&spec));
-    load_joints(system, ties);
+    load_joints(system, records);
 }
 
-pub(super) fn load_joints(system: &mut System, ties: &[Tie]) {
-    for (at, tie) in ties.iter().filter(|tie| tie.link.is_some()).enumerate() {
-        system.load_joint(at, &tie.jolt);
+pub(super) fn load_joints(system: &mut System, records: &[JointRecord]) {
+    for (at, record) in records
+        .iter()
+        .filter(|record| record.link.is_some())
+        .enumerate()
+    {
+        system.load_joint(at, &record.jolt);
     }
 }
 
@@ -77,7 +82,7 @@ fn bring(system: &mut System, from: &State, to: &State) {
     }
     system.commit();
 
-    let grip = |tie: &Tie| (tie.joint, tie.link);
+    let grip = |record: &JointRecord| (record.joint, record.link);
     if has_lost_joints || !from.joints.iter().map(grip).eq(to.joints.iter().map(grip)) {
         install_joints(system, &to.joints);
     } else {

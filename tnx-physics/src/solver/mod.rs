@@ -1,4 +1,4 @@
-//! A physics step as a pure function: a state and the game's edits give the next state and its news.
+//! A physics step as a pure function: a state and the game's edits give the next state and its reports.
 
 mod bodies;
 mod characters;
@@ -7,52 +7,23 @@ mod islands;
 mod joints;
 mod mirror;
 mod motion;
-mod precedent;
+mod outcome;
+mod run;
+mod step;
 mod touches;
 
 use std::sync::Arc;
 
-use tnx::participant::Settings;
-use tnx::{EntityId, Pool, TICK_RATE};
+use tnx::{Pool, TICK_RATE};
 
 pub(crate) use self::mirror::{Displaced, Mirror};
-use self::precedent::{Precedent, Start, Sweep};
+pub(crate) use self::outcome::Outcome;
+use self::outcome::{CachedStep, Start};
+pub(crate) use self::step::Edits;
+use self::step::Step;
 use crate::directory::Directory;
-use crate::events::News;
-use crate::jolt::{Room, System, Touch};
-use crate::state::{Declared, State, contact_room, contacts};
-use crate::{Breakable, Joint, Push};
-
-/// A joint, and what it bears if its entity says.
-pub(crate) type DeclaredJoint = (Joint, Option<Breakable>);
-
-/// What the game has changed since the last step, in the order of entities. `None` is gone.
-#[derive(Clone, Default, PartialEq)]
-pub(crate) struct Edits {
-    pub bodies: Vec<(EntityId, Option<Declared>)>,
-    pub joints: Vec<(EntityId, Option<DeclaredJoint>)>,
-    /// In the order in which they were emitted.
-    pub pushes: Vec<Push>,
-}
-
-impl Edits {
-    pub fn is_empty(&self) -> bool {
-        self.bodies.is_empty() && self.joints.is_empty() && self.pushes.is_empty()
-    }
-}
-
-pub(crate) struct Outcome {
-    pub state: Arc<State>,
-    /// The bodies that were edited or are characters, and those that were awake at some time. Only
-    /// their entities can have changed. Both are in order.
-    pub edited: Vec<u32>,
-    pub stirred: Vec<u32>,
-    pub news: Vec<News>,
-    touches: Vec<Touch>,
-    sweeps: Vec<Sweep>,
-    /// Only if it can be a precedent.
-    start: Option<Start>,
-}
+use crate::jolt::Room;
+use crate::state::{State, contact_room, contacts};
 
 /// What a step has to do with other runs of it.
 #[derive(Clone, Copy)]
@@ -72,25 +43,6 @@ struct Attempt {
     round: Option<u32>,
     /// Whether one has failed. That used up the contact cache, which a peer may have no copy of.
     is_retry: bool,
-}
-
-/// One step in the making.
-struct Step<'a> {
-    settings: &'a Settings,
-    system: &'a mut System,
-    directory: &'a mut Directory,
-    before: &'a State,
-    next: State,
-    /// In seconds.
-    dt: f32,
-    edited: Vec<u32>,
-    /// Whether Jolt has dropped its joints along with a body.
-    has_lost_joints: bool,
-    /// Whether Jolt has the contact cache of `before`.
-    has_contacts: bool,
-    start: Start,
-    body_steps: &'a mut u64,
-    news: Vec<News>,
 }
 
 pub(crate) struct Solver {
@@ -179,7 +131,7 @@ impl Solver {
             has_lost_joints: false,
             start: Start::default(),
             body_steps: &mut self.body_steps,
-            news: Vec::new(),
+            reports: Vec::new(),
         };
         if attempt.is_retry {
             step.system.load_contacts(contacts::NONE);
@@ -192,9 +144,9 @@ impl Solver {
 
         let is_plain = !attempt.is_retry && attempt.round.is_none();
         let may_repeat = is_plain && !matches!(run, Run::Only);
-        let precedent = match run {
+        let cached = match run {
             Run::After(outcome) if is_plain => {
-                (outcome.start.as_ref()).map(|start| Precedent { outcome, start })
+                (outcome.start.as_ref()).map(|start| CachedStep { outcome, start })
             }
             _ => None,
         };
@@ -204,19 +156,19 @@ impl Solver {
         }
         let mut moved = match attempt.round {
             Some(round) => step.run_crowded(pool, &mut examined, round)?,
-            None => (precedent.and_then(|it| step.run_disturbed(pool, &examined, it)))
+            None => (cached.and_then(|it| step.run_disturbed(pool, &examined, it)))
                 .or_else(|| step.run_all(pool, examined.len()))?,
         };
-        step.save_joints(&moved.stirred);
-        step.place_followers(&mut moved.stirred);
-        let has_lost_bodies = step.pull(&moved.stirred);
+        step.save_joints(&moved.simulated);
+        step.place_followers(&mut moved.simulated);
+        let has_lost_bodies = step.pull(&moved.simulated);
         step.compare_touches(&examined, &moved.touches);
-        step.next.bodies.keep_at_hand(&step.next.awake);
+        step.next.bodies.keep_in_overlay(&step.next.awake);
 
         let Step {
             mut next,
             edited,
-            news,
+            reports,
             start,
             ..
         } = step;
@@ -229,8 +181,8 @@ impl Solver {
         Some(Outcome {
             state,
             edited,
-            stirred: moved.stirred,
-            news,
+            simulated: moved.simulated,
+            reports,
             touches: moved.touches,
             sweeps: moved.sweeps,
             start: (may_repeat && !has_lost_bodies).then_some(start),

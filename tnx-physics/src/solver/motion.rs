@@ -2,8 +2,8 @@
 
 use tnx::{Angle, Vec3};
 
-use super::Step;
-use crate::events::{BodyLost, News};
+use super::step::Step;
+use crate::events::{BodyLost, Report};
 use crate::jolt::{Motion, Pose, floats};
 use crate::state::Body;
 
@@ -12,9 +12,13 @@ impl Step<'_> {
     /// What a force or a motor drives is kept awake, as Jolt would stop it for being slow.
     pub(super) fn drive(&mut self) {
         let awake = self.system.awake(false);
-        let driven = self.next.joints.iter().filter(|tie| tie.joint.drives());
+        let driven = self
+            .next
+            .joints
+            .iter()
+            .filter(|record| record.joint.drives());
         for index in driven
-            .filter_map(|tie| tie.link)
+            .filter_map(|record| record.link)
             .flat_map(|link| link.bodies)
         {
             if awake.binary_search(&index).is_ok() {
@@ -45,21 +49,21 @@ impl Step<'_> {
 
     /// Records the state of every body that may have changed, and removes those that are out of range.
     /// It says whether there were any.
-    pub(super) fn pull(&mut self, stirred: &[u32]) -> bool {
+    pub(super) fn pull(&mut self, simulated: &[u32]) -> bool {
         let mut pose = Pose::default();
         for index in self
             .edited
             .iter()
-            .filter(|index| stirred.binary_search(index).is_err())
+            .filter(|index| simulated.binary_search(index).is_err())
         {
             if let Some(body) = self.next.bodies.get_mut(*index).filter(|body| body.is_live) {
                 self.system.save(*index, &mut body.jolt, &mut pose);
             }
         }
         let mut lost = Vec::new();
-        self.next.origins.reserve(stirred.len());
-        self.next.awake.reserve(stirred.len());
-        for &index in stirred {
+        self.next.origins.reserve(simulated.len());
+        self.next.awake.reserve(simulated.len());
+        for &index in simulated {
             let Some(body) = self.next.bodies.get_mut(index) else {
                 continue;
             };
@@ -80,7 +84,7 @@ impl Step<'_> {
                     body.declared.transform = origin;
                 }
                 *body = Body::absent(body.entity, body.declared, body.sequence);
-                self.news.push(News::Lost(BodyLost {
+                self.reports.push(Report::Lost(BodyLost {
                     entity: body.entity,
                 }));
                 lost.push(index);

@@ -1,8 +1,8 @@
 //! Turns a step's contacts into beginnings and ends. Jolt forgets a contact when its bodies fall
 //! asleep, so the state keeps its own list.
 
-use super::Step;
-use crate::events::{ContactBegan, ContactEnded, News};
+use super::step::Step;
+use crate::events::{ContactBegan, ContactEnded, Report};
 use crate::jolt::{NO_BODY, Touch, fixed, keep_hardest, vector};
 use crate::state::{Body, State};
 
@@ -45,7 +45,8 @@ impl Step<'_> {
                 touching.push(pair);
             } else if let Some((bodies, _)) = subjects(before, pair) {
                 let [entity, other] = bodies.map(|body| body.entity);
-                self.news.push(News::Ended(ContactEnded { entity, other }));
+                self.reports
+                    .push(Report::Ended(ContactEnded { entity, other }));
             }
         }
         let lasting = touching.len();
@@ -56,7 +57,7 @@ impl Step<'_> {
                 continue;
             };
             let normal = vector(touch.normal);
-            self.news.push(News::Began(ContactBegan {
+            self.reports.push(Report::Began(ContactBegan {
                 entity: bodies[0].entity,
                 other: bodies[1].entity,
                 point: vector(touch.point),

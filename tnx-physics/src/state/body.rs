@@ -4,8 +4,8 @@ use tnx::lanes::Lane;
 use tnx::{Angle, EntityId, Field, Transform, Vec3};
 
 use super::record::Record;
-use crate::components::Checked;
 use crate::jolt::{BodySpec, BodyState, Float3, Motion, Pose, entity};
+use crate::limits::Checked;
 use crate::{BodyKind, Character, Collider, RigidBody};
 
 /// How a collider is attached.
@@ -17,6 +17,14 @@ pub(crate) struct Mount {
     pub offset: Transform,
     /// Whether it is a shape of that body. If not, it is a body of its own that follows.
     pub is_part: bool,
+}
+
+/// An attached collider.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Mounted {
+    /// The body that carries it, if physics moves that and both are live. Otherwise `NO_BODY`.
+    pub carrier: u32,
+    pub index: u32,
 }
 
 /// An entity's physics components.

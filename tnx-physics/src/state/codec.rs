@@ -8,9 +8,9 @@ use tnx::lanes::Lane;
 use tnx::participant::Settings;
 
 use super::record::Record;
-use super::{Body, State, Tie, contact_room, contacts};
-use crate::components::Checked;
+use super::{Body, JointRecord, State, contact_room, contacts};
 use crate::jolt::NO_BODY;
+use crate::limits::Checked;
 
 /// Goes up with any change to the components or to the records.
 const VERSION: u32 = 2;
@@ -88,8 +88,8 @@ impl State {
             body.append_to(&mut words);
         }
         words.push(self.joints.len() as u32);
-        for tie in self.joints.iter() {
-            tie.append_to(&mut words);
+        for record in self.joints.iter() {
+            record.append_to(&mut words);
         }
         words.push(self.touching.len() as u32);
         words.extend(self.touching.as_flattened());
@@ -187,27 +187,27 @@ impl State {
     }
 
     fn read_joints(&mut self, input: &mut Reader<'_>, rename: Rename<'_>) -> Checked {
-        let mut ties = Vec::new();
+        let mut records = Vec::new();
         for _ in 0..input.value::<u32>()? {
-            let mut tie: Tie = input.record()?;
-            tie.entity = rename(tie.entity);
-            tie.joint.body = tie.joint.body.map(rename);
-            tie.joint.other = tie.joint.other.map(rename);
-            tie.link.take_if(|link| {
+            let mut record: JointRecord = input.record()?;
+            record.entity = rename(record.entity);
+            record.joint.body = record.joint.body.map(rename);
+            record.joint.other = record.joint.other.map(rename);
+            record.link.take_if(|link| {
                 let [body, other] = link.bodies;
                 let is_missing = |index| self.live(index).and_then(Body::spec).is_none();
                 body == other || is_missing(body) || other != NO_BODY && is_missing(other)
             });
             ensure(
-                tie.is_tame() && (tie.link.is_none() || tie.joint.check().is_ok()),
+                record.is_tame() && (record.link.is_none() || record.joint.check().is_ok()),
                 "a joint is impossible",
             )?;
-            ties.push(tie);
+            records.push(record);
         }
-        ties.retain(|tie| tie.entity != EntityId::default());
-        ties.sort_by_key(|tie| tie.entity);
-        ties.dedup_by_key(|tie| tie.entity);
-        self.joints = Arc::new(ties);
+        records.retain(|record| record.entity != EntityId::default());
+        records.sort_by_key(|record| record.entity);
+        records.dedup_by_key(|record| record.entity);
+        self.joints = Arc::new(records);
         Ok(())
     }
 }

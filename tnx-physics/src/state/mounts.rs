@@ -6,15 +6,8 @@ use tnx::EntityId;
 use tnx::lanes::Lane;
 use tnx::participant::hash_words;
 
-use super::{Body, State};
+use super::{Body, Mounted, State};
 use crate::jolt::{NO_BODY, Part, Pose};
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Mounted {
-    /// The body that carries it, if physics moves that and both are live. Otherwise `NO_BODY`.
-    pub carrier: u32,
-    pub index: u32,
-}
 
 impl State {
     /// Lists those of `candidates` that are attached.

@@ -39,7 +39,7 @@ impl Link {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Field)]
-pub(crate) struct Tie {
+pub(crate) struct JointRecord {
     pub entity: EntityId,
     pub joint: Joint,
     /// `None` while it is refused, broken or lacks a body.
@@ -49,11 +49,11 @@ pub(crate) struct Tie {
     pub is_broken: bool,
 }
 
-impl Record for Tie {
+impl Record for JointRecord {
     const FIRST_WORDS: usize = Self::WORDS - <Option<Breakable>>::WORDS - bool::WORDS;
 }
 
-impl Tie {
+impl JointRecord {
     /// Whether Jolt can take its impulses.
     pub fn is_tame(&self) -> bool {
         (self.jolt.iter()).all(|word| f32::from_bits(*word).abs() < 1e15)

@@ -1,7 +1,11 @@
-//! The first difference between two states, in words for people.
+//! The hash of a state, and its first difference from another in words for people.
 
+use std::any::Any;
 use std::fmt::Debug;
 
+use tnx::participant::{self, hash_words};
+
+use super::record::Record;
 use super::{Body, State};
 
 /// An owner, a field and two values.
@@ -29,7 +33,7 @@ fn of_bodies(index: u32, bodies: [Option<&Body>; 2]) -> Option<Difference> {
         .or_else(|| differing(owner, "state", bodies))
 }
 
-pub(super) fn first([a, b]: [&State; 2]) -> Option<Difference> {
+fn first_difference([a, b]: [&State; 2]) -> Option<Difference> {
     let mut found = None;
     a.bodies.compare(&b.bodies, |index, bodies| {
         if found.is_none() && bodies[0] != bodies[1] {
@@ -37,11 +41,11 @@ pub(super) fn first([a, b]: [&State; 2]) -> Option<Difference> {
         }
     });
     let of_joints = |at: usize| {
-        let ties = [a, b].map(|state| state.joints.get(at));
+        let records = [a, b].map(|state| state.joints.get(at));
         differing(
-            &format!("the joint of {:?}", ties[0].or(ties[1])?.entity),
+            &format!("the joint of {:?}", records[0].or(records[1])?.entity),
             "state",
-            ties,
+            records,
         )
     };
     found
@@ -54,4 +58,41 @@ pub(super) fn first([a, b]: [&State; 2]) -> Option<Difference> {
             )
         })
         .or_else(|| differing("the world", "touching bodies", [&a.touching, &b.touching]))
+}
+
+impl participant::State for State {
+    fn hash(&self) -> Option<u64> {
+        if self.is_empty() {
+            return None;
+        }
+        let bodies = self.bodies.hash();
+        let mut words = vec![
+            bodies as u32,
+            (bodies >> 32) as u32,
+            self.joints.len() as u32,
+        ];
+        for record in self.joints.iter() {
+            let end = record.append_to(&mut words);
+            words.truncate(end);
+        }
+        words.extend(self.touching.as_flattened());
+        let strain = 2 * self.growth + u32::from(self.is_crowded);
+        words.extend((strain > 0).then_some(strain));
+        Some(hash_words(&words))
+    }
+
+    fn bytes(&self) -> usize {
+        if self.is_at_rest() {
+            return 0;
+        }
+        self.awake.len() * size_of::<Body>()
+            + self.contacts.get().map_or(0, |words| size_of_val(&**words))
+            + size_of_val(&self.joints[..])
+            + size_of_val(&self.touching[..])
+            + size_of_val(&self.origins[..])
+    }
+
+    fn difference(&self, other: &dyn participant::State) -> Option<(String, String, [String; 2])> {
+        first_difference([self, (other as &dyn Any).downcast_ref()?])
+    }
 }

@@ -6,12 +6,12 @@ use std::sync::{Arc, OnceLock};
 use super::Body;
 use super::tree::{Tree, hash_of};
 
-/// Bodies are kept at hand only if at most one in this many is, as more would fill the tree's leaves anyway.
+/// Bodies are kept in the overlay only if at most one in this many is, as more would fill the tree's leaves anyway.
 const SPARSE: usize = 8;
 
 /// Bodies that stand in for the tree's, in order. Changing one there would copy its sleeping neighbours.
 #[derive(Clone, Default)]
-struct Hand {
+struct Overlay {
     indices: Vec<u32>,
     bodies: Vec<Body>,
     /// What they add to the tree's hash.
@@ -19,43 +19,43 @@ struct Hand {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Shelf {
+pub(crate) struct BodyStore {
     tree: Tree,
-    hand: Arc<Hand>,
+    overlay: Arc<Overlay>,
 }
 
-impl Shelf {
+impl BodyStore {
     pub fn len(&self) -> usize {
         self.tree.len()
     }
 
     pub fn get(&self, index: u32) -> Option<&Body> {
-        match self.hand.indices.binary_search(&index) {
-            Ok(at) => Some(&self.hand.bodies[at]),
+        match self.overlay.indices.binary_search(&index) {
+            Ok(at) => Some(&self.overlay.bodies[at]),
             Err(_) => self.tree.get(index),
         }
     }
 
-    fn open_hand(&mut self) -> &mut Hand {
-        let hand = Arc::make_mut(&mut self.hand);
-        hand.hash.take();
-        hand
+    fn open_overlay(&mut self) -> &mut Overlay {
+        let overlay = Arc::make_mut(&mut self.overlay);
+        overlay.hash.take();
+        overlay
     }
 
     pub fn get_mut(&mut self, index: u32) -> Option<&mut Body> {
-        match self.hand.indices.binary_search(&index) {
-            Ok(at) => Some(&mut self.open_hand().bodies[at]),
+        match self.overlay.indices.binary_search(&index) {
+            Ok(at) => Some(&mut self.open_overlay().bodies[at]),
             Err(_) => self.tree.get_mut(index),
         }
     }
 
     pub fn set(&mut self, index: u32, body: Option<Body>) {
-        match (self.hand.indices.binary_search(&index), body) {
-            (Ok(at), Some(body)) => self.open_hand().bodies[at] = body,
+        match (self.overlay.indices.binary_search(&index), body) {
+            (Ok(at), Some(body)) => self.open_overlay().bodies[at] = body,
             (Ok(at), None) => {
-                let hand = self.open_hand();
-                hand.indices.remove(at);
-                hand.bodies.remove(at);
+                let overlay = self.open_overlay();
+                overlay.indices.remove(at);
+                overlay.bodies.remove(at);
                 self.tree.set(index, None);
             }
             (Err(_), _) => self.tree.set(index, body),
@@ -63,21 +63,21 @@ impl Shelf {
     }
 
     /// Prepares for changes to the bodies at `indices`, which are in order. It changes no value.
-    pub fn keep_at_hand(&mut self, indices: &[u32]) {
+    pub fn keep_in_overlay(&mut self, indices: &[u32]) {
         let is_sparse = indices.len() * SPARSE <= self.len();
         let indices = if is_sparse { indices } else { &[] };
-        if self.hand.indices == indices {
+        if self.overlay.indices == indices {
             return;
         }
         let kept = indices.iter();
         let kept = kept.filter_map(|index| Some((*index, *self.get(*index)?)));
         let (indices, bodies): (Vec<_>, _) = kept.unzip();
-        for (index, body) in self.hand.indices.iter().zip(&self.hand.bodies) {
+        for (index, body) in self.overlay.indices.iter().zip(&self.overlay.bodies) {
             if indices.binary_search(index).is_err() {
                 self.tree.set(*index, Some(*body));
             }
         }
-        self.hand = Arc::new(Hand {
+        self.overlay = Arc::new(Overlay {
             indices,
             bodies,
             hash: OnceLock::new(),
@@ -102,8 +102,8 @@ impl Shelf {
     ) {
         let mut indices = Vec::new();
         self.tree.compare(&other.tree, |index| indices.push(index));
-        if !Arc::ptr_eq(&self.hand, &other.hand) {
-            indices.extend(self.hand.indices.iter().chain(&other.hand.indices));
+        if !Arc::ptr_eq(&self.overlay, &other.overlay) {
+            indices.extend(self.overlay.indices.iter().chain(&other.overlay.indices));
             indices.sort();
             indices.dedup();
         }
@@ -117,8 +117,13 @@ impl Shelf {
             let stale = self.tree.get(*index).map_or(0, |old| hash_of(*index, old));
             hash_of(*index, body).wrapping_sub(stale)
         };
-        let gains = self.hand.indices.iter().zip(&self.hand.bodies).map(gain);
-        let gained = (self.hand.hash).get_or_init(|| gains.fold(0, u64::wrapping_add));
+        let gains = self
+            .overlay
+            .indices
+            .iter()
+            .zip(&self.overlay.bodies)
+            .map(gain);
+        let gained = (self.overlay.hash).get_or_init(|| gains.fold(0, u64::wrapping_add));
         self.tree.hash().wrapping_add(*gained)
     }
 }

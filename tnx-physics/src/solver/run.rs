@@ -6,57 +6,21 @@ use std::sync::Arc;
 use tnx::Pool;
 
 use super::mirror::load_joints;
-use super::{Outcome, Step};
-use crate::events::News;
-use crate::jolt::{BodyState, Bounds, FORCE_WORDS, Pose, Touch};
+use super::outcome::{CachedStep, Start, Sweep};
+use super::step::Step;
+use crate::events::Report;
+use crate::jolt::{FORCE_WORDS, Pose, Touch};
+use crate::state::State;
 use crate::state::contacts::{self, Pair};
-use crate::state::{State, Tie};
 
 /// With fewer awake bodies than this for each, another thread costs more than it saves.
 const BODIES_PER_THREAD: usize = 24;
-
-/// Jolt's bodies just before its step, once edits, forces and characters have had their effect.
-#[derive(Default)]
-pub(super) struct Start {
-    pub before: Arc<State>,
-    pub joints: Arc<Vec<Tie>>,
-    /// Those that may differ from `before`, in order.
-    changed: Vec<(u32, BodyState)>,
-}
-
-impl Start {
-    pub fn indices(&self) -> impl Iterator<Item = u32> {
-        self.changed.iter().map(|(index, _)| *index)
-    }
-
-    pub fn of(&self, index: u32) -> Option<&BodyState> {
-        match self.changed.binary_search_by_key(&index, |(own, _)| *own) {
-            Ok(at) => Some(&self.changed[at].1),
-            Err(_) => self.before.live(index).map(|body| &body.jolt),
-        }
-    }
-}
-
-/// An earlier run of the same step.
-#[derive(Clone, Copy)]
-pub(super) struct Precedent<'a> {
-    pub outcome: &'a Outcome,
-    pub start: &'a Start,
-}
-
-/// A box round the path of a continuous body, and every body that may have had a part in where
-/// that ended, itself included.
-#[derive(Clone)]
-pub(super) struct Sweep {
-    pub path: Bounds,
-    pub bodies: Vec<u32>,
-}
 
 /// What a step of Jolt's has done.
 #[derive(Default)]
 pub(super) struct Moved {
     /// The bodies that were awake at some time, in order.
-    pub stirred: Vec<u32>,
+    pub simulated: Vec<u32>,
     pub touches: Vec<Touch>,
     pub sweeps: Vec<Sweep>,
 }
@@ -114,15 +78,15 @@ impl Step<'_> {
         (held.iter().zip(&states)).for_each(|(index, state)| self.system.load(*index, state));
         self.next.is_crowded = !held.is_empty();
         if self.next.is_crowded && !self.before.is_crowded {
-            self.news.push(News::Fault(format!(
+            self.reports.push(Report::Fault(format!(
                 "physics is past its `max_contacts` of {}, so the {} most crowded bodies stand still until there is room: remove some, or spread them out",
                 self.settings.max_contacts,
                 held.len()
             )));
         }
-        moved.stirred.extend(held);
-        moved.stirred.sort_unstable();
-        moved.stirred.dedup();
+        moved.simulated.extend(held);
+        moved.simulated.sort_unstable();
+        moved.simulated.dedup();
         Some(moved)
     }
 
@@ -136,7 +100,7 @@ impl Step<'_> {
         });
         Some(Moved {
             sweeps: sweeps.collect(),
-            stirred: self.system.awake(true),
+            simulated: self.system.awake(true),
             touches: self.system.touches(),
         })
     }
@@ -146,15 +110,15 @@ impl Step<'_> {
         &mut self,
         pool: &Pool,
         awake: &[u32],
-        precedent: Precedent<'_>,
+        cached: CachedStep<'_>,
     ) -> Option<Moved> {
-        let earlier = precedent.outcome;
+        let earlier = cached.outcome;
         let earlier_pairs = || contacts::pairs(earlier.state.contact_words());
         let room = self.system.room.contacts as usize;
         if !has_room(earlier_pairs(), room) {
             return None;
         }
-        let kept = self.undisturbed(precedent);
+        let kept = self.undisturbed(cached);
         if kept.is_empty() {
             return None;
         }
@@ -171,7 +135,7 @@ impl Step<'_> {
             .filter(|it| it.bodies.iter().any(is_kept));
         let kept_sweeps: Vec<Sweep> = kept_sweeps.cloned().collect();
         let stays_apart = |moved: &Moved| {
-            let is_stirred = |body: &u32| moved.stirred.binary_search(body).is_ok();
+            let is_stirred = |body: &u32| moved.simulated.binary_search(body).is_ok();
             let meets_kept = |own: &Sweep| {
                 own.bodies.iter().any(is_kept)
                     || kept_sweeps.iter().any(|it| it.path.meet(&own.path))
@@ -207,8 +171,8 @@ impl Step<'_> {
             .touches
             .extend(earlier.touches.iter().filter(is_of_kept));
         moved.sweeps.extend(kept_sweeps);
-        moved.stirred.extend(&kept);
-        moved.stirred.sort();
+        moved.simulated.extend(&kept);
+        moved.simulated.sort();
         Some(moved)
     }
 
@@ -217,11 +181,12 @@ impl Step<'_> {
         for (index, body) in kept.iter().filter_map(|it| Some((*it, results.live(*it)?))) {
             self.system.load(index, &body.jolt);
         }
-        let linked = (self.next.joints.iter()).filter_map(|tie| Some((tie.entity, tie.link?)));
+        let linked =
+            (self.next.joints.iter()).filter_map(|record| Some((record.entity, record.link?)));
         for (at, (entity, link)) in linked.enumerate() {
             let theirs = results
                 .joints
-                .binary_search_by_key(&entity, |tie| tie.entity);
+                .binary_search_by_key(&entity, |record| record.entity);
             if let Ok(theirs) = theirs
                 && link.bodies.iter().any(|it| kept.binary_search(it).is_ok())
             {
