@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use tnx_core::{Result, TICK_PERIOD, World};
 
+use super::config::{Bot, FrameHook, InputHook};
 use super::exit;
 use super::frame::{Frame, Presentation};
 use super::pacer::{MAX_CATCH_UP, Pace, Pacer};
@@ -24,10 +25,6 @@ const SPIN: Duration = Duration::from_micros(120);
 
 /// With less time left than this, the Brain takes none of the Encoder's work.
 const HELP_MARGIN: Duration = Duration::from_micros(500);
-
-pub(super) type FrameHook = Box<dyn FnMut(&mut Frame<'_>) + Send>;
-pub(super) type Bot = Box<dyn FnMut(&mut World) -> Result<()> + Send>;
-pub(super) type InputHook = Box<dyn FnMut(&mut World, &mut Presentation) -> Result<()> + Send>;
 
 /// The Brain's side of whatever shows the game. No method may block.
 pub(super) trait Stage {

@@ -5,19 +5,15 @@ use std::path::PathBuf;
 
 use tnx_core::{Angle, Camera, Fixed32, Flow, Input, Result, Vec3, World, WorldBuilder};
 
-use super::brain::{Bot, FrameHook, InputHook};
+use super::config::{AppConfig, Scene};
 use super::flags::RunFlags;
-use super::frame::{Frame, Presentation};
+use super::frame::Frame;
 use super::launch::launch;
+#[cfg(feature = "net")]
+use super::net::Net;
 use super::own_camera::OwnCamera;
-use super::presenter::Shows;
-
-pub(super) type Setup = Box<dyn FnOnce(&mut World) -> Result<()>>;
-
-pub(super) enum Scene {
-    File(PathBuf),
-    Text { name: String, text: String },
-}
+use crate::audio::Audio;
+use crate::ui::Ui;
 
 /// A game: a [`World`] with a window, a clock, input and the usual [`RunFlags`].
 ///
@@ -37,21 +33,7 @@ pub(super) enum Scene {
 /// ```
 #[must_use = "an App does nothing until `run`"]
 pub struct App {
-    pub(super) world: WorldBuilder,
-    pub(super) threads: Option<usize>,
-    pub(super) scene: Option<Scene>,
-    pub(super) setups: Vec<Setup>,
-    pub(super) presentation: Presentation,
-    pub(super) frame_hooks: Vec<FrameHook>,
-    pub(super) declare_input: Option<Setup>,
-    pub(super) flow: Option<Flow>,
-    pub(super) first_pad_player: u32,
-    pub(super) bindings: Option<PathBuf>,
-    pub(super) input_hooks: Vec<InputHook>,
-    pub(super) bots: Vec<Bot>,
-    pub(super) shows: Shows,
-    #[cfg(feature = "net")]
-    pub(super) net_hooks: Vec<super::online::NetHook>,
+    config: AppConfig,
     flags: Option<RunFlags>,
 }
 
@@ -59,67 +41,53 @@ impl App {
     /// Starts to describe a game. The name is its window's first title.
     pub fn new(name: impl Into<String>) -> Self {
         Self {
-            world: World::builder(),
-            threads: None,
-            scene: None,
-            setups: Vec::new(),
-            presentation: Presentation::new(&name.into()),
-            frame_hooks: Vec::new(),
-            declare_input: None,
-            flow: None,
-            first_pad_player: 0,
-            bindings: None,
-            input_hooks: Vec::new(),
-            bots: Vec::new(),
-            shows: Shows::default(),
-            #[cfg(feature = "net")]
-            net_hooks: Vec::new(),
+            config: AppConfig::new(&name.into()),
             flags: None,
         }
     }
 
     /// How many entities the world holds.
     pub fn capacity(mut self, entities: usize) -> Self {
-        self.world = self.world.capacity(entities);
+        self.config.world = self.config.world.capacity(entities);
         self
     }
 
     /// How many ticks back a rollback or a correction can reach: at most 4,096. By default no
     /// history is kept.
     pub fn rollback(mut self, ticks: u64) -> Self {
-        self.world = self.world.rollback(ticks);
+        self.config.world = self.config.world.rollback(ticks);
         self
     }
 
     /// Changes the world's other settings. For its thread count, use [`threads`](Self::threads).
     pub fn configure(mut self, change: impl FnOnce(WorldBuilder) -> WorldBuilder) -> Self {
-        self.world = change(self.world);
+        self.config.world = change(self.config.world);
         self
     }
 
     /// The seed of the random streams, unless `--seed` gives another.
     pub fn seed(mut self, seed: u64) -> Self {
-        self.world = self.world.seed(seed);
+        self.config.world = self.config.world.seed(seed);
         self
     }
 
     /// How many threads share a tick, unless `--threads` says otherwise. The default is one for
     /// each core, less one for the Encoder in a run that draws.
     pub fn threads(mut self, threads: usize) -> Self {
-        self.threads = Some(threads);
+        self.config.threads = Some(threads);
         self
     }
 
     /// The scene file that a new game starts from, unless `--scene` names another.
     pub fn scene(mut self, path: impl Into<PathBuf>) -> Self {
-        self.scene = Some(Scene::File(path.into()));
+        self.config.scene = Some(Scene::File(path.into()));
         self
     }
 
     /// As [`scene`](Self::scene), for text from `include_str!`. Errors call it `name`.
     pub fn scene_text(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
         let (name, text) = (name.into(), text.into());
-        self.scene = Some(Scene::Text { name, text });
+        self.config.scene = Some(Scene::Text { name, text });
         self
     }
 
@@ -129,7 +97,7 @@ impl App {
     pub fn assets(mut self, folder: impl Into<PathBuf>) -> Self {
         #[cfg(feature = "render")]
         {
-            let models = &mut self.presentation.models;
+            let models = &mut self.config.presentation.models;
             *models = tnx_render::Models::new(models.folder().moved_to(folder));
         }
         self
@@ -141,7 +109,7 @@ impl App {
     pub fn asset_bytes(mut self, name: &str, bytes: &'static [u8]) -> Self {
         #[cfg(feature = "render")]
         {
-            let models = &mut self.presentation.models;
+            let models = &mut self.config.presentation.models;
             *models = tnx_render::Models::new(models.folder().embedding(name, bytes));
         }
         self
@@ -149,20 +117,20 @@ impl App {
 
     /// Prepares a new game, after its scene has loaded. `--load` skips both.
     pub fn setup(mut self, setup: impl FnOnce(&mut World) -> Result<()> + 'static) -> Self {
-        self.setups.push(Box::new(setup));
+        self.config.setups.push(Box::new(setup));
         self
     }
 
     /// The size of the window, or of the picture off screen: 1280 by 720 by default.
     pub fn size(mut self, width: u32, height: u32) -> Self {
-        self.presentation.size = [width.max(1), height.max(1)];
+        self.config.presentation.size = [width.max(1), height.max(1)];
         self
     }
 
     /// The camera of the frames in which no construct [shows](crate::Context::show) one. It stands
     /// still, and leaves the mouse to the game.
     pub fn camera(mut self, camera: Camera) -> Self {
-        self.presentation.camera = OwnCamera::Still(camera);
+        self.config.presentation.camera = OwnCamera::Still(camera);
         self
     }
 
@@ -175,7 +143,7 @@ impl App {
         yaw: Angle,
         pitch: Angle,
     ) -> Self {
-        self.presentation.camera = OwnCamera::Orbit {
+        self.config.presentation.camera = OwnCamera::Orbit {
             target,
             distance,
             yaw,
@@ -187,32 +155,32 @@ impl App {
     /// Runs once a frame after the Scalar Update, or every 8 ticks while nothing is drawn.
     /// It runs on the Brain, so it should be quick.
     pub fn on_frame(mut self, hook: impl FnMut(&mut Frame<'_>) + Send + 'static) -> Self {
-        self.frame_hooks.push(Box::new(hook));
+        self.config.frame_hooks.push(Box::new(hook));
         self
     }
 
     /// Declares the game's `#[input]` struct, and how many players have one.
     pub fn input<I: Input>(mut self, players: u32) -> Self {
-        self.declare_input = Some(Box::new(move |world| world.declare_input::<I>(players)));
+        self.config.declare_input = Some(Box::new(move |world| world.declare_input::<I>(players)));
         self
     }
 
     /// The game's states, levels and overlays. Its scene and setups go into the first state.
     pub fn flow(mut self, flow: Flow) -> Self {
-        self.flow = Some(flow);
+        self.config.flow = Some(flow);
         self
     }
 
     /// The player of the first gamepad. By default that shares player 0 with the keyboard.
     pub fn pads_from(mut self, player: u32) -> Self {
-        self.first_pad_player = player;
+        self.config.first_pad_player = player;
         self
     }
 
     /// The file in which players edit their bindings. If it is missing, a run with a window
     /// writes the defaults there.
     pub fn bindings(mut self, path: impl Into<PathBuf>) -> Self {
-        self.bindings = Some(path.into());
+        self.config.bindings = Some(path.into());
         self
     }
 
@@ -222,15 +190,17 @@ impl App {
         mut self,
         mut hook: impl FnMut(&Frame<'_>, u32, &mut I) + Send + 'static,
     ) -> Self {
-        self.input_hooks.push(Box::new(move |world, presentation| {
-            edit_actions(world, |world, player, actions| {
-                let frame = Frame {
-                    world,
-                    presentation,
-                };
-                hook(&frame, player, actions);
-            })
-        }));
+        self.config
+            .input_hooks
+            .push(Box::new(move |world, presentation| {
+                edit_actions(world, |world, player, actions| {
+                    let frame = Frame {
+                        world,
+                        presentation,
+                    };
+                    hook(&frame, player, actions);
+                })
+            }));
         self
     }
 
@@ -240,8 +210,35 @@ impl App {
         mut self,
         mut bot: impl FnMut(&World, u32, &mut I) + Send + 'static,
     ) -> Self {
-        self.bots
+        self.config
+            .bots
             .push(Box::new(move |world| edit_actions(world, &mut bot)));
+        self
+    }
+
+    /// Builds the game's menus, HUD and labels, once a frame and for `--screenshot`. It runs on the
+    /// Brain, so it should be quick.
+    pub fn ui(mut self, hook: impl FnMut(&mut Ui<'_>) + Send + 'static) -> Self {
+        self.config.shows.ui.push(Box::new(hook));
+        self
+    }
+
+    /// Says what is heard, once a frame, in a run with a sound device or `--wav`.
+    pub fn sound(mut self, hook: impl FnMut(&mut Audio<'_>) + Send + 'static) -> Self {
+        self.config.shows.sound.push(Box::new(hook));
+        self
+    }
+
+    /// Whether F1 and `--inspect` open the inspector, as they do by default.
+    pub fn inspector(mut self, is_offered: bool) -> Self {
+        self.config.shows.lacks_inspector = !is_offered;
+        self
+    }
+
+    /// Runs before each tick, online or not, but not in a replay. An error ends the run.
+    #[cfg(feature = "net")]
+    pub fn on_net(mut self, hook: impl FnMut(&mut Net<'_>) -> Result<()> + Send + 'static) -> Self {
+        self.config.net_hooks.push(Box::new(hook));
         self
     }
 
@@ -263,10 +260,11 @@ impl App {
     /// # Errors
     /// If the game cannot start, draw, record or save, if one of its threads panics, or if
     /// `--sync-test` or `--replay` finds a desync.
-    pub fn run(mut self) -> Result<()> {
-        let flags = self.flags.take();
-        let flags = flags.unwrap_or_else(|| RunFlags::parse_or_exit(std::env::args_os()));
-        launch(self, &flags)
+    pub fn run(self) -> Result<()> {
+        let flags = self
+            .flags
+            .unwrap_or_else(|| RunFlags::parse_or_exit(std::env::args_os()));
+        launch(self.config, &flags)
     }
 }
 

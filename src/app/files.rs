@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use tnx_core::{Flow, Recorder, World};
 
-use super::builder::{App, Scene};
+use super::config::{AppConfig, Scene};
 use super::error::AppError;
 use super::flags::RunFlags;
 
@@ -18,7 +18,7 @@ const PNG: &[u8] = b"\x89PNG\r\n\x1a\n";
 /// Fails unless an output may be written at a path.
 type Check<'a> = &'a dyn Fn(&Path) -> io::Result<()>;
 
-pub(super) fn check(app: &App, flags: &RunFlags) -> Result<(), AppError> {
+pub(super) fn check(app: &AppConfig, flags: &RunFlags) -> Result<(), AppError> {
     let outputs: [(_, _, Check<'_>); 5] = [
         ("--record", &flags.record, &Recorder::check_path),
         ("--trace", &flags.trace, &|path| {
@@ -55,7 +55,7 @@ pub(super) fn check(app: &App, flags: &RunFlags) -> Result<(), AppError> {
 }
 
 /// The files that the run may read, each with what names it.
-fn inputs(app: &App, flags: &RunFlags) -> Vec<(&'static str, PathBuf)> {
+fn inputs(app: &AppConfig, flags: &RunFlags) -> Vec<(&'static str, PathBuf)> {
     let scene = match &app.scene {
         Some(Scene::File(path)) => Some(path.clone()),
         _ => None,
@@ -136,7 +136,7 @@ fn check_kind(path: &Path, start: &[u8], kind: &str) -> io::Result<()> {
 
 /// A model may name any picture in the asset folder, and is read only once it is drawn.
 #[cfg_attr(not(feature = "render"), allow(unused_variables))]
-fn check_picture(app: &App, path: &Path) -> io::Result<()> {
+fn check_picture(app: &AppConfig, path: &Path) -> io::Result<()> {
     #[cfg(feature = "render")]
     if let Ok(assets) = fs::canonicalize(app.presentation.models.folder().path())
         && fs::canonicalize(path).is_ok_and(|file| file.starts_with(assets))

@@ -1,9 +1,13 @@
 //! [`App`]: a game's flags, and the Sentinel, Brain and Encoder threads around its world.
 //!
 //! Only the Brain touches the world while a game runs, and it waits for no other thread.
+//!
+//! Imports run one way. From the bottom: `config`; `presenter`, `online` and `stepper`; `brain`;
+//! `prepare` and `report`; `drawn` and `headless`; `launch`; `builder`.
 
 mod brain;
 mod builder;
+mod config;
 #[cfg(feature = "render")]
 mod drawn;
 mod error;
@@ -11,13 +15,17 @@ mod exit;
 mod files;
 mod flags;
 mod frame;
+mod headless;
 mod interrupt;
 mod launch;
+#[cfg(feature = "net")]
+mod net;
 mod net_flags;
 #[cfg(feature = "net")]
 mod online;
 mod own_camera;
 mod pacer;
+mod prepare;
 mod presenter;
 mod report;
 mod saver;
@@ -30,9 +38,9 @@ mod trace;
 pub use builder::App;
 pub use flags::RunFlags;
 pub use frame::Frame;
-pub use net_flags::NetFlags;
 #[cfg(feature = "net")]
-pub use online::Net;
+pub use net::Net;
+pub use net_flags::NetFlags;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/running.md")]

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::{Builder, JoinHandle};
+use std::time::Duration;
 
 use tnx_core::Result;
 
@@ -11,6 +12,9 @@ use super::error::AppError;
 
 /// As much as a main thread has, so that a hook that passes its tests also runs here.
 const STACK_BYTES: usize = 8 << 20;
+
+/// How often the Sentinel wakes.
+pub(super) const SENTINEL_PERIOD: Duration = Duration::from_millis(1);
 
 /// Tells every thread of a game to finish.
 #[derive(Clone, Default)]

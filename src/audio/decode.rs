@@ -11,8 +11,7 @@ use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
 use tnx_core::{Error, Result};
 
-use super::Mixer;
-use super::sound::within;
+use super::limits::{RATE, within};
 
 pub(super) type Samples = kira::sound::static_sound::StaticSoundData;
 
@@ -20,10 +19,10 @@ const MAX_SECONDS: u32 = 600;
 const MAX_BYTES: usize = 128 << 20;
 
 pub(super) fn synth(seconds: f32, mut wave: impl FnMut(f32) -> f32) -> Samples {
-    let rate = f64::from(Mixer::RATE);
+    let rate = f64::from(RATE);
     let count = (f64::from(within(seconds, 0.0, MAX_SECONDS as f32)) * rate).round() as usize;
     let frame = |at| kira::Frame::from_mono(playable(wave((at as f64 / rate) as f32)));
-    samples(Mixer::RATE, (0..count).map(frame).collect())
+    samples(RATE, (0..count).map(frame).collect())
 }
 
 /// One NaN or infinity would silence the whole mix.

@@ -7,12 +7,10 @@ use kira::sound::static_sound::StaticSoundHandle;
 use kira::{Decibels, Panning, PlaybackRate, Tween};
 use tnx_core::{Quat, Vec3, World};
 
+use super::cues::{Audio, Cause, Cues};
+use super::limits::{MAX_VOICES, RATE, within};
 use super::output::Output;
-use super::sound::within;
-use super::{Audio, Cause, Cues, Sound};
-
-/// The most sounds at once. Beyond it, the quietest give way.
-pub(super) const MAX_VOICES: usize = 64;
+use super::sound::Sound;
 
 /// Short enough to pass for at once, and long enough not to click.
 const QUICK: Duration = Duration::from_millis(20);
@@ -112,7 +110,7 @@ fn over(duration: Duration) -> Tween {
 
 impl Mixer {
     /// The samples in a second of [`render`](Self::render).
-    pub const RATE: u32 = 48_000;
+    pub const RATE: u32 = RATE;
 
     fn new(output: Output) -> Self {
         Self {

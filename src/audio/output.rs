@@ -7,12 +7,12 @@ use kira::sound::static_sound::StaticSoundHandle;
 use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings, DefaultBackend};
 
-use super::Mixer;
 use super::decode::Samples;
 use super::device::Watched;
+use super::limits::{MAX_VOICES, RATE};
 
 /// Room for the voices, and for those that are fading out.
-const CAPACITY: usize = 4 * super::mixer::MAX_VOICES;
+const CAPACITY: usize = 4 * MAX_VOICES;
 
 #[cfg_attr(not(feature = "render"), allow(dead_code))]
 pub(super) enum Output {
@@ -28,7 +28,7 @@ impl Backend for Offline {
     type Error = Infallible;
 
     fn setup((): (), _: usize) -> Result<(Self, u32), Infallible> {
-        Ok((Self(None), Mixer::RATE))
+        Ok((Self(None), RATE))
     }
 
     fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {

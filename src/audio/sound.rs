@@ -8,6 +8,7 @@ use tnx_core::{Result, Vec3};
 
 #[cfg(feature = "audio")]
 use super::decode::{self, Samples};
+use super::limits::within;
 
 /// Without the `audio` feature a sound has no samples, and no file is read.
 #[cfg(not(feature = "audio"))]
@@ -41,15 +42,6 @@ pub struct Sound {
     pub(super) pitch: f32,
     pub(super) position: Option<Vec3>,
     pub(super) range: f32,
-}
-
-/// Keeps a setting within its limits, and takes NaN for the lower.
-pub(super) fn within(value: f32, least: f32, most: f32) -> f32 {
-    if value >= least {
-        value.min(most)
-    } else {
-        least
-    }
 }
 
 impl Sound {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
 
-use super::Mixer;
+use super::limits::RATE;
 
 const HEADER_BYTES: u32 = 44;
 const FRAME_BYTES: u32 = 4;
@@ -52,13 +52,7 @@ impl WavFile {
         const PCM_IN_STEREO: u32 = 1 | 2 << 16;
         const OF_16_BITS: u32 = FRAME_BYTES | 16 << 16;
         let bytes = self.frames * FRAME_BYTES;
-        let format = [
-            16,
-            PCM_IN_STEREO,
-            Mixer::RATE,
-            Mixer::RATE * FRAME_BYTES,
-            OF_16_BITS,
-        ];
+        let format = [16, PCM_IN_STEREO, RATE, RATE * FRAME_BYTES, OF_16_BITS];
         for (tag, words) in [
             ("RIFF", &[HEADER_BYTES - 8 + bytes][..]),
             ("WAVEfmt ", &format),

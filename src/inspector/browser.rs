@@ -6,7 +6,7 @@ use tnx_core::reflect::{ConstructRef, Mirror, Moment, Rule, Shape};
 use tnx_core::{EntityId, Result, Tier};
 
 use super::fields::{Editor, named};
-use crate::egui::{self, CollapsingHeader, ScrollArea};
+use tnx_render::ui::egui::{self, CollapsingHeader, ScrollArea};
 
 const ROW_HEIGHT: f32 = 18.0;
 

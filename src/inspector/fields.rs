@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use tnx_core::reflect::{self, Mirror, Shape};
 use tnx_core::{Angle, EntityId, Fixed32, Quat, Unit32};
 
-use crate::egui::{self, DragValue};
+use tnx_render::ui::egui::{self, DragValue};
 
 const NAME_WIDTH: f32 = 84.0;
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use tnx_core::publish::BLOCK_SLOTS;
 use tnx_core::reflect::{BlockView, Mirror};
 
-use crate::egui::{self, Color32, ColorImage, Rect, TextureOptions, ecolor::Hsva, vec2};
+use tnx_render::ui::egui::{self, Color32, ColorImage, Rect, TextureOptions, ecolor::Hsva, vec2};
 
 /// The dirty set's picture is this wide. It is at most as high, up to a million slots.
 const SIDE: usize = 128;

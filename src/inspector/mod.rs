@@ -14,12 +14,12 @@ use tnx_core::reflect::Mirror;
 use tnx_core::{Result, Role, World};
 use tnx_render::{CameraView, Models};
 
-use crate::egui::{self, Color32, FontId, Panel, TextStyle, vec2};
 use crate::ui::sight::Sight;
 use browser::Browser;
 use memory::Memory;
 pub(crate) use plots::Plots;
 use timeline::Timeline;
+use tnx_render::ui::egui::{self, Color32, FontId, Panel, TextStyle, vec2};
 
 #[derive(Default)]
 pub(crate) struct Inspector {

@@ -2,8 +2,8 @@
 
 use tnx_core::{Angle, EntityId, Fixed32, Flags, Hitbox, Transform, Vec3, World};
 
-use crate::egui::{self, Color32, Stroke};
 use crate::ui::sight::Sight;
+use tnx_render::ui::egui::{self, Color32, Stroke};
 
 /// The most lines of each kind in a frame, since the Brain lays out each one.
 const MAX_LINES: usize = 12_000;

@@ -4,8 +4,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::NetReport;
-use crate::egui::{self, Color32, Pos2, Stroke};
+use crate::ui::NetReport;
+use tnx_render::ui::egui::{self, Color32, Pos2, Stroke};
 
 /// Four seconds, at 60 a second.
 const FRAMES: usize = 240;

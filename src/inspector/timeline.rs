@@ -3,7 +3,7 @@
 use tnx_core::reflect::{Mirror, Scrub};
 use tnx_core::{PHYSICS_DIVISOR, Result, TICK_RATE, World};
 
-use crate::egui;
+use tnx_render::ui::egui;
 
 /// About the most memory for the history that the inspector keeps in a game that has none.
 const HISTORY_BYTES: u64 = 256 << 20;

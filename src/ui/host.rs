@@ -12,7 +12,7 @@ use tnx_render::window::{Claim, UiFeedback};
 
 use super::pen::Page;
 use super::style;
-use crate::egui::{self, Event, Key, Modifiers, RawInput, Rect};
+use tnx_render::ui::egui::{self, Event, Key, Modifiers, RawInput, Rect};
 
 /// What the Sentinel tells the UI.
 pub(crate) enum Heard {

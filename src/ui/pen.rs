@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use super::Text;
 use super::sight::Sight;
 use super::style::{self, color32};
+use super::text::Text;
 use super::widgets::{Anchor, Container, Widget};
-use crate::egui::{self, Align, Align2, Color32, Id, Layout, Order, Pos2, Rect, Vec2, vec2};
+use tnx_render::ui::egui::{
+    self, Align, Align2, Color32, Id, Layout, Order, Pos2, Rect, Vec2, vec2,
+};
 
 const MARGIN: f32 = 16.0;
 const HUD_WIDTH: f32 = 400.0;

@@ -3,7 +3,7 @@
 use tnx_core::Vec3;
 use tnx_render::CameraView;
 
-use crate::egui::{self, Color32, Painter, Pos2, Rect};
+use tnx_render::ui::egui::{self, Color32, Painter, Pos2, Rect};
 
 /// Each view, with a painter that keeps to it and lies under all panels.
 pub(crate) struct Sight {

@@ -2,7 +2,7 @@
 
 use tnx_core::Color;
 
-use crate::egui::{self, Color32, FontId, Stroke, TextStyle, vec2};
+use tnx_render::ui::egui::{self, Color32, FontId, Stroke, TextStyle, vec2};
 
 pub(crate) const INK: Color32 = Color32::from_rgb(236, 240, 248);
 pub(crate) const ACCENT: Color32 = Color32::from_rgb(64, 132, 240);

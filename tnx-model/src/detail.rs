@@ -6,8 +6,7 @@ use std::collections::HashMap;
 
 use glam::{IVec3, Vec3};
 
-use crate::Model;
-use crate::model::{Patch, Patches};
+use crate::model::{Model, Patch, Patches};
 
 /// The most levels of detail in a model.
 pub const MAX_LEVELS: usize = 4;

@@ -6,14 +6,16 @@ mod detail;
 mod folder;
 mod gltf;
 mod lamp;
+mod load;
 mod model;
 mod shapes;
 mod sources;
 mod surface;
 
 pub use detail::MAX_LEVELS;
-pub use folder::{Folder, ModelError, Triangles};
+pub use folder::Folder;
 pub use lamp::{Lamp, Reach};
+pub use load::{ModelError, Triangles};
 pub use model::{Level, Model, Part, Vertex};
 pub use sources::Sources;
 pub use surface::{Alpha, Image, Sampling, Surface, Texture, Wrap};

@@ -6,7 +6,8 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use crate::{Image, Lamp, Surface};
+use crate::lamp::Lamp;
+use crate::surface::{Image, Surface};
 
 /// A corner of a triangle, in the model's own space.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

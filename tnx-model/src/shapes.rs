@@ -5,9 +5,9 @@ use std::f32::consts::{PI, TAU};
 use glam::{Vec2, Vec3};
 use tnx_core::Mesh;
 
-use crate::detail::LEVEL_PIXELS;
-use crate::model::{Patch, Patches};
-use crate::{MAX_LEVELS, Model, Surface, Vertex};
+use crate::detail::{LEVEL_PIXELS, MAX_LEVELS};
+use crate::model::{Model, Patch, Patches, Vertex};
+use crate::surface::Surface;
 
 /// Steps around a round shape, at each level.
 const SEGMENTS: [u32; MAX_LEVELS] = [48, 24, 16, 8];

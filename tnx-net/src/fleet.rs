@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use crate::transport::{Result, TransportError};
+use crate::error::{Result, TransportError};
 use crate::trust::printable;
 
 const PORT_VARIABLE: &str = "AGONES_SDK_HTTP_PORT";

@@ -7,11 +7,14 @@
 extern crate tnx_core as tnx;
 
 pub mod channel;
+mod datagram;
+mod error;
 #[cfg(feature = "agones")]
 #[doc(hidden)]
 pub mod fleet;
 #[doc(hidden)]
 pub mod link;
+mod peer_id;
 #[doc(hidden)]
 pub mod session;
 #[doc(hidden)]
@@ -22,11 +25,11 @@ pub mod trust;
 #[doc(hidden)]
 pub mod udp;
 
+pub use error::TransportError;
+pub use peer_id::PeerId;
 #[doc(hidden)]
 pub use session::fuzz_session;
 #[doc(inline)]
 pub use session::{Chat, Letter, Mismatch};
 #[doc(hidden)]
 pub use transport::CloseReason;
-#[doc(inline)]
-pub use transport::{PeerId, TransportError};

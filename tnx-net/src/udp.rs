@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use quinn_udp::{RecvMeta, Transmit, UdpSocketState};
 
+use crate::error::{Result, TransportError};
 use crate::link::{Link, LinkSettings};
-use crate::transport::{Endpoint, Result, TransportError};
+use crate::transport::Endpoint;
 
 /// The most datagrams that one call takes in, so that a flood cannot hold up the tick for long.
 const MAX_PER_CALL: usize = 256;

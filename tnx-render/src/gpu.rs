@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock, mpsc};
 
 use wgpu::util::DeviceExt;
 
-use crate::RenderError;
+use crate::error::RenderError;
 
 pub(crate) const LONGEST_SIDE: u32 = wgpu::Limits::defaults().max_texture_dimension_2d;
 

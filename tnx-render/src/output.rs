@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use wgpu::CurrentSurfaceTexture as Current;
 use winit::window::Window;
 
-use crate::RenderError;
+use crate::error::RenderError;
 use crate::gpu::Gpu;
 use crate::picture::Picture;
 

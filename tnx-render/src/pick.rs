@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use glam::Vec3;
 use tnx_core::{Context, EntityId, Flags, Look, Transform};
 
-use crate::camera_view::{float_rotation, metres, steps};
-use crate::{CameraView, Models};
+use crate::camera_view::{CameraView, float_rotation, metres, steps};
+use crate::models::Models;
 
 /// What lies under a pixel.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 use image::RgbaImage;
 
-use crate::RenderError;
+use crate::error::RenderError;
 use crate::gpu::Gpu;
 
 pub(crate) struct Picture {

@@ -3,7 +3,7 @@
 use glam::I64Vec3;
 use tnx_core::{Sky, Sun};
 
-use crate::CameraView;
+use crate::camera_view::CameraView;
 use crate::timeline::Blend;
 
 pub(crate) struct Shot {

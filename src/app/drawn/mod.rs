@@ -15,14 +15,15 @@ use tnx_render::Encoder;
 use tnx_render::window::{Desktop, WindowError};
 
 use super::brain::Brain;
-use super::builder::App;
+use super::config::AppConfig;
 use super::flags::RunFlags;
 use super::interrupt::Interrupt;
-use super::launch::{SENTINEL_PERIOD, prepare};
+use super::prepare::prepare;
+use super::thread::SENTINEL_PERIOD;
 use super::{files, report};
 use session::{Ended, Session};
 
-pub(super) fn run(app: App, flags: &RunFlags) -> Result<()> {
+pub(super) fn run(app: AppConfig, flags: &RunFlags) -> Result<()> {
     let mut flags = flags.clone();
     let mut desktop = Desktop::connect();
     match &desktop {

@@ -14,7 +14,7 @@ use super::gamepads::Gamepads;
 use super::session::{Ended, Session};
 use crate::app::brain::Brain;
 use crate::app::interrupt::Interrupt;
-use crate::app::launch::SENTINEL_PERIOD;
+use crate::app::thread::SENTINEL_PERIOD;
 
 /// Setting a title is a round trip to the display, so it is not done for every frame.
 const TITLE_INTERVAL: Duration = Duration::from_millis(100);

@@ -15,7 +15,7 @@ use super::encoder::{EncoderLoop, Gauges};
 use super::link::Link;
 use crate::app::brain::Brain;
 use crate::app::interrupt::Interrupt;
-use crate::app::thread::{Stop, Vital};
+use crate::app::thread::{SENTINEL_PERIOD, Stop, Vital};
 use crate::ui::host::{Heard, WindowEnds};
 
 /// How long the Encoder may take over its last frame before the game ends without it.
@@ -162,7 +162,7 @@ impl Session {
     pub(super) fn end(mut self) -> Result<Ended> {
         self.stop.raise();
         while self.poll() {
-            std::thread::sleep(crate::app::launch::SENTINEL_PERIOD);
+            std::thread::sleep(SENTINEL_PERIOD);
         }
         let encoder = self.encoder.has_ended().then(|| self.encoder.join());
         let (brain, link) = self.brain.join()?;

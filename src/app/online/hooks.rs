@@ -6,9 +6,8 @@ use std::time::Duration;
 use tnx_core::{Result, TICK_PERIOD, World};
 use tnx_net::session::Standalone;
 
-use super::net::{Net, Party};
-
-pub(in crate::app) type NetHook = Box<dyn FnMut(&mut Net<'_>) -> Result<()> + Send>;
+use crate::app::config::NetHook;
+use crate::app::net::{Net, Party};
 
 pub(in crate::app) struct Hooks {
     hooks: Vec<NetHook>,

@@ -8,7 +8,9 @@ use tnx_net::session::{Client, Ending};
 use tnx_net::transport::Endpoint;
 use tnx_net::trust::ServerCheck;
 
-use super::{Hooks, Online, Plan, Side};
+use super::hooks::Hooks;
+use super::plan::Plan;
+use super::state::{Online, Side};
 use crate::app::saver::Saver;
 
 /// How long a client keeps trying to return to a match that has fallen silent.

@@ -4,64 +4,23 @@
 mod fleet;
 mod hooks;
 mod joining;
-mod net;
 mod plan;
 mod serving;
+mod state;
 
 use std::time::{Duration, Instant};
 
-pub(super) use hooks::{Hooks, NetHook};
-pub use net::Net;
-use tnx_core::{Order, Result, Role, Slot, World};
-use tnx_net::session::{Client, Server};
-use tnx_net::udp::Socket;
+pub(super) use hooks::Hooks;
+pub(super) use state::Online;
+use tnx_core::{Result, World};
+use tnx_net::session::Client;
 
 use self::fleet::Fleet;
-use self::net::Party;
 use self::plan::Plan;
+use self::state::{Side, Totals};
+use super::flags::RunFlags;
 use super::saver::Saver;
 use super::stepper::Stepper;
-use crate::RunFlags;
-
-enum Side {
-    /// In a state that requires no session, such as a menu.
-    Offline,
-    Server(Box<Server>),
-    Client(Box<Client>),
-}
-
-/// What `--json` reports.
-#[derive(Default)]
-pub(super) struct Totals {
-    pub rollbacks: u64,
-    pub desyncs: u64,
-    /// A client's, headers included, and the time over which they came. Both leave out the download
-    /// of snapshots.
-    pub bytes_in: u64,
-    pub played: Duration,
-    /// The ticks by which a client's world went on in that time.
-    pub ticks: u64,
-}
-
-pub(super) struct Online {
-    plan: Plan,
-    socket: Socket,
-    side: Side,
-    /// A server whose session is over, while its clients get the last ticks.
-    closing: Option<Box<Server>>,
-    fleet: Fleet,
-    start: Instant,
-    last_tick: Option<u64>,
-    /// Whether someone could act on a menu, if the session fails.
-    is_attended: bool,
-    drain_until: Option<Duration>,
-    /// When a client last played, and its bytes then.
-    last_played: Option<(Duration, u64)>,
-    /// When it was last in a match that it could return to.
-    last_in_match: Option<Duration>,
-    has_ended: bool,
-    pub totals: Totals,
-}
 
 impl Online {
     /// Opens the socket.
@@ -117,15 +76,6 @@ impl Online {
         }
     }
 
-    fn run_hooks(&mut self, now: Duration, world: &mut World, hooks: &mut Hooks) -> Result<()> {
-        let party = match &mut self.side {
-            Side::Offline => return hooks.run_alone(world),
-            Side::Server(server) => Party::Server(server),
-            Side::Client(client) => Party::Client(client),
-        };
-        hooks.run(Net::new(now, self.socket.local_addr(), party, world))
-    }
-
     fn open(&mut self, now: Duration, world: &mut World) -> Result<Side> {
         Ok(match &self.plan {
             Plan::Serve {
@@ -140,22 +90,6 @@ impl Online {
                 Side::Client(Box::new(Client::new(endpoint, settings.clone())))
             }
         })
-    }
-
-    /// Makes the world standalone again, and gives what the session was.
-    fn go_offline(&mut self, world: &mut World) -> Side {
-        world.take_role(Role::Standalone, &(0..world.players()).collect::<Vec<_>>());
-        let own = match &self.plan {
-            Plan::Serve { settings, .. } => &settings.players[..],
-            Plan::Join { .. } => &[],
-        };
-        // A world that this leaves deserted seats its first player again.
-        for player in (0..world.players()).filter(|player| !own.contains(player)) {
-            if matches!(world.slot(player), Slot::Connected | Slot::Away) {
-                world.waiting_orders().push_back(Order::Leave { player });
-            }
-        }
-        std::mem::replace(&mut self.side, Side::Offline)
     }
 
     /// Ends the session politely, which takes a server up to three seconds.

@@ -10,7 +10,7 @@ use tnx_net::session::{ClientSettings, ServerSettings};
 use tnx_net::trust::{Admission, Credential, Identity, ServerCheck, TokenKey};
 use tnx_net::udp::Socket;
 
-use crate::RunFlags;
+use crate::app::flags::RunFlags;
 
 /// Within the 30 seconds that Kubernetes allows by default.
 const DRAIN_SECONDS: u32 = 25;

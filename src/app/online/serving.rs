@@ -7,7 +7,8 @@ use tnx_net::session::{Server, ServerSettings};
 use tnx_net::transport::Endpoint;
 use tnx_net::trust::Identity;
 
-use super::{Online, Plan, Side};
+use super::plan::Plan;
+use super::state::{Online, Side};
 use crate::app::stepper::Stepper;
 
 pub(super) fn open(

@@ -12,43 +12,13 @@ use std::time::Duration;
 
 use tnx_core::{Result, World};
 
-use super::builder::App;
+use super::config::Shows;
 use super::flags::RunFlags;
 use super::frame::Presentation;
-use crate::audio::{Audio, Cues};
-use crate::ui::{NetReport, Ui};
-
-type UiHook = Box<dyn FnMut(&mut Ui<'_>) + Send>;
-type SoundHook = Box<dyn FnMut(&mut Audio<'_>) + Send>;
-
-/// What a game has said of its UI and its sound.
-#[derive(Default)]
-pub(super) struct Shows {
-    ui: Vec<UiHook>,
-    sound: Vec<SoundHook>,
-    pub(super) lacks_inspector: bool,
-}
-
-impl App {
-    /// Builds the game's menus, HUD and labels, once a frame and for `--screenshot`. It runs on the
-    /// Brain, so it should be quick.
-    pub fn ui(mut self, hook: impl FnMut(&mut Ui<'_>) + Send + 'static) -> Self {
-        self.shows.ui.push(Box::new(hook));
-        self
-    }
-
-    /// Says what is heard, once a frame, in a run with a sound device or `--wav`.
-    pub fn sound(mut self, hook: impl FnMut(&mut Audio<'_>) + Send + 'static) -> Self {
-        self.shows.sound.push(Box::new(hook));
-        self
-    }
-
-    /// Whether F1 and `--inspect` open the inspector, as they do by default.
-    pub fn inspector(mut self, is_offered: bool) -> Self {
-        self.shows.lacks_inspector = !is_offered;
-        self
-    }
-}
+#[cfg(feature = "audio")]
+use crate::audio::Audio;
+use crate::audio::Cues;
+use crate::ui::NetReport;
 
 #[cfg_attr(not(all(feature = "render", feature = "audio")), allow(dead_code))]
 pub(super) struct Presenter {

@@ -2,7 +2,7 @@
 
 use tnx_core::{Result, World};
 
-use super::UiHook;
+use crate::app::config::UiHook;
 use crate::app::flags::RunFlags;
 use crate::app::frame::Presentation;
 use crate::audio::Cues;

@@ -4,7 +4,8 @@ use gltf::json::accessor::ComponentType;
 use gltf::json::validation::{Checked, USize64};
 use gltf::json::{Accessor, Index, buffer};
 
-use super::{File, Read, item};
+use super::checked::{Read, item};
+use super::file::File;
 
 /// A checked stretch of a buffer.
 struct Elements<'a> {

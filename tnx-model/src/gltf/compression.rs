@@ -6,16 +6,15 @@ use draco_core::{DataType, DecodeLimits, DecoderBuffer, MeshDecoder, PointAttrib
 use gltf::json::accessor::{ComponentType, GenericComponentType, Type};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
-use gltf::json::{Accessor, Index, Value, buffer};
+use gltf::json::{Accessor, Index, buffer};
 use meshoptimizer_rs::{Workspace, codec};
 use serde_derive::Deserialize;
 
+use super::checked::{Read, item};
+use super::file::{DRACO, File, meshopt_of};
 use super::primitive::{MAX_TRIANGLES, MAX_VERTICES};
-use super::{File, Read, item};
-use crate::Sources;
-
-pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
-pub(super) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
+use crate::folder::Folder;
+use crate::sources::Sources;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -37,16 +36,18 @@ struct DracoPrimitive {
     attributes: BTreeMap<Checked<Semantic>, u32>,
 }
 
-pub(super) fn meshopt_of(extensions: &serde_json::Map<String, Value>) -> Option<&Value> {
-    MESHOPT.iter().find_map(|name| extensions.get(*name))
-}
-
 fn text(error: impl ToString) -> String {
     error.to_string()
 }
 
 impl File {
-    pub(super) fn decompress(&mut self, sources: &mut Sources) -> Read<()> {
+    /// Reads a file, and decompresses it.
+    pub fn open(folder: &Folder, name: &str, sources: &mut Sources) -> Read<Self> {
+        let mut file = Self::read(folder, name, sources)?;
+        file.decompress(sources).map(|()| file)
+    }
+
+    fn decompress(&mut self, sources: &mut Sources) -> Read<()> {
         for at in 0..self.root.buffer_views.len() {
             let expanded = self.expand_view(at, sources);
             expanded.map_err(|cause| format!("buffer view {at} does not decompress: {cause}"))?;

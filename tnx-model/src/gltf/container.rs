@@ -2,7 +2,7 @@
 
 use gltf::json::{Root, Value};
 
-use super::Read;
+use super::checked::Read;
 
 /// A parsed object takes up to a kilobyte, however few bytes spell it.
 const MAX_OBJECTS: usize = 500_000;

@@ -3,12 +3,15 @@
 use base64::Engine;
 use gltf::json::mesh::Mode;
 use gltf::json::validation::Checked;
-use gltf::json::{Index, Root, buffer};
+use gltf::json::{Index, Root, Value, buffer};
 
-use super::compression::{DRACO, MESHOPT, meshopt_of};
+use super::checked::{Read, item};
 use super::container::parse;
-use super::{Read, item};
-use crate::{Folder, Sources};
+use crate::folder::Folder;
+use crate::sources::Sources;
+
+pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
+pub(super) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 
 const EXTENSIONS: [&str; 10] = [
     DRACO,
@@ -34,7 +37,8 @@ pub(crate) struct File {
 }
 
 impl File {
-    pub fn open(folder: &Folder, name: &str, sources: &mut Sources) -> Read<Self> {
+    /// Leaves what is compressed as it is.
+    pub(super) fn read(folder: &Folder, name: &str, sources: &mut Sources) -> Read<Self> {
         let (root, mut blob) = parse(&folder.read(name, sources)?)?;
         if let Some(lacking) = lacking(&root.extensions_required) {
             return Err(format!(
@@ -54,7 +58,6 @@ impl File {
             None => (blob.take()).ok_or_else(|| format!("buffer {at} has no data")),
         });
         file.buffers = buffers.collect::<Read<_>>()?;
-        file.decompress(sources)?;
         Ok(file)
     }
 
@@ -133,6 +136,10 @@ impl File {
         ];
         omissions.into_iter().flatten().collect()
     }
+}
+
+pub(super) fn meshopt_of(extensions: &serde_json::Map<String, Value>) -> Option<&Value> {
+    MESHOPT.iter().find_map(|name| extensions.get(*name))
 }
 
 /// Whether a buffer only repeats, for readers without meshopt, what is compressed in another.

@@ -7,8 +7,8 @@ use gltf::json::extensions::scene::khr_lights_punctual::{Light, Type};
 use gltf::json::validation::Checked;
 use gltf::json::{Index, Root};
 
-use super::{Read, item};
-use crate::{Lamp, Reach};
+use super::checked::{Read, item};
+use crate::lamp::{Lamp, Reach};
 
 /// The lux that show a white surface as white. Blender writes 683 lumens for a watt, so a scene
 /// looks as it did there.

@@ -9,9 +9,10 @@ use gltf::json::texture::{Info, MagFilter, MinFilter, Sampler, WrappingMode};
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index, Value};
 
-use super::file::IMAGE_SOURCES;
-use super::{File, Read, item};
-use crate::{Alpha, Image, Sampling, Sources, Surface, Texture, Wrap};
+use super::checked::{Read, item};
+use super::file::{File, IMAGE_SOURCES};
+use crate::sources::Sources;
+use crate::surface::{Alpha, Image, Sampling, Surface, Texture, Wrap};
 
 /// Each is a draw call.
 const MAX_SURFACES: usize = 256;

@@ -2,6 +2,7 @@
 //! that crate's own readers panic on a bad one.
 
 mod accessor;
+mod checked;
 mod compression;
 mod container;
 mod file;
@@ -12,24 +13,14 @@ mod primitive;
 
 use std::collections::BTreeSet;
 
-use gltf::json::Index;
-
 use crate::detail::{LEVEL_PIXELS, add_coarser_levels};
-use crate::model::{Patch, Patches};
-use crate::{Model, Sources};
+use crate::model::{Model, Patch, Patches};
+use crate::sources::Sources;
+use checked::Read;
 pub(crate) use file::File;
 use materials::Materials;
 use nodes::Scene;
 use primitive::Budget;
-
-/// A value, or what is wrong with the file.
-type Read<T> = Result<T, String>;
-
-/// The item that `index` names in a list of `kind`s.
-fn item<'a, T>(list: &'a [T], index: Index<T>, kind: &str) -> Read<&'a T> {
-    let at = index.value();
-    (list.get(at)).ok_or_else(|| format!("it uses {kind} {at}, and has only {}", list.len()))
-}
 
 /// The default scene of `file`, or one of its nodes, to draw.
 pub(crate) fn model(file: &File, node: Option<&str>, sources: &mut Sources) -> Read<Model> {

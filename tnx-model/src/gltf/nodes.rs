@@ -6,7 +6,7 @@ use gltf::json::extensions::scene::khr_lights_punctual::Light;
 use gltf::json::mesh::Primitive;
 use gltf::json::{Index, Node, Root};
 
-use super::{Read, item};
+use super::checked::{Read, item};
 
 pub(super) struct PlacedMesh<'a> {
     pub primitives: &'a [Primitive],

@@ -4,9 +4,10 @@ use glam::{DMat3, DMat4, DVec3};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
 
-use super::{File, Read, accessor};
-use crate::Vertex;
-use crate::model::Patch;
+use super::accessor;
+use super::checked::Read;
+use super::file::File;
+use crate::model::{Patch, Vertex};
 
 /// In all levels together. This many fit one buffer under wgpu's default limits.
 pub(super) const MAX_VERTICES: usize = 4_000_000;

@@ -9,10 +9,10 @@ use std::time::Duration;
 use tnx_core::varint;
 
 use super::frame::Kind;
+use super::limits::{Breach, MAX_UNRELIABLE_BYTES};
 use super::outbox::Outbox;
-use super::wire::{take_bytes, take_number};
-use super::{Breach, Delivery, MAX_UNRELIABLE_BYTES, Malformed, Message, NetChannel};
-use crate::transport::{Result, TransportError};
+use super::wire::{Malformed, take_bytes, take_number};
+use crate::error::{Result, TransportError};
 
 /// How many values each side remembers. With an older baseline, a value is sent whole.
 const HISTORY: usize = 64;
@@ -64,33 +64,6 @@ pub(super) struct Deltas {
     receivers: BTreeMap<u16, Receiver>,
 }
 
-impl NetChannel {
-    /// Sends the latest value of an unreliable message type, as its difference from the last one
-    /// that the peer acknowledged.
-    ///
-    /// The peer receives it whole, as any other message. It may miss values, but never gets an
-    /// older after a newer, and the last is repeated until it arrives. An unchanged value costs
-    /// nothing. A channel carries at most 16 such types each way.
-    pub fn send_delta<M: Message>(&mut self, value: &M) -> Result<()> {
-        const {
-            let unreliable = matches!(M::DELIVERY, Delivery::Unreliable);
-            assert!(unreliable, "only unreliable messages are sent as deltas");
-        }
-        let limit = M::MAX_BYTES.min(MAX_UNRELIABLE_BYTES);
-        let value = self.encode(M::ID, limit, |bytes| value.encode(bytes))?;
-        let sender = slot(&mut self.deltas.senders, M::ID).ok_or(TransportError::QueueFull {
-            limit: MAX_TYPES,
-            unit: "types of delta",
-        })?;
-        let newest = sender.history.newest();
-        if sender.history.get(newest) != Some(&value[..]) {
-            sender.history.push(newest + 1, value);
-            sender.due = Some(Duration::ZERO);
-        }
-        Ok(())
-    }
-}
-
 fn slot<T: Default>(types: &mut BTreeMap<u16, T>, id: u16) -> Option<&mut T> {
     (types.len() < MAX_TYPES || types.contains_key(&id)).then(|| types.entry(id).or_default())
 }
@@ -102,6 +75,20 @@ impl Sender {
 }
 
 impl Deltas {
+    /// Makes `value` the one to send for a type, unless it is that already.
+    pub fn set(&mut self, id: u16, value: Vec<u8>) -> Result<()> {
+        let sender = slot(&mut self.senders, id).ok_or(TransportError::QueueFull {
+            limit: MAX_TYPES,
+            unit: "types of delta",
+        })?;
+        let newest = sender.history.newest();
+        if sender.history.get(newest) != Some(&value[..]) {
+            sender.history.push(newest + 1, value);
+            sender.due = Some(Duration::ZERO);
+        }
+        Ok(())
+    }
+
     pub fn is_due(&self, now: Duration) -> bool {
         self.senders.values().any(|sender| sender.is_due(now))
     }

@@ -3,8 +3,7 @@
 
 use tnx_core::varint;
 
-use super::Malformed;
-use super::wire::take_number;
+use super::wire::{Malformed, take_number};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::frame::{Header, Kind};
-use super::limits::{Meter, check_size};
-use super::wire::{CUT_SHORT, take_number};
-use super::{Breach, Delivery, Incoming, Limits, NetChannel};
+use super::frame::Header;
+use super::limits::{Breach, Limits, Meter};
+use super::message::{Delivery, Incoming};
+use super::wire::CUT_SHORT;
 
 /// What a message costs in memory besides its bytes.
 const OVERHEAD: usize = size_of::<Incoming>();
@@ -46,7 +46,7 @@ impl Inbox {
         Some(message)
     }
 
-    fn push(&mut self, message: Incoming) -> Result<(), Breach> {
+    pub fn push(&mut self, message: Incoming) -> Result<(), Breach> {
         let largest = self
             .meter
             .limits
@@ -64,7 +64,7 @@ impl Inbox {
     }
 
     /// Takes from `bytes` until a frame is whole or they run out.
-    fn assemble(
+    pub fn assemble(
         &mut self,
         now: Duration,
         delivery: Delivery,
@@ -97,72 +97,5 @@ impl Inbox {
         *bytes = rest;
         partial.bytes.extend_from_slice(part);
         Ok((partial.bytes.len() == header.len).then(|| (header, std::mem::take(partial).bytes)))
-    }
-}
-
-impl NetChannel {
-    pub(crate) fn take_datagram(&mut self, mut bytes: &[u8]) -> Result<(), Breach> {
-        self.inbox.meter.admit_bytes(self.now, bytes.len())?;
-        loop {
-            let header = Header::take(&mut bytes)?;
-            self.inbox
-                .meter
-                .admit_message(self.now, Delivery::Unreliable, header.len)?;
-            let body = bytes.split_off(..header.len).ok_or(CUT_SHORT)?;
-            self.take_frame(Delivery::Unreliable, header, body.to_vec())?;
-            if bytes.is_empty() {
-                return Ok(());
-            }
-        }
-    }
-
-    pub(crate) fn take_stream(
-        &mut self,
-        delivery: Delivery,
-        mut bytes: &[u8],
-    ) -> Result<(), Breach> {
-        self.inbox.meter.admit_bytes(self.now, bytes.len())?;
-        while let Some((header, body)) = self.inbox.assemble(self.now, delivery, &mut bytes)? {
-            self.take_frame(delivery, header, body)?;
-        }
-        Ok(())
-    }
-
-    fn take_frame(
-        &mut self,
-        delivery: Delivery,
-        header: Header,
-        body: Vec<u8>,
-    ) -> Result<(), Breach> {
-        let Header { kind, id, .. } = header;
-        let mut rest = &body[..];
-        let (call, body) = match (kind, delivery) {
-            (Kind::Plain, _) => (None, body),
-            (Kind::Call, Delivery::Reliable) => (Some(take_number(&mut rest)?), rest.to_vec()),
-            (Kind::Reply, Delivery::Reliable) => {
-                self.calls
-                    .take_reply(self.now, id, take_number(&mut rest)?, rest);
-                return Ok(());
-            }
-            (Kind::Delta, Delivery::Unreliable) => {
-                let Some(value) = self.deltas.take_delta(id, rest)? else {
-                    return Ok(());
-                };
-                check_size(value.len(), self.inbox.meter.limits.message_bytes)?;
-                (None, value)
-            }
-            (Kind::DeltaAck, Delivery::Unreliable) => {
-                self.deltas.take_ack(id, take_number(&mut rest)?);
-                return Ok(());
-            }
-            _ => return Err("a message did not travel as its kind does".into()),
-        };
-        self.inbox.push(Incoming {
-            peer: self.peer,
-            id,
-            delivery,
-            call,
-            body,
-        })
     }
 }

@@ -1,6 +1,10 @@
 use std::time::Duration;
 
-use super::{Delivery, Malformed};
+use super::message::Delivery;
+use super::wire::Malformed;
+
+/// The most bytes that an unreliable message can have.
+pub const MAX_UNRELIABLE_BYTES: usize = 1140;
 
 /// A peer may save up this much of its rates: what an outage just short of a timeout holds back.
 const BURST: Duration = Duration::from_secs(5);

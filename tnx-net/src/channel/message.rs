@@ -1,7 +1,7 @@
 use tnx_core::Data;
 
-use super::wire;
-use crate::transport::PeerId;
+use super::wire::{self, Malformed};
+use crate::peer_id::PeerId;
 
 /// The least id of a game's message. Those below are the engine's.
 pub const FIRST_GAME_ID: u16 = 256;
@@ -17,11 +17,6 @@ pub enum Delivery {
     /// Exactly once, in order with the other bulk messages, in the room that the rest leave.
     Bulk,
 }
-
-/// What is wrong with bytes that a peer sent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("malformed message: {0}")]
-pub struct Malformed(pub &'static str);
 
 /// A message with a codec of its own. [`GameMessage`] needs none.
 pub trait Message: Sized {

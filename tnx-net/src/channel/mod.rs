@@ -15,18 +15,19 @@ pub(crate) mod wire;
 use std::ops::Range;
 use std::time::Duration;
 
-pub use limits::Limits;
-pub use message::{Delivery, FIRST_GAME_ID, GameMessage, Incoming, Malformed, Message};
+pub use limits::{Limits, MAX_UNRELIABLE_BYTES};
+pub use message::{Delivery, FIRST_GAME_ID, GameMessage, Incoming, Message};
 pub use rpc::{Call, CallError, Responder, Rpc};
+pub use wire::Malformed;
 
 pub(crate) use limits::Breach;
 pub(crate) use outbox::{ByteQueue, UNRELIABLE_QUEUE_BYTES};
 
-use crate::transport::{PeerId, Result, TransportError};
-use frame::Kind;
-
-/// The most bytes that an unreliable message can have.
-pub const MAX_UNRELIABLE_BYTES: usize = 1140;
+use crate::error::{Result, TransportError};
+use crate::peer_id::PeerId;
+use frame::{Header, Kind};
+use limits::check_size;
+use wire::{CUT_SHORT, take_number};
 
 /// How a connection is doing. Bytes include the UDP and IP headers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -92,6 +93,56 @@ impl NetChannel {
         };
         let body = self.encode(M::ID, limit, |bytes| message.encode(bytes))?;
         self.outbox.push(M::DELIVERY, Kind::Plain, M::ID, &[], body)
+    }
+
+    /// Sends the latest value of an unreliable message type, as its difference from the last one
+    /// that the peer acknowledged.
+    ///
+    /// The peer receives it whole, as any other message. It may miss values, but never gets an
+    /// older after a newer, and the last is repeated until it arrives. An unchanged value costs
+    /// nothing. A channel carries at most 16 such types each way.
+    pub fn send_delta<M: Message>(&mut self, value: &M) -> Result<()> {
+        const {
+            let unreliable = matches!(M::DELIVERY, Delivery::Unreliable);
+            assert!(unreliable, "only unreliable messages are sent as deltas");
+        }
+        let limit = M::MAX_BYTES.min(MAX_UNRELIABLE_BYTES);
+        let value = self.encode(M::ID, limit, |bytes| value.encode(bytes))?;
+        self.deltas.set(M::ID, value)
+    }
+
+    /// Sends a request. At most 256 calls can be open; to make room, those past their timeout
+    /// lapse.
+    pub fn call<R: Rpc>(&mut self, request: &R, timeout: Duration) -> Result<Call<R>> {
+        let body = self.encode(R::ID, R::MAX_BYTES, |bytes| request.encode(bytes))?;
+        let deadline = self.now.saturating_add(timeout);
+        self.calls
+            .open(self.peer, self.now, deadline, body, &mut self.outbox)
+    }
+
+    /// A call's outcome, once, or `None` while it is still open.
+    pub fn poll_reply<R: Rpc>(&mut self, call: &Call<R>) -> Option<Result<R::Reply, CallError>> {
+        if call.peer != self.peer {
+            return Some(Err(CallError::Unknown));
+        }
+        self.calls.poll(call, self.now, self.closed)
+    }
+
+    /// Answers a call that came in on this channel.
+    pub fn reply<R: Rpc>(&mut self, to: Responder<R>, reply: &R::Reply) -> Result<()> {
+        let call = to.0;
+        if call.peer != self.peer {
+            let text = format!(
+                "the call came from {}, and this channel leads to {}",
+                call.peer, self.peer
+            );
+            return Err(TransportError::Invalid(text));
+        }
+        let body = self.encode(R::ID, R::MAX_REPLY_BYTES, |bytes| {
+            wire::encode_data(reply, bytes)
+        })?;
+        self.outbox
+            .push_numbered(Kind::Reply, R::ID, call.number, body)
     }
 
     /// The oldest message that has arrived and has not been taken. A session takes them all, and
@@ -169,6 +220,71 @@ impl NetChannel {
             }
         }
         Ok(())
+    }
+
+    pub(crate) fn take_datagram(&mut self, mut bytes: &[u8]) -> Result<(), Breach> {
+        self.inbox.meter.admit_bytes(self.now, bytes.len())?;
+        loop {
+            let header = Header::take(&mut bytes)?;
+            self.inbox
+                .meter
+                .admit_message(self.now, Delivery::Unreliable, header.len)?;
+            let body = bytes.split_off(..header.len).ok_or(CUT_SHORT)?;
+            self.take_frame(Delivery::Unreliable, header, body.to_vec())?;
+            if bytes.is_empty() {
+                return Ok(());
+            }
+        }
+    }
+
+    pub(crate) fn take_stream(
+        &mut self,
+        delivery: Delivery,
+        mut bytes: &[u8],
+    ) -> Result<(), Breach> {
+        self.inbox.meter.admit_bytes(self.now, bytes.len())?;
+        while let Some((header, body)) = self.inbox.assemble(self.now, delivery, &mut bytes)? {
+            self.take_frame(delivery, header, body)?;
+        }
+        Ok(())
+    }
+
+    fn take_frame(
+        &mut self,
+        delivery: Delivery,
+        header: Header,
+        body: Vec<u8>,
+    ) -> Result<(), Breach> {
+        let Header { kind, id, .. } = header;
+        let mut rest = &body[..];
+        let (call, body) = match (kind, delivery) {
+            (Kind::Plain, _) => (None, body),
+            (Kind::Call, Delivery::Reliable) => (Some(take_number(&mut rest)?), rest.to_vec()),
+            (Kind::Reply, Delivery::Reliable) => {
+                self.calls
+                    .take_reply(self.now, id, take_number(&mut rest)?, rest);
+                return Ok(());
+            }
+            (Kind::Delta, Delivery::Unreliable) => {
+                let Some(value) = self.deltas.take_delta(id, rest)? else {
+                    return Ok(());
+                };
+                check_size(value.len(), self.inbox.meter.limits.message_bytes)?;
+                (None, value)
+            }
+            (Kind::DeltaAck, Delivery::Unreliable) => {
+                self.deltas.take_ack(id, take_number(&mut rest)?);
+                return Ok(());
+            }
+            _ => return Err("a message did not travel as its kind does".into()),
+        };
+        self.inbox.push(Incoming {
+            peer: self.peer,
+            id,
+            delivery,
+            call,
+            body,
+        })
     }
 
     pub(crate) fn note_path(&mut self, rtt: Duration, sent: u64, lost: u64) {

@@ -3,9 +3,11 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::Delivery;
+use tnx_core::varint;
+
 use super::frame::{Header, Kind};
-use crate::transport::{Result, TransportError};
+use super::message::Delivery;
+use crate::error::{Result, TransportError};
 
 /// What is left of a datagram after QUIC's longest headers.
 const DATAGRAM_BYTES: usize = 1164;
@@ -134,6 +136,19 @@ impl Outbox {
             queue.append_owned(body);
         }
         Ok(())
+    }
+
+    /// Queues a call or a reply, after its number.
+    pub(super) fn push_numbered(
+        &mut self,
+        kind: Kind,
+        id: u16,
+        number: u64,
+        body: Vec<u8>,
+    ) -> Result<()> {
+        let mut prefix = Vec::new();
+        varint::put(number, &mut prefix);
+        self.push(Delivery::Reliable, kind, id, &prefix, body)
     }
 
     pub(super) fn push_unreliable(&mut self, kind: Kind, id: u16, body: Vec<u8>) {

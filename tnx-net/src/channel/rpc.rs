@@ -4,11 +4,15 @@ use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::time::Duration;
 
-use tnx_core::{Data, varint};
+use tnx_core::Data;
 
 use super::frame::Kind;
-use super::{Delivery, Incoming, Malformed, Message, NetChannel, wire};
-use crate::transport::{PeerId, Result, TransportError};
+use super::message::{Incoming, Message};
+use super::outbox::Outbox;
+use super::wire;
+use super::wire::Malformed;
+use crate::error::{Result, TransportError};
+use crate::peer_id::PeerId;
 
 const MAX_OPEN_CALLS: usize = 256;
 
@@ -20,19 +24,19 @@ pub trait Rpc: Message {
     const MAX_REPLY_BYTES: usize = 1024;
 }
 
-/// A call that was made. [`NetChannel::poll_reply`] tells how it went.
+/// A call that was made. [`NetChannel::poll_reply`](super::NetChannel::poll_reply) tells how it went.
 #[must_use = "the reply can be read only through this"]
 #[derive(Debug)]
 pub struct Call<R> {
-    peer: PeerId,
-    number: u64,
+    pub(super) peer: PeerId,
+    pub(super) number: u64,
     rpc: PhantomData<fn() -> R>,
 }
 
-/// The right to answer one call, with [`NetChannel::reply`].
+/// The right to answer one call, with [`NetChannel::reply`](super::NetChannel::reply).
 #[must_use = "the caller waits for a reply"]
 #[derive(Debug)]
-pub struct Responder<R>(Call<R>);
+pub struct Responder<R>(pub(super) Call<R>);
 
 /// Why a call has no reply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -66,6 +70,62 @@ pub(super) struct Calls {
 }
 
 impl Calls {
+    /// Queues an encoded request, and waits for its reply until `deadline`.
+    pub fn open<R: Rpc>(
+        &mut self,
+        peer: PeerId,
+        now: Duration,
+        deadline: Duration,
+        body: Vec<u8>,
+        outbox: &mut Outbox,
+    ) -> Result<Call<R>> {
+        if self.open.len() >= MAX_OPEN_CALLS {
+            self.open.retain(|_, call| now < call.deadline);
+        }
+        if self.open.len() >= MAX_OPEN_CALLS {
+            return Err(TransportError::QueueFull {
+                limit: MAX_OPEN_CALLS,
+                unit: "open calls",
+            });
+        }
+        let number = self.next_number;
+        outbox.push_numbered(Kind::Call, R::ID, number, body)?;
+        self.next_number += 1;
+        let call = OpenCall {
+            id: R::ID,
+            deadline,
+            max_reply_bytes: R::MAX_REPLY_BYTES,
+            reply: None,
+        };
+        self.open.insert(number, call);
+        Ok(Call {
+            peer,
+            number,
+            rpc: PhantomData,
+        })
+    }
+
+    pub fn poll<R: Rpc>(
+        &mut self,
+        call: &Call<R>,
+        now: Duration,
+        is_closed: bool,
+    ) -> Option<Result<R::Reply, CallError>> {
+        let Some(open) = self.open.get_mut(&call.number) else {
+            return Some(Err(CallError::Unknown));
+        };
+        let outcome = match open.reply.take() {
+            Some(reply) => reply
+                .and_then(|body| wire::decode_data(&body))
+                .map_err(CallError::from),
+            None if is_closed => Err(CallError::Closed),
+            None if now >= open.deadline => Err(CallError::TimedOut),
+            None => return None,
+        };
+        self.open.remove(&call.number);
+        Some(outcome)
+    }
+
     /// Keeps the first reply to an open call, if it is in time.
     pub fn take_reply(&mut self, now: Duration, id: u16, number: u64, body: &[u8]) {
         let Some(call) = self
@@ -84,85 +144,8 @@ impl Calls {
     }
 }
 
-impl NetChannel {
-    /// Sends a request. At most 256 calls can be open; to make room, those past their timeout
-    /// lapse.
-    pub fn call<R: Rpc>(&mut self, request: &R, timeout: Duration) -> Result<Call<R>> {
-        let body = self.encode(R::ID, R::MAX_BYTES, |bytes| request.encode(bytes))?;
-        if self.calls.open.len() >= MAX_OPEN_CALLS {
-            self.calls.open.retain(|_, call| self.now < call.deadline);
-        }
-        if self.calls.open.len() >= MAX_OPEN_CALLS {
-            return Err(TransportError::QueueFull {
-                limit: MAX_OPEN_CALLS,
-                unit: "open calls",
-            });
-        }
-        let number = self.calls.next_number;
-        self.push_numbered(Kind::Call, R::ID, number, body)?;
-        self.calls.next_number += 1;
-        let call = OpenCall {
-            id: R::ID,
-            deadline: self.now.saturating_add(timeout),
-            max_reply_bytes: R::MAX_REPLY_BYTES,
-            reply: None,
-        };
-        self.calls.open.insert(number, call);
-        Ok(Call {
-            peer: self.peer,
-            number,
-            rpc: PhantomData,
-        })
-    }
-
-    /// A call's outcome, once, or `None` while it is still open.
-    pub fn poll_reply<R: Rpc>(&mut self, call: &Call<R>) -> Option<Result<R::Reply, CallError>> {
-        let Some(open) = self
-            .calls
-            .open
-            .get_mut(&call.number)
-            .filter(|_| call.peer == self.peer)
-        else {
-            return Some(Err(CallError::Unknown));
-        };
-        let outcome = match open.reply.take() {
-            Some(reply) => reply
-                .and_then(|body| wire::decode_data(&body))
-                .map_err(CallError::from),
-            None if self.closed => Err(CallError::Closed),
-            None if self.now >= open.deadline => Err(CallError::TimedOut),
-            None => return None,
-        };
-        self.calls.open.remove(&call.number);
-        Some(outcome)
-    }
-
-    /// Answers a call that came in on this channel.
-    pub fn reply<R: Rpc>(&mut self, to: Responder<R>, reply: &R::Reply) -> Result<()> {
-        let Responder(call) = to;
-        if call.peer != self.peer {
-            let text = format!(
-                "the call came from {}, and this channel leads to {}",
-                call.peer, self.peer
-            );
-            return Err(TransportError::Invalid(text));
-        }
-        let body = self.encode(R::ID, R::MAX_REPLY_BYTES, |bytes| {
-            wire::encode_data(reply, bytes)
-        })?;
-        self.push_numbered(Kind::Reply, R::ID, call.number, body)
-    }
-
-    fn push_numbered(&mut self, kind: Kind, id: u16, number: u64, body: Vec<u8>) -> Result<()> {
-        let mut prefix = Vec::new();
-        varint::put(number, &mut prefix);
-        self.outbox
-            .push(Delivery::Reliable, kind, id, &prefix, body)
-    }
-}
-
 impl Incoming {
-    /// Decodes a request that was sent with [`NetChannel::call`].
+    /// Decodes a request that was sent with [`NetChannel::call`](super::NetChannel::call).
     pub fn decode_call<R: Rpc>(&self) -> Result<(R, Responder<R>), Malformed> {
         let number = self.call.ok_or(Malformed("it is not a call"))?;
         let call = Call {

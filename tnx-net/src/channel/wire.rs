@@ -3,7 +3,10 @@
 use tnx_core::__private::Reader;
 use tnx_core::{Data, varint};
 
-use super::Malformed;
+/// What is wrong with bytes that a peer sent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("malformed message: {0}")]
+pub struct Malformed(pub &'static str);
 
 pub(super) const CUT_SHORT: Malformed = Malformed("it is cut short");
 const MAX_NUMBER_BYTES: usize = 10;

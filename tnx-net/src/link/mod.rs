@@ -8,7 +8,7 @@ use std::time::Duration;
 
 pub use settings::LinkSettings;
 
-use crate::transport::header_bytes;
+use crate::datagram::header_bytes;
 
 /// Datagrams past this many in transit are dropped.
 const MAX_IN_TRANSIT: usize = 65_536;

@@ -2,7 +2,7 @@ use std::ops::{Range, RangeInclusive};
 use std::str::FromStr;
 use std::time::Duration;
 
-use crate::transport::{Result, TransportError};
+use crate::error::{Result, TransportError};
 use crate::trust::printable;
 
 const MAX_DELAY_MS: f64 = 60_000.0;

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use super::{Chat, Mail};
+use super::mail::Mail;
+use super::messages::Chat;
 use crate::channel::{Breach, Limits, NetChannel};
-use crate::transport::PeerId;
+use crate::peer_id::PeerId;
 
 /// Both ends of it. They have the limits of any other connection.
 pub struct Loopback {

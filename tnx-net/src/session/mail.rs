@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::{Chat, MAX_CHAT_BYTES, MAX_NAME_BYTES};
+use super::messages::Chat;
+use super::protocol::{MAX_CHAT_BYTES, MAX_NAME_BYTES};
 use crate::channel::Incoming;
 
 /// What may be left unread: a game need not read what it has no use for.

@@ -4,7 +4,7 @@ use tnx_core::Inputs;
 use tnx_core::varint::{get, get_bytes, get_text, put, put_bytes};
 
 use super::build::Build;
-use super::{MAX_CHAT_BYTES, MAX_NAME_BYTES, MAX_SEATS, MAX_SNAPSHOT_BYTES};
+use super::protocol::{MAX_CHAT_BYTES, MAX_NAME_BYTES, MAX_SEATS, MAX_SNAPSHOT_BYTES};
 use crate::channel::{Delivery, MAX_UNRELIABLE_BYTES, Malformed, Message};
 use crate::trust::Credential;
 

@@ -11,6 +11,7 @@ mod fuzz;
 mod loopback;
 mod mail;
 mod messages;
+mod protocol;
 mod server;
 
 pub use client::{Client, ClientSettings, ClientStats, Ending, Mismatch};
@@ -18,30 +19,5 @@ pub use fuzz::fuzz_session;
 pub use loopback::{Loopback, Standalone};
 pub use mail::{Letter, Mail};
 pub use messages::Chat;
+pub use protocol::{MAX_CHAT_BYTES, MAX_INPUT_DELAY, MAX_NAME_BYTES, MAX_SEATS, WINDOW};
 pub use server::{Server, ServerSettings};
-
-/// How many ticks a client may run ahead of the last confirmed one: half a second.
-pub const WINDOW: u64 = 256;
-/// The longest input delay, in ticks.
-pub const MAX_INPUT_DELAY: u64 = 128;
-/// The most players on one client.
-pub const MAX_SEATS: u8 = 4;
-/// The longest name of a player.
-pub const MAX_NAME_BYTES: usize = 64;
-/// The longest line of chat.
-pub const MAX_CHAT_BYTES: usize = 400;
-
-const MAX_SNAPSHOT_BYTES: usize = 64 << 20;
-const MAX_UNPACKED_SNAPSHOT_BYTES: u64 = 512 << 20;
-
-/// The codes with which a connection is closed.
-mod code {
-    /// The client has left for good.
-    pub const LEFT: u32 = 1;
-    pub const REFUSED: u32 = 2;
-    pub const MISBEHAVED: u32 = 3;
-    /// The match or the session is over.
-    pub const ENDED: u32 = 4;
-    /// The game has removed the player, or a newer connection has taken its place.
-    pub const REMOVED: u32 = 5;
-}

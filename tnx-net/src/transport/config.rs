@@ -12,7 +12,8 @@ use quinn_proto::{
 use rustls::client::danger::ServerCertVerifier;
 
 use super::congestion::DelayControlFactory;
-use super::{MAX_DATAGRAM_BYTES, Result, TransportError};
+use crate::datagram::MAX_DATAGRAM_BYTES;
+use crate::error::{Result, TransportError};
 use crate::trust::{Identity, provider};
 
 const PROTOCOL: &[u8] = b"tnx/1";

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use quinn_proto::congestion::{Controller, ControllerFactory};
 use quinn_proto::{Connection, RttEstimator};
 
-const PACKET: u64 = super::MAX_DATAGRAM_BYTES as u64;
+const PACKET: u64 = crate::datagram::MAX_DATAGRAM_BYTES as u64;
 const MIN_WINDOW: u64 = 4 * PACKET;
 const INITIAL_WINDOW: u64 = 32 * PACKET;
 const MAX_WINDOW: u64 = 2 << 20;

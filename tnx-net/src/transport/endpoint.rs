@@ -7,10 +7,13 @@ use bytes::BytesMut;
 use quinn_proto::{Connection, ConnectionHandle, DatagramEvent, Incoming, Transmit};
 
 use super::config::{self, TokenClock};
+use super::event::TransportEvent;
 use super::gate::{self, Verdict};
 use super::peer::{Peer, Phase, Shared};
-use super::{MAX_DATAGRAM_BYTES, PeerId, Result, TransportError, TransportEvent};
 use crate::channel::{Limits, NetChannel};
+use crate::datagram::MAX_DATAGRAM_BYTES;
+use crate::error::{Result, TransportError};
+use crate::peer_id::PeerId;
 use crate::trust::{Identity, ServerCheck};
 
 /// The most answers to strangers that wait for one call of `transmit`.

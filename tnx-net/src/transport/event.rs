@@ -1,21 +1,10 @@
-use std::fmt;
-
 use quinn_proto::ConnectionError;
 
+use crate::peer_id::PeerId;
 use crate::trust::{NEW_IDENTITY, printable};
 
 /// The close code that a peer is sent when it breaks a limit or the framing of messages.
 pub const LIMIT_CODE: u32 = u32::MAX;
-
-/// One connection of an endpoint. An id is never used twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PeerId(pub(crate) u64);
-
-impl fmt::Display for PeerId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "peer {}", self.0)
-    }
-}
 
 /// A change in an endpoint's connections.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -6,11 +6,14 @@ use std::net::SocketAddr;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use super::{Endpoint, MAX_DATAGRAM_BYTES, PeerId, TransportEvent};
+use super::endpoint::Endpoint;
+use super::event::TransportEvent;
 use crate::channel::{
     Delivery, Limits, MAX_UNRELIABLE_BYTES, Malformed, Message, NetChannel, Rpc, wire,
 };
+use crate::datagram::MAX_DATAGRAM_BYTES;
 use crate::link::{Link, LinkSettings};
+use crate::peer_id::PeerId;
 use crate::trust::{
     Admission, Credential, Fingerprint, Identity, ServerCheck, TokenKey, printable,
 };

@@ -7,9 +7,11 @@ use std::time::{Duration, Instant};
 use bytes::Bytes;
 use quinn_proto::{Connection, ConnectionEvent, ConnectionHandle, Dir, Event, StreamEvent};
 
+use super::event::{CloseReason, LIMIT_CODE, TransportEvent};
 use super::streams::{self, Streams};
-use super::{CloseReason, LIMIT_CODE, PeerId, TransportEvent, header_bytes};
 use crate::channel::{Breach, Limits, NetChannel};
+use crate::datagram::header_bytes;
+use crate::peer_id::PeerId;
 use crate::trust::printable;
 
 /// After sending messages, acknowledgements wait this long for the next ones, to share their

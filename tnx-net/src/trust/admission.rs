@@ -3,7 +3,9 @@ use std::time::SystemTime;
 
 use tnx_core::varint;
 
-use super::{TokenKey, secrets_match};
+use super::crypto::secrets_match;
+use super::refusal::Refusal;
+use super::token::TokenKey;
 use crate::channel::Malformed;
 use crate::channel::wire::{take_bytes, take_number};
 
@@ -31,27 +33,6 @@ pub enum Credential {
     Password(String),
     /// A token from [`TokenKey::issue`].
     Token(String),
-}
-
-/// Why a client may not join.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Refusal {
-    /// It showed no password.
-    #[error("the server needs a password")]
-    PasswordNeeded,
-    /// It showed another password.
-    #[error("the password is wrong")]
-    WrongPassword,
-    /// It showed no token.
-    #[error("the server needs a join token")]
-    TokenNeeded,
-    /// Its token is damaged, or was signed with another key.
-    #[error("the join token is not valid on this server")]
-    InvalidToken,
-    /// Its token is too old.
-    #[error("the join token has expired")]
-    ExpiredToken,
 }
 
 impl Admission {

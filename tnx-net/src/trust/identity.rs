@@ -6,9 +6,10 @@ use std::str::FromStr;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 
+use super::crypto::provider;
+use super::files::{file_error, in_file, read_file};
 use super::text::{from_hex, to_hex};
-use super::{file_error, in_file, invalid, provider, read_file};
-use crate::transport::{Result, TransportError};
+use crate::error::{Result, TransportError, invalid};
 
 /// The SHA-256 of a server's certificate. As text it is 64 hex digits; colons are ignored.
 #[derive(Clone, Copy, PartialEq, Eq)]

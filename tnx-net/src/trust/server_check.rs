@@ -9,9 +9,11 @@ use rustls::crypto::{WebPkiSupportedAlgorithms, verify_tls13_signature};
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{DigitallySignedStruct, RootCertStore, SignatureScheme};
 
-use super::identity::read_certificates;
-use super::{Fingerprint, in_file, invalid, printable, provider, read_file};
-use crate::transport::{Result, TransportError};
+use super::crypto::provider;
+use super::files::{in_file, read_file};
+use super::identity::{Fingerprint, read_certificates};
+use super::text::printable;
+use crate::error::{Result, TransportError, invalid};
 
 /// How a client makes sure of its server, before it sends a password or anything else.
 #[derive(Clone, Debug)]

@@ -3,9 +3,10 @@ use std::path::Path;
 
 use ring::hmac;
 
+use super::files::{in_file, read_file};
+use super::refusal::Refusal;
 use super::text::{from_hex, to_hex};
-use super::{Refusal, in_file, invalid, read_file};
-use crate::transport::Result;
+use crate::error::{Result, invalid};
 
 const MIN_KEY_BYTES: usize = 16;
 const MAX_SUBJECT_BYTES: usize = 256;

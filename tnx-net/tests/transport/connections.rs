@@ -1,9 +1,8 @@
 use std::time::Duration;
 
+use tnx_net::TransportError;
 use tnx_net::channel::Limits;
-use tnx_net::transport::{
-    CloseReason, LIMIT_CODE, MAX_HANDSHAKES, MAX_HANDSHAKES_PER_ADDRESS, TransportError,
-};
+use tnx_net::transport::{CloseReason, LIMIT_CODE, MAX_HANDSHAKES, MAX_HANDSHAKES_PER_ADDRESS};
 use tnx_net::trust::{Identity, ServerCheck};
 
 use crate::net::{Big, Net, Quick, Sure, address, drain};

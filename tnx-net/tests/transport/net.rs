@@ -3,9 +3,10 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
+use tnx_net::PeerId;
 use tnx_net::channel::{Delivery, Incoming, Malformed, Message, NetChannel};
 use tnx_net::link::Link;
-use tnx_net::transport::{CloseReason, Endpoint, MAX_DATAGRAM_BYTES, PeerId, TransportEvent};
+use tnx_net::transport::{CloseReason, Endpoint, MAX_DATAGRAM_BYTES, TransportEvent};
 use tnx_net::trust::{Identity, ServerCheck};
 
 pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / 512);

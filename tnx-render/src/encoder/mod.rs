@@ -8,6 +8,7 @@ mod settings;
 
 use std::fmt;
 use std::io::Cursor;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -15,12 +16,13 @@ use tnx_core::publish::Subscriber;
 use tnx_core::{Camera, Pool, Vec3};
 use winit::window::Window;
 
+use crate::error::RenderError;
 use crate::gpu::{Gpu, LONGEST_SIDE};
+use crate::models::Models;
 use crate::output::{Output, WindowSurface};
 use crate::picture::Picture;
 use crate::timeline::{Blend, Timeline};
 use crate::ui::Overlay;
-use crate::{Models, RenderError};
 use graphics::Graphics;
 use recovery::Losses;
 use settings::Settings;
@@ -237,6 +239,29 @@ impl Encoder {
         (graphics.ui).draw(&graphics.gpu, &mut commands, &self.overlay, &picture.view);
         graphics.submit(commands);
         picture.read(&graphics.gpu)
+    }
+
+    /// Does `work`, and does it again on a new device if that fails because this one is lost.
+    fn recovering<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Self) -> Result<T, RenderError>,
+    ) -> Result<T, RenderError> {
+        loop {
+            // wgpu reports a loss in some calls by panicking.
+            let outcome = catch_unwind(AssertUnwindSafe(|| work(self)));
+            if matches!(outcome, Ok(Ok(_))) || !self.graphics.gpu.is_lost() {
+                self.losses.note_frame();
+                return outcome.unwrap_or_else(|panic| resume_unwind(panic));
+            }
+            self.replace_device()?;
+        }
+    }
+
+    fn replace_device(&mut self) -> Result<(), RenderError> {
+        let gpu = self.losses.reopen(&mut self.output)?;
+        self.graphics = Graphics::new(gpu, self.pool.clone());
+        self.request_frame();
+        Ok(())
     }
 
     fn upload(&mut self, commands: &mut wgpu::CommandEncoder) -> Result<FrameStats, RenderError> {

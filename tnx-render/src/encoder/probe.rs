@@ -7,7 +7,7 @@ use tnx_core::publish::{BLOCK_SLOTS, DRAWN_COLUMNS};
 use tnx_model::MAX_LEVELS;
 
 use super::{Encoder, FrameStats};
-use crate::RenderError;
+use crate::error::RenderError;
 use crate::output::Output;
 use crate::passes::Pose;
 use crate::upload::Strip;

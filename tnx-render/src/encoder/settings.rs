@@ -5,8 +5,7 @@ use tnx_core::Camera;
 use tnx_core::publish::{Lamp, Setting};
 use tnx_model::Reach;
 
-use crate::CameraView;
-use crate::camera_view::{metres, steps};
+use crate::camera_view::{CameraView, metres, steps};
 use crate::color::linear;
 use crate::shot::{PlacedLamp, Shot};
 use crate::timeline::{Blend, Step};

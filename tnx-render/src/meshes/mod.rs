@@ -13,9 +13,8 @@ use std::sync::Arc;
 use tnx_core::Mesh;
 use tnx_core::publish::Frame;
 
-use crate::Models;
 use crate::gpu::Gpu;
-use crate::models::Loaded;
+use crate::models::{Loaded, Models};
 use crate::shot::Shot;
 use crate::timeline::Step;
 use census::{Census, KINDS};

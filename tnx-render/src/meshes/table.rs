@@ -12,7 +12,7 @@ use wgpu::BufferUsages as Usage;
 
 use super::census::{KINDS, MIRRORED, SEE_THROUGH};
 use super::resident::Resident;
-use crate::RenderError;
+use crate::error::RenderError;
 use crate::gpu::Gpu;
 
 const BUCKETS_PER_MESH: usize = KINDS * MAX_LEVELS;

@@ -8,7 +8,8 @@ use std::time::Duration;
 use tnx_core::Mesh;
 use tnx_model::{Folder, ModelError, Sources};
 
-use super::{Loaded, Mipmaps, Outcome, Shared};
+use super::cache::{Loaded, Outcome, Shared};
+use super::mipmaps::Mipmaps;
 
 /// How often files are looked at. Asking the system is cheap, and works on any drive and with any
 /// editor's way of saving.

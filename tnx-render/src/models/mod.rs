@@ -1,88 +1,24 @@
 //! The models of a game, in memory. Asking for one never waits: a thread of its own loads it.
 
+mod cache;
 mod loader;
 mod mipmaps;
 
-use std::collections::BTreeMap;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::{Acquire, Release};
-use std::sync::mpsc::Sender;
-use std::sync::{Arc, Condvar, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Acquire;
 
+pub(crate) use cache::Loaded;
+use cache::{Shared, State};
 pub(crate) use mipmaps::Mipmaps;
 use tnx_core::Mesh;
-use tnx_model::{Folder, Model, ModelError};
+use tnx_model::{Folder, ModelError};
 
 /// The most that a game can ask for. The rest show as the placeholder.
 const MAX_MODELS: usize = 1024;
 
-/// A model with its images decoded.
-pub(crate) struct Loaded {
-    pub model: Model,
-    pub images: Vec<Mipmaps>,
-}
-
-impl Loaded {
-    fn plain(model: Model) -> Arc<Self> {
-        let images = Vec::new();
-        Arc::new(Self { model, images })
-    }
-
-    pub fn placeholder() -> &'static Arc<Self> {
-        static SHAPE: LazyLock<Arc<Loaded>> = LazyLock::new(|| Loaded::plain(Model::placeholder()));
-        &SHAPE
-    }
-
-    fn built_in(mesh: Mesh) -> Option<Arc<Self>> {
-        static SHAPES: [OnceLock<Option<Arc<Loaded>>>; Mesh::BUILT_IN.len()] =
-            [const { OnceLock::new() }; _];
-        let shape = SHAPES.get(mesh.to_bits() as usize)?;
-        (shape.get_or_init(|| Model::built_in(mesh).map(Self::plain))).clone()
-    }
-}
-
-type Outcome = Result<Arc<Loaded>, ModelError>;
-
 /// The models of one asset folder. Clones share them.
 #[derive(Clone, Default)]
 pub struct Models(Arc<Shared>);
-
-#[derive(Default)]
-struct Shared {
-    folder: Folder,
-    state: Mutex<State>,
-    settled: Condvar,
-    /// Goes up with each load that ends.
-    version: AtomicU64,
-}
-
-#[derive(Default)]
-struct State {
-    /// By the mesh's word. `None` until its first load ends.
-    outcomes: BTreeMap<u32, Option<Outcome>>,
-    /// The loader starts with the first request, and ends when this is dropped.
-    requests: Option<Sender<Mesh>>,
-    is_full: bool,
-}
-
-impl Shared {
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn settle(&self, mesh: Mesh, outcome: Outcome) {
-        if let Err(error) = &outcome {
-            tracing::error!("{error}");
-        }
-        let mut state = self.state();
-        let replaced = state.outcomes.insert(mesh.to_bits(), Some(outcome));
-        self.version.fetch_add(1, Release);
-        // Freeing a large model is slow, and the Encoder may be waiting for the lock.
-        drop(state);
-        self.settled.notify_all();
-        drop(replaced);
-    }
-}
 
 impl Models {
     /// The models in `folder`. Nothing is read until one is drawn.

@@ -2,14 +2,11 @@
 
 use wgpu::TextureFormat as Format;
 
-use super::DEPTH_FORMAT;
+use super::formats::{DEPTH_FORMAT, UNCOVERED_FORMAT, WEIGHTED_FORMAT};
 use super::pipelines::Target;
 use super::shadows::{MAX_CASCADES, ShadowMap};
 use crate::gpu::Gpu;
 use crate::output::size_of_view;
-
-pub(super) const WEIGHTED_FORMAT: Format = Format::Rgba16Float;
-pub(super) const UNCOVERED_FORMAT: Format = Format::R16Float;
 
 /// How much work goes into a picture.
 #[derive(Clone, Copy)]

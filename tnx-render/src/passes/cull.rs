@@ -4,7 +4,7 @@
 use tnx_core::publish::BLOCK_SLOTS;
 use wgpu::BufferUsages as Usage;
 
-use super::SCENE;
+use super::formats::SCENE;
 use crate::gpu::{Gpu, READ, UNIFORM, WRITE};
 use crate::meshes::Table;
 use crate::upload::{Instances, Layout};

@@ -8,8 +8,7 @@ use tnx_model::Reach;
 
 use super::shadows::{Cascade, MAX_CASCADES};
 use super::view::{Projection, in_metres};
-use crate::CameraView;
-use crate::camera_view::{metres, steps};
+use crate::camera_view::{CameraView, metres, steps};
 use crate::color::linear;
 use crate::shot::PlacedLamp;
 

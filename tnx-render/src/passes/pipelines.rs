@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use wgpu::{BlendComponent, BlendFactor, CompareFunction, ShaderStages, TextureSampleType};
 
-use super::canvas::{UNCOVERED_FORMAT, WEIGHTED_FORMAT};
-use super::{DEPTH_FORMAT, SCENE};
+use super::formats::{DEPTH_FORMAT, SCENE, UNCOVERED_FORMAT, WEIGHTED_FORMAT};
 use crate::gpu::{Gpu, READ, UNIFORM, buffer_binding, texture_binding};
 use crate::meshes::{Coverage, Style, Table};
 

@@ -2,10 +2,9 @@
 
 use glam::{I64Vec3, Vec3, Vec4};
 
-use super::DEPTH_FORMAT;
+use super::formats::DEPTH_FORMAT;
 use super::view::Projection;
-use crate::CameraView;
-use crate::camera_view::metres;
+use crate::camera_view::{CameraView, metres};
 use crate::gpu::Gpu;
 
 pub(super) const MAX_CASCADES: usize = 4;

@@ -4,8 +4,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{I64Vec3, Mat4, Vec2, Vec3, Vec4};
 
-use crate::CameraView;
-use crate::camera_view::{in_world, metres};
+use crate::camera_view::{CameraView, in_world, metres};
 use crate::timeline::Blend;
 use crate::upload::Instances;
 

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use egui::epaint::ImageDelta;
 use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
 
-use super::Overlay;
-use super::overlay::Textures;
+use super::overlay::{Overlay, Textures};
 use crate::gpu::Gpu;
 
 /// It builds nothing on the device until there is something to draw.

@@ -11,7 +11,7 @@ use tnx_core::Pool;
 use tnx_core::publish::{BLOCK_SLOTS, Bitplane, Changes, Frame};
 use wgpu::BufferUsages as Usage;
 
-use crate::RenderError;
+use crate::error::RenderError;
 use crate::gpu::{Gpu, READ, WRITE};
 use crate::timeline::Step;
 use layout::MAX_PAGES;

@@ -12,29 +12,13 @@ use winit::keyboard::PhysicalKey;
 use winit::window::{Window, WindowId};
 
 use super::connection::{Desktop, WindowError};
+use super::controls;
 use super::gate::Gate;
-use super::ui_port::UiPort;
-use super::{UiFeedback, controls};
+use super::signal::Signal;
+use super::ui_port::{UiFeedback, UiPort};
 
 /// How far a touchpad scrolls for one notch of a wheel.
 const PIXELS_PER_NOTCH: f64 = 40.0;
-
-/// Something that happened to the window.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Signal {
-    /// A key, a mouse button, the wheel or the mouse moved.
-    Input(InputEvent),
-    /// The pointer is at these pixels from the top left, or has left.
-    Cursor(Option<[f32; 2]>),
-    /// The window gained or lost the keyboard.
-    Focus(bool),
-    /// The window has this width and height in pixels, either of which may be zero.
-    Resized([u32; 2]),
-    /// The player asked to close the window.
-    CloseRequested,
-    /// The window is gone, and drawing to it will fail.
-    Destroyed,
-}
 
 /// The owner of a window.
 pub trait Watcher {

@@ -5,7 +5,7 @@
 use egui::Rect;
 use tnx_core::{Control, Fixed32, InputEvent};
 
-use super::Signal;
+use super::signal::Signal;
 
 /// What the UI took for itself in its latest frame.
 #[derive(Clone, Debug, Default, PartialEq)]

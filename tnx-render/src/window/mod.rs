@@ -5,10 +5,12 @@ mod connection;
 mod controls;
 mod desktop;
 mod gate;
+mod signal;
 mod ui_port;
 
 pub use connection::{Desktop, WindowError};
-pub use desktop::{Signal, Watcher};
+pub use desktop::Watcher;
 pub use gate::Claim;
+pub use signal::Signal;
 pub use ui_port::UiFeedback;
 pub use winit::window::Window;

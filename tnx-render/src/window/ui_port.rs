@@ -7,7 +7,7 @@ use egui::{PlatformOutput, RawInput, ViewportId};
 use winit::event::WindowEvent;
 use winit::window::{CursorGrabMode, Window};
 
-use super::Claim;
+use super::gate::Claim;
 
 /// What a frame of UI asks of the window.
 #[derive(Default)]

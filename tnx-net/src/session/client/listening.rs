@@ -1,44 +1,17 @@
-//! What a client does with each thing that it hears, and how its session ends.
+//! What a client does with each thing that it hears.
 
-use std::fmt;
 use std::time::Duration;
 
 use tnx_core::World;
 
-use super::{Client, Phase};
+use super::outcome::Ending;
+use super::state::{Client, Phase};
 use crate::channel::{FIRST_GAME_ID, Incoming, Malformed, Message};
 use crate::session::build::Build;
-use crate::session::code;
+use crate::session::mail::one_line;
 use crate::session::messages::{Batch, Chat, Hello, LargeBatch, Pace, Restart, Snapshot, Welcome};
+use crate::session::protocol::{MAX_NAME_BYTES, code};
 use crate::transport::{CloseReason, TransportEvent};
-
-/// Why a client is no longer in its session.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Ending {
-    /// It chose to leave.
-    Left,
-    /// The server has ended the match.
-    MatchOver,
-    /// A travel has broken the session's continuity.
-    SessionOver,
-    /// The server fell silent, or never answered. Another connection may get through.
-    Silence,
-    /// The server has refused or removed it, or could not be trusted or understood.
-    Failed(String),
-}
-
-impl fmt::Display for Ending {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Left => "the player has left",
-            Self::MatchOver => "the server has ended the match",
-            Self::SessionOver => "the session is over",
-            Self::Silence => "the server does not answer",
-            Self::Failed(cause) => cause,
-        })
-    }
-}
 
 impl Client {
     pub(super) fn listen(&mut self, now: Duration, world: &World) {
@@ -64,10 +37,7 @@ impl Client {
                     let hello = Hello {
                         build: Build::of(world),
                         credential: self.settings.credential.clone(),
-                        name: crate::session::mail::one_line(
-                            &self.settings.name,
-                            crate::session::MAX_NAME_BYTES,
-                        ),
+                        name: one_line(&self.settings.name, MAX_NAME_BYTES),
                         seats: self.settings.seats,
                         secret: self.secret,
                     };
@@ -126,20 +96,5 @@ impl Client {
             _ => return Err(Malformed("it comes out of turn")),
         }
         Ok(())
-    }
-
-    pub(super) fn send<M: Message>(&mut self, now: Duration, message: &M) {
-        if let Some(Err(error)) = self.channel().map(|channel| channel.send(message)) {
-            self.end(now, Ending::Failed(error.to_string()));
-        }
-    }
-
-    pub(super) fn end(&mut self, now: Duration, ending: Ending) {
-        if let Some(id) = self.server.take() {
-            (self.endpoint).finish(now, id, code::LEFT, &ending.to_string());
-        }
-        if !matches!(self.phase, Phase::Ended(_)) {
-            self.phase = Phase::Ended(ending);
-        }
     }
 }

@@ -1,50 +1,11 @@
 //! Puts a client's world in the authority's state: on joining, after falling behind, and to repair a
 //! desync, which it first explains.
 
-use std::fmt;
+use tnx_core::{Error, Recorder, Result, Role, World};
 
-use tnx_core::{Desync, Error, Recorder, Result, Role, World};
-
-use super::{Client, Phase};
-use crate::session::MAX_UNPACKED_SNAPSHOT_BYTES;
+use super::state::{Client, Phase};
 use crate::session::messages::Snapshot;
-
-/// A confirmed tick at which a client's state was not the authority's.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Mismatch {
-    /// The tick whose hash differed.
-    pub tick: u64,
-    /// The last tick whose hash had matched.
-    pub matched: u64,
-    /// The first field that differed from the snapshot that repaired it, with this machine's value
-    /// first. It is `None` if the two had come to agree again, or ticks between were missed.
-    pub difference: Option<Desync>,
-}
-
-impl fmt::Display for Mismatch {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { tick, matched, .. } = self;
-        write!(
-            formatter,
-            "desync between ticks {matched} and {tick}, now repaired"
-        )?;
-        match &self.difference {
-            Some(Desync {
-                tick,
-                owner,
-                field,
-                first,
-                replayed,
-                ..
-            }) => write!(
-                formatter,
-                ": after tick {tick}, `{field}` of {owner} was {first} here and {replayed} on the server"
-            ),
-            None => Ok(()),
-        }
-    }
-}
+use crate::session::protocol::{MAX_UNPACKED_SNAPSHOT_BYTES, WINDOW};
 
 impl Client {
     /// Restores the snapshot that has come, once the stream has reached its tick.
@@ -112,7 +73,7 @@ impl Client {
 
     fn restore(&mut self, world: &mut World, snapshot: &Snapshot) -> Result<()> {
         world.take_role(Role::Client, &self.players);
-        world.keep_history(crate::session::WINDOW);
+        world.keep_history(WINDOW);
         if let Some((_, restoring)) = self.restoring.take() {
             world.finish_restore(restoring)?;
         }

@@ -4,160 +4,34 @@
 mod clock;
 mod listening;
 mod loading;
+mod outcome;
 mod own_input;
+mod state;
 mod stream;
 mod timeline;
 
-use std::path::PathBuf;
 use std::time::Duration;
 
-pub use listening::Ending;
-pub use loading::Mismatch;
-use tnx_core::{Order, Recorder, Restoring, Result, World};
+pub use outcome::{Ending, Mismatch};
+pub use state::{Client, ClientSettings, ClientStats};
+use tnx_core::{Order, Recorder, Result, World};
 
-use self::clock::{Clock, ticks_in};
+use self::clock::ticks_in;
 use self::own_input::OwnInput;
-use self::stream::Stream;
+use self::state::Phase;
 use super::batch::BATCH_TICKS;
-use super::messages::{Chat, Progress, Request, Resync, Secret, Snapshot};
-use super::{MAX_INPUT_DELAY, Mail, WINDOW};
-use crate::channel::{MAX_UNRELIABLE_BYTES, NetChannel, NetStats};
-use crate::transport::{Endpoint, PeerId};
-use crate::trust::Credential;
+use super::mail::Mail;
+use super::messages::{Chat, Progress, Request, Resync};
+use super::protocol::{MAX_INPUT_DELAY, WINDOW};
+use crate::channel::{MAX_UNRELIABLE_BYTES, NetChannel};
+use crate::transport::Endpoint;
 
 /// The longest time between two packets to the server.
 const MAX_QUIET: Duration = Duration::from_millis(20);
 /// A world that loses this many ticks on the confirmed stream is too slow to catch up.
 const MAX_LOST_TICKS: u64 = 2048;
 
-/// Who a [`Client`] is, and how it plays.
-#[derive(Clone, Debug)]
-pub struct ClientSettings {
-    /// Its players' name.
-    pub name: String,
-    /// How many players it brings: none to spectate.
-    pub seats: u8,
-    /// What it shows to be let in.
-    pub credential: Credential,
-    /// The ticks between a press and its effect. Each makes every rollback a tick shorter.
-    pub input_delay: u64,
-    /// A tick at which the world stops.
-    pub last_tick: Option<u64>,
-    /// Where to record the confirmed ticks.
-    pub record: Option<PathBuf>,
-}
-
-impl Default for ClientSettings {
-    fn default() -> Self {
-        Self {
-            name: "Player".to_owned(),
-            seats: 1,
-            credential: Credential::None,
-            input_delay: 0,
-            last_tick: None,
-            record: None,
-        }
-    }
-}
-
-/// What a [`Client`] has done so far.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct ClientStats {
-    /// Corrections that replayed anything.
-    pub rollbacks: u64,
-    /// The ticks that they replayed.
-    pub replayed_ticks: u64,
-    /// The ticks that the last update replayed.
-    pub rollback_depth: u64,
-    /// The authority's hashes that were this world's too.
-    pub hashes_matched: u64,
-    /// Those that were not.
-    pub desyncs: u64,
-    /// Snapshots restored, the first included.
-    pub snapshots: u64,
-    /// The size of the last one.
-    pub snapshot_bytes: usize,
-    /// The latest connection's figures.
-    pub net: NetStats,
-}
-
-enum Phase {
-    Greeting,
-    /// Waiting for a snapshot, perhaps to repair this.
-    Loading(Option<Mismatch>),
-    Playing,
-    Ended(Ending),
-}
-
-/// Call [`update`](Self::update) about once a tick. It steps the world itself.
-pub struct Client {
-    endpoint: Endpoint,
-    settings: ClientSettings,
-    server: Option<PeerId>,
-    /// That of a connection that the server has closed, for the replies that came with the close.
-    last_channel: Option<NetChannel>,
-    /// Why the connection has closed. What was confirmed before is still played.
-    closed: Option<Ending>,
-    phase: Phase,
-    players: Vec<u32>,
-    secret: Option<Secret>,
-    session: u32,
-    stream: Stream,
-    snapshot: Option<Snapshot>,
-    /// That snapshot's tick and contents, while its levels load.
-    restoring: Option<(u64, Restoring)>,
-    clock: Clock,
-    own: OwnInput,
-    is_sampling: bool,
-    /// The input delay in force, which creeps toward that of the settings.
-    delay: u64,
-    last_packet: Duration,
-    /// The fewest ticks that the world has been behind the stream since its last snapshot.
-    least_behind: u64,
-    matched: u64,
-    mismatch: Option<Mismatch>,
-    /// The ticks of the latest desyncs.
-    desyncs: Vec<u64>,
-    recorder: Option<Recorder>,
-    stats: ClientStats,
-    mail: Mail,
-    /// Memory for each update's use.
-    words: Vec<u32>,
-}
-
 impl Client {
-    /// A client on an endpoint that is connecting.
-    pub fn new(endpoint: Endpoint, settings: ClientSettings) -> Self {
-        Self {
-            endpoint,
-            delay: settings.input_delay.min(MAX_INPUT_DELAY),
-            settings,
-            server: None,
-            last_channel: None,
-            closed: None,
-            phase: Phase::Greeting,
-            players: Vec::new(),
-            secret: None,
-            session: 0,
-            stream: Stream::default(),
-            snapshot: None,
-            restoring: None,
-            clock: Clock::default(),
-            own: OwnInput::default(),
-            is_sampling: false,
-            last_packet: Duration::ZERO,
-            least_behind: u64::MAX,
-            matched: 0,
-            mismatch: None,
-            desyncs: Vec::new(),
-            recorder: None,
-            stats: ClientStats::default(),
-            mail: Mail::default(),
-            words: Vec::new(),
-        }
-    }
-
     /// Starts again on a new connection. Within the grace period it gets its players back.
     pub fn reconnect(&mut self, endpoint: Endpoint) {
         let earlier = std::mem::replace(self, Self::new(endpoint, self.settings.clone()));
@@ -340,11 +214,6 @@ impl Client {
     /// Chat, and the game's own messages.
     pub fn mail(&mut self) -> &mut Mail {
         &mut self.mail
-    }
-
-    /// The channel to the server, while there is one.
-    pub fn channel(&mut self) -> Option<&mut NetChannel> {
-        self.endpoint.channel(self.server?)
     }
 
     /// The same once it has been let in, and still after the server has closed it.

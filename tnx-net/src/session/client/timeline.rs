@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use tnx_core::{Order, Result, TICK_RATE, World};
 
-use super::{Client, Ending, Mismatch, Phase};
-use crate::session::WINDOW;
+use super::outcome::{Ending, Mismatch};
+use super::state::{Client, Phase};
 use crate::session::messages::Resync;
+use crate::session::protocol::WINDOW;
 
 /// The most ticks in one update, so that frames and packets still flow while catching up.
 const MAX_STEPS: u64 = 64;

@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 
 use crate::channel::Malformed;
-use crate::session::WINDOW;
 use crate::session::changes::ChangeReader;
 use crate::session::messages::Progress;
+use crate::session::protocol::WINDOW;
 
 /// An honest client is never this many ticks ahead of the server.
 const MAX_LEAD: u64 = 2 * WINDOW;

@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use tnx_core::{Order, World};
 
-use super::Server;
+use super::state::Server;
 use crate::channel::{FIRST_GAME_ID, Incoming, Malformed, Message};
-use crate::session::code;
+use crate::peer_id::PeerId;
 use crate::session::messages::{Chat, Hello, Progress, Request, Resync};
-use crate::transport::{CloseReason, PeerId, TransportEvent};
+use crate::session::protocol::code;
+use crate::transport::{CloseReason, TransportEvent};
 
 /// How long a connection may take to say hello.
 const HELLO_TIME: Duration = Duration::from_secs(5);

@@ -101,7 +101,7 @@ impl Reader {
         now: Duration,
         log: &Log,
         channel: &mut NetChannel,
-    ) -> crate::transport::Result<()> {
+    ) -> crate::error::Result<()> {
         if self.is_lost(log) {
             return Ok(());
         }

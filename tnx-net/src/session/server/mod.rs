@@ -5,6 +5,7 @@ mod listening;
 mod log;
 mod peer;
 mod seating;
+mod state;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -13,15 +14,16 @@ use tnx_core::{Order, Role, Slot, World};
 
 use self::log::Log;
 use self::peer::Peer;
-use self::seating::Claim;
+pub use self::state::{Server, ServerSettings};
 use super::batch::{BATCH_TICKS, BatchWriter};
 use super::build::Build;
-use super::mail::one_line;
+use super::loopback::Loopback;
+use super::mail::{Mail, one_line};
 use super::messages::{Chat, Restart, Snapshot};
-use super::{Loopback, MAX_NAME_BYTES, Mail, code};
+use super::protocol::{MAX_NAME_BYTES, code};
 use crate::channel::NetChannel;
-use crate::transport::{Endpoint, PeerId};
-use crate::trust::Admission;
+use crate::peer_id::PeerId;
+use crate::transport::Endpoint;
 
 /// The least time between two snapshots. All who wait meanwhile share the next.
 const SNAPSHOT_PAUSE: Duration = Duration::from_millis(250);
@@ -29,62 +31,6 @@ const SNAPSHOT_PAUSE: Duration = Duration::from_millis(250);
 const LINGER: Duration = Duration::from_secs(3);
 /// The time between packets, once no more ticks run.
 const PACKET_PERIOD: Duration = Duration::from_millis(16);
-
-/// How a [`Server`] treats those who come.
-#[derive(Clone, Debug)]
-pub struct ServerSettings {
-    /// Who is let in.
-    pub admission: Admission,
-    /// The most connections without a player.
-    pub max_spectators: usize,
-    /// The players on the server's own devices: none on a dedicated server.
-    pub players: Vec<u32>,
-    /// Their name.
-    pub name: String,
-    /// For tokens on a virtual clock: its zero, in seconds since 1970.
-    pub epoch: Option<u64>,
-}
-
-impl Default for ServerSettings {
-    fn default() -> Self {
-        Self {
-            admission: Admission::Open,
-            max_spectators: 32,
-            players: Vec::new(),
-            name: "Server".to_owned(),
-            epoch: None,
-        }
-    }
-}
-
-/// Call [`before_tick`](Self::before_tick), step the world once, then
-/// [`after_tick`](Self::after_tick).
-pub struct Server {
-    endpoint: Endpoint,
-    settings: ServerSettings,
-    build: Build,
-    /// Connections that have yet to say hello, and by when they must.
-    strangers: BTreeMap<PeerId, Duration>,
-    peers: BTreeMap<PeerId, Peer>,
-    claims: Vec<Claim>,
-    log: Log,
-    batch: BatchWriter,
-    /// Every player's words on the last tick.
-    words: Vec<u32>,
-    session: u32,
-    next_snapshot: Duration,
-    last_packet: Duration,
-    is_draining: bool,
-    desyncs: u64,
-    mail: Mail,
-    /// Those of its own players, if it has any.
-    own_channels: Option<Loopback>,
-    /// Memory for each tick's use.
-    idle: Vec<u32>,
-    staged: Vec<u32>,
-    own: Vec<u32>,
-    ids: Vec<PeerId>,
-}
 
 impl Server {
     /// Makes `world` the authority.
@@ -265,7 +211,7 @@ impl Server {
     fn send_to_each(
         &mut self,
         now: Duration,
-        mut send: impl FnMut(&mut Peer, &Log, &mut NetChannel) -> crate::transport::Result<()>,
+        mut send: impl FnMut(&mut Peer, &Log, &mut NetChannel) -> crate::error::Result<()>,
     ) {
         let mut failures = Vec::new();
         for (id, peer) in &mut self.peers {
@@ -276,19 +222,6 @@ impl Server {
         }
         for (id, cause) in failures {
             self.close(now, id, code::REMOVED, &cause);
-        }
-    }
-
-    /// Its claim is released when the transport reports the connection closed.
-    fn close(&mut self, now: Duration, id: PeerId, code: u32, reason: &str) {
-        self.strangers.remove(&id);
-        match self.peers.remove(&id) {
-            Some(peer) => tracing::info!("{:?} is sent away: {reason}", peer.name),
-            None => tracing::info!("a client is refused: {reason}"),
-        }
-        match code {
-            code::ENDED | code::REMOVED => self.endpoint.finish(now, id, code, reason),
-            _ => self.endpoint.close(now, id, code, reason),
         }
     }
 
@@ -303,17 +236,6 @@ impl Server {
     /// The connection of its own players, if it has any.
     pub fn own_channels(&mut self) -> Option<&mut Loopback> {
         self.own_channels.as_mut()
-    }
-
-    fn announce(&mut self, line: Chat) {
-        for id in self.peers.keys() {
-            // A client whose queue is full is closed with its next large batch, or times out.
-            let _ = self
-                .endpoint
-                .channel(*id)
-                .map(|channel| channel.send(&line));
-        }
-        self.mail.add_chat(line);
     }
 
     /// Says a line of chat to everyone.

@@ -5,8 +5,8 @@ use std::time::Duration;
 use super::inputs::RemoteInput;
 use super::log::{Log, Reader};
 use crate::channel::{Malformed, NetChannel};
+use crate::error::Result;
 use crate::session::messages::{Pace, Progress, Restart, Snapshot};
-use crate::transport::Result;
 
 /// A client hears where it stands in time with every fourth packet.
 const PACE_EVERY: u8 = 4;

@@ -4,22 +4,13 @@ use std::time::Duration;
 
 use tnx_core::{Order, Slot, World};
 
-use super::Server;
 use super::peer::Peer;
+use super::state::{Claim, Server};
+use crate::peer_id::PeerId;
 use crate::session::mail::one_line;
-use crate::session::messages::{Hello, Secret, Welcome};
-use crate::session::{MAX_NAME_BYTES, code};
-use crate::transport::PeerId;
+use crate::session::messages::{Hello, Welcome};
+use crate::session::protocol::{MAX_NAME_BYTES, code};
 use crate::trust::{random_secret, secrets_match};
-
-/// A client's right to some players. It lasts as long as any of their Souls.
-pub(super) struct Claim {
-    secret: Secret,
-    /// Who its join token says that it is.
-    subject: Option<String>,
-    players: Vec<u32>,
-    peer: Option<PeerId>,
-}
 
 impl Server {
     /// Lets a client in, or says why not.

@@ -3,20 +3,10 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use tnx_core::{Result, Soul, World};
+use tnx_core::{Soul, World};
 use tnx_net::PeerId;
 use tnx_net::channel::NetChannel;
 use tnx_net::session::{Chat, Client, Letter, Loopback, Mail, Mismatch, Server, Standalone};
-
-use crate::App;
-
-impl App {
-    /// Runs before each tick, online or not, but not in a replay. An error ends the run.
-    pub fn on_net(mut self, hook: impl FnMut(&mut Net<'_>) -> Result<()> + Send + 'static) -> Self {
-        self.net_hooks.push(Box::new(hook));
-        self
-    }
-}
 
 pub(super) enum Party<'a> {
     Alone(&'a mut Standalone),

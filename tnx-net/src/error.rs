@@ -59,3 +59,7 @@ pub enum TransportError {
     #[error("the connection is closed")]
     Closed,
 }
+
+pub(crate) fn invalid(text: impl ToString) -> TransportError {
+    TransportError::Invalid(text.to_string())
+}

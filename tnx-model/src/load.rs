@@ -1,0 +1,110 @@
+//! From a `Mesh` to its file in the asset folder, and from that to a model or a collider.
+
+use std::collections::{BTreeMap, HashMap};
+
+use tnx_core::{Fixed32, Mesh, Vec3};
+
+use crate::folder::Folder;
+use crate::gltf::{self, File};
+use crate::model::Model;
+use crate::sources::Sources;
+
+/// Why a model could not be loaded.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("cannot load the model {name:?}: {cause}")]
+#[non_exhaustive]
+pub struct ModelError {
+    /// The name that it was asked for by.
+    pub name: String,
+    /// What is wrong.
+    pub cause: String,
+}
+
+impl ModelError {
+    /// The error of the model called `name`.
+    pub fn new(name: impl Into<String>, cause: impl Into<String>) -> Self {
+        let (name, cause) = (name.into(), cause.into());
+        Self { name, cause }
+    }
+}
+
+impl From<ModelError> for tnx_core::Error {
+    fn from(error: ModelError) -> Self {
+        Self::Other(Box::new(error))
+    }
+}
+
+/// A model's finest level in fixed point, with the same bits on every machine.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Triangles {
+    /// Each point once.
+    pub points: Vec<Vec3>,
+    /// Places in `points`, anticlockwise from the front. No triangle has one twice.
+    pub corners: Vec<[u32; 3]>,
+}
+
+impl Folder {
+    /// Loads a model to draw, and notes in `sources` each file that it tried to read.
+    pub fn load(&self, name: &str, sources: &mut Sources) -> Result<Model, ModelError> {
+        let loaded = Mesh::split_name(name)
+            .and_then(|(file, node)| gltf::model(&File::open(self, file, sources)?, node, sources));
+        loaded.map_err(|cause| ModelError::new(name, cause))
+    }
+
+    /// Loads only the shape of a model.
+    pub fn triangles(&self, name: &str) -> Result<Triangles, ModelError> {
+        let loaded = Mesh::split_name(name).and_then(|(file, node)| {
+            gltf::shape(&File::open(self, file, &mut Sources::default())?, node)
+        });
+        let shape = loaded.map_err(|cause| ModelError::new(name, cause))?;
+        let (mut triangles, mut places) = (Triangles::default(), HashMap::new());
+        for triangle in shape.indices.as_chunks::<3>().0 {
+            let [a, b, c] = triangle.map(|index| {
+                let position = shape.vertices[index as usize].position;
+                let point = position.to_array().map(Fixed32::from_num);
+                *places
+                    .entry(point.map(Fixed32::to_bits))
+                    .or_insert_with(|| {
+                        let [x, y, z] = point;
+                        triangles.points.push(Vec3::new(x, y, z));
+                        triangles.points.len() as u32 - 1
+                    })
+            });
+            if a != b && b != c && c != a {
+                triangles.corners.push([a, b, c]);
+            }
+        }
+        Ok(triangles)
+    }
+
+    /// The name of each of `meshes` that the program knows, or that something in the folder has.
+    /// A save or a peer gives only hashes.
+    pub fn names_of(&self, meshes: &[Mesh]) -> Vec<Option<String>> {
+        let mut names: Vec<_> = meshes.iter().map(|mesh| mesh.name()).collect();
+        let mut wanted: BTreeMap<u32, usize> = (meshes.iter().enumerate())
+            .filter(|(at, mesh)| mesh.is_model() && names[*at].is_none())
+            .map(|(at, mesh)| (mesh.to_bits(), at))
+            .collect();
+        if wanted.is_empty() {
+            return names;
+        }
+        let files = self.model_files();
+        // Lazy, so that no file is opened if their own names are enough.
+        let nodes = files.iter().flat_map(|file| {
+            let nodes = File::node_names(self, file).into_iter();
+            nodes.map(move |node| format!("{file}#{node}"))
+        });
+        for name in files.iter().cloned().chain(nodes) {
+            if let Some(at) = wanted.remove(&Mesh::hashed(&name).to_bits()) {
+                // From now on the program knows it, for messages too.
+                Mesh::model(&name);
+                names[at] = Some(name);
+            }
+            if wanted.is_empty() {
+                break;
+            }
+        }
+        names
+    }
+}

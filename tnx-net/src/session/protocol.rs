@@ -1,0 +1,27 @@
+//! The limits and close codes that both sides of a session know.
+
+/// How many ticks a client may run ahead of the last confirmed one: half a second.
+pub const WINDOW: u64 = 256;
+/// The longest input delay, in ticks.
+pub const MAX_INPUT_DELAY: u64 = 128;
+/// The most players on one client.
+pub const MAX_SEATS: u8 = 4;
+/// The longest name of a player.
+pub const MAX_NAME_BYTES: usize = 64;
+/// The longest line of chat.
+pub const MAX_CHAT_BYTES: usize = 400;
+
+pub(super) const MAX_SNAPSHOT_BYTES: usize = 64 << 20;
+pub(super) const MAX_UNPACKED_SNAPSHOT_BYTES: u64 = 512 << 20;
+
+/// The codes with which a connection is closed.
+pub(super) mod code {
+    /// The client has left for good.
+    pub const LEFT: u32 = 1;
+    pub const REFUSED: u32 = 2;
+    pub const MISBEHAVED: u32 = 3;
+    /// The match or the session is over.
+    pub const ENDED: u32 = 4;
+    /// The game has removed the player, or a newer connection has taken its place.
+    pub const REMOVED: u32 = 5;
+}

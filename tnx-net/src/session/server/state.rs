@@ -1,0 +1,107 @@
+//! A server's state, and its connections to clients. The other files add the steps of a tick.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::log::Log;
+use super::peer::Peer;
+use crate::peer_id::PeerId;
+use crate::session::batch::BatchWriter;
+use crate::session::build::Build;
+use crate::session::loopback::Loopback;
+use crate::session::mail::Mail;
+use crate::session::messages::{Chat, Secret};
+use crate::session::protocol::code;
+use crate::transport::Endpoint;
+use crate::trust::Admission;
+
+/// How a [`Server`] treats those who come.
+#[derive(Clone, Debug)]
+pub struct ServerSettings {
+    /// Who is let in.
+    pub admission: Admission,
+    /// The most connections without a player.
+    pub max_spectators: usize,
+    /// The players on the server's own devices: none on a dedicated server.
+    pub players: Vec<u32>,
+    /// Their name.
+    pub name: String,
+    /// For tokens on a virtual clock: its zero, in seconds since 1970.
+    pub epoch: Option<u64>,
+}
+
+impl Default for ServerSettings {
+    fn default() -> Self {
+        Self {
+            admission: Admission::Open,
+            max_spectators: 32,
+            players: Vec::new(),
+            name: "Server".to_owned(),
+            epoch: None,
+        }
+    }
+}
+
+/// Call [`before_tick`](Self::before_tick), step the world once, then
+/// [`after_tick`](Self::after_tick).
+pub struct Server {
+    pub(super) endpoint: Endpoint,
+    pub(super) settings: ServerSettings,
+    pub(super) build: Build,
+    /// Connections that have yet to say hello, and by when they must.
+    pub(super) strangers: BTreeMap<PeerId, Duration>,
+    pub(super) peers: BTreeMap<PeerId, Peer>,
+    pub(super) claims: Vec<Claim>,
+    pub(super) log: Log,
+    pub(super) batch: BatchWriter,
+    /// Every player's words on the last tick.
+    pub(super) words: Vec<u32>,
+    pub(super) session: u32,
+    pub(super) next_snapshot: Duration,
+    pub(super) last_packet: Duration,
+    pub(super) is_draining: bool,
+    pub(super) desyncs: u64,
+    pub(super) mail: Mail,
+    /// Those of its own players, if it has any.
+    pub(super) own_channels: Option<Loopback>,
+    /// Memory for each tick's use.
+    pub(super) idle: Vec<u32>,
+    pub(super) staged: Vec<u32>,
+    pub(super) own: Vec<u32>,
+    pub(super) ids: Vec<PeerId>,
+}
+
+/// A client's right to some players. It lasts as long as any of their Souls.
+pub(super) struct Claim {
+    pub(super) secret: Secret,
+    /// Who its join token says that it is.
+    pub(super) subject: Option<String>,
+    pub(super) players: Vec<u32>,
+    pub(super) peer: Option<PeerId>,
+}
+
+impl Server {
+    /// Its claim is released when the transport reports the connection closed.
+    pub(super) fn close(&mut self, now: Duration, id: PeerId, code: u32, reason: &str) {
+        self.strangers.remove(&id);
+        match self.peers.remove(&id) {
+            Some(peer) => tracing::info!("{:?} is sent away: {reason}", peer.name),
+            None => tracing::info!("a client is refused: {reason}"),
+        }
+        match code {
+            code::ENDED | code::REMOVED => self.endpoint.finish(now, id, code, reason),
+            _ => self.endpoint.close(now, id, code, reason),
+        }
+    }
+
+    pub(super) fn announce(&mut self, line: Chat) {
+        for id in self.peers.keys() {
+            // A client whose queue is full is closed with its next large batch, or times out.
+            let _ = self
+                .endpoint
+                .channel(*id)
+                .map(|channel| channel.send(&line));
+        }
+        self.mail.add_chat(line);
+    }
+}
