@@ -13,6 +13,7 @@ mod inspector;
 #[cfg(feature = "physics")]
 mod model_shape;
 mod ui;
+mod uploads;
 
 #[cfg(feature = "net")]
 pub use app::Net;

@@ -2,74 +2,66 @@
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
+use std::time::Duration;
 
+use serde_json::{Value, json};
 use tnx_core::{Result, TICK_PERIOD};
 
 use super::brain::Brain;
 use super::error::AppError;
+use crate::uploads::Uploads;
 
 /// Prints the summary if it is wanted, and then fails if the run found a desync.
-pub(super) fn conclude(brain: &mut Brain, json: bool, uploads: Option<(u64, u64)>) -> Result<()> {
+pub(super) fn conclude(brain: &mut Brain, json: bool, uploads: Option<Uploads>) -> Result<()> {
     if json {
         say(summary(brain, uploads))?;
     }
     brain.stepper.desync.take().map_or(Ok(()), Err)
 }
 
-/// The object that `--json` prints. A drawn run adds its frames and the bytes that they uploaded.
-///
-/// Nothing in it needs escaping. Linking serde_json for it would add `PartialEq` impls that break
-/// type inference in every game, in code as plain as `assert_eq!(numbers, [])`.
-fn summary(brain: &Brain, uploads: Option<(u64, u64)>) -> String {
-    let (world, times) = (&brain.world, &brain.times);
-    let [p50, p99] = [50, 99].map(|percent| times.percentile(percent).as_secs_f64() * 1e6);
-    let mut members = vec![
-        format!(r#""tick":{}"#, world.tick()),
-        format!(r#""hash":"{:016x}""#, world.hash()),
-        format!(r#""entities":{}"#, world.len()),
-        format!(r#""simd":"{}""#, world.simd()),
-        format!(r#""threads":{}"#, world.pool().threads()),
-        format!(r#""tick_us":{{"p50":{p50:.3},"p99":{p99:.3}}}"#),
-    ];
+/// The object that `--json` prints.
+fn summary(brain: &Brain, uploads: Option<Uploads>) -> Value {
+    let world = &brain.world;
+    let micros = |percent| brain.times.percentile(percent).as_nanos() as f64 / 1e3;
+    let mut summary = json!({
+        "tick": world.tick(),
+        "hash": format!("{:016x}", world.hash()),
+        "entities": world.len(),
+        "simd": world.simd().to_string(),
+        "threads": world.pool().threads(),
+        "tick_us": { "p50": micros(50), "p99": micros(99) },
+    });
+    if let Some(rollbacks) = brain.stepper.rollbacks() {
+        summary["rollbacks"] = rollbacks.into();
+    }
+    if let Some(desyncs) = brain.stepper.desyncs() {
+        summary["desyncs"] = desyncs.into();
+    }
     if let Some(pacer) = &brain.pacer {
-        let (ticks, time) = (times.count(), brain.elapsed);
-        // A client's turn may be several ticks.
-        #[cfg(feature = "net")]
-        let (ticks, time) = (brain.online.as_ref().map(|online| &online.totals))
-            .filter(|totals| !totals.played.is_zero())
-            .map_or((ticks, time), |totals| (totals.ticks, totals.played));
-        let hz = ticks as f64 / time.max(TICK_PERIOD).as_secs_f64();
-        members.push(format!(r#""hz":{hz:.1}"#));
-        members.push(format!(r#""dropped_ticks":{}"#, pacer.dropped()));
+        summary["hz"] = hz(brain.times.count(), brain.elapsed).into();
+        summary["dropped_ticks"] = pacer.dropped().into();
     }
-    let (rollbacks, desyncs) = (brain.stepper.rollbacks(), brain.stepper.desyncs());
     #[cfg(feature = "net")]
-    let (rollbacks, desyncs) = brain
-        .online
-        .as_ref()
-        .map_or((rollbacks, desyncs), |online| {
-            let totals = &online.totals;
-            if !totals.played.is_zero() {
-                let rate = totals.bytes_in as f64 / totals.played.as_secs_f64();
-                members.push(format!(r#""bytes_in_per_s":{rate:.0}"#));
-            }
-            (
-                Some(totals.rollbacks + rollbacks.unwrap_or(0)),
-                Some(totals.desyncs + desyncs.unwrap_or(0)),
-            )
-        });
-    if let Some(rollbacks) = rollbacks {
-        members.push(format!(r#""rollbacks":{rollbacks}"#));
+    if let Some(totals) = brain.online.as_ref().map(|online| &online.totals) {
+        summary["rollbacks"] = (totals.rollbacks + brain.stepper.rollbacks().unwrap_or(0)).into();
+        summary["desyncs"] = (totals.desyncs + brain.stepper.desyncs().unwrap_or(0)).into();
+        if !totals.played.is_zero() {
+            // A client's turn may be several ticks.
+            summary["hz"] = hz(totals.ticks, totals.played).into();
+            let rate = totals.bytes_in as f64 / totals.played.as_secs_f64();
+            summary["bytes_in_per_s"] = (rate.round() as u64).into();
+        }
     }
-    if let Some(desyncs) = desyncs {
-        members.push(format!(r#""desyncs":{desyncs}"#));
+    if let Some(Uploads { frames, bytes }) = uploads {
+        summary["frames"] = frames.into();
+        summary["upload_bytes_per_frame"] = bytes.checked_div(frames).unwrap_or(0).into();
     }
-    if let Some((frames, bytes)) = uploads {
-        let mean = bytes.checked_div(frames).unwrap_or(0);
-        members.push(format!(r#""frames":{frames}"#));
-        members.push(format!(r#""upload_bytes_per_frame":{mean}"#));
-    }
-    format!("{{{}}}", members.join(","))
+    summary
+}
+
+/// To a tenth.
+fn hz(ticks: u64, time: Duration) -> f64 {
+    (10.0 * ticks as f64 / time.max(TICK_PERIOD).as_secs_f64()).round() / 10.0
 }
 
 /// Prints a line. A reader that has gone away, such as `head`, is no error.

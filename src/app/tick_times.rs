@@ -2,46 +2,28 @@
 
 use std::time::Duration;
 
-/// Each doubling of time is cut into this many buckets, so a bucket's middle is within 0.8%.
-const STEP_BITS: u32 = 6;
-const BUCKETS: usize = ((u64::BITS - STEP_BITS + 1) as usize) << STEP_BITS;
+use hdrhistogram::Histogram;
 
-pub(super) struct TickTimes {
-    counts: Box<[u64]>,
-    total: u64,
-}
+/// In nanoseconds.
+pub(super) struct TickTimes(Histogram<u64>);
 
 impl TickTimes {
     pub(super) fn new() -> Self {
-        Self {
-            counts: vec![0; BUCKETS].into(),
-            total: 0,
-        }
+        Self(Histogram::new_with_max(u64::MAX, 2).expect("two digits fit any range"))
     }
 
     pub(super) fn record(&mut self, time: Duration) {
-        let nanos = u64::try_from(time.as_nanos()).unwrap_or(u64::MAX);
-        let shift = nanos.max(1).ilog2().saturating_sub(STEP_BITS);
-        self.counts[((shift as usize) << STEP_BITS) + (nanos >> shift) as usize] += 1;
-        self.total += 1;
+        (self.0).saturating_record(time.as_nanos().try_into().unwrap_or(u64::MAX));
     }
 
     pub(super) fn count(&self) -> u64 {
-        self.total
+        self.0.len()
     }
 
-    /// The time that `percent` of ticks stayed within, or zero before the first.
+    /// The time that `percent` of ticks stayed within, to 1%, or zero before the first.
     pub(super) fn percentile(&self, percent: u64) -> Duration {
-        let rank = (self.total * percent).div_ceil(100);
-        let mut seen = 0;
-        let reaches_rank = |count: &u64| {
-            seen += count;
-            seen >= rank
-        };
-        let bucket = self.counts.iter().position(reaches_rank).unwrap_or(0);
-        let shift = (bucket >> STEP_BITS).saturating_sub(1);
-        let start = ((bucket - (shift << STEP_BITS)) as u64) << shift;
-        Duration::from_nanos(start + (1 << shift) / 2)
+        // A hair less, so that rounding never lifts a whole rank to the next.
+        Duration::from_nanos(self.0.value_at_percentile(percent as f64 - 1e-9))
     }
 }
 

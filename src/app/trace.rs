@@ -1,10 +1,12 @@
 //! Logging, and `--trace`: every `tracing` span as a slice in a Chrome trace, which Perfetto opens.
 //!
 //! Without a trace only INFO is enabled, so a span of the engine costs one load and a branch.
-//! With one, a thread of its own writes the file, and a traced thread never waits for it.
+//! With one, a thread of its own writes the file, and a traced thread never waits for it. The
+//! `tracing-chrome` crate would do, but it queues without bound and panics if a write fails.
 
 use std::cell::{Cell, RefCell};
-use std::fmt::{Debug, Write as _};
+use std::collections::BTreeMap;
+use std::fmt::Debug;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -14,6 +16,8 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, TryRecvError, bounded};
+use serde_derive::Serialize;
+use serde_json::json;
 use tracing::field::{Field, Visit};
 use tracing::level_filters::LevelFilter;
 use tracing::span::{Attributes, Id};
@@ -36,24 +40,18 @@ enum Record {
     End,
 }
 
-/// A span's name, or its field `name` if it has one, and its other fields as JSON members.
+/// A span's name, or its field `name` if it has one, and its other fields.
+#[derive(Serialize)]
 struct Label {
     name: String,
-    fields: String,
+    args: BTreeMap<&'static str, String>,
 }
 
 impl Visit for Label {
     fn record_str(&mut self, field: &Field, value: &str) {
-        if field.name() == "name" {
-            self.name = value.to_owned();
-        } else {
-            let comma = if self.fields.is_empty() { "" } else { "," };
-            let _ = write!(
-                self.fields,
-                "{comma}{}:{}",
-                quoted(field.name()),
-                quoted(value)
-            );
+        match field.name() {
+            "name" => self.name = value.to_owned(),
+            key => _ = self.args.insert(key, value.to_owned()),
         }
     }
 
@@ -62,15 +60,16 @@ impl Visit for Label {
     }
 }
 
-fn quoted(text: &str) -> String {
-    let mut json = String::from('"');
-    for character in text.chars() {
-        match character {
-            '"' | '\\' | ..' ' => _ = write!(json, "\\u{:04x}", character as u32),
-            _ => json.push(character),
-        }
-    }
-    json + "\""
+/// A complete event of the Chrome trace format, in microseconds.
+#[derive(Serialize)]
+struct Slice<'a> {
+    ph: char,
+    pid: u32,
+    tid: u64,
+    ts: f64,
+    dur: f64,
+    #[serde(flatten)]
+    label: &'a Label,
 }
 
 #[derive(Clone)]
@@ -100,7 +99,7 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Tracer {
     fn on_new_span(&self, attributes: &Attributes<'_>, id: &Id, context: Context<'_, S>) {
         let mut label = Label {
             name: attributes.metadata().name().to_owned(),
-            fields: String::new(),
+            args: BTreeMap::new(),
         };
         attributes.record(&mut label);
         if let Some(span) = context.span(id) {
@@ -214,32 +213,31 @@ fn write(
     origin: Instant,
     dropped: &AtomicU64,
 ) -> io::Result<()> {
-    let micros = |time: Duration| time.as_secs_f64() * 1e6;
-    write!(
-        file,
-        r#"[{{"ph":"M","pid":1,"name":"process_name","args":{{"name":"tnx"}}}}"#
-    )?;
+    let micros = |time: Duration| time.as_nanos() as f64 / 1e3;
+    // `files` knows an earlier trace by these first bytes.
+    file.write_all(br#"[{"ph":"M","pid":1,"name":"process_name","args":{"name":"tnx"}}"#)?;
     let mut slices = 0;
     loop {
         match records.try_recv() {
-            Ok(Record::Thread(thread, name)) => write!(
-                file,
-                ",\n{{\"ph\":\"M\",\"pid\":1,\"tid\":{thread},\"name\":\"thread_name\",\
-                 \"args\":{{\"name\":{}}}}}",
-                quoted(&name),
-            )?,
+            Ok(Record::Thread(tid, name)) => {
+                let args = json!({ "name": name });
+                let event =
+                    json!({ "ph": "M", "pid": 1, "tid": tid, "name": "thread_name", "args": args });
+                write!(file, ",\n{event}")?;
+            }
             Ok(Record::Slice(..)) if slices == MAX_SLICES => _ = dropped.fetch_add(1, Relaxed),
-            Ok(Record::Slice(thread, label, start, took)) => {
+            Ok(Record::Slice(tid, label, start, took)) => {
                 slices += 1;
-                write!(
-                    file,
-                    ",\n{{\"ph\":\"X\",\"pid\":1,\"tid\":{thread},\"ts\":{:.3},\"dur\":{:.3},\
-                     \"name\":{},\"args\":{{{}}}}}",
-                    micros(start - origin),
-                    micros(took),
-                    quoted(&label.name),
-                    label.fields,
-                )?;
+                let slice = Slice {
+                    ph: 'X',
+                    pid: 1,
+                    tid,
+                    ts: micros(start - origin),
+                    dur: micros(took),
+                    label: &label,
+                };
+                file.write_all(b",\n")?;
+                serde_json::to_writer(&mut file, &slice)?;
             }
             // Waiting in `recv` would make each traced thread pay for waking this one.
             Err(TryRecvError::Empty) => std::thread::sleep(Duration::from_millis(5)),

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use crate::ui::NetReport;
+use crate::uploads::Uploads;
 use tnx_render::ui::egui::{self, Color32, Pos2, Stroke};
 
 /// Four seconds, at 60 a second.
@@ -14,8 +15,7 @@ const FRAMES: usize = 240;
 pub(crate) struct Plots {
     /// The slowest tick since the last frame.
     slowest: Option<Duration>,
-    /// The frames and the bytes uploaded so far.
-    uploads: (u64, u64),
+    uploads: Uploads,
     tick_time: Plot,
     upload: Plot,
     rollback_depth: Plot,
@@ -31,17 +31,14 @@ impl Plots {
     }
 
     /// While no tick runs, the plots stand still.
-    pub fn note_frame(&mut self, uploads: (u64, u64), net: Option<NetReport>) {
-        let (frames, bytes) = std::mem::replace(&mut self.uploads, uploads);
+    pub fn note_frame(&mut self, uploads: Uploads, net: Option<NetReport>) {
+        let before = std::mem::replace(&mut self.uploads, uploads);
         let Some(slowest) = self.slowest.take() else {
             return;
         };
         self.tick_time.push(slowest.as_secs_f32() * 1e3);
-        if let Some(each) = uploads
-            .1
-            .saturating_sub(bytes)
-            .checked_div(uploads.0.saturating_sub(frames))
-        {
+        let bytes = uploads.bytes.saturating_sub(before.bytes);
+        if let Some(each) = bytes.checked_div(uploads.frames.saturating_sub(before.frames)) {
             self.upload.push(each as f32 / 1e3);
         }
         if let Some(net) = net {

@@ -9,6 +9,7 @@ use tnx_core::{Camera, Error, Pool, Result, TICK_PERIOD};
 use tnx_render::{Encoder, Models};
 
 use crate::app::thread::Stop;
+use crate::uploads::Uploads;
 
 /// The longest sleep between two looks for a sweep to help with.
 const NAP: Duration = Duration::from_micros(250);
@@ -48,6 +49,15 @@ pub(super) struct Gauges {
     pub(super) fps: AtomicU32,
     pub(super) frames: AtomicU64,
     pub(super) upload_bytes: AtomicU64,
+}
+
+impl Gauges {
+    pub(super) fn uploads(&self) -> Uploads {
+        Uploads {
+            frames: self.frames.load(Relaxed),
+            bytes: self.upload_bytes.load(Relaxed),
+        }
+    }
 }
 
 pub(super) struct EncoderLoop {

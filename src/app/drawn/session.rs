@@ -1,7 +1,6 @@
 //! The Sentinel's hold on a running Brain and Encoder: starts both, feeds them, and ends both.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
@@ -17,6 +16,7 @@ use crate::app::brain::Brain;
 use crate::app::interrupt::Interrupt;
 use crate::app::thread::{SENTINEL_PERIOD, Stop, Vital};
 use crate::ui::host::{Heard, WindowEnds};
+use crate::uploads::Uploads;
 
 /// How long the Encoder may take over its last frame before the game ends without it.
 const LAST_FRAME: Duration = Duration::from_secs(20);
@@ -41,15 +41,7 @@ pub(super) struct Ended {
     pub(super) brain: Brain,
     /// `None` if it is stuck, or has lost its window.
     pub(super) encoder: Option<(Publisher, Encoder)>,
-    /// How many frames there were, and the bytes that they uploaded.
-    pub(super) uploads: (u64, u64),
-}
-
-fn uploads(gauges: &Gauges) -> (u64, u64) {
-    (
-        gauges.frames.load(Relaxed),
-        gauges.upload_bytes.load(Relaxed),
-    )
+    pub(super) uploads: Uploads,
 }
 
 impl Session {
@@ -76,7 +68,7 @@ impl Session {
         };
         let ui = brain.presenter.screen.as_mut().map(|screen| {
             let gauges = Arc::clone(&gauges);
-            screen.uploads = Box::new(move || uploads(&gauges));
+            screen.uploads = Box::new(move || gauges.uploads());
             screen.host.connect()
         });
         let measured = Arc::clone(&gauges);
@@ -177,7 +169,7 @@ impl Session {
         Ok(Ended {
             brain,
             encoder,
-            uploads: uploads(&self.gauges),
+            uploads: self.gauges.uploads(),
         })
     }
 }

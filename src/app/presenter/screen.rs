@@ -11,11 +11,12 @@ use crate::ui::host::Host;
 use crate::ui::pen::{Page, Pen};
 use crate::ui::sight::Sight;
 use crate::ui::{Exchange, Ui};
+use crate::uploads::Uploads;
 
 pub(in crate::app) struct Screen {
     pub host: Host,
-    /// Reads how many frames the Encoder has drawn, and the bytes that they uploaded.
-    pub uploads: Box<dyn Fn() -> (u64, u64) + Send>,
+    /// Reads the Encoder's totals.
+    pub uploads: Box<dyn Fn() -> Uploads + Send>,
     pub(super) inspector: Inspector,
     pub(super) exchange: Exchange,
     offers_inspector: bool,
@@ -30,7 +31,7 @@ impl Screen {
             flags.replay.is_some() || flags.record.is_some() || flags.sync_test;
         Self {
             host: Host::new(),
-            uploads: Box::new(|| (0, 0)),
+            uploads: Box::new(Uploads::default),
             inspector,
             exchange: Exchange::default(),
             offers_inspector,

@@ -15,8 +15,8 @@ pub(super) struct Speaker {
     ticks: u64,
 }
 
-fn unwritable(path: &Path, cause: io::Error) -> Error {
-    AppError::unwritable("--wav", path)(cause).into()
+fn unwritable(path: &Path, cause: hound::Error) -> Error {
+    AppError::unwritable("--wav", path)(io::Error::other(cause)).into()
 }
 
 impl Speaker {

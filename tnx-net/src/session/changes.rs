@@ -1,5 +1,8 @@
 //! How rows of input words change from tick to tick, bit by bit. A word that stays takes no room,
 //! a press about three bytes, and a moving axis about two.
+//!
+//! A recording packs the same changes into whole bytes. That takes a third more room, which here
+//! would come out of the repeats that hide a lost packet.
 
 use tnx_core::varint::{fold, unfold};
 

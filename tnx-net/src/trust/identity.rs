@@ -3,12 +3,12 @@ use std::io::Write;
 use std::path::Path;
 use std::str::FromStr;
 
+use hex::FromHex;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 
 use super::crypto::provider;
 use super::files::{file_error, in_file, read_file};
-use super::text::{from_hex, to_hex};
 use crate::error::{Result, TransportError, invalid};
 
 /// The SHA-256 of a server's certificate. As text it is 64 hex digits; colons are ignored.
@@ -25,7 +25,7 @@ impl Fingerprint {
 
 impl fmt::Display for Fingerprint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&to_hex(&self.0))
+        f.write_str(&hex::encode(self.0))
     }
 }
 
@@ -39,10 +39,10 @@ impl FromStr for Fingerprint {
     type Err = TransportError;
 
     fn from_str(text: &str) -> Result<Self> {
-        let bytes = from_hex(&text.trim().replace(':', ""));
+        let bytes = FromHex::from_hex(text.trim().replace(':', ""));
         bytes
             .map(Self)
-            .ok_or_else(|| invalid("a fingerprint is 64 hex digits"))
+            .map_err(|_| invalid("a fingerprint is 64 hex digits"))
     }
 }
 

@@ -1,5 +1,3 @@
-use std::fmt::Write;
-
 const MAX_PRINTED_CHARS: usize = 1024;
 
 /// Makes a peer's text safe for a log or a terminal.
@@ -24,22 +22,4 @@ pub fn printable(text: &str) -> String {
         safe.push('…');
     }
     safe
-}
-
-pub(super) fn to_hex(bytes: &[u8]) -> String {
-    bytes.iter().fold(String::new(), |mut text, byte| {
-        let _ = write!(text, "{byte:02x}");
-        text
-    })
-}
-
-pub(super) fn from_hex(text: &str) -> Option<[u8; 32]> {
-    let digit = |byte: u8| char::from(byte).to_digit(16);
-    let (pairs, []) = text.as_bytes().as_chunks::<2>() else {
-        return None;
-    };
-    let bytes = pairs
-        .iter()
-        .map(|&[high, low]| Some((digit(high)? * 16 + digit(low)?) as u8));
-    bytes.collect::<Option<Vec<u8>>>()?.try_into().ok()
 }

@@ -5,7 +5,6 @@ use ring::hmac;
 
 use super::files::{in_file, read_file};
 use super::refusal::Refusal;
-use super::text::{from_hex, to_hex};
 use crate::error::{Result, invalid};
 
 const MIN_KEY_BYTES: usize = 16;
@@ -46,7 +45,7 @@ impl TokenKey {
             )));
         }
         let claim = format!("{PREFIX}{expires}.{subject}");
-        let signature = to_hex(hmac::sign(&self.0, claim.as_bytes()).as_ref());
+        let signature = hex::encode(hmac::sign(&self.0, claim.as_bytes()));
         Ok(format!("{claim}.{signature}"))
     }
 
@@ -61,7 +60,7 @@ impl TokenKey {
 
     fn open<'a>(&self, token: &'a str) -> Option<(u64, &'a str)> {
         let (claim, signature) = token.rsplit_once('.')?;
-        hmac::verify(&self.0, claim.as_bytes(), &from_hex(signature)?).ok()?;
+        hmac::verify(&self.0, claim.as_bytes(), &hex::decode(signature).ok()?).ok()?;
         let (expires, subject) = claim.strip_prefix(PREFIX)?.split_once('.')?;
         (1..=MAX_SUBJECT_BYTES)
             .contains(&subject.len())

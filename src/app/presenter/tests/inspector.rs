@@ -108,7 +108,10 @@ fn the_plots_show_the_slowest_tick_and_the_deepest_rollback_of_a_frame() {
 
     let (mut rig, _) = inspected();
     rig.world.take_role(tnx_core::Role::Authority, &[0]);
-    rig.presenter.screen.as_mut().unwrap().uploads = Box::new(|| (2, 5000));
+    rig.presenter.screen.as_mut().unwrap().uploads = Box::new(|| crate::uploads::Uploads {
+        frames: 2,
+        bytes: 5000,
+    });
     for (micros, depth) in [(1500, 12), (250, 3)] {
         rig.presenter.note_tick(Duration::from_micros(micros));
         rig.presenter.report_net(Duration::from_millis(80), depth);
