@@ -79,6 +79,8 @@ pub use spatial::{Hit, Indexed, MAX_OVERLAPS};
 pub use storage::{EntityCacheIndex, EntityId, Flags, Handle, Layout, Relocation};
 pub use sweep::Tick;
 #[doc(hidden)]
+pub use text::is_control_or_bidi;
+#[doc(hidden)]
 pub use threads::{Pool, PoolError};
 pub use tnx_macros::input;
 pub use tnx_macros::{

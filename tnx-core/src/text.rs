@@ -25,3 +25,9 @@ pub(crate) fn tidy(text: &str) -> Cow<'_, str> {
         text.into()
     }
 }
+
+/// Whether a character could steer a terminal, break a line or reverse the text after it. A player's
+/// text must hold none.
+pub fn is_control_or_bidi(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}

@@ -2,6 +2,7 @@
 
 use crate::Data;
 use crate::construct::Reader;
+use crate::text::is_control_or_bidi;
 
 /// The most characters kept of the cause of a failed travel.
 const MAX_CAUSE: usize = 512;
@@ -33,9 +34,11 @@ pub(super) fn from_bytes<T: Data>(bytes: &[u8]) -> Option<T> {
 
 /// The first `limit` characters of `text`, without those that steer a terminal or reorder a line.
 pub(super) fn plain_text(text: &str, limit: usize) -> String {
-    let steers =
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let kept: String = text.chars().filter(|c| !steers(*c)).take(limit).collect();
+    let kept: String = text
+        .chars()
+        .filter(|c| !is_control_or_bidi(*c))
+        .take(limit)
+        .collect();
     kept.trim().to_owned()
 }
 
