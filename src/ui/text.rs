@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Write};
 
-use tnx_core::Color;
+use tnx_core::{Color, is_control_or_bidi};
 
 /// Longer text is cut, and ends with an ellipsis.
 const MAX_BYTES: usize = 2048;
@@ -27,9 +27,7 @@ impl Write for Plain {
                 self.0.push('…');
                 return Err(fmt::Error);
             }
-            // Unicode's line separators, and the marks that reverse the text after them.
-            let steers = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-            let is_plain = !steers && !character.is_control();
+            let is_plain = !is_control_or_bidi(character);
             self.0.push(if is_plain { character } else { ' ' });
         }
         Ok(())

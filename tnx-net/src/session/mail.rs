@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use tnx_core::is_control_or_bidi;
+
 use super::messages::Chat;
 use super::protocol::{MAX_CHAT_BYTES, MAX_NAME_BYTES};
 use crate::channel::Incoming;
@@ -89,7 +91,5 @@ impl Chat {
 /// At most `limit` bytes of `text`, with a space for whatever could steer a terminal or reorder a
 /// line.
 pub(super) fn one_line(text: &str, limit: usize) -> String {
-    let steers =
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text[..text.floor_char_boundary(limit)].replace(steers, " ")
+    text[..text.floor_char_boundary(limit)].replace(is_control_or_bidi, " ")
 }
