@@ -172,6 +172,7 @@ impl Mixer {
     }
 
     fn start(&mut self, cause: Cause, sound: &Sound, level: Level) {
+        debug_assert!(self.voices.len() <= MAX_VOICES);
         if self.voices.len() == MAX_VOICES {
             let ranks = self
                 .voices

@@ -67,6 +67,10 @@ impl Inspector {
             self.browser.show(ui, &mut Mirror(world), may_edit)
         });
         if let Some(edit) = edit.inner {
+            debug_assert!(
+                is_offline && !self.is_read_only,
+                "an edit here would be a desync"
+            );
             self.timeline.make_present(world)?;
             // Its target may be gone, which is no reason to end the game.
             if let Err(error) = edit.apply(&mut Mirror(world)) {

@@ -8,6 +8,7 @@ use tnx_net::session::{Client, Ending};
 use tnx_net::transport::Endpoint;
 use tnx_net::trust::ServerCheck;
 
+use super::error::OnlineError;
 use super::hooks::Hooks;
 use super::plan::Plan;
 use super::state::{Online, Side};
@@ -60,9 +61,7 @@ impl Online {
         {
             if world.tick() > last {
                 let tick = world.tick();
-                return Err(Error::Invalid(format!(
-                    "--ticks {last}: the match is at tick {tick} already"
-                )));
+                return Err(OnlineError::TooLate { tick, last }.into());
             }
             self.has_ended = client.confirmed_tick() >= last;
         }
@@ -98,10 +97,9 @@ impl Online {
             self.say_goodbye(&mut client)?;
         }
         self.last_in_match = None;
-        let (cause, is_orderly) = (
-            format!("{address}: {ending}"),
-            matches!(ending, Ending::MatchOver | Ending::SessionOver),
-        );
+        let ended = OnlineError::Ended(address, ending.clone());
+        let cause = ended.to_string();
+        let is_orderly = matches!(ending, Ending::MatchOver | Ending::SessionOver);
         if self.is_attended && (*ending == Ending::SessionOver || saver.fall_back(world, &cause)?) {
             tracing::info!("{cause}");
             return Ok(());
@@ -112,11 +110,13 @@ impl Online {
                 tracing::info!("{cause}");
                 Ok(())
             }
-            (true, Some(last)) => Err(Error::Invalid(format!(
-                "{cause}, at tick {} of {last}",
-                world.tick()
-            ))),
-            (false, _) => Err(Error::Invalid(cause)),
+            (true, Some(last)) => Err(OnlineError::EndedEarly {
+                ended: Box::new(ended),
+                tick: world.tick(),
+                last,
+            }
+            .into()),
+            (false, _) => Err(ended.into()),
         }
     }
 

@@ -1,6 +1,7 @@
 //! The Brain's side of a networked run: it opens a session whenever the game's state requires one,
 //! and moves the world through it.
 
+mod error;
 mod fleet;
 mod hooks;
 mod joining;

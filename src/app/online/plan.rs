@@ -1,15 +1,17 @@
 //! What the network flags ask for, checked before anything runs.
 
-use std::fmt::Display;
+use std::io::ErrorKind;
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::time::Duration;
 
-use tnx_core::{Error, Result};
+use tnx_core::Result;
+use tnx_net::TransportError;
 use tnx_net::link::LinkSettings;
 use tnx_net::session::{ClientSettings, ServerSettings};
 use tnx_net::trust::{Admission, Credential, Identity, ServerCheck, TokenKey};
 use tnx_net::udp::Socket;
 
+use super::error::OnlineError;
 use crate::app::flags::RunFlags;
 
 /// Within the 30 seconds that Kubernetes allows by default.
@@ -29,37 +31,26 @@ pub(super) enum Plan {
 }
 
 /// Puts the flag's name before its failure.
-fn blame<T>(flag: &str, outcome: Result<T, impl Display>) -> Result<T> {
-    outcome.map_err(|cause| Error::Invalid(format!("{flag}: {cause}")))
+fn blame<T>(flag: &'static str, outcome: Result<T, TransportError>) -> Result<T> {
+    outcome.map_err(|cause| OnlineError::Flag(flag, cause).into())
 }
 
 /// IPv4 comes first, so that `localhost` means the same to a server and to its clients.
-fn resolve(flag: &str, text: &str) -> Result<SocketAddr> {
-    let found = text.to_socket_addrs().map_err(|error| error.to_string());
-    let first = found.and_then(|found| {
-        found
-            .min_by_key(SocketAddr::is_ipv6)
-            .ok_or_else(String::new)
+fn resolve(flag: &'static str, text: &str) -> Result<SocketAddr> {
+    let first = text.to_socket_addrs().and_then(|found| {
+        (found.min_by_key(SocketAddr::is_ipv6)).ok_or(ErrorKind::NotFound.into())
     });
-    blame(
-        flag,
-        first.map_err(|cause| {
-            format!(
-                "{text:?} is no address ({cause}): give a host and a port, as in 127.0.0.1:7777"
-            )
-        }),
-    )
+    first.map_err(|cause| OnlineError::NoAddress(flag, text.to_owned(), cause).into())
 }
 
 /// A secret from its flag, or else from the environment, where other users cannot list it.
-fn secret(flag: &str, given: &Option<String>, variable: &str) -> Result<Option<String>> {
+fn secret(flag: &'static str, given: &Option<String>, variable: &str) -> Result<Option<String>> {
     let secret =
         (given.clone()).or_else(|| std::env::var(variable).ok().filter(|text| !text.is_empty()));
     match secret {
-        Some(text) if !(1..=Credential::MAX_BYTES).contains(&text.len()) => blame(
-            flag,
-            Err(format!("it must have 1 to {} bytes", Credential::MAX_BYTES)),
-        ),
+        Some(text) if !(1..=Credential::MAX_BYTES).contains(&text.len()) => {
+            Err(OnlineError::SecretLength(flag).into())
+        }
         secret => Ok(secret),
     }
 }
@@ -82,7 +73,12 @@ impl Plan {
         })
     }
 
-    fn to_serve(flags: &RunFlags, flag: &str, address: &str, seats: u8) -> Result<(Self, Socket)> {
+    fn to_serve(
+        flags: &RunFlags,
+        flag: &'static str,
+        address: &str,
+        seats: u8,
+    ) -> Result<(Self, Socket)> {
         let net = &flags.net;
         let admission = match (
             &net.token_key,

@@ -92,6 +92,10 @@ impl Inbox {
                 }
             }
         };
+        debug_assert!(
+            partial.bytes.len() <= header.len,
+            "only an admitted size takes memory"
+        );
         // The buffer grows with what arrives, not with what the header promises.
         let (part, rest) = bytes.split_at(bytes.len().min(header.len - partial.bytes.len()));
         *bytes = rest;

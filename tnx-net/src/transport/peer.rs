@@ -252,6 +252,10 @@ impl Peer {
     fn react(&mut self, event: Event, shared: &mut Shared) -> Result<(), Breach> {
         match event {
             Event::Connected => {
+                debug_assert!(
+                    !self.quic.is_handshaking(),
+                    "no secret may go to an unchecked server"
+                );
                 self.streams.open(&mut self.quic)?;
                 self.phase = Phase::Open;
                 self.channel.stats.rtt = self.quic.rtt();

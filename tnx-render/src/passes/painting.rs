@@ -6,6 +6,7 @@ use super::canvas::{Canvas, Turn};
 use super::cull::{Cull, VISIBLE_BYTES};
 use super::lighting::Lighting;
 use super::pipelines::{Job, Pipelines};
+use super::shadows::MAX_CASCADES;
 use super::view::View;
 use crate::camera_view::CameraView;
 use crate::error::RenderError;
@@ -180,6 +181,12 @@ impl<'a> Painting<'a> {
             pass.set_bind_group(0, &layers, &[]);
             self.fill(&mut pass, Job::Composite(target.0));
         }
+        // Each call once for the camera and once for each cascade, then the sky and the composite.
+        let most = shot.views.len() * (table.calls.len() * (1 + MAX_CASCADES) + 1) + 1;
+        debug_assert!(
+            self.draw_calls as usize <= most,
+            "no draw call depends on the entities"
+        );
         self.draw_calls
     }
 

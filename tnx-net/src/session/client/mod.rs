@@ -88,6 +88,10 @@ impl Client {
             return Ok(());
         }
 
+        debug_assert!(
+            (self.stream.first..=self.stream.first + WINDOW).contains(&world.tick()),
+            "the world has run every confirmed tick, and at most a window more"
+        );
         let behind = self.stream.end().min(last).saturating_sub(world.tick());
         self.least_behind = self.least_behind.min(behind);
         if let Some(ending) = self.closed.take_if(|_| behind == 0) {

@@ -47,6 +47,7 @@ impl Server {
             batch: BatchWriter::default(),
             words: Vec::new(),
             session: 0,
+            next_tick: world.tick(),
             next_snapshot: Duration::ZERO,
             last_packet: Duration::ZERO,
             is_draining: false,
@@ -81,6 +82,7 @@ impl Server {
     pub fn before_tick(&mut self, now: Duration, world: &mut World) {
         self.listen(now, world);
         let (tick, width) = (world.tick(), self.idle.len());
+        debug_assert_eq!(tick, self.next_tick, "the server runs each tick once");
         self.staged.clear();
         (0..world.players()).for_each(|_| self.staged.extend(&self.idle));
         world.sample_seats(tick, &mut self.own);
@@ -104,6 +106,7 @@ impl Server {
         let (words, orders) = (world.inputs().all_words(), world.last_orders());
         self.batch.push(&self.words, words, orders);
         words.clone_into(&mut self.words);
+        self.next_tick = world.tick();
         if orders.iter().any(Order::is_barrier) {
             // A client's keyframe of this tick is of the world after the travel.
             self.batch.hash = None;

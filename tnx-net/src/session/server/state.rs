@@ -57,6 +57,8 @@ pub struct Server {
     /// Every player's words on the last tick.
     pub(super) words: Vec<u32>,
     pub(super) session: u32,
+    /// The first tick that has not been confirmed.
+    pub(super) next_tick: u64,
     pub(super) next_snapshot: Duration,
     pub(super) last_packet: Duration,
     pub(super) is_draining: bool,
