@@ -1,6 +1,9 @@
 //! Coarser levels for a model that brings none: the vertices in each cell of a grid move to one
 //! point, and the triangles that collapse are dropped. A level is used only once its cells are
 //! about a pixel or two across.
+//!
+//! meshopt's simplifiers mix up the colours of a texture atlas unless they weigh its coordinates,
+//! and then they take over ten times as long as this.
 
 use std::collections::HashMap;
 
