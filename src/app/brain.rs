@@ -27,7 +27,7 @@ const SPIN: Duration = Duration::from_micros(120);
 const HELP_MARGIN: Duration = Duration::from_micros(500);
 
 /// The Brain's side of whatever shows the game. No method may block.
-pub(super) trait Stage {
+pub(super) trait Frontend {
     /// Passes on what happened before `due`, the end of the coming tick's stretch of time.
     fn deliver(&mut self, _: &mut World, _: &mut Presentation, _due: Instant) -> Result<()> {
         Ok(())
@@ -47,9 +47,9 @@ pub(super) trait Stage {
 }
 
 /// The stage of a headless run.
-pub(super) struct Unseen;
+pub(super) struct Headless;
 
-impl Stage for Unseen {}
+impl Frontend for Headless {}
 
 pub(super) struct Brain {
     pub(super) world: World,
@@ -93,10 +93,10 @@ fn report_loss(ticks: u64, overdue: u64) {
 impl Brain {
     /// Plays until the tick limit, a quit, `stop`, an error or the end of a replay, and then writes
     /// the run's files. Only a panic in the simulation skips that, as it leaves half a tick.
-    pub(super) fn run(&mut self, stage: &mut impl Stage, stop: &Stop) -> Result<()> {
+    pub(super) fn run(&mut self, frontend: &mut impl Frontend, stop: &Stop) -> Result<()> {
         exit::delay_for(|| {
             let start = Instant::now();
-            let played = match catch_unwind(AssertUnwindSafe(|| self.play(stage, stop, start))) {
+            let played = match catch_unwind(AssertUnwindSafe(|| self.play(frontend, stop, start))) {
                 Ok(played) => played,
                 Err(payload) if self.is_simulating => resume_unwind(payload),
                 Err(payload) => Err(panicked("Brain", &*payload).into()),
@@ -131,7 +131,7 @@ impl Brain {
         outcome
     }
 
-    fn play(&mut self, stage: &mut impl Stage, stop: &Stop, start: Instant) -> Result<()> {
+    fn play(&mut self, frontend: &mut impl Frontend, stop: &Stop, start: Instant) -> Result<()> {
         while !self.presentation.quit
             && !exit::is_under_way()
             && !self.is_stopped(stop)
@@ -140,8 +140,8 @@ impl Brain {
         {
             let now = start.elapsed();
             match (self.pacer.as_mut()).map_or(Pace::Tick(now), |pacer| pacer.poll(now)) {
-                Pace::Tick(due) => self.tick(stage, start + due)?,
-                Pace::Wait(left) => self.wait(left, stage.is_drawing()),
+                Pace::Tick(due) => self.tick(frontend, start + due)?,
+                Pace::Wait(left) => self.wait(left, frontend.is_drawing()),
                 Pace::Report(dropped) => report_loss(dropped, MAX_CATCH_UP),
             }
         }
@@ -181,29 +181,29 @@ impl Brain {
         Ok(self.world.tick().is_multiple_of(UNDRAWN_FRAME_TICKS))
     }
 
-    fn tick(&mut self, stage: &mut impl Stage, due: Instant) -> Result<()> {
-        stage.deliver(&mut self.world, &mut self.presentation, due)?;
+    fn tick(&mut self, frontend: &mut impl Frontend, due: Instant) -> Result<()> {
+        frontend.deliver(&mut self.world, &mut self.presentation, due)?;
         if self.presenter.holds_tick() {
-            return self.show_paused(stage, due);
+            return self.show_paused(frontend, due);
         }
         for bot in &mut self.bots {
             bot(&mut self.world)?;
         }
         if self.world.is_paused() {
             self.simulate(|brain| brain.world.idle());
-            return self.show_paused(stage, due);
+            return self.show_paused(frontend, due);
         }
         let stepping = Instant::now();
         let is_frame_due = self.simulate(Self::advance)?;
         self.saver.note_tick(&self.world);
         let mut took = stepping.elapsed();
 
-        if stage.wants_frame() {
+        if frontend.wants_frame() {
             self.frame()?;
             let publishing = Instant::now();
-            stage.present(&mut self.world, &self.presentation, due);
+            frontend.present(&mut self.world, &self.presentation, due);
             took += publishing.elapsed();
-        } else if !stage.is_drawing() && is_frame_due {
+        } else if !frontend.is_drawing() && is_frame_due {
             self.frame()?;
         }
         self.times.record(took);
@@ -215,11 +215,11 @@ impl Brain {
         }
     }
 
-    fn show_paused(&mut self, stage: &mut impl Stage, due: Instant) -> Result<()> {
-        if stage.wants_frame() {
+    fn show_paused(&mut self, frontend: &mut impl Frontend, due: Instant) -> Result<()> {
+        if frontend.wants_frame() {
             self.frame()?;
-            stage.present(&mut self.world, &self.presentation, due);
-        } else if !stage.is_drawing() {
+            frontend.present(&mut self.world, &self.presentation, due);
+        } else if !frontend.is_drawing() {
             self.frame()?;
         }
         Ok(())

@@ -219,19 +219,19 @@ impl App {
     /// Builds the game's menus, HUD and labels, once a frame and for `--screenshot`. It runs on the
     /// Brain, so it should be quick.
     pub fn ui(mut self, hook: impl FnMut(&mut Ui<'_>) + Send + 'static) -> Self {
-        self.config.shows.ui.push(Box::new(hook));
+        self.config.presentation_hooks.ui.push(Box::new(hook));
         self
     }
 
     /// Says what is heard, once a frame, in a run with a sound device or `--wav`.
     pub fn sound(mut self, hook: impl FnMut(&mut Audio<'_>) + Send + 'static) -> Self {
-        self.config.shows.sound.push(Box::new(hook));
+        self.config.presentation_hooks.sound.push(Box::new(hook));
         self
     }
 
     /// Whether F1 and `--inspect` open the inspector, as they do by default.
     pub fn inspector(mut self, is_offered: bool) -> Self {
-        self.config.shows.lacks_inspector = !is_offered;
+        self.config.presentation_hooks.lacks_inspector = !is_offered;
         self
     }
 

@@ -21,7 +21,7 @@ type SoundHook = Box<dyn FnMut(&mut Audio<'_>) + Send>;
 
 /// What a game has said of its UI and its sound.
 #[derive(Default)]
-pub(super) struct Shows {
+pub(super) struct PresentationHooks {
     pub(super) ui: Vec<UiHook>,
     pub(super) sound: Vec<SoundHook>,
     pub(super) lacks_inspector: bool,
@@ -45,7 +45,7 @@ pub(super) struct AppConfig {
     pub(super) bindings: Option<PathBuf>,
     pub(super) input_hooks: Vec<InputHook>,
     pub(super) bots: Vec<Bot>,
-    pub(super) shows: Shows,
+    pub(super) presentation_hooks: PresentationHooks,
     #[cfg(feature = "net")]
     pub(super) net_hooks: Vec<NetHook>,
 }
@@ -65,7 +65,7 @@ impl AppConfig {
             bindings: None,
             input_hooks: Vec::new(),
             bots: Vec::new(),
-            shows: Shows::default(),
+            presentation_hooks: PresentationHooks::default(),
             #[cfg(feature = "net")]
             net_hooks: Vec::new(),
         }

@@ -2,20 +2,20 @@
 
 use tnx_core::Result;
 
-use super::brain::Unseen;
+use super::brain::Headless;
 use super::config::AppConfig;
 use super::flags::RunFlags;
 use super::interrupt::Interrupt;
 use super::prepare::prepare;
 use super::report;
-use super::thread::{SENTINEL_PERIOD, Stop, Vital};
+use super::thread::{SENTINEL_PERIOD, Stop, SupervisedThread};
 
 pub(super) fn run(app: AppConfig, flags: &RunFlags) -> Result<()> {
     let mut brain = prepare(app, flags, false)?;
     let stop = Stop::default();
     let mut interrupt = Interrupt::catch(flags.net.serve.is_some());
-    let running = Vital::start("Brain", &stop, move |stop| {
-        brain.run(&mut Unseen, stop).map(|()| brain)
+    let running = SupervisedThread::start("Brain", &stop, move |stop| {
+        brain.run(&mut Headless, stop).map(|()| brain)
     })?;
     while !running.has_ended() {
         if interrupt.poll() {

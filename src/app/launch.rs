@@ -21,7 +21,7 @@ pub(super) fn launch(app: AppConfig, flags: &RunFlags) -> Result<()> {
     if flags.bot && app.bots.is_empty() {
         return Err(AppError::NoBot.into());
     }
-    if flags.inspect && app.shows.lacks_inspector {
+    if flags.inspect && app.presentation_hooks.lacks_inspector {
         let reason = "this game leaves the inspector out, by `App::inspector`";
         return Err(AppError::Useless {
             flags: "--inspect",

@@ -8,7 +8,7 @@ use tnx_net::PeerId;
 use tnx_net::channel::NetChannel;
 use tnx_net::session::{Chat, Client, Letter, Loopback, Mail, Mismatch, Server, Standalone};
 
-pub(super) enum Party<'a> {
+pub(super) enum SessionRole<'a> {
     Alone(&'a mut Standalone),
     Server(&'a mut Server),
     Client(&'a mut Client),
@@ -21,7 +21,7 @@ pub(super) enum Party<'a> {
 pub struct Net<'a> {
     now: Duration,
     address: SocketAddr,
-    party: Party<'a>,
+    role: SessionRole<'a>,
     world: &'a mut World,
 }
 
@@ -29,13 +29,13 @@ impl<'a> Net<'a> {
     pub(super) fn new(
         now: Duration,
         address: SocketAddr,
-        party: Party<'a>,
+        role: SessionRole<'a>,
         world: &'a mut World,
     ) -> Self {
         Self {
             now,
             address,
-            party,
+            role,
             world,
         }
     }
@@ -53,16 +53,16 @@ impl<'a> Net<'a> {
 
     /// Whether this machine is the authority: the server, or offline.
     pub fn is_server(&self) -> bool {
-        !matches!(self.party, Party::Client(_))
+        !matches!(self.role, SessionRole::Client(_))
     }
 
     /// The channel from this machine's players to the server. A dedicated server has none, nor has a
     /// client that is not let in yet.
     pub fn server(&mut self) -> Option<&mut NetChannel> {
-        match &mut self.party {
-            Party::Alone(alone) => Some(&mut alone.own.to_server),
-            Party::Server(server) => Some(&mut server.own_channels()?.to_server),
-            Party::Client(client) => client.game_channel(),
+        match &mut self.role {
+            SessionRole::Alone(alone) => Some(&mut alone.own.to_server),
+            SessionRole::Server(server) => Some(&mut server.own_channels()?.to_server),
+            SessionRole::Client(client) => client.game_channel(),
         }
     }
 
@@ -70,13 +70,13 @@ impl<'a> Net<'a> {
     /// players come last.
     pub fn clients(&self) -> Vec<(PeerId, Vec<u32>)> {
         let own = (Loopback::CLIENT, self.world.local_players());
-        let clients = match &self.party {
-            Party::Alone(_) => vec![own],
-            Party::Server(server) => {
+        let clients = match &self.role {
+            SessionRole::Alone(_) => vec![own],
+            SessionRole::Server(server) => {
                 let own = Some(own).filter(|(_, players)| !players.is_empty());
                 server.clients().chain(own).collect()
             }
-            Party::Client(_) => Vec::new(),
+            SessionRole::Client(_) => Vec::new(),
         };
         (clients
             .into_iter()
@@ -86,26 +86,26 @@ impl<'a> Net<'a> {
 
     /// On the authority, the channel to a client that is still there.
     pub fn client(&mut self, id: PeerId) -> Option<&mut NetChannel> {
-        match (&mut self.party, id == Loopback::CLIENT) {
-            (Party::Alone(alone), true) => Some(&mut alone.own.to_client),
-            (Party::Server(server), true) => Some(&mut server.own_channels()?.to_client),
-            (Party::Server(server), false) => server.channel(id),
+        match (&mut self.role, id == Loopback::CLIENT) {
+            (SessionRole::Alone(alone), true) => Some(&mut alone.own.to_client),
+            (SessionRole::Server(server), true) => Some(&mut server.own_channels()?.to_client),
+            (SessionRole::Server(server), false) => server.channel(id),
             _ => None,
         }
     }
 
     /// On the server, sends another machine away with its players, or a spectator. It is told `reason`.
     pub fn disconnect(&mut self, id: PeerId, reason: &str) {
-        if let Party::Server(server) = &mut self.party {
+        if let SessionRole::Server(server) = &mut self.role {
             server.disconnect(self.now, self.world, id, reason);
         }
     }
 
     fn mail(&mut self) -> &mut Mail {
-        match &mut self.party {
-            Party::Alone(alone) => &mut alone.mail,
-            Party::Server(server) => server.mail(),
-            Party::Client(client) => client.mail(),
+        match &mut self.role {
+            SessionRole::Alone(alone) => &mut alone.mail,
+            SessionRole::Server(server) => server.mail(),
+            SessionRole::Client(client) => client.mail(),
         }
     }
 
@@ -118,13 +118,13 @@ impl<'a> Net<'a> {
     /// Says a line to everyone, this machine included. It is cut to 400 bytes, and dropped on a
     /// client that has no [`server`](Self::server) yet.
     pub fn say(&mut self, text: &str) {
-        match &mut self.party {
-            Party::Alone(alone) => {
+        match &mut self.role {
+            SessionRole::Alone(alone) => {
                 let soul = self.world.local_souls().next();
                 alone.say(soul.map(Soul::player), soul.map_or("", Soul::name), text);
             }
-            Party::Server(server) => server.say(text),
-            Party::Client(client) => client.say(self.now, text),
+            SessionRole::Server(server) => server.say(text),
+            SessionRole::Client(client) => client.say(self.now, text),
         }
     }
 
@@ -135,15 +135,15 @@ impl<'a> Net<'a> {
 
     /// On a client, changes the ticks between a press and its effect: at most 128.
     pub fn set_input_delay(&mut self, ticks: u64) {
-        if let Party::Client(client) = &mut self.party {
+        if let SessionRole::Client(client) = &mut self.role {
             client.set_input_delay(ticks);
         }
     }
 
     /// On a client, the latest desync that has been repaired, once. It is logged too.
     pub fn take_mismatch(&mut self) -> Option<Mismatch> {
-        match &mut self.party {
-            Party::Client(client) => client.take_mismatch(),
+        match &mut self.role {
+            SessionRole::Client(client) => client.take_mismatch(),
             _ => None,
         }
     }

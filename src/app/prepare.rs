@@ -88,7 +88,7 @@ pub(super) fn prepare(app: AppConfig, flags: &RunFlags, is_drawn: bool) -> Resul
         stepper: Stepper::start(&mut world, flags)?,
         world,
         presentation: app.presentation,
-        presenter: Presenter::new(app.shows, flags, is_drawn)?,
+        presenter: Presenter::new(app.presentation_hooks, flags, is_drawn)?,
         frame_hooks: app.frame_hooks,
         input_hooks,
         bots,

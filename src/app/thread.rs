@@ -31,7 +31,7 @@ impl Stop {
 }
 
 /// A thread that stops the whole game when it ends, however it ends, or when it is abandoned.
-pub(super) struct Vital<T> {
+pub(super) struct SupervisedThread<T> {
     name: &'static str,
     handle: JoinHandle<Result<T>>,
     _stop: RaiseOnDrop,
@@ -45,7 +45,7 @@ impl Drop for RaiseOnDrop {
     }
 }
 
-impl<T: Send + 'static> Vital<T> {
+impl<T: Send + 'static> SupervisedThread<T> {
     pub(super) fn start(
         name: &'static str,
         stop: &Stop,
@@ -96,13 +96,14 @@ mod tests {
     #[test]
     fn a_panic_on_one_thread_stops_the_other_and_keeps_its_message() {
         let stop = Stop::default();
-        let brain = Vital::start("Brain", &stop, |stop| {
+        let brain = SupervisedThread::start("Brain", &stop, |stop| {
             while !stop.is_raised() {
                 std::thread::yield_now();
             }
             Ok("saved")
         });
-        let encoder = Vital::<()>::start("Encoder", &stop, |_| panic!("device {} lost", 0));
+        let encoder =
+            SupervisedThread::<()>::start("Encoder", &stop, |_| panic!("device {} lost", 0));
         assert_eq!(brain.unwrap().join().unwrap(), "saved");
         let error = encoder.unwrap().join().unwrap_err();
         assert_eq!(error.to_string(), "Encoder panicked: device 0 lost");

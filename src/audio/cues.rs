@@ -47,17 +47,17 @@ pub(crate) struct Cues {
     pub(super) sounds: Vec<(Cause, Sound)>,
     pub(super) retracted: Vec<u64>,
     /// Where each listener is, and which way it is turned.
-    pub(super) ears: Vec<(Vec3, Quat)>,
+    pub(super) listeners: Vec<(Vec3, Quat)>,
     /// Whether the game has replaced the cameras' ears with its own.
-    has_own_ears: bool,
+    has_own_listeners: bool,
     pub(super) volumes: Volumes,
 }
 
 impl Cues {
     /// Gives the listeners' places, unless the game has chosen its own.
-    pub(crate) fn hear_from(&mut self, ears: impl Iterator<Item = (Vec3, Quat)>) {
-        if !self.has_own_ears {
-            self.ears.extend(ears);
+    pub(crate) fn hear_from(&mut self, listeners: impl Iterator<Item = (Vec3, Quat)>) {
+        if !self.has_own_listeners {
+            self.listeners.extend(listeners);
         }
     }
 
@@ -69,8 +69,8 @@ impl Cues {
     pub(crate) fn clear(&mut self) {
         self.sounds.clear();
         self.retracted.clear();
-        self.ears.clear();
-        self.has_own_ears = false;
+        self.listeners.clear();
+        self.has_own_listeners = false;
     }
 }
 
@@ -128,10 +128,10 @@ impl<'a> Audio<'a> {
     /// Listens in this frame from `position` instead of from the camera, with the right ear toward
     /// `rotation`'s +X. After several calls, each sound goes to the nearest listener.
     pub fn listen_from(&mut self, position: Vec3, rotation: Quat) {
-        if !std::mem::replace(&mut self.cues.has_own_ears, true) {
-            self.cues.ears.clear();
+        if !std::mem::replace(&mut self.cues.has_own_listeners, true) {
+            self.cues.listeners.clear();
         }
-        self.cues.ears.push((position, rotation));
+        self.cues.listeners.push((position, rotation));
     }
 
     /// The volume settings, which last from frame to frame.

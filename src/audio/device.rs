@@ -7,7 +7,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 const PATIENCE: Duration = Duration::from_secs(2);
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
 
-pub(super) struct Watched<T> {
+pub(super) struct Watchdog<T> {
     state: State<T>,
     open: fn() -> Option<T>,
 }
@@ -24,7 +24,7 @@ enum State<T> {
     },
 }
 
-impl<T: Send + 'static> Watched<T> {
+impl<T: Send + 'static> Watchdog<T> {
     #[cfg_attr(not(feature = "render"), allow(dead_code))]
     pub fn new(device: T, open: fn() -> Option<T>) -> Self {
         let last_heard = Instant::now();
@@ -92,7 +92,7 @@ mod tests {
     fn a_silent_device_is_replaced_once_another_opens() {
         static TRIES: AtomicU32 = AtomicU32::new(0);
         let mut watched =
-            Watched::new("old", || (TRIES.fetch_add(1, Relaxed) > 0).then_some("new"));
+            Watchdog::new("old", || (TRIES.fetch_add(1, Relaxed) > 0).then_some("new"));
         let start = Instant::now();
         let at = |seconds| start + Duration::from_secs(seconds);
         assert!(!watched.poll(at(60), |_| true) && !watched.poll(at(61), |_| false));

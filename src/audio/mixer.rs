@@ -54,7 +54,7 @@ impl Level {
             pitch: sound.pitch,
         };
         if let Some(position) = sound.position {
-            let heard = cues.ears.iter().map(|ear| bearing(*ear, position));
+            let heard = cues.listeners.iter().map(|ear| bearing(*ear, position));
             let nearest = heard.min_by(|a, b| a.0.total_cmp(&b.0));
             let (distance, rightward) =
                 nearest.unwrap_or_else(|| bearing((Vec3::ZERO, Quat::IDENTITY), position));

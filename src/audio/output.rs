@@ -8,7 +8,7 @@ use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings, DefaultBackend};
 
 use super::decode::Samples;
-use super::device::Watched;
+use super::device::Watchdog;
 use super::limits::{MAX_VOICES, RATE};
 
 /// Room for the voices, and for those that are fading out.
@@ -16,7 +16,7 @@ const CAPACITY: usize = 4 * MAX_VOICES;
 
 #[cfg_attr(not(feature = "render"), allow(dead_code))]
 pub(super) enum Output {
-    Device(Watched<Box<AudioManager<DefaultBackend>>>),
+    Device(Watchdog<Box<AudioManager<DefaultBackend>>>),
     Offline(Box<AudioManager<Offline>>),
 }
 
@@ -60,7 +60,7 @@ fn open_device() -> Result<Box<AudioManager<DefaultBackend>>, impl std::fmt::Dis
 impl Output {
     #[cfg(feature = "render")]
     pub fn device() -> Result<Self, impl std::fmt::Display> {
-        open_device().map(|device| Self::Device(Watched::new(device, || open_device().ok())))
+        open_device().map(|device| Self::Device(Watchdog::new(device, || open_device().ok())))
     }
 
     /// Says whether the device has just been lost, with all that was playing on it.

@@ -11,7 +11,7 @@ use tnx_render::ui::egui::{self, CollapsingHeader, ScrollArea};
 const ROW_HEIGHT: f32 = 18.0;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Subject {
+enum Selection {
     Entity(EntityId),
     Construct(ConstructRef),
 }
@@ -35,20 +35,20 @@ impl Edit {
 
 #[derive(Default)]
 pub(super) struct Browser {
-    selected: Option<Subject>,
+    selected: Option<Selection>,
     filter: String,
 }
 
 impl Browser {
     pub fn selected_entity(&self) -> Option<EntityId> {
         match self.selected? {
-            Subject::Entity(entity) => Some(entity),
-            Subject::Construct(_) => None,
+            Selection::Entity(entity) => Some(entity),
+            Selection::Construct(_) => None,
         }
     }
 
     pub fn select(&mut self, entity: EntityId) {
-        self.selected = Some(Subject::Entity(entity));
+        self.selected = Some(Selection::Entity(entity));
     }
 
     pub fn show(
@@ -68,12 +68,12 @@ impl Browser {
             let first = types.position(|(info, count)| count > 0 && info.tier == Tier::Temporal);
             self.selected = first
                 .and_then(|kind| mirror.entities(kind, 0).next())
-                .map(Subject::Entity);
+                .map(Selection::Entity);
         }
         let details = ScrollArea::both().id_salt("details").auto_shrink(false);
         let shown = details.show(ui, |ui| match self.selected? {
-            Subject::Entity(entity) => self.entity(ui, mirror, entity, may_edit),
-            Subject::Construct(construct) => self.construct(ui, mirror, construct, may_edit),
+            Selection::Entity(entity) => self.entity(ui, mirror, entity, may_edit),
+            Selection::Construct(construct) => self.construct(ui, mirror, construct, may_edit),
         });
         shown.inner
     }
@@ -86,14 +86,14 @@ impl Browser {
         for (kind, (info, count)) in mirror.entity_types().into_iter().enumerate() {
             if is_listed(info.name, count) {
                 let from = |first| mirror.entities(kind, first);
-                self.list(ui, (info.name, count), from, Subject::Entity);
+                self.list(ui, (info.name, count), from, Selection::Entity);
             }
         }
         ui.weak("Constructs");
         for (kind, (name, count)) in mirror.construct_types().into_iter().enumerate() {
             if is_listed(name, count) {
                 let from = |first| mirror.constructs(kind).skip(first);
-                self.list(ui, (name, count), from, Subject::Construct);
+                self.list(ui, (name, count), from, Selection::Construct);
             }
         }
         ui.weak("Shared values");
@@ -113,7 +113,7 @@ impl Browser {
         ui: &mut egui::Ui,
         (name, count): (&str, usize),
         from: impl Fn(usize) -> I,
-        subject: fn(T) -> Subject,
+        selection: fn(T) -> Selection,
     ) {
         let header = CollapsingHeader::new(format!("{name}  ({count})")).id_salt(name);
         header.show(ui, |ui| {
@@ -122,12 +122,12 @@ impl Browser {
                 .auto_shrink([false, true]);
             rows.show_rows(ui, ROW_HEIGHT, count, |ui, rows| {
                 for item in from(rows.start).take(rows.len()) {
-                    let is_selected = self.selected == Some(subject(item));
+                    let is_selected = self.selected == Some(selection(item));
                     if ui
                         .selectable_label(is_selected, format!("{item:?}"))
                         .clicked()
                     {
-                        self.selected = Some(subject(item));
+                        self.selected = Some(selection(item));
                     }
                 }
             });

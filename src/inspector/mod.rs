@@ -14,7 +14,7 @@ use tnx_core::reflect::Mirror;
 use tnx_core::{Result, Role, World};
 use tnx_render::{CameraView, Models};
 
-use crate::ui::sight::Sight;
+use crate::ui::projector::Projector;
 use browser::Browser;
 use memory::Memory;
 pub(crate) use plots::Plots;
@@ -100,12 +100,12 @@ impl Inspector {
         {
             self.browser.select(picked.entity);
         }
-        let sight = Sight::new(root.ctx(), views, scene);
+        let projector = Projector::new(root.ctx(), views, scene);
         if !self.hides_outlines {
-            outlines::draw(&sight, world);
+            outlines::draw(&projector, world);
         }
         if let Some(entity) = self.browser.selected_entity() {
-            outlines::mark(&sight, world, entity);
+            outlines::mark(&projector, world, entity);
         }
         root.set_style(game_style);
         timed.inner

@@ -2,7 +2,7 @@
 
 use tnx_core::{Angle, EntityId, Fixed32, Flags, Hitbox, Transform, Vec3, World};
 
-use crate::ui::sight::Sight;
+use crate::ui::projector::Projector;
 use tnx_render::ui::egui::{self, Color32, Stroke};
 
 /// The most lines of each kind in a frame, since the Brain lays out each one.
@@ -10,15 +10,15 @@ const MAX_LINES: usize = 12_000;
 
 const HITBOX: Color32 = Color32::from_rgb(255, 200, 40);
 
-pub(super) fn draw(sight: &Sight, world: &World) {
+pub(super) fn draw(projector: &Projector, world: &World) {
     #[cfg(feature = "physics")]
-    colliders(sight, world);
-    hitboxes(sight, world);
+    colliders(projector, world);
+    hitboxes(projector, world);
 }
 
 /// Green for a body that is awake, blue for one at rest, and pink for a sensor.
 #[cfg(feature = "physics")]
-fn colliders(sight: &Sight, world: &World) {
+fn colliders(projector: &Projector, world: &World) {
     use tnx_physics::Physics;
 
     let mut room = MAX_LINES;
@@ -29,7 +29,7 @@ fn colliders(sight: &Sight, world: &World) {
             _ => Color32::from_rgb(80, 255, 130),
         };
         for [from, to] in outline.lines {
-            room -= usize::from(sight.line(from, to, Stroke::new(1.0, color)));
+            room -= usize::from(projector.line(from, to, Stroke::new(1.0, color)));
             if room == 0 {
                 return;
             }
@@ -37,7 +37,7 @@ fn colliders(sight: &Sight, world: &World) {
     }
 }
 
-fn hitboxes(sight: &Sight, world: &World) {
+fn hitboxes(projector: &Projector, world: &World) {
     let mut room = MAX_LINES;
     for (entity, hitbox) in world.query::<Hitbox>() {
         let is_active = world
@@ -49,9 +49,9 @@ fn hitboxes(sight: &Sight, world: &World) {
         if room == 0 {
             break;
         }
-        if sight.places(position).next().is_some() {
+        if projector.places(position).next().is_some() {
             sphere(position, hitbox.radius, |from, to| {
-                sight.line(from, to, Stroke::new(1.0, HITBOX));
+                projector.line(from, to, Stroke::new(1.0, HITBOX));
                 room = room.saturating_sub(1);
             });
         }
@@ -70,13 +70,13 @@ fn sphere(center: Vec3, radius: Fixed32, mut line: impl FnMut(Vec3, Vec3)) {
     }
 }
 
-pub(super) fn mark(sight: &Sight, world: &World, entity: EntityId) {
+pub(super) fn mark(projector: &Projector, world: &World, entity: EntityId) {
     let position = world
         .component::<Transform>(entity)
         .map(|transform| transform.position);
     for (painter, at) in position
         .into_iter()
-        .flat_map(|position| sight.places(position))
+        .flat_map(|position| projector.places(position))
     {
         painter.circle_stroke(at, 12.0, Stroke::new(4.0, Color32::BLACK));
         painter.circle_stroke(at, 12.0, Stroke::new(2.0, Color32::WHITE));

@@ -8,29 +8,29 @@ use std::time::Instant;
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 use tnx_core::Control;
 use tnx_render::ui::Overlay;
-use tnx_render::window::{Claim, UiFeedback};
+use tnx_render::window::{InputCapture, UiFeedback};
 
-use super::pen::Page;
+use super::backend::FrameLayout;
 use super::style;
 use tnx_render::ui::egui::{self, Event, Key, Modifiers, RawInput, Rect};
 
 /// What the Sentinel tells the UI.
-pub(crate) enum Heard {
+pub(crate) enum UiEvent {
     Events(RawInput),
     /// A key or a button that no widget has a claim to, or any button of a gamepad.
     Press(Control),
 }
 
 /// The Sentinel's ends of the UI's channels.
-pub(crate) struct WindowEnds {
-    pub heard: Sender<Heard>,
+pub(crate) struct UiChannels {
+    pub events: Sender<UiEvent>,
     pub feedback: Receiver<UiFeedback>,
 }
 
 pub(crate) struct Host {
     /// Made for the first frame that shows anything, since its fonts take time to load.
     context: Option<egui::Context>,
-    window: Option<(Receiver<Heard>, Sender<UiFeedback>)>,
+    window: Option<(Receiver<UiEvent>, Sender<UiFeedback>)>,
     input: RawInput,
     started: Instant,
     had_menu: bool,
@@ -49,19 +49,19 @@ impl Host {
         }
     }
 
-    pub fn connect(&mut self) -> WindowEnds {
-        let ((heard, hearing), (feeding, feedback)) = (unbounded(), bounded(16));
+    pub fn connect(&mut self) -> UiChannels {
+        let ((events, hearing), (feeding, feedback)) = (unbounded(), bounded(16));
         self.window = Some((hearing, feeding));
-        WindowEnds { heard, feedback }
+        UiChannels { events, feedback }
     }
 
     /// Takes in what has happened since the last frame, and says whether F1 has been pressed.
     pub fn listen(&mut self, pressed: &mut Vec<Control>) -> bool {
         pressed.clear();
-        for heard in self.window.iter().flat_map(|(heard, _)| heard.try_iter()) {
-            match heard {
-                Heard::Events(input) => self.input.append(input),
-                Heard::Press(control) => pressed.push(control),
+        for events in self.window.iter().flat_map(|(events, _)| events.try_iter()) {
+            match events {
+                UiEvent::Events(input) => self.input.append(input),
+                UiEvent::Press(control) => pressed.push(control),
             }
         }
         let mut toggles = false;
@@ -85,7 +85,7 @@ impl Host {
         self.input.take();
         overlay.hide();
         let mut feedback = UiFeedback::default();
-        feedback.claim.captures_pointer = captures_pointer;
+        feedback.capture.captures_pointer = captures_pointer;
         self.tell_window(feedback);
     }
 
@@ -95,15 +95,15 @@ impl Host {
         (size, captures_pointer): ([u32; 2], bool),
         pressed: &[Control],
         overlay: &mut Overlay,
-        mut contents: impl FnMut(&mut egui::Ui) -> Page,
+        mut contents: impl FnMut(&mut egui::Ui) -> FrameLayout,
     ) {
         let context = self.context.get_or_insert_with(new_context).clone();
         let input = self.take_input(&context, size, pressed);
-        let mut claimed = Vec::new();
+        let mut captured = Vec::new();
         let output = context.run_ui(input, |root| {
             let page = contents(root);
-            (claimed, self.had_menu) = (page.claimed, page.has_menu);
-            claimed.extend(around(
+            (captured, self.had_menu) = (page.captured, page.has_menu);
+            captured.extend(around(
                 root.available_rect_before_wrap(),
                 root.viewport_rect(),
             ));
@@ -112,15 +112,15 @@ impl Host {
         let primitives = context.tessellate(output.shapes, scale);
         overlay.advance(primitives, scale, output.textures_delta);
 
-        claimed.extend(context.interactive_rects_last_pass());
+        captured.extend(context.interactive_rects_last_pass());
         if context.egui_is_using_pointer() || context.any_popup_open() {
-            claimed.push(context.viewport_rect());
+            captured.push(context.viewport_rect());
         }
         self.tell_window(UiFeedback {
             platform: output.platform_output,
-            claim: Claim {
+            capture: InputCapture {
                 keyboard: context.egui_wants_keyboard_input(),
-                areas: claimed.into_iter().map(|area| area * scale).collect(),
+                areas: captured.into_iter().map(|area| area * scale).collect(),
                 captures_pointer: captures_pointer && !self.had_menu,
             },
         });

@@ -2,13 +2,13 @@
 //!
 //! Invariant: UI code holds only `&World`. What it asks for waits until it has returned, and is input.
 
+#[cfg_attr(feature = "render", path = "backend.rs")]
+#[cfg_attr(not(feature = "render"), path = "no_backend.rs")]
+pub(crate) mod backend;
 #[cfg(feature = "render")]
 pub(crate) mod host;
-#[cfg_attr(feature = "render", path = "pen.rs")]
-#[cfg_attr(not(feature = "render"), path = "no_pen.rs")]
-pub(crate) mod pen;
 #[cfg(feature = "render")]
-pub(crate) mod sight;
+pub(crate) mod projector;
 #[cfg(feature = "render")]
 mod style;
 mod text;
@@ -19,7 +19,7 @@ use std::time::Duration;
 use tnx_core::{Button, Color, Control, Input, Overlay, Request, Result, Vec3, World};
 
 use crate::audio::{Audio, Cues};
-use pen::Pen;
+use backend::Backend;
 pub use text::Text;
 pub use widgets::Anchor;
 use widgets::{Container, Widget};
@@ -34,16 +34,16 @@ pub struct NetReport {
     pub rollback_depth: u32,
 }
 
-type Act = Box<dyn FnOnce(&mut World) -> Result<()> + Send>;
+type UiCommand = Box<dyn FnOnce(&mut World) -> Result<()> + Send>;
 
 /// What one frame of UI is told, and what it asks for.
 #[derive(Default)]
 #[cfg_attr(not(feature = "render"), allow(dead_code))]
-pub(crate) struct Exchange {
+pub(crate) struct UiIo {
     pub fps: f32,
     pub net: Option<NetReport>,
     pub pressed: Vec<Control>,
-    pub acts: Vec<Act>,
+    pub commands: Vec<UiCommand>,
     pub quit: bool,
 }
 
@@ -51,9 +51,9 @@ pub(crate) struct Exchange {
 /// without the `render` feature, where it never runs.
 pub struct Ui<'a> {
     pub(crate) world: &'a World,
-    pub(crate) exchange: &'a mut Exchange,
+    pub(crate) ui_io: &'a mut UiIo,
     pub(crate) cues: &'a mut Cues,
-    pub(crate) pen: Pen<'a>,
+    pub(crate) backend: Backend<'a>,
 }
 
 impl<'a> Ui<'a> {
@@ -64,18 +64,18 @@ impl<'a> Ui<'a> {
 
     /// Frames drawn per second, over about the last second.
     pub fn fps(&self) -> f32 {
-        self.exchange.fps
+        self.ui_io.fps
     }
 
     /// The state of the connection, in an online game.
     pub fn net(&self) -> Option<NetReport> {
-        self.exchange.net
+        self.ui_io.net
     }
 
     /// Whether a key or a button has gone down since the last frame, other than for a widget: for
     /// what is no part of the simulation, such as opening a menu.
     pub fn pressed(&self, control: Control) -> bool {
-        self.exchange.pressed.contains(&control)
+        self.ui_io.pressed.contains(&control)
     }
 
     /// Edits the actions that are sent for a player, which last until they are changed again.
@@ -85,7 +85,7 @@ impl<'a> Ui<'a> {
         player: u32,
         edit: impl FnOnce(&mut I) + Send + 'static,
     ) {
-        self.exchange.acts.push(Box::new(move |world| {
+        self.ui_io.commands.push(Box::new(move |world| {
             let mut actions = world.sent_actions(player)?;
             edit(&mut actions);
             world.send_actions(player, &actions)
@@ -102,7 +102,7 @@ impl<'a> Ui<'a> {
 
     /// Sends a player's [`Request`], which enters the simulation on a tick as input does.
     pub fn request(&mut self, player: u32, request: Request) {
-        self.exchange.acts.push(Box::new(move |world| {
+        self.ui_io.commands.push(Box::new(move |world| {
             // Too many may be waiting, which is no reason to end the game.
             if let Err(error) = world.request(player, request) {
                 tracing::warn!("a menu's request was not sent: {error}");
@@ -113,7 +113,7 @@ impl<'a> Ui<'a> {
 
     /// Opens an [`Overlay`], such as a pause menu. No tick can see it.
     pub fn open_overlay<O: Overlay>(&mut self, overlay: O) {
-        self.exchange.acts.push(Box::new(|world| {
+        self.ui_io.commands.push(Box::new(|world| {
             world.open_overlay(overlay);
             Ok(())
         }));
@@ -121,7 +121,7 @@ impl<'a> Ui<'a> {
 
     /// Closes the overlay of this type, if it is open.
     pub fn close_overlay<O: Overlay>(&mut self) {
-        self.exchange.acts.push(Box::new(|world| {
+        self.ui_io.commands.push(Box::new(|world| {
             world.close_overlay::<O>();
             Ok(())
         }));
@@ -135,16 +135,16 @@ impl<'a> Ui<'a> {
 
     /// Ends the game cleanly before the next tick, as closing the window does.
     pub fn quit(&mut self) {
-        self.exchange.quit = true;
+        self.ui_io.quit = true;
     }
 
     fn nest<R>(&mut self, container: Container, contents: impl FnOnce(&mut Ui<'_>) -> R) -> R {
-        self.pen.open(container, |pen| {
+        self.backend.open(container, |backend| {
             contents(&mut Ui {
                 world: self.world,
-                exchange: self.exchange,
+                ui_io: self.ui_io,
                 cues: self.cues,
-                pen,
+                backend,
             })
         })
     }
@@ -186,7 +186,7 @@ impl<'a> Ui<'a> {
 
     /// A paragraph.
     pub fn label(&mut self, text: impl Into<Text>) {
-        self.pen.add(Widget::Label(text.into()));
+        self.backend.add(Widget::Label(text.into()));
     }
 
     /// A large label.
@@ -198,13 +198,13 @@ impl<'a> Ui<'a> {
 
     /// A button, and whether it has been clicked.
     pub fn button(&mut self, text: impl Into<Text>) -> bool {
-        self.pen.add(Widget::Button(text.into()))
+        self.backend.add(Widget::Button(text.into()))
     }
 
     /// A line to type in, and whether Enter has ended the typing. Meanwhile no key reaches the game.
     /// The `hint` shows while it is empty, and must differ from those of other fields.
     pub fn text_field(&mut self, hint: &str, text: &mut String, max_chars: usize) -> bool {
-        self.pen.add(Widget::Field {
+        self.backend.add(Widget::Field {
             hint: hint.into(),
             text,
             max_chars,
@@ -213,42 +213,42 @@ impl<'a> Ui<'a> {
 
     /// Gives the keyboard to the text field with this hint. Call it after adding the field.
     pub fn focus(&mut self, hint: &str) {
-        self.pen.add(Widget::Focus(hint.into()));
+        self.backend.add(Widget::Focus(hint.into()));
     }
 
     /// A box to tick, and whether it has changed.
     pub fn checkbox(&mut self, text: impl Into<Text>, ticked: &mut bool) -> bool {
-        self.pen.add(Widget::Checkbox(text.into(), ticked))
+        self.backend.add(Widget::Checkbox(text.into(), ticked))
     }
 
     /// A slider from 0 to 1, and whether it has moved.
     pub fn slider(&mut self, text: impl Into<Text>, value: &mut f32) -> bool {
-        self.pen.add(Widget::Slider(text.into(), value))
+        self.backend.add(Widget::Slider(text.into(), value))
     }
 
     /// A bar that is filled from 0 to 1, for health or progress.
     pub fn bar(&mut self, fraction: f32, color: Color) {
-        self.pen.add(Widget::Bar(fraction, color));
+        self.backend.add(Widget::Bar(fraction, color));
     }
 
     /// A line across.
     pub fn separator(&mut self) {
-        self.pen.add(Widget::Separator);
+        self.backend.add(Widget::Separator);
     }
 
     /// Text just above a point of the world, in each view that shows the point. Walls do not hide it.
     pub fn label_at(&mut self, position: Vec3, text: impl Into<Text>) {
-        self.pen.add(Widget::LabelAt(position, text.into()));
+        self.backend.add(Widget::LabelAt(position, text.into()));
     }
 
     /// A small bar at a point of the world, which fits below a label there.
     pub fn bar_at(&mut self, position: Vec3, fraction: f32, color: Color) {
-        self.pen.add(Widget::BarAt(position, fraction, color));
+        self.backend.add(Widget::BarAt(position, fraction, color));
     }
 
     /// The place of the next widget, for anything that egui can do.
     #[cfg(feature = "render")]
     pub fn egui(&mut self) -> &mut tnx_render::ui::egui::Ui {
-        self.pen.next_cell()
+        self.backend.next_cell()
     }
 }

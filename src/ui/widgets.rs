@@ -1,4 +1,5 @@
-//! The containers and widgets of a [`Ui`](super::Ui). They say what is wanted, and the pen draws it.
+//! The containers and widgets of a [`Ui`](super::Ui). They say what is wanted, and the back end
+//! draws it.
 
 use tnx_core::{Color, Vec3};
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use tnx::egui::RawInput;
 use tnx::prelude::*;
-use tnx_render::window::{Desktop, Signal, UiFeedback, Watcher, Window};
+use tnx_render::window::{Desktop, Signal, UiFeedback, Window, WindowHandler};
 use tnx_render::{__private as probe, Encoder};
 use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
 use x11rb::rust_connection::RustConnection;
@@ -20,7 +20,7 @@ const SIDE: u32 = 64;
 /// Only takes the window.
 struct Opener(Option<Arc<Window>>);
 
-impl Watcher for Opener {
+impl WindowHandler for Opener {
     fn opened(&mut self, window: Arc<Window>) {
         self.0 = Some(window);
     }

@@ -14,7 +14,7 @@ mod output;
 mod passes;
 mod pick;
 mod picture;
-mod shot;
+mod scene_params;
 mod timeline;
 pub mod ui;
 mod upload;

@@ -20,7 +20,7 @@ pub(crate) enum Output {
 }
 
 /// Something to draw one frame on.
-pub(crate) struct Sheet {
+pub(crate) struct OutputFrame {
     pub view: wgpu::TextureView,
     /// Present this once the frame is submitted.
     pub surface_texture: Option<wgpu::SurfaceTexture>,
@@ -51,12 +51,16 @@ impl Output {
     }
 
     /// The next sheet, of `size` pixels, or `None` if this frame must be skipped.
-    pub fn acquire(&mut self, gpu: &Gpu, size: [u32; 2]) -> Result<Option<Sheet>, RenderError> {
+    pub fn acquire(
+        &mut self,
+        gpu: &Gpu,
+        size: [u32; 2],
+    ) -> Result<Option<OutputFrame>, RenderError> {
         match self {
             Self::Offscreen(picture) => {
                 picture.take_if(|old| size_of_view(&old.view) != size);
                 let picture = picture.get_or_insert_with(|| Picture::new(gpu, size));
-                Ok(Some(Sheet {
+                Ok(Some(OutputFrame {
                     view: picture.view.clone(),
                     surface_texture: None,
                 }))
@@ -67,7 +71,7 @@ impl Output {
                     format: Some(self.format()),
                     ..Default::default()
                 };
-                Ok(texture.map(|texture| Sheet {
+                Ok(texture.map(|texture| OutputFrame {
                     view: texture.texture.create_view(&descriptor),
                     surface_texture: Some(texture),
                 }))

@@ -33,7 +33,7 @@ fn frame_period(millihertz: u32) -> Duration {
 }
 
 /// What the Brain sends along with a frame.
-pub(super) struct Cue {
+pub(super) struct FrameParams {
     pub(super) camera: Camera,
     pub(super) models: Models,
     pub(super) overlay: tnx_render::ui::Overlay,
@@ -44,14 +44,14 @@ pub(super) struct Cue {
 
 /// What the Encoder has measured, readable even while it is stalled.
 #[derive(Default)]
-pub(super) struct Gauges {
+pub(super) struct EncoderStats {
     /// The bits of an `f32`.
     pub(super) fps: AtomicU32,
     pub(super) frames: AtomicU64,
     pub(super) upload_bytes: AtomicU64,
 }
 
-impl Gauges {
+impl EncoderStats {
     pub(super) fn uploads(&self) -> Uploads {
         Uploads {
             frames: self.frames.load(Relaxed),
@@ -63,14 +63,14 @@ impl Gauges {
 pub(super) struct EncoderLoop {
     pub(super) encoder: Encoder,
     pub(super) pool: Pool,
-    pub(super) cues: Receiver<Cue>,
+    pub(super) frame_params: Receiver<FrameParams>,
     pub(super) sizes: Receiver<[u32; 2]>,
     /// The display's rate in millihertz, whenever the Sentinel has looked.
     pub(super) refresh_rates: Receiver<u32>,
 }
 
 impl EncoderLoop {
-    pub(super) fn run(mut self, gauges: &Gauges, stop: &Stop) -> Result<Encoder> {
+    pub(super) fn run(mut self, encoder_stats: &EncoderStats, stop: &Stop) -> Result<Encoder> {
         let mut clock = None;
         let mut period = DEFAULT_PERIOD;
         let mut next_frame = Instant::now();
@@ -85,11 +85,11 @@ impl EncoderLoop {
             if let Some([width, height]) = self.sizes.try_iter().last() {
                 self.encoder.resize(width, height);
             }
-            if let Some(cue) = self.cues.try_iter().last() {
-                self.encoder.set_camera(cue.camera);
-                self.encoder.set_models(cue.models);
-                self.encoder.set_overlay(cue.overlay);
-                clock = Some((cue.tick, cue.due));
+            if let Some(params) = self.frame_params.try_iter().last() {
+                self.encoder.set_camera(params.camera);
+                self.encoder.set_models(params.models);
+                self.encoder.set_overlay(params.overlay);
+                clock = Some((params.tick, params.due));
             }
             let Some((tick, due)) = clock else {
                 continue;
@@ -99,13 +99,15 @@ impl EncoderLoop {
             let _span = tracing::trace_span!("render").entered();
             let stats = self.encoder.render().map_err(Error::other)?;
 
-            gauges.frames.fetch_add(1, Relaxed);
-            gauges.upload_bytes.fetch_add(stats.upload_bytes, Relaxed);
+            encoder_stats.frames.fetch_add(1, Relaxed);
+            encoder_stats
+                .upload_bytes
+                .fetch_add(stats.upload_bytes, Relaxed);
             counted += u32::from(stats.drawn);
             let span = counting_since.elapsed();
             if span >= FPS_SPAN {
                 let fps = counted as f32 / span.as_secs_f32();
-                gauges.fps.store(fps.to_bits(), Relaxed);
+                encoder_stats.fps.store(fps.to_bits(), Relaxed);
                 (counting_since, counted) = (counting_since + span, 0);
             }
         }

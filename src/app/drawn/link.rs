@@ -11,8 +11,8 @@ use tnx_core::publish::Publisher;
 use tnx_core::{Control, InputEvent, Result, TICK_PERIOD, World};
 use tnx_render::window::Signal;
 
-use super::encoder::{Cue, Gauges};
-use crate::app::brain::Stage;
+use super::encoder::{EncoderStats, FrameParams};
+use crate::app::brain::Frontend;
 use crate::app::frame::Presentation;
 
 /// After this many ticks with no frame, the Scalar Update stops waiting for the Encoder.
@@ -23,10 +23,10 @@ pub(super) struct Link {
     signals: Receiver<(Instant, Signal)>,
     /// The first signal that belongs to a later tick.
     early: Option<(Instant, Signal)>,
-    cues: Sender<Cue>,
+    frame_params: Sender<FrameParams>,
     titles: Sender<String>,
     title: String,
-    gauges: Arc<Gauges>,
+    encoder_stats: Arc<EncoderStats>,
     is_dragging: bool,
     ticks_since_frame: u32,
 }
@@ -35,18 +35,18 @@ impl Link {
     pub(super) fn new(
         publisher: Publisher,
         signals: Receiver<(Instant, Signal)>,
-        cues: Sender<Cue>,
+        frame_params: Sender<FrameParams>,
         titles: Sender<String>,
-        gauges: Arc<Gauges>,
+        encoder_stats: Arc<EncoderStats>,
     ) -> Self {
         Self {
             publisher,
             signals,
             early: None,
-            cues,
+            frame_params,
             titles,
             title: String::new(),
-            gauges,
+            encoder_stats,
             is_dragging: false,
             ticks_since_frame: 0,
         }
@@ -74,10 +74,10 @@ impl Link {
     }
 }
 
-impl Stage for Link {
+impl Frontend for Link {
     fn deliver(&mut self, world: &mut World, shown: &mut Presentation, due: Instant) -> Result<()> {
         self.ticks_since_frame = self.ticks_since_frame.saturating_add(1);
-        shown.fps = f32::from_bits(self.gauges.fps.load(Relaxed));
+        shown.fps = f32::from_bits(self.encoder_stats.fps.load(Relaxed));
         if self.title != shown.title && self.titles.is_empty() {
             self.title.clone_from(&shown.title);
             let _ = self.titles.try_send(self.title.clone());
@@ -108,7 +108,7 @@ impl Stage for Link {
 
     fn present(&mut self, world: &mut World, shown: &Presentation, due: Instant) {
         self.ticks_since_frame = 0;
-        let _ = self.cues.try_send(Cue {
+        let _ = self.frame_params.try_send(FrameParams {
             camera: shown.camera.get(),
             models: shown.models.clone(),
             overlay: shown.overlay.clone(),
@@ -132,8 +132,14 @@ mod tests {
     /// What is shown after each tick, given signals so many microseconds into the run.
     fn play<T>(signals: &[(u64, Signal)], look: impl Fn(&Presentation) -> T) -> [T; 3] {
         let (sentinel, received) = unbounded();
-        let (publisher, gauges) = (publish::channel().0, Arc::default());
-        let mut link = Link::new(publisher, received, bounded(1).0, bounded(1).0, gauges);
+        let (publisher, encoder_stats) = (publish::channel().0, Arc::default());
+        let mut link = Link::new(
+            publisher,
+            received,
+            bounded(1).0,
+            bounded(1).0,
+            encoder_stats,
+        );
         let start = Instant::now();
         for &(micros, signal) in signals {
             let at = start + Duration::from_micros(micros);

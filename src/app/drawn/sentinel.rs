@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use tnx_core::{Error, InputEvent, Result, publish};
 use tnx_render::Encoder;
 use tnx_render::ui::egui::RawInput;
-use tnx_render::window::{Desktop, Signal, UiFeedback, Watcher, Window};
+use tnx_render::window::{Desktop, Signal, UiFeedback, Window, WindowHandler};
 
 #[cfg(feature = "gamepad")]
 use super::gamepads::Gamepads;
@@ -63,7 +63,7 @@ fn start(mut brain: Brain, interrupt: Interrupt, window: &Arc<Window>) -> Result
     Session::start(brain, publisher, encoder, interrupt)
 }
 
-impl Watcher for Sentinel {
+impl WindowHandler for Sentinel {
     fn opened(&mut self, window: Arc<Window>) {
         if let Some((brain, interrupt)) = self.unstarted.take() {
             self.running = Some(start(brain, interrupt, &window).map(|session| (session, window)));

@@ -10,12 +10,12 @@ use tnx_render::Encoder;
 use tnx_render::ui::egui::RawInput;
 use tnx_render::window::{Signal, UiFeedback};
 
-use super::encoder::{EncoderLoop, Gauges};
+use super::encoder::{EncoderLoop, EncoderStats};
 use super::link::Link;
 use crate::app::brain::Brain;
 use crate::app::interrupt::Interrupt;
-use crate::app::thread::{SENTINEL_PERIOD, Stop, Vital};
-use crate::ui::host::{Heard, WindowEnds};
+use crate::app::thread::{SENTINEL_PERIOD, Stop, SupervisedThread};
+use crate::ui::host::{UiChannels, UiEvent};
 use crate::uploads::Uploads;
 
 /// How long the Encoder may take over its last frame before the game ends without it.
@@ -24,15 +24,15 @@ const LAST_FRAME: Duration = Duration::from_secs(20);
 pub(super) struct Session {
     stop: Stop,
     interrupt: Interrupt,
-    brain: Vital<(Brain, Link)>,
+    brain: SupervisedThread<(Brain, Link)>,
     brain_ended: Option<Instant>,
-    encoder: Vital<Encoder>,
+    encoder: SupervisedThread<Encoder>,
     signals: Sender<(Instant, Signal)>,
     sizes: Sender<[u32; 2]>,
     refresh_rates: Sender<u32>,
     titles: Receiver<String>,
-    ui: Option<WindowEnds>,
-    gauges: Arc<Gauges>,
+    ui: Option<UiChannels>,
+    encoder_stats: Arc<EncoderStats>,
     pub(super) is_window_gone: bool,
 }
 
@@ -55,27 +55,35 @@ impl Session {
         let (signals, signals_in) = unbounded();
         let (sizes, sizes_in) = unbounded();
         let (refresh_rates, refresh_rates_in) = bounded(1);
-        let (cues, cues_in) = bounded(4);
+        let (frame_params, frame_params_in) = bounded(4);
         let (titles_out, titles) = bounded(1);
-        let (stop, gauges) = (Stop::default(), Arc::<Gauges>::default());
+        let (stop, encoder_stats) = (Stop::default(), Arc::<EncoderStats>::default());
 
         let drawing = EncoderLoop {
             encoder,
             pool: brain.world.pool().clone(),
-            cues: cues_in,
+            frame_params: frame_params_in,
             sizes: sizes_in,
             refresh_rates: refresh_rates_in,
         };
         let ui = brain.presenter.screen.as_mut().map(|screen| {
-            let gauges = Arc::clone(&gauges);
-            screen.uploads = Box::new(move || gauges.uploads());
+            let encoder_stats = Arc::clone(&encoder_stats);
+            screen.uploads = Box::new(move || encoder_stats.uploads());
             screen.host.connect()
         });
-        let measured = Arc::clone(&gauges);
-        let mut link = Link::new(publisher, signals_in, cues, titles_out, Arc::clone(&gauges));
+        let measured = Arc::clone(&encoder_stats);
+        let mut link = Link::new(
+            publisher,
+            signals_in,
+            frame_params,
+            titles_out,
+            Arc::clone(&encoder_stats),
+        );
         Ok(Self {
-            encoder: Vital::start("Encoder", &stop, move |stop| drawing.run(&measured, stop))?,
-            brain: Vital::start("Brain", &stop, move |stop| {
+            encoder: SupervisedThread::start("Encoder", &stop, move |stop| {
+                drawing.run(&measured, stop)
+            })?,
+            brain: SupervisedThread::start("Brain", &stop, move |stop| {
                 brain.run(&mut link, stop).map(|()| (brain, link))
             })?,
             brain_ended: None,
@@ -86,7 +94,7 @@ impl Session {
             refresh_rates,
             titles,
             ui,
-            gauges,
+            encoder_stats,
             is_window_gone: false,
         })
     }
@@ -103,7 +111,7 @@ impl Session {
                 value: Fixed32::ONE,
                 ..
             }) => {
-                self.tell_ui(Heard::Press(control));
+                self.tell_ui(UiEvent::Press(control));
             }
             _ => {}
         }
@@ -116,14 +124,14 @@ impl Session {
         _ = self.refresh_rates.try_send(millihertz);
     }
 
-    fn tell_ui(&self, heard: Heard) {
+    fn tell_ui(&self, events: UiEvent) {
         if let Some(ui) = &self.ui {
-            _ = ui.heard.send(heard);
+            _ = ui.events.send(events);
         }
     }
 
     pub(super) fn ui_input(&self, input: RawInput) {
-        self.tell_ui(Heard::Events(input));
+        self.tell_ui(UiEvent::Events(input));
     }
 
     pub(super) fn ui_feedback(&self) -> Option<UiFeedback> {
@@ -169,7 +177,7 @@ impl Session {
         Ok(Ended {
             brain,
             encoder,
-            uploads: self.gauges.uploads(),
+            uploads: self.encoder_stats.uploads(),
         })
     }
 }

@@ -7,7 +7,7 @@ use tnx_core::{Result, TICK_PERIOD, World};
 use tnx_net::session::Standalone;
 
 use crate::app::config::NetHook;
-use crate::app::net::{Net, Party};
+use crate::app::net::{Net, SessionRole};
 
 pub(in crate::app) struct Hooks {
     hooks: Vec<NetHook>,
@@ -31,9 +31,9 @@ impl Hooks {
         }
         self.time_alone += TICK_PERIOD;
         (self.standalone).deliver(self.time_alone, world.local_players().first().copied());
-        let party = Party::Alone(&mut self.standalone);
+        let role = SessionRole::Alone(&mut self.standalone);
         let nowhere = SocketAddr::from((Ipv4Addr::UNSPECIFIED, 0));
-        let mut net = Net::new(self.time_alone, nowhere, party, world);
+        let mut net = Net::new(self.time_alone, nowhere, role, world);
         self.hooks.iter_mut().try_for_each(|hook| hook(&mut net))
     }
 

@@ -57,7 +57,7 @@ impl Online {
         saver: &mut Saver,
     ) -> Result<()> {
         let now = self.start.elapsed();
-        self.see_off(now, world);
+        self.flush_closing(now, world);
         if matches!(self.side, Side::Offline) && self.closing.is_none() && world.requires_session()
         {
             self.side = self.open(now, world)?;
@@ -102,7 +102,7 @@ impl Online {
             Side::Offline => {}
         }
         while self.closing.is_some() {
-            self.see_off(self.start.elapsed(), world);
+            self.flush_closing(self.start.elapsed(), world);
             std::thread::sleep(tnx_core::TICK_PERIOD);
         }
         self.fleet.shut_down();

@@ -72,7 +72,7 @@ impl Online {
     }
 
     /// Gives the clients of a session that is over its last ticks.
-    pub(super) fn see_off(&mut self, now: Duration, world: &mut World) {
+    pub(super) fn flush_closing(&mut self, now: Duration, world: &mut World) {
         let Some(server) = &mut self.closing else {
             return;
         };

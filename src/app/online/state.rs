@@ -9,7 +9,7 @@ use tnx_net::udp::Socket;
 use super::fleet::Fleet;
 use super::hooks::Hooks;
 use super::plan::Plan;
-use crate::app::net::{Net, Party};
+use crate::app::net::{Net, SessionRole};
 
 pub(super) enum Side {
     /// In a state that requires no session, such as a menu.
@@ -58,12 +58,12 @@ impl Online {
         world: &mut World,
         hooks: &mut Hooks,
     ) -> Result<()> {
-        let party = match &mut self.side {
+        let role = match &mut self.side {
             Side::Offline => return hooks.run_alone(world),
-            Side::Server(server) => Party::Server(server),
-            Side::Client(client) => Party::Client(client),
+            Side::Server(server) => SessionRole::Server(server),
+            Side::Client(client) => SessionRole::Client(client),
         };
-        hooks.run(Net::new(now, self.socket.local_addr(), party, world))
+        hooks.run(Net::new(now, self.socket.local_addr(), role, world))
     }
 
     /// Makes the world standalone again, and gives what the session was.

@@ -1,10 +1,10 @@
 //! The Brain's part in what a player sees and hears besides the scene: the UI, the inspector and
 //! the sound, once a frame.
 
+#[cfg(feature = "audio")]
+mod audio_sink;
 #[cfg(feature = "render")]
 mod screen;
-#[cfg(feature = "audio")]
-mod speaker;
 #[cfg(all(test, feature = "render"))]
 mod tests;
 
@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use tnx_core::{Result, World};
 
-use super::config::Shows;
+use super::config::PresentationHooks;
 use super::flags::RunFlags;
 use super::frame::Presentation;
 #[cfg(feature = "audio")]
@@ -22,7 +22,7 @@ use crate::ui::NetReport;
 
 #[cfg_attr(not(all(feature = "render", feature = "audio")), allow(dead_code))]
 pub(super) struct Presenter {
-    shows: Shows,
+    hooks: PresentationHooks,
     cues: Cues,
     net: Option<NetReport>,
     /// `None` in a run that makes no picture.
@@ -30,7 +30,7 @@ pub(super) struct Presenter {
     pub(super) screen: Option<Box<screen::Screen>>,
     /// `None` in a silent run.
     #[cfg(feature = "audio")]
-    speaker: Option<speaker::Speaker>,
+    audio_sink: Option<audio_sink::AudioSink>,
 }
 
 #[cfg_attr(
@@ -38,7 +38,7 @@ pub(super) struct Presenter {
     allow(unused_variables)
 )]
 impl Presenter {
-    pub(super) fn new(shows: Shows, flags: &RunFlags, is_drawn: bool) -> Result<Self> {
+    pub(super) fn new(hooks: PresentationHooks, flags: &RunFlags, is_drawn: bool) -> Result<Self> {
         #[cfg(not(feature = "audio"))]
         if flags.wav.is_some() {
             return Err(super::error::AppError::CannotMix.into());
@@ -48,14 +48,14 @@ impl Presenter {
             net: None,
             #[cfg(feature = "render")]
             screen: (is_drawn || flags.screenshot.is_some())
-                .then(|| Box::new(screen::Screen::new(flags, !shows.lacks_inspector))),
+                .then(|| Box::new(screen::Screen::new(flags, !hooks.lacks_inspector))),
             #[cfg(feature = "audio")]
-            speaker: flags
+            audio_sink: flags
                 .wav
                 .as_deref()
-                .map(speaker::Speaker::to_file)
+                .map(audio_sink::AudioSink::to_file)
                 .transpose()?,
-            shows,
+            hooks,
         })
     }
 
@@ -63,8 +63,8 @@ impl Presenter {
     #[cfg(feature = "render")]
     pub(super) fn open_sound_device(&mut self) {
         #[cfg(feature = "audio")]
-        if self.speaker.is_none() && !self.shows.sound.is_empty() {
-            self.speaker = speaker::Speaker::to_device();
+        if self.audio_sink.is_none() && !self.hooks.sound.is_empty() {
+            self.audio_sink = audio_sink::AudioSink::to_device();
         }
     }
 
@@ -90,8 +90,8 @@ impl Presenter {
             screen.inspector.plots.note_tick(took);
         }
         #[cfg(feature = "audio")]
-        if let Some(speaker) = &mut self.speaker {
-            speaker.note_tick();
+        if let Some(audio_sink) = &mut self.audio_sink {
+            audio_sink.note_tick();
         }
     }
 
@@ -103,21 +103,21 @@ impl Presenter {
         self.cues.clear();
         #[cfg(feature = "render")]
         if let Some(screen) = &mut self.screen {
-            screen.exchange.net = self.net;
-            screen.frame(world, shown, &mut self.shows.ui, &mut self.cues)?;
+            screen.ui_io.net = self.net;
+            screen.frame(world, shown, &mut self.hooks.ui, &mut self.cues)?;
         }
         #[cfg(feature = "audio")]
-        if let Some(speaker) = &mut self.speaker {
+        if let Some(audio_sink) = &mut self.audio_sink {
             let _span = tracing::trace_span!("sound").entered();
             #[cfg(feature = "render")]
             (self.cues)
                 .hear_from((shown.views(world).iter()).map(|view| (view.eye(), view.rotation())));
             #[cfg(not(feature = "render"))]
             self.cues.hear_from_cameras(world);
-            for hook in &mut self.shows.sound {
+            for hook in &mut self.hooks.sound {
                 hook(&mut Audio::new(world, &mut self.cues));
             }
-            speaker.frame(&self.cues)?;
+            audio_sink.frame(&self.cues)?;
         }
         if let Some(net) = &mut self.net {
             net.rollback_depth = 0;
@@ -138,8 +138,8 @@ impl Presenter {
     /// Completes the file of `--wav`.
     pub(super) fn finish(&mut self) -> Result<()> {
         #[cfg(feature = "audio")]
-        if let Some(speaker) = self.speaker.take() {
-            return speaker.finish();
+        if let Some(audio_sink) = self.audio_sink.take() {
+            return audio_sink.finish();
         }
         Ok(())
     }

@@ -7,10 +7,10 @@ use crate::app::flags::RunFlags;
 use crate::app::frame::Presentation;
 use crate::audio::Cues;
 use crate::inspector::Inspector;
+use crate::ui::backend::{Backend, FrameLayout};
 use crate::ui::host::Host;
-use crate::ui::pen::{Page, Pen};
-use crate::ui::sight::Sight;
-use crate::ui::{Exchange, Ui};
+use crate::ui::projector::Projector;
+use crate::ui::{Ui, UiIo};
 use crate::uploads::Uploads;
 
 pub(in crate::app) struct Screen {
@@ -18,7 +18,7 @@ pub(in crate::app) struct Screen {
     /// Reads the Encoder's totals.
     pub uploads: Box<dyn Fn() -> Uploads + Send>,
     pub(super) inspector: Inspector,
-    pub(super) exchange: Exchange,
+    pub(super) ui_io: UiIo,
     offers_inspector: bool,
 }
 
@@ -33,7 +33,7 @@ impl Screen {
             host: Host::new(),
             uploads: Box::new(Uploads::default),
             inspector,
-            exchange: Exchange::default(),
+            ui_io: UiIo::default(),
             offers_inspector,
         }
     }
@@ -46,18 +46,18 @@ impl Screen {
         cues: &mut Cues,
     ) -> Result<()> {
         let _span = tracing::trace_span!("UI").entered();
-        let (inspector, exchange) = (&mut self.inspector, &mut self.exchange);
-        if self.host.listen(&mut exchange.pressed) && self.offers_inspector {
+        let (inspector, ui_io) = (&mut self.inspector, &mut self.ui_io);
+        if self.host.listen(&mut ui_io.pressed) && self.offers_inspector {
             inspector.toggle(world);
         }
-        inspector.plots.note_frame((self.uploads)(), exchange.net);
+        inspector.plots.note_frame((self.uploads)(), ui_io.net);
         if hooks.is_empty() && !inspector.is_open && world.cameras().len() < 2 {
             self.host.skip(&mut shown.overlay, shown.captures_pointer);
             return Ok(());
         }
 
-        exchange.fps = shown.fps;
-        let (views, pressed) = (shown.views(world), exchange.pressed.clone());
+        ui_io.fps = shown.fps;
+        let (views, pressed) = (shown.views(world), ui_io.pressed.clone());
         let window = (shown.size, shown.captures_pointer && !inspector.is_open);
         let mut inspected = Ok(());
         self.host.run(window, &pressed, &mut shown.overlay, |root| {
@@ -65,27 +65,27 @@ impl Screen {
                 inspected = inspector.show(root, world, &views, &shown.models);
             }
             let free = root.available_rect_before_wrap();
-            let mut page = Page {
-                sight: Sight::new(root.ctx(), &views, free),
+            let mut page = FrameLayout {
+                projector: Projector::new(root.ctx(), &views, free),
                 free,
-                claimed: Vec::new(),
+                captured: Vec::new(),
                 has_menu: false,
                 opened: Vec::new(),
             };
-            page.sight.divide();
+            page.projector.divide();
             for hook in &mut *hooks {
-                let pen = Pen::new(root, &mut page);
+                let backend = Backend::new(root, &mut page);
                 hook(&mut Ui {
                     world,
-                    exchange,
+                    ui_io,
                     cues,
-                    pen,
+                    backend,
                 });
             }
             page
         });
-        shown.quit |= exchange.quit;
-        exchange.acts.drain(..).try_for_each(|act| act(world))?;
+        shown.quit |= ui_io.quit;
+        ui_io.commands.drain(..).try_for_each(|act| act(world))?;
         inspected
     }
 }

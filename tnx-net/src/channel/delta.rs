@@ -9,7 +9,7 @@ use std::time::Duration;
 use tnx_core::varint;
 
 use super::frame::Kind;
-use super::limits::{Breach, MAX_UNRELIABLE_BYTES};
+use super::limits::{MAX_UNRELIABLE_BYTES, Violation};
 use super::outbox::Outbox;
 use super::wire::{Malformed, take_bytes, take_number};
 use crate::error::{Result, TransportError};
@@ -120,9 +120,9 @@ impl Deltas {
     }
 
     /// The value in a frame, unless a newer one has arrived.
-    pub fn take_delta(&mut self, id: u16, mut body: &[u8]) -> Result<Option<Vec<u8>>, Breach> {
+    pub fn take_delta(&mut self, id: u16, mut body: &[u8]) -> Result<Option<Vec<u8>>, Violation> {
         let receiver = slot(&mut self.receivers, id)
-            .ok_or_else(|| Breach(format!("more than {MAX_TYPES} types of delta")))?;
+            .ok_or_else(|| Violation(format!("more than {MAX_TYPES} types of delta")))?;
         let (number, back): (u64, u64) = (take_number(&mut body)?, take_number(&mut body)?);
         receiver.owes_ack = true;
         if number <= receiver.history.newest() {

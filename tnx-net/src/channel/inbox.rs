@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::frame::Header;
-use super::limits::{Breach, Limits, Meter};
+use super::limits::{Limits, RateLimiter, Violation};
 use super::message::{Delivery, Incoming};
 use super::wire::CUT_SHORT;
 
@@ -22,7 +22,7 @@ struct Partial {
 }
 
 pub(super) struct Inbox {
-    pub meter: Meter,
+    pub limiter: RateLimiter,
     reliable: Partial,
     bulk: Partial,
     unread: VecDeque<Incoming>,
@@ -32,7 +32,7 @@ pub(super) struct Inbox {
 impl Inbox {
     pub fn new(limits: Limits, now: Duration) -> Self {
         Self {
-            meter: Meter::new(limits, now),
+            limiter: RateLimiter::new(limits, now),
             reliable: Partial::default(),
             bulk: Partial::default(),
             unread: VecDeque::new(),
@@ -46,17 +46,17 @@ impl Inbox {
         Some(message)
     }
 
-    pub fn push(&mut self, message: Incoming) -> Result<(), Breach> {
+    pub fn push(&mut self, message: Incoming) -> Result<(), Violation> {
         let largest = self
-            .meter
+            .limiter
             .limits
             .message_bytes
-            .max(self.meter.limits.bulk_bytes);
+            .max(self.limiter.limits.bulk_bytes);
         let limit = largest.saturating_mul(2).saturating_add(UNREAD_BYTES);
         self.unread_bytes += message.len() + OVERHEAD;
         self.unread.push_back(message);
         if self.unread_bytes > limit {
-            return Err(Breach(format!(
+            return Err(Violation(format!(
                 "more than {limit} bytes of its messages are unread"
             )));
         }
@@ -69,7 +69,7 @@ impl Inbox {
         now: Duration,
         delivery: Delivery,
         bytes: &mut &[u8],
-    ) -> Result<Option<(Header, Vec<u8>)>, Breach> {
+    ) -> Result<Option<(Header, Vec<u8>)>, Violation> {
         let partial = match delivery {
             Delivery::Bulk => &mut self.bulk,
             _ => &mut self.reliable,
@@ -86,7 +86,7 @@ impl Inbox {
                 Err(error) if error == CUT_SHORT => {}
                 Err(error) => return Err(error.into()),
                 Ok(header) => {
-                    self.meter.admit_message(now, delivery, header.len)?;
+                    self.limiter.admit_message(now, delivery, header.len)?;
                     partial.header = Some(header);
                     partial.bytes.clear();
                 }

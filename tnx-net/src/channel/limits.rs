@@ -46,29 +46,29 @@ impl Limits {
 
 /// What a peer did that ends its connection.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Breach(pub String);
+pub(crate) struct Violation(pub String);
 
-impl From<&str> for Breach {
+impl From<&str> for Violation {
     fn from(text: &str) -> Self {
         Self(text.to_owned())
     }
 }
 
-impl From<Malformed> for Breach {
+impl From<Malformed> for Violation {
     fn from(error: Malformed) -> Self {
         Self(error.to_string())
     }
 }
 
 /// Holds a peer to its limits.
-pub(super) struct Meter {
+pub(super) struct RateLimiter {
     pub limits: Limits,
     /// When each rate will have paid for all that has arrived.
     messages_paid: Duration,
     bytes_paid: Duration,
 }
 
-impl Meter {
+impl RateLimiter {
     pub fn new(limits: Limits, now: Duration) -> Self {
         Self {
             limits,
@@ -82,7 +82,7 @@ impl Meter {
         now: Duration,
         delivery: Delivery,
         len: usize,
-    ) -> Result<(), Breach> {
+    ) -> Result<(), Violation> {
         let limit = match delivery {
             Delivery::Bulk if self.limits.bulk_bytes == 0 => {
                 return Err("it may send no bulk messages".into());
@@ -100,7 +100,7 @@ impl Meter {
         )
     }
 
-    pub fn admit_bytes(&mut self, now: Duration, len: usize) -> Result<(), Breach> {
+    pub fn admit_bytes(&mut self, now: Duration, len: usize) -> Result<(), Violation> {
         spend(
             &mut self.bytes_paid,
             now,
@@ -111,9 +111,9 @@ impl Meter {
     }
 }
 
-pub(super) fn check_size(len: usize, limit: usize) -> Result<(), Breach> {
+pub(super) fn check_size(len: usize, limit: usize) -> Result<(), Violation> {
     if len > limit {
-        return Err(Breach(format!(
+        return Err(Violation(format!(
             "a message of {len} bytes, where the limit is {limit}"
         )));
     }
@@ -126,12 +126,12 @@ fn spend(
     amount: usize,
     rate: u32,
     unit: &str,
-) -> Result<(), Breach> {
+) -> Result<(), Violation> {
     if let Some(cost) = Duration::from_secs(amount as u64).checked_div(rate) {
         *paid = now.max(*paid) + cost;
         if *paid <= now + BURST {
             return Ok(());
         }
     }
-    Err(Breach(format!("more than {rate} {unit} a second")))
+    Err(Violation(format!("more than {rate} {unit} a second")))
 }

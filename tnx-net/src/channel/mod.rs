@@ -20,7 +20,7 @@ pub use message::{Delivery, FIRST_GAME_ID, GameMessage, Incoming, Message};
 pub use rpc::{Call, CallError, Responder, Rpc};
 pub use wire::Malformed;
 
-pub(crate) use limits::Breach;
+pub(crate) use limits::Violation;
 pub(crate) use outbox::{ByteQueue, UNRELIABLE_QUEUE_BYTES};
 
 use crate::error::{Result, TransportError};
@@ -167,12 +167,12 @@ impl NetChannel {
 
     /// What the peer may send.
     pub fn limits(&self) -> Limits {
-        self.inbox.meter.limits
+        self.inbox.limiter.limits
     }
 
     /// Changes what the peer may send from now on.
     pub fn set_limits(&mut self, limits: Limits) {
-        self.inbox.meter.limits = limits;
+        self.inbox.limiter.limits = limits;
     }
 
     fn encode(
@@ -204,7 +204,7 @@ impl NetChannel {
     }
 
     /// Hands all that waits to the other end of a connection within one process.
-    pub(crate) fn deliver_to(&mut self, other: &mut Self) -> std::result::Result<(), Breach> {
+    pub(crate) fn deliver_to(&mut self, other: &mut Self) -> std::result::Result<(), Violation> {
         self.prepare(self.now);
         while let Some(datagram) = self.outbox.take_datagram() {
             other.take_datagram(&datagram)?;
@@ -222,12 +222,12 @@ impl NetChannel {
         Ok(())
     }
 
-    pub(crate) fn take_datagram(&mut self, mut bytes: &[u8]) -> Result<(), Breach> {
-        self.inbox.meter.admit_bytes(self.now, bytes.len())?;
+    pub(crate) fn take_datagram(&mut self, mut bytes: &[u8]) -> Result<(), Violation> {
+        self.inbox.limiter.admit_bytes(self.now, bytes.len())?;
         loop {
             let header = Header::take(&mut bytes)?;
             self.inbox
-                .meter
+                .limiter
                 .admit_message(self.now, Delivery::Unreliable, header.len)?;
             let body = bytes.split_off(..header.len).ok_or(CUT_SHORT)?;
             self.take_frame(Delivery::Unreliable, header, body.to_vec())?;
@@ -241,8 +241,8 @@ impl NetChannel {
         &mut self,
         delivery: Delivery,
         mut bytes: &[u8],
-    ) -> Result<(), Breach> {
-        self.inbox.meter.admit_bytes(self.now, bytes.len())?;
+    ) -> Result<(), Violation> {
+        self.inbox.limiter.admit_bytes(self.now, bytes.len())?;
         while let Some((header, body)) = self.inbox.assemble(self.now, delivery, &mut bytes)? {
             self.take_frame(delivery, header, body)?;
         }
@@ -254,7 +254,7 @@ impl NetChannel {
         delivery: Delivery,
         header: Header,
         body: Vec<u8>,
-    ) -> Result<(), Breach> {
+    ) -> Result<(), Violation> {
         let Header { kind, id, .. } = header;
         let mut rest = &body[..];
         let (call, body) = match (kind, delivery) {
@@ -269,7 +269,7 @@ impl NetChannel {
                 let Some(value) = self.deltas.take_delta(id, rest)? else {
                     return Ok(());
                 };
-                check_size(value.len(), self.inbox.meter.limits.message_bytes)?;
+                check_size(value.len(), self.inbox.limiter.limits.message_bytes)?;
                 (None, value)
             }
             (Kind::DeltaAck, Delivery::Unreliable) => {

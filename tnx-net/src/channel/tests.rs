@@ -21,7 +21,7 @@ fn a_bad_datagram_is_a_breach_that_names_its_cause() {
         (&[3, 6, 1, 0, 2, 2, 1, 9], "runs past its value"),
     ];
     for (datagram, expected) in cases {
-        let Breach(text) = channel().take_datagram(datagram).unwrap_err();
+        let Violation(text) = channel().take_datagram(datagram).unwrap_err();
         assert!(text.contains(expected), "{datagram:?}: {text}");
     }
 }
@@ -30,11 +30,11 @@ fn a_bad_datagram_is_a_breach_that_names_its_cause() {
 fn a_stream_is_judged_by_its_header_alone() {
     let mut header = vec![0];
     varint::put(1 << 30, &mut header);
-    let breach = channel()
+    let violation = channel()
         .take_stream(Delivery::Reliable, &header)
         .unwrap_err();
     assert_eq!(
-        breach.0,
+        violation.0,
         "a message of 1073741824 bytes, where the limit is 65536"
     );
     assert!(
@@ -73,9 +73,9 @@ fn types_of_delta_and_unread_messages_are_bounded() {
     assert!((0..16).all(|id| delta(id).is_ok()));
     assert_eq!(delta(16), Err("more than 16 types of delta".into()));
 
-    let breach = (0..200_000).find_map(|_| {
+    let violation = (0..200_000).find_map(|_| {
         channel.now += Duration::from_millis(1);
         channel.take_datagram(&[0, 0]).err()
     });
-    assert!(breach.unwrap().0.contains("unread"));
+    assert!(violation.unwrap().0.contains("unread"));
 }

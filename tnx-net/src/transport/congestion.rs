@@ -73,7 +73,7 @@ impl Sample {
 
 /// A queue, and the window that is suspected of causing it.
 #[derive(Clone, Copy)]
-struct Suspicion {
+struct SuspectedQueue {
     window: u64,
     queue: Duration,
 }
@@ -92,7 +92,7 @@ pub(super) struct DelayControl {
     /// How far round trips differ within a sample, smoothed.
     jitter: Duration,
     backed_off: Option<Instant>,
-    suspicion: Option<Suspicion>,
+    suspicion: Option<SuspectedQueue>,
     acked_bytes: u64,
     lost_bytes: u64,
 }
@@ -157,7 +157,7 @@ impl DelayControl {
             self.suspicion = None;
         } else {
             if !self.starting {
-                self.suspicion.get_or_insert(Suspicion {
+                self.suspicion.get_or_insert(SuspectedQueue {
                     window: self.window,
                     queue,
                 });

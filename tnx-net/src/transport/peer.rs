@@ -9,7 +9,7 @@ use quinn_proto::{Connection, ConnectionEvent, ConnectionHandle, Dir, Event, Str
 
 use super::event::{CloseReason, LIMIT_CODE, TransportEvent};
 use super::streams::{self, Streams};
-use crate::channel::{Breach, Limits, NetChannel};
+use crate::channel::{Limits, NetChannel, Violation};
 use crate::datagram::header_bytes;
 use crate::peer_id::PeerId;
 use crate::trust::printable;
@@ -30,7 +30,7 @@ const MAX_REASON_BYTES: usize = 1000;
 const FLUSH_TIME: Duration = Duration::from_secs(1);
 
 /// A close that waits for those.
-struct Farewell {
+struct PendingClose {
     code: u32,
     text: String,
     deadline: Duration,
@@ -62,7 +62,7 @@ pub(super) struct Peer {
     pub channel: NetChannel,
     pub phase: Phase,
     streams: Streams,
-    farewell: Option<Farewell>,
+    pending_close: Option<PendingClose>,
     started: Duration,
     /// When QUIC next has something to do.
     wake: Duration,
@@ -85,7 +85,7 @@ impl Peer {
             channel: NetChannel::new(id, limits, now),
             phase: Phase::Handshake,
             streams: Streams::default(),
-            farewell: None,
+            pending_close: None,
             started: now,
             wake: now,
             hold_until: now,
@@ -117,11 +117,13 @@ impl Peer {
         shared: &mut Shared,
         send: &mut dyn FnMut(SocketAddr, &[u8]),
     ) {
-        if let Some(Farewell { code, text, .. }) = self.farewell.take_if(|it| now >= it.deadline) {
+        if let Some(PendingClose { code, text, .. }) =
+            self.pending_close.take_if(|it| now >= it.deadline)
+        {
             self.close_by_us(now, code, &text, shared);
         }
         let open = self.phase == Phase::Open;
-        let sending = open && (self.channel.has_work(now) || self.farewell.is_some());
+        let sending = open && (self.channel.has_work(now) || self.pending_close.is_some());
         let holding = open && now < self.hold_until && now >= self.transfer_until;
         if !sending && (holding || now < self.wake) {
             return;
@@ -172,7 +174,7 @@ impl Peer {
         if self.phase != Phase::Open || !self.channel.has_sent_mail {
             return self.close_by_us(now, code, text, shared);
         }
-        self.farewell.get_or_insert_with(|| Farewell {
+        self.pending_close.get_or_insert_with(|| PendingClose {
             code,
             text: text.to_owned(),
             deadline: now + FLUSH_TIME,
@@ -180,7 +182,7 @@ impl Peer {
     }
 
     pub fn is_finishing(&self) -> bool {
-        self.farewell.is_some()
+        self.pending_close.is_some()
     }
 
     pub fn close_by_us(&mut self, now: Duration, code: u32, reason: &str, shared: &mut Shared) {
@@ -226,7 +228,7 @@ impl Peer {
             let _ = self.quic.datagrams().send(datagram.into(), true);
         }
         self.streams.write(now, &mut self.quic, &mut self.channel);
-        if self.farewell.is_some() && self.channel.outbox.reliable.front().is_none() {
+        if self.pending_close.is_some() && self.channel.outbox.reliable.front().is_none() {
             self.streams.finish(&mut self.quic);
         }
     }
@@ -241,7 +243,7 @@ impl Peer {
         self.channel.now = now;
         while let Some(event) = self.quic.poll() {
             if matches!(self.phase, Phase::Handshake | Phase::Open)
-                && let Err(Breach(text)) = self.react(event, shared)
+                && let Err(Violation(text)) = self.react(event, shared)
             {
                 let told = format!("a limit was broken: {text}");
                 self.close(now, LIMIT_CODE, &told, CloseReason::Limit(text), shared);
@@ -249,7 +251,7 @@ impl Peer {
         }
     }
 
-    fn react(&mut self, event: Event, shared: &mut Shared) -> Result<(), Breach> {
+    fn react(&mut self, event: Event, shared: &mut Shared) -> Result<(), Violation> {
         match event {
             Event::Connected => {
                 debug_assert!(
@@ -279,8 +281,8 @@ impl Peer {
                 streams::read(&mut self.quic, id, &mut self.channel)?;
             }
             Event::Stream(StreamEvent::Finished { .. }) => {
-                if let Some(farewell) = &mut self.farewell {
-                    farewell.deadline = Duration::ZERO;
+                if let Some(pending_close) = &mut self.pending_close {
+                    pending_close.deadline = Duration::ZERO;
                 }
             }
             Event::Stream(StreamEvent::Stopped { .. }) => return Err("it stopped a stream".into()),
@@ -291,7 +293,7 @@ impl Peer {
 
     fn end(&mut self, reason: CloseReason, shared: &mut Shared) {
         self.channel.close();
-        self.farewell = None;
+        self.pending_close = None;
         match self.phase {
             Phase::Closing | Phase::Forgotten => {}
             Phase::Handshake if self.quic.side().is_server() => {

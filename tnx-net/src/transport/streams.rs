@@ -5,7 +5,7 @@ use std::time::Duration;
 use quinn_proto::{Connection, Dir, ReadError, StreamId};
 
 use super::congestion::DelayControl;
-use crate::channel::{Breach, ByteQueue, Delivery, NetChannel};
+use crate::channel::{ByteQueue, Delivery, NetChannel, Violation};
 
 /// About the stream data that fills a packet. Bulk data goes in multiples of it.
 const PACKET_PAYLOAD: u64 = 1168;
@@ -22,7 +22,7 @@ pub(super) struct Streams {
 }
 
 impl Streams {
-    pub fn open(&mut self, quic: &mut Connection) -> Result<(), Breach> {
+    pub fn open(&mut self, quic: &mut Connection) -> Result<(), Violation> {
         let mut open = || quic.streams().open(Dir::Uni).ok_or_else(refused);
         let [reliable, bulk] = [open()?, open()?];
         quic.send_stream(bulk)
@@ -67,7 +67,7 @@ impl Streams {
     }
 }
 
-fn refused() -> Breach {
+fn refused() -> Violation {
     "it refuses a stream".into()
 }
 
@@ -89,8 +89,8 @@ pub(super) fn read(
     quic: &mut Connection,
     id: StreamId,
     channel: &mut NetChannel,
-) -> Result<(), Breach> {
-    let ended = || Breach::from("it ended a stream");
+) -> Result<(), Violation> {
+    let ended = || Violation::from("it ended a stream");
     let delivery = match id.index() {
         0 => Delivery::Reliable,
         _ => Delivery::Bulk,

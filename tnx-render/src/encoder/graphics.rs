@@ -5,8 +5,8 @@ use tnx_core::Pool;
 use crate::gpu::Gpu;
 use crate::meshes::Meshes;
 use crate::output::size_of_view;
-use crate::passes::{Canvas, Passes, Quality, Subject};
-use crate::shot::Shot;
+use crate::passes::{Canvas, DrawInput, Passes, Quality};
+use crate::scene_params::SceneParams;
 use crate::ui::Painter;
 use crate::upload::Uploader;
 
@@ -39,7 +39,7 @@ impl Graphics {
     pub fn draw_live(
         &mut self,
         commands: &mut wgpu::CommandEncoder,
-        shot: &Shot,
+        params: &SceneParams,
         (picture, format): (&wgpu::TextureView, wgpu::TextureFormat),
     ) -> u32 {
         let (gpu, size) = (&self.gpu, size_of_view(picture));
@@ -50,30 +50,30 @@ impl Graphics {
         };
         self.canvas.take_if(|old| old.size() != size);
         let canvas = (self.canvas).get_or_insert_with(|| Canvas::new(gpu, size, format, quality));
-        let subject = Subject {
-            shot,
+        let input = DrawInput {
+            params,
             instances: self.uploader.instances(),
             table: &self.meshes.table,
         };
-        self.passes.paint(gpu, commands, subject, canvas, picture)
+        self.passes.paint(gpu, commands, input, canvas, picture)
     }
 
     /// Draws at full quality, with every entity at its right place.
     pub fn draw_still(
         &mut self,
         commands: &mut wgpu::CommandEncoder,
-        shot: &Shot,
+        params: &SceneParams,
         picture: &wgpu::TextureView,
     ) {
         let (size, format) = (size_of_view(picture), picture.texture().format());
         let mut canvas = Canvas::new(&self.gpu, size, format, Quality::FULL);
-        let mut subject = Subject {
-            shot,
+        let mut input = DrawInput {
+            params,
             instances: self.uploader.instances(),
             table: &self.meshes.table,
         };
-        subject.instances.has_offsets = false;
-        (self.passes).paint(&self.gpu, commands, subject, &mut canvas, picture);
+        input.instances.has_offsets = false;
+        (self.passes).paint(&self.gpu, commands, input, &mut canvas, picture);
     }
 
     /// Submits `commands`, and returns the submission before them.

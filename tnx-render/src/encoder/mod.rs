@@ -24,7 +24,7 @@ use crate::picture::Picture;
 use crate::timeline::{Blend, Timeline};
 use crate::ui::Overlay;
 use graphics::Graphics;
-use recovery::Losses;
+use recovery::DeviceLosses;
 use settings::Settings;
 
 /// What one call of [`Encoder::render`] did.
@@ -64,7 +64,7 @@ pub struct Encoder {
     /// The last size that was not zero.
     size: [u32; 2],
     is_hidden: bool,
-    losses: Losses,
+    losses: DeviceLosses,
     graphics: Graphics,
 }
 
@@ -119,7 +119,7 @@ impl Encoder {
             camera: Camera::looking_at(Vec3::X * 55 + Vec3::Y * 53 + Vec3::Z * 80, Vec3::ZERO),
             size: [1, 1],
             is_hidden: false,
-            losses: Losses::default(),
+            losses: DeviceLosses::default(),
         };
         encoder.resize(width, height);
         encoder.graphics.gpu.check()?;
@@ -173,25 +173,30 @@ impl Encoder {
         self.request_frame();
 
         let graphics = &mut self.graphics;
-        let sheet = match self.is_hidden || self.losses.awaits_frame {
+        let output_frame = match self.is_hidden || self.losses.awaits_frame {
             true => Ok(None),
             false => self.output.acquire(&graphics.gpu, self.size),
         };
-        if let Ok(Some(sheet)) = &sheet {
+        if let Ok(Some(output_frame)) = &output_frame {
             let _span = tracing::trace_span!("draw").entered();
             let blend = self.timeline.blend(self.time);
-            let mut shot = self.settings.shot(blend, &self.camera, self.size);
+            let mut params = self.settings.scene_params(blend, &self.camera, self.size);
             graphics.meshes.prepare(&graphics.gpu, &self.models);
-            graphics.meshes.light(&mut shot);
-            let target = (&sheet.view, self.output.format());
-            stats.draw_calls = graphics.draw_live(&mut commands, &shot, target);
-            (graphics.ui).draw(&graphics.gpu, &mut commands, &self.overlay, &sheet.view);
+            graphics.meshes.light(&mut params);
+            let target = (&output_frame.view, self.output.format());
+            stats.draw_calls = graphics.draw_live(&mut commands, &params, target);
+            (graphics.ui).draw(
+                &graphics.gpu,
+                &mut commands,
+                &self.overlay,
+                &output_frame.view,
+            );
             (stats.drawn, stats.blend) = (true, blend.fraction);
         }
         // The frame is acknowledged, so its upload must go out even if there is nowhere to draw.
         let _span = tracing::trace_span!("present").entered();
         let earlier = graphics.submit(commands);
-        if let Some(texture) = sheet?.and_then(|sheet| sheet.surface_texture) {
+        if let Some(texture) = output_frame?.and_then(|output_frame| output_frame.surface_texture) {
             graphics.gpu.queue.present(texture);
         }
         if earlier.is_some() {
@@ -233,9 +238,11 @@ impl Encoder {
         graphics.meshes.prepare(&graphics.gpu, &self.models);
 
         let picture = Picture::new(&graphics.gpu, self.size);
-        let mut shot = self.settings.shot(Blend::NEWEST, &self.camera, self.size);
-        graphics.meshes.light(&mut shot);
-        graphics.draw_still(&mut commands, &shot, &picture.view);
+        let mut params = self
+            .settings
+            .scene_params(Blend::NEWEST, &self.camera, self.size);
+        graphics.meshes.light(&mut params);
+        graphics.draw_still(&mut commands, &params, &picture.view);
         (graphics.ui).draw(&graphics.gpu, &mut commands, &self.overlay, &picture.view);
         graphics.submit(commands);
         picture.read(&graphics.gpu)

@@ -16,14 +16,14 @@ const REOPEN_TRIES: u32 = 10;
 const REOPEN_PAUSE: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
-pub(super) struct Losses {
+pub(super) struct DeviceLosses {
     count: u32,
     frames_since: u32,
     /// Whether the new device still lacks the entities.
     pub awaits_frame: bool,
 }
 
-impl Losses {
+impl DeviceLosses {
     pub fn note_frame(&mut self) {
         self.frames_since = self.frames_since.saturating_add(1);
     }

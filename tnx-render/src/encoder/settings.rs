@@ -7,7 +7,7 @@ use tnx_model::Reach;
 
 use crate::camera_view::{CameraView, metres, steps};
 use crate::color::linear;
-use crate::shot::{PlacedLamp, Shot};
+use crate::scene_params::{PlacedLamp, SceneParams};
 use crate::timeline::{Blend, Step};
 
 #[derive(Default)]
@@ -25,9 +25,9 @@ impl Settings {
     }
 
     /// `otherwise` is the camera of a frame that has none.
-    pub fn shot(&self, blend: Blend, otherwise: &Camera, size: [u32; 2]) -> Shot {
+    pub fn scene_params(&self, blend: Blend, otherwise: &Camera, size: [u32; 2]) -> SceneParams {
         let Self { previous, newest } = self;
-        let mut shot = Shot {
+        let mut params = SceneParams {
             views: CameraView::split(&newest.cameras, otherwise, size),
             sun: newest.sun,
             sky: newest.sky,
@@ -36,15 +36,15 @@ impl Settings {
         };
         let lag = 1.0 - blend.fraction;
         if lag == 0.0 {
-            return shot;
+            return params;
         }
         if !newest.cameras.is_empty() && previous.cameras.len() == newest.cameras.len() {
             let before = CameraView::split(&previous.cameras, otherwise, size);
-            for (view, before) in shot.views.iter_mut().zip(&before) {
+            for (view, before) in params.views.iter_mut().zip(&before) {
                 *view = view.blended(before, lag, blend.snap_distance);
             }
         }
-        shot
+        params
     }
 
     fn place(&self, lamp: &Lamp, blend: Blend) -> PlacedLamp {

@@ -1,11 +1,11 @@
 //! Keeps on the GPU the meshes that entities use, and the draws for them. The draws change only
 //! when the set of meshes does, or a model loads.
 
-mod census;
 mod lamps;
 mod resident;
 mod surfaces;
 mod table;
+mod usage;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -15,18 +15,18 @@ use tnx_core::publish::Frame;
 
 use crate::gpu::Gpu;
 use crate::models::{Loaded, Models};
-use crate::shot::Shot;
+use crate::scene_params::SceneParams;
 use crate::timeline::Step;
-use census::{Census, KINDS};
-use lamps::Bearers;
+use lamps::LampInstances;
 use resident::Resident;
 use surfaces::Surfaces;
 use table::Entry;
 pub(crate) use table::{Coverage, Style, Table};
+use usage::{KINDS, MeshUsage};
 
 pub(crate) struct Meshes {
-    census: Census,
-    bearers: Bearers,
+    usage: MeshUsage,
+    lamp_instances: LampInstances,
     pub surfaces: Surfaces,
     residents: BTreeMap<u32, Arc<Resident>>,
     placeholder: Arc<Resident>,
@@ -42,8 +42,8 @@ impl Meshes {
             Resident::new(gpu, &mut surfaces, None, Arc::clone(Loaded::placeholder()));
         let placeholder = Arc::new(placeholder);
         Self {
-            census: Census::default(),
-            bearers: Bearers::default(),
+            usage: MeshUsage::default(),
+            lamp_instances: LampInstances::default(),
             surfaces,
             residents: BTreeMap::new(),
             table: Table::new(gpu, &[other_words(&placeholder)]),
@@ -58,7 +58,7 @@ impl Meshes {
 
     /// Notes which meshes `frame` uses. It must see every frame that is received.
     pub fn observe(&mut self, frame: &Frame, step: Step) {
-        if self.census.update(frame) {
+        if self.usage.update(frame) {
             self.source = None;
         }
         // A picture may wait for a model after its frame has gone.
@@ -66,13 +66,13 @@ impl Meshes {
             Some(resident) => !resident.loaded.model.lamps.is_empty(),
             None => word as usize >= Mesh::BUILT_IN.len(),
         };
-        (self.bearers).push(frame, &self.census, step, may_have_lamps);
+        (self.lamp_instances).push(frame, &self.usage, step, may_have_lamps);
     }
 
     /// Adds the lamps of the models that are drawn. It comes after [`Self::prepare`].
-    pub fn light(&self, shot: &mut Shot) {
+    pub fn light(&self, params: &mut SceneParams) {
         let lamps_of = |word| Some(&self.residents.get(&word)?.loaded.model.lamps[..]);
-        self.bearers.light(shot, lamps_of);
+        self.lamp_instances.light(params, lamps_of);
     }
 
     /// Asks for the models in use, uploads those that have arrived, and brings the table up to date.
@@ -82,7 +82,7 @@ impl Meshes {
             return;
         }
         let mut uses = BTreeMap::<u32, [bool; KINDS]>::new();
-        for (word, kind) in &self.census.uses {
+        for (word, kind) in &self.usage.uses {
             uses.entry(*word).or_default()[*kind] = true;
         }
         let (mut entries, mut others) = (Vec::new(), other_words(&self.placeholder));

@@ -10,8 +10,8 @@ use tnx_core::Mesh;
 use tnx_model::{Alpha, MAX_LEVELS};
 use wgpu::BufferUsages as Usage;
 
-use super::census::{KINDS, MIRRORED, SEE_THROUGH};
 use super::resident::Resident;
+use super::usage::{KINDS, MIRRORED, SEE_THROUGH};
 use crate::error::RenderError;
 use crate::gpu::Gpu;
 

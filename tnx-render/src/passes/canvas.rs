@@ -40,7 +40,7 @@ pub(super) struct Attachment {
 
 /// Where a view comes among those that share the picture.
 #[derive(Clone, Copy)]
-pub(super) struct Turn {
+pub(super) struct ViewOrder {
     pub is_first: bool,
     pub is_last: bool,
 }
@@ -49,15 +49,15 @@ impl Attachment {
     pub fn describe(
         &self,
         blank: wgpu::Color,
-        turn: Turn,
+        order: ViewOrder,
     ) -> Option<wgpu::RenderPassColorAttachment<'_>> {
-        let resolves = self.samples.is_some() && turn.is_last;
+        let resolves = self.samples.is_some() && order.is_last;
         Some(wgpu::RenderPassColorAttachment {
             view: self.samples.as_ref().unwrap_or(&self.resolved),
             depth_slice: None,
             resolve_target: resolves.then_some(&self.resolved),
             ops: wgpu::Operations {
-                load: if turn.is_first {
+                load: if order.is_first {
                     wgpu::LoadOp::Clear(blank)
                 } else {
                     wgpu::LoadOp::Load

@@ -46,7 +46,7 @@ const COLOR = 11u;
 const MATERIAL = 12u;
 const COLUMNS = 13u;
 const ACTIVE_PLANE = 0u;
-const WARPED_PLANE = 1u;
+const TELEPORTED_PLANE = 1u;
 
 const METRES_PER_STEP = 1.0 / 16384.0;
 const KINDS = 4u;
@@ -103,7 +103,7 @@ fn place(slot: u32) -> Placement {
         placed.position += offset;
         offset_back = read_offset(placed.entry + PREVIOUS_OFFSET).position - offset;
     }
-    if view.blend < 1.0 && !flag(WARPED_PLANE, slot) {
+    if view.blend < 1.0 && !flag(TELEPORTED_PLANE, slot) {
         let back = metres_between(position, previous_triple(POSITION, slot)) + offset_back;
         if length(back) <= view.snap_distance {
             placed.lag = 1.0 - view.blend;

@@ -10,7 +10,7 @@ use super::shadows::{Cascade, MAX_CASCADES};
 use super::view::{Projection, in_metres};
 use crate::camera_view::{CameraView, metres, steps};
 use crate::color::linear;
-use crate::shot::PlacedLamp;
+use crate::scene_params::PlacedLamp;
 
 /// In one view. With more in sight, the nearest are kept.
 const MAX_LAMPS: usize = 128;

@@ -6,10 +6,10 @@ mod canvas;
 mod cull;
 mod formats;
 mod lighting;
-mod painting;
 mod pipelines;
+mod recorder;
 mod shadows;
 mod view;
 
 pub(crate) use canvas::{Canvas, Quality};
-pub(crate) use painting::{Passes, Pose, Subject};
+pub(crate) use recorder::{DrawInput, Passes, Pose};

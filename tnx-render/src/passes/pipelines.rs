@@ -32,7 +32,7 @@ pub(super) struct Pipelines {
 }
 
 /// How one pipeline differs from the others.
-struct Recipe<'a> {
+struct PipelineDesc<'a> {
     module: wgpu::ShaderModule,
     groups: Vec<Option<&'a wgpu::BindGroupLayout>>,
     vertex: &'a str,
@@ -90,17 +90,17 @@ impl Pipelines {
 
     pub fn get(&mut self, gpu: &Gpu, job: Job) -> &wgpu::RenderPipeline {
         if !self.built.contains_key(&job) {
-            let pipeline = self.recipe(gpu, job).build(gpu);
+            let pipeline = self.desc(gpu, job).build(gpu);
             self.built.insert(job, pipeline);
         }
         &self.built[&job]
     }
 
-    fn recipe(&self, gpu: &Gpu, job: Job) -> Recipe<'_> {
+    fn desc(&self, gpu: &Gpu, job: Job) -> PipelineDesc<'_> {
         const BUFFERS: &[Option<wgpu::VertexBufferLayout<'static>>] =
             &[Some(Table::RANGE_LAYOUT), Some(Table::VERTEX_LAYOUT)];
         let buffers = |style: Style| &BUFFERS[..if style.is_cubes { 1 } else { 2 }];
-        let base = Recipe {
+        let base = PipelineDesc {
             module: self.module.clone(),
             groups: vec![Some(&self.scene), Some(&self.surface), Some(&self.lighting)],
             vertex: "",
@@ -121,7 +121,7 @@ impl Pipelines {
                 };
                 let mut depth = depth(CompareFunction::Greater, true);
                 depth.bias.slope_scale = -1.0;
-                Recipe {
+                PipelineDesc {
                     groups: vec![Some(&self.scene), Some(&self.surface)],
                     vertex,
                     buffers: buffers(style),
@@ -132,7 +132,7 @@ impl Pipelines {
             }
             Job::Surface(style, (format, samples)) => {
                 let is_see_through = style.coverage == Coverage::SeeThrough;
-                Recipe {
+                PipelineDesc {
                     vertex: if style.is_cubes {
                         "cube_vertex"
                     } else {
@@ -170,7 +170,7 @@ impl Pipelines {
                 }
             }
             // It reads no surface, but with a layout of its own it loses the lights of the pass.
-            Job::Sky((format, samples)) => Recipe {
+            Job::Sky((format, samples)) => PipelineDesc {
                 vertex: "sky_vertex",
                 fragment: Some("sky_fragment"),
                 targets: vec![Some(format.into())],
@@ -178,7 +178,7 @@ impl Pipelines {
                 samples,
                 ..base
             },
-            Job::Composite(format) => Recipe {
+            Job::Composite(format) => PipelineDesc {
                 module: gpu.shader("composite", &[include_str!("composite.wgsl")]),
                 groups: vec![Some(&self.composite)],
                 vertex: "vertex",
@@ -223,7 +223,7 @@ fn blended(
     })
 }
 
-impl Recipe<'_> {
+impl PipelineDesc<'_> {
     fn build(self, gpu: &Gpu) -> wgpu::RenderPipeline {
         let layout = gpu.pipeline_layout(&self.groups);
         (gpu.device).create_render_pipeline(&wgpu::RenderPipelineDescriptor {

@@ -1,5 +1,5 @@
 //! Where things lie in an instance buffer: each column whole, as the world has it, then the active
-//! plane and the warped plane. The shaders compute the same offsets from the number of slots.
+//! plane and the teleported plane. The shaders compute the same offsets from the number of slots.
 
 use tnx_core::publish::{BLOCK_SLOTS, Bitplane, DRAWN_COLUMNS, Page};
 
@@ -16,7 +16,7 @@ pub(super) const MAX_PAGES: usize =
 pub(crate) enum Strip {
     Column(usize),
     Active,
-    Warped,
+    Teleported,
 }
 
 impl Strip {
@@ -24,15 +24,15 @@ impl Strip {
     pub(super) fn stride(self) -> usize {
         match self {
             Self::Column(_) => COLUMN_BYTES,
-            Self::Active | Self::Warped => PLANE_BYTES,
+            Self::Active | Self::Teleported => PLANE_BYTES,
         }
     }
 
-    pub(super) fn bytes<'a>(self, page: &'a Page, warped: &'a Bitplane) -> &'a [u8] {
+    pub(super) fn bytes<'a>(self, page: &'a Page, teleported: &'a Bitplane) -> &'a [u8] {
         match self {
             Self::Column(column) => bytemuck::bytes_of(&page.columns[column]),
             Self::Active => bytemuck::bytes_of(&page.active),
-            Self::Warped => bytemuck::bytes_of(warped),
+            Self::Teleported => bytemuck::bytes_of(teleported),
         }
     }
 }
@@ -57,7 +57,7 @@ impl Layout {
         let before = match strip {
             Strip::Column(column) => column * COLUMN_BYTES,
             Strip::Active => DRAWN_COLUMNS * COLUMN_BYTES,
-            Strip::Warped => DRAWN_COLUMNS * COLUMN_BYTES + PLANE_BYTES,
+            Strip::Teleported => DRAWN_COLUMNS * COLUMN_BYTES + PLANE_BYTES,
         };
         (before * self.pages + page * strip.stride()) as u64
     }

@@ -53,18 +53,18 @@ pub(crate) struct Uploader {
     staging: Staging,
     plan: Plan,
     packet: Vec<u32>,
-    warps: Warps,
+    teleports: Teleports,
     offsets: Offsets,
 }
 
 /// For each page, the slots not to blend between the previous buffer and the newest.
 #[derive(Default)]
-struct Warps {
+struct Teleports {
     planes: Vec<Bitplane>,
     any: Vec<bool>,
 }
 
-impl Warps {
+impl Teleports {
     fn update(&mut self, frame: &Frame, step: Step) {
         self.planes.resize(frame.page_count(), Bitplane::default());
         self.any.resize(frame.page_count(), false);
@@ -73,8 +73,11 @@ impl Warps {
                 (*plane, *any) = Default::default();
             }
             if frame.deltas()[page].has_warps {
-                let warped = &frame.page(page).warped;
-                (*plane, *any) = (std::array::from_fn(|word| plane[word] | warped[word]), true);
+                let teleported = &frame.page(page).warped;
+                (*plane, *any) = (
+                    std::array::from_fn(|word| plane[word] | teleported[word]),
+                    true,
+                );
             }
         }
     }
@@ -159,7 +162,7 @@ impl Uploader {
             staging: Staging::new(),
             plan: Plan::default(),
             packet: Vec::new(),
-            warps: Warps::default(),
+            teleports: Teleports::default(),
             offsets: Offsets::new(gpu),
         }
     }
@@ -199,7 +202,7 @@ impl Uploader {
         self.make_room(gpu, frame.page_count())?;
         let ring = &mut self.ring;
         self.offsets.update(gpu, frame, step, ring.newest.is_some());
-        self.warps.update(frame, step);
+        self.teleports.update(frame, step);
         let kept = ring.previous.filter(|_| step == Step::Revision);
         if !ring.mark(frame) {
             // The newest buffer is still right, so the others can wait to catch up.
@@ -209,18 +212,25 @@ impl Uploader {
         let target = ring.next();
         ring.previous = kept.or(ring.newest.replace(target));
 
-        // Warps belong to one frame: the plane goes if it has any now, or had any last time.
-        for (stale, has_warps) in ring.buffers[target].stale.iter_mut().zip(&self.warps.any) {
-            stale.warped |= has_warps;
-        }
-        let sent = self.send(gpu, commands, frame, target)?;
-        for (stale, &warped) in self.ring.buffers[target]
+        // Teleports belong to one frame: the plane goes if it has any now, or had any last time.
+        for (stale, has_teleports) in ring.buffers[target]
             .stale
             .iter_mut()
-            .zip(&self.warps.any)
+            .zip(&self.teleports.any)
+        {
+            stale.teleported |= has_teleports;
+        }
+        let sent = self.send(gpu, commands, frame, target)?;
+        for (stale, &teleported) in self.ring.buffers[target]
+            .stale
+            .iter_mut()
+            .zip(&self.teleports.any)
         {
             let changes = Changes::default();
-            *stale = Stale { changes, warped };
+            *stale = Stale {
+                changes,
+                teleported,
+            };
         }
         Ok(sent)
     }
@@ -259,7 +269,7 @@ impl Uploader {
         let staging = self.staging.take(gpu, bytes);
         let mut mapped = (staging.get_mapped_range_mut(..bytes)).map_err(|e| gpu.failed(e))?;
         let runs = mapped.slice(..run_bytes);
-        pack::pack_runs(&self.pool, frame, &self.warps.planes, &plan.runs, runs);
+        pack::pack_runs(&self.pool, frame, &self.teleports.planes, &plan.runs, runs);
         mapped.slice(run_bytes..).copy_from_slice(packet);
         drop(mapped);
 

@@ -29,9 +29,9 @@ struct Offset {
 
 impl Offset {
     fn add(&mut self, error: &Misprediction) {
-        let turn = float_rotation(error.rotation);
+        let order = float_rotation(error.rotation);
         self.position += Vec3::from(error.position.map(|axis| axis as f32)) / STEPS_PER_METRE;
-        self.rotation = (self.rotation * turn).normalize();
+        self.rotation = (self.rotation * order).normalize();
     }
 
     fn scaled(self, share: f32) -> Self {

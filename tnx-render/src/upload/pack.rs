@@ -29,11 +29,11 @@ const ITEMS_PER_JOB: usize = 32;
 pub(super) fn pack_runs(
     pool: &Pool,
     frame: &Frame,
-    warps: &[Bitplane],
+    teleports: &[Bitplane],
     runs: &[Run],
     mut out: WriteOnly<'_, [u8]>,
 ) {
-    let sources = |runs| sources(frame, warps, runs);
+    let sources = |runs| sources(frame, teleports, runs);
     if out.len() >= PARALLEL_RUN_BYTES && pool.threads() > 1 {
         let split = runs.partition_point(|run| matches!(run.strip, Strip::Column(_)));
         let (columns, planes) = runs.split_at(split);
@@ -52,11 +52,11 @@ pub(super) fn pack_runs(
 
 fn sources<'a>(
     frame: &'a Frame,
-    warps: &'a [Bitplane],
+    teleports: &'a [Bitplane],
     runs: &'a [Run],
 ) -> impl Iterator<Item = &'a [u8]> {
     runs.iter().flat_map(move |run| {
-        (run.pages.clone()).map(move |page| run.strip.bytes(frame.page(page), &warps[page]))
+        (run.pages.clone()).map(move |page| run.strip.bytes(frame.page(page), &teleports[page]))
     })
 }
 

@@ -13,21 +13,21 @@ pub(super) const DENSE_SLOTS: usize = 256;
 /// Past this many runs in one strip, the nearest are joined, with the clean pages between them.
 const RUNS_PER_STRIP: usize = 4;
 
-/// The columns, then the active plane and the warped plane.
+/// The columns, then the active plane and the teleported plane.
 const STRIPS: usize = DRAWN_COLUMNS + 2;
 
 /// What one page of one instance buffer lacks.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stale {
     pub changes: Changes,
-    /// Whether its warped plane is out of date.
-    pub warped: bool,
+    /// Whether its teleported plane is out of date.
+    pub teleported: bool,
 }
 
 impl Stale {
     pub const ALL: Self = Self {
         changes: Changes::ALL,
-        warped: true,
+        teleported: true,
     };
 }
 
@@ -67,9 +67,16 @@ impl Plan {
     pub fn rebuild(&mut self, stale: &[Stale], frame: &Frame) {
         self.runs.clear();
         self.sparse.clear();
-        for (page, Stale { changes, warped }) in stale.iter().enumerate() {
+        for (
+            page,
+            Stale {
+                changes,
+                teleported,
+            },
+        ) in stale.iter().enumerate()
+        {
             let mut whole = u16::from(changes.active) << DRAWN_COLUMNS
-                | u16::from(*warped) << (DRAWN_COLUMNS + 1);
+                | u16::from(*teleported) << (DRAWN_COLUMNS + 1);
             if changes.columns != 0 {
                 // Where the same entities keep moving, a buffer lacks just what the frame changed.
                 let packed = frame.packed(page).len();
@@ -98,7 +105,7 @@ impl Plan {
             }
         }
         let columns = (0..DRAWN_COLUMNS).map(Strip::Column);
-        let strips = columns.chain([Strip::Active, Strip::Warped]);
+        let strips = columns.chain([Strip::Active, Strip::Teleported]);
         for (strip, ranges) in strips.zip(&mut self.ranges) {
             join_nearest(ranges);
             (self.runs).extend(ranges.drain(..).map(|pages| Run { strip, pages }));

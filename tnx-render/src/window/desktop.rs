@@ -1,4 +1,4 @@
-//! Opens one window and hands each of its events to a [`Watcher`] as it arrives.
+//! Opens one window and hands each of its events to a [`WindowHandler`] as it arrives.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,7 +13,7 @@ use winit::window::{Window, WindowId};
 
 use super::connection::{Desktop, WindowError};
 use super::controls;
-use super::gate::Gate;
+use super::input_filter::InputFilter;
 use super::signal::Signal;
 use super::ui_port::{UiFeedback, UiPort};
 
@@ -21,7 +21,7 @@ use super::ui_port::{UiFeedback, UiPort};
 const PIXELS_PER_NOTCH: f64 = 40.0;
 
 /// The owner of a window.
-pub trait Watcher {
+pub trait WindowHandler {
     /// Receives the window, once and before anything else.
     fn opened(&mut self, window: Arc<Window>);
 
@@ -39,43 +39,43 @@ pub trait Watcher {
 }
 
 impl Desktop {
-    /// Opens a window of `size` logical pixels, and serves `watcher` until it has had enough.
+    /// Opens a window of `size` logical pixels, and serves `handler` until it has had enough.
     pub fn run(
         &mut self,
         title: &str,
         size: [u32; 2],
         period: Duration,
-        watcher: &mut dyn Watcher,
+        handler: &mut dyn WindowHandler,
     ) -> Result<(), WindowError> {
-        let mut handler = Handler {
+        let mut events = EventLoopState {
             unopened: Some((title, size)),
             period,
-            watcher,
+            handler,
             window: None,
             ui: None,
-            gate: Gate::default(),
+            input_filter: InputFilter::default(),
             failure: None,
         };
-        self.serve(&mut handler)?;
-        handler.failure.map_or(Ok(()), Err)
+        self.serve(&mut events)?;
+        events.failure.map_or(Ok(()), Err)
     }
 }
 
-struct Handler<'a> {
+struct EventLoopState<'a> {
     unopened: Option<(&'a str, [u32; 2])>,
     period: Duration,
-    watcher: &'a mut dyn Watcher,
+    handler: &'a mut dyn WindowHandler,
     window: Option<WindowId>,
     /// `None` while there is no window.
     ui: Option<UiPort>,
-    gate: Gate,
+    input_filter: InputFilter,
     failure: Option<WindowError>,
 }
 
-impl Handler<'_> {
+impl EventLoopState<'_> {
     fn pass_on(&mut self, signal: Option<Signal>) {
-        if let Some(signal) = signal.filter(|signal| self.gate.admits(*signal)) {
-            self.watcher.signal(signal);
+        if let Some(signal) = signal.filter(|signal| self.input_filter.admits(*signal)) {
+            self.handler.signal(signal);
         }
     }
 
@@ -84,16 +84,16 @@ impl Handler<'_> {
             return;
         };
         if let Some(input) = ui.take_input() {
-            self.watcher.ui_input(input);
+            self.handler.ui_input(input);
         }
-        while let Some(UiFeedback { platform, claim }) = self.watcher.ui_feedback() {
-            ui.obey(platform, claim.captures_pointer);
-            (self.gate.update(claim)).for_each(|release| self.watcher.signal(release));
+        while let Some(UiFeedback { platform, capture }) = self.handler.ui_feedback() {
+            ui.obey(platform, capture.captures_pointer);
+            (self.input_filter.update(capture)).for_each(|release| self.handler.signal(release));
         }
     }
 }
 
-impl ApplicationHandler for Handler<'_> {
+impl ApplicationHandler for EventLoopState<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         let Some((title, [width, height])) = self.unopened.take() else {
             return;
@@ -106,7 +106,7 @@ impl ApplicationHandler for Handler<'_> {
                 self.window = Some(window.id());
                 let window = Arc::new(window);
                 self.ui = Some(UiPort::new(Arc::clone(&window)));
-                self.watcher.opened(window);
+                self.handler.opened(window);
             }
             Err(error) => self.failure = Some(WindowError::new(error)),
         }
@@ -135,7 +135,7 @@ impl ApplicationHandler for Handler<'_> {
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         events.set_control_flow(ControlFlow::wait_duration(self.period));
         self.serve_ui();
-        if self.failure.is_some() || (self.unopened.is_none() && !self.watcher.poll()) {
+        if self.failure.is_some() || (self.unopened.is_none() && !self.handler.poll()) {
             events.exit();
         }
     }

@@ -4,13 +4,13 @@
 mod connection;
 mod controls;
 mod desktop;
-mod gate;
+mod input_filter;
 mod signal;
 mod ui_port;
 
 pub use connection::{Desktop, WindowError};
-pub use desktop::Watcher;
-pub use gate::Claim;
+pub use desktop::WindowHandler;
+pub use input_filter::InputCapture;
 pub use signal::Signal;
 pub use ui_port::UiFeedback;
 pub use winit::window::Window;

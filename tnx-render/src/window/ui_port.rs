@@ -7,7 +7,7 @@ use egui::{PlatformOutput, RawInput, ViewportId};
 use winit::event::WindowEvent;
 use winit::window::{CursorGrabMode, Window};
 
-use super::gate::Claim;
+use super::input_filter::InputCapture;
 
 /// What a frame of UI asks of the window.
 #[derive(Default)]
@@ -15,7 +15,7 @@ pub struct UiFeedback {
     /// The cursor's shape, copied text and the input method.
     pub platform: PlatformOutput,
     /// What the game must not get.
-    pub claim: Claim,
+    pub capture: InputCapture,
 }
 
 pub(super) struct UiPort {

@@ -5,10 +5,10 @@ mod ui;
 
 use std::sync::{Arc, Mutex};
 
-use super::{Presentation, Presenter, RunFlags, Shows};
+use super::{Presentation, PresentationHooks, Presenter, RunFlags};
 use crate::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, Rect};
 use crate::prelude::*;
-use crate::ui::host::{Heard, WindowEnds};
+use crate::ui::host::{UiChannels, UiEvent};
 
 #[component(tier = Temporal)]
 #[derive(Default)]
@@ -44,7 +44,7 @@ struct Rig {
     scale: f32,
     presenter: Presenter,
     shown: Presentation,
-    window: WindowEnds,
+    window: UiChannels,
     shapes: Arc<Mutex<Vec<egui::Shape>>>,
 }
 
@@ -53,11 +53,11 @@ impl Rig {
         let shapes = Arc::<Mutex<Vec<egui::Shape>>>::default();
         let seen = Arc::clone(&shapes);
         let watch = move |ui: &mut Ui<'_>| *seen.lock().unwrap() = painted(ui.egui().ctx());
-        let shows = Shows {
+        let hooks = PresentationHooks {
             ui: vec![Box::new(ui), Box::new(watch)],
-            ..Shows::default()
+            ..PresentationHooks::default()
         };
-        let mut presenter = Presenter::new(shows, &RunFlags::default(), true).unwrap();
+        let mut presenter = Presenter::new(hooks, &RunFlags::default(), true).unwrap();
         let mut world = World::builder().capacity(64).build().unwrap();
         world.declare_input::<Orders>(1).unwrap();
         Self {
@@ -78,7 +78,7 @@ impl Rig {
         };
         let window = input.viewports.entry(egui::ViewportId::ROOT).or_default();
         window.native_pixels_per_point = Some(self.scale);
-        self.window.heard.send(Heard::Events(input)).unwrap();
+        self.window.events.send(UiEvent::Events(input)).unwrap();
         self.window.feedback.try_iter().for_each(drop);
         self.world.scalar_update();
         for camera in &self.cameras {

@@ -48,7 +48,7 @@ fn a_request_and_an_overlay_go_from_a_gamepad_through_a_menu() {
     use Control::{PadDown, PadSouth, PadStart};
     for control in [PadStart, PadDown, PadDown, PadSouth] {
         assert_eq!(rig.world.is_paused(), control != PadStart);
-        rig.window.heard.send(Heard::Press(control)).unwrap();
+        rig.window.events.send(UiEvent::Press(control)).unwrap();
         (0..2).for_each(|_| rig.settle());
     }
     assert!(!rig.world.is_paused());
@@ -65,7 +65,7 @@ fn a_text_field_has_the_keyboard_until_enter_and_keeps_to_its_length() {
             say.send(draft.clone()).unwrap();
         }
     });
-    let has_keyboard = |rig: &Rig| rig.window.feedback.try_recv().unwrap().claim.keyboard;
+    let has_keyboard = |rig: &Rig| rig.window.feedback.try_recv().unwrap().capture.keyboard;
     rig.settle();
     assert!(!has_keyboard(&rig));
     rig.click("Say");

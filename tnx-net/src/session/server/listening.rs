@@ -25,9 +25,11 @@ impl Server {
         self.take_messages(now, world);
         while let Some(event) = self.endpoint.next_event() {
             match event {
-                TransportEvent::Connected(id) => drop(self.strangers.insert(id, now + HELLO_TIME)),
+                TransportEvent::Connected(id) => {
+                    _ = self.awaiting_hello.insert(id, now + HELLO_TIME);
+                }
                 TransportEvent::Closed(id, reason) => {
-                    self.strangers.remove(&id);
+                    self.awaiting_hello.remove(&id);
                     if let Some(peer) = self.peers.remove(&id) {
                         tracing::info!("{:?} has gone: {reason}", peer.name);
                     }
@@ -47,10 +49,10 @@ impl Server {
     fn take_messages(&mut self, now: Duration, world: &mut World) {
         let mut ids = std::mem::take(&mut self.ids);
         ids.clear();
-        ids.extend(self.strangers.keys().chain(self.peers.keys()));
+        ids.extend(self.awaiting_hello.keys().chain(self.peers.keys()));
         for &id in &ids {
             while let Some(message) = self.next_message(id) {
-                if self.strangers.remove(&id).is_some() {
+                if self.awaiting_hello.remove(&id).is_some() {
                     self.greet(now, world, id, &message);
                 } else if let Err(Malformed(cause)) = self.hear(now, world, id, message) {
                     self.close(
@@ -62,7 +64,7 @@ impl Server {
                 }
             }
             if self
-                .strangers
+                .awaiting_hello
                 .get(&id)
                 .is_some_and(|deadline| now > *deadline)
             {
@@ -73,7 +75,7 @@ impl Server {
     }
 
     fn next_message(&mut self, id: PeerId) -> Option<Incoming> {
-        let is_open = self.peers.contains_key(&id) || self.strangers.contains_key(&id);
+        let is_open = self.peers.contains_key(&id) || self.awaiting_hello.contains_key(&id);
         self.endpoint.channel(id).filter(|_| is_open)?.receive()
     }
 

@@ -40,9 +40,9 @@ impl Server {
             own_channels: (!settings.players.is_empty()).then(Loopback::default),
             settings,
             build: Build::of(world),
-            strangers: BTreeMap::new(),
+            awaiting_hello: BTreeMap::new(),
             peers: BTreeMap::new(),
-            claims: Vec::new(),
+            reservations: Vec::new(),
             log: Log::default(),
             batch: BatchWriter::default(),
             words: Vec::new(),
@@ -118,7 +118,7 @@ impl Server {
             self.open_session(world);
         }
         if (world.tick() - 1).is_multiple_of(BATCH_TICKS) {
-            self.expire_claims(now, world);
+            self.expire_reservations(now, world);
             self.close_batch();
             self.send_snapshots(now, world);
             self.send_packets(now);
@@ -155,7 +155,7 @@ impl Server {
     }
 
     fn end_session(&mut self, now: Duration) {
-        self.claims.clear();
+        self.reservations.clear();
         for peer in self.peers.values_mut() {
             peer.closes_at.get_or_insert(now + LINGER);
         }

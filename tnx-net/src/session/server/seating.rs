@@ -5,7 +5,7 @@ use std::time::Duration;
 use tnx_core::{Order, Slot, World};
 
 use super::peer::Peer;
-use super::state::{Claim, Server};
+use super::state::{Reservation, Server};
 use crate::peer_id::PeerId;
 use crate::session::mail::one_line;
 use crate::session::messages::{Hello, Welcome};
@@ -22,13 +22,16 @@ impl Server {
         hello: Hello,
     ) -> Result<(), String> {
         // The secret alone brings a player back, as the token may have expired long since.
-        let has_secret = |claim: &Claim| {
-            (hello.secret).is_some_and(|secret| secrets_match(&secret, &claim.secret))
+        let has_secret = |reservation: &Reservation| {
+            (hello.secret).is_some_and(|secret| secrets_match(&secret, &reservation.secret))
         };
-        let proven = (self.claims.iter().position(has_secret)).filter(|_| hello.seats > 0);
+        let proven = (self.reservations.iter().position(has_secret)).filter(|_| hello.seats > 0);
         let (subject, secret) = match proven {
             // The secret stays, since this welcome may be lost too.
-            Some(at) => (self.claims[at].subject.clone(), self.claims[at].secret),
+            Some(at) => (
+                self.reservations[at].subject.clone(),
+                self.reservations[at].secret,
+            ),
             None => {
                 let time = self.settings.epoch.map(|epoch| epoch + now.as_secs());
                 let checked = self.settings.admission.check(&hello.credential, time);
@@ -41,16 +44,17 @@ impl Server {
         if let Some(refusal) = self.build.refusal_of(&hello.build, world) {
             return Err(refusal);
         }
-        let is_own = |claim: &Claim| subject.is_some() && claim.subject == subject;
-        let named = (self.claims.iter().position(is_own)).filter(|_| hello.seats > 0);
+        let is_own =
+            |reservation: &Reservation| subject.is_some() && reservation.subject == subject;
+        let named = (self.reservations.iter().position(is_own)).filter(|_| hello.seats > 0);
         let earlier = proven.or(named);
         let players = match earlier {
             Some(at) => {
-                let claim = self.claims.remove(at);
-                if let Some(stale) = claim.peer {
+                let reservation = self.reservations.remove(at);
+                if let Some(stale) = reservation.peer {
                     self.close(now, stale, code::REMOVED, "this player has connected again");
                 }
-                claim.players
+                reservation.players
             }
             None => self.free_players(world, hello.seats)?,
         };
@@ -69,7 +73,7 @@ impl Server {
         };
         tracing::info!("{name:?} has joined, with players {players:?}");
         if !players.is_empty() {
-            self.claims.push(Claim {
+            self.reservations.push(Reservation {
                 secret,
                 subject,
                 players: players.clone(),
@@ -92,16 +96,18 @@ impl Server {
         if seats == 0 && watching.count() >= limit {
             return Err(format!("the server has its limit of {limit} spectators"));
         }
-        let is_unclaimed = |player: &u32| {
+        let is_unreserved = |player: &u32| {
             !self.settings.players.contains(player)
                 && !self
-                    .claims
+                    .reservations
                     .iter()
-                    .any(|claim| claim.players.contains(player))
+                    .any(|reservation| reservation.players.contains(player))
         };
         // A person takes a bot's place only when no other is left.
         let with = |slot| (0..world.players()).filter(move |player| world.slot(*player) == slot);
-        let open = with(Slot::Free).chain(with(Slot::Bot)).filter(is_unclaimed);
+        let open = with(Slot::Free)
+            .chain(with(Slot::Bot))
+            .filter(is_unreserved);
         let mut free: Vec<u32> = open.take(seats.into()).collect();
         free.sort_unstable();
         match free.len() == usize::from(seats) {
@@ -115,11 +121,15 @@ impl Server {
 
     /// A connection has ended. Its players leave, or wait out their grace period.
     pub(super) fn release(&mut self, world: &mut World, id: PeerId, for_good: bool) {
-        let Some(at) = self.claims.iter().position(|claim| claim.peer == Some(id)) else {
+        let Some(at) = self
+            .reservations
+            .iter()
+            .position(|reservation| reservation.peer == Some(id))
+        else {
             return;
         };
-        self.claims[at].peer = None;
-        for &player in &self.claims[at].players {
+        self.reservations[at].peer = None;
+        for &player in &self.reservations[at].players {
             // These must not be lost to a full queue, and there are at most two for each player.
             world.waiting_orders().push_back(match for_good {
                 true => Order::Leave { player },
@@ -127,27 +137,31 @@ impl Server {
             });
         }
         if for_good {
-            self.claims.remove(at);
+            self.reservations.remove(at);
         }
     }
 
-    /// Ends the claims to Souls that are gone: out of grace, or removed by the game.
-    pub(super) fn expire_claims(&mut self, now: Duration, world: &mut World) {
+    /// Ends the reservations of Souls that are gone: out of grace, or removed by the game.
+    pub(super) fn expire_reservations(&mut self, now: Duration, world: &mut World) {
         // A join that has yet to get its tick has no Soul yet.
         if (world.waiting_orders().iter()).any(|order| matches!(order, Order::Join { .. })) {
             return;
         }
-        let is_gone = |claim: &mut Claim| {
-            let mut players = claim.players.iter();
+        let is_gone = |reservation: &mut Reservation| {
+            let mut players = reservation.players.iter();
             players.any(|player| matches!(world.slot(*player), Slot::Free | Slot::Bot))
         };
-        for claim in self.claims.extract_if(.., is_gone).collect::<Vec<_>>() {
-            for player in claim.players {
+        for reservation in self
+            .reservations
+            .extract_if(.., is_gone)
+            .collect::<Vec<_>>()
+        {
+            for player in reservation.players {
                 if matches!(world.slot(player), Slot::Connected | Slot::Away) {
                     world.waiting_orders().push_back(Order::Leave { player });
                 }
             }
-            if let Some(id) = claim.peer {
+            if let Some(id) = reservation.peer {
                 self.close(now, id, code::REMOVED, "the game has removed this player");
             }
         }

@@ -49,9 +49,9 @@ pub struct Server {
     pub(super) settings: ServerSettings,
     pub(super) build: Build,
     /// Connections that have yet to say hello, and by when they must.
-    pub(super) strangers: BTreeMap<PeerId, Duration>,
+    pub(super) awaiting_hello: BTreeMap<PeerId, Duration>,
     pub(super) peers: BTreeMap<PeerId, Peer>,
-    pub(super) claims: Vec<Claim>,
+    pub(super) reservations: Vec<Reservation>,
     pub(super) log: Log,
     pub(super) batch: BatchWriter,
     /// Every player's words on the last tick.
@@ -74,7 +74,7 @@ pub struct Server {
 }
 
 /// A client's right to some players. It lasts as long as any of their Souls.
-pub(super) struct Claim {
+pub(super) struct Reservation {
     pub(super) secret: Secret,
     /// Who its join token says that it is.
     pub(super) subject: Option<String>,
@@ -83,9 +83,9 @@ pub(super) struct Claim {
 }
 
 impl Server {
-    /// Its claim is released when the transport reports the connection closed.
+    /// Its reservation is released when the transport reports the connection closed.
     pub(super) fn close(&mut self, now: Duration, id: PeerId, code: u32, reason: &str) {
-        self.strangers.remove(&id);
+        self.awaiting_hello.remove(&id);
         match self.peers.remove(&id) {
             Some(peer) => tracing::info!("{:?} is sent away: {reason}", peer.name),
             None => tracing::info!("a client is refused: {reason}"),

@@ -18,7 +18,7 @@ pub(super) const KINDS: usize = 4;
 pub(super) type Use = (u32, usize);
 
 #[derive(Default)]
-pub(super) struct Census {
+pub(super) struct MeshUsage {
     /// Each sorted.
     pub pages: Vec<Vec<Use>>,
     found: Vec<Use>,
@@ -26,7 +26,7 @@ pub(super) struct Census {
     pub uses: BTreeSet<Use>,
 }
 
-impl Census {
+impl MeshUsage {
     /// Takes in a frame, and says whether [`uses`](Self::uses) has changed.
     pub fn update(&mut self, frame: &Frame) -> bool {
         let (known, mut any) = (self.pages.len(), false);

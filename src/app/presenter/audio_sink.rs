@@ -9,7 +9,7 @@ use crate::app::error::AppError;
 use crate::audio::wav::WavFile;
 use crate::audio::{Cues, Mixer};
 
-pub(super) struct Speaker {
+pub(super) struct AudioSink {
     mixer: Mixer,
     file: Option<(WavFile, PathBuf)>,
     ticks: u64,
@@ -19,7 +19,7 @@ fn unwritable(path: &Path, cause: hound::Error) -> Error {
     AppError::unwritable("--wav", path)(io::Error::other(cause)).into()
 }
 
-impl Speaker {
+impl AudioSink {
     #[cfg(feature = "render")]
     pub fn to_device() -> Option<Self> {
         Some(Self {

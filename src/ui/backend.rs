@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::sight::Sight;
+use super::projector::Projector;
 use super::style::{self, color32};
 use super::text::Text;
 use super::widgets::{Anchor, Container, Widget};
@@ -15,27 +15,27 @@ const HUD_WIDTH: f32 = 400.0;
 const PANEL_WIDTH: f32 = 280.0;
 const MENU_WIDTH: f32 = 380.0;
 
-/// What all the pens of one frame share.
-pub(crate) struct Page {
-    pub sight: Sight,
+/// What all the back ends of one frame share.
+pub(crate) struct FrameLayout {
+    pub projector: Projector,
     /// The part of the screen that the inspector leaves, in points.
     pub free: Rect,
     /// Where the mouse is the UI's, besides on widgets.
-    pub claimed: Vec<Rect>,
+    pub captured: Vec<Rect>,
     pub has_menu: bool,
     /// The containers so far, so that two in one place get different ids.
     pub opened: Vec<Id>,
 }
 
-pub(crate) struct Pen<'a> {
+pub(crate) struct Backend<'a> {
     /// One cell, or those of a row.
     cells: &'a mut [egui::Ui],
     next: usize,
-    page: &'a mut Page,
+    page: &'a mut FrameLayout,
 }
 
-impl<'a> Pen<'a> {
-    pub(crate) fn new(ui: &'a mut egui::Ui, page: &'a mut Page) -> Self {
+impl<'a> Backend<'a> {
+    pub(crate) fn new(ui: &'a mut egui::Ui, page: &'a mut FrameLayout) -> Self {
         Self {
             cells: std::slice::from_mut(ui),
             next: 0,
@@ -48,7 +48,11 @@ impl<'a> Pen<'a> {
         &mut self.cells[(self.next - 1) % self.cells.len()]
     }
 
-    pub(super) fn open<R>(&mut self, what: Container, contents: impl FnOnce(Pen<'_>) -> R) -> R {
+    pub(super) fn open<R>(
+        &mut self,
+        what: Container,
+        contents: impl FnOnce(Backend<'_>) -> R,
+    ) -> R {
         let context = self.cells[0].ctx().clone();
         let (anchor, width, order) = match what {
             Container::Hud(anchor) => (anchor, HUD_WIDTH, Order::Middle),
@@ -59,13 +63,13 @@ impl<'a> Pen<'a> {
                 self.next += 1;
                 return self.cells[at].columns(count, |cells| {
                     let (next, page) = (0, &mut *self.page);
-                    contents(Pen { cells, next, page })
+                    contents(Backend { cells, next, page })
                 });
             }
             Container::View(index) => {
                 let whole = self.page.free;
-                self.page.free = self.page.sight.area(index).unwrap_or(whole);
-                let outcome = contents(Pen::new(&mut self.cells[0], self.page));
+                self.page.free = self.page.projector.area(index).unwrap_or(whole);
+                let outcome = contents(Backend::new(&mut self.cells[0], self.page));
                 self.page.free = whole;
                 return outcome;
             }
@@ -82,7 +86,7 @@ impl<'a> Pen<'a> {
         if matches!(what, Container::Menu) && !std::mem::replace(&mut self.page.has_menu, true) {
             let dimmer = context.layer_painter(egui::LayerId::background());
             dimmer.rect_filled(free, 0, Color32::from_black_alpha(170));
-            self.page.claimed.push(free);
+            self.page.captured.push(free);
         }
 
         let place = Id::unique((anchor, std::mem::discriminant(&what)));
@@ -98,12 +102,12 @@ impl<'a> Pen<'a> {
         let shown = area.show(&context, |ui| {
             let framed = frame.show(ui, |ui| {
                 ui.set_width(width.min(room).max(1.0));
-                ui.with_layout(layout, |ui| contents(Pen::new(ui, self.page)))
+                ui.with_layout(layout, |ui| contents(Backend::new(ui, self.page)))
             });
             framed.inner.inner
         });
         if !matches!(what, Container::Hud(_)) {
-            self.page.claimed.push(shown.response.rect);
+            self.page.captured.push(shown.response.rect);
         }
         shown.inner
     }
@@ -156,7 +160,7 @@ impl<'a> Pen<'a> {
             }
             Widget::Separator => _ = self.next_cell().separator(),
             Widget::LabelAt(position, text) => {
-                for (painter, at) in self.page.sight.places(position) {
+                for (painter, at) in self.page.projector.places(position) {
                     let font = egui::FontId::proportional(text.size.unwrap_or(style::SMALL));
                     let color = text.color.map_or(style::INK, color32);
                     let galley = painter.layout_no_wrap(text.words.clone(), font, color);
@@ -165,7 +169,7 @@ impl<'a> Pen<'a> {
                 }
             }
             Widget::BarAt(position, fraction, color) => {
-                for (painter, at) in self.page.sight.places(position) {
+                for (painter, at) in self.page.projector.places(position) {
                     let rect = Rect::from_center_size(at + vec2(0.0, 5.0), vec2(48.0, 5.0));
                     bar(painter, rect, fraction, color32(color));
                 }

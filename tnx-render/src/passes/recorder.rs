@@ -2,7 +2,7 @@
 
 use wgpu::{BindingResource, Color, CommandEncoder, LoadOp, RenderPass, StoreOp};
 
-use super::canvas::{Canvas, Turn};
+use super::canvas::{Canvas, ViewOrder};
 use super::cull::{Cull, VISIBLE_BYTES};
 use super::lighting::Lighting;
 use super::pipelines::{Job, Pipelines};
@@ -12,7 +12,7 @@ use crate::camera_view::CameraView;
 use crate::error::RenderError;
 use crate::gpu::Gpu;
 use crate::meshes::{Coverage, Meshes, Style, Table};
-use crate::shot::Shot;
+use crate::scene_params::SceneParams;
 use crate::upload::Instances;
 
 /// Metres from the eye, and a quaternion.
@@ -20,8 +20,8 @@ pub type Pose = ([f32; 3], [f32; 4]);
 
 /// What one picture shows.
 #[derive(Clone, Copy)]
-pub(crate) struct Subject<'a> {
-    pub shot: &'a Shot,
+pub(crate) struct DrawInput<'a> {
+    pub params: &'a SceneParams,
     pub instances: Instances<'a>,
     pub table: &'a Table,
 }
@@ -52,16 +52,16 @@ impl Passes {
         }
     }
 
-    /// Draws `subject` onto `picture`, once in a submission, and returns the number of draw calls.
+    /// Draws `input` onto `picture`, once in a submission, and returns the number of draw calls.
     pub fn paint(
         &mut self,
         gpu: &Gpu,
         commands: &mut wgpu::CommandEncoder,
-        subject: Subject<'_>,
+        input: DrawInput<'_>,
         canvas: &mut Canvas,
         picture: &wgpu::TextureView,
     ) -> u32 {
-        Painting::new(self, gpu, subject).paint(commands, canvas, picture)
+        PassRecorder::new(self, gpu, input).paint(commands, canvas, picture)
     }
 
     /// The position and rotation of each entity in the visible list.
@@ -78,20 +78,20 @@ impl Passes {
     }
 }
 
-struct Painting<'a> {
+struct PassRecorder<'a> {
     passes: &'a mut Passes,
     gpu: &'a Gpu,
-    subject: Subject<'a>,
+    input: DrawInput<'a>,
     uniforms_used: usize,
     draw_calls: u32,
 }
 
-impl<'a> Painting<'a> {
-    pub fn new(passes: &'a mut Passes, gpu: &'a Gpu, subject: Subject<'a>) -> Self {
+impl<'a> PassRecorder<'a> {
+    pub fn new(passes: &'a mut Passes, gpu: &'a Gpu, input: DrawInput<'a>) -> Self {
         Self {
             passes,
             gpu,
-            subject,
+            input,
             uniforms_used: 0,
             draw_calls: 0,
         }
@@ -105,12 +105,12 @@ impl<'a> Painting<'a> {
     ) -> u32 {
         let (
             gpu,
-            Subject {
-                shot,
+            DrawInput {
+                params,
                 instances,
                 table,
             },
-        ) = (self.gpu, self.subject);
+        ) = (self.gpu, self.input);
         let is_see_through = |style: Style| style.coverage == Coverage::SeeThrough;
         let has_layers = table.calls.iter().any(|call| is_see_through(call.style));
         let (color, layers) = (
@@ -118,12 +118,12 @@ impl<'a> Painting<'a> {
             has_layers.then(|| canvas.layers(gpu)),
         );
         let target = canvas.target;
-        for (index, camera) in shot.views.iter().enumerate() {
-            let turn = Turn {
+        for (index, camera) in params.views.iter().enumerate() {
+            let order = ViewOrder {
                 is_first: index == 0,
-                is_last: index + 1 == shot.views.len(),
+                is_last: index + 1 == params.views.len(),
             };
-            let view = View::new(camera, shot.blend, instances);
+            let view = View::new(camera, params.blend, instances);
             let lighting = self.light(commands, canvas, index, &view);
             let scene = self.cull(commands, &view);
             let bind = |pass: &mut RenderPass<'_>| {
@@ -141,7 +141,7 @@ impl<'a> Painting<'a> {
             let mut pass = begin(
                 commands,
                 "solid",
-                &[color.describe(Color::BLACK, turn)],
+                &[color.describe(Color::BLACK, order)],
                 depth,
             );
             bind(&mut pass);
@@ -154,8 +154,8 @@ impl<'a> Painting<'a> {
 
             if let Some([weighted, uncovered]) = &layers {
                 let colors = [
-                    weighted.describe(Color::TRANSPARENT, turn),
-                    uncovered.describe(Color::WHITE, turn),
+                    weighted.describe(Color::TRANSPARENT, order),
+                    uncovered.describe(Color::WHITE, order),
                 ];
                 let depth = Some((&canvas.depth, LoadOp::Load, StoreOp::Discard));
                 let mut pass = begin(commands, "see-through", &colors, depth);
@@ -182,7 +182,7 @@ impl<'a> Painting<'a> {
             self.fill(&mut pass, Job::Composite(target.0));
         }
         // Each call once for the camera and once for each cascade, then the sky and the composite.
-        let most = shot.views.len() * (table.calls.len() * (1 + MAX_CASCADES) + 1) + 1;
+        let most = params.views.len() * (table.calls.len() * (1 + MAX_CASCADES) + 1) + 1;
         debug_assert!(
             self.draw_calls as usize <= most,
             "no draw call depends on the entities"
@@ -198,17 +198,12 @@ impl<'a> Painting<'a> {
         index: usize,
         view: &View,
     ) -> wgpu::BindGroup {
-        let (shot, map) = (self.subject.shot, &mut canvas.shadows);
-        let camera = &shot.views[index];
-        let mut lighting = Lighting::new(camera, &shot.sun, &shot.sky, &shot.lamps);
+        let (params, map) = (self.input.params, &mut canvas.shadows);
+        let camera = &params.views[index];
+        let mut lighting = Lighting::new(camera, &params.sun, &params.sky, &params.lamps);
         let casts = |style: Style| style.coverage != Coverage::SeeThrough;
         if lighting.shadow_range > 0.0
-            && self
-                .subject
-                .table
-                .calls
-                .iter()
-                .any(|call| casts(call.style))
+            && self.input.table.calls.iter().any(|call| casts(call.style))
         {
             let cascades = map.fit(index, camera, lighting.to_sun, lighting.shadow_range);
             for (cascade, layer) in cascades.iter().zip(&map.layers) {
@@ -244,21 +239,15 @@ impl<'a> Painting<'a> {
             Passes {
                 cull, pipelines, ..
             },
-            subject,
-        ) = (&mut *self.passes, self.subject);
-        cull.record(
-            self.gpu,
-            commands,
-            &uniform,
-            subject.instances,
-            subject.table,
-        );
+            input,
+        ) = (&mut *self.passes, self.input);
+        cull.record(self.gpu, commands, &uniform, input.instances, input.table);
         self.gpu.bind(&pipelines.scene, &[&uniform, cull.visible()])
     }
 
     /// Makes each call whose style `job_of` has a job for.
     fn draw(&mut self, pass: &mut RenderPass<'_>, job_of: impl Fn(Style) -> Option<Job>) {
-        let table = self.subject.table;
+        let table = self.input.table;
         for calls in table.calls.chunk_by(|a, b| a.style == b.style) {
             if let Some(job) = job_of(calls[0].style) {
                 pass.set_pipeline(self.passes.pipelines.get(self.gpu, job));

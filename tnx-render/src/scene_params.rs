@@ -6,7 +6,7 @@ use tnx_core::{Sky, Sun};
 use crate::camera_view::CameraView;
 use crate::timeline::Blend;
 
-pub(crate) struct Shot {
+pub(crate) struct SceneParams {
     pub views: Vec<CameraView>,
     pub sun: Sun,
     pub sky: Sky,

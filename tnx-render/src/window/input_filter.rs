@@ -9,7 +9,7 @@ use super::signal::Signal;
 
 /// What the UI took for itself in its latest frame.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Claim {
+pub struct InputCapture {
     /// Whether a widget has the keyboard.
     pub keyboard: bool,
     /// Where the mouse is the UI's, in pixels.
@@ -19,8 +19,8 @@ pub struct Claim {
 }
 
 #[derive(Default)]
-pub(super) struct Gate {
-    claim: Claim,
+pub(super) struct InputFilter {
+    capture: InputCapture,
     cursor: Option<[f32; 2]>,
     /// The keys and buttons that the game believes to be down.
     held: Vec<Control>,
@@ -31,11 +31,11 @@ fn is_mouse_button(control: Control) -> bool {
     [MouseLeft, MouseRight, MouseMiddle, MouseBack, MouseForward].contains(&control)
 }
 
-impl Gate {
-    /// Takes a new claim, and gives the keys that the game must now let go of.
-    pub fn update(&mut self, claim: Claim) -> impl Iterator<Item = Signal> {
-        let has_keyboard = claim.keyboard;
-        self.claim = claim;
+impl InputFilter {
+    /// Takes a new capture, and gives the keys that the game must now let go of.
+    pub fn update(&mut self, capture: InputCapture) -> impl Iterator<Item = Signal> {
+        let has_keyboard = capture.keyboard;
+        self.capture = capture;
         (self.held)
             .extract_if(.., move |held| has_keyboard && !is_mouse_button(*held))
             .map(|key| Signal::Input(InputEvent::release(key)))
@@ -64,7 +64,7 @@ impl Gate {
         }
         let is_taken = match is_mouse_button(control) {
             true => self.ui_has_mouse(),
-            false => self.claim.keyboard,
+            false => self.capture.keyboard,
         };
         self.held.extend((!is_taken).then_some(control));
         !is_taken
@@ -72,8 +72,13 @@ impl Gate {
 
     /// A drag that began in the scene stays the game's when it crosses a panel.
     fn ui_has_mouse(&self) -> bool {
-        let covers = |at: [f32; 2]| self.claim.areas.iter().any(|area| area.contains(at.into()));
-        !self.claim.captures_pointer
+        let covers = |at: [f32; 2]| {
+            self.capture
+                .areas
+                .iter()
+                .any(|area| area.contains(at.into()))
+        };
+        !self.capture.captures_pointer
             && !self.held.iter().copied().any(is_mouse_button)
             && self.cursor.is_some_and(covers)
     }
@@ -89,38 +94,41 @@ mod tests {
 
     #[test]
     fn a_text_field_lets_go_of_held_keys_and_keeps_new_ones() {
-        let mut gate = Gate::default();
-        assert!(gate.admits(press(Control::W)) && gate.admits(press(Control::MouseLeft)));
-        let typing = Claim {
+        let mut input_filter = InputFilter::default();
+        assert!(
+            input_filter.admits(press(Control::W))
+                && input_filter.admits(press(Control::MouseLeft))
+        );
+        let typing = InputCapture {
             keyboard: true,
-            ..Claim::default()
+            ..InputCapture::default()
         };
-        let released: Vec<_> = gate.update(typing).collect();
+        let released: Vec<_> = input_filter.update(typing).collect();
         assert_eq!(released, [Signal::Input(InputEvent::release(Control::W))]);
-        assert!(!gate.admits(press(Control::A)));
-        assert_eq!(gate.update(Claim::default()).count(), 0);
-        assert!(gate.admits(press(Control::A)));
+        assert!(!input_filter.admits(press(Control::A)));
+        assert_eq!(input_filter.update(InputCapture::default()).count(), 0);
+        assert!(input_filter.admits(press(Control::A)));
     }
 
     #[test]
     fn a_panel_takes_the_mouse_except_in_a_drag_from_the_scene() {
-        let mut gate = Gate::default();
-        let panel = Claim {
+        let mut input_filter = InputFilter::default();
+        let panel = InputCapture {
             areas: vec![Rect::from_x_y_ranges(0.0..=100.0, 0.0..=100.0)],
-            ..Claim::default()
+            ..InputCapture::default()
         };
-        assert_eq!(gate.update(panel).count(), 0);
+        assert_eq!(input_filter.update(panel).count(), 0);
         let (over, beside) = (Some([50.0, 50.0]), Some([150.0, 50.0]));
         let travel = Signal::Input(InputEvent::moved(Control::MouseX, Fixed32::ONE));
-        gate.admits(Signal::Cursor(over));
-        assert!(!gate.admits(press(Control::MouseLeft)) && !gate.admits(travel));
-        assert!(gate.admits(press(Control::Space)));
+        input_filter.admits(Signal::Cursor(over));
+        assert!(!input_filter.admits(press(Control::MouseLeft)) && !input_filter.admits(travel));
+        assert!(input_filter.admits(press(Control::Space)));
 
-        gate.admits(Signal::Cursor(beside));
-        assert!(gate.admits(press(Control::MouseLeft)));
-        gate.admits(Signal::Cursor(over));
-        assert!(gate.admits(travel));
-        assert!(gate.admits(Signal::Input(InputEvent::release(Control::MouseLeft))));
-        assert!(!gate.admits(travel));
+        input_filter.admits(Signal::Cursor(beside));
+        assert!(input_filter.admits(press(Control::MouseLeft)));
+        input_filter.admits(Signal::Cursor(over));
+        assert!(input_filter.admits(travel));
+        assert!(input_filter.admits(Signal::Input(InputEvent::release(Control::MouseLeft))));
+        assert!(!input_filter.admits(travel));
     }
 }

@@ -6,12 +6,12 @@ use tnx_render::CameraView;
 use tnx_render::ui::egui::{self, Color32, Painter, Pos2, Rect};
 
 /// Each view, with a painter that keeps to it and lies under all panels.
-pub(crate) struct Sight {
+pub(crate) struct Projector {
     views: Vec<(CameraView, Painter)>,
     pixels_per_point: f32,
 }
 
-impl Sight {
+impl Projector {
     /// Nothing is drawn outside `free`.
     pub fn new(context: &egui::Context, views: &[CameraView], free: Rect) -> Self {
         let pixels_per_point = context.pixels_per_point();
