@@ -31,15 +31,15 @@ pub(crate) struct Backend<'a> {
     /// One cell, or those of a row.
     cells: &'a mut [egui::Ui],
     next: usize,
-    page: &'a mut FrameLayout,
+    shared: &'a mut FrameLayout,
 }
 
 impl<'a> Backend<'a> {
-    pub(crate) fn new(ui: &'a mut egui::Ui, page: &'a mut FrameLayout) -> Self {
+    pub(crate) fn new(ui: &'a mut egui::Ui, shared: &'a mut FrameLayout) -> Self {
         Self {
             cells: std::slice::from_mut(ui),
             next: 0,
-            page,
+            shared,
         }
     }
 
@@ -62,19 +62,23 @@ impl<'a> Backend<'a> {
                 let at = self.next % self.cells.len();
                 self.next += 1;
                 return self.cells[at].columns(count, |cells| {
-                    let (next, page) = (0, &mut *self.page);
-                    contents(Backend { cells, next, page })
+                    let (next, shared) = (0, &mut *self.shared);
+                    contents(Backend {
+                        cells,
+                        next,
+                        shared,
+                    })
                 });
             }
             Container::View(index) => {
-                let whole = self.page.free;
-                self.page.free = self.page.projector.area(index).unwrap_or(whole);
-                let outcome = contents(Backend::new(&mut self.cells[0], self.page));
-                self.page.free = whole;
+                let whole = self.shared.free;
+                self.shared.free = self.shared.projector.area(index).unwrap_or(whole);
+                let outcome = contents(Backend::new(&mut self.cells[0], self.shared));
+                self.shared.free = whole;
                 return outcome;
             }
         };
-        let (align, free) = (alignment(anchor), self.page.free);
+        let (align, free) = (alignment(anchor), self.shared.free);
         let (frame, layout) = match what {
             Container::Hud(_) => (egui::Frame::NONE, Layout::top_down(align.x())),
             Container::Menu => (
@@ -83,15 +87,15 @@ impl<'a> Backend<'a> {
             ),
             _ => (style::backdrop(12), Layout::top_down_justified(Align::Min)),
         };
-        if matches!(what, Container::Menu) && !std::mem::replace(&mut self.page.has_menu, true) {
+        if matches!(what, Container::Menu) && !std::mem::replace(&mut self.shared.has_menu, true) {
             let dimmer = context.layer_painter(egui::LayerId::background());
             dimmer.rect_filled(free, 0, Color32::from_black_alpha(170));
-            self.page.captured.push(free);
+            self.shared.captured.push(free);
         }
 
         let place = Id::unique((anchor, std::mem::discriminant(&what)));
-        let earlier = self.page.opened.iter().filter(|id| **id == place).count();
-        self.page.opened.push(place);
+        let earlier = self.shared.opened.iter().filter(|id| **id == place).count();
+        self.shared.opened.push(place);
         let area = egui::Area::new(place.with(earlier))
             .order(order)
             .sense(egui::Sense::hover())
@@ -102,12 +106,12 @@ impl<'a> Backend<'a> {
         let shown = area.show(&context, |ui| {
             let framed = frame.show(ui, |ui| {
                 ui.set_width(width.min(room).max(1.0));
-                ui.with_layout(layout, |ui| contents(Backend::new(ui, self.page)))
+                ui.with_layout(layout, |ui| contents(Backend::new(ui, self.shared)))
             });
             framed.inner.inner
         });
         if !matches!(what, Container::Hud(_)) {
-            self.page.captured.push(shown.response.rect);
+            self.shared.captured.push(shown.response.rect);
         }
         shown.inner
     }
@@ -160,7 +164,7 @@ impl<'a> Backend<'a> {
             }
             Widget::Separator => _ = self.next_cell().separator(),
             Widget::LabelAt(position, text) => {
-                for (painter, at) in self.page.projector.places(position) {
+                for (painter, at) in self.shared.projector.places(position) {
                     let font = egui::FontId::proportional(text.size.unwrap_or(style::SMALL));
                     let color = text.color.map_or(style::INK, color32);
                     let galley = painter.layout_no_wrap(text.words.clone(), font, color);
@@ -169,7 +173,7 @@ impl<'a> Backend<'a> {
                 }
             }
             Widget::BarAt(position, fraction, color) => {
-                for (painter, at) in self.page.projector.places(position) {
+                for (painter, at) in self.shared.projector.places(position) {
                     let rect = Rect::from_center_size(at + vec2(0.0, 5.0), vec2(48.0, 5.0));
                     bar(painter, rect, fraction, color32(color));
                 }

@@ -58,8 +58,8 @@ impl Host {
     /// Takes in what has happened since the last frame, and says whether F1 has been pressed.
     pub fn listen(&mut self, pressed: &mut Vec<Control>) -> bool {
         pressed.clear();
-        for events in self.window.iter().flat_map(|(events, _)| events.try_iter()) {
-            match events {
+        for event in self.window.iter().flat_map(|(events, _)| events.try_iter()) {
+            match event {
                 UiEvent::Events(input) => self.input.append(input),
                 UiEvent::Press(control) => pressed.push(control),
             }
@@ -101,8 +101,8 @@ impl Host {
         let input = self.take_input(&context, size, pressed);
         let mut captured = Vec::new();
         let output = context.run_ui(input, |root| {
-            let page = contents(root);
-            (captured, self.had_menu) = (page.captured, page.has_menu);
+            let frame_layout = contents(root);
+            (captured, self.had_menu) = (frame_layout.captured, frame_layout.has_menu);
             captured.extend(around(
                 root.available_rect_before_wrap(),
                 root.viewport_rect(),

@@ -26,7 +26,7 @@ pub(super) struct Link {
     frame_params: Sender<FrameParams>,
     titles: Sender<String>,
     title: String,
-    encoder_stats: Arc<EncoderStats>,
+    stats: Arc<EncoderStats>,
     is_dragging: bool,
     ticks_since_frame: u32,
 }
@@ -37,7 +37,7 @@ impl Link {
         signals: Receiver<(Instant, Signal)>,
         frame_params: Sender<FrameParams>,
         titles: Sender<String>,
-        encoder_stats: Arc<EncoderStats>,
+        stats: Arc<EncoderStats>,
     ) -> Self {
         Self {
             publisher,
@@ -46,7 +46,7 @@ impl Link {
             frame_params,
             titles,
             title: String::new(),
-            encoder_stats,
+            stats,
             is_dragging: false,
             ticks_since_frame: 0,
         }
@@ -77,7 +77,7 @@ impl Link {
 impl Frontend for Link {
     fn deliver(&mut self, world: &mut World, shown: &mut Presentation, due: Instant) -> Result<()> {
         self.ticks_since_frame = self.ticks_since_frame.saturating_add(1);
-        shown.fps = f32::from_bits(self.encoder_stats.fps.load(Relaxed));
+        shown.fps = f32::from_bits(self.stats.fps.load(Relaxed));
         if self.title != shown.title && self.titles.is_empty() {
             self.title.clone_from(&shown.title);
             let _ = self.titles.try_send(self.title.clone());
@@ -132,14 +132,8 @@ mod tests {
     /// What is shown after each tick, given signals so many microseconds into the run.
     fn play<T>(signals: &[(u64, Signal)], look: impl Fn(&Presentation) -> T) -> [T; 3] {
         let (sentinel, received) = unbounded();
-        let (publisher, encoder_stats) = (publish::channel().0, Arc::default());
-        let mut link = Link::new(
-            publisher,
-            received,
-            bounded(1).0,
-            bounded(1).0,
-            encoder_stats,
-        );
+        let (publisher, stats) = (publish::channel().0, Arc::default());
+        let mut link = Link::new(publisher, received, bounded(1).0, bounded(1).0, stats);
         let start = Instant::now();
         for &(micros, signal) in signals {
             let at = start + Duration::from_micros(micros);

@@ -32,7 +32,7 @@ pub(super) struct Session {
     refresh_rates: Sender<u32>,
     titles: Receiver<String>,
     ui: Option<UiChannels>,
-    encoder_stats: Arc<EncoderStats>,
+    stats: Arc<EncoderStats>,
     pub(super) is_window_gone: bool,
 }
 
@@ -55,29 +55,29 @@ impl Session {
         let (signals, signals_in) = unbounded();
         let (sizes, sizes_in) = unbounded();
         let (refresh_rates, refresh_rates_in) = bounded(1);
-        let (frame_params, frame_params_in) = bounded(4);
+        let (params, params_in) = bounded(4);
         let (titles_out, titles) = bounded(1);
-        let (stop, encoder_stats) = (Stop::default(), Arc::<EncoderStats>::default());
+        let (stop, stats) = (Stop::default(), Arc::<EncoderStats>::default());
 
         let drawing = EncoderLoop {
             encoder,
             pool: brain.world.pool().clone(),
-            frame_params: frame_params_in,
+            frame_params: params_in,
             sizes: sizes_in,
             refresh_rates: refresh_rates_in,
         };
         let ui = brain.presenter.screen.as_mut().map(|screen| {
-            let encoder_stats = Arc::clone(&encoder_stats);
-            screen.uploads = Box::new(move || encoder_stats.uploads());
+            let stats = Arc::clone(&stats);
+            screen.uploads = Box::new(move || stats.uploads());
             screen.host.connect()
         });
-        let measured = Arc::clone(&encoder_stats);
+        let measured = Arc::clone(&stats);
         let mut link = Link::new(
             publisher,
             signals_in,
-            frame_params,
+            params,
             titles_out,
-            Arc::clone(&encoder_stats),
+            Arc::clone(&stats),
         );
         Ok(Self {
             encoder: SupervisedThread::start("Encoder", &stop, move |stop| {
@@ -94,7 +94,7 @@ impl Session {
             refresh_rates,
             titles,
             ui,
-            encoder_stats,
+            stats,
             is_window_gone: false,
         })
     }
@@ -124,9 +124,9 @@ impl Session {
         _ = self.refresh_rates.try_send(millihertz);
     }
 
-    fn tell_ui(&self, events: UiEvent) {
+    fn tell_ui(&self, event: UiEvent) {
         if let Some(ui) = &self.ui {
-            _ = ui.events.send(events);
+            _ = ui.events.send(event);
         }
     }
 
@@ -177,7 +177,7 @@ impl Session {
         Ok(Ended {
             brain,
             encoder,
-            uploads: self.encoder_stats.uploads(),
+            uploads: self.stats.uploads(),
         })
     }
 }

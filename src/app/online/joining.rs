@@ -105,30 +105,26 @@ impl Online {
             return Ok(());
         }
         self.has_ended = true;
-        match (is_orderly, self.last_tick) {
-            (true, None) => {
-                tracing::info!("{cause}");
-                Ok(())
-            }
-            (true, Some(last)) => Err(OnlineError::EndedEarly {
-                ended: Box::new(ended),
-                tick: world.tick(),
-                last,
-            }
-            .into()),
-            (false, _) => Err(ended.into()),
+        if !is_orderly {
+            return Err(ended.into());
         }
+        if let Some(last) = self.last_tick {
+            let ended = Box::new(ended);
+            let tick = world.tick();
+            return Err(OnlineError::EndedEarly { ended, tick, last }.into());
+        }
+        tracing::info!("{cause}");
+        Ok(())
     }
 
     pub(super) fn say_goodbye(&mut self, client: &mut Client) -> Result<()> {
-        let recorded = client.leave(self.start.elapsed());
-        self.socket
-            .send_from(self.start.elapsed(), client.endpoint());
+        let now = || self.start.elapsed();
+        let recorded = client.leave(now());
+        self.socket.send_from(now(), client.endpoint());
         while self.socket.is_holding() || client.endpoint().is_finishing() {
             std::thread::sleep(TICK_PERIOD);
-            (self.socket).receive_into(self.start.elapsed(), client.endpoint());
-            self.socket
-                .send_from(self.start.elapsed(), client.endpoint());
+            self.socket.receive_into(now(), client.endpoint());
+            self.socket.send_from(now(), client.endpoint());
         }
         recorded
     }

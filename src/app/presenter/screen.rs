@@ -65,16 +65,16 @@ impl Screen {
                 inspected = inspector.show(root, world, &views, &shown.models);
             }
             let free = root.available_rect_before_wrap();
-            let mut page = FrameLayout {
+            let mut frame_layout = FrameLayout {
                 projector: Projector::new(root.ctx(), &views, free),
                 free,
                 captured: Vec::new(),
                 has_menu: false,
                 opened: Vec::new(),
             };
-            page.projector.divide();
+            frame_layout.projector.divide();
             for hook in &mut *hooks {
-                let backend = Backend::new(root, &mut page);
+                let backend = Backend::new(root, &mut frame_layout);
                 hook(&mut Ui {
                     world,
                     ui_io,
@@ -82,7 +82,7 @@ impl Screen {
                     backend,
                 });
             }
-            page
+            frame_layout
         });
         shown.quit |= ui_io.quit;
         ui_io.commands.drain(..).try_for_each(|act| act(world))?;

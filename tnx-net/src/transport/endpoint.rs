@@ -84,11 +84,6 @@ impl Endpoint {
         }
     }
 
-    /// Sets the limits that later connections start with, before their first message is read.
-    pub fn set_default_limits(&mut self, limits: Limits) {
-        self.limits = limits;
-    }
-
     /// Takes in one UDP datagram. One that makes no sense is dropped.
     pub fn receive(&mut self, now: Duration, from: SocketAddr, datagram: &[u8]) {
         let now = self.advance(now);

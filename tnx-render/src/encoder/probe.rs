@@ -80,11 +80,6 @@ pub fn refuse_surface(encoder: &mut Encoder) {
     }
 }
 
-/// The adapter's name.
-pub fn adapter_name(encoder: &Encoder) -> String {
-    encoder.graphics.gpu.adapter.get_info().name
-}
-
 /// A stage of [`upload_alone`] that has just ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {

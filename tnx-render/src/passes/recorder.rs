@@ -61,7 +61,14 @@ impl Passes {
         canvas: &mut Canvas,
         picture: &wgpu::TextureView,
     ) -> u32 {
-        PassRecorder::new(self, gpu, input).paint(commands, canvas, picture)
+        let recorder = PassRecorder {
+            passes: self,
+            gpu,
+            input,
+            uniforms_used: 0,
+            draw_calls: 0,
+        };
+        recorder.paint(commands, canvas, picture)
     }
 
     /// The position and rotation of each entity in the visible list.
@@ -86,18 +93,8 @@ struct PassRecorder<'a> {
     draw_calls: u32,
 }
 
-impl<'a> PassRecorder<'a> {
-    pub fn new(passes: &'a mut Passes, gpu: &'a Gpu, input: DrawInput<'a>) -> Self {
-        Self {
-            passes,
-            gpu,
-            input,
-            uniforms_used: 0,
-            draw_calls: 0,
-        }
-    }
-
-    pub fn paint(
+impl PassRecorder<'_> {
+    fn paint(
         mut self,
         commands: &mut CommandEncoder,
         canvas: &mut Canvas,
