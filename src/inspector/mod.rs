@@ -14,12 +14,12 @@ use tnx_core::reflect::Mirror;
 use tnx_core::{Result, Role, World};
 use tnx_render::{CameraView, Models};
 
-use crate::egui::{self, Color32, FontId, Panel, TextStyle, vec2};
-use crate::ui::sight::Sight;
+use crate::ui::projector::Projector;
 use browser::Browser;
 use memory::Memory;
 pub(crate) use plots::Plots;
 use timeline::Timeline;
+use tnx_render::ui::egui::{self, Color32, FontId, Panel, TextStyle, vec2};
 
 #[derive(Default)]
 pub(crate) struct Inspector {
@@ -67,6 +67,10 @@ impl Inspector {
             self.browser.show(ui, &mut Mirror(world), may_edit)
         });
         if let Some(edit) = edit.inner {
+            debug_assert!(
+                is_offline && !self.is_read_only,
+                "an edit here would be a desync"
+            );
             self.timeline.make_present(world)?;
             // Its target may be gone, which is no reason to end the game.
             if let Err(error) = edit.apply(&mut Mirror(world)) {
@@ -96,12 +100,12 @@ impl Inspector {
         {
             self.browser.select(picked.entity);
         }
-        let sight = Sight::new(root.ctx(), views, scene);
+        let projector = Projector::new(root.ctx(), views, scene);
         if !self.hides_outlines {
-            outlines::draw(&sight, world);
+            outlines::draw(&projector, world);
         }
         if let Some(entity) = self.browser.selected_entity() {
-            outlines::mark(&sight, world, entity);
+            outlines::mark(&projector, world, entity);
         }
         root.set_style(game_style);
         timed.inner

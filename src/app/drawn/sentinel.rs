@@ -7,14 +7,14 @@ use std::time::{Duration, Instant};
 use tnx_core::{Error, InputEvent, Result, publish};
 use tnx_render::Encoder;
 use tnx_render::ui::egui::RawInput;
-use tnx_render::window::{Desktop, Signal, UiFeedback, Watcher, Window};
+use tnx_render::window::{Desktop, Signal, UiFeedback, Window, WindowHandler};
 
 #[cfg(feature = "gamepad")]
 use super::gamepads::Gamepads;
 use super::session::{Ended, Session};
 use crate::app::brain::Brain;
 use crate::app::interrupt::Interrupt;
-use crate::app::launch::SENTINEL_PERIOD;
+use crate::app::thread::SENTINEL_PERIOD;
 
 /// Setting a title is a round trip to the display, so it is not done for every frame.
 const TITLE_INTERVAL: Duration = Duration::from_millis(100);
@@ -63,7 +63,7 @@ fn start(mut brain: Brain, interrupt: Interrupt, window: &Arc<Window>) -> Result
     Session::start(brain, publisher, encoder, interrupt)
 }
 
-impl Watcher for Sentinel {
+impl WindowHandler for Sentinel {
     fn opened(&mut self, window: Arc<Window>) {
         if let Some((brain, interrupt)) = self.unstarted.take() {
             self.running = Some(start(brain, interrupt, &window).map(|session| (session, window)));

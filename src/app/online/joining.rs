@@ -8,7 +8,10 @@ use tnx_net::session::{Client, Ending};
 use tnx_net::transport::Endpoint;
 use tnx_net::trust::ServerCheck;
 
-use super::{Hooks, Online, Plan, Side};
+use super::error::OnlineError;
+use super::hooks::Hooks;
+use super::plan::Plan;
+use super::state::{Online, Side};
 use crate::app::saver::Saver;
 
 /// How long a client keeps trying to return to a match that has fallen silent.
@@ -58,9 +61,7 @@ impl Online {
         {
             if world.tick() > last {
                 let tick = world.tick();
-                return Err(Error::Invalid(format!(
-                    "--ticks {last}: the match is at tick {tick} already"
-                )));
+                return Err(OnlineError::TooLate { tick, last }.into());
             }
             self.has_ended = client.confirmed_tick() >= last;
         }
@@ -96,37 +97,34 @@ impl Online {
             self.say_goodbye(&mut client)?;
         }
         self.last_in_match = None;
-        let (cause, is_orderly) = (
-            format!("{address}: {ending}"),
-            matches!(ending, Ending::MatchOver | Ending::SessionOver),
-        );
+        let ended = OnlineError::Ended(address, ending.clone());
+        let cause = ended.to_string();
+        let is_orderly = matches!(ending, Ending::MatchOver | Ending::SessionOver);
         if self.is_attended && (*ending == Ending::SessionOver || saver.fall_back(world, &cause)?) {
             tracing::info!("{cause}");
             return Ok(());
         }
         self.has_ended = true;
-        match (is_orderly, self.last_tick) {
-            (true, None) => {
-                tracing::info!("{cause}");
-                Ok(())
-            }
-            (true, Some(last)) => Err(Error::Invalid(format!(
-                "{cause}, at tick {} of {last}",
-                world.tick()
-            ))),
-            (false, _) => Err(Error::Invalid(cause)),
+        if !is_orderly {
+            return Err(ended.into());
         }
+        if let Some(last) = self.last_tick {
+            let ended = Box::new(ended);
+            let tick = world.tick();
+            return Err(OnlineError::EndedEarly { ended, tick, last }.into());
+        }
+        tracing::info!("{cause}");
+        Ok(())
     }
 
     pub(super) fn say_goodbye(&mut self, client: &mut Client) -> Result<()> {
-        let recorded = client.leave(self.start.elapsed());
-        self.socket
-            .send_from(self.start.elapsed(), client.endpoint());
+        let now = || self.start.elapsed();
+        let recorded = client.leave(now());
+        self.socket.send_from(now(), client.endpoint());
         while self.socket.is_holding() || client.endpoint().is_finishing() {
             std::thread::sleep(TICK_PERIOD);
-            (self.socket).receive_into(self.start.elapsed(), client.endpoint());
-            self.socket
-                .send_from(self.start.elapsed(), client.endpoint());
+            self.socket.receive_into(now(), client.endpoint());
+            self.socket.send_from(now(), client.endpoint());
         }
         recorded
     }

@@ -7,10 +7,13 @@ use bytes::BytesMut;
 use quinn_proto::{Connection, ConnectionHandle, DatagramEvent, Incoming, Transmit};
 
 use super::config::{self, TokenClock};
+use super::event::TransportEvent;
 use super::gate::{self, Verdict};
 use super::peer::{Peer, Phase, Shared};
-use super::{MAX_DATAGRAM_BYTES, PeerId, Result, TransportError, TransportEvent};
 use crate::channel::{Limits, NetChannel};
+use crate::datagram::MAX_DATAGRAM_BYTES;
+use crate::error::{Result, TransportError};
+use crate::peer_id::PeerId;
 use crate::trust::{Identity, ServerCheck};
 
 /// The most answers to strangers that wait for one call of `transmit`.
@@ -79,11 +82,6 @@ impl Endpoint {
             token_clock,
             now: Duration::ZERO,
         }
-    }
-
-    /// Sets the limits that later connections start with, before their first message is read.
-    pub fn set_default_limits(&mut self, limits: Limits) {
-        self.limits = limits;
     }
 
     /// Takes in one UDP datagram. One that makes no sense is dropped.

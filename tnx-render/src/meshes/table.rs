@@ -10,9 +10,9 @@ use tnx_core::Mesh;
 use tnx_model::{Alpha, MAX_LEVELS};
 use wgpu::BufferUsages as Usage;
 
-use super::census::{KINDS, MIRRORED, SEE_THROUGH};
 use super::resident::Resident;
-use crate::RenderError;
+use super::usage::{KINDS, MIRRORED, SEE_THROUGH};
+use crate::error::RenderError;
 use crate::gpu::Gpu;
 
 const BUCKETS_PER_MESH: usize = KINDS * MAX_LEVELS;

@@ -2,35 +2,99 @@
 
 use wgpu::{BindingResource, Color, CommandEncoder, LoadOp, RenderPass, StoreOp};
 
-use super::canvas::{Canvas, Turn};
+use super::canvas::{Canvas, ViewOrder};
+use super::cull::{Cull, VISIBLE_BYTES};
 use super::lighting::Lighting;
-use super::pipelines::Job;
+use super::pipelines::{Job, Pipelines};
+use super::shadows::MAX_CASCADES;
 use super::view::View;
-use super::{Passes, Subject};
-use crate::CameraView;
+use crate::camera_view::CameraView;
+use crate::error::RenderError;
 use crate::gpu::Gpu;
-use crate::meshes::{Coverage, Style};
+use crate::meshes::{Coverage, Meshes, Style, Table};
+use crate::scene_params::SceneParams;
+use crate::upload::Instances;
 
-pub(super) struct Painting<'a> {
+/// Metres from the eye, and a quaternion.
+pub type Pose = ([f32; 3], [f32; 4]);
+
+/// What one picture shows.
+#[derive(Clone, Copy)]
+pub(crate) struct DrawInput<'a> {
+    pub params: &'a SceneParams,
+    pub instances: Instances<'a>,
+    pub table: &'a Table,
+}
+
+pub(crate) struct Passes {
+    cull: Cull,
+    pipelines: Pipelines,
+    shadow_sampler: wgpu::Sampler,
+    /// For the sky, which reads none.
+    any_surface: wgpu::BindGroup,
+    /// Writes land before a submission's first pass, so each view needs buffers of its own.
+    uniforms: Vec<wgpu::Buffer>,
+}
+
+impl Passes {
+    pub fn new(gpu: &Gpu, meshes: &Meshes) -> Self {
+        Self {
+            cull: Cull::new(gpu),
+            pipelines: Pipelines::new(gpu, &meshes.surfaces.layout),
+            shadow_sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                compare: Some(wgpu::CompareFunction::GreaterEqual),
+                ..Default::default()
+            }),
+            any_surface: meshes.placeholder_surface().clone(),
+            uniforms: Vec::new(),
+        }
+    }
+
+    /// Draws `input` onto `picture`, once in a submission, and returns the number of draw calls.
+    pub fn paint(
+        &mut self,
+        gpu: &Gpu,
+        commands: &mut wgpu::CommandEncoder,
+        input: DrawInput<'_>,
+        canvas: &mut Canvas,
+        picture: &wgpu::TextureView,
+    ) -> u32 {
+        let recorder = PassRecorder {
+            passes: self,
+            gpu,
+            input,
+            uniforms_used: 0,
+            draw_calls: 0,
+        };
+        recorder.paint(commands, canvas, picture)
+    }
+
+    /// The position and rotation of each entity in the visible list.
+    pub fn read_visible(&self, gpu: &Gpu, table: &Table) -> Result<Vec<Pose>, RenderError> {
+        let count: u32 = table
+            .read_counts(gpu)?
+            .iter()
+            .flat_map(|(_, levels)| levels)
+            .sum();
+        let words = gpu.read_words(self.cull.visible())?;
+        let list: &[[f32; VISIBLE_BYTES as usize / 4]] = bytemuck::cast_slice(&words);
+        let pose = |&[x, y, z, _, i, j, k, w, ..]: &[f32; 12]| ([x, y, z], [i, j, k, w]);
+        Ok(list[..count as usize].iter().map(pose).collect())
+    }
+}
+
+struct PassRecorder<'a> {
     passes: &'a mut Passes,
     gpu: &'a Gpu,
-    subject: Subject<'a>,
+    input: DrawInput<'a>,
     uniforms_used: usize,
     draw_calls: u32,
 }
 
-impl<'a> Painting<'a> {
-    pub fn new(passes: &'a mut Passes, gpu: &'a Gpu, subject: Subject<'a>) -> Self {
-        Self {
-            passes,
-            gpu,
-            subject,
-            uniforms_used: 0,
-            draw_calls: 0,
-        }
-    }
-
-    pub fn paint(
+impl PassRecorder<'_> {
+    fn paint(
         mut self,
         commands: &mut CommandEncoder,
         canvas: &mut Canvas,
@@ -38,12 +102,12 @@ impl<'a> Painting<'a> {
     ) -> u32 {
         let (
             gpu,
-            Subject {
-                shot,
+            DrawInput {
+                params,
                 instances,
                 table,
             },
-        ) = (self.gpu, self.subject);
+        ) = (self.gpu, self.input);
         let is_see_through = |style: Style| style.coverage == Coverage::SeeThrough;
         let has_layers = table.calls.iter().any(|call| is_see_through(call.style));
         let (color, layers) = (
@@ -51,12 +115,12 @@ impl<'a> Painting<'a> {
             has_layers.then(|| canvas.layers(gpu)),
         );
         let target = canvas.target;
-        for (index, camera) in shot.views.iter().enumerate() {
-            let turn = Turn {
+        for (index, camera) in params.views.iter().enumerate() {
+            let order = ViewOrder {
                 is_first: index == 0,
-                is_last: index + 1 == shot.views.len(),
+                is_last: index + 1 == params.views.len(),
             };
-            let view = View::new(camera, shot.blend, instances);
+            let view = View::new(camera, params.blend, instances);
             let lighting = self.light(commands, canvas, index, &view);
             let scene = self.cull(commands, &view);
             let bind = |pass: &mut RenderPass<'_>| {
@@ -74,7 +138,7 @@ impl<'a> Painting<'a> {
             let mut pass = begin(
                 commands,
                 "solid",
-                &[color.describe(Color::BLACK, turn)],
+                &[color.describe(Color::BLACK, order)],
                 depth,
             );
             bind(&mut pass);
@@ -87,8 +151,8 @@ impl<'a> Painting<'a> {
 
             if let Some([weighted, uncovered]) = &layers {
                 let colors = [
-                    weighted.describe(Color::TRANSPARENT, turn),
-                    uncovered.describe(Color::WHITE, turn),
+                    weighted.describe(Color::TRANSPARENT, order),
+                    uncovered.describe(Color::WHITE, order),
                 ];
                 let depth = Some((&canvas.depth, LoadOp::Load, StoreOp::Discard));
                 let mut pass = begin(commands, "see-through", &colors, depth);
@@ -114,6 +178,12 @@ impl<'a> Painting<'a> {
             pass.set_bind_group(0, &layers, &[]);
             self.fill(&mut pass, Job::Composite(target.0));
         }
+        // Each call once for the camera and once for each cascade, then the sky and the composite.
+        let most = params.views.len() * (table.calls.len() * (1 + MAX_CASCADES) + 1) + 1;
+        debug_assert!(
+            self.draw_calls as usize <= most,
+            "no draw call depends on the entities"
+        );
         self.draw_calls
     }
 
@@ -125,17 +195,12 @@ impl<'a> Painting<'a> {
         index: usize,
         view: &View,
     ) -> wgpu::BindGroup {
-        let (shot, map) = (self.subject.shot, &mut canvas.shadows);
-        let camera = &shot.views[index];
-        let mut lighting = Lighting::new(camera, &shot.sun, &shot.sky, &shot.lamps);
+        let (params, map) = (self.input.params, &mut canvas.shadows);
+        let camera = &params.views[index];
+        let mut lighting = Lighting::new(camera, &params.sun, &params.sky, &params.lamps);
         let casts = |style: Style| style.coverage != Coverage::SeeThrough;
         if lighting.shadow_range > 0.0
-            && self
-                .subject
-                .table
-                .calls
-                .iter()
-                .any(|call| casts(call.style))
+            && self.input.table.calls.iter().any(|call| casts(call.style))
         {
             let cascades = map.fit(index, camera, lighting.to_sun, lighting.shadow_range);
             for (cascade, layer) in cascades.iter().zip(&map.layers) {
@@ -171,21 +236,15 @@ impl<'a> Painting<'a> {
             Passes {
                 cull, pipelines, ..
             },
-            subject,
-        ) = (&mut *self.passes, self.subject);
-        cull.record(
-            self.gpu,
-            commands,
-            &uniform,
-            subject.instances,
-            subject.table,
-        );
+            input,
+        ) = (&mut *self.passes, self.input);
+        cull.record(self.gpu, commands, &uniform, input.instances, input.table);
         self.gpu.bind(&pipelines.scene, &[&uniform, cull.visible()])
     }
 
     /// Makes each call whose style `job_of` has a job for.
     fn draw(&mut self, pass: &mut RenderPass<'_>, job_of: impl Fn(Style) -> Option<Job>) {
-        let table = self.subject.table;
+        let table = self.input.table;
         for calls in table.calls.chunk_by(|a, b| a.style == b.style) {
             if let Some(job) = job_of(calls[0].style) {
                 pass.set_pipeline(self.passes.pipelines.get(self.gpu, job));

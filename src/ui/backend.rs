@@ -2,42 +2,44 @@
 
 use std::sync::Arc;
 
-use super::Text;
-use super::sight::Sight;
+use super::projector::Projector;
 use super::style::{self, color32};
+use super::text::Text;
 use super::widgets::{Anchor, Container, Widget};
-use crate::egui::{self, Align, Align2, Color32, Id, Layout, Order, Pos2, Rect, Vec2, vec2};
+use tnx_render::ui::egui::{
+    self, Align, Align2, Color32, Id, Layout, Order, Pos2, Rect, Vec2, vec2,
+};
 
 const MARGIN: f32 = 16.0;
 const HUD_WIDTH: f32 = 400.0;
 const PANEL_WIDTH: f32 = 280.0;
 const MENU_WIDTH: f32 = 380.0;
 
-/// What all the pens of one frame share.
-pub(crate) struct Page {
-    pub sight: Sight,
+/// What all the back ends of one frame share.
+pub(crate) struct FrameLayout {
+    pub projector: Projector,
     /// The part of the screen that the inspector leaves, in points.
     pub free: Rect,
     /// Where the mouse is the UI's, besides on widgets.
-    pub claimed: Vec<Rect>,
+    pub captured: Vec<Rect>,
     pub has_menu: bool,
     /// The containers so far, so that two in one place get different ids.
     pub opened: Vec<Id>,
 }
 
-pub(crate) struct Pen<'a> {
+pub(crate) struct Backend<'a> {
     /// One cell, or those of a row.
     cells: &'a mut [egui::Ui],
     next: usize,
-    page: &'a mut Page,
+    shared: &'a mut FrameLayout,
 }
 
-impl<'a> Pen<'a> {
-    pub(crate) fn new(ui: &'a mut egui::Ui, page: &'a mut Page) -> Self {
+impl<'a> Backend<'a> {
+    pub(crate) fn new(ui: &'a mut egui::Ui, shared: &'a mut FrameLayout) -> Self {
         Self {
             cells: std::slice::from_mut(ui),
             next: 0,
-            page,
+            shared,
         }
     }
 
@@ -46,7 +48,11 @@ impl<'a> Pen<'a> {
         &mut self.cells[(self.next - 1) % self.cells.len()]
     }
 
-    pub(super) fn open<R>(&mut self, what: Container, contents: impl FnOnce(Pen<'_>) -> R) -> R {
+    pub(super) fn open<R>(
+        &mut self,
+        what: Container,
+        contents: impl FnOnce(Backend<'_>) -> R,
+    ) -> R {
         let context = self.cells[0].ctx().clone();
         let (anchor, width, order) = match what {
             Container::Hud(anchor) => (anchor, HUD_WIDTH, Order::Middle),
@@ -56,19 +62,23 @@ impl<'a> Pen<'a> {
                 let at = self.next % self.cells.len();
                 self.next += 1;
                 return self.cells[at].columns(count, |cells| {
-                    let (next, page) = (0, &mut *self.page);
-                    contents(Pen { cells, next, page })
+                    let (next, shared) = (0, &mut *self.shared);
+                    contents(Backend {
+                        cells,
+                        next,
+                        shared,
+                    })
                 });
             }
             Container::View(index) => {
-                let whole = self.page.free;
-                self.page.free = self.page.sight.area(index).unwrap_or(whole);
-                let outcome = contents(Pen::new(&mut self.cells[0], self.page));
-                self.page.free = whole;
+                let whole = self.shared.free;
+                self.shared.free = self.shared.projector.area(index).unwrap_or(whole);
+                let outcome = contents(Backend::new(&mut self.cells[0], self.shared));
+                self.shared.free = whole;
                 return outcome;
             }
         };
-        let (align, free) = (alignment(anchor), self.page.free);
+        let (align, free) = (alignment(anchor), self.shared.free);
         let (frame, layout) = match what {
             Container::Hud(_) => (egui::Frame::NONE, Layout::top_down(align.x())),
             Container::Menu => (
@@ -77,15 +87,15 @@ impl<'a> Pen<'a> {
             ),
             _ => (style::backdrop(12), Layout::top_down_justified(Align::Min)),
         };
-        if matches!(what, Container::Menu) && !std::mem::replace(&mut self.page.has_menu, true) {
+        if matches!(what, Container::Menu) && !std::mem::replace(&mut self.shared.has_menu, true) {
             let dimmer = context.layer_painter(egui::LayerId::background());
             dimmer.rect_filled(free, 0, Color32::from_black_alpha(170));
-            self.page.claimed.push(free);
+            self.shared.captured.push(free);
         }
 
         let place = Id::unique((anchor, std::mem::discriminant(&what)));
-        let earlier = self.page.opened.iter().filter(|id| **id == place).count();
-        self.page.opened.push(place);
+        let earlier = self.shared.opened.iter().filter(|id| **id == place).count();
+        self.shared.opened.push(place);
         let area = egui::Area::new(place.with(earlier))
             .order(order)
             .sense(egui::Sense::hover())
@@ -96,12 +106,12 @@ impl<'a> Pen<'a> {
         let shown = area.show(&context, |ui| {
             let framed = frame.show(ui, |ui| {
                 ui.set_width(width.min(room).max(1.0));
-                ui.with_layout(layout, |ui| contents(Pen::new(ui, self.page)))
+                ui.with_layout(layout, |ui| contents(Backend::new(ui, self.shared)))
             });
             framed.inner.inner
         });
         if !matches!(what, Container::Hud(_)) {
-            self.page.claimed.push(shown.response.rect);
+            self.shared.captured.push(shown.response.rect);
         }
         shown.inner
     }
@@ -154,7 +164,7 @@ impl<'a> Pen<'a> {
             }
             Widget::Separator => _ = self.next_cell().separator(),
             Widget::LabelAt(position, text) => {
-                for (painter, at) in self.page.sight.places(position) {
+                for (painter, at) in self.shared.projector.places(position) {
                     let font = egui::FontId::proportional(text.size.unwrap_or(style::SMALL));
                     let color = text.color.map_or(style::INK, color32);
                     let galley = painter.layout_no_wrap(text.words.clone(), font, color);
@@ -163,7 +173,7 @@ impl<'a> Pen<'a> {
                 }
             }
             Widget::BarAt(position, fraction, color) => {
-                for (painter, at) in self.page.sight.places(position) {
+                for (painter, at) in self.shared.projector.places(position) {
                     let rect = Rect::from_center_size(at + vec2(0.0, 5.0), vec2(48.0, 5.0));
                     bar(painter, rect, fraction, color32(color));
                 }
