@@ -16,7 +16,7 @@ const MIDDLE: u64 = 395;
 const LAST: u64 = 600;
 
 /// Each format, and the hash of its snapshot in the release that wrote it.
-const FORMATS: [(u32, u64); 2] = [(1, 0x2aa7d872fbf4217f), (2, 2)];
+const FORMATS: [(u32, u64); 2] = [(1, 0x2aa7d872fbf4217f), (2, 0xcce084cb06c63e83)];
 const PRESENT: u32 = FORMATS[FORMATS.len() - 1].0;
 
 fn kept(format: u32, name: &str) -> PathBuf {

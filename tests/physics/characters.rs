@@ -207,3 +207,100 @@ fn a_moving_wall_shoves_it_and_a_crate_on_a_lift_carries_it() {
     );
     assert!(place(&world, rider).z > fx!(11.7));
 }
+
+#[test]
+fn small_things_underfoot_neither_fly_off_nor_jerk_it() {
+    let mut cases = Cases::default();
+    for (size, mass) in [(0.1, 0.1), (0.2, 0.5), (0.3, 1.0)] {
+        for (speed, z) in [(3, 0.0), (6, 0.0), (6, 0.05), (6, 0.1), (1, 0.2)] {
+            let mut world = floored(small());
+            let own = world.spawn(walker(Vec3::ZERO, Vec3::X * speed)).unwrap();
+            let mut litter = prop(v(1.5, size / 2.0, z), Collider::cuboid(v(size, size, size)));
+            litter.rigid.mass = n(mass);
+            let litter = world.spawn(litter).unwrap();
+            let mut fastest = [fx!(0); 2];
+            for _ in 0..160 {
+                run(&mut world, 1);
+                let now = [world.velocity(own), world.velocity(litter)]
+                    .map(|it| it.unwrap().with_y(fx!(0)).length());
+                fastest = [0, 1].map(|at| fastest[at].max(now[at]));
+            }
+            let holds = fastest.iter().all(|it| *it < Fixed32::from_num(2 * speed));
+            cases.check(
+                holds,
+                format_args!("{size} m at {speed} m/s and {z}: {fastest:?}"),
+            );
+        }
+    }
+    cases.finish();
+}
+
+#[test]
+fn riders_keep_their_places_on_a_train_and_a_jump_lands_where_it_left() {
+    let mut world = small().build().unwrap();
+    let train = world.spawn(lift(v(0, -0.25, 0), Vec3::ZERO)).unwrap();
+    let places = [
+        v(0, 0.02, 0),
+        v(0.63, 0.02, 0),
+        v(-0.63, 0.02, 0),
+        v(0, 0.02, 1.2),
+    ];
+    let riders = places.map(|at| world.spawn(walker(at, Vec3::ZERO)).unwrap());
+    run(&mut world, 4);
+    world
+        .update(train, |own| own.course.velocity = v(20, 0, 0))
+        .unwrap();
+    run(&mut world, 16);
+    world
+        .update(riders[3], |own| own.character.jump = fx!(5))
+        .unwrap();
+    run(&mut world, 96);
+    world
+        .update(train, |own| own.course.velocity = Vec3::ZERO)
+        .unwrap();
+    run(&mut world, 4);
+    for (rider, at) in riders.into_iter().zip(places) {
+        assert_at(
+            place(&world, rider) - place(&world, train),
+            at + v(0, 0.25, 0),
+            0.02,
+        );
+    }
+}
+
+#[test]
+fn it_keeps_its_place_on_a_truck_that_speeds_up() {
+    let mut world = floored(small());
+    let mut truck = prop(
+        v(-40, 0.25, 0),
+        Collider {
+            friction: fx!(0),
+            ..Collider::cuboid(v(4, 0.5, 2))
+        },
+    );
+    (truck.rigid.mass, truck.rigid.force) = (fx!(1000), v(5000, 0, 0));
+    let truck = world.spawn(truck).unwrap();
+    let rider = world.spawn(walker(v(-40, 0.52, 0), Vec3::ZERO)).unwrap();
+    run(&mut world, 256);
+    assert_near(world.velocity(rider).unwrap().x, 20.0, 0.2);
+    assert_at(
+        place(&world, rider) - place(&world, truck),
+        v(0, 0.27, 0),
+        0.02,
+    );
+}
+
+#[test]
+fn characters_that_start_on_one_spot_part() {
+    let mut world = floored(small());
+    let all = world
+        .spawn_batch([walker(Vec3::ZERO, Vec3::ZERO); 6])
+        .unwrap();
+    run(&mut world, 128);
+    for (at, one) in all.iter().enumerate() {
+        assert_near(place(&world, *one).y, 0.02, 0.005);
+        for two in &all[..at] {
+            assert!(place(&world, *one).distance(place(&world, *two)) > fx!(0.55));
+        }
+    }
+}

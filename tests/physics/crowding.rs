@@ -121,3 +121,13 @@ fn a_body_past_the_limit_waits_for_room_and_the_rest_go_on() {
     run(&mut world, 2);
     assert!(has_fallen(&world, 4));
 }
+
+#[test]
+fn a_body_that_is_near_no_other_is_never_held() {
+    let mut world = floored(small().max_contacts(30));
+    (0..40).for_each(|x| drop(world.spawn(cube(v(2 * x - 40, 0.5, 0)))));
+    let falling = world.spawn(cube(v(0, 30, 0))).unwrap();
+    (0..8).for_each(|_| world.step());
+    assert!(faults(&mut world)[0].contains("the 40 most"));
+    assert!(place(&world, falling).y < fx!(30));
+}

@@ -294,3 +294,33 @@ fn a_hull_takes_as_many_points_as_a_model_has() {
     run(&mut world, 64);
     assert_near(place(&world, boulder).y, 0.97, 0.04);
 }
+
+#[test]
+fn a_level_that_hangs_from_a_plain_root_acts_as_one_that_does_not() {
+    let began = [false, true].map(|is_grouped| {
+        let mut world = small().build().unwrap();
+        let mut gate = wall(v(4, 0, 0), v(1, 4, 4));
+        gate.collider.sensor = true;
+        let floor = world.spawn(wall(v(0, -1, 0), v(20, 1, 20))).unwrap();
+        let gate = world.spawn(gate).unwrap();
+        let cart = world
+            .spawn(Lift {
+                course: Course::default(),
+                ..lift(Vec3::Y, Vec3::ZERO)
+            })
+            .unwrap();
+        let root = world.spawn(Drone::default()).unwrap();
+        for child in [floor, gate].into_iter().filter(|_| is_grouped) {
+            let offset = Transform::at(place(&world, child));
+            world.attach(child, root, offset).unwrap();
+        }
+        run(&mut world, 1);
+        let to = Transform::at(v(3, 1, 0));
+        match is_grouped {
+            true => world.attach(cart, root, to).unwrap(),
+            false => world.update(cart, |own| own.transform = to).unwrap(),
+        }
+        events_in::<ContactBegan>(&mut world, 8).len()
+    });
+    assert_eq!(began, [1, 1]);
+}

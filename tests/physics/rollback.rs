@@ -236,7 +236,7 @@ fn the_yard_has_its_golden_hash() {
     assert!(keeper.contacts > 100 && keeper.hits > 3);
     let hashes = [world.hash(), world.physics_fingerprint()];
     assert!(
-        hashes == [0x673a1c8dc209c771, 0x3fcf50e954f83ff2],
+        hashes == [0xb441de23c27f3785, 0xf790a9f3ab8b0cff],
         "the hashes are {hashes:#018x?}"
     );
 }

@@ -228,3 +228,53 @@ fn it_falls_from_a_cliff_no_faster_than_gravity() {
         assert!(place(&world, own).y < fx!(8));
     }
 }
+
+#[test]
+fn it_never_leaves_gentle_terrain() {
+    let mut cases = Cases::default();
+    for (height, [across, along], speed) in [(1.5, [0.3, 0.25], 6.0), (0.35, [1.1, 0.9], 1.5)] {
+        let height_at = |x: f64, z: f64| height * (across * x).sin() * (along * z).cos();
+        let heights = (0..101 * 101).map(|at| {
+            n(height_at(
+                f64::from(at % 101 - 50),
+                f64::from(at / 101 - 50),
+            ))
+        });
+        let terrain = Geometry::height_field(
+            &format!("hills {height}"),
+            101,
+            &heights.collect::<Vec<_>>(),
+        );
+        let collider = Collider::of(terrain.unwrap());
+        for shape in SHAPES {
+            let mut world = small().build().unwrap();
+            world
+                .spawn(Ground {
+                    collider,
+                    ..Ground::default()
+                })
+                .unwrap();
+            let all = (0..12).map(|at| {
+                let way = heading(at * 30 + 7);
+                // It starts waist deep.
+                let ground = height_at(4.0 * way.x.to_num::<f64>(), 4.0 * way.z.to_num::<f64>());
+                person(shape, way * 4 + v(0, ground - 0.95, 0), way * n(speed))
+            });
+            let all = world.spawn_batch(all.collect::<Vec<_>>()).unwrap();
+            run(&mut world, 48);
+            let mut airborne = 0;
+            for _ in 0..256 {
+                run(&mut world, 1);
+                airborne += all
+                    .iter()
+                    .filter(|own| world.get(**own).unwrap().character.ground.is_none())
+                    .count();
+            }
+            cases.check(
+                airborne == 0,
+                format_args!("{shape:?} on {height} m: {airborne} steps"),
+            );
+        }
+    }
+    cases.finish();
+}

@@ -11,7 +11,7 @@ struct BodySpec {
     Layers layers;
     float mass, friction, restitution, linear_damping, angular_damping, gravity_scale;
     uint8 motion, sequence;
-    bool is_sensor, reports, is_continuous, is_upright;
+    bool is_sensor, reports, is_continuous, is_upright, is_character;
 };
 
 // Another collider, as a shape of a body.
@@ -31,6 +31,7 @@ inline Slot slot_of(const BodySpec &spec) {
     slot.layers = slot.all_layers = spec.layers;
     slot.friction = spec.friction, slot.restitution = spec.restitution;
     slot.reports = spec.reports, slot.has_cylinder = spec.shape.kind == ShapeSpec::CYLINDER;
+    slot.is_character = spec.is_character;
     slot.entity = spec.entity, slot.family = spec.family;
     return slot;
 }
@@ -45,12 +46,12 @@ TNX_API void tnx_create_body(System *system, uint32 index, const BodySpec *spec,
         if (slots[at].body == nullptr) slots[at] = slot;
     };
     Slot own = slot_of(*spec);
-    RefConst<Shape> shape = spec->shape.make();
+    RefConst<Shape> shape = spec->shape.make(motion == EMotionType::Dynamic || spec->is_character ? cDefaultConvexRadius : SHARP);
     if (parts.count > 0) {
         StaticCompoundShapeSettings compound;
         compound.AddShape(Vec3::sZero(), Quat::sIdentity(), shape, index);
         for (const Part &part : parts) {
-            compound.AddShape(part.offset.point(), part.offset.turn(), part.spec.shape.make(), part.index);
+            compound.AddShape(part.offset.point(), part.offset.turn(), part.spec.shape.make(SHARP), part.index);
             fill(part.index, slot_of(part.spec));
             own.all_layers = {own.all_layers.own | part.spec.layers.own, own.all_layers.mask | part.spec.layers.mask};
             own.has_cylinder |= part.spec.shape.kind == ShapeSpec::CYLINDER;

@@ -13,11 +13,25 @@ struct CharacterState {
     // The velocity that is left of pushes, and the upward speed from jumps and gravity.
     Float3 drift;
     float rise;
-    // After the move: its velocity, the radians that its ground has turned it by, and that ground.
+    // Its velocity in the last move, and then in this one. After the move: the radians that its ground has turned it by, and that ground.
     Float3 velocity;
     float turn;
     uint32 ground;
+    // The body that takes it along in this step, and how far.
+    uint32 carrier;
+    Float3 carried;
+    // If that is dynamic, and so may go elsewhere: its place in that one's frame.
+    Float3 seat;
+    bool is_seated;
 };
+
+inline Vec3 foot_of(const Body &character, Vec3Arg center) { return center + Vec3::sAxisY() * character.GetShape()->GetLocalBounds().mMin.GetY(); }
+
+inline void shift(System &system, Body &body, Vec3Arg way) {
+    if (way == Vec3::sZero()) return;
+    system.bodies().SetPosition(body.GetID(), body.GetPosition() + way, EActivation::DontActivate);
+    system.wake(body);
+}
 
 class Controller {
 public:
@@ -31,12 +45,18 @@ public:
         const bool was_grounded = state.last_ground != Entity{};
         mover.ground = state.last_ground;
         mover.recover();
+        was_carried_at = level(Vec3(state.velocity) - Vec3(spec.walk) - Vec3(state.drift));
         // The ground may have sunk in the step since the last move.
         std::optional<Support> ground = was_grounded ? follow_ground() : support(false);
         auto lifts_off = [&](const Support &from, float rise) { return rise > 0 && rise - carried_by(from).GetY() / dt > 0.1f; };
         if (ground && !was_grounded && lifts_off(*ground, state.rise)) ground.reset();
 
-        const std::optional<Support> carrier = ground;
+        // This comes before it pushes anything, which the step may yet undo.
+        const bool is_carried = ground && is_carrier(*ground), had_ground = ground.has_value();
+        const Vec3 carried = is_carried ? carried_by(*ground) : Vec3::sZero();
+        const Body *carrier = is_carried ? ground->contact.body : nullptr;
+        const bool is_turned = is_carried && !is_small(*carrier);
+        state.turn = is_turned ? carrier->GetAngularVelocity().GetY() * dt : 0;
         const bool jumps = ground && spec.jump > 0;
         float rise = jumps ? spec.jump : ground ? 0 : state.rise;
         // On the ground, gravity would only slide it down slopes.
@@ -55,31 +75,28 @@ public:
             if (contact.gap > NEAR) continue;
             if (contact.normal.GetY() < -0.7f) rise = std::min(rise, 0.0f);
             Vec3 out = level(contact.normal).NormalizedOr(Vec3::sZero());
-            if (is_steep(contact) && !contact.body->IsDynamic()) drift -= out * std::min(drift.Dot(out), 0.0f);
+            if (is_steep(contact) && !contact.body->IsDynamic() && !ground == !had_ground)
+                drift -= out * std::min(drift.Dot(out) - (ground ? 0 : std::min(contact.body->GetPointVelocity(contact.point).Dot(out), 0.0f)), 0.0f);
         }
 
-        Vec3 carried = Vec3::sZero();
-        state.turn = 0;
-        if (carrier && is_carrier(*carrier)) {
-            carried = carried_by(*carrier);
-            state.turn = carrier->contact.body->GetAngularVelocity().GetY() * dt;
-            // The ground makes its own move only in the step, so until then it would be in the way.
-            mover.ignore(rules.of(*carrier->contact.body).family);
-            mover.slide(carried, [](const Contact &) { return false; });
-        }
         if (ground) {
             const Contact &contact = ground->contact;
+            // On landing it is left with what it has over the ground.
+            const Vec3 its = had_ground ? Vec3::sZero() : level(contact.body->GetPointVelocity(contact.point));
+            if (drift.Dot(its) > 0) drift -= its * std::min(1.0f, drift.Dot(its) / its.LengthSq());
             float loss = friction_of(rules.of(own), rules.slots[contact.part]) * std::abs(gravity) * dt;
             drift *= drift.Length() > loss ? 1 - loss / drift.Length() : 0;
-            if (contact.body->IsDynamic() && spec.mass > 0 && gravity < 0)
-                system.bodies().AddImpulse(contact.body->GetID(), up * (spec.mass * gravity * dt), contact.point);
+            if (contact.body->IsDynamic() && spec.mass > 0 && gravity < 0) weigh_on(contact);
+        } else {
+            drift += level(carried) / dt;
         }
         const Vec3 way = mover.place.center - start;
         state.drift = plain(drift), state.rise = rise + carried.GetY() / dt;
         state.velocity = plain(way / dt), state.ground = ground ? ground->contact.part : NO_BODY;
-        if (way == Vec3::sZero()) return;
-        system.bodies().SetPosition(own.GetID(), own.GetPosition() + way, EActivation::DontActivate);
-        system.wake(own);
+        state.carrier = is_carried ? carrier->GetID().GetIndex() : NO_BODY, state.carried = plain(carried);
+        state.is_seated = is_turned && ground && carrier->IsDynamic();
+        if (state.is_seated) state.seat = plain(carrier->GetInverseCenterOfMassTransform() * foot_of(own, mover.place.center));
+        shift(system, own, way);
     }
 
 private:
@@ -176,7 +193,7 @@ private:
         // Up, the same way forward, and down: so a step is never quicker than level ground.
         const Mover::Place stopped = mover.place;
         mover.place = start;
-        const float foot = start.center.GetY() + own.GetShape()->GetLocalBounds().mMin.GetY() - Mover::PADDING;
+        const float foot = foot_of(own, start.center).GetY() - Mover::PADDING;
         mover.go(up * (std::max(highest - foot, spec.step_height) + NEAR));
         mover.slide(level(way), [&](const Contact &contact) { return is_steep(contact); });
         if (progress() > along_ground + 0.001f * way.LengthSq()) {
@@ -198,7 +215,7 @@ private:
             const float own_speed = velocity.Dot(in), its_speed = body.GetPointVelocity(contact.point).Dot(in);
             if (rules.of(own).reports || rules.slots[contact.part].reports)
                 system.other_touches.push_back(Touch::of(index, contact.part, contact.point, in, own_speed - its_speed));
-            if (own_speed <= 1.0e-4f || own_speed <= its_speed) continue;
+            if (own_speed <= 1.0e-4f || !is_steep(contact) || own_speed <= its_speed) continue;
             // What flies at it is stopped by its body, in the step, with the bounce that is due.
             if (its_speed < -1) continue;
             float give = yield_of(body, contact.point - body.GetCenterOfMassPosition(), in);
@@ -209,9 +226,23 @@ private:
         }
     }
 
-    // A loose body carries it only from the second step on, so that one that flies by under its feet does not.
+    // Whether a loose body is no wider than the character. Its tumbling then means nothing underfoot.
+    bool is_small(const Body &body) const {
+        return body.IsDynamic() && level(body.GetWorldSpaceBounds().GetSize()).ReduceMax() <= level(own.GetWorldSpaceBounds().GetSize()).ReduceMax();
+    }
+
+    // All its weight on the edge of a small, light body would shoot that away.
+    void weigh_on(const Contact &contact) {
+        const Body &body = *contact.body;
+        const float mass = is_small(body) ? std::min(spec.mass, 10 / body.GetMotionProperties()->GetInverseMass()) : spec.mass;
+        system.bodies().AddImpulse(body.GetID(), up * (mass * gravity * dt), is_small(body) ? body.GetCenterOfMassPosition() : contact.point);
+    }
+
+    // A loose body carries it only from the second step on, and a small one only if it keeps pace. So one
+    // that flies by under its feet, or that it has kicked, does not.
     bool is_carrier(const Support &ground) const {
         const Body &body = *ground.contact.body;
+        if (is_small(body) && !level(body.GetLinearVelocity()).IsClose(was_carried_at, 1)) return false;
         return body.IsActive() && (body.IsKinematic() || rules.slots[ground.contact.part].entity == mover.ground);
     }
 
@@ -219,8 +250,7 @@ private:
     Vec3 carried_by(const Support &ground) const {
         const Body &body = *ground.contact.body;
         if (!is_carrier(ground)) return Vec3::sZero();
-        Vec3 foot = mover.place.center + up * own.GetShape()->GetLocalBounds().mMin.GetY();
-        Vec3 arm = foot - body.GetCenterOfMassPosition(), spin = body.GetAngularVelocity();
+        Vec3 arm = foot_of(own, mover.place.center) - body.GetCenterOfMassPosition(), spin = is_small(body) ? Vec3::sZero() : body.GetAngularVelocity();
         float rate = spin.Length();
         return body.GetLinearVelocity() * dt + (rate > 1.0e-6f ? Quat::sRotation(spin / rate, rate * dt) * arm - arm : Vec3::sZero());
     }
@@ -232,8 +262,34 @@ private:
     const Vec3 up = Vec3::sAxisY();
     const float dt, min_up, gravity;
     Mover mover;
+    Vec3 was_carried_at;
 };
 
 TNX_API void tnx_walk(System *system, uint32 index, const CharacterSpec *spec, CharacterState *state) noexcept {
     if (Body *body = system->find(index)) Controller(*system, *body, *spec).move(*state);
+}
+
+// Takes a character along with its ground. That moves only in the step, so until then it would be in the way.
+TNX_API void tnx_carry(System *system, uint32 index, CharacterState *state) noexcept {
+    Body *body = system->find(index);
+    const Body *carrier = system->find(state->carrier);
+    if (body == nullptr || carrier == nullptr) return;
+    Mover mover(*system, *body, 1);
+    mover.ignore_riding(system->rules->of(*carrier).family);
+    mover.slide(Vec3(state->carried), [](const Mover::Contact &) { return false; });
+    const Vec3 way = mover.place.center - body->GetCenterOfMassPosition();
+    state->velocity = plain(Vec3(state->velocity) + way / system->dt);
+    // What has held it back may not be gone through later.
+    state->is_seated &= way.IsClose(Vec3(state->carried), 1.0e-6f);
+    shift(*system, *body, way);
+}
+
+// After the step, takes it the rest of the way to where that has left its seat.
+TNX_API void tnx_seat(System *system, uint32 index, const CharacterState *state) noexcept {
+    Body *body = system->find(index);
+    const Body *carrier = system->find(state->carrier);
+    if (body == nullptr || carrier == nullptr) return;
+    // More than its padding could take it into a wall.
+    const Vec3 way = carrier->GetCenterOfMassTransform() * Vec3(state->seat) - foot_of(*body, body->GetCenterOfMassPosition());
+    if (way.LengthSq() < Square(Mover::PADDING)) shift(*system, *body, way);
 }

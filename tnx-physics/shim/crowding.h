@@ -19,7 +19,7 @@ TNX_API Span<uint32> tnx_hold_crowded(System *system, uint32 round) noexcept {
     }
     uint32 threshold = 0;
     for (uint64 pairs = 0; threshold < MOST && threshold <= most && (pairs += awake_pairs[threshold]) <= system->contact_room;) ++threshold;
-    threshold >>= std::min(round, 31u);
+    for (uint32 halvings = 0; halvings < round && threshold > 0; ++halvings) threshold /= 2;
 
     system->indices.clear();
     for (uint32 index = 0; index < neighbours.size(); ++index) {

@@ -58,6 +58,8 @@ public:
         float reach = -1;
         std::vector<const Body *> bodies;
         std::vector<Contact> contacts;
+        // The way out of the characters that it is in, which are not among its contacts.
+        Vec3 parting = Vec3::sZero();
     } place;
 
     // What it stood on in the last step, which carries it and so never pushes it.
@@ -67,7 +69,8 @@ public:
         place.center = own.GetCenterOfMassPosition();
     }
 
-    void ignore(const Entity &family) {
+    // Leaves out a family, and all that can ride on it too.
+    void ignore_riding(const Entity &family) {
         ignored = family;
         place.reach = -1;
     }
@@ -110,6 +113,8 @@ public:
 
     // Leaves whatever it is in, or would be in after the step.
     void recover() {
+        contacts(0.1f);
+        slide(Vec3(place.parting), [&](const Contact &contact) { return contact.normal.GetY() < min_up; });
         std::vector<HalfSpace> limits;
         float deepest = 0;
         // Of two that squeeze it, the later wins.
@@ -137,8 +142,12 @@ private:
         const TransformedShape whole(place.center, Quat::sIdentity(), own.GetShape(), BodyID());
         place.reach = reach;
         place.contacts.clear();
+        place.parting = Vec3::sZero();
         place.bodies = system.broad_phase->within(widened(whole.GetWorldSpaceBounds(), PADDING + reach));
-        auto is_left_out = [&](const Body *body) { return body->IsSensor() || !rules.allows(own, *body) || rules.of(*body).family == ignored; };
+        auto is_left_out = [&](const Body *body) {
+            const Slot &slot = rules.of(*body);
+            return body->IsSensor() || !rules.allows(own, *body) || ignored != Entity{} && (slot.family == ignored || body->IsDynamic() || slot.is_character);
+        };
         erase_where(place.bodies, is_left_out);
 
         CollideShapeSettings settings;
@@ -171,11 +180,23 @@ private:
             // On a very long triangle Jolt's two points may be far apart along it, and it takes that for depth.
             if (contact.gap < -TOUCH) contact.gap = std::max(contact.gap, gap_to({contact.point, contact.normal}));
             const TransformedShape piece = leaf_of(body.GetTransformedShape(), hit.mSubShapeID2);
+            // There is nothing under terrain, so the way out of it is up.
+            if (piece.mShape->GetType() == EShapeType::HeightField && contact.gap < -PADDING) {
+                const Vec3 up = body.GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, contact.point);
+                if (up.Dot(contact.normal) < 0) return place.contacts.push_back({&body, contact.part, contact.point, up, gap_to({contact.point, up})});
+            }
             const Seam seam(piece, hit, place.center, place.center, Vec3::sAxisY());
             if (std::optional<Spot> surface = seam.surface([&](const RRayCast &ray) { return probe(ray); })) {
                 contact.normal = surface->normal;
-                contact.gap = gap_to(*surface);
+                contact.gap = std::max(contact.gap, gap_to(*surface));
             }
+        }
+        // Characters that are in one another part sideways, each its own way if they are on one spot.
+        if (slot.is_character && contact.gap < (contact.normal.GetY() < min_up ? -2 * PADDING : -0.2f)) {
+            auto way_of = [](const Body &one) { return Quat::sRotation(Vec3::sAxisY(), 2.4f * float(one.GetID().GetIndex() % 1024)).RotateAxisX(); };
+            Vec3 apart = level(place.center - body.GetCenterOfMassPosition()) + 0.001f * (way_of(own) - way_of(body));
+            place.parting += apart.NormalizedOr(Vec3::sAxisX()) * std::min(-contact.gap / 2, 2 * system.dt);
+            return;
         }
         const bool is_ground = slot.entity == ground, is_floor = contact.normal.GetY() >= min_up;
         // A loose body gives way to the character's own, in the step.

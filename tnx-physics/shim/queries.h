@@ -76,7 +76,7 @@ TNX_API Span<Hit> tnx_query(System *system, const Query *query, const ShapeSpec 
         return span_of(hits);
     }
 
-    RefConst<Shape> shape = spec->make();
+    RefConst<Shape> shape = spec->make(cDefaultConvexRadius);
     auto cast = RShapeCast::sFromWorldTransform(shape, one, RMat44::sRotationTranslation(query->start.turn(), origin), travel);
     auto keep = [&](uint32 part, const CollideShapeResult &hit, float fraction) {
         Vec3 normal = -hit.mPenetrationAxis.NormalizedOr(Vec3::sZero());

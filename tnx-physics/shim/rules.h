@@ -26,7 +26,7 @@ struct Slot {
     float friction = 0, restitution = 0;
     // The latest step that it began awake.
     uint32 awake_in = 0;
-    bool reports = false, has_parts = false, has_cylinder = false, is_held = false;
+    bool reports = false, has_parts = false, has_cylinder = false, is_held = false, is_character = false;
     // The family is what it is attached to, or else its own entity.
     Entity entity{}, family{};
 };

@@ -145,6 +145,8 @@ inline void move_hit_to(const Spot &surface, const TransformedShape &mover, cons
         Vec3 way = ClosestPoint::GetClosestPointOnLine(own[at] - hit.mContactPointOn1, own[(at + 1) % own.size()] - hit.mContactPointOn1, ends);
         if (way.LengthSq() < least) least = way.LengthSq(), point = hit.mContactPointOn1 + way;
     }
+    // Past a peak, the plane of one face rises above the ground. So with no face, it comes no nearer than it was.
+    if (other.empty()) level -= up * std::max(up.Dot(level - lowest) - hit.mPenetrationDepth, 0.0f);
     hit.mContactPointOn1 = point;
     hit.mContactPointOn2 = point - up * up.Dot(point - level);
     hit.mPenetrationAxis = -up;

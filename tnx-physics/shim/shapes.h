@@ -15,6 +15,10 @@
 
 #include <cstdio>
 
+// Jolt rounds corners, which makes contacts cheap. Where two pieces of ground meet, that leaves a groove
+// for small things to fall into, so theirs are sharper.
+constexpr float SHARP = 0.01f;
+
 struct ShapeSpec {
     enum Kind : uint32 { BOX, SPHERE, CAPSULE, CYLINDER, CUSTOM };
 
@@ -24,16 +28,15 @@ struct ShapeSpec {
     Float3 size;
     Float3 offset;
 
-    RefConst<Shape> make() const {
-        RefConst<Shape> shape = centered();
+    RefConst<Shape> make(float most_rounding) const {
+        RefConst<Shape> shape = centered(most_rounding);
         if (Vec3(offset) == Vec3::sZero()) return shape;
         return new RotatedTranslatedShape(Vec3(offset), Quat::sIdentity(), shape);
     }
 
 private:
-    static float rounding(float least_half) { return std::min(cDefaultConvexRadius, least_half / 4); }
-
-    RefConst<Shape> centered() const {
+    RefConst<Shape> centered(float most_rounding) const {
+        auto rounding = [&](float least_half) { return std::min(most_rounding, least_half / 4); };
         Vec3 half = 0.5f * Vec3(size);
         float radius = half.GetX(), half_height = half.GetY();
         switch (kind) {
@@ -73,7 +76,7 @@ inline Shape::ShapeResult hull_of(const Array<Vec3> &points) {
     Shape::ShapeResult result;
     // Among many points that are nearly in one plane, the builder may fail its own check.
     for (float tolerance : {0.001f, 0.004f, 0.016f}) {
-        ConvexHullShapeSettings settings(points, cDefaultConvexRadius);
+        ConvexHullShapeSettings settings(points, 2 * SHARP);
         settings.mHullTolerance = tolerance;
         if ((result = settings.Create()).IsValid()) break;
     }

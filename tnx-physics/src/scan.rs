@@ -1,6 +1,7 @@
 //! Finds what the game has changed since the last step. The edits depend only on the entities and
 //! the state: change marks, which differ between peers, just say where there is no need to look.
 
+use std::iter::successors;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -9,10 +10,11 @@ use tnx::participant::{Access, EntityInfo, Place, Table, compose};
 use tnx::{EntityId, Quat, Transform};
 
 use crate::directory::Directory;
+use crate::jolt::Motion;
 use crate::limits::Checked;
 use crate::solver::Edits;
-use crate::state::{Declared, Mount, State};
-use crate::{BodyKind, Breakable, Character, Collider, Joint, Push, RigidBody};
+use crate::state::{Declared, Mount, MountKind, State};
+use crate::{Breakable, Character, Collider, Joint, Push, RigidBody};
 
 /// Where an entity type has its physics components.
 #[derive(Clone, Copy)]
@@ -87,10 +89,8 @@ impl Columns {
         })
     }
 
-    /// Whether physics moves an entity, and not the game.
-    fn is_free(&self, world: &Access<'_>, at: Place) -> bool {
-        let kind = |column| world.read::<RigidBody>(at, column).kind;
-        self.character.is_some() || self.rigid.map(kind) == Some(BodyKind::Dynamic)
+    fn has(&self, entity: EntityId) -> bool {
+        self.entities(0..=u32::MAX).contains(&entity)
     }
 
     /// Every entity of this type whose id is in `ids`.
@@ -109,12 +109,17 @@ pub(crate) struct Scanner {
     /// How many slots each type had at the last step.
     slots: Vec<usize>,
     max_bodies: u32,
+    /// That of the attachments at the last step, and the colliders that were then below a type that can move.
+    revision: Option<u64>,
+    carried: Vec<EntityId>,
 }
 
 impl Scanner {
     pub fn new(tables: &[Table], max_bodies: u32) -> Self {
         Self {
             max_bodies,
+            revision: None,
+            carried: Vec::new(),
             types: tables.iter().map(Columns::of).collect(),
             settled: None,
             has_moves: false,
@@ -125,6 +130,7 @@ impl Scanner {
     /// Makes the next scan look at everything.
     pub fn forget(&mut self) {
         self.settled = None;
+        self.revision = None;
     }
 
     /// Where an entity is, and its columns, if it is Active and of a type that has any.
@@ -135,21 +141,42 @@ impl Scanner {
         Some((at, self.types.iter().find(|columns| columns.table == at.0)?))
     }
 
+    /// The body that an attached entity goes with, if any does move, and its offset in that one's frame.
+    fn root(
+        &self,
+        world: &Access<'_>,
+        entity: EntityId,
+    ) -> Option<(EntityId, Declared, Transform)> {
+        let (mut above, mut offset) = world.parent(entity)?;
+        let mut root = None;
+        while world.locate(above).is_some() {
+            let found = self.find(world, above);
+            let body = found.and_then(|(at, columns)| columns.declared(world, at));
+            if let Some(body) = body.filter(|body| body.motion() != Motion::Static) {
+                root = Some((above, body, offset));
+            }
+            let parent = world
+                .parent(above)
+                .filter(|_| body.is_none_or(|it| !it.is_free()));
+            let Some((parent, within)) = parent else {
+                break;
+            };
+            (above, offset) = (parent, compose(within, offset));
+        }
+        root
+    }
+
     /// Adds how an entity is attached, if it is and the game moves it, and puts it where that leads.
     fn mount(&self, world: &Access<'_>, entity: EntityId, own: &mut Declared) -> Option<()> {
-        let (mut root, mut offset) = world.parent(entity).filter(|_| !own.is_free())?;
-        let carrier = loop {
-            let found = self.find(world, root);
-            if let Some((at, columns)) = found.filter(|(at, columns)| columns.is_free(world, *at)) {
-                break columns.declared(world, at);
-            }
-            let Some((parent, within)) = world.parent(root) else {
-                break None;
-            };
-            (root, offset) = (parent, compose(within, offset));
-        };
+        world.parent(entity).filter(|_| !own.is_free())?;
+        own.mount = Some(Mount {
+            kind: MountKind::Plain,
+            root: entity,
+            offset: Transform::default(),
+        });
+        let (root, body, mut offset) = self.root(world, entity)?;
         let mut frame = world.transform(root)?;
-        if carrier.is_some_and(|it| it.character.is_some()) {
+        if body.character.is_some() {
             let rotation = std::mem::replace(&mut frame.rotation, Quat::IDENTITY);
             offset = compose(
                 Transform {
@@ -159,21 +186,42 @@ impl Scanner {
                 offset,
             );
         }
-        let takes_parts = |it: Declared| it.character.is_none() && !it.collider.sensor;
-        let is_part =
-            own.rigid.is_none() && own.collider.can_be_part() && carrier.is_some_and(takes_parts);
+        let takes_parts = body.motion() == Motion::Dynamic && !body.collider.sensor;
+        let is_part = takes_parts && own.rigid.is_none() && own.collider.can_be_part();
         // A part does not change as its body moves.
         own.transform = if is_part {
             Transform::default()
         } else {
             compose(frame, offset)
         };
-        own.mount = Some(Mount {
-            root,
-            offset,
-            is_part,
-        });
+        let kind = if is_part {
+            MountKind::Part
+        } else {
+            MountKind::Follower
+        };
+        own.mount = Some(Mount { kind, root, offset });
         Some(())
+    }
+
+    /// The attached entities that may have changed with no mark: no mark says that a parent has.
+    fn attached_suspects(&mut self, world: &Access<'_>, state: &State) -> Vec<EntityId> {
+        let revision = world.attachments_revision();
+        if self.revision.replace(revision) == Some(revision) {
+            return self.carried.clone();
+        }
+        let is_of = |entity: EntityId, test: fn(&Columns) -> bool| {
+            self.types.iter().any(|own| test(own) && own.has(entity))
+        };
+        let colliders = (world.attached()).filter(|it| is_of(*it, |own| own.collider.is_some()));
+        let mut all: Vec<_> = colliders.collect();
+        let may_be_carried = |entity: &EntityId| {
+            let mut chain = successors(Some(*entity), |own| Some(world.parent(*own)?.0)).skip(1);
+            chain.any(|it| is_of(it, |own| own.rigid.or(own.character).is_some()))
+        };
+        self.carried = all.iter().copied().filter(may_be_carried).collect();
+        let mounted = (state.mounted.iter()).filter_map(|own| state.bodies.get(own.index));
+        all.extend(mounted.map(|body| body.entity));
+        all
     }
 
     /// The entities that may differ from their records in `state`.
@@ -238,17 +286,7 @@ impl Scanner {
                     .map(|record| record.entity),
             );
         }
-        // No mark on an entity says that its parent has moved, or that it has another.
-        let has_collider = |entity: &EntityId| {
-            (self.types.iter())
-                .any(|own| own.collider.is_some() && own.entities(0..=u32::MAX).contains(entity))
-        };
-        suspects.extend(world.attached().filter(has_collider));
-        let mounted = state
-            .mounted
-            .iter()
-            .filter_map(|own| state.bodies.get(own.index));
-        suspects.extend(mounted.map(|body| body.entity));
+        suspects.extend(self.attached_suspects(world, state));
         suspects.sort_unstable();
         suspects.dedup();
         suspects

@@ -102,15 +102,19 @@ impl Access<'_> {
         read_component(self.0, entity).ok()
     }
 
-    /// Every simulated entity that may have a parent.
+    /// Every simulated entity that has a parent.
     pub fn attached(&self) -> impl Iterator<Item = EntityId> {
         (self.0.attachments.simulated.iter()).map(|(link, _)| link.child)
     }
 
-    /// An entity's living parent, and its offset in that one's frame.
+    /// A number that changes whenever an entity gets another parent, or none. It is local.
+    pub fn attachments_revision(&self) -> u64 {
+        self.0.attachments.simulated.revision()
+    }
+
+    /// An entity's parent, which may have just been despawned, and its offset in that one's frame.
     pub fn parent(&self, child: EntityId) -> Option<(EntityId, Transform)> {
-        let link = self.0.attachments.simulated.get(child);
-        link.filter(|(parent, _)| self.0.contains(*parent))
+        self.0.attachments.simulated.get(child)
     }
 
     /// The events that [`Backend::request`](super::Backend::request) names, of each tick since the last step.

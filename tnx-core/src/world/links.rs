@@ -2,6 +2,7 @@
 //! came about.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::digest::Digest;
 use crate::lanes::Lane;
@@ -16,13 +17,25 @@ pub(crate) struct Link {
     pub child: EntityId,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Links {
+    /// Two forests in a process that have the same revision have the same parents.
+    revision: u64,
     offsets: BTreeMap<Link, Transform>,
     by_child: BTreeMap<EntityId, Link>,
 }
 
+impl PartialEq for Links {
+    fn eq(&self, other: &Self) -> bool {
+        self.offsets == other.offsets
+    }
+}
+
 impl Links {
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
     pub fn is_empty(&self) -> bool {
         self.offsets.is_empty()
     }
@@ -74,6 +87,10 @@ impl Links {
     /// Gives `child` a parent and an offset, or none. The caller rules out cycles and chains that
     /// are too deep.
     pub fn set(&mut self, child: EntityId, to: Option<(EntityId, Transform)>) {
+        static REVISIONS: AtomicU64 = AtomicU64::new(1);
+        if self.parent(child) != to.map(|(parent, _)| parent) {
+            self.revision = REVISIONS.fetch_add(1, Relaxed);
+        }
         let depth = to.map_or(0, |(parent, _)| self.depth(parent) + 1);
         let moves = depth != self.depth(child);
         let below: Vec<EntityId> = self.children(child).take_while(|_| moves).collect();

@@ -106,6 +106,9 @@ unsafe extern "C" {
     pub fn tnx_add_force(system: System, index: u32, force: &Float3, torque: &Float3);
     pub fn tnx_walk(system: System, index: u32, spec: &CharacterSpec, state: &mut CharacterState);
 
+    pub fn tnx_carry(system: System, index: u32, state: &mut CharacterState);
+    pub fn tnx_seat(system: System, index: u32, state: &CharacterState);
+
     pub fn tnx_clear_joints(system: System);
     pub fn tnx_add_joint(system: System, spec: &JointSpec);
     pub fn tnx_save_joint(system: System, at: usize, state: &mut JointState);

@@ -122,6 +122,7 @@ pub(crate) struct BodySpec {
     pub reports: bool,
     pub is_continuous: bool,
     pub is_upright: bool,
+    pub is_character: bool,
 }
 
 #[repr(C)]
@@ -198,6 +199,10 @@ pub(crate) struct CharacterState {
     pub velocity: Float3,
     pub turn: f32,
     pub ground: u32,
+    pub carrier: u32,
+    pub carried: Float3,
+    pub seat: Float3,
+    pub is_seated: bool,
 }
 
 #[derive(Clone, Copy)]

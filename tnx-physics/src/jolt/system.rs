@@ -107,6 +107,8 @@ impl System {
         add_impulse => tnx_add_impulse(index: u32, linear: &Float3, angular: &Float3);
         add_force => tnx_add_force(index: u32, force: &Float3, torque: &Float3);
         walk => tnx_walk(index: u32, spec: &CharacterSpec, state: &mut CharacterState);
+        carry => tnx_carry(index: u32, state: &mut CharacterState);
+        seat => tnx_seat(index: u32, state: &CharacterState);
         clear_joints => tnx_clear_joints();
         add_joint => tnx_add_joint(spec: &JointSpec);
         save_joint => tnx_save_joint(at: usize, state: &mut JointState);

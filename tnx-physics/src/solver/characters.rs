@@ -44,24 +44,50 @@ impl Step<'_> {
     }
 
     pub(super) fn walk_characters(&mut self) {
-        for at in 0..self.next.characters.len() {
-            self.walk(self.next.characters[at]);
+        // All walk among one another before any is carried off to where its ground will be.
+        let characters = self.next.characters.clone().into_iter();
+        let walked: Vec<_> = characters
+            .filter_map(|index| Some((index, self.walk(index)?)))
+            .collect();
+        for (index, mut state) in walked {
+            self.system.carry(index, &mut state);
+            self.record_walk(index, &state);
+            self.riders
+                .extend(state.is_seated.then_some((index, state)));
         }
         self.edited.extend(&self.next.characters);
         self.edited.sort_unstable();
         self.edited.dedup();
     }
 
-    fn walk(&mut self, index: u32) -> Option<()> {
+    fn walk(&mut self, index: u32) -> Option<CharacterState> {
         let body = self.next.bodies.get(index)?;
-        let mut character = body.declared.character?;
+        let character = body.declared.character?;
         let mut state = CharacterState {
             last_ground: entity(character.ground),
             drift: floats(body.drift).map(|speed| speed.clamp(-500.0, 500.0)),
             rise: character.rise.to_num(),
+            velocity: floats(character.velocity),
             ..CharacterState::default()
         };
         self.system.walk(index, &character.spec(), &mut state);
+        Some(state)
+    }
+
+    /// Puts each character that rides a dynamic body where the step has really taken its place on that.
+    pub(super) fn seat_riders(&mut self, simulated: &mut Vec<u32>) {
+        for (index, state) in &self.riders {
+            self.system.seat(*index, state);
+            simulated.push(*index);
+        }
+        if !self.riders.is_empty() {
+            simulated.sort_unstable();
+            simulated.dedup();
+        }
+    }
+
+    fn record_walk(&mut self, index: u32, state: &CharacterState) -> Option<()> {
+        let mut character = self.next.bodies.get(index)?.declared.character?;
         character.jump = Fixed32::ZERO;
         character.rise = fixed(state.rise);
         character.velocity = vector(state.velocity);

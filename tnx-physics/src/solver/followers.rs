@@ -25,14 +25,16 @@ impl Step<'_> {
     /// The followers of characters, or else those of dynamic bodies.
     fn followers(&self, of_characters: bool) -> Vec<Mounted> {
         let is_wanted = |own: &Mounted| {
-            let carrier = self
-                .next
-                .live(own.carrier)
-                .filter(|_| own.carrier != NO_BODY);
+            let carrier = self.next.live(own.carrier);
             carrier.is_some_and(|body| body.declared.character.is_some() == of_characters)
         };
-        let followers = self.next.attached(false).map(|(own, _)| own);
-        followers.filter(is_wanted).collect()
+        let carried = (self.next.mounted.iter().copied()).take_while(|own| own.carrier != NO_BODY);
+        let follows = |own: &Mounted| {
+            self.next
+                .live(own.index)
+                .is_some_and(|it| !it.declared.is_part())
+        };
+        carried.filter(follows).filter(is_wanted).collect()
     }
 
     /// Where a follower belongs, if Jolt has its carrier elsewhere than the record has.

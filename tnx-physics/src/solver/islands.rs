@@ -99,7 +99,7 @@ impl Step<'_> {
             Groups::new(&cached.outcome.simulated),
             self.differing(cached),
         );
-        differing.iter().for_each(|body| groups.run_again(*body));
+        (differing.iter().chain(&cached.start.riders)).for_each(|body| groups.run_again(*body));
         if groups.others().next().is_none() {
             return Vec::new();
         }

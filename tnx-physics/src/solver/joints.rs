@@ -10,7 +10,7 @@ use super::step::{DeclaredJoint, Step};
 use crate::events::{JointBroken, Report};
 use crate::jolt::NO_BODY;
 use crate::limits::Checked;
-use crate::state::{JointRecord, Link, Mount};
+use crate::state::{JointRecord, Link, Mount, MountKind};
 
 impl Step<'_> {
     pub(super) fn edit_joints(&mut self, edits: &[(EntityId, Option<DeclaredJoint>)]) {
@@ -91,7 +91,7 @@ impl Step<'_> {
             match self.next.live(found.0).and_then(|body| body.declared.mount) {
                 Some(Mount {
                     root,
-                    is_part: true,
+                    kind: MountKind::Part,
                     ..
                 }) => Err(format!(
                     "{entity:?} is a part of {root:?}: tie that instead"

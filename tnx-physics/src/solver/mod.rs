@@ -89,7 +89,7 @@ impl Solver {
             if contact_room(&settings, attempt.growth) < settings.max_contacts {
                 attempt.growth += 1;
             } else {
-                attempt.round = Some(attempt.round.unwrap_or(0) + 1);
+                attempt.round = Some(attempt.round.map_or(0, |round| round + 1));
             }
         }
     }
@@ -129,6 +129,7 @@ impl Solver {
             dt: settings.divisor as f32 / TICK_RATE as f32,
             edited: Vec::new(),
             has_lost_joints: false,
+            riders: Vec::new(),
             start: Start::default(),
             body_steps: &mut self.body_steps,
             reports: Vec::new(),
@@ -155,11 +156,12 @@ impl Solver {
             step.note_start(before, &examined);
         }
         let mut moved = match attempt.round {
-            Some(round) => step.run_crowded(pool, &mut examined, round)?,
+            Some(round) => step.run_crowded(pool, &mut examined, round, attempt.is_retry)?,
             None => (cached.and_then(|it| step.run_disturbed(pool, &examined, it)))
                 .or_else(|| step.run_all(pool, examined.len()))?,
         };
         step.save_joints(&moved.simulated);
+        step.seat_riders(&mut moved.simulated);
         step.place_followers(&mut moved.simulated);
         let has_lost_bodies = step.pull(&moved.simulated);
         step.compare_touches(&examined, &moved.touches);

@@ -24,7 +24,9 @@ pub(crate) struct Outcome {
 pub(super) struct Start {
     pub before: Arc<State>,
     pub joints: Arc<Vec<JointRecord>>,
-    /// Those that may differ from `before`, in order.
+    /// The characters that are moved again after the step, with the body that they stand on.
+    pub riders: Vec<u32>,
+    /// The bodies that may differ from `before`, in order.
     pub changed: Vec<(u32, BodyState)>,
 }
 

@@ -47,6 +47,7 @@ impl Step<'_> {
             before: Arc::clone(before),
             joints: Arc::clone(&self.next.joints),
             changed: saved.collect(),
+            riders: self.riders.iter().map(|(index, _)| *index).collect(),
         };
     }
 
@@ -64,8 +65,12 @@ impl Step<'_> {
         pool: &Pool,
         awake: &mut Vec<u32>,
         round: u32,
+        is_retry: bool,
     ) -> Option<Moved> {
         let held = self.system.hold_crowded(round).to_vec();
+        if is_retry && round == 0 && held.is_empty() {
+            return None;
+        }
         let mut states = vec![[0; _]; held.len()];
         for (index, state) in held.iter().zip(&mut states) {
             self.system.save(*index, state, &mut Pose::default());

@@ -6,7 +6,7 @@ use tnx::participant::Settings;
 use super::outcome::Start;
 use crate::directory::Directory;
 use crate::events::Report;
-use crate::jolt::System;
+use crate::jolt::{CharacterState, System};
 use crate::state::{Declared, State};
 use crate::{Breakable, Joint, Push};
 
@@ -40,6 +40,8 @@ pub(super) struct Step<'a> {
     pub edited: Vec<u32>,
     /// Whether Jolt has dropped its joints along with a body.
     pub has_lost_joints: bool,
+    /// The characters that stand on a dynamic body.
+    pub riders: Vec<(u32, CharacterState)>,
     /// Whether Jolt has the contact cache of `before`.
     pub has_contacts: bool,
     pub start: Start,

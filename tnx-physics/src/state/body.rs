@@ -8,15 +8,26 @@ use crate::jolt::{BodySpec, BodyState, Float3, Motion, Pose, entity};
 use crate::limits::Checked;
 use crate::{BodyKind, Character, Collider, RigidBody};
 
+/// What being attached makes of a collider.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Field)]
+pub(crate) enum MountKind {
+    /// Nothing above it is a body that moves, so it is the body that it would be anyway.
+    #[default]
+    Plain,
+    /// A shape of the root's body.
+    Part,
+    /// A body of its own that goes with the root's.
+    Follower,
+}
+
 /// How a collider is attached.
 #[derive(Clone, Copy, Debug, PartialEq, Field)]
 pub(crate) struct Mount {
-    /// The nearest entity above it that physics moves, or else the topmost.
+    pub kind: MountKind,
+    /// The nearest entity above it that physics moves, or else the topmost kinematic one, or else itself.
     pub root: EntityId,
     /// In the frame of that one's body.
     pub offset: Transform,
-    /// Whether it is a shape of that body. If not, it is a body of its own that follows.
-    pub is_part: bool,
 }
 
 /// An attached collider.
@@ -44,7 +55,8 @@ impl Declared {
     }
 
     pub fn is_part(&self) -> bool {
-        self.mount.is_some_and(|mount| mount.is_part)
+        self.mount
+            .is_some_and(|mount| mount.kind == MountKind::Part)
     }
 
     /// Whether it moves to wherever its transform is put.
@@ -57,7 +69,7 @@ impl Declared {
             _ if self.character.is_some() => Motion::Kinematic,
             Some(BodyKind::Dynamic) => Motion::Dynamic,
             Some(BodyKind::Kinematic) => Motion::Kinematic,
-            None if self.mount.is_some() => Motion::Kinematic,
+            None if self.mount.is_some_and(|it| it.kind != MountKind::Plain) => Motion::Kinematic,
             Some(BodyKind::Static) | None => Motion::Static,
         }
     }
@@ -158,6 +170,7 @@ impl Body {
             reports: collider.sensor || collider.events,
             is_continuous: rigid.continuous,
             is_upright: rigid.upright,
+            is_character: declared.character.is_some(),
         })
     }
 

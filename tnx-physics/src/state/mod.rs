@@ -12,7 +12,7 @@ mod store;
 mod tree;
 mod value;
 
-pub(crate) use self::body::{Body, Declared, Mount, Mounted};
+pub(crate) use self::body::{Body, Declared, Mount, MountKind, Mounted};
 pub(crate) use self::joint::{JointRecord, Link};
 pub(crate) use self::store::BodyStore;
 pub(crate) use self::value::{State, contact_room};
