@@ -67,7 +67,6 @@ pub(super) struct Brain {
     pub(super) pacer: Option<Pacer>,
     pub(super) tick_limit: Option<u64>,
     pub(super) saver: Saver,
-    pub(super) is_simulating: bool,
     pub(super) times: TickTimes,
     pub(super) elapsed: Duration,
 }
@@ -98,7 +97,7 @@ impl Brain {
             let start = Instant::now();
             let played = match catch_unwind(AssertUnwindSafe(|| self.play(frontend, stop, start))) {
                 Ok(played) => played,
-                Err(payload) if self.is_simulating => resume_unwind(payload),
+                Err(payload) if !self.world.is_whole() => resume_unwind(payload),
                 Err(payload) => Err(panicked("Brain", &*payload).into()),
             };
             self.elapsed = start.elapsed();
@@ -111,7 +110,7 @@ impl Brain {
         self.presenter.return_to_present(&mut self.world);
         let outcomes = [
             played,
-            self.saver.finish(&self.world),
+            self.saver.finish(&mut self.world),
             self.stepper.finish(&self.world),
             self.presenter.finish(),
             #[cfg(feature = "net")]
@@ -121,14 +120,6 @@ impl Brain {
         let first = errors.next();
         errors.for_each(|error| tracing::error!("{error}"));
         first.map_or(Ok(()), Err)
-    }
-
-    /// Runs something that a panic would leave half done in the world.
-    fn simulate<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.is_simulating = true;
-        let outcome = work(self);
-        self.is_simulating = false;
-        outcome
     }
 
     fn play(&mut self, frontend: &mut impl Frontend, stop: &Stop, start: Instant) -> Result<()> {
@@ -190,12 +181,12 @@ impl Brain {
             bot(&mut self.world)?;
         }
         if self.world.is_paused() {
-            self.simulate(|brain| brain.world.idle());
+            self.world.idle();
             return self.show_paused(frontend, due);
         }
         let stepping = Instant::now();
-        let is_frame_due = self.simulate(Self::advance)?;
-        self.saver.note_tick(&self.world);
+        let is_frame_due = self.advance()?;
+        self.saver.note_tick(&mut self.world);
         let mut took = stepping.elapsed();
 
         if frontend.wants_frame() {
@@ -228,19 +219,23 @@ impl Brain {
     /// The Scalar Update, and the game's own closures.
     pub(super) fn frame(&mut self) -> Result<()> {
         let _span = tracing::trace_span!("frame").entered();
-        self.simulate(|brain| brain.world.begin_frame());
+        self.world.begin_frame();
         let shown = self.run_closures();
         self.world.end_frame();
         shown
     }
 
     fn run_closures(&mut self) -> Result<()> {
-        for hook in &mut self.frame_hooks {
-            hook(&mut Frame {
-                world: &self.world,
-                presentation: &mut self.presentation,
-            });
-        }
+        let save = self.saver.target();
+        self.presentation.save.clone_from(&save);
+        exit::saving_on_exit(&self.world, save.as_deref(), || {
+            for hook in &mut self.frame_hooks {
+                hook(&mut Frame {
+                    world: &self.world,
+                    presentation: &mut self.presentation,
+                });
+            }
+        });
         for hook in &mut self.input_hooks {
             hook(&mut self.world, &mut self.presentation)?;
         }

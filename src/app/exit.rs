@@ -6,8 +6,12 @@
 
 use std::cell::Cell;
 use std::ffi::c_int;
+use std::path::Path;
+use std::ptr::NonNull;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
+
+use tnx_core::World;
 
 const PATIENCE: Duration = Duration::from_secs(10);
 
@@ -17,6 +21,8 @@ static DELAYS: AtomicUsize = AtomicUsize::new(0);
 thread_local! {
     /// It has no destructor, so it can still be read while the process exits.
     static OWN_DELAYS: Cell<usize> = const { Cell::new(0) };
+    /// What to save, and where, if this thread exits the process. Both are borrowed while it is set.
+    static OWN_SAVE: Cell<Option<(NonNull<World>, NonNull<Path>)>> = const { Cell::new(None) };
 }
 
 // SAFETY: this is C's declaration, and any such function may be registered at any time.
@@ -27,6 +33,11 @@ unsafe extern "C" {
 extern "C" fn wait_for_games() {
     if IS_EXITING.swap(true, SeqCst) {
         return;
+    }
+    if let Some((world, path)) = OWN_SAVE.take() {
+        // SAFETY: `saving_on_exit` is further up this thread's stack, and holds both as shared borrows.
+        let saved = unsafe { world.as_ref().save(path.as_ref()) };
+        saved.unwrap_or_else(|error| eprintln!("{error}"));
     }
     let start = Instant::now();
     while DELAYS.load(SeqCst) > OWN_DELAYS.get() && start.elapsed() < PATIENCE {
@@ -56,4 +67,19 @@ pub(super) fn delay_for<T>(game: impl FnOnce() -> T) -> T {
     DELAYS.fetch_add(1, SeqCst);
     let _delay = Delay;
     game()
+}
+
+/// Runs a game's own `closures`. If one of them exits the process, `world` is saved to `path` first.
+pub(super) fn saving_on_exit(world: &World, path: Option<&Path>, closures: impl FnOnce()) {
+    struct Borrow;
+
+    impl Drop for Borrow {
+        fn drop(&mut self) {
+            OWN_SAVE.set(None);
+        }
+    }
+
+    OWN_SAVE.set(path.map(|path| (world.into(), path.into())));
+    let _borrow = Borrow;
+    closures();
 }

@@ -24,9 +24,7 @@ pub(super) fn check(app: &AppConfig, flags: &RunFlags) -> Result<(), AppError> {
         ("--trace", &flags.trace, &|path| {
             check_kind(path, br#"[{"ph""#, "a trace")
         }),
-        ("--wav", &flags.wav, &|path| {
-            check_kind(path, b"RIFF", "a WAV file")
-        }),
+        ("--wav", &flags.wav, &check_mix),
         ("--screenshot", &flags.screenshot, &|path| {
             check_picture(app, path)
         }),
@@ -72,7 +70,11 @@ fn inputs(app: &AppConfig, flags: &RunFlags) -> Vec<(&'static str, PathBuf)> {
     ];
     let named = (named.into_iter()).filter_map(|(flag, path)| Some((flag, path.clone()?)));
     let levels = app.flow.iter().flat_map(Flow::level_files);
-    (named.chain(levels.map(|path| ("`Flow::level`", path.to_owned())))).collect()
+    let levels = levels.map(|path| ("`Flow::level`", path.to_owned()));
+    let sounds = crate::audio::loaded_files()
+        .into_iter()
+        .map(|path| ("`Sound::load`", path));
+    named.chain(levels).chain(sounds).collect()
 }
 
 /// An empty file where an output will be, so that the system can say which other paths lead there.
@@ -130,6 +132,24 @@ fn check_kind(path: &Path, start: &[u8], kind: &str) -> io::Result<()> {
     OpenOptions::new().write(true).open(path)?;
     if !start.starts_with(&first_bytes(path, start.len())?) {
         return Err(io::Error::other(format!("the file there is not {kind}")));
+    }
+    Ok(())
+}
+
+/// A game may load any WAV file as a sound, at any time, so only one like an earlier mix is replaced.
+fn check_mix(path: &Path) -> io::Result<()> {
+    /// What follows the size: 16 bytes of format, which is PCM in two channels at 48,000 Hz.
+    const FORMAT: &[u8] = b"WAVEfmt \x10\0\0\0\x01\0\x02\0\x80\xbb\0\0";
+    check_kind(path, b"RIFF", "a WAV file")?;
+    let start = if path.is_file() {
+        first_bytes(path, 8 + FORMAT.len())?
+    } else {
+        Vec::new()
+    };
+    if start.len() > 8 && !start.ends_with(FORMAT) {
+        return Err(io::Error::other(
+            "the file there is not a mix of an earlier run",
+        ));
     }
     Ok(())
 }

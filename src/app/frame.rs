@@ -15,6 +15,8 @@ pub(super) struct Presentation {
     pub(super) cursor: Option<[f32; 2]>,
     pub(super) fps: f32,
     pub(super) quit: bool,
+    /// Where the world would be saved if the game ended now.
+    pub(super) save: Option<std::sync::Arc<std::path::Path>>,
     pub(super) camera: OwnCamera,
     #[cfg(feature = "render")]
     pub(super) models: Models,
@@ -33,6 +35,7 @@ impl Presentation {
             cursor: None,
             fps: 0.0,
             quit: false,
+            save: None,
             camera: OwnCamera::default(),
             #[cfg(feature = "render")]
             models: Models::default(),

@@ -96,7 +96,6 @@ pub(super) fn prepare(app: AppConfig, flags: &RunFlags, is_drawn: bool) -> Resul
         tick_limit: (flags.ticks.or(is_brief.then_some(PICTURE_TICKS)))
             .filter(|_| !flags.net.is_online()),
         saver: Saver::new(flags),
-        is_simulating: false,
         times: TickTimes::new(),
         elapsed: Duration::ZERO,
     })

@@ -1,8 +1,10 @@
 //! Samples, and how to play them.
 
+use std::collections::BTreeSet;
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use tnx_core::{Result, Vec3};
 
@@ -62,7 +64,10 @@ impl Sound {
     /// # Errors
     /// With the file and the cause.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        decode::file(path.as_ref()).map(Self::new)
+        let sound = decode::file(path.as_ref()).map(Self::new)?;
+        let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+        loaded.insert(path.as_ref().to_owned());
+        Ok(sound)
     }
 
     /// As [`load`](Self::load), for a file from `include_bytes!`. Errors call it `name`.
@@ -122,4 +127,14 @@ impl fmt::Debug for Sound {
             .field("position", &self.position)
             .finish_non_exhaustive()
     }
+}
+
+/// The files that sounds have been loaded from, which no output may replace.
+static LOADED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+pub(crate) fn loaded_files() -> BTreeSet<PathBuf> {
+    LOADED
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .clone()
 }

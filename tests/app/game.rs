@@ -55,10 +55,21 @@ pub struct Pilot {
 
 const SCENE: &str = include_str!("rocks.toml");
 
+#[construct]
+struct Tripper;
+
+#[construct]
+impl Tripper {
+    fn scalar_update(&mut self, ctx: &mut Context) {
+        assert!(ctx.tick() < 16, "a camera tripped");
+    }
+}
+
 /// The game, with the fault or the extra that `twist` names.
 pub fn app(twist: String) -> App {
     let fuse = if twist == "hook panics" { 40 } else { 0 };
     IS_IMPURE.store(twist == "impure", Relaxed);
+    let trips_in_frame = twist == "scalar update panics";
     let is_restless = twist == "restless";
     let (mut last_frame, mut last_view, mut last_turn) = (0, String::new(), Fixed32::ZERO);
     let app = match twist == "shows" {
@@ -73,6 +84,9 @@ pub fn app(twist: String) -> App {
             rock.look.scale = Vec3::ONE * fx!(30);
             rock.look.color = Color::rgb(255, 0, 0);
             rock.drift.fuse = fuse;
+            if trips_in_frame {
+                world.create(Tripper)?;
+            }
             world.spawn(rock).map(drop)
         })
         .input::<Pilot>(1)
@@ -141,6 +155,7 @@ fn misbehave(twist: &str, frame: &mut Frame<'_>) {
             });
         }
         "job panics" => pool.spawn(|| panic!("a job tripped")),
+        "exits" if frame.world().tick() >= 24 => std::process::exit(0),
         "hangs" => loop {
             std::thread::park();
         },

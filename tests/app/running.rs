@@ -167,6 +167,7 @@ fn a_panic_on_any_thread_ends_the_game_with_its_message_and_saves_unless_a_tick_
         ("hook panics", "panicked: the fuse burnt down"),
         ("worker panics", "panicked: a worker tripped"),
         ("job panics", "a background job panicked: a job tripped"),
+        ("scalar update panics", "panicked: a camera tripped"),
     ] {
         for mode in ["--headless", "--ticks 999999"] {
             play(folder.path(), "--headless --ticks 0 --save last").ok();
@@ -177,6 +178,25 @@ fn a_panic_on_any_thread_ends_the_game_with_its_message_and_saves_unless_a_tick_
             assert_eq!(fs::read(&save).unwrap() == earlier, twist == "hook panics");
         }
     }
+}
+
+#[test]
+fn a_frame_that_exits_the_process_is_saved() {
+    let folder = tempdir().unwrap();
+    Game::start(folder.path(), "exits", "--headless --save last", None).end();
+    let loaded = play(folder.path(), "--headless --load last --ticks 0 --json").json();
+    assert_eq!(loaded["tick"], 24);
+}
+
+#[cfg(feature = "audio")]
+#[test]
+fn a_mix_replaces_only_an_earlier_one() {
+    let folder = tempdir().unwrap();
+    let run = || play(folder.path(), "--headless --ticks 8 --wav out.wav");
+    run().ok();
+    run().ok();
+    fs::write(folder.path().join("out.wav"), b"RIFF\x04\0\0\0WEBP").unwrap();
+    run().fails_with("not a mix");
 }
 
 #[cfg(feature = "render")]

@@ -82,6 +82,15 @@ impl FlowState for Skirmish {
     const REQUIRES: Requirements = Requirements::WORLD.physics().session();
 }
 
+/// What is left when a match is over.
+#[construct]
+#[derive(Default)]
+pub struct Farewell;
+
+impl FlowState for Farewell {
+    const REQUIRES: Requirements = Requirements::NOTHING;
+}
+
 impl GameMode for Skirmish {
     const GRACE_PERIOD: u32 = 10 * 512;
 }
@@ -243,18 +252,23 @@ pub fn busy(world: &mut World) {
 /// As a program. A server writes its address to a file, and says how many are connected.
 pub fn app(twist: String) -> App {
     let mut connected = None;
+    let ends = twist == "ends";
     let app = match twist == "asks" {
         true => App::new("skirmish").on_net(crate::mail::ask_and_answer()),
         false => App::new("skirmish"),
     };
     app.input::<Pad>(3)
-        .flow(Flow::new().state::<Skirmish>())
+        .flow(Flow::new().state::<Skirmish>().state::<Farewell>())
         .bot(|world, player, pad: &mut Pad| *pad = restless(world.tick(), player))
         .on_net(move |net| {
             let count = net.clients().len();
             if net.is_server() && connected.replace(count) != Some(count) {
                 std::fs::write("address", format!("{}\n", net.address())).unwrap();
                 println!("{count} connected");
+            }
+            let world = net.world();
+            if ends && std::fs::exists("end").unwrap() && world.requires_session() {
+                world.travel(Travel::to::<Farewell>())?;
             }
             Ok(())
         })

@@ -148,6 +148,30 @@ fn a_client_saves_when_it_loses_its_server_and_keeps_its_save_when_it_finds_none
 }
 
 #[test]
+fn a_match_that_ends_is_saved_as_it_was_by_its_server_and_its_client() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = Game::start(
+        folder.path(),
+        "ends",
+        "--serve 127.0.0.1:0 --save theirs",
+        None,
+    );
+    let (mut server, address) = listening(folder.path(), server);
+    let flags = format!("--headless --join {address} --save mine --record mine.replay");
+    let mut client = Game::start(folder.path(), "", &flags, None);
+    wait_until("the client plays", || {
+        folder.path().join("mine.replay").exists()
+    });
+    std::fs::write(folder.path().join("end"), "").unwrap();
+    server.end().ok();
+    client.end().ok();
+    for save in ["theirs", "mine"] {
+        let flags = format!("--headless --load {save} --ticks 16 --json");
+        assert!(play(folder.path(), &flags).json()["entities"].as_u64() > Some(1));
+    }
+}
+
+#[test]
 fn a_bad_network_flag_names_itself() {
     let folder = tempfile::tempdir().unwrap();
     for (flags, cause) in [

@@ -73,15 +73,18 @@ impl Screen {
                 opened: Vec::new(),
             };
             frame_layout.projector.divide();
-            for hook in &mut *hooks {
-                let backend = Backend::new(root, &mut frame_layout);
-                hook(&mut Ui {
-                    world,
-                    ui_io,
-                    cues,
-                    backend,
-                });
-            }
+            let world = &*world;
+            crate::app::exit::saving_on_exit(world, shown.save.as_deref(), || {
+                for hook in &mut *hooks {
+                    let backend = Backend::new(root, &mut frame_layout);
+                    hook(&mut Ui {
+                        world,
+                        ui_io,
+                        cues,
+                        backend,
+                    });
+                }
+            });
             frame_layout
         });
         shown.quit |= ui_io.quit;
