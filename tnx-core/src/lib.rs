@@ -3,88 +3,79 @@
 // The macros' code names the facade, and the built-in components use the macros.
 extern crate self as tnx;
 
-pub mod lanes;
-#[doc(hidden)]
-pub mod participant;
-#[doc(hidden)]
-pub mod publish;
-#[doc(hidden)]
-pub mod reflect;
-#[doc(hidden)]
-pub mod varint;
+// The layers, lowest first. Each imports only those before it.
+mod base;
 
-mod authority;
-mod bounded;
-mod builtin;
-mod camera;
-mod checks;
-mod construct;
-mod digest;
-mod error;
-mod flow;
-mod grid;
-mod history;
-mod input;
-mod math;
-mod orders;
-mod proxy;
-mod recording;
-mod save;
-mod scene;
 mod schema;
-mod span;
-mod spatial;
+
 mod storage;
-mod sweep;
-mod text;
-mod threads;
+
+mod sim;
+
+mod present;
+
+mod history;
+
+mod runtime;
+
 mod world;
 
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
+#[doc(hidden)]
+pub mod participant;
 
-pub use authority::{Authority, StagedSpawn, SweepAccess, SweepData, SyncList, SyncSweep, SyncVar};
-pub use bounded::{ArrayString, ArrayVec};
-pub use builtin::{Color, Look, LookProxy, Mesh, Transform, TransformProxy};
-pub use builtin::{Hitbox, HitboxProxy, Timer};
-pub use builtin::{Material, MaterialProxy, PointLight, PointLightProxy};
-pub use builtin::{Sky, SkyProxy, Sun, SunProxy};
-pub use camera::{Camera, FollowCamera, Lens};
-pub use construct::{Construct, ConstructId, Data, Owned, View};
-pub use error::{Error, Result};
-#[doc(hidden)]
-pub use flow::Slot;
-pub use flow::{Flow, FlowState, Overlay, Persistent, Progress, Requirements, Travel};
-pub use flow::{GameMode, WithLobby, WithRespawn, WithSpawnManagement, WithTeamAssignment};
-pub use flow::{Request, Soul};
-pub use grid::{Grid, GridLayout, GridPlane};
-pub use history::{Desync, Replayed, SyncTest};
-#[doc(hidden)]
-pub use input::Inputs;
-pub use input::{Axis, Button, Control, Input, InputEvent, TICK_PERIOD};
-pub use math::{
+pub use base::lanes;
+pub use base::math::{
     Angle, Dt, Fixed32, Fixed64, Number, ParseFixedError, Quat, RandomRange, Rng, TICK_RATE,
     TurnRate, Unit32, Vec3,
 };
 #[doc(hidden)]
-pub use orders::{Order, Role};
-pub use proxy::{FieldProxy, Kernel, Scalar, Wide, WideMask, Width};
-pub use recording::{Recorder, Replay};
+pub use base::threads::{Pool, PoolError};
 #[doc(hidden)]
-pub use save::Restoring;
-pub use scene::Scene;
-pub use schema::{Component, Entity, Field, Group, QuatProxy, Registered, Tier, Vec3Proxy};
-pub use spatial::{Hit, Indexed, MAX_OVERLAPS};
-pub use storage::{EntityCacheIndex, EntityId, Flags, Handle, Layout, Relocation};
-pub use sweep::Tick;
+pub use base::varint;
+pub use present::camera::{Camera, FollowCamera, Lens};
 #[doc(hidden)]
-pub use threads::{Pool, PoolError};
+pub use present::publish;
+pub use present::{Notice, Status};
+pub use runtime::authority::{Authority, StagedSpawn, SweepAccess, SweepData, SyncSweep};
+pub use runtime::construct::{Construct, ConstructId, Owned, View};
+pub use runtime::flow::{
+    GameMode, Overlay, Travel, WithLobby, WithRespawn, WithSpawnManagement, WithTeamAssignment,
+};
+pub use runtime::{AsHandle, Context, Hit, Indexed, MAX_OVERLAPS, PHYSICS_DIVISOR, Stage};
+pub use schema::bounded::{ArrayString, ArrayVec};
+pub use schema::builtin::{
+    Color, Hitbox, HitboxProxy, Look, LookProxy, Material, MaterialProxy, Mesh, PointLight,
+    PointLightProxy, Sky, SkyProxy, Sun, SunProxy, Timer, Transform, TransformProxy,
+};
+pub use schema::{
+    Component, Data, Entity, EntityId, Error, Field, FieldProxy, Group, Handle, QuatProxy,
+    Registered, Result, Scalar, Tier, Vec3Proxy, Wide, WideMask, Width,
+};
+#[doc(hidden)]
+pub use sim::flow::Slot;
+pub use sim::flow::{Request, Soul};
+pub use sim::grid::{Grid, GridLayout, GridPlane};
+#[doc(hidden)]
+pub use sim::input::Inputs;
+pub use sim::input::{Axis, Button, Control, Input, InputEvent, TICK_PERIOD};
+#[doc(hidden)]
+pub use sim::orders::{Order, Role};
+pub use sim::sweep::Tick;
+pub use sim::synced::{SyncList, SyncVar};
+pub use sim::{Event, Shared};
+pub use storage::{EntityCacheIndex, Flags, Kernel, Layout, Relocation};
 pub use tnx_macros::input;
 pub use tnx_macros::{
     Data, Field, component, construct, entity, event, every, scalar, shared, wide,
 };
-pub use world::PHYSICS_DIVISOR;
+pub use world::levels::{Flow, FlowState, Persistent, Progress, Requirements};
+pub use world::recording::{Recorder, Replay};
 #[doc(hidden)]
-pub use world::Reference;
-pub use world::{AsHandle, Context, Event, Notice, Shared, Stage, Status, World, WorldBuilder};
+pub use world::save::Restoring;
+pub use world::scene::Scene;
+pub use world::{Desync, Replayed, SyncTest, World, WorldBuilder};
+#[doc(hidden)]
+pub use world::{Reference, reflect};

@@ -3,34 +3,35 @@
 pub use std::marker::PhantomData;
 pub use std::ops::FnMut;
 
-pub use inventory::submit;
-
-pub use crate::authority::{SyncedReader, SyncedVisitor, authority_of};
-pub use crate::builtin::ModelName;
-pub use crate::checks::*;
-pub use crate::flow::{NoRoles, RoleProbe, Roles};
-pub use crate::input::{ActionInfo, Binding, Codec, WordReader, WordWriter, codec};
-pub use crate::spatial::is_indexed;
-pub use crate::storage::slab_bytes;
-pub use tnx_macros::DeriveConstruct;
-
-pub use crate::construct::{
-    Construct, ConstructHook, ConstructInfo, Data, Describe, FieldPath, HookResult, Hooks,
-    LocalFields, NoHooks, OrBlank, OrHidden, OwnDefault, Reader, Reset, ResetAny, Spelling,
-    TypeVisitor, ViewSlot, blank_field, decode_field, encode_field, reset_list,
-};
 pub use crate::lanes::{
     CastSource, Isa, Lane, Mask, OrderedLanes, Varying, Word, primitive_methods,
 };
-pub use crate::proxy::{Cursor, FieldProxy, Scalar, Width};
-pub use crate::schema::{
-    Code, CodeItem, Component, Declaration, DefaultOf, Entity, EntityInfo, EnumShape, Field, Group,
-    Kind, MAX_WORDS, MemberShape, NoDefault, Part, Registered, Rule, Shape, StructShape, Tier,
-    TypeSlot, VariantShape,
+pub use crate::runtime::authority::authority_of;
+pub use crate::runtime::construct::{
+    Construct, ConstructHook, ConstructInfo, Describe, FieldPath, HookResult, Hooks, NoHooks,
+    OrBlank, OrHidden, OwnDefault, ViewSlot,
 };
-pub use crate::sweep::{Hook, HookInfo, Phase, Tick, WideHook, WideTick, widened};
-pub use crate::world::{Event, MAX_DELAY, Shared};
+pub use crate::runtime::flow::{NoRoles, RoleProbe, Roles};
+pub use crate::runtime::is_indexed;
+pub use crate::schema::builtin::ModelName;
+use crate::schema::same_text;
+pub use crate::schema::{
+    Code, CodeItem, Component, Cursor, Data, Declaration, DefaultOf, Entity, EntityInfo, EnumShape,
+    Field, FieldProxy, Group, Kind, MAX_WORDS, MemberShape, NoDefault, Part, Reader, Registered,
+    Rule, Scalar, Shape, Spelling, StructShape, Tier, TypeSlot, TypeVisitor, VariantShape, Width,
+    blank_field, decode_field, encode_field,
+};
+pub use crate::sim::construct::{LocalFields, Reset, ResetAny, reset_list};
+pub use crate::sim::input::{ActionInfo, Binding, Codec, WordReader, WordWriter, codec};
+pub use crate::sim::sweep::{Hook, HookInfo, Phase, Tick, WideHook, WideTick, widened};
+pub use crate::sim::synced::{SyncedReader, SyncedVisitor};
+pub use crate::sim::{Event, MAX_DELAY, Shared};
+pub use crate::storage::slab_bytes;
 pub use crate::{__field_data as field_data, __leaf_proxy as leaf_proxy, Context, Handle};
+pub use inventory::submit;
+
+pub use crate::schema::checks::*;
+pub use tnx_macros::DeriveConstruct;
 
 /// What data is encoded into.
 pub type Words = Vec<u32>;
@@ -38,7 +39,7 @@ pub type Words = Vec<u32>;
 /// Whether `names` holds `name`.
 pub const fn lists(mut names: &[&str], name: &str) -> bool {
     while let [first, rest @ ..] = names {
-        if crate::schema::same_text(first, name) {
+        if same_text(first, name) {
             return true;
         }
         names = rest;

@@ -3,7 +3,7 @@
 use std::cell::Ref;
 
 use super::History;
-use super::scratch::copy_back;
+use super::replay_set::copy_back;
 use crate::Context;
 use crate::schema::Moment;
 use crate::storage::{BLOCK_SLOTS, Block};
@@ -30,7 +30,7 @@ impl std::ops::Deref for Elsewhere<'_> {
 
 impl Context {
     /// The history of a world that has one.
-    pub(super) fn history_mut(&mut self) -> &mut History {
+    pub(crate) fn history_mut(&mut self) -> &mut History {
         self.history
             .as_deref_mut()
             .expect("only a world with history gets here")

@@ -5,18 +5,18 @@ use std::cell::Ref;
 use std::ops::Range;
 
 use super::History;
-use super::scratch::copy_shape;
+use super::replay_set::copy_shape;
 use crate::Context;
 use crate::schema::Moment;
+use crate::sim::sweep::{HookInfo, Phase, SweepEnv};
 use crate::storage::{BLOCK_SLOTS, Block, Plane, offset};
-use crate::sweep::{HookInfo, Phase, SweepEnv};
 
 /// In a run of neighbouring reads, a probe catches up this many at once: a register's worth.
 const RUN_SLOTS: usize = 16;
 
 /// A few untouched entities, caught up.
 #[derive(Default)]
-pub(super) struct Probe {
+pub(crate) struct Probe {
     block: Option<Block>,
     slots: Range<usize>,
     /// A tick, whether that has begun, and how many of its sweeps are done.
@@ -63,7 +63,7 @@ impl Context {
     }
 
     /// A block and lane that hold the untouched entity at `at` as it is at the tick being replayed.
-    pub(super) fn probe<'a>(
+    pub(crate) fn probe<'a>(
         &self,
         history: &'a History,
         (number, slot): (usize, usize),
@@ -118,7 +118,7 @@ impl Context {
     }
 
     /// Brings a table that a replay is patching to the tick being replayed, to run whole from there.
-    pub(super) fn make_whole(&mut self, number: usize) {
+    pub(crate) fn make_whole(&mut self, number: usize) {
         self.note_sightings(number);
         let Some(mut history) = self.history.take() else {
             return;

@@ -1,12 +1,12 @@
 //! How far a replay has moved what was on screen, so that the renderer can ease it over.
 
-use crate::publish::Misprediction;
+use crate::present::publish::Misprediction;
 use crate::schema::Moment;
 use crate::storage::BLOCK_SLOTS;
 use crate::{Context, EntityCacheIndex, Transform};
 
 /// A drawn entity as it was before a replay.
-pub(super) struct Sighting {
+pub(crate) struct Sighting {
     at: (usize, usize),
     generation: u32,
     index: Option<EntityCacheIndex>,
@@ -85,7 +85,7 @@ impl Context {
     }
 
     /// Before a replay: notes every drawn entity that it is known to run.
-    pub(super) fn begin_sightings(&mut self) {
+    pub(crate) fn begin_sightings(&mut self) {
         for table in 0..self.store.tables.len() {
             let Some(column) = self.watched_column(table) else {
                 continue;
@@ -107,7 +107,7 @@ impl Context {
     }
 
     /// Notes the entities of a table that are not in its scratch, whose words are still the present's.
-    pub(super) fn note_sightings(&mut self, table: usize) {
+    pub(crate) fn note_sightings(&mut self, table: usize) {
         if let Some(column) = self.watched_column(table) {
             self.add_sightings(|this, list| {
                 let untouched = this.store.tables[table]
@@ -119,7 +119,7 @@ impl Context {
     }
 
     /// Notes one entity, unless it is in its table's scratch.
-    pub(super) fn note_sighting(&mut self, at: (usize, usize)) {
+    pub(crate) fn note_sighting(&mut self, at: (usize, usize)) {
         if let Some(column) = self.watched_column(at.0).filter(|_| !self.has_row(at)) {
             self.add_sightings(|this, list| list.extend(this.sight(at, column)));
         }
@@ -139,7 +139,7 @@ impl Context {
 
     /// After a replay: an entity that is still there has not been spawned anew for the viewer, and
     /// any distance from where it was is a correction.
-    pub(super) fn end_sightings(&mut self) {
+    pub(crate) fn end_sightings(&mut self) {
         let mut sightings = std::mem::take(&mut self.history_mut().sightings);
         let mut column = (usize::MAX, 0);
         for before in sightings.drain(..) {

@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::renames::Renames;
-use crate::construct::ConstructKey;
-use crate::grid::Cells;
 use crate::schema::Moment;
+use crate::sim::construct::ConstructKey;
+use crate::sim::grid::Cells;
 use crate::storage::BLOCK_SLOTS;
 use crate::{Context, EntityId, Flags, Rng, Transform};
 
@@ -60,7 +60,7 @@ const MAX_WATCHES: usize = 256;
 
 /// The targets of this gap's calls, as they were before.
 #[derive(Default)]
-pub(super) struct Journal {
+pub(crate) struct Journal {
     /// The table and handle of each entity, which may be listed more than once.
     entities: Vec<(usize, EntityId)>,
     /// Their rows, end to end.
@@ -113,7 +113,7 @@ impl Context {
     }
 
     /// Remembers an entity that is about to be written.
-    pub(super) fn watch_entity(&mut self, (number, slot): (usize, usize)) {
+    pub(crate) fn watch_entity(&mut self, (number, slot): (usize, usize)) {
         if self.journal().is_none() {
             return;
         }
@@ -130,7 +130,7 @@ impl Context {
     }
 
     /// Before a write to one entity: keeps the earlier writes if many are waiting to be compared.
-    pub(super) fn limit_watches(&mut self) {
+    pub(crate) fn limit_watches(&mut self) {
         if self
             .journal()
             .is_some_and(|journal| journal.entities.len() >= MAX_WATCHES)
@@ -199,7 +199,7 @@ impl Context {
     }
 
     /// Turns all that is being watched into calls.
-    pub(super) fn close_journal(&mut self) {
+    pub(crate) fn close_journal(&mut self) {
         let rng = self.rng;
         let journal = &mut self.history_mut().journal;
         let (constructs, grids) = (
@@ -231,7 +231,7 @@ impl Context {
     }
 
     /// Repeats the calls before this tick. One that fails now, as its target is gone, does nothing.
-    pub(super) fn repeat_calls(&mut self, renames: &mut Renames) {
+    pub(crate) fn repeat_calls(&mut self, renames: &mut Renames) {
         let tick = self.tick;
         let record = self.history_mut().record_mut(tick);
         record.touched.clear();

@@ -3,16 +3,18 @@
 use std::sync::Arc;
 
 use super::History;
-use super::image::{Extent, Image};
 use super::pages::Pages;
-use crate::flow::FlowData;
-use crate::participant::State;
+use super::table_snapshot::{Extent, Image};
+use crate::runtime::Backlog;
+use crate::runtime::parts::State;
 use crate::schema::Registry;
-use crate::spatial::Index;
-use crate::world::{Backlog, EventList, Links, Serials, SharedValues};
+use crate::sim::flow::FlowData;
+use crate::sim::spatial::Index;
+use crate::sim::{EventList, Links, Serials, SharedValues};
+use crate::storage::Table;
 use crate::{Context, Inputs, Rng};
 
-pub(super) struct Keyframe {
+pub(crate) struct Keyframe {
     pub tick: u64,
     /// By table. Those of local tables stay empty.
     pub images: Vec<Image>,
@@ -74,7 +76,7 @@ impl History {
     }
 
     /// Adds a keyframe of the present.
-    pub(super) fn push_keyframe(&mut self, context: &Context) {
+    pub(crate) fn push_keyframe(&mut self, context: &Context) {
         let keyframe = self
             .spare_keyframes
             .pop()
@@ -85,7 +87,7 @@ impl History {
 
     /// Makes keyframe number `at` the present. Of a table that a replay is patching, it takes only
     /// the shape and the touched rows, since the others are the same in both timelines.
-    pub(super) fn capture(&mut self, at: usize, context: &Context) {
+    pub(crate) fn capture(&mut self, at: usize, context: &Context) {
         let links = &context.attachments.simulated;
         let earlier = at
             .checked_sub(1)
@@ -139,7 +141,7 @@ impl History {
     }
 
     /// Makes the present keyframe number `at`. A table that is to be patched gets only its shape.
-    pub(super) fn restore(&mut self, at: usize, context: &mut Context) {
+    pub(crate) fn restore(&mut self, at: usize, context: &mut Context) {
         let keyframe = &self.keyframes[at];
         for (number, image) in keyframe.images.iter().enumerate() {
             if !context.store.tables[number].is_simulated() {
@@ -186,7 +188,7 @@ impl History {
 
 impl Context {
     /// The tables that are simulation state, with their numbers.
-    pub(crate) fn simulated_tables(&self) -> impl Iterator<Item = (usize, &crate::storage::Table)> {
+    pub(crate) fn simulated_tables(&self) -> impl Iterator<Item = (usize, &Table)> {
         self.store
             .tables
             .iter()
@@ -195,7 +197,7 @@ impl Context {
     }
 
     /// Fills `indices` with each simulated table's spatial index.
-    pub(super) fn copy_indices(&self, indices: &mut Vec<Option<Index>>) {
+    pub(crate) fn copy_indices(&self, indices: &mut Vec<Option<Index>>) {
         let tables = self.store.tables.iter().enumerate();
         indices.clear();
         indices.extend(tables.map(|(number, table)| {

@@ -3,14 +3,13 @@
 
 use std::collections::BTreeSet;
 
-use super::Call;
 use super::renames::Renames;
-use super::replay::Purpose;
+use super::{Call, Purpose};
 use crate::Context;
 use crate::storage::BLOCK_SLOTS;
 
 /// One word of a local component, and the table, slot and generation of its entity.
-pub(super) struct LocalWord {
+pub(crate) struct LocalWord {
     at: (usize, usize),
     generation: u32,
     column: usize,
@@ -18,7 +17,7 @@ pub(super) struct LocalWord {
 }
 
 impl Context {
-    pub(super) fn set_local_data_aside(&mut self, start: u64, purpose: Purpose) -> Vec<LocalWord> {
+    pub(crate) fn set_local_data_aside(&mut self, start: u64, purpose: Purpose) -> Vec<LocalWord> {
         let mut words = Vec::new();
         self.constructs.keep_removed(purpose != Purpose::Rollback);
         let Some(history) = self
@@ -66,7 +65,7 @@ impl Context {
         words
     }
 
-    pub(super) fn put_local_data_back(&mut self, words: &[LocalWord], renames: &Renames) {
+    pub(crate) fn put_local_data_back(&mut self, words: &[LocalWord], renames: &Renames) {
         (self.constructs).reinstate_removed(|mut key| renames.construct(&mut key));
         for &LocalWord {
             at: (table, slot),

@@ -1,4 +1,4 @@
-//! History and replay: a keyframe at each physics boundary, and a record of each tick between.
+//! The sixth layer: a keyframe at each physics boundary, and a record of each tick between.
 //!
 //! The invariant that makes a replay cheap: an entity that no record lists as touched has followed
 //! only its own pure hooks. Its present state is then right in any timeline with the same shared
@@ -7,41 +7,32 @@
 mod barrier;
 mod catch_up;
 mod corrections;
-mod image;
 mod journal;
 mod keyframe;
 mod local_data;
 mod pages;
-mod past_hash;
 mod record;
-mod recording;
 mod renames;
 mod replay;
-mod rollback;
-mod scratch;
-mod scrub;
-mod state_dump;
-mod sync_test;
-
-use std::cell::Cell;
-use std::collections::VecDeque;
+mod replay_set;
+mod stages;
+mod table_snapshot;
 
 pub(crate) use corrections::Corrections;
 pub(crate) use journal::Call;
-pub use rollback::Replayed;
-pub use scrub::Scrub;
-pub use state_dump::Desync;
-pub(crate) use state_dump::{Item, StateDump};
-pub use sync_test::SyncTest;
+pub(crate) use replay::Purpose;
 
 use self::corrections::Sighting;
 use self::journal::Journal;
 use self::keyframe::Keyframe;
 use self::pages::{Page, Pages};
 use self::record::Record;
-use self::scratch::Scratch;
+use self::replay_set::Scratch;
 use crate::PHYSICS_DIVISOR;
 use crate::schema::Registry;
+
+use std::cell::Cell;
+use std::collections::VecDeque;
 
 /// The longest window, in ticks: eight seconds.
 pub(crate) const MAX_WINDOW: u64 = 4096;
@@ -50,11 +41,11 @@ pub(crate) struct History {
     pub window: u64,
     /// The earliest tick that can be reached. All that happened before it is final.
     pub horizon: u64,
-    pages: Pages,
+    pub pages: Pages,
     /// For each table, the pages that its blocks equal wherever they carry no change mark.
     mirrors: Vec<Vec<Page>>,
     /// Oldest first. The first is at or before the horizon.
-    keyframes: VecDeque<Keyframe>,
+    pub keyframes: VecDeque<Keyframe>,
     spare_keyframes: Vec<Keyframe>,
     /// A ring, by tick.
     records: Vec<Record>,
@@ -65,7 +56,7 @@ pub(crate) struct History {
     scratch: Vec<Scratch>,
     replaying: bool,
     /// How many replays have run.
-    replays: u64,
+    pub replays: u64,
     /// How many of the running tick's two sweeps are done.
     sweeps_done: usize,
     /// What was on screen before the running replay.
@@ -97,11 +88,11 @@ impl History {
         history
     }
 
-    fn record(&self, tick: u64) -> &Record {
+    pub fn record(&self, tick: u64) -> &Record {
         &self.records[(tick % self.records.len() as u64) as usize]
     }
 
-    fn record_mut(&mut self, tick: u64) -> &mut Record {
+    pub fn record_mut(&mut self, tick: u64) -> &mut Record {
         let at = tick % self.records.len() as u64;
         &mut self.records[at as usize]
     }
@@ -114,7 +105,7 @@ impl History {
     }
 
     /// Lets go of a keyframe's pages, and keeps the rest of its memory for the next.
-    fn retire(&mut self, mut keyframe: Keyframe) {
+    pub fn retire(&mut self, mut keyframe: Keyframe) {
         keyframe.release(&mut self.pages);
         self.spare_keyframes.push(keyframe);
     }

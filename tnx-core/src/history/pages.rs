@@ -7,11 +7,11 @@ use crate::lanes::copy_uncached;
 use crate::storage::{BLOCK_SLOTS, Block, Slab, offset};
 
 /// One column's words.
-pub(super) type Words = [u32; BLOCK_SLOTS];
+pub(crate) type Words = [u32; BLOCK_SLOTS];
 
 /// The name of a page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Page(u32);
+pub(crate) struct Page(u32);
 
 impl Page {
     /// All zeros, and never freed: every page of a block that does not exist.
@@ -22,7 +22,7 @@ impl Page {
 /// spends most of its time walking page tables.
 const SHEAF_PAGES: usize = Slab::BYTES / size_of::<Words>();
 
-pub(super) struct Pages {
+pub(crate) struct Pages {
     sheaves: Vec<Slab>,
     holders: Vec<u32>,
     free: Vec<Page>,

@@ -1,13 +1,14 @@
 //! What is kept of one tick, and of the calls made just before it.
 
-use super::journal::Call;
+use super::Call;
 use crate::Order;
+use crate::present::NoticeList;
 use crate::schema::Registry;
-use crate::spatial::Index;
-use crate::sweep::CommandBuffer;
-use crate::world::{NoticeList, SharedValues};
+use crate::sim::SharedValues;
+use crate::sim::spatial::Index;
+use crate::storage::CommandBuffer;
 
-pub(super) struct Record {
+pub(crate) struct Record {
     pub tick: u64,
     pub calls: Vec<Call>,
     /// Whether the calls cannot be repeated, so that no replay may cross them.
@@ -29,7 +30,7 @@ pub(super) struct Record {
 
 /// What any run of this tick has done outside the simulation, which another must not repeat.
 #[derive(Default)]
-pub(super) struct Shown {
+pub(crate) struct Shown {
     /// The events that stand as predicted.
     pub events: NoticeList,
     /// The source and the kind of each spawn or other change among local entities.

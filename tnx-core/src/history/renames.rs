@@ -6,10 +6,10 @@
 use std::collections::BTreeMap;
 
 use crate::EntityId;
-use crate::construct::ConstructKey;
+use crate::sim::construct::ConstructKey;
 
 #[derive(Default)]
-pub(super) struct Renames(BTreeMap<[u32; 2], [u32; 2]>);
+pub(crate) struct Renames(BTreeMap<[u32; 2], [u32; 2]>);
 
 impl Renames {
     pub fn is_empty(&self) -> bool {

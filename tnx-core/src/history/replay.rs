@@ -1,8 +1,10 @@
 //! Drives a replay: chooses how each table takes part, restores a keyframe, and runs the ticks again.
 
+use super::History;
 use super::renames::Renames;
-use super::{History, Replayed};
 use crate::Context;
+use crate::base::span::span;
+use crate::world::Replayed;
 
 /// A table of at most this many entities runs whole: patching would cost more.
 const ALWAYS_WHOLE: usize = 256;
@@ -30,7 +32,7 @@ impl Context {
         purpose: Purpose,
         observe: &mut dyn FnMut(&Self),
     ) -> Replayed {
-        let _span = crate::span::span!("replay", from, until);
+        let _span = span!("replay", from, until);
         self.close_journal();
         self.hold_staged();
         let history = self.history_mut();

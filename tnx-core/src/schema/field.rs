@@ -1,8 +1,7 @@
 //! The types that can be stored in columns.
 
-use super::Shape;
+use super::{Cursor, FieldProxy, Shape, Width};
 use crate::lanes::Lane;
-use crate::proxy::{Cursor, FieldProxy, Width};
 use crate::{Angle, Fixed32, Fixed64, Quat, Rng, TurnRate, Unit32, Vec3};
 
 /// A value that can be stored in columns: a field of a component, an event or a shared value.

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::{EntityInfo, Shape};
-use crate::construct::ConstructInfo;
-use crate::sweep::HookInfo;
+use crate::runtime::construct::ConstructInfo;
+use crate::sim::sweep::HookInfo;
 use crate::{Error, Result};
 
 /// A type that one of tnx's attributes has declared.

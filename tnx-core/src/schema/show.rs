@@ -1,6 +1,6 @@
 //! Words as people read them: the path and the value of each innermost field.
 
-use super::Shape;
+use super::{Shape, read_text};
 use crate::lanes::Lane;
 use crate::{Angle, Color, EntityId, Fixed32, Fixed64, Unit32};
 
@@ -70,7 +70,7 @@ impl Shape {
             Self::Unit32 => debug::<Unit32>(words),
             Self::Angle => debug::<Angle>(words),
             Self::TurnRate => debug::<crate::TurnRate>(words),
-            Self::Text(_) => format!("{:?}", super::read_text(words)),
+            Self::Text(_) => format!("{:?}", read_text(words)),
             Self::List(item, capacity) => {
                 let items = 0..capacity.min(words[0] as usize);
                 let items =

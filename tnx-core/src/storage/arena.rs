@@ -4,8 +4,9 @@
 
 use std::ops::Range;
 
-use super::{BLOCK_SLOTS, EntityId};
+use super::BLOCK_SLOTS;
 use crate::Group;
+use crate::schema::EntityId;
 
 /// An entity's coordinate in every column of every tier, and in the GPU's buffers.
 ///

@@ -5,12 +5,10 @@
 
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
 
-use super::flags::StatePlanes;
 use super::slab::Lines;
-use super::{Flags, Plane};
-use crate::sweep::CommandBuffer;
+use super::{CommandBuffer, Flags, Plane, StatePlanes};
 
-pub(crate) const BLOCK_SLOTS: usize = crate::publish::BLOCK_SLOTS;
+pub(crate) const BLOCK_SLOTS: usize = 1024;
 /// A cache line more than a column, so that no two columns start at the same page offset.
 pub(crate) const STRIDE: usize = BLOCK_SLOTS + LINE_WORDS;
 pub(crate) const LINE_WORDS: usize = 16;
@@ -85,9 +83,9 @@ pub struct Block {
     pub(crate) scalar_skip: Plane,
     pub(crate) dirt: Dirt,
     /// Each slot's `Material` in one word, as of the latest publish.
-    pub(super) drawn_materials: Option<Box<[u32; BLOCK_SLOTS]>>,
+    pub(crate) drawn_materials: Option<Box<[u32; BLOCK_SLOTS]>>,
     /// The hash of each column, then that of the flags and handles.
-    pub(super) hashes: Box<[AtomicU64]>,
+    pub(crate) hashes: Box<[AtomicU64]>,
     /// What this block's hooks have asked for in the current sweep.
     pub(crate) commands: CommandBuffer,
     /// The shared values that hooks have ever read here, as `SharedValues::bit`s.
@@ -108,11 +106,11 @@ impl Block {
         Self::in_lines(columns, Lines::new(Self::lines_for(columns)))
     }
 
-    pub(super) const fn lines_for(columns: usize) -> usize {
+    pub(crate) const fn lines_for(columns: usize) -> usize {
         offset(columns) / LINE_WORDS
     }
 
-    pub(super) fn in_lines(columns: usize, lines: Lines) -> Self {
+    pub(crate) fn in_lines(columns: usize, lines: Lines) -> Self {
         Self {
             next_address: lines.as_ptr().addr(),
             lines,

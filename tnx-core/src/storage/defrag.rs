@@ -1,8 +1,9 @@
 //! Defragmentation: the last entities of a type move into its holes, and blocks close ranks.
 //! Handles stay valid; indices and iteration order change.
 
+use super::block::STRIDE;
 use super::store::note_relocation;
-use super::{BLOCK_SLOTS, Plane, Relocation, STRIDE, Store};
+use super::{BLOCK_SLOTS, Plane, Relocation, Store};
 
 impl Store {
     /// Packs the local tables, and the simulated ones too if `simulated`.

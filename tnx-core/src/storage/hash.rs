@@ -5,7 +5,7 @@ use std::sync::PoisonError;
 use std::sync::atomic::Ordering;
 
 use super::{BLOCK_SLOTS, Block, GENERATION, ID, Plane, StatePlanes, Store, Watcher, offset};
-use crate::digest::{Digest, hash_words};
+use crate::base::digest::{Digest, hash_words};
 use crate::schema::EntityInfo;
 
 impl Store {

@@ -5,8 +5,9 @@
 use std::convert::identity;
 
 use super::arena::{Arenas, Extent};
-use super::{BLOCK_SLOTS, Block, EntityCacheIndex, EntityId, Handle, Plane, Relocation, Table};
-use crate::schema::{EntityInfo, Registry};
+use super::{BLOCK_SLOTS, Block, EntityCacheIndex, Plane, Relocation, Table, offset};
+use crate::history::Corrections;
+use crate::schema::{EntityId, EntityInfo, Handle, Registry};
 use crate::{Entity, Error, Result};
 
 /// The largest capacity, of simulated entities and of local ones.
@@ -36,7 +37,7 @@ pub(crate) struct Store {
     pub relocations: Vec<Relocation>,
     /// Whether frames are being published, and what replays have moved since the last.
     pub is_watched: bool,
-    pub corrections: crate::history::Corrections,
+    pub corrections: Corrections,
     /// Each table's key and number, by key.
     by_key: Vec<(u32, usize)>,
     /// Held while hashing, which updates caches through a shared reference.
@@ -147,12 +148,12 @@ impl Store {
             enabled,
             #[inline(always)]
             |words, lane| {
-                let words = &mut words[..super::offset(E::WORDS)];
+                let words = &mut words[..offset(E::WORDS)];
                 entity.to_words(
                     0,
                     &mut identity(
                         #[inline(always)]
-                        |column, word| words[super::offset(column) + lane] = word,
+                        |column, word| words[offset(column) + lane] = word,
                     ),
                 );
             },
@@ -171,7 +172,7 @@ impl Store {
         let info = self.tables[table].info;
         let (id, generation) = self.spawn_with((table, info), tick, enabled, |words, lane| {
             for (column, word) in entity.iter().enumerate() {
-                words[super::offset(column) + lane] = *word;
+                words[offset(column) + lane] = *word;
             }
         })?;
         let key = info.key;

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use super::arena::Arenas;
 use super::slab::Lines;
-use super::{BLOCK_SLOTS, Block, EntityId, GENERATION, ID, Plane};
-use crate::schema::EntityInfo;
+use super::{BLOCK_SLOTS, Block, GENERATION, ID, Plane};
+use crate::schema::{EntityId, EntityInfo};
 
 /// A table with this many blocks takes later ones from slabs.
 const SLABS_FROM: usize = 8;

@@ -1,12 +1,14 @@
 //! A world's settings, checked once.
 
-use super::{Context, World};
+use super::World;
 use crate::history::MAX_WINDOW;
 use crate::lanes::Simd;
-use crate::participant::{Seat, Settings};
+use crate::runtime::Context;
+use crate::runtime::parts::Settings;
+use crate::runtime::physics::Seat;
 use crate::schema::Registry;
+use crate::sim::sweep::Mode;
 use crate::storage::MAX_CAPACITY;
-use crate::sweep::Mode;
 use crate::{Error, Pool, Result};
 
 /// The settings of a [`World`].
@@ -18,14 +20,14 @@ pub struct WorldBuilder {
     pub(crate) seed: u64,
     pub(crate) physics: Settings,
     pub(crate) deterministic: bool,
-    pub(super) window: u64,
+    pub(crate) window: u64,
     threads: usize,
     simd: Option<Simd>,
     plain_hooks: bool,
 }
 
 impl WorldBuilder {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self {
             capacity: 1 << 17,
             local_capacity: None,

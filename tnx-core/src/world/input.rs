@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::backlog::Period;
-use super::{Context, World};
-use crate::input::{Bindings, Feed, start_of};
+use super::World;
+use crate::runtime::{Context, Period};
+use crate::sim::input::{Bindings, Feed, start_of};
 use crate::{Error, Input, InputEvent, Inputs, Result};
 
 impl Context {
@@ -35,7 +35,7 @@ impl Context {
 
     /// A player's words on this tick and on the one before. Idle input may have none.
     #[inline]
-    pub(super) fn input_words(&self, player: u32) -> (&[u32], &[u32]) {
+    pub(crate) fn input_words(&self, player: u32) -> (&[u32], &[u32]) {
         (self.words_without_devices(player)).unwrap_or_else(|| self.inputs.latest_words(player))
     }
 
@@ -49,7 +49,7 @@ impl Context {
     }
 
     /// The first stage of a tick.
-    pub(super) fn take_input(&mut self) {
+    pub(crate) fn take_input(&mut self) {
         if !self.is_replaying() {
             self.feed.stage(self.tick, &mut self.inputs);
         }

@@ -1,39 +1,27 @@
-//! The world: its contents, the order of a tick, and the calls that reach entities from outside.
+//! The last layer: `World`, and all that happens between steps, such as loading, saving and travel.
 
-mod attachments;
-mod backlog;
 mod builder;
-mod commands;
-mod context;
-mod entities;
-mod events;
-mod faults;
+pub(crate) mod file;
 mod input;
-mod links;
-mod local_entities;
-mod notices;
+pub(crate) mod levels;
 mod online;
-mod plan;
-mod queries;
-mod serials;
-mod shared;
-mod spawning;
+mod past_hash;
+pub(crate) mod recording;
+pub mod reflect;
+mod rollback;
+pub(crate) mod save;
+pub(crate) mod scene;
+mod scrub;
+mod state_dump;
 mod step;
-mod ticking;
+mod sync_test;
+pub(crate) mod travel;
 
-pub(crate) use attachments::Attachments;
-pub(crate) use backlog::Backlog;
 pub use builder::WorldBuilder;
-pub use context::Context;
-pub use entities::AsHandle;
-pub use events::Event;
-pub(crate) use events::{EventList, Events};
-pub(crate) use links::Links;
-pub use notices::{Notice, Status};
-pub(crate) use notices::{NoticeList, Notices};
 pub use online::Reference;
-pub use plan::{PHYSICS_DIVISOR, Stage};
-pub(crate) use serials::Serials;
-pub(crate) use shared::SharedValues;
-pub use shared::{MAX_DELAY, Shared};
+pub use rollback::Replayed;
+pub use scrub::Scrub;
+pub use state_dump::Desync;
+pub(crate) use state_dump::Item;
 pub use step::World;
+pub use sync_test::SyncTest;

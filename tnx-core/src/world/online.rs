@@ -4,7 +4,8 @@
 use std::collections::BTreeMap;
 
 use super::World;
-use crate::history::{History, StateDump};
+use super::state_dump::StateDump;
+use crate::history::History;
 use crate::{Desync, Order, Role};
 
 /// A copy of a world's simulation state, to name where another differs from it.

@@ -3,15 +3,15 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use super::backlog::Period;
-use super::{AsHandle, Context, WorldBuilder};
-use crate::construct::ConstructHook;
-use crate::flow::FlowManager;
+use super::WorldBuilder;
+use super::travel::FlowManager;
+use crate::base::span::span;
 use crate::lanes::Simd;
-use crate::publish::Publisher;
+use crate::present::publish::Publisher;
+use crate::runtime::construct::ConstructHook;
+use crate::runtime::{AsHandle, Context, Period};
 use crate::schema::Moment;
-use crate::span::span;
-use crate::sweep::Phase;
+use crate::sim::sweep::Phase;
 use crate::{
     Dt, Entity, EntityCacheIndex, EntityId, Error, Handle, Layout, Pool, Relocation, Result,
     TICK_RATE,

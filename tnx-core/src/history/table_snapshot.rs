@@ -1,0 +1,277 @@
+//! One table in one keyframe: a page for each column of each block, and the rows that later replays
+//! have corrected. Local columns are left out.
+
+use std::slice::from_ref;
+
+use bytemuck::{cast_slice, from_bytes};
+
+use super::pages::{Page, Pages, Words};
+use crate::Pool;
+use crate::base::digest::Digest;
+use crate::storage::{
+    BLOCK_SLOTS, GENERATION, ID, Plane, StatePlanes, Store, Table, Watcher, block_key, hash_floor,
+    hash_living, hash_shape, offset,
+};
+
+/// A block's first pages are its flags, its ids and its generations. Its columns follow.
+const SHAPE_PAGES: usize = 3;
+
+/// How much of a table to copy.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Extent {
+    /// Only which entities exist, and their flags.
+    Shape,
+    Whole,
+}
+
+#[derive(Default)]
+pub(crate) struct Image {
+    /// Block after block.
+    pages: Vec<Page>,
+    live: usize,
+    tombstones: usize,
+    generation_floor: u64,
+    /// The slots whose rows stand in for the pages' words.
+    pub patched: Vec<u32>,
+    /// Their rows, end to end.
+    pub rows: Vec<u32>,
+}
+
+fn stride(table: &Table) -> usize {
+    SHAPE_PAGES + table.info.words
+}
+
+fn grow(pages: &mut Vec<Page>, table: &Table) {
+    pages.resize(
+        pages.len().max(table.blocks.len() * stride(table)),
+        Page::ZERO,
+    );
+}
+
+/// Makes `held` a page that starts with these words.
+fn refresh(pages: &mut Pages, held: &mut Page, words: &[u32]) {
+    if !pages.get(*held).starts_with(words) {
+        pages.replace(held, words);
+    }
+}
+
+impl Image {
+    /// Becomes the table as it is now. Only what has changed since `mirror` is copied.
+    pub fn capture(
+        &mut self,
+        table: &Table,
+        mirror: &mut Vec<Page>,
+        pages: &mut Pages,
+        extent: Extent,
+        pool: &Pool,
+    ) {
+        grow(mirror, table);
+        grow(&mut self.pages, table);
+        let blocks = mirror
+            .chunks_mut(stride(table))
+            .zip(self.pages.chunks_mut(stride(table)));
+        for (at, (block, (mirror, own))) in table.blocks.iter().zip(blocks).enumerate() {
+            if block.take_reshaped(Watcher::HistoryFlags) {
+                refresh(pages, &mut mirror[0], cast_slice(from_ref(&block.state)));
+            }
+            if block.take_reshaped(Watcher::HistoryHandles) {
+                refresh(pages, &mut mirror[1], block.column_at(ID));
+                refresh(pages, &mut mirror[2], block.column_at(GENERATION));
+            }
+            if extent == Extent::Whole {
+                capture_columns(table, at, &mut mirror[SHAPE_PAGES..], pages);
+            }
+            let count = if extent == Extent::Whole {
+                own.len()
+            } else {
+                SHAPE_PAGES
+            };
+            own[..count]
+                .iter_mut()
+                .zip(mirror)
+                .for_each(|(held, page)| pages.share(held, *page));
+        }
+        if extent == Extent::Whole {
+            pages.fill(&table.blocks, pool);
+            self.patched.clear();
+            self.rows.clear();
+        }
+        (self.live, self.tombstones) = (table.live, table.tombstones);
+        self.generation_floor = table.generation_floor;
+    }
+
+    /// Makes table number `number` what it was, marking the entities that this changes.
+    pub fn restore(
+        &self,
+        store: &mut Store,
+        number: usize,
+        mirror: &mut Vec<Page>,
+        pages: &mut Pages,
+        extent: Extent,
+    ) {
+        let stride = stride(&store.tables[number]);
+        grow(mirror, &store.tables[number]);
+        for (at, mirror) in mirror.chunks_mut(stride).enumerate() {
+            let own = |page: usize| {
+                self.pages
+                    .get(at * stride + page)
+                    .copied()
+                    .unwrap_or(Page::ZERO)
+            };
+            let table = &mut store.tables[number];
+            let (info, block) = (table.info, &mut table.blocks[at]);
+            if extent == Extent::Whole {
+                let reshaped = block.take_reshaped(Watcher::History);
+                for column in (0..info.words).filter(|column| !info.is_local(*column)) {
+                    let (held, page) =
+                        (&mut mirror[SHAPE_PAGES + column], own(SHAPE_PAGES + column));
+                    if block.take_changed(column, Watcher::History) | reshaped || *held != page {
+                        block.overwrite(column, pages.get(page));
+                        block.take_changed(column, Watcher::History);
+                        pages.share(held, page);
+                    }
+                }
+            }
+            let has_other_handles = block.take_reshaped(Watcher::HistoryHandles)
+                || mirror[1..SHAPE_PAGES] != [own(1), own(2)];
+            if block.take_reshaped(Watcher::HistoryFlags)
+                || has_other_handles
+                || mirror[0] != own(0)
+            {
+                let handles = has_other_handles.then(|| [1, 2].map(|page| pages.get(own(page))));
+                restore_shape(table, at, state_in(pages.get(own(0))), handles);
+                (0..SHAPE_PAGES).for_each(|page| pages.share(&mut mirror[page], own(page)));
+                store.settle_block(number, at);
+            }
+        }
+        store.set_counts(number, self.live, self.tombstones);
+        store.tables[number].generation_floor = self.generation_floor;
+        if extent == Extent::Whole {
+            self.patch_into(&mut store.tables[number], |_| true);
+        }
+    }
+
+    /// Writes the corrected rows of the slots that pass `wanted` into a table.
+    pub fn patch_into(&self, table: &mut Table, wanted: impl Fn(usize) -> bool) {
+        let info = table.info;
+        for (slot, row) in self.patches(info.words).filter(|(slot, _)| wanted(*slot)) {
+            for (column, word) in row
+                .iter()
+                .enumerate()
+                .filter(|(column, _)| !info.is_local(*column))
+            {
+                table.blocks[slot / BLOCK_SLOTS].write_word(column, slot % BLOCK_SLOTS, *word);
+            }
+        }
+    }
+
+    /// Each corrected slot, and its row of `columns` words.
+    pub fn patches(&self, columns: usize) -> impl Iterator<Item = (usize, &[u32])> {
+        let patched = self.patched.iter().enumerate();
+        patched.map(move |(at, slot)| (*slot as usize, &self.rows[at * columns..][..columns]))
+    }
+
+    /// The page of one column of block number `at`, without the corrected rows.
+    pub fn column(&self, table: &Table, at: usize, column: usize) -> Page {
+        let page = self.pages.get(at * stride(table) + SHAPE_PAGES + column);
+        page.copied().unwrap_or(Page::ZERO)
+    }
+
+    /// Adds what [`Store::hash_into`] added for this table.
+    pub fn hash_into(&self, table: &Table, pages: &Pages, tick: u64, digest: &mut Digest) {
+        let info = table.info;
+        hash_floor(info, self.generation_floor, tick, digest);
+        let mut patches: Vec<_> = self.patches(info.words).collect();
+        patches.sort_by_key(|(slot, _)| slot / BLOCK_SLOTS);
+        let mut patches = &patches[..];
+        for (at, own) in self.pages.chunks(stride(table)).enumerate() {
+            let (within, later) =
+                patches.split_at(patches.partition_point(|(slot, _)| slot / BLOCK_SLOTS == at));
+            patches = later;
+            let state = state_in(pages.get(own[0]));
+            if (0..Plane::WORDS).all(|word| state.occupied(word) == 0) {
+                continue;
+            }
+            digest.add(block_key(info, at));
+            digest.add(hash_shape(&state, pages.get(own[1]), pages.get(own[2])));
+            for column in (0..info.words).filter(|column| !info.is_local(*column)) {
+                let words = pages.get(own[SHAPE_PAGES + column]);
+                digest.add(if within.is_empty() {
+                    hash_living(&state, words)
+                } else {
+                    let mut words = *words;
+                    for (slot, row) in within {
+                        words[slot % BLOCK_SLOTS] = row[column];
+                    }
+                    hash_living(&state, &words)
+                });
+            }
+        }
+    }
+
+    pub fn release(&mut self, pages: &mut Pages) {
+        self.pages.drain(..).for_each(|page| pages.release(page));
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of::<u32>() * (self.pages.len() + self.patched.len() + self.rows.len())
+    }
+}
+
+fn capture_columns(table: &Table, at: usize, mirror: &mut [Page], pages: &mut Pages) {
+    let block = &table.blocks[at];
+    // A spawn between ticks writes every column but marks only the block.
+    let reshaped = block.take_reshaped(Watcher::History);
+    for (column, held) in mirror
+        .iter_mut()
+        .enumerate()
+        .filter(|(column, _)| !table.info.is_local(*column))
+    {
+        if block.take_changed(column, Watcher::History) {
+            pages.replace_later(held, at, column);
+        } else if reshaped {
+            refresh(pages, held, block.column_at(offset(column)));
+        }
+    }
+}
+
+fn state_in(flags: &Words) -> StatePlanes {
+    *from_bytes(&cast_slice(flags)[..size_of::<StatePlanes>()])
+}
+
+/// Gives a block these flags, and any ids and generations.
+fn restore_shape(table: &mut Table, at: usize, state: StatePlanes, handles: Option<[&Words; 2]>) {
+    let (info, block) = (table.info, &mut table.blocks[at]);
+    let mut replaced = Plane::EMPTY;
+    if let Some([ids, generations]) = handles {
+        replaced = Plane::where_different(block.column_at(GENERATION), generations);
+        block.words_mut()[ID..][..BLOCK_SLOTS].copy_from_slice(ids);
+        block.words_mut()[GENERATION..][..BLOCK_SLOTS].copy_from_slice(generations);
+    }
+    let returned = Plane::from_fn(|word| {
+        state.alive.0[word] & (replaced.0[word] | !block.state.alive.0[word])
+    });
+    let changed = Plane::from_fn(|word| {
+        returned.0[word] | (state.enabled.0[word] ^ block.state.enabled.0[word])
+    });
+
+    block.state = state;
+    (0..Plane::WORDS).for_each(|word| block.reshape(word, changed.0[word]));
+    // The caller makes its mirror these flags.
+    block.take_reshaped(Watcher::HistoryFlags);
+    block.dirt.warped.add(&changed);
+    block.scalar_skip =
+        Plane::from_fn(|word| block.scalar_skip.0[word] & state.occupied(word) & !replaced.0[word]);
+
+    // Where another entity has had the slot since, the local components there are not this one's.
+    let usurped = Plane::from_fn(|word| state.alive.0[word] & replaced.0[word]);
+    if usurped.any() && (0..info.words).any(|column| info.is_local(column)) {
+        let mut defaults = vec![0; info.words];
+        info.shape.write_default(&mut defaults);
+        for column in (0..info.words).filter(|column| info.is_local(*column)) {
+            usurped
+                .lanes()
+                .for_each(|lane| block.write_word(column, lane, defaults[column]));
+        }
+    }
+}

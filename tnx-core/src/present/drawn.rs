@@ -1,0 +1,110 @@
+//! Hands the drawn columns to the publisher, and keeps the Dirty flag in step with the Encoder.
+
+use super::publish::{BLOCK_SLOTS, DRAWN_COLUMNS, DrawnBlock, Publisher};
+use crate::lanes::Lane;
+use crate::storage::{Block, Plane, Store, Watcher, offset};
+use crate::{Look, Material, Transform};
+
+/// The columns that are drawn as they are stored. The packed material follows them.
+const STORED_COLUMNS: usize = Transform::WORDS + Look::WORDS;
+const _: () = assert!(STORED_COLUMNS + 1 == DRAWN_COLUMNS);
+
+static PLAIN_MATERIALS: [u32; BLOCK_SLOTS] = [0; BLOCK_SLOTS];
+
+impl Store {
+    fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Block> {
+        self.tables.iter_mut().flat_map(|table| &mut table.blocks)
+    }
+
+    /// Clears the Dirty bits that the acknowledged frames carried.
+    pub fn acknowledge(&mut self) {
+        for block in self.blocks_mut() {
+            block.dirt.unacknowledged = Plane::EMPTY;
+        }
+    }
+
+    pub fn publish(&mut self, tick: u64, publisher: &mut Publisher) {
+        self.is_watched = true;
+        if let Some(moved) = self.corrections.since_publish() {
+            publisher.note_replay(moved.iter().filter_map(|moved| {
+                let (table, slot) = moved.at;
+                let block = self.tables[table].blocks.get(slot / BLOCK_SLOTS)?;
+                let is_same = block.identity(slot % BLOCK_SLOTS).1 == moved.generation;
+                let index = self.index_of(table, slot).filter(|_| is_same)?;
+                Some((index.0, moved.error))
+            }));
+        }
+        self.corrections.clear();
+        let extent = self.arenas.extent;
+        let blocks = self.tables.iter_mut().flat_map(|table| {
+            let info = table.info;
+            let (drawn, material) = (info.drawn_columns(), info.column_of::<Material>());
+            table.blocks.iter_mut().filter_map(move |block| {
+                let first = extent.first_index(info.group, block.rank?);
+                Some(drawn_block(block, first, drawn?, material))
+            })
+        });
+        // The Encoder's buffers need only reach the last block in use.
+        let layout = self.arenas.layout();
+        let end = if layout.dual.is_empty() {
+            layout.render.end
+        } else {
+            layout.dual.end
+        };
+        publisher.publish(tick, end.max(BLOCK_SLOTS), blocks);
+
+        for block in self.blocks_mut() {
+            let published = std::mem::take(&mut block.dirt.unpublished);
+            block.dirt.unacknowledged.add(&published);
+            block.dirt.warped = Plane::EMPTY;
+        }
+    }
+}
+
+fn drawn_block(
+    block: &mut Block,
+    first: usize,
+    (transform, look): (usize, usize),
+    material: Option<usize>,
+) -> DrawnBlock<'_> {
+    let stored: [usize; STORED_COLUMNS] = std::array::from_fn(|drawn| {
+        drawn
+            .checked_sub(Transform::WORDS)
+            .map_or(transform + drawn, |word| look + word)
+    });
+    let reshaped = block.take_reshaped(Watcher::Publish);
+    let changed = stored.map(|column| block.take_changed(column, Watcher::Publish) | reshaped);
+    let repacked = material.is_some_and(|column| pack_materials(block, column, reshaped));
+    let block = &*block;
+    let materials = block.drawn_materials.as_deref().unwrap_or(&PLAIN_MATERIALS);
+    DrawnBlock {
+        first,
+        columns: std::array::from_fn(|drawn| match stored.get(drawn) {
+            Some(column) => block.column_at(offset(*column)),
+            None => materials,
+        }),
+        active: &block.state.enabled.0,
+        dirty: &block.dirt.unpublished.0,
+        warped: &block.dirt.warped.0,
+        changed_columns: (changed.iter().rev()).fold(repacked.into(), |bits: u16, one| {
+            bits << 1 | u16::from(*one)
+        }),
+    }
+}
+
+/// Packs the `Material` that starts at `column`, if it may have changed, and says whether it did.
+fn pack_materials(block: &mut Block, column: usize, reshaped: bool) -> bool {
+    let columns: [usize; Material::WORDS] = std::array::from_fn(|field| column + field);
+    let changed = columns.map(|column| block.take_changed(column, Watcher::Publish));
+    if !reshaped && !changed.contains(&true) && !block.dirt.warped.any() {
+        return false;
+    }
+    let packed = block.drawn_materials.take();
+    let mut packed = packed.unwrap_or_else(|| Box::new(PLAIN_MATERIALS));
+    let [metallic, roughness, glow] = columns.map(|column| block.column_at(offset(column)));
+    for (lane, word) in packed.iter_mut().enumerate() {
+        *word = Material::pack(metallic[lane], roughness[lane], glow[lane]);
+    }
+    block.drawn_materials = Some(packed);
+    true
+}

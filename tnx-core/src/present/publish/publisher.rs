@@ -1,0 +1,234 @@
+//! The Brain's end of the channel. It tracks what each of the three frames lacks, so that filling
+//! one copies only that, and it allocates only when more blocks are drawn,
+//! or more entities corrected, than ever before.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Acquire, Release};
+
+use super::changes::{Changes, LaneList, any, merge_plane};
+use super::correction::Correction;
+use super::mailbox::{FRAMES, Mailbox};
+use super::setting::Setting;
+use super::{BLOCK_SLOTS, Bitplane, DrawnBlock, Misprediction};
+
+/// A correction is dropped once this many frames in a row have been skipped.
+const CORRECTION_FRAMES: u64 = 8;
+
+/// Copies a world's drawn columns into frames.
+#[derive(Debug)]
+pub struct Publisher {
+    /// The cameras and lights that the next publish sends.
+    pub setting: Setting,
+    mailbox: Arc<Mailbox>,
+    /// How many frames have been published.
+    serial: u64,
+    /// Each block's page.
+    page_of_block: Vec<Option<u32>>,
+    ledgers: Vec<Ledger>,
+    vacant_pages: Vec<u32>,
+    /// Whether a replay has run since the last publish, and what it moved, by the world's index.
+    follows_replay: bool,
+    mispredictions: Vec<(usize, Misprediction)>,
+    unsent_corrections: Vec<Correction>,
+}
+
+/// What the publisher remembers about one page.
+#[derive(Debug, Default)]
+struct Ledger {
+    block: Option<usize>,
+    /// The serial number of the last publish that listed the block.
+    listed: u64,
+    active: Bitplane,
+    /// What each frame's copy lacks.
+    stale: [Changes; FRAMES],
+    /// What the subscriber has yet to receive.
+    unsent: Changes,
+    unsent_warps: Bitplane,
+}
+
+impl Publisher {
+    pub(super) fn new(mailbox: Arc<Mailbox>) -> Self {
+        Self {
+            setting: Setting::default(),
+            mailbox,
+            serial: 0,
+            page_of_block: Vec::new(),
+            ledgers: Vec::new(),
+            vacant_pages: Vec::new(),
+            follows_replay: false,
+            mispredictions: Vec::new(),
+            unsent_corrections: Vec::new(),
+        }
+    }
+
+    /// Whether the Encoder has asked for a frame since the last publish.
+    #[inline]
+    pub fn is_wanted(&self) -> bool {
+        self.mailbox.wanted.load(Acquire)
+    }
+
+    /// Whether RenderAck has come for the latest frame. It is false before the first publish.
+    #[inline]
+    pub fn is_acknowledged(&self) -> bool {
+        self.serial != 0 && self.mailbox.acknowledged.load(Acquire) == self.serial
+    }
+
+    /// Whether nothing has been published yet, so that the next publish copies everything.
+    #[inline]
+    pub fn needs_everything(&self) -> bool {
+        self.serial == 0
+    }
+
+    /// Tells the next publish that a replay has run, and which of the world's indices it moved.
+    pub(crate) fn note_replay(&mut self, moved: impl Iterator<Item = (usize, Misprediction)>) {
+        self.follows_replay = true;
+        self.mispredictions.extend(moved);
+    }
+
+    /// Publishes the state at `tick`, whether or not it is wanted.
+    ///
+    /// `slots` is the extent of the arena, and `blocks` lists every drawn block in it once. A
+    /// block that is left out is inactive; one that the last publish left out is copied whole.
+    ///
+    /// # Panics
+    /// If a block lies beyond `slots`.
+    pub fn publish<'a>(
+        &mut self,
+        tick: u64,
+        slots: usize,
+        blocks: impl Iterator<Item = DrawnBlock<'a>>,
+    ) {
+        // Cleared first, so that a request made during the copy is kept.
+        self.mailbox.wanted.store(false, Release);
+        self.serial += 1;
+        let extent = slots.div_ceil(BLOCK_SLOTS).max(self.page_of_block.len());
+        self.page_of_block.resize(extent, None);
+
+        let mailbox = self.mailbox.clone();
+        let (target, last_was_skipped) = mailbox.claim();
+        if !last_was_skipped {
+            self.unsent_corrections.clear();
+            for ledger in &mut self.ledgers {
+                ledger.unsent = Changes::default();
+                ledger.unsent_warps = Bitplane::default();
+            }
+        }
+
+        let mut frame = mailbox.frame(target);
+        frame.begin(tick, self.ledgers.len());
+        frame.setting.copy_from(&self.setting);
+        let mut lanes = LaneList::default();
+        let follows_replay = std::mem::take(&mut self.follows_replay);
+        for block in blocks {
+            let index = self.page_for(block.first / BLOCK_SLOTS);
+            frame.grow_to(index + 1);
+            let ledger = &mut self.ledgers[index];
+            ledger.listed = self.serial;
+            let mut changes = Changes {
+                slots: *block.dirty,
+                columns: block.changed_columns & Changes::ALL.columns,
+                active: ledger.active != *block.active,
+            };
+            let mut warped = *block.warped;
+            if follows_replay {
+                frame.pages[index].narrow(&block, &ledger.stale[target], &mut changes, &mut lanes);
+                // A replay also warps those that it brings back only to despawn them again.
+                warped = std::array::from_fn(|word| warped[word] & block.active[word]);
+            }
+            ledger.record(changes, block.active, &warped);
+            let stale = std::mem::take(&mut ledger.stale[target]);
+            frame.pages[index].catch_up(&block, &stale, &mut lanes);
+            frame.pack(index, &ledger.unsent, &mut lanes);
+        }
+        self.vacate_unlisted_pages();
+        for (index, ledger) in self.ledgers.iter().enumerate() {
+            let page = &mut frame.pages[index];
+            page.first = ledger.block.map(|block| block * BLOCK_SLOTS);
+            page.active = ledger.active;
+            page.warped = ledger.unsent_warps;
+            let delta = &mut frame.deltas[index];
+            delta.changes = ledger.unsent;
+            delta.has_warps = any(&ledger.unsent_warps);
+        }
+        self.place_corrections();
+        frame.corrections.clone_from(&self.unsent_corrections);
+        drop(frame);
+
+        mailbox.serials[target].store(self.serial, Release);
+        mailbox.post(target);
+    }
+
+    fn place_corrections(&mut self) {
+        let serial = self.serial;
+        (self.unsent_corrections).retain(|old| serial - old.serial <= CORRECTION_FRAMES);
+        let placed = self.mispredictions.drain(..).filter_map(|(index, error)| {
+            let page = (*self.page_of_block.get(index / BLOCK_SLOTS)?)?;
+            let slot = page * BLOCK_SLOTS as u32 + (index % BLOCK_SLOTS) as u32;
+            Some(Correction {
+                slot,
+                error,
+                serial,
+            })
+        });
+        self.unsent_corrections.extend(placed);
+    }
+
+    /// The block's page. One that is new to it lacks everything.
+    fn page_for(&mut self, block: usize) -> usize {
+        if let Some(page) = self.page_of_block[block] {
+            return page as usize;
+        }
+        let page = self.vacant_pages.pop().unwrap_or_else(|| {
+            self.ledgers.push(Ledger::default());
+            self.vacant_pages.reserve(self.ledgers.len());
+            self.ledgers.len() as u32 - 1
+        });
+        self.page_of_block[block] = Some(page);
+        let ledger = &mut self.ledgers[page as usize];
+        ledger.block = Some(block);
+        ledger.add(&Changes::ALL, &Changes::ALL.slots);
+        page as usize
+    }
+
+    fn vacate_unlisted_pages(&mut self) {
+        for (page, ledger) in self.ledgers.iter_mut().enumerate() {
+            if let Some(block) = ledger.block.take_if(|_| ledger.listed != self.serial) {
+                self.page_of_block[block] = None;
+                self.vacant_pages.push(page as u32);
+                ledger.active = Bitplane::default();
+                ledger.unsent = Changes {
+                    active: true,
+                    ..Changes::default()
+                };
+            }
+        }
+    }
+}
+
+impl Ledger {
+    fn record(&mut self, mut changes: Changes, active: &Bitplane, warped: &Bitplane) {
+        // A slot that has just become active has no earlier picture to move from.
+        let warped: Bitplane =
+            std::array::from_fn(|word| warped[word] | active[word] & !self.active[word]);
+        if any(&warped) {
+            // It may hold another entity now, so none of its old fields can be trusted.
+            merge_plane(&mut changes.slots, &warped);
+            changes.columns = Changes::ALL.columns;
+        }
+        if changes.columns == 0 || !any(&changes.slots) {
+            (changes.slots, changes.columns) = Default::default();
+        }
+        if !changes.is_empty() {
+            self.active = *active;
+            self.add(&changes, &warped);
+        }
+    }
+
+    fn add(&mut self, changes: &Changes, warped: &Bitplane) {
+        for stale in &mut self.stale {
+            stale.merge(changes);
+        }
+        self.unsent.merge(changes);
+        merge_plane(&mut self.unsent_warps, warped);
+    }
+}

@@ -1,0 +1,214 @@
+//! What the authority's hooks, and an admin's code between steps, can stage.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use super::values::simulated_columns;
+use crate::lanes::Lane;
+use crate::runtime::parts::{Cell, Change};
+use crate::schema::{EntityInfo, Moment, Rule, encode_field};
+use crate::{
+    AsHandle, Construct, ConstructId, Context, Entity, EntityId, Error, Event, Handle, Result,
+    Role, TICK_RATE, World,
+};
+
+/// The most bytes of changes that can wait for a record.
+const MAX_WAITING: usize = 16 << 20;
+
+/// The world as only its authority has it. It dereferences to a [`Context`] that can only be read,
+/// local data included. Its own calls stage changes, which every peer commits in the same order as
+/// a later tick starts.
+///
+/// A construct's `authority_update` hook gets one, and [`World::authority`] gives one between steps.
+pub struct Authority<'a>(&'a mut Context);
+
+/// Stands for an entity that has been staged, until [`Authority::spawned`] has its handle.
+pub struct StagedSpawn<E>(u64, PhantomData<fn() -> E>);
+
+impl World {
+    /// Stages changes from outside the simulation, as an admin console does.
+    ///
+    /// # Errors
+    ///
+    /// On a client.
+    pub fn authority(&mut self) -> Result<Authority<'_>> {
+        match self.role {
+            Role::Client => Err(Error::Invalid(
+                "this world is a client's, and only the authority can stage changes".to_owned(),
+            )),
+            _ => Ok(Authority(self)),
+        }
+    }
+}
+
+/// What the `authority_update` hook gets.
+pub fn authority_of(ctx: &mut Context) -> Authority<'_> {
+    Authority(ctx)
+}
+
+fn check_simulated(verb: &str, info: &EntityInfo) -> Result<()> {
+    if info.tier.is_simulated() {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!(
+        "a record cannot {verb} a `{}`, which is local to each peer: stage an event for each to act on",
+        info.name
+    )))
+}
+
+fn words_of(value: &impl crate::Field) -> Vec<u32> {
+    let mut words = Vec::new();
+    encode_field(value, &mut words);
+    words
+}
+
+impl Authority<'_> {
+    fn stage(&mut self, name: &str, change: Change<'_>, written: Vec<(Cell, u32)>) -> Result<()> {
+        let since = self.0.coming_tick();
+        let staged = match self.0.outbox.unsent_bytes() {
+            MAX_WAITING.. => Err(format!(
+                "{MAX_WAITING} bytes are waiting for records, which is the limit: continue in a later tick"
+            )),
+            _ => self.0.outbox.push(change, written, since),
+        };
+        staged.map_err(|cause| Error::Invalid(format!("a `{name}` cannot be staged: {cause}")))
+    }
+
+    /// Stages a spawn. The entity gets [`Flags::REPLICATED`](crate::Flags::REPLICATED), and its
+    /// local components start from their defaults. If the world is full by then, that is a fault.
+    ///
+    /// # Errors
+    ///
+    /// If the type is local, or 16 MiB of changes are waiting.
+    pub fn spawn<E: Entity>(&mut self, entity: E) -> Result<StagedSpawn<E>> {
+        check_simulated("spawn", E::INFO)?;
+        let (row, key, ticket) = (words_of(&entity), E::KEY, self.0.outbox.next_ticket);
+        let words: Vec<u32> = simulated_columns(E::INFO).map(|at| row[at]).collect();
+        let words = &words;
+        self.stage(E::NAME, Change::Spawn { key, ticket, words }, Vec::new())?;
+        self.0.outbox.next_ticket += 1;
+        Ok(StagedSpawn(ticket, PhantomData))
+    }
+
+    /// The handle of a staged entity, once that is committed. The latest 65,536 are remembered.
+    pub fn spawned<E: Entity>(&self, spawn: StagedSpawn<E>) -> Option<Handle<E>> {
+        self.0.outbox.spawned.get(&spawn.0)?.typed()
+    }
+
+    /// Stages the fields that `change` changes, in a copy of the entity that has the writes staged
+    /// so far. If the entity is gone by the commit, nothing happens.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale, the type is local, `change` changes a Static or local component, or
+    /// 16 MiB of changes are waiting. Nothing is staged then.
+    pub fn update<H: AsHandle, R>(
+        &mut self,
+        handle: H,
+        change: impl FnOnce(&mut H::Entity) -> R,
+    ) -> Result<R> {
+        let (info, entity) = (H::Entity::INFO, EntityId::from(handle.as_handle()));
+        check_simulated("write", info)?;
+        let mut old = words_of(&self.0.get(handle).ok_or(Error::Stale(entity))?);
+        self.0.outbox.write_ahead(entity, &mut old);
+        let mut copy = H::Entity::from_words(0, &mut |at| old[at]);
+        let result = change(&mut copy);
+        self.stage_difference(entity, info, &old, &words_of(&copy))?;
+        Ok(result)
+    }
+
+    fn stage_difference(
+        &mut self,
+        entity: EntityId,
+        info: &EntityInfo,
+        old: &[u32],
+        new: &[u32],
+    ) -> Result<()> {
+        let (mut values, mut written) = (Vec::new(), Vec::new());
+        info.shape.each_whole_value(0, &mut |columns, _| {
+            if old[columns.clone()] != new[columns.clone()] {
+                values.push(columns.start as u32);
+                values.extend(&new[columns.clone()]);
+                written.extend(columns.map(|column| ((entity, column), new[column])));
+            }
+        });
+        for ((_, column), _) in &written {
+            match info.rule(*column, Moment::Tick) {
+                Rule::Open => {}
+                rule => return Err(Error::read_only(info, *column, rule)),
+            }
+        }
+        if written.is_empty() {
+            return Ok(());
+        }
+        let values = &values;
+        self.stage(info.name, Change::Write { entity, values }, written)
+    }
+
+    /// Stages a despawn. In the tick that commits it, the tombstone has
+    /// [`Flags::NET_CONFIRMED_DEAD`](crate::Flags::NET_CONFIRMED_DEAD).
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale, the type is local, or 16 MiB of changes are waiting.
+    pub fn despawn(&mut self, entity: impl Into<EntityId>) -> Result<()> {
+        let entity = entity.into();
+        let info = self.0.store.tables[self.0.locate_any(entity)?.0].info;
+        check_simulated("despawn", info)?;
+        self.stage(info.name, Change::Despawn(entity), Vec::new())
+    }
+
+    /// Stages an event, which the tick that commits it emits.
+    ///
+    /// # Errors
+    ///
+    /// If 16 MiB of changes are waiting.
+    pub fn emit<T: Event>(&mut self, event: T) -> Result<()> {
+        let (key, words) = (T::KEY, &words_of(&event));
+        self.stage(T::NAME, Change::Emit { key, words }, Vec::new())
+    }
+
+    /// Runs `message` on a construct, to call the setters of its `SyncVar`s and `SyncList`s or to
+    /// change its `#[local]` fields.
+    ///
+    /// # Errors
+    ///
+    /// If the id is stale, that construct is running, or `message` changes any other field, which
+    /// is then undone.
+    pub fn call<C: Construct, R>(
+        &mut self,
+        id: ConstructId<C>,
+        message: impl FnOnce(&mut C) -> R,
+    ) -> Result<R> {
+        self.0.call_to_stage(id, message)
+    }
+
+    /// Captures only every `ticks`, kept within 1 to 512: by default 1. A `SyncVar` that is set
+    /// many times in between travels once.
+    pub fn capture_every(&mut self, ticks: u64) {
+        self.0.outbox.pause = ticks.clamp(1, TICK_RATE.into()) - 1;
+    }
+}
+
+impl Deref for Authority<'_> {
+    type Target = Context;
+
+    fn deref(&self) -> &Context {
+        self.0
+    }
+}
+
+impl<E> Clone for StagedSpawn<E> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<E> Copy for StagedSpawn<E> {}
+
+impl<E: Entity> fmt::Debug for StagedSpawn<E> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "staged {} {}", E::NAME, self.0)
+    }
+}

@@ -1,0 +1,74 @@
+//! The name of one construct.
+
+use std::fmt;
+
+use super::Construct;
+use crate::Handle;
+use crate::lanes::{Isa, Lane};
+use crate::schema::{Field, Shape, lane_as_words};
+
+/// Names one construct of type `C`. It can be kept in components and in other constructs, and is
+/// stale once that construct is destroyed. The default is stale in every world.
+pub struct ConstructId<C>(Handle<C>);
+
+impl<C> ConstructId<C> {
+    pub(crate) const fn new(slot: usize, generation: u32) -> Self {
+        Self(Handle::new(slot as u32, generation))
+    }
+
+    pub(crate) const fn slot(self) -> usize {
+        self.0.id as usize
+    }
+
+    pub(crate) const fn generation(self) -> u32 {
+        self.0.generation
+    }
+}
+
+impl<C> Clone for ConstructId<C> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<C> Copy for ConstructId<C> {}
+
+impl<C> Default for ConstructId<C> {
+    fn default() -> Self {
+        Self(Handle::default())
+    }
+}
+
+impl<C> PartialEq for ConstructId<C> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<C> Eq for ConstructId<C> {}
+
+impl<C: Construct> fmt::Debug for ConstructId<C> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            formatter,
+            "{}#{}v{}",
+            C::NAME,
+            self.slot(),
+            self.generation()
+        )
+    }
+}
+
+impl<C: 'static> Lane for ConstructId<C> {
+    lane_as_words!(2, |id| [id.0.id, id.0.generation], |[slot, generation]| {
+        Self(Handle::new(slot, generation))
+    });
+}
+
+impl<C: Construct> Field for ConstructId<C> {
+    const SHAPE: &'static Shape = &Shape::Opaque {
+        name: "ConstructId",
+        words: 2,
+    };
+    crate::__leaf_proxy!();
+}

@@ -1,0 +1,133 @@
+//! The two kinds of field through which a construct has parts: entities and other constructs.
+
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+
+use super::{Construct, FieldPath, ViewSlot};
+use crate::schema::Spelling;
+use crate::{AsHandle, Context, Entity, EntityId, FieldProxy, Handle, Result};
+
+/// A construct's own entity. It holds a handle, so it follows the entity through defragmentation,
+/// and every call that takes a handle takes a `View`.
+///
+/// Make one from a handle with `into()`. A default one gets a default entity when its construct is
+/// created. The entity is despawned when the construct is destroyed.
+pub struct View<E>(Handle<E>);
+
+impl<E: Entity> View<E> {
+    /// The entity's handle.
+    pub fn handle(self) -> Handle<E> {
+        self.0
+    }
+
+    /// The entity's fields: `self.base.proxy(ctx)?.transform.position.y += fx!(1)`.
+    ///
+    /// # Errors
+    ///
+    /// If the entity has been despawned.
+    #[inline(always)]
+    pub fn proxy(self, ctx: &mut Context) -> Result<FieldProxy<'_, E>> {
+        ctx.proxy(self)
+    }
+
+    #[doc(hidden)]
+    pub fn spell(out: &mut Spelling) {
+        out.text(&format!("View<{}>", E::NAME));
+    }
+
+    #[doc(hidden)]
+    pub fn visit(&mut self, path: &FieldPath<'_>, visit: &mut dyn FnMut(&mut ViewSlot<'_>)) {
+        let mut slot = ViewSlot {
+            path,
+            info: E::INFO,
+            table: E::slot().index(),
+            entity: self.0.into(),
+        };
+        visit(&mut slot);
+        self.0 = slot.entity.typed().unwrap_or_default();
+    }
+}
+
+impl<E> Clone for View<E> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<E> Copy for View<E> {}
+
+impl<E> Default for View<E> {
+    fn default() -> Self {
+        Self(Handle::default())
+    }
+}
+
+impl<E> From<Handle<E>> for View<E> {
+    fn from(handle: Handle<E>) -> Self {
+        Self(handle)
+    }
+}
+
+impl<E: Entity> From<View<E>> for EntityId {
+    fn from(view: View<E>) -> Self {
+        view.0.into()
+    }
+}
+
+impl<E: Entity> AsHandle for View<E> {
+    type Entity = E;
+
+    #[inline(always)]
+    fn as_handle(self) -> Handle<E> {
+        self.0
+    }
+}
+
+impl<E: Entity> fmt::Debug for View<E> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+/// A construct that lives inline in another, and dereferences to it.
+///
+/// Parts start in declaration order, before their owner, and end in reverse, after it. In a tick,
+/// each hook of a part runs after that of its owner. `#[requires(Trait)]` on the field makes it a
+/// compile error for the part to lack that trait.
+#[derive(Debug)]
+#[repr(transparent)]
+pub struct Owned<C>(C);
+
+impl<C> Owned<C> {
+    /// Makes `part` a part.
+    pub const fn new(part: C) -> Self {
+        Self(part)
+    }
+}
+
+/// The part's `Default` if it has one, or else the defaults of its fields.
+impl<C: Construct> Default for Owned<C> {
+    fn default() -> Self {
+        Self(C::blank())
+    }
+}
+
+impl<C> From<C> for Owned<C> {
+    fn from(part: C) -> Self {
+        Self(part)
+    }
+}
+
+impl<C> Deref for Owned<C> {
+    type Target = C;
+
+    fn deref(&self) -> &C {
+        &self.0
+    }
+}
+
+impl<C> DerefMut for Owned<C> {
+    fn deref_mut(&mut self) -> &mut C {
+        &mut self.0
+    }
+}

@@ -1,0 +1,313 @@
+//! Entities, as code outside their own hooks reaches them. Every such access passes history's
+//! barrier, in `read_at` or `block_mut`.
+
+use super::Context;
+use crate::history::Call;
+use crate::lanes::Mask;
+use crate::schema::{Cursor, EntityInfo, Field, Moment};
+use crate::storage::{BLOCK_SLOTS, Block, run_kernel};
+use crate::{
+    Entity, EntityCacheIndex, EntityId, Error, FieldProxy, Flags, Handle, Kernel, Result,
+    Transform, Vec3,
+};
+
+/// Something that names an entity of a known type.
+pub trait AsHandle: Copy {
+    /// The entity's type.
+    type Entity: Entity;
+    /// Its handle.
+    fn as_handle(self) -> Handle<Self::Entity>;
+}
+
+impl<E: Entity> AsHandle for Handle<E> {
+    type Entity = E;
+
+    #[inline(always)]
+    fn as_handle(self) -> Self {
+        self
+    }
+}
+
+impl Context {
+    /// The table and slot of a living entity.
+    #[inline(always)]
+    pub(crate) fn locate<E: Entity>(&self, handle: Handle<E>) -> Result<(usize, usize)> {
+        // An atomic load is never merged with another, so the table's number is read once.
+        let table = E::slot().index();
+        match self.store.tables[table].slot_of(handle.id, handle.generation) {
+            Some(slot)
+                if E::TIER.is_simulated()
+                    || !self.local_entities.hides(handle.id, handle.generation) =>
+            {
+                Ok((table, slot))
+            }
+            _ => Err(Error::Stale(handle.into())),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn locate_any(&self, entity: EntityId) -> Result<(usize, usize)> {
+        let found = self.table_of(entity).and_then(|table| {
+            Some((
+                table,
+                self.store.tables[table].slot_of(entity.id, entity.generation)?,
+            ))
+        });
+        found.ok_or(Error::Stale(entity))
+    }
+
+    /// The table of an entity's type, unless the entity is local and hidden.
+    #[inline]
+    fn table_of(&self, entity: EntityId) -> Option<usize> {
+        let table = self.store.table_by_key(entity.key)?;
+        let is_local = !self.store.tables[table].is_simulated();
+        (!is_local || !self.local_entities.hides(entity.id, entity.generation)).then_some(table)
+    }
+
+    /// A slot's block, for its flags and its handle. Its words are read through [`Self::read_at`].
+    #[inline(always)]
+    pub(crate) fn block(&self, (table, slot): (usize, usize)) -> &Block {
+        &self.store.tables[table].blocks[slot / BLOCK_SLOTS]
+    }
+
+    /// The value that starts at `column` of a living entity.
+    #[inline(always)]
+    pub(crate) fn read_at<T: Field>(
+        &self,
+        at: (usize, usize),
+        info: &EntityInfo,
+        column: usize,
+        moment: Moment,
+    ) -> T {
+        // Found before the branch, this merges with the caller's own look-up of the block.
+        let own = self.block(at);
+        match self.elsewhere(at) {
+            None => own.read(info, column, at.1, moment),
+            Some((block, lane)) => block.read(info, column, lane, moment),
+        }
+    }
+
+    /// Whether a slot has changed since the start of the latest tick.
+    #[inline]
+    pub(crate) fn has_changed(&self, at: (usize, usize)) -> bool {
+        match self.elsewhere(at) {
+            None => self.block(at).dirt.this_tick.get(at.1),
+            Some((block, lane)) => block.dirt.this_tick.get(lane),
+        }
+    }
+
+    /// A slot's block, for writing that slot alone.
+    #[inline(always)]
+    pub(crate) fn block_mut(&mut self, (table, slot): (usize, usize)) -> &mut Block {
+        self.touch((table, slot));
+        &mut self.store.tables[table].blocks[slot / BLOCK_SLOTS]
+    }
+
+    /// Fails if the moment forbids doing `verb` to an entity of this type.
+    #[inline(always)]
+    pub(crate) fn check_may(&self, verb: &str, info: &EntityInfo) -> Result<()> {
+        if !info.tier.is_simulated() {
+            return Ok(());
+        }
+        self.check_may_simulate(|| format!("{verb} a `{}`", info.name))
+    }
+
+    /// Whether an entity is alive. In a tick, the handle of a local entity is stale unless that tick
+    /// spawned it.
+    #[inline]
+    pub fn contains(&self, entity: impl Into<EntityId>) -> bool {
+        self.locate_any(entity.into()).is_ok()
+    }
+
+    /// A copy of an entity, or `None` if the handle is stale. Only the fields that you go on to use
+    /// are loaded. In a tick, its local components read as zeros.
+    #[inline(always)]
+    pub fn get<H: AsHandle>(&self, handle: H) -> Option<H::Entity> {
+        let at = self.locate(handle.as_handle()).ok()?;
+        Some(self.read_at(at, H::Entity::INFO, 0, self.access()))
+    }
+
+    /// Changes an entity through a copy, of which the fields that differ are written back.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale, or `change` changes a component that is read-only now. Nothing is
+    /// written then.
+    #[inline(always)]
+    pub fn update<H: AsHandle, R>(
+        &mut self,
+        handle: H,
+        change: impl FnOnce(&mut H::Entity) -> R,
+    ) -> Result<R> {
+        let (at, moment) = (self.locate(handle.as_handle())?, self.access());
+        let block = self.block_mut(at);
+        let old: H::Entity = block.read(H::Entity::INFO, 0, at.1, moment);
+        let mut new = old;
+        let result = change(&mut new);
+        block.write(H::Entity::INFO, 0, at.1, moment, (old, new))?;
+        Ok(result)
+    }
+
+    /// The scalar proxy of an entity: `ctx.proxy(mote)?.transform.position.y += fx!(1)`.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
+    #[inline(always)]
+    pub fn proxy<H: AsHandle>(&mut self, handle: H) -> Result<FieldProxy<'_, H::Entity>> {
+        let (at, moment) = (self.locate(handle.as_handle())?, self.access());
+        Ok(Cursor::new(
+            self.block_mut(at),
+            H::Entity::INFO,
+            moment,
+            at.1,
+            Mask::all(),
+        )
+        .field(0))
+    }
+
+    /// Runs a hand-written kernel on every Active entity of type `E`.
+    pub fn sweep<E: Entity>(&mut self, kernel: &impl Kernel<E>) {
+        if !self.should_change_all(E::slot().index()) {
+            return;
+        }
+        let (moment, simd) = (self.access(), self.mode.simd);
+        self.touch_all(E::slot().index());
+        let table = &mut self.store.tables[E::slot().index()];
+        (self.pool.if_worth(table.live)).for_each_mut(&mut table.blocks, |_, block| {
+            run_kernel(kernel, block, moment, simd)
+        });
+    }
+
+    /// Moves an entity so that it appears at `position` without sliding there on screen.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale, or the entity has no `Transform` that may be written.
+    pub fn teleport(&mut self, entity: impl Into<EntityId>, position: Vec3) -> Result<()> {
+        let (at, moment) = (self.locate_any(entity.into())?, self.access());
+        let info = self.store.tables[at.0].info;
+        let Some(first) = info.column_of::<Transform>() else {
+            return Err(Error::Invalid(format!(
+                "a `{}` has no `Transform` to teleport",
+                info.name
+            )));
+        };
+        let block = self.block_mut(at);
+        let old = block.read(info, first, at.1, moment);
+        block.write(
+            info,
+            first,
+            at.1,
+            moment,
+            (old, Transform { position, ..old }),
+        )?;
+        block.dirt.warped.set(at.1, true);
+        Ok(())
+    }
+
+    /// How many entities of type `E` are alive. In a tick, a local type has none.
+    #[inline]
+    pub fn count<E: Entity>(&self) -> usize {
+        if self.sees(E::INFO) {
+            self.store.table::<E>().live
+        } else {
+            0
+        }
+    }
+
+    /// The handle and a copy of each living `E`, in iteration order, which is by slot. In a tick,
+    /// a local type has none.
+    pub fn iter<E: Entity>(&self) -> impl Iterator<Item = (Handle<E>, E)> {
+        let table = E::slot().index();
+        self.touch_reading_all(table);
+        let is_seen = self.sees(E::INFO);
+        let slots = self.store.tables[table]
+            .slots()
+            .take_while(move |_| is_seen);
+        slots.map(move |slot| {
+            let (id, generation) = self.block((table, slot)).identity(slot % BLOCK_SLOTS);
+            (
+                Handle::new(id, generation),
+                self.read_at((table, slot), E::INFO, 0, self.access()),
+            )
+        })
+    }
+
+    /// The table and slot of an entity that is alive or a tombstone.
+    pub(crate) fn locate_remains(&self, entity: EntityId) -> Option<(usize, usize)> {
+        let table = self.table_of(entity)?;
+        Some((
+            table,
+            self.store.tables[table].slot_of_remains(entity.id, entity.generation)?,
+        ))
+    }
+
+    /// The flags of an entity that is alive or a tombstone. A tick sees neither `DIRTY` nor
+    /// `SCALAR_SKIP`, which differ between peers.
+    pub fn flags(&self, entity: impl Into<EntityId>) -> Option<Flags> {
+        let at = self.locate_remains(entity.into())?;
+        let changed = if self.has_changed(at) {
+            Flags::DIRTIED_FRAME
+        } else {
+            Flags::NONE
+        };
+        let flags = self.block(at).flags(at.1) & !Flags::DIRTIED_FRAME | changed;
+        Some(if self.access() == Moment::Tick {
+            flags & !Flags::LOCAL
+        } else {
+            flags
+        })
+    }
+
+    /// Sets or clears any of `ACTIVE` and the three skip flags, with effect from the next sweep.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale, or `flags` holds another flag.
+    pub fn set_flags(&mut self, entity: impl Into<EntityId>, flags: Flags, on: bool) -> Result<()> {
+        if !Flags::SETTABLE.contains(flags) {
+            let (others, settable) = (flags & !Flags::SETTABLE, Flags::SETTABLE);
+            return Err(Error::Invalid(format!(
+                "tnx keeps {others:?} itself: a game may set {settable:?}"
+            )));
+        }
+        let at = self.locate_any(entity.into())?;
+        if flags & !Flags::LOCAL != Flags::NONE {
+            self.check_may("changing the flags of", self.store.tables[at.0].info)?;
+        }
+        self.write_flags(at, flags, on);
+        Ok(())
+    }
+
+    pub(crate) fn write_flags(&mut self, at: (usize, usize), flags: Flags, on: bool) {
+        let (table, simulated) = (&self.store.tables[at.0], flags & !Flags::LOCAL);
+        if table.is_simulated() {
+            let entity = table.entity_at(at.1);
+            self.keep_call(|_| Call::SetFlags {
+                entity,
+                flags: simulated,
+                on,
+            });
+        }
+        let (block, lane) = (self.block_mut(at), at.1 % BLOCK_SLOTS);
+        if flags.contains(Flags::SCALAR_SKIP) {
+            block.scalar_skip.set(lane, on);
+        }
+        let (old, bits) = (block.state.word(lane), simulated.bits());
+        let new = if on { old | bits } else { old & !bits };
+        if new != old {
+            block.state.set_word(lane, new);
+            block.reshape(lane / 64, 1 << (lane % 64));
+            // It was not drawn while it was inactive, so there is nothing to slide from.
+            block.dirt.warped.0[lane / 64] |=
+                u64::from(flags.contains(Flags::ACTIVE)) << (lane % 64);
+        }
+    }
+
+    /// The index of a living entity. It is local to this world, so a tick has no use for it.
+    pub(crate) fn index_of(&self, entity: EntityId) -> Option<EntityCacheIndex> {
+        let (table, slot) = self.locate_any(entity).ok()?;
+        self.store.index_of(table, slot)
+    }
+}

@@ -1,0 +1,74 @@
+//! The flow's orders, as a tick applies them. One that is malformed or out of date does nothing.
+
+use super::Passage;
+use crate::sim::flow::{from_bytes, plain_cause, plain_text, to_bytes};
+use crate::{Context, Data, Error, Order, Result, Soul, World};
+
+/// The payload of `Order::Flow`.
+#[derive(Data)]
+pub(crate) enum Decision {
+    AddBot(String),
+    TravelFailed { asked: u64, cause: String },
+}
+
+impl Decision {
+    pub fn failure(passage: &Passage, error: &Error) -> Order {
+        let (asked, cause) = (passage.asked, plain_cause(&error.to_string()));
+        Order::Flow(to_bytes(&Self::TravelFailed { asked, cause }))
+    }
+}
+
+impl World {
+    /// Lets a bot join on a later tick, if there is room then. A tick calls
+    /// [`add_bot`](Context::add_bot) instead.
+    ///
+    /// # Errors
+    ///
+    /// On a client, which decides nothing.
+    pub fn join_bot(&mut self, name: &str) -> Result<()> {
+        let name = plain_text(name, Soul::MAX_NAME);
+        self.decide(Order::Flow(to_bytes(&Decision::AddBot(name))))
+    }
+}
+
+impl Context {
+    pub(crate) fn apply_flow_order(&mut self, order: &Order) {
+        let (slots, roster) = (self.slots(), &mut self.flow.roster);
+        match order {
+            Order::Join { player, name } if *player < slots => roster.join(*player, name),
+            Order::Disconnect { player } => roster.disconnect(*player),
+            Order::Leave { player } => roster.remove(*player),
+            Order::Request { player, bytes } => {
+                if let Some(request) = from_bytes(bytes) {
+                    roster.grant(*player, request);
+                }
+            }
+            Order::Flow(bytes) => match from_bytes(bytes) {
+                Some(Decision::AddBot(name)) => {
+                    let added = self.add_bot(&name);
+                    self.or_fault(added);
+                }
+                Some(Decision::TravelFailed { asked, cause }) => self.fail_travel(asked, &cause),
+                None => {}
+            },
+            _ => {}
+        }
+    }
+
+    fn fail_travel(&mut self, asked: u64, cause: &str) {
+        if (self.flow.pending.take_if(|pending| pending.asked == asked)).is_some() {
+            self.report_failure(cause);
+        }
+    }
+
+    pub(crate) fn report_failure(&mut self, cause: &str) {
+        let cause = plain_cause(cause);
+        self.flow.error = Some(cause.clone());
+        let top = self.stack().next_back().copied();
+        if let Some((top, key)) =
+            top.and_then(|top| Some((top, self.constructs.first(top.kind())?)))
+        {
+            self.with_stream_of(key, |ctx| (top.travel_failed)(ctx, key, &cause));
+        }
+    }
+}

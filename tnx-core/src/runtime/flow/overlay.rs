@@ -1,0 +1,155 @@
+//! Overlays: local states over the shared ones, such as a pause menu. No tick can see them.
+
+use std::any::{Any, TypeId};
+
+use crate::schema::Moment;
+use crate::{Context, Input, Result, Role, Slot, World};
+
+/// A screen that only this machine shows. While one is open it gets the devices, and the
+/// simulation gets idle input.
+#[allow(unused_variables)]
+pub trait Overlay: Default + Send + 'static {
+    /// The game's input.
+    type Input: Input;
+
+    /// Whether it stops the ticks of a standalone game. Online they always go on.
+    const PAUSES: bool = true;
+
+    /// Whether a local player's input opens it. This is asked 512 times a second while no overlay
+    /// is open, if the game's `Flow` lists this one.
+    fn opens(ctx: &Context, input: &Self::Input) -> bool {
+        false
+    }
+
+    /// Runs 512 times a second for each local player while this is the top overlay, and says
+    /// whether it stays open. As in Scalar Update, only a [`request`](Context::request) reaches the
+    /// simulation, once ticks run.
+    fn update(&mut self, ctx: &mut Context, player: u32, input: &Self::Input) -> Result<bool> {
+        Ok(true)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct OverlayInfo {
+    /// Opens it if a seat's input says so.
+    offer: fn(&mut Context, usize),
+}
+
+impl OverlayInfo {
+    pub fn of<O: Overlay>() -> Self {
+        Self {
+            offer: |ctx, seat| {
+                if O::opens(ctx, &ctx.feed.seat_input(seat, &ctx.inputs)) {
+                    ctx.open_overlay(O::default());
+                }
+            },
+        }
+    }
+}
+
+type Value = Box<dyn Any + Send>;
+
+pub(crate) struct OpenOverlay {
+    id: TypeId,
+    pauses: bool,
+    /// `None` while it runs.
+    value: Option<Value>,
+    update: fn(&mut Value, &mut Context, usize, u32) -> Result<bool>,
+}
+
+impl Context {
+    /// Opens an overlay over any others, unless one of its type is open. A tick opens none.
+    pub fn open_overlay<O: Overlay>(&mut self, overlay: O) {
+        let (id, open) = (TypeId::of::<O>(), &mut self.local_flow.overlays);
+        if self.moment == Moment::Tick || open.iter().any(|other| other.id == id) {
+            return;
+        }
+        open.push(OpenOverlay {
+            id,
+            pauses: O::PAUSES,
+            value: Some(Box::new(overlay)),
+            update: |value, ctx, seat, player| {
+                let input = ctx.feed.seat_input(seat, &ctx.inputs);
+                (value.downcast_mut::<O>()).map_or(Ok(false), |own| own.update(ctx, player, &input))
+            },
+        });
+        self.feed.is_captured = true;
+    }
+
+    /// Closes the overlay of this type, if it is open. A tick closes none.
+    pub fn close_overlay<O: Overlay>(&mut self) {
+        if self.moment != Moment::Tick {
+            (self.local_flow.overlays).retain(|open| open.id != TypeId::of::<O>());
+            self.feed.is_captured = !self.local_flow.overlays.is_empty();
+        }
+    }
+
+    /// The overlay of this type, if it is open and not running. A tick gets `None`.
+    pub fn overlay<O: Overlay>(&self) -> Option<&O> {
+        let mut open = self.local_flow.overlays.iter();
+        let found = open.find_map(|open| open.value.as_ref()?.downcast_ref());
+        found.filter(|_| !self.runs_on_every_peer())
+    }
+
+    /// Gives the overlays the devices' input, if that has been read since the last call.
+    pub(crate) fn run_overlays(&mut self) {
+        let is_wanted = self.feed.is_captured || !self.local_flow.declared.overlays.is_empty();
+        if !std::mem::take(&mut self.feed.is_fresh) || !is_wanted {
+            return;
+        }
+        self.moment = Moment::Frame;
+        let top = self.local_flow.overlays.last().map(|top| top.id);
+        for seat in 0..self.feed.seating.len() {
+            let player = self.feed.seating[seat];
+            // The first seat always counts, or an overlay might be left with nobody to close it.
+            if seat > 0 && self.slot(player) != Slot::Connected {
+                continue;
+            }
+            match top {
+                Some(id) => self.update_overlay(id, seat, player),
+                None => {
+                    for at in 0..self.local_flow.declared.overlays.len() {
+                        (self.local_flow.declared.overlays[at].offer)(self, seat);
+                    }
+                }
+            }
+        }
+        self.feed.is_captured = !self.local_flow.overlays.is_empty();
+        self.moment = Moment::Between;
+    }
+
+    fn update_overlay(&mut self, id: TypeId, seat: usize, player: u32) {
+        let place = |ctx: &Self| {
+            ctx.local_flow
+                .overlays
+                .iter()
+                .position(|open| open.id == id)
+        };
+        let Some(open) = place(self).map(|at| &mut self.local_flow.overlays[at]) else {
+            return;
+        };
+        let (update, Some(mut value)) = (open.update, open.value.take()) else {
+            return;
+        };
+        let stays = update(&mut value, self, seat, player);
+        match (self.or_fault(stays), place(self)) {
+            (Some(false), Some(at)) => drop(self.local_flow.overlays.remove(at)),
+            (_, Some(at)) => drop(self.local_flow.overlays[at].value.get_or_insert(value)),
+            (_, None) => {}
+        }
+    }
+}
+
+impl World {
+    /// Whether an overlay has stopped the ticks. Call [`idle`](Self::idle) in place of `step` then.
+    pub fn is_paused(&self) -> bool {
+        self.role == Role::Standalone && self.local_flow.overlays.iter().any(|open| open.pauses)
+    }
+
+    /// Lets a tick's worth of time pass without a tick: only the overlays get the devices' input.
+    pub fn idle(&mut self) {
+        let ctx = &mut self.context;
+        ctx.feed.idle(ctx.tick);
+        ctx.run_overlays();
+    }
+}

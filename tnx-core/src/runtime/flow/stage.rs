@@ -1,0 +1,202 @@
+//! The game mode's stage of a tick: tells it how the roster differs from what it last heard, and
+//! runs its mixins.
+
+use super::game_mode::{DEFAULT_GRACE, Routine};
+use super::{GameMode, Lobby, Roles};
+use crate::sim::construct::ConstructKey;
+use crate::sim::flow::{Life, Presence};
+use crate::{Context, EntityId, Soul};
+
+/// What the flow can do with a [`GameMode`].
+#[derive(Clone, Copy)]
+pub struct ModeRole {
+    grace: u32,
+    left: fn(&mut Context, ConstructKey, &Soul),
+    greet: Routine,
+    died: fn(&mut Context, ConstructKey, u32),
+    think: Routine,
+}
+
+impl ModeRole {
+    pub(crate) const fn of<M: GameMode>() -> Self {
+        Self {
+            grace: M::GRACE_PERIOD,
+            left: |ctx, key, soul| ctx.tell(key, |mode: &mut M, ctx| mode.player_left(ctx, soul)),
+            greet: greet::<M>,
+            died: |ctx, key, player| {
+                ctx.tell(key, |mode: &mut M, ctx| mode.player_died(ctx, player))
+            },
+            think: think::<M>,
+        }
+    }
+}
+
+fn greet<M: GameMode>(ctx: &mut Context, key: ConstructKey) {
+    ctx.each_player(|ctx, player| {
+        let Some(soul) = ctx.flow.roster.get_mut(player) else {
+            return;
+        };
+        let away = soul.is_away();
+        let known = soul.known_away.replace(away);
+        if known.is_none() {
+            ctx.tell(key, |mode: &mut M, ctx| mode.player_joined(ctx, player));
+        }
+        match (known.unwrap_or(false), away) {
+            _ if ctx.soul(player).is_none() => {}
+            (false, true) => ctx.tell(key, |mode: &mut M, ctx| {
+                mode.player_disconnected(ctx, player)
+            }),
+            (true, false) => ctx.tell(key, |mode: &mut M, ctx| mode.player_returned(ctx, player)),
+            _ => {}
+        }
+    });
+}
+
+fn think<M: GameMode>(ctx: &mut Context, key: ConstructKey) {
+    ctx.each_player(|ctx, player| {
+        if ctx.soul(player).is_some_and(Soul::is_bot) {
+            ctx.tell(key, |mode: &mut M, ctx| mode.think(ctx, player));
+        }
+    });
+}
+
+/// The mode that rules.
+#[derive(Clone, Copy)]
+struct Ruler {
+    key: ConstructKey,
+    roles: &'static Roles,
+    mode: ModeRole,
+}
+
+impl Context {
+    fn ruler(&self) -> Option<Ruler> {
+        let all = Roles::all();
+        let states = self.stack().rev().map(|state| state.kind());
+        states.chain(0..all.len()).find_map(|kind| {
+            let mode = all[kind].mode?;
+            Some(Ruler {
+                key: self.constructs.first(kind)?,
+                roles: all[kind],
+                mode,
+            })
+        })
+    }
+
+    pub(crate) fn run_game_mode(&mut self) {
+        let ruler = self.ruler();
+        self.introduce(ruler);
+        let grace = ruler.map_or(DEFAULT_GRACE, |ruler| ruler.mode.grace);
+        self.flow.roster.advance(grace);
+        let Some(ruler @ Ruler { key, roles, mode }) = ruler else {
+            self.see_off(None);
+            return self.settle_bodies(None);
+        };
+        self.with_stream_of(key, |ctx| {
+            ctx.see_off(Some(ruler));
+            roles.teams.inspect(|(assign, _)| assign(ctx, key));
+            (mode.greet)(ctx, key);
+            ctx.settle_bodies(Some(ruler));
+            // Between a death and a respawn, which may have one tick.
+            roles.teams.inspect(|(_, even_out)| even_out(ctx, key));
+            roles.lobby.inspect(|(count, _)| count(ctx, key));
+            roles.respawn.inspect(|count| count(ctx, key));
+            let waits = roles.lobby.is_some_and(|(_, warm_up)| !warm_up);
+            if !waits || ctx.flow.lobby == Lobby::Closed {
+                roles.spawning.inspect(|role| (role.spawn)(ctx, key));
+            }
+            (mode.think)(ctx, key);
+        });
+    }
+
+    /// Starts a new mode afresh, or marks those who are late for an old one.
+    fn introduce(&mut self, ruler: Option<Ruler>) {
+        let name = ruler.map(|Ruler { key, roles, .. }| (roles.key, key.1 as u32, key.2));
+        if std::mem::replace(&mut self.flow.mode, name) != name {
+            return self.start_afresh();
+        }
+        let (lobby, souls) = (self.flow.lobby, &mut self.flow.roster.souls);
+        let has_begun = ruler.is_some_and(|ruler| match ruler.roles.lobby {
+            Some(_) => lobby == Lobby::Closed,
+            None => (souls.iter()).any(|soul| soul.known_away.is_some() && !soul.is_bot()),
+        });
+        if has_begun {
+            (souls.iter_mut()).for_each(|soul| soul.late |= soul.known_away.is_none());
+        }
+    }
+
+    fn start_afresh(&mut self) {
+        self.flow.lobby = Lobby::Open;
+        // A Body that went with the last mode is no death under this one.
+        self.each_player(Self::forget_lost_bodies);
+        for soul in self.flow.roster.everyone() {
+            (soul.known_away, soul.late, soul.ready) = (None, false, false);
+            if let Presence::Bot { now, .. } = &mut soul.presence {
+                now.clear();
+            }
+            if soul.body().is_none() {
+                soul.life = Life::default();
+            }
+        }
+    }
+
+    fn forget_lost_bodies(&mut self, player: u32) {
+        let living = |body: Option<EntityId>| body.filter(|body| self.contains(*body));
+        let bodies = (self.soul(player)).map(|soul| (living(soul.own), living(soul.possessed)));
+        if let (Some(bodies), Some(soul)) = (bodies, self.flow.roster.get_mut(player)) {
+            (soul.own, soul.possessed) = bodies;
+        }
+    }
+
+    /// Has the game mode remove every Body that it made, for a session that ends in a kept world.
+    pub(crate) fn remove_bodies(&mut self) {
+        let owned = self.flow.roster.everyone().map(|soul| soul.own);
+        let (owned, ruler): (Vec<_>, _) = (owned.collect(), self.ruler());
+        self.flow.roster.forget_bodies();
+        (owned.into_iter()).for_each(|body| self.remove_body(ruler, body));
+    }
+
+    fn see_off(&mut self, ruler: Option<Ruler>) {
+        for soul in std::mem::take(&mut self.flow.roster.departed) {
+            if let Some(ruler) = ruler.filter(|_| soul.known_away.is_some()) {
+                (ruler.mode.left)(self, ruler.key, &soul);
+            }
+            self.remove_body(ruler, soul.own);
+        }
+    }
+
+    /// Notices deaths, and takes the Bodies of those who no longer play.
+    fn settle_bodies(&mut self, ruler: Option<Ruler>) {
+        self.each_player(|ctx, player| {
+            ctx.forget_lost_bodies(player);
+            let Some(soul) = ctx.flow.roster.get_mut(player) else {
+                return;
+            };
+            if soul.life != Life::Alive {
+                return;
+            }
+            if soul.body().is_none() {
+                soul.life = Life::Dead;
+                ruler.inspect(|ruler| (ruler.mode.died)(ctx, ruler.key, player));
+            } else if !soul.is_playing() {
+                (soul.life, soul.possessed) = (Life::default(), None);
+                let own = soul.own.take();
+                ctx.remove_body(ruler, own);
+            }
+        });
+    }
+
+    fn remove_body(&mut self, ruler: Option<Ruler>, body: Option<EntityId>) {
+        // A hook may have handed a leaver's Body to another.
+        let Some(body) = body.filter(|body| self.contains(*body) && self.soul_of(*body).is_none())
+        else {
+            return;
+        };
+        match ruler.and_then(|ruler| Some((ruler.key, ruler.roles.spawning?))) {
+            Some((key, role)) => (role.despawn)(self, key, body),
+            None => {
+                let despawned = self.despawn(body);
+                self.or_fault(despawned);
+            }
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Smooth motion on screen. A body's `Transform` jumps once a physics step, so a frame shows it
+//! part of the way there, by the ticks since. None of this is simulation state.
+
+use std::collections::BTreeMap;
+
+use crate::lanes::Lane;
+use crate::present::publish::Publisher;
+use crate::runtime::parts::{Place, read_component};
+use crate::schema::Moment;
+use crate::storage::{BLOCK_SLOTS, offset};
+use crate::{Angle, Context, EntityId, Fixed32, Quat, Transform};
+
+/// How one physics step has moved an entity.
+#[derive(Clone, Copy, Debug)]
+pub struct Glide {
+    /// The entity.
+    pub entity: EntityId,
+    /// The tick of the step.
+    pub tick: u64,
+    /// Where the step found it.
+    pub from: Transform,
+    /// Where the step left it.
+    pub to: Transform,
+    /// How far the step turned it about +Y, apart from that.
+    pub turn: Angle,
+}
+
+/// Where `offset` is in the world, if it is given in `frame`.
+pub fn compose(frame: Transform, offset: Transform) -> Transform {
+    Transform {
+        position: frame.position + frame.rotation * offset.position,
+        rotation: frame.rotation * offset.rotation,
+    }
+}
+
+impl Context {
+    /// Where to show an entity that is still on its way. What the game has set since stays as it is.
+    fn along(&self, glide: &Glide) -> Option<Transform> {
+        let divisor = u64::from(self.physics.settings.divisor);
+        let ticks = self
+            .tick
+            .checked_sub(glide.tick)
+            .filter(|ticks| *ticks < divisor)?;
+        let part = Fixed32::from_bits(((ticks << Fixed32::FRACTION_BITS) / divisor) as i32);
+        let (Glide { from, to, .. }, mut shown) = (glide, self.transform_of(glide.entity)?);
+        if shown.position != to.position {
+            return None;
+        }
+        shown.position = from.position.lerp(to.position, part);
+        if shown.rotation == to.rotation && from.rotation != to.rotation {
+            shown.rotation = from.rotation.lerp(to.rotation, part);
+        }
+        if glide.turn != Angle::ZERO {
+            let undone = (-glide.turn).lerp(Angle::ZERO, part);
+            shown.rotation = Quat::from_rotation_y(undone) * shown.rotation;
+        }
+        Some(shown)
+    }
+
+    fn transform_of(&self, entity: EntityId) -> Option<Transform> {
+        read_component(self, entity).ok()
+    }
+
+    /// Where an entity is drawn: for a camera that follows it. A body, and whatever is attached to
+    /// one, trails its `Transform` by up to a physics step, and moves on every tick. In a tick this
+    /// is the `Transform` itself. It is `None` for a stale handle or a type with no `Transform`.
+    pub fn drawn_transform(&self, entity: impl Into<EntityId>) -> Option<Transform> {
+        let entity = entity.into();
+        let own = self.transform_of(entity)?;
+        let participant = self.physics.participant.as_ref();
+        let Some(participant) = participant.filter(|_| self.moment != Moment::Tick) else {
+            return Some(own);
+        };
+        let Some(parent) = self.parent(entity) else {
+            let glide = participant.glide(entity);
+            return glide.and_then(|glide| self.along(&glide)).or(Some(own));
+        };
+        let (frame, drawn) = (self.transform_of(parent)?, self.drawn_transform(parent)?);
+        let back = frame.rotation.conjugate();
+        let offset = Transform {
+            position: back * (own.position - frame.position),
+            rotation: back * own.rotation,
+        };
+        Some(if drawn == frame {
+            own
+        } else {
+            compose(drawn, offset)
+        })
+    }
+
+    /// Every entity that is drawn away from its `Transform`.
+    fn gliding(&self) -> Vec<(EntityId, Transform)> {
+        let mut gliding = Vec::new();
+        if let Some(participant) = &self.physics.participant {
+            participant.glides(&mut |glide| {
+                gliding.extend(self.along(&glide).map(|shown| (glide.entity, shown)));
+            });
+        }
+        let forests = [&self.attachments.simulated, &self.attachments.local];
+        if gliding.is_empty() || forests.iter().all(|links| links.is_empty()) {
+            return gliding;
+        }
+        let mut gliding: BTreeMap<_, _> = gliding.into_iter().collect();
+        for (link, offset) in forests.iter().flat_map(|links| links.iter()) {
+            if let Some(frame) = gliding.get(&link.parent) {
+                gliding.insert(link.child, compose(*frame, offset));
+            }
+        }
+        gliding.into_iter().collect()
+    }
+
+    /// Exchanges an entity's `Transform`, unknown to all who watch for changes.
+    fn swap_unseen(&mut self, ((table, slot), column): (Place, usize), new: &mut Transform) {
+        let block = &mut self.store.tables[table].blocks[slot / BLOCK_SLOTS];
+        let (words, lane) = (block.words_mut(), slot % BLOCK_SLOTS);
+        let old = Transform::from_words(column, &mut |column| words[offset(column) + lane]);
+        new.to_words(column, &mut |column, word| {
+            words[offset(column) + lane] = word
+        });
+        *new = old;
+    }
+
+    /// Publishes a frame, with the bodies on their way.
+    pub(crate) fn publish_gliding(&mut self, publisher: &mut Publisher) {
+        let drawn = self.gliding().into_iter().filter_map(|(entity, shown)| {
+            let at = self.locate_any(entity).ok()?;
+            Some(((at, self.store.tables[at.0].info.drawn_columns()?.0), shown))
+        });
+        let mut drawn: Vec<_> = drawn.collect();
+        let now = drawn.iter().map(|(target, _)| *target);
+        // Those that have arrived since the last frame have changed for the Encoder too.
+        for ((table, slot), column) in self.physics.shown.drain(..).chain(now.clone()) {
+            if let Some(block) = self.store.tables[table].blocks.get_mut(slot / BLOCK_SLOTS) {
+                block.redraw(column..column + Transform::WORDS, slot % BLOCK_SLOTS);
+            }
+        }
+        self.physics.shown.extend(now);
+        drawn
+            .iter_mut()
+            .for_each(|(target, pose)| self.swap_unseen(*target, pose));
+        self.store.publish(self.tick, publisher);
+        drawn
+            .iter_mut()
+            .for_each(|(target, pose)| self.swap_unseen(*target, pose));
+    }
+}

@@ -1,0 +1,234 @@
+//! The spatial queries of a `Context`. Entities that have been despawned since the boundary are
+//! left out here, so an index itself never changes.
+
+use std::fmt;
+
+use crate::lanes::Simd;
+use crate::schema::Moment;
+use crate::schema::checks::Holds;
+use crate::sim::spatial::{Entry, Index, Nearest, Ray, Region, Sphere, point, position};
+use crate::{Context, Entity, Error, Fixed32, Handle, Hitbox, Result, Transform, Vec3};
+
+/// The most pairs that [`Context::overlaps`] lists.
+pub const MAX_OVERLAPS: usize = 1 << 22;
+
+/// What [`Context::nearest`] or [`Context::raycast`] has found.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Hit<E> {
+    /// The entity.
+    pub handle: Handle<E>,
+    /// Where it was at the boundary.
+    pub position: Vec3,
+    /// Where the ray first touches its hitbox. For `nearest`, its position.
+    pub point: Vec3,
+    /// From the start of the query to `point`.
+    pub distance: Fixed32,
+}
+
+impl<E: Entity> fmt::Debug for Hit<E> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Hit")
+            .field("handle", &self.handle)
+            .field("position", &self.position)
+            .field("point", &self.point)
+            .field("distance", &self.distance)
+            .finish()
+    }
+}
+
+/// Spatial queries. They see the Active entities of a type with a [`Transform`] and a [`Hitbox`]
+/// as they were at the last physics boundary, less those despawned since. Shapes that only touch
+/// count, and results are in iteration order. In a tick, a local type has no entities.
+impl Context {
+    /// Replaces the contents of `found` with each `E` whose hitbox is within `radius` of `centre`.
+    /// A negative radius counts as zero.
+    ///
+    /// A type that is not indexed does not compile:
+    ///
+    /// ```compile_fail,E0080
+    /// # use tnx_core as tnx;
+    /// # use tnx::*;
+    /// #[entity]
+    /// struct Ghost { transform: Transform }
+    ///
+    /// # fn main() {
+    /// let world = World::builder().build().unwrap();
+    /// world.within_radius::<Ghost>(Vec3::ZERO, fx!(1), &mut Vec::new());
+    /// # }
+    /// ```
+    pub fn within_radius<E: Indexed>(
+        &self,
+        centre: Vec3,
+        radius: Fixed32,
+        found: &mut Vec<Handle<E>>,
+    ) {
+        self.within(&Region::of(Sphere::new(centre, radius)), found);
+    }
+
+    /// Replaces the contents of `found` with each `E` whose hitbox touches the axis-aligned box
+    /// that has the opposite corners `a` and `b`.
+    pub fn within_box<E: Indexed>(&self, a: Vec3, b: Vec3, found: &mut Vec<Handle<E>>) {
+        self.within(&Region::between(point(a), point(b)), found);
+    }
+
+    /// The `E` whose position is nearest to `to`, and no further than `within`.
+    pub fn nearest<E: Indexed>(&self, to: Vec3, within: Fixed32) -> Option<Hit<E>> {
+        self.nearest_where(to, within, |_| true)
+    }
+
+    /// [`nearest`](Self::nearest), among the entities that pass `filter`. The filter must have no
+    /// effects: which entities it is asked about may differ between peers.
+    pub fn nearest_where<E: Indexed>(
+        &self,
+        to: Vec3,
+        within: Fixed32,
+        filter: impl Fn(Handle<E>) -> bool,
+    ) -> Option<Hit<E>> {
+        let mut admit = |entry| self.survivor(entry).is_some_and(&filter);
+        let entry = self
+            .index::<E>()?
+            .nearest(self.mode.simd, to, within, &mut admit)?;
+        Some(hit(entry, to, entry.sphere.position()))
+    }
+
+    /// The first `E` whose hitbox the segment from `from` to `to` touches. One that holds `from`
+    /// is hit at distance zero.
+    pub fn raycast<E: Indexed>(&self, from: Vec3, to: Vec3) -> Option<Hit<E>> {
+        self.raycast_where(from, to, |_| true)
+    }
+
+    /// [`raycast`](Self::raycast), among the entities that pass `filter`. The filter must have no
+    /// effects: which entities it is asked about may differ between peers.
+    pub fn raycast_where<E: Indexed>(
+        &self,
+        from: Vec3,
+        to: Vec3,
+        filter: impl Fn(Handle<E>) -> bool,
+    ) -> Option<Hit<E>> {
+        let mut admit = |entry| self.survivor(entry).is_some_and(&filter);
+        let (entry, point) = self
+            .index::<E>()?
+            .raycast(self.mode.simd, from, to, &mut admit)?;
+        Some(hit(entry, from, point))
+    }
+
+    /// Replaces the contents of `pairs` with each `A` and `B` whose hitboxes touch, ordered by the
+    /// `A` and then by the `B`. If the two are one type, each pair is listed once, the earlier
+    /// entity first.
+    ///
+    /// # Errors
+    ///
+    /// If more than [`MAX_OVERLAPS`] pairs touched at the boundary. `pairs` is then empty.
+    pub fn overlaps<A: Indexed, B: Indexed>(
+        &self,
+        pairs: &mut Vec<(Handle<A>, Handle<B>)>,
+    ) -> Result<()> {
+        pairs.clear();
+        let (Some(first), Some(second)) = (self.index::<A>(), self.index::<B>()) else {
+            return Ok(());
+        };
+        // Until they are sorted, the handles hold slots.
+        let mut push = |a, b| pairs.push((Handle::new(a, 0), Handle::new(b, 0)));
+        if first
+            .pairs(self.mode.simd, second, self.is_replaying(), &mut push)
+            .is_break()
+        {
+            pairs.clear();
+            return Err(Error::Invalid(format!(
+                "more than {MAX_OVERLAPS} pairs of `{}` and `{}` overlap, which is the limit: shrink their hitboxes, or keep a crowd apart with a grid",
+                A::NAME,
+                B::NAME
+            )));
+        }
+        pairs.sort_unstable_by_key(|(a, b)| u64::from(a.id) << 32 | u64::from(b.id));
+        pairs.retain_mut(|(a, b)| self.resolve(first, a) && self.resolve(second, b));
+        Ok(())
+    }
+
+    fn within<E: Entity>(&self, region: &Region, found: &mut Vec<Handle<E>>) {
+        found.clear();
+        if let Some(index) = self.index::<E>() {
+            let mut push = |slot| found.push(Handle::new(slot, 0));
+            index.touching(self.mode.simd, region, &mut push);
+            found.sort_unstable_by_key(|handle| handle.id);
+            found.retain_mut(|handle| self.resolve(index, handle));
+        }
+    }
+
+    /// The index of `E`, unless the moment hides that type.
+    #[inline]
+    pub(crate) fn index<E: Entity>(&self) -> Option<&Index> {
+        let hidden = self.moment == Moment::Tick && !E::TIER.is_simulated();
+        self.spatial.index(E::slot().index()).filter(|_| !hidden)
+    }
+
+    #[inline]
+    fn survivor<E: Entity>(&self, entry: Entry) -> Option<Handle<E>> {
+        let handle = Handle::new(entry.id, entry.generation);
+        self.locate(handle).is_ok().then_some(handle)
+    }
+
+    /// Turns a handle that holds a slot into that entity's, and says whether it still lives.
+    #[inline(always)]
+    fn resolve<E: Entity>(&self, index: &Index, handle: &mut Handle<E>) -> bool {
+        let survivor = index
+            .entry(handle.id)
+            .and_then(|entry| self.survivor(entry));
+        *handle = survivor.unwrap_or_default();
+        survivor.is_some()
+    }
+}
+
+/// Each public query asserts this itself, so that the compiler's note points at the game's call.
+/// An entity type that spatial queries can find: one with a [`Transform`] and a [`Hitbox`].
+#[diagnostic::on_unimplemented(
+    message = "a spatial query cannot find a `{Self}`",
+    label = "not an entity with a `Transform` and a `Hitbox`",
+    note = "add both components to its struct"
+)]
+pub trait Indexed: Entity {}
+
+#[diagnostic::do_not_recommend]
+impl<E: Entity<IsIndexed: Holds>> Indexed for E {}
+
+/// Whether a type is [`Indexed`].
+pub const fn is_indexed<E: Entity>() -> bool {
+    E::INFO.has::<Transform>() && E::INFO.has::<Hitbox>()
+}
+
+fn hit<E>(entry: Entry, start: Vec3, point: Vec3) -> Hit<E> {
+    Hit {
+        handle: Handle::new(entry.id, entry.generation),
+        position: entry.sphere.position(),
+        point,
+        distance: start.distance(point),
+    }
+}
+
+// These are not generic, so they are compiled once, and with this crate's settings.
+impl Index {
+    pub(crate) fn nearest(
+        &self,
+        simd: Simd,
+        to: Vec3,
+        within: Fixed32,
+        admit: &mut dyn FnMut(Entry) -> bool,
+    ) -> Option<Entry> {
+        let (point, within) = (point(to), within.to_bits().max(0) as u32);
+        Some(self.best(simd, &Nearest { point, within }, admit)?.1)
+    }
+
+    pub(crate) fn raycast(
+        &self,
+        simd: Simd,
+        from: Vec3,
+        to: Vec3,
+        admit: &mut dyn FnMut(Entry) -> bool,
+    ) -> Option<(Entry, Vec3)> {
+        let ray = Ray::new(point(from), point(to));
+        let (score, entry) = self.best(simd, &ray, admit)?;
+        Some((entry, position(ray.point_at(score))))
+    }
+}

@@ -1,0 +1,103 @@
+//! The types of a construct's fields, spelled out, so that two builds can compare theirs.
+
+use std::any::TypeId;
+
+use super::Shape;
+use crate::runtime::construct::{ConstructInfo, FieldPath};
+use crate::world::save::spell;
+
+/// A longer spelling is cut here, and ends with the hash of all of it.
+const MAX_SPELLING: usize = 200;
+
+/// Appends one type to a spelling.
+pub type Spell = fn(&mut Spelling);
+
+/// Takes a field's path and what spells its type.
+pub type TypeVisitor<'a> = &'a mut dyn FnMut(&FieldPath<'_>, Spell);
+
+/// A type as text. It has all that gives words their meaning, and no names of structs or enums.
+#[derive(Default)]
+pub struct Spelling {
+    text: String,
+    /// The user's types that have been met. Each is spelled once, which also ends recursion.
+    met: Vec<TypeId>,
+    /// The field type that is all of it. Anything around one starts with text of its own.
+    whole: Option<&'static Shape>,
+}
+
+impl Spelling {
+    /// Appends text.
+    pub fn text(&mut self, text: &str) {
+        self.text.push_str(text);
+    }
+
+    /// Appends a field type.
+    pub fn shape(&mut self, shape: &'static Shape) {
+        self.whole = self.text.is_empty().then_some(shape);
+        self.text(&spell(shape));
+    }
+
+    /// Appends `open`, the items with commas between them, and `close`.
+    pub fn list(&mut self, open: &str, items: &[Spell], close: &str) {
+        self.text(open);
+        for (at, item) in items.iter().enumerate() {
+            self.text(if at == 0 { "" } else { ", " });
+            item(self);
+        }
+        self.text(close);
+    }
+
+    /// Appends the user's type `T`: its variants, each with its fields. A struct has one, unnamed.
+    pub fn variants<T: 'static>(&mut self, variants: &[(&str, &[(&str, Spell)])]) {
+        if let Some(at) = self.met.iter().position(|met| *met == TypeId::of::<T>()) {
+            return self.text(&format!("type {at}"));
+        }
+        self.met.push(TypeId::of::<T>());
+        self.text("{");
+        for (at, (variant, fields)) in variants.iter().enumerate() {
+            self.text(if at == 0 { "" } else { " |" });
+            self.text(if variant.is_empty() { "" } else { " " });
+            self.text(variant);
+            for (name, spell) in *fields {
+                self.text(&format!(" {name}: "));
+                spell(self);
+                self.text(",");
+            }
+        }
+        self.text(" }");
+    }
+
+    pub(crate) fn of(spell: Spell) -> String {
+        let mut spelling = Self::default();
+        spell(&mut spelling);
+        let text = spelling.text;
+        if text.len() <= MAX_SPELLING {
+            return text;
+        }
+        let hash = xxhash_rust::xxh3::xxh3_64(text.as_bytes());
+        let start = &text[..text.floor_char_boundary(MAX_SPELLING)];
+        format!("{start}... #{hash:016x}")
+    }
+}
+
+impl ConstructInfo {
+    /// The shape of each field that is simulation state, if a component could hold its type.
+    pub(crate) fn shapes(&self) -> Vec<Option<&'static Shape>> {
+        let mut shapes = Vec::new();
+        (self.visit_types)(None, &mut |_, spell| {
+            let mut spelling = Spelling::default();
+            spell(&mut spelling);
+            shapes.push(spelling.whole);
+        });
+        shapes
+    }
+
+    /// The path and the type of each field that is simulation state.
+    pub(crate) fn outline(&self) -> Vec<(String, String)> {
+        let mut fields = Vec::new();
+        (self.visit_types)(None, &mut |path, spell| {
+            fields.push((path.to_string(), Spelling::of(spell)));
+        });
+        fields
+    }
+}

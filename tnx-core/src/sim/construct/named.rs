@@ -1,0 +1,129 @@
+//! One construct, reached by number instead of by type, and running no hook.
+
+use super::Constructs;
+use super::pool::Shelf;
+use crate::EntityId;
+use crate::runtime::construct::FieldVisitor;
+use crate::schema::Reader;
+use crate::world::Item;
+
+/// A construct's kind, slot and generation.
+pub(crate) type ConstructKey = (usize, usize, u32);
+
+impl Constructs {
+    fn holder(&mut self, (kind, slot, generation): ConstructKey) -> Option<&mut Shelf> {
+        let shelf = &mut self.shelves[kind];
+        (shelf.slots.get(slot)?.generation == generation).then_some(shelf)
+    }
+
+    /// Says whether decoding keeps the constructs that it removes, for [`Self::reinstate_removed`].
+    pub fn keep_removed(&mut self, keep: bool) {
+        self.removed = keep.then(Vec::new);
+    }
+
+    /// Gives each removed construct that exists again its local fields back.
+    pub fn reinstate_removed(&mut self, rename: impl Fn(ConstructKey) -> ConstructKey) {
+        for (key, construct) in self.removed.take().unwrap_or_default() {
+            let key = rename(key);
+            if let Some(shelf) = self.holder(key) {
+                shelf.values.any_mut().reinstate(key.1, construct);
+            }
+        }
+    }
+
+    /// The entities of a construct's views.
+    pub fn viewed(&mut self, key: ConstructKey) -> Vec<EntityId> {
+        let mut entities = Vec::new();
+        if let Some(shelf) = self.holder(key) {
+            shelf
+                .values
+                .any_mut()
+                .visit_views(key.1, &mut |view| entities.push(view.entity));
+        }
+        entities
+    }
+
+    /// Frees a construct's slot, for a later one with another generation.
+    pub fn discard(&mut self, key: ConstructKey, tick: u64) -> Option<()> {
+        let shelf = self.holder(key)?;
+        shelf.free(key.1);
+        shelf.generation_floor = shelf.generation_floor.max(tick) + 1;
+        Some(())
+    }
+
+    /// The words of each field that is simulation state. A construct that is gone has none.
+    pub fn fields(&mut self, key: ConstructKey) -> Vec<Vec<u32>> {
+        let mut fields = Vec::new();
+        if let Some(shelf) = self.holder(key) {
+            shelf
+                .values
+                .any()
+                .describe(key.1, &mut |_, words, _| fields.push(words.to_vec()));
+        }
+        fields
+    }
+
+    /// The living constructs of a type.
+    pub fn keys(&self, kind: usize) -> impl Iterator<Item = ConstructKey> {
+        (self.shelves[kind].living()).map(move |(slot, generation)| (kind, slot, generation))
+    }
+
+    /// Gives each field that is simulation state, and then the views' entities by their paths.
+    pub fn describe(
+        &mut self,
+        key: ConstructKey,
+        visit: FieldVisitor<'_>,
+    ) -> Option<Vec<(String, EntityId)>> {
+        let (values, mut views) = (self.holder(key)?.values.any_mut(), Vec::new());
+        values.describe(key.1, visit);
+        values.visit_views(key.1, &mut |view| {
+            views.push((view.path.to_string(), view.entity))
+        });
+        Some(views)
+    }
+
+    /// Every field of every construct that is simulation state, for a report.
+    pub fn items(&self) -> Vec<Item> {
+        let mut items = Vec::new();
+        for (shelf, type_name) in self.shelves.iter().map(|shelf| (shelf, shelf.info.name)) {
+            for (slot, generation) in shelf.living() {
+                let mut add = |field: String, words: &[u32], text| {
+                    let (owner, words) =
+                        (format!("{type_name}#{slot}v{generation}"), words.to_vec());
+                    items.push(Item {
+                        type_name,
+                        owner,
+                        field,
+                        words,
+                        text,
+                    });
+                };
+                add("existence".to_owned(), &[], "alive".to_owned());
+                shelf
+                    .values
+                    .any()
+                    .describe(slot, &mut |path, words, value| {
+                        add(
+                            path.to_string(),
+                            words,
+                            value.map_or_else(
+                                || format!("{words:x?}"),
+                                |value| format!("{value:?}"),
+                            ),
+                        );
+                    });
+            }
+        }
+        items
+    }
+
+    /// Sets some fields, by their place in [`Self::fields`].
+    pub fn set_fields(&mut self, key: ConstructKey, changes: &[(usize, Vec<u32>)]) -> Option<()> {
+        let mut fields = self.fields(key);
+        let values = self.holder(key)?.values.any_mut();
+        for (at, words) in changes {
+            fields[*at].clone_from(words);
+        }
+        values.decode(key.1, &mut Reader::new(&fields.concat()))
+    }
+}

@@ -1,0 +1,156 @@
+//! Constructs outside memory. Scenes and saves hold only which exist and their views; hashes and
+//! snapshots hold every field but the local ones.
+//!
+//! A `kind` is the place of a construct type in `Registry::constructs`.
+
+use super::pool::Slot;
+use super::{Constructs, MAX_CONSTRUCTS};
+use crate::runtime::construct::{ConstructInfo, ViewSlot};
+use crate::schema::{Data, Reader};
+use crate::{Context, Result};
+
+impl ConstructInfo {
+    /// Visits the views that the type has, all unbound.
+    pub(crate) fn visit_views(&self, visit: &mut dyn FnMut(&mut ViewSlot<'_>)) {
+        let mut sample = (self.new_values)();
+        sample.any_mut().insert_blank(0);
+        sample.any_mut().visit_views(0, visit);
+    }
+}
+
+impl Constructs {
+    /// The slot and generation of each construct of a kind.
+    pub fn living(&self, kind: usize) -> Vec<(usize, u32)> {
+        self.shelves[kind].living().collect()
+    }
+
+    /// Visits one construct's views, to read or to bind them.
+    pub fn visit_views(
+        &mut self,
+        kind: usize,
+        slot: usize,
+        visit: &mut dyn FnMut(&mut ViewSlot<'_>),
+    ) {
+        self.shelves[kind].values.any_mut().visit_views(slot, visit);
+    }
+
+    /// The counter that a save must keep for later constructs to get the same ids.
+    pub fn generation_floor(&mut self, kind: usize) -> &mut u64 {
+        &mut self.shelves[kind].generation_floor
+    }
+
+    /// Puts a blank construct in the lowest free slot, and returns that.
+    pub fn add_blank(&mut self, kind: usize, tick: u64) -> Result<usize> {
+        let slot = self.shelves[kind].claim(tick, false)?;
+        self.shelves[kind].values.any_mut().insert_blank(slot);
+        Ok(slot)
+    }
+
+    /// Puts a blank construct under a saved id. Fails if that id is impossible or taken.
+    pub fn place_blank(&mut self, kind: usize, slot: usize, generation: u32) -> Option<()> {
+        let shelf = &mut self.shelves[kind];
+        let free = shelf
+            .slots
+            .get(slot)
+            .is_none_or(|slot| slot.generation == 0);
+        (free && generation != 0 && slot < MAX_CONSTRUCTS).then(|| {
+            shelf.occupy(
+                slot,
+                Slot {
+                    generation,
+                    ..Slot::default()
+                },
+            );
+            shelf.values.any_mut().insert_blank(slot);
+        })
+    }
+
+    /// Appends all their simulation state. Unused types leave no trace.
+    pub fn encode(&self, tick: u64, words: &mut Vec<u32>) {
+        for shelf in self
+            .shelves
+            .iter()
+            .filter(|shelf| !shelf.slots.is_empty() || shelf.generation_floor > tick)
+        {
+            words.extend([shelf.info.key, shelf.slots.len() as u32]);
+            shelf.generation_floor.max(tick).encode(words);
+            for (at, slot) in shelf.slots.iter().enumerate() {
+                words.push(slot.generation);
+                if slot.generation != 0 {
+                    shelf.values.any().encode(at, words);
+                }
+            }
+        }
+    }
+
+    /// Becomes what `encode` wrote, running no hook. A construct that exists on both sides keeps
+    /// its local fields. After a failure the constructs are a mix of both sides.
+    pub fn decode(&mut self, words: &[u32]) -> Option<()> {
+        let mut reader = Reader::new(words);
+        let mut key = reader.word();
+        for (kind, shelf) in self.shelves.iter_mut().enumerate() {
+            let listed = key == Some(shelf.info.key);
+            let count = if listed { reader.word()? as usize } else { 0 };
+            shelf.generation_floor = if listed { u64::decode(&mut reader)? } else { 0 };
+            for at in 0..count.max(shelf.slots.len()).min(MAX_CONSTRUCTS) {
+                let generation = if at < count { reader.word()? } else { 0 };
+                let present = shelf.slots.get(at).map_or(0, |slot| slot.generation);
+                if present != generation && present != 0 {
+                    let removed = shelf
+                        .free(at)
+                        .map(|construct| ((kind, at, present), construct));
+                    if let Some(kept) = &mut self.removed {
+                        kept.extend(removed);
+                    }
+                }
+                if present != generation && generation != 0 {
+                    shelf.occupy(
+                        at,
+                        Slot {
+                            generation,
+                            ..Slot::default()
+                        },
+                    );
+                    shelf.values.any_mut().insert_blank(at);
+                }
+                if generation != 0 {
+                    shelf.values.any_mut().decode(at, &mut reader)?;
+                }
+            }
+            if listed {
+                key = reader.word();
+            }
+        }
+        (key.is_none() && reader.is_empty()).then_some(())
+    }
+}
+
+impl Context {
+    /// Starts blank constructs, given by kind and slot, in that order: first every view that is
+    /// still unbound gets a default entity, then each `post_initialize` runs.
+    pub(crate) fn start_constructs(&mut self, added: &[(usize, usize)], loading: bool) {
+        let mut generations = Vec::with_capacity(added.len());
+        for &(kind, slot) in added {
+            let shelf = &mut self.constructs.shelves[kind];
+            generations.push(shelf.slots[slot].generation);
+            let mut values = std::mem::replace(&mut shelf.values, (shelf.info.new_values)());
+            values
+                .any_mut()
+                .visit_views(slot, &mut |view| self.fill_view(view));
+            self.constructs.shelves[kind].values = values;
+        }
+        self.constructs.loading = loading;
+        for (&(kind, slot), generation) in added.iter().zip(generations) {
+            // An earlier one's hook may have destroyed it.
+            let shelf = &self.constructs.shelves[kind];
+            if shelf
+                .slots
+                .get(slot)
+                .is_some_and(|slot| slot.generation == generation)
+            {
+                (shelf.info.initialize)(self, slot);
+            }
+        }
+        self.constructs.loading = false;
+    }
+}

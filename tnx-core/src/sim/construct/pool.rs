@@ -1,0 +1,185 @@
+//! Where constructs are kept: one shelf for each type. A new one takes the lowest free slot, and
+//! slot order is the order in which their hooks run.
+
+use std::any::Any;
+
+use super::{ConstructKey, Erased, LocalFields};
+use crate::runtime::construct::{Construct, ConstructHook, ConstructId, ConstructInfo};
+use crate::schema::Registry;
+use crate::{Error, Result, Rng};
+
+/// The most constructs of one type.
+pub(crate) const MAX_CONSTRUCTS: usize = 1 << 20;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Slot {
+    /// 0 while the slot is free.
+    pub generation: u32,
+    /// Created in this tick, so its hooks start with the next.
+    pub fresh: bool,
+    /// Destroyed while it was running, and to be removed when it returns.
+    pub doomed: bool,
+    /// A sweep has found staged changes in it, which no capture has taken.
+    pub marked: bool,
+}
+
+pub(crate) struct Shelf {
+    pub info: &'static ConstructInfo,
+    /// The last one is never free.
+    pub slots: Vec<Slot>,
+    pub values: Erased,
+    /// By slot, if the type has local fields.
+    pub locals: Vec<LocalFields>,
+    pub any_fresh: bool,
+    /// The least generation for a new construct. It runs ahead of the tick only after a destroy.
+    pub generation_floor: u64,
+    /// No slot below this is free.
+    pub first_open: usize,
+}
+
+impl Shelf {
+    /// Takes the lowest free slot. The caller fills it.
+    pub fn claim(&mut self, tick: u64, fresh: bool) -> Result<usize> {
+        let free = self
+            .slots
+            .iter()
+            .skip(self.first_open)
+            .position(|slot| slot.generation == 0);
+        let slot = free.map_or(self.slots.len(), |free| self.first_open + free);
+        if slot >= MAX_CONSTRUCTS {
+            let name = self.info.name;
+            return Err(Error::Invalid(format!(
+                "no room for a `{name}`: a world holds {MAX_CONSTRUCTS} constructs of a type; use entities for a horde"
+            )));
+        }
+        let generation = (tick.max(self.generation_floor) as u32)
+            .wrapping_add(1)
+            .max(1);
+        self.occupy(
+            slot,
+            Slot {
+                generation,
+                fresh,
+                ..Slot::default()
+            },
+        );
+        self.first_open = slot + 1;
+        Ok(slot)
+    }
+
+    pub fn occupy(&mut self, at: usize, slot: Slot) {
+        self.slots
+            .resize(self.slots.len().max(at + 1), Slot::default());
+        self.slots[at] = slot;
+        self.any_fresh |= slot.fresh;
+    }
+
+    /// Frees a slot, and gives the construct unless that is running.
+    pub fn free(&mut self, slot: usize) -> Option<Box<dyn Any + Send>> {
+        let construct = self.values.any_mut().remove(slot);
+        self.slots[slot] = Slot::default();
+        while self.slots.pop_if(|slot| slot.generation == 0).is_some() {}
+        self.first_open = self.first_open.min(slot).min(self.slots.len());
+        construct
+    }
+
+    /// The slots that hold a construct, with their generations.
+    pub fn living(&self) -> impl Iterator<Item = (usize, u32)> {
+        let slots = self.slots.iter().enumerate();
+        slots
+            .filter(|(_, slot)| slot.generation != 0 && !slot.doomed)
+            .map(|(at, slot)| (at, slot.generation))
+    }
+}
+
+/// The construct whose hook, or a call to which, is running.
+#[derive(Clone, Copy)]
+pub(crate) struct Running {
+    pub key: u32,
+    pub slot: usize,
+    pub generation: u32,
+}
+
+/// A hook's random stream, which is derived when it is first asked for.
+pub(crate) struct Stream {
+    pub owner: Running,
+    pub hook: ConstructHook,
+    pub rng: Option<Rng>,
+}
+
+/// Every construct of a world.
+pub(crate) struct Constructs {
+    /// By the place of their type in the registry.
+    pub(crate) shelves: Vec<Shelf>,
+    pub(crate) running: Option<Running>,
+    pub(crate) stream: Option<Stream>,
+    /// Whether `post_initialize` runs for a save that has been loaded.
+    pub(crate) loading: bool,
+    /// How many hooks and calls are running inside each other.
+    pub(crate) depth: u32,
+    /// During a correction, the constructs that its rewind has removed.
+    pub(crate) removed: Option<Vec<(ConstructKey, Box<dyn Any + Send>)>>,
+    /// Holds a construct's words while its `scalar_update` runs.
+    pub(crate) scratch: [Vec<u32>; 2],
+}
+
+impl Constructs {
+    pub fn new(registry: &Registry) -> Self {
+        let shelves = registry.constructs.iter().map(|info| Shelf {
+            info,
+            slots: Vec::new(),
+            values: (info.new_values)(),
+            locals: Vec::new(),
+            any_fresh: false,
+            generation_floor: 0,
+            first_open: 0,
+        });
+        Self {
+            shelves: shelves.collect(),
+            running: None,
+            stream: None,
+            loading: false,
+            depth: 0,
+            removed: None,
+            scratch: Default::default(),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn shelf<C: Construct>(&self) -> &Shelf {
+        &self.shelves[C::slot().index()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn shelf_mut<C: Construct>(&mut self) -> &mut Shelf {
+        &mut self.shelves[C::slot().index()]
+    }
+
+    /// The slot of a construct that has not been destroyed.
+    pub(crate) fn slot_of<C: Construct>(&self, id: ConstructId<C>) -> Result<usize> {
+        match self.shelf::<C>().slots.get(id.slot()) {
+            Some(slot)
+                if slot.generation == id.generation() && slot.generation != 0 && !slot.doomed =>
+            {
+                Ok(id.slot())
+            }
+            _ => Err(Error::StaleConstruct(format!("{id:?}"))),
+        }
+    }
+
+    /// A number that names the running construct, or 0.
+    pub fn running_name(&self) -> u64 {
+        self.running.map_or(0, |running| {
+            u64::from(running.key) << 32 | running.slot as u64
+        })
+    }
+
+    /// Lets the constructs that this tick created run in the next.
+    pub fn end_tick(&mut self) {
+        for shelf in &mut self.shelves {
+            if std::mem::take(&mut shelf.any_fresh) {
+                shelf.slots.iter_mut().for_each(|slot| slot.fresh = false);
+            }
+        }
+    }
+}

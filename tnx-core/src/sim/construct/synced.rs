@@ -1,0 +1,96 @@
+//! Constructs as the authority reaches them: their `SyncVar`s and `SyncList`s, and calls that may
+//! only stage.
+
+use super::Constructs;
+use super::erased::Values;
+use super::pool::Shelf;
+use crate::runtime::construct::{Construct, ConstructId, FieldPath, without_writing};
+use crate::sim::synced::{Synced, SyncedVisitor};
+use crate::{Context, Error, Result};
+
+/// A construct that has a `SyncVar` or a `SyncList`, itself or in a part.
+pub(crate) struct Networked<'a> {
+    pub type_name: &'static str,
+    /// Its type's key, its slot and its generation.
+    pub id: [u32; 3],
+    /// Whether the next capture takes it.
+    pub marked: &'a mut bool,
+    values: &'a mut dyn Values,
+}
+
+impl Networked<'_> {
+    /// Visits those fields in declaration order.
+    pub fn fields(&mut self, visit: SyncedVisitor<'_>) {
+        self.values.visit_synced(self.id[1] as usize, visit);
+    }
+}
+
+impl Shelf {
+    fn networked(&mut self, at: usize) -> Option<Networked<'_>> {
+        let slot = self.slots.get_mut(at).filter(|slot| slot.generation != 0)?;
+        Some(Networked {
+            type_name: self.info.name,
+            id: [self.info.key, at as u32, slot.generation],
+            marked: &mut slot.marked,
+            values: self.values.any_mut(),
+        })
+    }
+}
+
+/// Takes a construct's id, the place of a field among its synced ones, its path, and the field.
+type FieldReader<'a> = &'a mut dyn FnMut([u32; 3], u32, &FieldPath<'_>, &dyn Synced);
+
+impl Constructs {
+    pub fn read_networked(&self, visit: FieldReader<'_>) {
+        for shelf in self.shelves.iter().filter(|shelf| shelf.info.is_networked) {
+            for (slot, generation) in shelf.living() {
+                let (id, mut next) = ([shelf.info.key, slot as u32, generation], 0);
+                shelf.values.any().read_synced(slot, &mut |path, field| {
+                    visit(id, next, path, field);
+                    next += 1;
+                });
+            }
+        }
+    }
+
+    pub fn each_networked(&mut self, mut visit: impl FnMut(Networked<'_>)) {
+        let shelves = self.shelves.iter_mut();
+        for shelf in shelves.filter(|shelf| shelf.info.is_networked) {
+            for at in 0..shelf.slots.len() {
+                shelf.networked(at).map(&mut visit);
+            }
+        }
+    }
+
+    pub fn networked(&mut self, id: [u32; 3]) -> Option<Networked<'_>> {
+        let mut shelves = self.shelves.iter_mut();
+        let shelf = shelves.find(|shelf| shelf.info.key == id[0])?;
+        let found = shelf.networked(id[1] as usize);
+        found.filter(|found| found.id == id)
+    }
+}
+
+/// The error for a direct write by `who`, which has been undone.
+pub(crate) fn not_staged<C: Construct>(who: &str) -> Error {
+    Error::Invalid(format!(
+        "a change by {who} to a plain field of `{}` is undone, as peers would differ: make that field a `SyncVar` or `#[local]`",
+        C::NAME
+    ))
+}
+
+impl Context {
+    /// Runs `message` on a construct, and undoes any change to simulation state.
+    pub(crate) fn call_to_stage<C: Construct, R>(
+        &mut self,
+        id: ConstructId<C>,
+        message: impl FnOnce(&mut C) -> R,
+    ) -> Result<R> {
+        let slot = self.constructs.slot_of(id)?;
+        let answer = self.with_construct(slot, |construct, ctx, _| {
+            without_writing(construct, ctx, |construct, _| message(construct))
+        });
+        answer
+            .ok_or_else(|| Error::Running(format!("{id:?}")))?
+            .ok_or_else(|| not_staged::<C>("`Authority::call`"))
+    }
+}

@@ -1,0 +1,14 @@
+//! The flow's share of simulation state: Souls, the stack of states and a pending travel.
+
+mod data;
+mod request;
+mod roster;
+mod soul;
+mod untrusted;
+
+pub(crate) use data::{Anchors, FlowData, LocalFlow};
+pub use request::Request;
+pub use roster::Slot;
+pub use soul::Soul;
+pub(crate) use soul::{Life, Presence};
+pub(crate) use untrusted::{from_bytes, plain_cause, plain_text, to_bytes};

@@ -1,0 +1,189 @@
+//! Shared values: what every entity's hook may read. A value never changes within a tick.
+
+use std::collections::VecDeque;
+use std::convert::identity;
+
+use crate::Result;
+use crate::base::digest::Digest;
+use crate::history::Call;
+use crate::runtime::{Context, GridSchedule};
+use crate::schema::{Field, Moment, Registered, Registry, encode_field};
+
+/// The longest delay of a shared value, in ticks: eight seconds.
+pub const MAX_DELAY: u32 = 4096;
+
+/// A type declared with `#[shared]`. A world holds one value of it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a shared value",
+    note = "put `#[shared]` on the type"
+)]
+pub trait Shared: Field + Registered {}
+
+/// One shared value, and those that wait for their delay to pass.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct SharedValue {
+    pub words: Vec<u32>,
+    /// Whether a value has ever been shared. Until then the type leaves no trace in the hash.
+    pub used: bool,
+    /// The tick from which each waiting value holds, soonest first.
+    pub due: VecDeque<u64>,
+    /// The words of the waiting values, end to end.
+    pub waiting: VecDeque<u32>,
+    pub grids: GridSchedule,
+}
+
+impl SharedValue {
+    /// Makes `value` hold from tick `due`, in place of any other for that tick.
+    pub fn schedule(&mut self, due: u64, value: impl FnOnce(&mut dyn FnMut(usize, u32))) {
+        self.used = true;
+        if self.due.back() != Some(&due) {
+            self.due.push_back(due);
+            self.waiting
+                .resize(self.waiting.len() + self.words.len(), 0);
+        }
+        let start = self.waiting.len() - self.words.len();
+        value(&mut |at, word| self.waiting[start + at] = word);
+    }
+
+    fn advance(&mut self, tick: u64) {
+        self.grids.advance(tick);
+        while self.due.pop_front_if(|due| *due <= tick).is_some() {
+            let value = self.waiting.drain(..self.words.len());
+            self.words
+                .iter_mut()
+                .zip(value)
+                .for_each(|(word, new)| *word = new);
+        }
+    }
+}
+
+/// Every shared value, by the place of its type in the registry.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct SharedValues {
+    pub values: Vec<SharedValue>,
+}
+
+impl SharedValues {
+    pub fn new(registry: &Registry) -> Self {
+        let values = registry.shared.iter().map(|(_, shape, _)| {
+            let mut words = vec![0; shape.words()];
+            shape.write_default(&mut words);
+            SharedValue {
+                words,
+                used: false,
+                due: VecDeque::new(),
+                waiting: VecDeque::new(),
+                grids: GridSchedule::default(),
+            }
+        });
+        Self {
+            values: values.collect(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn get<T: Shared>(&self) -> T {
+        let words = &self.values[T::slot().index()].words[..T::WORDS];
+        T::from_words(
+            0,
+            &mut identity(
+                #[inline(always)]
+                |at| words[at],
+            ),
+        )
+    }
+
+    /// The bit that stands for a type in a set of them. Types beyond 64 share bits.
+    #[inline(always)]
+    pub fn bit(kind: usize) -> u64 {
+        1 << (kind % 64)
+    }
+
+    /// Takes on what hooks read of `other`, and returns the bits of the types that this changes.
+    pub fn copy_current(&mut self, other: &Self) -> u64 {
+        let mut different = 0;
+        for (kind, (own, other)) in self.values.iter_mut().zip(&other.values).enumerate() {
+            if own.words != other.words || own.grids.current != other.grids.current {
+                different |= Self::bit(kind);
+                own.words.copy_from_slice(&other.words);
+            }
+            own.grids.current.clone_from(&other.grids.current);
+        }
+        different
+    }
+
+    /// Becomes `other`, in its own memory.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.copy_current(other);
+        for (own, other) in self.values.iter_mut().zip(&other.values) {
+            own.used = other.used;
+            own.due.clone_from(&other.due);
+            own.waiting.clone_from(&other.waiting);
+            own.grids.waiting.clone_from(&other.grids.waiting);
+        }
+    }
+
+    /// Brings in the values that hold from `tick`.
+    pub fn advance(&mut self, tick: u64) {
+        self.values.iter_mut().for_each(|value| value.advance(tick));
+    }
+
+    pub fn hash_into(&self, registry: &Registry, digest: &mut Digest) {
+        for (value, (declared, ..)) in self.values.iter().zip(&registry.shared) {
+            value.grids.hash_into(declared.key, digest);
+            if value.used {
+                digest.add(u64::from(declared.key) << 32 | value.due.len() as u64);
+                digest.add_words(&value.words);
+                value.due.iter().for_each(|due| digest.add(*due));
+                value
+                    .waiting
+                    .iter()
+                    .for_each(|word| digest.add(u64::from(*word)));
+            }
+        }
+    }
+}
+
+impl Context {
+    /// Shares a value with every entity's hook. They read it from the next tick on, or as many
+    /// ticks after that as the type's `delay` says.
+    ///
+    /// # Errors
+    ///
+    /// In Scalar Update.
+    pub fn share<T: Shared>(&mut self, value: T) -> Result<()> {
+        self.check_may_simulate(|| format!("sharing a `{}`", T::NAME))?;
+        let kind = T::slot().index();
+        self.share_words(kind, |put| value.to_words(0, &mut |at, word| put(at, word)));
+        self.keep_call(|_| {
+            let mut words = Vec::new();
+            encode_field(&value, &mut words);
+            Call::Share {
+                kind,
+                words: words.into(),
+            }
+        });
+        Ok(())
+    }
+
+    pub(crate) fn share_words(
+        &mut self,
+        kind: usize,
+        value: impl FnOnce(&mut dyn FnMut(usize, u32)),
+    ) {
+        let due = self.due_tick(kind);
+        self.shared.values[kind].schedule(due, value);
+        self.shared.values[kind].advance(self.tick);
+    }
+
+    /// The value that hooks read in this tick, or between steps in the next.
+    #[inline]
+    pub fn shared<T: Shared>(&self) -> T {
+        self.shared.get()
+    }
+
+    /// The tick from which what is shared now holds: the first that has not started, plus the delay.
+    pub(crate) fn due_tick(&self, kind: usize) -> u64 {
+        self.tick + u64::from(self.moment == Moment::Tick) + u64::from(self.registry.shared[kind].2)
+    }
+}

@@ -1,0 +1,174 @@
+//! Reads and checks levels on threads of their own. Only spawning the result is left to the Brain.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::thread::{self, JoinHandle};
+
+use crate::world::scene::Prepared;
+use crate::{Context, Data, Error, Result, World, WorldBuilder};
+
+/// As much as a main thread has, on which scenes are read too.
+const STACK_BYTES: usize = 8 << 20;
+
+/// How much of a load is getting the text, and how much that and parsing it.
+const TEXT_SHARE: f32 = 0.4;
+const PARSED_SHARE: f32 = 0.7;
+
+/// Where a level's [maker](crate::Flow::level_with) says how far it is.
+#[derive(Debug, Default)]
+pub struct Progress(AtomicU32);
+
+impl Progress {
+    /// Says that this much of the text is made, from 0 to 1.
+    pub fn set(&self, share: f32) {
+        if share > 0.0 {
+            self.reach(share.min(1.0) * TEXT_SHARE);
+        }
+    }
+
+    /// Positive floats are ordered as their bits are.
+    fn reach(&self, share: f32) {
+        self.0.fetch_max(share.to_bits(), Relaxed);
+    }
+}
+
+type Maker = dyn Fn(&Progress) -> Result<String> + Send + Sync;
+
+#[derive(Clone)]
+pub(crate) enum Source {
+    File(PathBuf),
+    Made(Arc<Maker>),
+}
+
+/// A level in a world.
+#[derive(Clone, Debug, PartialEq, Data)]
+pub(crate) struct Level {
+    pub name: String,
+    pub hash: u64,
+    /// The tick from which its entities have their generation.
+    pub tick: u64,
+}
+
+struct Load {
+    progress: Arc<Progress>,
+    thread: Option<JoinHandle<Result<Prepared>>>,
+    /// A failure is kept as its message, to be given more than once.
+    outcome: Option<Result<Prepared, String>>,
+}
+
+/// The loads since the last travel, by level. A misprediction thus never starts one twice.
+#[derive(Default)]
+pub(crate) struct Loads(BTreeMap<String, Load>);
+
+impl Loads {
+    /// Starts loading a level if need be, and gives it once it is ready.
+    pub fn poll(&mut self, ctx: &Context, name: &str, waits: bool) -> Result<Option<&Prepared>> {
+        if !self.0.contains_key(name) {
+            self.begin(ctx, name, ctx.seed)?;
+        }
+        let Some(load) = self.0.get_mut(name) else {
+            return Ok(None);
+        };
+        load.collect(name, waits);
+        let outcome = load.outcome.as_ref().map(Result::as_ref).transpose();
+        outcome.map_err(|cause| Error::Invalid(cause.clone()))
+    }
+
+    pub fn begin(&mut self, ctx: &Context, name: &str, seed: u64) -> Result<()> {
+        self.0.insert(name.to_owned(), start(ctx, name, seed)?);
+        Ok(())
+    }
+
+    pub fn have_ended(&self) -> bool {
+        (self.0.values().flat_map(|load| &load.thread)).all(JoinHandle::is_finished)
+    }
+
+    /// Waits for a level, and gives it away.
+    pub fn take(&mut self, ctx: &Context, name: &str, seed: u64) -> Result<Prepared> {
+        let mut load = self
+            .0
+            .remove(name)
+            .map_or_else(|| start(ctx, name, seed), Ok)?;
+        load.collect(name, true);
+        let outcome = load.outcome.unwrap_or_else(|| Err(String::new()));
+        outcome.map_err(Error::Invalid)
+    }
+
+    pub fn progress(&self, name: &str) -> Option<f32> {
+        Some(f32::from_bits(self.0.get(name)?.progress.0.load(Relaxed)))
+    }
+
+    /// So that the next travel to such a level tries again.
+    pub fn forget_failures(&mut self) {
+        if !self.0.is_empty() {
+            self.0
+                .retain(|_, load| !matches!(load.outcome, Some(Err(_))));
+        }
+    }
+
+    /// A thread that is still running ends by itself.
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+}
+
+impl Load {
+    fn collect(&mut self, name: &str, waits: bool) {
+        if let Some(thread) = self.thread.take_if(|thread| waits || thread.is_finished()) {
+            let cause =
+                |cause: &dyn std::fmt::Display| format!("cannot load the level `{name}`: {cause}");
+            self.outcome = Some(match thread.join() {
+                Ok(loaded) => loaded.map_err(|error| cause(&error)),
+                Err(_) => Err(cause(&"its maker panicked")),
+            });
+        }
+    }
+}
+
+/// The settings of an empty world with the same room.
+pub(crate) fn like(ctx: &Context, seed: u64) -> WorldBuilder {
+    let [local, simulated] = ctx.store.budgets.map(|budget| budget.capacity);
+    (World::builder().capacity(simulated).local_capacity(local)).seed(seed)
+}
+
+fn start(ctx: &Context, name: &str, seed: u64) -> Result<Load> {
+    let source = ctx.local_flow.declared.level_named(name)?.clone();
+    let (progress, name, empty) = (Arc::<Progress>::default(), name.to_owned(), like(ctx, seed));
+    let reported = Arc::clone(&progress);
+    let load = move || {
+        let (file, text) = match source {
+            Source::File(path) => (path.display().to_string(), Prepared::text_of(&path)?),
+            Source::Made(make) => (name, make(&reported)?),
+        };
+        reported.reach(TEXT_SHARE);
+        let prepared = Prepared::read(&file, &text, &*empty.build()?, || {
+            reported.reach(PARSED_SHARE)
+        });
+        reported.reach(1.0);
+        prepared
+    };
+    let thread = thread::Builder::new().name("tnx-loader".to_owned());
+    let thread = thread
+        .stack_size(STACK_BYTES)
+        .spawn(load)
+        .map_err(|error| {
+            Error::Invalid(format!("cannot start a thread to load a level: {error}"))
+        })?;
+    Ok(Load {
+        progress,
+        thread: Some(thread),
+        outcome: None,
+    })
+}
+
+/// Fails if this machine's text of a level is not the one that the game is played with.
+pub(crate) fn check_hash(name: &str, level: &Prepared, hash: u64) -> Result<()> {
+    if level.hash == hash {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!(
+        "the level `{name}` differs here from the one that this game is played with: use the same version of it"
+    )))
+}

@@ -1,0 +1,27 @@
+//! A world as a tool sees it, with no game type named: what exists, its words and their shapes,
+//! where it lies in memory, and its past. The inspector is built on this. It is not public API.
+
+mod constructs;
+mod entities;
+
+pub use self::constructs::{ConstructField, ConstructRef};
+pub use self::entities::BlockView;
+use crate::World;
+pub use crate::schema::{EntityInfo, Moment, Rule, Shape};
+pub use crate::world::Scrub;
+
+/// Reads and edits a world between steps. Edits are part of history, as any other call is.
+pub struct Mirror<'a>(pub &'a mut World);
+
+impl Mirror<'_> {
+    /// The name, shape and present words of each shared value.
+    pub fn shared(&self) -> impl Iterator<Item = (&'static str, &'static Shape, &[u32])> {
+        (self.0.registry.shared.iter().zip(&self.0.shared.values))
+            .map(|((declared, shape, _), value)| (declared.name, *shape, &value.words[..]))
+    }
+}
+
+/// A value as text.
+pub fn show(shape: &Shape, words: &[u32]) -> String {
+    shape.show(words)
+}

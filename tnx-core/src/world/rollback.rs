@@ -1,0 +1,188 @@
+//! The calls that take a world back in time.
+
+use crate::history::Purpose;
+use crate::{Error, Input, Order, Result, World};
+
+/// What a correction cost.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Replayed {
+    /// The ticks that ran again, from the keyframe on. It is 0 if no input differed.
+    pub ticks: u64,
+    /// The entities that ran again. The others could not have been affected.
+    pub entities: usize,
+}
+
+impl World {
+    /// The earliest tick that a rollback or a correction can reach. Without history it is the present.
+    pub fn earliest_tick(&self) -> u64 {
+        self.history
+            .as_ref()
+            .map_or(self.tick(), |history| history.horizon)
+    }
+
+    /// The bytes of entities, constructs and records that history holds. It is 0 without rollback.
+    pub fn history_bytes(&self) -> usize {
+        self.history.as_ref().map_or(0, |history| {
+            let first = history
+                .keyframes
+                .front()
+                .map_or(self.tick(), |keyframe| keyframe.tick);
+            let records = (first..=self.tick()).map(|tick| history.record(tick).bytes());
+            let keyframes = history.keyframes.iter().map(|keyframe| keyframe.bytes());
+            history.pages.bytes() + keyframes.chain(records).sum::<usize>()
+        })
+    }
+
+    fn check_reach(&self, tick: u64, latest: u64) -> Result<()> {
+        let earliest = self.earliest_tick();
+        let reason = match &self.history {
+            _ if (earliest..latest).contains(&tick) => return Ok(()),
+            _ if tick >= latest => format!("it has not run yet: the next tick is {}", self.tick()),
+            None => "this world keeps no history: build it with `rollback(ticks)`".to_owned(),
+            Some(history) => format!(
+                "the earliest is {earliest}, with a window of {} ticks",
+                history.window
+            ),
+        };
+        Err(Error::OutOfReach { tick, reason })
+    }
+
+    /// Returns to `tick`, as `step` found it: the calls made before that step are kept, and all that
+    /// came after is discarded. Local entities and local data stay as they are.
+    ///
+    /// # Errors
+    ///
+    /// If `tick` is in the future or outside the window. Nothing is changed then.
+    pub fn rollback_to(&mut self, tick: u64) -> Result<()> {
+        self.check_reach(tick, self.tick() + 1)?;
+        if tick == self.tick() {
+            return Ok(());
+        }
+        self.context
+            .replay(tick, tick, Purpose::Rollback, &mut |_| ());
+        let history = self.context.history_mut();
+        // The next step takes this tick's keyframe again, with any further calls in it.
+        while let Some(discarded) = history
+            .keyframes
+            .pop_back_if(|keyframe| keyframe.tick >= tick)
+        {
+            history.retire(discarded);
+        }
+        self.rewind_staged();
+        Ok(())
+    }
+
+    /// Replaces past input, each item being a tick, a player and that player's input then, and
+    /// replays to the present. The world is then as if it had had that input from the start.
+    ///
+    /// Only the entities that may have been affected run again.
+    ///
+    /// # Errors
+    ///
+    /// If a tick has not run, is outside the window or comes before the loading of a scene, or if
+    /// there is no such player. Nothing is changed then.
+    pub fn correct_inputs<I: Input>(
+        &mut self,
+        inputs: impl IntoIterator<Item = (u64, u32, I)>,
+    ) -> Result<Replayed> {
+        let encode = |(tick, player, input): (u64, u32, I)| {
+            Ok((tick, player, self.inputs.words_of(player, &input)?))
+        };
+        let corrections = inputs.into_iter().map(encode).collect::<Result<Vec<_>>>()?;
+        let Some(first) = corrections.iter().map(|(tick, ..)| *tick).min() else {
+            return Ok(Replayed::default());
+        };
+        corrections
+            .iter()
+            .try_for_each(|(tick, ..)| self.check_reach(*tick, self.tick()))?;
+        self.check_repeatable(first)?;
+
+        let (now, width, history) = (self.tick(), self.inputs.width(), self.context.history_mut());
+        let mut from = now;
+        for (tick, player, words) in corrections {
+            let kept = &mut history.record_mut(tick).inputs[player as usize * width..][..width];
+            if *kept != words[..width] {
+                kept.copy_from_slice(&words[..width]);
+                from = from.min(tick);
+            }
+        }
+        Ok(self.replay_from(from))
+    }
+
+    /// As [`correct_inputs`](Self::correct_inputs), for the ticks from `first` on: each item is every
+    /// player's words and the orders. Items past the present are not read.
+    #[doc(hidden)]
+    pub fn correct_ticks<'a>(
+        &mut self,
+        first: u64,
+        ticks: impl IntoIterator<Item = (&'a [u32], &'a [Order])>,
+    ) -> Result<Replayed> {
+        let now = self.tick();
+        if first >= now {
+            return Ok(Replayed::default());
+        }
+        self.check_reach(first, now)?;
+        self.check_repeatable(first)?;
+        let (history, mut from) = (self.context.history_mut(), now);
+        for (tick, (words, orders)) in (first..now).zip(ticks) {
+            let record = history.record_mut(tick);
+            if record.inputs != words || record.orders != orders {
+                (record.inputs.iter_mut().zip(words)).for_each(|(kept, word)| *kept = *word);
+                orders.clone_into(&mut record.orders);
+                from = from.min(tick);
+            }
+        }
+        Ok(self.replay_from(from))
+    }
+
+    fn replay_from(&mut self, from: u64) -> Replayed {
+        let now = self.tick();
+        if from == now {
+            return Replayed::default();
+        }
+        self.context
+            .replay(from, now, Purpose::Correction, &mut |_| ())
+    }
+
+    /// Fails if a replay from `tick` would cross calls that cannot be repeated.
+    pub(crate) fn check_repeatable(&self, tick: u64) -> Result<()> {
+        let opaque = |later: &u64| {
+            self.history
+                .as_ref()
+                .is_some_and(|history| history.record(*later).opaque)
+        };
+        match (tick + 1..=self.tick()).find(opaque) {
+            Some(later) => Err(Error::OutOfReach {
+                tick,
+                reason: format!(
+                    "a scene was loaded at tick {later}, or the flow changed from outside, which no replay can cross"
+                ),
+            }),
+            None => Ok(()),
+        }
+    }
+
+    /// Runs every entity again from `tick`, with the same input: the oracle for a correction.
+    #[doc(hidden)]
+    pub fn replay_all_from(&mut self, tick: u64) -> Result<Replayed> {
+        self.check_reach(tick, self.tick())?;
+        self.check_repeatable(tick)?;
+        let now = self.tick();
+        Ok(self
+            .context
+            .replay(tick, now, Purpose::FullCorrection, &mut |_| ()))
+    }
+
+    /// Declares the ticks before `tick` final, without waiting for them to leave the window. Their
+    /// events are confirmed, and their memory is used again.
+    ///
+    /// # Errors
+    ///
+    /// If `tick` is in the future.
+    pub fn confirm(&mut self, tick: u64) -> Result<()> {
+        self.check_reach(tick.max(self.earliest_tick()), self.tick() + 1)?;
+        self.context.finalise_before(tick);
+        Ok(())
+    }
+}

@@ -1,0 +1,54 @@
+//! The section of attachments, parents first. Whatever it says, what it reads as is a shallow forest.
+
+use super::contents::{Contents, Scope};
+use super::renames::EntityTypes;
+use crate::base::bytes::{Decoded, Reader, Writer, ensure};
+use crate::lanes::Lane;
+use crate::schema::{Moment, Rule, encode_field};
+use crate::{Context, EntityId, Flags, Transform};
+
+/// A row is the child, the parent and the offset.
+const WIDTH: usize = 2 * EntityId::WORDS + Transform::WORDS;
+
+pub(super) fn write(context: &Context, scope: Scope, out: &mut Writer) {
+    let (forests, mut rows) = (&context.attachments, Vec::new());
+    let local = forests.local.iter().filter(|_| scope.has_local());
+    for (link, offset) in forests.simulated.iter().chain(local) {
+        encode_field(&[link.child, link.parent], &mut rows);
+        encode_field(&offset, &mut rows);
+    }
+    out.rows(WIDTH, &rows);
+}
+
+pub(super) fn read(
+    input: &mut Reader<'_>,
+    entities: &EntityTypes<'_>,
+    contents: &mut Contents,
+) -> Decoded<()> {
+    let (store, forests) = (&contents.store, &mut contents.attachments);
+    let type_of = |entity: EntityId| Some(store.tables[store.table_by_key(entity.key)?].info);
+    for row in input.rows(WIDTH)?.chunks(WIDTH) {
+        let ids = <[[u32; 3]; 2]>::from_words(0, &mut |at| row[at]);
+        let offset = Transform::from_words(2 * EntityId::WORDS, &mut |at| row[at]);
+        let [child, parent] = ids.map(|id| entities.id(id));
+        let Some(info) = type_of(child) else { continue };
+
+        // Where changed types forbid a link, the child loses its parent, as if that had despawned.
+        let is_simulated = info.tier.is_simulated();
+        let moves = |column| info.rule(column, Moment::Between) == Rule::Open;
+        let holds = info.column_of::<Transform>().is_some_and(moves)
+            && type_of(parent).is_some_and(|above| above.tier.is_simulated() || !is_simulated);
+        let parent = if holds { parent } else { EntityId::default() };
+
+        let links = if is_simulated {
+            &mut forests.simulated
+        } else {
+            &mut forests.local
+        };
+        let is_new = links.parent(child).is_none() && links.children(child).next().is_none();
+        let is_sound = is_new && child != parent && links.depth(parent) < Flags::MAX_DEPTH;
+        ensure(is_sound, "attachments make a cycle or too long a chain")?;
+        links.set(child, Some((parent, offset)));
+    }
+    Ok(())
+}

@@ -1,0 +1,128 @@
+//! The constructs' section: which exist, and what their views are bound to. Their other fields are
+//! for `post_initialize` to rebuild.
+
+use super::contents::{Contents, Scope};
+use super::renames::{EntityTypes, Names, SavedTypes, write_types};
+use crate::base::bytes::{Decoded, Reader, Writer, damaged};
+use crate::runtime::construct::ConstructInfo;
+use crate::schema::Registry;
+use crate::sim::construct::Constructs;
+use crate::world::scene::ViewField;
+use crate::{Context, EntityId};
+
+/// The most views in one construct type, and the most steps in the path to one.
+const MAX_VIEWS: usize = 1 << 12;
+const MAX_PATH: usize = 64;
+/// A row starts with the slot and the generation. Then each view has an id and a generation.
+const LEAD: usize = 2;
+
+fn names(registry: &Registry) -> impl Iterator<Item = Names> {
+    registry.constructs.iter().map(|info| (info.name, info.was))
+}
+
+pub(super) fn write(context: &Context, _: Scope, out: &mut Writer) {
+    // Visiting views needs `&mut`, which a copy gives without asking it of the caller.
+    let (mut words, mut copy) = (Vec::new(), Constructs::new(context.registry));
+    context.constructs.encode(context.tick, &mut words);
+    copy.decode(&words)
+        .expect("constructs read what they wrote");
+
+    write_types(out, names(context.registry));
+    let mut is_used =
+        |kind| !copy.living(kind).is_empty() || *copy.generation_floor(kind) > context.tick;
+    let kinds = 0..context.registry.constructs.len();
+    let used: Vec<usize> = kinds.filter(|kind| is_used(*kind)).collect();
+    out.list(used, |out, kind| {
+        let info = context.registry.constructs[kind];
+        out.section(info.name, |out| write_kind(&mut copy, kind, info, out));
+    });
+}
+
+fn write_kind(constructs: &mut Constructs, kind: usize, info: &ConstructInfo, out: &mut Writer) {
+    out.long(*constructs.generation_floor(kind));
+    let views = ViewField::all(info);
+    out.list(&views, |out, view| {
+        out.list(&view.path, |out, (name, _)| out.name(name));
+        out.name(view.info.name);
+    });
+    let mut rows = Vec::new();
+    for (slot, generation) in constructs.living(kind) {
+        rows.extend([slot as u32, generation]);
+        constructs.visit_views(kind, slot, &mut |view| {
+            rows.extend([view.entity.id, view.entity.generation]);
+        });
+    }
+    out.rows(LEAD + 2 * views.len(), &rows);
+}
+
+pub(super) fn read<'a>(
+    input: &mut Reader<'a>,
+    entities: &EntityTypes<'a>,
+    contents: &mut Contents,
+) -> Decoded<()> {
+    let (registry, mut unbound) = (contents.registry, [0; 2]);
+    SavedTypes::read(input, names(registry))?.records(input, |kind, input| {
+        let (info, constructs) = (registry.constructs[kind], &mut contents.constructs);
+        *constructs.generation_floor(kind) = input.tick()?;
+        let saved = input.list(MAX_VIEWS, |input| {
+            Ok((input.list(MAX_PATH, Reader::name)?, input.name()?))
+        })?;
+        let views = ViewField::all(info).into_iter();
+        let sources = views.map(|view| source(info, &view, &saved, entities));
+        let sources = sources.collect::<Decoded<Vec<_>>>()?;
+
+        let width = LEAD + 2 * saved.len();
+        for row in input.rows(width)?.chunks(width) {
+            let slot = row[0] as usize;
+            let placed = constructs.place_blank(kind, slot, row[1]);
+            placed.ok_or_else(|| damaged("a construct's id is impossible"))?;
+            let mut sources = sources.iter();
+            constructs.visit_views(kind, slot, &mut |view| {
+                view.entity = match sources.next() {
+                    Some(Some(at)) => EntityId {
+                        key: view.info.key,
+                        id: row[LEAD + 2 * at],
+                        generation: row[LEAD + 2 * at + 1],
+                    },
+                    _ => EntityId::default(),
+                };
+                let is_unbound = view.entity.generation == 0;
+                unbound[usize::from(view.info.tier.is_simulated())] += usize::from(is_unbound);
+            });
+            contents.unstarted.push((kind, slot));
+        }
+        Ok(())
+    })?;
+    contents.unstarted.sort_unstable();
+    contents.reserved = unbound;
+    Ok(())
+}
+
+/// The place of the saved view that a present one takes over.
+fn source(
+    owner: &ConstructInfo,
+    view: &ViewField,
+    saved: &[(Vec<&str>, &str)],
+    entities: &EntityTypes<'_>,
+) -> Decoded<Option<usize>> {
+    let find = |earlier: bool| {
+        saved.iter().position(|(path, _)| {
+            let mut steps = path.iter().zip(&view.path);
+            path.len() == view.path.len()
+                && steps.all(|(old, (name, was))| old == name || earlier && was.contains(old))
+        })
+    };
+    let Some(at) = find(false).or_else(|| find(true)) else {
+        return Ok(None);
+    };
+    let (path, target) = &saved[at];
+    if entities.types.heir(target) == Some(view.table) {
+        return Ok(Some(at));
+    }
+    Err(format!(
+        "`{}.{}` was saved as `View<{target}>`, which does not convert to `View<{}>`: give the field a new name to start it from its default",
+        owner.name,
+        path.join("."),
+        view.info.name
+    ))
+}

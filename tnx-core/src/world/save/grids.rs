@@ -1,0 +1,89 @@
+//! The section of shared grids, with those that wait for their delay.
+
+use std::sync::Arc;
+
+use super::contents::{Contents, Scope};
+use super::migration::{Migration, write_values};
+use super::renames::{EntityTypes, SavedTypes, write_types};
+use super::shared::names;
+use crate::base::bytes::{Decoded, Reader, Writer, damaged, ensure};
+use crate::runtime::GridSchedule;
+use crate::schema::layout::Layout;
+use crate::sim::MAX_DELAY;
+use crate::sim::grid::Cells;
+use crate::{Context, GridLayout};
+
+/// The most words in one type's grids: the present one, and as many as may wait.
+const MAX_WORDS: usize = 5 * GridLayout::MAX_WORDS;
+
+pub(super) fn write(context: &Context, _: Scope, out: &mut Writer) {
+    write_types(out, names(context.registry));
+    let types = context.registry.shared.iter().zip(&context.shared.values);
+    let used = types.filter(|(_, value)| value.grids != GridSchedule::default());
+    out.list(used, |out, ((declared, shape, _), value)| {
+        out.section(declared.name, |out| {
+            Layout::of(shape).write(out);
+            write_grid(value.grids.current.as_deref(), out);
+            out.list(&value.grids.waiting, |out, (due, grid)| {
+                out.long(*due);
+                write_grid(grid.as_deref(), out);
+            });
+        });
+    });
+}
+
+fn write_grid(grid: Option<&Cells>, out: &mut Writer) {
+    out.list(grid, |out, cells| {
+        for word in cells.layout.to_words() {
+            out.word(word);
+        }
+        write_values(out, cell_count(cells.layout), &cells.words);
+    });
+}
+
+fn cell_count(layout: GridLayout) -> usize {
+    layout.size().iter().product::<u32>() as usize
+}
+
+pub(super) fn read<'a>(
+    input: &mut Reader<'a>,
+    entities: &EntityTypes<'a>,
+    contents: &mut Contents,
+) -> Decoded<()> {
+    let registry = contents.registry;
+    SavedTypes::read(input, names(registry))?.records(input, |at, input| {
+        let (declared, shape, delay) = registry.shared[at];
+        let migration = Migration::read(input, (declared.name, shape), registry, entities)?;
+        let (latest, mut room) = (contents.tick + u64::from(delay), MAX_WORDS);
+        let current = read_grid(input, &migration, &mut room)?;
+        let waiting = input.list(MAX_DELAY as usize, |input| {
+            let due = input.tick()?.min(latest);
+            Ok((due, read_grid(input, &migration, &mut room)?))
+        })?;
+        let is_sorted = waiting.is_sorted_by_key(|(due, _)| *due);
+        ensure(is_sorted, "the grids that wait are out of order")?;
+        let waiting = waiting.into();
+        contents.shared.values[at].grids = GridSchedule { current, waiting };
+        Ok(())
+    })
+}
+
+fn read_grid(
+    input: &mut Reader<'_>,
+    migration: &Migration<'_>,
+    room: &mut usize,
+) -> Decoded<Option<Arc<Cells>>> {
+    let mut grid = input.list(1, |input| {
+        let mut words = [0; _];
+        for word in &mut words {
+            *word = input.word()?;
+        }
+        let layout = GridLayout::from_words(words);
+        let layout = layout.ok_or_else(|| damaged("a grid's layout is impossible"))?;
+        let (count, words) = migration.values(input, room)?;
+        let fits = count == cell_count(layout) && words.len() <= GridLayout::MAX_WORDS;
+        ensure(fits, "a grid has the wrong size")?;
+        Ok(Arc::new(Cells::new(layout, words)))
+    })?;
+    Ok(grid.pop())
+}

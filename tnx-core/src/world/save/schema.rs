@@ -1,0 +1,239 @@
+//! The types of simulation state, spelled out, so that two builds can say how theirs differ. Nothing
+//! local is in it, and it is sorted by name.
+
+use std::collections::BTreeMap;
+
+use crate::base::bytes::{Decoded, Reader, Writer};
+use crate::runtime::physics::Seat;
+use crate::schema::layout::Layout;
+use crate::schema::{Registry, Shape, Tier};
+use crate::sim::input::Kind;
+use crate::{Context, World};
+
+/// The most types in a schema, and the most facts about one.
+const MAX_ITEMS: usize = 1 << 17;
+
+/// In order, each a subject, such as a field's path, and what that is.
+type Facts = Vec<(String, String)>;
+
+/// The facts about each type, under a title such as "entity `Ship`".
+pub(super) struct Schema(BTreeMap<String, Facts>);
+
+impl Schema {
+    /// Without the input and the physics.
+    pub fn of_types(registry: &Registry) -> Self {
+        let mut types = BTreeMap::new();
+        for info in registry
+            .entities
+            .iter()
+            .filter(|info| info.tier.is_simulated())
+        {
+            let mut facts = fields(&Layout::of_simulated(info));
+            facts.push(("its tier".to_owned(), format!("{:?}", info.tier)));
+            let fixed = info
+                .parts
+                .iter()
+                .filter(|part| !part.local && part.tier == Tier::Static);
+            facts.extend(
+                fixed.map(|part| (format!("the tier of `{}`", part.field), "Static".to_owned())),
+            );
+            types.insert(format!("entity `{}`", info.name), facts);
+        }
+        let may_be_simulated = |shape: &Shape| !shape.has_float() && !shape.has_local_handle();
+        for (declared, shape) in registry
+            .events
+            .iter()
+            .filter(|(_, shape)| may_be_simulated(shape))
+            // A back end's own events exist whether or not the game uses it.
+            .filter(|(declared, _)| !declared.name.starts_with("tnx::"))
+        {
+            types.insert(
+                format!("event `{}`", declared.name),
+                fields(&Layout::of(shape)),
+            );
+        }
+        for (declared, shape, delay) in &registry.shared {
+            let mut facts = fields(&Layout::of(shape));
+            facts.push(("its delay".to_owned(), delay.to_string()));
+            types.insert(format!("shared value `{}`", declared.name), facts);
+        }
+        for info in &registry.constructs {
+            let fields = info.outline().into_iter();
+            let facts = fields.map(|(path, ty)| (format!("`{path}`"), format!("`{ty}`")));
+            types.insert(format!("construct `{}`", info.name), facts.collect());
+        }
+        Self(types)
+    }
+
+    pub fn of(context: &Context) -> Self {
+        let Self(mut types) = Self::of_types(context.registry);
+        if context.players() > 0 {
+            let (name, actions) = context.inputs.outline();
+            let mut facts = vec![(
+                "the number of players".to_owned(),
+                context.players().to_string(),
+            )];
+            for (action, kind, shape) in actions {
+                match kind {
+                    Kind::Value => add_fields(action, &Layout::of(shape), &mut facts),
+                    _ => facts.push((format!("`{action}`"), format!("`{kind:?}`"))),
+                }
+            }
+            types.insert(format!("input `{name}`"), facts);
+        }
+        types.extend(context.physics.facts());
+        Self(types)
+    }
+
+    pub fn write(&self, out: &mut Writer) {
+        out.list(&self.0, |out, (title, facts)| {
+            out.name(title);
+            write_facts(out, facts);
+        });
+    }
+
+    pub fn hash(&self) -> u64 {
+        let mut out = Writer::default();
+        self.write(&mut out);
+        xxhash_rust::xxh3::xxh3_64(&out.bytes)
+    }
+
+    /// Reads what [`write`](Self::write) wrote, and fails with its first difference from this one.
+    pub fn check(&self, input: &mut Reader<'_>, is_earlier: bool) -> Decoded<()> {
+        let text = |input: &mut Reader<'_>| input.name().map(str::to_owned);
+        let written = input.list(MAX_ITEMS, |input| {
+            Ok((
+                text(input)?,
+                input.list(MAX_ITEMS, |input| Ok((text(input)?, text(input)?)))?,
+            ))
+        })?;
+        let mut written: BTreeMap<_, _> = written.into_iter().collect();
+        for (title, old) in written.iter_mut().filter(|_| is_earlier) {
+            if let Some(new) = self.0.get(title).filter(|new| is_upgrade(title, old, new)) {
+                old.clone_from(new);
+            }
+        }
+        match difference(&written, &self.0) {
+            Some(difference) => Err(format!(
+                "it was made with another schema, as {difference}: use the build that made it"
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+impl World {
+    /// Each type of simulation state, as in "entity `Ship`", with a hash of its fields, sorted by
+    /// that name. Two builds can share a simulation if their lists are equal.
+    #[doc(hidden)]
+    pub fn schema_fingerprints(&self) -> Vec<(String, u64)> {
+        let fingerprint = |(title, facts): (String, Facts)| {
+            let mut out = Writer::default();
+            write_facts(&mut out, &facts);
+            (title, xxhash_rust::xxh3::xxh3_64(&out.bytes))
+        };
+        Schema::of(self).0.into_iter().map(fingerprint).collect()
+    }
+}
+
+fn write_facts(out: &mut Writer, facts: &Facts) {
+    out.list(facts, |out, (subject, kind)| {
+        out.name(subject);
+        out.name(kind);
+    });
+}
+
+/// A field type in one line, with all that is nested in it.
+pub(crate) fn spell(shape: &Shape) -> String {
+    let facts = fields(&Layout::of(shape)).into_iter();
+    let facts: Vec<String> = facts
+        .map(|(subject, kind)| {
+            format!("{subject} {kind}")
+                .replace('`', "")
+                .trim()
+                .to_owned()
+        })
+        .collect();
+    match &facts[..] {
+        [only] => only.clone(),
+        _ => format!("{{ {} }}", facts.join(", ")),
+    }
+}
+
+/// Whether a type differs only as a later engine makes it: in its physics, or by more variants.
+fn is_upgrade(title: &str, old: &Facts, new: &Facts) -> bool {
+    // A construct's field is one fact, which spells out all that is nested in it.
+    let [old, mut new] = [old, new].map(|facts| {
+        let mut items = Vec::new();
+        for (subject, kind) in facts {
+            if !Seat::may_have_changed(title, subject) {
+                let parts = kind.split([',', '{', '}']);
+                items.extend(parts.map(|part| format!("{subject} {}", part.trim())));
+            }
+        }
+        items
+    });
+    new.retain(|item| !item.contains(" variant ") || old.contains(item));
+    old == new
+}
+
+fn difference(old: &BTreeMap<String, Facts>, new: &BTreeMap<String, Facts>) -> Option<String> {
+    let changed = old.iter().find_map(|(title, facts)| {
+        let present = new.get(title).filter(|present| *present != facts)?;
+        Some(format!("the {title} differs ({})", change(facts, present)))
+    });
+    let gone = old.keys().find(|title| !new.contains_key(*title));
+    let added = new.keys().find(|title| !old.contains_key(*title));
+    changed
+        .or_else(|| gone.map(|title| format!("this game lacks the {title}")))
+        .or_else(|| added.map(|title| format!("the {title} is new")))
+}
+
+fn change(old: &Facts, new: &Facts) -> String {
+    let mut unmatched: BTreeMap<&String, &String> =
+        new.iter().map(|(subject, kind)| (subject, kind)).collect();
+    for (subject, was) in old {
+        match unmatched.remove(subject) {
+            None => return format!("{subject} is gone"),
+            Some(now) if now != was => return format!("{subject} was {was}, and is now {now}"),
+            Some(_) => {}
+        }
+    }
+    match unmatched.pop_first() {
+        Some((subject, _)) => format!("{subject} is new"),
+        None => "its fields are in another order".to_owned(),
+    }
+}
+
+fn fields(layout: &Layout<'_>) -> Facts {
+    let mut facts = Vec::new();
+    add_fields("", layout, &mut facts);
+    facts
+}
+
+fn add_fields(path: &str, layout: &Layout<'_>, facts: &mut Facts) {
+    let below = |name: &str| match path {
+        "" => name.to_owned(),
+        _ => format!("{path}.{name}"),
+    };
+    match layout {
+        Layout::Struct(members) => {
+            for (name, member) in members {
+                add_fields(&below(name), member, facts);
+            }
+        }
+        Layout::Enum(variants) => {
+            let variants = variants.iter();
+            facts.extend(variants.map(|(name, word)| {
+                (
+                    format!("`{}`", below(name)),
+                    format!("variant {}", *word as i32),
+                )
+            }));
+        }
+        _ => facts.push((format!("`{path}`"), format!("`{layout}`"))),
+    }
+    if let Layout::Option(inner) | Layout::Array(inner, _) | Layout::List(inner, _) = layout {
+        add_fields(&format!("{path}[]"), inner, facts);
+    }
+}

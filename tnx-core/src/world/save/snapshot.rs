@@ -1,0 +1,152 @@
+//! Snapshots: all simulation state and nothing local, for a build with the same schema.
+
+use super::contents::{Contents, Scope};
+use super::entities;
+use super::renames::{EntityTypes, entity_names, write_types};
+use super::schema::Schema;
+use crate::base::bytes::{Decoded, Reader, Writer, ensure};
+use crate::storage::{BLOCK_SLOTS, Table, offset};
+use crate::world::file::envelope;
+use crate::world::file::envelope::Format;
+use crate::world::levels::Loads;
+use crate::{Error, Result, World};
+
+/// A snapshot whose levels may still be loading.
+#[doc(hidden)]
+pub struct Restoring {
+    contents: Box<Contents>,
+    loads: Loads,
+}
+
+impl Restoring {
+    /// Whether finishing it would wait for nothing.
+    pub fn is_ready(&self) -> bool {
+        self.loads.have_ended()
+    }
+}
+
+/// The sections are those of saves, and word their refusals for one.
+fn refusal(cause: String) -> Error {
+    Error::Snapshot(cause.replace("the save", "the snapshot"))
+}
+
+impl World {
+    /// All simulation state, compressed, for [`restore`](Self::restore) in any process of the same
+    /// game. Unlike a save, it holds constructs' plain fields, and nothing local.
+    pub fn snapshot(&self) -> Vec<u8> {
+        let mut out = Writer::default();
+        Schema::of(self).write(&mut out);
+        out.bytes.extend(self.encode_contents(Scope::Simulated));
+        envelope::seal(Format::Snapshot, &out.bytes)
+    }
+
+    /// Replaces all simulation state with a snapshot's, and starts history afresh. No hook runs.
+    /// Declare the input first. With the same capacity, the world goes on exactly as the other did.
+    ///
+    /// Local entities stay, unless a travel lies between: then they become those of the snapshot's
+    /// levels, which are loaded now. The local components and fields of whatever exists on both
+    /// sides stay too; those of anything else start from their defaults.
+    ///
+    /// # Errors
+    ///
+    /// If the snapshot is damaged, is over 2 GiB, does not fit the capacity, or was made with other
+    /// types, states or levels. The world is then untouched.
+    pub fn restore(&mut self, snapshot: &[u8]) -> Result<()> {
+        self.finish_restore(self.begin_restore(snapshot)?)
+    }
+
+    /// Decodes a snapshot, and starts to load the levels that it needs.
+    #[doc(hidden)]
+    pub fn begin_restore(&self, snapshot: &[u8]) -> Result<Restoring> {
+        let contents = self.decode_snapshot(snapshot).map_err(refusal)?;
+        let loads = self.load_levels_of(&contents.flow, contents.seed)?;
+        let contents = Box::new(contents);
+        Ok(Restoring { contents, loads })
+    }
+
+    /// The rest of [`restore`](Self::restore). It waits for any level that is not ready.
+    #[doc(hidden)]
+    pub fn finish_restore(&mut self, restoring: Restoring) -> Result<()> {
+        let mut contents = *restoring.contents;
+        let mut scenery = self.scenery_for(
+            &contents.flow,
+            &contents.anchors,
+            contents.seed,
+            restoring.loads,
+        )?;
+        let local = scenery.as_mut().unwrap_or(self);
+        local.copy_local_entities(&mut contents).map_err(refusal)?;
+        contents.attachments.local = std::mem::take(&mut local.attachments.local);
+        self.forget_staged();
+
+        let mut words = Vec::new();
+        contents.constructs.encode(contents.tick, &mut words);
+        // The present constructs keep their local fields through `decode`.
+        if self.constructs.decode(&words).is_some() {
+            std::mem::swap(&mut self.context.constructs, &mut contents.constructs);
+        }
+        for (new, old) in contents.store.tables.iter_mut().zip(&self.store.tables) {
+            keep_local_components(old, new);
+        }
+        contents.frames = self.frames;
+        self.last_frame_tick = contents.tick;
+        self.manager.forget_travel();
+        self.replace_contents(contents);
+        Ok(())
+    }
+
+    /// The bytes that restoring a snapshot would unpack, or 0 if it would fail before that.
+    #[doc(hidden)]
+    pub fn unpacked_size(snapshot: &[u8]) -> u64 {
+        envelope::sizes(Format::Snapshot, snapshot).map_or(0, |(size, _)| size as u64)
+    }
+
+    /// The snapshot's contents, with this world's local entities.
+    fn decode_snapshot(&self, snapshot: &[u8]) -> Decoded<Contents> {
+        let sections = envelope::open(Format::Snapshot, snapshot)?;
+        let mut input = Reader::new(&sections);
+        Schema::of(self).check(&mut input, envelope::is_earlier(snapshot))?;
+        let contents = self.decode_contents(Scope::Simulated, input.rest())?;
+        let is_simulated = |table: &Table| table.is_simulated() || table.blocks.is_empty();
+        ensure(
+            contents.store.tables.iter().all(is_simulated),
+            "it holds local entities",
+        )?;
+        Ok(contents)
+    }
+
+    fn copy_local_entities(&self, contents: &mut Contents) -> Decoded<()> {
+        let budget = &mut contents.store.budgets[0];
+        budget.capacity = budget.capacity.max(self.store.budgets[0].live);
+        let mut local = Writer::default();
+        write_types(&mut local, entity_names(self.registry));
+        entities::write(self, Scope::Local, &mut local);
+        let mut local = Reader::new(&local.bytes);
+        let types = EntityTypes::read(&mut local, self.registry)?;
+        entities::read(&mut local, &types, contents)
+    }
+}
+
+/// Carries over the local components of each simulated entity that is in both tables.
+fn keep_local_components(old: &Table, new: &mut Table) {
+    if !new.is_simulated() {
+        return;
+    }
+    let columns = (0..new.info.words).filter(|column| new.info.is_local(*column));
+    let offsets: Vec<usize> = columns.map(offset).collect();
+    for from in old.slots() {
+        let entity = old.entity_at(from);
+        let Some(to) = new.slot_of(entity.id, entity.generation) else {
+            continue;
+        };
+        let (source, target) = (
+            &old.blocks[from / BLOCK_SLOTS],
+            &mut new.blocks[to / BLOCK_SLOTS],
+        );
+        let (from, to) = (from % BLOCK_SLOTS, to % BLOCK_SLOTS);
+        target.scalar_skip.set(to, source.scalar_skip.get(from));
+        for offset in &offsets {
+            target.words_mut()[offset + to] = source.words()[offset + from];
+        }
+    }
+}

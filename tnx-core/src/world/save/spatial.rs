@@ -1,0 +1,37 @@
+//! The section of the spatial indices. They show the last physics boundary, which the entities have
+//! since left, so they cannot be rebuilt from those.
+
+use super::contents::{Contents, Scope};
+use super::renames::EntityTypes;
+use crate::Context;
+use crate::base::bytes::{Decoded, Reader, Writer, damaged};
+use crate::sim::spatial::Index;
+
+/// A row is a slot, an id, a generation and a sphere.
+const WIDTH: usize = 7;
+
+pub(super) fn write(context: &Context, scope: Scope, out: &mut Writer) {
+    let types = context.registry.entities.iter().enumerate();
+    let types = types.filter(|(_, info)| scope.holds(info));
+    let indexed = types.filter_map(|(table, info)| Some((info, context.spatial.index(table)?)));
+    out.list(indexed, |out, (info, index)| {
+        let mut counted = Vec::new();
+        index.write_words(&mut counted);
+        out.section(info.name, |out| out.rows(WIDTH, &counted[1..]));
+    });
+}
+
+pub(super) fn read<'a>(
+    input: &mut Reader<'a>,
+    entities: &EntityTypes<'a>,
+    contents: &mut Contents,
+) -> Decoded<()> {
+    entities.types.records(input, |table, input| {
+        let mut counted = input.rows(WIDTH)?;
+        counted.insert(0, (counted.len() / WIDTH) as u32);
+        let index = Index::read_words(&mut counted.as_slice());
+        let index = index.ok_or_else(|| damaged("a spatial index is impossible"))?;
+        contents.indices.push((table, index));
+        Ok(())
+    })
+}

@@ -1,0 +1,136 @@
+//! A save's section of authority state: each `SyncVar` and `SyncList`, and the changes that are on
+//! their way.
+
+use std::collections::BTreeMap;
+
+use super::contents::{Contents, Scope};
+use super::renames::{EntityTypes, SavedTypes, write_types};
+use super::schema::Schema;
+use crate::base::bytes::{Decoded, Reader, Writer, damaged};
+use crate::runtime::construct::FieldPath;
+use crate::schema::Spelling;
+use crate::{Context, schema};
+
+const MAX_FIELDS: usize = 1 << 12;
+const MAX_PATH: usize = 64;
+
+/// The synced fields of one construct type.
+#[derive(Default)]
+struct Kind {
+    /// Each one's path and type.
+    fields: Vec<(Vec<&'static str>, String)>,
+    /// For each construct its slot and generation, and then each field's length and words.
+    words: Vec<u32>,
+}
+
+fn steps<'a>(path: &'a FieldPath<'a>) -> Vec<&'a FieldPath<'a>> {
+    let mut steps: Vec<_> = std::iter::successors(Some(path), |step| step.owner).collect();
+    steps.reverse();
+    steps
+}
+
+pub(super) fn write(context: &Context, _: Scope, out: &mut Writer) {
+    let mut kinds = BTreeMap::<u32, Kind>::new();
+    (context.constructs).read_networked(&mut |[key, slot, generation], nth, path, field| {
+        let Kind { fields, words } = kinds.entry(key).or_default();
+        if fields.len() == nth as usize {
+            let names = steps(path).iter().map(|step| step.name).collect();
+            fields.push((names, Spelling::of(field.speller())));
+        }
+        if nth == 0 {
+            words.extend([slot, generation]);
+        }
+        let start = words.len();
+        words.push(0);
+        field.save(words);
+        words[start] = (words.len() - start - 1) as u32;
+    });
+    let pending = context.pending_changes();
+    if kinds.is_empty() && pending.is_empty() {
+        return;
+    }
+    let types = &context.registry.constructs;
+    write_types(out, types.iter().map(|info| (info.name, info.was)));
+    let used = types
+        .iter()
+        .filter_map(|info| Some((info.name, kinds.get(&info.key)?)));
+    out.list(used.collect::<Vec<_>>(), |out, (name, kind)| {
+        out.section(name, |out| {
+            out.list(&kind.fields, |out, (path, spelling)| {
+                out.list(path, |out, name| out.name(name));
+                out.name(spelling);
+            });
+            out.rows(1, &kind.words);
+        });
+    });
+    out.long(Schema::of_types(context.registry).hash());
+    out.rows(1, &pending);
+}
+
+/// Comes after the constructs' own section.
+pub(super) fn read<'a>(
+    input: &mut Reader<'a>,
+    _: &EntityTypes<'a>,
+    contents: &mut Contents,
+) -> Decoded<()> {
+    let registry = contents.registry;
+    let names = registry.constructs.iter().map(|info| (info.name, info.was));
+    SavedTypes::read(input, names)?.records(input, |kind, input| {
+        let saved = input.list(MAX_FIELDS, |input| {
+            Ok((input.list(MAX_PATH, Reader::name)?, input.name()?))
+        })?;
+        let (info, words) = (registry.constructs[kind], input.rows(1)?);
+        let mut rest = &words[..];
+        let cut_off = || damaged("a synced value is cut off");
+        while let Some(&[slot, generation]) = rest.split_off(..2) {
+            let values = saved.iter().map(|_| {
+                let len = *rest.split_off_first()?;
+                rest.split_off(..len as usize)
+            });
+            let values: Vec<&[u32]> = values.collect::<Option<_>>().ok_or_else(cut_off)?;
+            // A type that has lost all its synced fields is no longer found.
+            let Some(mut owner) = contents.constructs.networked([info.key, slot, generation]) else {
+                continue;
+            };
+            let mut outcome = Ok(());
+            owner.fields(&mut |path, field| {
+                let Some(at) = source(path, &saved) else {
+                    return;
+                };
+                let (old, new) = (saved[at].1, Spelling::of(field.speller()));
+                if old != new {
+                    outcome = Err(format!(
+                        "`{}.{path}` was saved as `{old}`, which does not convert to `{new}`: give the field a new name to start it from its default",
+                        info.name
+                    ));
+                } else if field.load(&mut schema::Reader::new(values[at])).is_none() {
+                    outcome = Err(damaged("a synced value does not fit its type"));
+                }
+            });
+            outcome?;
+        }
+        Ok(())
+    })?;
+    let (schema, pending) = (input.long()?, input.rows(1)?);
+    if schema == Schema::of_types(registry).hash() {
+        contents.pending = pending;
+    } else if !pending.is_empty() {
+        tracing::warn!(
+            "what the authority had staged in the save's last tick is left out, as the game's types have changed"
+        );
+    }
+    Ok(())
+}
+
+/// The place of the saved field that a present one takes over.
+fn source(path: &FieldPath<'_>, saved: &[(Vec<&str>, &str)]) -> Option<usize> {
+    let steps = steps(path);
+    let find = |earlier: bool| {
+        saved.iter().position(|(old, _)| {
+            let mut pairs = old.iter().zip(&steps);
+            old.len() == steps.len()
+                && pairs.all(|(old, step)| *old == step.name || earlier && step.was.contains(old))
+        })
+    };
+    find(false).or_else(|| find(true))
+}

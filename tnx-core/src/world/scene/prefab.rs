@@ -1,0 +1,167 @@
+//! Prefabs, and what they share with entities: a type or a prefab to start from, and overrides.
+//! Each prefab is worked out once, however often it is used.
+
+use super::draft::Draft;
+use super::names;
+use super::names::{Directory, quoted};
+use super::node::{Checked, Node};
+use super::value::{Filler, Link, Place};
+use crate::schema::{EntityInfo, Registry, Shape};
+
+/// The longest chain of prefabs that extend each other.
+const MAX_DEPTH: usize = 32;
+
+/// An entity of a known type, with the values given so far.
+#[derive(Clone)]
+pub(super) struct Template {
+    pub table: usize,
+    pub info: &'static EntityInfo,
+    pub draft: Draft,
+    pub active: bool,
+    /// How many prefabs lie beneath it.
+    depth: usize,
+}
+
+pub(super) struct Prefabs<'a> {
+    registry: &'static Registry,
+    names: Directory,
+    prefabs: Vec<(Node<'a>, Option<Template>)>,
+    /// The prefabs that wait for the one that is being worked out.
+    chain: Vec<usize>,
+    /// Every field so far that names an entity.
+    pub links: Vec<Link<'a>>,
+}
+
+impl<'a> Prefabs<'a> {
+    pub fn read(registry: &'static Registry, nodes: Vec<Node<'a>>) -> Checked<Self> {
+        let mut names = Directory::default();
+        for (number, node) in nodes.iter().enumerate() {
+            names.insert(*node, node.key, number)?;
+        }
+        let mut prefabs = Self {
+            registry,
+            names,
+            prefabs: nodes.iter().map(|node| (*node, None)).collect(),
+            chain: Vec::new(),
+            links: Vec::new(),
+        };
+        for (number, node) in nodes.into_iter().enumerate() {
+            prefabs.resolve(number, node)?;
+        }
+        Ok(prefabs)
+    }
+
+    /// The template that a table describes. Its `own_keys` are the caller's to read, and its type
+    /// must be the `implied` one, if there is that.
+    pub fn template(
+        &mut self,
+        node: Node<'a>,
+        own_keys: &[&'static str],
+        implied: Option<usize>,
+    ) -> Checked<Template> {
+        const KEYS: [&str; 4] = ["type", "prefab", "active", "components"];
+        let ([kind, prefab, active, components], mut fields) = node.split(KEYS)?;
+        fields.retain(|field| !own_keys.iter().any(|key| names::same(key, field.key)));
+        fields.extend(components.map_or(Ok(Vec::new()), Node::entries)?);
+
+        let mut template = match (prefab, kind, implied) {
+            (Some(prefab), ..) => self.extend(prefab, kind)?,
+            (_, Some(kind), _) => self.blank(self.table_of(kind)?),
+            (.., Some(table)) => self.blank(table),
+            _ => {
+                let near = |key| strsim::osa_distance(key, "type") <= 2;
+                let near = |key| near(key) || strsim::osa_distance(key, "prefab") <= 2;
+                return Err(
+                    match fields.iter().find(|f| f.key.len() < 9 && near(f.key)) {
+                        Some(typo) => typo.fault(names::unknown("there is no key", typo.key, KEYS)),
+                        None => node.fault("this needs a `type`, or a `prefab` to start from"),
+                    },
+                );
+            }
+        };
+        if let Some(table) = implied.filter(|table| *table != template.table) {
+            let (found, wanted) = (template.info.name, self.registry.entities[table].name);
+            let cause = format!("this is a `{found}`, but the view is of a `{wanted}`");
+            return Err(prefab.or(kind).unwrap_or(node).fault(cause));
+        }
+        template.active = active.map_or(Ok(template.active), Node::boolean)?;
+
+        let info = template.info;
+        let is_simulated = |column| info.tier.is_simulated() && !info.is_local(column);
+        let mut filler = Filler::new(&mut template.draft, &mut self.links, &is_simulated);
+        if let Shape::Struct(shape) = info.shape {
+            let keys = [&KEYS[..3], own_keys].concat();
+            for field in fields {
+                filler.fill_member(Place::whole(info.shape), shape, field, &keys)?;
+            }
+        }
+        Ok(template)
+    }
+
+    fn table_of(&self, kind: Node<'_>) -> Checked<usize> {
+        let typed = kind.text("the name of an entity type, in quotes")?;
+        let types = self.registry.entities.iter();
+        let found = names::find(typed, types.clone().map(|e| (e.name, e.shape.was())));
+        found.ok_or_else(|| {
+            let known = types.map(|info| info.name);
+            kind.fault(names::unknown("there is no entity type", typed, known))
+        })
+    }
+
+    pub fn blank(&self, table: usize) -> Template {
+        let info = self.registry.entities[table];
+        Template {
+            table,
+            info,
+            draft: Draft::new(info.shape),
+            active: true,
+            depth: 0,
+        }
+    }
+
+    fn extend(&mut self, prefab: Node<'a>, kind: Option<Node<'_>>) -> Checked<Template> {
+        let name = prefab.text("the name of a prefab, in quotes")?;
+        let number = self.names.get("there is no prefab", name);
+        let template = self.resolve(number.map_err(|cause| prefab.fault(cause))?, prefab)?;
+        match kind {
+            Some(kind) if self.table_of(kind)? != template.table => Err(kind.fault(format!(
+                "the prefab {} is a `{}`: remove this `type`, or use another prefab",
+                quoted(name),
+                template.info.name
+            ))),
+            _ => Ok(template),
+        }
+    }
+
+    /// Prefab `number`, which `user` asks for.
+    fn resolve(&mut self, number: usize, user: Node<'_>) -> Checked<Template> {
+        let (node, resolved) = &self.prefabs[number];
+        if let Some(template) = resolved {
+            return Ok(template.clone());
+        }
+        let node = *node;
+        if let Some(start) = self.chain.iter().position(|waiting| *waiting == number) {
+            let circle = self.chain[start..].iter().chain([&number]);
+            let circle: Vec<String> = circle.map(|at| quoted(self.prefabs[*at].0.key)).collect();
+            let circle = circle.join(" extends ");
+            return Err(user.fault(format!("a prefab cannot extend itself: {circle}")));
+        }
+        let too_deep = || {
+            user.fault(format!(
+                "prefabs extend each other at most {MAX_DEPTH} deep"
+            ))
+        };
+        if self.chain.len() == MAX_DEPTH {
+            return Err(too_deep());
+        }
+        self.chain.push(number);
+        let mut template = self.template(node, &[], None)?;
+        self.chain.pop();
+        template.depth += 1;
+        if template.depth > MAX_DEPTH {
+            return Err(too_deep());
+        }
+        self.prefabs[number].1 = Some(template.clone());
+        Ok(template)
+    }
+}

@@ -1,0 +1,102 @@
+//! A scene that has been read and checked, which any thread may do, and is yet to be spawned.
+
+use std::path::Path;
+
+use toml::de::{DeTable, DeValue};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::node::{Fault, Node};
+use super::plan::Plan;
+use super::{Anchor, Scene, refusal, text};
+use crate::base::text::tidy;
+use crate::{Context, EntityId, Result};
+
+pub(crate) struct Prepared {
+    name: String,
+    plan: Plan,
+    /// Of its text, whatever the line endings were.
+    pub hash: u64,
+}
+
+impl Prepared {
+    pub fn text_of(path: &Path) -> Result<String> {
+        text::read(path).map_err(|cause| refusal(&path.display().to_string(), None, cause))
+    }
+
+    /// Checks a scene against the room in `context`. `parsed` runs between syntax and meaning.
+    pub fn read(name: &str, text: &str, context: &Context, parsed: impl FnOnce()) -> Result<Self> {
+        text::check_size(text.len()).map_err(|cause| refusal(name, None, cause))?;
+        let text = tidy(text);
+        let locate =
+            |fault: Fault| refusal(name, Some(text::line_at(&text, fault.at)), fault.cause);
+        let document =
+            DeTable::parse(&text).map_err(|error| locate(text::syntax(&text, &error)))?;
+        parsed();
+        let document = DeValue::Table(document.into_inner());
+        let plan = Plan::read(Node::root(&document), context).map_err(locate)?;
+        if plan.entries.is_empty() && plan.constructs.is_empty() && plan.shared.is_empty() {
+            tracing::warn!("{name}: the scene is empty");
+        }
+        Ok(Self {
+            name: name.to_owned(),
+            plan,
+            hash: xxh3_64(text.as_bytes()),
+        })
+    }
+
+    fn count(&self, simulated: bool) -> usize {
+        let entries = self.plan.entries.iter();
+        let own = entries.filter(|entry| entry.template.info.tier.is_simulated() == simulated);
+        own.map(|entry| entry.grid.len()).sum()
+    }
+
+    /// Fails unless its simulated entities fit another world than it was checked against.
+    pub fn check_room(&self, context: &Context) -> Result<()> {
+        let (wanted, budget) = (self.count(true), context.store.budgets[1]);
+        let room = budget.capacity - budget.live;
+        if wanted <= room {
+            return Ok(());
+        }
+        Err(refusal(
+            &self.name,
+            None,
+            format!(
+                "the scene has {wanted} simulated entities, but the world has room for {room}: raise `capacity` on the builder"
+            ),
+        ))
+    }
+
+    /// Local room differs between peers, so a lack of it must not decide whether a level is spawned.
+    pub fn make_local_room(&self, context: &mut Context) {
+        let budget = &mut context.store.budgets[0];
+        budget.capacity = budget.capacity.max(budget.live + self.count(false));
+    }
+
+    pub fn spawn(self, context: &mut Context) -> Result<Scene> {
+        context.keep_opaque_call();
+        self.plan.spawn(&self.name, context)
+    }
+
+    /// As [`Self::spawn`], with what a peer who joins later needs for [`Self::spawn_scenery`].
+    pub fn spawn_level(self, context: &mut Context) -> Result<(Scene, Vec<Anchor>)> {
+        let places = self.plan.named_by_local();
+        let scene = self.spawn(context)?;
+        let is_simulated = |entity: &EntityId| {
+            let table = context.store.table_by_key(entity.key);
+            table.is_some_and(|table| context.store.tables[table].is_simulated())
+        };
+        let anchors = places.into_iter().filter_map(|place| {
+            let entity = Some(scene.entities[place]).filter(is_simulated)?;
+            Some([place as u32, entity.id, entity.generation])
+        });
+        let anchors = anchors.collect();
+        Ok((scene, anchors))
+    }
+
+    /// Spawns only its entities, so that no hook runs, into a world that is made to fit them.
+    pub fn spawn_scenery(self, anchors: &[Anchor], context: &mut Context) -> Result<()> {
+        self.make_local_room(context);
+        context.store.budgets[1].capacity += self.count(true);
+        self.plan.spawn_scenery(anchors, context)
+    }
+}

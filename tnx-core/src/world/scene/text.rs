@@ -1,0 +1,49 @@
+//! A scene's bytes as text, however an editor saved them. Lines keep their numbers.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::names::quoted;
+use super::node::Fault;
+use crate::Result;
+use crate::base::text::decode;
+use crate::world::file::envelope::Format;
+
+const MAX_BYTES: usize = 32 << 20;
+
+pub(super) fn check_size(bytes: usize) -> Result<(), String> {
+    if bytes <= MAX_BYTES {
+        return Ok(());
+    }
+    Err(format!(
+        "a scene is at most {} MiB: split it, or use grids and prefabs",
+        MAX_BYTES >> 20
+    ))
+}
+
+pub(super) fn read(path: &Path) -> Result<String, String> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| format!("cannot read the scene: {error}"))?;
+    check_size(bytes.len())?;
+    Format::refuse_any(&bytes, "scene")?;
+    Ok(decode(&bytes))
+}
+
+/// The number of the line that holds byte `at`, from 1.
+pub(super) fn line_at(text: &str, at: usize) -> usize {
+    1 + text.bytes().take(at).filter(|byte| *byte == b'\n').count()
+}
+
+pub(super) fn syntax(text: &str, error: &toml::de::Error) -> Fault {
+    let at = error.span().map_or(0, |span| span.start);
+    let line = text.lines().nth(line_at(text, at) - 1).unwrap_or_default();
+    let cause = format!(
+        "this is not valid TOML ({}): {}",
+        error.message(),
+        quoted(line.trim())
+    );
+    Fault { at, cause }
+}

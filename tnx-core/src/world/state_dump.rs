@@ -1,0 +1,236 @@
+//! A plain copy of all simulation state, and the first difference between two, in words for people.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::runtime::parts::State;
+use crate::schema::{EntityInfo, Registry, Shape};
+use crate::storage::{BLOCK_SLOTS, GENERATION, ID, StatePlanes, offset};
+use crate::{Context, EntityId, Flags};
+
+/// Where two runs of one tick first differ.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Desync {
+    /// The tick that gave different results.
+    pub tick: u64,
+    /// The type of the entity, construct, shared value or event.
+    pub type_name: &'static str,
+    /// Which one: its handle or id, as `Debug` prints it.
+    pub owner: String,
+    /// The path of the field, such as `motion.velocity.x`.
+    pub field: String,
+    /// The value that the first run gave.
+    pub first: String,
+    /// The value that the replay gave.
+    pub replayed: String,
+}
+
+impl fmt::Display for Desync {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            tick,
+            owner,
+            field,
+            first,
+            replayed,
+            ..
+        } = self;
+        write!(
+            formatter,
+            "desync in tick {tick}: `{field}` of {owner} was {first}, and {replayed} when replayed: a tick must not depend on the clock, a static or the order of a hash table"
+        )
+    }
+}
+
+struct BlockDump {
+    state: StatePlanes,
+    words: Vec<u32>,
+}
+
+/// One value that is not an entity's.
+#[derive(PartialEq)]
+pub(crate) struct Item {
+    pub type_name: &'static str,
+    pub owner: String,
+    pub field: String,
+    pub words: Vec<u32>,
+    pub text: String,
+}
+
+pub(crate) struct StateDump {
+    pub tick: u64,
+    tables: Vec<(&'static EntityInfo, Vec<BlockDump>)>,
+    items: Vec<Item>,
+    physics: Option<Arc<dyn State>>,
+    hash: u64,
+}
+
+/// A type's name, an owner, a field and two values.
+type Difference = (&'static str, String, String, [String; 2]);
+
+const ABSENT: &str = "absent";
+
+impl StateDump {
+    pub fn of(context: &Context) -> Self {
+        let tables = context.simulated_tables().map(|(_, table)| {
+            let blocks = table.blocks.iter().map(|block| BlockDump {
+                state: block.state,
+                words: block.words().to_vec(),
+            });
+            (table.info, blocks.collect())
+        });
+        let mut items = context.constructs.items();
+        add_shared_and_events(context, context.registry, &mut items);
+        items.extend(context.flow.items());
+        Self {
+            tick: context.tick,
+            tables: tables.collect(),
+            items,
+            physics: context.physics.state(),
+            hash: context.state_hash(),
+        }
+    }
+
+    /// Entities are compared first, as their hooks run first.
+    pub fn first_difference(&self, replayed: &Self) -> Option<Desync> {
+        if self.hash == replayed.hash {
+            return None;
+        }
+        let mut tables = self.tables.iter().zip(&replayed.tables);
+        let (type_name, owner, field, [first, replayed]) = tables
+            .find_map(|((info, first), (_, replayed))| table_difference(info, [first, replayed]))
+            .or_else(|| item_difference([&self.items, &replayed.items]))
+            .or_else(|| {
+                let (first, replayed) = (self.physics.as_ref()?, replayed.physics.as_deref()?);
+                let (owner, field, values) = first.difference(replayed)?;
+                Some(("Physics", owner, field, values))
+            })
+            .unwrap_or_else(|| {
+                (
+                    "World",
+                    "the world".into(),
+                    "hash".into(),
+                    [self.hash, replayed.hash].map(|hash| format!("{hash:016x}")),
+                )
+            });
+        Some(Desync {
+            tick: self.tick.saturating_sub(1),
+            type_name,
+            owner,
+            field,
+            first,
+            replayed,
+        })
+    }
+}
+
+fn add_shared_and_events(context: &Context, registry: &Registry, items: &mut Vec<Item>) {
+    let mut add = |type_name, owner: String, shape: &Shape, words: &[u32]| {
+        shape.each_leaf("", words, &mut |field, leaf, words| {
+            let (owner, field, text) = (owner.clone(), field.to_owned(), leaf.show(words));
+            items.push(Item {
+                type_name,
+                owner,
+                field,
+                words: words.to_vec(),
+                text,
+            });
+        });
+    };
+    for (value, (declared, shape, _)) in context.shared.values.iter().zip(&registry.shared) {
+        add(
+            declared.name,
+            format!("the shared {}", declared.name),
+            shape,
+            &value.words,
+        );
+        // Earlier waiting values have been compared in the ticks that shared them.
+        if let Some(due) = value.due.back() {
+            let latest: Vec<u32> = value
+                .waiting
+                .range(value.waiting.len() - value.words.len()..)
+                .copied()
+                .collect();
+            add(
+                declared.name,
+                format!("the shared {} for tick {due}", declared.name),
+                shape,
+                &latest,
+            );
+        }
+    }
+    for (list, (declared, shape)) in context.events.simulated.iter().zip(&registry.events) {
+        for at in 0..list.count {
+            add(
+                declared.name,
+                format!("{} event {at}", declared.name),
+                shape,
+                &list.words[at * shape.words()..][..shape.words()],
+            );
+        }
+    }
+}
+
+fn table_difference(info: &'static EntityInfo, runs: [&Vec<BlockDump>; 2]) -> Option<Difference> {
+    (0..runs[0].len().max(runs[1].len()) * BLOCK_SLOTS).find_map(|slot| {
+        let lane = slot % BLOCK_SLOTS;
+        let living = runs.map(|blocks| {
+            blocks
+                .get(slot / BLOCK_SLOTS)
+                .filter(|block| block.state.alive.get(lane))
+        });
+        let any = living[0].or(living[1])?;
+        let entity = EntityId {
+            key: info.key,
+            id: any.words[ID + lane],
+            generation: any.words[GENERATION + lane],
+        };
+        let found = |field: &str, values| {
+            Some((info.name, format!("{entity:?}"), field.to_owned(), values))
+        };
+        let [Some(first), Some(replayed)] = living else {
+            return found(
+                "existence",
+                living.map(|block| block.map_or(ABSENT, |_| "alive").to_owned()),
+            );
+        };
+        let flags: [Flags; 2] = [first, replayed].map(|block| block.state.flags(lane));
+        if flags[0] != flags[1] {
+            return found("flags", flags.map(|flags| format!("{flags:?}")));
+        }
+        let word = |block: &BlockDump, column| block.words[offset(column) + lane];
+        let column = (0..info.words).find(|column| {
+            !info.is_local(*column) && word(first, *column) != word(replayed, *column)
+        })?;
+        let [(field, first), (_, replayed)] = [first, replayed].map(|block| {
+            let row: Vec<u32> = (0..info.words).map(|column| word(block, column)).collect();
+            info.shape.show_leaf_at(&row, column)
+        });
+        found(&field, [first, replayed])
+    })
+}
+
+fn item_difference(runs: [&Vec<Item>; 2]) -> Option<Difference> {
+    let at =
+        (0..runs[0].len().max(runs[1].len())).find(|at| runs[0].get(*at) != runs[1].get(*at))?;
+    let counterpart = |run: &Vec<Item>, item: &Item| {
+        let same = run
+            .iter()
+            .find(|other| (&other.owner, &other.field) == (&item.owner, &item.field));
+        same.map(|other| other.text.clone())
+    };
+    // Where one run has an item more, that is the one to name.
+    let mut candidates = runs.iter().filter_map(|run| run.get(at));
+    let item = candidates
+        .clone()
+        .find(|item| runs.iter().any(|run| counterpart(run, item).is_none()))
+        .or(candidates.next())?;
+    let values = runs.map(|run| counterpart(run, item).unwrap_or_else(|| ABSENT.to_owned()));
+    Some((
+        item.type_name,
+        item.owner.clone(),
+        item.field.clone(),
+        values,
+    ))
+}

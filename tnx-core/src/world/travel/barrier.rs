@@ -1,0 +1,187 @@
+//! Carries out a travel, between two ticks. No replay crosses it, so history starts afresh.
+
+use crate::runtime::flow::{Passage, Roles, Route};
+use crate::sim::construct::{ConstructKey, Constructs};
+use crate::sim::flow::Slot;
+use crate::storage::Table;
+use crate::world::levels::Level;
+use crate::world::scene::Prepared;
+use crate::{Context, EntityId, Result, Role, World};
+
+impl World {
+    /// Does all of a travel, or with an error none of it. `level` is the route's.
+    pub(crate) fn pass(
+        &mut self,
+        passage: &Passage,
+        route: &Route,
+        level: Option<Prepared>,
+    ) -> Result<()> {
+        if let Some(level) = level.as_ref().filter(|_| !route.ends_world) {
+            level.check_room(self)?;
+        }
+        self.manager.forget_travel();
+        let ctx = &mut self.context;
+        ctx.retract_discarded();
+        ctx.forget_history();
+        ctx.local_flow.is_passing = true;
+        ctx.hide_local_state();
+        if passage.ends_session && !route.ends_world {
+            ctx.remove_bodies();
+        }
+        ctx.leave_states(route.staying);
+        let survivors = ctx.end_constructs(passage.ends_constructs, route.ends_world);
+        if route.ends_world {
+            ctx.reveal_local_state();
+            ctx.end_world(&survivors);
+            ctx.hide_local_state();
+        }
+        if passage.ends_session {
+            self.end_session();
+        }
+
+        let ctx = &mut self.context;
+        // The hooks of what has ended may have asked for a travel too.
+        (ctx.flow.pending, ctx.flow.error) = (None, None);
+        (ctx.flow.stack).extend(route.entering.map(|state| state.name.to_owned()));
+        ctx.end_unrequired_physics();
+        let scene = level.zip(route.level.clone()).and_then(|(level, name)| {
+            let (hash, tick) = (level.hash, ctx.handle_clock());
+            ctx.flow.levels.push(Level {
+                name: name.clone(),
+                hash,
+                tick,
+            });
+            level.make_local_room(ctx);
+            let spawned = level.spawn_level(ctx);
+            let (scene, anchors) = ctx.or_fault(spawned)?;
+            // In a new world, a peer can work out every handle.
+            if !route.ends_world && !anchors.is_empty() {
+                ctx.local_flow.anchors.insert(name, anchors);
+            }
+            Some(scene)
+        });
+        if route.ends_world && route.has_world {
+            ctx.rebuild(&survivors);
+        }
+        if scene.is_some() {
+            // The first Bodies are placed before the next physics boundary, and must see the level.
+            ctx.store.tables.iter_mut().for_each(Table::begin_tick);
+            ctx.rebuild_spatial();
+        }
+        if let Some(state) = route.entering {
+            let created = (state.create)(ctx);
+            ctx.or_fault(created);
+            if let (Some(scene), Some(key)) = (scene, ctx.constructs.first(state.kind())) {
+                (state.level_loaded)(ctx, key, &scene);
+            }
+        }
+        ctx.reveal_local_state();
+        ctx.local_flow.is_passing = false;
+        Ok(())
+    }
+
+    /// Every Soul leaves, which a game mode that goes on hears in the next tick.
+    fn end_session(&mut self) {
+        let flow = &mut self.context.flow;
+        flow.session = flow.session.wrapping_add(1);
+        let roster = &mut flow.roster;
+        if self.context.role == Role::Standalone {
+            let souls = roster.souls.iter();
+            let present = souls.filter(|soul| roster.slot(soul.player) == Slot::Connected);
+            self.manager.returning = present
+                .map(|soul| (soul.player, soul.name.clone()))
+                .collect();
+        }
+        roster.departed.append(&mut roster.souls);
+    }
+}
+
+impl Context {
+    fn leave_states(&mut self, staying: usize) {
+        let leaving: Vec<usize> = self
+            .stack()
+            .skip(staying)
+            .map(|state| state.kind())
+            .collect();
+        for kind in leaving.into_iter().rev() {
+            if let Some(key) = self.constructs.first(kind) {
+                (Roles::all()[kind].destroy)(self, key);
+            }
+            self.flow.stack.pop();
+        }
+    }
+
+    /// Destroys the constructs that do not go on, and returns those that do.
+    fn end_constructs(&mut self, ends_all: bool, ends_world: bool) -> Vec<ConstructKey> {
+        let states: Vec<usize> = self.stack().map(|state| state.kind()).collect();
+        let survives = |(kind, ..): &ConstructKey| {
+            let is_spared = !ends_world || Roles::all()[*kind].rebuild.is_some();
+            states.contains(kind) || (is_spared && !ends_all)
+        };
+        for key in self
+            .constructs
+            .all()
+            .into_iter()
+            .rev()
+            .filter(|key| !survives(key))
+        {
+            (Roles::all()[key.0].destroy)(self, key);
+        }
+        // Those that a `pre_destroy` has created go without a hook, so that this ends.
+        let (survivors, born): (Vec<_>, Vec<_>) =
+            self.constructs.all().into_iter().partition(survives);
+        for key in born {
+            for entity in self.constructs.viewed(key) {
+                let _ = self.despawn(entity);
+            }
+            self.constructs.discard(key, self.tick);
+        }
+        survivors
+    }
+
+    /// The latest tick from which a simulated entity has, or would now get, its generation.
+    fn handle_clock(&self) -> u64 {
+        let simulated = (self.store.tables.iter()).filter(|table| table.is_simulated());
+        simulated.fold(self.tick, |clock, table| clock.max(table.generation_floor))
+    }
+
+    /// Becomes an empty world, by the road that a load takes, so that no part can be forgotten.
+    fn end_world(&mut self, survivors: &[ConstructKey]) {
+        for &(kind, slot, _) in survivors {
+            (self.constructs)
+                .visit_views(kind, slot, &mut |view| view.entity = EntityId::default());
+        }
+        let mut contents = self.empty_contents();
+        // No handle of this world, even one made since the last tick, may name an entity of the next.
+        let clock = self.handle_clock();
+        for (new, old) in contents.store.tables.iter_mut().zip(&self.store.tables) {
+            new.generation_floor = old.generation_floor;
+            new.advance_generation(clock);
+        }
+        contents.constructs =
+            std::mem::replace(&mut self.constructs, Constructs::new(self.registry));
+        contents.flow = std::mem::take(&mut self.flow);
+        contents.flow.worlds = contents.flow.worlds.wrapping_add(1);
+        contents.flow.levels.clear();
+        contents.flow.roster.forget_bodies();
+        // Input, and this tick's orders, go on as if nothing had happened.
+        let input = (
+            std::mem::take(&mut self.inputs),
+            std::mem::take(&mut self.feed),
+        );
+        contents.backlog.edges = std::mem::take(&mut self.backlog.edges);
+        contents.backlog.choices = std::mem::take(&mut self.backlog.choices);
+        self.replace_contents(contents);
+        (self.inputs, self.feed) = input;
+    }
+
+    /// Gives the constructs that have outlived a world their entities in the next.
+    fn rebuild(&mut self, survivors: &[ConstructKey]) {
+        survivors.iter().for_each(|key| self.fill_views(*key));
+        for &key in survivors {
+            Roles::all()[key.0]
+                .rebuild
+                .inspect(|rebuild| rebuild(self, key));
+        }
+    }
+}

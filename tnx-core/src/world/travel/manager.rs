@@ -1,0 +1,222 @@
+//! The FlowManager: between steps it loads what a pending travel needs, and then orders the travel.
+
+use std::sync::Arc;
+
+use crate::runtime::flow::{Decision, Passage, Ticket};
+use crate::sim::flow::{from_bytes, to_bytes};
+use crate::world::levels::{Loads, check_hash};
+use crate::{Error, Flow, Order, Result, Role, World};
+
+#[derive(Default)]
+pub(crate) struct FlowManager {
+    loads: Loads,
+    /// Whether a step waits for a load.
+    waits: bool,
+    /// The latest answer to a request for travel, and that request.
+    answer: Option<(Order, Passage)>,
+    /// The players whose Join has been sent since the last step.
+    pub(crate) joining: Vec<u32>,
+    /// The people on this machine whom a new session has yet to take in.
+    pub(crate) returning: Vec<(u32, String)>,
+}
+
+impl FlowManager {
+    pub fn forget_travel(&mut self) {
+        self.loads.clear();
+        self.returning.clear();
+    }
+}
+
+impl World {
+    /// Gives the world its states and levels, and enters the first state at once. Declare the input
+    /// before this.
+    ///
+    /// # Errors
+    ///
+    /// If a flow has been declared, it has a mistake, or the first level cannot be loaded.
+    pub fn declare_flow(&mut self, flow: Flow) -> Result<()> {
+        if !self.local_flow.declared.states.is_empty() {
+            let problem = "this world's flow is already declared: put all states in one `Flow`";
+            return Err(Error::Invalid(problem.to_owned()));
+        }
+        flow.check()?;
+        let first = flow.states.first().map(Passage::to);
+        let earlier = std::mem::replace(&mut self.local_flow.declared, Arc::new(flow));
+        let entered = first.map_or(Ok(()), |mut first| {
+            first.keeps_world = true;
+            self.pass_now(&first, None)
+        });
+        entered.inspect_err(|_| self.local_flow.declared = earlier)
+    }
+
+    /// Makes the step after a request for travel wait for the level. The travel then has the same
+    /// tick in every run, as tests and unpaced runs want. By default ticks go on meanwhile.
+    pub fn wait_for_levels(&mut self, waits: bool) {
+        self.manager.waits = waits;
+    }
+
+    /// Goes at once to the first state that requires a session, unless the present one does.
+    #[doc(hidden)]
+    pub fn skip_to_session(&mut self) -> Result<()> {
+        // Online the handshake seats people. Those whom a setup has let join would have no device.
+        (self.orders.waiting).retain(|order| !matches!(order, Order::Join { .. }));
+        self.manager.joining.clear();
+        if self.requires_session() {
+            return Ok(());
+        }
+        let mut states = self.local_flow.declared.states.iter();
+        let first = states.find(|state| state.requires.session).ok_or_else(|| {
+            let problem = "this game cannot go online: none of its states requires a session";
+            Error::Invalid(problem.to_owned())
+        })?;
+        self.pass_now(&Passage::to(first), None)
+    }
+
+    /// For a world that is standalone again, as its connection has failed or ended: starts afresh
+    /// in the first state, which hears `error` as that of a travel. Says whether it could, which
+    /// needs a first state that requires no session.
+    #[doc(hidden)]
+    pub fn fall_back(&mut self, error: Option<&str>) -> Result<bool> {
+        let first = self.local_flow.declared.states.first();
+        let Some(mut passage) = first
+            .filter(|state| !state.requires.session)
+            .map(Passage::to)
+        else {
+            return Ok(false);
+        };
+        (passage.ends_constructs, passage.ends_session) = (true, true);
+        self.pass_now(&passage, None)?;
+        self.manager.returning.clear();
+        error.inspect(|error| self.report_failure(error));
+        Ok(true)
+    }
+
+    /// Whether a step could apply `order` without waiting for a level, whose load this starts.
+    ///
+    /// # Errors
+    ///
+    /// If it never could: the order is malformed, or the level fails to load or differs here.
+    #[doc(hidden)]
+    pub fn is_ready_for(&mut self, order: &Order) -> Result<bool> {
+        let Order::Travel(bytes) = order else {
+            return Ok(true);
+        };
+        let ticket = read_ticket(bytes)?;
+        let Some(name) = self.route(&ticket.passage)?.level else {
+            return Ok(true);
+        };
+        let level = self.manager.loads.poll(&self.context, &name, false)?;
+        let checked = level.map(|level| check_hash(&name, level, ticket.level_hash));
+        self.context.local_flow.progress = self.manager.loads.progress(&name);
+        Ok(checked.transpose()?.is_some())
+    }
+
+    /// Applies a travel's order. If that fails, the game stays where it was.
+    pub(crate) fn apply_travel(&mut self, bytes: &[u8]) {
+        let ticket = read_ticket(bytes);
+        let passed =
+            ticket.and_then(|ticket| self.pass_now(&ticket.passage, Some(ticket.level_hash)));
+        if let Err(error) = passed {
+            self.manager.forget_travel();
+            self.context.or_fault::<()>(Err(error));
+        }
+    }
+
+    fn pass_now(&mut self, passage: &Passage, level_hash: Option<u64>) -> Result<()> {
+        let route = self.route(passage)?;
+        let level = route.level.as_ref().map(|name| {
+            let level = self
+                .manager
+                .loads
+                .take(&self.context, name, self.context.seed)?;
+            check_hash(name, &level, level_hash.unwrap_or(level.hash)).map(|()| level)
+        });
+        let level = level.transpose()?;
+        self.pass(passage, &route, level)
+    }
+
+    /// Sends an order that only a standalone world or the authority may.
+    pub(crate) fn decide(&mut self, order: Order) -> Result<()> {
+        if self.role == Role::Client {
+            let problem = "only the authority decides who plays: a client sends a `Request`";
+            return Err(Error::Invalid(problem.to_owned()));
+        }
+        self.send_order(order)
+    }
+
+    /// The manager's turn, before a step.
+    pub(crate) fn manage_flow(&mut self) {
+        // A client's orders, and a recording's, are given.
+        let decides = self.role != Role::Client && self.orders.given.is_none();
+        if decides && self.role == Role::Standalone {
+            let mut returning = std::mem::take(&mut self.manager.returning).into_iter();
+            let returned = returning.try_for_each(|(player, name)| self.send_join(player, &name));
+            let seated = returned.and_then(|()| self.seat_devices());
+            self.or_fault(seated);
+        }
+        self.manager.joining.clear();
+        if self.flow.pending.is_none() {
+            self.manager.loads.forget_failures();
+        }
+        if self.keep_answer() {
+            return;
+        }
+        let Some(passage) = self.flow.pending.clone() else {
+            return;
+        };
+        let order = match self.prepare(&passage, decides && self.manager.waits) {
+            Ok(None) => return,
+            _ if !decides => return,
+            Ok(Some(level_hash)) => {
+                let passage = passage.clone();
+                Order::Travel(to_bytes(&Ticket {
+                    passage,
+                    level_hash,
+                }))
+            }
+            Err(error) => {
+                tracing::warn!("{error}");
+                self.manager.loads.clear();
+                Decision::failure(&passage, &error)
+            }
+        };
+        let sent = self.decide(order.clone());
+        self.manager.answer = self.or_fault(sent).map(|()| (order, passage));
+    }
+
+    /// Whether the pending travel's answer still waits for its tick. One that waits for a request
+    /// which a rollback or a load has taken back is withdrawn.
+    fn keep_answer(&mut self) -> bool {
+        let Some((order, passage)) = &self.manager.answer else {
+            return false;
+        };
+        let waiting = &mut self.context.orders.waiting;
+        if self.context.flow.pending.as_ref() == Some(passage) && waiting.contains(order) {
+            return true;
+        }
+        waiting.retain(|other| other != order);
+        self.manager.answer = None;
+        false
+    }
+
+    /// The hash of the passage's level, once nothing stands in its way.
+    fn prepare(&mut self, passage: &Passage, waits: bool) -> Result<Option<u64>> {
+        let route = self.route(passage)?;
+        let (ctx, loads) = (&mut self.context, &mut self.manager.loads);
+        let Some(name) = &route.level else {
+            ctx.local_flow.progress = Some(1.0);
+            return Ok(Some(0));
+        };
+        let level = loads.poll(ctx, name, waits)?;
+        if let Some(level) = level.filter(|_| !route.ends_world) {
+            level.check_room(ctx)?;
+        }
+        let hash = level.map(|level| level.hash);
+        ctx.local_flow.progress = loads.progress(name);
+        Ok(hash)
+    }
+}
+
+fn read_ticket(bytes: &[u8]) -> Result<Ticket> {
+    from_bytes(bytes).ok_or_else(|| Error::Invalid("an order to travel is malformed".to_owned()))
+}
