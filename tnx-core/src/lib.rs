@@ -24,7 +24,7 @@ mod world;
 #[path = "private.rs"]
 pub mod __private;
 #[doc(hidden)]
-pub mod participant;
+pub mod physics_backend;
 
 pub use base::lanes;
 pub use base::math::{

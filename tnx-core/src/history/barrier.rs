@@ -5,7 +5,7 @@ use std::cell::Ref;
 use super::History;
 use super::replay_set::copy_back;
 use crate::Context;
-use crate::schema::Moment;
+use crate::schema::AccessPhase;
 use crate::storage::{BLOCK_SLOTS, Block};
 
 /// Past this many touches in a tick, replaying a table whole costs less than listing them.
@@ -13,8 +13,8 @@ const MAX_TOUCHES: usize = 4096;
 
 /// A block that holds an entity in place of its table.
 pub(crate) enum Elsewhere<'a> {
-    Scratch(&'a Block),
-    Probe(Ref<'a, Block>),
+    ReplaySet(&'a Block),
+    CatchUpCache(Ref<'a, Block>),
 }
 
 impl std::ops::Deref for Elsewhere<'_> {
@@ -22,8 +22,8 @@ impl std::ops::Deref for Elsewhere<'_> {
 
     fn deref(&self) -> &Block {
         match self {
-            Self::Scratch(block) => block,
-            Self::Probe(block) => block,
+            Self::ReplaySet(block) => block,
+            Self::CatchUpCache(block) => block,
         }
     }
 }
@@ -45,16 +45,16 @@ impl Context {
 
     /// Whether a replay is running only the touched entities of a table.
     #[inline(always)]
-    pub(crate) fn is_patching(&self, table: usize) -> bool {
+    pub(crate) fn is_partial(&self, table: usize) -> bool {
         self.history
             .as_ref()
-            .is_some_and(|history| history.scratch[table].in_use)
+            .is_some_and(|history| history.set[table].in_use)
     }
 
     /// The block and lane that hold a living entity's words, if its table does not.
     #[inline(always)]
     pub(crate) fn elsewhere(&self, at: (usize, usize)) -> Option<(Elsewhere<'_>, usize)> {
-        if self.is_patching(at.0) {
+        if self.is_partial(at.0) {
             self.find_elsewhere(at)
         } else {
             None
@@ -65,16 +65,16 @@ impl Context {
     #[inline(never)]
     fn find_elsewhere(&self, at: (usize, usize)) -> Option<(Elsewhere<'_>, usize)> {
         let history = self.history.as_deref()?;
-        let scratch = &history.scratch[at.0];
-        match scratch.row_of(at.1) {
-            Some(row) if scratch.is_lent(row) => None,
+        let set = &history.set[at.0];
+        match set.row_of(at.1) {
+            Some(row) if set.is_lent(row) => None,
             Some(row) => Some((
-                Elsewhere::Scratch(&scratch.blocks[row / BLOCK_SLOTS]),
+                Elsewhere::ReplaySet(&set.blocks[row / BLOCK_SLOTS]),
                 row % BLOCK_SLOTS,
             )),
             None => {
-                let (block, lane) = self.probe(history, at);
-                Some((Elsewhere::Probe(block), lane))
+                let (block, lane) = self.cache(history, at);
+                Some((Elsewhere::CatchUpCache(block), lane))
             }
         }
     }
@@ -89,10 +89,10 @@ impl Context {
 
     #[inline(never)]
     fn touch_with_history(&mut self, at: (usize, usize)) {
-        if !self.store.tables[at.0].is_simulated() || self.moment == Moment::Frame {
+        if !self.store.tables[at.0].is_simulated() || self.access == AccessPhase::Frame {
             return;
         }
-        if self.is_patching(at.0) {
+        if self.is_partial(at.0) {
             self.bring_to_table(at);
         }
         self.limit_watches();
@@ -101,18 +101,18 @@ impl Context {
     }
 
     fn bring_to_table(&mut self, at: (usize, usize)) {
-        self.note_sighting(at);
+        self.note_pose(at);
         let Some(history) = self.history.take() else {
             return;
         };
         let is_alive = self.block(at).state.alive.get(at.1);
-        match history.scratch[at.0].row_of(at.1) {
-            Some(row) if is_alive && !history.scratch[at.0].is_lent(row) => {
-                let from = &history.scratch[at.0].blocks[row / BLOCK_SLOTS];
+        match history.set[at.0].row_of(at.1) {
+            Some(row) if is_alive && !history.set[at.0].is_lent(row) => {
+                let from = &history.set[at.0].blocks[row / BLOCK_SLOTS];
                 copy_back(from, row % BLOCK_SLOTS, &mut self.store.tables[at.0], at.1);
             }
             None if is_alive => {
-                let (from, lane) = self.probe(&history, at);
+                let (from, lane) = self.cache(&history, at);
                 copy_back(&from, lane, &mut self.store.tables[at.0], at.1);
             }
             _ => {}
@@ -123,14 +123,14 @@ impl Context {
 
     fn lend_row(&mut self, (table, slot): (usize, usize)) {
         let columns = self.store.tables[table].info.words;
-        let scratch = &mut self.history_mut().scratch[table];
-        let row = scratch.add(slot, columns);
-        scratch.lend(row);
+        let set = &mut self.history_mut().set[table];
+        let row = set.add(slot, columns);
+        set.lend(row);
     }
 
     /// Comes after the spawn of a simulated entity in a world with history.
     pub(crate) fn touch_spawned(&mut self, at: (usize, usize)) {
-        if self.is_patching(at.0) {
+        if self.is_partial(at.0) {
             self.lend_row(at);
         }
         self.list_touch(at);
@@ -162,7 +162,7 @@ impl Context {
     /// Comes before reading all of a table. A replay could catch up each entity, but slowly.
     #[inline]
     pub(crate) fn touch_reading_all(&self, table: usize) {
-        if self.moment == Moment::Tick {
+        if self.access == AccessPhase::Tick {
             self.note_scan(table);
         }
     }
@@ -171,15 +171,15 @@ impl Context {
     pub(crate) fn touch_all(&mut self, table: usize) {
         if self.history.is_none()
             || !self.store.tables[table].is_simulated()
-            || self.moment == Moment::Frame
+            || self.access == AccessPhase::Frame
         {
             return;
         }
-        if self.is_patching(table) {
+        if self.is_partial(table) {
             self.make_whole(table);
         }
         self.note_scan(table);
-        if self.moment == Moment::Between {
+        if self.access == AccessPhase::Between {
             let slots: Vec<usize> = self.store.tables[table].slots().collect();
             slots
                 .into_iter()

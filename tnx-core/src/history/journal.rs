@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::renames::Renames;
-use crate::schema::Moment;
+use crate::schema::AccessPhase;
 use crate::sim::construct::ConstructKey;
 use crate::sim::grid::Cells;
 use crate::storage::BLOCK_SLOTS;
@@ -76,8 +76,9 @@ impl Context {
     /// The journal, if calls are being kept now. Before the first keyframe there is no need.
     fn journal(&mut self) -> Option<&mut Journal> {
         let history = self.history.as_deref_mut()?;
-        let keeps =
-            self.moment == Moment::Between && !history.replaying && !history.keyframes.is_empty();
+        let keeps = self.access == AccessPhase::Between
+            && !history.replaying
+            && !history.keyframes.is_empty();
         (keeps && !history.journal.paused && !history.record(self.tick).opaque)
             .then_some(&mut history.journal)
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::History;
 use super::pages::Pages;
-use super::table_snapshot::{Extent, Image};
+use super::table_snapshot::{Extent, TableSnapshot};
 use crate::runtime::Backlog;
 use crate::runtime::parts::State;
 use crate::schema::Registry;
@@ -17,7 +17,7 @@ use crate::{Context, Inputs, Rng};
 pub(crate) struct Keyframe {
     pub tick: u64,
     /// By table. Those of local tables stay empty.
-    pub images: Vec<Image>,
+    pub tables: Vec<TableSnapshot>,
     indices: Vec<Option<Index>>,
     constructs: Vec<u32>,
     flow: Vec<u32>,
@@ -37,7 +37,11 @@ impl Keyframe {
     fn new(registry: &Registry) -> Self {
         Self {
             tick: 0,
-            images: registry.entities.iter().map(|_| Image::default()).collect(),
+            tables: registry
+                .entities
+                .iter()
+                .map(|_| TableSnapshot::default())
+                .collect(),
             indices: Vec::new(),
             constructs: Vec::new(),
             flow: Vec::new(),
@@ -54,16 +58,16 @@ impl Keyframe {
     }
 
     pub fn release(&mut self, pages: &mut Pages) {
-        self.images
+        self.tables
             .iter_mut()
-            .for_each(|image| image.release(pages));
+            .for_each(|snapshot| snapshot.release(pages));
         self.indices.clear();
         self.physics = None;
     }
 
     /// Its bytes, apart from its pages.
     pub fn bytes(&self) -> usize {
-        self.images.iter().map(Image::bytes).sum::<usize>()
+        self.tables.iter().map(TableSnapshot::bytes).sum::<usize>()
             + size_of_val(&self.constructs[..])
             + self.physics.as_ref().map_or(0, |state| state.bytes())
     }
@@ -98,21 +102,21 @@ impl History {
 
         let keyframe = &mut self.keyframes[at];
         for (number, table) in context.simulated_tables() {
-            let (image, scratch) = (&mut keyframe.images[number], &self.scratch[number]);
-            let extent = if scratch.in_use {
+            let (snapshot, set) = (&mut keyframe.tables[number], &self.set[number]);
+            let extent = if set.in_use {
                 Extent::Shape
             } else {
                 Extent::Whole
             };
-            image.capture(
+            snapshot.capture(
                 table,
                 &mut self.mirrors[number],
                 &mut self.pages,
                 extent,
                 &context.pool,
             );
-            if scratch.in_use {
-                scratch.patch(table, image);
+            if set.in_use {
+                set.patch(table, snapshot);
             }
         }
         keyframe.tick = context.tick;
@@ -143,16 +147,16 @@ impl History {
     /// Makes the present keyframe number `at`. A table that is to be patched gets only its shape.
     pub(crate) fn restore(&mut self, at: usize, context: &mut Context) {
         let keyframe = &self.keyframes[at];
-        for (number, image) in keyframe.images.iter().enumerate() {
+        for (number, snapshot) in keyframe.tables.iter().enumerate() {
             if !context.store.tables[number].is_simulated() {
                 continue;
             }
-            let extent = if self.scratch[number].in_use {
+            let extent = if self.set[number].in_use {
                 Extent::Shape
             } else {
                 Extent::Whole
             };
-            image.restore(
+            snapshot.restore(
                 &mut context.store,
                 number,
                 &mut self.mirrors[number],

@@ -38,12 +38,9 @@ impl Context {
             .simulated_tables()
             .filter(|(_, table)| table.info.parts.iter().any(|part| part.local))
         {
-            let scratch = &history.scratch[number];
-            let touched = scratch.slots.iter().map(|slot| *slot as usize);
-            let whole = (!scratch.in_use)
-                .then(|| table.slots())
-                .into_iter()
-                .flatten();
+            let set = &history.set[number];
+            let touched = set.slots.iter().map(|slot| *slot as usize);
+            let whole = (!set.in_use).then(|| table.slots()).into_iter().flatten();
             for slot in touched.chain(whole) {
                 let (block, lane) = (&table.blocks[slot / BLOCK_SLOTS], slot % BLOCK_SLOTS);
                 let (_, generation) = block.identity(lane);

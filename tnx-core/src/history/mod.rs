@@ -6,11 +6,11 @@
 
 mod barrier;
 mod catch_up;
-mod corrections;
 mod journal;
 mod keyframe;
 mod local_data;
 mod pages;
+mod poses;
 mod record;
 mod renames;
 mod replay;
@@ -18,16 +18,16 @@ mod replay_set;
 mod stages;
 mod table_snapshot;
 
-pub(crate) use corrections::Corrections;
 pub(crate) use journal::Call;
+pub(crate) use poses::Corrections;
 pub(crate) use replay::Purpose;
 
-use self::corrections::Sighting;
 use self::journal::Journal;
 use self::keyframe::Keyframe;
 use self::pages::{Page, Pages};
+use self::poses::PreReplayPose;
 use self::record::Record;
-use self::replay_set::Scratch;
+use self::replay_set::ReplaySet;
 use crate::PHYSICS_DIVISOR;
 use crate::schema::Registry;
 
@@ -53,14 +53,14 @@ pub(crate) struct History {
     scanned_until: Vec<Cell<u64>>,
     journal: Journal,
     /// For each table, its touched entities while a replay leaves the others alone.
-    scratch: Vec<Scratch>,
+    set: Vec<ReplaySet>,
     replaying: bool,
     /// How many replays have run.
     pub replays: u64,
     /// How many of the running tick's two sweeps are done.
     sweeps_done: usize,
     /// What was on screen before the running replay.
-    sightings: Vec<Sighting>,
+    poses: Vec<PreReplayPose>,
 }
 
 impl History {
@@ -78,11 +78,11 @@ impl History {
             records: records.collect(),
             scanned_until: tables().map(|_| Cell::new(0)).collect(),
             journal: Journal::default(),
-            scratch: tables().map(|_| Scratch::default()).collect(),
+            set: tables().map(|_| ReplaySet::default()).collect(),
             replaying: false,
             replays: 0,
             sweeps_done: 0,
-            sightings: Vec::new(),
+            poses: Vec::new(),
         };
         history.record_mut(tick).open(tick);
         history

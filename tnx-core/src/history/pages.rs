@@ -18,12 +18,12 @@ impl Page {
     pub const ZERO: Self = Self(0);
 }
 
-/// A sheaf is one huge page. A replay reads a word from each of many pages, and with small ones it
+/// A chunk is one huge page. A replay reads a word from each of many pages, and with small ones it
 /// spends most of its time walking page tables.
-const SHEAF_PAGES: usize = Slab::BYTES / size_of::<Words>();
+const CHUNK_PAGES: usize = Slab::BYTES / size_of::<Words>();
 
 pub(crate) struct Pages {
-    sheaves: Vec<Slab>,
+    chunks: Vec<Slab>,
     holders: Vec<u32>,
     free: Vec<Page>,
     /// The pages that wait for [`fill`](Self::fill), each with its block and column.
@@ -43,7 +43,7 @@ fn emptied<'a>(jobs: Vec<Job<'_>>) -> Vec<Job<'a>> {
 impl Pages {
     pub fn new() -> Self {
         let mut pages = Self {
-            sheaves: Vec::new(),
+            chunks: Vec::new(),
             holders: Vec::new(),
             free: Vec::new(),
             unfilled: Vec::new(),
@@ -55,9 +55,9 @@ impl Pages {
 
     fn allocate(&mut self) -> Page {
         let page = self.free.pop().unwrap_or_else(|| {
-            if self.holders.len().is_multiple_of(SHEAF_PAGES) {
+            if self.holders.len().is_multiple_of(CHUNK_PAGES) {
                 // A small world never fills its first, and would pay for all of a huge page.
-                self.sheaves.push(Slab::new(!self.sheaves.is_empty()));
+                self.chunks.push(Slab::new(!self.chunks.is_empty()));
             }
             self.holders.push(0);
             Page(self.holders.len() as u32 - 1)
@@ -69,7 +69,7 @@ impl Pages {
     #[inline]
     pub fn get(&self, page: Page) -> &Words {
         let at = page.0 as usize;
-        &bytemuck::cast_slice(&self.sheaves[at / SHEAF_PAGES])[at % SHEAF_PAGES]
+        &bytemuck::cast_slice(&self.chunks[at / CHUNK_PAGES])[at % CHUNK_PAGES]
     }
 
     /// Makes `held` a page that starts with these words.
@@ -77,8 +77,8 @@ impl Pages {
         self.release(*held);
         *held = self.allocate();
         let at = held.0 as usize;
-        let pages: &mut [Words] = bytemuck::cast_slice_mut(&mut self.sheaves[at / SHEAF_PAGES]);
-        pages[at % SHEAF_PAGES][..words.len()].copy_from_slice(words);
+        let pages: &mut [Words] = bytemuck::cast_slice_mut(&mut self.chunks[at / CHUNK_PAGES]);
+        pages[at % CHUNK_PAGES][..words.len()].copy_from_slice(words);
     }
 
     /// Makes `held` a page for a block's column, which [`fill`](Self::fill) must then copy.
@@ -99,12 +99,12 @@ impl Pages {
         let pool = pool.if_worth(self.unfilled.len() * BLOCK_SLOTS / WORDS_PER_SWEEP);
         self.unfilled.sort_unstable();
         let mut jobs = emptied(take(&mut self.jobs));
-        let (mut sheaves, mut rest, mut next) = (self.sheaves.iter_mut(), &mut [][..], 0);
+        let (mut chunks, mut rest, mut next) = (self.chunks.iter_mut(), &mut [][..], 0);
         for (page, block, at) in self.unfilled.iter().copied() {
             let mut gap = page as usize - next;
             while gap >= rest.len() {
                 gap -= rest.len();
-                rest = bytemuck::cast_slice_mut(sheaves.next().expect("a page lies in a sheaf"));
+                rest = bytemuck::cast_slice_mut(chunks.next().expect("a page lies in a chunk"));
             }
             rest = &mut take(&mut rest)[gap..];
             jobs.extend(rest.split_off_first_mut().map(|page| (page, block, at)));

@@ -45,7 +45,7 @@ impl Context {
             self.physics.forget_steps();
         }
         if purpose != Purpose::Rollback {
-            self.begin_sightings();
+            self.begin_poses();
         }
         let local_rows = self.set_local_data_aside(start, purpose);
         self.rewind(keyframe);
@@ -74,20 +74,20 @@ impl Context {
             return Replayed::default();
         };
         history.gather_all(self);
-        for (scratch, table) in history
-            .scratch
+        for (set, table) in history
+            .set
             .iter_mut()
             .zip(&mut self.store.tables)
             .filter(|(_, table)| table.is_simulated())
         {
-            entities += if scratch.in_use {
-                scratch.slots.len()
+            entities += if set.in_use {
+                set.slots.len()
             } else {
                 table.live
             };
-            if scratch.in_use {
-                scratch.recall_changes(table);
-                scratch.scatter(table);
+            if set.in_use {
+                set.recall_changes(table);
+                set.scatter(table);
             }
         }
         history.replaying = false;
@@ -98,7 +98,7 @@ impl Context {
             self.rename_parents(|mut parent| renames.entity(&mut parent));
         }
         self.reattach_orphans();
-        self.end_sightings();
+        self.end_poses();
         Replayed {
             ticks: until - start,
             entities,
@@ -111,13 +111,13 @@ impl Context {
             return;
         };
         let History {
-            scratch,
+            set,
             scanned_until,
             records,
             ..
         } = history;
         for (number, table) in self.store.tables.iter().enumerate() {
-            scratch[number].in_use = table.is_simulated()
+            set[number].in_use = table.is_simulated()
                 && table.live > ALWAYS_WHOLE
                 && !self.physics.watches(number)
                 && scanned_until[number].get() <= start;
@@ -129,20 +129,20 @@ impl Context {
             .flat_map(|record| &record.touched)
             .map(|(table, slot)| (*table as usize, *slot as usize))
         {
-            let (scratch, table) = (&mut scratch[table], &self.store.tables[table]);
-            if scratch.in_use {
-                scratch.add(slot, table.info.words);
-                if scratch.slots.len() * WHOLE_FROM_SHARE > table.live {
-                    scratch.clear();
+            let (set, table) = (&mut set[table], &self.store.tables[table]);
+            if set.in_use {
+                set.add(slot, table.info.words);
+                if set.slots.len() * WHOLE_FROM_SHARE > table.live {
+                    set.clear();
                 }
             }
         }
-        for (scratch, table) in scratch
+        for (set, table) in set
             .iter_mut()
             .zip(&self.store.tables)
-            .filter(|(scratch, _)| scratch.in_use)
+            .filter(|(set, _)| set.in_use)
         {
-            scratch.remember_changes(table);
+            set.remember_changes(table);
         }
     }
 
@@ -160,15 +160,15 @@ impl Context {
             table.generation_floor = table.generation_floor.max(self.tick + 1);
         }
         history.restore(keyframe, self);
-        for (number, scratch) in history
-            .scratch
+        for (number, set) in history
+            .set
             .iter_mut()
             .enumerate()
-            .filter(|(_, scratch)| scratch.in_use)
+            .filter(|(_, set)| set.in_use)
         {
-            scratch.fill(
+            set.fill(
                 &self.store.tables[number],
-                &history.keyframes[keyframe].images[number],
+                &history.keyframes[keyframe].tables[number],
                 &history.pages,
             );
         }
@@ -183,9 +183,9 @@ impl Context {
 
 impl History {
     fn gather_all(&mut self, context: &Context) {
-        self.scratch
+        self.set
             .iter_mut()
             .zip(&context.store.tables)
-            .for_each(|(scratch, table)| scratch.gather(table));
+            .for_each(|(set, table)| set.gather(table));
     }
 }

@@ -5,13 +5,13 @@
 
 use std::cell::RefCell;
 
-use super::catch_up::Probe;
+use super::catch_up::CatchUpCache;
 use super::pages::Pages;
-use super::table_snapshot::Image;
+use super::table_snapshot::TableSnapshot;
 use crate::storage::{BLOCK_SLOTS, Block, CommandBuffer, GENERATION, ID, Plane, Table, offset};
 
 #[derive(Default)]
-pub(crate) struct Scratch {
+pub(crate) struct ReplaySet {
     /// Whether the running replay leaves this table's other entities alone.
     pub in_use: bool,
     /// Row `n` is lane `n % 1024` of block `n / 1024`.
@@ -27,7 +27,7 @@ pub(crate) struct Scratch {
     pub is_quiet: bool,
     /// For each of the table's blocks, what the present tick had changed.
     changed: Vec<Plane>,
-    pub probe: RefCell<Probe>,
+    pub cache: RefCell<CatchUpCache>,
     pub commands: CommandBuffer,
 }
 
@@ -42,9 +42,9 @@ pub(crate) fn copy_shape(from: &Block, lane: usize, to: &mut Block, to_lane: usi
     target
         .post_physics_skip
         .set(to_lane, source.post_physics_skip.get(lane));
-    to.dirt
+    to.dirty
         .this_tick
-        .set(to_lane, from.dirt.this_tick.get(lane));
+        .set(to_lane, from.dirty.this_tick.get(lane));
     to.touched = true;
     for column in [ID, GENERATION] {
         to.words_mut()[column + to_lane] = from.words()[column + lane];
@@ -58,12 +58,12 @@ pub(crate) fn copy_back(from: &Block, lane: usize, table: &mut Table, slot: usiz
         block.write_word(column, slot % BLOCK_SLOTS, from.word(column, lane));
     }
     block
-        .dirt
+        .dirty
         .this_tick
-        .set(slot, from.dirt.this_tick.get(lane));
+        .set(slot, from.dirty.this_tick.get(lane));
 }
 
-impl Scratch {
+impl ReplaySet {
     #[inline]
     pub fn row_of(&self, slot: usize) -> Option<usize> {
         Some(self.rows.get(slot)?.checked_sub(1)? as usize)
@@ -99,11 +99,11 @@ impl Scratch {
     pub fn remember_changes(&mut self, table: &Table) {
         self.changed.clear();
         self.changed
-            .extend(table.blocks.iter().map(|block| block.dirt.this_tick));
+            .extend(table.blocks.iter().map(|block| block.dirty.this_tick));
     }
 
     /// Fills the rows from a keyframe, to which the table's shape has been restored.
-    pub fn fill(&mut self, table: &Table, image: &Image, pages: &Pages) {
+    pub fn fill(&mut self, table: &Table, snapshot: &TableSnapshot, pages: &Pages) {
         for (row, slot) in self.slots.iter().map(|slot| *slot as usize).enumerate() {
             let (block, at, lane) = (
                 &mut self.blocks[row / BLOCK_SLOTS],
@@ -113,10 +113,10 @@ impl Scratch {
             copy_shape(&table.blocks[at], lane, block, row % BLOCK_SLOTS);
             for column in 0..table.info.words {
                 block.words_mut()[offset(column) + row % BLOCK_SLOTS] =
-                    pages.get(image.column(table, at, column))[lane];
+                    pages.get(snapshot.column(table, at, column))[lane];
             }
         }
-        for (slot, words) in image.patches(table.info.words) {
+        for (slot, words) in snapshot.patches(table.info.words) {
             if let Some(row) = self.row_of(slot) {
                 self.blocks[row / BLOCK_SLOTS].put_words(row % BLOCK_SLOTS, words);
             }
@@ -145,23 +145,23 @@ impl Scratch {
         }
     }
 
-    /// Writes the rows into a keyframe's image, in place of those that it has for the same slots.
-    pub fn patch(&self, table: &Table, image: &mut Image) {
+    /// Writes the rows into a keyframe's snapshot, in place of those that it has for the same slots.
+    pub fn patch(&self, table: &Table, snapshot: &mut TableSnapshot) {
         let (columns, mut kept) = (table.info.words, 0);
-        for at in 0..image.patched.len() {
-            if self.row_of(image.patched[at] as usize).is_none() {
-                image.patched[kept] = image.patched[at];
-                image
+        for at in 0..snapshot.patched.len() {
+            if self.row_of(snapshot.patched[at] as usize).is_none() {
+                snapshot.patched[kept] = snapshot.patched[at];
+                snapshot
                     .rows
                     .copy_within(at * columns..(at + 1) * columns, kept * columns);
                 kept += 1;
             }
         }
-        image.patched.truncate(kept);
-        image.patched.extend_from_slice(&self.slots);
-        image.rows.resize(image.patched.len() * columns, 0);
+        snapshot.patched.truncate(kept);
+        snapshot.patched.extend_from_slice(&self.slots);
+        snapshot.rows.resize(snapshot.patched.len() * columns, 0);
         for row in 0..self.slots.len() {
-            let words = &mut image.rows[(kept + row) * columns..][..columns];
+            let words = &mut snapshot.rows[(kept + row) * columns..][..columns];
             self.blocks[row / BLOCK_SLOTS].read_words(row % BLOCK_SLOTS, words);
         }
     }
@@ -169,12 +169,12 @@ impl Scratch {
     /// Gives the untouched entities back the marks of the present tick.
     pub fn recall_changes(&self, table: &mut Table) {
         for (block, changed) in table.blocks.iter_mut().zip(&self.changed) {
-            block.dirt.this_tick = *changed;
+            block.dirty.this_tick = *changed;
             block.touched = true;
         }
     }
 
-    /// Moves every row into the table, none being lent, and ends this scratch's use.
+    /// Moves every row into the table, none being lent, and ends this replay set's use.
     pub fn scatter(&mut self, table: &mut Table) {
         for (row, slot) in self.slots.iter().map(|slot| *slot as usize).enumerate() {
             let (block, lane) = (&mut table.blocks[slot / BLOCK_SLOTS], slot % BLOCK_SLOTS);
@@ -186,10 +186,10 @@ impl Scratch {
                     slot,
                 );
             } else {
-                block
-                    .dirt
-                    .this_tick
-                    .set(lane, self.blocks[row / BLOCK_SLOTS].dirt.this_tick.get(row));
+                block.dirty.this_tick.set(
+                    lane,
+                    self.blocks[row / BLOCK_SLOTS].dirty.this_tick.get(row),
+                );
             }
         }
         self.clear();
@@ -203,7 +203,7 @@ impl Scratch {
             self.rows[slot as usize] = 0;
         }
         self.is_lent.clear();
-        self.probe.get_mut().forget();
+        self.cache.get_mut().forget();
         (self.in_use, self.is_quiet) = (false, false);
     }
 }

@@ -1,7 +1,7 @@
 //! History's part in each stage of a tick, whether that runs for the first time or is replayed.
 
 use crate::base::span::span;
-use crate::schema::Moment;
+use crate::schema::AccessPhase;
 use crate::sim::sweep::HookInfo;
 use crate::storage::{BLOCK_SLOTS, Block, CommandBuffer};
 use crate::{Context, PHYSICS_DIVISOR, Status};
@@ -87,13 +87,11 @@ impl Context {
     pub(crate) fn begin_tables(&mut self) {
         self.store.relocations.clear();
         for (number, table) in self.store.tables.iter_mut().enumerate() {
-            let scratch = self
+            let set = self
                 .history
                 .as_deref_mut()
-                .map(|history| &mut history.scratch[number]);
-            if !scratch
-                .is_some_and(|scratch| std::mem::replace(&mut scratch.is_quiet, scratch.in_use))
-            {
+                .map(|history| &mut history.set[number]);
+            if !set.is_some_and(|set| std::mem::replace(&mut set.is_quiet, set.in_use)) {
                 table.begin_tick();
             }
         }
@@ -105,17 +103,14 @@ impl Context {
             return;
         };
         history.sweeps_done = 0;
-        for (scratch, table) in history
-            .scratch
+        for (set, table) in history
+            .set
             .iter_mut()
             .zip(&self.store.tables)
-            .filter(|(scratch, _)| scratch.in_use)
+            .filter(|(set, _)| set.in_use)
         {
-            scratch.gather(table);
-            scratch
-                .blocks_in_use()
-                .iter_mut()
-                .for_each(Block::begin_tick);
+            set.gather(table);
+            set.blocks_in_use().iter_mut().for_each(Block::begin_tick);
         }
         let record = history.record_mut(tick);
         record.touched_by_calls = record.touched.len();
@@ -123,7 +118,7 @@ impl Context {
         self.faults.begin_tick(record.shown.faults);
         let different = record.shared.copy_current(&self.shared);
         for table in 0..self.store.tables.len() {
-            if self.store.tables[table].shared_read & different != 0 && self.is_patching(table) {
+            if self.store.tables[table].shared_read & different != 0 && self.is_partial(table) {
                 self.make_whole(table);
             }
         }
@@ -164,14 +159,9 @@ impl Context {
         let (tick, Some(history)) = (self.tick, self.history.as_deref()) else {
             return;
         };
-        for (table, scratch) in history
-            .scratch
-            .iter()
-            .enumerate()
-            .filter(|(_, scratch)| scratch.in_use)
-        {
+        for (table, set) in history.set.iter().enumerate().filter(|(_, set)| set.in_use) {
             if let Some(index) = &history.record(tick).indices[table] {
-                let changes = scratch
+                let changes = set
                     .slots
                     .iter()
                     .map(|slot| (*slot, self.spatial_entry((table, *slot as usize))));
@@ -191,27 +181,26 @@ impl Context {
             return;
         };
         let (number, env) = (hook.table(), self.sweep_env(hook, self.tick, &self.shared));
-        let mut scratch = std::mem::take(&mut history.scratch[number]);
-        scratch.gather(&self.store.tables[number]);
+        let mut set = std::mem::take(&mut history.set[number]);
+        set.gather(&self.store.tables[number]);
         let mut shared_read = 0;
-        for (at, slots) in scratch.slots.chunks(BLOCK_SLOTS).enumerate() {
-            let block = &mut scratch.blocks[at];
+        for (at, slots) in set.slots.chunks(BLOCK_SLOTS).enumerate() {
+            let block = &mut set.blocks[at];
             hook.run(block, None, &env);
             shared_read |= block.shared_read;
             block
                 .commands
-                .drain_into(&mut scratch.commands, hook, |lane| slots[lane] as usize);
+                .drain_into(&mut set.commands, hook, |lane| slots[lane] as usize);
         }
         for (command, payload) in history.record(self.tick).commands.iter() {
-            if command.is_from(hook) && scratch.row_of(command.slot as usize).is_none() {
-                scratch.commands.push_copy(command, payload);
+            if command.is_from(hook) && set.row_of(command.slot as usize).is_none() {
+                set.commands.push_copy(command, payload);
             }
         }
-        scratch
-            .commands
+        set.commands
             .drain_into(&mut self.commands, hook, |slot| slot);
         self.store.tables[number].shared_read |= shared_read;
-        history.scratch[number] = scratch;
+        history.set[number] = set;
         self.history = Some(history);
     }
 
@@ -257,7 +246,7 @@ impl Context {
     /// not if an earlier run of the running tick has.
     pub(crate) fn is_first_time(&mut self, source: u64, kind: u32) -> bool {
         match &mut self.history {
-            Some(history) if self.moment == Moment::Tick => history
+            Some(history) if self.access == AccessPhase::Tick => history
                 .record_mut(self.tick)
                 .shown
                 .is_first_time(source, kind),

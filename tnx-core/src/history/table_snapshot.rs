@@ -25,7 +25,7 @@ pub(crate) enum Extent {
 }
 
 #[derive(Default)]
-pub(crate) struct Image {
+pub(crate) struct TableSnapshot {
     /// Block after block.
     pages: Vec<Page>,
     live: usize,
@@ -55,7 +55,7 @@ fn refresh(pages: &mut Pages, held: &mut Page, words: &[u32]) {
     }
 }
 
-impl Image {
+impl TableSnapshot {
     /// Becomes the table as it is now. Only what has changed since `mirror` is copied.
     pub fn capture(
         &mut self,
@@ -259,7 +259,7 @@ fn restore_shape(table: &mut Table, at: usize, state: StatePlanes, handles: Opti
     (0..Plane::WORDS).for_each(|word| block.reshape(word, changed.0[word]));
     // The caller makes its mirror these flags.
     block.take_reshaped(Watcher::HistoryFlags);
-    block.dirt.warped.add(&changed);
+    block.dirty.teleported.add(&changed);
     block.scalar_skip =
         Plane::from_fn(|word| block.scalar_skip.0[word] & state.occupied(word) & !replaced.0[word]);
 

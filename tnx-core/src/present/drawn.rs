@@ -19,7 +19,7 @@ impl Store {
     /// Clears the Dirty bits that the acknowledged frames carried.
     pub fn acknowledge(&mut self) {
         for block in self.blocks_mut() {
-            block.dirt.unacknowledged = Plane::EMPTY;
+            block.dirty.unacknowledged = Plane::EMPTY;
         }
     }
 
@@ -54,9 +54,9 @@ impl Store {
         publisher.publish(tick, end.max(BLOCK_SLOTS), blocks);
 
         for block in self.blocks_mut() {
-            let published = std::mem::take(&mut block.dirt.unpublished);
-            block.dirt.unacknowledged.add(&published);
-            block.dirt.warped = Plane::EMPTY;
+            let published = std::mem::take(&mut block.dirty.unpublished);
+            block.dirty.unacknowledged.add(&published);
+            block.dirty.teleported = Plane::EMPTY;
         }
     }
 }
@@ -84,8 +84,8 @@ fn drawn_block(
             None => materials,
         }),
         active: &block.state.enabled.0,
-        dirty: &block.dirt.unpublished.0,
-        warped: &block.dirt.warped.0,
+        dirty: &block.dirty.unpublished.0,
+        warped: &block.dirty.teleported.0,
         changed_columns: (changed.iter().rev()).fold(repacked.into(), |bits: u16, one| {
             bits << 1 | u16::from(*one)
         }),
@@ -96,7 +96,7 @@ fn drawn_block(
 fn pack_materials(block: &mut Block, column: usize, reshaped: bool) -> bool {
     let columns: [usize; Material::WORDS] = std::array::from_fn(|field| column + field);
     let changed = columns.map(|column| block.take_changed(column, Watcher::Publish));
-    if !reshaped && !changed.contains(&true) && !block.dirt.warped.any() {
+    if !reshaped && !changed.contains(&true) && !block.dirty.teleported.any() {
         return false;
     }
     let packed = block.drawn_materials.take();

@@ -6,7 +6,7 @@ use std::iter::successors;
 
 use super::Context;
 use crate::history::Call;
-use crate::schema::{Moment, Rule};
+use crate::schema::{AccessPhase, Rule};
 use crate::sim::{Link, Links};
 use crate::storage::BLOCK_SLOTS;
 use crate::{EntityId, Error, Flags, Result, Transform};
@@ -75,7 +75,7 @@ impl Context {
             this.relink(simulated, child, to);
             this.place(own, above, offset);
             if is_new {
-                this.block_mut(own.0).dirt.warped.set(own.0.1, true);
+                this.block_mut(own.0).dirty.teleported.set(own.0.1, true);
             }
         });
         Ok(())
@@ -137,7 +137,11 @@ impl Context {
         let (Some(own), Some(above)) = (self.place_of(child), self.place_of(parent)) else {
             return refuse("both need a `Transform`");
         };
-        if self.store.tables[own.0.0].info.rule(own.1, Moment::Between) != Rule::Open {
+        if self.store.tables[own.0.0]
+            .info
+            .rule(own.1, AccessPhase::Between)
+            != Rule::Open
+        {
             return refuse("the child is Static, so it cannot move: make it Temporal or Volatile");
         }
         if simulated && !parent_is_simulated {
@@ -209,20 +213,20 @@ impl Context {
     /// Moves a child to `offset` in its parent's frame.
     fn place(&mut self, (at, column): Place, (parent_at, parent_column): Place, offset: Transform) {
         let [info, parent_info] = [at, parent_at].map(|at| self.store.tables[at.0].info);
-        let (parent, moment) = (self.block(parent_at), Moment::Between);
-        let frame: Transform = self.read_at(parent_at, parent_info, parent_column, moment);
-        let warped = parent.dirt.warped.get(parent_at.1);
+        let (parent, access) = (self.block(parent_at), AccessPhase::Between);
+        let frame: Transform = self.read_at(parent_at, parent_info, parent_column, access);
+        let teleported = parent.dirty.teleported.get(parent_at.1);
         let new = Transform {
             position: frame.position + frame.rotation * offset.position,
             rotation: frame.rotation * offset.rotation,
         };
-        let old = self.read_at(at, info, column, moment);
+        let old = self.read_at(at, info, column, access);
         if new != old {
             let block = self.block_mut(at);
-            let written = block.write(info, column, at.1, moment, (old, new));
+            let written = block.write(info, column, at.1, access, (old, new));
             debug_assert!(written.is_ok(), "a Static child is never attached");
-            if warped {
-                block.dirt.warped.set(at.1, true);
+            if teleported {
+                block.dirty.teleported.set(at.1, true);
             }
         }
     }

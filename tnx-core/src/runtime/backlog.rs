@@ -4,7 +4,7 @@
 
 use super::Context;
 use super::construct::ConstructHook;
-use super::parts::Backend;
+use super::parts::BackendInfo;
 use crate::Soul;
 use crate::schema::Registry;
 use crate::sim::EventList;
@@ -35,7 +35,7 @@ pub(crate) struct Backlog {
 impl Backlog {
     pub fn new(registry: &Registry) -> Self {
         let mut constructs = registry.constructs.iter();
-        let request = inventory::iter::<Backend>().next().map(|it| it.request);
+        let request = inventory::iter::<BackendInfo>().next().map(|it| it.request);
         Self {
             requests: (registry.events.iter()).position(|(it, _)| Some(it.name) == request),
             is_read: constructs.any(|info| info.has(ConstructHook::PhysicsStep)),

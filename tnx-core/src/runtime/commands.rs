@@ -3,7 +3,7 @@
 use super::Context;
 use crate::base::span::span;
 use crate::lanes::Lane;
-use crate::schema::Moment;
+use crate::schema::AccessPhase;
 use crate::sim::SharedValues;
 use crate::sim::sweep::{HookInfo, Phase, SweepEnv};
 use crate::storage::{BLOCK_SLOTS, Command, Op, Table};
@@ -51,7 +51,7 @@ impl Context {
             .filter(|hook| hook.phase == phase)
         {
             let table = &self.store.tables[hook.table()];
-            if self.is_patching(hook.table()) {
+            if self.is_partial(hook.table()) {
                 self.sweep_touched(hook);
             } else if table.live > 0 && (table.is_simulated() || !self.is_replaying()) {
                 self.sweep_table(hook);
@@ -83,7 +83,7 @@ impl Context {
                 self.faults.report(self.tick, error);
             }
         }
-        if self.moment == Moment::Tick {
+        if self.access == AccessPhase::Tick {
             self.record_commands(&mut commands);
         }
         commands.clear();
@@ -92,7 +92,7 @@ impl Context {
 
     fn apply(&mut self, command: &Command, payload: &[u32]) -> Result<()> {
         let source = self.store.tables[command.table as usize].info;
-        let simulated = source.tier.is_simulated() && self.moment == Moment::Tick;
+        let simulated = source.tier.is_simulated() && self.access == AccessPhase::Tick;
         let check = |verb: &str, target: &Table| {
             if simulated || !target.is_simulated() {
                 return Ok(());

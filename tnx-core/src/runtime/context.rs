@@ -3,12 +3,12 @@
 use super::grids::GridMemory;
 use super::local_entities::LocalEntities;
 use super::parts::{Faults, Outbox};
-use super::physics::Seat;
+use super::physics::PhysicsSlot;
 use super::{Attachments, Backlog, Period};
 use crate::base::digest::Digest;
 use crate::history::History;
 use crate::present::Notices;
-use crate::schema::{Data, EntityInfo, Moment, Registry};
+use crate::schema::{AccessPhase, Data, EntityInfo, Registry};
 use crate::sim::construct::Constructs;
 use crate::sim::flow::{FlowData, LocalFlow};
 use crate::sim::input::{Feed, Inputs};
@@ -32,7 +32,7 @@ pub struct Context {
     pub(crate) grid_memory: GridMemory,
     pub(crate) spatial: Spatial,
     pub(crate) attachments: Attachments,
-    pub(crate) physics: Seat,
+    pub(crate) physics: PhysicsSlot,
     pub(crate) events: Events,
     pub(crate) inputs: Inputs,
     pub(crate) backlog: Backlog,
@@ -59,7 +59,7 @@ pub struct Context {
     pub(crate) encoded: Vec<u32>,
     pub(crate) tick: u64,
     pub(crate) seed: u64,
-    pub(crate) moment: Moment,
+    pub(crate) access: AccessPhase,
     /// How many frames have run.
     pub(crate) frames: u64,
     /// The time that the running stage or frame stands for.
@@ -86,7 +86,7 @@ impl Context {
             grid_memory: GridMemory::default(),
             spatial: Spatial::new(registry),
             attachments: Attachments::default(),
-            physics: Seat::new(registry, settings.physics),
+            physics: PhysicsSlot::new(registry, settings.physics),
             events: Events::new(registry),
             inputs: Inputs::default(),
             backlog: Backlog::new(registry),
@@ -109,7 +109,7 @@ impl Context {
             encoded: Vec::new(),
             tick: 0,
             seed: settings.seed,
-            moment: Moment::Between,
+            access: AccessPhase::Between,
             frames: 0,
             dt: Dt::new(0, 0),
             deterministic: settings.deterministic,
@@ -127,8 +127,8 @@ impl Context {
     /// One tick; in `physics_step` a whole step; in Scalar Update the ticks since the last frame.
     #[inline]
     pub fn dt(&self) -> Dt {
-        match self.moment {
-            Moment::Between => Dt::new(1, self.tick),
+        match self.access {
+            AccessPhase::Between => Dt::new(1, self.tick),
             _ => self.dt,
         }
     }
@@ -158,12 +158,12 @@ impl Context {
         digest.finish()
     }
 
-    /// The moment whose rules hold for an entity's columns. A travel's hooks have those of a tick.
+    /// The phase whose rules hold for an entity's columns. A travel's hooks have those of a tick.
     #[inline(always)]
-    pub(crate) fn access(&self) -> Moment {
+    pub(crate) fn access(&self) -> AccessPhase {
         match self.local_entities.are_hidden() {
-            true => Moment::Tick,
-            false => self.moment,
+            true => AccessPhase::Tick,
+            false => self.access,
         }
     }
 
@@ -176,8 +176,8 @@ impl Context {
     /// Fails in Scalar Update, for a change to simulation state that `action` describes.
     #[inline(always)]
     pub(crate) fn check_may_simulate(&self, action: impl FnOnce() -> String) -> Result<()> {
-        match self.moment {
-            Moment::Frame => Err(Error::NotSimulated(action())),
+        match self.access {
+            AccessPhase::Frame => Err(Error::NotSimulated(action())),
             _ => Ok(()),
         }
     }

@@ -4,7 +4,7 @@
 use super::Context;
 use crate::history::Call;
 use crate::lanes::Mask;
-use crate::schema::{Cursor, EntityInfo, Field, Moment};
+use crate::schema::{AccessPhase, Cursor, EntityInfo, Field};
 use crate::storage::{BLOCK_SLOTS, Block, run_kernel};
 use crate::{
     Entity, EntityCacheIndex, EntityId, Error, FieldProxy, Flags, Handle, Kernel, Result,
@@ -77,13 +77,13 @@ impl Context {
         at: (usize, usize),
         info: &EntityInfo,
         column: usize,
-        moment: Moment,
+        access: AccessPhase,
     ) -> T {
         // Found before the branch, this merges with the caller's own look-up of the block.
         let own = self.block(at);
         match self.elsewhere(at) {
-            None => own.read(info, column, at.1, moment),
-            Some((block, lane)) => block.read(info, column, lane, moment),
+            None => own.read(info, column, at.1, access),
+            Some((block, lane)) => block.read(info, column, lane, access),
         }
     }
 
@@ -91,8 +91,8 @@ impl Context {
     #[inline]
     pub(crate) fn has_changed(&self, at: (usize, usize)) -> bool {
         match self.elsewhere(at) {
-            None => self.block(at).dirt.this_tick.get(at.1),
-            Some((block, lane)) => block.dirt.this_tick.get(lane),
+            None => self.block(at).dirty.this_tick.get(at.1),
+            Some((block, lane)) => block.dirty.this_tick.get(lane),
         }
     }
 
@@ -103,7 +103,7 @@ impl Context {
         &mut self.store.tables[table].blocks[slot / BLOCK_SLOTS]
     }
 
-    /// Fails if the moment forbids doing `verb` to an entity of this type.
+    /// Fails if the phase forbids doing `verb` to an entity of this type.
     #[inline(always)]
     pub(crate) fn check_may(&self, verb: &str, info: &EntityInfo) -> Result<()> {
         if !info.tier.is_simulated() {
@@ -139,12 +139,12 @@ impl Context {
         handle: H,
         change: impl FnOnce(&mut H::Entity) -> R,
     ) -> Result<R> {
-        let (at, moment) = (self.locate(handle.as_handle())?, self.access());
+        let (at, access) = (self.locate(handle.as_handle())?, self.access());
         let block = self.block_mut(at);
-        let old: H::Entity = block.read(H::Entity::INFO, 0, at.1, moment);
+        let old: H::Entity = block.read(H::Entity::INFO, 0, at.1, access);
         let mut new = old;
         let result = change(&mut new);
-        block.write(H::Entity::INFO, 0, at.1, moment, (old, new))?;
+        block.write(H::Entity::INFO, 0, at.1, access, (old, new))?;
         Ok(result)
     }
 
@@ -155,11 +155,11 @@ impl Context {
     /// If the handle is stale.
     #[inline(always)]
     pub fn proxy<H: AsHandle>(&mut self, handle: H) -> Result<FieldProxy<'_, H::Entity>> {
-        let (at, moment) = (self.locate(handle.as_handle())?, self.access());
+        let (at, access) = (self.locate(handle.as_handle())?, self.access());
         Ok(Cursor::new(
             self.block_mut(at),
             H::Entity::INFO,
-            moment,
+            access,
             at.1,
             Mask::all(),
         )
@@ -171,11 +171,11 @@ impl Context {
         if !self.should_change_all(E::slot().index()) {
             return;
         }
-        let (moment, simd) = (self.access(), self.mode.simd);
+        let (access, simd) = (self.access(), self.mode.simd);
         self.touch_all(E::slot().index());
         let table = &mut self.store.tables[E::slot().index()];
         (self.pool.if_worth(table.live)).for_each_mut(&mut table.blocks, |_, block| {
-            run_kernel(kernel, block, moment, simd)
+            run_kernel(kernel, block, access, simd)
         });
     }
 
@@ -185,7 +185,7 @@ impl Context {
     ///
     /// If the handle is stale, or the entity has no `Transform` that may be written.
     pub fn teleport(&mut self, entity: impl Into<EntityId>, position: Vec3) -> Result<()> {
-        let (at, moment) = (self.locate_any(entity.into())?, self.access());
+        let (at, access) = (self.locate_any(entity.into())?, self.access());
         let info = self.store.tables[at.0].info;
         let Some(first) = info.column_of::<Transform>() else {
             return Err(Error::Invalid(format!(
@@ -194,15 +194,15 @@ impl Context {
             )));
         };
         let block = self.block_mut(at);
-        let old = block.read(info, first, at.1, moment);
+        let old = block.read(info, first, at.1, access);
         block.write(
             info,
             first,
             at.1,
-            moment,
+            access,
             (old, Transform { position, ..old }),
         )?;
-        block.dirt.warped.set(at.1, true);
+        block.dirty.teleported.set(at.1, true);
         Ok(())
     }
 
@@ -253,7 +253,7 @@ impl Context {
             Flags::NONE
         };
         let flags = self.block(at).flags(at.1) & !Flags::DIRTIED_FRAME | changed;
-        Some(if self.access() == Moment::Tick {
+        Some(if self.access() == AccessPhase::Tick {
             flags & !Flags::LOCAL
         } else {
             flags
@@ -300,7 +300,7 @@ impl Context {
             block.state.set_word(lane, new);
             block.reshape(lane / 64, 1 << (lane % 64));
             // It was not drawn while it was inactive, so there is nothing to slide from.
-            block.dirt.warped.0[lane / 64] |=
+            block.dirty.teleported.0[lane / 64] |=
                 u64::from(flags.contains(Flags::ACTIVE)) << (lane % 64);
         }
     }

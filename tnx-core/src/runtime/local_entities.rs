@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Context;
-use crate::schema::Moment;
+use crate::schema::AccessPhase;
 use crate::storage::{BLOCK_SLOTS, MAX_CAPACITY};
 use crate::{EntityId, Error};
 
@@ -58,7 +58,7 @@ impl LocalEntities {
 impl Context {
     /// Comes before the hooks of a tick or of a travel.
     pub(crate) fn hide_local_state(&mut self) {
-        let is_tick = self.moment == Moment::Tick;
+        let is_tick = self.access == AccessPhase::Tick;
         self.local_entities.visible = Some(Visible {
             origin: if is_tick { IN_TICK } else { IN_TRAVEL },
             generation: (self.tick as u32).wrapping_add(1).max(1),

@@ -2,7 +2,7 @@
 //! A tick sees no local entity and no local component through any of these.
 
 use super::Context;
-use crate::schema::{EntityInfo, Moment, Rule};
+use crate::schema::{AccessPhase, EntityInfo, Rule};
 use crate::storage::{BLOCK_SLOTS, Plane};
 use crate::{Component, Entity, EntityId, Error, Handle, Result};
 
@@ -97,16 +97,16 @@ impl Context {
             tables.filter_map(|(at, info)| Some((at, *info, self.visible_column::<C>(info)?)));
         tables.flat_map(move |(table, info, column)| {
             self.places(table, among).map(move |at| {
-                // What is visible is readable, and this moment spares a test of each column.
-                let value = self.read_at(at, info, column, Moment::Between);
+                // What is visible is readable, and this phase spares a test of each column.
+                let value = self.read_at(at, info, column, AccessPhase::Between);
                 (self.id_at(at), value)
             })
         })
     }
 
-    /// The first column of `C` in a type, if it has one that the moment does not hide.
+    /// The first column of `C` in a type, if it has one that the phase does not hide.
     fn visible_column<C: Component>(&self, info: &EntityInfo) -> Option<usize> {
-        let hidden = C::LOCAL && self.access() == Moment::Tick;
+        let hidden = C::LOCAL && self.access() == AccessPhase::Tick;
         info.column_of::<C>().filter(|_| self.sees(info) && !hidden)
     }
 
@@ -117,12 +117,12 @@ impl Context {
         column: usize,
         change: impl FnOnce(&mut C) -> R,
     ) -> Result<R> {
-        let (info, moment) = (self.store.tables[at.0].info, self.access());
-        let old: C = self.read_at(at, info, column, moment);
+        let (info, access) = (self.store.tables[at.0].info, self.access());
+        let old: C = self.read_at(at, info, column, access);
         let mut new = old;
         let result = change(&mut new);
         self.block_mut(at)
-            .write(info, column, at.1, moment, (old, new))?;
+            .write(info, column, at.1, access, (old, new))?;
         Ok(result)
     }
 
@@ -149,7 +149,7 @@ impl Context {
     fn lanes(&self, table: usize, block: usize, among: Among) -> Plane {
         let (first, block) = (block * BLOCK_SLOTS, &self.store.tables[table].blocks[block]);
         match among {
-            Among::Changed if self.is_patching(table) => {
+            Among::Changed if self.is_partial(table) => {
                 let (alive, mut changed) = (block.state.alive, Plane::EMPTY);
                 alive
                     .lanes()
@@ -158,7 +158,7 @@ impl Context {
             }
             Among::All => block.state.alive,
             Among::Changed => {
-                Plane::from_fn(|at| block.state.alive.0[at] & block.dirt.this_tick.0[at])
+                Plane::from_fn(|at| block.state.alive.0[at] & block.dirty.this_tick.0[at])
             }
         }
     }

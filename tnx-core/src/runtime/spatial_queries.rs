@@ -4,7 +4,7 @@
 use std::fmt;
 
 use crate::lanes::Simd;
-use crate::schema::Moment;
+use crate::schema::AccessPhase;
 use crate::schema::checks::Holds;
 use crate::sim::spatial::{Entry, Index, Nearest, Ray, Region, Sphere, point, position};
 use crate::{Context, Entity, Error, Fixed32, Handle, Hitbox, Result, Transform, Vec3};
@@ -157,10 +157,10 @@ impl Context {
         }
     }
 
-    /// The index of `E`, unless the moment hides that type.
+    /// The index of `E`, unless the phase hides that type.
     #[inline]
     pub(crate) fn index<E: Entity>(&self) -> Option<&Index> {
-        let hidden = self.moment == Moment::Tick && !E::TIER.is_simulated();
+        let hidden = self.access == AccessPhase::Tick && !E::TIER.is_simulated();
         self.spatial.index(E::slot().index()).filter(|_| !hidden)
     }
 

@@ -2,7 +2,7 @@
 
 use super::Context;
 use crate::history::Call;
-use crate::schema::{Moment, encode_field};
+use crate::schema::{AccessPhase, encode_field};
 use crate::storage::MAX_CAPACITY;
 use crate::{Entity, EntityId, Handle, Result};
 
@@ -99,7 +99,7 @@ impl Context {
         enabled: bool,
     ) -> Result<EntityId> {
         let is_simulated = self.store.tables[table].is_simulated();
-        let entity = match is_simulated && self.moment == Moment::Tick {
+        let entity = match is_simulated && self.access == AccessPhase::Tick {
             true => (self.store).spawn_in_tick(spawner, table, words, self.tick, enabled)?,
             false => self.store.spawn_words(table, words, self.tick, enabled)?,
         };

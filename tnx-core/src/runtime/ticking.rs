@@ -4,13 +4,13 @@ use super::construct::ConstructHook;
 use super::{Context, PHYSICS_DIVISOR, Period, Stage};
 use crate::Dt;
 use crate::base::span::span;
-use crate::schema::Moment;
+use crate::schema::AccessPhase;
 use crate::sim::Serials;
 use crate::sim::sweep::Phase;
 
 impl Context {
     pub(crate) fn run_tick(&mut self) {
-        (self.moment, self.dt) = (Moment::Tick, Dt::new(1, self.tick));
+        (self.access, self.dt) = (AccessPhase::Tick, Dt::new(1, self.tick));
         // The inspector replays from inside a frame.
         let period = std::mem::replace(&mut self.period, Period::Tick);
         let is_boundary = self.tick.is_multiple_of(PHYSICS_DIVISOR);
@@ -53,7 +53,7 @@ impl Context {
         self.record_end();
         self.tick += 1;
         self.shared.advance(self.tick);
-        self.moment = Moment::Between;
+        self.access = AccessPhase::Between;
         self.period = period;
     }
 }

@@ -4,7 +4,7 @@
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU8, Ordering};
 
-use super::{EntityInfo, Field, FieldProxy, Moment, Rule, Width};
+use super::{AccessPhase, EntityInfo, Field, FieldProxy, Rule, Width};
 use crate::Error;
 use crate::lanes::{Isa, Mask, Word};
 use crate::storage::{BLOCK_SLOTS, Block, CHANGED, offset};
@@ -17,9 +17,9 @@ const MAX_LANES: usize = 16;
 pub struct Cursor<'a, W: Width> {
     words: &'a [Cell<u32>],
     marks: &'a [AtomicU8],
-    dirt: [&'a Cell<u64>; 2],
+    dirty: [&'a Cell<u64>; 2],
     info: &'static EntityInfo,
-    moment: Moment,
+    access: AccessPhase,
     column: usize,
     lane: usize,
     mask: Mask<W::Isa>,
@@ -31,19 +31,19 @@ impl<'a, W: Width> Cursor<'a, W> {
     pub(crate) fn new(
         block: &'a mut Block,
         info: &'static EntityInfo,
-        moment: Moment,
+        access: AccessPhase,
         lane: usize,
         mask: Mask<W::Isa>,
     ) -> Self {
         let lane = lane % BLOCK_SLOTS;
         let block = block.parts(info.words);
-        let planes = [&mut block.dirt.this_tick, &mut block.dirt.unpublished];
+        let planes = [&mut block.dirty.this_tick, &mut block.dirty.unpublished];
         Self {
             words: Cell::from_mut(block.words).as_slice_of_cells(),
             marks: block.marks,
-            dirt: planes.map(|plane| Cell::from_mut(&mut plane.0[lane / 64])),
+            dirty: planes.map(|plane| Cell::from_mut(&mut plane.0[lane / 64])),
             info,
-            moment,
+            access,
             column: 0,
             lane,
             mask,
@@ -70,7 +70,7 @@ impl<'a, W: Width> Cursor<'a, W> {
     #[inline(always)]
     pub(crate) fn load(&self, word: usize) -> Word<W::Isa> {
         let mut lanes = [0; MAX_LANES];
-        if self.info.rule(self.column + word, self.moment) != Rule::Hidden {
+        if self.info.rule(self.column + word, self.access) != Rule::Hidden {
             for (lane, cell) in lanes.iter_mut().zip(self.cells(word)) {
                 *lane = cell.get();
             }
@@ -85,7 +85,7 @@ impl<'a, W: Width> Cursor<'a, W> {
         if !changed.any() {
             return;
         }
-        let rule = self.info.rule(column, self.moment);
+        let rule = self.info.rule(column, self.access);
         if rule != Rule::Open {
             panic!("{}", Error::read_only(self.info, column, rule));
         }
@@ -95,7 +95,7 @@ impl<'a, W: Width> Cursor<'a, W> {
             cell.set(lane);
         }
         self.marks[column].store(CHANGED, Ordering::Relaxed);
-        for plane in self.dirt {
+        for plane in self.dirty {
             plane.set(plane.get() | u64::from(changed.bits()) << (self.lane % 64));
         }
     }

@@ -41,7 +41,7 @@ pub trait Entity: Field + Registered {
 
 /// When an entity is reached, which decides what may be read and written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Moment {
+pub enum AccessPhase {
     /// Between steps.
     Between,
     /// Inside a tick.
@@ -196,30 +196,30 @@ impl EntityInfo {
         index < self.parts.len()
     }
 
-    /// What may be done with a column at `moment`.
+    /// What may be done with a column in `access`.
     #[inline(always)]
-    pub const fn rule(&self, column: usize, moment: Moment) -> Rule {
+    pub const fn rule(&self, column: usize, access: AccessPhase) -> Rule {
         if self.local.contains(column) {
-            match moment {
-                Moment::Tick => Rule::Hidden,
+            match access {
+                AccessPhase::Tick => Rule::Hidden,
                 _ => Rule::Open,
             }
         } else if self.read_only.contains(column) {
             Rule::Static
-        } else if self.tier.is_simulated() && matches!(moment, Moment::Frame) {
+        } else if self.tier.is_simulated() && matches!(access, AccessPhase::Frame) {
             Rule::Simulated
         } else {
             Rule::Open
         }
     }
 
-    /// What may be done with the component in `field` at `moment`.
-    pub const fn rule_of(&self, field: &str, moment: Moment) -> Rule {
+    /// What may be done with the component in `field` in `access`.
+    pub const fn rule_of(&self, field: &str, access: AccessPhase) -> Rule {
         let (mut column, mut index) = (0, 0);
         while index < self.parts.len() {
             let part = &self.parts[index];
             if part.words > 0 && same_text(part.field, field) {
-                return self.rule(column, moment);
+                return self.rule(column, access);
             }
             column += part.words;
             index += 1;

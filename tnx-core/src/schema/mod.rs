@@ -30,7 +30,7 @@ pub use column_set::{ColumnSet, MAX_WORDS};
 pub use cursor::Cursor;
 pub use data::{Data, Reader, blank_field, decode_field, encode_field};
 pub(crate) use entity::same_text;
-pub use entity::{Component, Entity, EntityInfo, Moment, Part, Rule};
+pub use entity::{AccessPhase, Component, Entity, EntityInfo, Part, Rule};
 pub use equality::{Equality, Trial, each_lane, eq, is, ne};
 pub use error::{Error, Result};
 pub use field::{Field, QuatProxy, Vec3Proxy};

@@ -6,7 +6,7 @@ use crate::base::digest::Digest;
 use crate::history::Call;
 use crate::present::Status;
 use crate::runtime::{Context, Period};
-use crate::schema::{Field, Moment, Registered, Registry, encode_field};
+use crate::schema::{AccessPhase, Field, Registered, Registry, encode_field};
 
 /// A type declared with `#[event]`.
 #[diagnostic::on_unimplemented(
@@ -108,9 +108,9 @@ impl Context {
         let (kind, mut words) = (T::slot().index(), std::mem::take(&mut self.encoded));
         words.clear();
         encode_field(&event, &mut words);
-        match self.moment {
-            Moment::Tick => self.events.pending[kind].push(&words),
-            moment => self.emit_final(kind, &words, moment == Moment::Between),
+        match self.access {
+            AccessPhase::Tick => self.events.pending[kind].push(&words),
+            access => self.emit_final(kind, &words, access == AccessPhase::Between),
         }
         self.keep_call(|_| Call::Emit {
             kind,

@@ -4,7 +4,7 @@
 //! that the caller kept would then name a neighbour.
 
 use crate::runtime::Context;
-use crate::schema::Moment;
+use crate::schema::AccessPhase;
 
 /// 2^32 over the golden ratio, whose multiples stay far from each other and from the next ticks.
 const STRIDE: u32 = 0x9e37_79b9;
@@ -40,7 +40,7 @@ impl Context {
     /// it, so that worlds with and without give the same handles.
     #[inline]
     pub(crate) fn numbers_calls(&self) -> bool {
-        self.tick > 0 && self.moment == Moment::Between && !self.runs_on_every_peer()
+        self.tick > 0 && self.access == AccessPhase::Between && !self.runs_on_every_peer()
     }
 
     /// Gives a simulated entity that a call has just spawned its generation.

@@ -7,7 +7,7 @@ use crate::Result;
 use crate::base::digest::Digest;
 use crate::history::Call;
 use crate::runtime::{Context, GridSchedule};
-use crate::schema::{Field, Moment, Registered, Registry, encode_field};
+use crate::schema::{AccessPhase, Field, Registered, Registry, encode_field};
 
 /// The longest delay of a shared value, in ticks: eight seconds.
 pub const MAX_DELAY: u32 = 4096;
@@ -184,6 +184,8 @@ impl Context {
 
     /// The tick from which what is shared now holds: the first that has not started, plus the delay.
     pub(crate) fn due_tick(&self, kind: usize) -> u64 {
-        self.tick + u64::from(self.moment == Moment::Tick) + u64::from(self.registry.shared[kind].2)
+        self.tick
+            + u64::from(self.access == AccessPhase::Tick)
+            + u64::from(self.registry.shared[kind].2)
     }
 }

@@ -1,28 +1,28 @@
-//! Reads and writes of one slot, under the rules of the moment. A write marks only what it changes.
+//! Reads and writes of one slot, under the rules of the access phase. A write marks only what it changes.
 
 use std::convert::identity;
 
 use super::{BLOCK_SLOTS, Block, CHANGED, Plane, offset};
 use crate::lanes::{OneLane, Word};
-use crate::schema::{EntityInfo, Field, Moment, Rule};
+use crate::schema::{AccessPhase, EntityInfo, Field, Rule};
 use crate::{Error, Result};
 
 impl Block {
-    /// Reads the value that starts at column `first`. What the moment hides reads as zeros.
+    /// Reads the value that starts at column `first`. What the phase hides reads as zeros.
     #[inline(always)]
     pub(crate) fn read<T: Field>(
         &self,
         info: &EntityInfo,
         first: usize,
         lane: usize,
-        moment: Moment,
+        access: AccessPhase,
     ) -> T {
         let words = &self.words()[..offset(first + T::WORDS)];
         T::from_words(
             first,
             &mut identity(
                 #[inline(always)]
-                |column| match info.rule(column, moment) {
+                |column| match info.rule(column, access) {
                     Rule::Hidden => 0,
                     _ => words[offset(column) + lane % BLOCK_SLOTS],
                 },
@@ -40,7 +40,7 @@ impl Block {
         info: &EntityInfo,
         first: usize,
         lane: usize,
-        moment: Moment,
+        access: AccessPhase,
         (old, new): (T, T),
     ) -> Result<()> {
         let (old, new) = (old.splat::<OneLane>(), new.splat::<OneLane>());
@@ -52,7 +52,7 @@ impl Block {
             &mut identity(
                 #[inline(always)]
                 |column, old: Word<OneLane>, new: Word<OneLane>| {
-                    if info.rule(column, moment) != Rule::Open && old.lane(0) != new.lane(0) {
+                    if info.rule(column, access) != Rule::Open && old.lane(0) != new.lane(0) {
                         refused = Some(column);
                     }
                     new
@@ -60,7 +60,7 @@ impl Block {
             ),
         );
         if let Some(column) = refused {
-            return Err(Error::read_only(info, column, info.rule(column, moment)));
+            return Err(Error::read_only(info, column, info.rule(column, access)));
         }
 
         let lane = lane % BLOCK_SLOTS;
@@ -83,7 +83,7 @@ impl Block {
             ),
         );
         block
-            .dirt
+            .dirty
             .mark(lane / 64, u64::from(changed) << (lane % 64));
         Ok(())
     }
@@ -107,8 +107,8 @@ impl Block {
             let block = self.parts(column + 1);
             block.words[offset(column)..][..BLOCK_SLOTS].copy_from_slice(words);
             *block.marks[column].get_mut() = CHANGED;
-            block.dirt.this_tick.add(&different);
-            block.dirt.unpublished.add(&different);
+            block.dirty.this_tick.add(&different);
+            block.dirty.unpublished.add(&different);
         }
     }
 
@@ -124,7 +124,7 @@ impl Block {
         let block = self.parts(column + 1);
         if std::mem::replace(&mut block.words[offset(column) + lane], word) != word {
             *block.marks[column].get_mut() = CHANGED;
-            block.dirt.mark(lane / 64, 1 << (lane % 64));
+            block.dirty.mark(lane / 64, 1 << (lane % 64));
         }
     }
 }

@@ -44,7 +44,7 @@ const FLAGGED: u8 = !(Watcher::History as u8 | Watcher::HistoryHandles as u8);
 
 /// Which slots have changed, for the tick and for the Encoder.
 #[derive(Default)]
-pub(crate) struct Dirt {
+pub(crate) struct DirtyBits {
     /// Since the start of the latest tick.
     pub this_tick: Plane,
     /// Since the latest publish.
@@ -53,12 +53,12 @@ pub(crate) struct Dirt {
     /// it cannot clear a newer write.
     pub unacknowledged: Plane,
     /// Spawned, teleported or relocated since the latest publish.
-    pub warped: Plane,
+    pub teleported: Plane,
     /// In earlier ticks, since the latest physics step.
-    pub stirred: Plane,
+    pub since_physics: Plane,
 }
 
-impl Dirt {
+impl DirtyBits {
     #[inline(always)]
     pub fn mark(&mut self, word: usize, lanes: u64) {
         self.this_tick.0[word % Plane::WORDS] |= lanes;
@@ -73,7 +73,7 @@ pub struct Block {
     marks: Box<[AtomicU8]>,
     /// The change mark of the block as a whole: its flags, its handles, and so every column.
     reshaped: AtomicU8,
-    /// Whether `dirt.this_tick` or `state.fresh` may have a bit set.
+    /// Whether `dirty.this_tick` or `state.fresh` may have a bit set.
     pub(crate) touched: bool,
     /// Its distance, in blocks, from its group's end of the arena. An empty block has none.
     pub(crate) rank: Option<u32>,
@@ -81,7 +81,7 @@ pub struct Block {
     pub(crate) next_address: usize,
     pub(crate) state: StatePlanes,
     pub(crate) scalar_skip: Plane,
-    pub(crate) dirt: Dirt,
+    pub(crate) dirty: DirtyBits,
     /// Each slot's `Material` in one word, as of the latest publish.
     pub(crate) drawn_materials: Option<Box<[u32; BLOCK_SLOTS]>>,
     /// The hash of each column, then that of the flags and handles.
@@ -96,7 +96,7 @@ pub struct Block {
 pub(crate) struct BlockParts<'a> {
     pub words: &'a mut [u32],
     pub marks: &'a mut [AtomicU8],
-    pub dirt: &'a mut Dirt,
+    pub dirty: &'a mut DirtyBits,
     pub commands: &'a mut CommandBuffer,
     pub shared_read: &'a mut u64,
 }
@@ -120,7 +120,7 @@ impl Block {
             rank: None,
             state: StatePlanes::default(),
             scalar_skip: Plane::EMPTY,
-            dirt: Dirt::default(),
+            dirty: DirtyBits::default(),
             drawn_materials: None,
             hashes: (0..=columns).map(|_| AtomicU64::new(0)).collect(),
             commands: CommandBuffer::default(),
@@ -154,7 +154,7 @@ impl Block {
         BlockParts {
             words: &mut bytemuck::cast_slice_mut(&mut self.lines)[..offset(columns)],
             marks: &mut self.marks[..columns],
-            dirt: &mut self.dirt,
+            dirty: &mut self.dirty,
             commands: &mut self.commands,
             shared_read: &mut self.shared_read,
         }
@@ -178,7 +178,7 @@ impl Block {
     pub(crate) fn reshape(&mut self, word: usize, lanes: u64) {
         *self.reshaped.get_mut() |= FLAGGED;
         self.touched = true;
-        self.dirt.mark(word, lanes);
+        self.dirty.mark(word, lanes);
     }
 
     /// Records that `lane` holds a new entity.
@@ -187,14 +187,14 @@ impl Block {
         let (word, bit) = (lane / 64, 1 << (lane % 64));
         self.reshape(word, bit);
         *self.reshaped.get_mut() |= Watcher::HistoryHandles as u8;
-        self.dirt.warped.0[word] |= bit;
+        self.dirty.teleported.0[word] |= bit;
     }
 
     /// Records that the block has another place in its arena.
     pub(crate) fn relocate(&mut self) {
         *self.reshaped.get_mut() |= Watcher::Publish as u8;
-        self.dirt.unpublished = self.state.alive;
-        self.dirt.warped = self.state.alive;
+        self.dirty.unpublished = self.state.alive;
+        self.dirty.teleported = self.state.alive;
     }
 
     /// Makes `columns` of one slot news to the Encoder alone.
@@ -202,7 +202,7 @@ impl Block {
         for mark in &mut self.marks[columns] {
             *mark.get_mut() |= Watcher::Publish as u8;
         }
-        self.dirt.unpublished.set(lane, true);
+        self.dirty.unpublished.set(lane, true);
     }
 
     /// Whether flags or handles have changed since `watcher` last asked.
@@ -218,8 +218,8 @@ impl Block {
     /// Makes last tick's spawns Active and forgets which slots that tick changed.
     pub(crate) fn begin_tick(&mut self) {
         if std::mem::take(&mut self.touched) {
-            self.dirt.stirred.add(&self.dirt.this_tick);
-            self.dirt.this_tick = Plane::EMPTY;
+            self.dirty.since_physics.add(&self.dirty.this_tick);
+            self.dirty.this_tick = Plane::EMPTY;
             if self.state.fresh.any() {
                 self.state.fresh = Plane::EMPTY;
                 // The Encoder draws a fresh entity already, so it has nothing new to learn.
@@ -248,9 +248,9 @@ impl Block {
         let mut flags = self.state.flags(lane);
         for (flag, plane) in [
             (Flags::SCALAR_SKIP, &self.scalar_skip),
-            (Flags::DIRTIED_FRAME, &self.dirt.this_tick),
-            (Flags::DIRTY, &self.dirt.unpublished),
-            (Flags::DIRTY, &self.dirt.unacknowledged),
+            (Flags::DIRTIED_FRAME, &self.dirty.this_tick),
+            (Flags::DIRTY, &self.dirty.unpublished),
+            (Flags::DIRTY, &self.dirty.unacknowledged),
         ] {
             if plane.get(lane) {
                 flags |= flag;

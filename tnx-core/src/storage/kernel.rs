@@ -3,7 +3,7 @@
 use super::{Block, Plane};
 use crate::Entity;
 use crate::lanes::{Isa, LaneTask, Mask, Simd, dispatch};
-use crate::schema::{Cursor, FieldProxy, Moment, Scalar, Wide, WideMask, Width};
+use crate::schema::{AccessPhase, Cursor, FieldProxy, Scalar, Wide, WideMask, Width};
 
 /// Code for every Active entity of type `E`, written once for all three widths.
 ///
@@ -18,17 +18,22 @@ pub trait Kernel<E: Entity>: Sync {
 pub(crate) fn run_kernel<E: Entity>(
     kernel: &impl Kernel<E>,
     block: &mut Block,
-    moment: Moment,
+    access: AccessPhase,
     simd: Simd,
 ) {
-    struct Task<'a, E, K>(&'a K, &'a mut Block, Moment, std::marker::PhantomData<E>);
+    struct Task<'a, E, K>(
+        &'a K,
+        &'a mut Block,
+        AccessPhase,
+        std::marker::PhantomData<E>,
+    );
 
     impl<E: Entity, K: Kernel<E>> LaneTask for Task<'_, E, K> {
         type Output = ();
 
         #[inline(always)]
         fn run<I: Isa>(self) {
-            let Task(kernel, block, moment, _) = self;
+            let Task(kernel, block, access, _) = self;
             let full = u32::MAX >> (32 - I::LANES);
             for word in 0..Plane::WORDS {
                 let active = block.state.enabled.0[word] & !block.state.fresh.0[word];
@@ -38,14 +43,14 @@ pub(crate) fn run_kernel<E: Entity>(
                         continue;
                     }
                     if I::LANES == 1 {
-                        let at = Cursor::<Scalar>::new(block, E::INFO, moment, lane, Mask::all());
+                        let at = Cursor::<Scalar>::new(block, E::INFO, access, lane, Mask::all());
                         kernel.run(at.field(0));
                     } else if bits == full {
-                        let at = Cursor::<Wide<I>>::new(block, E::INFO, moment, lane, Mask::all());
+                        let at = Cursor::<Wide<I>>::new(block, E::INFO, access, lane, Mask::all());
                         kernel.run(at.field(0));
                     } else {
                         let mask = Mask::from_bits(bits);
-                        let at = Cursor::<WideMask<I>>::new(block, E::INFO, moment, lane, mask);
+                        let at = Cursor::<WideMask<I>>::new(block, E::INFO, access, lane, mask);
                         kernel.run(at.field(0));
                     }
                 }
@@ -53,5 +58,5 @@ pub(crate) fn run_kernel<E: Entity>(
         }
     }
 
-    dispatch(simd, Task(kernel, block, moment, std::marker::PhantomData));
+    dispatch(simd, Task(kernel, block, access, std::marker::PhantomData));
 }

@@ -5,7 +5,7 @@ use crate::history::MAX_WINDOW;
 use crate::lanes::Simd;
 use crate::runtime::Context;
 use crate::runtime::parts::Settings;
-use crate::runtime::physics::Seat;
+use crate::runtime::physics::PhysicsSlot;
 use crate::schema::Registry;
 use crate::sim::sweep::Mode;
 use crate::storage::MAX_CAPACITY;
@@ -129,7 +129,7 @@ impl WorldBuilder {
             )));
         }
         let registry = Registry::get()?;
-        Seat::check(registry, &self.physics)?;
+        PhysicsSlot::check(registry, &self.physics)?;
         let pool = Pool::new(self.threads).map_err(|error| Error::Invalid(error.to_string()))?;
         let mode = Mode {
             simd,

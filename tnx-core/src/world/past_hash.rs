@@ -24,7 +24,7 @@ impl World {
         let mut digest = Digest::new();
         digest.add(keyframe.partial_hash?);
         for (number, table) in self.simulated_tables() {
-            keyframe.images[number].hash_into(table, &history.pages, tick, &mut digest);
+            keyframe.tables[number].hash_into(table, &history.pages, tick, &mut digest);
         }
         Some(digest.finish())
     }

@@ -10,7 +10,7 @@ use crate::lanes::Simd;
 use crate::present::publish::Publisher;
 use crate::runtime::construct::ConstructHook;
 use crate::runtime::{AsHandle, Context, Period};
-use crate::schema::Moment;
+use crate::schema::AccessPhase;
 use crate::sim::sweep::Phase;
 use crate::{
     Dt, Entity, EntityCacheIndex, EntityId, Error, Handle, Layout, Pool, Relocation, Result,
@@ -79,12 +79,12 @@ impl World {
         context.retract_discarded();
         context.notices.begin_frame();
         context.cameras.clear();
-        context.moment = Moment::Frame;
+        context.access = AccessPhase::Frame;
         context.sweep_phase(Phase::ScalarUpdate);
         context.run_constructs(ConstructHook::ScalarUpdate);
         context.apply_commands();
         context.frames += 1;
-        context.moment = Moment::Between;
+        context.access = AccessPhase::Between;
     }
 
     /// The hash of all simulation state. It is the same at every width and thread count and on
@@ -104,7 +104,7 @@ impl World {
         if wanted {
             let _span = span!("publish");
             publisher.setting.gather(context);
-            context.publish_gliding(publisher);
+            context.publish_interpolated(publisher);
         }
         wanted
     }

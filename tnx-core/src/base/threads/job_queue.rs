@@ -1,4 +1,4 @@
-//! The job board: a few fixed slots through which a caller lends a slice to other threads.
+//! The job queue: a few fixed slots through which a caller lends a slice to other threads.
 //!
 //! Invariant: an index is claimed once, and the caller returns only after every claim has ended.
 #![allow(unsafe_code)]
@@ -22,7 +22,7 @@ const SLOTS: usize = 8;
 /// How long a caller naps once another thread's item has outlasted its spinning.
 const NAP: Duration = Duration::from_micros(50);
 
-pub(super) struct Board {
+pub(super) struct JobQueue {
     slots: [Slot; SLOTS],
     /// A claim takes what is left divided by this, so claims are few yet end together.
     shares: u32,
@@ -152,7 +152,7 @@ impl<T> Lent<T> {
     }
 }
 
-impl Board {
+impl JobQueue {
     pub(super) fn new(threads: usize) -> Self {
         Self {
             slots: Default::default(),
@@ -170,7 +170,7 @@ impl Board {
     }
 
     /// Runs `f` on every item, along with whoever assists. Returns `false`, having run nothing,
-    /// if the board has no room for the batch.
+    /// if the queue has no room for the batch.
     pub(super) fn share<T: Send>(
         &self,
         items: &mut [T],

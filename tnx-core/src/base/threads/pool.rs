@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 
 use super::job_queue::Hand;
-use super::workers::Crew;
+use super::workers::Workers;
 
 /// As much as a main thread has, since hooks run on both.
 const STACK_BYTES: usize = 8 << 20;
@@ -25,10 +25,10 @@ const PARALLEL_FROM: usize = 8192;
 /// # Ok::<(), tnx_core::PoolError>(())
 /// ```
 #[derive(Clone)]
-pub struct Pool(Option<Arc<Workers>>);
+pub struct Pool(Option<Arc<Threads>>);
 
-struct Workers {
-    crew: Arc<Crew>,
+struct Threads {
+    workers: Arc<Workers>,
     rayon: rayon::ThreadPool,
 }
 
@@ -70,11 +70,11 @@ impl Pool {
                 reason: error.to_string(),
             })?;
         // Rayon may start fewer threads than it was asked for, on a small target.
-        let crew = Arc::new(Crew::new(rayon.current_num_threads() + 1));
-        let shared = Arc::clone(&crew);
+        let workers = Arc::new(Workers::new(rayon.current_num_threads() + 1));
+        let shared = Arc::clone(&workers);
         rayon.spawn_broadcast(move |worker| shared.serve(worker.index()));
-        crew.muster();
-        Ok(Self(Some(Arc::new(Workers { crew, rayon }))))
+        workers.muster();
+        Ok(Self(Some(Arc::new(Threads { workers, rayon }))))
     }
 
     /// How many threads share a [`for_each_mut`](Self::for_each_mut), its caller included.
@@ -101,11 +101,11 @@ impl Pool {
     /// Outside a background job, keep each item short (well under a millisecond, and never
     /// blocking), because a thread that has a deadline may [`help`](Self::help) with it.
     pub fn for_each_mut<T: Send>(&self, items: &mut [T], f: impl Fn(usize, &mut T) + Sync) {
-        if let Some(Workers { crew, rayon }) = self.0.as_deref()
+        if let Some(Threads { workers, rayon }) = self.0.as_deref()
             && items.len() > 1
         {
             let open_to_guests = rayon.current_thread_index().is_none();
-            if (crew.board).share(items, &f, open_to_guests, &|| crew.recruit()) {
+            if (workers.queue).share(items, &f, open_to_guests, &|| workers.recruit()) {
                 return;
             }
         }
@@ -121,8 +121,10 @@ impl Pool {
         let (calls, call) = (&mut vec![(); times], |_: usize, _: &mut ()| f());
         match self.0.as_deref().filter(|_| times > 1) {
             // Such calls are long and rare, so a wake is always worth its risk.
-            Some(Workers { crew, .. })
-                if crew.board.share(calls, &call, false, &|| crew.wake_one()) => {}
+            Some(Threads { workers, .. })
+                if workers
+                    .queue
+                    .share(calls, &call, false, &|| workers.wake_one()) => {}
             _ => (0..times).for_each(|_| f()),
         }
     }
@@ -132,7 +134,7 @@ impl Pool {
     ///
     /// It never blocks, never starts a background job, and never takes an item from one.
     pub fn help(&self) -> bool {
-        (self.0.as_ref()).is_some_and(|workers| workers.crew.board.assist(Hand::Guest, &|| {}))
+        (self.0.as_ref()).is_some_and(|threads| threads.workers.queue.assist(Hand::Guest, &|| {}))
     }
 
     /// Runs a job of any length on a worker, or at once on this thread if the pool has none.
@@ -140,23 +142,23 @@ impl Pool {
     /// Queued jobs still run after the last clone drops. A panic in a worker's job is kept for
     /// [`take_panic`](Self::take_panic).
     pub fn spawn(&self, job: impl FnOnce() + Send + 'static) {
-        let Some(workers) = &self.0 else {
+        let Some(threads) = &self.0 else {
             return job();
         };
-        let crew = Arc::clone(&workers.crew);
-        crew.queued.fetch_add(1, SeqCst);
-        workers.rayon.spawn(move || {
-            crew.queued.fetch_sub(1, SeqCst);
+        let workers = Arc::clone(&threads.workers);
+        workers.queued.fetch_add(1, SeqCst);
+        threads.rayon.spawn(move || {
+            workers.queued.fetch_sub(1, SeqCst);
             if let Err(payload) = catch_unwind(AssertUnwindSafe(job)) {
-                crew.keep_panic(payload);
+                workers.keep_panic(payload);
             }
         });
-        workers.crew.wake_one();
+        threads.workers.wake_one();
     }
 
     /// Takes the first panic of a background job since the last call, to resume or report.
     pub fn take_panic(&self) -> Option<Box<dyn Any + Send>> {
-        self.0.as_ref()?.crew.take_panic()
+        self.0.as_ref()?.workers.take_panic()
     }
 }
 
@@ -166,8 +168,8 @@ impl fmt::Debug for Pool {
     }
 }
 
-impl Drop for Workers {
+impl Drop for Threads {
     fn drop(&mut self) {
-        self.crew.dismiss();
+        self.workers.dismiss();
     }
 }

@@ -1,4 +1,4 @@
-//! What a worker does for its whole life: drain the board, run background jobs, spin, then park.
+//! What a worker does for its whole life: drain the queue, run background jobs, spin, then park.
 //!
 //! Invariant: a worker announces its sleep before its last look for work, so no wake-up is lost,
 //! and waking one takes no lock.
@@ -8,11 +8,11 @@ use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread::{self, Thread};
 
-use super::job_queue::{Board, Hand, Payload};
+use super::job_queue::{Hand, JobQueue, Payload};
 
 /// The state that a pool's workers share with its handles.
-pub(super) struct Crew {
-    pub(super) board: Board,
+pub(super) struct Workers {
+    pub(super) queue: JobQueue,
     /// Background jobs that no worker has started.
     pub(super) queued: AtomicUsize,
     bunks: Box<[Bunk]>,
@@ -28,10 +28,10 @@ struct Bunk {
     asleep: AtomicBool,
 }
 
-impl Crew {
+impl Workers {
     pub(super) fn new(threads: usize) -> Self {
         Self {
-            board: Board::new(threads),
+            queue: JobQueue::new(threads),
             queued: AtomicUsize::new(0),
             bunks: (1..threads).map(|_| Bunk::default()).collect(),
             sleepers: AtomicUsize::new(0),
@@ -41,14 +41,14 @@ impl Crew {
         }
     }
 
-    /// The life of worker `index`. It ends once the crew is dismissed and no job is queued.
+    /// The life of worker `index`. It ends once the workers are dismissed and no job is queued.
     pub(super) fn serve(&self, index: usize) {
         let bunk = &self.bunks[index];
         bunk.thread.get_or_init(thread::current);
         let mut patience = Patience::default();
         loop {
             let dismissed = self.dismissed.load(SeqCst);
-            if self.board.assist(Hand::Worker, &|| self.recruit()) {
+            if self.queue.assist(Hand::Worker, &|| self.recruit()) {
                 patience = Patience::default();
             } else if self.queued.load(SeqCst) > 0 {
                 rayon::yield_now();
@@ -71,7 +71,7 @@ impl Crew {
     fn sleep(&self, bunk: &Bunk) {
         self.sleepers.fetch_add(1, SeqCst);
         bunk.asleep.store(true, SeqCst);
-        if self.board.has_work() || self.queued.load(SeqCst) > 0 || self.dismissed.load(SeqCst) {
+        if self.queue.has_work() || self.queued.load(SeqCst) > 0 || self.dismissed.load(SeqCst) {
             self.wake(bunk);
         }
         while bunk.asleep.load(SeqCst) {

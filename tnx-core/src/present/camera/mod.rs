@@ -5,7 +5,7 @@ mod follow;
 
 pub use follow::FollowCamera;
 
-use crate::schema::Moment;
+use crate::schema::AccessPhase;
 use crate::{Angle, Context, Error, Fixed32, Quat, Result, Vec3, fx};
 
 /// How a camera projects the world.
@@ -92,7 +92,7 @@ impl Context {
     ///
     /// In a tick, or if four cameras are shown already.
     pub fn show(&mut self, camera: Camera) -> Result<()> {
-        let refusal = if self.moment == Moment::Tick {
+        let refusal = if self.access == AccessPhase::Tick {
             "a camera is not simulation state: show it in `scalar_update`".to_owned()
         } else if self.cameras.len() == Camera::MAX_SHOWN {
             format!("at most {} cameras share the screen", Camera::MAX_SHOWN)
@@ -105,8 +105,8 @@ impl Context {
 
     /// The cameras shown since the latest Scalar Update began, in order. A tick sees none.
     pub fn cameras(&self) -> &[Camera] {
-        match self.moment {
-            Moment::Tick => &[],
+        match self.access {
+            AccessPhase::Tick => &[],
             _ => &self.cameras,
         }
     }

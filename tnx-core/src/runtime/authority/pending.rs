@@ -36,6 +36,6 @@ impl Context {
             }
         }
         self.send_record();
-        self.discard_dirt();
+        self.discard_staged_fields();
     }
 }

@@ -7,7 +7,7 @@ use std::ops::Deref;
 use super::values::simulated_columns;
 use crate::lanes::Lane;
 use crate::runtime::parts::{Cell, Change};
-use crate::schema::{EntityInfo, Moment, Rule, encode_field};
+use crate::schema::{AccessPhase, EntityInfo, Rule, encode_field};
 use crate::{
     AsHandle, Construct, ConstructId, Context, Entity, EntityId, Error, Event, Handle, Result,
     Role, TICK_RATE, World,
@@ -134,7 +134,7 @@ impl Authority<'_> {
             }
         });
         for ((_, column), _) in &written {
-            match info.rule(*column, Moment::Tick) {
+            match info.rule(*column, AccessPhase::Tick) {
                 Rule::Open => {}
                 rule => return Err(Error::read_only(info, *column, rule)),
             }

@@ -3,7 +3,7 @@
 
 use crate::runtime::construct::ConstructHook;
 use crate::runtime::parts::{Change, is_record};
-use crate::schema::Moment;
+use crate::schema::AccessPhase;
 use crate::sim::synced::SyncKind;
 use crate::{Context, Error, Role, World};
 
@@ -56,13 +56,13 @@ impl SyncSweep {
         world.outbox.sweep
     }
 
-    /// Marks each construct with a staged change, and returns how many marks that made. The dirt
+    /// Marks each construct with a staged change, and returns how many marks that made. A change
     /// stays until a capture, so a second sweep marks again. It allocates nothing, and on a client
     /// it does nothing.
     pub fn sweep(world: &mut World) -> usize {
         match world.role {
             Role::Client => 0,
-            _ => world.mark_dirt(),
+            _ => world.mark_staged(),
         }
     }
 
@@ -80,15 +80,15 @@ impl Context {
     pub(crate) fn run_authority_hooks(&mut self) {
         if self.is_deciding() {
             // As in a frame, local data can be read and simulation state cannot be written.
-            self.moment = Moment::Frame;
+            self.access = AccessPhase::Frame;
             self.run_constructs(ConstructHook::AuthorityUpdate);
-            self.moment = Moment::Tick;
+            self.access = AccessPhase::Tick;
         }
     }
 
     pub(crate) fn run_sync_sweep(&mut self) {
         if self.is_deciding() {
-            self.mark_dirt();
+            self.mark_staged();
         }
     }
 
@@ -103,7 +103,7 @@ impl Context {
         if !self.is_replaying() {
             self.outbox.clear();
         }
-        self.discard_dirt();
+        self.discard_staged_fields();
     }
 
     pub(crate) fn begin_synced(&mut self) {
@@ -118,7 +118,7 @@ impl Context {
         }
     }
 
-    pub(crate) fn discard_dirt(&mut self) {
+    pub(crate) fn discard_staged_fields(&mut self) {
         let pending = self.outbox.pending_fields();
         self.constructs.each_networked(|mut construct| {
             let (id, mut next) = (construct.id, 0);
@@ -130,13 +130,13 @@ impl Context {
         });
     }
 
-    fn mark_dirt(&mut self) -> usize {
+    fn mark_staged(&mut self) -> usize {
         let (mut visited, mut states, mut lists) = (0, 0, 0);
         self.constructs.each_networked(|mut construct| {
             let (mut state, mut list) = (false, false);
             construct.fields(&mut |_, field| {
-                state |= field.dirt() == Some(SyncKind::Var);
-                list |= field.dirt() == Some(SyncKind::List);
+                state |= field.staged_kind() == Some(SyncKind::Var);
+                list |= field.staged_kind() == Some(SyncKind::List);
                 self.outbox.is_urgent |= field.is_urgent();
             });
             *construct.marked |= state || list;
@@ -164,7 +164,7 @@ impl Context {
         self.send_record();
     }
 
-    /// Moves the dirt of the constructs that `takes`, given their marks, into the outbox.
+    /// Moves the changes of the constructs that `takes`, given their marks, into the outbox.
     fn collect(&mut self, takes: impl Fn(bool) -> bool) {
         let (tick, since) = (self.tick, self.coming_tick());
         let (outbox, faults) = (&mut self.outbox, &mut self.faults);

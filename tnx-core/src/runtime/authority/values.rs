@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::schema::{EntityInfo, Moment, Rule, Shape, read_text, write_text};
+use crate::schema::{AccessPhase, EntityInfo, Rule, Shape, read_text, write_text};
 
 /// Whether `words` are a value of `shape`, as the type itself would write it.
 pub(crate) fn is_value(shape: &Shape, words: &[u32]) -> bool {
@@ -66,7 +66,7 @@ pub(crate) fn written_words(info: &EntityInfo, mut values: &[u32]) -> Option<Vec
         if let Some((first, rest)) = values.split_first()
             && *first as usize == columns.start
             && !columns.is_empty()
-            && info.rule(columns.start, Moment::Tick) == Rule::Open
+            && info.rule(columns.start, AccessPhase::Tick) == Rule::Open
             && let Some((words, rest)) = rest.split_at_checked(columns.len())
             && is_whole_value(shape, words)
         {

@@ -2,7 +2,7 @@
 
 use super::{Construct, ConstructId, ViewSlot};
 use crate::history::Call;
-use crate::schema::Moment;
+use crate::schema::AccessPhase;
 use crate::sim::construct::{ConstructKey, insert};
 use crate::{Context, EntityId, Error, Result, Rng};
 
@@ -52,14 +52,14 @@ impl Context {
         room?;
         let slot = self
             .constructs
-            .shelf_mut::<C>()
-            .claim(self.tick, self.moment == Moment::Tick)?;
+            .pool_mut::<C>()
+            .claim(self.tick, self.access == AccessPhase::Tick)?;
         let key = self.number_construct(C::slot().index(), slot);
         construct.visit_views(None, &mut |view| self.fill_view(view));
 
-        let shelf = self.constructs.shelf_mut::<C>();
-        let id = ConstructId::new(slot, shelf.slots[slot].generation);
-        insert(shelf.values.typed_mut(), slot, construct);
+        let pool = self.constructs.pool_mut::<C>();
+        let id = ConstructId::new(slot, pool.slots[slot].generation);
+        insert(pool.values.typed_mut(), slot, construct);
         self.keep_call(|_| Call::Create(key));
         self.watch_construct(key, true);
         // This one is new, even if the construct that creates it is being loaded.
@@ -72,7 +72,7 @@ impl Context {
     /// Gives a construct that a call has just made its generation.
     pub(crate) fn number_construct(&mut self, kind: usize, slot: usize) -> ConstructKey {
         let is_numbered = self.numbers_calls();
-        let generation = &mut self.constructs.shelves[kind].slots[slot].generation;
+        let generation = &mut self.constructs.pools[kind].slots[slot].generation;
         if is_numbered {
             *generation = self.serials.next_construct(*generation);
         }
@@ -104,7 +104,7 @@ impl Context {
         self.check_may_simulate(|| format!("destroying a `{}`", C::NAME))?;
         let slot = self.constructs.slot_of(id)?;
         self.check_depth::<C>()?;
-        self.constructs.shelf_mut::<C>().slots[slot].doomed = true;
+        self.constructs.pool_mut::<C>().slots[slot].doomed = true;
         self.nested(|this| this.with_construct(slot, |_: &mut C, _, _| ()));
         Ok(())
     }
@@ -133,23 +133,23 @@ impl Context {
     /// A construct, unless the id is stale or that construct is running.
     pub fn construct<C: Construct>(&self, id: ConstructId<C>) -> Option<&C> {
         let slot = self.constructs.slot_of(id).ok()?;
-        self.constructs.shelf::<C>().values.typed::<C>()[slot].as_deref()
+        self.constructs.pool::<C>().values.typed::<C>()[slot].as_deref()
     }
 
     /// Each construct of type `C` that is not running, in the order in which their hooks run.
     pub fn constructs<C: Construct>(&self) -> impl Iterator<Item = (ConstructId<C>, &C)> {
-        let shelf = self.constructs.shelf::<C>();
-        shelf.living().filter_map(|(slot, generation)| {
+        let pool = self.constructs.pool::<C>();
+        pool.living().filter_map(|(slot, generation)| {
             Some((
                 ConstructId::new(slot, generation),
-                shelf.values.typed::<C>()[slot].as_deref()?,
+                pool.values.typed::<C>()[slot].as_deref()?,
             ))
         })
     }
 
     /// The first construct of type `C`: the way to reach one of which there is only one.
     pub fn find<C: Construct>(&self) -> Option<ConstructId<C>> {
-        let (slot, generation) = self.constructs.shelf::<C>().living().next()?;
+        let (slot, generation) = self.constructs.pool::<C>().living().next()?;
         Some(ConstructId::new(slot, generation))
     }
 
@@ -174,7 +174,7 @@ impl Context {
     /// A random stream. In a hook it is that run's own, which follows from the world's seed, the
     /// construct and the tick. Between steps it is the world's.
     pub fn rng(&mut self) -> &mut Rng {
-        let time = if self.moment == Moment::Frame {
+        let time = if self.access == AccessPhase::Frame {
             self.frames
         } else {
             self.tick

@@ -7,15 +7,15 @@ use crate::sim::construct::{ConstructKey, Constructs, Running, Stream};
 impl Constructs {
     /// The first construct of a kind.
     pub fn first(&self, kind: usize) -> Option<ConstructKey> {
-        let (slot, generation) = self.shelves[kind].living().next()?;
+        let (slot, generation) = self.pools[kind].living().next()?;
         Some((kind, slot, generation))
     }
 
     /// Every construct, in the order in which their hooks run.
     pub fn all(&self) -> Vec<ConstructKey> {
-        let shelves = self.shelves.iter().enumerate();
-        let keys = shelves.flat_map(|(kind, shelf)| {
-            (shelf.living()).map(move |(slot, generation)| (kind, slot, generation))
+        let pools = self.pools.iter().enumerate();
+        let keys = pools.flat_map(|(kind, pool)| {
+            (pool.living()).map(move |(slot, generation)| (kind, slot, generation))
         });
         keys.collect()
     }
@@ -27,7 +27,7 @@ impl Context {
         let (kind, slot, generation) = key;
         self.constructs.stream = Some(Stream {
             owner: Running {
-                key: self.constructs.shelves[kind].info.key,
+                key: self.constructs.pools[kind].info.key,
                 slot,
                 generation,
             },
@@ -40,11 +40,11 @@ impl Context {
 
     /// Gives each unbound view of a construct a default entity, unless that construct is gone.
     pub(crate) fn fill_views(&mut self, (kind, slot, generation): ConstructKey) {
-        let shelf = &mut self.constructs.shelves[kind];
-        if (shelf.slots.get(slot)).is_some_and(|slot| slot.generation == generation) {
-            let mut values = std::mem::replace(&mut shelf.values, (shelf.info.new_values)());
+        let pool = &mut self.constructs.pools[kind];
+        if (pool.slots.get(slot)).is_some_and(|slot| slot.generation == generation) {
+            let mut values = std::mem::replace(&mut pool.values, (pool.info.new_values)());
             (values.any_mut()).visit_views(slot, &mut |view| self.fill_view(view));
-            self.constructs.shelves[kind].values = values;
+            self.constructs.pools[kind].values = values;
         }
     }
 }

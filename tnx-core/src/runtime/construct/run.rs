@@ -1,7 +1,7 @@
 //! Runs hooks: type by type in the order of their names, then by slot, with one indirect call for
 //! each type.
 //!
-//! A running construct is moved off its shelf, so that it and the `Context` can both be `&mut`.
+//! A running construct is moved out of its pool, so that it and the `Context` can both be `&mut`.
 
 use super::{Construct, ConstructHook};
 use crate::base::span::span;
@@ -12,11 +12,11 @@ use crate::{Context, Error};
 
 impl Context {
     pub(crate) fn run_constructs(&mut self, hook: ConstructHook) {
-        for at in 0..self.constructs.shelves.len() {
-            let shelf = &self.constructs.shelves[at];
-            if shelf.info.hooks.has(hook) && !shelf.slots.is_empty() {
-                let _span = span!("constructs", name = shelf.info.name);
-                (shelf.info.run_all)(self, hook);
+        for at in 0..self.constructs.pools.len() {
+            let pool = &self.constructs.pools[at];
+            if pool.info.hooks.has(hook) && !pool.slots.is_empty() {
+                let _span = span!("constructs", name = pool.info.name);
+                (pool.info.run_all)(self, hook);
             }
         }
     }
@@ -28,21 +28,21 @@ impl Context {
         slot: usize,
         work: impl FnOnce(&mut C, &mut Self, Running) -> R,
     ) -> Option<R> {
-        let shelf = self.constructs.shelf_mut::<C>();
-        let mut construct = shelf.values.typed_mut::<C>()[slot].take()?;
+        let pool = self.constructs.pool_mut::<C>();
+        let mut construct = pool.values.typed_mut::<C>()[slot].take()?;
         let running = Running {
             key: C::KEY,
             slot,
-            generation: shelf.slots[slot].generation,
+            generation: pool.slots[slot].generation,
         };
         let caller = self.constructs.running.replace(running);
         let result = work(&mut construct, self, running);
 
-        let shelf = self.constructs.shelf_mut::<C>();
-        if shelf.slots[slot].doomed {
+        let pool = self.constructs.pool_mut::<C>();
+        if pool.slots[slot].doomed {
             self.finish(construct, slot);
         } else {
-            shelf.values.typed_mut::<C>()[slot] = Some(construct);
+            pool.values.typed_mut::<C>()[slot] = Some(construct);
         }
         self.constructs.running = caller;
         Some(result)
@@ -60,7 +60,7 @@ impl Context {
         let key = (
             C::slot().index(),
             slot,
-            self.constructs.shelf::<C>().slots[slot].generation,
+            self.constructs.pool::<C>().slots[slot].generation,
         );
         self.keep_whole_call(Some(Call::Destroy(key)), |this| {
             construct.visit_views(None, &mut |view| {
@@ -96,24 +96,24 @@ pub(crate) fn run_all<C: Construct>(ctx: &mut Context, hook: ConstructHook) {
 
 #[inline(always)]
 fn run_each<C: Construct>(ctx: &mut Context, hook: ConstructHook) {
-    let shelf = ctx.constructs.shelf_mut::<C>();
+    let pool = ctx.constructs.pool_mut::<C>();
     let is_simulated = !matches!(
         hook,
         ConstructHook::ScalarUpdate | ConstructHook::AuthorityUpdate
     );
-    if !C::HOOKS.reaches(hook) && !shelf.any_fresh && is_simulated {
-        // This hook cannot tell that the whole shelf is away, so it runs as a plain loop.
-        let mut constructs = std::mem::take(shelf.values.typed_mut::<C>());
+    if !C::HOOKS.reaches(hook) && !pool.any_fresh && is_simulated {
+        // This hook cannot tell that the whole pool is away, so it runs as a plain loop.
+        let mut constructs = std::mem::take(pool.values.typed_mut::<C>());
         for construct in constructs.iter_mut().flatten() {
             construct.run_hook(hook, ctx);
         }
-        *ctx.constructs.shelf_mut::<C>().values.typed_mut() = constructs;
+        *ctx.constructs.pool_mut::<C>().values.typed_mut() = constructs;
         return;
     }
-    for slot in 0..shelf.slots.len() {
+    for slot in 0..pool.slots.len() {
         if ctx
             .constructs
-            .shelf::<C>()
+            .pool::<C>()
             .slots
             .get(slot)
             .is_none_or(|slot| slot.fresh)

@@ -2,7 +2,7 @@
 
 use std::any::{Any, TypeId};
 
-use crate::schema::Moment;
+use crate::schema::AccessPhase;
 use crate::{Context, Input, Result, Role, Slot, World};
 
 /// A screen that only this machine shows. While one is open it gets the devices, and the
@@ -61,7 +61,7 @@ impl Context {
     /// Opens an overlay over any others, unless one of its type is open. A tick opens none.
     pub fn open_overlay<O: Overlay>(&mut self, overlay: O) {
         let (id, open) = (TypeId::of::<O>(), &mut self.local_flow.overlays);
-        if self.moment == Moment::Tick || open.iter().any(|other| other.id == id) {
+        if self.access == AccessPhase::Tick || open.iter().any(|other| other.id == id) {
             return;
         }
         open.push(OpenOverlay {
@@ -78,7 +78,7 @@ impl Context {
 
     /// Closes the overlay of this type, if it is open. A tick closes none.
     pub fn close_overlay<O: Overlay>(&mut self) {
-        if self.moment != Moment::Tick {
+        if self.access != AccessPhase::Tick {
             (self.local_flow.overlays).retain(|open| open.id != TypeId::of::<O>());
             self.feed.is_captured = !self.local_flow.overlays.is_empty();
         }
@@ -97,7 +97,7 @@ impl Context {
         if !std::mem::take(&mut self.feed.is_fresh) || !is_wanted {
             return;
         }
-        self.moment = Moment::Frame;
+        self.access = AccessPhase::Frame;
         let top = self.local_flow.overlays.last().map(|top| top.id);
         for seat in 0..self.feed.seating.len() {
             let player = self.feed.seating[seat];
@@ -115,7 +115,7 @@ impl Context {
             }
         }
         self.feed.is_captured = !self.local_flow.overlays.is_empty();
-        self.moment = Moment::Between;
+        self.access = AccessPhase::Between;
     }
 
     fn update_overlay(&mut self, id: TypeId, seat: usize, player: u32) {

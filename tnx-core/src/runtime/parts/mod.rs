@@ -9,7 +9,7 @@ mod record;
 
 pub(crate) use faults::Faults;
 pub(crate) use outbox::{Cell, Outbox, is_record};
-pub use physics::{Backend, Participant, State, Table, hash_words};
+pub use physics::{BackendInfo, PhysicsBackend, State, Table, hash_words};
 pub use physics_access::{
     Access, Place, is_in_tick, read_component, request, runs_on_every_peer, update_component,
 };

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 use super::record::{MAX_BYTES, MAX_WORDS};
 use super::{Change, ConstructName};
 use crate::runtime::authority::SyncSweep;
-use crate::schema::Moment;
+use crate::schema::AccessPhase;
 use crate::{Context, EntityId, Order, Result};
 
 /// One column of one entity.
@@ -164,7 +164,7 @@ pub(crate) fn is_record(order: &Order) -> bool {
 impl Context {
     /// The first tick that has not started.
     pub(crate) fn coming_tick(&self) -> u64 {
-        self.tick + u64::from(self.moment != Moment::Between)
+        self.tick + u64::from(self.access != AccessPhase::Between)
     }
 
     /// Sends the oldest changes, as many as one record holds.
@@ -217,7 +217,7 @@ impl Context {
         self.outbox.clear();
         self.outbox.spawned.clear();
         self.orders.waiting.retain(|order| !is_record(order));
-        self.discard_dirt();
+        self.discard_staged_fields();
     }
 
     /// After a rollback: what was on its way at this tick is so again, and all later is dropped.
@@ -250,6 +250,6 @@ impl Context {
         changes
             .filter(|change| change.since <= tick)
             .for_each(|change| self.outbox.queue(change));
-        self.discard_dirt();
+        self.discard_staged_fields();
     }
 }

@@ -5,12 +5,12 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::{Access, Settings};
-use crate::runtime::physics::Glide;
+use crate::runtime::physics::Interpolation;
 use crate::schema::EntityInfo;
 use crate::{Context, EntityId, Result};
 
 /// A back end, as it submits itself to `inventory`. A program has at most one.
-pub struct Backend {
+pub struct BackendInfo {
     /// Whether it has a use for entities of this type. With no such type it is never made.
     pub wants: fn(&EntityInfo) -> bool,
     /// The name of the event that its steps read.
@@ -18,15 +18,15 @@ pub struct Backend {
     /// Why it cannot run those types, or on this machine, if it cannot.
     pub check: fn(&[Table]) -> Result<(), String>,
     /// Makes it for the types that it wants, each with its table.
-    pub make: fn(&Settings, &[Table]) -> Box<dyn Participant>,
+    pub make: fn(&Settings, &[Table]) -> Box<dyn PhysicsBackend>,
 }
 
-inventory::collect!(Backend);
+inventory::collect!(BackendInfo);
 
 /// An entity type, and the number of its table.
 pub type Table = (usize, &'static EntityInfo);
 
-/// All of a participant's simulation state at one time.
+/// All of a back end's simulation state at one time.
 pub trait State: Any + Send + Sync {
     /// Its hash, or `None` while it holds nothing.
     fn hash(&self) -> Option<u64>;
@@ -39,7 +39,7 @@ pub trait State: Any + Send + Sync {
 }
 
 /// The back end of one world.
-pub trait Participant: Any + Send {
+pub trait PhysicsBackend: Any + Send {
     /// Comes before anything in a tick can make a query.
     fn begin_tick(&mut self, world: &Context);
 
@@ -72,10 +72,10 @@ pub trait Participant: Any + Send {
     fn fingerprint(&self) -> u64;
 
     /// How the latest step moved each entity that it did.
-    fn glides(&self, visit: &mut dyn FnMut(Glide));
+    fn interpolations(&self, visit: &mut dyn FnMut(Interpolation));
 
     /// The same for one entity.
-    fn glide(&self, entity: EntityId) -> Option<Glide>;
+    fn interpolation(&self, entity: EntityId) -> Option<Interpolation>;
 }
 
 /// The hash function of simulation state.

@@ -1,7 +1,7 @@
-//! What a participant may do to a world. Replays run its tables whole, so in a step it reads and
+//! What a back end may do to a world. Replays run its tables whole, so in a step it reads and
 //! writes them directly.
 
-use crate::schema::{Component, Field, Moment};
+use crate::schema::{AccessPhase, Component, Field};
 use crate::storage::{BLOCK_SLOTS, Block, Plane, Watcher};
 use crate::{Context, EntityId, Error, Event, Pool, Result, Transform};
 
@@ -45,11 +45,11 @@ impl Access<'_> {
 
     /// Lists the slots that may have changed since [`settle`](Self::settle), or with `all` every one
     /// that is in use.
-    pub fn stirred(&self, table: usize, all: bool, slots: &mut Vec<usize>) {
+    pub fn changed_slots(&self, table: usize, all: bool, slots: &mut Vec<usize>) {
         let table = &self.0.store.tables[table];
         for (at, block) in table.blocks.iter().enumerate() {
-            let mut lanes = block.dirt.stirred;
-            lanes.add(&block.dirt.this_tick);
+            let mut lanes = block.dirty.since_physics;
+            lanes.add(&block.dirty.this_tick);
             if all {
                 lanes = block.state.enabled;
             } else if !lanes.any() || !take_marks(block, table.info.words) {
@@ -59,11 +59,11 @@ impl Access<'_> {
         }
     }
 
-    /// Declares that the participant knows all of a table as it is now.
+    /// Declares that the back end knows all of a table as it is now.
     pub fn settle(&mut self, table: usize) {
         let table = &mut self.0.store.tables[table];
         for block in &mut table.blocks {
-            block.dirt.stirred = Plane::EMPTY;
+            block.dirty.since_physics = Plane::EMPTY;
             if block.touched {
                 take_marks(block, table.info.words);
             }
@@ -113,7 +113,7 @@ impl Access<'_> {
         link.filter(|(parent, _)| self.0.contains(*parent))
     }
 
-    /// The events that [`Backend::request`](super::Backend::request) names, of each tick since the last step.
+    /// The events that [`BackendInfo::request`](super::BackendInfo::request) names, of each tick since the last step.
     pub fn requests<T: Event>(&self) -> impl Iterator<Item = T> + use<T> {
         self.0.events_of_step()
     }
@@ -161,7 +161,7 @@ fn find<C: Component>(context: &Context, entity: EntityId) -> Result<(Place, usi
 pub fn read_component<C: Component>(context: &Context, entity: EntityId) -> Result<C> {
     let (at, column) = find::<C>(context, entity)?;
     let info = context.store.tables[at.0].info;
-    Ok(context.read_at(at, info, column, Moment::Between))
+    Ok(context.read_at(at, info, column, AccessPhase::Between))
 }
 
 /// Changes one component of an entity of any type, under the rules of [`Context::update`].
@@ -171,12 +171,12 @@ pub fn update_component<C: Component>(
     change: impl FnOnce(&mut C),
 ) -> Result<()> {
     let (at, column) = find::<C>(context, entity)?;
-    let (info, moment) = (context.store.tables[at.0].info, context.moment);
+    let (info, access) = (context.store.tables[at.0].info, context.access);
     let block = context.block_mut(at);
-    let old: C = block.read(info, column, at.1, moment);
+    let old: C = block.read(info, column, at.1, access);
     let mut new = old;
     change(&mut new);
-    block.write(info, column, at.1, moment, (old, new))
+    block.write(info, column, at.1, access, (old, new))
 }
 
 /// Emits an event for a later step to read. `action` says what it is for.
@@ -197,5 +197,5 @@ pub fn runs_on_every_peer(context: &Context) -> bool {
 
 /// Whether a tick is running.
 pub fn is_in_tick(context: &Context) -> bool {
-    context.moment == Moment::Tick
+    context.access == AccessPhase::Tick
 }

@@ -6,13 +6,13 @@ use std::collections::BTreeMap;
 use crate::lanes::Lane;
 use crate::present::publish::Publisher;
 use crate::runtime::parts::{Place, read_component};
-use crate::schema::Moment;
+use crate::schema::AccessPhase;
 use crate::storage::{BLOCK_SLOTS, offset};
 use crate::{Angle, Context, EntityId, Fixed32, Quat, Transform};
 
 /// How one physics step has moved an entity.
 #[derive(Clone, Copy, Debug)]
-pub struct Glide {
+pub struct Interpolation {
     /// The entity.
     pub entity: EntityId,
     /// The tick of the step.
@@ -35,14 +35,15 @@ pub fn compose(frame: Transform, offset: Transform) -> Transform {
 
 impl Context {
     /// Where to show an entity that is still on its way. What the game has set since stays as it is.
-    fn along(&self, glide: &Glide) -> Option<Transform> {
+    fn along(&self, interpolation: &Interpolation) -> Option<Transform> {
         let divisor = u64::from(self.physics.settings.divisor);
         let ticks = self
             .tick
-            .checked_sub(glide.tick)
+            .checked_sub(interpolation.tick)
             .filter(|ticks| *ticks < divisor)?;
         let part = Fixed32::from_bits(((ticks << Fixed32::FRACTION_BITS) / divisor) as i32);
-        let (Glide { from, to, .. }, mut shown) = (glide, self.transform_of(glide.entity)?);
+        let (Interpolation { from, to, .. }, mut shown) =
+            (interpolation, self.transform_of(interpolation.entity)?);
         if shown.position != to.position {
             return None;
         }
@@ -50,8 +51,8 @@ impl Context {
         if shown.rotation == to.rotation && from.rotation != to.rotation {
             shown.rotation = from.rotation.lerp(to.rotation, part);
         }
-        if glide.turn != Angle::ZERO {
-            let undone = (-glide.turn).lerp(Angle::ZERO, part);
+        if interpolation.turn != Angle::ZERO {
+            let undone = (-interpolation.turn).lerp(Angle::ZERO, part);
             shown.rotation = Quat::from_rotation_y(undone) * shown.rotation;
         }
         Some(shown)
@@ -67,13 +68,15 @@ impl Context {
     pub fn drawn_transform(&self, entity: impl Into<EntityId>) -> Option<Transform> {
         let entity = entity.into();
         let own = self.transform_of(entity)?;
-        let participant = self.physics.participant.as_ref();
-        let Some(participant) = participant.filter(|_| self.moment != Moment::Tick) else {
+        let backend = self.physics.backend.as_ref();
+        let Some(backend) = backend.filter(|_| self.access != AccessPhase::Tick) else {
             return Some(own);
         };
         let Some(parent) = self.parent(entity) else {
-            let glide = participant.glide(entity);
-            return glide.and_then(|glide| self.along(&glide)).or(Some(own));
+            let interpolation = backend.interpolation(entity);
+            return interpolation
+                .and_then(|interpolation| self.along(&interpolation))
+                .or(Some(own));
         };
         let (frame, drawn) = (self.transform_of(parent)?, self.drawn_transform(parent)?);
         let back = frame.rotation.conjugate();
@@ -89,24 +92,27 @@ impl Context {
     }
 
     /// Every entity that is drawn away from its `Transform`.
-    fn gliding(&self) -> Vec<(EntityId, Transform)> {
-        let mut gliding = Vec::new();
-        if let Some(participant) = &self.physics.participant {
-            participant.glides(&mut |glide| {
-                gliding.extend(self.along(&glide).map(|shown| (glide.entity, shown)));
+    fn interpolated(&self) -> Vec<(EntityId, Transform)> {
+        let mut interpolated = Vec::new();
+        if let Some(backend) = &self.physics.backend {
+            backend.interpolations(&mut |interpolation| {
+                interpolated.extend(
+                    self.along(&interpolation)
+                        .map(|shown| (interpolation.entity, shown)),
+                );
             });
         }
         let forests = [&self.attachments.simulated, &self.attachments.local];
-        if gliding.is_empty() || forests.iter().all(|links| links.is_empty()) {
-            return gliding;
+        if interpolated.is_empty() || forests.iter().all(|links| links.is_empty()) {
+            return interpolated;
         }
-        let mut gliding: BTreeMap<_, _> = gliding.into_iter().collect();
+        let mut interpolated: BTreeMap<_, _> = interpolated.into_iter().collect();
         for (link, offset) in forests.iter().flat_map(|links| links.iter()) {
-            if let Some(frame) = gliding.get(&link.parent) {
-                gliding.insert(link.child, compose(*frame, offset));
+            if let Some(frame) = interpolated.get(&link.parent) {
+                interpolated.insert(link.child, compose(*frame, offset));
             }
         }
-        gliding.into_iter().collect()
+        interpolated.into_iter().collect()
     }
 
     /// Exchanges an entity's `Transform`, unknown to all who watch for changes.
@@ -121,11 +127,14 @@ impl Context {
     }
 
     /// Publishes a frame, with the bodies on their way.
-    pub(crate) fn publish_gliding(&mut self, publisher: &mut Publisher) {
-        let drawn = self.gliding().into_iter().filter_map(|(entity, shown)| {
-            let at = self.locate_any(entity).ok()?;
-            Some(((at, self.store.tables[at.0].info.drawn_columns()?.0), shown))
-        });
+    pub(crate) fn publish_interpolated(&mut self, publisher: &mut Publisher) {
+        let drawn = self
+            .interpolated()
+            .into_iter()
+            .filter_map(|(entity, shown)| {
+                let at = self.locate_any(entity).ok()?;
+                Some(((at, self.store.tables[at.0].info.drawn_columns()?.0), shown))
+            });
         let mut drawn: Vec<_> = drawn.collect();
         let now = drawn.iter().map(|(target, _)| *target);
         // Those that have arrived since the last frame have changed for the Encoder too.

@@ -3,5 +3,5 @@
 mod interpolation;
 mod step;
 
-pub use interpolation::{Glide, compose};
-pub(crate) use step::Seat;
+pub use interpolation::{Interpolation, compose};
+pub(crate) use step::PhysicsSlot;

@@ -1,10 +1,10 @@
-//! The participant's place in a `Context`, and the calls that the rest of this crate makes on it.
+//! The back end's place in a `Context`, and the calls that the rest of this crate makes on it.
 
 use std::any::Any;
 use std::sync::Arc;
 
 use crate::base::digest::Digest;
-use crate::runtime::parts::{Access, Backend, Participant, Place, Settings, State, Table};
+use crate::runtime::parts::{Access, BackendInfo, PhysicsBackend, Place, Settings, State, Table};
 use crate::schema::Registry;
 use crate::storage::Plane;
 use crate::{Context, Dt, Error, Result};
@@ -13,9 +13,9 @@ use crate::{Context, Dt, Error, Result};
 const SETTINGS: &str = "choice of physics settings";
 const TEST_RUN: &str = "result of Jolt's test simulation (for cross-play, build each with tnx's jolt.cmake as CMAKE_TOOLCHAIN_FILE)";
 
-pub(crate) struct Seat {
+pub(crate) struct PhysicsSlot {
     pub settings: Settings,
-    pub participant: Option<Box<dyn Participant>>,
+    pub backend: Option<Box<dyn PhysicsBackend>>,
     tables: Vec<Table>,
     /// The entities that the latest frame showed away from their place, and their `Transform`'s column.
     pub(crate) shown: Vec<(Place, usize)>,
@@ -24,14 +24,14 @@ pub(crate) struct Seat {
 }
 
 /// The program's back end, if some entity type needs it.
-fn needed(registry: &Registry) -> Option<(&'static Backend, Vec<Table>)> {
-    let backend = inventory::iter::<Backend>().next()?;
+fn needed(registry: &Registry) -> Option<(&'static BackendInfo, Vec<Table>)> {
+    let backend = inventory::iter::<BackendInfo>().next()?;
     let types = registry.entities.iter().copied().enumerate();
     let tables: Vec<Table> = types.filter(|(_, info)| (backend.wants)(info)).collect();
     (!tables.is_empty()).then_some((backend, tables))
 }
 
-impl Seat {
+impl PhysicsSlot {
     pub fn check(registry: &Registry, settings: &Settings) -> Result<()> {
         settings.check()?;
         needed(registry).map_or(Ok(()), |(backend, tables)| {
@@ -45,36 +45,36 @@ impl Seat {
         Self {
             settings,
             has_seen_colliders: false,
-            participant: backend.map(|backend| (backend.make)(&settings, &tables)),
+            backend: backend.map(|backend| (backend.make)(&settings, &tables)),
             tables,
             shown: Vec::new(),
         }
     }
 
-    /// Whether the participant reads a table, which a replay must then run whole.
+    /// Whether the back end reads a table, which a replay must then run whole.
     pub fn watches(&self, table: usize) -> bool {
         self.tables.iter().any(|(own, _)| *own == table)
     }
 
     pub fn state(&self) -> Option<Arc<dyn State>> {
-        Some(self.participant.as_ref()?.state())
+        Some(self.backend.as_ref()?.state())
     }
 
     pub fn rewind(&mut self, state: Option<&Arc<dyn State>>) {
-        if let Some((participant, state)) = self.participant.as_mut().zip(state) {
-            participant.rewind(state);
+        if let Some((backend, state)) = self.backend.as_mut().zip(state) {
+            backend.rewind(state);
         }
     }
 
     pub fn replace(&mut self, state: Option<Arc<dyn State>>) {
-        if let Some(participant) = &mut self.participant {
-            participant.replace(state);
+        if let Some(backend) = &mut self.backend {
+            backend.replace(state);
         }
     }
 
     pub fn forget_steps(&mut self) {
-        if let Some(participant) = &mut self.participant {
-            participant.forget_steps();
+        if let Some(backend) = &mut self.backend {
+            backend.forget_steps();
         }
     }
 
@@ -94,7 +94,7 @@ impl Seat {
         let fact = |subject: &str, value: String| (subject.to_owned(), value);
         let settings = self.settings;
         let mut own = vec![fact("`physics_divisor`", settings.divisor.to_string())];
-        let Some(participant) = &self.participant else {
+        let Some(backend) = &self.backend else {
             let is_usual = settings.divisor == Settings::default().divisor;
             return Vec::from_iter((!is_usual).then(|| (SETTINGS.to_owned(), own)));
         };
@@ -104,7 +104,7 @@ impl Seat {
             fact("`max_bodies`", settings.max_bodies.to_string()),
             fact("`max_contacts`", settings.max_contacts.to_string()),
         ]);
-        let result = fact("its hash", format!("{:016x}", participant.fingerprint()));
+        let result = fact("its hash", format!("{:016x}", backend.fingerprint()));
         vec![
             (SETTINGS.to_owned(), own),
             (TEST_RUN.to_owned(), vec![result]),
@@ -114,9 +114,9 @@ impl Seat {
 
 impl Context {
     pub(crate) fn begin_physics_tick(&mut self) {
-        if let Some(mut participant) = self.physics.participant.take() {
-            participant.begin_tick(self);
-            self.physics.participant = Some(participant);
+        if let Some(mut backend) = self.physics.backend.take() {
+            backend.begin_tick(self);
+            self.physics.backend = Some(backend);
         }
     }
 
@@ -130,14 +130,14 @@ impl Context {
         let one_tick = std::mem::replace(&mut self.dt, step);
         self.run_physics_step_hooks();
         self.dt = one_tick;
-        let is_on = is_on && self.physics.participant.is_some();
+        let is_on = is_on && self.physics.backend.is_some();
         if is_on && !self.physics.has_seen_colliders {
             self.look_for_first_colliders();
         }
         let is_on = is_on && self.requires_physics();
-        if let Some(mut participant) = self.physics.participant.take_if(|_| is_on) {
-            participant.step(Access(self));
-            self.physics.participant = Some(participant);
+        if let Some(mut backend) = self.physics.backend.take_if(|_| is_on) {
+            backend.step(Access(self));
+            self.physics.backend = Some(backend);
         }
     }
 
@@ -177,13 +177,13 @@ impl Context {
     /// would diverge give different ones.
     #[doc(hidden)]
     pub fn physics_fingerprint(&self) -> u64 {
-        let participant = self.physics.participant.as_ref();
-        participant.map_or(0, |participant| participant.fingerprint())
+        let backend = self.physics.backend.as_ref();
+        backend.map_or(0, |backend| backend.fingerprint())
     }
 
-    /// The participant, if it is a `P`.
+    /// The back end, if it is a `P`.
     #[doc(hidden)]
-    pub fn participant<P: Participant>(&self) -> Option<&P> {
-        (self.physics.participant.as_deref()? as &dyn Any).downcast_ref()
+    pub fn backend<P: PhysicsBackend>(&self) -> Option<&P> {
+        (self.physics.backend.as_deref()? as &dyn Any).downcast_ref()
     }
 }

@@ -27,7 +27,7 @@ pub(crate) trait Values: Send {
 }
 
 /// A slot is `None` while it is free, and while its construct is running. The box makes taking it
-/// off the shelf the move of one pointer.
+/// out of the pool the move of one pointer.
 pub(crate) type Slots<C> = Vec<Option<Box<C>>>;
 
 pub(crate) fn insert<C>(slots: &mut Slots<C>, slot: usize, construct: C) {

@@ -69,17 +69,12 @@ pub fn reset_list<T>(list: &mut Vec<T>) -> bool {
 impl Constructs {
     /// A construct that is created from now on keeps the local fields that the same code gave it.
     pub fn hide_local_fields(&mut self) {
-        for shelf in self
-            .shelves
-            .iter_mut()
-            .filter(|shelf| shelf.info.has_locals)
-        {
-            shelf
-                .locals
-                .resize_with(shelf.slots.len(), LocalFields::default);
-            for (at, (slot, locals)) in shelf.slots.iter().zip(&mut shelf.locals).enumerate() {
+        for pool in self.pools.iter_mut().filter(|pool| pool.info.has_locals) {
+            pool.locals
+                .resize_with(pool.slots.len(), LocalFields::default);
+            for (at, (slot, locals)) in pool.slots.iter().zip(&mut pool.locals).enumerate() {
                 locals.next = 0;
-                shelf.values.any_mut().swap_locals(at, locals);
+                pool.values.any_mut().swap_locals(at, locals);
                 locals.owner = slot.generation;
             }
         }
@@ -87,16 +82,12 @@ impl Constructs {
 
     /// Puts the real values back. `lost` hears of fields that were written meanwhile.
     pub fn reveal_local_fields(&mut self, mut lost: impl FnMut(&'static str)) {
-        for shelf in self
-            .shelves
-            .iter_mut()
-            .filter(|shelf| shelf.info.has_locals)
-        {
-            for (at, locals) in shelf.locals.iter_mut().enumerate() {
-                match shelf.slots.get(at) {
+        for pool in self.pools.iter_mut().filter(|pool| pool.info.has_locals) {
+            for (at, locals) in pool.locals.iter_mut().enumerate() {
+                match pool.slots.get(at) {
                     Some(slot) if slot.generation == locals.owner => {
                         locals.next = 0;
-                        shelf.values.any_mut().swap_locals(at, locals);
+                        pool.values.any_mut().swap_locals(at, locals);
                     }
                     // Destroyed, and its real values go with it.
                     _ => locals.values.clear(),

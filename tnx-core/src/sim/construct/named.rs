@@ -1,7 +1,7 @@
 //! One construct, reached by number instead of by type, and running no hook.
 
 use super::Constructs;
-use super::pool::Shelf;
+use super::pool::ConstructPool;
 use crate::EntityId;
 use crate::runtime::construct::FieldVisitor;
 use crate::schema::Reader;
@@ -11,9 +11,9 @@ use crate::world::Item;
 pub(crate) type ConstructKey = (usize, usize, u32);
 
 impl Constructs {
-    fn holder(&mut self, (kind, slot, generation): ConstructKey) -> Option<&mut Shelf> {
-        let shelf = &mut self.shelves[kind];
-        (shelf.slots.get(slot)?.generation == generation).then_some(shelf)
+    fn holder(&mut self, (kind, slot, generation): ConstructKey) -> Option<&mut ConstructPool> {
+        let pool = &mut self.pools[kind];
+        (pool.slots.get(slot)?.generation == generation).then_some(pool)
     }
 
     /// Says whether decoding keeps the constructs that it removes, for [`Self::reinstate_removed`].
@@ -25,8 +25,8 @@ impl Constructs {
     pub fn reinstate_removed(&mut self, rename: impl Fn(ConstructKey) -> ConstructKey) {
         for (key, construct) in self.removed.take().unwrap_or_default() {
             let key = rename(key);
-            if let Some(shelf) = self.holder(key) {
-                shelf.values.any_mut().reinstate(key.1, construct);
+            if let Some(pool) = self.holder(key) {
+                pool.values.any_mut().reinstate(key.1, construct);
             }
         }
     }
@@ -34,9 +34,8 @@ impl Constructs {
     /// The entities of a construct's views.
     pub fn viewed(&mut self, key: ConstructKey) -> Vec<EntityId> {
         let mut entities = Vec::new();
-        if let Some(shelf) = self.holder(key) {
-            shelf
-                .values
+        if let Some(pool) = self.holder(key) {
+            pool.values
                 .any_mut()
                 .visit_views(key.1, &mut |view| entities.push(view.entity));
         }
@@ -45,18 +44,17 @@ impl Constructs {
 
     /// Frees a construct's slot, for a later one with another generation.
     pub fn discard(&mut self, key: ConstructKey, tick: u64) -> Option<()> {
-        let shelf = self.holder(key)?;
-        shelf.free(key.1);
-        shelf.generation_floor = shelf.generation_floor.max(tick) + 1;
+        let pool = self.holder(key)?;
+        pool.free(key.1);
+        pool.generation_floor = pool.generation_floor.max(tick) + 1;
         Some(())
     }
 
     /// The words of each field that is simulation state. A construct that is gone has none.
     pub fn fields(&mut self, key: ConstructKey) -> Vec<Vec<u32>> {
         let mut fields = Vec::new();
-        if let Some(shelf) = self.holder(key) {
-            shelf
-                .values
+        if let Some(pool) = self.holder(key) {
+            pool.values
                 .any()
                 .describe(key.1, &mut |_, words, _| fields.push(words.to_vec()));
         }
@@ -65,7 +63,7 @@ impl Constructs {
 
     /// The living constructs of a type.
     pub fn keys(&self, kind: usize) -> impl Iterator<Item = ConstructKey> {
-        (self.shelves[kind].living()).map(move |(slot, generation)| (kind, slot, generation))
+        (self.pools[kind].living()).map(move |(slot, generation)| (kind, slot, generation))
     }
 
     /// Gives each field that is simulation state, and then the views' entities by their paths.
@@ -85,8 +83,8 @@ impl Constructs {
     /// Every field of every construct that is simulation state, for a report.
     pub fn items(&self) -> Vec<Item> {
         let mut items = Vec::new();
-        for (shelf, type_name) in self.shelves.iter().map(|shelf| (shelf, shelf.info.name)) {
-            for (slot, generation) in shelf.living() {
+        for (pool, type_name) in self.pools.iter().map(|pool| (pool, pool.info.name)) {
+            for (slot, generation) in pool.living() {
                 let mut add = |field: String, words: &[u32], text| {
                     let (owner, words) =
                         (format!("{type_name}#{slot}v{generation}"), words.to_vec());
@@ -99,19 +97,13 @@ impl Constructs {
                     });
                 };
                 add("existence".to_owned(), &[], "alive".to_owned());
-                shelf
-                    .values
-                    .any()
-                    .describe(slot, &mut |path, words, value| {
-                        add(
-                            path.to_string(),
-                            words,
-                            value.map_or_else(
-                                || format!("{words:x?}"),
-                                |value| format!("{value:?}"),
-                            ),
-                        );
-                    });
+                pool.values.any().describe(slot, &mut |path, words, value| {
+                    add(
+                        path.to_string(),
+                        words,
+                        value.map_or_else(|| format!("{words:x?}"), |value| format!("{value:?}")),
+                    );
+                });
             }
         }
         items

@@ -21,7 +21,7 @@ impl ConstructInfo {
 impl Constructs {
     /// The slot and generation of each construct of a kind.
     pub fn living(&self, kind: usize) -> Vec<(usize, u32)> {
-        self.shelves[kind].living().collect()
+        self.pools[kind].living().collect()
     }
 
     /// Visits one construct's views, to read or to bind them.
@@ -31,53 +31,50 @@ impl Constructs {
         slot: usize,
         visit: &mut dyn FnMut(&mut ViewSlot<'_>),
     ) {
-        self.shelves[kind].values.any_mut().visit_views(slot, visit);
+        self.pools[kind].values.any_mut().visit_views(slot, visit);
     }
 
     /// The counter that a save must keep for later constructs to get the same ids.
     pub fn generation_floor(&mut self, kind: usize) -> &mut u64 {
-        &mut self.shelves[kind].generation_floor
+        &mut self.pools[kind].generation_floor
     }
 
     /// Puts a blank construct in the lowest free slot, and returns that.
     pub fn add_blank(&mut self, kind: usize, tick: u64) -> Result<usize> {
-        let slot = self.shelves[kind].claim(tick, false)?;
-        self.shelves[kind].values.any_mut().insert_blank(slot);
+        let slot = self.pools[kind].claim(tick, false)?;
+        self.pools[kind].values.any_mut().insert_blank(slot);
         Ok(slot)
     }
 
     /// Puts a blank construct under a saved id. Fails if that id is impossible or taken.
     pub fn place_blank(&mut self, kind: usize, slot: usize, generation: u32) -> Option<()> {
-        let shelf = &mut self.shelves[kind];
-        let free = shelf
-            .slots
-            .get(slot)
-            .is_none_or(|slot| slot.generation == 0);
+        let pool = &mut self.pools[kind];
+        let free = pool.slots.get(slot).is_none_or(|slot| slot.generation == 0);
         (free && generation != 0 && slot < MAX_CONSTRUCTS).then(|| {
-            shelf.occupy(
+            pool.occupy(
                 slot,
                 Slot {
                     generation,
                     ..Slot::default()
                 },
             );
-            shelf.values.any_mut().insert_blank(slot);
+            pool.values.any_mut().insert_blank(slot);
         })
     }
 
     /// Appends all their simulation state. Unused types leave no trace.
     pub fn encode(&self, tick: u64, words: &mut Vec<u32>) {
-        for shelf in self
-            .shelves
+        for pool in self
+            .pools
             .iter()
-            .filter(|shelf| !shelf.slots.is_empty() || shelf.generation_floor > tick)
+            .filter(|pool| !pool.slots.is_empty() || pool.generation_floor > tick)
         {
-            words.extend([shelf.info.key, shelf.slots.len() as u32]);
-            shelf.generation_floor.max(tick).encode(words);
-            for (at, slot) in shelf.slots.iter().enumerate() {
+            words.extend([pool.info.key, pool.slots.len() as u32]);
+            pool.generation_floor.max(tick).encode(words);
+            for (at, slot) in pool.slots.iter().enumerate() {
                 words.push(slot.generation);
                 if slot.generation != 0 {
-                    shelf.values.any().encode(at, words);
+                    pool.values.any().encode(at, words);
                 }
             }
         }
@@ -88,15 +85,15 @@ impl Constructs {
     pub fn decode(&mut self, words: &[u32]) -> Option<()> {
         let mut reader = Reader::new(words);
         let mut key = reader.word();
-        for (kind, shelf) in self.shelves.iter_mut().enumerate() {
-            let listed = key == Some(shelf.info.key);
+        for (kind, pool) in self.pools.iter_mut().enumerate() {
+            let listed = key == Some(pool.info.key);
             let count = if listed { reader.word()? as usize } else { 0 };
-            shelf.generation_floor = if listed { u64::decode(&mut reader)? } else { 0 };
-            for at in 0..count.max(shelf.slots.len()).min(MAX_CONSTRUCTS) {
+            pool.generation_floor = if listed { u64::decode(&mut reader)? } else { 0 };
+            for at in 0..count.max(pool.slots.len()).min(MAX_CONSTRUCTS) {
                 let generation = if at < count { reader.word()? } else { 0 };
-                let present = shelf.slots.get(at).map_or(0, |slot| slot.generation);
+                let present = pool.slots.get(at).map_or(0, |slot| slot.generation);
                 if present != generation && present != 0 {
-                    let removed = shelf
+                    let removed = pool
                         .free(at)
                         .map(|construct| ((kind, at, present), construct));
                     if let Some(kept) = &mut self.removed {
@@ -104,17 +101,17 @@ impl Constructs {
                     }
                 }
                 if present != generation && generation != 0 {
-                    shelf.occupy(
+                    pool.occupy(
                         at,
                         Slot {
                             generation,
                             ..Slot::default()
                         },
                     );
-                    shelf.values.any_mut().insert_blank(at);
+                    pool.values.any_mut().insert_blank(at);
                 }
                 if generation != 0 {
-                    shelf.values.any_mut().decode(at, &mut reader)?;
+                    pool.values.any_mut().decode(at, &mut reader)?;
                 }
             }
             if listed {
@@ -131,24 +128,24 @@ impl Context {
     pub(crate) fn start_constructs(&mut self, added: &[(usize, usize)], loading: bool) {
         let mut generations = Vec::with_capacity(added.len());
         for &(kind, slot) in added {
-            let shelf = &mut self.constructs.shelves[kind];
-            generations.push(shelf.slots[slot].generation);
-            let mut values = std::mem::replace(&mut shelf.values, (shelf.info.new_values)());
+            let pool = &mut self.constructs.pools[kind];
+            generations.push(pool.slots[slot].generation);
+            let mut values = std::mem::replace(&mut pool.values, (pool.info.new_values)());
             values
                 .any_mut()
                 .visit_views(slot, &mut |view| self.fill_view(view));
-            self.constructs.shelves[kind].values = values;
+            self.constructs.pools[kind].values = values;
         }
         self.constructs.loading = loading;
         for (&(kind, slot), generation) in added.iter().zip(generations) {
             // An earlier one's hook may have destroyed it.
-            let shelf = &self.constructs.shelves[kind];
-            if shelf
+            let pool = &self.constructs.pools[kind];
+            if pool
                 .slots
                 .get(slot)
                 .is_some_and(|slot| slot.generation == generation)
             {
-                (shelf.info.initialize)(self, slot);
+                (pool.info.initialize)(self, slot);
             }
         }
         self.constructs.loading = false;

@@ -1,4 +1,4 @@
-//! Where constructs are kept: one shelf for each type. A new one takes the lowest free slot, and
+//! Where constructs are kept: one pool for each type. A new one takes the lowest free slot, and
 //! slot order is the order in which their hooks run.
 
 use std::any::Any;
@@ -23,7 +23,7 @@ pub(crate) struct Slot {
     pub marked: bool,
 }
 
-pub(crate) struct Shelf {
+pub(crate) struct ConstructPool {
     pub info: &'static ConstructInfo,
     /// The last one is never free.
     pub slots: Vec<Slot>,
@@ -37,7 +37,7 @@ pub(crate) struct Shelf {
     pub first_open: usize,
 }
 
-impl Shelf {
+impl ConstructPool {
     /// Takes the lowest free slot. The caller fills it.
     pub fn claim(&mut self, tick: u64, fresh: bool) -> Result<usize> {
         let free = self
@@ -110,7 +110,7 @@ pub(crate) struct Stream {
 /// Every construct of a world.
 pub(crate) struct Constructs {
     /// By the place of their type in the registry.
-    pub(crate) shelves: Vec<Shelf>,
+    pub(crate) pools: Vec<ConstructPool>,
     pub(crate) running: Option<Running>,
     pub(crate) stream: Option<Stream>,
     /// Whether `post_initialize` runs for a save that has been loaded.
@@ -125,7 +125,7 @@ pub(crate) struct Constructs {
 
 impl Constructs {
     pub fn new(registry: &Registry) -> Self {
-        let shelves = registry.constructs.iter().map(|info| Shelf {
+        let pools = registry.constructs.iter().map(|info| ConstructPool {
             info,
             slots: Vec::new(),
             values: (info.new_values)(),
@@ -135,7 +135,7 @@ impl Constructs {
             first_open: 0,
         });
         Self {
-            shelves: shelves.collect(),
+            pools: pools.collect(),
             running: None,
             stream: None,
             loading: false,
@@ -146,18 +146,18 @@ impl Constructs {
     }
 
     #[inline(always)]
-    pub(crate) fn shelf<C: Construct>(&self) -> &Shelf {
-        &self.shelves[C::slot().index()]
+    pub(crate) fn pool<C: Construct>(&self) -> &ConstructPool {
+        &self.pools[C::slot().index()]
     }
 
     #[inline(always)]
-    pub(crate) fn shelf_mut<C: Construct>(&mut self) -> &mut Shelf {
-        &mut self.shelves[C::slot().index()]
+    pub(crate) fn pool_mut<C: Construct>(&mut self) -> &mut ConstructPool {
+        &mut self.pools[C::slot().index()]
     }
 
     /// The slot of a construct that has not been destroyed.
     pub(crate) fn slot_of<C: Construct>(&self, id: ConstructId<C>) -> Result<usize> {
-        match self.shelf::<C>().slots.get(id.slot()) {
+        match self.pool::<C>().slots.get(id.slot()) {
             Some(slot)
                 if slot.generation == id.generation() && slot.generation != 0 && !slot.doomed =>
             {
@@ -176,9 +176,9 @@ impl Constructs {
 
     /// Lets the constructs that this tick created run in the next.
     pub fn end_tick(&mut self) {
-        for shelf in &mut self.shelves {
-            if std::mem::take(&mut shelf.any_fresh) {
-                shelf.slots.iter_mut().for_each(|slot| slot.fresh = false);
+        for pool in &mut self.pools {
+            if std::mem::take(&mut pool.any_fresh) {
+                pool.slots.iter_mut().for_each(|slot| slot.fresh = false);
             }
         }
     }

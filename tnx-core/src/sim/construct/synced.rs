@@ -3,7 +3,7 @@
 
 use super::Constructs;
 use super::erased::Values;
-use super::pool::Shelf;
+use super::pool::ConstructPool;
 use crate::runtime::construct::{Construct, ConstructId, FieldPath, without_writing};
 use crate::sim::synced::{Synced, SyncedVisitor};
 use crate::{Context, Error, Result};
@@ -25,7 +25,7 @@ impl Networked<'_> {
     }
 }
 
-impl Shelf {
+impl ConstructPool {
     fn networked(&mut self, at: usize) -> Option<Networked<'_>> {
         let slot = self.slots.get_mut(at).filter(|slot| slot.generation != 0)?;
         Some(Networked {
@@ -42,10 +42,10 @@ type FieldReader<'a> = &'a mut dyn FnMut([u32; 3], u32, &FieldPath<'_>, &dyn Syn
 
 impl Constructs {
     pub fn read_networked(&self, visit: FieldReader<'_>) {
-        for shelf in self.shelves.iter().filter(|shelf| shelf.info.is_networked) {
-            for (slot, generation) in shelf.living() {
-                let (id, mut next) = ([shelf.info.key, slot as u32, generation], 0);
-                shelf.values.any().read_synced(slot, &mut |path, field| {
+        for pool in self.pools.iter().filter(|pool| pool.info.is_networked) {
+            for (slot, generation) in pool.living() {
+                let (id, mut next) = ([pool.info.key, slot as u32, generation], 0);
+                pool.values.any().read_synced(slot, &mut |path, field| {
                     visit(id, next, path, field);
                     next += 1;
                 });
@@ -54,18 +54,18 @@ impl Constructs {
     }
 
     pub fn each_networked(&mut self, mut visit: impl FnMut(Networked<'_>)) {
-        let shelves = self.shelves.iter_mut();
-        for shelf in shelves.filter(|shelf| shelf.info.is_networked) {
-            for at in 0..shelf.slots.len() {
-                shelf.networked(at).map(&mut visit);
+        let pools = self.pools.iter_mut();
+        for pool in pools.filter(|pool| pool.info.is_networked) {
+            for at in 0..pool.slots.len() {
+                pool.networked(at).map(&mut visit);
             }
         }
     }
 
     pub fn networked(&mut self, id: [u32; 3]) -> Option<Networked<'_>> {
-        let mut shelves = self.shelves.iter_mut();
-        let shelf = shelves.find(|shelf| shelf.info.key == id[0])?;
-        let found = shelf.networked(id[1] as usize);
+        let mut pools = self.pools.iter_mut();
+        let pool = pools.find(|pool| pool.info.key == id[0])?;
+        let found = pool.networked(id[1] as usize);
         found.filter(|found| found.id == id)
     }
 }

@@ -8,7 +8,7 @@ use super::roster::Roster;
 use super::untrusted::from_words;
 use crate::base::digest::Digest;
 use crate::runtime::flow::{Lobby, OpenOverlay, Passage};
-use crate::schema::Moment;
+use crate::schema::AccessPhase;
 use crate::world::Item;
 use crate::world::levels::{Flow, Level};
 use crate::world::scene::Anchor;
@@ -114,13 +114,13 @@ pub(crate) struct LocalFlow {
 impl Context {
     /// Whether every peer runs this code, which must therefore not learn whose machine it is on.
     pub(crate) fn runs_on_every_peer(&self) -> bool {
-        self.moment == Moment::Tick || self.local_flow.is_passing
+        self.access == AccessPhase::Tick || self.local_flow.is_passing
     }
 
     /// The flow, for a change by the game that `action` describes.
     pub(crate) fn change_flow(&mut self, action: &str) -> Result<&mut FlowData> {
         self.check_may_simulate(|| action.to_owned())?;
-        if self.moment == Moment::Between {
+        if self.access == AccessPhase::Between {
             self.keep_opaque_call();
         }
         Ok(&mut self.flow)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::layer::Layer;
 use super::{Entry, Index, Sphere};
 use crate::lanes::{Isa, LaneTask, Simd, dispatch};
-use crate::schema::{Moment, Registry};
+use crate::schema::{AccessPhase, Registry};
 use crate::storage::{BLOCK_SLOTS, Block, GENERATION, ID, Plane, Store, Table, Watcher, offset};
 use crate::{Context, Hitbox, Pool, Transform, Vec3};
 
@@ -78,7 +78,7 @@ impl Indexed {
         if self.is_latest && !changed {
             return;
         }
-        let lender = self.copies.last().and_then(Layer::next_lender);
+        let source = self.copies.last().and_then(Layer::next_source);
         // Neither the index that is being replaced nor a copy that nobody holds counts as a holder.
         self.index = self.empty.clone();
         for layer in self.copies.iter_mut().filter_map(Arc::get_mut) {
@@ -90,7 +90,7 @@ impl Indexed {
             None => Arc::default(),
         };
         let layer = Arc::get_mut(&mut self.index.base).expect("nothing else holds a free layer");
-        layer.invalidate(lender);
+        layer.invalidate(source);
         copy_table(table, self.columns, layer, simd, pool.if_worth(table.live));
         self.copies.push(Arc::clone(&self.index.base));
         self.is_latest = true;
@@ -156,7 +156,7 @@ impl Context {
     pub(crate) fn pass_boundary(&mut self) {
         for table in 0..self.store.tables.len() {
             let is_simulated = self.store.tables[table].is_simulated();
-            if !self.is_patching(table) && (is_simulated || !self.is_replaying()) {
+            if !self.is_partial(table) && (is_simulated || !self.is_replaying()) {
                 self.spatial
                     .capture(&self.store, table, self.mode.simd, &self.pool);
             }
@@ -182,8 +182,8 @@ impl Context {
         let [x, .., radius] = self.spatial.types[at.0].as_ref()?.columns;
         let (table, lane) = (&self.store.tables[at.0], at.1 % BLOCK_SLOTS);
         let block = (at.1 / BLOCK_SLOTS < table.blocks.len()).then(|| self.block(at))?;
-        let centre: Vec3 = self.read_at(at, table.info, x, Moment::Tick);
-        let radius = self.read_at(at, table.info, radius, Moment::Tick);
+        let centre: Vec3 = self.read_at(at, table.info, x, AccessPhase::Tick);
+        let radius = self.read_at(at, table.info, radius, AccessPhase::Tick);
         let (id, generation) = block.identity(lane);
         active(block).get(lane).then(|| Entry {
             id,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::geometry::Search;
 use super::layer::Layer;
-use super::nearest::Seeker;
+use super::nearest::NearestSearch;
 use super::{Entry, Region, Sphere};
 use crate::lanes::Simd;
 use crate::storage::set_bits;
@@ -208,13 +208,13 @@ impl Index {
         search: &impl Search,
         admit: &mut dyn FnMut(Entry) -> bool,
     ) -> Option<(u128, Entry)> {
-        let mut seeker = Seeker::new(simd, search);
+        let mut nearest = NearestSearch::new(simd, search);
         for (layer, above) in self.layers() {
-            seeker.search(layer, &mut |slot| {
+            nearest.search(layer, &mut |slot| {
                 shows(above, slot) && self.entry(slot).is_some_and(&mut *admit)
             });
         }
-        let (score, slot) = seeker.best?;
+        let (score, slot) = nearest.best?;
         Some((score, self.entry(slot)?))
     }
 }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::Sphere;
-use super::reuse::{ITEMS_PER_SEARCH, LEND_FROM, Loan};
+use super::reuse::{ITEMS_PER_SEARCH, REUSE_FROM, TreeReuse};
 use super::tree::Tree;
 use crate::GridLayout;
 use crate::lanes::Simd;
@@ -34,14 +34,14 @@ pub(super) struct Layer {
     trees: OnceLock<Trees>,
     /// About how often they have been searched. No answer depends on it.
     pub searches: AtomicUsize,
-    /// Until the first query: the memory of earlier trees, and the lender that is on offer.
+    /// Until the first query: the memory of earlier trees, and the source that is on offer.
     spare: Mutex<Trees>,
 }
 
 #[derive(Default)]
 struct Trees {
-    loan: Loan,
-    /// Over the items that the loan does not cover.
+    reuse: TreeReuse,
+    /// Over the items that the reused tree does not cover.
     own: Tree,
 }
 
@@ -49,20 +49,20 @@ struct Trees {
 #[derive(Clone, Copy)]
 pub(super) struct Guide<'a> {
     pub tree: &'a Tree,
-    loan: Option<&'a Loan>,
+    reuse: Option<&'a TreeReuse>,
 }
 
 impl Guide<'_> {
     /// How far outside its box an item's centre may be.
     #[inline(always)]
     pub fn slack(&self) -> u32 {
-        self.loan.map_or(0, |loan| loan.slack)
+        self.reuse.map_or(0, |reuse| reuse.slack)
     }
 
     /// Whether an item that the tree lists is to be found through it.
     #[inline(always)]
     pub fn covers(&self, item: u32) -> bool {
-        self.loan.is_none_or(|loan| loan.covers(item))
+        self.reuse.is_none_or(|reuse| reuse.covers(item))
     }
 }
 
@@ -89,14 +89,14 @@ impl Layer {
         layer
     }
 
-    /// Forgets the trees, before the items change. The next may be borrowed from `lender`.
-    pub fn invalidate(&mut self, lender: Option<Arc<Self>>) {
+    /// Forgets the trees, before the items change. The next may be borrowed from `source`.
+    pub fn invalidate(&mut self, source: Option<Arc<Self>>) {
         self.counts.take();
         *self.searches.get_mut() = 0;
         if let Some(trees) = self.trees.take() {
             self.spare = Mutex::new(trees);
         }
-        self.spare().loan.lender = lender;
+        self.spare().reuse.source = source;
     }
 
     fn spare(&self) -> MutexGuard<'_, Trees> {
@@ -104,12 +104,12 @@ impl Layer {
     }
 
     /// The layer whose tree the next copy of this one's table should try.
-    pub fn next_lender(self: &Arc<Self>) -> Option<Arc<Self>> {
+    pub fn next_source(self: &Arc<Self>) -> Option<Arc<Self>> {
         match self.trees.get() {
-            _ if self.spheres.len() < LEND_FROM => None,
+            _ if self.spheres.len() < REUSE_FROM => None,
             _ if self.searches.load(Relaxed) > self.spheres.len() / ITEMS_PER_SEARCH => None,
-            Some(trees) => Some(Arc::clone(trees.loan.lender.as_ref().unwrap_or(self))),
-            None => self.spare().loan.lender.clone(),
+            Some(trees) => Some(Arc::clone(trees.reuse.source.as_ref().unwrap_or(self))),
+            None => self.spare().reuse.source.clone(),
         }
     }
 
@@ -150,36 +150,36 @@ impl Layer {
     pub fn guides(&self, simd: Simd) -> impl Iterator<Item = Guide<'_>> {
         // A lost count does less harm than a locked addition.
         (self.searches).store(self.searches.load(Relaxed).saturating_add(1), Relaxed);
-        let Trees { loan, own } = self.trees(simd);
-        let borrowed = loan.lender.as_ref().map(|lender| Guide {
-            tree: &lender.trees(simd).own,
-            loan: Some(loan),
+        let Trees { reuse, own } = self.trees(simd);
+        let borrowed = reuse.source.as_ref().map(|source| Guide {
+            tree: &source.trees(simd).own,
+            reuse: Some(reuse),
         });
         let own = (!own.order.is_empty()).then_some(Guide {
             tree: own,
-            loan: None,
+            reuse: None,
         });
         borrowed.into_iter().chain(own)
     }
 
     fn trees(&self, simd: Simd) -> &Trees {
         self.trees.get_or_init(|| {
-            let Trees { mut loan, mut own } = std::mem::take(&mut *self.spare());
-            loan.lender = (loan.lender.take())
-                .filter(|lender| loan.fit(simd, self, lender, &lender.trees(simd).own));
-            if loan.lender.is_none() {
-                loan.covered.clear();
+            let Trees { mut reuse, mut own } = std::mem::take(&mut *self.spare());
+            reuse.source = (reuse.source.take())
+                .filter(|source| reuse.fit(simd, self, source, &source.trees(simd).own));
+            if reuse.source.is_none() {
+                reuse.covered.clear();
             }
             own.order.clear();
             for (at, present) in self.present.iter().enumerate() {
                 let first = 64 * at as u32;
-                match present & !loan.covered.get(at).unwrap_or(&0) {
+                match present & !reuse.covered.get(at).unwrap_or(&0) {
                     u64::MAX => own.order.extend(first..first + 64),
                     word => (own.order).extend(set_bits(word).map(|bit| first + bit as u32)),
                 }
             }
             own.build(simd, &self.spheres);
-            Trees { loan, own }
+            Trees { reuse, own }
         })
     }
 }

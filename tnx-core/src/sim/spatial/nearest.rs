@@ -8,7 +8,7 @@ use crate::lanes::{Isa, LaneTask, Simd, dispatch};
 use crate::storage::set_bits;
 
 /// A search in progress.
-pub(super) struct Seeker<'a, S> {
+pub(super) struct NearestSearch<'a, S> {
     simd: Simd,
     search: &'a S,
     region: Region,
@@ -16,7 +16,7 @@ pub(super) struct Seeker<'a, S> {
     pub best: Option<(u128, u32)>,
 }
 
-impl<'a, S: Search> Seeker<'a, S> {
+impl<'a, S: Search> NearestSearch<'a, S> {
     pub fn new(simd: Simd, search: &'a S) -> Self {
         Self {
             simd,

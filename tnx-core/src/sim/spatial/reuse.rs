@@ -1,5 +1,5 @@
 //! Crowds move little between boundaries, so a layer may search the tree of an earlier copy of its
-//! table, with every box widened by as much as has been moved. Only the strays need a new tree.
+//! table, with every box widened by as much as has been moved. Only the outliers need a new tree.
 
 use std::sync::Arc;
 
@@ -10,36 +10,36 @@ use crate::lanes::{Isa, LaneTask, Simd, Word, dispatch};
 use crate::storage::set_bits;
 
 /// With fewer items than this, a new tree costs too little to keep an old layer for.
-pub(super) const LEND_FROM: usize = 4096;
+pub(super) const REUSE_FROM: usize = 4096;
 /// Widened boxes slow a search by about what this many items add to the building of a tree.
 pub(super) const ITEMS_PER_SEARCH: usize = 128;
-/// An item strays once it has moved by this part of the side of a usual leaf.
-const LEASH_PER_LEAF: u32 = 4;
-/// When more than one item in this many has strayed, a new tree is the better one.
-const STRAY_SHARE: usize = 32;
+/// An item is an outlier once it has moved by this part of the side of a usual leaf.
+const MARGINS_PER_LEAF: u32 = 4;
+/// When more than one item in this many is an outlier, a new tree is the better one.
+const OUTLIER_SHARE: usize = 32;
 
 /// The use of an earlier layer's tree.
 #[derive(Default)]
-pub(super) struct Loan {
+pub(super) struct TreeReuse {
     /// A layer whose own tree has all of its items. Without one, the rest means nothing.
-    pub lender: Option<Arc<Layer>>,
-    /// One bit for each item that is present in both layers, and has not strayed.
+    pub source: Option<Arc<Layer>>,
+    /// One bit for each item that is present in both layers, and is no outlier.
     pub covered: Vec<u64>,
     /// None of those has moved further along any axis.
     pub slack: u32,
 }
 
-impl Loan {
-    /// Finds which items of `layer` the lender's `tree` still covers, and says whether enough are.
-    pub fn fit(&mut self, simd: Simd, layer: &Layer, lender: &Layer, tree: &Tree) -> bool {
+impl TreeReuse {
+    /// Finds which items of `layer` the source's `tree` still covers, and says whether enough are.
+    pub fn fit(&mut self, simd: Simd, layer: &Layer, source: &Layer, tree: &Tree) -> bool {
         // The tree must name no item that the layer lacks.
-        if lender.spheres.len() > layer.spheres.len() {
+        if source.spheres.len() > layer.spheres.len() {
             return false;
         }
         self.covered.clear();
         self.covered.resize(layer.present.len(), 0);
-        let leash = tree.usual_leaf_side() / LEASH_PER_LEAF;
-        dispatch(simd, Fit(self, layer, lender, leash))
+        let margin = tree.usual_leaf_side() / MARGINS_PER_LEAF;
+        dispatch(simd, Fit(self, layer, source, margin))
     }
 
     #[inline(always)]
@@ -48,22 +48,22 @@ impl Loan {
     }
 }
 
-struct Fit<'a>(&'a mut Loan, &'a Layer, &'a Layer, u32);
+struct Fit<'a>(&'a mut TreeReuse, &'a Layer, &'a Layer, u32);
 
 impl LaneTask for Fit<'_> {
     type Output = bool;
 
     #[inline(always)]
     fn run<I: Isa>(self) -> bool {
-        let Fit(loan, layer, lender, leash) = self;
-        // A hitbox whose radius has changed is a stray.
-        let limits: [u32; 32] = std::array::from_fn(|word| if word % 4 == 3 { 0 } else { leash });
-        let (mut slack, mut strays) = (Word::<I>::zero(), 0);
-        let [now, then] = [layer, lender].map(|layer| layer.spheres.as_chunks::<64>().0);
-        for (at, covered) in loan.covered.iter_mut().enumerate() {
+        let Fit(reuse, layer, source, margin) = self;
+        // A hitbox whose radius has changed is an outlier.
+        let limits: [u32; 32] = std::array::from_fn(|word| if word % 4 == 3 { 0 } else { margin });
+        let (mut slack, mut outliers) = (Word::<I>::zero(), 0);
+        let [now, then] = [layer, source].map(|layer| layer.spheres.as_chunks::<64>().0);
+        for (at, covered) in reuse.covered.iter_mut().enumerate() {
             if let Some((now, then)) = now.get(at).zip(then.get(at)) {
                 let [now, then] = [now, then].map(|run| bytemuck::cast_slice::<Sphere, u32>(run));
-                *covered = layer.present[at] & lender.present[at];
+                *covered = layer.present[at] & source.present[at];
                 for register in 0..now.len() / I::LANES {
                     let first = register * I::LANES;
                     let moved =
@@ -75,12 +75,12 @@ impl LaneTask for Fit<'_> {
                     }
                 }
             }
-            strays += (layer.present[at] & !*covered).count_ones() as usize;
-            if strays * STRAY_SHARE > layer.spheres.len() {
+            outliers += (layer.present[at] & !*covered).count_ones() as usize;
+            if outliers * OUTLIER_SHARE > layer.spheres.len() {
                 return false;
             }
         }
-        loan.slack = (0..I::LANES).fold(0, |most, lane| most.max(slack.lane(lane)));
+        reuse.slack = (0..I::LANES).fold(0, |most, lane| most.max(slack.lane(lane)));
         true
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use super::reuse::LEND_FROM;
+use super::reuse::REUSE_FROM;
 use super::{Index, Region, Sphere};
 use crate::lanes::Simd;
 use crate::{Fixed32, Handle, Hitbox, Registered, Rng, Transform, Vec3, World, entity, fx};
@@ -99,7 +99,7 @@ fn a_borrowed_tree_answers_as_a_new_one() {
             target.hitbox.radius /= 8;
             target
         };
-        let crowd = (0..LEND_FROM + 900).map(|_| scattered(rng));
+        let crowd = (0..REUSE_FROM + 900).map(|_| scattered(rng));
         let mut handles = world.spawn_batch(crowd).unwrap();
         let (mut borrowed, mut layers) = (0, BTreeSet::new());
         for round in 0..40 {
@@ -116,14 +116,14 @@ fn a_borrowed_tree_answers_as_a_new_one() {
                 }
             }
             (0..8).for_each(|_| world.step());
-            // Some copies are never asked, and pass their lender on.
+            // Some copies are never asked, and pass their source on.
             if round % 5 != 3 {
                 let index = index(&world);
                 let new = Index::read_words(&mut &words(&index)[..]).unwrap();
                 borrowed += usize::from(index.base.guides(simd).count() == 2);
                 assert_same_answers(&index, &new, rng);
-                // So many searches would end the loans.
-                assert!(index.base.next_lender().is_none());
+                // So many searches would end the reuse.
+                assert!(index.base.next_source().is_none());
                 index
                     .base
                     .searches

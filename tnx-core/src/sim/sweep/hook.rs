@@ -1,10 +1,10 @@
 //! A registered hook, and which slots of a block it runs on.
 
 use super::run::{sweep_plain, sweep_wide};
-use super::stagger::Turns;
+use super::stagger::Stagger;
 use super::{Tick, WideTick};
 use crate::lanes::{Isa, Mask, Simd, Varying};
-use crate::schema::{Moment, Registered, TypeSlot};
+use crate::schema::{AccessPhase, Registered, TypeSlot};
 use crate::sim::SharedValues;
 use crate::storage::{Block, ID, Plane};
 use crate::{Dt, Entity, Rng};
@@ -22,10 +22,10 @@ pub enum Phase {
 
 impl Phase {
     /// The rules under which the hook reaches its entity.
-    pub const fn moment(self) -> Moment {
+    pub const fn access(self) -> AccessPhase {
         match self {
-            Self::ScalarUpdate => Moment::Frame,
-            _ => Moment::Tick,
+            Self::ScalarUpdate => AccessPhase::Frame,
+            _ => AccessPhase::Tick,
         }
     }
 }
@@ -142,16 +142,16 @@ impl HookInfo {
         place: Option<usize>,
         env: &SweepEnv<'_>,
     ) {
-        let turns = (self.every > 1).then(|| Turns::new(self.every, env.tick));
-        if let Some((turns, at)) = turns.zip(place) {
-            lanes.keep(&turns.in_place(at));
+        let stagger = (self.every > 1).then(|| Stagger::new(self.every, env.tick));
+        if let Some((stagger, at)) = stagger.zip(place) {
+            lanes.keep(&stagger.in_place(at));
             if !lanes.any() {
                 return;
             }
         }
         lanes.keep(&self.willing(block));
-        if let Some(turns) = turns.filter(|_| place.is_none()) {
-            lanes = turns.among(lanes, block.column_at(ID));
+        if let Some(stagger) = stagger.filter(|_| place.is_none()) {
+            lanes = stagger.among(lanes, block.column_at(ID));
         }
         if lanes.any() {
             (self.sweep)(block, &lanes, env);

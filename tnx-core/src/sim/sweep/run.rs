@@ -10,7 +10,7 @@ use std::marker::PhantomData;
 
 use super::{Hook, SweepEnv, Tick, WideHook, WideTick};
 use crate::lanes::{Isa, Lane, LaneTask, Mask, OneLane, Varying, Word, dispatch, prefetch};
-use crate::schema::{ColumnSet, EntityInfo, Field, MAX_WORDS, Moment, Rule};
+use crate::schema::{AccessPhase, ColumnSet, EntityInfo, Field, MAX_WORDS, Rule};
 use crate::storage::{BLOCK_SLOTS, Block, CHANGED, GENERATION, ID, LINE_WORDS, Plane, offset};
 use crate::{Entity, Error};
 
@@ -58,7 +58,7 @@ fn sweep<H: Hook, I: Isa>(
     env: &SweepEnv<'_>,
     hook: impl Fn(Mask<I>, &mut Varying<H::Entity, I>, &WideTick<'_, I>),
 ) {
-    let (info, moment) = (H::Entity::INFO, H::PHASE.moment());
+    let (info, access) = (H::Entity::INFO, H::PHASE.access());
     let mentioned = const { &ColumnSet::under(H::Entity::SHAPE, H::MENTIONS, MAX_PREFETCHED) };
     let next_block = block.next_address;
     // A column is one page long: too short for the CPU to find the stream by itself.
@@ -98,7 +98,7 @@ fn sweep<H: Hook, I: Isa>(
         |lane: usize, exec: Mask<I>| {
             let old = Varying::<H::Entity, I>::load(
                 #[inline(always)]
-                |column| match info.rule(column, moment) {
+                |column| match info.rule(column, access) {
                     Rule::Hidden => Word::splat(0),
                     _ => Word::load(&words[offset(column) + lane..]),
                 },
@@ -112,8 +112,9 @@ fn sweep<H: Hook, I: Isa>(
             hook(exec, &mut new, &tick);
             shared_read |= tick.shared_read();
             if tick.teleported_lanes() != 0 {
-                let warped = block.dirt.warped.register::<I>(lane) | tick.teleported_lanes();
-                block.dirt.warped.set_register::<I>(lane, warped);
+                let teleported =
+                    block.dirty.teleported.register::<I>(lane) | tick.teleported_lanes();
+                block.dirty.teleported.set_register::<I>(lane, teleported);
             }
 
             let mut difference = Word::splat(0);
@@ -128,8 +129,8 @@ fn sweep<H: Hook, I: Isa>(
                         if changing[column] == 0 {
                             return new;
                         }
-                        if info.rule(column, moment) != Rule::Open {
-                            refuse(info, column, moment);
+                        if info.rule(column, access) != Rule::Open {
+                            refuse(info, column, access);
                         }
                         *block.marks[column].get_mut() = CHANGED;
                     }
@@ -173,16 +174,16 @@ fn sweep<H: Hook, I: Isa>(
     }
     *block.shared_read |= shared_read;
     let dirty = Plane::from_fn(|word| !unchanged.0[word]);
-    block.dirt.this_tick.add(&dirty);
-    block.dirt.unpublished.add(&dirty);
+    block.dirty.this_tick.add(&dirty);
+    block.dirty.unpublished.add(&dirty);
 }
 
 /// The macro catches a plain assignment. This is for one hidden in a helper.
 #[cold]
 #[inline(never)]
-fn refuse(info: &EntityInfo, column: usize, moment: Moment) -> ! {
+fn refuse(info: &EntityInfo, column: usize, access: AccessPhase) -> ! {
     panic!(
         "{}",
-        Error::read_only(info, column, info.rule(column, moment))
+        Error::read_only(info, column, info.rule(column, access))
     );
 }

@@ -1,4 +1,4 @@
-//! Whose turn it is under `#[every]`. Turns go by id, which follows an entity into scratch lanes.
+//! Whose turn it is under `#[every]`. Turns go by id, which follows an entity into a replay set.
 
 use crate::storage::{BLOCK_SLOTS, Plane};
 
@@ -11,12 +11,12 @@ const LONG_TURN: usize = BLOCK_SLOTS / 8;
 
 /// The turns of one hook in one tick.
 #[derive(Clone, Copy)]
-pub(super) struct Turns {
+pub(super) struct Stagger {
     every: u32,
     wait: u32,
 }
 
-impl Turns {
+impl Stagger {
     pub fn new(every: u32, tick: u64) -> Self {
         let wait = (tick % u64::from(every)) as u32;
         Self { every, wait }
@@ -87,10 +87,10 @@ mod tests {
             let ids = from_fn(|lane| (at * BLOCK_SLOTS + lane) as u32);
             let mut turns_had = [0; BLOCK_SLOTS];
             for tick in 1000..1000 + u64::from(every) {
-                let turns = Turns::new(every, tick);
-                let due = turns.in_place(at);
-                assert_eq!(turns.among(Plane::FULL, &ids), due);
-                let shuffled = turns.among(Plane::FULL, &from_fn(|lane| ids[lane_of(lane)]));
+                let stagger = Stagger::new(every, tick);
+                let due = stagger.in_place(at);
+                assert_eq!(stagger.among(Plane::FULL, &ids), due);
+                let shuffled = stagger.among(Plane::FULL, &from_fn(|lane| ids[lane_of(lane)]));
                 assert!((0..BLOCK_SLOTS).all(|lane| shuffled.get(lane) == due.get(lane_of(lane))));
                 due.lanes().for_each(|lane| turns_had[lane] += 1);
             }
@@ -101,7 +101,7 @@ mod tests {
     #[test]
     fn a_late_block_has_all_its_turns_between_two_keyframes() {
         for at in 8..30 {
-            let ticks = (0..64).filter(|tick| Turns::new(64, *tick).in_place(at).any());
+            let ticks = (0..64).filter(|tick| Stagger::new(64, *tick).in_place(at).any());
             let keyframes: Vec<u64> = ticks.map(|tick| tick / 8).collect();
             assert_eq!(keyframes, [keyframes[0]; 8]);
         }

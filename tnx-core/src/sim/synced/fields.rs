@@ -16,7 +16,7 @@ pub enum SyncKind {
 /// A field that changes through records. A change is a run of words that only its type understands.
 pub trait Synced {
     /// Its kind, if it holds a staged change.
-    fn dirt(&self) -> Option<SyncKind>;
+    fn staged_kind(&self) -> Option<SyncKind>;
     /// Whether it must be captured at once, so that no later tick can take the same item.
     fn is_urgent(&self) -> bool {
         false
@@ -25,7 +25,7 @@ pub trait Synced {
     fn begin_tick(&mut self) {}
     /// Gives each staged change.
     fn changes(&self, visit: &mut dyn FnMut(&[u32]));
-    /// Gives each staged change to `send`, which says whether it could be sent, and clears the dirt.
+    /// Gives each staged change to `send`, which says whether it could be sent, and clears it.
     fn capture(&mut self, send: &mut dyn FnMut(&[u32]) -> bool);
     /// Drops what is staged. `pending` is the last of its changes that is still on its way.
     fn discard(&mut self, pending: Option<&[u32]>);

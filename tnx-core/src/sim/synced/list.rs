@@ -196,7 +196,7 @@ impl<T: Data> SyncList<T> {
 }
 
 impl<T: Data> Synced for SyncList<T> {
-    fn dirt(&self) -> Option<SyncKind> {
+    fn staged_kind(&self) -> Option<SyncKind> {
         (!self.staged.is_empty()).then_some(SyncKind::List)
     }
 

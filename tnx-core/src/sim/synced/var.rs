@@ -78,7 +78,7 @@ impl<T: Data> SyncVar<T> {
 }
 
 impl<T: Data> Synced for SyncVar<T> {
-    fn dirt(&self) -> Option<SyncKind> {
+    fn staged_kind(&self) -> Option<SyncKind> {
         self.is_dirty.then_some(SyncKind::Var)
     }
 

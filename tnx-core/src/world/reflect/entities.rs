@@ -1,7 +1,7 @@
 //! Entities by number, as words, and the blocks that hold them.
 
 use super::Mirror;
-use crate::schema::{EntityInfo, Moment, Rule, Shape};
+use crate::schema::{AccessPhase, EntityInfo, Rule, Shape};
 use crate::storage::BLOCK_SLOTS;
 use crate::{EntityId, Error, Result};
 
@@ -61,7 +61,7 @@ impl Mirror<'_> {
                 .filter(|(_, (a, b))| a != b)
         };
         for (column, _) in changes() {
-            match info.rule(column, Moment::Between) {
+            match info.rule(column, AccessPhase::Between) {
                 Rule::Open => {}
                 rule => return Err(Error::read_only(info, column, rule)),
             }
@@ -98,7 +98,7 @@ impl Mirror<'_> {
                     kind,
                     first: (store.arenas.extent).first_index(table.info.group, block.rank?),
                     alive: block.state.alive.0,
-                    dirty: block.dirt.unpublished.0,
+                    dirty: block.dirty.unpublished.0,
                 })
             }));
         }

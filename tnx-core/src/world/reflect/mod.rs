@@ -7,7 +7,7 @@ mod entities;
 pub use self::constructs::{ConstructField, ConstructRef};
 pub use self::entities::BlockView;
 use crate::World;
-pub use crate::schema::{EntityInfo, Moment, Rule, Shape};
+pub use crate::schema::{AccessPhase, EntityInfo, Rule, Shape};
 pub use crate::world::Scrub;
 
 /// Reads and edits a world between steps. Edits are part of history, as any other call is.

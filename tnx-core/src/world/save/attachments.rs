@@ -4,7 +4,7 @@ use super::contents::{Contents, Scope};
 use super::renames::EntityTypes;
 use crate::base::bytes::{Decoded, Reader, Writer, ensure};
 use crate::lanes::Lane;
-use crate::schema::{Moment, Rule, encode_field};
+use crate::schema::{AccessPhase, Rule, encode_field};
 use crate::{Context, EntityId, Flags, Transform};
 
 /// A row is the child, the parent and the offset.
@@ -35,7 +35,7 @@ pub(super) fn read(
 
         // Where changed types forbid a link, the child loses its parent, as if that had despawned.
         let is_simulated = info.tier.is_simulated();
-        let moves = |column| info.rule(column, Moment::Between) == Rule::Open;
+        let moves = |column| info.rule(column, AccessPhase::Between) == Rule::Open;
         let holds = info.column_of::<Transform>().is_some_and(moves)
             && type_of(parent).is_some_and(|above| above.tier.is_simulated() || !is_simulated);
         let parent = if holds { parent } else { EntityId::default() };

@@ -64,7 +64,7 @@ fn flag_word(block: &Block, lane: usize, scope: Scope) -> u32 {
     let bit = |flag: Flags, plane: &Plane| flag.bits() * u32::from(plane.get(lane));
     block.state.word(lane)
         | bit(Flags::SCALAR_SKIP, &block.scalar_skip)
-        | bit(Flags::DIRTIED_FRAME, &block.dirt.this_tick)
+        | bit(Flags::DIRTIED_FRAME, &block.dirty.this_tick)
 }
 
 pub(super) fn read<'a>(
@@ -154,7 +154,7 @@ fn restore(
         .set(lane, flags.contains(Flags::SCALAR_SKIP));
     block.arrive(lane);
     block
-        .dirt
+        .dirty
         .this_tick
         .set(lane, flags.contains(Flags::DIRTIED_FRAME));
     Ok(())

@@ -1,4 +1,4 @@
-//! The section of the physics participant. It is left out while that holds nothing.
+//! The section of the physics back end. It is left out while that holds nothing.
 
 use super::contents::{Contents, Scope};
 use super::renames::EntityTypes;
@@ -8,10 +8,10 @@ use crate::{Context, EntityId};
 pub(super) const NAME: &str = "physics";
 
 pub(super) fn write(context: &Context, scope: Scope, out: &mut Writer) {
-    let participant = context.physics.participant.as_ref();
-    let words = participant
+    let backend = context.physics.backend.as_ref();
+    let words = backend
         .filter(|_| scope != Scope::Local)
-        .map(|participant| participant.encode());
+        .map(|backend| backend.encode());
     if let Some(words) = words.filter(|words| !words.is_empty()) {
         out.section(NAME, |out| {
             out.bytes.extend_from_slice(bytemuck::cast_slice(&words))
@@ -25,8 +25,8 @@ pub(super) fn read(
     entities: &EntityTypes<'_>,
     contents: &mut Contents,
 ) -> Decoded<()> {
-    let participant = context.physics.participant.as_ref();
-    let Some(participant) = participant.filter(|_| context.physics.settings.is_on) else {
+    let backend = context.physics.backend.as_ref();
+    let Some(backend) = backend.filter(|_| context.physics.settings.is_on) else {
         tracing::warn!("the save's bodies are left out, as this world has no physics");
         return Ok(());
     };
@@ -35,6 +35,6 @@ pub(super) fn read(
         words.push(input.word()?);
     }
     let rename = |old: EntityId| entities.id([old.key, old.id, old.generation]);
-    contents.physics = Some(participant.decode(&words, &rename)?);
+    contents.physics = Some(backend.decode(&words, &rename)?);
     Ok(())
 }

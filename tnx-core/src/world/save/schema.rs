@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use crate::base::bytes::{Decoded, Reader, Writer};
-use crate::runtime::physics::Seat;
+use crate::runtime::physics::PhysicsSlot;
 use crate::schema::layout::Layout;
 use crate::schema::{Registry, Shape, Tier};
 use crate::sim::input::Kind;
@@ -166,7 +166,7 @@ fn is_upgrade(title: &str, old: &Facts, new: &Facts) -> bool {
     let [old, mut new] = [old, new].map(|facts| {
         let mut items = Vec::new();
         for (subject, kind) in facts {
-            if !Seat::may_have_changed(title, subject) {
+            if !PhysicsSlot::may_have_changed(title, subject) {
                 let parts = kind.split([',', '{', '}']);
                 items.extend(parts.map(|part| format!("{subject} {}", part.trim())));
             }

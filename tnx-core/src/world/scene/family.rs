@@ -3,7 +3,7 @@
 use super::names::quoted;
 use super::node::{Checked, Node};
 use super::spawned::Roster;
-use crate::schema::{Moment, Rule};
+use crate::schema::{AccessPhase, Rule};
 use crate::{Flags, Transform};
 
 /// An entry whose entities are attached, and their parent's place among the scene's entities.
@@ -55,7 +55,7 @@ fn find_parent(roster: &Roster, entry: usize, node: Node<'_>) -> Checked<usize> 
         above.column_of::<Transform>(),
     ) {
         (None, _) | (_, None) => "both need a `Transform`",
-        (Some(column), _) if child.rule(column, Moment::Between) != Rule::Open => {
+        (Some(column), _) if child.rule(column, AccessPhase::Between) != Rule::Open => {
             "the child is Static, so it cannot move"
         }
         _ if child.tier.is_simulated() && !above.tier.is_simulated() => {

@@ -7,7 +7,7 @@ use super::draft::Draft;
 use super::grid::Grid;
 use super::plan::{Binding, Plan};
 use super::spawned::Created;
-use crate::schema::Moment;
+use crate::schema::AccessPhase;
 use crate::storage::BLOCK_SLOTS;
 use crate::{Context, EntityId, Result, Rng, Transform};
 
@@ -75,7 +75,9 @@ impl Plan {
             };
             for child in &entities[self.roster.span(link.entry)] {
                 let at = context.locate_any(*child)?;
-                let offset = context.block(at).read(info, column, at.1, Moment::Between);
+                let offset = context
+                    .block(at)
+                    .read(info, column, at.1, AccessPhase::Between);
                 context.attach(*child, entities[link.parent], offset)?;
             }
         }

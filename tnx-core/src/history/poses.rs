@@ -1,17 +1,17 @@
 //! How far a replay has moved what was on screen, so that the renderer can ease it over.
 
 use crate::present::publish::Misprediction;
-use crate::schema::Moment;
+use crate::schema::AccessPhase;
 use crate::storage::BLOCK_SLOTS;
 use crate::{Context, EntityCacheIndex, Transform};
 
 /// A drawn entity as it was before a replay.
-pub(crate) struct Sighting {
+pub(crate) struct PreReplayPose {
     at: (usize, usize),
     generation: u32,
     index: Option<EntityCacheIndex>,
     transform: Transform,
-    warped: bool,
+    teleported: bool,
 }
 
 /// An entity that a replay has moved.
@@ -58,18 +58,18 @@ impl Corrections {
 
 impl Context {
     /// The transform in a slot, as its table has it, if anyone may be looking at that.
-    fn sight(&self, at: (usize, usize), column: usize) -> Option<Sighting> {
+    fn sight(&self, at: (usize, usize), column: usize) -> Option<PreReplayPose> {
         let (table, lane) = (&self.store.tables[at.0], at.1 % BLOCK_SLOTS);
         let block = table
             .blocks
             .get(at.1 / BLOCK_SLOTS)
             .filter(|block| block.state.enabled.get(lane))?;
-        Some(Sighting {
+        Some(PreReplayPose {
             at,
             generation: block.identity(lane).1,
             index: self.store.index_of(at.0, at.1),
-            transform: block.read(table.info, column, lane, Moment::Between),
-            warped: block.dirt.warped.get(lane),
+            transform: block.read(table.info, column, lane, AccessPhase::Between),
+            teleported: block.dirty.teleported.get(lane),
         })
     }
 
@@ -85,31 +85,31 @@ impl Context {
     }
 
     /// Before a replay: notes every drawn entity that it is known to run.
-    pub(crate) fn begin_sightings(&mut self) {
+    pub(crate) fn begin_poses(&mut self) {
         for table in 0..self.store.tables.len() {
             let Some(column) = self.watched_column(table) else {
                 continue;
             };
-            if self.is_patching(table) {
-                let slots = std::mem::take(&mut self.history_mut().scratch[table].slots);
-                self.add_sightings(|this, list| {
+            if self.is_partial(table) {
+                let slots = std::mem::take(&mut self.history_mut().set[table].slots);
+                self.add_poses(|this, list| {
                     list.extend(
                         slots
                             .iter()
                             .filter_map(|slot| this.sight((table, *slot as usize), column)),
                     )
                 });
-                self.history_mut().scratch[table].slots = slots;
+                self.history_mut().set[table].slots = slots;
             } else {
-                self.note_sightings(table);
+                self.note_poses(table);
             }
         }
     }
 
-    /// Notes the entities of a table that are not in its scratch, whose words are still the present's.
-    pub(crate) fn note_sightings(&mut self, table: usize) {
+    /// Notes the entities of a table that are not in its replay set, whose words are still the present's.
+    pub(crate) fn note_poses(&mut self, table: usize) {
         if let Some(column) = self.watched_column(table) {
-            self.add_sightings(|this, list| {
+            self.add_poses(|this, list| {
                 let untouched = this.store.tables[table]
                     .slots()
                     .filter(|slot| !this.has_row((table, *slot)));
@@ -118,31 +118,31 @@ impl Context {
         }
     }
 
-    /// Notes one entity, unless it is in its table's scratch.
-    pub(crate) fn note_sighting(&mut self, at: (usize, usize)) {
+    /// Notes one entity, unless it is in its table's replay set.
+    pub(crate) fn note_pose(&mut self, at: (usize, usize)) {
         if let Some(column) = self.watched_column(at.0).filter(|_| !self.has_row(at)) {
-            self.add_sightings(|this, list| list.extend(this.sight(at, column)));
+            self.add_poses(|this, list| list.extend(this.sight(at, column)));
         }
     }
 
     fn has_row(&self, (table, slot): (usize, usize)) -> bool {
         self.history
             .as_ref()
-            .is_some_and(|history| history.scratch[table].row_of(slot).is_some())
+            .is_some_and(|history| history.set[table].row_of(slot).is_some())
     }
 
-    fn add_sightings(&mut self, add: impl FnOnce(&Self, &mut Vec<Sighting>)) {
-        let mut sightings = std::mem::take(&mut self.history_mut().sightings);
-        add(self, &mut sightings);
-        self.history_mut().sightings = sightings;
+    fn add_poses(&mut self, add: impl FnOnce(&Self, &mut Vec<PreReplayPose>)) {
+        let mut poses = std::mem::take(&mut self.history_mut().poses);
+        add(self, &mut poses);
+        self.history_mut().poses = poses;
     }
 
     /// After a replay: an entity that is still there has not been spawned anew for the viewer, and
     /// any distance from where it was is a correction.
-    pub(crate) fn end_sightings(&mut self) {
-        let mut sightings = std::mem::take(&mut self.history_mut().sightings);
+    pub(crate) fn end_poses(&mut self) {
+        let mut poses = std::mem::take(&mut self.history_mut().poses);
         let mut column = (usize::MAX, 0);
-        for before in sightings.drain(..) {
+        for before in poses.drain(..) {
             if column.0 != before.at.0 {
                 column = (
                     before.at.0,
@@ -157,10 +157,10 @@ impl Context {
             };
             let (table, slot) = now.at;
             self.store.tables[table].blocks[slot / BLOCK_SLOTS]
-                .dirt
-                .warped
-                .set(slot, before.warped);
-            if now.transform != before.transform && !before.warped {
+                .dirty
+                .teleported
+                .set(slot, before.teleported);
+            if now.transform != before.transform && !before.teleported {
                 self.store.corrections.moved.push(Moved {
                     at: now.at,
                     generation: now.generation,
@@ -174,6 +174,6 @@ impl Context {
         if corrections.moved.len() > 2 * self.store.budgets[1].live {
             corrections.merge();
         }
-        self.history_mut().sightings = sightings;
+        self.history_mut().poses = poses;
     }
 }
