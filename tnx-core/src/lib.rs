@@ -23,7 +23,6 @@ mod world;
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
-#[doc(hidden)]
 pub mod physics_backend;
 
 pub use base::lanes;
@@ -39,21 +38,24 @@ pub use present::camera::{Camera, FollowCamera, Lens};
 #[doc(hidden)]
 pub use present::publish;
 pub use present::{Notice, Status};
-pub use runtime::authority::{Authority, StagedSpawn, SweepAccess, SweepData, SyncSweep};
+pub use runtime::authority::{Authority, StagedSpawn};
 pub use runtime::construct::{Construct, ConstructId, Owned, View};
 pub use runtime::flow::{
-    GameMode, Overlay, Travel, WithLobby, WithRespawn, WithSpawnManagement, WithTeamAssignment,
+    GameMode, Overlay, Persistent, Travel, WithLobby, WithRespawn, WithSpawnManagement,
+    WithTeamAssignment,
 };
-pub use runtime::{AsHandle, Context, Hit, Indexed, MAX_OVERLAPS, PHYSICS_DIVISOR, Stage};
+pub use runtime::parts::{Requirements, SweepAccess, SweepData, SyncSweep};
+pub use runtime::{AsHandle, Context, Hit, Indexed, Replayed, Stage};
 pub use schema::bounded::{ArrayString, ArrayVec};
 pub use schema::builtin::{
     Color, Hitbox, HitboxProxy, Look, LookProxy, Material, MaterialProxy, Mesh, PointLight,
     PointLightProxy, Sky, SkyProxy, Sun, SunProxy, Timer, Transform, TransformProxy,
 };
 pub use schema::{
-    Component, Data, Entity, EntityId, Error, Field, FieldProxy, Group, Handle, QuatProxy,
-    Registered, Result, Scalar, Tier, Vec3Proxy, Wide, WideMask, Width,
+    Component, Data, Desync, Entity, EntityId, Error, Event, Field, FieldProxy, Group, Handle,
+    QuatProxy, Registered, Result, Scalar, Shared, Tier, Vec3Proxy, Wide, WideMask, Width,
 };
+pub use sim::PHYSICS_DIVISOR;
 #[doc(hidden)]
 pub use sim::flow::Slot;
 pub use sim::flow::{Request, Soul};
@@ -63,19 +65,19 @@ pub use sim::input::Inputs;
 pub use sim::input::{Axis, Button, Control, Input, InputEvent, TICK_PERIOD};
 #[doc(hidden)]
 pub use sim::orders::{Order, Role};
+pub use sim::spatial::MAX_OVERLAPS;
 pub use sim::sweep::Tick;
 pub use sim::synced::{SyncList, SyncVar};
-pub use sim::{Event, Shared};
 pub use storage::{EntityCacheIndex, Flags, Kernel, Layout, Relocation};
 pub use tnx_macros::input;
 pub use tnx_macros::{
     Data, Field, component, construct, entity, event, every, scalar, shared, wide,
 };
-pub use world::levels::{Flow, FlowState, Persistent, Progress, Requirements};
+pub use world::levels::{Flow, FlowState, Progress};
 pub use world::recording::{Recorder, Replay};
 #[doc(hidden)]
 pub use world::save::Restoring;
 pub use world::scene::Scene;
-pub use world::{Desync, Replayed, SyncTest, World, WorldBuilder};
 #[doc(hidden)]
 pub use world::{Reference, reflect};
+pub use world::{SyncTest, World, WorldBuilder};

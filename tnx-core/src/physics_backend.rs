@@ -1,8 +1,15 @@
-//! How a physics back end takes part in a world, without this crate knowing it.
+//! The interface for a physics back end, such as `tnx-physics`. A game has no need of it.
+//!
+//! A back end submits a [`BackendInfo`] to `inventory`. Each world then owns a [`PhysicsBackend`], and
+//! lends it an [`Access`] for each step.
 
-pub use crate::runtime::parts::{
-    Access, BackendInfo, PhysicsBackend, Place, Settings, State, Table, hash_words, is_in_tick,
-    read_component, request, runs_on_every_peer, update_component,
+pub use crate::base::digest::hash_words;
+pub use crate::present::Interpolation;
+pub use crate::runtime::parts::{Access, BackendInfo, PhysicsBackend, Settings, Table};
+pub use crate::runtime::physics::{
+    backend_of, is_in_tick, read_component, request, runs_on_every_peer, update_component,
 };
-pub use crate::runtime::physics::{Interpolation, compose};
+pub use crate::schema::builtin::compose;
 pub use crate::schema::{EntityInfo, Name};
+pub use crate::sim::State;
+pub use crate::storage::Location;

@@ -3,29 +3,31 @@
 pub use std::marker::PhantomData;
 pub use std::ops::FnMut;
 
+use crate::base::text::same_text;
 pub use crate::lanes::{
     CastSource, Isa, Lane, Mask, OrderedLanes, Varying, Word, primitive_methods,
 };
 pub use crate::runtime::authority::authority_of;
 pub use crate::runtime::construct::{
-    Construct, ConstructHook, ConstructInfo, Describe, FieldPath, HookResult, Hooks, NoHooks,
-    OrBlank, OrHidden, OwnDefault, ViewSlot,
+    Construct, ConstructRunner, Describe, HookResult, NoHooks, OrBlank, OrHidden, OwnDefault,
+    is_construct,
 };
 pub use crate::runtime::flow::{NoRoles, RoleProbe, Roles};
 pub use crate::runtime::is_indexed;
 pub use crate::schema::builtin::ModelName;
-use crate::schema::same_text;
 pub use crate::schema::{
     Code, CodeItem, Component, Cursor, Data, Declaration, DefaultOf, Entity, EntityInfo, EnumShape,
-    Field, FieldProxy, Group, Kind, MAX_WORDS, MemberShape, NoDefault, Part, Reader, Registered,
-    Rule, Scalar, Shape, Spelling, StructShape, Tier, TypeSlot, TypeVisitor, VariantShape, Width,
-    blank_field, decode_field, encode_field,
+    Event, Field, FieldPath, FieldProxy, Group, Kind, MAX_WORDS, MemberShape, NoDefault, Part,
+    Phase, Reader, Registered, Rule, Scalar, Shape, Shared, Spelling, StructShape, Tier, TypeSlot,
+    TypeVisitor, VariantShape, ViewSlot, Width, blank_field, decode_field, encode_field,
 };
-pub use crate::sim::construct::{LocalFields, Reset, ResetAny, reset_list};
+pub use crate::sim::MAX_DELAY;
+pub use crate::sim::construct::{
+    ConstructHook, ConstructInfo, Hooks, LocalFields, Reset, ResetAny, reset_list,
+};
 pub use crate::sim::input::{ActionInfo, Binding, Codec, WordReader, WordWriter, codec};
-pub use crate::sim::sweep::{Hook, HookInfo, Phase, Tick, WideHook, WideTick, widened};
+pub use crate::sim::sweep::{Hook, HookInfo, Tick, WideHook, WideTick, widened};
 pub use crate::sim::synced::{SyncedReader, SyncedVisitor};
-pub use crate::sim::{Event, MAX_DELAY, Shared};
 pub use crate::storage::slab_bytes;
 pub use crate::{__field_data as field_data, __leaf_proxy as leaf_proxy, Context, Handle};
 pub use inventory::submit;

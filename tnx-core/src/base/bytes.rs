@@ -1,8 +1,6 @@
 //! The writer and reader beneath every section. The reader trusts nothing: no count that it reads
 //! can make it allocate more than a few times the bytes that are left.
 
-use crate::Result;
-
 /// Why bytes cannot be loaded, as the end of a sentence for the user.
 pub(crate) type Refusal = String;
 pub(crate) type Decoded<T> = Result<T, Refusal>;
@@ -68,6 +66,19 @@ impl Writer {
         write(self);
         let len = (self.bytes.len() - start) as u64;
         self.bytes[start - 8..start].copy_from_slice(&len.to_le_bytes());
+    }
+
+    /// A section that is left out if it is empty, so that a part which is unused leaves no trace.
+    pub fn part(&mut self, name: &str, write: impl FnOnce(&mut Self)) {
+        let start = self.bytes.len();
+        let mut body = 0;
+        self.section(name, |out| {
+            body = out.bytes.len();
+            write(out);
+        });
+        if self.bytes.len() == body {
+            self.bytes.truncate(start);
+        }
     }
 
     /// Rows of `width` words. Each column goes as its differences, a byte plane at a time, so that

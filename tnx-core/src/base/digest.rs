@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 compile_error!("tnx hashes and stores words as little-endian memory");
 
 /// The hash of a run of words.
-pub(crate) fn hash_words(words: &[u32]) -> u64 {
+pub fn hash_words(words: &[u32]) -> u64 {
     xxh3_64(bytemuck::cast_slice(words))
 }
 

@@ -2,32 +2,16 @@
 //! most seven ticks. The commands that this gives are in the records already, and are dropped.
 
 use std::cell::Ref;
-use std::ops::Range;
 
 use super::History;
 use super::replay_set::copy_shape;
-use crate::Context;
-use crate::schema::AccessPhase;
-use crate::sim::sweep::{HookInfo, Phase, SweepEnv};
-use crate::storage::{BLOCK_SLOTS, Block, Plane, offset};
+use crate::schema::{AccessPhase, BLOCK_SLOTS, Phase, offset};
+use crate::sim::SimView;
+use crate::sim::sweep::{HookInfo, SweepEnv};
+use crate::storage::{Block, Location, Plane, Store};
 
 /// In a run of neighbouring reads, a cache catches up this many at once: a register's worth.
 const RUN_SLOTS: usize = 16;
-
-/// A few untouched entities, caught up.
-#[derive(Default)]
-pub(crate) struct CatchUpCache {
-    block: Option<Block>,
-    slots: Range<usize>,
-    /// A tick, whether that has begun, and how many of its sweeps are done.
-    time: (u64, bool, usize),
-}
-
-impl CatchUpCache {
-    pub fn forget(&mut self) {
-        self.slots = 0..0;
-    }
-}
 
 /// One thing that happens to an untouched entity.
 enum Advance<'a> {
@@ -35,44 +19,53 @@ enum Advance<'a> {
     Sweep(&'a HookInfo, &'a SweepEnv<'a>),
 }
 
-impl Context {
+impl History {
     /// Gives what has happened to the untouched entities of a table since the latest keyframe.
-    fn each_advance(&self, history: &History, table: usize, mut advance: impl FnMut(Advance<'_>)) {
-        let since = history.keyframes[history.keyframe_before(self.tick)].tick;
-        let begun = self.tick + u64::from(self.access == AccessPhase::Tick);
+    fn each_advance(
+        &self,
+        table: usize,
+        live: usize,
+        now: SimView<'_>,
+        mut advance: impl FnMut(Advance<'_>),
+    ) {
+        let since = self.keyframes[self.keyframe_before(now.clock.tick)].tick;
+        let begun = now.clock.tick + u64::from(now.clock.access == AccessPhase::Tick);
         for tick in since..begun {
             advance(Advance::BeginTick);
-            let sweeps = if tick == self.tick {
-                history.sweeps_done
+            let sweeps = if tick == now.clock.tick {
+                self.sweeps_done
             } else {
                 2
             };
             let phases = &[Phase::PrePhysics, Phase::PostPhysics][..sweeps];
-            for hook in self
-                .registry
+            for hook in now
+                .env
                 .hooks
                 .iter()
                 .filter(|hook| hook.table() == table && phases.contains(&hook.phase))
             {
-                advance(Advance::Sweep(
-                    hook,
-                    &self.sweep_env(hook, tick, &history.record(tick).shared),
-                ));
+                let env = now.sweep_env(hook, tick, &self.record(tick).shared, live);
+                advance(Advance::Sweep(hook, &env));
             }
         }
     }
 
     /// A block and lane that hold the untouched entity at `at` as it is at the tick being replayed.
-    pub(crate) fn cache<'a>(
+    pub(super) fn caught_up(
         &self,
-        history: &'a History,
-        (number, slot): (usize, usize),
-    ) -> (Ref<'a, Block>, usize) {
-        let (table, cell) = (&self.store.tables[number], &history.set[number].cache);
+        at: Location,
+        store: &Store,
+        now: SimView<'_>,
+    ) -> (Ref<'_, Block>, usize) {
+        let Location {
+            table: number,
+            slot,
+        } = at;
+        let (table, cell) = (&store.tables[number], &self.sets[number].cache);
         let time = (
-            self.tick,
-            self.access == AccessPhase::Tick,
-            history.sweeps_done,
+            now.clock.tick,
+            now.clock.access == AccessPhase::Tick,
+            self.sweeps_done,
         );
         if cell.borrow().time != time || !cell.borrow().slots.contains(&slot) {
             let cache = &mut *cell.borrow_mut();
@@ -87,11 +80,11 @@ impl Context {
             let block = cache
                 .block
                 .get_or_insert_with(|| Block::new(table.info.words));
-            let snapshot = &history.keyframes[history.keyframe_before(self.tick)].tables[number];
+            let snapshot = &self.keyframes[self.keyframe_before(now.clock.tick)].tables[number];
             for own in 0..count {
                 for column in 0..table.info.words {
                     block.words_mut()[offset(column) + own] =
-                        history.pages.get(snapshot.column(table, at, column))[lane + own];
+                        self.pages.get(snapshot.column(table, at, column))[lane + own];
                 }
             }
             for (patched, words) in snapshot
@@ -102,10 +95,10 @@ impl Context {
             }
             block.state.enabled.0[0] = 0;
             // A touched neighbour's hooks must not run on a state that it never had.
-            for own in (0..count).filter(|own| history.set[number].row_of(slot + own).is_none()) {
+            for own in (0..count).filter(|own| self.sets[number].row_of(slot + own).is_none()) {
                 copy_shape(&table.blocks[at], lane + own, block, own);
             }
-            self.each_advance(history, number, |advance| match advance {
+            self.each_advance(number, table.live, now, |advance| match advance {
                 Advance::BeginTick => block.dirty.this_tick = Plane::EMPTY,
                 Advance::Sweep(hook, env) => hook.run(block, None, env),
             });
@@ -120,25 +113,20 @@ impl Context {
         (block, slot - cell.borrow().slots.start)
     }
 
-    /// Brings a table that a replay is patching to the tick being replayed, to run whole from there.
-    pub(crate) fn make_whole(&mut self, number: usize) {
-        self.note_poses(number);
-        let Some(mut history) = self.history.take() else {
-            return;
-        };
-        let latest = history.keyframe_before(self.tick);
-        let History {
-            set,
-            keyframes,
-            pages,
-            ..
-        } = &mut *history;
-        let snapshot = &keyframes[latest].tables[number];
-        let (set, table) = (&mut set[number], &mut self.store.tables[number]);
+    /// Brings a table that replays in part to the tick being replayed, to run whole from there.
+    pub(super) fn make_whole(&mut self, number: usize, store: &mut Store, now: SimView<'_>) {
+        self.poses.note(
+            number,
+            store.tables[number].slots(),
+            &self.sets[number],
+            store,
+        );
+        let snapshot = &self.keyframes[self.keyframe_before(now.clock.tick)].tables[number];
+        let (set, table) = (&mut self.sets[number], &mut store.tables[number]);
         set.gather(table);
         for at in 0..table.blocks.len() {
             for column in (0..table.info.words).filter(|column| !table.info.is_local(*column)) {
-                let page = pages.get(snapshot.column(table, at, column));
+                let page = self.pages.get(snapshot.column(table, at, column));
                 table.blocks[at].overwrite(column, page);
             }
         }
@@ -149,18 +137,16 @@ impl Context {
             untouched[slot / BLOCK_SLOTS].set(slot, false);
         }
         let is_in_place = table.moved.is_empty();
-        let (mut blocks, pool) = (std::mem::take(&mut table.blocks), &self.pool);
-        self.each_advance(&history, number, |advance| match advance {
+        let blocks = &mut table.blocks;
+        self.each_advance(number, table.live, now, |advance| match advance {
             Advance::BeginTick => blocks
                 .iter_mut()
                 .for_each(|block| block.dirty.this_tick = Plane::EMPTY),
-            Advance::Sweep(hook, env) => pool.for_each_mut(&mut blocks, |at, block| {
+            Advance::Sweep(hook, env) => now.env.pool.for_each_mut(blocks, |at, block| {
                 hook.run_among(untouched[at], block, is_in_place.then_some(at), env);
                 block.commands.clear();
             }),
         });
-        self.store.tables[number].blocks = blocks;
-        history.set[number].scatter(&mut self.store.tables[number]);
-        self.history = Some(history);
+        self.sets[number].scatter(table);
     }
 }

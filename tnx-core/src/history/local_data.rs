@@ -3,42 +3,34 @@
 
 use std::collections::BTreeSet;
 
-use super::renames::Renames;
-use super::{Call, Purpose};
-use crate::Context;
-use crate::storage::BLOCK_SLOTS;
+use super::{Call, History, Renames};
+use crate::schema::BLOCK_SLOTS;
+use crate::storage::{Location, Store};
 
-/// One word of a local component, and the table, slot and generation of its entity.
+/// One word of a local component, and which entity had it.
 pub(crate) struct LocalWord {
-    at: (usize, usize),
+    at: Location,
     generation: u32,
     column: usize,
     word: u32,
 }
 
-impl Context {
-    pub(crate) fn set_local_data_aside(&mut self, start: u64, purpose: Purpose) -> Vec<LocalWord> {
+impl History {
+    /// The local words of the entities that are younger than the keyframe at `start`.
+    pub(super) fn local_words(&self, start: u64, tick: u64, store: &Store) -> Vec<LocalWord> {
         let mut words = Vec::new();
-        self.constructs.keep_removed(purpose != Purpose::Rollback);
-        let Some(history) = self
-            .history
-            .as_deref()
-            .filter(|_| purpose != Purpose::Rollback)
-        else {
-            return words;
-        };
-        let calls = (start + 1..=self.tick).flat_map(|tick| &history.record(tick).calls);
+        let calls = (start + 1..=tick).flat_map(|tick| &self.record(tick).calls);
         let by_calls: BTreeSet<u32> = calls
             .filter_map(|call| match call {
                 Call::Spawn { entity, .. } => Some(entity.generation),
                 _ => None,
             })
             .collect();
-        for (number, table) in self
+        for (number, table) in store
             .simulated_tables()
             .filter(|(_, table)| table.info.parts.iter().any(|part| part.local))
         {
-            let set = &history.set[number];
+            let set = &self.sets[number];
             let touched = set.slots.iter().map(|slot| *slot as usize);
             let whole = (!set.in_use).then(|| table.slots()).into_iter().flatten();
             for slot in touched.chain(whole) {
@@ -51,7 +43,7 @@ impl Context {
                     let columns =
                         (0..table.info.words).filter(|column| table.info.is_local(*column));
                     words.extend(columns.map(|column| LocalWord {
-                        at: (number, slot),
+                        at: Location::new(number, slot),
                         generation,
                         column,
                         word: block.word(column, lane),
@@ -61,21 +53,14 @@ impl Context {
         }
         words
     }
+}
 
-    pub(crate) fn put_local_data_back(&mut self, words: &[LocalWord], renames: &Renames) {
-        (self.constructs).reinstate_removed(|mut key| renames.construct(&mut key));
-        for &LocalWord {
-            at: (table, slot),
-            generation,
-            column,
-            word,
-        } in words
-        {
-            let table = &mut self.store.tables[table];
-            let [id, generation] = renames.of([slot as u32, generation]);
-            if let Some(slot) = table.slot_of(id, generation) {
-                table.blocks[slot / BLOCK_SLOTS].write_word(column, slot % BLOCK_SLOTS, word);
-            }
+impl LocalWord {
+    pub fn put_back(&self, store: &mut Store, renames: &Renames) {
+        let table = &mut store.tables[self.at.table];
+        let [id, generation] = renames.of([self.at.slot as u32, self.generation]);
+        if let Some(slot) = table.slot_of(id, generation) {
+            table.blocks[slot / BLOCK_SLOTS].write_word(self.column, slot % BLOCK_SLOTS, self.word);
         }
     }
 }

@@ -4,7 +4,8 @@ use std::mem::take;
 
 use crate::Pool;
 use crate::lanes::copy_uncached;
-use crate::storage::{BLOCK_SLOTS, Block, Slab, offset};
+use crate::schema::{BLOCK_SLOTS, offset};
+use crate::storage::{Block, Slab};
 
 /// One column's words.
 pub(crate) type Words = [u32; BLOCK_SLOTS];

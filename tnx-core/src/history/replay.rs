@@ -1,12 +1,13 @@
-//! Drives a replay: chooses how each table takes part, restores a keyframe, and runs the ticks again.
+//! History's part in a replay: how each table takes part, the rewind, and the keyframes on the way.
 
-use super::History;
-use super::renames::Renames;
-use crate::Context;
-use crate::base::span::span;
-use crate::world::Replayed;
+use super::local_data::LocalWord;
+use super::{Call, History, Renames};
+use crate::present::Corrections;
+use crate::sim::{Clock, Entities, Sim, SimView};
+use crate::storage::Store;
+use std::ops::RangeInclusive;
 
-/// A table of at most this many entities runs whole: patching would cost more.
+/// A table of at most this many entities runs whole: a partial replay would cost more.
 const ALWAYS_WHOLE: usize = 256;
 /// So does one in which more than one entity in this many is touched.
 const WHOLE_FROM_SHARE: usize = 4;
@@ -22,170 +23,170 @@ pub(crate) enum Purpose {
     FullCorrection,
 }
 
-impl Context {
-    /// Runs the ticks from the keyframe at or before `from` until `until`. `observe` sees the world
-    /// as each later step finds it.
-    pub(crate) fn replay(
+/// A replay under way.
+pub(crate) struct RunningReplay {
+    /// The tick of the keyframe that it started from.
+    pub start: u64,
+    pub renames: Renames,
+    /// The place of the latest keyframe that it has passed.
+    keyframe: usize,
+    local_words: Vec<LocalWord>,
+}
+
+impl History {
+    /// Plans a replay from the keyframe at or before `from`. A table that `runs_whole` always does.
+    pub fn plan_replay(
         &mut self,
         from: u64,
-        until: u64,
         purpose: Purpose,
-        observe: &mut dyn FnMut(&Self),
-    ) -> Replayed {
-        let _span = span!("replay", from, until);
-        self.close_journal();
-        self.hold_staged();
-        let history = self.history_mut();
-        let mut keyframe = history.keyframe_before(from);
-        let start = history.keyframes[keyframe].tick;
+        store: &Store,
+        now: SimView<'_>,
+        is_watched: bool,
+        runs_whole: impl Fn(usize) -> bool,
+    ) -> RunningReplay {
+        debug_assert!(!self.replaying, "a replay cannot start inside another");
+        let keyframe = self.keyframe_before(from);
+        let start = self.keyframes[keyframe].tick;
         if purpose == Purpose::Correction {
-            self.choose_patches(start);
+            self.choose_sets(start..=now.clock.tick, store, runs_whole);
         }
-        if purpose == Purpose::FullCorrection {
-            self.physics.forget_steps();
-        }
-        if purpose != Purpose::Rollback {
-            self.begin_poses();
-        }
-        let local_rows = self.set_local_data_aside(start, purpose);
-        self.rewind(keyframe);
-
-        let (mut renames, mut entities) = (Renames::default(), 0);
-        while self.tick < until {
-            self.run_tick();
-            self.repeat_calls(&mut renames);
-            let Some(mut history) = self.history.take() else {
-                break;
-            };
-            if history
-                .keyframes
-                .get(keyframe + 1)
-                .is_some_and(|next| next.tick == self.tick)
-            {
-                keyframe += 1;
-                history.gather_all(self);
-                history.capture(keyframe, self);
-            }
-            self.history = Some(history);
-            observe(self);
-        }
-
-        let Some(mut history) = self.history.take() else {
-            return Replayed::default();
-        };
-        history.gather_all(self);
-        for (set, table) in history
-            .set
-            .iter_mut()
-            .zip(&mut self.store.tables)
-            .filter(|(_, table)| table.is_simulated())
-        {
-            entities += if set.in_use {
-                set.slots.len()
-            } else {
-                table.live
-            };
-            if set.in_use {
-                set.recall_changes(table);
-                set.scatter(table);
-            }
-        }
-        history.replaying = false;
-        history.journal.rng = Some(self.rng);
-        self.history = Some(history);
-        self.put_local_data_back(&local_rows, &renames);
-        if !renames.is_empty() {
-            self.rename_parents(|mut parent| renames.entity(&mut parent));
-        }
-        self.reattach_orphans();
-        self.end_poses();
-        Replayed {
-            ticks: until - start,
-            entities,
+        let is_correction = purpose != Purpose::Rollback;
+        self.poses
+            .begin(is_watched && is_correction, &self.sets, store);
+        let local_words = is_correction.then(|| self.local_words(start, now.clock.tick, store));
+        RunningReplay {
+            start,
+            renames: Renames::default(),
+            keyframe,
+            local_words: local_words.unwrap_or_default(),
         }
     }
 
-    /// Starts patching each table in which few entities have been touched since `start`.
-    fn choose_patches(&mut self, start: u64) {
-        let (now, Some(history)) = (self.tick, self.history.as_deref_mut()) else {
-            return;
-        };
-        let History {
-            set,
-            scanned_until,
-            records,
-            ..
-        } = history;
-        for (number, table) in self.store.tables.iter().enumerate() {
-            set[number].in_use = table.is_simulated()
+    /// Starts a partial replay of each table in which few entities were touched in `ticks`.
+    fn choose_sets(
+        &mut self,
+        ticks: RangeInclusive<u64>,
+        store: &Store,
+        runs_whole: impl Fn(usize) -> bool,
+    ) {
+        for (number, table) in store.tables.iter().enumerate() {
+            self.sets[number].in_use = table.is_simulated()
                 && table.live > ALWAYS_WHOLE
-                && !self.physics.watches(number)
-                && scanned_until[number].get() <= start;
+                && !runs_whole(number)
+                && self.scanned_until[number].get() <= *ticks.start();
         }
-        let records = records
+        let records = self
+            .records
             .iter()
-            .filter(|record| (start..=now).contains(&record.tick));
-        for (table, slot) in records
-            .flat_map(|record| &record.touched)
-            .map(|(table, slot)| (*table as usize, *slot as usize))
-        {
-            let (set, table) = (&mut set[table], &self.store.tables[table]);
+            .filter(|record| ticks.contains(&record.tick));
+        for &(table, slot) in records.flat_map(|record| &record.touched) {
+            let (set, table) = (
+                &mut self.sets[table as usize],
+                &store.tables[table as usize],
+            );
             if set.in_use {
-                set.add(slot, table.info.words);
+                set.add(slot as usize, table.info.words);
                 if set.slots.len() * WHOLE_FROM_SHARE > table.live {
                     set.clear();
                 }
             }
         }
-        for (set, table) in set
-            .iter_mut()
-            .zip(&self.store.tables)
-            .filter(|(set, _)| set.in_use)
-        {
-            set.remember_changes(table);
+        for (set, table) in self.sets.iter_mut().zip(&store.tables) {
+            if set.in_use {
+                set.remember_changes(table);
+            }
         }
     }
 
-    fn rewind(&mut self, keyframe: usize) {
-        let Some(mut history) = self.history.take() else {
-            return;
-        };
-        // Local handles take their generations from the tick too, which is about to repeat.
-        for table in self
-            .store
-            .tables
-            .iter_mut()
-            .filter(|table| !table.is_simulated())
-        {
-            table.generation_floor = table.generation_floor.max(self.tick + 1);
-        }
-        history.restore(keyframe, self);
-        for (number, set) in history
-            .set
-            .iter_mut()
-            .enumerate()
-            .filter(|(_, set)| set.in_use)
-        {
-            set.fill(
-                &self.store.tables[number],
-                &history.keyframes[keyframe].tables[number],
-                &history.pages,
+    /// Makes the present a replay's first keyframe. A table that replays in part gets only its shape.
+    pub fn rewind(
+        &mut self,
+        replay: &RunningReplay,
+        entities: &mut Entities,
+        sim: &mut Sim,
+        clock: &mut Clock,
+    ) {
+        let keyframe = &self.keyframes[replay.keyframe];
+        let store = &mut entities.store;
+        for (number, (snapshot, set)) in keyframe.tables.iter().zip(&mut self.sets).enumerate() {
+            let table = &mut store.tables[number];
+            if !table.is_simulated() {
+                // Local handles take their generations from the tick too, which is about to repeat.
+                table.generation_floor = table.generation_floor.max(clock.tick + 1);
+                continue;
+            }
+            snapshot.restore(
+                store,
+                number,
+                &mut self.mirrors[number],
+                &mut self.pages,
+                set.extent(),
             );
+            if set.in_use {
+                set.fill(&store.tables[number], snapshot, &self.pages);
+            }
+            if let Some(index) = &keyframe.indices[number] {
+                entities.spatial.set_index(number, index.clone());
+            }
         }
+        clock.tick = keyframe.tick;
+        sim.restore(&keyframe.sim);
         // The keyframe holds this tick's calls, so they are not repeated, and their touches stand.
-        let record = history.record_mut(self.tick);
+        let record = self.record_mut(clock.tick);
         record.touched.truncate(record.touched_by_calls);
-        history.replaying = true;
-        history.replays += 1;
-        self.history = Some(history);
+        self.replaying = true;
+        self.replays += 1;
     }
-}
 
-impl History {
-    fn gather_all(&mut self, context: &Context) {
-        self.set
-            .iter_mut()
-            .zip(&context.store.tables)
-            .for_each(|(set, table)| set.gather(table));
+    /// The calls to repeat before `tick`, which will touch their entities afresh. They go back through
+    /// [`Self::calls_mut`].
+    pub fn take_calls(&mut self, tick: u64) -> Vec<Call> {
+        let record = self.record_mut(tick);
+        record.touched.clear();
+        std::mem::take(&mut record.calls)
+    }
+
+    /// Between two replayed ticks: overwrites the keyframe of the old timeline, if one is there.
+    pub fn recapture(
+        &mut self,
+        replay: &mut RunningReplay,
+        entities: &Entities,
+        now: SimView<'_>,
+        is_client: bool,
+    ) {
+        let next = self.keyframes.get(replay.keyframe + 1);
+        if next.is_some_and(|next| next.tick == now.clock.tick) {
+            replay.keyframe += 1;
+            for (set, table) in self.sets.iter_mut().zip(&entities.store.tables) {
+                set.gather(table);
+            }
+            self.capture(replay.keyframe, entities, now, is_client);
+        }
+    }
+
+    /// Puts every entity back in its table, and gives how many have run.
+    pub fn end_replay(&mut self, replay: &RunningReplay, store: &mut Store, sim: &Sim) -> usize {
+        let mut entities = 0;
+        for (set, table) in self.sets.iter_mut().zip(&mut store.tables) {
+            if set.in_use {
+                entities += set.slots.len();
+                set.gather(table);
+                set.recall_changes(table);
+                set.scatter(table);
+            } else if table.is_simulated() {
+                entities += table.live;
+            }
+        }
+        for word in &replay.local_words {
+            word.put_back(store, &replay.renames);
+        }
+        self.replaying = false;
+        self.journal.rng = Some(sim.rng);
+        entities
+    }
+
+    /// The last step of a replay, once all is where it will be drawn.
+    pub fn report_corrections(&mut self, store: &mut Store, corrections: &mut Corrections) {
+        self.poses.end(store, corrections);
     }
 }

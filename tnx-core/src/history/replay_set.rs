@@ -3,12 +3,21 @@
 //! The table keeps the shape (flags and handles) of every entity at the tick being replayed. Its
 //! words are the present's for untouched entities, and out of date for those here, unless lent.
 
-use std::cell::RefCell;
-
-use super::catch_up::CatchUpCache;
 use super::pages::Pages;
-use super::table_snapshot::TableSnapshot;
-use crate::storage::{BLOCK_SLOTS, Block, CommandBuffer, GENERATION, ID, Plane, Table, offset};
+use super::table_snapshot::{Extent, TableSnapshot};
+use crate::schema::{BLOCK_SLOTS, GENERATION, ID, offset};
+use crate::storage::{Block, CommandBuffer, Plane, Table};
+use std::cell::RefCell;
+use std::ops::Range;
+
+/// A few untouched entities, caught up.
+#[derive(Default)]
+pub(crate) struct CatchUpCache {
+    pub block: Option<Block>,
+    pub slots: Range<usize>,
+    /// A tick, whether that has begun, and how many of its sweeps are done.
+    pub time: (u64, bool, usize),
+}
 
 #[derive(Default)]
 pub(crate) struct ReplaySet {
@@ -69,9 +78,19 @@ impl ReplaySet {
         Some(self.rows.get(slot)?.checked_sub(1)? as usize)
     }
 
-    /// Whether the entity of `row` is in the table for now.
-    pub fn is_lent(&self, row: usize) -> bool {
-        self.is_lent[row]
+    /// The block and lane that hold the words of a slot that has a row, unless that is lent.
+    pub fn holder(&self, slot: usize) -> Option<(&Block, usize)> {
+        let row = self.row_of(slot).filter(|row| !self.is_lent[*row])?;
+        Some((&self.blocks[row / BLOCK_SLOTS], row % BLOCK_SLOTS))
+    }
+
+    /// How much of its table a keyframe gives and takes now.
+    pub fn extent(&self) -> Extent {
+        if self.in_use {
+            Extent::Shape
+        } else {
+            Extent::Whole
+        }
     }
 
     /// The row of `slot`, which is added if there is none.
@@ -123,8 +142,9 @@ impl ReplaySet {
         }
     }
 
-    /// Marks a row as being in the table. The caller has put it there.
-    pub fn lend(&mut self, row: usize) {
+    /// Marks a slot's row, which may be new, as being in the table. The caller has put it there.
+    pub fn lend(&mut self, slot: usize, columns: usize) {
+        let row = self.add(slot, columns);
         self.is_quiet = false;
         if !std::mem::replace(&mut self.is_lent[row], true) {
             self.lent.push(row as u32);
@@ -176,6 +196,7 @@ impl ReplaySet {
 
     /// Moves every row into the table, none being lent, and ends this replay set's use.
     pub fn scatter(&mut self, table: &mut Table) {
+        debug_assert!(self.lent.is_empty(), "a lent row would be overwritten");
         for (row, slot) in self.slots.iter().map(|slot| *slot as usize).enumerate() {
             let (block, lane) = (&mut table.blocks[slot / BLOCK_SLOTS], slot % BLOCK_SLOTS);
             if block.state.alive.get(lane) {
@@ -203,7 +224,7 @@ impl ReplaySet {
             self.rows[slot as usize] = 0;
         }
         self.is_lent.clear();
-        self.cache.get_mut().forget();
+        self.cache.get_mut().slots = 0..0;
         (self.in_use, self.is_quiet) = (false, false);
     }
 }

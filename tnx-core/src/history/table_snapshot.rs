@@ -8,9 +8,9 @@ use bytemuck::{cast_slice, from_bytes};
 use super::pages::{Page, Pages, Words};
 use crate::Pool;
 use crate::base::digest::Digest;
+use crate::schema::{BLOCK_SLOTS, GENERATION, ID, offset};
 use crate::storage::{
-    BLOCK_SLOTS, GENERATION, ID, Plane, StatePlanes, Store, Table, Watcher, block_key, hash_floor,
-    hash_living, hash_shape, offset,
+    Plane, StatePlanes, Store, Table, Watcher, block_key, hash_floor, hash_living, hash_shape,
 };
 
 /// A block's first pages are its flags, its ids and its generations. Its columns follow.

@@ -1,15 +1,25 @@
 //! Hands the drawn columns to the publisher, and keeps the Dirty flag in step with the Encoder.
 
-use super::publish::{BLOCK_SLOTS, DRAWN_COLUMNS, DrawnBlock, Publisher};
+use super::Corrections;
+use super::publish::{DRAWN_COLUMNS, DrawnBlock, Publisher};
 use crate::lanes::Lane;
-use crate::storage::{Block, Plane, Store, Watcher, offset};
-use crate::{Look, Material, Transform};
+use crate::schema::{BLOCK_SLOTS, EntityInfo, offset};
+use crate::storage::{Block, Location, Plane, Store, Watcher};
+use crate::{Look, Material, Tier, Transform};
 
 /// The columns that are drawn as they are stored. The packed material follows them.
 const STORED_COLUMNS: usize = Transform::WORDS + Look::WORDS;
 const _: () = assert!(STORED_COLUMNS + 1 == DRAWN_COLUMNS);
 
 static PLAIN_MATERIALS: [u32; BLOCK_SLOTS] = [0; BLOCK_SLOTS];
+
+impl EntityInfo {
+    /// The first columns of `Transform` and `Look`, if the type is drawn.
+    pub(crate) fn drawn_columns(&self) -> Option<[usize; 2]> {
+        let columns = [self.column_of::<Transform>()?, self.column_of::<Look>()?];
+        (self.tier != Tier::Cold).then_some(columns)
+    }
+}
 
 impl Store {
     fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Block> {
@@ -23,18 +33,18 @@ impl Store {
         }
     }
 
-    pub fn publish(&mut self, tick: u64, publisher: &mut Publisher) {
-        self.is_watched = true;
-        if let Some(moved) = self.corrections.since_publish() {
+    pub fn publish(&mut self, tick: u64, corrections: &mut Corrections, publisher: &mut Publisher) {
+        corrections.is_watched = true;
+        if let Some(moved) = corrections.since_publish() {
             publisher.note_replay(moved.iter().filter_map(|moved| {
-                let (table, slot) = moved.at;
+                let Location { table, slot } = moved.at;
                 let block = self.tables[table].blocks.get(slot / BLOCK_SLOTS)?;
                 let is_same = block.identity(slot % BLOCK_SLOTS).1 == moved.generation;
-                let index = self.index_of(table, slot).filter(|_| is_same)?;
+                let index = self.index_of(moved.at).filter(|_| is_same)?;
                 Some((index.0, moved.error))
             }));
         }
-        self.corrections.clear();
+        corrections.clear();
         let extent = self.arenas.extent;
         let blocks = self.tables.iter_mut().flat_map(|table| {
             let info = table.info;
@@ -64,7 +74,7 @@ impl Store {
 fn drawn_block(
     block: &mut Block,
     first: usize,
-    (transform, look): (usize, usize),
+    [transform, look]: [usize; 2],
     material: Option<usize>,
 ) -> DrawnBlock<'_> {
     let stored: [usize; STORED_COLUMNS] = std::array::from_fn(|drawn| {

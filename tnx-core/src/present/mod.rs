@@ -2,9 +2,13 @@
 //! simulation state.
 
 pub(crate) mod camera;
+mod corrections;
 mod drawn;
+mod interpolation;
 mod notices;
 pub mod publish;
 
+pub(crate) use corrections::{Corrections, Moved};
+pub use interpolation::Interpolation;
 pub use notices::{Notice, Status};
 pub(crate) use notices::{NoticeList, Notices};

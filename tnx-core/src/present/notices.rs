@@ -3,9 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use crate::runtime::Context;
-use crate::schema::Registry;
-use crate::sim::{Event, EventList};
+use crate::schema::{Event, Registry};
+use crate::sim::EventList;
 
 /// What has become of an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -195,18 +194,13 @@ impl Notices {
             .collect();
         notices.retain(|notice| !unseen.contains(&notice.id));
     }
-}
 
-impl Context {
-    /// What has become of events of type `T` between the latest Scalar Update and the one before:
-    /// the road from the simulation to sound and UI. A tick gets none.
-    pub fn notices<T: Event>(&self) -> Vec<Notice<T>> {
-        let visible = !self.runs_on_every_peer();
+    /// This frame's notices of one type.
+    pub fn current<T: Event>(&self) -> Vec<Notice<T>> {
         let own = self
-            .notices
             .current
             .iter()
-            .filter(|notice| visible && notice.event.0 == T::slot().index());
+            .filter(|notice| notice.event.0 == T::slot().index());
         own.map(|notice| {
             notice.with(
                 T::from_words(0, &mut |at| notice.event.1[at]),

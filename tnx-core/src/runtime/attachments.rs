@@ -1,53 +1,20 @@
 //! Children that follow their parents. A link belongs to its child: those of simulated children
 //! are simulation state, and nothing about them depends on the local ones.
 
-use std::collections::BTreeMap;
 use std::iter::successors;
+use std::sync::Arc;
 
 use super::Context;
+use super::parts::Orphan;
 use crate::history::Call;
+use crate::schema::builtin::compose;
 use crate::schema::{AccessPhase, Rule};
 use crate::sim::{Link, Links};
-use crate::storage::BLOCK_SLOTS;
+use crate::storage::Location;
 use crate::{EntityId, Error, Flags, Result, Transform};
 
-#[derive(Default)]
-pub(crate) struct Attachments {
-    pub simulated: Links,
-    /// Its depths count local links alone.
-    pub local: Links,
-    /// Local children whose simulated parent is gone, while a rollback could bring it back.
-    orphans: BTreeMap<EntityId, Orphan>,
-    /// The children that are about to be detached. Only its memory lasts.
-    cut: Vec<(Link, Transform)>,
-}
-
-#[derive(Clone, Copy)]
-struct Orphan {
-    parent: EntityId,
-    offset: Transform,
-    /// The tick in which the parent was missed.
-    since: u64,
-}
-
-impl Attachments {
-    fn of(&mut self, simulated: bool) -> &mut Links {
-        if simulated {
-            &mut self.simulated
-        } else {
-            &mut self.local
-        }
-    }
-
-    fn parent(&self, child: EntityId) -> Option<EntityId> {
-        self.simulated
-            .parent(child)
-            .or_else(|| self.local.parent(child))
-    }
-}
-
-/// A living entity's slot, and the first column of its `Transform`.
-type Place = ((usize, usize), usize);
+/// A living entity, and the first column of its `Transform`.
+type TransformAt = (Location, usize);
 
 impl Context {
     /// Attaches `child` to `parent`, in place of any other parent. The child moves to `offset`, in
@@ -69,13 +36,13 @@ impl Context {
     ) -> Result<()> {
         let (child, parent) = (child.into(), parent.into());
         let (simulated, own, above) = self.check_attach(child, parent)?;
-        let is_new = self.attachments.parent(child) != Some(parent);
+        let is_new = self.any_parent(child) != Some(parent);
         let to = Some((parent, offset));
         self.keep_whole_call(simulated.then_some(Call::Attach { child, to }), |this| {
             this.relink(simulated, child, to);
             this.place(own, above, offset);
             if is_new {
-                this.block_mut(own.0).dirty.teleported.set(own.0.1, true);
+                this.block_mut(own.0).dirty.teleported.set(own.0.slot, true);
             }
         });
         Ok(())
@@ -111,22 +78,27 @@ impl Context {
     }
 
     fn visible_links(&self) -> impl Iterator<Item = &Links> {
-        let local = (!self.runs_on_every_peer()).then_some(&self.attachments.local);
-        std::iter::once(&self.attachments.simulated).chain(local)
+        let local = (!self.runs_on_every_peer()).then_some(&**self.links(false));
+        std::iter::once(&*self.sim.links).chain(local)
     }
 
     /// Whether `child` is simulated, if its link may change now.
     fn check_relink(&self, verb: &str, child: EntityId) -> Result<bool> {
-        let info = self.store.tables[self.locate_any(child)?.0].info;
+        let info = self.entities.store.info(self.entities.locate_any(child)?);
         if info.tier.is_simulated() {
             self.check_may_simulate(|| format!("{verb} a `{}`", info.name))?;
         }
         Ok(info.tier.is_simulated())
     }
 
-    fn check_attach(&self, child: EntityId, parent: EntityId) -> Result<(bool, Place, Place)> {
+    fn check_attach(
+        &self,
+        child: EntityId,
+        parent: EntityId,
+    ) -> Result<(bool, TransformAt, TransformAt)> {
         let simulated = self.check_relink("attaching", child)?;
-        let parent_is_simulated = self.store.tables[self.locate_any(parent)?.0].is_simulated();
+        let parent_is_simulated =
+            self.entities.store.tables[self.entities.locate_any(parent)?.table].is_simulated();
         let refuse = |reason| {
             Err(Error::Attach {
                 child,
@@ -137,8 +109,10 @@ impl Context {
         let (Some(own), Some(above)) = (self.place_of(child), self.place_of(parent)) else {
             return refuse("both need a `Transform`");
         };
-        if self.store.tables[own.0.0]
-            .info
+        if self
+            .entities
+            .store
+            .info(own.0)
             .rule(own.1, AccessPhase::Between)
             != Rule::Open
         {
@@ -149,14 +123,11 @@ impl Context {
                 "simulation state cannot follow a local entity, as peers would differ: make the parent Temporal, or the child Volatile",
             );
         }
-        let chain = || successors(Some(parent), |entity| self.attachments.parent(*entity));
+        let chain = || successors(Some(parent), |entity| self.any_parent(*entity));
         if chain().any(|ancestor| ancestor == child) {
             return refuse("that would make a cycle: detach the parent first");
         }
-        let height = match simulated {
-            true => self.attachments.simulated.height(child),
-            false => self.attachments.local.height(child),
-        };
+        let height = self.links(simulated).height(child);
         if chain().count() + usize::from(height) > usize::from(Flags::MAX_DEPTH) {
             return refuse(
                 "some entity would have more than 15 parents above it: attach nearer to the root",
@@ -165,30 +136,52 @@ impl Context {
         Ok((simulated, own, above))
     }
 
-    fn place_of(&self, entity: EntityId) -> Option<Place> {
-        let at = self.locate_any(entity).ok()?;
-        Some((at, self.store.tables[at.0].info.column_of::<Transform>()?))
+    fn place_of(&self, entity: EntityId) -> Option<TransformAt> {
+        let at = self.entities.locate_any(entity).ok()?;
+        Some((at, self.entities.store.info(at).column_of::<Transform>()?))
     }
 
     /// Changes one link, and the depth in the flags of its child and of those below.
     fn relink(&mut self, simulated: bool, child: EntityId, to: Option<(EntityId, Transform)>) {
-        self.attachments.orphans.remove(&child);
-        let mut links = std::mem::take(self.attachments.of(simulated));
-        let moves = links.parent(child) != to.map(|(parent, _)| parent);
-        links.set(child, to);
-        if moves {
+        self.local.attachments.orphans.remove(&child);
+        let links = if simulated {
+            &mut self.sim.links
+        } else {
+            &mut self.local.attachments.links
+        };
+        let old = links.get(child);
+        // Keyframes share the links, so a write costs a copy.
+        if old != to {
+            Arc::make_mut(links).set(child, to);
+        }
+        if old.map(|(parent, _)| parent) != to.map(|(parent, _)| parent) {
+            let links = Arc::clone(links);
             self.write_depths(&links, child, self.depth_in(&links, child));
         }
-        *self.attachments.of(simulated) = links;
     }
 
-    /// An entity's depth in a forest that has been taken out. A local one may hang from the other.
+    fn links(&self, simulated: bool) -> &Arc<Links> {
+        if simulated {
+            &self.sim.links
+        } else {
+            &self.local.attachments.links
+        }
+    }
+
+    /// The parent in either forest, living or not.
+    fn any_parent(&self, child: EntityId) -> Option<EntityId> {
+        [true, false]
+            .into_iter()
+            .find_map(|simulated| self.links(simulated).parent(child))
+    }
+
+    /// An entity's depth  in a forest. A local one may hang from the other.
     fn depth_in(&self, links: &Links, entity: EntityId) -> u8 {
-        links.depth(entity) + self.attachments.simulated.depth(links.root(entity))
+        links.depth(entity) + self.sim.links.depth(links.root(entity))
     }
 
     fn write_depths(&mut self, links: &Links, entity: EntityId, depth: u8) {
-        if let Ok(at) = self.locate_any(entity) {
+        if let Ok(at) = self.entities.locate_any(entity) {
             self.write_depth(at, depth);
         }
         for child in links.children(entity) {
@@ -196,14 +189,14 @@ impl Context {
         }
     }
 
-    fn depth_at(&self, at: (usize, usize)) -> u8 {
-        let planes = self.block(at).state.depth.iter().rev();
-        planes.fold(0, |depth, plane| depth << 1 | u8::from(plane.get(at.1)))
+    fn depth_at(&self, at: Location) -> u8 {
+        let planes = self.entities.store.block(at).state.depth.iter().rev();
+        planes.fold(0, |depth, plane| depth << 1 | u8::from(plane.get(at.slot)))
     }
 
-    fn write_depth(&mut self, at: (usize, usize), depth: u8) {
+    fn write_depth(&mut self, at: Location, depth: u8) {
         if self.depth_at(at) != depth {
-            let (block, lane) = (self.block_mut(at), at.1 % BLOCK_SLOTS);
+            let (block, lane) = (self.block_mut(at), at.lane());
             let flags = Flags::from_bits(block.state.word(lane));
             block.state.set_word(lane, flags.with_depth(depth).bits());
             block.reshape(lane / 64, 1 << (lane % 64));
@@ -211,22 +204,24 @@ impl Context {
     }
 
     /// Moves a child to `offset` in its parent's frame.
-    fn place(&mut self, (at, column): Place, (parent_at, parent_column): Place, offset: Transform) {
-        let [info, parent_info] = [at, parent_at].map(|at| self.store.tables[at.0].info);
-        let (parent, access) = (self.block(parent_at), AccessPhase::Between);
+    fn place(
+        &mut self,
+        (at, column): TransformAt,
+        (parent_at, parent_column): TransformAt,
+        offset: Transform,
+    ) {
+        let [info, parent_info] = [at, parent_at].map(|at| self.entities.store.info(at));
+        let (parent, access) = (self.entities.store.block(parent_at), AccessPhase::Between);
         let frame: Transform = self.read_at(parent_at, parent_info, parent_column, access);
-        let teleported = parent.dirty.teleported.get(parent_at.1);
-        let new = Transform {
-            position: frame.position + frame.rotation * offset.position,
-            rotation: frame.rotation * offset.rotation,
-        };
+        let teleported = parent.dirty.teleported.get(parent_at.slot);
+        let new = compose(frame, offset);
         let old = self.read_at(at, info, column, access);
         if new != old {
             let block = self.block_mut(at);
-            let written = block.write(info, column, at.1, access, (old, new));
+            let written = block.write(info, column, at.slot, access, (old, new));
             debug_assert!(written.is_ok(), "a Static child is never attached");
             if teleported {
-                block.dirty.teleported.set(at.1, true);
+                block.dirty.teleported.set(at.slot, true);
             }
         }
     }
@@ -237,29 +232,29 @@ impl Context {
             if !simulated && !self.is_replaying() {
                 self.reattach_orphans();
             }
-            if self.attachments.of(simulated).is_empty() || !simulated && self.is_replaying() {
+            if self.links(simulated).is_empty() || !simulated && self.is_replaying() {
                 continue;
             }
-            let links = std::mem::take(self.attachments.of(simulated));
-            let mut cut = std::mem::take(&mut self.attachments.cut);
+            let links = Arc::clone(self.links(simulated));
+            let mut cut = std::mem::take(&mut self.local.attachments.cut);
             for (link, offset) in links.iter() {
                 if !self.follow(link, offset, simulated) {
                     cut.push((link, offset));
                 }
             }
-            *self.attachments.of(simulated) = links;
+            drop(links);
             for (Link { child, parent, .. }, offset) in cut.drain(..) {
                 self.relink(simulated, child, None);
                 if !simulated && self.history.is_some() && !self.contains(parent) {
                     let orphan = Orphan {
                         parent,
                         offset,
-                        since: self.tick,
+                        since: self.clock.tick,
                     };
-                    self.attachments.orphans.insert(child, orphan);
+                    self.local.attachments.orphans.insert(child, orphan);
                 }
             }
-            self.attachments.cut = cut;
+            self.local.attachments.cut = cut;
         }
     }
 
@@ -268,8 +263,8 @@ impl Context {
         let horizon = self
             .history
             .as_ref()
-            .map_or(self.tick, |history| history.horizon);
-        let mut orphans = std::mem::take(&mut self.attachments.orphans);
+            .map_or(self.clock.tick, |history| history.horizon);
+        let mut orphans = std::mem::take(&mut self.local.attachments.orphans);
         orphans.retain(|child, orphan| {
             if self.contains(orphan.parent) {
                 // The child may be gone, or have become the parent's ancestor.
@@ -278,19 +273,19 @@ impl Context {
             }
             orphan.since >= horizon && self.contains(*child)
         });
-        self.attachments.orphans = orphans;
+        self.local.attachments.orphans = orphans;
     }
 
     /// Gives local children the new handles of their parents.
     pub(crate) fn rename_parents(&mut self, rename: impl Fn(EntityId) -> EntityId) {
-        let links = self.attachments.local.iter();
+        let links = self.local.attachments.links.iter();
         let renamed: Vec<_> = links
             .filter(|(link, _)| rename(link.parent) != link.parent)
             .collect();
         for (link, offset) in renamed {
             self.relink(false, link.child, Some((rename(link.parent), offset)));
         }
-        for orphan in self.attachments.orphans.values_mut() {
+        for orphan in self.local.attachments.orphans.values_mut() {
             orphan.parent = rename(orphan.parent);
         }
     }
@@ -302,7 +297,7 @@ impl Context {
         };
         // Simulated parents are attached with no regard for their local children, which learn
         // their depth here.
-        let fits = |(at, _): &Place| simulated || self.depth_at(*at) < Flags::MAX_DEPTH;
+        let fits = |(at, _): &TransformAt| simulated || self.depth_at(*at) < Flags::MAX_DEPTH;
         let above = self.place_of(link.parent).filter(fits);
         if !simulated {
             self.write_depth(own.0, above.map_or(0, |(at, _)| self.depth_at(at) + 1));

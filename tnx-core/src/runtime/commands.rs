@@ -3,96 +3,59 @@
 use super::Context;
 use crate::base::span::span;
 use crate::lanes::Lane;
-use crate::schema::AccessPhase;
-use crate::sim::SharedValues;
-use crate::sim::sweep::{HookInfo, Phase, SweepEnv};
-use crate::storage::{BLOCK_SLOTS, Command, Op, Table};
-use crate::{EntityId, Error, Result, Rng};
-
-/// From this many entities on, a sweep waits for memory more than it computes.
-const LARGE_FROM: usize = 256 * BLOCK_SLOTS;
+use crate::schema::{AccessPhase, BLOCK_SLOTS, Phase};
+use crate::sim::SimView;
+use crate::sim::sweep::HookInfo;
+use crate::storage::{Command, CommandBuffer, Op, Table};
+use crate::{EntityId, Error, Result};
 
 impl Context {
-    /// What `hook` is given in `tick`.
-    pub(crate) fn sweep_env<'a>(
-        &self,
-        hook: &HookInfo,
-        tick: u64,
-        shared: &'a SharedValues,
-    ) -> SweepEnv<'a> {
-        let time = if hook.phase == Phase::ScalarUpdate {
-            self.frames
-        } else {
-            tick
-        };
-        let keys = [
-            self.registry.entities[hook.table()].key,
-            hook.phase as u32,
-            time as u32,
-            (time >> 32) as u32,
-        ];
-        let rng = keys.into_iter().fold(Rng::new(self.seed), Rng::fork);
-        SweepEnv {
-            mode: self.mode,
-            tick,
-            frame_dt: self.dt,
-            rng,
-            shared,
-            is_large: self.store.tables[hook.table()].live >= LARGE_FROM,
-        }
-    }
-
     /// Runs one phase's hooks and queues their commands.
     pub(crate) fn sweep_phase(&mut self, phase: Phase) {
-        for hook in self
-            .registry
-            .hooks
-            .iter()
-            .filter(|hook| hook.phase == phase)
-        {
-            let table = &self.store.tables[hook.table()];
-            if self.is_partial(hook.table()) {
-                self.sweep_touched(hook);
-            } else if table.live > 0 && (table.is_simulated() || !self.is_replaying()) {
-                self.sweep_table(hook);
+        let Self {
+            env,
+            clock,
+            sim,
+            history,
+            ..
+        } = self;
+        let now = SimView { env, clock, sim };
+        let (store, queue) = (&mut self.entities.store, &mut self.local.commands);
+        for hook in now.env.hooks.iter().filter(|hook| hook.phase == phase) {
+            let table = &mut store.tables[hook.table()];
+            match history {
+                Some(history) if history.is_partial(hook.table()) => {
+                    history.sweep_touched(hook, store, now, queue)
+                }
+                Some(history) if history.is_replaying() && !table.is_simulated() => {}
+                _ if table.live > 0 => sweep_table(hook, table, now, queue),
+                _ => {}
             }
         }
-        self.record_sweep();
-    }
-
-    fn sweep_table(&mut self, hook: &HookInfo) {
-        let _span = span!("sweep", name = self.registry.entities[hook.table()].name);
-        let env = self.sweep_env(hook, self.tick, &self.shared);
-        let table = &mut self.store.tables[hook.table()];
-        let is_in_place = table.moved.is_empty();
-        (self.pool.if_worth(table.live)).for_each_mut(&mut table.blocks, |at, block| {
-            hook.run(block, is_in_place.then_some(at), &env);
-        });
-        for (at, block) in table.blocks.iter_mut().enumerate() {
-            table.shared_read |= block.shared_read;
-            block
-                .commands
-                .drain_into(&mut self.commands, hook, |lane| at * BLOCK_SLOTS + lane);
+        if let Some(history) = history {
+            history.record_sweep();
         }
     }
 
     pub(crate) fn apply_commands(&mut self) {
-        let mut commands = std::mem::take(&mut self.commands);
+        let mut commands = std::mem::take(&mut self.local.commands);
         for (command, payload) in commands.iter() {
             if let Err(error) = self.apply(command, payload) {
-                self.faults.report(self.tick, error);
+                self.local.faults.report(self.clock.tick, error);
             }
         }
-        if self.access == AccessPhase::Tick {
-            self.record_commands(&mut commands);
+        if let Some(history) = &mut self.history
+            && self.clock.access == AccessPhase::Tick
+        {
+            history.record_commands(self.clock.tick, &mut commands);
         }
         commands.clear();
-        self.commands = commands;
+        self.local.commands = commands;
     }
 
     fn apply(&mut self, command: &Command, payload: &[u32]) -> Result<()> {
-        let source = self.store.tables[command.table as usize].info;
-        let simulated = source.tier.is_simulated() && self.access == AccessPhase::Tick;
+        let source = self.entities.store.tables[command.table as usize].info;
+        let simulated = source.tier.is_simulated() && self.clock.access == AccessPhase::Tick;
         let check = |verb: &str, target: &Table| {
             if simulated || !target.is_simulated() {
                 return Ok(());
@@ -104,25 +67,46 @@ impl Context {
         };
         match command.op {
             Op::Spawn { table, enabled } => {
-                check("spawning", &self.store.tables[table as usize])?;
+                check("spawning", &self.entities.store.tables[table as usize])?;
                 let spawner = u64::from(source.key) << 32 | u64::from(command.slot);
-                let target = self.store.tables[table as usize].info;
+                let target = self.entities.store.tables[table as usize].info;
                 if target.tier.is_simulated() || self.is_first_time(spawner, target.key) {
                     self.spawn_for(spawner, table as usize, payload, enabled)?;
                 }
             }
             Op::Despawn => {
                 // Two entities may well despawn the same one, so a stale target is no fault.
-                if let Ok((table, slot)) =
-                    self.locate_any(EntityId::from_words(0, &mut |at| payload[at]))
+                if let Ok(at) = self
+                    .entities
+                    .locate_any(EntityId::from_words(0, &mut |at| payload[at]))
                 {
-                    check("despawning", &self.store.tables[table])?;
-                    self.despawn_at((table, slot));
+                    check("despawning", &self.entities.store.tables[at.table])?;
+                    self.despawn_at(at);
                 }
             }
-            Op::Emit { event } if simulated => self.events.simulated[event as usize].push(payload),
+            Op::Emit { event } if simulated => self.sim.events[event as usize].push(payload),
             Op::Emit { event } => self.emit_final(event as usize, payload, false),
         }
         Ok(())
+    }
+}
+
+fn sweep_table(hook: &HookInfo, table: &mut Table, now: SimView<'_>, queue: &mut CommandBuffer) {
+    let _span = span!("sweep", name = table.info.name);
+    let env = now.sweep_env(hook, now.clock.tick, &now.sim.shared, table.live);
+    let is_in_place = table.moved.is_empty();
+    now.env
+        .pool
+        .if_worth(table.live)
+        .for_each_mut(&mut table.blocks, |at, block| {
+            hook.run(block, is_in_place.then_some(at), &env);
+        });
+    // In block order, whichever thread ran each.
+    let number = hook.table();
+    for (at, block) in table.blocks.iter_mut().enumerate() {
+        table.shared_read |= block.shared_read;
+        block
+            .commands
+            .drain_into(queue, number, hook.phase, |lane| at * BLOCK_SLOTS + lane);
     }
 }

@@ -5,7 +5,7 @@ use super::Context;
 use crate::history::Call;
 use crate::lanes::Mask;
 use crate::schema::{AccessPhase, Cursor, EntityInfo, Field};
-use crate::storage::{BLOCK_SLOTS, Block, run_kernel};
+use crate::storage::{Block, Location, run_kernel};
 use crate::{
     Entity, EntityCacheIndex, EntityId, Error, FieldProxy, Flags, Handle, Kernel, Result,
     Transform, Vec3,
@@ -29,78 +29,37 @@ impl<E: Entity> AsHandle for Handle<E> {
 }
 
 impl Context {
-    /// The table and slot of a living entity.
-    #[inline(always)]
-    pub(crate) fn locate<E: Entity>(&self, handle: Handle<E>) -> Result<(usize, usize)> {
-        // An atomic load is never merged with another, so the table's number is read once.
-        let table = E::slot().index();
-        match self.store.tables[table].slot_of(handle.id, handle.generation) {
-            Some(slot)
-                if E::TIER.is_simulated()
-                    || !self.local_entities.hides(handle.id, handle.generation) =>
-            {
-                Ok((table, slot))
-            }
-            _ => Err(Error::Stale(handle.into())),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn locate_any(&self, entity: EntityId) -> Result<(usize, usize)> {
-        let found = self.table_of(entity).and_then(|table| {
-            Some((
-                table,
-                self.store.tables[table].slot_of(entity.id, entity.generation)?,
-            ))
-        });
-        found.ok_or(Error::Stale(entity))
-    }
-
-    /// The table of an entity's type, unless the entity is local and hidden.
-    #[inline]
-    fn table_of(&self, entity: EntityId) -> Option<usize> {
-        let table = self.store.table_by_key(entity.key)?;
-        let is_local = !self.store.tables[table].is_simulated();
-        (!is_local || !self.local_entities.hides(entity.id, entity.generation)).then_some(table)
-    }
-
-    /// A slot's block, for its flags and its handle. Its words are read through [`Self::read_at`].
-    #[inline(always)]
-    pub(crate) fn block(&self, (table, slot): (usize, usize)) -> &Block {
-        &self.store.tables[table].blocks[slot / BLOCK_SLOTS]
-    }
-
     /// The value that starts at `column` of a living entity.
     #[inline(always)]
     pub(crate) fn read_at<T: Field>(
         &self,
-        at: (usize, usize),
+        at: Location,
         info: &EntityInfo,
         column: usize,
         access: AccessPhase,
     ) -> T {
         // Found before the branch, this merges with the caller's own look-up of the block.
-        let own = self.block(at);
+        let own = self.entities.store.block(at);
         match self.elsewhere(at) {
-            None => own.read(info, column, at.1, access),
+            None => own.read(info, column, at.slot, access),
             Some((block, lane)) => block.read(info, column, lane, access),
         }
     }
 
     /// Whether a slot has changed since the start of the latest tick.
     #[inline]
-    pub(crate) fn has_changed(&self, at: (usize, usize)) -> bool {
+    pub(crate) fn has_changed(&self, at: Location) -> bool {
         match self.elsewhere(at) {
-            None => self.block(at).dirty.this_tick.get(at.1),
+            None => self.entities.store.block(at).dirty.this_tick.get(at.slot),
             Some((block, lane)) => block.dirty.this_tick.get(lane),
         }
     }
 
     /// A slot's block, for writing that slot alone.
     #[inline(always)]
-    pub(crate) fn block_mut(&mut self, (table, slot): (usize, usize)) -> &mut Block {
-        self.touch((table, slot));
-        &mut self.store.tables[table].blocks[slot / BLOCK_SLOTS]
+    pub(crate) fn block_mut(&mut self, at: Location) -> &mut Block {
+        self.touch(at);
+        self.entities.store.block_mut(at)
     }
 
     /// Fails if the phase forbids doing `verb` to an entity of this type.
@@ -116,14 +75,14 @@ impl Context {
     /// spawned it.
     #[inline]
     pub fn contains(&self, entity: impl Into<EntityId>) -> bool {
-        self.locate_any(entity.into()).is_ok()
+        self.entities.locate_any(entity.into()).is_ok()
     }
 
     /// A copy of an entity, or `None` if the handle is stale. Only the fields that you go on to use
     /// are loaded. In a tick, its local components read as zeros.
     #[inline(always)]
     pub fn get<H: AsHandle>(&self, handle: H) -> Option<H::Entity> {
-        let at = self.locate(handle.as_handle()).ok()?;
+        let at = self.entities.locate(handle.as_handle()).ok()?;
         Some(self.read_at(at, H::Entity::INFO, 0, self.access()))
     }
 
@@ -139,12 +98,12 @@ impl Context {
         handle: H,
         change: impl FnOnce(&mut H::Entity) -> R,
     ) -> Result<R> {
-        let (at, access) = (self.locate(handle.as_handle())?, self.access());
+        let (at, access) = (self.entities.locate(handle.as_handle())?, self.access());
         let block = self.block_mut(at);
-        let old: H::Entity = block.read(H::Entity::INFO, 0, at.1, access);
+        let old: H::Entity = block.read(H::Entity::INFO, 0, at.slot, access);
         let mut new = old;
         let result = change(&mut new);
-        block.write(H::Entity::INFO, 0, at.1, access, (old, new))?;
+        block.write(H::Entity::INFO, 0, at.slot, access, (old, new))?;
         Ok(result)
     }
 
@@ -155,12 +114,12 @@ impl Context {
     /// If the handle is stale.
     #[inline(always)]
     pub fn proxy<H: AsHandle>(&mut self, handle: H) -> Result<FieldProxy<'_, H::Entity>> {
-        let (at, access) = (self.locate(handle.as_handle())?, self.access());
+        let (at, access) = (self.entities.locate(handle.as_handle())?, self.access());
         Ok(Cursor::new(
             self.block_mut(at),
             H::Entity::INFO,
             access,
-            at.1,
+            at.slot,
             Mask::all(),
         )
         .field(0))
@@ -171,10 +130,10 @@ impl Context {
         if !self.should_change_all(E::slot().index()) {
             return;
         }
-        let (access, simd) = (self.access(), self.mode.simd);
+        let (access, simd) = (self.access(), self.env.mode.simd);
         self.touch_all(E::slot().index());
-        let table = &mut self.store.tables[E::slot().index()];
-        (self.pool.if_worth(table.live)).for_each_mut(&mut table.blocks, |_, block| {
+        let table = &mut self.entities.store.tables[E::slot().index()];
+        (self.env.pool.if_worth(table.live)).for_each_mut(&mut table.blocks, |_, block| {
             run_kernel(kernel, block, access, simd)
         });
     }
@@ -185,8 +144,8 @@ impl Context {
     ///
     /// If the handle is stale, or the entity has no `Transform` that may be written.
     pub fn teleport(&mut self, entity: impl Into<EntityId>, position: Vec3) -> Result<()> {
-        let (at, access) = (self.locate_any(entity.into())?, self.access());
-        let info = self.store.tables[at.0].info;
+        let (at, access) = (self.entities.locate_any(entity.into())?, self.access());
+        let info = self.entities.store.info(at);
         let Some(first) = info.column_of::<Transform>() else {
             return Err(Error::Invalid(format!(
                 "a `{}` has no `Transform` to teleport",
@@ -194,15 +153,15 @@ impl Context {
             )));
         };
         let block = self.block_mut(at);
-        let old = block.read(info, first, at.1, access);
+        let old = block.read(info, first, at.slot, access);
         block.write(
             info,
             first,
-            at.1,
+            at.slot,
             access,
             (old, Transform { position, ..old }),
         )?;
-        block.dirty.teleported.set(at.1, true);
+        block.dirty.teleported.set(at.slot, true);
         Ok(())
     }
 
@@ -210,7 +169,7 @@ impl Context {
     #[inline]
     pub fn count<E: Entity>(&self) -> usize {
         if self.sees(E::INFO) {
-            self.store.table::<E>().live
+            self.entities.store.table::<E>().live
         } else {
             0
         }
@@ -222,37 +181,29 @@ impl Context {
         let table = E::slot().index();
         self.touch_reading_all(table);
         let is_seen = self.sees(E::INFO);
-        let slots = self.store.tables[table]
+        let slots = self.entities.store.tables[table]
             .slots()
             .take_while(move |_| is_seen);
         slots.map(move |slot| {
-            let (id, generation) = self.block((table, slot)).identity(slot % BLOCK_SLOTS);
+            let at = Location::new(table, slot);
+            let (id, generation) = self.entities.store.block(at).identity(at.lane());
             (
                 Handle::new(id, generation),
-                self.read_at((table, slot), E::INFO, 0, self.access()),
+                self.read_at(at, E::INFO, 0, self.access()),
             )
         })
-    }
-
-    /// The table and slot of an entity that is alive or a tombstone.
-    pub(crate) fn locate_remains(&self, entity: EntityId) -> Option<(usize, usize)> {
-        let table = self.table_of(entity)?;
-        Some((
-            table,
-            self.store.tables[table].slot_of_remains(entity.id, entity.generation)?,
-        ))
     }
 
     /// The flags of an entity that is alive or a tombstone. A tick sees neither `DIRTY` nor
     /// `SCALAR_SKIP`, which differ between peers.
     pub fn flags(&self, entity: impl Into<EntityId>) -> Option<Flags> {
-        let at = self.locate_remains(entity.into())?;
+        let at = self.entities.locate_remains(entity.into())?;
         let changed = if self.has_changed(at) {
             Flags::DIRTIED_FRAME
         } else {
             Flags::NONE
         };
-        let flags = self.block(at).flags(at.1) & !Flags::DIRTIED_FRAME | changed;
+        let flags = self.entities.store.block(at).flags(at.slot) & !Flags::DIRTIED_FRAME | changed;
         Some(if self.access() == AccessPhase::Tick {
             flags & !Flags::LOCAL
         } else {
@@ -272,25 +223,25 @@ impl Context {
                 "tnx keeps {others:?} itself: a game may set {settable:?}"
             )));
         }
-        let at = self.locate_any(entity.into())?;
+        let at = self.entities.locate_any(entity.into())?;
         if flags & !Flags::LOCAL != Flags::NONE {
-            self.check_may("changing the flags of", self.store.tables[at.0].info)?;
+            self.check_may("changing the flags of", self.entities.store.info(at))?;
         }
         self.write_flags(at, flags, on);
         Ok(())
     }
 
-    pub(crate) fn write_flags(&mut self, at: (usize, usize), flags: Flags, on: bool) {
-        let (table, simulated) = (&self.store.tables[at.0], flags & !Flags::LOCAL);
+    pub(crate) fn write_flags(&mut self, at: Location, flags: Flags, on: bool) {
+        let (table, simulated) = (&self.entities.store.tables[at.table], flags & !Flags::LOCAL);
         if table.is_simulated() {
-            let entity = table.entity_at(at.1);
-            self.keep_call(|_| Call::SetFlags {
+            let entity = table.entity_at(at.slot);
+            self.keep_call(|| Call::SetFlags {
                 entity,
                 flags: simulated,
                 on,
             });
         }
-        let (block, lane) = (self.block_mut(at), at.1 % BLOCK_SLOTS);
+        let (block, lane) = (self.block_mut(at), at.lane());
         if flags.contains(Flags::SCALAR_SKIP) {
             block.scalar_skip.set(lane, on);
         }
@@ -307,7 +258,8 @@ impl Context {
 
     /// The index of a living entity. It is local to this world, so a tick has no use for it.
     pub(crate) fn index_of(&self, entity: EntityId) -> Option<EntityCacheIndex> {
-        let (table, slot) = self.locate_any(entity).ok()?;
-        self.store.index_of(table, slot)
+        self.entities
+            .store
+            .index_of(self.entities.locate_any(entity).ok()?)
     }
 }

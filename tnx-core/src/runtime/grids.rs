@@ -1,114 +1,14 @@
-//! The grids that a world shares, now and after their delay. One that is shared is immutable, so
-//! history keeps it by reference; an edit goes to a copy, in memory that is used again.
+//! The calls that share grids with hooks.
 
-use std::collections::VecDeque;
+use crate::sim::grid::{Cells, Grid, GridLayout, GridSchedule, writable};
+use crate::sim::spatial::count;
+use crate::{Context, Error, Indexed, Result, Shared};
 use std::sync::Arc;
 
 use bytemuck::TransparentWrapper;
 
-use crate::base::digest::Digest;
-use crate::sim::grid::{Cells, Grid, GridLayout};
-use crate::sim::spatial::count;
-use crate::{Context, Error, Indexed, Result, Shared};
-
 /// The most words in one type's grids that wait for their delay: 256 MiB.
 const MAX_WAITING_WORDS: usize = 4 * GridLayout::MAX_WORDS;
-
-/// One shared type's grid, and those that will replace it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct GridSchedule {
-    pub current: Option<Arc<Cells>>,
-    /// Each with the tick from which it holds, soonest first. `None` takes the grid away.
-    pub waiting: VecDeque<(u64, Option<Arc<Cells>>)>,
-}
-
-impl GridSchedule {
-    pub fn advance(&mut self, tick: u64) {
-        while let Some((_, grid)) = self.waiting.pop_front_if(|(due, _)| *due <= tick) {
-            self.current = grid;
-        }
-    }
-
-    /// A type that has no grid leaves no trace.
-    pub fn hash_into(&self, key: u32, digest: &mut Digest) {
-        if self.current.is_none() && self.waiting.is_empty() {
-            return;
-        }
-        let hash = |grid: &Option<Arc<Cells>>| grid.as_ref().map_or(0, |cells| cells.hash());
-        digest.add(u64::from(key) << 32 | self.waiting.len() as u64);
-        digest.add(hash(&self.current));
-        for (due, grid) in &self.waiting {
-            digest.add(*due);
-            digest.add(hash(grid));
-        }
-    }
-
-    pub fn latest(&self) -> Option<&Arc<Cells>> {
-        let waiting = self.waiting.back().map(|(_, grid)| grid);
-        waiting.unwrap_or(&self.current).as_ref()
-    }
-
-    /// The place of the grid that holds from `due`, which is `now` or later.
-    pub fn place(&mut self, due: u64, now: u64) -> &mut Option<Arc<Cells>> {
-        if due <= now {
-            return &mut self.current;
-        }
-        if self.waiting.back().is_none_or(|(last, _)| *last != due) {
-            self.waiting.push_back((due, None));
-        }
-        let last = self.waiting.len() - 1;
-        &mut self.waiting[last].1
-    }
-}
-
-/// Memory for grids that are written in place. It is no part of the simulation's state.
-#[derive(Default)]
-pub(crate) struct GridMemory {
-    /// Every grid that has been written so. One that nothing else holds is free.
-    grids: Vec<Arc<Cells>>,
-    counts: Vec<u32>,
-}
-
-impl GridMemory {
-    /// A grid of `words` words with any contents, which nothing else holds.
-    fn take(&mut self, layout: GridLayout, words: usize) -> Arc<Cells> {
-        let free = |grid: &Arc<Cells>| Arc::strong_count(grid) == 1;
-        let fits = |grid: &Arc<Cells>| free(grid) && grid.words.len() == words;
-        let Some(at) = self.grids.iter().rposition(fits) else {
-            // Sizes that are no longer asked for must not pile up.
-            if let Some(at) = self.grids.iter().position(free) {
-                self.grids.remove(at);
-            }
-            return Arc::new(Cells::new(layout, vec![0; words]));
-        };
-        let mut grid = self.grids.remove(at);
-        writable(&mut grid).layout = layout;
-        grid
-    }
-
-    /// `grid` itself if nothing else holds it, or else a copy.
-    fn unshare(&mut self, grid: Arc<Cells>) -> Arc<Cells> {
-        let is_own = self.grids.iter().any(|own| Arc::ptr_eq(own, &grid));
-        if Arc::strong_count(&grid) == 1 + usize::from(is_own) {
-            self.grids.retain(|own| !Arc::ptr_eq(own, &grid));
-            return grid;
-        }
-        let mut copy = self.take(grid.layout, grid.words.len());
-        writable(&mut copy).words.copy_from_slice(&grid.words);
-        copy
-    }
-
-    fn keep(&mut self, grid: Arc<Cells>) -> Arc<Cells> {
-        self.grids.push(Arc::clone(&grid));
-        grid
-    }
-}
-
-fn writable(grid: &mut Arc<Cells>) -> &mut Cells {
-    let cells = Arc::get_mut(grid).expect("nothing else holds a grid that is being written");
-    cells.hash.take();
-    cells
-}
 
 /// Shared grids. A change reaches hooks in the next tick, or as many ticks after that as the
 /// type's `delay` says.
@@ -155,9 +55,9 @@ impl Context {
         };
         let due = self.grid_due::<T>(latest.words.len())?;
         *self.grid_place::<T>(due) = None;
-        let mut grid = self.grid_memory.unshare(latest);
+        let mut grid = self.local.grid_memory.unshare(latest);
         let result = edit(Grid::wrap_mut(writable(&mut grid)));
-        *self.grid_place::<T>(due) = Some(self.grid_memory.keep(grid));
+        *self.grid_place::<T>(due) = Some(self.local.grid_memory.keep(grid));
         Ok(result)
     }
 
@@ -178,22 +78,22 @@ impl Context {
         }
         let words = Grid::<T>::words_for(layout)?;
         let due = self.grid_due::<T>(words)?;
-        let mut counts = std::mem::take(&mut self.grid_memory.counts);
+        let mut counts = std::mem::take(&mut self.local.grid_memory.counts);
         let (index, will_repeat) = (self.index::<E>(), self.is_replaying());
-        count(self.mode.simd, index, layout, will_repeat, &mut counts);
+        count(self.env.mode.simd, index, layout, will_repeat, &mut counts);
         *self.grid_place::<T>(due) = None;
-        let mut grid = self.grid_memory.take(layout, words);
+        let mut grid = self.local.grid_memory.take(layout, words);
         let cells = &mut writable(&mut grid).words[..];
         for (number, count) in counts.iter().enumerate() {
             value(*count).to_words(number * T::WORDS, &mut |at, word| cells[at] = word);
         }
-        self.grid_memory.counts = counts;
-        *self.grid_place::<T>(due) = Some(self.grid_memory.keep(grid));
+        self.local.grid_memory.counts = counts;
+        *self.grid_place::<T>(due) = Some(self.local.grid_memory.keep(grid));
         Ok(())
     }
 
     fn grids<T: Shared>(&self) -> &GridSchedule {
-        &self.shared.values[T::slot().index()].grids
+        &self.sim.shared.values[T::slot().index()].grids
     }
 
     /// The tick from which a grid of `words` words would hold, if it may be shared now.
@@ -216,9 +116,15 @@ impl Context {
     }
 
     fn grid_place<T: Shared>(&mut self, due: u64) -> &mut Option<Arc<Cells>> {
-        self.watch_grid(T::slot().index());
-        self.shared.values[T::slot().index()]
+        if let Some(journal) = self
+            .history
+            .as_mut()
+            .and_then(|history| history.journal(&self.clock))
+        {
+            journal.watch_grid(T::slot().index());
+        }
+        self.sim.shared.values[T::slot().index()]
             .grids
-            .place(due, self.tick)
+            .place(due, self.clock.tick)
     }
 }

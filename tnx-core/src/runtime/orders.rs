@@ -1,13 +1,18 @@
 //! Hands each order of a tick to the part of the engine that it is for.
 
 use crate::sim::orders::Order;
-use crate::{Context, World};
+use crate::{Context, Error, Result, Role};
+
+/// The most orders that can wait.
+const MAX_WAITING: usize = 4096;
 
 impl Context {
     /// Runs in every run of a tick, once its input is fixed.
     pub(crate) fn apply_orders(&mut self) {
-        self.record_orders();
-        let orders = std::mem::take(&mut self.orders.now);
+        if let Some(history) = &mut self.history {
+            history.record_orders(self.clock.tick, &mut self.ingress.orders.now);
+        }
+        let orders = std::mem::take(&mut self.ingress.orders.now);
         for order in &orders {
             match order {
                 Order::Join { .. }
@@ -22,21 +27,41 @@ impl Context {
                 Order::Record(bytes) => self.commit_record(bytes),
             }
         }
-        self.orders.now = orders;
+        self.ingress.orders.now = orders;
     }
-}
 
-impl World {
-    /// Fixes the coming tick's orders, and travels if they say so. History has nothing of that tick
-    /// yet.
-    pub(crate) fn begin_travel_if_ordered(&mut self) {
-        let context = &mut self.context;
-        context.orders.begin_tick(context.role);
-        let travel = context.orders.now.iter().find(|order| order.is_barrier());
-        if let Some(ticket) = travel.map(|travel| travel.payload().to_vec()) {
-            context.retract_discarded();
-            context.forget_history();
-            self.apply_travel(&ticket);
+    /// Queues an order. Without peers it takes effect on the next tick.
+    ///
+    /// # Errors
+    /// If it is over 64 KiB, or 4,096 are waiting.
+    #[doc(hidden)]
+    pub fn send_order(&mut self, order: Order) -> Result<()> {
+        let bytes = order.payload().len();
+        if bytes > Order::MAX_BYTES {
+            return Err(Error::Invalid(format!(
+                "an order has {bytes} bytes, but the limit is {}",
+                Order::MAX_BYTES
+            )));
         }
+        if self.ingress.orders.waiting.len() == MAX_WAITING {
+            return Err(Error::Invalid(format!(
+                "{MAX_WAITING} orders are already waiting: step the world before sending more"
+            )));
+        }
+        self.ingress.orders.waiting.push_back(order);
+        Ok(())
+    }
+
+    /// Who decides what happens in this world. It is not simulation state.
+    #[doc(hidden)]
+    pub fn role(&self) -> Role {
+        self.ingress.role
+    }
+
+    /// Whether this run of the tick may decide things: it is not a client's, a replay's or a
+    /// recording's. Between steps, it answers for the last tick.
+    #[doc(hidden)]
+    pub fn is_deciding(&self) -> bool {
+        self.ingress.role != Role::Client && !self.ingress.orders.were_given && !self.is_replaying()
     }
 }

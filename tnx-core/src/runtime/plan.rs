@@ -1,9 +1,5 @@
 //! The order of a tick, as data. `World::step` runs exactly this list.
 
-/// A tick whose number is a multiple of this starts with a physics boundary: 64 times a second.
-/// It is also the default for [`WorldBuilder::physics_divisor`](crate::WorldBuilder::physics_divisor).
-pub const PHYSICS_DIVISOR: u64 = 8;
-
 /// One stage of a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -2,8 +2,8 @@
 //! A tick sees no local entity and no local component through any of these.
 
 use super::Context;
-use crate::schema::{AccessPhase, EntityInfo, Rule};
-use crate::storage::{BLOCK_SLOTS, Plane};
+use crate::schema::{AccessPhase, BLOCK_SLOTS, EntityInfo, Rule};
+use crate::storage::{Location, Plane};
 use crate::{Component, Entity, EntityId, Error, Handle, Result};
 
 /// Which of a table's living entities to list.
@@ -24,18 +24,18 @@ impl Context {
     /// and writes back the fields that differ. It passes over Static data, and in Scalar Update
     /// over simulation state.
     pub fn query_mut<C: Component>(&mut self, mut change: impl FnMut(EntityId, &mut C)) {
-        for table in 0..self.store.tables.len() {
-            let info = self.store.tables[table].info;
+        for table in 0..self.entities.store.tables.len() {
+            let info = self.entities.store.tables[table].info;
             let column = self.visible_column::<C>(info);
             let Some(column) = column.filter(|at| info.rule(*at, self.access()) == Rule::Open)
             else {
                 continue;
             };
             self.touch_all(table);
-            for block in 0..self.store.tables[table].blocks.len() {
+            for block in 0..self.entities.store.tables[table].blocks.len() {
                 for lane in self.lanes(table, block, Among::All).lanes() {
-                    let at = (table, block * BLOCK_SLOTS + lane);
-                    let entity = self.id_at(at);
+                    let at = Location::new(table, block * BLOCK_SLOTS + lane);
+                    let entity = self.entities.store.entity_at(at);
                     let written = self.change_at(at, column, |value| change(entity, value));
                     debug_assert!(written.is_ok(), "a component's columns share one rule");
                 }
@@ -46,8 +46,8 @@ impl Context {
     /// A copy of an entity's `C`, or `None` if it is stale or has none. In a tick, a local entity
     /// or component is also `None`.
     pub fn component<C: Component>(&self, entity: impl Into<EntityId>) -> Option<C> {
-        let at = self.locate_any(entity.into()).ok()?;
-        let info = self.store.tables[at.0].info;
+        let at = self.entities.locate_any(entity.into()).ok()?;
+        let info = self.entities.store.info(at);
         let column = self.visible_column::<C>(info)?;
         Some(self.read_at(at, info, column, self.access()))
     }
@@ -63,8 +63,8 @@ impl Context {
         entity: impl Into<EntityId>,
         change: impl FnOnce(&mut C) -> R,
     ) -> Result<R> {
-        let at = self.locate_any(entity.into())?;
-        let info = self.store.tables[at.0].info;
+        let at = self.entities.locate_any(entity.into())?;
+        let info = self.entities.store.info(at);
         if let Some(column) = self.visible_column::<C>(info) {
             return self.change_at(at, column, change);
         }
@@ -82,7 +82,7 @@ impl Context {
         let table = self.sees(E::INFO).then(|| E::slot().index());
         let places = table.into_iter();
         let places = places.flat_map(|table| self.places(table, Among::Changed));
-        places.filter_map(|at| self.id_at(at).typed())
+        places.filter_map(|at| self.entities.store.entity_at(at).typed())
     }
 
     /// [`query`](Self::query), among the entities that have [`changed`](Self::changed) in any of
@@ -92,14 +92,14 @@ impl Context {
     }
 
     fn components<C: Component>(&self, among: Among) -> impl Iterator<Item = (EntityId, C)> {
-        let tables = self.registry.entities.iter().enumerate();
+        let tables = self.env.registry.entities.iter().enumerate();
         let tables =
             tables.filter_map(|(at, info)| Some((at, *info, self.visible_column::<C>(info)?)));
         tables.flat_map(move |(table, info, column)| {
             self.places(table, among).map(move |at| {
                 // What is visible is readable, and this phase spares a test of each column.
                 let value = self.read_at(at, info, column, AccessPhase::Between);
-                (self.id_at(at), value)
+                (self.entities.store.entity_at(at), value)
             })
         })
     }
@@ -113,47 +113,40 @@ impl Context {
     #[inline]
     fn change_at<C: Component, R>(
         &mut self,
-        at: (usize, usize),
+        at: Location,
         column: usize,
         change: impl FnOnce(&mut C) -> R,
     ) -> Result<R> {
-        let (info, access) = (self.store.tables[at.0].info, self.access());
+        let (info, access) = (self.entities.store.info(at), self.access());
         let old: C = self.read_at(at, info, column, access);
         let mut new = old;
         let result = change(&mut new);
         self.block_mut(at)
-            .write(info, column, at.1, access, (old, new))?;
+            .write(info, column, at.slot, access, (old, new))?;
         Ok(result)
     }
 
-    #[inline]
-    fn id_at(&self, at: (usize, usize)) -> EntityId {
-        let (id, generation) = self.block(at).identity(at.1 % BLOCK_SLOTS);
-        EntityId {
-            key: self.store.tables[at.0].info.key,
-            id,
-            generation,
-        }
-    }
-
-    fn places(&self, table: usize, among: Among) -> impl Iterator<Item = (usize, usize)> {
+    fn places(&self, table: usize, among: Among) -> impl Iterator<Item = Location> {
         self.touch_reading_all(table);
-        (0..self.store.tables[table].blocks.len()).flat_map(move |block| {
+        (0..self.entities.store.tables[table].blocks.len()).flat_map(move |block| {
             let lanes = self.lanes(table, block, among).lanes();
-            lanes.map(move |lane| (table, block * BLOCK_SLOTS + lane))
+            lanes.map(move |lane| Location::new(table, block * BLOCK_SLOTS + lane))
         })
     }
 
     /// The one read of a whole block's flags. In a tick, the changed set holds nothing local: its
     /// start clears what Scalar Update has written.
     fn lanes(&self, table: usize, block: usize, among: Among) -> Plane {
-        let (first, block) = (block * BLOCK_SLOTS, &self.store.tables[table].blocks[block]);
+        let (first, block) = (
+            block * BLOCK_SLOTS,
+            &self.entities.store.tables[table].blocks[block],
+        );
         match among {
             Among::Changed if self.is_partial(table) => {
                 let (alive, mut changed) = (block.state.alive, Plane::EMPTY);
-                alive
-                    .lanes()
-                    .for_each(|lane| changed.set(lane, self.has_changed((table, first + lane))));
+                alive.lanes().for_each(|lane| {
+                    changed.set(lane, self.has_changed(Location::new(table, first + lane)))
+                });
                 changed
             }
             Among::All => block.state.alive,

@@ -3,14 +3,12 @@
 
 use std::fmt;
 
-use crate::lanes::Simd;
 use crate::schema::AccessPhase;
 use crate::schema::checks::Holds;
-use crate::sim::spatial::{Entry, Index, Nearest, Ray, Region, Sphere, point, position};
-use crate::{Context, Entity, Error, Fixed32, Handle, Hitbox, Result, Transform, Vec3};
-
-/// The most pairs that [`Context::overlaps`] lists.
-pub const MAX_OVERLAPS: usize = 1 << 22;
+use crate::sim::spatial::{Entry, Index, Region, Sphere, point};
+use crate::{
+    Context, Entity, Error, Fixed32, Handle, Hitbox, MAX_OVERLAPS, Result, Transform, Vec3,
+};
 
 /// What [`Context::nearest`] or [`Context::raycast`] has found.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -89,7 +87,7 @@ impl Context {
         let mut admit = |entry| self.survivor(entry).is_some_and(&filter);
         let entry = self
             .index::<E>()?
-            .nearest(self.mode.simd, to, within, &mut admit)?;
+            .nearest(self.env.mode.simd, to, within, &mut admit)?;
         Some(hit(entry, to, entry.sphere.position()))
     }
 
@@ -108,9 +106,9 @@ impl Context {
         filter: impl Fn(Handle<E>) -> bool,
     ) -> Option<Hit<E>> {
         let mut admit = |entry| self.survivor(entry).is_some_and(&filter);
-        let (entry, point) = self
-            .index::<E>()?
-            .raycast(self.mode.simd, from, to, &mut admit)?;
+        let (entry, point) =
+            self.index::<E>()?
+                .raycast(self.env.mode.simd, from, to, &mut admit)?;
         Some(hit(entry, from, point))
     }
 
@@ -132,7 +130,7 @@ impl Context {
         // Until they are sorted, the handles hold slots.
         let mut push = |a, b| pairs.push((Handle::new(a, 0), Handle::new(b, 0)));
         if first
-            .pairs(self.mode.simd, second, self.is_replaying(), &mut push)
+            .pairs(self.env.mode.simd, second, self.is_replaying(), &mut push)
             .is_break()
         {
             pairs.clear();
@@ -151,7 +149,7 @@ impl Context {
         found.clear();
         if let Some(index) = self.index::<E>() {
             let mut push = |slot| found.push(Handle::new(slot, 0));
-            index.touching(self.mode.simd, region, &mut push);
+            index.touching(self.env.mode.simd, region, &mut push);
             found.sort_unstable_by_key(|handle| handle.id);
             found.retain_mut(|handle| self.resolve(index, handle));
         }
@@ -160,14 +158,17 @@ impl Context {
     /// The index of `E`, unless the phase hides that type.
     #[inline]
     pub(crate) fn index<E: Entity>(&self) -> Option<&Index> {
-        let hidden = self.access == AccessPhase::Tick && !E::TIER.is_simulated();
-        self.spatial.index(E::slot().index()).filter(|_| !hidden)
+        let hidden = self.clock.access == AccessPhase::Tick && !E::TIER.is_simulated();
+        self.entities
+            .spatial
+            .index(E::slot().index())
+            .filter(|_| !hidden)
     }
 
     #[inline]
     fn survivor<E: Entity>(&self, entry: Entry) -> Option<Handle<E>> {
         let handle = Handle::new(entry.id, entry.generation);
-        self.locate(handle).is_ok().then_some(handle)
+        self.entities.locate(handle).is_ok().then_some(handle)
     }
 
     /// Turns a handle that holds a slot into that entity's, and says whether it still lives.
@@ -204,31 +205,5 @@ fn hit<E>(entry: Entry, start: Vec3, point: Vec3) -> Hit<E> {
         position: entry.sphere.position(),
         point,
         distance: start.distance(point),
-    }
-}
-
-// These are not generic, so they are compiled once, and with this crate's settings.
-impl Index {
-    pub(crate) fn nearest(
-        &self,
-        simd: Simd,
-        to: Vec3,
-        within: Fixed32,
-        admit: &mut dyn FnMut(Entry) -> bool,
-    ) -> Option<Entry> {
-        let (point, within) = (point(to), within.to_bits().max(0) as u32);
-        Some(self.best(simd, &Nearest { point, within }, admit)?.1)
-    }
-
-    pub(crate) fn raycast(
-        &self,
-        simd: Simd,
-        from: Vec3,
-        to: Vec3,
-        admit: &mut dyn FnMut(Entry) -> bool,
-    ) -> Option<(Entry, Vec3)> {
-        let ray = Ray::new(point(from), point(to));
-        let (score, entry) = self.best(simd, &ray, admit)?;
-        Some((entry, position(ray.point_at(score))))
     }
 }

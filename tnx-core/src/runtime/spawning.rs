@@ -3,7 +3,7 @@
 use super::Context;
 use crate::history::Call;
 use crate::schema::{AccessPhase, encode_field};
-use crate::storage::MAX_CAPACITY;
+use crate::storage::{Location, MAX_CAPACITY};
 use crate::{Entity, EntityId, Handle, Result};
 
 impl Context {
@@ -38,14 +38,17 @@ impl Context {
     fn spawn_typed<E: Entity>(&mut self, entity: &E, enabled: bool) -> Result<Handle<E>> {
         self.check_may("spawning", E::INFO)?;
         if self.spawns_plainly() {
-            let handle = self.store.spawn(entity, self.tick, enabled)?;
+            let handle = self
+                .entities
+                .store
+                .spawn(entity, self.clock.tick, enabled)?;
             return Ok(self.numbered(handle));
         }
-        let mut words = std::mem::take(&mut self.encoded);
+        let mut words = std::mem::take(&mut self.local.encoded);
         words.clear();
         encode_field(entity, &mut words);
         let spawned = self.spawn_by_call(E::slot().index(), &words, enabled);
-        self.encoded = words;
+        self.local.encoded = words;
         spawned.map(|entity| Handle::new(entity.id, entity.generation))
     }
 
@@ -65,11 +68,11 @@ impl Context {
         enabled: bool,
     ) -> Result<EntityId> {
         let mut entity = self.spawn_words(table, words, enabled)?;
-        if !self.store.tables[table].is_simulated() {
+        if !self.entities.store.tables[table].is_simulated() {
             return Ok(entity);
         }
         entity.generation = self.number_entity(table, entity.id, entity.generation);
-        self.keep_call(|_| Call::Spawn {
+        self.keep_call(|| Call::Spawn {
             entity,
             enabled,
             words: words.into(),
@@ -84,8 +87,8 @@ impl Context {
         words: &[u32],
         enabled: bool,
     ) -> Result<EntityId> {
-        match self.store.tables[table].is_simulated() {
-            true => self.spawn_for(self.constructs.running_name(), table, words, enabled),
+        match self.entities.store.tables[table].is_simulated() {
+            true => self.spawn_for(self.sim.constructs.running_name(), table, words, enabled),
             false => self.spawn_local(table, words, enabled),
         }
     }
@@ -98,13 +101,26 @@ impl Context {
         words: &[u32],
         enabled: bool,
     ) -> Result<EntityId> {
-        let is_simulated = self.store.tables[table].is_simulated();
-        let entity = match is_simulated && self.access == AccessPhase::Tick {
-            true => (self.store).spawn_in_tick(spawner, table, words, self.tick, enabled)?,
-            false => self.store.spawn_words(table, words, self.tick, enabled)?,
+        let is_simulated = self.entities.store.tables[table].is_simulated();
+        let entity = match is_simulated && self.clock.access == AccessPhase::Tick {
+            true => (self.entities.store).spawn_in_tick(
+                spawner,
+                table,
+                words,
+                self.clock.tick,
+                enabled,
+            )?,
+            false => self
+                .entities
+                .store
+                .spawn_words(table, words, self.clock.tick, enabled)?,
         };
-        if is_simulated && self.history.is_some() {
-            self.touch_spawned((table, entity.id as usize));
+        if let Some(history) = self.history.as_mut().filter(|_| is_simulated) {
+            history.touch_spawned(
+                Location::new(table, entity.id as usize),
+                &self.entities.store,
+                self.clock.tick,
+            );
         }
         Ok(entity)
     }
@@ -127,11 +143,15 @@ impl Context {
                 .map(|entity| self.spawn_typed(&entity, true))
                 .collect();
         }
-        self.store.check_room(E::INFO, entities.size_hint().0)?;
+        self.entities
+            .store
+            .check_room(E::INFO, entities.size_hint().0)?;
         if !self.spawns_plainly() {
             // These spawns cannot be taken back, so they are counted first.
-            let entities: Vec<E> = entities.take(self.store.room(E::INFO) + 1).collect();
-            self.store.check_room(E::INFO, entities.len())?;
+            let entities: Vec<E> = entities
+                .take(self.entities.store.room(E::INFO) + 1)
+                .collect();
+            self.entities.store.check_room(E::INFO, entities.len())?;
             return entities
                 .iter()
                 .map(|entity| self.spawn_typed(entity, true))
@@ -139,11 +159,13 @@ impl Context {
         }
         let mut handles = Vec::with_capacity(entities.size_hint().0);
         for entity in entities {
-            match self.store.spawn(&entity, self.tick, true) {
+            match self.entities.store.spawn(&entity, self.clock.tick, true) {
                 Ok(handle) => handles.push(handle),
                 Err(full) => {
                     for handle in handles {
-                        self.store.unspawn(E::slot().index(), handle.id as usize);
+                        self.entities
+                            .store
+                            .unspawn(E::slot().index(), handle.id as usize);
                     }
                     return Err(full);
                 }
@@ -163,9 +185,9 @@ impl Context {
     /// If the handle is stale.
     #[inline]
     pub fn despawn(&mut self, entity: impl Into<EntityId>) -> Result<()> {
-        let (table, slot) = self.locate_any(entity.into())?;
-        self.check_may("despawning", self.store.tables[table].info)?;
-        self.despawn_at((table, slot));
+        let at = self.entities.locate_any(entity.into())?;
+        self.check_may("despawning", self.entities.store.info(at))?;
+        self.despawn_at(at);
         Ok(())
     }
 
@@ -177,21 +199,42 @@ impl Context {
     pub fn despawn_all<E: Entity>(&mut self) -> Result<()> {
         self.check_may("despawning", E::INFO)?;
         let table = E::slot().index();
-        let mut slots: Vec<usize> = self.store.tables[table].slots().collect();
+        let mut slots: Vec<usize> = self.entities.store.tables[table].slots().collect();
         if !self.should_change_all(table) {
             // Every run must lose the entities that it can see.
-            slots.retain(|slot| self.contains(self.store.tables[table].entity_at(*slot)));
+            slots.retain(|slot| self.contains(self.entities.store.tables[table].entity_at(*slot)));
         }
-        (slots.into_iter()).for_each(|slot| self.despawn_at((table, slot)));
+        (slots.into_iter()).for_each(|slot| self.despawn_at(Location::new(table, slot)));
         Ok(())
     }
 
     #[inline(always)]
-    pub(crate) fn despawn_at(&mut self, (table, slot): (usize, usize)) {
-        if self.history.is_some() && self.store.tables[table].is_simulated() {
-            self.touch((table, slot));
-            self.keep_call(|this| Call::Despawn(this.store.tables[table].entity_at(slot)));
+    pub(crate) fn despawn_at(&mut self, at: Location) {
+        if self.history.is_some() && self.entities.store.tables[at.table].is_simulated() {
+            self.touch(at);
+            let entity = self.entities.store.entity_at(at);
+            self.keep_call(|| Call::Despawn(entity));
         }
-        self.store.despawn(table, slot);
+        self.entities.store.despawn(at);
+    }
+
+    /// Whether a correction could come before a call that is made now. History does not enter into
+    /// it, so that worlds with and without give the same handles.
+    #[inline]
+    pub(crate) fn numbers_calls(&self) -> bool {
+        self.clock.tick > 0
+            && self.clock.access == AccessPhase::Between
+            && !self.runs_on_every_peer()
+    }
+
+    /// Gives a simulated entity that a call has just spawned its generation.
+    #[inline]
+    pub(crate) fn number_entity(&mut self, table: usize, slot: u32, generation: u32) -> u32 {
+        if !self.numbers_calls() {
+            return generation;
+        }
+        let generation = self.sim.serials.next_entity(generation);
+        self.entities.store.tables[table].set_identity(slot as usize, slot, generation);
+        generation
     }
 }

@@ -1,26 +1,25 @@
 //! One tick, stage by stage. A replay runs the same code as a step.
 
-use super::construct::ConstructHook;
-use super::{Context, PHYSICS_DIVISOR, Period, Stage};
-use crate::Dt;
+use super::{Context, Stage};
 use crate::base::span::span;
-use crate::schema::AccessPhase;
-use crate::sim::Serials;
-use crate::sim::sweep::Phase;
+use crate::schema::{AccessPhase, Phase};
+use crate::sim::construct::ConstructHook;
+use crate::sim::{Entities, EventList, PHYSICS_DIVISOR, Period, Serials};
+use crate::storage::Table;
+use crate::{Dt, Role};
 
 impl Context {
     pub(crate) fn run_tick(&mut self) {
-        (self.access, self.dt) = (AccessPhase::Tick, Dt::new(1, self.tick));
+        (self.clock.access, self.clock.dt) = (AccessPhase::Tick, Dt::new(1, self.clock.tick));
         // The inspector replays from inside a frame.
-        let period = std::mem::replace(&mut self.period, Period::Tick);
-        let is_boundary = self.tick.is_multiple_of(PHYSICS_DIVISOR);
+        let period = std::mem::replace(&mut self.clock.period, Period::Tick);
+        let is_boundary = self.clock.tick.is_multiple_of(PHYSICS_DIVISOR);
         for stage in Stage::PLAN {
             let _span = span!("stage", name = ?stage);
             match stage {
                 Stage::Begin => {
                     self.begin_tables();
-                    self.record_beginning();
-                    self.serials = Serials::default();
+                    self.sim.serials = Serials::default();
                     self.begin_synced();
                     self.hide_local_state();
                     self.begin_physics_tick();
@@ -42,18 +41,97 @@ impl Context {
                 Stage::Commands => {
                     self.reveal_local_state();
                     self.extend_backlogs();
-                    self.events.clear();
-                    self.apply_commands();
-                    self.events.deliver_pending();
-                    self.constructs.end_tick();
-                    self.store.reap(self.tick);
+                    self.replace_events();
+                    self.sim.constructs.end_tick();
+                    self.entities.store.reap(self.clock.tick);
                 }
             }
         }
-        self.record_end();
-        self.tick += 1;
-        self.shared.advance(self.tick);
-        self.access = AccessPhase::Between;
-        self.period = period;
+        self.present_tick();
+        self.clock.tick += 1;
+        self.sim.shared.advance(self.clock.tick);
+        self.clock.access = AccessPhase::Between;
+        self.clock.period = period;
+    }
+
+    /// Runs a tick for the first time, and has history keep it.
+    pub(crate) fn run_new_tick(&mut self) {
+        let is_client = self.ingress.role == Role::Client;
+        if let Some((history, entities, now)) = self.timeline() {
+            history.record_present(entities, now, is_client);
+        }
+        self.run_tick();
+        if let Some(history) = &mut self.history {
+            history.advance(self.clock.tick, &mut self.local.notices);
+        }
+    }
+
+    fn begin_tables(&mut self) {
+        self.entities.store.relocations.clear();
+        let Some((history, entities, now)) = self.timeline() else {
+            return self
+                .entities
+                .store
+                .tables
+                .iter_mut()
+                .for_each(Table::begin_tick);
+        };
+        let reported = history.begin_tick(&mut entities.store, now);
+        self.local.faults.begin_tick(reported);
+    }
+
+    /// Brings the spatial indices up to date.
+    fn pass_boundary(&mut self) {
+        for table in 0..self.entities.store.tables.len() {
+            let is_simulated = self.entities.store.tables[table].is_simulated();
+            if !self.is_partial(table) && (is_simulated || !self.is_replaying()) {
+                let Entities { store, spatial, .. } = &mut self.entities;
+                spatial.capture(store, table, self.env.mode.simd, &self.env.pool);
+            }
+        }
+        if let Some(history) = &mut self.history {
+            history.record_boundary(self.clock.tick, &mut self.entities);
+        }
+    }
+
+    /// Indexes the entities as they are now, as after loading a save.
+    pub(crate) fn rebuild_spatial(&mut self) {
+        let Entities { store, spatial, .. } = &mut self.entities;
+        spatial.rebuild(store, self.env.mode.simd, &self.env.pool);
+    }
+
+    /// Applies the commands. Their events replace the last tick's, and the constructs' follow them.
+    fn replace_events(&mut self) {
+        self.sim.events.iter_mut().for_each(EventList::clear);
+        self.local.events.iter_mut().for_each(EventList::clear);
+        self.apply_commands();
+        for (list, pending) in self
+            .sim
+            .events
+            .iter_mut()
+            .zip(&mut self.local.pending_events)
+        {
+            list.append(pending);
+            pending.clear();
+        }
+    }
+
+    /// Tells the presentation side how this tick's events differ from an earlier run's.
+    fn present_tick(&mut self) {
+        let tick = self.clock.tick;
+        let faults = self.local.faults.end_tick();
+        let predicted = match &mut self.history {
+            // A replay starts at a keyframe, which may be among the ticks that are final and told.
+            Some(history) if tick < history.horizon => return,
+            Some(history) => {
+                let shown = history.shown(tick);
+                shown.faults = shown.faults.max(faults);
+                Some(&mut shown.events)
+            }
+            None => None,
+        };
+        self.local
+            .notices
+            .present_tick(tick, self.env.registry, &self.sim.events, predicted);
     }
 }

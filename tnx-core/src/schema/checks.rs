@@ -4,7 +4,7 @@
 //! constant compiles. If not, it is the compiler's error type, about which nothing more is reported.
 
 use crate::lanes::Lane;
-use crate::{Component, Construct, Data, Entity, Field};
+use crate::{Component, Data, Entity, Field};
 
 /// `T`, provided that the constant compiles.
 pub type Checked<T, const PASSED: bool> = <Verdict<PASSED> as Pass<T>>::Type;
@@ -129,22 +129,6 @@ impl<T: Entity> IsEntity for T {}
 
 /// Compiles only if `T` is [`Entity`].
 pub const fn is_entity<T: IsEntity + ?Sized>() -> bool {
-    true
-}
-
-/// Every [`Construct`].
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a construct",
-    label = "not a construct",
-    note = "put `#[construct]` on the struct"
-)]
-pub trait IsConstruct {}
-
-#[diagnostic::do_not_recommend]
-impl<T: Construct> IsConstruct for T {}
-
-/// Compiles only if `T` is [`Construct`].
-pub const fn is_construct<T: IsConstruct + ?Sized>() -> bool {
     true
 }
 

@@ -73,10 +73,13 @@ impl Code {
 impl Registry {
     /// A hash of each simulated type's hooks, as in "entity `Ship`", and of each item that they reach,
     /// as in "`Ship::steer`". Hashes under one title add up, so link order reaches nothing.
-    pub fn code_fingerprints(&self) -> BTreeMap<String, u64> {
+    pub fn code_fingerprints(
+        &self,
+        constructs: impl Iterator<Item = &'static str>,
+    ) -> BTreeMap<String, u64> {
         let entities = self.entities.iter().filter(|info| info.tier.is_simulated());
         let entities = entities.map(|info| (info.name, "entity"));
-        let constructs = self.constructs.iter().map(|info| (info.name, "construct"));
+        let constructs = constructs.map(|name| (name, "construct"));
         let titles: BTreeMap<&str, String> = (entities.chain(constructs))
             .map(|(name, kind)| (name, format!("{kind} `{name}`")))
             .collect();

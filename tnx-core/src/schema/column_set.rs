@@ -1,6 +1,7 @@
 //! A set of an entity's columns that is built at compile time, so that tests of it fold away.
 
-use super::{Shape, same_text};
+use super::Shape;
+use crate::base::text::same_text;
 
 /// The most 32-bit words that an entity, an event or a shared value may hold.
 pub const MAX_WORDS: usize = 1024;

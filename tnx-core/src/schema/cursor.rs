@@ -4,10 +4,8 @@
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU8, Ordering};
 
-use super::{AccessPhase, EntityInfo, Field, FieldProxy, Rule, Width};
-use crate::Error;
+use super::{AccessPhase, CHANGED, EntityInfo, Rule, Width, offset};
 use crate::lanes::{Isa, Mask, Word};
-use crate::storage::{BLOCK_SLOTS, Block, CHANGED, offset};
 
 /// The most lanes of any instruction set.
 const MAX_LANES: usize = 16;
@@ -15,48 +13,17 @@ const MAX_LANES: usize = 16;
 /// A place in a block.
 #[derive(Clone, Copy)]
 pub struct Cursor<'a, W: Width> {
-    words: &'a [Cell<u32>],
-    marks: &'a [AtomicU8],
-    dirty: [&'a Cell<u64>; 2],
-    info: &'static EntityInfo,
-    access: AccessPhase,
-    column: usize,
-    lane: usize,
-    mask: Mask<W::Isa>,
+    pub(crate) words: &'a [Cell<u32>],
+    pub(crate) marks: &'a [AtomicU8],
+    pub(crate) dirty: [&'a Cell<u64>; 2],
+    pub(crate) info: &'static EntityInfo,
+    pub(crate) access: AccessPhase,
+    pub(crate) column: usize,
+    pub(crate) lane: usize,
+    pub(crate) mask: Mask<W::Isa>,
 }
 
 impl<'a, W: Width> Cursor<'a, W> {
-    /// Column 0 of the lanes from `lane` on, of which `mask` may be written.
-    #[inline(always)]
-    pub(crate) fn new(
-        block: &'a mut Block,
-        info: &'static EntityInfo,
-        access: AccessPhase,
-        lane: usize,
-        mask: Mask<W::Isa>,
-    ) -> Self {
-        let lane = lane % BLOCK_SLOTS;
-        let block = block.parts(info.words);
-        let planes = [&mut block.dirty.this_tick, &mut block.dirty.unpublished];
-        Self {
-            words: Cell::from_mut(block.words).as_slice_of_cells(),
-            marks: block.marks,
-            dirty: planes.map(|plane| Cell::from_mut(&mut plane.0[lane / 64])),
-            info,
-            access,
-            column: 0,
-            lane,
-            mask,
-        }
-    }
-
-    /// The proxy of the value that starts `columns` further on.
-    #[inline(always)]
-    pub fn field<T: Field>(mut self, columns: usize) -> FieldProxy<'a, T, W> {
-        self.column += columns;
-        FieldProxy::new(self)
-    }
-
     #[inline(always)]
     pub(crate) fn mask(&self) -> Mask<W::Isa> {
         if W::MASKED { self.mask } else { Mask::all() }
@@ -87,7 +54,7 @@ impl<'a, W: Width> Cursor<'a, W> {
         }
         let rule = self.info.rule(column, self.access);
         if rule != Rule::Open {
-            panic!("{}", Error::read_only(self.info, column, rule));
+            panic!("{}", self.info.refusal(column, rule));
         }
         let mut lanes = [0; MAX_LANES];
         Word::select(mask, new, old).store(&mut lanes);

@@ -4,7 +4,6 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::{Field, Spelling};
-use crate::runtime::construct::{Construct, ConstructId};
 use crate::{Angle, Entity, EntityId, Fixed32, Fixed64, Handle, Quat, Rng, TurnRate, Unit32, Vec3};
 
 /// Plain data that a construct can hold as simulation state: any [`Field`] type but floats,
@@ -177,14 +176,6 @@ fields!(
 
 impl<E: Entity> Data for Handle<E> {
     __field_data!();
-}
-
-impl<C: Construct> Data for ConstructId<C> {
-    fn spell(out: &mut Spelling) {
-        out.text(&format!("ConstructId<{}>", C::NAME));
-    }
-
-    __field_data!(unspelled);
 }
 
 /// Always two words, so that 32-bit and 64-bit peers agree.

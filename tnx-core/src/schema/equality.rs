@@ -3,9 +3,8 @@
 
 use std::sync::OnceLock;
 
-use crate::lanes::{Isa, Lane, Mask, Varying};
-use crate::storage::set_bits;
-use crate::{Angle, ConstructId, Dt, EntityId, Fixed32, Fixed64, Handle, Quat, Rng, Unit32, Vec3};
+use crate::lanes::{Isa, Lane, Mask, Varying, set_bits};
+use crate::{Angle, Dt, EntityId, Fixed32, Fixed64, Handle, Quat, Rng, Unit32, Vec3};
 
 /// A type that widened code can compare.
 #[diagnostic::on_unimplemented(
@@ -34,7 +33,7 @@ macro_rules! by_words {
 by_words!((), bool, i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);
 by_words!(Fixed32, Fixed64, Unit32, Angle, Vec3, Quat, Rng, EntityId);
 by_words!(crate::TurnRate);
-by_words!(Handle<E> where E, ConstructId<C> where C);
+by_words!(Handle<E> where E);
 
 impl Equality for f32 {}
 impl Equality for Dt {}

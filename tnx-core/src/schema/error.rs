@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::entity_info::RefusedWrite;
 use super::{EntityInfo, Rule};
 use crate::EntityId;
 
@@ -45,9 +46,9 @@ pub enum Error {
     },
     /// Two runs of one tick gave different results.
     #[error("{0}")]
-    Desync(Box<crate::Desync>),
+    Desync(Box<Desync>),
     /// A write was refused, and nothing was changed.
-    #[error("`{entity}.{field}` cannot be written: {reason}")]
+    #[error("{}", RefusedWrite(entity, field, reason))]
     #[non_exhaustive]
     ReadOnly {
         /// The entity type.
@@ -153,14 +154,11 @@ impl Error {
     #[cold]
     #[inline(never)]
     pub(crate) fn read_only(info: &EntityInfo, column: usize, rule: Rule) -> Self {
+        let RefusedWrite(entity, field, reason) = info.refusal(column, rule);
         Self::ReadOnly {
-            entity: info.name,
-            field: info.field_at(column),
-            reason: match rule {
-                Rule::Hidden => "it is local, so only Scalar Update may use it",
-                Rule::Simulated => "it is simulation state, which Scalar Update may only read",
-                _ => "it is Static, so it is read-only after its spawn",
-            },
+            entity,
+            field,
+            reason,
         }
     }
 }
@@ -168,5 +166,40 @@ impl Error {
 impl fmt::Debug for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, formatter)
+    }
+}
+
+/// Where two runs of one tick first differ.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Desync {
+    /// The tick that gave different results.
+    pub tick: u64,
+    /// The type of the entity, construct, shared value or event.
+    pub type_name: &'static str,
+    /// Which one: its handle or id, as `Debug` prints it.
+    pub owner: String,
+    /// The path of the field, such as `motion.velocity.x`.
+    pub field: String,
+    /// The value that the first run gave.
+    pub first: String,
+    /// The value that the replay gave.
+    pub replayed: String,
+}
+
+impl fmt::Display for Desync {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            tick,
+            owner,
+            field,
+            first,
+            replayed,
+            ..
+        } = self;
+        write!(
+            formatter,
+            "desync in tick {tick}: `{field}` of {owner} was {first}, and {replayed} when replayed: a tick must not depend on the clock, a static or the order of a hash table"
+        )
     }
 }

@@ -1,8 +1,8 @@
 //! The types that can be stored in columns.
 
-use super::{Cursor, FieldProxy, Shape, Width};
+use super::{Cursor, Shape, Width};
 use crate::lanes::Lane;
-use crate::{Angle, Fixed32, Fixed64, Quat, Rng, TurnRate, Unit32, Vec3};
+use crate::{Angle, Fixed32, Fixed64, Registered, Rng, TurnRate, Unit32};
 
 /// A value that can be stored in columns: a field of a component, an event or a shared value.
 ///
@@ -13,7 +13,7 @@ use crate::{Angle, Fixed32, Fixed64, Quat, Rng, TurnRate, Unit32, Vec3};
     note = "add `#[derive(Clone, Copy, Field)]` to it if it is your own struct or fieldless enum, or else keep it in a construct"
 )]
 pub trait Field: Lane + Send + Sync {
-    /// The proxies of its members, to which a [`FieldProxy`] of it dereferences.
+    /// The proxies of its members, to which a [`FieldProxy`](crate::FieldProxy) of it dereferences.
     type Proxy<'a, W: Width>;
 
     #[doc(hidden)]
@@ -78,27 +78,16 @@ impl<T: Field, const N: usize> Field for [T; N] {
     __leaf_proxy!();
 }
 
-macro_rules! vectors {
-    ($($ty:ident as $proxy:ident of $element:ty { $($axis:ident: $column:literal),* })*) => {$(
-        #[doc = concat!("The columns of a [`", stringify!($ty), "`].")]
-        pub struct $proxy<'a, W: Width> {$(
-            #[doc = concat!("The `", stringify!($axis), "` column.")]
-            pub $axis: FieldProxy<'a, $element, W>,
-        )*}
+/// A type declared with `#[event]`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an event",
+    note = "put `#[event]` on the type"
+)]
+pub trait Event: Field + Registered {}
 
-        impl Field for $ty {
-            type Proxy<'a, W: Width> = $proxy<'a, W>;
-            const SHAPE: &'static Shape = &Shape::$ty;
-
-            #[inline(always)]
-            fn proxy<W: Width>(at: Cursor<'_, W>) -> $proxy<'_, W> {
-                $proxy { $($axis: at.field($column)),* }
-            }
-        }
-    )*};
-}
-
-vectors! {
-    Vec3 as Vec3Proxy of Fixed32 { x: 0, y: 1, z: 2 }
-    Quat as QuatProxy of Unit32 { x: 0, y: 1, z: 2, w: 3 }
-}
+/// A type declared with `#[shared]`. A world holds one value of it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a shared value",
+    note = "put `#[shared]` on the type"
+)]
+pub trait Shared: Field + Registered {}

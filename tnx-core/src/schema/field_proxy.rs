@@ -3,8 +3,9 @@
 use std::convert::identity;
 use std::ops::{self, Deref, DerefMut};
 
-use super::{Cursor, Field, Scalar, Width};
+use super::{Cursor, Field, Scalar, Shape, Width};
 use crate::lanes::{Mask, Varying};
+use crate::{Fixed32, Quat, Unit32, Vec3};
 
 /// The columns of a `T`, for one entity or for a register of them.
 ///
@@ -129,4 +130,38 @@ assign_operators! {
     SubAssign::sub_assign by Sub::sub,
     MulAssign::mul_assign by Mul::mul,
     DivAssign::div_assign by Div::div,
+}
+
+impl<'a, W: Width> Cursor<'a, W> {
+    /// The proxy of the value that starts `columns` further on.
+    #[inline(always)]
+    pub fn field<T: Field>(mut self, columns: usize) -> FieldProxy<'a, T, W> {
+        self.column += columns;
+        FieldProxy::new(self)
+    }
+}
+
+macro_rules! vectors {
+    ($($ty:ident as $proxy:ident of $element:ty { $($axis:ident: $column:literal),* })*) => {$(
+        #[doc = concat!("The columns of a [`", stringify!($ty), "`].")]
+        pub struct $proxy<'a, W: Width> {$(
+            #[doc = concat!("The `", stringify!($axis), "` column.")]
+            pub $axis: FieldProxy<'a, $element, W>,
+        )*}
+
+        impl Field for $ty {
+            type Proxy<'a, W: Width> = $proxy<'a, W>;
+            const SHAPE: &'static Shape = &Shape::$ty;
+
+            #[inline(always)]
+            fn proxy<W: Width>(at: Cursor<'_, W>) -> $proxy<'_, W> {
+                $proxy { $($axis: at.field($column)),* }
+            }
+        }
+    )*};
+}
+
+vectors! {
+    Vec3 as Vec3Proxy of Fixed32 { x: 0, y: 1, z: 2 }
+    Quat as QuatProxy of Unit32 { x: 0, y: 1, z: 2, w: 3 }
 }

@@ -189,3 +189,56 @@ impl fmt::Display for Layout<'_> {
         }
     }
 }
+
+/// In order, each a subject, such as a field's path, and what that is.
+pub(crate) type Facts = Vec<(String, String)>;
+
+/// A field type in one line, with all that is nested in it.
+pub(crate) fn spell(shape: &Shape) -> String {
+    let facts = fields(&Layout::of(shape)).into_iter();
+    let facts: Vec<String> = facts
+        .map(|(subject, kind)| {
+            format!("{subject} {kind}")
+                .replace('`', "")
+                .trim()
+                .to_owned()
+        })
+        .collect();
+    match &facts[..] {
+        [only] => only.clone(),
+        _ => format!("{{ {} }}", facts.join(", ")),
+    }
+}
+
+pub(crate) fn fields(layout: &Layout<'_>) -> Facts {
+    let mut facts = Vec::new();
+    add_fields("", layout, &mut facts);
+    facts
+}
+
+pub(crate) fn add_fields(path: &str, layout: &Layout<'_>, facts: &mut Facts) {
+    let below = |name: &str| match path {
+        "" => name.to_owned(),
+        _ => format!("{path}.{name}"),
+    };
+    match layout {
+        Layout::Struct(members) => {
+            for (name, member) in members {
+                add_fields(&below(name), member, facts);
+            }
+        }
+        Layout::Enum(variants) => {
+            let variants = variants.iter();
+            facts.extend(variants.map(|(name, word)| {
+                (
+                    format!("`{}`", below(name)),
+                    format!("variant {}", *word as i32),
+                )
+            }));
+        }
+        _ => facts.push((format!("`{path}`"), format!("`{layout}`"))),
+    }
+    if let Layout::Option(inner) | Layout::Array(inner, _) | Layout::List(inner, _) = layout {
+        add_fields(&format!("{path}[]"), inner, facts);
+    }
+}

@@ -5,9 +5,6 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::{EntityInfo, Shape};
-use crate::runtime::construct::ConstructInfo;
-use crate::sim::sweep::HookInfo;
-use crate::{Error, Result};
 
 /// A type that one of tnx's attributes has declared.
 pub trait Registered: 'static {
@@ -52,7 +49,7 @@ pub enum Kind {
     /// A shared value, with its delay in ticks.
     Shared(&'static Shape, u32),
     /// A construct.
-    Construct(&'static ConstructInfo),
+    Construct,
 }
 
 /// One declared type, as its macro submits it.
@@ -61,7 +58,7 @@ pub struct Declaration {
     pub(crate) name: &'static str,
     pub(crate) key: u32,
     pub(crate) kind: Kind,
-    path: &'static str,
+    pub(crate) path: &'static str,
     slot: fn() -> &'static TypeSlot,
 }
 
@@ -86,22 +83,18 @@ pub(crate) struct Registry {
     pub entities: Vec<&'static EntityInfo>,
     pub events: Vec<(&'static Declaration, &'static Shape)>,
     pub shared: Vec<(&'static Declaration, &'static Shape, u32)>,
-    pub constructs: Vec<&'static ConstructInfo>,
-    /// Sorted by entity type.
-    pub hooks: Vec<&'static HookInfo>,
 }
 
+/// Two types whose names have one key.
 type Clash = [&'static Declaration; 2];
 
 impl Registry {
-    pub fn get() -> Result<&'static Self> {
+    pub fn get() -> Result<&'static Self, Clash> {
         static REGISTRY: OnceLock<Result<Registry, Clash>> = OnceLock::new();
-        let registry = REGISTRY.get_or_init(Self::collect).as_ref();
-        registry.map_err(|[first, second]| Error::DuplicateName {
-            name: first.name,
-            first: first.path,
-            second: second.path,
-        })
+        REGISTRY
+            .get_or_init(Self::collect)
+            .as_ref()
+            .map_err(|clash| *clash)
     }
 
     fn collect() -> Result<Self, Clash> {
@@ -118,20 +111,17 @@ impl Registry {
             list.len() - 1
         }
         let mut registry = Self::default();
+        let mut constructs = Vec::new();
         for declared in all {
             let index = match declared.kind {
                 Kind::Component => continue,
                 Kind::Entity(info) => push(&mut registry.entities, info),
-                Kind::Construct(info) => push(&mut registry.constructs, info),
+                Kind::Construct => push(&mut constructs, ()),
                 Kind::Event(shape) => push(&mut registry.events, (declared, shape)),
                 Kind::Shared(shape, delay) => push(&mut registry.shared, (declared, shape, delay)),
             };
             (declared.slot)().0.store(index as u32, Ordering::Relaxed);
         }
-        registry.hooks = inventory::iter::<HookInfo>().collect();
-        registry
-            .hooks
-            .sort_by_key(|hook| (hook.table(), hook.phase));
         Ok(registry)
     }
 }

@@ -2,9 +2,8 @@
 
 use std::any::TypeId;
 
-use super::Shape;
-use crate::runtime::construct::{ConstructInfo, FieldPath};
-use crate::world::save::spell;
+use super::layout::spell;
+use super::{FieldPath, Shape};
 
 /// A longer spelling is cut here, and ends with the hash of all of it.
 const MAX_SPELLING: usize = 200;
@@ -22,7 +21,7 @@ pub struct Spelling {
     /// The user's types that have been met. Each is spelled once, which also ends recursion.
     met: Vec<TypeId>,
     /// The field type that is all of it. Anything around one starts with text of its own.
-    whole: Option<&'static Shape>,
+    pub(crate) whole: Option<&'static Shape>,
 }
 
 impl Spelling {
@@ -77,27 +76,5 @@ impl Spelling {
         let hash = xxhash_rust::xxh3::xxh3_64(text.as_bytes());
         let start = &text[..text.floor_char_boundary(MAX_SPELLING)];
         format!("{start}... #{hash:016x}")
-    }
-}
-
-impl ConstructInfo {
-    /// The shape of each field that is simulation state, if a component could hold its type.
-    pub(crate) fn shapes(&self) -> Vec<Option<&'static Shape>> {
-        let mut shapes = Vec::new();
-        (self.visit_types)(None, &mut |_, spell| {
-            let mut spelling = Spelling::default();
-            spell(&mut spelling);
-            shapes.push(spelling.whole);
-        });
-        shapes
-    }
-
-    /// The path and the type of each field that is simulation state.
-    pub(crate) fn outline(&self) -> Vec<(String, String)> {
-        let mut fields = Vec::new();
-        (self.visit_types)(None, &mut |path, spell| {
-            fields.push((path.to_string(), Spelling::of(spell)));
-        });
-        fields
     }
 }

@@ -1,22 +1,37 @@
 //! The fourth layer: simulation state, and the sweeps and queries that run on it. It never names
 //! `Context`.
 
+mod backlog;
+mod clock;
 pub(crate) mod construct;
+mod entities;
 mod events;
 pub(crate) mod flow;
 pub(crate) mod grid;
 pub(crate) mod input;
+mod item;
 mod links;
+mod local_entities;
 pub(crate) mod orders;
 mod serials;
 mod shared;
 pub(crate) mod spatial;
+mod state;
 pub(crate) mod sweep;
 pub(crate) mod synced;
 
-pub use events::Event;
-pub(crate) use events::{EventList, Events};
+pub(crate) use backlog::Backlog;
+pub use clock::PHYSICS_DIVISOR;
+pub(crate) use clock::{Clock, Env, Period};
+pub(crate) use entities::Entities;
+pub(crate) use events::EventList;
+pub(crate) use item::Item;
 pub(crate) use links::{Link, Links};
+pub(crate) use local_entities::{
+    IN_TICK, IN_TRAVEL, LocalEntities, LocalSpawn, ORIGIN_SHIFT, Visible,
+};
 pub(crate) use serials::Serials;
+pub use shared::MAX_DELAY;
 pub(crate) use shared::SharedValues;
-pub use shared::{MAX_DELAY, Shared};
+pub use state::State;
+pub(crate) use state::{Sim, SimCopy, SimView};

@@ -3,9 +3,6 @@
 //! A correction repeats those calls, perhaps into other slots. With one generation for all, a handle
 //! that the caller kept would then name a neighbour.
 
-use crate::runtime::Context;
-use crate::schema::AccessPhase;
-
 /// 2^32 over the golden ratio, whose multiples stay far from each other and from the next ticks.
 const STRIDE: u32 = 0x9e37_79b9;
 
@@ -32,25 +29,5 @@ impl Serials {
         generation
             .wrapping_sub(self.constructs.wrapping_mul(STRIDE))
             .max(1)
-    }
-}
-
-impl Context {
-    /// Whether a correction could come before a call that is made now. History does not enter into
-    /// it, so that worlds with and without give the same handles.
-    #[inline]
-    pub(crate) fn numbers_calls(&self) -> bool {
-        self.tick > 0 && self.access == AccessPhase::Between && !self.runs_on_every_peer()
-    }
-
-    /// Gives a simulated entity that a call has just spawned its generation.
-    #[inline]
-    pub(crate) fn number_entity(&mut self, table: usize, slot: u32, generation: u32) -> u32 {
-        if !self.numbers_calls() {
-            return generation;
-        }
-        let generation = self.serials.next_entity(generation);
-        self.store.tables[table].set_identity(slot as usize, slot, generation);
-        generation
     }
 }

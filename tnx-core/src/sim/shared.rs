@@ -3,21 +3,13 @@
 use std::collections::VecDeque;
 use std::convert::identity;
 
-use crate::Result;
+use super::grid::GridSchedule;
+use crate::Shared;
 use crate::base::digest::Digest;
-use crate::history::Call;
-use crate::runtime::{Context, GridSchedule};
-use crate::schema::{AccessPhase, Field, Registered, Registry, encode_field};
+use crate::schema::Registry;
 
 /// The longest delay of a shared value, in ticks: eight seconds.
 pub const MAX_DELAY: u32 = 4096;
-
-/// A type declared with `#[shared]`. A world holds one value of it.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a shared value",
-    note = "put `#[shared]` on the type"
-)]
-pub trait Shared: Field + Registered {}
 
 /// One shared value, and those that wait for their delay to pass.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,7 +37,7 @@ impl SharedValue {
         value(&mut |at, word| self.waiting[start + at] = word);
     }
 
-    fn advance(&mut self, tick: u64) {
+    pub fn advance(&mut self, tick: u64) {
         self.grids.advance(tick);
         while self.due.pop_front_if(|due| *due <= tick).is_some() {
             let value = self.waiting.drain(..self.words.len());
@@ -141,51 +133,5 @@ impl SharedValues {
                     .for_each(|word| digest.add(u64::from(*word)));
             }
         }
-    }
-}
-
-impl Context {
-    /// Shares a value with every entity's hook. They read it from the next tick on, or as many
-    /// ticks after that as the type's `delay` says.
-    ///
-    /// # Errors
-    ///
-    /// In Scalar Update.
-    pub fn share<T: Shared>(&mut self, value: T) -> Result<()> {
-        self.check_may_simulate(|| format!("sharing a `{}`", T::NAME))?;
-        let kind = T::slot().index();
-        self.share_words(kind, |put| value.to_words(0, &mut |at, word| put(at, word)));
-        self.keep_call(|_| {
-            let mut words = Vec::new();
-            encode_field(&value, &mut words);
-            Call::Share {
-                kind,
-                words: words.into(),
-            }
-        });
-        Ok(())
-    }
-
-    pub(crate) fn share_words(
-        &mut self,
-        kind: usize,
-        value: impl FnOnce(&mut dyn FnMut(usize, u32)),
-    ) {
-        let due = self.due_tick(kind);
-        self.shared.values[kind].schedule(due, value);
-        self.shared.values[kind].advance(self.tick);
-    }
-
-    /// The value that hooks read in this tick, or between steps in the next.
-    #[inline]
-    pub fn shared<T: Shared>(&self) -> T {
-        self.shared.get()
-    }
-
-    /// The tick from which what is shared now holds: the first that has not started, plus the delay.
-    pub(crate) fn due_tick(&self, kind: usize) -> u64 {
-        self.tick
-            + u64::from(self.access == AccessPhase::Tick)
-            + u64::from(self.registry.shared[kind].2)
     }
 }

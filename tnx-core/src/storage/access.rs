@@ -2,9 +2,9 @@
 
 use std::convert::identity;
 
-use super::{BLOCK_SLOTS, Block, CHANGED, Plane, offset};
+use super::{Block, Plane};
 use crate::lanes::{OneLane, Word};
-use crate::schema::{AccessPhase, EntityInfo, Field, Rule};
+use crate::schema::{AccessPhase, BLOCK_SLOTS, CHANGED, EntityInfo, Field, Rule, offset};
 use crate::{Error, Result};
 
 impl Block {

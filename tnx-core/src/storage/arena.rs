@@ -4,9 +4,8 @@
 
 use std::ops::Range;
 
-use super::BLOCK_SLOTS;
 use crate::Group;
-use crate::schema::EntityId;
+use crate::schema::{BLOCK_SLOTS, EntityId};
 
 /// An entity's coordinate in every column of every tier, and in the GPU's buffers.
 ///

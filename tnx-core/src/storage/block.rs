@@ -3,25 +3,10 @@
 //! Every column lies at a constant offset from one base, so a sweep needs a single pointer and the
 //! compiler can tell the columns apart.
 
-use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
-
 use super::slab::Lines;
 use super::{CommandBuffer, Flags, Plane, StatePlanes};
-
-pub(crate) const BLOCK_SLOTS: usize = 1024;
-/// A cache line more than a column, so that no two columns start at the same page offset.
-pub(crate) const STRIDE: usize = BLOCK_SLOTS + LINE_WORDS;
-pub(crate) const LINE_WORDS: usize = 16;
-
-/// The offsets of the two columns that hold each slot's handle.
-pub(crate) const GENERATION: usize = 0;
-pub(crate) const ID: usize = STRIDE;
-
-/// The offset of an entity's column in its block.
-#[inline(always)]
-pub(crate) const fn offset(column: usize) -> usize {
-    (column + 2) * STRIDE
-}
+use crate::schema::{BLOCK_SLOTS, CHANGED, GENERATION, ID, LINE_WORDS, offset};
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
 
 /// Someone who asks which columns have changed since it last asked.
 #[derive(Clone, Copy)]
@@ -36,8 +21,6 @@ pub(crate) enum Watcher {
     Physics = 64,
 }
 
-/// A change mark that every [`Watcher`] has yet to see.
-pub(crate) const CHANGED: u8 = u8::MAX;
 /// The mark of a change to flags alone. History keeps the words of dead slots too, so it need not
 /// look at any.
 const FLAGGED: u8 = !(Watcher::History as u8 | Watcher::HistoryHandles as u8);
@@ -110,7 +93,7 @@ impl Block {
         offset(columns) / LINE_WORDS
     }
 
-    pub(crate) fn in_lines(columns: usize, lines: Lines) -> Self {
+    pub(super) fn in_lines(columns: usize, lines: Lines) -> Self {
         Self {
             next_address: lines.as_ptr().addr(),
             lines,

@@ -2,7 +2,7 @@
 //! in which the entity gave them, which no width and no thread count changes.
 
 use crate::lanes::Lane;
-use crate::sim::sweep::{HookInfo, Phase};
+use crate::schema::Phase;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Op {
@@ -28,8 +28,8 @@ pub(crate) struct Command {
 }
 
 impl Command {
-    pub fn is_from(&self, hook: &HookInfo) -> bool {
-        self.phase == hook.phase && self.table as usize == hook.table()
+    pub fn is_from(&self, table: usize, phase: Phase) -> bool {
+        self.phase == phase && self.table as usize == table
     }
 }
 
@@ -94,12 +94,13 @@ impl CommandBuffer {
             .map(move |command| (command, payload(command)))
     }
 
-    /// Moves the commands that `hook` gave to the end of `queue`, entity by entity.
+    /// Moves the commands that one hook gave to the end of `queue`, entity by entity.
     #[inline]
     pub fn drain_into(
         &mut self,
         queue: &mut Self,
-        hook: &HookInfo,
+        table: usize,
+        phase: Phase,
         slot_of: impl Fn(usize) -> usize,
     ) {
         if self.commands.is_empty() {
@@ -108,11 +109,11 @@ impl CommandBuffer {
         self.commands
             .sort_unstable_by_key(|command| (command.slot, command.sequence));
         for (command, payload) in self.iter() {
-            let (table, slot) = (hook.table() as u32, slot_of(command.slot as usize) as u32);
+            let (table, slot) = (table as u32, slot_of(command.slot as usize) as u32);
             queue.push_copy(
                 &Command {
                     table,
-                    phase: hook.phase,
+                    phase,
                     slot,
                     ..*command
                 },

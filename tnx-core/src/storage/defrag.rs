@@ -1,9 +1,9 @@
 //! Defragmentation: the last entities of a type move into its holes, and blocks close ranks.
 //! Handles stay valid; indices and iteration order change.
 
-use super::block::STRIDE;
 use super::store::note_relocation;
-use super::{BLOCK_SLOTS, Plane, Relocation, Store};
+use super::{Location, Plane, Relocation, Store};
+use crate::schema::{BLOCK_SLOTS, STRIDE};
 
 impl Store {
     /// Packs the local tables, and the simulated ones too if `simulated`.
@@ -33,7 +33,8 @@ impl Store {
     }
 
     fn move_entity(&mut self, number: usize, from: usize, to: usize) {
-        let indices = self.index_of(number, from).zip(self.index_of(number, to));
+        let index = |slot| self.index_of(Location::new(number, slot));
+        let indices = index(from).zip(index(to));
         let table = &mut self.tables[number];
         let entity = table.entity_at(from);
         let (source, lane) = (&mut table.blocks[from / BLOCK_SLOTS], from % BLOCK_SLOTS);

@@ -4,9 +4,9 @@
 use std::sync::PoisonError;
 use std::sync::atomic::Ordering;
 
-use super::{BLOCK_SLOTS, Block, GENERATION, ID, Plane, StatePlanes, Store, Watcher, offset};
+use super::{Block, Plane, StatePlanes, Store, Watcher};
 use crate::base::digest::{Digest, hash_words};
-use crate::schema::EntityInfo;
+use crate::schema::{BLOCK_SLOTS, EntityInfo, GENERATION, ID, offset};
 
 impl Store {
     pub fn hash_into(&self, tick: u64, digest: &mut Digest) {

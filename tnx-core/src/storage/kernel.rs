@@ -3,7 +3,10 @@
 use super::{Block, Plane};
 use crate::Entity;
 use crate::lanes::{Isa, LaneTask, Mask, Simd, dispatch};
-use crate::schema::{AccessPhase, Cursor, FieldProxy, Scalar, Wide, WideMask, Width};
+use crate::schema::{
+    AccessPhase, BLOCK_SLOTS, Cursor, EntityInfo, FieldProxy, Scalar, Wide, WideMask, Width,
+};
+use std::cell::Cell;
 
 /// Code for every Active entity of type `E`, written once for all three widths.
 ///
@@ -59,4 +62,30 @@ pub(crate) fn run_kernel<E: Entity>(
     }
 
     dispatch(simd, Task(kernel, block, access, std::marker::PhantomData));
+}
+
+impl<'a, W: Width> Cursor<'a, W> {
+    /// Column 0 of the lanes from `lane` on, of which `mask` may be written.
+    #[inline(always)]
+    pub(crate) fn new(
+        block: &'a mut Block,
+        info: &'static EntityInfo,
+        access: AccessPhase,
+        lane: usize,
+        mask: Mask<W::Isa>,
+    ) -> Self {
+        let lane = lane % BLOCK_SLOTS;
+        let block = block.parts(info.words);
+        let planes = [&mut block.dirty.this_tick, &mut block.dirty.unpublished];
+        Self {
+            words: Cell::from_mut(block.words).as_slice_of_cells(),
+            marks: block.marks,
+            dirty: planes.map(|plane| Cell::from_mut(&mut plane.0[lane / 64])),
+            info,
+            access,
+            column: 0,
+            lane,
+            mask,
+        }
+    }
 }

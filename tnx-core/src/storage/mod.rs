@@ -16,7 +16,7 @@ mod table;
 
 pub use arena::{EntityCacheIndex, Layout, Relocation};
 pub use block::Block;
-pub(crate) use block::{BLOCK_SLOTS, CHANGED, GENERATION, ID, LINE_WORDS, Watcher, offset};
+pub(crate) use block::Watcher;
 pub(crate) use commands::{Command, CommandBuffer, Op};
 pub use flags::Flags;
 pub(crate) use flags::StatePlanes;
@@ -24,8 +24,8 @@ pub(crate) use hash::{block_key, hash_floor, hash_living, hash_shape};
 pub use kernel::Kernel;
 pub(crate) use kernel::run_kernel;
 pub use plane::Plane;
-pub(crate) use plane::set_bits;
 pub(crate) use slab::Slab;
 pub use slab::slab_bytes;
+pub use store::Location;
 pub(crate) use store::{MAX_CAPACITY, Store};
 pub(crate) use table::Table;

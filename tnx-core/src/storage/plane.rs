@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
-use super::BLOCK_SLOTS;
-use crate::lanes::{Isa, LaneTask, Simd, Word, dispatch};
+use crate::lanes::{Isa, LaneTask, Simd, Word, dispatch, set_bits};
+use crate::schema::BLOCK_SLOTS;
 
 /// A bitplane: bit `lane % 64` of word `lane / 64`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -99,14 +99,4 @@ impl Plane {
         (0..Self::WORDS)
             .flat_map(move |word| set_bits(self.0[word]).map(move |bit| word * 64 + bit))
     }
-}
-
-/// The positions of the set bits of `bits`, lowest first.
-#[inline(always)]
-pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        bit
-    })
 }

@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use bytemuck::{Pod, Zeroable, cast_slice_mut};
 use memmap2::MmapMut;
 
-use super::LINE_WORDS;
+use crate::schema::LINE_WORDS;
 
 const HUGE_PAGE: usize = 2 << 20;
 

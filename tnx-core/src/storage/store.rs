@@ -5,9 +5,8 @@
 use std::convert::identity;
 
 use super::arena::{Arenas, Extent};
-use super::{BLOCK_SLOTS, Block, EntityCacheIndex, Plane, Relocation, Table, offset};
-use crate::history::Corrections;
-use crate::schema::{EntityId, EntityInfo, Handle, Registry};
+use super::{Block, EntityCacheIndex, Plane, Relocation, Table};
+use crate::schema::{BLOCK_SLOTS, EntityId, EntityInfo, Handle, Registry, offset};
 use crate::{Entity, Error, Result};
 
 /// The largest capacity, of simulated entities and of local ones.
@@ -27,6 +26,29 @@ impl Budget {
     }
 }
 
+/// Where an entity lies: its table, and its slot there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Location {
+    /// The place of its type in the registry.
+    pub table: usize,
+    /// Its place in iteration order.
+    pub slot: usize,
+}
+
+impl Location {
+    /// The slot `slot` of table number `table`.
+    #[inline(always)]
+    pub const fn new(table: usize, slot: usize) -> Self {
+        Self { table, slot }
+    }
+
+    /// Its place in its block.
+    #[inline(always)]
+    pub(crate) const fn lane(self) -> usize {
+        self.slot % BLOCK_SLOTS
+    }
+}
+
 pub(crate) struct Store {
     /// One for each entity type of the program, by name.
     pub tables: Vec<Table>,
@@ -35,9 +57,7 @@ pub(crate) struct Store {
     pub budgets: [Budget; 2],
     /// The indices that have changed since the start of the latest tick.
     pub relocations: Vec<Relocation>,
-    /// Whether frames are being published, and what replays have moved since the last.
-    pub is_watched: bool,
-    pub corrections: Corrections,
+
     /// Each table's key and number, by key.
     by_key: Vec<(u32, usize)>,
     /// Held while hashing, which updates caches through a shared reference.
@@ -67,8 +87,7 @@ impl Store {
             arenas: Arenas::new(Extent([blocks(0), blocks(1)])),
             budgets: [local_capacity, capacity].map(|capacity| Budget { capacity, live: 0 }),
             relocations: Vec::new(),
-            is_watched: false,
-            corrections: Default::default(),
+
             by_key,
             hashing: std::sync::Mutex::default(),
         }
@@ -77,6 +96,37 @@ impl Store {
     #[inline(always)]
     pub fn table<E: Entity>(&self) -> &Table {
         &self.tables[E::slot().index()]
+    }
+
+    #[inline(always)]
+    pub fn info(&self, at: Location) -> &'static EntityInfo {
+        self.tables[at.table].info
+    }
+
+    /// A slot's block. During a replay its words may be elsewhere, but its flags and handles never.
+    #[inline(always)]
+    pub fn block(&self, at: Location) -> &Block {
+        &self.tables[at.table].blocks[at.slot / BLOCK_SLOTS]
+    }
+
+    /// The same, to write. It does not pass history's barrier.
+    #[inline(always)]
+    pub fn block_mut(&mut self, at: Location) -> &mut Block {
+        &mut self.tables[at.table].blocks[at.slot / BLOCK_SLOTS]
+    }
+
+    /// The entity in an occupied slot.
+    #[inline]
+    pub fn entity_at(&self, at: Location) -> EntityId {
+        self.tables[at.table].entity_at(at.slot)
+    }
+
+    /// The tables that are simulation state, with their numbers.
+    pub fn simulated_tables(&self) -> impl Iterator<Item = (usize, &Table)> {
+        self.tables
+            .iter()
+            .enumerate()
+            .filter(|(_, table)| table.is_simulated())
     }
 
     /// The number of the table whose type has `key`.
@@ -260,12 +310,12 @@ impl Store {
         table.vacate(slot / BLOCK_SLOTS, &lanes, &mut self.arenas);
     }
 
-    /// Despawns the living entity in `slot`. Its room in the budget is free at once.
+    /// Despawns the living entity at `at`. Its room in the budget is free at once.
     #[inline(always)]
-    pub fn despawn(&mut self, table: usize, slot: usize) {
-        let table = &mut self.tables[table];
+    pub fn despawn(&mut self, at: Location) {
+        let table = &mut self.tables[at.table];
         self.budgets[usize::from(table.is_simulated())].live -= 1;
-        table.bury(slot);
+        table.bury(at.slot);
     }
 
     /// Frees the tombstones at the end of `tick`.
@@ -297,11 +347,10 @@ impl Store {
     }
 
     /// The index of an occupied slot.
-    pub fn index_of(&self, table: usize, slot: usize) -> Option<EntityCacheIndex> {
-        let table = &self.tables[table];
-        let rank = table.blocks[slot / BLOCK_SLOTS].rank?;
-        let first = self.arenas.extent.first_index(table.info.group, rank);
-        Some(EntityCacheIndex(first + slot % BLOCK_SLOTS))
+    pub fn index_of(&self, at: Location) -> Option<EntityCacheIndex> {
+        let rank = self.block(at).rank?;
+        let first = self.arenas.extent.first_index(self.info(at).group, rank);
+        Some(EntityCacheIndex(first + at.lane()))
     }
 }
 

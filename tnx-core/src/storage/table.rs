@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use super::arena::Arenas;
 use super::slab::Lines;
-use super::{BLOCK_SLOTS, Block, GENERATION, ID, Plane};
-use crate::schema::{EntityId, EntityInfo};
+use super::{Block, Plane};
+use crate::schema::{BLOCK_SLOTS, EntityId, EntityInfo, GENERATION, ID};
 
 /// A table with this many blocks takes later ones from slabs.
 const SLABS_FROM: usize = 8;

@@ -1,16 +1,17 @@
 //! The last layer: `World`, and all that happens between steps, such as loading, saving and travel.
 
+mod authority;
 mod builder;
 pub(crate) mod file;
 mod input;
 pub(crate) mod levels;
 mod online;
-mod past_hash;
 pub(crate) mod recording;
 pub mod reflect;
 mod rollback;
 pub(crate) mod save;
 pub(crate) mod scene;
+mod scenes;
 mod scrub;
 mod state_dump;
 mod step;
@@ -19,9 +20,6 @@ pub(crate) mod travel;
 
 pub use builder::WorldBuilder;
 pub use online::Reference;
-pub use rollback::Replayed;
 pub use scrub::Scrub;
-pub use state_dump::Desync;
-pub(crate) use state_dump::Item;
 pub use step::World;
 pub use sync_test::SyncTest;

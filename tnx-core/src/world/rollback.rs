@@ -1,17 +1,7 @@
 //! The calls that take a world back in time.
 
 use crate::history::Purpose;
-use crate::{Error, Input, Order, Result, World};
-
-/// What a correction cost.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Replayed {
-    /// The ticks that ran again, from the keyframe on. It is 0 if no input differed.
-    pub ticks: u64,
-    /// The entities that ran again. The others could not have been affected.
-    pub entities: usize,
-}
+use crate::{Error, Input, Order, Replayed, Result, World};
 
 impl World {
     /// The earliest tick that a rollback or a correction can reach. Without history it is the present.
@@ -23,15 +13,9 @@ impl World {
 
     /// The bytes of entities, constructs and records that history holds. It is 0 without rollback.
     pub fn history_bytes(&self) -> usize {
-        self.history.as_ref().map_or(0, |history| {
-            let first = history
-                .keyframes
-                .front()
-                .map_or(self.tick(), |keyframe| keyframe.tick);
-            let records = (first..=self.tick()).map(|tick| history.record(tick).bytes());
-            let keyframes = history.keyframes.iter().map(|keyframe| keyframe.bytes());
-            history.pages.bytes() + keyframes.chain(records).sum::<usize>()
-        })
+        self.history
+            .as_ref()
+            .map_or(0, |history| history.bytes(self.tick()))
     }
 
     fn check_reach(&self, tick: u64, latest: u64) -> Result<()> {
@@ -61,14 +45,7 @@ impl World {
         }
         self.context
             .replay(tick, tick, Purpose::Rollback, &mut |_| ());
-        let history = self.context.history_mut();
-        // The next step takes this tick's keyframe again, with any further calls in it.
-        while let Some(discarded) = history
-            .keyframes
-            .pop_back_if(|keyframe| keyframe.tick >= tick)
-        {
-            history.retire(discarded);
-        }
+        self.history_mut().discard_from(tick);
         self.rewind_staged();
         Ok(())
     }
@@ -87,7 +64,7 @@ impl World {
         inputs: impl IntoIterator<Item = (u64, u32, I)>,
     ) -> Result<Replayed> {
         let encode = |(tick, player, input): (u64, u32, I)| {
-            Ok((tick, player, self.inputs.words_of(player, &input)?))
+            Ok((tick, player, self.sim.inputs.words_of(player, &input)?))
         };
         let corrections = inputs.into_iter().map(encode).collect::<Result<Vec<_>>>()?;
         let Some(first) = corrections.iter().map(|(tick, ..)| *tick).min() else {
@@ -98,10 +75,14 @@ impl World {
             .try_for_each(|(tick, ..)| self.check_reach(*tick, self.tick()))?;
         self.check_repeatable(first)?;
 
-        let (now, width, history) = (self.tick(), self.inputs.width(), self.context.history_mut());
+        let (now, width, history) = (
+            self.tick(),
+            self.sim.inputs.width(),
+            self.context.history_mut(),
+        );
         let mut from = now;
         for (tick, player, words) in corrections {
-            let kept = &mut history.record_mut(tick).inputs[player as usize * width..][..width];
+            let kept = &mut history.given_mut(tick).0[player as usize * width..][..width];
             if *kept != words[..width] {
                 kept.copy_from_slice(&words[..width]);
                 from = from.min(tick);
@@ -126,10 +107,13 @@ impl World {
         self.check_repeatable(first)?;
         let (history, mut from) = (self.context.history_mut(), now);
         for (tick, (words, orders)) in (first..now).zip(ticks) {
-            let record = history.record_mut(tick);
-            if record.inputs != words || record.orders != orders {
-                (record.inputs.iter_mut().zip(words)).for_each(|(kept, word)| *kept = *word);
-                orders.clone_into(&mut record.orders);
+            let (kept_words, kept_orders) = history.given_mut(tick);
+            if kept_words != words || kept_orders != orders {
+                kept_words
+                    .iter_mut()
+                    .zip(words)
+                    .for_each(|(kept, word)| *kept = *word);
+                orders.clone_into(kept_orders);
                 from = from.min(tick);
             }
         }
@@ -150,7 +134,7 @@ impl World {
         let opaque = |later: &u64| {
             self.history
                 .as_ref()
-                .is_some_and(|history| history.record(*later).opaque)
+                .is_some_and(|history| history.is_opaque(*later))
         };
         match (tick + 1..=self.tick()).find(opaque) {
             Some(later) => Err(Error::OutOfReach {
@@ -182,7 +166,9 @@ impl World {
     /// If `tick` is in the future.
     pub fn confirm(&mut self, tick: u64) -> Result<()> {
         self.check_reach(tick.max(self.earliest_tick()), self.tick() + 1)?;
-        self.context.finalise_before(tick);
+        if let Some(history) = &mut self.context.history {
+            history.finalise_before(tick, &mut self.context.local.notices);
+        }
         Ok(())
     }
 }

@@ -3,8 +3,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::history::{History, MAX_WINDOW, Purpose};
-use crate::storage::Block;
+use crate::history::{MAX_WINDOW, Purpose};
 use crate::{Result, World};
 
 /// A look into a world's past. Until it ends, the world must not be stepped or changed.
@@ -18,7 +17,7 @@ impl Scrub {
     pub fn new(world: &World) -> Self {
         let (earliest, present) = (world.earliest_tick(), world.tick());
         // No replay crosses the loading of a scene, so the way back would be lost.
-        let is_opaque = |tick: &u64| (world.history.iter()).any(|past| past.record(*tick).opaque);
+        let is_opaque = |tick: &u64| (world.history.iter()).any(|past| past.is_opaque(*tick));
         let first = (earliest..=present).rev().find(is_opaque);
         Self {
             ticks: first.unwrap_or(earliest)..=present,
@@ -56,11 +55,6 @@ impl Scrub {
 
     /// Starts history afresh with a window of `ticks`, or with 0 stops keeping any.
     pub fn keep_history(world: &mut World, ticks: u64) {
-        world.forget_history();
-        for table in &mut world.store.tables {
-            table.blocks.iter_mut().for_each(Block::renew_for_history);
-        }
-        let (window, tick) = (ticks.min(MAX_WINDOW), world.tick());
-        world.history = (ticks > 0).then(|| Box::new(History::new(world.registry, window, tick)));
+        world.restart_history(ticks.min(MAX_WINDOW));
     }
 }

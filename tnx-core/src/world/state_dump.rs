@@ -1,61 +1,15 @@
 //! A plain copy of all simulation state, and the first difference between two, in words for people.
 
-use std::fmt;
 use std::sync::Arc;
 
-use crate::runtime::parts::State;
-use crate::schema::{EntityInfo, Registry, Shape};
-use crate::storage::{BLOCK_SLOTS, GENERATION, ID, StatePlanes, offset};
-use crate::{Context, EntityId, Flags};
-
-/// Where two runs of one tick first differ.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Desync {
-    /// The tick that gave different results.
-    pub tick: u64,
-    /// The type of the entity, construct, shared value or event.
-    pub type_name: &'static str,
-    /// Which one: its handle or id, as `Debug` prints it.
-    pub owner: String,
-    /// The path of the field, such as `motion.velocity.x`.
-    pub field: String,
-    /// The value that the first run gave.
-    pub first: String,
-    /// The value that the replay gave.
-    pub replayed: String,
-}
-
-impl fmt::Display for Desync {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            tick,
-            owner,
-            field,
-            first,
-            replayed,
-            ..
-        } = self;
-        write!(
-            formatter,
-            "desync in tick {tick}: `{field}` of {owner} was {first}, and {replayed} when replayed: a tick must not depend on the clock, a static or the order of a hash table"
-        )
-    }
-}
+use crate::schema::{BLOCK_SLOTS, EntityInfo, GENERATION, ID, Registry, Shape, offset};
+use crate::sim::{Item, State};
+use crate::storage::StatePlanes;
+use crate::{Context, Desync, EntityId, Flags};
 
 struct BlockDump {
     state: StatePlanes,
     words: Vec<u32>,
-}
-
-/// One value that is not an entity's.
-#[derive(PartialEq)]
-pub(crate) struct Item {
-    pub type_name: &'static str,
-    pub owner: String,
-    pub field: String,
-    pub words: Vec<u32>,
-    pub text: String,
 }
 
 pub(crate) struct StateDump {
@@ -73,21 +27,21 @@ const ABSENT: &str = "absent";
 
 impl StateDump {
     pub fn of(context: &Context) -> Self {
-        let tables = context.simulated_tables().map(|(_, table)| {
+        let tables = context.entities.store.simulated_tables().map(|(_, table)| {
             let blocks = table.blocks.iter().map(|block| BlockDump {
                 state: block.state,
                 words: block.words().to_vec(),
             });
             (table.info, blocks.collect())
         });
-        let mut items = context.constructs.items();
-        add_shared_and_events(context, context.registry, &mut items);
-        items.extend(context.flow.items());
+        let mut items = context.sim.constructs.items();
+        add_shared_and_events(context, context.env.registry, &mut items);
+        items.extend(context.sim.flow.items());
         Self {
-            tick: context.tick,
+            tick: context.clock.tick,
             tables: tables.collect(),
             items,
-            physics: context.physics.state(),
+            physics: context.sim.physics.clone(),
             hash: context.state_hash(),
         }
     }
@@ -138,7 +92,7 @@ fn add_shared_and_events(context: &Context, registry: &Registry, items: &mut Vec
             });
         });
     };
-    for (value, (declared, shape, _)) in context.shared.values.iter().zip(&registry.shared) {
+    for (value, (declared, shape, _)) in context.sim.shared.values.iter().zip(&registry.shared) {
         add(
             declared.name,
             format!("the shared {}", declared.name),
@@ -160,7 +114,7 @@ fn add_shared_and_events(context: &Context, registry: &Registry, items: &mut Vec
             );
         }
     }
-    for (list, (declared, shape)) in context.events.simulated.iter().zip(&registry.events) {
+    for (list, (declared, shape)) in context.sim.events.iter().zip(&registry.events) {
         for at in 0..list.count {
             add(
                 declared.name,

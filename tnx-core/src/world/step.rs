@@ -3,15 +3,14 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use super::WorldBuilder;
-use super::travel::FlowManager;
+use super::levels::FlowManager;
 use crate::base::span::span;
 use crate::lanes::Simd;
 use crate::present::publish::Publisher;
-use crate::runtime::construct::ConstructHook;
-use crate::runtime::{AsHandle, Context, Period};
-use crate::schema::AccessPhase;
-use crate::sim::sweep::Phase;
+use crate::runtime::{AsHandle, Context};
+use crate::schema::{AccessPhase, Phase};
+use crate::sim::Period;
+use crate::sim::construct::ConstructHook;
 use crate::{
     Dt, Entity, EntityCacheIndex, EntityId, Error, Handle, Layout, Pool, Relocation, Result,
     TICK_RATE,
@@ -28,11 +27,6 @@ pub struct World {
 }
 
 impl World {
-    /// The default settings, to change and then build.
-    pub fn builder() -> WorldBuilder {
-        WorldBuilder::new()
-    }
-
     pub(super) fn new(context: Context) -> Self {
         Self {
             context,
@@ -46,9 +40,7 @@ impl World {
         let _span = span!("tick", number = self.tick());
         self.manage_flow();
         self.begin_travel_if_ordered();
-        self.context.record_present();
-        self.context.run_tick();
-        self.context.advance_window();
+        self.context.run_new_tick();
         self.context.run_overlays();
     }
 
@@ -62,29 +54,33 @@ impl World {
     /// Ends the frame's view of presses and events.
     #[doc(hidden)]
     pub fn end_frame(&mut self) {
-        self.context.period = Period::Tick;
-        self.context.frame_edges.clear();
+        self.context.clock.period = Period::Tick;
+        self.context.local.frame_edges.clear();
     }
 
     /// Runs the Scalar Update. It, and all code until [`Self::end_frame`], sees the presses and the
     /// events since the last frame.
     #[doc(hidden)]
     pub fn begin_frame(&mut self) {
-        self.context.period = Period::Frame;
+        self.context.clock.period = Period::Frame;
         let _span = span!("Scalar Update");
         let context = &mut self.context;
-        let since = std::mem::replace(&mut self.last_frame_tick, context.tick);
-        let ticks = context.tick.saturating_sub(since).min(u64::from(TICK_RATE));
-        context.dt = Dt::new(ticks as u32, context.frames);
+        let since = std::mem::replace(&mut self.last_frame_tick, context.clock.tick);
+        let ticks = context
+            .clock
+            .tick
+            .saturating_sub(since)
+            .min(u64::from(TICK_RATE));
+        context.clock.dt = Dt::new(ticks as u32, context.clock.frames);
         context.retract_discarded();
-        context.notices.begin_frame();
-        context.cameras.clear();
-        context.access = AccessPhase::Frame;
+        context.local.notices.begin_frame();
+        context.local.cameras.clear();
+        context.clock.access = AccessPhase::Frame;
         context.sweep_phase(Phase::ScalarUpdate);
         context.run_constructs(ConstructHook::ScalarUpdate);
         context.apply_commands();
-        context.frames += 1;
-        context.access = AccessPhase::Between;
+        context.clock.frames += 1;
+        context.clock.access = AccessPhase::Between;
     }
 
     /// The hash of all simulation state. It is the same at every width and thread count and on
@@ -98,7 +94,7 @@ impl World {
     pub fn publish(&mut self, publisher: &mut Publisher) -> bool {
         let context = &mut self.context;
         if publisher.is_acknowledged() {
-            context.store.acknowledge();
+            context.entities.store.acknowledge();
         }
         let wanted = publisher.is_wanted();
         if wanted {
@@ -115,17 +111,18 @@ impl World {
     /// Moving changes iteration order, so in determinism mode only local entities move.
     pub fn defragment(&mut self) -> &[Relocation] {
         let context = &mut self.context;
-        let earlier = context.store.relocations.len();
+        let earlier = context.entities.store.relocations.len();
         context
+            .entities
             .store
-            .defragment(!context.deterministic, context.tick);
-        &context.store.relocations[earlier..]
+            .defragment(!context.env.deterministic, context.clock.tick);
+        &context.entities.store.relocations[earlier..]
     }
 
     /// Every change of an index since the start of the last step, in order. Besides
     /// [`defragment`](Self::defragment), a spawn causes them if half-empty blocks fill an arena.
     pub fn relocations(&self) -> &[Relocation] {
-        &self.context.store.relocations
+        &self.context.entities.store.relocations
     }
 
     /// The index of a living entity.
@@ -135,18 +132,19 @@ impl World {
 
     /// The indices that each group spans.
     pub fn layout(&self) -> Layout {
-        self.context.store.arenas.layout()
+        self.context.entities.store.arenas.layout()
     }
 
     /// The errors of commands and hooks since the last call, such as a spawn into a full world.
     /// The first 64 are kept. They are also logged.
     pub fn take_faults(&mut self) -> Vec<Error> {
-        self.context.faults.take()
+        self.context.local.faults.take()
     }
 
     /// How many entities are alive, local ones included.
     pub fn len(&self) -> usize {
         self.context
+            .entities
             .store
             .budgets
             .iter()
@@ -161,13 +159,13 @@ impl World {
 
     /// The instruction set of the sweeps.
     pub fn simd(&self) -> Simd {
-        self.context.mode.simd
+        self.context.env.mode.simd
     }
 
     /// The workers that share the sweeps.
     #[doc(hidden)]
     pub fn pool(&self) -> &Pool {
-        &self.context.pool
+        &self.context.env.pool
     }
 
     // Through `DerefMut`, the arguments of these three could not read the world.

@@ -53,7 +53,10 @@ impl SyncTest {
 
         let mut difference = None;
         world.replay(first, first + 1, Purpose::FullCorrection, &mut |context| {
-            let original = self.dumps.iter().find(|dump| dump.tick == context.tick);
+            let original = self
+                .dumps
+                .iter()
+                .find(|dump| dump.tick == context.clock.tick);
             if let Some(original) = original.filter(|_| difference.is_none()) {
                 difference = original.first_difference(&StateDump::of(context));
             }

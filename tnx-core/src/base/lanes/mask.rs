@@ -93,3 +93,13 @@ impl<I: Isa> fmt::Debug for Mask<I> {
         write!(f, "Mask({:0width$b})", self.bits(), width = I::LANES)
     }
 }
+
+/// The positions of the set bits of `bits`, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        bit
+    })
+}

@@ -6,10 +6,12 @@
 mod compound;
 mod float;
 mod integer;
+mod integer_trait;
 mod isa;
 mod lane;
 mod long;
 mod mask;
+mod operator_traits;
 mod operators;
 #[doc(hidden)]
 pub mod ops;
@@ -25,10 +27,10 @@ pub use varying::Varying;
 #[doc(hidden)]
 pub use self::{
     compound::OptionLanes,
-    integer::Integer,
+    integer_trait::Integer,
     isa::{LaneTask, OneLane, dispatch},
     lane::{Lane, blank},
-    ops::{CastSource, OrderedLanes},
+    operator_traits::{CastSource, OrderedLanes},
     word::Word,
 };
 pub(crate) use self::{
@@ -39,4 +41,5 @@ pub(crate) use self::{
     },
     lane::{lane_struct, lane_word},
     long::Long,
+    mask::set_bits,
 };

@@ -128,17 +128,3 @@ impl<T: Lane, I: Isa> From<T> for Varying<T, I> {
         Self::splat(value)
     }
 }
-
-impl<T: super::OrderedLanes, I: Isa> Varying<T, I> {
-    /// `self < other` in each lane. Rust's own `<` can only give one `bool`.
-    #[inline(always)]
-    pub fn is_below(self, other: impl Into<Self>) -> Varying<bool, I> {
-        Varying(T::less(self, other.into()))
-    }
-
-    /// `self > other` in each lane.
-    #[inline(always)]
-    pub fn is_above(self, other: impl Into<Self>) -> Varying<bool, I> {
-        other.into().is_below(self)
-    }
-}

@@ -11,8 +11,6 @@ use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicU64};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use super::workers::Patience;
-
 /// What a panic carries.
 pub(super) type Payload = Box<dyn Any + Send>;
 
@@ -219,5 +217,29 @@ impl JobQueue {
             Ok(Some(payload)) => resume_unwind(payload),
             _ => true,
         }
+    }
+}
+
+/// A bounded busy wait, long enough to bridge the serial gaps within a tick.
+#[derive(Default)]
+pub(super) struct Patience(u32);
+
+impl Patience {
+    const ROUNDS: u32 = 512;
+    /// On a crowded machine the thread that is waited for may need this core.
+    const ROUNDS_PER_YIELD: u32 = 16;
+
+    /// Waits a moment, or returns `false` if it is time to sleep instead.
+    pub(super) fn wait(&mut self) -> bool {
+        if self.0 == Self::ROUNDS {
+            return false;
+        }
+        self.0 += 1;
+        if self.0.is_multiple_of(Self::ROUNDS_PER_YIELD) {
+            std::thread::yield_now();
+        } else {
+            (0..8).for_each(|_| std::hint::spin_loop());
+        }
+        true
     }
 }

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread::{self, Thread};
 
-use super::job_queue::{Hand, JobQueue, Payload};
+use super::job_queue::{Hand, JobQueue, Patience, Payload};
 
 /// The state that a pool's workers share with its handles.
 pub(super) struct Workers {
@@ -153,30 +153,6 @@ impl Reluctance {
         };
         self.level.store(level, Relaxed);
         self.left.store(level, Relaxed);
-    }
-}
-
-/// A bounded busy wait, long enough to bridge the serial gaps within a tick.
-#[derive(Default)]
-pub(super) struct Patience(u32);
-
-impl Patience {
-    const ROUNDS: u32 = 512;
-    /// On a crowded machine the thread that is waited for may need this core.
-    const ROUNDS_PER_YIELD: u32 = 16;
-
-    /// Waits a moment, or returns `false` if it is time to sleep instead.
-    pub(super) fn wait(&mut self) -> bool {
-        if self.0 == Self::ROUNDS {
-            return false;
-        }
-        self.0 += 1;
-        if self.0.is_multiple_of(Self::ROUNDS_PER_YIELD) {
-            thread::yield_now();
-        } else {
-            (0..8).for_each(|_| std::hint::spin_loop());
-        }
-        true
     }
 }
 

@@ -5,8 +5,7 @@ mod follow;
 
 pub use follow::FollowCamera;
 
-use crate::schema::AccessPhase;
-use crate::{Angle, Context, Error, Fixed32, Quat, Result, Vec3, fx};
+use crate::{Angle, Fixed32, Quat, Vec3, fx};
 
 /// How a camera projects the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,7 +18,7 @@ pub enum Lens {
     Orthographic(Fixed32),
 }
 
-/// A point of view, for [`Context::show`]. Unturned, it looks along -Z with Y up.
+/// A point of view, for [`Context::show`](crate::Context::show). Unturned, it looks along -Z with Y up.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
@@ -82,32 +81,4 @@ impl Camera {
 
 fn turned(yaw: Angle, pitch: Angle) -> Quat {
     Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch)
-}
-
-impl Context {
-    /// Draws this frame through `camera`. Call it in each `scalar_update`: more than one call in a
-    /// frame splits the screen, and with none the `App`'s own camera is used.
-    ///
-    /// # Errors
-    ///
-    /// In a tick, or if four cameras are shown already.
-    pub fn show(&mut self, camera: Camera) -> Result<()> {
-        let refusal = if self.access == AccessPhase::Tick {
-            "a camera is not simulation state: show it in `scalar_update`".to_owned()
-        } else if self.cameras.len() == Camera::MAX_SHOWN {
-            format!("at most {} cameras share the screen", Camera::MAX_SHOWN)
-        } else {
-            self.cameras.push(camera);
-            return Ok(());
-        };
-        Err(Error::Invalid(refusal))
-    }
-
-    /// The cameras shown since the latest Scalar Update began, in order. A tick sees none.
-    pub fn cameras(&self) -> &[Camera] {
-        match self.access {
-            AccessPhase::Tick => &[],
-            _ => &self.cameras,
-        }
-    }
 }

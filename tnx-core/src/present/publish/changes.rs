@@ -1,6 +1,7 @@
 //! The record of what one copy of a block lacks. Merging only ever adds to it.
 
-use super::{BLOCK_SLOTS, Bitplane, DRAWN_COLUMNS};
+use super::{Bitplane, DRAWN_COLUMNS};
+use crate::schema::BLOCK_SLOTS;
 
 /// What changed in a block: any of `columns` may differ at any of `slots`, and nothing else does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::changes::{Changes, LaneList};
 use super::correction::Correction;
-use super::setting::Setting;
-use super::{BLOCK_SLOTS, Bitplane, DRAWN_COLUMNS, DrawnBlock};
+use super::{Bitplane, DRAWN_COLUMNS, DrawnBlock, Setting};
+use crate::schema::BLOCK_SLOTS;
 use crate::storage::Plane;
 
 /// From this many changed slots, one copy of a whole column beats picking them out.

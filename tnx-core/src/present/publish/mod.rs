@@ -2,6 +2,7 @@
 //! Neither side ever waits for the other, and no change is lost when a frame is skipped.
 
 mod changes;
+mod channel;
 mod correction;
 mod frame;
 mod mailbox;
@@ -11,17 +12,15 @@ mod subscriber;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
-
 pub use changes::{Changes, LaneList};
+pub use channel::channel;
 pub use correction::{Correction, Misprediction};
 pub use frame::{Delta, Frame, Page};
 pub use publisher::Publisher;
 pub use setting::{Lamp, Setting};
 pub use subscriber::Subscriber;
 
-/// The slots in one block.
-pub const BLOCK_SLOTS: usize = 1024;
+pub use crate::schema::BLOCK_SLOTS;
 
 /// The columns that are drawn, in order: position x, y and z (14 fraction bits); rotation x, y, z
 /// and w (30 fraction bits); mesh; scale x, y and z (14 fraction bits); colour (sRGB bytes, red
@@ -46,10 +45,4 @@ pub struct DrawnBlock<'a> {
     pub warped: &'a Bitplane,
     /// A bit for each column that changed anywhere in the block since the last publish.
     pub changed_columns: u16,
-}
-
-/// Opens a channel from a world to a renderer. No frame is wanted until the subscriber asks.
-pub fn channel() -> (Publisher, Subscriber) {
-    let mailbox = Arc::new(mailbox::Mailbox::new());
-    (Publisher::new(mailbox.clone()), Subscriber::new(mailbox))
 }

@@ -8,8 +8,8 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 use super::changes::{Changes, LaneList, any, merge_plane};
 use super::correction::Correction;
 use super::mailbox::{FRAMES, Mailbox};
-use super::setting::Setting;
-use super::{BLOCK_SLOTS, Bitplane, DrawnBlock, Misprediction};
+use super::{Bitplane, DrawnBlock, Misprediction, Setting};
+use crate::schema::BLOCK_SLOTS;
 
 /// A correction is dropped once this many frames in a row have been skipped.
 const CORRECTION_FRAMES: u64 = 8;

@@ -3,8 +3,9 @@
 
 use super::values::{is_value, spawned_row, written_words};
 use crate::runtime::parts::{Change, ConstructName, words_of};
+use crate::sim::construct::ConstructInfo;
 use crate::sim::synced::Synced;
-use crate::storage::BLOCK_SLOTS;
+use crate::storage::Location;
 use crate::{Context, EntityId, Error, Flags, Result, Role};
 
 /// Stands for the record among those who spawn. No type has this key.
@@ -25,14 +26,16 @@ impl Context {
     pub(crate) fn commit_record(&mut self, bytes: &[u8]) {
         if let Err(cause) = words_of(bytes).and_then(|words| self.commit_words(&words)) {
             let refusal = format!("a malformed record is ignored: {cause}");
-            self.faults.report(self.tick, Error::Invalid(refusal));
+            self.local
+                .faults
+                .report(self.clock.tick, Error::Invalid(refusal));
         }
     }
 
     fn commit_words(&mut self, record: &[u32]) -> Result<(), String> {
         if self.is_deciding() {
             let horizon = self.history.as_ref().map_or(u64::MAX, |kept| kept.horizon);
-            self.outbox.settle(record, self.tick, horizon);
+            self.ingress.outbox.settle(record, self.clock.tick, horizon);
         }
         let (mut rest, mut changes) = (record, Vec::new());
         while !rest.is_empty() {
@@ -40,7 +43,7 @@ impl Context {
         }
         for change in changes {
             if let Err(error) = self.commit_change(change) {
-                self.faults.report(self.tick, error);
+                self.local.faults.report(self.clock.tick, error);
             }
         }
         Ok(())
@@ -50,8 +53,8 @@ impl Context {
         let unknown = |what, key: u32| format!("no simulated {what} has the key {key:#010x}");
         let misfit = |name: &str| format!("its words do not fit a `{name}`");
         let table = |key| {
-            let table = self.store.table_by_key(key);
-            let found = table.map(|table| (table, self.store.tables[table].info));
+            let table = self.entities.store.table_by_key(key);
+            let found = table.map(|table| (table, self.entities.store.tables[table].info));
             let simulated = found.filter(|(_, info)| info.tier.is_simulated());
             simulated.ok_or_else(|| unknown("entity", key))
         };
@@ -68,7 +71,7 @@ impl Context {
             }
             Change::Despawn(entity) => table(entity.key).map(|_| Checked::Despawn(entity))?,
             Change::Emit { key, words } => {
-                let events = &self.registry.events;
+                let events = &self.env.registry.events;
                 let kind = events
                     .iter()
                     .position(|(declared, _)| declared.key == key)
@@ -83,7 +86,7 @@ impl Context {
                 field,
                 words,
             } => {
-                let mut types = self.registry.constructs.iter();
+                let mut types = ConstructInfo::all().iter();
                 let info = types
                     .find(|info| info.key == construct[0] && info.is_networked)
                     .ok_or_else(|| unknown("construct with synced fields", construct[0]))?;
@@ -104,7 +107,8 @@ impl Context {
         mut work: impl FnMut(&mut dyn Synced) -> R,
     ) -> Option<Option<R>> {
         let (mut next, mut result) = (0, None);
-        self.constructs
+        self.sim
+            .constructs
             .networked(construct)?
             .fields(&mut |_, synced| {
                 if next == field {
@@ -120,29 +124,33 @@ impl Context {
         match change {
             Checked::Spawn(table, ticket, row) => {
                 let entity = self.spawn_for(SPAWNER, table, &row, true)?;
-                self.write_flags((table, entity.id as usize), Flags::REPLICATED, true);
-                if self.role != Role::Client && !self.orders.were_given {
-                    self.outbox.spawned.insert(ticket, entity);
-                    if self.outbox.spawned.len() > MAX_TICKETS {
-                        self.outbox.spawned.pop_first();
+                self.write_flags(
+                    Location::new(table, entity.id as usize),
+                    Flags::REPLICATED,
+                    true,
+                );
+                if self.ingress.role != Role::Client && !self.ingress.orders.were_given {
+                    self.ingress.outbox.spawned.insert(ticket, entity);
+                    if self.ingress.outbox.spawned.len() > MAX_TICKETS {
+                        self.ingress.outbox.spawned.pop_first();
                     }
                 }
             }
             Checked::Write(entity, words) => {
-                if let Ok(at) = self.locate_any(entity) {
+                if let Ok(at) = self.entities.locate_any(entity) {
                     let block = self.block_mut(at);
                     for (column, word) in words {
-                        block.write_word(column, at.1 % BLOCK_SLOTS, word);
+                        block.write_word(column, at.lane(), word);
                     }
                 }
             }
             Checked::Despawn(entity) => {
-                if let Ok(at) = self.locate_any(entity) {
+                if let Ok(at) = self.entities.locate_any(entity) {
                     self.write_flags(at, Flags::NET_CONFIRMED_DEAD, true);
                     self.despawn(entity)?;
                 }
             }
-            Checked::Emit(kind, words) => self.events.pending[kind].push(words),
+            Checked::Emit(kind, words) => self.local.pending_events[kind].push(words),
             Checked::Field(construct, field, words) => {
                 let committed = self.with_field(construct, field, |field| field.commit(words));
                 return committed.flatten().unwrap_or(Ok(()));

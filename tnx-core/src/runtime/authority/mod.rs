@@ -4,10 +4,9 @@
 //! of a record, which history keeps like input, so a replay drops whatever it stages itself.
 
 mod commit;
-mod pending;
+mod sending;
 mod staging;
 mod sweep;
 mod values;
 
 pub use staging::{Authority, StagedSpawn, authority_of};
-pub use sweep::{SweepAccess, SweepData, SyncSweep};

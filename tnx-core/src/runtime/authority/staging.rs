@@ -10,7 +10,7 @@ use crate::runtime::parts::{Cell, Change};
 use crate::schema::{AccessPhase, EntityInfo, Rule, encode_field};
 use crate::{
     AsHandle, Construct, ConstructId, Context, Entity, EntityId, Error, Event, Handle, Result,
-    Role, TICK_RATE, World,
+    TICK_RATE,
 };
 
 /// The most bytes of changes that can wait for a record.
@@ -20,27 +20,11 @@ const MAX_WAITING: usize = 16 << 20;
 /// local data included. Its own calls stage changes, which every peer commits in the same order as
 /// a later tick starts.
 ///
-/// A construct's `authority_update` hook gets one, and [`World::authority`] gives one between steps.
+/// A construct's `authority_update` hook gets one, and [`World::authority`](crate::World::authority) gives one between steps.
 pub struct Authority<'a>(&'a mut Context);
 
 /// Stands for an entity that has been staged, until [`Authority::spawned`] has its handle.
 pub struct StagedSpawn<E>(u64, PhantomData<fn() -> E>);
-
-impl World {
-    /// Stages changes from outside the simulation, as an admin console does.
-    ///
-    /// # Errors
-    ///
-    /// On a client.
-    pub fn authority(&mut self) -> Result<Authority<'_>> {
-        match self.role {
-            Role::Client => Err(Error::Invalid(
-                "this world is a client's, and only the authority can stage changes".to_owned(),
-            )),
-            _ => Ok(Authority(self)),
-        }
-    }
-}
 
 /// What the `authority_update` hook gets.
 pub fn authority_of(ctx: &mut Context) -> Authority<'_> {
@@ -66,11 +50,11 @@ fn words_of(value: &impl crate::Field) -> Vec<u32> {
 impl Authority<'_> {
     fn stage(&mut self, name: &str, change: Change<'_>, written: Vec<(Cell, u32)>) -> Result<()> {
         let since = self.0.coming_tick();
-        let staged = match self.0.outbox.unsent_bytes() {
+        let staged = match self.0.ingress.outbox.unsent_bytes() {
             MAX_WAITING.. => Err(format!(
                 "{MAX_WAITING} bytes are waiting for records, which is the limit: continue in a later tick"
             )),
-            _ => self.0.outbox.push(change, written, since),
+            _ => self.0.ingress.outbox.push(change, written, since),
         };
         staged.map_err(|cause| Error::Invalid(format!("a `{name}` cannot be staged: {cause}")))
     }
@@ -83,17 +67,17 @@ impl Authority<'_> {
     /// If the type is local, or 16 MiB of changes are waiting.
     pub fn spawn<E: Entity>(&mut self, entity: E) -> Result<StagedSpawn<E>> {
         check_simulated("spawn", E::INFO)?;
-        let (row, key, ticket) = (words_of(&entity), E::KEY, self.0.outbox.next_ticket);
+        let (row, key, ticket) = (words_of(&entity), E::KEY, self.0.ingress.outbox.next_ticket);
         let words: Vec<u32> = simulated_columns(E::INFO).map(|at| row[at]).collect();
         let words = &words;
         self.stage(E::NAME, Change::Spawn { key, ticket, words }, Vec::new())?;
-        self.0.outbox.next_ticket += 1;
+        self.0.ingress.outbox.next_ticket += 1;
         Ok(StagedSpawn(ticket, PhantomData))
     }
 
     /// The handle of a staged entity, once that is committed. The latest 65,536 are remembered.
     pub fn spawned<E: Entity>(&self, spawn: StagedSpawn<E>) -> Option<Handle<E>> {
-        self.0.outbox.spawned.get(&spawn.0)?.typed()
+        self.0.ingress.outbox.spawned.get(&spawn.0)?.typed()
     }
 
     /// Stages the fields that `change` changes, in a copy of the entity that has the writes staged
@@ -111,7 +95,7 @@ impl Authority<'_> {
         let (info, entity) = (H::Entity::INFO, EntityId::from(handle.as_handle()));
         check_simulated("write", info)?;
         let mut old = words_of(&self.0.get(handle).ok_or(Error::Stale(entity))?);
-        self.0.outbox.write_ahead(entity, &mut old);
+        self.0.ingress.outbox.write_ahead(entity, &mut old);
         let mut copy = H::Entity::from_words(0, &mut |at| old[at]);
         let result = change(&mut copy);
         self.stage_difference(entity, info, &old, &words_of(&copy))?;
@@ -154,7 +138,11 @@ impl Authority<'_> {
     /// If the handle is stale, the type is local, or 16 MiB of changes are waiting.
     pub fn despawn(&mut self, entity: impl Into<EntityId>) -> Result<()> {
         let entity = entity.into();
-        let info = self.0.store.tables[self.0.locate_any(entity)?.0].info;
+        let info = self
+            .0
+            .entities
+            .store
+            .info(self.0.entities.locate_any(entity)?);
         check_simulated("despawn", info)?;
         self.stage(info.name, Change::Despawn(entity), Vec::new())
     }
@@ -187,7 +175,7 @@ impl Authority<'_> {
     /// Captures only every `ticks`, kept within 1 to 512: by default 1. A `SyncVar` that is set
     /// many times in between travels once.
     pub fn capture_every(&mut self, ticks: u64) {
-        self.0.outbox.pause = ticks.clamp(1, TICK_RATE.into()) - 1;
+        self.0.ingress.outbox.pause = ticks.clamp(1, TICK_RATE.into()) - 1;
     }
 }
 

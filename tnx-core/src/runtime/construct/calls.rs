@@ -1,8 +1,8 @@
 //! How constructs are created, found, called and destroyed.
 
-use super::{Construct, ConstructId, ViewSlot};
+use super::{Construct, ConstructId};
 use crate::history::Call;
-use crate::schema::AccessPhase;
+use crate::schema::{AccessPhase, ViewSlot};
 use crate::sim::construct::{ConstructKey, insert};
 use crate::{Context, EntityId, Error, Result, Rng};
 
@@ -11,7 +11,7 @@ const MAX_DEPTH: u32 = 64;
 
 impl Context {
     fn check_depth<C: Construct>(&self) -> Result<()> {
-        if self.constructs.depth < MAX_DEPTH {
+        if self.sim.constructs.depth < MAX_DEPTH {
             return Ok(());
         }
         Err(Error::Invalid(format!(
@@ -21,9 +21,9 @@ impl Context {
     }
 
     fn nested<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
-        self.constructs.depth += 1;
+        self.sim.constructs.depth += 1;
         let result = work(self);
-        self.constructs.depth -= 1;
+        self.sim.constructs.depth -= 1;
         result
     }
 
@@ -44,37 +44,38 @@ impl Context {
             }
             if view.entity.generation == 0 {
                 unbound += 1;
-                room = self.store.check_room(view.info, unbound);
+                room = self.entities.store.check_room(view.info, unbound);
             } else {
-                room = self.locate_any(view.entity).map(drop);
+                room = self.entities.locate_any(view.entity).map(drop);
             }
         });
         room?;
         let slot = self
+            .sim
             .constructs
             .pool_mut::<C>()
-            .claim(self.tick, self.access == AccessPhase::Tick)?;
+            .claim(self.clock.tick, self.clock.access == AccessPhase::Tick)?;
         let key = self.number_construct(C::slot().index(), slot);
         construct.visit_views(None, &mut |view| self.fill_view(view));
 
-        let pool = self.constructs.pool_mut::<C>();
+        let pool = self.sim.constructs.pool_mut::<C>();
         let id = ConstructId::new(slot, pool.slots[slot].generation);
         insert(pool.values.typed_mut(), slot, construct);
-        self.keep_call(|_| Call::Create(key));
+        self.keep_call(|| Call::Create(key));
         self.watch_construct(key, true);
         // This one is new, even if the construct that creates it is being loaded.
-        let loading = std::mem::replace(&mut self.constructs.loading, false);
+        let loading = std::mem::replace(&mut self.sim.constructs.loading, false);
         self.nested(|this| super::run::initialize::<C>(this, slot));
-        self.constructs.loading = loading;
+        self.sim.constructs.loading = loading;
         Ok(id)
     }
 
     /// Gives a construct that a call has just made its generation.
     pub(crate) fn number_construct(&mut self, kind: usize, slot: usize) -> ConstructKey {
         let is_numbered = self.numbers_calls();
-        let generation = &mut self.constructs.pools[kind].slots[slot].generation;
+        let generation = &mut self.sim.constructs.pools[kind].slots[slot].generation;
         if is_numbered {
-            *generation = self.serials.next_construct(*generation);
+            *generation = self.sim.serials.next_construct(*generation);
         }
         (kind, slot, *generation)
     }
@@ -89,7 +90,7 @@ impl Context {
         view.entity = self
             .spawn_by_call(view.table, &words, true)
             .unwrap_or_else(|full| {
-                self.faults.report(self.tick, full);
+                self.local.faults.report(self.clock.tick, full);
                 EntityId::default()
             });
     }
@@ -102,9 +103,9 @@ impl Context {
     /// If the id is stale, or in Scalar Update.
     pub fn destroy<C: Construct>(&mut self, id: ConstructId<C>) -> Result<()> {
         self.check_may_simulate(|| format!("destroying a `{}`", C::NAME))?;
-        let slot = self.constructs.slot_of(id)?;
+        let slot = self.sim.constructs.slot_of(id)?;
         self.check_depth::<C>()?;
-        self.constructs.pool_mut::<C>().slots[slot].doomed = true;
+        self.sim.constructs.pool_mut::<C>().slots[slot].doomed = true;
         self.nested(|this| this.with_construct(slot, |_: &mut C, _, _| ()));
         Ok(())
     }
@@ -122,7 +123,7 @@ impl Context {
         message: impl FnOnce(&mut C, &mut Self) -> R,
     ) -> Result<R> {
         self.check_may_simulate(|| format!("a call that may change a `{}`", C::NAME))?;
-        let slot = self.constructs.slot_of(id)?;
+        let slot = self.sim.constructs.slot_of(id)?;
         self.watch_construct((C::slot().index(), slot, id.generation()), false);
         self.check_depth::<C>()?;
         let answer = self
@@ -132,13 +133,13 @@ impl Context {
 
     /// A construct, unless the id is stale or that construct is running.
     pub fn construct<C: Construct>(&self, id: ConstructId<C>) -> Option<&C> {
-        let slot = self.constructs.slot_of(id).ok()?;
-        self.constructs.pool::<C>().values.typed::<C>()[slot].as_deref()
+        let slot = self.sim.constructs.slot_of(id).ok()?;
+        self.sim.constructs.pool::<C>().values.typed::<C>()[slot].as_deref()
     }
 
     /// Each construct of type `C` that is not running, in the order in which their hooks run.
     pub fn constructs<C: Construct>(&self) -> impl Iterator<Item = (ConstructId<C>, &C)> {
-        let pool = self.constructs.pool::<C>();
+        let pool = self.sim.constructs.pool::<C>();
         pool.living().filter_map(|(slot, generation)| {
             Some((
                 ConstructId::new(slot, generation),
@@ -149,7 +150,7 @@ impl Context {
 
     /// The first construct of type `C`: the way to reach one of which there is only one.
     pub fn find<C: Construct>(&self) -> Option<ConstructId<C>> {
-        let (slot, generation) = self.constructs.pool::<C>().living().next()?;
+        let (slot, generation) = self.sim.constructs.pool::<C>().living().next()?;
         Some(ConstructId::new(slot, generation))
     }
 
@@ -157,6 +158,7 @@ impl Context {
     /// `C` is running, the id is stale. Inside `#[construct] impl`, `C` is filled in as `Self`.
     pub fn this<C: Construct>(&self) -> ConstructId<C> {
         let running = self
+            .sim
             .constructs
             .running
             .filter(|running| running.key == C::KEY);
@@ -168,19 +170,19 @@ impl Context {
     /// Whether `post_initialize` is running because a save has been loaded, in which case all that
     /// it spawned the first time is in the world already.
     pub fn is_loading(&self) -> bool {
-        self.constructs.loading
+        self.sim.constructs.loading
     }
 
     /// A random stream. In a hook it is that run's own, which follows from the world's seed, the
     /// construct and the tick. Between steps it is the world's.
     pub fn rng(&mut self) -> &mut Rng {
-        let time = if self.access == AccessPhase::Frame {
-            self.frames
+        let time = if self.clock.access == AccessPhase::Frame {
+            self.clock.frames
         } else {
-            self.tick
+            self.clock.tick
         };
-        let Some(stream) = &mut self.constructs.stream else {
-            return &mut self.rng;
+        let Some(stream) = &mut self.sim.constructs.stream else {
+            return &mut self.sim.rng;
         };
         let (owner, hook) = (stream.owner, stream.hook as u32);
         let keys = [
@@ -193,6 +195,6 @@ impl Context {
         ];
         stream
             .rng
-            .get_or_insert_with(|| keys.into_iter().fold(Rng::new(self.seed), Rng::fork))
+            .get_or_insert_with(|| keys.into_iter().fold(Rng::new(self.sim.seed), Rng::fork))
     }
 }

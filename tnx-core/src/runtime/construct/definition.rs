@@ -1,12 +1,14 @@
 //! What `#[construct]` generates for a type.
 
-use std::fmt::{self, Debug};
-use std::marker::PhantomData;
-
-use crate::schema::{EntityInfo, Reader, Registered, TypeVisitor};
-use crate::sim::construct::{Erased, LocalFields};
+use crate::schema::{FieldPath, FieldVisitor, Reader, Registered, TypeVisitor, ViewSlot};
+use crate::sim::construct::{
+    ConstructHook, ConstructInfo, Erased, Hooks, LocalFields, Slots, Values, insert,
+};
 use crate::sim::synced::{SyncedReader, SyncedVisitor};
-use crate::{Context, EntityId, Result};
+use crate::{Context, Result};
+use std::any::Any;
+use std::fmt::Debug;
+use std::marker::PhantomData;
 
 /// A struct declared with `#[construct]`.
 #[diagnostic::on_unimplemented(
@@ -52,63 +54,6 @@ pub trait Construct: Registered + Send + Sized {
     /// Gives each field but the local ones with its type.
     #[doc(hidden)]
     fn visit_types(owner: Option<&FieldPath<'_>>, visit: TypeVisitor<'_>);
-}
-
-/// Takes a field's path, its words and its `Debug` form.
-pub type FieldVisitor<'a> = &'a mut dyn FnMut(&FieldPath<'_>, &[u32], Option<&dyn Debug>);
-
-/// One of a construct's hooks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "each is the method of that name")]
-pub enum ConstructHook {
-    PostInitialize,
-    PrePhysics,
-    PhysicsStep,
-    PostPhysics,
-    ScalarUpdate,
-    AuthorityUpdate,
-    PreDestroy,
-}
-
-/// Which hooks a type has, a bit for each.
-#[derive(Clone, Copy, Debug)]
-pub struct Hooks {
-    written: u8,
-    /// The hooks that may reach a construct through their `Context`, or ask who is running.
-    reaching: u8,
-}
-
-impl Hooks {
-    /// No hook.
-    pub const NONE: Self = Self {
-        written: 0,
-        reaching: 0,
-    };
-
-    /// Only `hook`.
-    pub const fn of(hook: ConstructHook, reaching: bool) -> Self {
-        Self {
-            written: 1 << hook as u8,
-            reaching: (reaching as u8) << hook as u8,
-        }
-    }
-
-    /// These and `other`.
-    #[must_use]
-    pub const fn and(self, other: Self) -> Self {
-        Self {
-            written: self.written | other.written,
-            reaching: self.reaching | other.reaching,
-        }
-    }
-
-    pub(crate) const fn has(self, hook: ConstructHook) -> bool {
-        self.written >> hook as u8 & 1 != 0
-    }
-
-    pub(crate) const fn reaches(self, hook: ConstructHook) -> bool {
-        self.reaching >> hook as u8 & 1 != 0
-    }
 }
 
 macro_rules! no_hooks {
@@ -157,73 +102,7 @@ impl HookResult for Result<()> {
     #[inline(always)]
     fn report(self, ctx: &mut Context) {
         if let Err(error) = self {
-            ctx.faults.report(ctx.tick, error);
-        }
-    }
-}
-
-/// A field of a construct or of one of its parts. It displays as `aim.target`.
-#[derive(Debug)]
-pub struct FieldPath<'a> {
-    /// The `Owned` field that it lies in.
-    pub owner: Option<&'a FieldPath<'a>>,
-    /// Its name.
-    pub name: &'static str,
-    /// Its earlier names.
-    pub was: &'static [&'static str],
-}
-
-impl fmt::Display for FieldPath<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.owner
-            .iter()
-            .try_for_each(|owner| write!(formatter, "{owner}."))?;
-        formatter.write_str(self.name)
-    }
-}
-
-/// One `View` of a construct. Assigning `entity` binds it.
-pub struct ViewSlot<'a> {
-    pub(crate) path: &'a FieldPath<'a>,
-    pub(crate) info: &'static EntityInfo,
-    pub(crate) table: usize,
-    /// Its generation is 0 while the view is unbound.
-    pub(crate) entity: EntityId,
-}
-
-/// All that the runtime knows of a construct type.
-#[derive(Debug)]
-pub struct ConstructInfo {
-    pub(crate) name: &'static str,
-    pub(crate) key: u32,
-    pub(crate) was: &'static [&'static str],
-    pub(crate) is_networked: bool,
-    pub(crate) has_locals: bool,
-    pub(crate) hooks: Hooks,
-    pub(crate) new_values: fn() -> Erased,
-    pub(crate) visit_types: fn(Option<&FieldPath<'_>>, TypeVisitor<'_>),
-    pub(crate) run_all: fn(&mut Context, ConstructHook),
-    pub(crate) initialize: fn(&mut Context, usize),
-}
-
-impl ConstructInfo {
-    pub(crate) const fn has(&self, hook: ConstructHook) -> bool {
-        self.hooks.has(hook)
-    }
-
-    /// Describes `C`.
-    pub const fn of<C: Construct>(was: &'static [&'static str]) -> Self {
-        Self {
-            name: C::NAME,
-            key: C::KEY,
-            was,
-            is_networked: C::NETWORKED,
-            has_locals: C::HAS_LOCALS,
-            hooks: C::HOOKS,
-            new_values: Erased::new::<C>,
-            visit_types: C::visit_types,
-            run_all: super::run::run_all::<C>,
-            initialize: super::run::initialize::<C>,
+            ctx.local.faults.report(ctx.clock.tick, error);
         }
     }
 }
@@ -267,3 +146,93 @@ pub trait OrHidden<T> {
 }
 
 impl<T> OrHidden<T> for Describe<T> {}
+
+impl ConstructInfo {
+    /// Describes `C`.
+    pub const fn of<C: Construct>(was: &'static [&'static str]) -> Self {
+        Self {
+            name: C::NAME,
+            key: C::KEY,
+            was,
+            is_networked: C::NETWORKED,
+            has_locals: C::HAS_LOCALS,
+            hooks: C::HOOKS,
+            new_values: Erased::new::<C>,
+            visit_types: C::visit_types,
+        }
+    }
+}
+
+impl<C: Construct> Values for Slots<C> {
+    fn insert_blank(&mut self, slot: usize) {
+        insert(self, slot, C::blank());
+    }
+
+    fn remove(&mut self, slot: usize) -> Option<Box<dyn Any + Send>> {
+        Some(self[slot].take()?)
+    }
+
+    fn reinstate(&mut self, slot: usize, earlier: Box<dyn Any + Send>) -> Option<()> {
+        let (mut earlier, mut words) = (earlier.downcast::<C>().ok()?, Vec::new());
+        self[slot].as_ref()?.encode(&mut words);
+        earlier.decode(&mut Reader::new(&words))?;
+        self[slot] = Some(earlier);
+        Some(())
+    }
+
+    fn swap_locals(&mut self, slot: usize, others: &mut LocalFields) {
+        if let Some(Some(construct)) = self.get_mut(slot) {
+            construct.swap_locals(others);
+        }
+    }
+
+    fn encode(&self, slot: usize, words: &mut Vec<u32>) {
+        self[slot]
+            .iter()
+            .for_each(|construct| construct.encode(words));
+    }
+
+    fn decode(&mut self, slot: usize, reader: &mut Reader<'_>) -> Option<()> {
+        self[slot].as_mut()?.decode(reader)
+    }
+
+    fn visit_views(&mut self, slot: usize, visit: &mut dyn FnMut(&mut ViewSlot<'_>)) {
+        self[slot]
+            .iter_mut()
+            .for_each(|construct| construct.visit_views(None, visit));
+    }
+
+    fn visit_synced(&mut self, slot: usize, visit: SyncedVisitor<'_>) {
+        if let Some(construct) = &mut self[slot] {
+            construct.visit_synced(None, visit);
+        }
+    }
+
+    fn read_synced(&self, slot: usize, visit: SyncedReader<'_>) {
+        if let Some(construct) = &self[slot] {
+            construct.read_synced(None, visit);
+        }
+    }
+
+    fn describe(&self, slot: usize, visit: FieldVisitor<'_>) {
+        self[slot]
+            .iter()
+            .for_each(|construct| construct.describe(None, visit));
+    }
+}
+
+/// Every [`Construct`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a construct",
+    label = "not a construct",
+    note = "put `#[construct]` on the struct"
+)]
+pub trait IsConstruct {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Construct> IsConstruct for T {}
+
+/// Compiles only if `T` is [`Construct`].
+pub const fn is_construct<T: IsConstruct + ?Sized>() -> bool {
+    true
+}

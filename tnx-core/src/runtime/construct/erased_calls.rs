@@ -1,33 +1,16 @@
 //! What the flow does with constructs whose type it does not know.
 
-use super::ConstructHook;
+use super::ConstructRunner;
 use crate::Context;
-use crate::sim::construct::{ConstructKey, Constructs, Running, Stream};
-
-impl Constructs {
-    /// The first construct of a kind.
-    pub fn first(&self, kind: usize) -> Option<ConstructKey> {
-        let (slot, generation) = self.pools[kind].living().next()?;
-        Some((kind, slot, generation))
-    }
-
-    /// Every construct, in the order in which their hooks run.
-    pub fn all(&self) -> Vec<ConstructKey> {
-        let pools = self.pools.iter().enumerate();
-        let keys = pools.flat_map(|(kind, pool)| {
-            (pool.living()).map(move |(slot, generation)| (kind, slot, generation))
-        });
-        keys.collect()
-    }
-}
+use crate::sim::construct::{ConstructHook, ConstructKey, Running, Stream};
 
 impl Context {
     /// Gives `work` a random stream of this construct and this tick, which none of its hooks has.
     pub(crate) fn with_stream_of(&mut self, key: ConstructKey, work: impl FnOnce(&mut Self)) {
         let (kind, slot, generation) = key;
-        self.constructs.stream = Some(Stream {
+        self.sim.constructs.stream = Some(Stream {
             owner: Running {
-                key: self.constructs.pools[kind].info.key,
+                key: self.sim.constructs.pools[kind].info.key,
                 slot,
                 generation,
             },
@@ -35,16 +18,29 @@ impl Context {
             rng: None,
         });
         work(self);
-        self.constructs.stream = None;
+        self.sim.constructs.stream = None;
     }
 
     /// Gives each unbound view of a construct a default entity, unless that construct is gone.
-    pub(crate) fn fill_views(&mut self, (kind, slot, generation): ConstructKey) {
-        let pool = &mut self.constructs.pools[kind];
-        if (pool.slots.get(slot)).is_some_and(|slot| slot.generation == generation) {
+    pub(crate) fn fill_views(&mut self, key @ (kind, slot, _): ConstructKey) {
+        if let Some(pool) = self.sim.constructs.holder(key) {
             let mut values = std::mem::replace(&mut pool.values, (pool.info.new_values)());
             (values.any_mut()).visit_views(slot, &mut |view| self.fill_view(view));
-            self.constructs.pools[kind].values = values;
+            self.sim.constructs.pools[kind].values = values;
         }
+    }
+
+    /// Starts blank constructs in this order: first every view that is still unbound gets a default
+    /// entity, then each `post_initialize` runs.
+    pub(crate) fn start_constructs(&mut self, added: &[ConstructKey], loading: bool) {
+        added.iter().for_each(|key| self.fill_views(*key));
+        self.sim.constructs.loading = loading;
+        for &key in added {
+            // An earlier one's hook may have destroyed it.
+            if self.sim.constructs.holder(key).is_some() {
+                (ConstructRunner::all()[key.0].initialize)(self, key.1);
+            }
+        }
+        self.sim.constructs.loading = false;
     }
 }

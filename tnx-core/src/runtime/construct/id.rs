@@ -3,9 +3,10 @@
 use std::fmt;
 
 use super::Construct;
-use crate::Handle;
 use crate::lanes::{Isa, Lane};
-use crate::schema::{Field, Shape, lane_as_words};
+use crate::schema::{Equality, Field, Shape, Spelling, lane_as_words};
+use crate::sim::construct::{ConstructKey, Constructs};
+use crate::{Data, Error, Handle, Result};
 
 /// Names one construct of type `C`. It can be kept in components and in other constructs, and is
 /// stale once that construct is destroyed. The default is stale in every world.
@@ -71,4 +72,37 @@ impl<C: Construct> Field for ConstructId<C> {
         words: 2,
     };
     crate::__leaf_proxy!();
+}
+
+impl Constructs {
+    /// The slot of a construct that has not been destroyed.
+    pub(crate) fn slot_of<C: Construct>(&self, id: ConstructId<C>) -> Result<usize> {
+        match self.pool::<C>().slots.get(id.slot()) {
+            Some(slot)
+                if slot.generation == id.generation() && slot.generation != 0 && !slot.doomed =>
+            {
+                Ok(id.slot())
+            }
+            _ => Err(Error::StaleConstruct(format!("{id:?}"))),
+        }
+    }
+}
+
+impl<C: Construct> Data for ConstructId<C> {
+    fn spell(out: &mut Spelling) {
+        out.text(&format!("ConstructId<{}>", C::NAME));
+    }
+
+    crate::__field_data!(unspelled);
+}
+
+impl<C: 'static> Equality for ConstructId<C> {
+    #[inline(always)]
+    fn is_by_words() -> bool {
+        true
+    }
+}
+
+pub(crate) fn id_of<C: Construct>((_, slot, generation): ConstructKey) -> ConstructId<C> {
+    ConstructId::new(slot, generation)
 }

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use super::{Construct, FieldPath, ViewSlot};
-use crate::schema::Spelling;
+use super::Construct;
+use crate::schema::{FieldPath, Spelling, ViewSlot};
 use crate::{AsHandle, Context, Entity, EntityId, FieldProxy, Handle, Result};
 
 /// A construct's own entity. It holds a handle, so it follows the entity through defragmentation,

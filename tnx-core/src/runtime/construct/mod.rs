@@ -8,9 +8,9 @@ mod members;
 mod run;
 
 pub use definition::{
-    Construct, ConstructHook, ConstructInfo, Describe, FieldPath, FieldVisitor, HookResult, Hooks,
-    NoHooks, OrBlank, OrHidden, OwnDefault, ViewSlot,
+    Construct, Describe, HookResult, NoHooks, OrBlank, OrHidden, OwnDefault, is_construct,
 };
 pub use id::ConstructId;
+pub(crate) use id::id_of;
 pub use members::{Owned, View};
-pub(crate) use run::without_writing;
+pub use run::ConstructRunner;

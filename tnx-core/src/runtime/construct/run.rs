@@ -3,20 +3,51 @@
 //!
 //! A running construct is moved out of its pool, so that it and the `Context` can both be `&mut`.
 
-use super::{Construct, ConstructHook};
+use super::Construct;
 use crate::base::span::span;
 use crate::history::Call;
 use crate::schema::Reader;
-use crate::sim::construct::{Running, Stream, not_staged};
-use crate::{Context, Error};
+use crate::sim::construct::{ConstructHook, Running, Stream};
+use crate::{ConstructId, Context, Error, Result};
+use std::sync::OnceLock;
+
+/// Runs the hooks of one construct type, for callers that do not know that type.
+pub struct ConstructRunner {
+    name: &'static str,
+    run_all: fn(&mut Context, ConstructHook),
+    pub(super) initialize: fn(&mut Context, usize),
+}
+
+inventory::collect!(ConstructRunner);
+
+impl ConstructRunner {
+    /// The runner of `C`.
+    pub const fn of<C: Construct>() -> Self {
+        Self {
+            name: C::NAME,
+            run_all: run_all::<C>,
+            initialize: initialize::<C>,
+        }
+    }
+
+    /// By kind.
+    pub(super) fn all() -> &'static [&'static Self] {
+        static ALL: OnceLock<Vec<&'static ConstructRunner>> = OnceLock::new();
+        ALL.get_or_init(|| {
+            let mut all: Vec<_> = inventory::iter::<Self>().collect();
+            all.sort_by_key(|runner| runner.name);
+            all
+        })
+    }
+}
 
 impl Context {
     pub(crate) fn run_constructs(&mut self, hook: ConstructHook) {
-        for at in 0..self.constructs.pools.len() {
-            let pool = &self.constructs.pools[at];
+        for at in 0..self.sim.constructs.pools.len() {
+            let pool = &self.sim.constructs.pools[at];
             if pool.info.hooks.has(hook) && !pool.slots.is_empty() {
                 let _span = span!("constructs", name = pool.info.name);
-                (pool.info.run_all)(self, hook);
+                (ConstructRunner::all()[at].run_all)(self, hook);
             }
         }
     }
@@ -28,23 +59,23 @@ impl Context {
         slot: usize,
         work: impl FnOnce(&mut C, &mut Self, Running) -> R,
     ) -> Option<R> {
-        let pool = self.constructs.pool_mut::<C>();
+        let pool = self.sim.constructs.pool_mut::<C>();
         let mut construct = pool.values.typed_mut::<C>()[slot].take()?;
         let running = Running {
             key: C::KEY,
             slot,
             generation: pool.slots[slot].generation,
         };
-        let caller = self.constructs.running.replace(running);
+        let caller = self.sim.constructs.running.replace(running);
         let result = work(&mut construct, self, running);
 
-        let pool = self.constructs.pool_mut::<C>();
+        let pool = self.sim.constructs.pool_mut::<C>();
         if pool.slots[slot].doomed {
             self.finish(construct, slot);
         } else {
             pool.values.typed_mut::<C>()[slot] = Some(construct);
         }
-        self.constructs.running = caller;
+        self.sim.constructs.running = caller;
         Some(result)
     }
 
@@ -60,15 +91,30 @@ impl Context {
         let key = (
             C::slot().index(),
             slot,
-            self.constructs.pool::<C>().slots[slot].generation,
+            self.sim.constructs.pool::<C>().slots[slot].generation,
         );
         self.keep_whole_call(Some(Call::Destroy(key)), |this| {
             construct.visit_views(None, &mut |view| {
                 // The game may have despawned it already.
                 let _ = this.despawn(view.entity);
             });
-            this.constructs.discard(key, this.tick);
+            this.sim.constructs.discard(key, this.clock.tick);
         });
+    }
+
+    /// Runs `message` on a construct, and undoes any change to simulation state.
+    pub(crate) fn call_to_stage<C: Construct, R>(
+        &mut self,
+        id: ConstructId<C>,
+        message: impl FnOnce(&mut C) -> R,
+    ) -> Result<R> {
+        let slot = self.sim.constructs.slot_of(id)?;
+        let answer = self.with_construct(slot, |construct, ctx, _| {
+            without_writing(construct, ctx, |construct, _| message(construct))
+        });
+        answer
+            .ok_or_else(|| Error::Running(format!("{id:?}")))?
+            .ok_or_else(|| not_staged::<C>("`Authority::call`"))
     }
 }
 
@@ -78,7 +124,7 @@ pub(crate) fn initialize<C: Construct>(ctx: &mut Context, slot: usize) {
     });
 }
 
-pub(crate) fn run_all<C: Construct>(ctx: &mut Context, hook: ConstructHook) {
+fn run_all<C: Construct>(ctx: &mut Context, hook: ConstructHook) {
     // Each arm is compiled with its hook as a constant, and only if the type has that hook.
     macro_rules! each {
         ($($hook:ident)*) => {
@@ -91,12 +137,12 @@ pub(crate) fn run_all<C: Construct>(ctx: &mut Context, hook: ConstructHook) {
         };
     }
     each!(PrePhysics PhysicsStep PostPhysics ScalarUpdate AuthorityUpdate);
-    ctx.constructs.stream = None;
+    ctx.sim.constructs.stream = None;
 }
 
 #[inline(always)]
 fn run_each<C: Construct>(ctx: &mut Context, hook: ConstructHook) {
-    let pool = ctx.constructs.pool_mut::<C>();
+    let pool = ctx.sim.constructs.pool_mut::<C>();
     let is_simulated = !matches!(
         hook,
         ConstructHook::ScalarUpdate | ConstructHook::AuthorityUpdate
@@ -107,11 +153,12 @@ fn run_each<C: Construct>(ctx: &mut Context, hook: ConstructHook) {
         for construct in constructs.iter_mut().flatten() {
             construct.run_hook(hook, ctx);
         }
-        *ctx.constructs.pool_mut::<C>().values.typed_mut() = constructs;
+        *ctx.sim.constructs.pool_mut::<C>().values.typed_mut() = constructs;
         return;
     }
     for slot in 0..pool.slots.len() {
         if ctx
+            .sim
             .constructs
             .pool::<C>()
             .slots
@@ -124,7 +171,7 @@ fn run_each<C: Construct>(ctx: &mut Context, hook: ConstructHook) {
             slot,
             #[inline(always)]
             |construct: &mut C, ctx, owner| {
-                ctx.constructs.stream = Some(Stream {
+                ctx.sim.constructs.stream = Some(Stream {
                     owner,
                     hook,
                     rng: None,
@@ -151,17 +198,17 @@ fn run_unsimulated<C: Construct>(construct: &mut C, ctx: &mut Context, hook: Con
             C::NAME
         )),
     };
-    ctx.faults.report(ctx.tick, error);
+    ctx.local.faults.report(ctx.clock.tick, error);
 }
 
 /// The macro refuses a plain assignment to simulation state. This undoes any other kind, and then
 /// gives nothing.
-pub(crate) fn without_writing<C: Construct, R>(
+fn without_writing<C: Construct, R>(
     construct: &mut C,
     ctx: &mut Context,
     work: impl FnOnce(&mut C, &mut Context) -> R,
 ) -> Option<R> {
-    let [mut before, mut after] = std::mem::take(&mut ctx.constructs.scratch);
+    let [mut before, mut after] = std::mem::take(&mut ctx.sim.constructs.scratch);
     construct.encode(&mut before);
     let result = work(construct, ctx);
     construct.encode(&mut after);
@@ -171,6 +218,14 @@ pub(crate) fn without_writing<C: Construct, R>(
     }
     before.clear();
     after.clear();
-    ctx.constructs.scratch = [before, after];
+    ctx.sim.constructs.scratch = [before, after];
     is_unchanged.then_some(result)
+}
+
+/// The error for a direct write by `who`, which has been undone.
+fn not_staged<C: Construct>(who: &str) -> Error {
+    Error::Invalid(format!(
+        "a change by {who} to a plain field of `{}` is undone, as peers would differ: make that field a `SyncVar` or `#[local]`",
+        C::NAME
+    ))
 }

@@ -2,7 +2,8 @@
 
 use super::GameMode;
 use crate::sim::construct::ConstructKey;
-use crate::{Context, Data, Result, TICK_RATE};
+use crate::sim::flow::Lobby;
+use crate::{Context, Result, TICK_RATE};
 
 /// Counts down once enough are playing and all of them are ready. Spectators and those who are
 /// away have no say, and bots alone start nothing.
@@ -36,42 +37,33 @@ pub trait WithLobby: GameMode {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Data)]
-pub(crate) enum Lobby {
-    #[default]
-    Open,
-    /// With the ticks left.
-    Counting(u32),
-    Closed,
-}
-
 pub(crate) fn run<M: WithLobby>(ctx: &mut Context, key: ConstructKey) {
     let playing = || ctx.souls().iter().filter(|soul| soul.is_playing());
     let may_start = playing().count() >= M::MIN_PLAYERS as usize
         && playing().all(|soul| soul.is_ready())
         && playing().any(|soul| !soul.is_bot());
-    match (ctx.flow.lobby, may_start) {
+    match (ctx.sim.flow.lobby, may_start) {
         (Lobby::Closed, _) | (Lobby::Open, false) => {}
         (Lobby::Open, true) => {
-            ctx.flow.lobby = Lobby::Counting(M::COUNTDOWN);
+            ctx.sim.flow.lobby = Lobby::Counting(M::COUNTDOWN);
             ctx.tell(key, M::countdown_started);
         }
         (Lobby::Counting(_), false) => {
-            ctx.flow.lobby = Lobby::Open;
+            ctx.sim.flow.lobby = Lobby::Open;
             ctx.tell(key, M::countdown_cancelled);
         }
         (Lobby::Counting(0 | 1), true) => {
-            ctx.flow.lobby = Lobby::Closed;
+            ctx.sim.flow.lobby = Lobby::Closed;
             ctx.tell(key, M::countdown_finished);
         }
-        (Lobby::Counting(left), true) => ctx.flow.lobby = Lobby::Counting(left - 1),
+        (Lobby::Counting(left), true) => ctx.sim.flow.lobby = Lobby::Counting(left - 1),
     }
 }
 
 impl Context {
     /// The ticks left of the lobby's countdown, while that runs.
     pub fn countdown(&self) -> Option<u32> {
-        match self.flow.lobby {
+        match self.sim.flow.lobby {
             Lobby::Counting(left) => Some(left),
             _ => None,
         }

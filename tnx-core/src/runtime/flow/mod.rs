@@ -13,15 +13,14 @@ mod status;
 mod teams;
 mod travel;
 
-pub use game_mode::GameMode;
-pub(crate) use lobby::Lobby;
+pub use game_mode::{GameMode, Persistent};
 pub use lobby::WithLobby;
 pub(crate) use orders::Decision;
 pub use overlay::Overlay;
-pub(crate) use overlay::{OpenOverlay, OverlayInfo};
+pub(crate) use overlay::offer_overlay;
 pub use respawn::WithRespawn;
 pub use roles::{NoRoles, RoleProbe, Roles};
 pub use spawning::WithSpawnManagement;
 pub use teams::WithTeamAssignment;
+pub(crate) use travel::Route;
 pub use travel::Travel;
-pub(crate) use travel::{Passage, Route, Step, Ticket};

@@ -1,8 +1,7 @@
 //! The flow's orders, as a tick applies them. One that is malformed or out of date does nothing.
 
-use super::Passage;
-use crate::sim::flow::{from_bytes, plain_cause, plain_text, to_bytes};
-use crate::{Context, Data, Error, Order, Result, Soul, World};
+use crate::sim::flow::{Passage, from_bytes, plain_cause, to_bytes};
+use crate::{Context, Data, Error, Order};
 
 /// The payload of `Order::Flow`.
 #[derive(Data)]
@@ -18,22 +17,9 @@ impl Decision {
     }
 }
 
-impl World {
-    /// Lets a bot join on a later tick, if there is room then. A tick calls
-    /// [`add_bot`](Context::add_bot) instead.
-    ///
-    /// # Errors
-    ///
-    /// On a client, which decides nothing.
-    pub fn join_bot(&mut self, name: &str) -> Result<()> {
-        let name = plain_text(name, Soul::MAX_NAME);
-        self.decide(Order::Flow(to_bytes(&Decision::AddBot(name))))
-    }
-}
-
 impl Context {
     pub(crate) fn apply_flow_order(&mut self, order: &Order) {
-        let (slots, roster) = (self.slots(), &mut self.flow.roster);
+        let (slots, roster) = (self.slots(), &mut self.sim.flow.roster);
         match order {
             Order::Join { player, name } if *player < slots => roster.join(*player, name),
             Order::Disconnect { player } => roster.disconnect(*player),
@@ -56,19 +42,26 @@ impl Context {
     }
 
     fn fail_travel(&mut self, asked: u64, cause: &str) {
-        if (self.flow.pending.take_if(|pending| pending.asked == asked)).is_some() {
+        if (self
+            .sim
+            .flow
+            .pending
+            .take_if(|pending| pending.asked == asked))
+        .is_some()
+        {
             self.report_failure(cause);
         }
     }
 
     pub(crate) fn report_failure(&mut self, cause: &str) {
         let cause = plain_cause(cause);
-        self.flow.error = Some(cause.clone());
-        let top = self.stack().next_back().copied();
-        if let Some((top, key)) =
-            top.and_then(|top| Some((top, self.constructs.first(top.kind())?)))
+        self.sim.flow.error = Some(cause.clone());
+        let top = self.stack().next_back().map(|top| top.name);
+        let mut states = self.local.flow.states.iter();
+        if let Some(&(state, travel_failed)) = states.find(|(state, _)| Some(state.name) == top)
+            && let Some(key) = self.sim.constructs.first(state.kind())
         {
-            self.with_stream_of(key, |ctx| (top.travel_failed)(ctx, key, &cause));
+            self.with_stream_of(key, |ctx| travel_failed(ctx, key, &cause));
         }
     }
 }

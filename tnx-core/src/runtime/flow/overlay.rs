@@ -1,9 +1,10 @@
 //! Overlays: local states over the shared ones, such as a pause menu. No tick can see them.
 
-use std::any::{Any, TypeId};
+use std::any::TypeId;
 
+use crate::runtime::parts::OpenOverlay;
 use crate::schema::AccessPhase;
-use crate::{Context, Input, Result, Role, Slot, World};
+use crate::{Context, Input, Result, Slot};
 
 /// A screen that only this machine shows. While one is open it gets the devices, and the
 /// simulation gets idle input.
@@ -29,39 +30,18 @@ pub trait Overlay: Default + Send + 'static {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct OverlayInfo {
-    /// Opens it if a seat's input says so.
-    offer: fn(&mut Context, usize),
-}
-
-impl OverlayInfo {
-    pub fn of<O: Overlay>() -> Self {
-        Self {
-            offer: |ctx, seat| {
-                if O::opens(ctx, &ctx.feed.seat_input(seat, &ctx.inputs)) {
-                    ctx.open_overlay(O::default());
-                }
-            },
-        }
+/// Opens an `O` if a seat's input says so.
+pub(crate) fn offer_overlay<O: Overlay>(ctx: &mut Context, seat: usize) {
+    if O::opens(ctx, &ctx.ingress.feed.seat_input(seat, &ctx.sim.inputs)) {
+        ctx.open_overlay(O::default());
     }
-}
-
-type Value = Box<dyn Any + Send>;
-
-pub(crate) struct OpenOverlay {
-    id: TypeId,
-    pauses: bool,
-    /// `None` while it runs.
-    value: Option<Value>,
-    update: fn(&mut Value, &mut Context, usize, u32) -> Result<bool>,
 }
 
 impl Context {
     /// Opens an overlay over any others, unless one of its type is open. A tick opens none.
     pub fn open_overlay<O: Overlay>(&mut self, overlay: O) {
-        let (id, open) = (TypeId::of::<O>(), &mut self.local_flow.overlays);
-        if self.access == AccessPhase::Tick || open.iter().any(|other| other.id == id) {
+        let (id, open) = (TypeId::of::<O>(), &mut self.local.flow.overlays);
+        if self.clock.access == AccessPhase::Tick || open.iter().any(|other| other.id == id) {
             return;
         }
         open.push(OpenOverlay {
@@ -69,38 +49,38 @@ impl Context {
             pauses: O::PAUSES,
             value: Some(Box::new(overlay)),
             update: |value, ctx, seat, player| {
-                let input = ctx.feed.seat_input(seat, &ctx.inputs);
+                let input = ctx.ingress.feed.seat_input(seat, &ctx.sim.inputs);
                 (value.downcast_mut::<O>()).map_or(Ok(false), |own| own.update(ctx, player, &input))
             },
         });
-        self.feed.is_captured = true;
+        self.ingress.feed.is_captured = true;
     }
 
     /// Closes the overlay of this type, if it is open. A tick closes none.
     pub fn close_overlay<O: Overlay>(&mut self) {
-        if self.access != AccessPhase::Tick {
-            (self.local_flow.overlays).retain(|open| open.id != TypeId::of::<O>());
-            self.feed.is_captured = !self.local_flow.overlays.is_empty();
+        if self.clock.access != AccessPhase::Tick {
+            (self.local.flow.overlays).retain(|open| open.id != TypeId::of::<O>());
+            self.ingress.feed.is_captured = !self.local.flow.overlays.is_empty();
         }
     }
 
     /// The overlay of this type, if it is open and not running. A tick gets `None`.
     pub fn overlay<O: Overlay>(&self) -> Option<&O> {
-        let mut open = self.local_flow.overlays.iter();
+        let mut open = self.local.flow.overlays.iter();
         let found = open.find_map(|open| open.value.as_ref()?.downcast_ref());
         found.filter(|_| !self.runs_on_every_peer())
     }
 
     /// Gives the overlays the devices' input, if that has been read since the last call.
     pub(crate) fn run_overlays(&mut self) {
-        let is_wanted = self.feed.is_captured || !self.local_flow.declared.overlays.is_empty();
-        if !std::mem::take(&mut self.feed.is_fresh) || !is_wanted {
+        let is_wanted = self.ingress.feed.is_captured || !self.local.flow.offers.is_empty();
+        if !std::mem::take(&mut self.ingress.feed.is_fresh) || !is_wanted {
             return;
         }
-        self.access = AccessPhase::Frame;
-        let top = self.local_flow.overlays.last().map(|top| top.id);
-        for seat in 0..self.feed.seating.len() {
-            let player = self.feed.seating[seat];
+        self.clock.access = AccessPhase::Frame;
+        let top = self.local.flow.overlays.last().map(|top| top.id);
+        for seat in 0..self.ingress.feed.seating.len() {
+            let player = self.ingress.feed.seating[seat];
             // The first seat always counts, or an overlay might be left with nobody to close it.
             if seat > 0 && self.slot(player) != Slot::Connected {
                 continue;
@@ -108,24 +88,25 @@ impl Context {
             match top {
                 Some(id) => self.update_overlay(id, seat, player),
                 None => {
-                    for at in 0..self.local_flow.declared.overlays.len() {
-                        (self.local_flow.declared.overlays[at].offer)(self, seat);
+                    for at in 0..self.local.flow.offers.len() {
+                        self.local.flow.offers[at](self, seat);
                     }
                 }
             }
         }
-        self.feed.is_captured = !self.local_flow.overlays.is_empty();
-        self.access = AccessPhase::Between;
+        self.ingress.feed.is_captured = !self.local.flow.overlays.is_empty();
+        self.clock.access = AccessPhase::Between;
     }
 
     fn update_overlay(&mut self, id: TypeId, seat: usize, player: u32) {
         let place = |ctx: &Self| {
-            ctx.local_flow
+            ctx.local
+                .flow
                 .overlays
                 .iter()
                 .position(|open| open.id == id)
         };
-        let Some(open) = place(self).map(|at| &mut self.local_flow.overlays[at]) else {
+        let Some(open) = place(self).map(|at| &mut self.local.flow.overlays[at]) else {
             return;
         };
         let (update, Some(mut value)) = (open.update, open.value.take()) else {
@@ -133,23 +114,9 @@ impl Context {
         };
         let stays = update(&mut value, self, seat, player);
         match (self.or_fault(stays), place(self)) {
-            (Some(false), Some(at)) => drop(self.local_flow.overlays.remove(at)),
-            (_, Some(at)) => drop(self.local_flow.overlays[at].value.get_or_insert(value)),
+            (Some(false), Some(at)) => drop(self.local.flow.overlays.remove(at)),
+            (_, Some(at)) => drop(self.local.flow.overlays[at].value.get_or_insert(value)),
             (_, None) => {}
         }
-    }
-}
-
-impl World {
-    /// Whether an overlay has stopped the ticks. Call [`idle`](Self::idle) in place of `step` then.
-    pub fn is_paused(&self) -> bool {
-        self.role == Role::Standalone && self.local_flow.overlays.iter().any(|open| open.pauses)
-    }
-
-    /// Lets a tick's worth of time pass without a tick: only the overlays get the devices' input.
-    pub fn idle(&mut self) {
-        let ctx = &mut self.context;
-        ctx.feed.idle(ctx.tick);
-        ctx.run_overlays();
     }
 }

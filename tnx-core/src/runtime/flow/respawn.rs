@@ -1,7 +1,7 @@
 //! The mixin that brings the dead back.
 
 use super::WithSpawnManagement;
-use super::roles::id_of;
+use crate::runtime::construct::id_of;
 use crate::sim::construct::ConstructKey;
 use crate::sim::flow::Life;
 use crate::{Context, Soul, TICK_RATE};
@@ -28,7 +28,7 @@ pub(crate) fn run<M: WithRespawn>(ctx: &mut Context, key: ConstructKey) {
             Some((Life::Respawning(left), _)) => Some(left.saturating_sub(1)),
             _ => None,
         };
-        if let (Some(left), Some(soul)) = (left, ctx.flow.roster.get_mut(player)) {
+        if let (Some(left), Some(soul)) = (left, ctx.sim.flow.roster.get_mut(player)) {
             soul.life = match left {
                 0 => Life::default(),
                 left => Life::Respawning(left),

@@ -1,21 +1,17 @@
 //! Finds out which of the flow's traits each construct type implements. `#[construct]` asks a
 //! [`RoleProbe`], whose inherent constants exist only where a trait does, and then win.
 
+use super::game_mode::{ModeRole, Routine};
+use super::spawning::SpawnRole;
+use super::{
+    GameMode, Persistent, WithLobby, WithRespawn, WithSpawnManagement, WithTeamAssignment, lobby,
+    respawn, teams,
+};
+use crate::Construct;
+use crate::runtime::construct::id_of;
+use crate::schema::TypeSlot;
 use std::marker::PhantomData;
 use std::sync::OnceLock;
-
-use super::game_mode::Routine;
-use super::spawning::SpawnRole;
-use super::stage::ModeRole;
-use super::{
-    GameMode, WithLobby, WithRespawn, WithSpawnManagement, WithTeamAssignment, lobby, respawn,
-    teams,
-};
-use crate::lanes::Lane;
-use crate::schema::TypeSlot;
-use crate::sim::construct::ConstructKey;
-use crate::world::levels::Persistent;
-use crate::{Construct, ConstructId, Context, Result};
 
 /// What the flow can do with the constructs of one type.
 pub struct Roles {
@@ -101,33 +97,4 @@ probes! {
     WithRespawn: RESPAWN: Routine = respawn::run::<C>;
     WithTeamAssignment: TEAMS: (Routine, Routine) = (teams::assign::<C>, teams::even_out::<C>);
     Persistent: REBUILD: Routine = |ctx, key| ctx.tell(key, C::rebuild_views);
-}
-
-pub(crate) fn id_of<C: Construct>((_, slot, generation): ConstructKey) -> ConstructId<C> {
-    ConstructId::from_words(0, &mut |at| [slot as u32, generation][at])
-}
-
-impl Context {
-    /// Runs one of the game's hooks, unless its construct is gone. An error becomes a fault.
-    pub(crate) fn ask<C: Construct, R>(
-        &mut self,
-        key: ConstructKey,
-        hook: impl FnOnce(&mut C, &mut Self) -> Result<R>,
-    ) -> Option<R> {
-        let answer = self.call(id_of::<C>(key), hook).ok()?;
-        self.or_fault(answer)
-    }
-
-    /// As [`Self::ask`], for a hook with no answer.
-    pub(crate) fn tell<C: Construct>(
-        &mut self,
-        key: ConstructKey,
-        hook: impl FnOnce(&mut C, &mut Self) -> Result<()>,
-    ) {
-        self.ask(key, hook);
-    }
-
-    pub(crate) fn or_fault<R>(&mut self, result: Result<R>) -> Option<R> {
-        (result.map_err(|error| self.faults.report(self.tick, error))).ok()
-    }
 }

@@ -2,18 +2,18 @@
 //!
 //! Each call that changes one fails if there is no such Soul, and in Scalar Update.
 
-use crate::sim::flow::{Life, Presence, Slot, Soul};
-use crate::{Context, EntityId, Error, Input, Inputs, Result};
+use crate::sim::flow::{Life, Presence, Slot, Soul, plain_text, to_bytes};
+use crate::{Context, EntityId, Error, Input, Inputs, Order, Request, Result};
 
 impl Context {
     /// Every Soul, by player.
     pub fn souls(&self) -> &[Soul] {
-        &self.flow.roster.souls
+        &self.sim.flow.roster.souls
     }
 
     /// One player's Soul.
     pub fn soul(&self, player: u32) -> Option<&Soul> {
-        self.flow.roster.get(player)
+        self.sim.flow.roster.get(player)
     }
 
     /// The Souls of the people on this machine. They differ between peers, so a tick gets none.
@@ -33,7 +33,7 @@ impl Context {
 
     #[doc(hidden)]
     pub fn slot(&self, player: u32) -> Slot {
-        self.flow.roster.slot(player)
+        self.sim.flow.roster.slot(player)
     }
 
     /// One past the highest number that a Soul can have.
@@ -81,7 +81,7 @@ impl Context {
     /// Ends a Soul, as if its player had left.
     pub fn kick(&mut self, player: u32) -> Result<()> {
         self.change_soul(player)?;
-        self.flow.roster.remove(player);
+        self.sim.flow.roster.remove(player);
         Ok(())
     }
 
@@ -106,9 +106,9 @@ impl Context {
     }
 
     pub(crate) fn check_body(&self, player: u32, body: EntityId) -> Result<()> {
-        let (table, _) = self.locate_any(body)?;
+        let table = self.entities.locate_any(body)?.table;
         let reason = match self.soul_of(body) {
-            _ if !self.store.tables[table].is_simulated() => {
+            _ if !self.entities.store.tables[table].is_simulated() => {
                 "it is local, so peers may lack it: make it Temporal".to_owned()
             }
             Some(other) if other.player != player => {
@@ -157,7 +157,7 @@ impl Context {
     ///
     /// If the player is no bot, or `I` is not the declared input.
     pub fn drive<I: Input>(&mut self, player: u32, input: &I) -> Result<()> {
-        let words = self.inputs.words_of(player, input)?;
+        let words = self.sim.inputs.words_of(player, input)?;
         let Presence::Bot { now, .. } = &mut self.change_soul(player)?.presence else {
             return Err(Error::Invalid(format!(
                 "player {player} is a person, and only a bot can be driven"
@@ -180,10 +180,29 @@ impl Context {
     /// Visits each player. `visit` may add and remove Souls.
     pub(crate) fn each_player(&mut self, mut visit: impl FnMut(&mut Self, u32)) {
         let mut next = 0;
-        while let Some(player) = self.flow.roster.first_from(next) {
+        while let Some(player) = self.sim.flow.roster.first_from(next) {
             visit(self, player);
             next = player + 1;
         }
+    }
+
+    /// Sends a player's request to a later tick, from Scalar Update or between steps.
+    ///
+    /// # Errors
+    ///
+    /// In a tick or a travel's hook, which change Souls directly, and if too many orders are waiting.
+    pub fn request(&mut self, player: u32, mut request: Request) -> Result<()> {
+        if self.runs_on_every_peer() {
+            return Err(Error::Invalid(
+                "a tick or a travel cannot send a request, as every peer would: call `set_ready` or its like"
+                    .to_owned(),
+            ));
+        }
+        if let Request::Rename(name) = &mut request {
+            *name = plain_text(name, Soul::MAX_NAME);
+        }
+        let bytes = to_bytes(&request);
+        self.send_order(Order::Request { player, bytes })
     }
 }
 

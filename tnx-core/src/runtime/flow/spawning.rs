@@ -2,7 +2,7 @@
 
 use super::GameMode;
 use super::game_mode::Routine;
-use super::roles::id_of;
+use crate::runtime::construct::id_of;
 use crate::sim::construct::ConstructKey;
 use crate::sim::flow::Life;
 use crate::{Context, EntityId, Fixed32, Result, Soul, TICK_RATE, Transform};
@@ -71,7 +71,7 @@ fn spawn<M: WithSpawnManagement>(ctx: &mut Context, key: ConstructKey, player: u
     }
     let (is_free, point) = best_point(mode, ctx, soul)?;
     if !is_free && M::PATIENCE.is_none_or(|patience| waited < patience) {
-        ctx.flow.roster.get_mut(player)?.life = Life::Waiting(waited.saturating_add(1));
+        ctx.sim.flow.roster.get_mut(player)?.life = Life::Waiting(waited.saturating_add(1));
         return None;
     }
     let body = ctx.ask(key, |mode: &mut M, ctx| {
@@ -79,7 +79,7 @@ fn spawn<M: WithSpawnManagement>(ctx: &mut Context, key: ConstructKey, player: u
         ctx.check_body(player, body).map(|()| body)
     })?;
     // The hook may have kicked the player, or had them possess this Body.
-    let mut souls = ctx.flow.roster.everyone();
+    let mut souls = ctx.sim.flow.roster.everyone();
     let soul = souls.find(|soul| soul.player == player)?;
     soul.possessed.take_if(|possessed| *possessed == body);
     (soul.own, soul.life) = (Some(body), Life::Alive);

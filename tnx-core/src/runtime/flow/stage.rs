@@ -1,64 +1,11 @@
 //! The game mode's stage of a tick: tells it how the roster differs from what it last heard, and
 //! runs its mixins.
 
-use super::game_mode::{DEFAULT_GRACE, Routine};
-use super::{GameMode, Lobby, Roles};
+use super::Roles;
+use super::game_mode::{DEFAULT_GRACE, ModeRole};
 use crate::sim::construct::ConstructKey;
-use crate::sim::flow::{Life, Presence};
-use crate::{Context, EntityId, Soul};
-
-/// What the flow can do with a [`GameMode`].
-#[derive(Clone, Copy)]
-pub struct ModeRole {
-    grace: u32,
-    left: fn(&mut Context, ConstructKey, &Soul),
-    greet: Routine,
-    died: fn(&mut Context, ConstructKey, u32),
-    think: Routine,
-}
-
-impl ModeRole {
-    pub(crate) const fn of<M: GameMode>() -> Self {
-        Self {
-            grace: M::GRACE_PERIOD,
-            left: |ctx, key, soul| ctx.tell(key, |mode: &mut M, ctx| mode.player_left(ctx, soul)),
-            greet: greet::<M>,
-            died: |ctx, key, player| {
-                ctx.tell(key, |mode: &mut M, ctx| mode.player_died(ctx, player))
-            },
-            think: think::<M>,
-        }
-    }
-}
-
-fn greet<M: GameMode>(ctx: &mut Context, key: ConstructKey) {
-    ctx.each_player(|ctx, player| {
-        let Some(soul) = ctx.flow.roster.get_mut(player) else {
-            return;
-        };
-        let away = soul.is_away();
-        let known = soul.known_away.replace(away);
-        if known.is_none() {
-            ctx.tell(key, |mode: &mut M, ctx| mode.player_joined(ctx, player));
-        }
-        match (known.unwrap_or(false), away) {
-            _ if ctx.soul(player).is_none() => {}
-            (false, true) => ctx.tell(key, |mode: &mut M, ctx| {
-                mode.player_disconnected(ctx, player)
-            }),
-            (true, false) => ctx.tell(key, |mode: &mut M, ctx| mode.player_returned(ctx, player)),
-            _ => {}
-        }
-    });
-}
-
-fn think<M: GameMode>(ctx: &mut Context, key: ConstructKey) {
-    ctx.each_player(|ctx, player| {
-        if ctx.soul(player).is_some_and(Soul::is_bot) {
-            ctx.tell(key, |mode: &mut M, ctx| mode.think(ctx, player));
-        }
-    });
-}
+use crate::sim::flow::{Life, Lobby, Presence};
+use crate::{Context, EntityId};
 
 /// The mode that rules.
 #[derive(Clone, Copy)]
@@ -75,7 +22,7 @@ impl Context {
         states.chain(0..all.len()).find_map(|kind| {
             let mode = all[kind].mode?;
             Some(Ruler {
-                key: self.constructs.first(kind)?,
+                key: self.sim.constructs.first(kind)?,
                 roles: all[kind],
                 mode,
             })
@@ -86,7 +33,7 @@ impl Context {
         let ruler = self.ruler();
         self.introduce(ruler);
         let grace = ruler.map_or(DEFAULT_GRACE, |ruler| ruler.mode.grace);
-        self.flow.roster.advance(grace);
+        self.sim.flow.roster.advance(grace);
         let Some(ruler @ Ruler { key, roles, mode }) = ruler else {
             self.see_off(None);
             return self.settle_bodies(None);
@@ -101,7 +48,7 @@ impl Context {
             roles.lobby.inspect(|(count, _)| count(ctx, key));
             roles.respawn.inspect(|count| count(ctx, key));
             let waits = roles.lobby.is_some_and(|(_, warm_up)| !warm_up);
-            if !waits || ctx.flow.lobby == Lobby::Closed {
+            if !waits || ctx.sim.flow.lobby == Lobby::Closed {
                 roles.spawning.inspect(|role| (role.spawn)(ctx, key));
             }
             (mode.think)(ctx, key);
@@ -111,10 +58,10 @@ impl Context {
     /// Starts a new mode afresh, or marks those who are late for an old one.
     fn introduce(&mut self, ruler: Option<Ruler>) {
         let name = ruler.map(|Ruler { key, roles, .. }| (roles.key, key.1 as u32, key.2));
-        if std::mem::replace(&mut self.flow.mode, name) != name {
+        if std::mem::replace(&mut self.sim.flow.mode, name) != name {
             return self.start_afresh();
         }
-        let (lobby, souls) = (self.flow.lobby, &mut self.flow.roster.souls);
+        let (lobby, souls) = (self.sim.flow.lobby, &mut self.sim.flow.roster.souls);
         let has_begun = ruler.is_some_and(|ruler| match ruler.roles.lobby {
             Some(_) => lobby == Lobby::Closed,
             None => (souls.iter()).any(|soul| soul.known_away.is_some() && !soul.is_bot()),
@@ -125,10 +72,10 @@ impl Context {
     }
 
     fn start_afresh(&mut self) {
-        self.flow.lobby = Lobby::Open;
+        self.sim.flow.lobby = Lobby::Open;
         // A Body that went with the last mode is no death under this one.
         self.each_player(Self::forget_lost_bodies);
-        for soul in self.flow.roster.everyone() {
+        for soul in self.sim.flow.roster.everyone() {
             (soul.known_away, soul.late, soul.ready) = (None, false, false);
             if let Presence::Bot { now, .. } = &mut soul.presence {
                 now.clear();
@@ -142,21 +89,21 @@ impl Context {
     fn forget_lost_bodies(&mut self, player: u32) {
         let living = |body: Option<EntityId>| body.filter(|body| self.contains(*body));
         let bodies = (self.soul(player)).map(|soul| (living(soul.own), living(soul.possessed)));
-        if let (Some(bodies), Some(soul)) = (bodies, self.flow.roster.get_mut(player)) {
+        if let (Some(bodies), Some(soul)) = (bodies, self.sim.flow.roster.get_mut(player)) {
             (soul.own, soul.possessed) = bodies;
         }
     }
 
     /// Has the game mode remove every Body that it made, for a session that ends in a kept world.
     pub(crate) fn remove_bodies(&mut self) {
-        let owned = self.flow.roster.everyone().map(|soul| soul.own);
+        let owned = self.sim.flow.roster.everyone().map(|soul| soul.own);
         let (owned, ruler): (Vec<_>, _) = (owned.collect(), self.ruler());
-        self.flow.roster.forget_bodies();
+        self.sim.flow.roster.forget_bodies();
         (owned.into_iter()).for_each(|body| self.remove_body(ruler, body));
     }
 
     fn see_off(&mut self, ruler: Option<Ruler>) {
-        for soul in std::mem::take(&mut self.flow.roster.departed) {
+        for soul in std::mem::take(&mut self.sim.flow.roster.departed) {
             if let Some(ruler) = ruler.filter(|_| soul.known_away.is_some()) {
                 (ruler.mode.left)(self, ruler.key, &soul);
             }
@@ -168,7 +115,7 @@ impl Context {
     fn settle_bodies(&mut self, ruler: Option<Ruler>) {
         self.each_player(|ctx, player| {
             ctx.forget_lost_bodies(player);
-            let Some(soul) = ctx.flow.roster.get_mut(player) else {
+            let Some(soul) = ctx.sim.flow.roster.get_mut(player) else {
                 return;
             };
             if soul.life != Life::Alive {

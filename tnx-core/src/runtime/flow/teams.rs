@@ -33,7 +33,7 @@ pub(crate) fn assign<M: WithTeamAssignment>(ctx: &mut Context, _: ConstructKey) 
             "`WithTeamAssignment::TEAMS` must be at least 1"
         )
     };
-    let souls = &mut ctx.flow.roster.souls;
+    let souls = &mut ctx.sim.flow.roster.souls;
     for soul in souls.iter_mut() {
         soul.team
             .take_if(|team| soul.spectating || *team >= M::TEAMS);
@@ -47,7 +47,7 @@ pub(crate) fn assign<M: WithTeamAssignment>(ctx: &mut Context, _: ConstructKey) 
 
 /// Makes every move that is wished for or needed, and allowed.
 pub(crate) fn even_out<M: WithTeamAssignment>(ctx: &mut Context, key: ConstructKey) {
-    let (souls, mut former) = (&mut ctx.flow.roster.souls, BTreeMap::new());
+    let (souls, mut former) = (&mut ctx.sim.flow.roster.souls, BTreeMap::new());
     for soul in souls.iter_mut() {
         (soul.wanted_team).take_if(|team| soul.team == Some(*team) || *team >= M::TEAMS);
     }

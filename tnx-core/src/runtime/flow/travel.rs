@@ -1,7 +1,8 @@
 //! How gameplay asks for a travel, and what that means from where the game is.
 
-use crate::world::levels::{FlowState, StateInfo};
-use crate::{Context, Data, Error, Result};
+use crate::runtime::parts::StateInfo;
+use crate::sim::flow::{Passage, Step};
+use crate::{Context, Error, Result};
 
 /// A journey that replaces the whole stack with one state. By default the world ends,
 /// [`Persistent`](crate::Persistent) constructs go on, and so does the session.
@@ -10,11 +11,6 @@ use crate::{Context, Data, Error, Result};
 pub struct Travel(pub(crate) Passage);
 
 impl Travel {
-    /// A travel to the state `S`. If that is the present one, it starts again.
-    pub fn to<S: FlowState>() -> Self {
-        Self(Passage::new(Step::Replace(S::NAME.to_owned())))
-    }
-
     /// Loads this level instead of the state's own.
     pub fn level(mut self, name: impl Into<String>) -> Self {
         self.0.level = Some(name.into());
@@ -41,50 +37,6 @@ impl Travel {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Data)]
-pub(crate) enum Step {
-    Replace(String),
-    Push(String),
-    Pop,
-}
-
-/// Any change of the stack.
-#[derive(Clone, Debug, PartialEq, Data)]
-pub(crate) struct Passage {
-    /// The tick that asked for it, which tells it from a later try.
-    pub asked: u64,
-    pub step: Step,
-    pub level: Option<String>,
-    pub keeps_world: bool,
-    pub ends_constructs: bool,
-    pub ends_session: bool,
-}
-
-impl Passage {
-    fn new(step: Step) -> Self {
-        Self {
-            asked: 0,
-            keeps_world: !matches!(step, Step::Replace(_)),
-            step,
-            level: None,
-            ends_constructs: false,
-            ends_session: false,
-        }
-    }
-
-    pub fn to(state: &StateInfo) -> Self {
-        Self::new(Step::Replace(state.name.to_owned()))
-    }
-}
-
-/// The payload of a travel's order.
-#[derive(Data)]
-pub(crate) struct Ticket {
-    pub passage: Passage,
-    /// The hash of the authority's text of the level.
-    pub level_hash: u64,
-}
-
 /// What a passage means from where the game is.
 pub(crate) struct Route {
     /// How many states stay, from the bottom.
@@ -107,16 +59,6 @@ impl Context {
         self.ask_for(travel.0)
     }
 
-    /// As [`travel`](Self::travel), but puts `S` over the present states, which go on running in
-    /// the same world.
-    ///
-    /// # Errors
-    ///
-    /// Also if `S` is on the stack already.
-    pub fn push_state<S: FlowState>(&mut self) -> Result<()> {
-        self.ask_for(Passage::new(Step::Push(S::NAME.to_owned())))
-    }
-
     /// As [`travel`](Self::travel), but only leaves the top state.
     ///
     /// # Errors
@@ -126,19 +68,19 @@ impl Context {
         self.ask_for(Passage::new(Step::Pop))
     }
 
-    fn ask_for(&mut self, mut passage: Passage) -> Result<()> {
+    pub(crate) fn ask_for(&mut self, mut passage: Passage) -> Result<()> {
         self.route(&passage)?;
-        passage.asked = self.tick;
+        passage.asked = self.clock.tick;
         let flow = self.change_flow("travel")?;
         if flow.pending.is_none() {
             (flow.pending, flow.error) = (Some(passage), None);
-            self.local_flow.progress = None;
+            self.local.flow.progress = None;
         }
         Ok(())
     }
 
     pub(crate) fn route(&self, passage: &Passage) -> Result<Route> {
-        let (declared, stack) = (&self.local_flow.declared, &self.flow.stack);
+        let (declared, stack) = (&self.local.flow, &self.sim.flow.stack);
         let refuse = |problem: String| Err(Error::Invalid(problem));
         let (staying, entering) = match &passage.step {
             Step::Replace(name) => (0, Some(*declared.state_named(name)?)),
@@ -164,7 +106,7 @@ impl Context {
                 ));
             }
         }
-        let is_there = |name: &str| self.flow.levels.iter().any(|level| level.name == name);
+        let is_there = |name: &str| self.sim.flow.levels.iter().any(|level| level.name == name);
         Ok(Route {
             staying,
             entering,

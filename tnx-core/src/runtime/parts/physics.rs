@@ -5,9 +5,11 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::{Access, Settings};
-use crate::runtime::physics::Interpolation;
-use crate::schema::EntityInfo;
-use crate::{Context, EntityId, Result};
+use crate::present::Interpolation;
+use crate::schema::{EntityInfo, Registry};
+use crate::sim::{Sim, State};
+use crate::storage::Location;
+use crate::{EntityId, Error, Result, Transform};
 
 /// A back end, as it submits itself to `inventory`. A program has at most one.
 pub struct BackendInfo {
@@ -26,22 +28,10 @@ inventory::collect!(BackendInfo);
 /// An entity type, and the number of its table.
 pub type Table = (usize, &'static EntityInfo);
 
-/// All of a back end's simulation state at one time.
-pub trait State: Any + Send + Sync {
-    /// Its hash, or `None` while it holds nothing.
-    fn hash(&self) -> Option<u64>;
-
-    /// Roughly the bytes that it does not share with the state before it.
-    fn bytes(&self) -> usize;
-
-    /// Its first difference from another: the owner, the field and both values.
-    fn difference(&self, other: &dyn State) -> Option<(String, String, [String; 2])>;
-}
-
 /// The back end of one world.
 pub trait PhysicsBackend: Any + Send {
     /// Comes before anything in a tick can make a query.
-    fn begin_tick(&mut self, world: &Context);
+    fn begin_tick(&mut self, transform_of: &dyn Fn(EntityId) -> Option<Transform>);
 
     /// Runs one physics step.
     fn step(&mut self, world: Access<'_>);
@@ -78,7 +68,103 @@ pub trait PhysicsBackend: Any + Send {
     fn interpolation(&self, entity: EntityId) -> Option<Interpolation>;
 }
 
-/// The hash function of simulation state.
-pub fn hash_words(words: &[u32]) -> u64 {
-    crate::base::digest::hash_words(words)
+/// The titles of physics in a schema. A refusal quotes one, so the second carries its remedy.
+const SETTINGS: &str = "choice of physics settings";
+
+const TEST_RUN: &str = "result of Jolt's test simulation (for cross-play, build each with tnx's jolt.cmake as CMAKE_TOOLCHAIN_FILE)";
+
+pub(crate) struct PhysicsSlot {
+    pub settings: Settings,
+    pub backend: Option<Box<dyn PhysicsBackend>>,
+    pub tables: Vec<Table>,
+    /// The entities that the latest frame showed away from their place, and their `Transform`'s column.
+    pub(crate) shown: Vec<(Location, usize)>,
+    /// Whether there have been colliders at a step, run or not.
+    pub has_seen_colliders: bool,
+}
+
+/// The program's back end, if some entity type needs it.
+fn needed(registry: &Registry) -> Option<(&'static BackendInfo, Vec<Table>)> {
+    let backend = inventory::iter::<BackendInfo>().next()?;
+    let types = registry.entities.iter().copied().enumerate();
+    let tables: Vec<Table> = types.filter(|(_, info)| (backend.wants)(info)).collect();
+    (!tables.is_empty()).then_some((backend, tables))
+}
+
+impl PhysicsSlot {
+    pub fn check(registry: &Registry, settings: &Settings) -> Result<()> {
+        settings.check()?;
+        needed(registry).map_or(Ok(()), |(backend, tables)| {
+            (backend.check)(&tables).map_err(Error::Invalid)
+        })
+    }
+
+    pub fn new(registry: &Registry, settings: Settings) -> Self {
+        let (backend, tables) = needed(registry).unzip();
+        let tables = tables.unwrap_or_default();
+        Self {
+            settings,
+            has_seen_colliders: false,
+            backend: backend.map(|backend| (backend.make)(&settings, &tables)),
+            tables,
+            shown: Vec::new(),
+        }
+    }
+
+    /// Whether the back end reads a table, which a replay must then run whole.
+    pub fn watches(&self, table: usize) -> bool {
+        self.tables.iter().any(|(own, _)| *own == table)
+    }
+
+    /// The name of the event that the program's back end reads.
+    pub fn request() -> Option<&'static str> {
+        inventory::iter::<BackendInfo>()
+            .next()
+            .map(|info| info.request)
+    }
+
+    /// Follows `sim` back to a keyframe. With `forgets`, every step is then worked out again.
+    pub fn rewind(&mut self, sim: &Sim, forgets: bool) {
+        if let Some((backend, state)) = self.backend.as_mut().zip(sim.physics.as_ref()) {
+            if forgets {
+                backend.forget_steps();
+            }
+            backend.rewind(state);
+        }
+    }
+
+    /// Gives the back end a decoded state or an empty one, and `sim` what it makes of that.
+    pub fn replace(&mut self, state: Option<Arc<dyn State>>, sim: &mut Sim) {
+        sim.physics = self.backend.as_mut().map(|backend| {
+            backend.replace(state);
+            backend.state()
+        });
+    }
+
+    /// Whether a fact of [`facts`](Self::facts) may differ in a file of an earlier version.
+    pub fn may_have_changed(title: &str, subject: &str) -> bool {
+        title == TEST_RUN || title == SETTINGS && subject.starts_with("`max_")
+    }
+
+    /// What two builds must agree on, under titles: each fact is a subject and its value.
+    pub fn facts(&self) -> Vec<(String, Vec<(String, String)>)> {
+        let fact = |subject: &str, value: String| (subject.to_owned(), value);
+        let settings = self.settings;
+        let mut own = vec![fact("`physics_divisor`", settings.divisor.to_string())];
+        let Some(backend) = &self.backend else {
+            let is_usual = settings.divisor == Settings::default().divisor;
+            return Vec::from_iter((!is_usual).then(|| (SETTINGS.to_owned(), own)));
+        };
+        own.extend([
+            fact("`physics`", settings.is_on.to_string()),
+            fact("`gravity`", format!("{:?}", settings.gravity)),
+            fact("`max_bodies`", settings.max_bodies.to_string()),
+            fact("`max_contacts`", settings.max_contacts.to_string()),
+        ]);
+        let result = fact("its hash", format!("{:016x}", backend.fingerprint()));
+        vec![
+            (SETTINGS.to_owned(), own),
+            (TEST_RUN.to_owned(), vec![result]),
+        ]
+    }
 }

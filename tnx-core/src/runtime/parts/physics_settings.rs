@@ -1,6 +1,6 @@
 //! A world's physics settings. Peers must agree on them, so they are part of the schema.
 
-use crate::{Error, PHYSICS_DIVISOR, Result, Vec3, WorldBuilder, fx};
+use crate::{Error, PHYSICS_DIVISOR, Result, Vec3, fx};
 
 const MAX_DIVISOR: u32 = 32;
 const MAX_BODIES: u32 = 1 << 21;
@@ -52,37 +52,5 @@ impl Settings {
             }
         }
         Ok(())
-    }
-}
-
-impl WorldBuilder {
-    /// Whether entities with a collider get bodies. They do by default, with the `physics` feature.
-    pub fn physics(mut self, is_on: bool) -> Self {
-        self.physics.is_on = is_on;
-        self
-    }
-
-    /// How many ticks make a physics step: 1, 2, 4, 8, 16 or 32. The default, 8, gives 64 Hz.
-    pub fn physics_divisor(mut self, ticks: u32) -> Self {
-        self.physics.divisor = ticks;
-        self
-    }
-
-    /// The acceleration of a falling body. The default is 9.81 m/s² along -Y.
-    pub fn gravity(mut self, gravity: Vec3) -> Self {
-        self.physics.gravity = gravity;
-        self
-    }
-
-    /// Lowers the limit of 2,097,152 bodies. Room for them is made as they come.
-    pub fn max_bodies(mut self, bodies: u32) -> Self {
-        self.physics.max_bodies = bodies;
-        self
-    }
-
-    /// Lowers the limit of 1,048,576 contacts in a physics step. Room for them is made as they come.
-    pub fn max_contacts(mut self, contacts: u32) -> Self {
-        self.physics.max_contacts = contacts;
-        self
     }
 }

@@ -1,7 +1,7 @@
 //! A record's bytes: little-endian words, which are a run of changes. Each starts with a word that
 //! holds its kind and its length, and names its type by the key of its name.
 
-use crate::{EntityId, Result};
+use crate::EntityId;
 
 /// The most bytes in one record.
 pub(crate) const MAX_BYTES: usize = 60 << 10;

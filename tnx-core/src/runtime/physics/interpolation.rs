@@ -3,41 +3,21 @@
 
 use std::collections::BTreeMap;
 
+use super::read_component;
 use crate::lanes::Lane;
+use crate::present::Interpolation;
 use crate::present::publish::Publisher;
-use crate::runtime::parts::{Place, read_component};
-use crate::schema::AccessPhase;
-use crate::storage::{BLOCK_SLOTS, offset};
+use crate::schema::builtin::compose;
+use crate::schema::{AccessPhase, BLOCK_SLOTS, offset};
+use crate::storage::Location;
 use crate::{Angle, Context, EntityId, Fixed32, Quat, Transform};
-
-/// How one physics step has moved an entity.
-#[derive(Clone, Copy, Debug)]
-pub struct Interpolation {
-    /// The entity.
-    pub entity: EntityId,
-    /// The tick of the step.
-    pub tick: u64,
-    /// Where the step found it.
-    pub from: Transform,
-    /// Where the step left it.
-    pub to: Transform,
-    /// How far the step turned it about +Y, apart from that.
-    pub turn: Angle,
-}
-
-/// Where `offset` is in the world, if it is given in `frame`.
-pub fn compose(frame: Transform, offset: Transform) -> Transform {
-    Transform {
-        position: frame.position + frame.rotation * offset.position,
-        rotation: frame.rotation * offset.rotation,
-    }
-}
 
 impl Context {
     /// Where to show an entity that is still on its way. What the game has set since stays as it is.
     fn along(&self, interpolation: &Interpolation) -> Option<Transform> {
         let divisor = u64::from(self.physics.settings.divisor);
         let ticks = self
+            .clock
             .tick
             .checked_sub(interpolation.tick)
             .filter(|ticks| *ticks < divisor)?;
@@ -69,7 +49,7 @@ impl Context {
         let entity = entity.into();
         let own = self.transform_of(entity)?;
         let backend = self.physics.backend.as_ref();
-        let Some(backend) = backend.filter(|_| self.access != AccessPhase::Tick) else {
+        let Some(backend) = backend.filter(|_| self.clock.access != AccessPhase::Tick) else {
             return Some(own);
         };
         let Some(parent) = self.parent(entity) else {
@@ -102,7 +82,7 @@ impl Context {
                 );
             });
         }
-        let forests = [&self.attachments.simulated, &self.attachments.local];
+        let forests = [&self.sim.links, &self.local.attachments.links];
         if interpolated.is_empty() || forests.iter().all(|links| links.is_empty()) {
             return interpolated;
         }
@@ -116,9 +96,8 @@ impl Context {
     }
 
     /// Exchanges an entity's `Transform`, unknown to all who watch for changes.
-    fn swap_unseen(&mut self, ((table, slot), column): (Place, usize), new: &mut Transform) {
-        let block = &mut self.store.tables[table].blocks[slot / BLOCK_SLOTS];
-        let (words, lane) = (block.words_mut(), slot % BLOCK_SLOTS);
+    fn swap_unseen(&mut self, (at, column): (Location, usize), new: &mut Transform) {
+        let (words, lane) = (self.entities.store.block_mut(at).words_mut(), at.lane());
         let old = Transform::from_words(column, &mut |column| words[offset(column) + lane]);
         new.to_words(column, &mut |column, word| {
             words[offset(column) + lane] = word
@@ -132,14 +111,20 @@ impl Context {
             .interpolated()
             .into_iter()
             .filter_map(|(entity, shown)| {
-                let at = self.locate_any(entity).ok()?;
-                Some(((at, self.store.tables[at.0].info.drawn_columns()?.0), shown))
+                let at = self.entities.locate_any(entity).ok()?;
+                Some((
+                    (at, self.entities.store.info(at).drawn_columns()?[0]),
+                    shown,
+                ))
             });
         let mut drawn: Vec<_> = drawn.collect();
         let now = drawn.iter().map(|(target, _)| *target);
         // Those that have arrived since the last frame have changed for the Encoder too.
-        for ((table, slot), column) in self.physics.shown.drain(..).chain(now.clone()) {
-            if let Some(block) = self.store.tables[table].blocks.get_mut(slot / BLOCK_SLOTS) {
+        for (Location { table, slot }, column) in self.physics.shown.drain(..).chain(now.clone()) {
+            if let Some(block) = self.entities.store.tables[table]
+                .blocks
+                .get_mut(slot / BLOCK_SLOTS)
+            {
                 block.redraw(column..column + Transform::WORDS, slot % BLOCK_SLOTS);
             }
         }
@@ -147,7 +132,9 @@ impl Context {
         drawn
             .iter_mut()
             .for_each(|(target, pose)| self.swap_unseen(*target, pose));
-        self.store.publish(self.tick, publisher);
+        self.entities
+            .store
+            .publish(self.clock.tick, &mut self.local.corrections, publisher);
         drawn
             .iter_mut()
             .for_each(|(target, pose)| self.swap_unseen(*target, pose));

@@ -7,8 +7,6 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use tnx_macros::Field;
 
-use crate::Result;
-
 /// Set in the word of every model, and of no built-in shape.
 const MODEL_BIT: u32 = 1 << 31;
 

@@ -16,4 +16,4 @@ pub use look::{Look, LookProxy};
 pub use material::{Material, MaterialProxy};
 pub use mesh::{Mesh, ModelName};
 pub use timer::Timer;
-pub use transform::{Transform, TransformProxy};
+pub use transform::{Transform, TransformProxy, compose};

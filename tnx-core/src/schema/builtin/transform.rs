@@ -24,3 +24,11 @@ impl Transform {
         }
     }
 }
+
+/// Where `offset` is in the world, if it is given in `frame`.
+pub fn compose(frame: Transform, offset: Transform) -> Transform {
+    Transform {
+        position: frame.position + frame.rotation * offset.position,
+        rotation: frame.rotation * offset.rotation,
+    }
+}

@@ -6,8 +6,7 @@
 use std::any::{Any, TypeId};
 
 use super::LocalFields;
-use crate::runtime::construct::{Construct, FieldVisitor, ViewSlot};
-use crate::schema::Reader;
+use crate::schema::{FieldVisitor, Reader, ViewSlot};
 use crate::sim::synced::{SyncedReader, SyncedVisitor};
 
 /// What can be done with constructs without knowing their type. Each takes a slot.
@@ -37,64 +36,6 @@ pub(crate) fn insert<C>(slots: &mut Slots<C>, slot: usize, construct: C) {
     slots[slot] = Some(Box::new(construct));
 }
 
-impl<C: Construct> Values for Slots<C> {
-    fn insert_blank(&mut self, slot: usize) {
-        insert(self, slot, C::blank());
-    }
-
-    fn remove(&mut self, slot: usize) -> Option<Box<dyn Any + Send>> {
-        Some(self[slot].take()?)
-    }
-
-    fn reinstate(&mut self, slot: usize, earlier: Box<dyn Any + Send>) -> Option<()> {
-        let (mut earlier, mut words) = (earlier.downcast::<C>().ok()?, Vec::new());
-        self[slot].as_ref()?.encode(&mut words);
-        earlier.decode(&mut Reader::new(&words))?;
-        self[slot] = Some(earlier);
-        Some(())
-    }
-
-    fn swap_locals(&mut self, slot: usize, others: &mut LocalFields) {
-        if let Some(Some(construct)) = self.get_mut(slot) {
-            construct.swap_locals(others);
-        }
-    }
-
-    fn encode(&self, slot: usize, words: &mut Vec<u32>) {
-        self[slot]
-            .iter()
-            .for_each(|construct| construct.encode(words));
-    }
-
-    fn decode(&mut self, slot: usize, reader: &mut Reader<'_>) -> Option<()> {
-        self[slot].as_mut()?.decode(reader)
-    }
-
-    fn visit_views(&mut self, slot: usize, visit: &mut dyn FnMut(&mut ViewSlot<'_>)) {
-        self[slot]
-            .iter_mut()
-            .for_each(|construct| construct.visit_views(None, visit));
-    }
-
-    fn visit_synced(&mut self, slot: usize, visit: SyncedVisitor<'_>) {
-        if let Some(construct) = &mut self[slot] {
-            construct.visit_synced(None, visit);
-        }
-    }
-
-    fn read_synced(&self, slot: usize, visit: SyncedReader<'_>) {
-        if let Some(construct) = &self[slot] {
-            construct.read_synced(None, visit);
-        }
-    }
-
-    fn describe(&self, slot: usize, visit: FieldVisitor<'_>) {
-        self[slot]
-            .iter()
-            .for_each(|construct| construct.describe(None, visit));
-    }
-}
-
 pub(crate) struct Erased {
     /// The `C` of the `Slots<C>` that `values` is. Neither changes after `new`.
     construct: TypeId,
@@ -102,7 +43,10 @@ pub(crate) struct Erased {
 }
 
 impl Erased {
-    pub fn new<C: Construct>() -> Self {
+    pub fn new<C: 'static>() -> Self
+    where
+        Slots<C>: Values,
+    {
         Self {
             construct: TypeId::of::<C>(),
             values: Box::new(Slots::<C>::new()),
@@ -118,14 +62,14 @@ impl Erased {
     }
 
     #[inline(always)]
-    pub fn typed<C: Construct>(&self) -> &Slots<C> {
+    pub fn typed<C: 'static>(&self) -> &Slots<C> {
         assert!(self.construct == TypeId::of::<C>());
         // SAFETY: `new` made `values` a `Slots<C>` of the `C` that was just checked.
         unsafe { &*std::ptr::from_ref(self.any()).cast() }
     }
 
     #[inline(always)]
-    pub fn typed_mut<C: Construct>(&mut self) -> &mut Slots<C> {
+    pub fn typed_mut<C: 'static>(&mut self) -> &mut Slots<C> {
         assert!(self.construct == TypeId::of::<C>());
         // SAFETY: as in `typed`, and the borrow of `self` is exclusive.
         unsafe { &mut *std::ptr::from_mut(self.any_mut()).cast() }

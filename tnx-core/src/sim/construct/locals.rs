@@ -3,18 +3,16 @@
 use std::any::Any;
 use std::marker::PhantomData;
 
-use super::Constructs;
-
 /// The other value of each local field of one construct: the real one while a tick runs, and
 /// otherwise the default.
 #[derive(Default)]
 pub struct LocalFields {
-    values: Vec<Box<dyn Any + Send>>,
-    next: usize,
+    pub(super) values: Vec<Box<dyn Any + Send>>,
+    pub(super) next: usize,
     /// The generation of the construct whose real values these are, or 0.
-    owner: u32,
+    pub(super) owner: u32,
     /// A field that the tick has changed.
-    written: Option<&'static str>,
+    pub(super) written: Option<&'static str>,
 }
 
 impl LocalFields {
@@ -64,37 +62,4 @@ impl<T: Default> ResetAny<T> for Reset<T> {}
 pub fn reset_list<T>(list: &mut Vec<T>) -> bool {
     list.clear();
     false
-}
-
-impl Constructs {
-    /// A construct that is created from now on keeps the local fields that the same code gave it.
-    pub fn hide_local_fields(&mut self) {
-        for pool in self.pools.iter_mut().filter(|pool| pool.info.has_locals) {
-            pool.locals
-                .resize_with(pool.slots.len(), LocalFields::default);
-            for (at, (slot, locals)) in pool.slots.iter().zip(&mut pool.locals).enumerate() {
-                locals.next = 0;
-                pool.values.any_mut().swap_locals(at, locals);
-                locals.owner = slot.generation;
-            }
-        }
-    }
-
-    /// Puts the real values back. `lost` hears of fields that were written meanwhile.
-    pub fn reveal_local_fields(&mut self, mut lost: impl FnMut(&'static str)) {
-        for pool in self.pools.iter_mut().filter(|pool| pool.info.has_locals) {
-            for (at, locals) in pool.locals.iter_mut().enumerate() {
-                match pool.slots.get(at) {
-                    Some(slot) if slot.generation == locals.owner => {
-                        locals.next = 0;
-                        pool.values.any_mut().swap_locals(at, locals);
-                    }
-                    // Destroyed, and its real values go with it.
-                    _ => locals.values.clear(),
-                }
-                locals.owner = 0;
-                locals.written.take().into_iter().for_each(&mut lost);
-            }
-        }
-    }
 }

@@ -1,19 +1,15 @@
 //! One construct, reached by number instead of by type, and running no hook.
 
-use super::Constructs;
 use super::pool::ConstructPool;
+use super::{ConstructKey, Constructs};
 use crate::EntityId;
-use crate::runtime::construct::FieldVisitor;
-use crate::schema::Reader;
-use crate::world::Item;
-
-/// A construct's kind, slot and generation.
-pub(crate) type ConstructKey = (usize, usize, u32);
+use crate::schema::{FieldVisitor, Reader};
+use crate::sim::Item;
 
 impl Constructs {
-    fn holder(&mut self, (kind, slot, generation): ConstructKey) -> Option<&mut ConstructPool> {
-        let pool = &mut self.pools[kind];
-        (pool.slots.get(slot)?.generation == generation).then_some(pool)
+    /// The pool of a construct that exists.
+    pub fn holder(&mut self, key: ConstructKey) -> Option<&mut ConstructPool> {
+        Some(&mut self.pools[key.0]).filter(|pool| pool.holds(key))
     }
 
     /// Says whether decoding keeps the constructs that it removes, for [`Self::reinstate_removed`].
@@ -51,9 +47,10 @@ impl Constructs {
     }
 
     /// The words of each field that is simulation state. A construct that is gone has none.
-    pub fn fields(&mut self, key: ConstructKey) -> Vec<Vec<u32>> {
+    pub fn fields(&self, key: ConstructKey) -> Vec<Vec<u32>> {
         let mut fields = Vec::new();
-        if let Some(pool) = self.holder(key) {
+        let pool = &self.pools[key.0];
+        if pool.holds(key) {
             pool.values
                 .any()
                 .describe(key.1, &mut |_, words, _| fields.push(words.to_vec()));
@@ -117,5 +114,17 @@ impl Constructs {
             fields[*at].clone_from(words);
         }
         values.decode(key.1, &mut Reader::new(&fields.concat()))
+    }
+
+    /// The first construct of a kind.
+    pub fn first(&self, kind: usize) -> Option<ConstructKey> {
+        self.keys(kind).next()
+    }
+
+    /// Every construct, in the order in which their hooks run.
+    pub fn all(&self) -> Vec<ConstructKey> {
+        (0..self.pools.len())
+            .flat_map(|kind| self.keys(kind))
+            .collect()
     }
 }

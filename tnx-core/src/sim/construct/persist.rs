@@ -1,22 +1,12 @@
 //! Constructs outside memory. Scenes and saves hold only which exist and their views; hashes and
 //! snapshots hold every field but the local ones.
 //!
-//! A `kind` is the place of a construct type in `Registry::constructs`.
+//! A `kind` is the place of a construct type in `ConstructInfo::all`.
 
 use super::pool::Slot;
-use super::{Constructs, MAX_CONSTRUCTS};
-use crate::runtime::construct::{ConstructInfo, ViewSlot};
-use crate::schema::{Data, Reader};
-use crate::{Context, Result};
-
-impl ConstructInfo {
-    /// Visits the views that the type has, all unbound.
-    pub(crate) fn visit_views(&self, visit: &mut dyn FnMut(&mut ViewSlot<'_>)) {
-        let mut sample = (self.new_values)();
-        sample.any_mut().insert_blank(0);
-        sample.any_mut().visit_views(0, visit);
-    }
-}
+use super::{ConstructKey, Constructs, MAX_CONSTRUCTS};
+use crate::Result;
+use crate::schema::{Data, Reader, ViewSlot};
 
 impl Constructs {
     /// The slot and generation of each construct of a kind.
@@ -39,11 +29,12 @@ impl Constructs {
         &mut self.pools[kind].generation_floor
     }
 
-    /// Puts a blank construct in the lowest free slot, and returns that.
-    pub fn add_blank(&mut self, kind: usize, tick: u64) -> Result<usize> {
-        let slot = self.pools[kind].claim(tick, false)?;
-        self.pools[kind].values.any_mut().insert_blank(slot);
-        Ok(slot)
+    /// Puts a blank construct in the lowest free slot.
+    pub fn add_blank(&mut self, kind: usize, tick: u64) -> Result<ConstructKey> {
+        let pool = &mut self.pools[kind];
+        let slot = pool.claim(tick, false)?;
+        pool.values.any_mut().insert_blank(slot);
+        Ok((kind, slot, pool.slots[slot].generation))
     }
 
     /// Puts a blank construct under a saved id. Fails if that id is impossible or taken.
@@ -119,35 +110,5 @@ impl Constructs {
             }
         }
         (key.is_none() && reader.is_empty()).then_some(())
-    }
-}
-
-impl Context {
-    /// Starts blank constructs, given by kind and slot, in that order: first every view that is
-    /// still unbound gets a default entity, then each `post_initialize` runs.
-    pub(crate) fn start_constructs(&mut self, added: &[(usize, usize)], loading: bool) {
-        let mut generations = Vec::with_capacity(added.len());
-        for &(kind, slot) in added {
-            let pool = &mut self.constructs.pools[kind];
-            generations.push(pool.slots[slot].generation);
-            let mut values = std::mem::replace(&mut pool.values, (pool.info.new_values)());
-            values
-                .any_mut()
-                .visit_views(slot, &mut |view| self.fill_view(view));
-            self.constructs.pools[kind].values = values;
-        }
-        self.constructs.loading = loading;
-        for (&(kind, slot), generation) in added.iter().zip(generations) {
-            // An earlier one's hook may have destroyed it.
-            let pool = &self.constructs.pools[kind];
-            if pool
-                .slots
-                .get(slot)
-                .is_some_and(|slot| slot.generation == generation)
-            {
-                (pool.info.initialize)(self, slot);
-            }
-        }
-        self.constructs.loading = false;
     }
 }

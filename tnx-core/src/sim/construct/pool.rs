@@ -3,10 +3,11 @@
 
 use std::any::Any;
 
-use super::{ConstructKey, Erased, LocalFields};
-use crate::runtime::construct::{Construct, ConstructHook, ConstructId, ConstructInfo};
-use crate::schema::Registry;
-use crate::{Error, Result, Rng};
+use super::{ConstructHook, ConstructInfo, Erased, LocalFields};
+use crate::{Error, Registered, Result, Rng};
+
+/// A construct's kind, slot and generation.
+pub(crate) type ConstructKey = (usize, usize, u32);
 
 /// The most constructs of one type.
 pub(crate) const MAX_CONSTRUCTS: usize = 1 << 20;
@@ -90,6 +91,12 @@ impl ConstructPool {
             .filter(|(_, slot)| slot.generation != 0 && !slot.doomed)
             .map(|(at, slot)| (at, slot.generation))
     }
+
+    pub fn holds(&self, (_, slot, generation): ConstructKey) -> bool {
+        self.slots
+            .get(slot)
+            .is_some_and(|slot| slot.generation == generation)
+    }
 }
 
 /// The construct whose hook, or a call to which, is running.
@@ -124,8 +131,8 @@ pub(crate) struct Constructs {
 }
 
 impl Constructs {
-    pub fn new(registry: &Registry) -> Self {
-        let pools = registry.constructs.iter().map(|info| ConstructPool {
+    pub fn new() -> Self {
+        let pools = ConstructInfo::all().iter().map(|info| ConstructPool {
             info,
             slots: Vec::new(),
             values: (info.new_values)(),
@@ -146,25 +153,13 @@ impl Constructs {
     }
 
     #[inline(always)]
-    pub(crate) fn pool<C: Construct>(&self) -> &ConstructPool {
+    pub(crate) fn pool<C: Registered>(&self) -> &ConstructPool {
         &self.pools[C::slot().index()]
     }
 
     #[inline(always)]
-    pub(crate) fn pool_mut<C: Construct>(&mut self) -> &mut ConstructPool {
+    pub(crate) fn pool_mut<C: Registered>(&mut self) -> &mut ConstructPool {
         &mut self.pools[C::slot().index()]
-    }
-
-    /// The slot of a construct that has not been destroyed.
-    pub(crate) fn slot_of<C: Construct>(&self, id: ConstructId<C>) -> Result<usize> {
-        match self.pool::<C>().slots.get(id.slot()) {
-            Some(slot)
-                if slot.generation == id.generation() && slot.generation != 0 && !slot.doomed =>
-            {
-                Ok(id.slot())
-            }
-            _ => Err(Error::StaleConstruct(format!("{id:?}"))),
-        }
     }
 
     /// A number that names the running construct, or 0.
@@ -179,6 +174,37 @@ impl Constructs {
         for pool in &mut self.pools {
             if std::mem::take(&mut pool.any_fresh) {
                 pool.slots.iter_mut().for_each(|slot| slot.fresh = false);
+            }
+        }
+    }
+
+    /// A construct that is created from now on keeps the local fields that the same code gave it.
+    pub fn hide_local_fields(&mut self) {
+        for pool in self.pools.iter_mut().filter(|pool| pool.info.has_locals) {
+            pool.locals
+                .resize_with(pool.slots.len(), LocalFields::default);
+            for (at, (slot, locals)) in pool.slots.iter().zip(&mut pool.locals).enumerate() {
+                locals.next = 0;
+                pool.values.any_mut().swap_locals(at, locals);
+                locals.owner = slot.generation;
+            }
+        }
+    }
+
+    /// Puts the real values back. `lost` hears of fields that were written meanwhile.
+    pub fn reveal_local_fields(&mut self, mut lost: impl FnMut(&'static str)) {
+        for pool in self.pools.iter_mut().filter(|pool| pool.info.has_locals) {
+            for (at, locals) in pool.locals.iter_mut().enumerate() {
+                match pool.slots.get(at) {
+                    Some(slot) if slot.generation == locals.owner => {
+                        locals.next = 0;
+                        pool.values.any_mut().swap_locals(at, locals);
+                    }
+                    // Destroyed, and its real values go with it.
+                    _ => locals.values.clear(),
+                }
+                locals.owner = 0;
+                locals.written.take().into_iter().for_each(&mut lost);
             }
         }
     }

@@ -1,12 +1,10 @@
 //! Constructs as the authority reaches them: their `SyncVar`s and `SyncList`s, and calls that may
 //! only stage.
 
-use super::Constructs;
-use super::erased::Values;
 use super::pool::ConstructPool;
-use crate::runtime::construct::{Construct, ConstructId, FieldPath, without_writing};
+use super::{Constructs, Values};
+use crate::schema::FieldPath;
 use crate::sim::synced::{Synced, SyncedVisitor};
-use crate::{Context, Error, Result};
 
 /// A construct that has a `SyncVar` or a `SyncList`, itself or in a part.
 pub(crate) struct Networked<'a> {
@@ -67,30 +65,5 @@ impl Constructs {
         let pool = pools.find(|pool| pool.info.key == id[0])?;
         let found = pool.networked(id[1] as usize);
         found.filter(|found| found.id == id)
-    }
-}
-
-/// The error for a direct write by `who`, which has been undone.
-pub(crate) fn not_staged<C: Construct>(who: &str) -> Error {
-    Error::Invalid(format!(
-        "a change by {who} to a plain field of `{}` is undone, as peers would differ: make that field a `SyncVar` or `#[local]`",
-        C::NAME
-    ))
-}
-
-impl Context {
-    /// Runs `message` on a construct, and undoes any change to simulation state.
-    pub(crate) fn call_to_stage<C: Construct, R>(
-        &mut self,
-        id: ConstructId<C>,
-        message: impl FnOnce(&mut C) -> R,
-    ) -> Result<R> {
-        let slot = self.constructs.slot_of(id)?;
-        let answer = self.with_construct(slot, |construct, ctx, _| {
-            without_writing(construct, ctx, |construct, _| message(construct))
-        });
-        answer
-            .ok_or_else(|| Error::Running(format!("{id:?}")))?
-            .ok_or_else(|| not_staged::<C>("`Authority::call`"))
     }
 }

@@ -1,18 +1,11 @@
-//! The flow's share of simulation state, and the local part that a `Context` keeps beside it.
+//! The flow's share of simulation state.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
-use super::plain_cause;
 use super::roster::Roster;
 use super::untrusted::from_words;
+use super::{Passage, plain_cause};
 use crate::base::digest::Digest;
-use crate::runtime::flow::{Lobby, OpenOverlay, Passage};
-use crate::schema::AccessPhase;
-use crate::world::Item;
-use crate::world::levels::{Flow, Level};
-use crate::world::scene::Anchor;
-use crate::{Context, Data, EntityId, Result};
+use crate::sim::Item;
+use crate::{Data, EntityId};
 
 #[derive(Clone, Debug, Default, PartialEq, Data)]
 pub(crate) struct FlowData {
@@ -30,6 +23,24 @@ pub(crate) struct FlowData {
     pub(crate) pending: Option<Passage>,
     /// Why the last travel failed.
     pub(crate) error: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Data)]
+pub(crate) enum Lobby {
+    #[default]
+    Open,
+    /// With the ticks left.
+    Counting(u32),
+    Closed,
+}
+
+/// A level in a world.
+#[derive(Clone, Debug, PartialEq, Data)]
+pub(crate) struct Level {
+    pub name: String,
+    pub hash: u64,
+    /// The tick from which its entities have their generation.
+    pub tick: u64,
 }
 
 impl FlowData {
@@ -92,37 +103,5 @@ impl FlowData {
             item("Soul", owner, "soul", format!("{soul:?}"))
         });
         souls.chain(own)
-    }
-}
-
-pub(crate) type Anchors = BTreeMap<String, Vec<Anchor>>;
-
-/// What differs between peers, or never changes.
-#[derive(Default)]
-pub(crate) struct LocalFlow {
-    pub(crate) declared: Arc<Flow>,
-    /// The top one last.
-    pub(crate) overlays: Vec<OpenOverlay>,
-    /// How far the pending travel's level has loaded here.
-    pub(crate) progress: Option<f32>,
-    /// By level. Only a travel changes them, so history and the hash leave them out.
-    pub(crate) anchors: Anchors,
-    /// Whether a travel is being carried out.
-    pub(crate) is_passing: bool,
-}
-
-impl Context {
-    /// Whether every peer runs this code, which must therefore not learn whose machine it is on.
-    pub(crate) fn runs_on_every_peer(&self) -> bool {
-        self.access == AccessPhase::Tick || self.local_flow.is_passing
-    }
-
-    /// The flow, for a change by the game that `action` describes.
-    pub(crate) fn change_flow(&mut self, action: &str) -> Result<&mut FlowData> {
-        self.check_may_simulate(|| action.to_owned())?;
-        if self.access == AccessPhase::Between {
-            self.keep_opaque_call();
-        }
-        Ok(&mut self.flow)
     }
 }

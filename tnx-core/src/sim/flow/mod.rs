@@ -1,12 +1,14 @@
 //! The flow's share of simulation state: Souls, the stack of states and a pending travel.
 
 mod data;
+mod passage;
 mod request;
 mod roster;
 mod soul;
 mod untrusted;
 
-pub(crate) use data::{Anchors, FlowData, LocalFlow};
+pub(crate) use data::{FlowData, Level, Lobby};
+pub(crate) use passage::{Passage, Step, Ticket};
 pub use request::Request;
 pub use roster::Slot;
 pub use soul::Soul;

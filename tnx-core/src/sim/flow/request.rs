@@ -1,8 +1,8 @@
 //! What a player asks of the flow from outside the simulation, such as from a menu.
 
 use super::roster::Roster;
-use super::{Presence, Soul, plain_text, to_bytes};
-use crate::{Context, Data, Error, Order, Result};
+use super::{Presence, Soul};
+use crate::Data;
 
 /// A player's wish. It enters the simulation on a tick, as input does.
 #[derive(Clone, Debug, PartialEq, Eq, Data)]
@@ -20,27 +20,6 @@ pub enum Request {
     Choose(u32),
     /// To leave at once, with no grace period.
     Leave,
-}
-
-impl Context {
-    /// Sends a player's request to a later tick, from Scalar Update or between steps.
-    ///
-    /// # Errors
-    ///
-    /// In a tick or a travel's hook, which change Souls directly, and if too many orders are waiting.
-    pub fn request(&mut self, player: u32, mut request: Request) -> Result<()> {
-        if self.runs_on_every_peer() {
-            return Err(Error::Invalid(
-                "a tick or a travel cannot send a request, as every peer would: call `set_ready` or its like"
-                    .to_owned(),
-            ));
-        }
-        if let Request::Rename(name) = &mut request {
-            *name = plain_text(name, Soul::MAX_NAME);
-        }
-        let bytes = to_bytes(&request);
-        self.send_order(Order::Request { player, bytes })
-    }
 }
 
 impl Roster {

@@ -1,7 +1,7 @@
 //! Who is in the game.
 
 use super::{Life, Presence, Soul, plain_text};
-use crate::{Data, Inputs, Result};
+use crate::{Data, Inputs};
 
 /// What a player's number is used for.
 #[doc(hidden)]

@@ -3,6 +3,10 @@
 
 mod cells;
 mod layout;
+mod memory;
+mod schedule;
 
 pub use cells::{Cells, Grid};
 pub use layout::{GridLayout, GridPlane};
+pub(crate) use memory::{GridMemory, writable};
+pub(crate) use schedule::GridSchedule;

@@ -3,35 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::layout::Layout;
-use super::{Control, Inputs, Kind};
-
-/// A control, and the direction in which it counts.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Binding {
-    pub(super) control: Control,
-    pub(super) is_reversed: bool,
-}
-
-impl Binding {
-    /// What `#[bind]` expands to.
-    pub const fn new(control: Control, is_reversed: bool) -> Self {
-        Self {
-            control,
-            is_reversed,
-        }
-    }
-
-    pub(super) fn apply(self, bits: i32) -> i64 {
-        i64::from(bits) * if self.is_reversed { -1 } else { 1 }
-    }
-}
-
-impl fmt::Display for Binding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let sign = if self.is_reversed { "-" } else { "" };
-        write!(f, "{sign}{}", self.control.name())
-    }
-}
+use super::{Binding, Control, Inputs, Kind};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bindings {

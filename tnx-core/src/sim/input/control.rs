@@ -159,3 +159,31 @@ pub(super) fn has_stray_mark(name: &str) -> bool {
     let is_signed = |word: &str| word.len() > 1 && (word.starts_with('-') || word.ends_with('-'));
     name.trim_matches(['-', '_']) != name || name.split_whitespace().any(is_signed)
 }
+
+/// A control, and the direction in which it counts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Binding {
+    pub(super) control: Control,
+    pub(super) is_reversed: bool,
+}
+
+impl Binding {
+    /// What `#[bind]` expands to.
+    pub const fn new(control: Control, is_reversed: bool) -> Self {
+        Self {
+            control,
+            is_reversed,
+        }
+    }
+
+    pub(super) fn apply(self, bits: i32) -> i64 {
+        i64::from(bits) * if self.is_reversed { -1 } else { 1 }
+    }
+}
+
+impl std::fmt::Display for Binding {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let sign = if self.is_reversed { "-" } else { "" };
+        write!(f, "{sign}{}", self.control.name())
+    }
+}

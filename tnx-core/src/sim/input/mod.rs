@@ -13,9 +13,8 @@ mod inputs;
 mod layout;
 
 pub use action::{Axis, Button};
-pub use bindings::Binding;
 pub(crate) use bindings::Bindings;
-pub use control::Control;
+pub use control::{Binding, Control};
 pub use event::InputEvent;
 pub(crate) use feed::{Feed, SeatNews};
 pub use inputs::Inputs;

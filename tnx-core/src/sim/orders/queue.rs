@@ -3,10 +3,7 @@
 use std::collections::VecDeque;
 
 use super::Order;
-use crate::{Context, Error, Result, World};
 
-/// The most orders that can wait.
-const MAX_WAITING: usize = 4096;
 /// A tick takes no more orders once it has this many bytes, and the rest wait for the next.
 const TICK_BYTES: usize = 32 << 10;
 /// What an order counts for besides its payload.
@@ -68,56 +65,5 @@ impl Orders {
                 break;
             }
         }
-    }
-}
-
-impl Context {
-    /// Queues an order. Without peers it takes effect on the next tick.
-    ///
-    /// # Errors
-    /// If it is over 64 KiB, or 4,096 are waiting.
-    #[doc(hidden)]
-    pub fn send_order(&mut self, order: Order) -> Result<()> {
-        let bytes = order.payload().len();
-        if bytes > Order::MAX_BYTES {
-            return Err(Error::Invalid(format!(
-                "an order has {bytes} bytes, but the limit is {}",
-                Order::MAX_BYTES
-            )));
-        }
-        if self.orders.waiting.len() == MAX_WAITING {
-            return Err(Error::Invalid(format!(
-                "{MAX_WAITING} orders are already waiting: step the world before sending more"
-            )));
-        }
-        self.orders.waiting.push_back(order);
-        Ok(())
-    }
-
-    /// Who decides what happens in this world. It is not simulation state.
-    #[doc(hidden)]
-    pub fn role(&self) -> Role {
-        self.role
-    }
-
-    /// Whether this run of the tick may decide things: it is not a client's, a replay's or a
-    /// recording's. Between steps, it answers for the last tick.
-    #[doc(hidden)]
-    pub fn is_deciding(&self) -> bool {
-        self.role != Role::Client && !self.orders.were_given && !self.is_replaying()
-    }
-}
-
-impl World {
-    /// The orders of the last tick.
-    #[doc(hidden)]
-    pub fn last_orders(&self) -> &[Order] {
-        &self.orders.now
-    }
-
-    /// The orders that have yet to get a tick.
-    #[doc(hidden)]
-    pub fn waiting_orders(&mut self) -> &mut VecDeque<Order> {
-        &mut self.context.orders.waiting
     }
 }

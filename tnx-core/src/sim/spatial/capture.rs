@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::layer::Layer;
 use super::{Entry, Index, Sphere};
 use crate::lanes::{Isa, LaneTask, Simd, dispatch};
-use crate::schema::{AccessPhase, Registry};
-use crate::storage::{BLOCK_SLOTS, Block, GENERATION, ID, Plane, Store, Table, Watcher, offset};
-use crate::{Context, Hitbox, Pool, Transform, Vec3};
+use crate::schema::{AccessPhase, BLOCK_SLOTS, GENERATION, ID, Registry, offset};
+use crate::storage::{Block, Location, Plane, Store, Table, Watcher};
+use crate::{Hitbox, Pool, Transform};
 
 /// The index of each entity type that has a `Transform` and a `Hitbox`.
 pub(crate) struct Spatial {
@@ -59,10 +59,57 @@ impl Spatial {
     }
 
     /// Indexes a table's Active entities as they are now.
-    fn capture(&mut self, store: &Store, table: usize, simd: Simd, pool: &Pool) {
+    pub fn capture(&mut self, store: &Store, table: usize, simd: Simd, pool: &Pool) {
         if let Some(indexed) = &mut self.types[table] {
             indexed.capture(&store.tables[table], simd, pool);
         }
+    }
+
+    /// Indexes every table afresh, as after loading a save.
+    pub fn rebuild(&mut self, store: &Store, simd: Simd, pool: &Pool) {
+        for (indexed, table) in self.types.iter_mut().zip(&store.tables) {
+            if let Some(indexed) = indexed {
+                indexed.is_latest = false;
+                indexed.capture(table, simd, pool);
+            }
+        }
+    }
+
+    /// Fills `indices` with each simulated table's index.
+    pub fn copy_simulated(&self, store: &Store, indices: &mut Vec<Option<Index>>) {
+        let types = self.types.iter().zip(&store.tables);
+        indices.clear();
+        indices.extend(types.map(|(indexed, table)| {
+            Some(
+                indexed
+                    .as_ref()
+                    .filter(|_| table.is_simulated())?
+                    .index
+                    .clone(),
+            )
+        }));
+    }
+
+    /// What a boundary would now record for a slot, to lay over an index. `elsewhere` is the block
+    /// and lane that hold its words, if its table does not.
+    pub fn entry(
+        &self,
+        store: &Store,
+        at: Location,
+        elsewhere: Option<(&Block, usize)>,
+    ) -> Option<Entry> {
+        let [x, .., radius] = self.types[at.table].as_ref()?.columns;
+        let block = store.tables[at.table].blocks.get(at.slot / BLOCK_SLOTS)?;
+        let (words, lane) = elsewhere.unwrap_or((block, at.lane()));
+        let centre = words.read(store.info(at), x, lane, AccessPhase::Tick);
+        let radius = words.read(store.info(at), radius, lane, AccessPhase::Tick);
+        let (id, generation) = block.identity(at.lane());
+        let sphere = Sphere::new(centre, radius);
+        active(block).get(at.lane()).then_some(Entry {
+            id,
+            generation,
+            sphere,
+        })
     }
 }
 
@@ -149,46 +196,4 @@ impl LaneTask for CopySpheres<'_> {
 
 fn active(block: &Block) -> Plane {
     Plane::from_fn(|word| block.state.enabled.0[word] & !block.state.fresh.0[word])
-}
-
-impl Context {
-    /// Brings the indices up to date at a physics boundary.
-    pub(crate) fn pass_boundary(&mut self) {
-        for table in 0..self.store.tables.len() {
-            let is_simulated = self.store.tables[table].is_simulated();
-            if !self.is_partial(table) && (is_simulated || !self.is_replaying()) {
-                self.spatial
-                    .capture(&self.store, table, self.mode.simd, &self.pool);
-            }
-        }
-        self.record_boundary();
-    }
-}
-
-impl Context {
-    /// Indexes the entities as they are now, as after loading a save.
-    pub(crate) fn rebuild_spatial(&mut self) {
-        for indexed in self.spatial.types.iter_mut().flatten() {
-            indexed.is_latest = false;
-        }
-        (0..self.store.tables.len()).for_each(|table| {
-            self.spatial
-                .capture(&self.store, table, self.mode.simd, &self.pool)
-        });
-    }
-
-    /// What a boundary would now record for a slot, to lay over an index.
-    pub(crate) fn spatial_entry(&self, at: (usize, usize)) -> Option<Entry> {
-        let [x, .., radius] = self.spatial.types[at.0].as_ref()?.columns;
-        let (table, lane) = (&self.store.tables[at.0], at.1 % BLOCK_SLOTS);
-        let block = (at.1 / BLOCK_SLOTS < table.blocks.len()).then(|| self.block(at))?;
-        let centre: Vec3 = self.read_at(at, table.info, x, AccessPhase::Tick);
-        let radius = self.read_at(at, table.info, radius, AccessPhase::Tick);
-        let (id, generation) = block.identity(lane);
-        active(block).get(lane).then(|| Entry {
-            id,
-            generation,
-            sphere: Sphere::new(centre, radius),
-        })
-    }
 }

@@ -2,9 +2,8 @@
 
 use super::Index;
 use super::index::BATCH;
-use crate::lanes::{Isa, LaneTask, Simd, Varying, Word, dispatch};
+use crate::lanes::{Isa, LaneTask, Simd, Varying, Word, dispatch, set_bits};
 use crate::sim::grid::GridLayout;
-use crate::storage::set_bits;
 
 /// Replaces the contents of `counts` with one count for each cell.
 ///

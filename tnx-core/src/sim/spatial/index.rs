@@ -1,20 +1,18 @@
 //! One type's hitboxes at one boundary: an immutable value that is cheap to keep and to correct.
 
-use std::sync::Arc;
-
-use super::geometry::Search;
+use super::geometry::{Nearest, Ray, Search, position};
 use super::layer::Layer;
 use super::nearest::NearestSearch;
-use super::{Entry, Region, Sphere};
-use crate::lanes::Simd;
-use crate::storage::set_bits;
-use crate::{GridLayout, Vec3};
+use super::{Entry, Region, Sphere, point};
+use crate::lanes::{Simd, set_bits};
+use crate::{Fixed32, GridLayout, Vec3};
+use std::sync::Arc;
 
 /// The slots of `overlay` hide those of `base`.
 #[derive(Clone, Default)]
 pub(crate) struct Index {
-    pub(crate) base: Arc<Layer>,
-    pub(crate) overlay: Option<Arc<Layer>>,
+    pub(super) base: Arc<Layer>,
+    pub(super) overlay: Option<Arc<Layer>>,
 }
 
 /// The most spheres in a [`Batch`].
@@ -222,4 +220,30 @@ impl Index {
 #[inline(always)]
 fn shows(above: Option<&Layer>, slot: u32) -> bool {
     above.is_none_or(|overlay| overlay.item(slot).is_none())
+}
+
+// These are not generic, so they are compiled once, and with this crate's settings.
+impl Index {
+    pub(crate) fn nearest(
+        &self,
+        simd: Simd,
+        to: Vec3,
+        within: Fixed32,
+        admit: &mut dyn FnMut(Entry) -> bool,
+    ) -> Option<Entry> {
+        let (point, within) = (point(to), within.to_bits().max(0) as u32);
+        Some(self.best(simd, &Nearest { point, within }, admit)?.1)
+    }
+
+    pub(crate) fn raycast(
+        &self,
+        simd: Simd,
+        from: Vec3,
+        to: Vec3,
+        admit: &mut dyn FnMut(Entry) -> bool,
+    ) -> Option<(Entry, Vec3)> {
+        let ray = Ray::new(point(from), point(to));
+        let (score, entry) = self.best(simd, &ray, admit)?;
+        Some((entry, position(ray.point_at(score))))
+    }
 }

@@ -4,11 +4,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::Sphere;
-use super::reuse::{ITEMS_PER_SEARCH, REUSE_FROM, TreeReuse};
+use super::reuse::{ITEMS_PER_SEARCH, Items, REUSE_FROM, TreeReuse};
 use super::tree::Tree;
 use crate::GridLayout;
-use crate::lanes::Simd;
-use crate::storage::set_bits;
+use crate::lanes::{Simd, set_bits};
 
 /// One entity in an index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +39,8 @@ pub(super) struct Layer {
 
 #[derive(Default)]
 struct Trees {
+    /// An earlier layer whose own tree has all of its items. Without one, `reuse` means nothing.
+    source: Option<Arc<Layer>>,
     reuse: TreeReuse,
     /// Over the items that the reused tree does not cover.
     own: Tree,
@@ -96,7 +97,14 @@ impl Layer {
         if let Some(trees) = self.trees.take() {
             self.spare = Mutex::new(trees);
         }
-        self.spare().reuse.source = source;
+        self.spare().source = source;
+    }
+
+    fn items(&self) -> Items<'_> {
+        Items {
+            spheres: &self.spheres,
+            present: &self.present,
+        }
     }
 
     fn spare(&self) -> MutexGuard<'_, Trees> {
@@ -108,8 +116,8 @@ impl Layer {
         match self.trees.get() {
             _ if self.spheres.len() < REUSE_FROM => None,
             _ if self.searches.load(Relaxed) > self.spheres.len() / ITEMS_PER_SEARCH => None,
-            Some(trees) => Some(Arc::clone(trees.reuse.source.as_ref().unwrap_or(self))),
-            None => self.spare().reuse.source.clone(),
+            Some(trees) => Some(Arc::clone(trees.source.as_ref().unwrap_or(self))),
+            None => self.spare().source.clone(),
         }
     }
 
@@ -150,8 +158,8 @@ impl Layer {
     pub fn guides(&self, simd: Simd) -> impl Iterator<Item = Guide<'_>> {
         // A lost count does less harm than a locked addition.
         (self.searches).store(self.searches.load(Relaxed).saturating_add(1), Relaxed);
-        let Trees { reuse, own } = self.trees(simd);
-        let borrowed = reuse.source.as_ref().map(|source| Guide {
+        let Trees { source, reuse, own } = self.trees(simd);
+        let borrowed = source.as_ref().map(|source| Guide {
             tree: &source.trees(simd).own,
             reuse: Some(reuse),
         });
@@ -164,10 +172,15 @@ impl Layer {
 
     fn trees(&self, simd: Simd) -> &Trees {
         self.trees.get_or_init(|| {
-            let Trees { mut reuse, mut own } = std::mem::take(&mut *self.spare());
-            reuse.source = (reuse.source.take())
-                .filter(|source| reuse.fit(simd, self, source, &source.trees(simd).own));
-            if reuse.source.is_none() {
+            let Trees {
+                source,
+                mut reuse,
+                mut own,
+            } = std::mem::take(&mut *self.spare());
+            let source = source.filter(|source| {
+                reuse.fit(simd, self.items(), source.items(), &source.trees(simd).own)
+            });
+            if source.is_none() {
                 reuse.covered.clear();
             }
             own.order.clear();
@@ -179,7 +192,7 @@ impl Layer {
                 }
             }
             own.build(simd, &self.spheres);
-            Trees { reuse, own }
+            Trees { source, reuse, own }
         })
     }
 }

@@ -18,6 +18,7 @@ mod tree;
 
 pub(crate) use capture::Spatial;
 pub(crate) use counts::count;
-pub(crate) use geometry::{Nearest, Ray, Region, Sphere, point, position};
+pub(crate) use geometry::{Region, Sphere, point};
 pub(crate) use index::Index;
 pub(crate) use layer::Entry;
+pub use pairs::MAX_OVERLAPS;

@@ -4,8 +4,7 @@ use super::Region;
 use super::geometry::Search;
 use super::layer::{Guide, Layer};
 use super::tree::{FAN_OUT, Node};
-use crate::lanes::{Isa, LaneTask, Simd, dispatch};
-use crate::storage::set_bits;
+use crate::lanes::{Isa, LaneTask, Simd, dispatch, set_bits};
 
 /// A search in progress.
 pub(super) struct NearestSearch<'a, S> {

@@ -7,9 +7,7 @@ use std::ops::ControlFlow;
 
 use super::index::{BATCH, Batch};
 use super::{Index, Region, Sphere};
-use crate::lanes::{Isa, LaneTask, Simd, Word, dispatch};
-use crate::runtime::MAX_OVERLAPS;
-use crate::storage::set_bits;
+use crate::lanes::{Isa, LaneTask, Simd, Word, dispatch, set_bits};
 
 /// The most cells that one sphere is entered in.
 const MAX_CELLS: u64 = 125;
@@ -284,3 +282,6 @@ impl Index {
         })
     }
 }
+
+/// The most pairs that [`Context::overlaps`](crate::Context::overlaps) lists.
+pub const MAX_OVERLAPS: usize = 1 << 22;

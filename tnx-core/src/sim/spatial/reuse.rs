@@ -1,13 +1,9 @@
 //! Crowds move little between boundaries, so a layer may search the tree of an earlier copy of its
 //! table, with every box widened by as much as has been moved. Only the outliers need a new tree.
 
-use std::sync::Arc;
-
 use super::Sphere;
-use super::layer::Layer;
 use super::tree::Tree;
-use crate::lanes::{Isa, LaneTask, Simd, Word, dispatch};
-use crate::storage::set_bits;
+use crate::lanes::{Isa, LaneTask, Simd, Word, dispatch, set_bits};
 
 /// With fewer items than this, a new tree costs too little to keep an old layer for.
 pub(super) const REUSE_FROM: usize = 4096;
@@ -21,17 +17,22 @@ const OUTLIER_SHARE: usize = 32;
 /// The use of an earlier layer's tree.
 #[derive(Default)]
 pub(super) struct TreeReuse {
-    /// A layer whose own tree has all of its items. Without one, the rest means nothing.
-    pub source: Option<Arc<Layer>>,
     /// One bit for each item that is present in both layers, and is no outlier.
     pub covered: Vec<u64>,
     /// None of those has moved further along any axis.
     pub slack: u32,
 }
 
+/// A layer's spheres, and a bit for each that is present.
+#[derive(Clone, Copy)]
+pub(super) struct Items<'a> {
+    pub spheres: &'a [Sphere],
+    pub present: &'a [u64],
+}
+
 impl TreeReuse {
     /// Finds which items of `layer` the source's `tree` still covers, and says whether enough are.
-    pub fn fit(&mut self, simd: Simd, layer: &Layer, source: &Layer, tree: &Tree) -> bool {
+    pub fn fit(&mut self, simd: Simd, layer: Items<'_>, source: Items<'_>, tree: &Tree) -> bool {
         // The tree must name no item that the layer lacks.
         if source.spheres.len() > layer.spheres.len() {
             return false;
@@ -48,7 +49,7 @@ impl TreeReuse {
     }
 }
 
-struct Fit<'a>(&'a mut TreeReuse, &'a Layer, &'a Layer, u32);
+struct Fit<'a>(&'a mut TreeReuse, Items<'a>, Items<'a>, u32);
 
 impl LaneTask for Fit<'_> {
     type Output = bool;

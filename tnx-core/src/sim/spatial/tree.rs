@@ -4,8 +4,7 @@
 //! only the nodes above it, and a clump of overlapping ones still divides.
 
 use super::{Region, Sphere};
-use crate::lanes::{Isa, LaneTask, Simd, Word, dispatch};
-use crate::storage::set_bits;
+use crate::lanes::{Isa, LaneTask, Simd, Word, dispatch, set_bits};
 
 pub(super) const FAN_OUT: usize = 16;
 /// The builder makes no deeper tree.

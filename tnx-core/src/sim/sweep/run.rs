@@ -10,8 +10,11 @@ use std::marker::PhantomData;
 
 use super::{Hook, SweepEnv, Tick, WideHook, WideTick};
 use crate::lanes::{Isa, Lane, LaneTask, Mask, OneLane, Varying, Word, dispatch, prefetch};
-use crate::schema::{AccessPhase, ColumnSet, EntityInfo, Field, MAX_WORDS, Rule};
-use crate::storage::{BLOCK_SLOTS, Block, CHANGED, GENERATION, ID, LINE_WORDS, Plane, offset};
+use crate::schema::{
+    AccessPhase, BLOCK_SLOTS, CHANGED, ColumnSet, EntityInfo, Field, GENERATION, ID, LINE_WORDS,
+    MAX_WORDS, Rule, offset,
+};
+use crate::storage::{Block, Plane};
 use crate::{Entity, Error};
 
 /// A hook that names a larger part than this probably reads little of it.

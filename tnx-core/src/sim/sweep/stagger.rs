@@ -1,6 +1,7 @@
 //! Whose turn it is under `#[every]`. Turns go by id, which follows an entity into a replay set.
 
-use crate::storage::{BLOCK_SLOTS, Plane};
+use crate::schema::BLOCK_SLOTS;
+use crate::storage::Plane;
 
 /// A turn has at least this many ids, which fill a register at every width.
 const SHORT_TURN: usize = 16;

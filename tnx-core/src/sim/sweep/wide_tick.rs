@@ -3,9 +3,9 @@
 use std::cell::{Cell, RefCell};
 
 use super::SweepEnv;
-use crate::lanes::{Isa, Lane, Mask, Varying, Word};
+use crate::lanes::{Isa, Lane, Mask, Varying, Word, set_bits};
 use crate::sim::SharedValues;
-use crate::storage::{CommandBuffer, Op, set_bits};
+use crate::storage::{CommandBuffer, Op};
 use crate::{Angle, Dt, Entity, EntityId, Event, Fixed32, Handle, RandomRange, Rng, Shared, Vec3};
 
 /// Takes commands through a shared reference, as hooks have only `&Tick`.

@@ -1,8 +1,7 @@
 //! What the sweep, the capture and the commit ask of a `SyncVar` or a `SyncList`.
 
 use crate::Result;
-use crate::runtime::construct::FieldPath;
-use crate::schema::{Data, Reader, Spell};
+use crate::schema::{Data, FieldPath, Reader, Spell};
 
 /// Which of the two a field is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,7 +8,6 @@ use tempfile::NamedTempFile;
 
 use super::envelope;
 use super::envelope::Format;
-use crate::World;
 use crate::base::bytes::Decoded;
 
 /// Starts the name of a save that is not complete yet. Its writer holds a lock on it.
@@ -16,14 +15,6 @@ const DRAFT: &str = ".saving-";
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
-
-impl World {
-    /// Fails as [`save`](Self::save) would for its path, and leaves any file there as it is.
-    #[doc(hidden)]
-    pub fn check_save_path(path: &Path) -> io::Result<()> {
-        Format::Save.check_target(path)
-    }
-}
 
 impl Format {
     /// The file that `path` leads to, and what is there. It fails unless that is nothing, an empty

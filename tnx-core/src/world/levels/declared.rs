@@ -1,44 +1,61 @@
 //! The states, levels and overlays of a game. A name from outside can only pick among these.
 
-use std::fmt;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-use super::loading::Source;
-use super::{FlowState, Progress, Requirements};
-use crate::runtime::flow::OverlayInfo;
-use crate::schema::TypeSlot;
+use super::FlowState;
+use crate::runtime::flow::offer_overlay;
+use crate::runtime::parts::{LocalFlow, MAX_LEVEL_NAME, StateInfo, TravelFailed};
 use crate::sim::construct::ConstructKey;
 use crate::sim::flow::plain_text;
 use crate::{Context, Error, Overlay, Result, Scene};
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-/// The longest name of a level, in characters.
-const MAX_NAME: usize = 64;
+/// How much of a load is getting the text.
+pub(super) const TEXT_SHARE: f32 = 0.4;
 
-#[derive(Clone, Copy)]
-pub(crate) struct StateInfo {
-    pub name: &'static str,
-    pub requires: Requirements,
-    slot: fn() -> &'static TypeSlot,
-    pub create: fn(&mut Context) -> Result<()>,
-    pub level_loaded: fn(&mut Context, ConstructKey, &Scene),
-    pub travel_failed: fn(&mut Context, ConstructKey, &str),
+/// Where a level's [maker](crate::Flow::level_with) says how far it is.
+#[derive(Debug, Default)]
+pub struct Progress(pub(super) AtomicU32);
+
+impl Progress {
+    /// Says that this much of the text is made, from 0 to 1.
+    pub fn set(&self, share: f32) {
+        if share > 0.0 {
+            self.reach(share.min(1.0) * TEXT_SHARE);
+        }
+    }
+
+    /// Positive floats are ordered as their bits are.
+    pub(super) fn reach(&self, share: f32) {
+        self.0.fetch_max(share.to_bits(), Relaxed);
+    }
 }
 
-impl StateInfo {
-    /// The place of its construct type in the registry.
-    pub fn kind(&self) -> usize {
-        (self.slot)().index()
-    }
+type Maker = dyn Fn(&Progress) -> Result<String> + Send + Sync;
+
+#[derive(Clone)]
+pub(crate) enum Source {
+    File(PathBuf),
+    Made(Arc<Maker>),
+}
+
+/// A state, and what the flow calls on it.
+#[derive(Clone, Copy)]
+pub(crate) struct DeclaredState {
+    pub info: StateInfo,
+    pub create: fn(&mut Context) -> Result<()>,
+    pub level_loaded: fn(&mut Context, ConstructKey, &Scene),
+    travel_failed: TravelFailed<Context>,
 }
 
 /// A game's states, levels and overlays. The game starts in the first state.
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Flow {
-    pub(crate) states: Vec<StateInfo>,
-    levels: Vec<(String, Source)>,
-    pub(crate) overlays: Vec<OverlayInfo>,
+    pub(crate) states: Vec<DeclaredState>,
+    pub(crate) levels: Vec<(String, Source)>,
+    overlays: Vec<fn(&mut Context, usize)>,
 }
 
 impl Flow {
@@ -49,10 +66,12 @@ impl Flow {
 
     /// Adds a state.
     pub fn state<S: FlowState>(mut self) -> Self {
-        self.states.push(StateInfo {
-            name: S::NAME,
-            requires: S::REQUIRES,
-            slot: S::slot,
+        self.states.push(DeclaredState {
+            info: StateInfo {
+                name: S::NAME,
+                requires: S::REQUIRES,
+                slot: S::slot,
+            },
             create: |ctx| ctx.create(S::blank()).map(drop),
             level_loaded: |ctx, key, level| {
                 ctx.tell(key, |state: &mut S, ctx| state.level_loaded(ctx, level));
@@ -66,7 +85,7 @@ impl Flow {
 
     /// Adds an overlay that opens by itself, when its [`opens`](Overlay::opens) says so.
     pub fn overlay<O: Overlay>(mut self) -> Self {
-        self.overlays.push(OverlayInfo::of::<O>());
+        self.overlays.push(offer_overlay::<O>);
         self
     }
 
@@ -103,51 +122,39 @@ impl Flow {
         })
     }
 
-    pub(crate) fn state_named(&self, name: &str) -> Result<&StateInfo> {
-        let found = self.states.iter().find(|state| state.name == name);
-        found.ok_or_else(|| unknown("state", name, self.states.iter().map(|state| state.name)))
+    /// Gives a context its part of this flow.
+    pub(crate) fn install(&self, local: &mut LocalFlow<Context>) {
+        local.states = self
+            .states
+            .iter()
+            .map(|state| (state.info, state.travel_failed))
+            .collect();
+        local.levels = self.levels.iter().map(|(name, _)| name.clone()).collect();
+        local.offers.clone_from(&self.overlays);
     }
 
-    pub(crate) fn level_named(&self, name: &str) -> Result<&Source> {
-        let found = self.levels.iter().find(|(own, _)| own == name);
-        let known = self.levels.iter().map(|(own, _)| own.as_str());
-        Ok(&found.ok_or_else(|| unknown("level", name, known))?.1)
-    }
-
-    pub(crate) fn check(&self) -> Result<()> {
+    /// Checks it, once it is installed in `local`.
+    pub(crate) fn check(&self, local: &LocalFlow<Context>) -> Result<()> {
         let refuse = |problem: String| Err(Error::Invalid(problem));
         for (at, (name, _)) in self.levels.iter().enumerate() {
-            let shown = plain_text(name, MAX_NAME);
+            let shown = plain_text(name, MAX_LEVEL_NAME);
             if shown != *name || name.is_empty() {
                 return refuse(format!(
-                    "the level `{shown}` needs another name: one line of 1 to {MAX_NAME} characters"
+                    "the level `{shown}` needs another name: one line of 1 to {MAX_LEVEL_NAME} characters"
                 ));
             }
             if self.levels[..at].iter().any(|(other, _)| other == name) {
                 return refuse(format!("the flow has two levels named `{name}`"));
             }
         }
-        let mut defaults = self.states.iter().filter_map(|state| state.requires.level);
-        defaults.try_for_each(|level| self.level_named(level).map(drop))
+        let mut defaults = local.declared().filter_map(|state| state.requires.level);
+        defaults.try_for_each(|level| local.level_named(level).map(drop))
     }
-}
-
-fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Error {
-    let known: Vec<_> = known.map(|name| format!("`{name}`")).collect();
-    let known = if known.is_empty() {
-        "none".to_owned()
-    } else {
-        known.join(", ")
-    };
-    Error::Invalid(format!(
-        "there is no {kind} `{}`: the game's `Flow` has {known}",
-        plain_text(name, MAX_NAME)
-    ))
 }
 
 impl fmt::Debug for Flow {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let states: Vec<_> = self.states.iter().map(|state| state.name).collect();
+        let states: Vec<_> = self.states.iter().map(|state| state.info.name).collect();
         let levels: Vec<_> = self.levels.iter().map(|(name, _)| name).collect();
         let mut flow = formatter.debug_struct("Flow");
         flow.field("states", &states).field("levels", &levels);

@@ -1,55 +1,21 @@
 //! Reads and checks levels on threads of their own. Only spawning the result is left to the Brain.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread::{self, JoinHandle};
 
+use super::declared::{Source, TEXT_SHARE};
+use crate::runtime::parts::Config;
 use crate::world::scene::Prepared;
-use crate::{Context, Data, Error, Result, World, WorldBuilder};
+use crate::{Context, Error, Flow, Progress, Result};
 
 /// As much as a main thread has, on which scenes are read too.
 const STACK_BYTES: usize = 8 << 20;
 
-/// How much of a load is getting the text, and how much that and parsing it.
-const TEXT_SHARE: f32 = 0.4;
+/// How much of a load is getting the text and parsing it.
 const PARSED_SHARE: f32 = 0.7;
-
-/// Where a level's [maker](crate::Flow::level_with) says how far it is.
-#[derive(Debug, Default)]
-pub struct Progress(AtomicU32);
-
-impl Progress {
-    /// Says that this much of the text is made, from 0 to 1.
-    pub fn set(&self, share: f32) {
-        if share > 0.0 {
-            self.reach(share.min(1.0) * TEXT_SHARE);
-        }
-    }
-
-    /// Positive floats are ordered as their bits are.
-    fn reach(&self, share: f32) {
-        self.0.fetch_max(share.to_bits(), Relaxed);
-    }
-}
-
-type Maker = dyn Fn(&Progress) -> Result<String> + Send + Sync;
-
-#[derive(Clone)]
-pub(crate) enum Source {
-    File(PathBuf),
-    Made(Arc<Maker>),
-}
-
-/// A level in a world.
-#[derive(Clone, Debug, PartialEq, Data)]
-pub(crate) struct Level {
-    pub name: String,
-    pub hash: u64,
-    /// The tick from which its entities have their generation.
-    pub tick: u64,
-}
 
 struct Load {
     progress: Arc<Progress>,
@@ -64,9 +30,15 @@ pub(crate) struct Loads(BTreeMap<String, Load>);
 
 impl Loads {
     /// Starts loading a level if need be, and gives it once it is ready.
-    pub fn poll(&mut self, ctx: &Context, name: &str, waits: bool) -> Result<Option<&Prepared>> {
+    pub fn poll(
+        &mut self,
+        ctx: &Context,
+        flow: &Flow,
+        name: &str,
+        waits: bool,
+    ) -> Result<Option<&Prepared>> {
         if !self.0.contains_key(name) {
-            self.begin(ctx, name, ctx.seed)?;
+            self.begin(ctx, flow, name, ctx.sim.seed)?;
         }
         let Some(load) = self.0.get_mut(name) else {
             return Ok(None);
@@ -76,8 +48,9 @@ impl Loads {
         outcome.map_err(|cause| Error::Invalid(cause.clone()))
     }
 
-    pub fn begin(&mut self, ctx: &Context, name: &str, seed: u64) -> Result<()> {
-        self.0.insert(name.to_owned(), start(ctx, name, seed)?);
+    pub fn begin(&mut self, ctx: &Context, flow: &Flow, name: &str, seed: u64) -> Result<()> {
+        self.0
+            .insert(name.to_owned(), start(ctx, flow, name, seed)?);
         Ok(())
     }
 
@@ -86,11 +59,11 @@ impl Loads {
     }
 
     /// Waits for a level, and gives it away.
-    pub fn take(&mut self, ctx: &Context, name: &str, seed: u64) -> Result<Prepared> {
+    pub fn take(&mut self, ctx: &Context, flow: &Flow, name: &str, seed: u64) -> Result<Prepared> {
         let mut load = self
             .0
             .remove(name)
-            .map_or_else(|| start(ctx, name, seed), Ok)?;
+            .map_or_else(|| start(ctx, flow, name, seed), Ok)?;
         load.collect(name, true);
         let outcome = load.outcome.unwrap_or_else(|| Err(String::new()));
         outcome.map_err(Error::Invalid)
@@ -128,13 +101,18 @@ impl Load {
 }
 
 /// The settings of an empty world with the same room.
-pub(crate) fn like(ctx: &Context, seed: u64) -> WorldBuilder {
-    let [local, simulated] = ctx.store.budgets.map(|budget| budget.capacity);
-    (World::builder().capacity(simulated).local_capacity(local)).seed(seed)
+pub(crate) fn like(ctx: &Context, seed: u64) -> Config {
+    let [local, simulated] = ctx.entities.store.budgets.map(|budget| budget.capacity);
+    Config {
+        capacity: simulated,
+        local_capacity: Some(local),
+        seed,
+        ..Config::default()
+    }
 }
 
-fn start(ctx: &Context, name: &str, seed: u64) -> Result<Load> {
-    let source = ctx.local_flow.declared.level_named(name)?.clone();
+fn start(ctx: &Context, flow: &Flow, name: &str, seed: u64) -> Result<Load> {
+    let source = flow.levels[ctx.local.flow.level_named(name)?].1.clone();
     let (progress, name, empty) = (Arc::<Progress>::default(), name.to_owned(), like(ctx, seed));
     let reported = Arc::clone(&progress);
     let load = move || {
@@ -143,7 +121,7 @@ fn start(ctx: &Context, name: &str, seed: u64) -> Result<Load> {
             Source::Made(make) => (name, make(&reported)?),
         };
         reported.reach(TEXT_SHARE);
-        let prepared = Prepared::read(&file, &text, &*empty.build()?, || {
+        let prepared = Prepared::read(&file, &text, &Context::new(&empty)?, || {
             reported.reach(PARSED_SHARE)
         });
         reported.reach(1.0);

@@ -2,10 +2,10 @@
 
 mod declared;
 mod loading;
+mod manager;
 mod state;
 
-pub use declared::Flow;
-pub(crate) use declared::StateInfo;
-pub use loading::Progress;
-pub(crate) use loading::{Level, Loads, check_hash, like};
-pub use state::{FlowState, Persistent, Requirements};
+pub use declared::{Flow, Progress};
+pub(crate) use loading::{Loads, check_hash, like};
+pub(crate) use manager::FlowManager;
+pub use state::FlowState;

@@ -1,6 +1,7 @@
-//! What a game declares of a state, and of a construct that outlives its world.
+//! What a game declares of a state, and the calls that name one.
 
-use crate::{Construct, Context, Result, Scene};
+use crate::sim::flow::{Passage, Step};
+use crate::{Construct, Context, Requirements, Result, Scene, Travel};
 
 /// One phase of a game, such as a menu or a match. It is a construct: entering the state creates it
 /// from its defaults, leaving destroys it, and between the two its hooks run as any construct's.
@@ -24,57 +25,26 @@ pub trait FlowState: Construct {
     }
 }
 
-/// A construct that outlives its world, unless a travel [ends constructs](crate::Travel::end_constructs).
-/// It keeps its id and all of its fields. Handles among those are stale in the next world.
-#[allow(unused_variables)]
-pub trait Persistent: Construct {
-    /// Runs in each later world, once its level is there and each `View` has a new default entity.
-    fn rebuild_views(&mut self, ctx: &mut Context) -> Result<()> {
-        Ok(())
+impl Travel {
+    /// A travel to the state `S`. If that is the present one, it starts again.
+    pub fn to<S: FlowState>() -> Self {
+        Self(Passage::new(Step::Replace(S::NAME.to_owned())))
     }
 }
 
-/// What a [`FlowState`] needs. It is created when the first state on the stack needs it, and
-/// destroyed with the last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[must_use]
-pub struct Requirements {
-    pub(crate) world: bool,
-    pub(crate) physics: bool,
-    pub(crate) session: bool,
-    pub(crate) level: Option<&'static str>,
-}
-
-impl Requirements {
-    /// Only constructs and Souls, as for a menu. No entity lasts into such a state, or out of it.
-    pub const NOTHING: Self = Self {
-        world: false,
-        physics: false,
-        session: false,
-        level: None,
-    };
-
-    /// A world of entities.
-    pub const WORLD: Self = Self {
-        world: true,
-        ..Self::NOTHING
-    };
-
-    /// Also a world with physics.
-    pub const fn physics(mut self) -> Self {
-        (self.world, self.physics) = (true, true);
-        self
+impl Context {
+    /// As [`travel`](Self::travel), but puts `S` over the present states, which go on running in
+    /// the same world.
+    ///
+    /// # Errors
+    ///
+    /// Also if `S` is on the stack already.
+    pub fn push_state<S: FlowState>(&mut self) -> Result<()> {
+        self.ask_for(Passage::new(Step::Push(S::NAME.to_owned())))
     }
 
-    /// Also a world with this level, unless the travel names another.
-    pub const fn level(mut self, name: &'static str) -> Self {
-        (self.world, self.level) = (true, Some(name));
-        self
-    }
-
-    /// Also the network session, in a game that is online. A standalone game is the same without.
-    pub const fn session(mut self) -> Self {
-        self.session = true;
-        self
+    /// Whether `S` is the top state.
+    pub fn is_in<S: FlowState>(&self) -> bool {
+        self.sim.flow.stack.last().is_some_and(|top| top == S::NAME)
     }
 }

@@ -5,7 +5,6 @@ use std::io::{self, Read};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::Result;
 use crate::world::file::envelope::{Format, MAX_BYTES, VERSION};
 
 /// The magic and the version.

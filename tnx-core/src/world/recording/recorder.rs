@@ -98,10 +98,13 @@ impl Recorder {
         if world.tick() - self.snapshot_tick >= self.snapshot_period.max(1) {
             self.write_state(Kind::Landmark, world)?;
         }
-        world.inputs.all_words().clone_into(&mut self.words);
+        world.sim.inputs.all_words().clone_into(&mut self.words);
         super::step_once(world, step)?;
-        self.run
-            .push(&self.words, world.inputs.all_words(), world.last_orders());
+        self.run.push(
+            &self.words,
+            world.sim.inputs.all_words(),
+            world.last_orders(),
+        );
         self.run.hash = world.hash();
         if self.run.ticks >= self.hash_period {
             self.write_run()?;
@@ -127,7 +130,7 @@ impl Recorder {
     #[doc(hidden)]
     pub fn restart(&mut self, world: &World) -> Result<()> {
         self.run.clear();
-        world.inputs.all_words().clone_into(&mut self.words);
+        world.sim.inputs.all_words().clone_into(&mut self.words);
         self.write_state(Kind::Jump, world)
     }
 

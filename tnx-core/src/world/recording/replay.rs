@@ -131,13 +131,17 @@ impl Replay {
         }
         let context = &mut world.context;
         context
+            .sim
             .inputs
             .all_words()
-            .clone_into(&mut context.feed.recorded);
-        context.orders.given = Some(self.run.take(self.played, &mut context.feed.recorded));
+            .clone_into(&mut context.ingress.feed.recorded);
+        context.ingress.orders.given = Some(
+            self.run
+                .take(self.played, &mut context.ingress.feed.recorded),
+        );
         let stepped = super::step_once(world, step);
-        world.feed.recorded.clear();
-        world.orders.given = None;
+        world.ingress.feed.recorded.clear();
+        world.ingress.orders.given = None;
         stepped?;
 
         (self.tick, self.played) = (tick + 1, self.played + 1);

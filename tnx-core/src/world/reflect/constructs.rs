@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use super::Mirror;
 use crate::schema::Shape;
-use crate::sim::construct::ConstructKey;
+use crate::sim::construct::{ConstructInfo, ConstructKey};
 use crate::{EntityId, Error, Result};
 
 /// A field's text is cut after this many bytes, so that a long list costs little to show.
@@ -52,40 +52,39 @@ impl Write for Clipped {
 impl Mirror<'_> {
     /// The name of each construct type, and how many of it exist.
     pub fn construct_types(&self) -> Vec<(&'static str, usize)> {
-        let types = self.0.registry.constructs.iter().enumerate();
+        let types = ConstructInfo::all().iter().enumerate();
         (types.map(|(kind, info)| (info.name, self.constructs(kind).count()))).collect()
     }
 
     /// The constructs of a type, in the order in which their hooks run.
     pub fn constructs(&self, kind: usize) -> impl Iterator<Item = ConstructRef> {
-        let name = self.0.registry.constructs[kind].name;
-        (self.0.constructs.keys(kind)).map(move |key| ConstructRef { name, key })
+        let name = ConstructInfo::all()[kind].name;
+        (self.0.sim.constructs.keys(kind)).map(move |key| ConstructRef { name, key })
     }
 
     /// The fields of a construct, unless it is gone.
     pub fn construct(&mut self, construct: ConstructRef) -> Option<Vec<ConstructField>> {
         let mut fields = Vec::new();
-        let mut shapes = self.0.registry.constructs[construct.key.0]
-            .shapes()
-            .into_iter();
-        let views = (self.0.constructs).describe(construct.key, &mut |path, words, value| {
-            let mut text = Clipped(String::new());
-            let written = match value {
-                Some(value) => write!(text, "{value:?}"),
-                None => write!(text, "{words:x?}"),
-            };
-            text.0.extend(written.is_err().then_some('…'));
-            fields.push(ConstructField {
-                path: path.to_string(),
-                shape: shapes
-                    .next()
-                    .flatten()
-                    .filter(|shape| shape.words() == words.len()),
-                view: None,
-                words: words.to_vec(),
-                text: text.0,
-            });
-        })?;
+        let mut shapes = ConstructInfo::all()[construct.key.0].shapes().into_iter();
+        let views =
+            (self.0.sim.constructs).describe(construct.key, &mut |path, words, value| {
+                let mut text = Clipped(String::new());
+                let written = match value {
+                    Some(value) => write!(text, "{value:?}"),
+                    None => write!(text, "{words:x?}"),
+                };
+                text.0.extend(written.is_err().then_some('…'));
+                fields.push(ConstructField {
+                    path: path.to_string(),
+                    shape: shapes
+                        .next()
+                        .flatten()
+                        .filter(|shape| shape.words() == words.len()),
+                    view: None,
+                    words: words.to_vec(),
+                    text: text.0,
+                });
+            })?;
         for field in &mut fields {
             field.view = views
                 .iter()
@@ -117,7 +116,7 @@ impl Mirror<'_> {
             return Err(Error::Invalid(problem));
         }
         self.0.watch_construct(construct.key, false);
-        (self.0.constructs)
+        (self.0.sim.constructs)
             .set_fields(construct.key, &[(field, words.to_vec())])
             .ok_or_else(gone)
     }

@@ -1,8 +1,7 @@
 //! Entities by number, as words, and the blocks that hold them.
 
 use super::Mirror;
-use crate::schema::{AccessPhase, EntityInfo, Rule, Shape};
-use crate::storage::BLOCK_SLOTS;
+use crate::schema::{AccessPhase, BLOCK_SLOTS, EntityInfo, Rule, Shape};
 use crate::{EntityId, Error, Result};
 
 /// One block of an arena. Each mask has a bit for each of its slots.
@@ -21,14 +20,14 @@ pub struct BlockView {
 impl Mirror<'_> {
     /// Each entity type by name, and how many of it are alive.
     pub fn entity_types(&self) -> Vec<(&'static EntityInfo, usize)> {
-        let tables = self.0.store.tables.iter();
+        let tables = self.0.entities.store.tables.iter();
         tables.map(|table| (table.info, table.live)).collect()
     }
 
     /// The living entities of a type in iteration order, from number `skip` on. It passes over
     /// whole blocks at a time.
     pub fn entities(&self, kind: usize, mut skip: usize) -> impl Iterator<Item = EntityId> {
-        let table = &self.0.store.tables[kind];
+        let table = &self.0.entities.store.tables[kind];
         let blocks = table.blocks.iter().enumerate();
         blocks.flat_map(move |(at, block)| {
             let alive = block.state.alive;
@@ -42,10 +41,14 @@ impl Mirror<'_> {
 
     /// The type and the words of a living entity.
     pub fn entity(&self, entity: EntityId) -> Option<(&'static EntityInfo, Vec<u32>)> {
-        let at = self.0.locate_any(entity).ok()?;
-        let info = self.0.store.tables[at.0].info;
+        let at = self.0.entities.locate_any(entity).ok()?;
+        let info = self.0.entities.store.info(at);
         let mut words = vec![0; info.words];
-        self.0.block(at).read_words(at.1 % BLOCK_SLOTS, &mut words);
+        self.0
+            .entities
+            .store
+            .block(at)
+            .read_words(at.lane(), &mut words);
         Some((info, words))
     }
 
@@ -66,9 +69,9 @@ impl Mirror<'_> {
                 rule => return Err(Error::read_only(info, column, rule)),
             }
         }
-        let at = self.0.locate_any(entity)?;
+        let at = self.0.entities.locate_any(entity)?;
         let block = self.0.block_mut(at);
-        changes().for_each(|(column, (new, _))| block.write_word(column, at.1 % BLOCK_SLOTS, *new));
+        changes().for_each(|(column, (new, _))| block.write_word(column, at.lane(), *new));
         Ok(())
     }
 
@@ -77,7 +80,7 @@ impl Mirror<'_> {
         let (key, id, generation) = match (shape, words) {
             (Shape::EntityId, &[key, id, generation]) => (key, id, generation),
             (Shape::Handle { target, .. }, &[id, generation]) => {
-                let mut types = self.0.registry.entities.iter();
+                let mut types = self.0.env.registry.entities.iter();
                 (types.find(|info| info.name == *target)?.key, id, generation)
             }
             _ => return None,
@@ -91,7 +94,7 @@ impl Mirror<'_> {
 
     /// Every block that has a place in an arena, by index.
     pub fn blocks(&self) -> Vec<BlockView> {
-        let (store, mut blocks) = (&self.0.store, Vec::new());
+        let (store, mut blocks) = (&self.0.entities.store, Vec::new());
         for (kind, table) in store.tables.iter().enumerate() {
             blocks.extend(table.blocks.iter().filter_map(|block| {
                 Some(BlockView {

@@ -1,19 +1,23 @@
 //! The section of attachments, parents first. Whatever it says, what it reads as is a shallow forest.
 
-use super::contents::{Contents, Scope};
+use super::contents::Contents;
 use super::renames::EntityTypes;
 use crate::base::bytes::{Decoded, Reader, Writer, ensure};
 use crate::lanes::Lane;
 use crate::schema::{AccessPhase, Rule, encode_field};
-use crate::{Context, EntityId, Flags, Transform};
+use crate::sim::Links;
+use crate::{EntityId, Flags, Transform};
+use std::sync::Arc;
 
 /// A row is the child, the parent and the offset.
 const WIDTH: usize = 2 * EntityId::WORDS + Transform::WORDS;
 
-pub(super) fn write(context: &Context, scope: Scope, out: &mut Writer) {
-    let (forests, mut rows) = (&context.attachments, Vec::new());
-    let local = forests.local.iter().filter(|_| scope.has_local());
-    for (link, offset) in forests.simulated.iter().chain(local) {
+pub(super) fn write(simulated: &Links, local: Option<&Links>, out: &mut Writer) {
+    let mut rows = Vec::new();
+    for (link, offset) in simulated
+        .iter()
+        .chain(local.into_iter().flat_map(Links::iter))
+    {
         encode_field(&[link.child, link.parent], &mut rows);
         encode_field(&offset, &mut rows);
     }
@@ -25,7 +29,7 @@ pub(super) fn read(
     entities: &EntityTypes<'_>,
     contents: &mut Contents,
 ) -> Decoded<()> {
-    let (store, forests) = (&contents.store, &mut contents.attachments);
+    let store = &contents.store;
     let type_of = |entity: EntityId| Some(store.tables[store.table_by_key(entity.key)?].info);
     for row in input.rows(WIDTH)?.chunks(WIDTH) {
         let ids = <[[u32; 3]; 2]>::from_words(0, &mut |at| row[at]);
@@ -40,11 +44,11 @@ pub(super) fn read(
             && type_of(parent).is_some_and(|above| above.tier.is_simulated() || !is_simulated);
         let parent = if holds { parent } else { EntityId::default() };
 
-        let links = if is_simulated {
-            &mut forests.simulated
+        let links = Arc::make_mut(if is_simulated {
+            &mut contents.sim.links
         } else {
-            &mut forests.local
-        };
+            &mut contents.local_links
+        });
         let is_new = links.parent(child).is_none() && links.children(child).next().is_none();
         let is_sound = is_new && child != parent && links.depth(parent) < Flags::MAX_DEPTH;
         ensure(is_sound, "attachments make a cycle or too long a chain")?;

@@ -1,14 +1,12 @@
 //! The constructs' section: which exist, and what their views are bound to. Their other fields are
 //! for `post_initialize` to rebuild.
 
-use super::contents::{Contents, Scope};
+use super::contents::Contents;
 use super::renames::{EntityTypes, Names, SavedTypes, write_types};
+use crate::EntityId;
 use crate::base::bytes::{Decoded, Reader, Writer, damaged};
-use crate::runtime::construct::ConstructInfo;
-use crate::schema::Registry;
-use crate::sim::construct::Constructs;
+use crate::sim::construct::{ConstructInfo, Constructs};
 use crate::world::scene::ViewField;
-use crate::{Context, EntityId};
 
 /// The most views in one construct type, and the most steps in the path to one.
 const MAX_VIEWS: usize = 1 << 12;
@@ -16,24 +14,25 @@ const MAX_PATH: usize = 64;
 /// A row starts with the slot and the generation. Then each view has an id and a generation.
 const LEAD: usize = 2;
 
-fn names(registry: &Registry) -> impl Iterator<Item = Names> {
-    registry.constructs.iter().map(|info| (info.name, info.was))
+pub(super) fn names() -> impl Iterator<Item = Names> {
+    ConstructInfo::all()
+        .iter()
+        .map(|info| (info.name, info.was))
 }
 
-pub(super) fn write(context: &Context, _: Scope, out: &mut Writer) {
+pub(super) fn write(constructs: &Constructs, tick: u64, out: &mut Writer) {
     // Visiting views needs `&mut`, which a copy gives without asking it of the caller.
-    let (mut words, mut copy) = (Vec::new(), Constructs::new(context.registry));
-    context.constructs.encode(context.tick, &mut words);
+    let (mut words, mut copy) = (Vec::new(), Constructs::new());
+    constructs.encode(tick, &mut words);
     copy.decode(&words)
         .expect("constructs read what they wrote");
 
-    write_types(out, names(context.registry));
-    let mut is_used =
-        |kind| !copy.living(kind).is_empty() || *copy.generation_floor(kind) > context.tick;
-    let kinds = 0..context.registry.constructs.len();
+    write_types(out, names());
+    let mut is_used = |kind| !copy.living(kind).is_empty() || *copy.generation_floor(kind) > tick;
+    let kinds = 0..ConstructInfo::all().len();
     let used: Vec<usize> = kinds.filter(|kind| is_used(*kind)).collect();
     out.list(used, |out, kind| {
-        let info = context.registry.constructs[kind];
+        let info = ConstructInfo::all()[kind];
         out.section(info.name, |out| write_kind(&mut copy, kind, info, out));
     });
 }
@@ -60,9 +59,9 @@ pub(super) fn read<'a>(
     entities: &EntityTypes<'a>,
     contents: &mut Contents,
 ) -> Decoded<()> {
-    let (registry, mut unbound) = (contents.registry, [0; 2]);
-    SavedTypes::read(input, names(registry))?.records(input, |kind, input| {
-        let (info, constructs) = (registry.constructs[kind], &mut contents.constructs);
+    let mut unbound = [0; 2];
+    SavedTypes::read(input, names())?.records(input, |kind, input| {
+        let (info, constructs) = (ConstructInfo::all()[kind], &mut contents.sim.constructs);
         *constructs.generation_floor(kind) = input.tick()?;
         let saved = input.list(MAX_VIEWS, |input| {
             Ok((input.list(MAX_PATH, Reader::name)?, input.name()?))
@@ -89,7 +88,7 @@ pub(super) fn read<'a>(
                 let is_unbound = view.entity.generation == 0;
                 unbound[usize::from(view.info.tier.is_simulated())] += usize::from(is_unbound);
             });
-            contents.unstarted.push((kind, slot));
+            contents.unstarted.push((kind, slot, row[1]));
         }
         Ok(())
     })?;

@@ -4,22 +4,23 @@
 use super::contents::{Contents, Scope};
 use super::migration::Migration;
 use super::renames::EntityTypes;
+use crate::Flags;
 use crate::base::bytes::{Decoded, Reader, Writer, ensure};
 use crate::schema::layout::Layout;
-use crate::storage::{BLOCK_SLOTS, Block, GENERATION, ID, Plane, Store, Table, offset};
-use crate::{Context, Flags};
+use crate::schema::{BLOCK_SLOTS, GENERATION, ID, offset};
+use crate::storage::{Block, Location, Plane, Store, Table};
 
 /// A row starts with the slot, the id, the generation and the flags.
 const LEAD: usize = 4;
 
-pub(super) fn write(context: &Context, scope: Scope, out: &mut Writer) {
-    let [local, simulated] = context.store.budgets.map(|budget| budget.capacity as u32);
+pub(super) fn write(store: &Store, tick: u64, scope: Scope, out: &mut Writer) {
+    let [local, simulated] = store.budgets.map(|budget| budget.capacity as u32);
     out.word(if scope.has_local() { local } else { 0 });
     out.word(simulated);
-    let tables = context.store.tables.iter();
+    let tables = store.tables.iter();
     let tables = tables.filter(|table| scope.holds(table.info));
     let is_used =
-        |table: &&Table| table.live + table.tombstones > 0 || table.generation_floor > context.tick;
+        |table: &&Table| table.live + table.tombstones > 0 || table.generation_floor > tick;
     out.list(tables.filter(is_used), |out, table| {
         out.section(table.info.name, |out| write_table(table, scope, out));
     });
@@ -89,7 +90,13 @@ pub(super) fn read<'a>(
                     migration.convert(&row[LEAD..], &mut words)?;
                 }
                 check_room(store, table, slot, flags, capacities)?;
-                restore(store, (table, slot), (row[1], row[2]), flags, &words)
+                restore(
+                    store,
+                    Location::new(table, slot),
+                    (row[1], row[2]),
+                    flags,
+                    &words,
+                )
             })
         })?;
         check_identities(&store.tables[table])
@@ -120,7 +127,7 @@ fn check_room(
 
 fn restore(
     store: &mut Store,
-    (table, slot): (usize, usize),
+    Location { table, slot }: Location,
     (id, generation): (u32, u32),
     flags: Flags,
     words: &[u32],

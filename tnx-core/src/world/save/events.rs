@@ -1,9 +1,8 @@
 //! The section of the last tick's events, which the next tick may still read.
 
-use super::contents::{Contents, Scope};
+use super::contents::Contents;
 use super::migration::{Migration, write_values};
 use super::renames::{EntityTypes, Names, SavedTypes, write_types};
-use crate::Context;
 use crate::base::bytes::{Decoded, Reader, Writer};
 use crate::schema::Registry;
 use crate::schema::layout::Layout;
@@ -17,12 +16,16 @@ fn names(registry: &Registry) -> impl Iterator<Item = Names> {
     types.map(|(declared, shape)| (declared.name, shape.was()))
 }
 
-pub(super) fn write(context: &Context, scope: Scope, out: &mut Writer) {
+pub(super) fn write(
+    simulated: &[EventList],
+    local: Option<&[EventList]>,
+    registry: &Registry,
+    out: &mut Writer,
+) {
     let none = EventList::default();
-    let local = context.events.local.iter();
-    let local = local.map(|list| if scope.has_local() { list } else { &none });
-    let lists = context.events.simulated.iter().zip(local);
-    write_lists(context.registry, lists.map(<[_; 2]>::from), out);
+    let lists = simulated.iter().enumerate();
+    let lists = lists.map(|(at, list)| [list, local.map_or(&none, |local| &local[at])]);
+    write_lists(registry, lists, out);
 }
 
 /// Writes `N` lists for each type of event.
@@ -49,7 +52,7 @@ pub(super) fn read<'a>(
     entities: &EntityTypes<'a>,
     contents: &mut Contents,
 ) -> Decoded<()> {
-    let lists = [&mut contents.events.simulated, &mut contents.events.local];
+    let lists = [&mut contents.sim.events, &mut contents.local_events];
     read_lists(contents.registry, input, entities, lists)
 }
 

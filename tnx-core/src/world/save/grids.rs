@@ -2,23 +2,23 @@
 
 use std::sync::Arc;
 
-use super::contents::{Contents, Scope};
+use super::contents::Contents;
 use super::migration::{Migration, write_values};
 use super::renames::{EntityTypes, SavedTypes, write_types};
 use super::shared::names;
+use crate::GridLayout;
 use crate::base::bytes::{Decoded, Reader, Writer, damaged, ensure};
-use crate::runtime::GridSchedule;
+use crate::schema::Registry;
 use crate::schema::layout::Layout;
-use crate::sim::MAX_DELAY;
-use crate::sim::grid::Cells;
-use crate::{Context, GridLayout};
+use crate::sim::grid::{Cells, GridSchedule};
+use crate::sim::{MAX_DELAY, SharedValues};
 
 /// The most words in one type's grids: the present one, and as many as may wait.
 const MAX_WORDS: usize = 5 * GridLayout::MAX_WORDS;
 
-pub(super) fn write(context: &Context, _: Scope, out: &mut Writer) {
-    write_types(out, names(context.registry));
-    let types = context.registry.shared.iter().zip(&context.shared.values);
+pub(super) fn write(shared: &SharedValues, registry: &Registry, out: &mut Writer) {
+    write_types(out, names(registry));
+    let types = registry.shared.iter().zip(&shared.values);
     let used = types.filter(|(_, value)| value.grids != GridSchedule::default());
     out.list(used, |out, ((declared, shape, _), value)| {
         out.section(declared.name, |out| {
@@ -63,7 +63,7 @@ pub(super) fn read<'a>(
         let is_sorted = waiting.is_sorted_by_key(|(due, _)| *due);
         ensure(is_sorted, "the grids that wait are out of order")?;
         let waiting = waiting.into();
-        contents.shared.values[at].grids = GridSchedule { current, waiting };
+        contents.sim.shared.values[at].grids = GridSchedule { current, waiting };
         Ok(())
     })
 }

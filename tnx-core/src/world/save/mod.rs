@@ -1,34 +1,31 @@
 //! Saves and snapshots: a world's state as independent sections, keyed by type and field name. All
 //! of them are decoded into new state before the world is touched.
 
-mod anchors;
 mod attachments;
 mod backlog;
 mod constructs;
 mod contents;
 mod entities;
 mod events;
-mod flow;
 mod grids;
-mod inputs;
 mod migration;
-mod physics;
-mod plain_constructs;
 mod renames;
 mod schema;
-mod serials;
+mod sections;
 mod shared;
+mod small;
 mod snapshot;
 mod spatial;
 mod synced;
 
-pub(crate) use schema::spell;
 pub use snapshot::Restoring;
 
 use self::contents::Scope;
 use crate::world::file::envelope::Format;
 use crate::world::file::{disk, envelope};
 use crate::{Error, Result, World};
+
+use std::io;
 
 use std::path::Path;
 
@@ -69,6 +66,12 @@ impl World {
         self.manager.forget_travel();
         self.replace_contents(contents);
         Ok(())
+    }
+
+    /// Fails as [`save`](Self::save) would for its path, and leaves any file there as it is.
+    #[doc(hidden)]
+    pub fn check_save_path(path: &Path) -> io::Result<()> {
+        Format::Save.check_target(path)
     }
 }
 

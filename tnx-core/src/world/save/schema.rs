@@ -1,20 +1,17 @@
 //! The types of simulation state, spelled out, so that two builds can say how theirs differ. Nothing
 //! local is in it, and it is sorted by name.
 
-use std::collections::BTreeMap;
-
 use crate::base::bytes::{Decoded, Reader, Writer};
-use crate::runtime::physics::PhysicsSlot;
-use crate::schema::layout::Layout;
+use crate::runtime::parts::PhysicsSlot;
+use crate::schema::layout::{Facts, Layout, add_fields, fields};
 use crate::schema::{Registry, Shape, Tier};
+use crate::sim::construct::ConstructInfo;
 use crate::sim::input::Kind;
 use crate::{Context, World};
+use std::collections::BTreeMap;
 
 /// The most types in a schema, and the most facts about one.
 const MAX_ITEMS: usize = 1 << 17;
-
-/// In order, each a subject, such as a field's path, and what that is.
-type Facts = Vec<(String, String)>;
 
 /// The facts about each type, under a title such as "entity `Ship`".
 pub(super) struct Schema(BTreeMap<String, Facts>);
@@ -57,7 +54,7 @@ impl Schema {
             facts.push(("its delay".to_owned(), delay.to_string()));
             types.insert(format!("shared value `{}`", declared.name), facts);
         }
-        for info in &registry.constructs {
+        for info in ConstructInfo::all() {
             let fields = info.outline().into_iter();
             let facts = fields.map(|(path, ty)| (format!("`{path}`"), format!("`{ty}`")));
             types.insert(format!("construct `{}`", info.name), facts.collect());
@@ -66,9 +63,9 @@ impl Schema {
     }
 
     pub fn of(context: &Context) -> Self {
-        let Self(mut types) = Self::of_types(context.registry);
+        let Self(mut types) = Self::of_types(context.env.registry);
         if context.players() > 0 {
-            let (name, actions) = context.inputs.outline();
+            let (name, actions) = context.sim.inputs.outline();
             let mut facts = vec![(
                 "the number of players".to_owned(),
                 context.players().to_string(),
@@ -143,23 +140,6 @@ fn write_facts(out: &mut Writer, facts: &Facts) {
     });
 }
 
-/// A field type in one line, with all that is nested in it.
-pub(crate) fn spell(shape: &Shape) -> String {
-    let facts = fields(&Layout::of(shape)).into_iter();
-    let facts: Vec<String> = facts
-        .map(|(subject, kind)| {
-            format!("{subject} {kind}")
-                .replace('`', "")
-                .trim()
-                .to_owned()
-        })
-        .collect();
-    match &facts[..] {
-        [only] => only.clone(),
-        _ => format!("{{ {} }}", facts.join(", ")),
-    }
-}
-
 /// Whether a type differs only as a later engine makes it: in its physics, or by more variants.
 fn is_upgrade(title: &str, old: &Facts, new: &Facts) -> bool {
     // A construct's field is one fact, which spells out all that is nested in it.
@@ -202,38 +182,5 @@ fn change(old: &Facts, new: &Facts) -> String {
     match unmatched.pop_first() {
         Some((subject, _)) => format!("{subject} is new"),
         None => "its fields are in another order".to_owned(),
-    }
-}
-
-fn fields(layout: &Layout<'_>) -> Facts {
-    let mut facts = Vec::new();
-    add_fields("", layout, &mut facts);
-    facts
-}
-
-fn add_fields(path: &str, layout: &Layout<'_>, facts: &mut Facts) {
-    let below = |name: &str| match path {
-        "" => name.to_owned(),
-        _ => format!("{path}.{name}"),
-    };
-    match layout {
-        Layout::Struct(members) => {
-            for (name, member) in members {
-                add_fields(&below(name), member, facts);
-            }
-        }
-        Layout::Enum(variants) => {
-            let variants = variants.iter();
-            facts.extend(variants.map(|(name, word)| {
-                (
-                    format!("`{}`", below(name)),
-                    format!("variant {}", *word as i32),
-                )
-            }));
-        }
-        _ => facts.push((format!("`{path}`"), format!("`{layout}`"))),
-    }
-    if let Layout::Option(inner) | Layout::Array(inner, _) | Layout::List(inner, _) = layout {
-        add_fields(&format!("{path}[]"), inner, facts);
     }
 }

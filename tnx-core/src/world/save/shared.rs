@@ -1,22 +1,21 @@
 //! The section of shared values, with those that wait for their delay.
 
-use super::contents::{Contents, Scope};
+use super::contents::Contents;
 use super::migration::{Migration, write_values};
 use super::renames::{EntityTypes, Names, SavedTypes, write_types};
-use crate::Context;
 use crate::base::bytes::{Decoded, Reader, Writer, ensure};
 use crate::schema::layout::Layout;
 use crate::schema::{MAX_WORDS, Registry};
-use crate::sim::MAX_DELAY;
+use crate::sim::{MAX_DELAY, SharedValues};
 
 pub(super) fn names(registry: &Registry) -> impl Iterator<Item = Names> {
     let types = registry.shared.iter();
     types.map(|(declared, shape, _)| (declared.name, shape.was()))
 }
 
-pub(super) fn write(context: &Context, _: Scope, out: &mut Writer) {
-    write_types(out, names(context.registry));
-    let types = context.registry.shared.iter().zip(&context.shared.values);
+pub(super) fn write(shared: &SharedValues, registry: &Registry, out: &mut Writer) {
+    write_types(out, names(registry));
+    let types = registry.shared.iter().zip(&shared.values);
     out.list(
         types.filter(|(_, value)| value.used),
         |out, ((declared, shape, _), value)| {
@@ -44,7 +43,7 @@ pub(super) fn read<'a>(
         let is_sound = count == 1 + due.len() && due.is_sorted();
         ensure(is_sound, "the values that wait are out of order")?;
 
-        let (value, width) = (&mut contents.shared.values[at], shape.words());
+        let (value, width) = (&mut contents.sim.shared.values[at], shape.words());
         value.words.copy_from_slice(&words[..width]);
         value.used = true;
         for (place, due) in (1..).zip(due) {

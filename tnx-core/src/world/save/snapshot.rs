@@ -5,11 +5,12 @@ use super::entities;
 use super::renames::{EntityTypes, entity_names, write_types};
 use super::schema::Schema;
 use crate::base::bytes::{Decoded, Reader, Writer, ensure};
-use crate::storage::{BLOCK_SLOTS, Table, offset};
+use crate::schema::{BLOCK_SLOTS, offset};
+use crate::storage::Table;
 use crate::world::file::envelope;
 use crate::world::file::envelope::Format;
 use crate::world::levels::Loads;
-use crate::{Error, Result, World};
+use crate::{Context, Error, Result, World};
 
 /// A snapshot whose levels may still be loading.
 #[doc(hidden)]
@@ -59,7 +60,7 @@ impl World {
     #[doc(hidden)]
     pub fn begin_restore(&self, snapshot: &[u8]) -> Result<Restoring> {
         let contents = self.decode_snapshot(snapshot).map_err(refusal)?;
-        let loads = self.load_levels_of(&contents.flow, contents.seed)?;
+        let loads = self.load_levels_of(&contents.sim.flow, contents.sim.seed)?;
         let contents = Box::new(contents);
         Ok(Restoring { contents, loads })
     }
@@ -69,26 +70,34 @@ impl World {
     pub fn finish_restore(&mut self, restoring: Restoring) -> Result<()> {
         let mut contents = *restoring.contents;
         let mut scenery = self.scenery_for(
-            &contents.flow,
+            &contents.sim.flow,
             &contents.anchors,
-            contents.seed,
+            contents.sim.seed,
             restoring.loads,
         )?;
-        let local = scenery.as_mut().unwrap_or(self);
+        let local = scenery.as_mut().unwrap_or(&mut self.context);
         local.copy_local_entities(&mut contents).map_err(refusal)?;
-        contents.attachments.local = std::mem::take(&mut local.attachments.local);
+        contents.local_links = std::mem::take(&mut local.local.attachments.links);
         self.forget_staged();
 
         let mut words = Vec::new();
-        contents.constructs.encode(contents.tick, &mut words);
+        contents.sim.constructs.encode(contents.tick, &mut words);
         // The present constructs keep their local fields through `decode`.
-        if self.constructs.decode(&words).is_some() {
-            std::mem::swap(&mut self.context.constructs, &mut contents.constructs);
+        if self.sim.constructs.decode(&words).is_some() {
+            std::mem::swap(
+                &mut self.context.sim.constructs,
+                &mut contents.sim.constructs,
+            );
         }
-        for (new, old) in contents.store.tables.iter_mut().zip(&self.store.tables) {
+        for (new, old) in contents
+            .store
+            .tables
+            .iter_mut()
+            .zip(&self.entities.store.tables)
+        {
             keep_local_components(old, new);
         }
-        contents.frames = self.frames;
+        contents.frames = self.clock.frames;
         self.last_frame_tick = contents.tick;
         self.manager.forget_travel();
         self.replace_contents(contents);
@@ -114,15 +123,22 @@ impl World {
         )?;
         Ok(contents)
     }
+}
 
+impl Context {
     fn copy_local_entities(&self, contents: &mut Contents) -> Decoded<()> {
         let budget = &mut contents.store.budgets[0];
-        budget.capacity = budget.capacity.max(self.store.budgets[0].live);
+        budget.capacity = budget.capacity.max(self.entities.store.budgets[0].live);
         let mut local = Writer::default();
-        write_types(&mut local, entity_names(self.registry));
-        entities::write(self, Scope::Local, &mut local);
+        write_types(&mut local, entity_names(self.env.registry));
+        entities::write(
+            &self.entities.store,
+            self.clock.tick,
+            Scope::Local,
+            &mut local,
+        );
         let mut local = Reader::new(&local.bytes);
-        let types = EntityTypes::read(&mut local, self.registry)?;
+        let types = EntityTypes::read(&mut local, self.env.registry)?;
         entities::read(&mut local, &types, contents)
     }
 }

@@ -3,17 +3,22 @@
 
 use super::contents::{Contents, Scope};
 use super::renames::EntityTypes;
-use crate::Context;
 use crate::base::bytes::{Decoded, Reader, Writer, damaged};
+use crate::sim::Entities;
 use crate::sim::spatial::Index;
 
 /// A row is a slot, an id, a generation and a sphere.
 const WIDTH: usize = 7;
 
-pub(super) fn write(context: &Context, scope: Scope, out: &mut Writer) {
-    let types = context.registry.entities.iter().enumerate();
+pub(super) fn write(entities: &Entities, scope: Scope, out: &mut Writer) {
+    let types = entities
+        .store
+        .tables
+        .iter()
+        .map(|table| table.info)
+        .enumerate();
     let types = types.filter(|(_, info)| scope.holds(info));
-    let indexed = types.filter_map(|(table, info)| Some((info, context.spatial.index(table)?)));
+    let indexed = types.filter_map(|(table, info)| Some((info, entities.spatial.index(table)?)));
     out.list(indexed, |out, (info, index)| {
         let mut counted = Vec::new();
         index.write_words(&mut counted);

@@ -1,15 +1,15 @@
 //! A save's section of authority state: each `SyncVar` and `SyncList`, and the changes that are on
 //! their way.
 
-use std::collections::BTreeMap;
-
-use super::contents::{Contents, Scope};
-use super::renames::{EntityTypes, SavedTypes, write_types};
+use super::constructs::names;
+use super::contents::Contents;
+use super::renames::{SavedTypes, write_types};
 use super::schema::Schema;
 use crate::base::bytes::{Decoded, Reader, Writer, damaged};
-use crate::runtime::construct::FieldPath;
-use crate::schema::Spelling;
+use crate::schema::{FieldPath, Spelling};
+use crate::sim::construct::ConstructInfo;
 use crate::{Context, schema};
+use std::collections::BTreeMap;
 
 const MAX_FIELDS: usize = 1 << 12;
 const MAX_PATH: usize = 64;
@@ -29,9 +29,9 @@ fn steps<'a>(path: &'a FieldPath<'a>) -> Vec<&'a FieldPath<'a>> {
     steps
 }
 
-pub(super) fn write(context: &Context, _: Scope, out: &mut Writer) {
+pub(super) fn write(context: &Context, out: &mut Writer) {
     let mut kinds = BTreeMap::<u32, Kind>::new();
-    (context.constructs).read_networked(&mut |[key, slot, generation], nth, path, field| {
+    (context.sim.constructs).read_networked(&mut |[key, slot, generation], nth, path, field| {
         let Kind { fields, words } = kinds.entry(key).or_default();
         if fields.len() == nth as usize {
             let names = steps(path).iter().map(|step| step.name).collect();
@@ -49,8 +49,8 @@ pub(super) fn write(context: &Context, _: Scope, out: &mut Writer) {
     if kinds.is_empty() && pending.is_empty() {
         return;
     }
-    let types = &context.registry.constructs;
-    write_types(out, types.iter().map(|info| (info.name, info.was)));
+    let types = ConstructInfo::all();
+    write_types(out, names());
     let used = types
         .iter()
         .filter_map(|info| Some((info.name, kinds.get(&info.key)?)));
@@ -63,23 +63,18 @@ pub(super) fn write(context: &Context, _: Scope, out: &mut Writer) {
             out.rows(1, &kind.words);
         });
     });
-    out.long(Schema::of_types(context.registry).hash());
+    out.long(Schema::of_types(context.env.registry).hash());
     out.rows(1, &pending);
 }
 
 /// Comes after the constructs' own section.
-pub(super) fn read<'a>(
-    input: &mut Reader<'a>,
-    _: &EntityTypes<'a>,
-    contents: &mut Contents,
-) -> Decoded<()> {
+pub(super) fn read(input: &mut Reader<'_>, contents: &mut Contents) -> Decoded<()> {
     let registry = contents.registry;
-    let names = registry.constructs.iter().map(|info| (info.name, info.was));
-    SavedTypes::read(input, names)?.records(input, |kind, input| {
+    SavedTypes::read(input, names())?.records(input, |kind, input| {
         let saved = input.list(MAX_FIELDS, |input| {
             Ok((input.list(MAX_PATH, Reader::name)?, input.name()?))
         })?;
-        let (info, words) = (registry.constructs[kind], input.rows(1)?);
+        let (info, words) = (ConstructInfo::all()[kind], input.rows(1)?);
         let mut rest = &words[..];
         let cut_off = || damaged("a synced value is cut off");
         while let Some(&[slot, generation]) = rest.split_off(..2) {
@@ -89,7 +84,7 @@ pub(super) fn read<'a>(
             });
             let values: Vec<&[u32]> = values.collect::<Option<_>>().ok_or_else(cut_off)?;
             // A type that has lost all its synced fields is no longer found.
-            let Some(mut owner) = contents.constructs.networked([info.key, slot, generation]) else {
+            let Some(mut owner) = contents.sim.constructs.networked([info.key, slot, generation]) else {
                 continue;
             };
             let mut outcome = Ok(());

@@ -1,6 +1,5 @@
 //! Numbers that differ from one entity to the next: gradients and random ranges, in integers only.
 
-use super::grid::Cell;
 use super::names;
 use super::names::same;
 use super::node::{Checked, Node};
@@ -139,4 +138,12 @@ pub(super) fn blends<'a, const N: usize>(
     } else {
         Ok(read(node)?.map(Blend::Constant))
     }
+}
+
+/// One entity of an entry.
+pub(super) struct Cell {
+    /// Along X, Y and Z, and then among all cells.
+    pub place: [u32; 4],
+    pub count: [u32; 4],
+    pub rng: Rng,
 }

@@ -2,8 +2,8 @@
 
 use super::names;
 use super::node::{Checked, Node};
-use crate::runtime::construct::ConstructInfo;
-use crate::schema::{EntityInfo, Registry};
+use crate::schema::EntityInfo;
+use crate::sim::construct::ConstructInfo;
 
 /// One `View` of a construct type.
 pub(crate) struct ViewField {
@@ -36,17 +36,17 @@ pub(super) struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    pub fn read(node: Node<'a>, registry: &Registry) -> Checked<Self> {
+    pub fn read(node: Node<'a>) -> Checked<Self> {
         let ([kind, name, views], mut fields) = node.split(["type", "name", "views"])?;
         fields.extend(views.map_or(Ok(Vec::new()), Node::entries)?);
         let kind = kind.ok_or_else(|| node.fault("this needs a `type`"))?;
         let typed = kind.text("the name of a construct type, in quotes")?;
-        let types = registry.constructs.iter();
+        let types = ConstructInfo::all().iter();
         let Some(kind) = names::find(typed, types.clone().map(|c| (c.name, c.was))) else {
             let known = types.map(|info| info.name);
             return Err(kind.fault(names::unknown("there is no construct type", typed, known)));
         };
-        let info = registry.constructs[kind];
+        let info = ConstructInfo::all()[kind];
         let views = ViewField::all(info).into_iter().map(|view| (view, None));
         let views: Vec<_> = views.collect();
         let all: Vec<usize> = (0..views.len()).collect();

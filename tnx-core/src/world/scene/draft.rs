@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::blend::Blend;
-use super::grid::Cell;
+use super::blend::{Blend, Cell};
 use crate::lanes::Lane;
 use crate::schema::Shape;
 use crate::{Angle, Fixed32, Fixed64, Quat, Rng, TurnRate};

@@ -1,5 +1,6 @@
 //! Grids: one entry as many entities, X fastest, then Y, then Z. Every cell's position is in range.
 
+use super::blend::Cell;
 use super::draft::Draft;
 use super::node::{Checked, Node};
 use super::number;
@@ -9,14 +10,6 @@ use crate::{Fixed32, Fixed64, Rng, Transform};
 
 /// Spacing keeps these bits more than a position, so that its rounding does not add up along a row.
 const EXTRA_BITS: u32 = Fixed64::FRACTION_BITS - Fixed32::FRACTION_BITS;
-
-/// One entity of an entry.
-pub(super) struct Cell {
-    /// Along X, Y and Z, and then among all cells.
-    pub place: [u32; 4],
-    pub count: [u32; 4],
-    pub rng: Rng,
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Grid {

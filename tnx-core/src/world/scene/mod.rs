@@ -3,6 +3,7 @@
 
 mod blend;
 mod construct;
+mod directory;
 mod draft;
 mod family;
 mod grid;
@@ -19,59 +20,4 @@ mod value;
 
 pub(crate) use construct::ViewField;
 pub(crate) use prepared::Prepared;
-pub(crate) use spawn::Anchor;
 pub use spawned::Scene;
-
-use crate::{Error, Result, World};
-
-use std::path::Path;
-
-impl World {
-    /// Adds the contents of a scene file to the world.
-    ///
-    /// # Errors
-    ///
-    /// If the file cannot be read, has a mistake, or does not fit. The world is then untouched.
-    pub fn load_scene(&mut self, path: impl AsRef<Path>) -> Result<Scene> {
-        let name = path.as_ref().display().to_string();
-        let text = Prepared::text_of(path.as_ref())?;
-        self.load_scene_str(&name, &text)
-    }
-
-    /// As [`load_scene`](Self::load_scene), from text. Errors call it `name`.
-    ///
-    /// ```
-    /// use tnx_core::{Transform, World, entity, fx};
-    /// # extern crate tnx_core as tnx;
-    ///
-    /// #[entity]
-    /// struct Marker {
-    ///     transform: Transform,
-    /// }
-    ///
-    /// # fn main() -> tnx_core::Result<()> {
-    /// let text = r#"
-    ///     [[entity]]
-    ///     name = "start"
-    ///     type = "Marker"
-    ///     transform.position.y = 1.5
-    /// "#;
-    /// let mut world = World::builder().build()?;
-    /// let start = world.load_scene_str("level", text)?.entity::<Marker>("start")?;
-    /// assert_eq!(world.get(start).unwrap().transform.position.y, fx!(1.5));
-    /// # Ok(())
-    /// # }
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If the scene has a mistake or does not fit. The world is then untouched.
-    pub fn load_scene_str(&mut self, name: &str, text: &str) -> Result<Scene> {
-        Prepared::read(name, text, self, || ())?.spawn(self)
-    }
-}
-
-fn refusal(file: &str, line: Option<usize>, cause: String) -> Error {
-    let file = file.to_owned();
-    Error::Scene { file, line, cause }
-}

@@ -5,7 +5,7 @@ use toml::de::DeValue;
 
 use super::names;
 use super::names::quoted;
-use crate::Result;
+use crate::Error;
 
 /// A mistake in a scene, at a byte of its text.
 pub(super) struct Fault {
@@ -125,4 +125,9 @@ impl<'a> Node<'a> {
             }
         }
     }
+}
+
+pub(super) fn refusal(file: &str, line: Option<usize>, cause: String) -> Error {
+    let file = file.to_owned();
+    Error::Scene { file, line, cause }
 }

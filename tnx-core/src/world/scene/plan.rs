@@ -1,17 +1,18 @@
 //! Reads a whole scene and checks it against the world. Spawning a finished plan cannot fail.
 
 use super::construct::Outline;
+use super::directory::Directory;
 use super::draft::Draft;
 use super::family::Attachment;
 use super::grid::Grid;
-use super::names::{Directory, quoted};
+use super::names::quoted;
 use super::node::{Checked, Node};
 use super::prefab::{Prefabs, Template};
 use super::spawned::Roster;
-use super::value::{Filler, Link, Place};
+use super::value::{Filler, Link, ValuePlace};
 use super::{family, names, number};
 use crate::Context;
-use crate::sim::construct::MAX_CONSTRUCTS;
+use crate::sim::construct::{ConstructInfo, MAX_CONSTRUCTS};
 
 /// The most prefabs in one scene.
 const MAX_PREFABS: usize = 1 << 16;
@@ -95,18 +96,18 @@ impl<'a> Sections<'a> {
 impl Plan {
     pub fn read(root: Node<'_>, context: &Context) -> Checked<Self> {
         let sections = Sections::read(root)?;
-        let kinds = 0..context.registry.constructs.len();
+        let kinds = 0..ConstructInfo::all().len();
         let mut planner = Planner {
             context,
             plan: Self {
-                seed: sections.seed.map_or(Ok(context.seed), number::seed)?,
+                seed: sections.seed.map_or(Ok(context.sim.seed), number::seed)?,
                 ..Self::default()
             },
-            prefabs: Prefabs::read(context.registry, sections.prefabs)?,
+            prefabs: Prefabs::read(context.env.registry, sections.prefabs)?,
             parents: Vec::new(),
             wanted: [0; 2],
             constructs: kinds
-                .map(|kind| context.constructs.living(kind).len())
+                .map(|kind| context.sim.constructs.living(kind).len())
                 .collect(),
         };
         for node in sections.entities {
@@ -167,7 +168,7 @@ impl<'a> Planner<'_, 'a> {
         let (info, count) = (entry.template.info, entry.grid.len());
         let kind = usize::from(info.tier.is_simulated());
         self.wanted[kind] += count;
-        let (wanted, budget) = (self.wanted[kind], self.context.store.budgets[kind]);
+        let (wanted, budget) = (self.wanted[kind], self.context.entities.store.budgets[kind]);
         let room = budget.capacity - budget.live;
         if wanted > room {
             let (kind, setting) = [("local", "local_capacity"), ("simulated", "capacity")][kind];
@@ -182,7 +183,7 @@ impl<'a> Planner<'_, 'a> {
     }
 
     fn construct(&mut self, node: Node<'a>) -> Checked<()> {
-        let Outline { kind, name, views } = Outline::read(node, self.context.registry)?;
+        let Outline { kind, name, views } = Outline::read(node)?;
         self.constructs[kind] += 1;
         if self.constructs[kind] > MAX_CONSTRUCTS {
             return Err(node.fault(format!(
@@ -221,7 +222,7 @@ impl<'a> Planner<'_, 'a> {
     }
 
     fn shared(&mut self, node: Node<'a>) -> Checked<()> {
-        let types = self.context.registry.shared.iter();
+        let types = self.context.env.registry.shared.iter();
         let types = types.map(|(declared, shape, _)| (declared.name, shape.was()));
         let Some(at) = names::find(node.key, types.clone()) else {
             let known = types.map(|(name, _)| name);
@@ -230,9 +231,9 @@ impl<'a> Planner<'_, 'a> {
         if self.plan.shared.iter().any(|(earlier, _)| *earlier == at) {
             return Err(node.twice());
         }
-        let shape = self.context.registry.shared[at].1;
+        let shape = self.context.env.registry.shared[at].1;
         let (mut draft, links) = (Draft::new(shape), &mut self.prefabs.links);
-        Filler::new(&mut draft, links, &|_| true).fill(Place::whole(shape), node)?;
+        Filler::new(&mut draft, links, &|_| true).fill(ValuePlace::whole(shape), node)?;
         self.plan.shared.push((at, draft));
         Ok(())
     }

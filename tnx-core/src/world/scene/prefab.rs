@@ -1,11 +1,12 @@
 //! Prefabs, and what they share with entities: a type or a prefab to start from, and overrides.
 //! Each prefab is worked out once, however often it is used.
 
+use super::directory::Directory;
 use super::draft::Draft;
 use super::names;
-use super::names::{Directory, quoted};
+use super::names::quoted;
 use super::node::{Checked, Node};
-use super::value::{Filler, Link, Place};
+use super::value::{Filler, Link, ValuePlace};
 use crate::schema::{EntityInfo, Registry, Shape};
 
 /// The longest chain of prefabs that extend each other.
@@ -92,7 +93,7 @@ impl<'a> Prefabs<'a> {
         if let Shape::Struct(shape) = info.shape {
             let keys = [&KEYS[..3], own_keys].concat();
             for field in fields {
-                filler.fill_member(Place::whole(info.shape), shape, field, &keys)?;
+                filler.fill_member(ValuePlace::whole(info.shape), shape, field, &keys)?;
             }
         }
         Ok(template)

@@ -5,10 +5,11 @@ use std::path::Path;
 use toml::de::{DeTable, DeValue};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::node::{Fault, Node};
+use super::node::{Fault, Node, refusal};
 use super::plan::Plan;
-use super::{Anchor, Scene, refusal, text};
+use super::{Scene, text};
 use crate::base::text::tidy;
+use crate::runtime::parts::Anchor;
 use crate::{Context, EntityId, Result};
 
 pub(crate) struct Prepared {
@@ -52,7 +53,7 @@ impl Prepared {
 
     /// Fails unless its simulated entities fit another world than it was checked against.
     pub fn check_room(&self, context: &Context) -> Result<()> {
-        let (wanted, budget) = (self.count(true), context.store.budgets[1]);
+        let (wanted, budget) = (self.count(true), context.entities.store.budgets[1]);
         let room = budget.capacity - budget.live;
         if wanted <= room {
             return Ok(());
@@ -68,7 +69,7 @@ impl Prepared {
 
     /// Local room differs between peers, so a lack of it must not decide whether a level is spawned.
     pub fn make_local_room(&self, context: &mut Context) {
-        let budget = &mut context.store.budgets[0];
+        let budget = &mut context.entities.store.budgets[0];
         budget.capacity = budget.capacity.max(budget.live + self.count(false));
     }
 
@@ -82,8 +83,8 @@ impl Prepared {
         let places = self.plan.named_by_local();
         let scene = self.spawn(context)?;
         let is_simulated = |entity: &EntityId| {
-            let table = context.store.table_by_key(entity.key);
-            table.is_some_and(|table| context.store.tables[table].is_simulated())
+            let table = context.entities.store.table_by_key(entity.key);
+            table.is_some_and(|table| context.entities.store.tables[table].is_simulated())
         };
         let anchors = places.into_iter().filter_map(|place| {
             let entity = Some(scene.entities[place]).filter(is_simulated)?;
@@ -96,7 +97,7 @@ impl Prepared {
     /// Spawns only its entities, so that no hook runs, into a world that is made to fit them.
     pub fn spawn_scenery(self, anchors: &[Anchor], context: &mut Context) -> Result<()> {
         self.make_local_room(context);
-        context.store.budgets[1].capacity += self.count(true);
+        context.entities.store.budgets[1].capacity += self.count(true);
         self.plan.spawn_scenery(anchors, context)
     }
 }

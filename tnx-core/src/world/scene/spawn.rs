@@ -7,12 +7,11 @@ use super::draft::Draft;
 use super::grid::Grid;
 use super::plan::{Binding, Plan};
 use super::spawned::Created;
+use crate::runtime::parts::Anchor;
 use crate::schema::AccessPhase;
-use crate::storage::BLOCK_SLOTS;
+use crate::sim::construct::ConstructInfo;
+use crate::storage::Location;
 use crate::{Context, EntityId, Result, Rng, Transform};
-
-/// A simulated entity that a scene's local ones name: its place in the scene, its id and its generation.
-pub(crate) type Anchor = [u32; 3];
 
 impl Plan {
     fn is_local(&self, entry: usize) -> bool {
@@ -37,10 +36,10 @@ impl Plan {
         let mut entities = self.spawn_entities(context)?;
         for &[place, id, generation] in anchors {
             if let Some(entity) = entities.get_mut(place as usize).filter(|_| generation != 0)
-                && let Ok((table, slot)) = context.locate_any(*entity)
-                && context.store.tables[table].is_simulated()
+                && let Ok(Location { table, slot }) = context.entities.locate_any(*entity)
+                && context.entities.store.tables[table].is_simulated()
             {
-                context.store.tables[table].set_identity(slot, id, generation);
+                context.entities.store.tables[table].set_identity(slot, id, generation);
                 (entity.id, entity.generation) = (id, generation);
             }
         }
@@ -74,10 +73,13 @@ impl Plan {
                 continue;
             };
             for child in &entities[self.roster.span(link.entry)] {
-                let at = context.locate_any(*child)?;
-                let offset = context
-                    .block(at)
-                    .read(info, column, at.1, AccessPhase::Between);
+                let at = context.entities.locate_any(*child)?;
+                let offset = context.entities.store.block(at).read(
+                    info,
+                    column,
+                    at.slot,
+                    AccessPhase::Between,
+                );
                 context.attach(*child, entities[link.parent], offset)?;
             }
         }
@@ -92,24 +94,20 @@ impl Plan {
     ) -> Result<Vec<Created>> {
         let mut added = Vec::with_capacity(self.constructs.len());
         for (kind, bindings) in &self.constructs {
-            let slot = context.constructs.add_blank(*kind, context.tick)?;
+            let constructs = &mut context.sim.constructs;
+            let key = constructs.add_blank(*kind, context.clock.tick)?;
             let mut bound = bindings.iter().map(|binding| match *binding {
                 Binding::Own(entity) => entities[entity],
                 Binding::Named(link) => entities[self.targets[link].entity],
             });
-            context.constructs.visit_views(*kind, slot, &mut |view| {
+            constructs.visit_views(*kind, key.1, &mut |view| {
                 view.entity = bound.next().unwrap_or_default();
             });
-            added.push((*kind, slot));
+            added.push(key);
         }
-        let kinds = 0..context.registry.constructs.len();
-        let living: Vec<_> = kinds.map(|kind| context.constructs.living(kind)).collect();
-        let created = added.iter().map(|&(kind, slot)| {
-            let at = living[kind].partition_point(|(other, _)| *other < slot);
-            Created {
-                type_name: context.registry.constructs[kind].name,
-                id: [slot as u32, living[kind][at].1],
-            }
+        let created = added.iter().map(|&(kind, slot, generation)| Created {
+            type_name: ConstructInfo::all()[kind].name,
+            id: [slot as u32, generation],
         });
         let created = created.collect();
         context.start_constructs(&added, false);
@@ -119,7 +117,7 @@ impl Plan {
     fn spawn_entities(&self, context: &mut Context) -> Result<Vec<EntityId>> {
         let (mut entities, mut words) = (Vec::with_capacity(self.roster.len()), Vec::new());
         // Counted by type, so that an entry for a local type changes no simulated entity's draws.
-        let mut earlier = vec![0; context.registry.entities.len()];
+        let mut earlier = vec![0; context.env.registry.entities.len()];
         for entry in &self.entries {
             let template = &entry.template;
             let rng = Rng::new(self.seed).fork(template.info.key);
@@ -151,9 +149,9 @@ impl Plan {
                 continue;
             }
             for entity in &entities[self.roster.span(number)] {
-                let at = context.locate_any(*entity)?;
+                let at = context.entities.locate_any(*entity)?;
                 for &(column, word) in &words {
-                    (context.block_mut(at)).write_word(column, at.1 % BLOCK_SLOTS, word);
+                    (context.block_mut(at)).write_word(column, at.lane(), word);
                 }
             }
         }
@@ -163,8 +161,8 @@ impl Plan {
     /// A scene gives a starting value, so it holds at once, whatever the type's delay.
     fn share(&self, entities: &[EntityId], context: &mut Context) {
         for (at, draft) in &self.shared {
-            let rng = Rng::new(self.seed).fork(context.registry.shared[*at].0.key);
-            let value = &mut context.shared.values[*at];
+            let rng = Rng::new(self.seed).fork(context.env.registry.shared[*at].0.key);
+            let value = &mut context.sim.shared.values[*at];
             for cell in Grid::SINGLE.cells(rng) {
                 draft.write(&cell, &mut value.words);
             }

@@ -1,13 +1,13 @@
 //! What a scene has spawned, and the names by which its own fields and the game find it.
 
-use std::fmt;
-use std::ops::Range;
-
-use super::names::{Directory, quoted};
-use super::node::{Checked, Node};
+use super::directory::Directory;
+use super::names::quoted;
+use super::node::{Checked, Node, refusal};
 use crate::lanes::Lane;
 use crate::schema::EntityInfo;
 use crate::{Construct, ConstructId, Entity, EntityId, Handle, Result};
+use std::fmt;
+use std::ops::Range;
 
 /// Each entry's type and its run among all entities of the scene, in the order of the file.
 #[derive(Clone, Default)]
@@ -114,7 +114,7 @@ impl Scene {
     /// If the scene has no such entity, or it is not an `E`.
     pub fn entity<E: Entity>(&self, name: &str) -> Result<Handle<E>> {
         let found = self.roster.one(name, Some(E::NAME));
-        let (at, _) = found.map_err(|cause| super::refusal(&self.file, None, cause))?;
+        let (at, _) = found.map_err(|cause| refusal(&self.file, None, cause))?;
         Ok(self.handle(at))
     }
 
@@ -125,7 +125,7 @@ impl Scene {
     /// If the scene has no such grid, or it is not of `E`.
     pub fn grid<E: Entity>(&self, name: &str) -> Result<Vec<Handle<E>>> {
         let found = self.roster.all(name, Some(E::NAME));
-        let (span, _) = found.map_err(|cause| super::refusal(&self.file, None, cause))?;
+        let (span, _) = found.map_err(|cause| refusal(&self.file, None, cause))?;
         Ok(span.map(|at| self.handle(at)).collect())
     }
 
@@ -135,7 +135,7 @@ impl Scene {
     ///
     /// If the scene has no such construct, or it is not a `C`.
     pub fn construct<C: Construct>(&self, name: &str) -> Result<ConstructId<C>> {
-        let refuse = |cause| super::refusal(&self.file, None, cause);
+        let refuse = |cause| refusal(&self.file, None, cause);
         let number = self.construct_names.get("no construct is named", name);
         let Created { type_name, id } = self.constructs[number.map_err(refuse)?];
         if type_name != C::NAME {

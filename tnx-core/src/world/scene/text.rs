@@ -6,7 +6,6 @@ use std::path::Path;
 
 use super::names::quoted;
 use super::node::Fault;
-use crate::Result;
 use crate::base::text::decode;
 use crate::world::file::envelope::Format;
 

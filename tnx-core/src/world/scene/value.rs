@@ -22,14 +22,14 @@ pub(super) struct Link<'a> {
 
 /// A field of the value that is being filled.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(crate) struct ValuePlace {
     shape: &'static Shape,
     column: usize,
     /// The hash of its path. Unlike its column, no other field changes that.
     stream: u32,
 }
 
-impl Place {
+impl ValuePlace {
     pub fn whole(shape: &'static Shape) -> Self {
         let (column, stream) = (0, 0);
         Self {
@@ -80,7 +80,7 @@ impl<'f, 'a> Filler<'f, 'a> {
         }
     }
 
-    pub fn fill(&mut self, place: Place, node: Node<'a>) -> Checked<()> {
+    pub fn fill(&mut self, place: ValuePlace, node: Node<'a>) -> Checked<()> {
         match *place.shape {
             Shape::Struct(shape) => self.fill_struct(place, shape, node),
             Shape::Array(element, len) => {
@@ -137,7 +137,7 @@ impl<'f, 'a> Filler<'f, 'a> {
     /// Fills the member that `entry` names. A misspelling may also be of one of `other_keys`.
     pub fn fill_member(
         &mut self,
-        place: Place,
+        place: ValuePlace,
         shape: &StructShape,
         entry: Node<'a>,
         other_keys: &[&'static str],
@@ -152,7 +152,12 @@ impl<'f, 'a> Filler<'f, 'a> {
         self.fill(place.member(shape, at), entry)
     }
 
-    fn fill_struct(&mut self, place: Place, shape: &StructShape, node: Node<'a>) -> Checked<()> {
+    fn fill_struct(
+        &mut self,
+        place: ValuePlace,
+        shape: &StructShape,
+        node: Node<'a>,
+    ) -> Checked<()> {
         let (len, first) = (shape.members.len(), shape.members.first());
         if first.is_some_and(|member| member.name == "0") && node.value.get("0").is_none() {
             if len == 1 {
@@ -171,7 +176,7 @@ impl<'f, 'a> Filler<'f, 'a> {
 
     fn fill_list(
         &mut self,
-        place: Place,
+        place: ValuePlace,
         item: &'static Shape,
         capacity: usize,
         node: Node<'a>,
@@ -189,7 +194,12 @@ impl<'f, 'a> Filler<'f, 'a> {
         })
     }
 
-    fn fill_option(&mut self, place: Place, inner: &'static Shape, node: Node<'a>) -> Checked<()> {
+    fn fill_option(
+        &mut self,
+        place: ValuePlace,
+        inner: &'static Shape,
+        node: Node<'a>,
+    ) -> Checked<()> {
         let is_variant = matches!(inner, Shape::Enum(shape) if variant(shape, node).is_ok());
         let is_text = matches!(inner, Shape::Text(_));
         let says_none = !is_text && node.text("").is_ok_and(|text| same(text, "none"));
@@ -205,7 +215,7 @@ impl<'f, 'a> Filler<'f, 'a> {
     }
 
     /// The words of a field that is given as a whole.
-    fn claim(&mut self, place: Place, node: Node<'_>) -> Checked<&mut [u32]> {
+    fn claim(&mut self, place: ValuePlace, node: Node<'_>) -> Checked<&mut [u32]> {
         let given = &mut self.given[place.column..][..place.shape.words()];
         if given.contains(&true) {
             return Err(node.twice());
@@ -214,20 +224,25 @@ impl<'f, 'a> Filler<'f, 'a> {
         Ok(self.draft.reset(place.column, place.shape))
     }
 
-    fn constant(&mut self, place: Place, node: Node<'_>, value: impl Lane) -> Checked<()> {
+    fn constant(&mut self, place: ValuePlace, node: Node<'_>, value: impl Lane) -> Checked<()> {
         let words = self.claim(place, node)?;
         value.to_words(0, &mut |at, word| words[at] = word);
         Ok(())
     }
 
-    fn blend(&mut self, place: Place, node: Node<'_>, blends: Vec<Blend>) -> Checked<()> {
+    fn blend(&mut self, place: ValuePlace, node: Node<'_>, blends: Vec<Blend>) -> Checked<()> {
         self.claim(place, node)?;
         let shape = place.shape;
         self.draft.set(place.column, Recipe { shape, blends });
         Ok(())
     }
 
-    fn link(&mut self, place: Place, node: Node<'a>, target: Option<&'static str>) -> Checked<()> {
+    fn link(
+        &mut self,
+        place: ValuePlace,
+        node: Node<'a>,
+        target: Option<&'static str>,
+    ) -> Checked<()> {
         self.claim(place, node)?.fill(0);
         if !same(node.text("the name of an entity")?, "none") {
             let link = Late::Link(self.links.len());
@@ -266,14 +281,14 @@ fn mesh(node: Node<'_>) -> Checked<Mesh> {
     })
 }
 
-fn scalar(place: Place, node: Node<'_>) -> Checked<Blend> {
+fn scalar(place: ValuePlace, node: Node<'_>) -> Checked<Blend> {
     let read = |node| Ok([number::steps(node, place.shape)?]);
     let [blend] = blends(node, place.stream, read)?;
     Ok(blend)
 }
 
 /// The X, Y and Z of a vector or of a rotation's degrees. A table may leave some out.
-fn triple(place: Place, node: Node<'_>) -> Checked<[Option<Blend>; 3]> {
+fn triple(place: ValuePlace, node: Node<'_>) -> Checked<[Option<Blend>; 3]> {
     let axes = place.axes();
     let is_vector = matches!(place.shape, Shape::Vec3);
     let parts = |node| parts(node, is_vector);

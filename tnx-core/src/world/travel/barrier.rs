@@ -1,10 +1,9 @@
 //! Carries out a travel, between two ticks. No replay crosses it, so history starts afresh.
 
-use crate::runtime::flow::{Passage, Roles, Route};
+use crate::runtime::flow::{Roles, Route};
 use crate::sim::construct::{ConstructKey, Constructs};
-use crate::sim::flow::Slot;
+use crate::sim::flow::{Level, Passage, Slot};
 use crate::storage::Table;
-use crate::world::levels::Level;
 use crate::world::scene::Prepared;
 use crate::{Context, EntityId, Result, Role, World};
 
@@ -23,7 +22,7 @@ impl World {
         let ctx = &mut self.context;
         ctx.retract_discarded();
         ctx.forget_history();
-        ctx.local_flow.is_passing = true;
+        ctx.local.flow.is_passing = true;
         ctx.hide_local_state();
         if passage.ends_session && !route.ends_world {
             ctx.remove_bodies();
@@ -41,12 +40,12 @@ impl World {
 
         let ctx = &mut self.context;
         // The hooks of what has ended may have asked for a travel too.
-        (ctx.flow.pending, ctx.flow.error) = (None, None);
-        (ctx.flow.stack).extend(route.entering.map(|state| state.name.to_owned()));
+        (ctx.sim.flow.pending, ctx.sim.flow.error) = (None, None);
+        (ctx.sim.flow.stack).extend(route.entering.map(|state| state.name.to_owned()));
         ctx.end_unrequired_physics();
         let scene = level.zip(route.level.clone()).and_then(|(level, name)| {
             let (hash, tick) = (level.hash, ctx.handle_clock());
-            ctx.flow.levels.push(Level {
+            ctx.sim.flow.levels.push(Level {
                 name: name.clone(),
                 hash,
                 tick,
@@ -56,7 +55,7 @@ impl World {
             let (scene, anchors) = ctx.or_fault(spawned)?;
             // In a new world, a peer can work out every handle.
             if !route.ends_world && !anchors.is_empty() {
-                ctx.local_flow.anchors.insert(name, anchors);
+                ctx.local.flow.anchors.insert(name, anchors);
             }
             Some(scene)
         });
@@ -65,27 +64,35 @@ impl World {
         }
         if scene.is_some() {
             // The first Bodies are placed before the next physics boundary, and must see the level.
-            ctx.store.tables.iter_mut().for_each(Table::begin_tick);
+            ctx.entities
+                .store
+                .tables
+                .iter_mut()
+                .for_each(Table::begin_tick);
             ctx.rebuild_spatial();
         }
-        if let Some(state) = route.entering {
+        let mut states = self.manager.declared.states.iter();
+        if let Some(state) = route
+            .entering
+            .and_then(|info| states.find(|it| it.info.name == info.name))
+        {
             let created = (state.create)(ctx);
             ctx.or_fault(created);
-            if let (Some(scene), Some(key)) = (scene, ctx.constructs.first(state.kind())) {
+            if let (Some(scene), Some(key)) = (scene, ctx.sim.constructs.first(state.info.kind())) {
                 (state.level_loaded)(ctx, key, &scene);
             }
         }
         ctx.reveal_local_state();
-        ctx.local_flow.is_passing = false;
+        ctx.local.flow.is_passing = false;
         Ok(())
     }
 
     /// Every Soul leaves, which a game mode that goes on hears in the next tick.
     fn end_session(&mut self) {
-        let flow = &mut self.context.flow;
+        let flow = &mut self.context.sim.flow;
         flow.session = flow.session.wrapping_add(1);
         let roster = &mut flow.roster;
-        if self.context.role == Role::Standalone {
+        if self.context.ingress.role == Role::Standalone {
             let souls = roster.souls.iter();
             let present = souls.filter(|soul| roster.slot(soul.player) == Slot::Connected);
             self.manager.returning = present
@@ -104,10 +111,10 @@ impl Context {
             .map(|state| state.kind())
             .collect();
         for kind in leaving.into_iter().rev() {
-            if let Some(key) = self.constructs.first(kind) {
+            if let Some(key) = self.sim.constructs.first(kind) {
                 (Roles::all()[kind].destroy)(self, key);
             }
-            self.flow.stack.pop();
+            self.sim.flow.stack.pop();
         }
     }
 
@@ -119,6 +126,7 @@ impl Context {
             states.contains(kind) || (is_spared && !ends_all)
         };
         for key in self
+            .sim
             .constructs
             .all()
             .into_iter()
@@ -129,50 +137,56 @@ impl Context {
         }
         // Those that a `pre_destroy` has created go without a hook, so that this ends.
         let (survivors, born): (Vec<_>, Vec<_>) =
-            self.constructs.all().into_iter().partition(survives);
+            self.sim.constructs.all().into_iter().partition(survives);
         for key in born {
-            for entity in self.constructs.viewed(key) {
+            for entity in self.sim.constructs.viewed(key) {
                 let _ = self.despawn(entity);
             }
-            self.constructs.discard(key, self.tick);
+            self.sim.constructs.discard(key, self.clock.tick);
         }
         survivors
     }
 
     /// The latest tick from which a simulated entity has, or would now get, its generation.
     fn handle_clock(&self) -> u64 {
-        let simulated = (self.store.tables.iter()).filter(|table| table.is_simulated());
-        simulated.fold(self.tick, |clock, table| clock.max(table.generation_floor))
+        let simulated = (self.entities.store.tables.iter()).filter(|table| table.is_simulated());
+        simulated.fold(self.clock.tick, |clock, table| {
+            clock.max(table.generation_floor)
+        })
     }
 
     /// Becomes an empty world, by the road that a load takes, so that no part can be forgotten.
     fn end_world(&mut self, survivors: &[ConstructKey]) {
         for &(kind, slot, _) in survivors {
-            (self.constructs)
+            (self.sim.constructs)
                 .visit_views(kind, slot, &mut |view| view.entity = EntityId::default());
         }
         let mut contents = self.empty_contents();
         // No handle of this world, even one made since the last tick, may name an entity of the next.
         let clock = self.handle_clock();
-        for (new, old) in contents.store.tables.iter_mut().zip(&self.store.tables) {
+        for (new, old) in contents
+            .store
+            .tables
+            .iter_mut()
+            .zip(&self.entities.store.tables)
+        {
             new.generation_floor = old.generation_floor;
             new.advance_generation(clock);
         }
-        contents.constructs =
-            std::mem::replace(&mut self.constructs, Constructs::new(self.registry));
-        contents.flow = std::mem::take(&mut self.flow);
-        contents.flow.worlds = contents.flow.worlds.wrapping_add(1);
-        contents.flow.levels.clear();
-        contents.flow.roster.forget_bodies();
+        contents.sim.constructs = std::mem::replace(&mut self.sim.constructs, Constructs::new());
+        contents.sim.flow = std::mem::take(&mut self.sim.flow);
+        contents.sim.flow.worlds = contents.sim.flow.worlds.wrapping_add(1);
+        contents.sim.flow.levels.clear();
+        contents.sim.flow.roster.forget_bodies();
         // Input, and this tick's orders, go on as if nothing had happened.
         let input = (
-            std::mem::take(&mut self.inputs),
-            std::mem::take(&mut self.feed),
+            std::mem::take(&mut self.sim.inputs),
+            std::mem::take(&mut self.ingress.feed),
         );
-        contents.backlog.edges = std::mem::take(&mut self.backlog.edges);
-        contents.backlog.choices = std::mem::take(&mut self.backlog.choices);
+        contents.sim.backlog.edges = std::mem::take(&mut self.sim.backlog.edges);
+        contents.sim.backlog.choices = std::mem::take(&mut self.sim.backlog.choices);
         self.replace_contents(contents);
-        (self.inputs, self.feed) = input;
+        (self.sim.inputs, self.ingress.feed) = input;
     }
 
     /// Gives the constructs that have outlived a world their entities in the next.

@@ -1,31 +1,9 @@
 //! The FlowManager: between steps it loads what a pending travel needs, and then orders the travel.
 
-use std::sync::Arc;
-
-use crate::runtime::flow::{Decision, Passage, Ticket};
-use crate::sim::flow::{from_bytes, to_bytes};
-use crate::world::levels::{Loads, check_hash};
+use crate::runtime::flow::Decision;
+use crate::sim::flow::{Passage, Ticket, from_bytes, to_bytes};
+use crate::world::levels::{FlowManager, check_hash};
 use crate::{Error, Flow, Order, Result, Role, World};
-
-#[derive(Default)]
-pub(crate) struct FlowManager {
-    loads: Loads,
-    /// Whether a step waits for a load.
-    waits: bool,
-    /// The latest answer to a request for travel, and that request.
-    answer: Option<(Order, Passage)>,
-    /// The players whose Join has been sent since the last step.
-    pub(crate) joining: Vec<u32>,
-    /// The people on this machine whom a new session has yet to take in.
-    pub(crate) returning: Vec<(u32, String)>,
-}
-
-impl FlowManager {
-    pub fn forget_travel(&mut self) {
-        self.loads.clear();
-        self.returning.clear();
-    }
-}
 
 impl World {
     /// Gives the world its states and levels, and enters the first state at once. Declare the input
@@ -35,18 +13,31 @@ impl World {
     ///
     /// If a flow has been declared, it has a mistake, or the first level cannot be loaded.
     pub fn declare_flow(&mut self, flow: Flow) -> Result<()> {
-        if !self.local_flow.declared.states.is_empty() {
+        if !self.local.flow.states.is_empty() {
             let problem = "this world's flow is already declared: put all states in one `Flow`";
             return Err(Error::Invalid(problem.to_owned()));
         }
-        flow.check()?;
-        let first = flow.states.first().map(Passage::to);
-        let earlier = std::mem::replace(&mut self.local_flow.declared, Arc::new(flow));
-        let entered = first.map_or(Ok(()), |mut first| {
-            first.keeps_world = true;
-            self.pass_now(&first, None)
-        });
-        entered.inspect_err(|_| self.local_flow.declared = earlier)
+        flow.install(&mut self.context.local.flow);
+        let earlier = std::mem::replace(&mut self.manager.declared, flow);
+        let entered = self.enter_first_state();
+        entered.inspect_err(|_| {
+            earlier.install(&mut self.context.local.flow);
+            self.manager.declared = earlier;
+        })
+    }
+
+    fn enter_first_state(&mut self) -> Result<()> {
+        self.manager.declared.check(&self.local.flow)?;
+        let Some(first) = self.local.flow.declared().next().map(|state| state.name) else {
+            return Ok(());
+        };
+        self.pass_now(
+            &Passage {
+                keeps_world: true,
+                ..Passage::to(first)
+            },
+            None,
+        )
     }
 
     /// Makes the step after a request for travel wait for the level. The travel then has the same
@@ -59,17 +50,21 @@ impl World {
     #[doc(hidden)]
     pub fn skip_to_session(&mut self) -> Result<()> {
         // Online the handshake seats people. Those whom a setup has let join would have no device.
-        (self.orders.waiting).retain(|order| !matches!(order, Order::Join { .. }));
+        (self.ingress.orders.waiting).retain(|order| !matches!(order, Order::Join { .. }));
         self.manager.joining.clear();
         if self.requires_session() {
             return Ok(());
         }
-        let mut states = self.local_flow.declared.states.iter();
-        let first = states.find(|state| state.requires.session).ok_or_else(|| {
+        let first = self
+            .local
+            .flow
+            .declared()
+            .find(|state| state.requires.session);
+        let first = first.ok_or_else(|| {
             let problem = "this game cannot go online: none of its states requires a session";
             Error::Invalid(problem.to_owned())
         })?;
-        self.pass_now(&Passage::to(first), None)
+        self.pass_now(&Passage::to(first.name), None)
     }
 
     /// For a world that is standalone again, as its connection has failed or ended: starts afresh
@@ -77,10 +72,10 @@ impl World {
     /// needs a first state that requires no session.
     #[doc(hidden)]
     pub fn fall_back(&mut self, error: Option<&str>) -> Result<bool> {
-        let first = self.local_flow.declared.states.first();
+        let first = self.local.flow.declared().next();
         let Some(mut passage) = first
             .filter(|state| !state.requires.session)
-            .map(Passage::to)
+            .map(|state| Passage::to(state.name))
         else {
             return Ok(false);
         };
@@ -105,9 +100,12 @@ impl World {
         let Some(name) = self.route(&ticket.passage)?.level else {
             return Ok(true);
         };
-        let level = self.manager.loads.poll(&self.context, &name, false)?;
+        let FlowManager {
+            loads, declared, ..
+        } = &mut self.manager;
+        let level = loads.poll(&self.context, declared, &name, false)?;
         let checked = level.map(|level| check_hash(&name, level, ticket.level_hash));
-        self.context.local_flow.progress = self.manager.loads.progress(&name);
+        self.context.local.flow.progress = self.manager.loads.progress(&name);
         Ok(checked.transpose()?.is_some())
     }
 
@@ -125,10 +123,10 @@ impl World {
     fn pass_now(&mut self, passage: &Passage, level_hash: Option<u64>) -> Result<()> {
         let route = self.route(passage)?;
         let level = route.level.as_ref().map(|name| {
-            let level = self
-                .manager
-                .loads
-                .take(&self.context, name, self.context.seed)?;
+            let FlowManager {
+                loads, declared, ..
+            } = &mut self.manager;
+            let level = loads.take(&self.context, declared, name, self.context.sim.seed)?;
             check_hash(name, &level, level_hash.unwrap_or(level.hash)).map(|()| level)
         });
         let level = level.transpose()?;
@@ -137,7 +135,7 @@ impl World {
 
     /// Sends an order that only a standalone world or the authority may.
     pub(crate) fn decide(&mut self, order: Order) -> Result<()> {
-        if self.role == Role::Client {
+        if self.ingress.role == Role::Client {
             let problem = "only the authority decides who plays: a client sends a `Request`";
             return Err(Error::Invalid(problem.to_owned()));
         }
@@ -147,21 +145,21 @@ impl World {
     /// The manager's turn, before a step.
     pub(crate) fn manage_flow(&mut self) {
         // A client's orders, and a recording's, are given.
-        let decides = self.role != Role::Client && self.orders.given.is_none();
-        if decides && self.role == Role::Standalone {
+        let decides = self.ingress.role != Role::Client && self.ingress.orders.given.is_none();
+        if decides && self.ingress.role == Role::Standalone {
             let mut returning = std::mem::take(&mut self.manager.returning).into_iter();
             let returned = returning.try_for_each(|(player, name)| self.send_join(player, &name));
             let seated = returned.and_then(|()| self.seat_devices());
             self.or_fault(seated);
         }
         self.manager.joining.clear();
-        if self.flow.pending.is_none() {
+        if self.sim.flow.pending.is_none() {
             self.manager.loads.forget_failures();
         }
         if self.keep_answer() {
             return;
         }
-        let Some(passage) = self.flow.pending.clone() else {
+        let Some(passage) = self.sim.flow.pending.clone() else {
             return;
         };
         let order = match self.prepare(&passage, decides && self.manager.waits) {
@@ -190,8 +188,8 @@ impl World {
         let Some((order, passage)) = &self.manager.answer else {
             return false;
         };
-        let waiting = &mut self.context.orders.waiting;
-        if self.context.flow.pending.as_ref() == Some(passage) && waiting.contains(order) {
+        let waiting = &mut self.context.ingress.orders.waiting;
+        if self.context.sim.flow.pending.as_ref() == Some(passage) && waiting.contains(order) {
             return true;
         }
         waiting.retain(|other| other != order);
@@ -204,16 +202,34 @@ impl World {
         let route = self.route(passage)?;
         let (ctx, loads) = (&mut self.context, &mut self.manager.loads);
         let Some(name) = &route.level else {
-            ctx.local_flow.progress = Some(1.0);
+            ctx.local.flow.progress = Some(1.0);
             return Ok(Some(0));
         };
-        let level = loads.poll(ctx, name, waits)?;
+        let level = loads.poll(ctx, &self.manager.declared, name, waits)?;
         if let Some(level) = level.filter(|_| !route.ends_world) {
             level.check_room(ctx)?;
         }
         let hash = level.map(|level| level.hash);
-        ctx.local_flow.progress = loads.progress(name);
+        ctx.local.flow.progress = loads.progress(name);
         Ok(hash)
+    }
+
+    /// Fixes the coming tick's orders, and travels if they say so. History has nothing of that tick
+    /// yet.
+    pub(crate) fn begin_travel_if_ordered(&mut self) {
+        let context = &mut self.context;
+        context.ingress.orders.begin_tick(context.ingress.role);
+        let travel = context
+            .ingress
+            .orders
+            .now
+            .iter()
+            .find(|order| order.is_barrier());
+        if let Some(ticket) = travel.map(|travel| travel.payload().to_vec()) {
+            context.retract_discarded();
+            context.forget_history();
+            self.apply_travel(&ticket);
+        }
     }
 }
 

@@ -4,5 +4,3 @@ mod barrier;
 mod manager;
 mod restoring;
 mod seating;
-
-pub(crate) use manager::FlowManager;

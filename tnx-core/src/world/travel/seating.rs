@@ -1,6 +1,7 @@
 //! How players come and go where no handshake brings them: by their devices, or by a call.
 
-use crate::sim::flow::{Slot, Soul, plain_text};
+use crate::runtime::flow::Decision;
+use crate::sim::flow::{Slot, Soul, plain_text, to_bytes};
 use crate::sim::input::SeatNews;
 use crate::{Error, Order, Result, Role, World};
 
@@ -12,7 +13,7 @@ impl World {
     ///
     /// If every number is taken, or this world is not standalone: online, the handshake joins.
     pub fn join(&mut self, name: &str) -> Result<u32> {
-        if self.role != Role::Standalone {
+        if self.ingress.role != Role::Standalone {
             let problem = "online, players join by connecting: `join` is for a standalone world";
             return Err(Error::Invalid(problem.to_owned()));
         }
@@ -54,7 +55,7 @@ impl World {
     /// Synthesises Souls for a standalone world: one for whoever is playing alone, and one for each
     /// device that is used.
     pub(crate) fn seat_devices(&mut self) -> Result<()> {
-        while let Some((player, news)) = self.feed.take_news() {
+        while let Some((player, news)) = self.ingress.feed.take_news() {
             match (news, self.slot(player)) {
                 (SeatNews::Used, Slot::Connected) => {}
                 (SeatNews::Used, _) => self.send_join(player, "")?,
@@ -66,5 +67,16 @@ impl World {
             self.send_join(0, "")?;
         }
         Ok(())
+    }
+
+    /// Lets a bot join on a later tick, if there is room then. A tick calls
+    /// [`add_bot`](crate::Context::add_bot) instead.
+    ///
+    /// # Errors
+    ///
+    /// On a client, which decides nothing.
+    pub fn join_bot(&mut self, name: &str) -> Result<()> {
+        let name = plain_text(name, Soul::MAX_NAME);
+        self.decide(Order::Flow(to_bytes(&Decision::AddBot(name))))
     }
 }

@@ -3,10 +3,10 @@
 //! Each operator is one blanket impl, which is what lets the compiler unify two integer literals
 //! before it knows their type.
 
-use super::Integer;
+use crate::lanes::Integer;
 use crate::lanes::{
     Isa, Long, Mask, Varying, Word,
-    ops::{AddLanes, BitLanes, CastSource, MulLanes, NegLanes, OrderedLanes, SubLanes},
+    operator_traits::{AddLanes, BitLanes, CastSource, MulLanes, NegLanes, OrderedLanes, SubLanes},
 };
 
 /// `value as To`.

@@ -4,7 +4,7 @@
 use super::{Integer, abs, convert, is_negative};
 use crate::lanes::{
     Isa, Long, Mask, Varying, Word, blank,
-    ops::{DivLanes, RemLanes},
+    operator_traits::{DivLanes, RemLanes},
     outlined,
 };
 

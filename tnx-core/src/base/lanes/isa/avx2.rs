@@ -4,10 +4,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{
-    Isa,
-    backend::{Backend, intrinsics},
-};
+use super::backend::{Backend, Isa, intrinsics};
 
 #[derive(Clone, Copy)]
 pub(super) struct Avx2;

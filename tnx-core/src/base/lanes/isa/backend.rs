@@ -133,3 +133,9 @@ macro_rules! intrinsics {
 }
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 pub(super) use intrinsics;
+
+/// An instruction set that this CPU has. Only tnx can supply one.
+pub trait Isa: Backend + Copy + Send + Sync + 'static {
+    /// How many 32-bit values one operation covers: 1, 8 or 16.
+    const LANES: usize;
+}

@@ -18,17 +18,11 @@ mod repeated;
 
 use std::{fmt, str::FromStr};
 
-use backend::Backend;
+pub use backend::Isa;
 pub use one_lane::OneLane;
 
 /// The most lanes that any instruction set has.
 pub(super) const MAX_LANES: usize = 16;
-
-/// An instruction set that this CPU has. Only tnx can supply one.
-pub trait Isa: Backend + Copy + Send + Sync + 'static {
-    /// How many 32-bit values one operation covers: 1, 8 or 16.
-    const LANES: usize;
-}
 
 /// Work that can be compiled for any instruction set.
 pub trait LaneTask {

@@ -1,6 +1,6 @@
 //! The scalar back end, which defines what every other one must compute.
 
-use super::{Isa, backend::Backend};
+use super::backend::{Backend, Isa};
 
 /// One lane of plain integers: the fallback on any CPU, and the width of the plain maths.
 #[derive(Clone, Copy, Debug)]

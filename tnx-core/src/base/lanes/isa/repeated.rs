@@ -1,6 +1,6 @@
 //! Back ends that repeat a narrower one: NEON as two registers, and sixteen emulated lanes.
 
-use super::{Isa, backend::Backend};
+use super::backend::{Backend, Isa};
 
 /// Defines functions that apply `$part`'s function of the same name to each part in turn.
 macro_rules! each_part {

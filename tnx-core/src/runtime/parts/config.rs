@@ -1,0 +1,89 @@
+//! A world's settings, checked once. The builder's methods say what each means.
+
+use super::{PhysicsSlot, Settings};
+use crate::history::MAX_WINDOW;
+use crate::lanes::Simd;
+use crate::schema::Registry;
+use crate::sim::Env;
+use crate::sim::sweep::{HookInfo, Mode};
+use crate::storage::MAX_CAPACITY;
+use crate::{Error, Pool, Result};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Config {
+    pub capacity: usize,
+    pub local_capacity: Option<usize>,
+    pub seed: u64,
+    pub physics: Settings,
+    pub deterministic: bool,
+    pub window: u64,
+    pub threads: usize,
+    pub simd: Option<Simd>,
+    pub plain_hooks: bool,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            capacity: 1 << 17,
+            local_capacity: None,
+            seed: 0,
+            physics: Settings::default(),
+            deterministic: true,
+            window: 0,
+            threads: 1,
+            simd: None,
+            plain_hooks: false,
+        }
+    }
+}
+
+impl Config {
+    /// Checks the settings against their limits, this CPU and the program's types.
+    pub fn check(&self) -> Result<Env> {
+        let capacities = [
+            ("capacity", Some(self.capacity)),
+            ("local_capacity", self.local_capacity),
+        ];
+        for (setting, entities) in capacities {
+            if let Some(entities) = entities.filter(|entities| *entities > MAX_CAPACITY) {
+                let limit = format!("{setting} is {entities}, but the limit is {MAX_CAPACITY}");
+                return Err(Error::Invalid(limit));
+            }
+        }
+        if self.window > MAX_WINDOW {
+            return Err(Error::Invalid(format!(
+                "rollback is {} ticks, but the limit is {MAX_WINDOW}",
+                self.window
+            )));
+        }
+        if self.window > 0 && !self.deterministic {
+            return Err(Error::Invalid(
+                "rollback needs determinism mode: remove `deterministic(false)`".to_owned(),
+            ));
+        }
+        let simd = self.simd.unwrap_or_else(Simd::best);
+        if !simd.is_supported() {
+            let best = Simd::best();
+            return Err(Error::Invalid(format!(
+                "this CPU cannot run {simd}: its best is {best}"
+            )));
+        }
+        let registry = Registry::get().map_err(|[first, second]| Error::DuplicateName {
+            name: first.name,
+            first: first.path,
+            second: second.path,
+        })?;
+        PhysicsSlot::check(registry, &self.physics)?;
+        Ok(Env {
+            registry,
+            hooks: HookInfo::all(),
+            mode: Mode {
+                simd,
+                plain: self.plain_hooks,
+            },
+            pool: Pool::new(self.threads).map_err(|error| Error::Invalid(error.to_string()))?,
+            deterministic: self.deterministic,
+        })
+    }
+}

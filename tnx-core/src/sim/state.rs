@@ -1,0 +1,233 @@
+//! All simulation state but the entities, listed once.
+//!
+//! Whatever copies, hashes or writes a [`Sim`] takes it apart without `..`. A new part then does not
+//! compile until each of them has dealt with it, where an omission would desync in silence.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use super::construct::Constructs;
+use super::flow::FlowData;
+use super::sweep::{HookInfo, SweepEnv};
+use super::{Backlog, Clock, Env, EventList, Links, Serials, SharedValues};
+use crate::base::digest::Digest;
+use crate::schema::{BLOCK_SLOTS, Phase, Registry};
+use crate::{Data, Inputs, Rng};
+
+/// All of a back end's simulation state at one time.
+pub trait State: Any + Send + Sync {
+    /// Its hash, or `None` while it holds nothing.
+    fn hash(&self) -> Option<u64>;
+
+    /// Roughly the bytes that it does not share with the state before it.
+    fn bytes(&self) -> usize;
+
+    /// Its first difference from another: the owner, the field and both values.
+    fn difference(&self, other: &dyn State) -> Option<(String, String, [String; 2])>;
+}
+
+pub(crate) struct Sim {
+    pub seed: u64,
+    /// The random stream of the code between steps.
+    pub rng: Rng,
+    pub constructs: Constructs,
+    pub shared: SharedValues,
+    /// The latest tick's, by the place of their type in the registry.
+    pub events: Vec<EventList>,
+    pub inputs: Inputs,
+    pub backlog: Backlog,
+    pub serials: Serials,
+    pub flow: FlowData,
+    /// The attachments of simulated children. Keyframes share them until they change.
+    pub links: Arc<Links>,
+    /// What the physics back end last gave, if there is one.
+    pub physics: Option<Arc<dyn State>>,
+}
+
+/// A [`Sim`] in a keyframe. Its memory serves one capture after another.
+pub(crate) struct SimCopy {
+    rng: Rng,
+    constructs: Vec<u32>,
+    shared: SharedValues,
+    events: Vec<EventList>,
+    inputs: Inputs,
+    backlog: Backlog,
+    serials: Serials,
+    flow: Vec<u32>,
+    links: Arc<Links>,
+    physics: Option<Arc<dyn State>>,
+}
+
+impl SimCopy {
+    pub fn new(registry: &Registry) -> Self {
+        Self {
+            rng: Rng::new(0),
+            constructs: Vec::new(),
+            shared: SharedValues::new(registry),
+            events: EventList::one_for_each_type(registry),
+            inputs: Inputs::default(),
+            backlog: Backlog::new(registry, None),
+            serials: Serials::default(),
+            flow: Vec::new(),
+            links: Arc::default(),
+            physics: None,
+        }
+    }
+
+    /// Lets go of a physics state, which may be large.
+    pub fn release(&mut self) {
+        self.physics = None;
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.constructs[..]) + self.physics.as_ref().map_or(0, |state| state.bytes())
+    }
+}
+
+impl Sim {
+    /// `request` names the event that physics reads.
+    pub fn new(registry: &Registry, seed: u64, request: Option<&str>) -> Self {
+        Self {
+            seed,
+            rng: Rng::new(seed),
+            constructs: Constructs::new(),
+            shared: SharedValues::new(registry),
+            events: EventList::one_for_each_type(registry),
+            inputs: Inputs::default(),
+            backlog: Backlog::new(registry, request),
+            serials: Serials::default(),
+            flow: FlowData::default(),
+            links: Arc::default(),
+            physics: None,
+        }
+    }
+
+    pub fn capture(&self, tick: u64, copy: &mut SimCopy) {
+        // Only a load changes the seed, and history then starts afresh.
+        let Self {
+            seed: _,
+            rng,
+            constructs,
+            shared,
+            events,
+            inputs,
+            backlog,
+            serials,
+            flow,
+            links,
+            physics,
+        } = self;
+        copy.rng = *rng;
+        copy.constructs.clear();
+        constructs.encode(tick, &mut copy.constructs);
+        copy.shared.copy_from(shared);
+        EventList::copy_all(&mut copy.events, events);
+        copy.inputs.copy_from(inputs);
+        copy.backlog.copy_from(backlog);
+        copy.serials = *serials;
+        copy.flow.clear();
+        flow.write(&mut copy.flow);
+        copy.links.clone_from(links);
+        copy.physics.clone_from(physics);
+    }
+
+    pub fn restore(&mut self, copy: &SimCopy) {
+        let Self {
+            seed: _,
+            rng,
+            constructs,
+            shared,
+            events,
+            inputs,
+            backlog,
+            serials,
+            flow,
+            links,
+            physics,
+        } = self;
+        *rng = copy.rng;
+        let decoded = constructs.decode(&copy.constructs);
+        decoded.expect("a keyframe holds what these constructs encoded");
+        shared.copy_from(&copy.shared);
+        EventList::copy_all(events, &copy.events);
+        inputs.copy_from(&copy.inputs);
+        backlog.copy_from(&copy.backlog);
+        *serials = copy.serials;
+        *flow = FlowData::read(&copy.flow).expect("a keyframe holds what the flow wrote");
+        links.clone_from(&copy.links);
+        physics.clone_from(&copy.physics);
+    }
+
+    /// Its part of a world's hash. The order of the parts is fixed by stored hashes.
+    pub fn hash(&self, tick: u64, registry: &Registry) -> u64 {
+        // The backlog follows from ticks that were hashed, and the serials from the handles.
+        let Self {
+            seed,
+            rng,
+            constructs,
+            shared,
+            events,
+            inputs,
+            backlog: _,
+            serials: _,
+            flow,
+            links,
+            physics,
+        } = self;
+        let mut digest = Digest::new();
+        digest.add(tick);
+        digest.add(*seed);
+        shared.hash_into(registry, &mut digest);
+        for (list, (declared, _)) in events.iter().zip(&registry.events) {
+            list.hash_into(declared.key, &mut digest);
+        }
+        links.hash_into(&mut digest);
+        if let Some(hash) = physics.as_ref().and_then(|state| state.hash()) {
+            digest.add(hash);
+        }
+        inputs.hash_into(&mut digest);
+        flow.hash_into(&mut digest);
+        let mut words = Vec::new();
+        rng.encode(&mut words);
+        constructs.encode(tick, &mut words);
+        digest.add_words(&words);
+        digest.finish()
+    }
+}
+
+/// From this many entities on, a sweep waits for memory more than it computes.
+const LARGE_FROM: usize = 256 * BLOCK_SLOTS;
+
+/// All that running a hook reads, besides the entities that it may write.
+#[derive(Clone, Copy)]
+pub(crate) struct SimView<'a> {
+    pub env: &'a Env,
+    pub clock: &'a Clock,
+    pub sim: &'a Sim,
+}
+
+impl SimView<'_> {
+    /// What `hook` is given in `tick`, in a table of `live` entities.
+    pub fn sweep_env<'a>(
+        self,
+        hook: &HookInfo,
+        tick: u64,
+        shared: &'a SharedValues,
+        live: usize,
+    ) -> SweepEnv<'a> {
+        let time = match hook.phase {
+            Phase::ScalarUpdate => self.clock.frames,
+            _ => tick,
+        };
+        let key = self.env.registry.entities[hook.table()].key;
+        let keys = [key, hook.phase as u32, time as u32, (time >> 32) as u32];
+        SweepEnv {
+            mode: self.env.mode,
+            tick,
+            frame_dt: self.clock.dt,
+            rng: keys.into_iter().fold(Rng::new(self.sim.seed), Rng::fork),
+            shared,
+            is_large: live >= LARGE_FROM,
+        }
+    }
+}

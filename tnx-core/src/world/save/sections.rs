@@ -1,0 +1,207 @@
+//! Which sections a save and a snapshot have. Each reads nothing but its own bytes and the preamble,
+//! and a file that lacks one leaves that part empty.
+
+use super::contents::{Contents, Scope};
+use super::renames::{EntityTypes, entity_names, write_types};
+use super::{
+    attachments, backlog, constructs, entities, events, grids, shared, small, spatial, synced,
+};
+use crate::base::bytes::{Decoded, MAX_TICK, Reader, Writer, ensure};
+use crate::lanes::Lane;
+use crate::present::Corrections;
+use crate::runtime::parts::{Anchors, LocalAttachments, PhysicsSlot};
+use crate::sim::{EventList, Sim};
+use crate::storage::Store;
+use crate::{Context, Rng};
+use std::sync::Arc;
+
+impl Context {
+    /// A preamble of the clock, the random stream and the entity types, and then the sections.
+    pub(crate) fn encode_contents(&self, scope: Scope) -> Vec<u8> {
+        // Taken apart in full, so that a new part of the simulation cannot be left out of a file.
+        let Sim {
+            seed,
+            rng,
+            constructs,
+            shared,
+            events,
+            inputs,
+            backlog,
+            serials,
+            flow,
+            links,
+            physics,
+        } = &self.sim;
+        let registry = self.env.registry;
+        let tick = self.clock.tick;
+        let mut out = Writer::default();
+        let frames = if scope.has_local() {
+            self.clock.frames
+        } else {
+            0
+        };
+        for number in [tick, *seed, frames] {
+            out.long(number);
+        }
+        rng.to_words(0, &mut |_, word| out.word(word));
+        write_types(&mut out, entity_names(registry));
+        if scope == Scope::Local {
+            return out.bytes;
+        }
+        let local = scope.has_local().then_some(&self.local);
+        let local_links = local.map(|local| &*local.attachments.links);
+        let local_events = local.map(|local| &local.events[..]);
+        out.part("entities", |out| {
+            entities::write(&self.entities.store, tick, scope, out)
+        });
+        out.part("attachments", |out| {
+            attachments::write(links, local_links, out)
+        });
+        out.part("spatial", |out| spatial::write(&self.entities, scope, out));
+        out.part("shared", |out| shared::write(shared, registry, out));
+        out.part("grids", |out| grids::write(shared, registry, out));
+        out.part("events", |out| {
+            events::write(events, local_events, registry, out)
+        });
+        out.part("inputs", |out| out.rows(1, &inputs.to_words()));
+        out.part("backlog", |out| backlog::write(backlog, registry, out));
+        out.part("serials", |out| small::write_serials(*serials, out));
+        out.part("flow", |out| small::write_flow(flow, out));
+        out.part("anchors", |out| {
+            small::write_anchors(&self.local.flow.anchors, out)
+        });
+        if scope == Scope::Simulated {
+            out.part("plain_constructs", |out| {
+                small::write_plain_constructs(constructs, tick, out)
+            });
+        } else {
+            out.part("constructs", |out| constructs::write(constructs, tick, out));
+            out.part("synced", |out| synced::write(self, out));
+        }
+        // Only the back end can encode its state, which leaves no trace while it holds nothing.
+        if let Some(backend) = physics.as_ref().and(self.physics.backend.as_ref()) {
+            out.part("physics", |out| {
+                out.bytes
+                    .extend_from_slice(bytemuck::cast_slice(&backend.encode()))
+            });
+        }
+        out.bytes
+    }
+
+    /// Contents that fit this world.
+    pub(crate) fn decode_contents(&self, scope: Scope, bytes: &[u8]) -> Decoded<Contents> {
+        let (mut input, registry) = (Reader::new(bytes), self.env.registry);
+        let [local, simulated] = self.entities.store.budgets;
+        let tick = input.tick()?;
+        let mut sim = Sim::new(registry, input.long()?, PhysicsSlot::request());
+        let frames = input.tick()?;
+        let rng = input.long()?;
+        sim.rng = Rng::from_words(0, &mut |at| (rng >> (32 * at)) as u32);
+        sim.inputs.copy_from(&self.sim.inputs);
+        sim.inputs.restore(&[]);
+        let mut contents = Contents {
+            registry,
+            tick,
+            frames,
+            sim,
+            store: Store::new(registry, simulated.capacity, local.capacity),
+            indices: Vec::new(),
+            local_links: Arc::default(),
+            local_events: EventList::one_for_each_type(registry),
+            anchors: Anchors::new(),
+            pending: Vec::new(),
+            unstarted: Vec::new(),
+            reserved: [0; 2],
+        };
+        let mut types = EntityTypes::read(&mut input, registry)?;
+        types.verbatim = scope == Scope::Simulated;
+        let mut seen = Vec::new();
+        while !input.is_empty() {
+            let (name, mut bytes) = input.section()?;
+            let is_new = !seen.contains(&name);
+            seen.push(name);
+            let (input, into) = (&mut bytes, &mut contents);
+            match (name, is_new.then_some(scope)) {
+                ("entities", Some(_)) => entities::read(input, &types, into)?,
+                ("attachments", Some(_)) => attachments::read(input, &types, into)?,
+                ("spatial", Some(_)) => spatial::read(input, &types, into)?,
+                ("shared", Some(_)) => shared::read(input, &types, into)?,
+                ("grids", Some(_)) => grids::read(input, &types, into)?,
+                ("events", Some(_)) => events::read(input, &types, into)?,
+                ("inputs", Some(_)) => into.sim.inputs.restore(&input.rows(1)?),
+                ("backlog", Some(_)) => backlog::read(input, &types, into)?,
+                ("serials", Some(_)) => into.sim.serials = small::read_serials(input)?,
+                ("flow", Some(_)) => into.sim.flow = small::read_flow(input, &types)?,
+                ("anchors", Some(_)) => into.anchors = small::read_anchors(input)?,
+                ("plain_constructs", Some(Scope::Simulated)) => {
+                    into.sim.constructs = small::read_plain_constructs(input)?
+                }
+                ("constructs", Some(Scope::Everything)) => constructs::read(input, &types, into)?,
+                ("synced", Some(Scope::Everything)) => synced::read(input, into)?,
+                ("physics", _) => {
+                    into.sim.physics = small::read_physics(input, &types, &self.physics)?
+                }
+                _ => {
+                    return Err(format!(
+                        "the save has a section `{name}` that this build cannot use: load it with the build that wrote it"
+                    ));
+                }
+            }
+            ensure(bytes.is_empty(), "a section is too long")?;
+        }
+        if matches!(scope, Scope::Everything) {
+            self.follow_renames(&mut contents.sim.flow);
+        }
+        (self.check_names(&contents.sim.flow))
+            .map_err(|error| format!("the save does not fit this game: {error}"))?;
+        contents.check_reserved().map(|()| contents)
+    }
+
+    /// Contents with this world's clock and random stream, and nothing else.
+    pub(crate) fn empty_contents(&self) -> Contents {
+        let preamble = self.encode_contents(Scope::Local);
+        (self.decode_contents(Scope::Local, &preamble)).expect("a world reads its own preamble")
+    }
+
+    /// The one place where a world becomes another. The Encoder then redraws everything.
+    pub(crate) fn replace_contents(&mut self, contents: Contents) {
+        self.retract_discarded();
+        let Contents {
+            registry: _,
+            tick,
+            frames,
+            sim,
+            store,
+            indices,
+            local_links,
+            local_events,
+            anchors,
+            pending,
+            unstarted,
+            reserved: _,
+        } = contents;
+        // Device events that wait are timed by the old clock, so they take effect now.
+        self.ingress.feed.stage(MAX_TICK, &mut self.sim.inputs);
+        self.clock.tick = tick;
+        self.clock.frames = frames;
+        self.sim = sim;
+        self.sim.shared.advance(tick);
+        self.physics.replace(self.sim.physics.take(), &mut self.sim);
+        self.entities.store = store;
+        self.rebuild_spatial();
+        for (table, index) in indices {
+            self.entities.spatial.set_index(table, index);
+        }
+        self.local.attachments = LocalAttachments {
+            links: local_links,
+            ..LocalAttachments::default()
+        };
+        self.local.events = local_events;
+        self.local.corrections = Corrections::default();
+        self.local.flow.anchors = anchors;
+        self.forget_history();
+        self.forget_staged_entities();
+        self.stage_again(&pending);
+        self.start_constructs(&unstarted, true);
+    }
+}
