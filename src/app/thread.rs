@@ -4,6 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::{Builder, JoinHandle};
+use std::time::Duration;
 
 use tnx_core::Result;
 
@@ -11,6 +12,9 @@ use super::error::AppError;
 
 /// As much as a main thread has, so that a hook that passes its tests also runs here.
 const STACK_BYTES: usize = 8 << 20;
+
+/// How often the Sentinel wakes.
+pub(super) const SENTINEL_PERIOD: Duration = Duration::from_millis(1);
 
 /// Tells every thread of a game to finish.
 #[derive(Clone, Default)]
@@ -27,7 +31,7 @@ impl Stop {
 }
 
 /// A thread that stops the whole game when it ends, however it ends, or when it is abandoned.
-pub(super) struct Vital<T> {
+pub(super) struct SupervisedThread<T> {
     name: &'static str,
     handle: JoinHandle<Result<T>>,
     _stop: RaiseOnDrop,
@@ -41,7 +45,7 @@ impl Drop for RaiseOnDrop {
     }
 }
 
-impl<T: Send + 'static> Vital<T> {
+impl<T: Send + 'static> SupervisedThread<T> {
     pub(super) fn start(
         name: &'static str,
         stop: &Stop,
@@ -92,13 +96,14 @@ mod tests {
     #[test]
     fn a_panic_on_one_thread_stops_the_other_and_keeps_its_message() {
         let stop = Stop::default();
-        let brain = Vital::start("Brain", &stop, |stop| {
+        let brain = SupervisedThread::start("Brain", &stop, |stop| {
             while !stop.is_raised() {
                 std::thread::yield_now();
             }
             Ok("saved")
         });
-        let encoder = Vital::<()>::start("Encoder", &stop, |_| panic!("device {} lost", 0));
+        let encoder =
+            SupervisedThread::<()>::start("Encoder", &stop, |_| panic!("device {} lost", 0));
         assert_eq!(brain.unwrap().join().unwrap(), "saved");
         let error = encoder.unwrap().join().unwrap_err();
         assert_eq!(error.to_string(), "Encoder panicked: device 0 lost");

@@ -7,12 +7,10 @@ use kira::sound::static_sound::StaticSoundHandle;
 use kira::{Decibels, Panning, PlaybackRate, Tween};
 use tnx_core::{Quat, Vec3, World};
 
+use super::cues::{Audio, Cause, Cues};
+use super::limits::{MAX_VOICES, RATE, within};
 use super::output::Output;
-use super::sound::within;
-use super::{Audio, Cause, Cues, Sound};
-
-/// The most sounds at once. Beyond it, the quietest give way.
-pub(super) const MAX_VOICES: usize = 64;
+use super::sound::Sound;
 
 /// Short enough to pass for at once, and long enough not to click.
 const QUICK: Duration = Duration::from_millis(20);
@@ -56,7 +54,7 @@ impl Level {
             pitch: sound.pitch,
         };
         if let Some(position) = sound.position {
-            let heard = cues.ears.iter().map(|ear| bearing(*ear, position));
+            let heard = cues.listeners.iter().map(|ear| bearing(*ear, position));
             let nearest = heard.min_by(|a, b| a.0.total_cmp(&b.0));
             let (distance, rightward) =
                 nearest.unwrap_or_else(|| bearing((Vec3::ZERO, Quat::IDENTITY), position));
@@ -112,7 +110,7 @@ fn over(duration: Duration) -> Tween {
 
 impl Mixer {
     /// The samples in a second of [`render`](Self::render).
-    pub const RATE: u32 = 48_000;
+    pub const RATE: u32 = RATE;
 
     fn new(output: Output) -> Self {
         Self {
@@ -174,6 +172,7 @@ impl Mixer {
     }
 
     fn start(&mut self, cause: Cause, sound: &Sound, level: Level) {
+        debug_assert!(self.voices.len() <= MAX_VOICES);
         if self.voices.len() == MAX_VOICES {
             let ranks = self
                 .voices

@@ -7,16 +7,16 @@ use kira::sound::static_sound::StaticSoundHandle;
 use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings, DefaultBackend};
 
-use super::Mixer;
 use super::decode::Samples;
-use super::device::Watched;
+use super::device::Watchdog;
+use super::limits::{MAX_VOICES, RATE};
 
 /// Room for the voices, and for those that are fading out.
-const CAPACITY: usize = 4 * super::mixer::MAX_VOICES;
+const CAPACITY: usize = 4 * MAX_VOICES;
 
 #[cfg_attr(not(feature = "render"), allow(dead_code))]
 pub(super) enum Output {
-    Device(Watched<Box<AudioManager<DefaultBackend>>>),
+    Device(Watchdog<Box<AudioManager<DefaultBackend>>>),
     Offline(Box<AudioManager<Offline>>),
 }
 
@@ -28,7 +28,7 @@ impl Backend for Offline {
     type Error = Infallible;
 
     fn setup((): (), _: usize) -> Result<(Self, u32), Infallible> {
-        Ok((Self(None), Mixer::RATE))
+        Ok((Self(None), RATE))
     }
 
     fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {
@@ -60,7 +60,7 @@ fn open_device() -> Result<Box<AudioManager<DefaultBackend>>, impl std::fmt::Dis
 impl Output {
     #[cfg(feature = "render")]
     pub fn device() -> Result<Self, impl std::fmt::Display> {
-        open_device().map(|device| Self::Device(Watched::new(device, || open_device().ok())))
+        open_device().map(|device| Self::Device(Watchdog::new(device, || open_device().ok())))
     }
 
     /// Says whether the device has just been lost, with all that was playing on it.

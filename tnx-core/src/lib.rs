@@ -31,6 +31,8 @@ pub use base::math::{
     TurnRate, Unit32, Vec3,
 };
 #[doc(hidden)]
+pub use base::text::is_control_or_bidi;
+#[doc(hidden)]
 pub use base::threads::{Pool, PoolError};
 #[doc(hidden)]
 pub use base::varint;

@@ -7,7 +7,8 @@ use tnx_net::session::{Server, ServerSettings};
 use tnx_net::transport::Endpoint;
 use tnx_net::trust::Identity;
 
-use super::{Online, Plan, Side};
+use super::plan::Plan;
+use super::state::{Online, Side};
 use crate::app::stepper::Stepper;
 
 pub(super) fn open(
@@ -71,7 +72,7 @@ impl Online {
     }
 
     /// Gives the clients of a session that is over its last ticks.
-    pub(super) fn see_off(&mut self, now: Duration, world: &mut World) {
+    pub(super) fn flush_closing(&mut self, now: Duration, world: &mut World) {
         let Some(server) = &mut self.closing else {
             return;
         };

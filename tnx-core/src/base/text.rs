@@ -36,3 +36,9 @@ pub(crate) const fn same_text(a: &str, b: &str) -> bool {
     }
     a.is_empty() && b.is_empty()
 }
+
+/// Whether a character could steer a terminal, break a line or reverse the text after it. A player's
+/// text must hold none.
+pub fn is_control_or_bidi(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}

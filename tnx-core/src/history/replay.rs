@@ -1,11 +1,12 @@
 //! History's part in a replay: how each table takes part, the rewind, and the keyframes on the way.
 
+use std::ops::RangeInclusive;
+
 use super::local_data::LocalWord;
 use super::{Call, History, Renames};
 use crate::present::Corrections;
 use crate::sim::{Clock, Entities, Sim, SimView};
 use crate::storage::Store;
-use std::ops::RangeInclusive;
 
 /// A table of at most this many entities runs whole: a partial replay would cost more.
 const ALWAYS_WHOLE: usize = 256;

@@ -3,12 +3,13 @@
 //! The table keeps the shape (flags and handles) of every entity at the tick being replayed. Its
 //! words are the present's for untouched entities, and out of date for those here, unless lent.
 
+use std::cell::RefCell;
+use std::ops::Range;
+
 use super::pages::Pages;
 use super::table_snapshot::{Extent, TableSnapshot};
 use crate::schema::{BLOCK_SLOTS, GENERATION, ID, offset};
 use crate::storage::{Block, CommandBuffer, Plane, Table};
-use std::cell::RefCell;
-use std::ops::Range;
 
 /// A few untouched entities, caught up.
 #[derive(Default)]

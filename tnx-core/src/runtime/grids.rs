@@ -1,11 +1,12 @@
 //! The calls that share grids with hooks.
 
-use crate::sim::grid::{Cells, Grid, GridLayout, GridSchedule, writable};
-use crate::sim::spatial::count;
-use crate::{Context, Error, Indexed, Result, Shared};
 use std::sync::Arc;
 
 use bytemuck::TransparentWrapper;
+
+use crate::sim::grid::{Cells, Grid, GridLayout, GridSchedule, writable};
+use crate::sim::spatial::count;
+use crate::{Context, Error, Indexed, Result, Shared};
 
 /// The most words in one type's grids that wait for their delay: 256 MiB.
 const MAX_WAITING_WORDS: usize = 4 * GridLayout::MAX_WORDS;

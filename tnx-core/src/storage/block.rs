@@ -3,10 +3,11 @@
 //! Every column lies at a constant offset from one base, so a sweep needs a single pointer and the
 //! compiler can tell the columns apart.
 
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
+
 use super::slab::Lines;
 use super::{CommandBuffer, Flags, Plane, StatePlanes};
 use crate::schema::{BLOCK_SLOTS, CHANGED, GENERATION, ID, LINE_WORDS, offset};
-use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
 
 /// Someone who asks which columns have changed since it last asked.
 #[derive(Clone, Copy)]

@@ -1,12 +1,13 @@
 //! Sweeps that are written by hand against proxies.
 
+use std::cell::Cell;
+
 use super::{Block, Plane};
 use crate::Entity;
 use crate::lanes::{Isa, LaneTask, Mask, Simd, dispatch};
 use crate::schema::{
     AccessPhase, BLOCK_SLOTS, Cursor, EntityInfo, FieldProxy, Scalar, Wide, WideMask, Width,
 };
-use std::cell::Cell;
 
 /// Code for every Active entity of type `E`, written once for all three widths.
 ///

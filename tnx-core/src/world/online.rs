@@ -1,12 +1,13 @@
 //! What the netcode needs of a world: to say exactly what a tick gets, to correct that later, and to
 //! compare the result with a peer's.
 
+use std::collections::{BTreeMap, VecDeque};
+
 use super::World;
 use super::state_dump::StateDump;
 use crate::history::COMPARED_EVERY;
 use crate::sim::construct::ConstructInfo;
 use crate::{Desync, Order, Role};
-use std::collections::{BTreeMap, VecDeque};
 
 /// A copy of a world's simulation state, to name where another differs from it.
 #[doc(hidden)]

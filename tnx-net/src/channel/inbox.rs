@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::frame::{Header, Kind};
-use super::limits::{Meter, check_size};
-use super::wire::{CUT_SHORT, take_number};
-use super::{Breach, Delivery, Incoming, Limits, NetChannel};
+use super::frame::Header;
+use super::limits::{Limits, RateLimiter, Violation};
+use super::message::{Delivery, Incoming};
+use super::wire::CUT_SHORT;
 
 /// What a message costs in memory besides its bytes.
 const OVERHEAD: usize = size_of::<Incoming>();
@@ -22,7 +22,7 @@ struct Partial {
 }
 
 pub(super) struct Inbox {
-    pub meter: Meter,
+    pub limiter: RateLimiter,
     reliable: Partial,
     bulk: Partial,
     unread: VecDeque<Incoming>,
@@ -32,7 +32,7 @@ pub(super) struct Inbox {
 impl Inbox {
     pub fn new(limits: Limits, now: Duration) -> Self {
         Self {
-            meter: Meter::new(limits, now),
+            limiter: RateLimiter::new(limits, now),
             reliable: Partial::default(),
             bulk: Partial::default(),
             unread: VecDeque::new(),
@@ -46,17 +46,17 @@ impl Inbox {
         Some(message)
     }
 
-    fn push(&mut self, message: Incoming) -> Result<(), Breach> {
+    pub fn push(&mut self, message: Incoming) -> Result<(), Violation> {
         let largest = self
-            .meter
+            .limiter
             .limits
             .message_bytes
-            .max(self.meter.limits.bulk_bytes);
+            .max(self.limiter.limits.bulk_bytes);
         let limit = largest.saturating_mul(2).saturating_add(UNREAD_BYTES);
         self.unread_bytes += message.len() + OVERHEAD;
         self.unread.push_back(message);
         if self.unread_bytes > limit {
-            return Err(Breach(format!(
+            return Err(Violation(format!(
                 "more than {limit} bytes of its messages are unread"
             )));
         }
@@ -64,12 +64,12 @@ impl Inbox {
     }
 
     /// Takes from `bytes` until a frame is whole or they run out.
-    fn assemble(
+    pub fn assemble(
         &mut self,
         now: Duration,
         delivery: Delivery,
         bytes: &mut &[u8],
-    ) -> Result<Option<(Header, Vec<u8>)>, Breach> {
+    ) -> Result<Option<(Header, Vec<u8>)>, Violation> {
         let partial = match delivery {
             Delivery::Bulk => &mut self.bulk,
             _ => &mut self.reliable,
@@ -86,83 +86,20 @@ impl Inbox {
                 Err(error) if error == CUT_SHORT => {}
                 Err(error) => return Err(error.into()),
                 Ok(header) => {
-                    self.meter.admit_message(now, delivery, header.len)?;
+                    self.limiter.admit_message(now, delivery, header.len)?;
                     partial.header = Some(header);
                     partial.bytes.clear();
                 }
             }
         };
+        debug_assert!(
+            partial.bytes.len() <= header.len,
+            "only an admitted size takes memory"
+        );
         // The buffer grows with what arrives, not with what the header promises.
         let (part, rest) = bytes.split_at(bytes.len().min(header.len - partial.bytes.len()));
         *bytes = rest;
         partial.bytes.extend_from_slice(part);
         Ok((partial.bytes.len() == header.len).then(|| (header, std::mem::take(partial).bytes)))
-    }
-}
-
-impl NetChannel {
-    pub(crate) fn take_datagram(&mut self, mut bytes: &[u8]) -> Result<(), Breach> {
-        self.inbox.meter.admit_bytes(self.now, bytes.len())?;
-        loop {
-            let header = Header::take(&mut bytes)?;
-            self.inbox
-                .meter
-                .admit_message(self.now, Delivery::Unreliable, header.len)?;
-            let body = bytes.split_off(..header.len).ok_or(CUT_SHORT)?;
-            self.take_frame(Delivery::Unreliable, header, body.to_vec())?;
-            if bytes.is_empty() {
-                return Ok(());
-            }
-        }
-    }
-
-    pub(crate) fn take_stream(
-        &mut self,
-        delivery: Delivery,
-        mut bytes: &[u8],
-    ) -> Result<(), Breach> {
-        self.inbox.meter.admit_bytes(self.now, bytes.len())?;
-        while let Some((header, body)) = self.inbox.assemble(self.now, delivery, &mut bytes)? {
-            self.take_frame(delivery, header, body)?;
-        }
-        Ok(())
-    }
-
-    fn take_frame(
-        &mut self,
-        delivery: Delivery,
-        header: Header,
-        body: Vec<u8>,
-    ) -> Result<(), Breach> {
-        let Header { kind, id, .. } = header;
-        let mut rest = &body[..];
-        let (call, body) = match (kind, delivery) {
-            (Kind::Plain, _) => (None, body),
-            (Kind::Call, Delivery::Reliable) => (Some(take_number(&mut rest)?), rest.to_vec()),
-            (Kind::Reply, Delivery::Reliable) => {
-                self.calls
-                    .take_reply(self.now, id, take_number(&mut rest)?, rest);
-                return Ok(());
-            }
-            (Kind::Delta, Delivery::Unreliable) => {
-                let Some(value) = self.deltas.take_delta(id, rest)? else {
-                    return Ok(());
-                };
-                check_size(value.len(), self.inbox.meter.limits.message_bytes)?;
-                (None, value)
-            }
-            (Kind::DeltaAck, Delivery::Unreliable) => {
-                self.deltas.take_ack(id, take_number(&mut rest)?);
-                return Ok(());
-            }
-            _ => return Err("a message did not travel as its kind does".into()),
-        };
-        self.inbox.push(Incoming {
-            peer: self.peer,
-            id,
-            delivery,
-            call,
-            body,
-        })
     }
 }

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use quinn_proto::congestion::{Controller, ControllerFactory};
 use quinn_proto::{Connection, RttEstimator};
 
-const PACKET: u64 = super::MAX_DATAGRAM_BYTES as u64;
+const PACKET: u64 = crate::datagram::MAX_DATAGRAM_BYTES as u64;
 const MIN_WINDOW: u64 = 4 * PACKET;
 const INITIAL_WINDOW: u64 = 32 * PACKET;
 const MAX_WINDOW: u64 = 2 << 20;
@@ -73,7 +73,7 @@ impl Sample {
 
 /// A queue, and the window that is suspected of causing it.
 #[derive(Clone, Copy)]
-struct Suspicion {
+struct SuspectedQueue {
     window: u64,
     queue: Duration,
 }
@@ -92,7 +92,7 @@ pub(super) struct DelayControl {
     /// How far round trips differ within a sample, smoothed.
     jitter: Duration,
     backed_off: Option<Instant>,
-    suspicion: Option<Suspicion>,
+    suspicion: Option<SuspectedQueue>,
     acked_bytes: u64,
     lost_bytes: u64,
 }
@@ -157,7 +157,7 @@ impl DelayControl {
             self.suspicion = None;
         } else {
             if !self.starting {
-                self.suspicion.get_or_insert(Suspicion {
+                self.suspicion.get_or_insert(SuspectedQueue {
                     window: self.window,
                     queue,
                 });

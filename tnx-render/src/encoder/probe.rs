@@ -7,7 +7,7 @@ use tnx_core::publish::{BLOCK_SLOTS, DRAWN_COLUMNS};
 use tnx_model::MAX_LEVELS;
 
 use super::{Encoder, FrameStats};
-use crate::RenderError;
+use crate::error::RenderError;
 use crate::output::Output;
 use crate::passes::Pose;
 use crate::upload::Strip;
@@ -78,11 +78,6 @@ pub fn refuse_surface(encoder: &mut Encoder) {
     if let Output::Window(window) = &mut encoder.output {
         window.feigns_refusal = true;
     }
-}
-
-/// The adapter's name.
-pub fn adapter_name(encoder: &Encoder) -> String {
-    encoder.graphics.gpu.adapter.get_info().name
 }
 
 /// A stage of [`upload_alone`] that has just ended.

@@ -46,6 +46,20 @@ impl Context {
         self.discard_staged_fields();
     }
 
+    /// Comes before a step. A removal between steps is committed before any hook can take that item too.
+    pub(crate) fn capture_urgent(&mut self) {
+        let mut is_urgent = false;
+        if self.ingress.role != Role::Client && self.ingress.orders.given.is_none() {
+            let constructs = &self.sim.constructs;
+            constructs.read_networked(&mut |_, _, _, field| is_urgent |= field.is_urgent());
+        }
+        if is_urgent {
+            self.mark_staged();
+            self.collect(|marked| marked);
+            self.send_record();
+        }
+    }
+
     pub(crate) fn begin_synced(&mut self) {
         (self.sim.constructs)
             .each_networked(|mut owner| owner.fields(&mut |_, field| field.begin_tick()));
@@ -64,7 +78,7 @@ impl Context {
             let (id, mut next) = (construct.id, 0);
             *construct.marked = false;
             construct.fields(&mut |_, field| {
-                field.discard(pending.get(&(id, next)).copied());
+                field.discard(pending.get(&(id, next)).map_or(&[], Vec::as_slice));
                 next += 1;
             });
         });

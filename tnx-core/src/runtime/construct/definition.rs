@@ -1,14 +1,15 @@
 //! What `#[construct]` generates for a type.
 
+use std::any::Any;
+use std::fmt::Debug;
+use std::marker::PhantomData;
+
 use crate::schema::{FieldPath, FieldVisitor, Reader, Registered, TypeVisitor, ViewSlot};
 use crate::sim::construct::{
     ConstructHook, ConstructInfo, Erased, Hooks, LocalFields, Slots, Values, insert,
 };
 use crate::sim::synced::{SyncedReader, SyncedVisitor};
 use crate::{Context, Result};
-use std::any::Any;
-use std::fmt::Debug;
-use std::marker::PhantomData;
 
 /// A struct declared with `#[construct]`.
 #[diagnostic::on_unimplemented(

@@ -3,13 +3,15 @@
 //!
 //! A running construct is moved out of its pool, so that it and the `Context` can both be `&mut`.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::OnceLock;
+
 use super::Construct;
 use crate::base::span::span;
 use crate::history::Call;
 use crate::schema::Reader;
 use crate::sim::construct::{ConstructHook, Running, Stream};
 use crate::{ConstructId, Context, Error, Result};
-use std::sync::OnceLock;
 
 /// Runs the hooks of one construct type, for callers that do not know that type.
 pub struct ConstructRunner {
@@ -167,7 +169,7 @@ fn run_each<C: Construct>(ctx: &mut Context, hook: ConstructHook) {
         {
             continue;
         }
-        ctx.with_construct(
+        let ran = ctx.with_construct(
             slot,
             #[inline(always)]
             |construct: &mut C, ctx, owner| {
@@ -178,18 +180,31 @@ fn run_each<C: Construct>(ctx: &mut Context, hook: ConstructHook) {
                 });
                 if is_simulated {
                     construct.run_hook(hook, ctx);
+                    Ok(())
                 } else {
-                    run_unsimulated(construct, ctx, hook);
+                    run_unsimulated(construct, ctx, hook)
                 }
             },
         );
+        if let Some(Err(panic)) = ran {
+            resume_unwind(panic);
+        }
     }
 }
 
-/// Runs a hook that only some peers run.
-fn run_unsimulated<C: Construct>(construct: &mut C, ctx: &mut Context, hook: ConstructHook) {
-    if without_writing(construct, ctx, |it, ctx| it.run_hook(hook, ctx)).is_some() {
-        return;
+/// Runs a hook that only some peers run. Its panic is held back, so that the construct is not lost
+/// and the world can still be saved.
+fn run_unsimulated<C: Construct>(
+    construct: &mut C,
+    ctx: &mut Context,
+    hook: ConstructHook,
+) -> std::thread::Result<()> {
+    let mut ran = Ok(());
+    let run = |it: &mut C, ctx: &mut Context| {
+        ran = catch_unwind(AssertUnwindSafe(|| it.run_hook(hook, ctx)));
+    };
+    if without_writing(construct, ctx, run).is_some() {
+        return ran;
     }
     let error = match hook {
         ConstructHook::AuthorityUpdate => not_staged::<C>("`authority_update`"),
@@ -199,6 +214,7 @@ fn run_unsimulated<C: Construct>(construct: &mut C, ctx: &mut Context, hook: Con
         )),
     };
     ctx.local.faults.report(ctx.clock.tick, error);
+    ran
 }
 
 /// The macro refuses a plain assignment to simulation state. This undoes any other kind, and then

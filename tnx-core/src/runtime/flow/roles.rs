@@ -1,6 +1,9 @@
 //! Finds out which of the flow's traits each construct type implements. `#[construct]` asks a
 //! [`RoleProbe`], whose inherent constants exist only where a trait does, and then win.
 
+use std::marker::PhantomData;
+use std::sync::OnceLock;
+
 use super::game_mode::{ModeRole, Routine};
 use super::spawning::SpawnRole;
 use super::{
@@ -10,8 +13,6 @@ use super::{
 use crate::Construct;
 use crate::runtime::construct::id_of;
 use crate::schema::TypeSlot;
-use std::marker::PhantomData;
-use std::sync::OnceLock;
 
 /// What the flow can do with the constructs of one type.
 pub struct Roles {

@@ -1,12 +1,13 @@
 //! One type's hitboxes at one boundary: an immutable value that is cheap to keep and to correct.
 
+use std::sync::Arc;
+
 use super::geometry::{Nearest, Ray, Search, position};
 use super::layer::Layer;
 use super::nearest::NearestSearch;
 use super::{Entry, Region, Sphere, point};
 use crate::lanes::{Simd, set_bits};
 use crate::{Fixed32, GridLayout, Vec3};
-use std::sync::Arc;
 
 /// The slots of `overlay` hide those of `base`.
 #[derive(Clone, Default)]

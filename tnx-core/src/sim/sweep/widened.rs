@@ -5,6 +5,7 @@ use std::any::TypeId;
 use std::marker::PhantomData;
 
 use crate::lanes::{Isa, Lane, Mask, Varying, blank};
+
 pub use crate::schema::{Equality, Trial, each_lane, eq, is, ne};
 
 pub use crate::lanes::ops::*;

@@ -1,15 +1,16 @@
 //! The states, levels and overlays of a game. A name from outside can only pick among these.
 
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use super::FlowState;
 use crate::runtime::flow::offer_overlay;
 use crate::runtime::parts::{LocalFlow, MAX_LEVEL_NAME, StateInfo, TravelFailed};
 use crate::sim::construct::ConstructKey;
 use crate::sim::flow::plain_text;
 use crate::{Context, Error, Overlay, Result, Scene};
-use std::fmt;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// How much of a load is getting the text.
 pub(super) const TEXT_SHARE: f32 = 0.4;

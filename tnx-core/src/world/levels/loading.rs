@@ -1,7 +1,6 @@
 //! Reads and checks levels on threads of their own. Only spawning the result is left to the Brain.
 
 use std::collections::BTreeMap;
-
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread::{self, JoinHandle};

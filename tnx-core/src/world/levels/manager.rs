@@ -2,7 +2,7 @@
 
 use super::Loads;
 use crate::sim::flow::Passage;
-use crate::{Flow, Order};
+use crate::{Flow, Order, Result};
 
 #[derive(Default)]
 pub(crate) struct FlowManager {
@@ -16,6 +16,9 @@ pub(crate) struct FlowManager {
     pub joining: Vec<u32>,
     /// The people on this machine whom a new session has yet to take in.
     pub returning: Vec<(u32, String)>,
+    /// Where to save the world just before its session ends, and how that went.
+    pub final_save: Option<std::path::PathBuf>,
+    pub has_saved: Option<Result<()>>,
 }
 
 impl FlowManager {

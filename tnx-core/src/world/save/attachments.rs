@@ -1,5 +1,7 @@
 //! The section of attachments, parents first. Whatever it says, what it reads as is a shallow forest.
 
+use std::sync::Arc;
+
 use super::contents::Contents;
 use super::renames::EntityTypes;
 use crate::base::bytes::{Decoded, Reader, Writer, ensure};
@@ -7,7 +9,6 @@ use crate::lanes::Lane;
 use crate::schema::{AccessPhase, Rule, encode_field};
 use crate::sim::Links;
 use crate::{EntityId, Flags, Transform};
-use std::sync::Arc;
 
 /// A row is the child, the parent and the offset.
 const WIDTH: usize = 2 * EntityId::WORDS + Transform::WORDS;

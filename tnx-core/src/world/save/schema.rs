@@ -1,6 +1,8 @@
 //! The types of simulation state, spelled out, so that two builds can say how theirs differ. Nothing
 //! local is in it, and it is sorted by name.
 
+use std::collections::BTreeMap;
+
 use crate::base::bytes::{Decoded, Reader, Writer};
 use crate::runtime::parts::PhysicsSlot;
 use crate::schema::layout::{Facts, Layout, add_fields, fields};
@@ -8,7 +10,6 @@ use crate::schema::{Registry, Shape, Tier};
 use crate::sim::construct::ConstructInfo;
 use crate::sim::input::Kind;
 use crate::{Context, World};
-use std::collections::BTreeMap;
 
 /// The most types in a schema, and the most facts about one.
 const MAX_ITEMS: usize = 1 << 17;

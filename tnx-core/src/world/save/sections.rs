@@ -1,6 +1,8 @@
 //! Which sections a save and a snapshot have. Each reads nothing but its own bytes and the preamble,
 //! and a file that lacks one leaves that part empty.
 
+use std::sync::Arc;
+
 use super::contents::{Contents, Scope};
 use super::renames::{EntityTypes, entity_names, write_types};
 use super::{
@@ -13,7 +15,6 @@ use crate::runtime::parts::{Anchors, LocalAttachments, PhysicsSlot};
 use crate::sim::{EventList, Sim};
 use crate::storage::Store;
 use crate::{Context, Rng};
-use std::sync::Arc;
 
 impl Context {
     /// A preamble of the clock, the random stream and the entity types, and then the sections.

@@ -1,6 +1,8 @@
 //! A save's section of authority state: each `SyncVar` and `SyncList`, and the changes that are on
 //! their way.
 
+use std::collections::BTreeMap;
+
 use super::constructs::names;
 use super::contents::Contents;
 use super::renames::{SavedTypes, write_types};
@@ -9,7 +11,6 @@ use crate::base::bytes::{Decoded, Reader, Writer, damaged};
 use crate::schema::{FieldPath, Spelling};
 use crate::sim::construct::ConstructInfo;
 use crate::{Context, schema};
-use std::collections::BTreeMap;
 
 const MAX_FIELDS: usize = 1 << 12;
 const MAX_PATH: usize = 64;

@@ -1,13 +1,14 @@
 //! What a scene has spawned, and the names by which its own fields and the game find it.
 
+use std::fmt;
+use std::ops::Range;
+
 use super::directory::Directory;
 use super::names::quoted;
 use super::node::{Checked, Node, refusal};
 use crate::lanes::Lane;
 use crate::schema::EntityInfo;
 use crate::{Construct, ConstructId, Entity, EntityId, Handle, Result};
-use std::fmt;
-use std::ops::Range;
 
 /// Each entry's type and its run among all entities of the scene, in the order of the file.
 #[derive(Clone, Default)]

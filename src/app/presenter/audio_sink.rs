@@ -9,17 +9,17 @@ use crate::app::error::AppError;
 use crate::audio::wav::WavFile;
 use crate::audio::{Cues, Mixer};
 
-pub(super) struct Speaker {
+pub(super) struct AudioSink {
     mixer: Mixer,
     file: Option<(WavFile, PathBuf)>,
     ticks: u64,
 }
 
-fn unwritable(path: &Path, cause: io::Error) -> Error {
-    AppError::unwritable("--wav", path)(cause).into()
+fn unwritable(path: &Path, cause: hound::Error) -> Error {
+    AppError::unwritable("--wav", path)(io::Error::other(cause)).into()
 }
 
-impl Speaker {
+impl AudioSink {
     #[cfg(feature = "render")]
     pub fn to_device() -> Option<Self> {
         Some(Self {

@@ -3,10 +3,10 @@
 use glam::I64Vec3;
 use tnx_core::{Sky, Sun};
 
-use crate::CameraView;
+use crate::camera_view::CameraView;
 use crate::timeline::Blend;
 
-pub(crate) struct Shot {
+pub(crate) struct SceneParams {
     pub views: Vec<CameraView>,
     pub sun: Sun,
     pub sky: Sky,
