@@ -1,6 +1,9 @@
-//! Files that people edit, as text, however an editor saved them. Lines keep their numbers.
+//! Text from people: files however an editor saved them, names slightly wrong, and what is fit to show.
 
 use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
 
 /// UTF-8, or UTF-16 with a byte order mark. Bytes in a legacy encoding are harmless in a comment,
 /// and anywhere else fail as an unknown name.
@@ -41,4 +44,68 @@ pub(crate) const fn same_text(a: &str, b: &str) -> bool {
 /// text must hold none.
 pub fn is_control_or_bidi(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The first `limit` characters of `text`, without those that steer a terminal or reorder a line.
+pub(crate) fn plain_text(text: &str, limit: usize) -> String {
+    let kept: String = text
+        .chars()
+        .filter(|c| !is_control_or_bidi(*c))
+        .take(limit)
+        .collect();
+    kept.trim().to_owned()
+}
+
+/// Messages quote no more characters of a name than this.
+pub(crate) const MAX_NAME: usize = 80;
+
+/// A user's text for a message: cut short, and with no control characters.
+pub(crate) fn quoted(text: &str) -> String {
+    let mut quoted = String::from('`');
+    for (count, letter) in text.chars().enumerate() {
+        match letter {
+            _ if count == MAX_NAME => return quoted + "...`",
+            '"' | '\'' | '\\' => quoted.push(letter),
+            _ => quoted.extend(letter.escape_debug()),
+        }
+    }
+    quoted + "`"
+}
+
+/// The number of the line that holds byte `at`, from 1.
+pub(crate) fn line_at(text: &str, at: usize) -> usize {
+    1 + text.bytes().take(at).filter(|byte| *byte == b'\n').count()
+}
+
+/// The name that is nearest to `typed`, and whether it is near enough to be what was meant.
+pub(crate) fn nearest<'n>(
+    typed: &str,
+    names: impl IntoIterator<Item = &'n str>,
+) -> Option<(&'n str, bool)> {
+    let typed = typed
+        .chars()
+        .take(MAX_NAME)
+        .collect::<String>()
+        .to_lowercase();
+    let rank = |name: &'n str| {
+        let lower = name.to_lowercase();
+        let edits = strsim::osa_distance(&lower, &typed);
+        // "Shift" is nearer to "LeftShift" than its spelling suggests.
+        let is_part = typed.len() > 2 && lower.contains(&typed);
+        (if is_part { edits.min(2) } else { edits }, edits, name)
+    };
+    let (distance, _, name) = names.into_iter().map(rank).min()?;
+    Some((
+        name,
+        distance <= typed.len() / 3 + 1 && distance < typed.len(),
+    ))
+}
+
+/// A file's first `limit` bytes, and one more if it has more.
+pub(crate) fn read_up_to(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?
+        .take(limit as u64 + 1)
+        .read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

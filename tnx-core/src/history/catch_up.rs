@@ -38,12 +38,8 @@ impl History {
                 2
             };
             let phases = &[Phase::PrePhysics, Phase::PostPhysics][..sweeps];
-            for hook in now
-                .env
-                .hooks
-                .iter()
-                .filter(|hook| hook.table() == table && phases.contains(&hook.phase))
-            {
+            let hooks = now.env.hooks.iter().filter(|hook| hook.table() == table);
+            for hook in hooks.filter(|hook| phases.contains(&hook.phase)) {
                 let env = now.sweep_env(hook, tick, &self.record(tick).shared, live);
                 advance(Advance::Sweep(hook, &env));
             }

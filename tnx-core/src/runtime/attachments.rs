@@ -109,13 +109,8 @@ impl Context {
         let (Some(own), Some(above)) = (self.place_of(child), self.place_of(parent)) else {
             return refuse("both need a `Transform`");
         };
-        if self
-            .entities
-            .store
-            .info(own.0)
-            .rule(own.1, AccessPhase::Between)
-            != Rule::Open
-        {
+        let info = self.entities.store.info(own.0);
+        if info.rule(own.1, AccessPhase::Between) != Rule::Open {
             return refuse("the child is Static, so it cannot move: make it Temporal or Volatile");
         }
         if simulated && !parent_is_simulated {

@@ -3,7 +3,7 @@
 use super::Context;
 use crate::Soul;
 use crate::sim::construct::ConstructHook;
-use crate::sim::{EventList, Period};
+use crate::sim::{EventList, Period, Sim};
 
 impl Context {
     /// Runs the constructs' `physics_step`, which sees the backlog as well as this tick.
@@ -42,11 +42,7 @@ impl Context {
             Some(at) => at..at + 1,
             None => return,
         };
-        if self
-            .clock
-            .tick
-            .is_multiple_of(self.physics_divisor().into())
-        {
+        if self.tick().is_multiple_of(self.physics_divisor().into()) {
             self.sim
                 .backlog
                 .events
@@ -73,13 +69,9 @@ impl Context {
     }
 
     fn keep_choices(&mut self) {
-        let waiting = &mut self.sim.backlog.choices;
-        for (player, choice) in self
-            .sim
-            .flow
-            .choices_mut()
-            .filter(|_| self.sim.backlog.is_read)
-        {
+        let Sim { backlog, flow, .. } = &mut self.sim;
+        let waiting = &mut backlog.choices;
+        for (player, choice) in flow.choices_mut().filter(|_| backlog.is_read) {
             let has_room =
                 || waiting.iter().filter(|[own, _]| *own == player).count() < Soul::MAX_CHOICES;
             let choice = choice.filter(|_| has_room());

@@ -76,10 +76,8 @@ impl Context {
             }
             Op::Despawn => {
                 // Two entities may well despawn the same one, so a stale target is no fault.
-                if let Ok(at) = self
-                    .entities
-                    .locate_any(EntityId::from_words(0, &mut |at| payload[at]))
-                {
+                let target = EntityId::from_words(0, &mut |at| payload[at]);
+                if let Ok(at) = self.entities.locate_any(target) {
                     check("despawning", &self.entities.store.tables[at.table])?;
                     self.despawn_at(at);
                 }

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Context;
 use crate::schema::{AccessPhase, BLOCK_SLOTS};
-use crate::sim::{IN_TICK, IN_TRAVEL, LocalSpawn, ORIGIN_SHIFT, Visible};
+use crate::sim::{Entities, IN_TICK, IN_TRAVEL, LocalSpawn, ORIGIN_SHIFT, Visible};
 use crate::storage::{Location, MAX_CAPACITY};
 use crate::{EntityId, Error};
 
@@ -36,11 +36,8 @@ impl Context {
         spawns.retain(|spawn| !self.remove_if_repeated(spawn));
         while let Some(spawn) = spawns.pop() {
             let budget = self.entities.store.budgets[0];
-            if let Some(at) = self
-                .entities
-                .locate_any(spawn.entity)
-                .ok()
-                .filter(|_| budget.live > budget.capacity)
+            if budget.live > budget.capacity
+                && let Ok(at) = self.entities.locate_any(spawn.entity)
             {
                 let full = self.entities.store.full(self.entities.store.info(at));
                 self.local.faults.report(self.clock.tick, full);
@@ -77,30 +74,17 @@ impl Context {
         words: &[u32],
         enabled: bool,
     ) -> crate::Result<EntityId> {
-        let Some(visible) = self.entities.local.visible else {
-            return self
-                .entities
-                .store
-                .spawn_words(table, words, self.clock.tick, enabled);
+        let Entities { store, local, .. } = &mut self.entities;
+        let Some(visible) = local.visible else {
+            return store.spawn_words(table, words, self.clock.tick, enabled);
         };
-        let capacity = std::mem::replace(
-            &mut self.entities.store.budgets[0].capacity,
-            2 * MAX_CAPACITY,
-        );
-        let spawned = self
-            .entities
-            .store
-            .spawn_words(table, words, self.clock.tick, enabled);
-        self.entities.store.budgets[0].capacity = capacity;
+        let capacity = std::mem::replace(&mut store.budgets[0].capacity, 2 * MAX_CAPACITY);
+        let spawned = store.spawn_words(table, words, self.clock.tick, enabled);
+        store.budgets[0].capacity = capacity;
         let spawned = spawned?;
 
         let spawner = self.sim.constructs.running_name();
-        let count = self
-            .entities
-            .local
-            .counts
-            .entry((spawner, table))
-            .or_default();
+        let count = local.counts.entry((spawner, table)).or_default();
         *count += 1;
         let hash = xxh3_64_with_seed(&spawner.to_le_bytes(), spawned.key.into());
         let entity = EntityId {
@@ -109,8 +93,8 @@ impl Context {
             generation: visible.generation,
             ..spawned
         };
-        let entities = &mut self.entities.store.tables[table];
-        self.entities.local.spawns.push(LocalSpawn {
+        let entities = &mut store.tables[table];
+        local.spawns.push(LocalSpawn {
             spawner,
             table,
             entity,

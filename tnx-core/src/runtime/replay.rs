@@ -154,11 +154,8 @@ impl Context {
             }
             Call::Emit { kind, words } => self.sim.events[*kind].push(renames.words(words)),
             Call::Create(construct) => {
-                let (_, slot, _) = self
-                    .sim
-                    .constructs
-                    .add_blank(construct.0, self.clock.tick)
-                    .ok()?;
+                let constructs = &mut self.sim.constructs;
+                let (_, slot, _) = constructs.add_blank(construct.0, self.clock.tick).ok()?;
                 renames.add_construct(construct, self.number_construct(construct.0, slot));
             }
             Call::Destroy(construct) => {

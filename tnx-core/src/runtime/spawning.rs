@@ -38,10 +38,8 @@ impl Context {
     fn spawn_typed<E: Entity>(&mut self, entity: &E, enabled: bool) -> Result<Handle<E>> {
         self.check_may("spawning", E::INFO)?;
         if self.spawns_plainly() {
-            let handle = self
-                .entities
-                .store
-                .spawn(entity, self.clock.tick, enabled)?;
+            let store = &mut self.entities.store;
+            let handle = store.spawn(entity, self.clock.tick, enabled)?;
             return Ok(self.numbered(handle));
         }
         let mut words = std::mem::take(&mut self.local.encoded);
@@ -101,26 +99,15 @@ impl Context {
         words: &[u32],
         enabled: bool,
     ) -> Result<EntityId> {
-        let is_simulated = self.entities.store.tables[table].is_simulated();
+        let store = &mut self.entities.store;
+        let is_simulated = store.tables[table].is_simulated();
         let entity = match is_simulated && self.clock.access == AccessPhase::Tick {
-            true => (self.entities.store).spawn_in_tick(
-                spawner,
-                table,
-                words,
-                self.clock.tick,
-                enabled,
-            )?,
-            false => self
-                .entities
-                .store
-                .spawn_words(table, words, self.clock.tick, enabled)?,
+            true => store.spawn_in_tick(spawner, table, words, self.clock.tick, enabled)?,
+            false => store.spawn_words(table, words, self.clock.tick, enabled)?,
         };
         if let Some(history) = self.history.as_mut().filter(|_| is_simulated) {
-            history.touch_spawned(
-                Location::new(table, entity.id as usize),
-                &self.entities.store,
-                self.clock.tick,
-            );
+            let at = Location::new(table, entity.id as usize);
+            history.touch_spawned(at, store, self.clock.tick);
         }
         Ok(entity)
     }

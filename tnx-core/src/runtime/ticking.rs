@@ -69,12 +69,8 @@ impl Context {
     fn begin_tables(&mut self) {
         self.entities.store.relocations.clear();
         let Some((history, entities, now)) = self.timeline() else {
-            return self
-                .entities
-                .store
-                .tables
-                .iter_mut()
-                .for_each(Table::begin_tick);
+            let tables = &mut self.entities.store.tables;
+            return tables.iter_mut().for_each(Table::begin_tick);
         };
         let reported = history.begin_tick(&mut entities.store, now);
         self.local.faults.begin_tick(reported);
@@ -105,12 +101,8 @@ impl Context {
         self.sim.events.iter_mut().for_each(EventList::clear);
         self.local.events.iter_mut().for_each(EventList::clear);
         self.apply_commands();
-        for (list, pending) in self
-            .sim
-            .events
-            .iter_mut()
-            .zip(&mut self.local.pending_events)
-        {
+        let pending = &mut self.local.pending_events;
+        for (list, pending) in self.sim.events.iter_mut().zip(pending) {
             list.append(pending);
             pending.clear();
         }

@@ -54,6 +54,12 @@ impl<'a> Reader<'a> {
         self.words.split_off(..count)
     }
 
+    /// The next word, and as many words as it says.
+    pub(crate) fn counted(&mut self) -> Option<&'a [u32]> {
+        let count = self.word()?;
+        self.take(count as usize)
+    }
+
     /// The next word.
     pub fn word(&mut self) -> Option<u32> {
         self.words.split_off_first().copied()
@@ -357,6 +363,18 @@ macro_rules! tuples {
 }
 
 tuples!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
+
+pub(crate) fn encoded<T: Data>(value: &T) -> Vec<u32> {
+    let mut words = Vec::new();
+    value.encode(&mut words);
+    words
+}
+
+/// The value that is exactly `words`.
+pub(crate) fn decode_all<T: Data>(words: &[u32]) -> Option<T> {
+    let mut reader = Reader::new(words);
+    T::decode(&mut reader).filter(|_| reader.is_empty())
+}
 
 #[cfg(test)]
 mod tests {

@@ -98,9 +98,8 @@ impl Registry {
     }
 
     fn collect() -> Result<Self, Clash> {
-        let mut all: Vec<&'static Declaration> = inventory::iter::<Declaration>().collect();
         // Equal names have equal keys, and a chance collision of keys is as harmful.
-        all.sort_by_key(|declared| (declared.key, declared.path));
+        let mut all = submitted(|declared: &&Declaration| (declared.key, declared.path));
         if let Some(pair) = all.windows(2).find(|pair| pair[0].key == pair[1].key) {
             return Err([pair[0], pair[1]]);
         }
@@ -124,4 +123,13 @@ impl Registry {
         }
         Ok(registry)
     }
+}
+
+/// All the `T`s that macros have submitted, in an order that does not depend on the linker.
+pub(crate) fn submitted<T: inventory::Collect, K: Ord>(
+    key: impl FnMut(&&'static T) -> K,
+) -> Vec<&'static T> {
+    let mut all: Vec<_> = inventory::iter::<T>().collect();
+    all.sort_by_key(key);
+    all
 }

@@ -64,12 +64,8 @@ impl World {
 
     fn seat_of<I: Input>(&self, player: u32) -> Result<u32> {
         self.sim.inputs.check::<I>(player)?;
-        let seat = self
-            .ingress
-            .feed
-            .seating
-            .iter()
-            .position(|own| *own == player);
+        let seating = &self.ingress.feed.seating;
+        let seat = seating.iter().position(|own| *own == player);
         seat.map(|seat| seat as u32).ok_or_else(|| {
             Error::Invalid(format!(
                 "player {player} is not on this machine: play only for `local_players()`"

@@ -67,11 +67,7 @@ impl World {
         let _span = span!("Scalar Update");
         let context = &mut self.context;
         let since = std::mem::replace(&mut self.last_frame_tick, context.clock.tick);
-        let ticks = context
-            .clock
-            .tick
-            .saturating_sub(since)
-            .min(u64::from(TICK_RATE));
+        let ticks = context.tick().saturating_sub(since).min(TICK_RATE.into());
         context.clock.dt = Dt::new(ticks as u32, context.clock.frames);
         context.retract_discarded();
         context.local.notices.begin_frame();
@@ -118,13 +114,10 @@ impl World {
     ///
     /// Moving changes iteration order, so in determinism mode only local entities move.
     pub fn defragment(&mut self) -> &[Relocation] {
-        let context = &mut self.context;
-        let earlier = context.entities.store.relocations.len();
-        context
-            .entities
-            .store
-            .defragment(!context.env.deterministic, context.clock.tick);
-        &context.entities.store.relocations[earlier..]
+        let store = &mut self.context.entities.store;
+        let earlier = store.relocations.len();
+        store.defragment(!self.context.env.deterministic, self.context.clock.tick);
+        &store.relocations[earlier..]
     }
 
     /// Every change of an index since the start of the last step, in order. Besides
@@ -151,13 +144,8 @@ impl World {
 
     /// How many entities are alive, local ones included.
     pub fn len(&self) -> usize {
-        self.context
-            .entities
-            .store
-            .budgets
-            .iter()
-            .map(|budget| budget.live)
-            .sum()
+        let [local, simulated] = self.entities.store.budgets;
+        local.live + simulated.live
     }
 
     /// Whether no entity is alive.

@@ -3,6 +3,7 @@
 
 use super::values::{is_value, spawned_row, written_words};
 use crate::runtime::parts::{Change, ConstructName, words_of};
+use crate::schema::Reader;
 use crate::sim::construct::ConstructInfo;
 use crate::sim::synced::Synced;
 use crate::storage::Location;
@@ -37,7 +38,7 @@ impl Context {
             let horizon = self.history.as_ref().map_or(u64::MAX, |kept| kept.horizon);
             self.ingress.outbox.settle(record, self.clock.tick, horizon);
         }
-        let (mut rest, mut changes) = (record, Vec::new());
+        let (mut rest, mut changes) = (Reader::new(record), Vec::new());
         while !rest.is_empty() {
             changes.push(self.check_change(Change::take(&mut rest)?)?);
         }

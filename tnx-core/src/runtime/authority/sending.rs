@@ -2,7 +2,7 @@
 
 use crate::Context;
 use crate::runtime::parts::{Change, MAX_WORDS, Sent, is_record};
-use crate::schema::AccessPhase;
+use crate::schema::{AccessPhase, Reader};
 
 impl Context {
     /// Those changes end to end, in the order in which they would be committed.
@@ -24,20 +24,17 @@ impl Context {
     }
 
     /// Stages what [`Self::pending_changes`] gave, for the next tick to commit.
-    pub(crate) fn stage_again(&mut self, mut changes: &[u32]) {
+    pub(crate) fn stage_again(&mut self, changes: &[u32]) {
         if changes.is_empty() {
             return;
         }
-        let tick = self.clock.tick;
+        let outbox = &mut self.ingress.outbox;
+        let mut changes = Reader::new(changes);
         while let Ok(change) = Change::take(&mut changes) {
             if let Change::Spawn { ticket, .. } = change {
-                self.ingress.outbox.next_ticket = self
-                    .ingress
-                    .outbox
-                    .next_ticket
-                    .max(ticket.saturating_add(1));
+                outbox.next_ticket = outbox.next_ticket.max(ticket.saturating_add(1));
             }
-            if let Err(cause) = self.ingress.outbox.push(change, Vec::new(), tick) {
+            if let Err(cause) = outbox.push(change, Vec::new(), self.clock.tick) {
                 tracing::warn!("a change in the save is dropped: {cause}");
             }
         }
@@ -67,14 +64,10 @@ impl Context {
             committed: None,
         };
         if self.send_order(sent.order()).is_ok() {
-            self.ingress.outbox.unsent_words -= MAX_WORDS - room;
-            self.ingress.outbox.sent.push_back(sent);
-            self.ingress.outbox.carries_fields = self
-                .ingress
-                .outbox
-                .unsent
-                .iter()
-                .any(|change| change.is_field);
+            let outbox = &mut self.ingress.outbox;
+            outbox.unsent_words -= MAX_WORDS - room;
+            outbox.sent.push_back(sent);
+            outbox.carries_fields = outbox.unsent.iter().any(|change| change.is_field);
         } else {
             // The queue of orders is full, so a later capture tries again.
             let changes = sent.changes.into_iter().rev();

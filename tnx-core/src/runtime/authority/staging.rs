@@ -138,11 +138,8 @@ impl Authority<'_> {
     /// If the handle is stale, the type is local, or 16 MiB of changes are waiting.
     pub fn despawn(&mut self, entity: impl Into<EntityId>) -> Result<()> {
         let entity = entity.into();
-        let info = self
-            .0
-            .entities
-            .store
-            .info(self.0.entities.locate_any(entity)?);
+        let entities = &self.0.entities;
+        let info = entities.store.info(entities.locate_any(entity)?);
         check_simulated("despawn", info)?;
         self.stage(info.name, Change::Despawn(entity), Vec::new())
     }

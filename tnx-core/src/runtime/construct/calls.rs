@@ -50,11 +50,8 @@ impl Context {
             }
         });
         room?;
-        let slot = self
-            .sim
-            .constructs
-            .pool_mut::<C>()
-            .claim(self.clock.tick, self.clock.access == AccessPhase::Tick)?;
+        let pool = self.sim.constructs.pool_mut::<C>();
+        let slot = pool.claim(self.clock.tick, self.clock.access == AccessPhase::Tick)?;
         let key = self.number_construct(C::slot().index(), slot);
         construct.visit_views(None, &mut |view| self.fill_view(view));
 
@@ -157,11 +154,8 @@ impl Context {
     /// The id of the running construct: in a part's hook, that of its outermost owner. Where no
     /// `C` is running, the id is stale. Inside `#[construct] impl`, `C` is filled in as `Self`.
     pub fn this<C: Construct>(&self) -> ConstructId<C> {
-        let running = self
-            .sim
-            .constructs
-            .running
-            .filter(|running| running.key == C::KEY);
+        let running = self.sim.constructs.running;
+        let running = running.filter(|running| running.key == C::KEY);
         running.map_or_else(ConstructId::default, |running| {
             ConstructId::new(running.slot, running.generation)
         })

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use super::Construct;
 use crate::base::span::span;
 use crate::history::Call;
-use crate::schema::Reader;
+use crate::schema::{Reader, submitted};
 use crate::sim::construct::{ConstructHook, Running, Stream};
 use crate::{ConstructId, Context, Error, Result};
 
@@ -35,11 +35,7 @@ impl ConstructRunner {
     /// By kind.
     pub(super) fn all() -> &'static [&'static Self] {
         static ALL: OnceLock<Vec<&'static ConstructRunner>> = OnceLock::new();
-        ALL.get_or_init(|| {
-            let mut all: Vec<_> = inventory::iter::<Self>().collect();
-            all.sort_by_key(|runner| runner.name);
-            all
-        })
+        ALL.get_or_init(|| submitted(|runner: &&Self| runner.name))
     }
 }
 
@@ -159,14 +155,8 @@ fn run_each<C: Construct>(ctx: &mut Context, hook: ConstructHook) {
         return;
     }
     for slot in 0..pool.slots.len() {
-        if ctx
-            .sim
-            .constructs
-            .pool::<C>()
-            .slots
-            .get(slot)
-            .is_none_or(|slot| slot.fresh)
-        {
+        let slots = &ctx.sim.constructs.pool::<C>().slots;
+        if slots.get(slot).is_none_or(|slot| slot.fresh) {
             continue;
         }
         let ran = ctx.with_construct(

@@ -42,13 +42,8 @@ impl Context {
     }
 
     fn fail_travel(&mut self, asked: u64, cause: &str) {
-        if (self
-            .sim
-            .flow
-            .pending
-            .take_if(|pending| pending.asked == asked))
-        .is_some()
-        {
+        let pending = &mut self.sim.flow.pending;
+        if pending.take_if(|pending| pending.asked == asked).is_some() {
             self.report_failure(cause);
         }
     }

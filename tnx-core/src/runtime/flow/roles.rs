@@ -12,7 +12,7 @@ use super::{
 };
 use crate::Construct;
 use crate::runtime::construct::id_of;
-use crate::schema::TypeSlot;
+use crate::schema::{TypeSlot, submitted};
 
 /// What the flow can do with the constructs of one type.
 pub struct Roles {
@@ -58,11 +58,7 @@ impl Roles {
     /// By the place of their type in the registry, which must exist.
     pub(crate) fn all() -> &'static [&'static Self] {
         static ALL: OnceLock<Vec<&'static Roles>> = OnceLock::new();
-        ALL.get_or_init(|| {
-            let mut all: Vec<_> = inventory::iter::<Self>().collect();
-            all.sort_by_key(|roles| (roles.slot)().index());
-            all
-        })
+        ALL.get_or_init(|| submitted(|roles: &&Self| (roles.slot)().index()))
     }
 }
 

@@ -2,7 +2,8 @@
 //!
 //! Each call that changes one fails if there is no such Soul, and in Scalar Update.
 
-use crate::sim::flow::{Life, Presence, Slot, Soul, plain_text, to_bytes};
+use crate::base::text::plain_text;
+use crate::sim::flow::{Life, Presence, Slot, Soul, to_bytes};
 use crate::{Context, EntityId, Error, Input, Inputs, Order, Request, Result};
 
 impl Context {

@@ -6,9 +6,9 @@
 use std::any::{Any, TypeId};
 use std::collections::BTreeMap;
 
+use crate::base::text::plain_text;
 use crate::schema::TypeSlot;
 use crate::sim::construct::ConstructKey;
-use crate::sim::flow::plain_text;
 use crate::{Error, Result};
 
 /// What a [`FlowState`](crate::FlowState) needs. It is created when the first state on the stack needs it, and

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::record::MAX_BYTES;
 use super::{Change, ConstructName, MAX_WORDS, SyncSweep};
+use crate::schema::Reader;
 use crate::{EntityId, Order};
 
 /// One column of one entity.
@@ -104,12 +105,12 @@ impl Outbox {
     /// Those of each `SyncVar` and `SyncList`.
     pub(crate) fn pending_fields(&self) -> BTreeMap<(ConstructName, u32), Vec<&[u32]>> {
         let mut fields: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for mut change in self.pending() {
+        for change in self.pending() {
             if let Ok(Change::Field {
                 construct,
                 field,
                 words,
-            }) = Change::take(&mut change)
+            }) = Change::take(&mut Reader::new(change))
             {
                 fields.entry((construct, field)).or_default().push(words);
             }

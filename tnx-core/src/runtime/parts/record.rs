@@ -2,6 +2,7 @@
 //! holds its kind and its length, and names its type by the key of its name.
 
 use crate::EntityId;
+use crate::schema::Reader;
 
 /// The most bytes in one record.
 pub(crate) const MAX_BYTES: usize = 60 << 10;
@@ -64,10 +65,10 @@ impl<'a> Change<'a> {
     }
 
     /// Takes the first change off `words`.
-    pub fn take(words: &mut &'a [u32]) -> Result<Self, &'static str> {
+    pub fn take(words: &mut Reader<'a>) -> Result<Self, &'static str> {
         let cut_off = "a change is cut off";
-        let head = *words.split_off_first().ok_or(cut_off)?;
-        let body = words.split_off(..(head >> 8) as usize).ok_or(cut_off)?;
+        let head = words.word().ok_or(cut_off)?;
+        let body = words.take((head >> 8) as usize).ok_or(cut_off)?;
         let entity = |key, id, generation| EntityId {
             key,
             id,

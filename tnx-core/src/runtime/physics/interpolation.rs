@@ -16,11 +16,8 @@ impl Context {
     /// Where to show an entity that is still on its way. What the game has set since stays as it is.
     fn along(&self, interpolation: &Interpolation) -> Option<Transform> {
         let divisor = u64::from(self.physics.settings.divisor);
-        let ticks = self
-            .clock
-            .tick
-            .checked_sub(interpolation.tick)
-            .filter(|ticks| *ticks < divisor)?;
+        let ticks = self.tick().checked_sub(interpolation.tick);
+        let ticks = ticks.filter(|ticks| *ticks < divisor)?;
         let part = Fixed32::from_bits(((ticks << Fixed32::FRACTION_BITS) / divisor) as i32);
         let (Interpolation { from, to, .. }, mut shown) =
             (interpolation, self.transform_of(interpolation.entity)?);

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::Erased;
-use crate::schema::{FieldPath, Shape, Spelling, TypeVisitor, ViewSlot};
+use crate::schema::{FieldPath, Shape, Spelling, TypeVisitor, ViewSlot, submitted};
 
 /// One of a construct's hooks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,11 +98,7 @@ impl ConstructInfo {
     /// Every construct type, by name. Its place here is a construct's `kind`.
     pub(crate) fn all() -> &'static [&'static Self] {
         static ALL: OnceLock<Vec<&'static ConstructInfo>> = OnceLock::new();
-        ALL.get_or_init(|| {
-            let mut all: Vec<_> = inventory::iter::<Self>().collect();
-            all.sort_by_key(|info| info.name);
-            all
-        })
+        ALL.get_or_init(|| submitted(|info: &&Self| info.name))
     }
 
     /// Visits the views that the type has, all unbound.

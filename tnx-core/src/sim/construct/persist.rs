@@ -9,11 +9,6 @@ use crate::Result;
 use crate::schema::{Data, Reader, ViewSlot};
 
 impl Constructs {
-    /// The slot and generation of each construct of a kind.
-    pub fn living(&self, kind: usize) -> Vec<(usize, u32)> {
-        self.pools[kind].living().collect()
-    }
-
     /// Visits one construct's views, to read or to bind them.
     pub fn visit_views(
         &mut self,

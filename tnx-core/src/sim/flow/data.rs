@@ -1,9 +1,9 @@
 //! The flow's share of simulation state.
 
 use super::roster::Roster;
-use super::untrusted::from_words;
 use super::{Passage, plain_cause};
 use crate::base::digest::Digest;
+use crate::schema::decode_all;
 use crate::sim::Item;
 use crate::{Data, EntityId};
 
@@ -57,7 +57,7 @@ impl FlowData {
             return Some(Self::default());
         }
         let is_plain = |error: &String| *error == plain_cause(error);
-        from_words::<Self>(words)
+        decode_all::<Self>(words)
             .filter(|flow| flow.roster.is_sound() && flow.error.iter().all(is_plain))
     }
 

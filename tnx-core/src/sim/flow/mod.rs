@@ -13,4 +13,4 @@ pub use request::Request;
 pub use roster::Slot;
 pub use soul::Soul;
 pub(crate) use soul::{Life, Presence};
-pub(crate) use untrusted::{from_bytes, plain_cause, plain_text, to_bytes};
+pub(crate) use untrusted::{from_bytes, plain_cause, to_bytes};

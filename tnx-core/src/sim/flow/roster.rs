@@ -1,6 +1,7 @@
 //! Who is in the game.
 
-use super::{Life, Presence, Soul, plain_text};
+use super::{Life, Presence, Soul};
+use crate::base::text::plain_text;
 use crate::{Data, Inputs};
 
 /// What a player's number is used for.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::plain_text;
+use crate::base::text::plain_text;
 use crate::{Data, EntityId};
 
 /// A player, as opposed to the Body that they play. It survives every travel but a new session.

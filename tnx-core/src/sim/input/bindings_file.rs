@@ -2,8 +2,6 @@
 //! otherwise names the line and the cause. A file is taken whole or not at all.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
@@ -12,21 +10,17 @@ use toml::de::{DeString, DeTable, DeValue};
 
 use super::control::{fold, has_stray_mark};
 use super::{Binding, Bindings, Control, Kind};
-use crate::base::text::{decode, tidy};
+use crate::base::text::{decode, line_at, nearest, quoted, read_up_to, tidy};
 use crate::{Error, Result};
 
 const MAX_BYTES: usize = 1 << 20;
 const MAX_PER_ACTION: usize = 32;
-/// Messages quote no more of a name than this.
-const MAX_QUOTED: usize = 40;
 
 impl Bindings {
     /// These bindings, changed by a file.
     pub fn with_file(self, path: &Path) -> Result<Self> {
         let name = path.display().to_string();
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
+        let bytes = read_up_to(path, MAX_BYTES)
             .map_err(|cause| Error::Invalid(format!("cannot read the bindings {name}: {cause}")))?;
         check_size(&name, bytes.len())?;
         self.with_text(&name, &decode(&bytes))
@@ -36,14 +30,14 @@ impl Bindings {
     pub fn with_text(self, name: &str, text: &str) -> Result<Self> {
         check_size(name, text.len())?;
         let text = tidy(text);
-        let mut reader = Reader {
+        let mut parser = Parser {
             name,
             text: &text,
             bindings: self,
             seen: Vec::new(),
         };
-        reader.file()?;
-        Ok(reader.bindings)
+        parser.file()?;
+        Ok(parser.bindings)
     }
 }
 
@@ -58,7 +52,7 @@ fn check_size(name: &str, bytes: usize) -> Result<()> {
 type Key<'a> = Spanned<DeString<'a>>;
 type Value<'a> = Spanned<DeValue<'a>>;
 
-struct Reader<'a> {
+struct Parser<'a> {
     name: &'a str,
     text: &'a str,
     bindings: Bindings,
@@ -66,7 +60,7 @@ struct Reader<'a> {
     seen: Vec<(usize, usize)>,
 }
 
-impl Reader<'_> {
+impl Parser<'_> {
     fn file(&mut self) -> Result<()> {
         let table = DeTable::parse(self.text).map_err(|error| {
             let advice = "lines look like `fire = [\"Space\", \"MouseLeft\"]`";
@@ -152,7 +146,7 @@ impl Reader<'_> {
             Some(_) => "is set by the game and cannot be bound: remove this line".to_owned(),
             None => {
                 let bindable = actions.iter().filter(|action| action.kind != Kind::Value);
-                let hint = nearest(name, bindable.map(|action| action.name));
+                let hint = hint(name, bindable.map(|action| action.name));
                 format!("is not an action of this game{hint}")
             }
         };
@@ -173,7 +167,7 @@ impl Reader<'_> {
         let reversed = text.strip_prefix(['-', '\u{2212}', '\u{2013}']);
         let name = reversed.or(text.strip_prefix('+')).unwrap_or(text);
         let control = Control::named(name).ok_or_else(|| {
-            let hint = nearest(name, Control::ALL.iter().map(|control| control.name()));
+            let hint = hint(name, Control::ALL.iter().map(|control| control.name()));
             let rule = match has_stray_mark(name) {
                 true => " (a sign goes in front, once)",
                 false => "",
@@ -185,8 +179,7 @@ impl Reader<'_> {
     }
 
     fn error(&self, span: Range<usize>, problem: impl Display) -> Error {
-        let before = self.text.bytes().take(span.start);
-        let line = 1 + before.filter(|byte| *byte == b'\n').count();
+        let line = line_at(self.text, span.start);
         Error::Invalid(format!("{}:{line}: {problem}", self.name))
     }
 }
@@ -198,23 +191,7 @@ fn in_file_order<'t, 'a>(table: &'t DeTable<'a>) -> Vec<(&'t Key<'a>, &'t Value<
     entries
 }
 
-fn shortened(name: &str) -> String {
-    name.chars().take(MAX_QUOTED).collect()
-}
-
-fn quoted(name: &str) -> String {
-    format!("`{}`", shortened(name).escape_debug())
-}
-
-fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
-    let name = fold(&shortened(name));
-    let likeness = |known: &str| {
-        let known = fold(known);
-        // "Shift" is nearer to "LeftShift" than its spelling suggests.
-        let is_part = name.len() > 2 && known.contains(&name);
-        strsim::normalized_damerau_levenshtein(&name, &known) + if is_part { 0.5 } else { 0.0 }
-    };
-    (known.min_by(|a, b| likeness(b).total_cmp(&likeness(a))))
-        .filter(|best| likeness(best) > 0.0)
-        .map_or_else(String::new, |best| format!("; did you mean `{best}`?"))
+fn hint<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    nearest(&fold(name), known)
+        .map_or_else(String::new, |(best, _)| format!("; did you mean `{best}`?"))
 }

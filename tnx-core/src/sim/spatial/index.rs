@@ -7,6 +7,7 @@ use super::layer::Layer;
 use super::nearest::NearestSearch;
 use super::{Entry, Region, Sphere, point};
 use crate::lanes::{Simd, set_bits};
+use crate::schema::Reader;
 use crate::{Fixed32, GridLayout, Vec3};
 
 /// The slots of `overlay` hide those of `base`.
@@ -94,10 +95,10 @@ impl Index {
 
     /// Takes what [`Self::write_words`] wrote off the front of `words`, or gives `None` if that is
     /// cut off or out of order.
-    pub fn read_words(words: &mut &[u32]) -> Option<Self> {
-        let count = *words.split_off_first()? as usize;
+    pub fn read_words(words: &mut Reader<'_>) -> Option<Self> {
+        let count = words.word()? as usize;
         let (entries, _) = words
-            .split_off(..count.checked_mul(ENTRY_WORDS)?)?
+            .take(count.checked_mul(ENTRY_WORDS)?)?
             .as_chunks::<ENTRY_WORDS>();
         let ascending = entries.is_sorted_by(|a, b| a[0] < b[0]);
         if !ascending || entries.iter().any(|[.., radius]| (*radius as i32) < 0) {

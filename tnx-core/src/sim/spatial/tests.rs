@@ -6,6 +6,8 @@ use std::sync::Arc;
 use super::reuse::REUSE_FROM;
 use super::{Index, Region, Sphere};
 use crate::lanes::Simd;
+use crate::schema::Reader;
+use crate::storage::Location;
 use crate::{Fixed32, Handle, Hitbox, Registered, Rng, Transform, Vec3, World, entity, fx};
 
 #[entity]
@@ -80,7 +82,16 @@ fn stacked_overlays_equal_a_fresh_build() {
             slots.push(handles[handles.len() - 1].id);
         }
         world.step();
-        let entry = |slot: u32| (slot, world.spatial_entry((table, slot as usize)));
+        let entry = |slot: u32| {
+            (
+                slot,
+                world.entities.spatial.entry(
+                    &world.entities.store,
+                    Location::new(table, slot as usize),
+                    None,
+                ),
+            )
+        };
         overlaid = overlaid.overlaid(slots.into_iter().map(entry));
         world.rebuild_spatial();
         assert_eq!(words(&overlaid), words(&index(&world)));
@@ -119,7 +130,7 @@ fn a_borrowed_tree_answers_as_a_new_one() {
             // Some copies are never asked, and pass their source on.
             if round % 5 != 3 {
                 let index = index(&world);
-                let new = Index::read_words(&mut &words(&index)[..]).unwrap();
+                let new = Index::read_words(&mut Reader::new(&words(&index))).unwrap();
                 borrowed += usize::from(index.base.guides(simd).count() == 2);
                 assert_same_answers(&index, &new, rng);
                 // So many searches would end the reuse.
@@ -160,15 +171,15 @@ fn an_index_survives_its_words_and_bad_words_are_refused() {
     let index = index(&populated(300, rng).0).overlaid([(7, None)]);
     let mut words = words(&index);
     words.push(99);
-    let mut rest = &words[..];
+    let mut rest = Reader::new(&words);
     assert_same_answers(&Index::read_words(&mut rest).unwrap(), &index, rng);
-    assert_eq!(rest, [99]);
+    assert_eq!((rest.word(), rest.word()), (Some(99), None));
 
-    assert!(Index::read_words(&mut &words[..100]).is_none());
+    assert!(Index::read_words(&mut Reader::new(&words[..100])).is_none());
     for (at, word) in [(0, u32::MAX), (1, 5), (7, u32::MAX)] {
         let mut damaged = words.clone();
         damaged[at] = word;
-        assert!(Index::read_words(&mut &damaged[..]).is_none());
+        assert!(Index::read_words(&mut Reader::new(&damaged)).is_none());
     }
 }
 
@@ -197,7 +208,10 @@ fn a_still_type_keeps_its_index_unless_another_was_put_back() {
     (0..8).for_each(|_| world.step());
     assert!(Arc::ptr_eq(&first.base, &index(&world).base));
     let table = Target::slot().index();
-    world.spatial.set_index(table, first.overlaid([(0, None)]));
+    world
+        .entities
+        .spatial
+        .set_index(table, first.overlaid([(0, None)]));
     (0..8).for_each(|_| world.step());
     assert_eq!(words(&index(&world)), words(&first));
 }

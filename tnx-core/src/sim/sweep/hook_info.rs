@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::run::{sweep_plain, sweep_wide};
 use super::stagger::Stagger;
 use super::{Hook, SweepEnv, WideHook};
-use crate::schema::{ID, Phase, Registered, TypeSlot};
+use crate::schema::{ID, Phase, Registered, TypeSlot, submitted};
 use crate::storage::{Block, Plane};
 
 /// One hook, as its macro submits it.
@@ -87,10 +87,6 @@ impl HookInfo {
     /// Every hook of the program, by entity type. The registry must exist.
     pub(crate) fn all() -> &'static [&'static Self] {
         static ALL: OnceLock<Vec<&'static HookInfo>> = OnceLock::new();
-        ALL.get_or_init(|| {
-            let mut all: Vec<_> = inventory::iter::<Self>().collect();
-            all.sort_by_key(|hook| (hook.table(), hook.phase));
-            all
-        })
+        ALL.get_or_init(|| submitted(|hook: &&Self| (hook.table(), hook.phase)))
     }
 }

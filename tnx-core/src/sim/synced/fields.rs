@@ -1,7 +1,7 @@
 //! What the sweep, the capture and the commit ask of a `SyncVar` or a `SyncList`.
 
 use crate::Result;
-use crate::schema::{Data, FieldPath, Reader, Spell};
+use crate::schema::{FieldPath, Reader, Spell};
 
 /// Which of the two a field is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,15 +45,3 @@ pub type SyncedVisitor<'a> = &'a mut dyn FnMut(&FieldPath<'_>, &mut dyn Synced);
 
 /// The same, to read.
 pub type SyncedReader<'a> = &'a mut dyn FnMut(&FieldPath<'_>, &dyn Synced);
-
-pub(crate) fn encoded<T: Data>(value: &T) -> Vec<u32> {
-    let mut words = Vec::new();
-    value.encode(&mut words);
-    words
-}
-
-/// The value that is exactly `words`.
-pub(crate) fn decode_all<T: Data>(words: &[u32]) -> Option<T> {
-    let mut reader = Reader::new(words);
-    T::decode(&mut reader).filter(|_| reader.is_empty())
-}

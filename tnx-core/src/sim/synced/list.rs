@@ -5,9 +5,8 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Deref;
 
-use super::fields::decode_all;
 use super::{SyncKind, Synced};
-use crate::schema::{Data, Reader, Spell, Spelling};
+use crate::schema::{Data, Reader, Spell, Spelling, decode_all};
 use crate::{Error, Result};
 
 /// The most items that edits may bring a list to.

@@ -3,11 +3,10 @@
 use std::fmt;
 use std::ops::Deref;
 
-use super::fields::{decode_all, encoded};
 use super::{SyncKind, Synced};
 use crate::Result;
 use crate::base::digest::hash_words;
-use crate::schema::{Data, Reader, Spell, Spelling};
+use crate::schema::{Data, Reader, Spell, Spelling, decode_all, encoded};
 
 /// A construct's field that the authority changes, and that every peer reads. It dereferences to the
 /// committed value, which is simulation state.

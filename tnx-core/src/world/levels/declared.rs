@@ -6,10 +6,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::FlowState;
+use crate::base::text::plain_text;
 use crate::runtime::flow::offer_overlay;
 use crate::runtime::parts::{LocalFlow, MAX_LEVEL_NAME, StateInfo, TravelFailed};
 use crate::sim::construct::ConstructKey;
-use crate::sim::flow::plain_text;
 use crate::{Context, Error, Overlay, Result, Scene};
 
 /// How much of a load is getting the text.

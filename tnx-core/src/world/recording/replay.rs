@@ -130,11 +130,8 @@ impl Replay {
             (self.run, self.played) = (run.ok_or_else(|| self.changed())?, 0);
         }
         let context = &mut world.context;
-        context
-            .sim
-            .inputs
-            .all_words()
-            .clone_into(&mut context.ingress.feed.recorded);
+        let words = context.sim.inputs.all_words();
+        words.clone_into(&mut context.ingress.feed.recorded);
         context.ingress.orders.given = Some(
             self.run
                 .take(self.played, &mut context.ingress.feed.recorded),

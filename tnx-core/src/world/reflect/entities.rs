@@ -44,11 +44,8 @@ impl Mirror<'_> {
         let at = self.0.entities.locate_any(entity).ok()?;
         let info = self.0.entities.store.info(at);
         let mut words = vec![0; info.words];
-        self.0
-            .entities
-            .store
-            .block(at)
-            .read_words(at.lane(), &mut words);
+        let block = self.0.entities.store.block(at);
+        block.read_words(at.lane(), &mut words);
         Some((info, words))
     }
 

@@ -16,14 +16,10 @@ pub struct Mirror<'a>(pub &'a mut World);
 impl Mirror<'_> {
     /// The name, shape and present words of each shared value.
     pub fn shared(&self) -> impl Iterator<Item = (&'static str, &'static Shape, &[u32])> {
-        (self
-            .0
-            .env
-            .registry
-            .shared
-            .iter()
-            .zip(&self.0.sim.shared.values))
-        .map(|((declared, shape, _), value)| (declared.name, *shape, &value.words[..]))
+        let types = self.0.env.registry.shared.iter();
+        types
+            .zip(&self.0.sim.shared.values)
+            .map(|((declared, shape, _), value)| (declared.name, *shape, &value.words[..]))
     }
 }
 

@@ -28,7 +28,7 @@ pub(super) fn write(constructs: &Constructs, tick: u64, out: &mut Writer) {
         .expect("constructs read what they wrote");
 
     write_types(out, names());
-    let mut is_used = |kind| !copy.living(kind).is_empty() || *copy.generation_floor(kind) > tick;
+    let mut is_used = |kind| copy.first(kind).is_some() || *copy.generation_floor(kind) > tick;
     let kinds = 0..ConstructInfo::all().len();
     let used: Vec<usize> = kinds.filter(|kind| is_used(*kind)).collect();
     out.list(used, |out, kind| {
@@ -45,7 +45,7 @@ fn write_kind(constructs: &mut Constructs, kind: usize, info: &ConstructInfo, ou
         out.name(view.info.name);
     });
     let mut rows = Vec::new();
-    for (slot, generation) in constructs.living(kind) {
+    for (_, slot, generation) in Vec::from_iter(constructs.keys(kind)) {
         rows.extend([slot as u32, generation]);
         constructs.visit_views(kind, slot, &mut |view| {
             rows.extend([view.entity.id, view.entity.generation]);

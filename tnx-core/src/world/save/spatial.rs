@@ -4,6 +4,7 @@
 use super::contents::{Contents, Scope};
 use super::renames::EntityTypes;
 use crate::base::bytes::{Decoded, Reader, Writer, damaged};
+use crate::schema;
 use crate::sim::Entities;
 use crate::sim::spatial::Index;
 
@@ -34,7 +35,7 @@ pub(super) fn read<'a>(
     entities.types.records(input, |table, input| {
         let mut counted = input.rows(WIDTH)?;
         counted.insert(0, (counted.len() / WIDTH) as u32);
-        let index = Index::read_words(&mut counted.as_slice());
+        let index = Index::read_words(&mut schema::Reader::new(&counted));
         let index = index.ok_or_else(|| damaged("a spatial index is impossible"))?;
         contents.indices.push((table, index));
         Ok(())

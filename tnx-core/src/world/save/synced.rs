@@ -76,14 +76,11 @@ pub(super) fn read(input: &mut Reader<'_>, contents: &mut Contents) -> Decoded<(
             Ok((input.list(MAX_PATH, Reader::name)?, input.name()?))
         })?;
         let (info, words) = (ConstructInfo::all()[kind], input.rows(1)?);
-        let mut rest = &words[..];
+        let mut rest = schema::Reader::new(&words);
         let cut_off = || damaged("a synced value is cut off");
-        while let Some(&[slot, generation]) = rest.split_off(..2) {
-            let values = saved.iter().map(|_| {
-                let len = *rest.split_off_first()?;
-                rest.split_off(..len as usize)
-            });
-            let values: Vec<&[u32]> = values.collect::<Option<_>>().ok_or_else(cut_off)?;
+        while let Some(&[slot, generation]) = rest.take(2) {
+            let values = saved.iter().map(|_| rest.counted());
+let values: Vec<&[u32]> = values.collect::<Option<_>>().ok_or_else(cut_off)?;
             // A type that has lost all its synced fields is no longer found.
             let Some(mut owner) = contents.sim.constructs.networked([info.key, slot, generation]) else {
                 continue;

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::names::{MAX_NAME, quoted, same, unknown};
+use super::names::{same, unknown};
 use super::node::{Checked, Node};
+use crate::base::text::{MAX_NAME, quoted};
 
 /// Names that a scene gives, each to a number. Letter case does not tell two apart.
 #[derive(Clone, Debug, Default)]

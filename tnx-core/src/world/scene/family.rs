@@ -1,8 +1,8 @@
 //! Parents and children. Everything that `Context::attach` could refuse is refused here first.
 
-use super::names::quoted;
 use super::node::{Checked, Node};
 use super::spawned::Roster;
+use crate::base::text::quoted;
 use crate::schema::{AccessPhase, Rule};
 use crate::{Flags, Transform};
 

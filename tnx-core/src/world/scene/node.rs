@@ -4,8 +4,8 @@ use toml::Spanned;
 use toml::de::DeValue;
 
 use super::names;
-use super::names::quoted;
 use crate::Error;
+use crate::base::text::quoted;
 
 /// A mistake in a scene, at a byte of its text.
 pub(super) struct Fault {

@@ -4,8 +4,8 @@ use std::str::FromStr;
 
 use toml::de::DeValue;
 
-use super::names::quoted;
 use super::node::{Checked, Node};
+use crate::base::text::quoted;
 use crate::schema::Shape;
 use crate::{Fixed32, Fixed64, ParseFixedError, Unit32};
 

@@ -5,13 +5,13 @@ use super::directory::Directory;
 use super::draft::Draft;
 use super::family::Attachment;
 use super::grid::Grid;
-use super::names::quoted;
 use super::node::{Checked, Node};
 use super::prefab::{Prefabs, Template};
 use super::spawned::Roster;
 use super::value::{Filler, Link, ValuePlace};
 use super::{family, names, number};
 use crate::Context;
+use crate::base::text::quoted;
 use crate::sim::construct::{ConstructInfo, MAX_CONSTRUCTS};
 
 /// The most prefabs in one scene.
@@ -107,7 +107,7 @@ impl Plan {
             parents: Vec::new(),
             wanted: [0; 2],
             constructs: kinds
-                .map(|kind| context.sim.constructs.living(kind).len())
+                .map(|kind| context.sim.constructs.keys(kind).count())
                 .collect(),
         };
         for node in sections.entities {

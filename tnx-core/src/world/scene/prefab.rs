@@ -4,9 +4,9 @@
 use super::directory::Directory;
 use super::draft::Draft;
 use super::names;
-use super::names::quoted;
 use super::node::{Checked, Node};
 use super::value::{Filler, Link, ValuePlace};
+use crate::base::text::{nearest, quoted};
 use crate::schema::{EntityInfo, Registry, Shape};
 
 /// The longest chain of prefabs that extend each other.
@@ -70,14 +70,11 @@ impl<'a> Prefabs<'a> {
             (_, Some(kind), _) => self.blank(self.table_of(kind)?),
             (.., Some(table)) => self.blank(table),
             _ => {
-                let near = |key| strsim::osa_distance(key, "type") <= 2;
-                let near = |key| near(key) || strsim::osa_distance(key, "prefab") <= 2;
-                return Err(
-                    match fields.iter().find(|f| f.key.len() < 9 && near(f.key)) {
-                        Some(typo) => typo.fault(names::unknown("there is no key", typo.key, KEYS)),
-                        None => node.fault("this needs a `type`, or a `prefab` to start from"),
-                    },
-                );
+                let is_near = |key| matches!(nearest(key, ["type", "prefab"]), Some((_, true)));
+                return Err(match fields.iter().find(|f| is_near(f.key)) {
+                    Some(typo) => typo.fault(names::unknown("there is no key", typo.key, KEYS)),
+                    None => node.fault("this needs a `type`, or a `prefab` to start from"),
+                });
             }
         };
         if let Some(table) = implied.filter(|table| *table != template.table) {

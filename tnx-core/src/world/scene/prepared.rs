@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::node::{Fault, Node, refusal};
 use super::plan::Plan;
 use super::{Scene, text};
-use crate::base::text::tidy;
+use crate::base::text::{line_at, tidy};
 use crate::runtime::parts::Anchor;
 use crate::{Context, EntityId, Result};
 
@@ -28,8 +28,7 @@ impl Prepared {
     pub fn read(name: &str, text: &str, context: &Context, parsed: impl FnOnce()) -> Result<Self> {
         text::check_size(text.len()).map_err(|cause| refusal(name, None, cause))?;
         let text = tidy(text);
-        let locate =
-            |fault: Fault| refusal(name, Some(text::line_at(&text, fault.at)), fault.cause);
+        let locate = |fault: Fault| refusal(name, Some(line_at(&text, fault.at)), fault.cause);
         let document =
             DeTable::parse(&text).map_err(|error| locate(text::syntax(&text, &error)))?;
         parsed();

@@ -4,8 +4,8 @@ use std::fmt;
 use std::ops::Range;
 
 use super::directory::Directory;
-use super::names::quoted;
 use super::node::{Checked, Node, refusal};
+use crate::base::text::quoted;
 use crate::lanes::Lane;
 use crate::schema::EntityInfo;
 use crate::{Construct, ConstructId, Entity, EntityId, Handle, Result};

@@ -1,12 +1,9 @@
 //! A scene's bytes as text, however an editor saved them. Lines keep their numbers.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
-use super::names::quoted;
 use super::node::Fault;
-use crate::base::text::decode;
+use crate::base::text::{decode, line_at, quoted, read_up_to};
 use crate::world::file::envelope::Format;
 
 const MAX_BYTES: usize = 32 << 20;
@@ -22,18 +19,11 @@ pub(super) fn check_size(bytes: usize) -> Result<(), String> {
 }
 
 pub(super) fn read(path: &Path) -> Result<String, String> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| format!("cannot read the scene: {error}"))?;
+    let bytes =
+        read_up_to(path, MAX_BYTES).map_err(|error| format!("cannot read the scene: {error}"))?;
     check_size(bytes.len())?;
     Format::refuse_any(&bytes, "scene")?;
     Ok(decode(&bytes))
-}
-
-/// The number of the line that holds byte `at`, from 1.
-pub(super) fn line_at(text: &str, at: usize) -> usize {
-    1 + text.bytes().take(at).filter(|byte| *byte == b'\n').count()
 }
 
 pub(super) fn syntax(text: &str, error: &toml::de::Error) -> Fault {

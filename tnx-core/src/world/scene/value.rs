@@ -7,6 +7,7 @@ use super::draft::{Draft, Late, Recipe};
 use super::names::same;
 use super::node::{Checked, Node};
 use super::{names, number};
+use crate::base::text::quoted;
 use crate::lanes::Lane;
 use crate::schema::{EnumShape, Name, Shape, StructShape, write_text};
 use crate::{Angle, Fixed32, Mesh, Quat, Unit32, Vec3};
@@ -270,7 +271,7 @@ fn variant(shape: &EnumShape, node: Node<'_>) -> Checked<u32> {
 fn mesh(node: Node<'_>) -> Checked<Mesh> {
     let typed = node.text("a shape such as \"Cube\", or a model such as \"ship.glb\"")?;
     if typed.contains(['.', '/']) {
-        let refused = |cause| node.fault(format!("{}: {cause}", names::quoted(typed)));
+        let refused = |cause| node.fault(format!("{}: {cause}", quoted(typed)));
         return Mesh::checked_model(typed).map_err(refused);
     }
     let shapes = Mesh::BUILT_IN.into_iter();

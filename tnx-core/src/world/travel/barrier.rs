@@ -141,14 +141,8 @@ impl Context {
             let is_spared = !ends_world || Roles::all()[*kind].rebuild.is_some();
             states.contains(kind) || (is_spared && !ends_all)
         };
-        for key in self
-            .sim
-            .constructs
-            .all()
-            .into_iter()
-            .rev()
-            .filter(|key| !survives(key))
-        {
+        let all = self.sim.constructs.all();
+        for key in all.into_iter().rev().filter(|key| !survives(key)) {
             (Roles::all()[key.0].destroy)(self, key);
         }
         // Those that a `pre_destroy` has created go without a hook, so that this ends.

@@ -55,11 +55,8 @@ impl World {
         if self.requires_session() {
             return Ok(());
         }
-        let first = self
-            .local
-            .flow
-            .declared()
-            .find(|state| state.requires.session);
+        let flow = &self.local.flow;
+        let first = flow.declared().find(|state| state.requires.session);
         let first = first.ok_or_else(|| {
             let problem = "this game cannot go online: none of its states requires a session";
             Error::Invalid(problem.to_owned())
@@ -219,12 +216,8 @@ impl World {
     pub(crate) fn begin_travel_if_ordered(&mut self) {
         let context = &mut self.context;
         context.ingress.orders.begin_tick(context.ingress.role);
-        let travel = context
-            .ingress
-            .orders
-            .now
-            .iter()
-            .find(|order| order.is_barrier());
+        let orders = &context.ingress.orders.now;
+        let travel = orders.iter().find(|order| order.is_barrier());
         if let Some(ticket) = travel.map(|travel| travel.payload().to_vec()) {
             context.retract_discarded();
             context.forget_history();

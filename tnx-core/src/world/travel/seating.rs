@@ -1,7 +1,8 @@
 //! How players come and go where no handshake brings them: by their devices, or by a call.
 
+use crate::base::text::plain_text;
 use crate::runtime::flow::Decision;
-use crate::sim::flow::{Slot, Soul, plain_text, to_bytes};
+use crate::sim::flow::{Slot, Soul, to_bytes};
 use crate::sim::input::SeatNews;
 use crate::{Error, Order, Result, Role, World};
 
