@@ -1,8 +1,31 @@
 //! The writer and reader beneath every section. The reader trusts nothing: no count that it reads
 //! can make it allocate more than a few times the bytes that are left.
 
-/// Why bytes cannot be loaded, as the end of a sentence for the user.
-pub(crate) type Refusal = String;
+/// Why bytes cannot be loaded. Saves and snapshots share their sections, so only the caller knows
+/// what to call the file.
+#[derive(Debug)]
+pub(crate) enum Refusal {
+    /// What the file does or has, as in "is cut off".
+    File(String),
+    /// A sentence that does not name the file.
+    Other(String),
+}
+
+impl Refusal {
+    /// The end of a sentence for the user, about a file that is a `noun`.
+    pub fn about(self, noun: &str) -> String {
+        match self {
+            Self::File(predicate) => format!("the {noun} {predicate}"),
+            Self::Other(sentence) => sentence,
+        }
+    }
+}
+
+impl From<String> for Refusal {
+    fn from(sentence: String) -> Self {
+        Self::Other(sentence)
+    }
+}
 pub(crate) type Decoded<T> = Result<T, Refusal>;
 
 /// The longest name, in bytes.
@@ -13,7 +36,7 @@ pub(crate) const MAX_TICK: u64 = 1 << 40;
 const BATCH: usize = 1024;
 
 pub(crate) fn damaged(what: &str) -> Refusal {
-    format!("the save is damaged: {what}")
+    Refusal::File(format!("is damaged: {what}"))
 }
 
 pub(crate) fn ensure(holds: bool, otherwise: &str) -> Decoded<()> {

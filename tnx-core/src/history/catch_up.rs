@@ -63,6 +63,10 @@ impl History {
             now.clock.access == AccessPhase::Tick,
             self.sweeps_done,
         );
+        debug_assert!(
+            self.sets[number].row_of(slot).is_none(),
+            "only an untouched entity follows from its keyframe"
+        );
         if cell.borrow().time != time || !cell.borrow().slots.contains(&slot) {
             let cache = &mut *cell.borrow_mut();
             let (at, lane) = (slot / BLOCK_SLOTS, slot % BLOCK_SLOTS);

@@ -121,6 +121,10 @@ impl History {
     /// After a new tick: moves the window on to `tick`, which is the next.
     pub fn advance(&mut self, tick: u64, notices: &mut Notices) {
         self.finalise_before(tick.saturating_sub(self.window), notices);
+        debug_assert!(
+            self.first_keyframe() <= Some(self.horizon),
+            "every tick in reach has a keyframe"
+        );
         self.record_mut(tick).open(tick);
     }
 

@@ -39,6 +39,10 @@ impl Context {
 
     pub(crate) fn apply_commands(&mut self) {
         let mut commands = std::mem::take(&mut self.local.commands);
+        debug_assert!(
+            commands.is_in_order(),
+            "no width or thread count may reorder commands"
+        );
         for (command, payload) in commands.iter() {
             if let Err(error) = self.apply(command, payload) {
                 self.local.faults.report(self.clock.tick, error);

@@ -45,6 +45,11 @@ impl CommandBuffer {
         size_of_val(&self.commands[..]) + size_of_val(&self.payloads[..])
     }
 
+    pub fn is_in_order(&self) -> bool {
+        self.commands
+            .is_sorted_by_key(|it| (it.phase, it.table, it.slot))
+    }
+
     pub fn clear(&mut self) {
         self.commands.clear();
         self.payloads.clear();

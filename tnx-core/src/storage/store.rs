@@ -320,6 +320,13 @@ impl Store {
 
     /// Frees the tombstones at the end of `tick`.
     pub fn reap(&mut self, tick: u64) {
+        debug_assert_eq!(
+            self.budgets[1].live,
+            self.simulated_tables()
+                .map(|(_, table)| table.live)
+                .sum::<usize>(),
+            "local entities take none of the simulation's room"
+        );
         for table in self.tables.iter_mut().filter(|table| table.tombstones > 0) {
             table.reap(&mut self.arenas);
             // The next tick alone would not give a new generation.

@@ -49,6 +49,7 @@ impl Context {
 
     /// Sends the oldest changes, as many as one record holds.
     pub(crate) fn send_record(&mut self) {
+        debug_assert!(!self.is_replaying(), "a replay drops what it stages");
         let mut room = MAX_WORDS;
         let fitting = self.ingress.outbox.unsent.iter().take_while(|change| {
             let left = room.checked_sub(change.words.len());

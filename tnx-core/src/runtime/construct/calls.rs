@@ -52,6 +52,7 @@ impl Context {
         room?;
         let pool = self.sim.constructs.pool_mut::<C>();
         let slot = pool.claim(self.clock.tick, self.clock.access == AccessPhase::Tick)?;
+        debug_assert_eq!(pool.info.key, C::KEY, "kinds go by name");
         let key = self.number_construct(C::slot().index(), slot);
         construct.visit_views(None, &mut |view| self.fill_view(view));
 

@@ -68,6 +68,10 @@ impl Context {
         let result = work(&mut construct, self, running);
 
         let pool = self.sim.constructs.pool_mut::<C>();
+        debug_assert!(
+            pool.values.typed::<C>()[slot].is_none(),
+            "a running construct is out of its pool"
+        );
         if pool.slots[slot].doomed {
             self.finish(construct, slot);
         } else {

@@ -93,6 +93,10 @@ impl Access<'_> {
     /// Writes the value that starts at `column`, marking only what that changes.
     #[inline]
     pub fn write<T: Field>(&mut self, at: Location, column: usize, value: &T) {
+        debug_assert!(
+            self.history.is_none_or(|it| !it.is_partial(at.table)),
+            "only a table that runs whole may skip the barrier"
+        );
         let block = self.entities.store.block_mut(at);
         value.to_words(column, &mut |column, word| {
             block.write_word(column, at.lane(), word)

@@ -3,7 +3,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::base::bytes::{Decoded, Reader, Writer, damaged, ensure};
+use crate::base::bytes::{Decoded, Reader, Refusal, Writer, damaged, ensure};
 
 /// A kind of binary file, told by its first bytes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,7 +32,7 @@ impl Format {
     }
 
     /// Fails with advice if `bytes` are one of these formats, where a `wanted` was expected.
-    pub fn refuse_any(bytes: &[u8], wanted: &str) -> Decoded<()> {
+    pub fn refuse_any(bytes: &[u8], wanted: &str) -> Result<(), String> {
         let mut all = [Self::Save, Self::Snapshot, Self::Recording].into_iter();
         match all
             .find(|format| bytes.starts_with(format.magic()))
@@ -44,7 +44,7 @@ impl Format {
     }
 
     /// Fails unless `bytes` start like this format, as far as they go.
-    pub fn check(self, bytes: &[u8]) -> Decoded<()> {
+    pub fn check(self, bytes: &[u8]) -> Result<(), String> {
         if bytes
             .iter()
             .zip(self.magic())
@@ -75,9 +75,9 @@ const MAX_RATIO: u64 = 255;
 pub(crate) fn check_size(bytes: u64) -> Decoded<()> {
     match bytes {
         ..=MAX_BYTES => Ok(()),
-        _ => Err(format!(
-            "the save has {bytes} bytes, but the limit is {MAX_BYTES} (2 GiB)"
-        )),
+        _ => Err(Refusal::File(format!(
+            "has {bytes} bytes, but the limit is {MAX_BYTES} (2 GiB)"
+        ))),
     }
 }
 
@@ -96,14 +96,17 @@ pub(crate) fn seal(format: Format, sections: &[u8]) -> Vec<u8> {
 pub(crate) fn sizes(format: Format, save: &[u8]) -> Decoded<(usize, usize)> {
     format.check(save)?;
     let Some(header) = save.get(MAGIC..HEADER) else {
-        return Err(format!("the save is cut off after {} bytes", save.len()));
+        return Err(Refusal::File(format!(
+            "is cut off after {} bytes",
+            save.len()
+        )));
     };
     let mut header = Reader::new(header);
     let (version, sections, packed) = (header.word()?, header.long()?, header.long()?);
     if !(1..=VERSION).contains(&version) {
-        return Err(format!(
-            "the save has format {version}, but this build reads up to format {VERSION}: use the build that wrote it, or a newer one"
-        ));
+        return Err(Refusal::File(format!(
+            "has format {version}, but this build reads up to format {VERSION}: use the build that wrote it, or a newer one"
+        )));
     }
     check_size(sections.max(packed))?;
     ensure(sections <= packed * MAX_RATIO, "its sizes disagree")?;
@@ -119,7 +122,9 @@ pub(crate) fn open(format: Format, save: &[u8]) -> Decoded<Vec<u8>> {
     let (size, whole) = sizes(format, save)?;
     if save.len() < whole {
         let len = save.len();
-        return Err(format!("the save is cut off after {len} of {whole} bytes"));
+        return Err(Refusal::File(format!(
+            "is cut off after {len} of {whole} bytes"
+        )));
     }
     ensure(save.len() == whole, "there are bytes after its end")?;
     let (checked, checksum) = save.split_at(whole - CHECKSUM);

@@ -123,5 +123,5 @@ fn source(
         owner.name,
         path.join("."),
         view.info.name
-    ))
+    ).into())
 }

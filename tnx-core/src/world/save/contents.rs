@@ -59,7 +59,7 @@ impl Contents {
             if needed > capacity {
                 return Err(format!(
                     "with its constructs' new views the save needs a `{setting}` of {needed}, not {capacity}: raise that on the builder"
-                ));
+                ).into());
             }
         }
         Ok(())

@@ -5,7 +5,7 @@ use super::contents::{Contents, Scope};
 use super::migration::Migration;
 use super::renames::EntityTypes;
 use crate::Flags;
-use crate::base::bytes::{Decoded, Reader, Writer, ensure};
+use crate::base::bytes::{Decoded, Reader, Refusal, Writer, ensure};
 use crate::schema::layout::Layout;
 use crate::schema::{BLOCK_SLOTS, GENERATION, ID, offset};
 use crate::storage::{Block, Location, Plane, Store, Table};
@@ -119,10 +119,10 @@ fn check_room(
         return Ok(());
     }
     let setting = ["local_capacity", "capacity"][kind];
-    Err(format!(
-        "the save's entities do not fit in a `{setting}` of {}: raise that on the builder (the saved world had {})",
+    Err(Refusal::File(format!(
+        "has entities that do not fit in a `{setting}` of {}: raise that on the builder (the saved world had {})",
         budget.capacity, saved[kind]
-    ))
+    )))
 }
 
 fn restore(

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::renames::{EntityTypes, pair};
 use crate::Mesh;
-use crate::base::bytes::{Decoded, Reader, Writer};
+use crate::base::bytes::{Decoded, Reader, Refusal, Writer};
 use crate::lanes::Lane;
 use crate::schema::layout::Layout;
 use crate::schema::number::Number;
@@ -100,7 +100,8 @@ impl<'m> Migration<'m> {
         let (rows, width) = (saved.chunks(self.saved_words.max(1)), self.default.len());
         let count = rows.len();
         let left = room.checked_sub(count.saturating_mul(width.max(1)));
-        *room = left.ok_or_else(|| format!("the save has too many values of `{}`", self.name))?;
+        *room =
+            left.ok_or_else(|| Refusal::File(format!("has too many values of `{}`", self.name)))?;
         let mut words = vec![0; count * width];
         for (at, row) in rows.enumerate() {
             self.convert(row, &mut words[at * width..][..width])?;
@@ -136,7 +137,7 @@ impl<'m> Migration<'m> {
                 Action::Text(saved_words, capacity, path) => {
                     let text = read_text(&words[..*saved_words]);
                     if text.len() > *capacity {
-                        return Err(too_long(path, text.len(), *capacity));
+                        return Err(too_long(path, text.len(), *capacity).into());
                     }
                     write_text(&text, &mut out[..Shape::Text(*capacity).words()]);
                 }
@@ -152,7 +153,7 @@ impl<'m> Migration<'m> {
             None => (list.saved_capacity.min(saved[0] as usize), &saved[1..]),
         };
         if len > list.capacity {
-            return Err(too_long(&list.path, len, list.capacity));
+            return Err(too_long(&list.path, len, list.capacity).into());
         }
         let width = list.default.len();
         present[..=list.capacity * width].fill(0);
@@ -295,7 +296,7 @@ impl Planner<'_> {
             _ => {
                 return Err(format!(
                     "`{path}` was saved as `{saved}`, which does not convert to `{present}`: give the field a new name to start it from its default"
-                ));
+                ).into());
             }
         })
     }

@@ -21,6 +21,7 @@ mod synced;
 pub use snapshot::Restoring;
 
 use self::contents::Scope;
+use crate::base::bytes::Refusal;
 use crate::world::file::envelope::Format;
 use crate::world::file::{disk, envelope};
 use crate::{Error, Result, World};
@@ -40,7 +41,8 @@ impl World {
         let written = envelope::check_size(sections.len() as u64).and_then(|()| {
             let bytes = envelope::seal(Format::Save, &sections);
             envelope::check_size(bytes.len() as u64)?;
-            disk::write(path.as_ref(), &bytes).map_err(|error| format!("cannot save: {error}"))
+            disk::write(path.as_ref(), &bytes)
+                .map_err(|error| format!("cannot save: {error}").into())
         });
         written.map_err(|cause| refusal(path.as_ref(), cause))
     }
@@ -75,7 +77,8 @@ impl World {
     }
 }
 
-fn refusal(path: &Path, cause: String) -> Error {
+fn refusal(path: &Path, cause: Refusal) -> Error {
+    let cause = cause.about("save");
     let file = path.display().to_string();
     Error::Save { file, cause }
 }

@@ -114,7 +114,8 @@ impl Schema {
         match difference(&written, &self.0) {
             Some(difference) => Err(format!(
                 "it was made with another schema, as {difference}: use the build that made it"
-            )),
+            )
+            .into()),
             None => Ok(()),
         }
     }

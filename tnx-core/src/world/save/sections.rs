@@ -8,7 +8,7 @@ use super::renames::{EntityTypes, entity_names, write_types};
 use super::{
     attachments, backlog, constructs, entities, events, grids, shared, small, spatial, synced,
 };
-use crate::base::bytes::{Decoded, MAX_TICK, Reader, Writer, ensure};
+use crate::base::bytes::{Decoded, MAX_TICK, Reader, Refusal, Writer, ensure};
 use crate::lanes::Lane;
 use crate::present::Corrections;
 use crate::runtime::parts::{Anchors, LocalAttachments, PhysicsSlot};
@@ -143,9 +143,9 @@ impl Context {
                     into.sim.physics = small::read_physics(input, &types, &self.physics)?
                 }
                 _ => {
-                    return Err(format!(
-                        "the save has a section `{name}` that this build cannot use: load it with the build that wrote it"
-                    ));
+                    return Err(Refusal::File(format!(
+                        "has a section `{name}` that this build cannot use: load it with the build that wrote it"
+                    )));
                 }
             }
             ensure(bytes.is_empty(), "a section is too long")?;
@@ -154,7 +154,7 @@ impl Context {
             self.follow_renames(&mut contents.sim.flow);
         }
         (self.check_names(&contents.sim.flow))
-            .map_err(|error| format!("the save does not fit this game: {error}"))?;
+            .map_err(|error| Refusal::File(format!("does not fit this game: {error}")))?;
         contents.check_reserved().map(|()| contents)
     }
 

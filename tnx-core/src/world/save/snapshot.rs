@@ -4,7 +4,7 @@ use super::contents::{Contents, Scope};
 use super::entities;
 use super::renames::{EntityTypes, entity_names, write_types};
 use super::schema::Schema;
-use crate::base::bytes::{Decoded, Reader, Writer, ensure};
+use crate::base::bytes::{Decoded, Reader, Refusal, Writer, ensure};
 use crate::schema::{BLOCK_SLOTS, offset};
 use crate::storage::Table;
 use crate::world::file::envelope;
@@ -26,9 +26,8 @@ impl Restoring {
     }
 }
 
-/// The sections are those of saves, and word their refusals for one.
-fn refusal(cause: String) -> Error {
-    Error::Snapshot(cause.replace("the save", "the snapshot"))
+fn refusal(cause: Refusal) -> Error {
+    Error::Snapshot(cause.about("snapshot"))
 }
 
 impl World {

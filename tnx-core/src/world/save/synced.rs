@@ -95,7 +95,7 @@ let values: Vec<&[u32]> = values.collect::<Option<_>>().ok_or_else(cut_off)?;
                     outcome = Err(format!(
                         "`{}.{path}` was saved as `{old}`, which does not convert to `{new}`: give the field a new name to start it from its default",
                         info.name
-                    ));
+                    ).into());
                 } else if field.load(&mut schema::Reader::new(values[at])).is_none() {
                     outcome = Err(damaged("a synced value does not fit its type"));
                 }

@@ -34,6 +34,7 @@ impl World {
             self.manager.has_saved = Some(self.save(path));
             self.context.sim.flow.pending = pending;
         }
+        debug_assert!(!self.is_replaying(), "no replay crosses a travel");
         self.manager.forget_travel();
         let ctx = &mut self.context;
         ctx.retract_discarded();
