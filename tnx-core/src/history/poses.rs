@@ -44,9 +44,8 @@ impl PreReplayPoses {
     pub fn begin(&mut self, is_watched: bool, sets: &[ReplaySet], store: &Store) {
         self.columns.clear();
         for (number, (table, set)) in store.tables.iter().zip(sets).enumerate() {
-            let drawn = (is_watched && table.is_simulated()).then(|| table.info.drawn_columns());
-            self.columns
-                .push(drawn.flatten().map(|[transform, _]| transform));
+            let drawn = table.drawn.filter(|_| is_watched && table.is_simulated());
+            self.columns.push(drawn.map(|drawn| drawn.transform));
             match set.in_use {
                 true => self.add(number, set.slots.iter().map(|slot| *slot as usize), store),
                 false => self.add(number, table.slots(), store),

@@ -3,23 +3,15 @@
 use super::Corrections;
 use super::publish::{DRAWN_COLUMNS, DrawnBlock, Publisher};
 use crate::lanes::Lane;
-use crate::schema::{BLOCK_SLOTS, EntityInfo, offset};
-use crate::storage::{Block, Location, Plane, Store, Watcher};
-use crate::{Look, Material, Tier, Transform};
+use crate::schema::{BLOCK_SLOTS, offset};
+use crate::storage::{Block, BlockId, DrawnColumns, Location, Plane, Store, Watcher};
+use crate::{Look, Material, Transform};
 
 /// The columns that are drawn as they are stored. The packed material follows them.
 const STORED_COLUMNS: usize = Transform::WORDS + Look::WORDS;
 const _: () = assert!(STORED_COLUMNS + 1 == DRAWN_COLUMNS);
 
 static PLAIN_MATERIALS: [u32; BLOCK_SLOTS] = [0; BLOCK_SLOTS];
-
-impl EntityInfo {
-    /// The first columns of `Transform` and `Look`, if the type is drawn.
-    pub(crate) fn drawn_columns(&self) -> Option<[usize; 2]> {
-        let columns = [self.column_of::<Transform>()?, self.column_of::<Look>()?];
-        (self.tier != Tier::Cold).then_some(columns)
-    }
-}
 
 impl Store {
     fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Block> {
@@ -45,14 +37,21 @@ impl Store {
             }));
         }
         corrections.clear();
-        let extent = self.arenas.extent;
-        let blocks = self.tables.iter_mut().flat_map(|table| {
-            let info = table.info;
-            let (drawn, material) = (info.drawn_columns(), info.column_of::<Material>());
-            table.blocks.iter_mut().filter_map(move |block| {
-                let first = extent.first_index(info.group, block.rank?);
-                Some(drawn_block(block, first, drawn?, material))
-            })
+        // Two passes, as the first writes to the blocks and the second lends them all out at once.
+        for BlockId { table, number } in self.arenas.render_run() {
+            let table = &mut self.tables[table];
+            if let Some(drawn) = table.drawn {
+                take_changes(&mut table.blocks[number], drawn);
+            }
+        }
+        let blocks = self.arenas.render_run().filter_map(|id| {
+            let table = &self.tables[id.table];
+            let block = &table.blocks[id.number];
+            let first = self
+                .arenas
+                .extent
+                .first_index(table.info.group, block.rank?);
+            Some(drawn_block(block, first, table.drawn?))
         });
         // The Encoder's buffers need only reach the last block in use.
         let layout = self.arenas.layout();
@@ -71,21 +70,29 @@ impl Store {
     }
 }
 
-fn drawn_block(
-    block: &mut Block,
-    first: usize,
-    [transform, look]: [usize; 2],
-    material: Option<usize>,
-) -> DrawnBlock<'_> {
-    let stored: [usize; STORED_COLUMNS] = std::array::from_fn(|drawn| {
-        drawn
-            .checked_sub(Transform::WORDS)
-            .map_or(transform + drawn, |word| look + word)
-    });
+/// The block's column behind each of the drawn ones that are stored.
+fn stored(drawn: DrawnColumns) -> [usize; STORED_COLUMNS] {
+    std::array::from_fn(|at| match at.checked_sub(Transform::WORDS) {
+        None => drawn.transform + at,
+        Some(word) => drawn.look + word,
+    })
+}
+
+/// Notes in a block which of its drawn columns have changed since the last publish.
+fn take_changes(block: &mut Block, drawn: DrawnColumns) {
     let reshaped = block.take_reshaped(Watcher::Publish);
-    let changed = stored.map(|column| block.take_changed(column, Watcher::Publish) | reshaped);
-    let repacked = material.is_some_and(|column| pack_materials(block, column, reshaped));
-    let block = &*block;
+    let changed =
+        stored(drawn).map(|column| block.take_changed(column, Watcher::Publish) | reshaped);
+    let repacked = drawn
+        .material
+        .is_some_and(|column| pack_materials(block, column, reshaped));
+    block.drawn_changes = changed
+        .iter()
+        .rfold(repacked.into(), |bits, one| bits << 1 | u16::from(*one));
+}
+
+fn drawn_block(block: &Block, first: usize, drawn: DrawnColumns) -> DrawnBlock<'_> {
+    let stored = stored(drawn);
     let materials = block.drawn_materials.as_deref().unwrap_or(&PLAIN_MATERIALS);
     DrawnBlock {
         first,
@@ -96,9 +103,7 @@ fn drawn_block(
         active: &block.state.enabled.0,
         dirty: &block.dirty.unpublished.0,
         warped: &block.dirty.teleported.0,
-        changed_columns: (changed.iter().rev()).fold(repacked.into(), |bits: u16, one| {
-            bits << 1 | u16::from(*one)
-        }),
+        changed_columns: block.drawn_changes,
     }
 }
 

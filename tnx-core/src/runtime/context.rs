@@ -7,7 +7,7 @@ use crate::schema::{AccessPhase, EntityInfo};
 use crate::sim::spatial::Spatial;
 use crate::sim::{Clock, Entities, Env, LocalEntities, Period, Sim};
 use crate::storage::Store;
-use crate::{Dt, Error, Result};
+use crate::{Dt, Error, Result, Stage};
 
 /// Everything in a world. A construct's hooks get it, and a [`World`](crate::World) dereferences
 /// to it.
@@ -24,6 +24,7 @@ pub struct Context {
 
 impl Context {
     pub(crate) fn new(config: &Config) -> Result<Self> {
+        Stage::check_sync_sweep(Stage::PLAN).map_err(Error::other)?;
         let env = config.check()?;
         let registry = env.registry;
         let physics = PhysicsSlot::new(registry, config.physics);

@@ -64,11 +64,18 @@ impl Extent {
     }
 }
 
+/// A block, by its table and its number there.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BlockId {
+    pub table: usize,
+    pub number: usize,
+}
+
 #[derive(Debug)]
 pub(crate) struct Arenas {
     pub extent: Extent,
-    /// For each group, whether each rank is taken. The last one always is.
-    taken: [Vec<bool>; 4],
+    /// For each group, the block at each rank. The last rank always has one.
+    taken: [Vec<Option<BlockId>>; 4],
 }
 
 impl Arenas {
@@ -79,13 +86,13 @@ impl Arenas {
 
     /// Takes the free rank nearest to the group's end. A full arena doubles, which only many
     /// half-empty blocks can cause.
-    pub fn take(&mut self, group: Group) -> u32 {
+    pub fn take(&mut self, group: Group, block: BlockId) -> u32 {
         let ranks = &mut self.taken[group as usize];
-        if let Some(hole) = ranks.iter().position(|taken| !taken) {
-            ranks[hole] = true;
+        if let Some(hole) = ranks.iter().position(Option::is_none) {
+            ranks[hole] = Some(block);
             return hole as u32;
         }
-        ranks.push(true);
+        ranks.push(Some(block));
         let arena = group as usize / 2;
         let used = self.taken[2 * arena].len() + self.taken[2 * arena + 1].len();
         if used > self.extent.0[arena] {
@@ -96,8 +103,20 @@ impl Arenas {
 
     pub fn release(&mut self, group: Group, rank: u32) {
         let ranks = &mut self.taken[group as usize];
-        ranks[rank as usize] = false;
-        while ranks.pop_if(|taken| !*taken).is_some() {}
+        ranks[rank as usize] = None;
+        while ranks.pop_if(|taken| taken.is_none()).is_some() {}
+    }
+
+    /// The blocks that can be drawn, by index: Render, and after the gap Dual.
+    pub fn render_run(&self) -> impl Iterator<Item = BlockId> {
+        let [render, dual, ..] = &self.taken;
+        render.iter().chain(dual.iter().rev()).flatten().copied()
+    }
+
+    /// The blocks that can have bodies, by index: Dual and Phys, which meet between the arenas.
+    pub fn physics_run(&self) -> impl Iterator<Item = BlockId> {
+        let [_, dual, phys, _] = &self.taken;
+        dual.iter().rev().chain(phys).flatten().copied()
     }
 
     pub fn layout(&self) -> Layout {

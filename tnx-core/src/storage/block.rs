@@ -68,6 +68,8 @@ pub struct Block {
     pub(crate) dirty: DirtyBits,
     /// Each slot's `Material` in one word, as of the latest publish.
     pub(crate) drawn_materials: Option<Box<[u32; BLOCK_SLOTS]>>,
+    /// A bit for each drawn column that the latest publish found changed.
+    pub(crate) drawn_changes: u16,
     /// The hash of each column, then that of the flags and handles.
     pub(crate) hashes: Box<[AtomicU64]>,
     /// What this block's hooks have asked for in the current sweep.
@@ -106,6 +108,7 @@ impl Block {
             scalar_skip: Plane::EMPTY,
             dirty: DirtyBits::default(),
             drawn_materials: None,
+            drawn_changes: 0,
             hashes: (0..=columns).map(|_| AtomicU64::new(0)).collect(),
             commands: CommandBuffer::default(),
             shared_read: 0,

@@ -2,7 +2,7 @@
 //! Handles stay valid; indices and iteration order change.
 
 use super::store::note_relocation;
-use super::{Location, Plane, Relocation, Store};
+use super::{BlockId, Location, Plane, Relocation, Store};
 use crate::schema::{BLOCK_SLOTS, STRIDE};
 
 impl Store {
@@ -77,10 +77,11 @@ impl Store {
         }
         placed.sort_unstable();
         for (old, table, at) in placed.into_iter().rev() {
+            let id = BlockId { table, number: at };
             let table = &mut self.tables[table];
             let (group, block) = (table.info.group, &mut table.blocks[at]);
             self.arenas.release(group, old);
-            let new = self.arenas.take(group);
+            let new = self.arenas.take(group, id);
             block.rank = Some(new);
             let [from, to] = [old, new].map(|rank| self.arenas.extent.first_index(group, rank));
             note_relocation(&mut self.relocations, table.info, block, from, to);

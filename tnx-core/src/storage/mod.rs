@@ -14,6 +14,7 @@ mod slab;
 mod store;
 mod table;
 
+pub(crate) use arena::BlockId;
 pub use arena::{EntityCacheIndex, Layout, Relocation};
 pub use block::Block;
 pub(crate) use block::Watcher;
@@ -28,4 +29,4 @@ pub(crate) use slab::Slab;
 pub use slab::slab_bytes;
 pub use store::Location;
 pub(crate) use store::{MAX_CAPACITY, Store};
-pub(crate) use table::Table;
+pub(crate) use table::{DrawnColumns, Table};

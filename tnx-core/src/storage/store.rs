@@ -5,7 +5,7 @@
 use std::convert::identity;
 
 use super::arena::{Arenas, Extent};
-use super::{Block, EntityCacheIndex, Plane, Relocation, Table};
+use super::{Block, BlockId, EntityCacheIndex, Plane, Relocation, Table};
 use crate::schema::{BLOCK_SLOTS, EntityId, EntityInfo, Handle, Registry, offset};
 use crate::{Entity, Error, Result};
 
@@ -282,7 +282,8 @@ impl Store {
         let before = self.arenas.extent;
         let budget = &self.budgets[usize::from(self.tables[table].is_simulated())];
         let room = budget.capacity.saturating_sub(budget.live);
-        self.tables[table].open_block(at, room, &mut self.arenas);
+        let id = BlockId { table, number: at };
+        self.tables[table].open_block(id, room, &mut self.arenas);
         let after = self.arenas.extent;
         if before == after {
             return;

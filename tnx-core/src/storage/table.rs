@@ -5,14 +5,35 @@ use std::collections::BTreeMap;
 
 use super::arena::Arenas;
 use super::slab::Lines;
-use super::{Block, Plane};
+use super::{Block, BlockId, Plane};
 use crate::schema::{BLOCK_SLOTS, EntityId, EntityInfo, GENERATION, ID};
+use crate::{Look, Material, Tier, Transform};
 
 /// A table with this many blocks takes later ones from slabs.
 const SLABS_FROM: usize = 8;
 
+/// Where the components that are drawn start, in a type that has them.
+#[derive(Clone, Copy)]
+pub(crate) struct DrawnColumns {
+    pub transform: usize,
+    pub look: usize,
+    pub material: Option<usize>,
+}
+
+impl DrawnColumns {
+    fn of(info: &EntityInfo) -> Option<Self> {
+        let columns = Self {
+            transform: info.column_of::<Transform>()?,
+            look: info.column_of::<Look>()?,
+            material: info.column_of::<Material>(),
+        };
+        (info.tier != Tier::Cold).then_some(columns)
+    }
+}
+
 pub(crate) struct Table {
     pub info: &'static EntityInfo,
+    pub drawn: Option<DrawnColumns>,
     /// Slot `n` is lane `n % 1024` of block `n / 1024`. Empty blocks keep their memory.
     pub blocks: Vec<Block>,
     /// The rest of the latest slab.
@@ -38,6 +59,7 @@ impl Table {
     pub fn new(info: &'static EntityInfo) -> Self {
         Self {
             info,
+            drawn: DrawnColumns::of(info),
             blocks: Vec::new(),
             spare: Vec::new(),
             live: 0,
@@ -186,8 +208,9 @@ impl Table {
         }
     }
 
-    /// Makes block number `at` exist and have a place in its arena.
-    pub fn open_block(&mut self, at: usize, room: usize, arenas: &mut Arenas) {
+    /// Makes one of its blocks exist and have a place in its arena.
+    pub fn open_block(&mut self, id: BlockId, room: usize, arenas: &mut Arenas) {
+        let at = id.number;
         while self.blocks.len() <= at {
             let block = self.new_block(room);
             if let Some(last) = self.blocks.last_mut() {
@@ -201,7 +224,7 @@ impl Table {
         }
         let block = &mut self.blocks[at];
         if block.rank.is_none() {
-            block.rank = Some(arenas.take(self.info.group));
+            block.rank = Some(arenas.take(self.info.group, id));
         }
     }
 

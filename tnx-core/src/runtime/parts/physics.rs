@@ -9,11 +9,11 @@ use crate::present::Interpolation;
 use crate::schema::{EntityInfo, Registry};
 use crate::sim::{Sim, State};
 use crate::storage::Location;
-use crate::{EntityId, Error, Result, Transform};
+use crate::{EntityId, Error, Group, Result, Transform};
 
 /// A back end, as it submits itself to `inventory`. A program has at most one.
 pub struct BackendInfo {
-    /// Whether it has a use for entities of this type. With no such type it is never made.
+    /// Whether it has a use for this type, which is in the Dual or the Phys group. With no such type it is never made.
     pub wants: fn(&EntityInfo) -> bool,
     /// The name of the event that its steps read.
     pub request: &'static str,
@@ -87,6 +87,7 @@ pub(crate) struct PhysicsSlot {
 fn needed(registry: &Registry) -> Option<(&'static BackendInfo, Vec<Table>)> {
     let backend = inventory::iter::<BackendInfo>().next()?;
     let types = registry.entities.iter().copied().enumerate();
+    let types = types.filter(|(_, info)| matches!(info.group, Group::Dual | Group::Phys));
     let tables: Vec<Table> = types.filter(|(_, info)| (backend.wants)(info)).collect();
     (!tables.is_empty()).then_some((backend, tables))
 }

@@ -45,20 +45,34 @@ impl Access<'_> {
         self.entities.store.tables[table].blocks.len() * BLOCK_SLOTS
     }
 
-    /// Lists the slots that may have changed since [`settle`](Self::settle), or with `all` every one
-    /// that is in use.
+    /// Fills `slots` with those that may have changed since [`settle`](Self::settle), or with `all` every one
+    /// that is in use, in ascending order.
     pub fn changed_slots(&self, table: usize, all: bool, slots: &mut Vec<usize>) {
-        let table = &self.entities.store.tables[table];
-        for (at, block) in table.blocks.iter().enumerate() {
+        let store = &self.entities.store;
+        let info = store.tables[table].info;
+        let blocks = &store.tables[table].blocks;
+        let in_run = store.arenas.physics_run().filter(|id| id.table == table);
+        // A block that has emptied has left the run, but the bodies that it had must still go.
+        let emptied = (0..blocks.len()).filter(|at| !all && blocks[*at].rank.is_none());
+        // A block's place in the run is local to this world, so they are put in the table's order. The
+        // list holds their numbers meanwhile, which spares an allocation.
+        slots.clear();
+        slots.extend(in_run.map(|id| id.number).chain(emptied));
+        slots.sort_unstable();
+        let count = slots.len();
+        for nth in 0..count {
+            let at = slots[nth];
+            let block = &blocks[at];
             let mut lanes = block.dirty.since_physics;
             lanes.add(&block.dirty.this_tick);
             if all {
                 lanes = block.state.enabled;
-            } else if !lanes.any() || !take_marks(block, table.info.words) {
+            } else if !lanes.any() || !take_marks(block, info.words) {
                 continue;
             }
             slots.extend(lanes.lanes().map(|lane| at * BLOCK_SLOTS + lane));
         }
+        slots.drain(..count);
     }
 
     /// Declares that the back end knows all of a table as it is now.

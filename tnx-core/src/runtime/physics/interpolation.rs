@@ -110,7 +110,7 @@ impl Context {
             .filter_map(|(entity, shown)| {
                 let at = self.entities.locate_any(entity).ok()?;
                 Some((
-                    (at, self.entities.store.info(at).drawn_columns()?[0]),
+                    (at, self.entities.store.tables[at.table].drawn?.transform),
                     shown,
                 ))
             });
