@@ -1,6 +1,6 @@
 //! The interface for a physics back end, such as `tnx-physics`. A game has no need of it.
 //!
-//! A back end submits a [`BackendInfo`] to `inventory`. Each world then owns a [`PhysicsBackend`], and
+//! A back end hands a [`BackendInfo`] to [`submit!`]. Each world then owns a [`PhysicsBackend`], and
 //! lends it an [`Access`] for each step.
 
 pub use crate::base::digest::hash_words;
@@ -13,3 +13,4 @@ pub use crate::schema::builtin::compose;
 pub use crate::schema::{EntityInfo, Name};
 pub use crate::sim::State;
 pub use crate::storage::Location;
+pub use inventory::submit;

@@ -7,7 +7,7 @@ use crate::sim::SimCopy;
 use crate::sim::spatial::Index;
 
 /// Peers compare their hashes at the multiples of this tick.
-pub(crate) const COMPARED_EVERY: u64 = 128;
+pub const COMPARED_EVERY: u64 = 128;
 
 pub(super) struct Keyframe {
     pub tick: u64,

@@ -22,7 +22,7 @@ mod window;
 
 pub(crate) use barrier::Elsewhere;
 pub(crate) use journal::Call;
-pub(crate) use keyframe::COMPARED_EVERY;
+pub use keyframe::COMPARED_EVERY;
 pub(crate) use renames::Renames;
 pub(crate) use replay::{Purpose, RunningReplay};
 pub(crate) use window::{History, MAX_WINDOW};

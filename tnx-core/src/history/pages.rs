@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use crate::Pool;
+use crate::base::threads::Pool;
 use crate::lanes::copy_uncached;
 use crate::schema::{BLOCK_SLOTS, offset};
 use crate::storage::{Block, Slab};

@@ -1,10 +1,10 @@
 //! What is kept of one tick, and of the calls made just before it.
 
 use super::Call;
-use crate::Order;
 use crate::present::NoticeList;
 use crate::schema::Registry;
 use crate::sim::SharedValues;
+use crate::sim::orders::Order;
 use crate::sim::spatial::Index;
 use crate::storage::CommandBuffer;
 

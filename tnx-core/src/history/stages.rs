@@ -3,12 +3,13 @@
 use super::History;
 use super::keyframe::Keyframe;
 use super::record::Shown;
+use crate::PHYSICS_DIVISOR;
 use crate::base::span::span;
 use crate::schema::BLOCK_SLOTS;
+use crate::sim::orders::Order;
 use crate::sim::sweep::HookInfo;
 use crate::sim::{Entities, SimView};
 use crate::storage::{Block, CommandBuffer, Location, Store};
-use crate::{Order, PHYSICS_DIVISOR};
 
 impl History {
     /// Before a new tick: closes the journal, and takes a keyframe if one is due.

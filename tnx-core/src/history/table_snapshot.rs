@@ -6,8 +6,8 @@ use std::slice::from_ref;
 use bytemuck::{cast_slice, from_bytes};
 
 use super::pages::{Page, Pages, Words};
-use crate::Pool;
 use crate::base::digest::Digest;
+use crate::base::threads::Pool;
 use crate::schema::{BLOCK_SLOTS, GENERATION, ID, offset};
 use crate::storage::{
     Plane, StatePlanes, Store, Table, Watcher, block_key, hash_floor, hash_living, hash_shape,

@@ -13,9 +13,10 @@ use super::replay_set::ReplaySet;
 use crate::base::digest::Digest;
 use crate::present::Notices;
 use crate::schema::Registry;
+use crate::sim::orders::Order;
 use crate::sim::{Entities, SimView};
 use crate::storage::Store;
-use crate::{Order, PHYSICS_DIVISOR, Status};
+use crate::{PHYSICS_DIVISOR, Status};
 
 /// The longest window, in ticks: eight seconds.
 pub(crate) const MAX_WINDOW: u64 = 4096;

@@ -1,7 +1,7 @@
 //! Hands each order of a tick to the part of the engine that it is for.
 
-use crate::sim::orders::Order;
-use crate::{Context, Error, Result, Role};
+use crate::sim::orders::{Order, Role};
+use crate::{Context, Error, Result};
 
 /// The most orders that can wait.
 const MAX_WAITING: usize = 4096;
@@ -30,12 +30,8 @@ impl Context {
         self.ingress.orders.now = orders;
     }
 
-    /// Queues an order. Without peers it takes effect on the next tick.
-    ///
-    /// # Errors
-    /// If it is over 64 KiB, or 4,096 are waiting.
-    #[doc(hidden)]
-    pub fn send_order(&mut self, order: Order) -> Result<()> {
+    /// Queues an order for a later tick.
+    pub(crate) fn send_order(&mut self, order: Order) -> Result<()> {
         let bytes = order.payload().len();
         if bytes > Order::MAX_BYTES {
             return Err(Error::Invalid(format!(
@@ -52,16 +48,9 @@ impl Context {
         Ok(())
     }
 
-    /// Who decides what happens in this world. It is not simulation state.
-    #[doc(hidden)]
-    pub fn role(&self) -> Role {
-        self.ingress.role
-    }
-
     /// Whether this run of the tick may decide things: it is not a client's, a replay's or a
     /// recording's. Between steps, it answers for the last tick.
-    #[doc(hidden)]
-    pub fn is_deciding(&self) -> bool {
+    pub(crate) fn is_deciding(&self) -> bool {
         self.ingress.role != Role::Client && !self.ingress.orders.were_given && !self.is_replaying()
     }
 }

@@ -32,8 +32,7 @@ impl Context {
     }
 
     /// Each living entity of a type that is drawn, active or not.
-    #[doc(hidden)]
-    pub fn drawn(&self) -> impl Iterator<Item = (EntityId, Transform, Look)> {
+    pub(crate) fn drawn(&self) -> impl Iterator<Item = (EntityId, Transform, Look)> {
         self.query::<Look>().filter_map(|(entity, look)| {
             let at = self.entities.locate_any(entity).ok()?;
             let transform = self.component(entity)?;

@@ -1,10 +1,11 @@
 //! Drives a replay: the same ticks as before, each followed by the calls that came after it.
 
 use super::barrier::NEEDS_HISTORY;
+use crate::Context;
 use crate::base::span::span;
 use crate::history::{Call, Purpose, Renames, RunningReplay};
 use crate::sim::SimView;
-use crate::{Context, Role};
+use crate::sim::orders::Role;
 
 /// What a correction cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

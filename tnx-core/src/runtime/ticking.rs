@@ -1,12 +1,13 @@
 //! One tick, stage by stage. A replay runs the same code as a step.
 
 use super::{Context, Stage};
+use crate::Dt;
 use crate::base::span::span;
 use crate::schema::{AccessPhase, Phase};
 use crate::sim::construct::ConstructHook;
+use crate::sim::orders::Role;
 use crate::sim::{Entities, EventList, PHYSICS_DIVISOR, Period, Serials};
 use crate::storage::Table;
-use crate::{Dt, Role};
 
 impl Context {
     pub(crate) fn run_tick(&mut self) {

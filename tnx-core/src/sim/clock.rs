@@ -1,8 +1,9 @@
 //! A world's time, and its settings: what every layer above may read.
 
 use super::sweep::{HookInfo, Mode};
+use crate::Dt;
+use crate::base::threads::Pool;
 use crate::schema::{AccessPhase, Registry};
-use crate::{Dt, Pool};
 
 /// A tick whose number is a multiple of this starts with a physics boundary: 64 times a second.
 /// It is also the default for [`WorldBuilder::physics_divisor`](crate::WorldBuilder::physics_divisor).

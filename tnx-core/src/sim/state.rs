@@ -8,11 +8,12 @@ use std::sync::Arc;
 
 use super::construct::Constructs;
 use super::flow::FlowData;
+use super::input::Inputs;
 use super::sweep::{HookInfo, SweepEnv};
 use super::{Backlog, Clock, Env, EventList, Links, Serials, SharedValues};
 use crate::base::digest::Digest;
 use crate::schema::{BLOCK_SLOTS, Phase, Registry};
-use crate::{Data, Inputs, Rng};
+use crate::{Data, Rng};
 
 /// All of a back end's simulation state at one time.
 pub trait State: Any + Send + Sync {

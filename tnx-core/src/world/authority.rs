@@ -1,7 +1,8 @@
 //! The authority's calls between steps.
 
 use crate::runtime::authority::authority_of;
-use crate::{Authority, Error, Result, Role, SyncSweep, World};
+use crate::sim::orders::Role;
+use crate::{Authority, Error, Result, SyncSweep, World};
 
 impl World {
     /// Stages changes from outside the simulation, as an admin console does.

@@ -4,8 +4,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::World;
-use crate::sim::input::{Bindings, Feed, start_of};
-use crate::{Error, Input, InputEvent, Inputs, Result, Role};
+use crate::sim::input::{Bindings, Feed, Inputs, start_of};
+use crate::sim::orders::Role;
+use crate::{Error, Input, InputEvent, Result};
 
 impl World {
     /// Gives each of `players` an `I`, with its default bindings. A world has one kind of input.
@@ -25,12 +26,6 @@ impl World {
     /// on. By default the first shares player 0 with the keyboard. Declare the input before this.
     pub fn pads_from(&mut self, first: u32) {
         self.ingress.feed.pads_from(first);
-    }
-
-    /// Every player's input as plain words, for tools that record or send it.
-    #[doc(hidden)]
-    pub fn inputs(&self) -> &Inputs {
-        &self.sim.inputs
     }
 
     /// The simulated time at which the next tick begins: the "now" of

@@ -19,7 +19,7 @@ mod sync_test;
 pub(crate) mod travel;
 
 pub use builder::WorldBuilder;
-pub use online::Reference;
+pub use online::{Netcode, Reference};
 pub use scrub::Scrub;
-pub use step::World;
+pub use step::{Host, World};
 pub use sync_test::SyncTest;

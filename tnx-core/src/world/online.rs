@@ -4,37 +4,143 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::World;
+use super::file::envelope::Format;
+use super::levels::{FlowManager, check_hash};
+use super::save::{Restoring, Schema};
 use super::state_dump::StateDump;
-use crate::history::COMPARED_EVERY;
+use super::travel::read_ticket;
+use crate::history::Purpose;
 use crate::sim::construct::ConstructInfo;
-use crate::{Desync, Order, Role};
+use crate::sim::flow::{Passage, Slot};
+use crate::sim::input::Inputs;
+use crate::sim::orders::{Order, Role};
+use crate::world::file::envelope;
+use crate::{Desync, Error, Replayed, Result};
 
 /// A copy of a world's simulation state, to name where another differs from it.
-#[doc(hidden)]
 pub struct Reference(StateDump);
 
-#[doc(hidden)]
-impl World {
-    /// Peers compare their hashes at the multiples of this tick.
-    pub const COMPARED_EVERY: u64 = COMPARED_EVERY;
-
-    /// On a client, what [`hash`](Self::hash) gives at `tick` in the present timeline. The tick
+/// The calls that netcode makes on a [`World`]. A game has no need of them.
+pub trait Netcode {
+    /// On a client, what [`hash`](World::hash) gives at `tick` in the present timeline. The tick
     /// must be one that peers compare, have run, and be inside the window.
-    pub fn hash_at(&self, tick: u64) -> Option<u64> {
-        self.history.as_ref()?.hash_at(tick, &self.entities.store)
-    }
+    fn hash_at(&self, tick: u64) -> Option<u64>;
 
     /// Sets who decides, and the player for whom each of this machine's seats plays. A seat is one
     /// set of bindings. Players that do not exist are left out.
-    pub fn take_role(&mut self, role: Role, players: &[u32]) {
+    fn take_role(&mut self, role: Role, players: &[u32]);
+
+    /// All that two worlds must share to run one simulation, each part by a name for people.
+    fn build_fingerprints(&self) -> Vec<(String, u64)>;
+
+    /// The settings among those parts, each with its value, to say how two worlds differ.
+    fn compared_settings(&self) -> BTreeMap<String, String>;
+
+    /// A hash of the code of each simulated type, and of each function that its hooks reach.
+    fn code_fingerprints(&self) -> BTreeMap<String, u64>;
+
+    /// Makes the window at least this long. If it was shorter, history starts afresh.
+    fn keep_history(&mut self, window: u64);
+
+    /// Reads the devices for `tick`, which may lie ahead of the world: each seat's words in turn.
+    fn sample_seats(&mut self, tick: u64, words: &mut Vec<u32>);
+
+    /// Gives the next tick every player's words, in place of the devices'.
+    fn give_words(&mut self, words: &[u32]);
+
+    /// Gives the next tick these orders, and no others.
+    fn give_orders(&mut self, orders: &[Order]);
+
+    /// Keeps this world's state, for [`difference_from`](Self::difference_from).
+    fn reference(&self) -> Reference;
+
+    /// The first difference between an earlier reference and the present state.
+    fn difference_from(&self, reference: &Reference) -> Option<Desync>;
+
+    /// The orders of the last tick.
+    fn last_orders(&self) -> &[Order];
+
+    /// The orders that have yet to get a tick.
+    fn waiting_orders(&mut self) -> &mut VecDeque<Order>;
+
+    /// Who decides what happens in this world. It is not simulation state.
+    fn role(&self) -> Role;
+
+    /// What a player's number is used for.
+    fn slot(&self, player: u32) -> Slot;
+
+    /// Queues an order. Without peers it takes effect on the next tick.
+    ///
+    /// # Errors
+    /// If it is over 64 KiB, or 4,096 are waiting.
+    fn send_order(&mut self, order: Order) -> Result<()>;
+
+    /// Every player's input as plain words, for tools that record or send it.
+    fn inputs(&self) -> &Inputs;
+
+    /// As [`correct_inputs`](World::correct_inputs), for the ticks from `first` on: each item is every
+    /// player's words and the orders. Items past the present are not read.
+    fn correct_ticks<'a>(
+        &mut self,
+        first: u64,
+        ticks: impl IntoIterator<Item = (&'a [u32], &'a [Order])>,
+    ) -> Result<Replayed>;
+
+    /// Runs every entity again from `tick`, with the same input: the oracle for a correction.
+    fn replay_all_from(&mut self, tick: u64) -> Result<Replayed>;
+
+    /// Goes at once to the first state that requires a session, unless the present one does.
+    fn skip_to_session(&mut self) -> Result<()>;
+
+    /// For a world that is standalone again, as its connection has failed or ended: starts afresh
+    /// in the first state, which hears `error` as that of a travel. Says whether it could, which
+    /// needs a first state that requires no session.
+    fn fall_back(&mut self, error: Option<&str>) -> Result<bool>;
+
+    /// Whether a step could apply `order` without waiting for a level, whose load this starts.
+    ///
+    /// # Errors
+    ///
+    /// If it never could: the order is malformed, or the level fails to load or differs here.
+    fn is_ready_for(&mut self, order: &Order) -> Result<bool>;
+
+    /// Whether the present states require a network session. A game with no states does.
+    fn requires_session(&self) -> bool;
+
+    /// Changes whenever a travel breaks the session's continuity.
+    fn session_number(&self) -> u32;
+
+    /// Decodes a snapshot, and starts to load the levels that it needs.
+    fn begin_restore(&self, snapshot: &[u8]) -> Result<Restoring>;
+
+    /// The rest of [`restore`](World::restore). It waits for any level that is not ready.
+    fn finish_restore(&mut self, restoring: Restoring) -> Result<()>;
+
+    /// The hash of a short fixed simulation, or 0 in a game without bodies. Builds whose physics
+    /// would diverge give different ones.
+    fn physics_fingerprint(&self) -> u64;
+
+    /// Each type of simulation state, as in "entity `Ship`", with a hash of its fields, sorted by
+    /// that name. Two builds can share a simulation if their lists are equal.
+    fn schema_fingerprints(&self) -> Vec<(String, u64)>;
+
+    /// The bytes that restoring a snapshot would unpack, or 0 if it would fail before that.
+    fn unpacked_size(snapshot: &[u8]) -> u64;
+}
+
+impl Netcode for World {
+    fn hash_at(&self, tick: u64) -> Option<u64> {
+        self.history.as_ref()?.hash_at(tick, &self.entities.store)
+    }
+
+    fn take_role(&mut self, role: Role, players: &[u32]) {
         let count = self.players();
         let known = players.iter().copied().filter(|player| *player < count);
         self.context.ingress.feed.seating = known.take(count as usize).collect();
         self.context.ingress.role = role;
     }
 
-    /// All that two worlds must share to run one simulation, each part by a name for people.
-    pub fn build_fingerprints(&self) -> Vec<(String, u64)> {
+    fn build_fingerprints(&self) -> Vec<(String, u64)> {
         let mut parts = self.schema_fingerprints();
         let [_, simulated] = self.entities.store.budgets;
         parts.push((
@@ -44,8 +150,7 @@ impl World {
         parts
     }
 
-    /// The settings among those parts, each with its value, to say how two worlds differ.
-    pub fn compared_settings(&self) -> BTreeMap<String, String> {
+    fn compared_settings(&self) -> BTreeMap<String, String> {
         let [_, simulated] = self.entities.store.budgets;
         let own = [
             ("`capacity`", simulated.capacity.to_string()),
@@ -61,52 +166,173 @@ impl World {
         own.into_iter().chain(physics).collect()
     }
 
-    /// A hash of the code of each simulated type, and of each function that its hooks reach.
-    pub fn code_fingerprints(&self) -> BTreeMap<String, u64> {
+    fn code_fingerprints(&self) -> BTreeMap<String, u64> {
         let constructs = ConstructInfo::all().iter().map(|info| info.name);
         self.env.registry.code_fingerprints(constructs)
     }
 
-    /// Makes the window at least this long. If it was shorter, history starts afresh.
-    pub fn keep_history(&mut self, window: u64) {
+    fn keep_history(&mut self, window: u64) {
         if self.history.as_ref().is_none_or(|own| own.window < window) {
             self.restart_history(window);
         }
     }
 
-    /// Reads the devices for `tick`, which may lie ahead of the world: each seat's words in turn.
-    pub fn sample_seats(&mut self, tick: u64, words: &mut Vec<u32>) {
+    fn sample_seats(&mut self, tick: u64, words: &mut Vec<u32>) {
         self.context.ingress.feed.sample(tick, words);
         self.context.run_overlays();
     }
 
-    /// Gives the next tick every player's words, in place of the devices'.
-    pub fn give_words(&mut self, words: &[u32]) {
+    fn give_words(&mut self, words: &[u32]) {
         words.clone_into(&mut self.context.ingress.feed.recorded);
     }
 
-    /// Gives the next tick these orders, and no others.
-    pub fn give_orders(&mut self, orders: &[Order]) {
+    fn give_orders(&mut self, orders: &[Order]) {
         self.context.ingress.orders.given = Some(orders.to_vec());
     }
 
-    /// Keeps this world's state, for [`difference_from`](Self::difference_from).
-    pub fn reference(&self) -> Reference {
+    fn reference(&self) -> Reference {
         Reference(StateDump::of(self))
     }
 
-    /// The first difference between an earlier reference and the present state.
-    pub fn difference_from(&self, reference: &Reference) -> Option<Desync> {
+    fn difference_from(&self, reference: &Reference) -> Option<Desync> {
         reference.0.first_difference(&StateDump::of(self))
     }
 
-    /// The orders of the last tick.
-    pub fn last_orders(&self) -> &[Order] {
+    fn last_orders(&self) -> &[Order] {
         &self.ingress.orders.now
     }
 
-    /// The orders that have yet to get a tick.
-    pub fn waiting_orders(&mut self) -> &mut VecDeque<Order> {
+    fn waiting_orders(&mut self) -> &mut VecDeque<Order> {
         &mut self.context.ingress.orders.waiting
+    }
+
+    fn role(&self) -> Role {
+        self.ingress.role
+    }
+
+    fn slot(&self, player: u32) -> Slot {
+        self.context.slot(player)
+    }
+
+    fn send_order(&mut self, order: Order) -> Result<()> {
+        self.context.send_order(order)
+    }
+
+    fn inputs(&self) -> &Inputs {
+        &self.sim.inputs
+    }
+
+    fn correct_ticks<'a>(
+        &mut self,
+        first: u64,
+        ticks: impl IntoIterator<Item = (&'a [u32], &'a [Order])>,
+    ) -> Result<Replayed> {
+        let now = self.tick();
+        if first >= now {
+            return Ok(Replayed::default());
+        }
+        self.check_reach(first, now)?;
+        self.check_repeatable(first)?;
+        let (history, mut from) = (self.context.history_mut(), now);
+        for (tick, (words, orders)) in (first..now).zip(ticks) {
+            let (kept_words, kept_orders) = history.given_mut(tick);
+            if kept_words != words || kept_orders != orders {
+                kept_words
+                    .iter_mut()
+                    .zip(words)
+                    .for_each(|(kept, word)| *kept = *word);
+                orders.clone_into(kept_orders);
+                from = from.min(tick);
+            }
+        }
+        Ok(self.replay_from(from))
+    }
+
+    fn replay_all_from(&mut self, tick: u64) -> Result<Replayed> {
+        self.check_reach(tick, self.tick())?;
+        self.check_repeatable(tick)?;
+        let now = self.tick();
+        Ok(self
+            .context
+            .replay(tick, now, Purpose::FullCorrection, &mut |_| ()))
+    }
+
+    fn skip_to_session(&mut self) -> Result<()> {
+        // Online the handshake seats people. Those whom a setup has let join would have no device.
+        (self.ingress.orders.waiting).retain(|order| !matches!(order, Order::Join { .. }));
+        self.manager.joining.clear();
+        if self.requires_session() {
+            return Ok(());
+        }
+        let flow = &self.local.flow;
+        let first = flow.declared().find(|state| state.requires.session);
+        let first = first.ok_or_else(|| {
+            let problem = "this game cannot go online: none of its states requires a session";
+            Error::Invalid(problem.to_owned())
+        })?;
+        self.pass_now(&Passage::to(first.name), None)
+    }
+
+    fn fall_back(&mut self, error: Option<&str>) -> Result<bool> {
+        let first = self.local.flow.declared().next();
+        let Some(mut passage) = first
+            .filter(|state| !state.requires.session)
+            .map(|state| Passage::to(state.name))
+        else {
+            return Ok(false);
+        };
+        (passage.ends_constructs, passage.ends_session) = (true, true);
+        self.pass_now(&passage, None)?;
+        self.manager.returning.clear();
+        error.inspect(|error| self.report_failure(error));
+        Ok(true)
+    }
+
+    fn is_ready_for(&mut self, order: &Order) -> Result<bool> {
+        let Order::Travel(bytes) = order else {
+            return Ok(true);
+        };
+        let ticket = read_ticket(bytes)?;
+        let Some(name) = self.route(&ticket.passage)?.level else {
+            return Ok(true);
+        };
+        let FlowManager {
+            loads, declared, ..
+        } = &mut self.manager;
+        let level = loads.poll(&self.context, declared, &name, false)?;
+        let checked = level.map(|level| check_hash(&name, level, ticket.level_hash));
+        self.context.local.flow.progress = self.manager.loads.progress(&name);
+        Ok(checked.transpose()?.is_some())
+    }
+
+    fn requires_session(&self) -> bool {
+        self.context.requires_session()
+    }
+
+    fn session_number(&self) -> u32 {
+        self.sim.flow.session
+    }
+
+    fn begin_restore(&self, snapshot: &[u8]) -> Result<Restoring> {
+        self.decode_and_load(snapshot)
+    }
+
+    fn finish_restore(&mut self, restoring: Restoring) -> Result<()> {
+        self.adopt(restoring)
+    }
+
+    fn physics_fingerprint(&self) -> u64 {
+        self.physics
+            .backend
+            .as_ref()
+            .map_or(0, |backend| backend.fingerprint())
+    }
+
+    fn schema_fingerprints(&self) -> Vec<(String, u64)> {
+        Schema::of(self).fingerprints()
+    }
+
+    fn unpacked_size(snapshot: &[u8]) -> u64 {
+        envelope::sizes(Format::Snapshot, snapshot).map_or(0, |(size, _)| size as u64)
     }
 }

@@ -1,7 +1,7 @@
 //! The calls that take a world back in time.
 
 use crate::history::Purpose;
-use crate::{Error, Input, Order, Replayed, Result, World};
+use crate::{Error, Input, Replayed, Result, World};
 
 impl World {
     /// The earliest tick that a rollback or a correction can reach. Without history it is the present.
@@ -18,7 +18,7 @@ impl World {
             .map_or(0, |history| history.bytes(self.tick()))
     }
 
-    fn check_reach(&self, tick: u64, latest: u64) -> Result<()> {
+    pub(super) fn check_reach(&self, tick: u64, latest: u64) -> Result<()> {
         let earliest = self.earliest_tick();
         let reason = match &self.history {
             _ if (earliest..latest).contains(&tick) => return Ok(()),
@@ -91,36 +91,7 @@ impl World {
         Ok(self.replay_from(from))
     }
 
-    /// As [`correct_inputs`](Self::correct_inputs), for the ticks from `first` on: each item is every
-    /// player's words and the orders. Items past the present are not read.
-    #[doc(hidden)]
-    pub fn correct_ticks<'a>(
-        &mut self,
-        first: u64,
-        ticks: impl IntoIterator<Item = (&'a [u32], &'a [Order])>,
-    ) -> Result<Replayed> {
-        let now = self.tick();
-        if first >= now {
-            return Ok(Replayed::default());
-        }
-        self.check_reach(first, now)?;
-        self.check_repeatable(first)?;
-        let (history, mut from) = (self.context.history_mut(), now);
-        for (tick, (words, orders)) in (first..now).zip(ticks) {
-            let (kept_words, kept_orders) = history.given_mut(tick);
-            if kept_words != words || kept_orders != orders {
-                kept_words
-                    .iter_mut()
-                    .zip(words)
-                    .for_each(|(kept, word)| *kept = *word);
-                orders.clone_into(kept_orders);
-                from = from.min(tick);
-            }
-        }
-        Ok(self.replay_from(from))
-    }
-
-    fn replay_from(&mut self, from: u64) -> Replayed {
+    pub(super) fn replay_from(&mut self, from: u64) -> Replayed {
         let now = self.tick();
         if from == now {
             return Replayed::default();
@@ -145,17 +116,6 @@ impl World {
             }),
             None => Ok(()),
         }
-    }
-
-    /// Runs every entity again from `tick`, with the same input: the oracle for a correction.
-    #[doc(hidden)]
-    pub fn replay_all_from(&mut self, tick: u64) -> Result<Replayed> {
-        self.check_reach(tick, self.tick())?;
-        self.check_repeatable(tick)?;
-        let now = self.tick();
-        Ok(self
-            .context
-            .replay(tick, now, Purpose::FullCorrection, &mut |_| ()))
     }
 
     /// Declares the ticks before `tick` final, without waiting for them to leave the window. Their

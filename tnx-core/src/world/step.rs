@@ -5,6 +5,7 @@ use std::ops::{Deref, DerefMut};
 
 use super::levels::FlowManager;
 use crate::base::span::span;
+use crate::base::threads::Pool;
 use crate::lanes::Simd;
 use crate::present::publish::Publisher;
 use crate::runtime::{AsHandle, Context};
@@ -12,8 +13,8 @@ use crate::schema::{AccessPhase, Phase};
 use crate::sim::Period;
 use crate::sim::construct::ConstructHook;
 use crate::{
-    Dt, Entity, EntityCacheIndex, EntityId, Error, Handle, Layout, Pool, Relocation, Result,
-    TICK_RATE,
+    Dt, Entity, EntityCacheIndex, EntityId, Error, Handle, Layout, Look, Relocation, Result,
+    TICK_RATE, Transform,
 };
 
 /// A simulation, with no window and no clock: it moves when [`step`](Self::step) is called.
@@ -52,34 +53,6 @@ impl World {
         self.end_frame();
     }
 
-    /// Ends the frame's view of presses and events.
-    #[doc(hidden)]
-    pub fn end_frame(&mut self) {
-        self.context.clock.period = Period::Tick;
-        self.context.local.frame_edges.clear();
-    }
-
-    /// Runs the Scalar Update. It, and all code until [`Self::end_frame`], sees the presses and the
-    /// events since the last frame.
-    #[doc(hidden)]
-    pub fn begin_frame(&mut self) {
-        self.context.clock.period = Period::Frame;
-        let _span = span!("Scalar Update");
-        let context = &mut self.context;
-        let since = std::mem::replace(&mut self.last_frame_tick, context.clock.tick);
-        let ticks = context.tick().saturating_sub(since).min(TICK_RATE.into());
-        context.clock.dt = Dt::new(ticks as u32, context.clock.frames);
-        context.retract_discarded();
-        context.local.notices.begin_frame();
-        context.local.cameras.clear();
-        context.clock.access = AccessPhase::Frame;
-        context.sweep_phase(Phase::ScalarUpdate);
-        context.run_constructs(ConstructHook::ScalarUpdate);
-        context.apply_commands();
-        context.clock.frames += 1;
-        context.clock.access = AccessPhase::Between;
-    }
-
     /// Whether it could be saved. It is false only after a panic in a hook that may change simulation
     /// state, which leaves that half changed.
     pub fn is_whole(&self) -> bool {
@@ -91,22 +64,6 @@ impl World {
     /// every CPU, and costs only what has changed since the last call.
     pub fn hash(&self) -> u64 {
         self.context.state_hash()
-    }
-
-    /// Hands a frame to the Encoder if it has asked for one, and says whether it had.
-    #[doc(hidden)]
-    pub fn publish(&mut self, publisher: &mut Publisher) -> bool {
-        let context = &mut self.context;
-        if publisher.is_acknowledged() {
-            context.entities.store.acknowledge();
-        }
-        let wanted = publisher.is_wanted();
-        if wanted {
-            let _span = span!("publish");
-            publisher.setting.gather(context);
-            context.publish_interpolated(publisher);
-        }
-        wanted
     }
 
     /// Moves entities into the holes that despawns have left, so that sweeps run over full
@@ -158,12 +115,6 @@ impl World {
         self.context.env.mode.simd
     }
 
-    /// The workers that share the sweeps.
-    #[doc(hidden)]
-    pub fn pool(&self) -> &Pool {
-        &self.context.env.pool
-    }
-
     // Through `DerefMut`, the arguments of these three could not read the world.
 
     /// As [`Context::spawn`].
@@ -212,5 +163,71 @@ impl fmt::Debug for World {
             .field("tick", &self.tick())
             .field("entities", &self.len())
             .finish_non_exhaustive()
+    }
+}
+
+/// The calls that a program's main loop and its renderer make on a [`World`].
+pub trait Host {
+    /// Runs the Scalar Update. It, and all code until [`Self::end_frame`], sees the presses and the
+    /// events since the last frame.
+    fn begin_frame(&mut self);
+
+    /// Ends the frame's view of presses and events.
+    fn end_frame(&mut self);
+
+    /// Hands a frame to the Encoder if it has asked for one, and says whether it had.
+    fn publish(&mut self, publisher: &mut Publisher) -> bool;
+
+    /// The workers that share the sweeps.
+    fn pool(&self) -> &Pool;
+
+    /// Each living entity of a type that is drawn, active or not.
+    fn drawn(&self) -> impl Iterator<Item = (EntityId, Transform, Look)>;
+}
+
+impl Host for World {
+    fn begin_frame(&mut self) {
+        self.context.clock.period = Period::Frame;
+        let _span = span!("Scalar Update");
+        let context = &mut self.context;
+        let since = std::mem::replace(&mut self.last_frame_tick, context.clock.tick);
+        let ticks = context.tick().saturating_sub(since).min(TICK_RATE.into());
+        context.clock.dt = Dt::new(ticks as u32, context.clock.frames);
+        context.retract_discarded();
+        context.local.notices.begin_frame();
+        context.local.cameras.clear();
+        context.clock.access = AccessPhase::Frame;
+        context.sweep_phase(Phase::ScalarUpdate);
+        context.run_constructs(ConstructHook::ScalarUpdate);
+        context.apply_commands();
+        context.clock.frames += 1;
+        context.clock.access = AccessPhase::Between;
+    }
+
+    fn end_frame(&mut self) {
+        self.context.clock.period = Period::Tick;
+        self.context.local.frame_edges.clear();
+    }
+
+    fn publish(&mut self, publisher: &mut Publisher) -> bool {
+        let context = &mut self.context;
+        if publisher.is_acknowledged() {
+            context.entities.store.acknowledge();
+        }
+        let wanted = publisher.is_wanted();
+        if wanted {
+            let _span = span!("publish");
+            publisher.setting.gather(context);
+            context.publish_interpolated(publisher);
+        }
+        wanted
+    }
+
+    fn pool(&self) -> &Pool {
+        &self.context.env.pool
+    }
+
+    fn drawn(&self) -> impl Iterator<Item = (EntityId, Transform, Look)> {
+        self.context.drawn()
     }
 }

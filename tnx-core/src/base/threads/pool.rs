@@ -18,11 +18,11 @@ const PARALLEL_FROM: usize = 8192;
 /// Worker threads for sweeps, uploads and background jobs. Clones share the same workers.
 ///
 /// ```
-/// let pool = tnx_core::Pool::new(2)?;
+/// let pool = tnx_core::host::Pool::new(2)?;
 /// let mut squares = [0; 100];
 /// pool.for_each_mut(&mut squares, |index, square| *square = index * index);
 /// assert_eq!(squares[9], 81);
-/// # Ok::<(), tnx_core::PoolError>(())
+/// # Ok::<(), tnx_core::host::PoolError>(())
 /// ```
 #[derive(Clone)]
 pub struct Pool(Option<Arc<Threads>>);
@@ -116,7 +116,6 @@ impl Pool {
 
     /// Calls `f` `times` times, here and on idle workers, and returns when all calls have ended.
     /// Unlike an item, a call may wait for the first, so no thread with a deadline helps with it.
-    #[doc(hidden)]
     pub fn enlist(&self, times: usize, f: impl Fn() + Sync) {
         let (calls, call) = (&mut vec![(); times], |_: usize, _: &mut ()| f());
         match self.0.as_deref().filter(|_| times > 1) {

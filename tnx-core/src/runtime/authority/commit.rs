@@ -5,9 +5,10 @@ use super::values::{is_value, spawned_row, written_words};
 use crate::runtime::parts::{Change, ConstructName, words_of};
 use crate::schema::Reader;
 use crate::sim::construct::ConstructInfo;
+use crate::sim::orders::Role;
 use crate::sim::synced::Synced;
 use crate::storage::Location;
-use crate::{Context, EntityId, Error, Flags, Result, Role};
+use crate::{Context, EntityId, Error, Flags, Result};
 
 /// Stands for the record among those who spawn. No type has this key.
 const SPAWNER: u64 = 1;

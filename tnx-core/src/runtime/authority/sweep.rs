@@ -4,8 +4,9 @@
 use crate::runtime::parts::{Change, is_record};
 use crate::schema::AccessPhase;
 use crate::sim::construct::ConstructHook;
+use crate::sim::orders::Role;
 use crate::sim::synced::SyncKind;
-use crate::{Context, Error, Role, SyncSweep};
+use crate::{Context, Error, SyncSweep};
 
 impl SyncSweep {
     /// A world's counters.

@@ -1,7 +1,8 @@
 //! The flow's orders, as a tick applies them. One that is malformed or out of date does nothing.
 
 use crate::sim::flow::{Passage, from_bytes, plain_cause, to_bytes};
-use crate::{Context, Data, Error, Order};
+use crate::sim::orders::Order;
+use crate::{Context, Data, Error};
 
 /// The payload of `Order::Flow`.
 #[derive(Data)]

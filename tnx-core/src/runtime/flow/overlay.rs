@@ -4,7 +4,8 @@ use std::any::TypeId;
 
 use crate::runtime::parts::OpenOverlay;
 use crate::schema::AccessPhase;
-use crate::{Context, Input, Result, Slot};
+use crate::sim::flow::Slot;
+use crate::{Context, Input, Result};
 
 /// A screen that only this machine shows. While one is open it gets the devices, and the
 /// simulation gets idle input.

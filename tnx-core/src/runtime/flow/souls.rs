@@ -4,7 +4,9 @@
 
 use crate::base::text::plain_text;
 use crate::sim::flow::{Life, Presence, Slot, Soul, to_bytes};
-use crate::{Context, EntityId, Error, Input, Inputs, Order, Request, Result};
+use crate::sim::input::Inputs;
+use crate::sim::orders::Order;
+use crate::{Context, EntityId, Error, Input, Request, Result};
 
 impl Context {
     /// Every Soul, by player.
@@ -32,8 +34,7 @@ impl Context {
         (self.souls().iter()).find(|soul| soul.own == body || soul.possessed == body)
     }
 
-    #[doc(hidden)]
-    pub fn slot(&self, player: u32) -> Slot {
+    pub(crate) fn slot(&self, player: u32) -> Slot {
         self.sim.flow.roster.slot(player)
     }
 

@@ -48,15 +48,8 @@ impl Context {
     }
 
     /// Whether the present states require a network session. A game with no states does.
-    #[doc(hidden)]
-    pub fn requires_session(&self) -> bool {
+    pub(crate) fn requires_session(&self) -> bool {
         self.requires(|needs| needs.session)
-    }
-
-    /// Changes whenever a travel breaks the session's continuity.
-    #[doc(hidden)]
-    pub fn session_number(&self) -> u32 {
-        self.sim.flow.session
     }
 
     /// Whether every peer runs this code, which must therefore not learn whose machine it is on.

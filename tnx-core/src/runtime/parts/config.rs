@@ -1,13 +1,14 @@
 //! A world's settings, checked once. The builder's methods say what each means.
 
 use super::{PhysicsSlot, Settings};
+use crate::base::threads::Pool;
 use crate::history::MAX_WINDOW;
 use crate::lanes::Simd;
 use crate::schema::Registry;
 use crate::sim::Env;
 use crate::sim::sweep::{HookInfo, Mode};
 use crate::storage::MAX_CAPACITY;
-use crate::{Error, Pool, Result};
+use crate::{Error, Result};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Config {

@@ -10,10 +10,10 @@ use crate::present::{Corrections, Notices};
 use crate::schema::Registry;
 use crate::sim::grid::GridMemory;
 use crate::sim::input::Feed;
-use crate::sim::orders::Orders;
+use crate::sim::orders::{Orders, Role};
 use crate::sim::{EventList, Link, Links};
 use crate::storage::CommandBuffer;
-use crate::{Camera, EntityId, Role, Transform};
+use crate::{Camera, EntityId, Transform};
 
 /// All that enters the simulation from outside, until it has a tick.
 #[derive(Default)]

@@ -6,8 +6,9 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::record::MAX_BYTES;
 use super::{Change, ConstructName, MAX_WORDS, SyncSweep};
+use crate::EntityId;
 use crate::schema::Reader;
-use crate::{EntityId, Order};
+use crate::sim::orders::Order;
 
 /// One column of one entity.
 pub(crate) type Cell = (EntityId, usize);

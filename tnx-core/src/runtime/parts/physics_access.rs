@@ -2,11 +2,12 @@
 //! writes them directly.
 
 use super::faults::Faults;
+use crate::base::threads::Pool;
 use crate::history::History;
 use crate::schema::{AccessPhase, BLOCK_SLOTS, Field};
 use crate::sim::{Clock, Entities, Env, EventList, Sim, SimView};
 use crate::storage::{Block, Location, Plane, Watcher};
-use crate::{EntityId, Error, Event, Pool, Transform};
+use crate::{EntityId, Error, Event, Transform};
 
 /// A world, during its physics step.
 pub struct Access<'a> {

@@ -74,12 +74,4 @@ impl Context {
     pub fn physics_divisor(&self) -> u32 {
         self.physics.settings.divisor
     }
-
-    /// The hash of a short fixed simulation, or 0 in a game without bodies. Builds whose physics
-    /// would diverge give different ones.
-    #[doc(hidden)]
-    pub fn physics_fingerprint(&self) -> u64 {
-        let backend = self.physics.backend.as_ref();
-        backend.map_or(0, |backend| backend.fingerprint())
-    }
 }

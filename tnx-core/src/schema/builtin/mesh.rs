@@ -67,7 +67,6 @@ impl Mesh {
     }
 
     /// The file and the node in a model's name, or what is wrong with it.
-    #[doc(hidden)]
     pub fn split_name(name: &str) -> Result<(&str, Option<&str>), String> {
         let (file, node) = (name.split_once('#')).map_or((name, None), |(a, b)| (a, Some(b)));
         let extension = file.rsplit_once('.').unwrap_or_default().1;

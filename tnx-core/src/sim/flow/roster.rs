@@ -1,18 +1,20 @@
 //! Who is in the game.
 
 use super::{Life, Presence, Soul};
+use crate::Data;
 use crate::base::text::plain_text;
-use crate::{Data, Inputs};
+use crate::sim::input::Inputs;
 
 /// What a player's number is used for.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slot {
+    /// Nobody has it.
     Free,
     /// A person who joins takes it over.
     Bot,
     /// Kept for a player in the grace period.
     Away,
+    /// A person plays under it.
     Connected,
 }
 

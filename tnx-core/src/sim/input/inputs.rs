@@ -180,13 +180,11 @@ impl Inputs {
     }
 
     /// Turns some players' words of the tick before into those of `tick`, as staging `staged` would.
-    #[doc(hidden)]
     pub fn advance_words(&self, tick: u64, words: &mut [u32], staged: &[u32]) {
         take_staged(self.layout, tick, words, staged);
     }
 
     /// The words of a player who does nothing.
-    #[doc(hidden)]
     pub fn idle_words(&self) -> Vec<u32> {
         self.layout.idle()[..self.layout.width].to_vec()
     }
@@ -223,13 +221,11 @@ impl Inputs {
     }
 
     /// How many words one player has.
-    #[doc(hidden)]
     pub fn width(&self) -> usize {
         self.layout.width
     }
 
     /// Every player's words on the current tick.
-    #[doc(hidden)]
     pub fn all_words(&self) -> &[u32] {
         &self.now
     }

@@ -3,8 +3,8 @@
 use crate::varint::{get, get_bytes, get_text, put, put_bytes};
 
 /// Something that happens on a tick of the authority's choosing. Its contents are untrusted.
-#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "each variant says what its fields are")]
 pub enum Order {
     /// A new player, or one who returns within the grace period.
     Join { player: u32, name: String },

@@ -10,7 +10,6 @@ const TICK_BYTES: usize = 32 << 10;
 const ORDER_BYTES: usize = 16;
 
 /// Who decides what happens in a world.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Role {
     /// This world, which has no peers.

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use super::layer::Layer;
 use super::{Entry, Index, Sphere};
+use crate::base::threads::Pool;
 use crate::lanes::{Isa, LaneTask, Simd, dispatch};
 use crate::schema::{AccessPhase, BLOCK_SLOTS, GENERATION, ID, Registry, offset};
 use crate::storage::{Block, Location, Plane, Store, Table, Watcher};
-use crate::{Hitbox, Pool, Transform};
+use crate::{Hitbox, Transform};
 
 /// The index of each entity type that has a `Transform` and a `Hitbox`.
 pub(crate) struct Spatial {

@@ -115,7 +115,6 @@ impl Flow {
     }
 
     /// The files of its levels.
-    #[doc(hidden)]
     pub fn level_files(&self) -> impl Iterator<Item = &Path> {
         self.levels.iter().filter_map(|(_, source)| match source {
             Source::File(path) => Some(path.as_path()),

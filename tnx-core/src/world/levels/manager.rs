@@ -2,7 +2,8 @@
 
 use super::Loads;
 use crate::sim::flow::Passage;
-use crate::{Flow, Order, Result};
+use crate::sim::orders::Order;
+use crate::{Flow, Result};
 
 #[derive(Default)]
 pub(crate) struct FlowManager {

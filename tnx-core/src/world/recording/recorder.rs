@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use super::chunk::{HEADER, Kind};
 use super::run::{MAX_TICKS, Run};
 use super::{chunk, failure};
+use crate::sim::orders::Order;
 use crate::world::file::envelope::Format;
-use crate::{Error, Order, Result, TICK_RATE, World};
+use crate::{Error, Result, TICK_RATE, World};
 
 /// Steps a world, and writes a file from which a [`Replay`](crate::Replay) does the same again.
 ///
@@ -56,7 +57,6 @@ impl Recorder {
     }
 
     /// Fails as [`create`](Self::create) would for its path, and leaves any file there as it is.
-    #[doc(hidden)]
     pub fn check_path(path: &Path) -> io::Result<()> {
         match is_stream(path) {
             true => Ok(()),
@@ -103,7 +103,7 @@ impl Recorder {
         self.run.push(
             &self.words,
             world.sim.inputs.all_words(),
-            world.last_orders(),
+            &world.ingress.orders.now,
         );
         self.run.hash = world.hash();
         if self.run.ticks >= self.hash_period {
@@ -127,7 +127,6 @@ impl Recorder {
 
     /// For a client, whose world runs ahead of what is known: starts again from `world` as it is now,
     /// without the ticks that no hash has followed.
-    #[doc(hidden)]
     pub fn restart(&mut self, world: &World) -> Result<()> {
         self.run.clear();
         world.sim.inputs.all_words().clone_into(&mut self.words);
@@ -135,7 +134,6 @@ impl Recorder {
     }
 
     /// For a client: adds the next confirmed tick, and the hash before it if that is known.
-    #[doc(hidden)]
     pub fn add_confirmed(
         &mut self,
         hash: Option<u64>,

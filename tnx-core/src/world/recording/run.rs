@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use crate::Order;
+use crate::sim::orders::Order;
 use crate::varint::{fold, get, put, unfold};
 
 /// The most ticks in a run: one second.

@@ -1,5 +1,5 @@
 //! A world as a tool sees it, with no game type named: what exists, its words and their shapes,
-//! where it lies in memory, and its past. The inspector is built on this. It is not public API.
+//! where it lies in memory, and its past. The inspector is built on this.
 
 mod constructs;
 mod entities;

@@ -3,10 +3,11 @@
 use super::contents::Contents;
 use super::events::{read_lists, write_lists};
 use super::renames::EntityTypes;
+use crate::Soul;
 use crate::base::bytes::{Decoded, Reader, Writer, ensure};
 use crate::schema::Registry;
 use crate::sim::Backlog;
-use crate::{Inputs, Soul};
+use crate::sim::input::Inputs;
 
 pub(super) fn write(backlog: &Backlog, registry: &Registry, out: &mut Writer) {
     let has_events = backlog.events.iter().any(|list| list.count > 0);

@@ -18,6 +18,7 @@ mod snapshot;
 mod spatial;
 mod synced;
 
+pub(crate) use schema::Schema;
 pub use snapshot::Restoring;
 
 use self::contents::Scope;
@@ -71,7 +72,6 @@ impl World {
     }
 
     /// Fails as [`save`](Self::save) would for its path, and leaves any file there as it is.
-    #[doc(hidden)]
     pub fn check_save_path(path: &Path) -> io::Result<()> {
         Format::Save.check_target(path)
     }

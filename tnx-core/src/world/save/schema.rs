@@ -3,19 +3,19 @@
 
 use std::collections::BTreeMap;
 
+use crate::Context;
 use crate::base::bytes::{Decoded, Reader, Writer};
 use crate::runtime::parts::PhysicsSlot;
 use crate::schema::layout::{Facts, Layout, add_fields, fields};
 use crate::schema::{Registry, Shape, Tier};
 use crate::sim::construct::ConstructInfo;
 use crate::sim::input::Kind;
-use crate::{Context, World};
 
 /// The most types in a schema, and the most facts about one.
 const MAX_ITEMS: usize = 1 << 17;
 
 /// The facts about each type, under a title such as "entity `Ship`".
-pub(super) struct Schema(BTreeMap<String, Facts>);
+pub(crate) struct Schema(BTreeMap<String, Facts>);
 
 impl Schema {
     /// Without the input and the physics.
@@ -119,19 +119,15 @@ impl Schema {
             None => Ok(()),
         }
     }
-}
 
-impl World {
-    /// Each type of simulation state, as in "entity `Ship`", with a hash of its fields, sorted by
-    /// that name. Two builds can share a simulation if their lists are equal.
-    #[doc(hidden)]
-    pub fn schema_fingerprints(&self) -> Vec<(String, u64)> {
+    /// A hash of each type's facts, under its title.
+    pub fn fingerprints(self) -> Vec<(String, u64)> {
         let fingerprint = |(title, facts): (String, Facts)| {
             let mut out = Writer::default();
             write_facts(&mut out, &facts);
             (title, xxhash_rust::xxh3::xxh3_64(&out.bytes))
         };
-        Schema::of(self).0.into_iter().map(fingerprint).collect()
+        self.0.into_iter().map(fingerprint).collect()
     }
 }
 

@@ -1,9 +1,8 @@
 //! Snapshots: all simulation state and nothing local, for a build with the same schema.
 
 use super::contents::{Contents, Scope};
-use super::entities;
 use super::renames::{EntityTypes, entity_names, write_types};
-use super::schema::Schema;
+use super::{Schema, entities};
 use crate::base::bytes::{Decoded, Reader, Refusal, Writer, ensure};
 use crate::schema::{BLOCK_SLOTS, offset};
 use crate::storage::Table;
@@ -13,7 +12,6 @@ use crate::world::levels::Loads;
 use crate::{Context, Error, Result, World};
 
 /// A snapshot whose levels may still be loading.
-#[doc(hidden)]
 pub struct Restoring {
     contents: Box<Contents>,
     loads: Loads,
@@ -52,21 +50,19 @@ impl World {
     /// If the snapshot is damaged, is over 2 GiB, does not fit the capacity, or was made with other
     /// types, states or levels. The world is then untouched.
     pub fn restore(&mut self, snapshot: &[u8]) -> Result<()> {
-        self.finish_restore(self.begin_restore(snapshot)?)
+        self.adopt(self.decode_and_load(snapshot)?)
     }
 
     /// Decodes a snapshot, and starts to load the levels that it needs.
-    #[doc(hidden)]
-    pub fn begin_restore(&self, snapshot: &[u8]) -> Result<Restoring> {
+    pub(crate) fn decode_and_load(&self, snapshot: &[u8]) -> Result<Restoring> {
         let contents = self.decode_snapshot(snapshot).map_err(refusal)?;
         let loads = self.load_levels_of(&contents.sim.flow, contents.sim.seed)?;
         let contents = Box::new(contents);
         Ok(Restoring { contents, loads })
     }
 
-    /// The rest of [`restore`](Self::restore). It waits for any level that is not ready.
-    #[doc(hidden)]
-    pub fn finish_restore(&mut self, restoring: Restoring) -> Result<()> {
+    /// The rest of a restore. It waits for any level that is not ready.
+    pub(crate) fn adopt(&mut self, restoring: Restoring) -> Result<()> {
         let mut contents = *restoring.contents;
         let mut scenery = self.scenery_for(
             &contents.sim.flow,
@@ -101,12 +97,6 @@ impl World {
         self.manager.forget_travel();
         self.replace_contents(contents);
         Ok(())
-    }
-
-    /// The bytes that restoring a snapshot would unpack, or 0 if it would fail before that.
-    #[doc(hidden)]
-    pub fn unpacked_size(snapshot: &[u8]) -> u64 {
-        envelope::sizes(Format::Snapshot, snapshot).map_or(0, |(size, _)| size as u64)
     }
 
     /// The snapshot's contents, with this world's local entities.

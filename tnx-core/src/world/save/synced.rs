@@ -3,10 +3,10 @@
 
 use std::collections::BTreeMap;
 
+use super::Schema;
 use super::constructs::names;
 use super::contents::Contents;
 use super::renames::{SavedTypes, write_types};
-use super::schema::Schema;
 use crate::base::bytes::{Decoded, Reader, Writer, damaged};
 use crate::schema::{FieldPath, Spelling};
 use crate::sim::construct::ConstructInfo;

@@ -3,9 +3,10 @@
 use crate::runtime::flow::{Roles, Route};
 use crate::sim::construct::{ConstructKey, Constructs};
 use crate::sim::flow::{Level, Passage, Slot};
+use crate::sim::orders::Role;
 use crate::storage::Table;
 use crate::world::scene::Prepared;
-use crate::{Context, EntityId, Result, Role, World};
+use crate::{Context, EntityId, Result, World};
 
 impl World {
     /// Has the next travel that ends the session [save](Self::save) the world first, or with `None` not.

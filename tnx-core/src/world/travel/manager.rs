@@ -2,8 +2,9 @@
 
 use crate::runtime::flow::Decision;
 use crate::sim::flow::{Passage, Ticket, from_bytes, to_bytes};
+use crate::sim::orders::{Order, Role};
 use crate::world::levels::{FlowManager, check_hash};
-use crate::{Error, Flow, Order, Result, Role, World};
+use crate::{Error, Flow, Result, World};
 
 impl World {
     /// Gives the world its states and levels, and enters the first state at once. Declare the input
@@ -46,66 +47,6 @@ impl World {
         self.manager.waits = waits;
     }
 
-    /// Goes at once to the first state that requires a session, unless the present one does.
-    #[doc(hidden)]
-    pub fn skip_to_session(&mut self) -> Result<()> {
-        // Online the handshake seats people. Those whom a setup has let join would have no device.
-        (self.ingress.orders.waiting).retain(|order| !matches!(order, Order::Join { .. }));
-        self.manager.joining.clear();
-        if self.requires_session() {
-            return Ok(());
-        }
-        let flow = &self.local.flow;
-        let first = flow.declared().find(|state| state.requires.session);
-        let first = first.ok_or_else(|| {
-            let problem = "this game cannot go online: none of its states requires a session";
-            Error::Invalid(problem.to_owned())
-        })?;
-        self.pass_now(&Passage::to(first.name), None)
-    }
-
-    /// For a world that is standalone again, as its connection has failed or ended: starts afresh
-    /// in the first state, which hears `error` as that of a travel. Says whether it could, which
-    /// needs a first state that requires no session.
-    #[doc(hidden)]
-    pub fn fall_back(&mut self, error: Option<&str>) -> Result<bool> {
-        let first = self.local.flow.declared().next();
-        let Some(mut passage) = first
-            .filter(|state| !state.requires.session)
-            .map(|state| Passage::to(state.name))
-        else {
-            return Ok(false);
-        };
-        (passage.ends_constructs, passage.ends_session) = (true, true);
-        self.pass_now(&passage, None)?;
-        self.manager.returning.clear();
-        error.inspect(|error| self.report_failure(error));
-        Ok(true)
-    }
-
-    /// Whether a step could apply `order` without waiting for a level, whose load this starts.
-    ///
-    /// # Errors
-    ///
-    /// If it never could: the order is malformed, or the level fails to load or differs here.
-    #[doc(hidden)]
-    pub fn is_ready_for(&mut self, order: &Order) -> Result<bool> {
-        let Order::Travel(bytes) = order else {
-            return Ok(true);
-        };
-        let ticket = read_ticket(bytes)?;
-        let Some(name) = self.route(&ticket.passage)?.level else {
-            return Ok(true);
-        };
-        let FlowManager {
-            loads, declared, ..
-        } = &mut self.manager;
-        let level = loads.poll(&self.context, declared, &name, false)?;
-        let checked = level.map(|level| check_hash(&name, level, ticket.level_hash));
-        self.context.local.flow.progress = self.manager.loads.progress(&name);
-        Ok(checked.transpose()?.is_some())
-    }
-
     /// Applies a travel's order. If that fails, the game stays where it was.
     pub(crate) fn apply_travel(&mut self, bytes: &[u8]) {
         let ticket = read_ticket(bytes);
@@ -117,7 +58,7 @@ impl World {
         }
     }
 
-    fn pass_now(&mut self, passage: &Passage, level_hash: Option<u64>) -> Result<()> {
+    pub(crate) fn pass_now(&mut self, passage: &Passage, level_hash: Option<u64>) -> Result<()> {
         let route = self.route(passage)?;
         let level = route.level.as_ref().map(|name| {
             let FlowManager {
@@ -226,6 +167,6 @@ impl World {
     }
 }
 
-fn read_ticket(bytes: &[u8]) -> Result<Ticket> {
+pub(crate) fn read_ticket(bytes: &[u8]) -> Result<Ticket> {
     from_bytes(bytes).ok_or_else(|| Error::Invalid("an order to travel is malformed".to_owned()))
 }

@@ -4,3 +4,5 @@ mod barrier;
 mod manager;
 mod restoring;
 mod seating;
+
+pub(crate) use manager::read_ticket;

@@ -4,7 +4,8 @@ use crate::base::text::plain_text;
 use crate::runtime::flow::Decision;
 use crate::sim::flow::{Slot, Soul, to_bytes};
 use crate::sim::input::SeatNews;
-use crate::{Error, Order, Result, Role, World};
+use crate::sim::orders::{Order, Role};
+use crate::{Error, Result, World};
 
 impl World {
     /// Lets a person join on the next tick, under the lowest number that no person has, and returns

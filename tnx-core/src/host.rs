@@ -1,0 +1,7 @@
+//! The interface for the program that drives a world, such as `tnx::App`. A game has no need of it.
+//!
+//! A renderer gets its frames through [`publish`](crate::publish), and a tool reads and edits through
+//! [`reflect`](crate::reflect).
+
+pub use crate::base::threads::{Pool, PoolError};
+pub use crate::world::Host;
