@@ -4,4 +4,5 @@
 //! [`reflect`](crate::reflect).
 
 pub use crate::base::threads::{Pool, PoolError};
+pub use crate::runtime::drawn_entities;
 pub use crate::world::Host;

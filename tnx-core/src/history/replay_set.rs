@@ -42,7 +42,7 @@ pub(crate) struct ReplaySet {
 }
 
 /// Copies what a sweep needs to know of an entity beside its columns.
-pub(crate) fn copy_shape(from: &Block, lane: usize, to: &mut Block, to_lane: usize) {
+pub(super) fn copy_shape(from: &Block, lane: usize, to: &mut Block, to_lane: usize) {
     let (source, target) = (&from.state, &mut to.state);
     target.enabled.set(to_lane, source.enabled.get(lane));
     target.fresh.set(to_lane, source.fresh.get(lane));
@@ -62,7 +62,7 @@ pub(crate) fn copy_shape(from: &Block, lane: usize, to: &mut Block, to_lane: usi
 }
 
 /// Copies an entity's columns into a table's block, marking those that this changes.
-pub(crate) fn copy_back(from: &Block, lane: usize, table: &mut Table, slot: usize) {
+pub(super) fn copy_back(from: &Block, lane: usize, table: &mut Table, slot: usize) {
     let (info, block) = (table.info, &mut table.blocks[slot / BLOCK_SLOTS]);
     for column in (0..info.words).filter(|column| !info.is_local(*column)) {
         block.write_word(column, slot % BLOCK_SLOTS, from.word(column, lane));

@@ -222,7 +222,7 @@ impl Context {
     }
 
     /// Moves every child, parents first, and cuts the links that can no longer hold.
-    pub(crate) fn follow_parents(&mut self) {
+    pub(super) fn follow_parents(&mut self) {
         for simulated in [true, false] {
             if !simulated && !self.is_replaying() {
                 self.reattach_orphans();
@@ -254,7 +254,7 @@ impl Context {
     }
 
     /// Gives each local child the parent that a rollback has brought back.
-    pub(crate) fn reattach_orphans(&mut self) {
+    pub(super) fn reattach_orphans(&mut self) {
         let horizon = self
             .history
             .as_ref()
@@ -272,7 +272,7 @@ impl Context {
     }
 
     /// Gives local children the new handles of their parents.
-    pub(crate) fn rename_parents(&mut self, rename: impl Fn(EntityId) -> EntityId) {
+    pub(super) fn rename_parents(&mut self, rename: impl Fn(EntityId) -> EntityId) {
         let links = self.local.attachments.links.iter();
         let renamed: Vec<_> = links
             .filter(|(link, _)| rename(link.parent) != link.parent)

@@ -7,7 +7,7 @@ use crate::sim::{EventList, Period, Sim};
 
 impl Context {
     /// Runs the constructs' `physics_step`, which sees the backlog as well as this tick.
-    pub(crate) fn run_physics_step_hooks(&mut self) {
+    pub(super) fn run_physics_step_hooks(&mut self) {
         self.keep_choices();
         let mut of_tick = Vec::new();
         let waiting = &mut self.sim.backlog.choices;
@@ -31,7 +31,7 @@ impl Context {
     }
 
     /// Comes when a tick's hooks have ended, while its events and input still stand.
-    pub(crate) fn extend_backlogs(&mut self) {
+    pub(super) fn extend_backlogs(&mut self) {
         if !self.is_replaying() {
             let mut edges = std::mem::take(&mut self.local.frame_edges);
             self.count_edges(&mut edges);

@@ -16,7 +16,7 @@ impl Context {
 
     /// The history, if there is one, and what it works on.
     #[inline(always)]
-    pub(crate) fn timeline(&mut self) -> Option<(&mut History, &mut Entities, SimView<'_>)> {
+    pub(super) fn timeline(&mut self) -> Option<(&mut History, &mut Entities, SimView<'_>)> {
         let Self {
             env,
             clock,
@@ -84,7 +84,7 @@ impl Context {
 
     /// Comes before reading all of a table. A replay could catch up each entity, but slowly.
     #[inline]
-    pub(crate) fn touch_reading_all(&self, table: usize) {
+    pub(super) fn touch_reading_all(&self, table: usize) {
         if let Some(history) = self
             .history
             .as_ref()
@@ -110,7 +110,7 @@ impl Context {
 
     /// Keeps a call that has changed simulation state, if it was made between steps.
     #[inline]
-    pub(crate) fn keep_call(&mut self, call: impl FnOnce() -> Call) {
+    pub(super) fn keep_call(&mut self, call: impl FnOnce() -> Call) {
         if let Some(history) = self
             .history
             .as_mut()
@@ -121,7 +121,7 @@ impl Context {
     }
 
     /// Does `work`, and keeps `call` in place of the writes that it makes.
-    pub(crate) fn keep_whole_call(&mut self, call: Option<Call>, work: impl FnOnce(&mut Self)) {
+    pub(super) fn keep_whole_call(&mut self, call: Option<Call>, work: impl FnOnce(&mut Self)) {
         let (Some(call), Some(history)) = (call.filter(|_| self.keeps_calls()), &mut self.history)
         else {
             return work(self);

@@ -88,13 +88,13 @@ impl Context {
 
     /// Whether the running code may list the entities of a type.
     #[inline(always)]
-    pub(crate) fn sees(&self, info: &EntityInfo) -> bool {
+    pub(super) fn sees(&self, info: &EntityInfo) -> bool {
         info.tier.is_simulated() || !self.entities.local.are_hidden()
     }
 
     /// Fails in Scalar Update, for a change to simulation state that `action` describes.
     #[inline(always)]
-    pub(crate) fn check_may_simulate(&self, action: impl FnOnce() -> String) -> Result<()> {
+    pub(super) fn check_may_simulate(&self, action: impl FnOnce() -> String) -> Result<()> {
         match self.clock.access {
             AccessPhase::Frame => Err(Error::NotSimulated(action())),
             _ => Ok(()),

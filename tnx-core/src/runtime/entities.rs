@@ -31,7 +31,7 @@ impl<E: Entity> AsHandle for Handle<E> {
 impl Context {
     /// The value that starts at `column` of a living entity.
     #[inline(always)]
-    pub(crate) fn read_at<T: Field>(
+    pub(super) fn read_at<T: Field>(
         &self,
         at: Location,
         info: &EntityInfo,
@@ -48,7 +48,7 @@ impl Context {
 
     /// Whether a slot has changed since the start of the latest tick.
     #[inline]
-    pub(crate) fn has_changed(&self, at: Location) -> bool {
+    pub(super) fn has_changed(&self, at: Location) -> bool {
         match self.elsewhere(at) {
             None => self.entities.store.block(at).dirty.this_tick.get(at.slot),
             Some((block, lane)) => block.dirty.this_tick.get(lane),
@@ -64,7 +64,7 @@ impl Context {
 
     /// Fails if the phase forbids doing `verb` to an entity of this type.
     #[inline(always)]
-    pub(crate) fn check_may(&self, verb: &str, info: &EntityInfo) -> Result<()> {
+    pub(super) fn check_may(&self, verb: &str, info: &EntityInfo) -> Result<()> {
         if !info.tier.is_simulated() {
             return Ok(());
         }
@@ -231,7 +231,7 @@ impl Context {
         Ok(())
     }
 
-    pub(crate) fn write_flags(&mut self, at: Location, flags: Flags, on: bool) {
+    pub(super) fn write_flags(&mut self, at: Location, flags: Flags, on: bool) {
         let (table, simulated) = (&self.entities.store.tables[at.table], flags & !Flags::LOCAL);
         if table.is_simulated() {
             let entity = table.entity_at(at.slot);

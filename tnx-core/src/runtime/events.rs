@@ -24,7 +24,7 @@ impl Context {
     }
 
     /// Emits an event that does not come from a tick's simulation, so that no replay can undo it.
-    pub(crate) fn emit_final(&mut self, kind: usize, words: &[u32], simulated: bool) {
+    pub(super) fn emit_final(&mut self, kind: usize, words: &[u32], simulated: bool) {
         let lists = if simulated {
             &mut self.sim.events
         } else {

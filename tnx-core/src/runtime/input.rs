@@ -30,7 +30,7 @@ impl Context {
 
     /// A player's words on this tick and on the one before. Idle input may have none.
     #[inline]
-    pub(crate) fn input_words(&self, player: u32) -> (&[u32], &[u32]) {
+    pub(super) fn input_words(&self, player: u32) -> (&[u32], &[u32]) {
         (self.words_without_devices(player)).unwrap_or_else(|| self.sim.inputs.latest_words(player))
     }
 
@@ -44,7 +44,7 @@ impl Context {
     }
 
     /// The first stage of a tick.
-    pub(crate) fn take_input(&mut self) {
+    pub(super) fn take_input(&mut self) {
         if !self.is_replaying() {
             self.ingress
                 .feed

@@ -68,7 +68,7 @@ impl Context {
     }
 
     /// Spawns a local entity for the running construct, or between steps.
-    pub(crate) fn spawn_local(
+    pub(super) fn spawn_local(
         &mut self,
         table: usize,
         words: &[u32],
@@ -105,7 +105,7 @@ impl Context {
     }
 
     /// Whether to go on with a change to all of a table. A replay repeats none to a local one.
-    pub(crate) fn should_change_all(&mut self, table: usize) -> bool {
+    pub(super) fn should_change_all(&mut self, table: usize) -> bool {
         let entities = &self.entities.store.tables[table];
         // The complement keeps these apart from the same construct's spawns.
         let kind = !entities.info.key;

@@ -28,5 +28,6 @@ mod ticking;
 pub use context::Context;
 pub use entities::AsHandle;
 pub use plan::Stage;
+pub use presenting::drawn_entities;
 pub use replay::Replayed;
 pub use spatial_queries::{Hit, Indexed, is_indexed};

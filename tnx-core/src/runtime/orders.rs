@@ -8,7 +8,7 @@ const MAX_WAITING: usize = 4096;
 
 impl Context {
     /// Runs in every run of a tick, once its input is fixed.
-    pub(crate) fn apply_orders(&mut self) {
+    pub(super) fn apply_orders(&mut self) {
         if let Some(history) = &mut self.history {
             history.record_orders(self.clock.tick, &mut self.ingress.orders.now);
         }
@@ -50,7 +50,7 @@ impl Context {
 
     /// Whether this run of the tick may decide things: it is not a client's, a replay's or a
     /// recording's. Between steps, it answers for the last tick.
-    pub(crate) fn is_deciding(&self) -> bool {
+    pub(super) fn is_deciding(&self) -> bool {
         self.ingress.role != Role::Client && !self.ingress.orders.were_given && !self.is_replaying()
     }
 }

@@ -86,7 +86,7 @@ impl Stage {
 
     /// Checks the sync sweep's place in `plan` against what it and the other stages declare. A wrong
     /// place would show only as changes that arrive a tick late.
-    pub(crate) fn check_sync_sweep(plan: &[Self]) -> Result<(), MisplacedSweep> {
+    pub(super) fn check_sync_sweep(plan: &[Self]) -> Result<(), MisplacedSweep> {
         let sweep = SyncSweep::ACCESS;
         let meet = |a: &[SweepData], b: &[SweepData]| a.iter().any(|data| b.contains(data));
         let consumes = |stage: &&Self| meet(stage.access().reads, sweep.writes);

@@ -30,15 +30,6 @@ impl Context {
             _ => &self.local.cameras,
         }
     }
-
-    /// Each living entity of a type that is drawn, active or not.
-    pub(crate) fn drawn(&self) -> impl Iterator<Item = (EntityId, Transform, Look)> {
-        self.query::<Look>().filter_map(|(entity, look)| {
-            let at = self.entities.locate_any(entity).ok()?;
-            let transform = self.component(entity)?;
-            (self.entities.store.info(at).tier != Tier::Cold).then_some((entity, transform, look))
-        })
-    }
 }
 
 /// The most point lights in a frame. Those beyond it are dark.
@@ -67,4 +58,13 @@ fn active<C: Component>(context: &Context) -> impl Iterator<Item = (EntityId, C)
     let is_active = |flags: Flags| flags.contains(Flags::ACTIVE);
     let all = context.query::<C>();
     all.filter(move |(entity, _)| context.flags(*entity).is_some_and(is_active))
+}
+
+/// Each living entity of a type that is drawn, active or not.
+pub fn drawn_entities(context: &Context) -> impl Iterator<Item = (EntityId, Transform, Look)> {
+    context.query::<Look>().filter_map(|(entity, look)| {
+        let at = context.entities.locate_any(entity).ok()?;
+        let transform = context.component(entity)?;
+        (context.entities.store.info(at).tier != Tier::Cold).then_some((entity, transform, look))
+    })
 }

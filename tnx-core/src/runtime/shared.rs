@@ -26,7 +26,7 @@ impl Context {
         Ok(())
     }
 
-    pub(crate) fn share_words(
+    pub(super) fn share_words(
         &mut self,
         kind: usize,
         value: impl FnOnce(&mut dyn FnMut(usize, u32)),
@@ -43,7 +43,7 @@ impl Context {
     }
 
     /// The tick from which what is shared now holds: the first that has not started, plus the delay.
-    pub(crate) fn due_tick(&self, kind: usize) -> u64 {
+    pub(super) fn due_tick(&self, kind: usize) -> u64 {
         self.clock.tick
             + u64::from(self.clock.access == AccessPhase::Tick)
             + u64::from(self.env.registry.shared[kind].2)

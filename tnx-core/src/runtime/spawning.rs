@@ -59,7 +59,7 @@ impl Context {
     }
 
     /// Spawns an entity of any type from its words, for the running construct or between steps.
-    pub(crate) fn spawn_by_call(
+    pub(super) fn spawn_by_call(
         &mut self,
         table: usize,
         words: &[u32],
@@ -92,7 +92,7 @@ impl Context {
     }
 
     /// Spawns for `spawner`, which is any number that names an entity or a construct.
-    pub(crate) fn spawn_for(
+    pub(super) fn spawn_for(
         &mut self,
         spawner: u64,
         table: usize,
@@ -196,7 +196,7 @@ impl Context {
     }
 
     #[inline(always)]
-    pub(crate) fn despawn_at(&mut self, at: Location) {
+    pub(super) fn despawn_at(&mut self, at: Location) {
         if self.history.is_some() && self.entities.store.tables[at.table].is_simulated() {
             self.touch(at);
             let entity = self.entities.store.entity_at(at);
@@ -208,7 +208,7 @@ impl Context {
     /// Whether a correction could come before a call that is made now. History does not enter into
     /// it, so that worlds with and without give the same handles.
     #[inline]
-    pub(crate) fn numbers_calls(&self) -> bool {
+    pub(super) fn numbers_calls(&self) -> bool {
         self.clock.tick > 0
             && self.clock.access == AccessPhase::Between
             && !self.runs_on_every_peer()
@@ -216,7 +216,7 @@ impl Context {
 
     /// Gives a simulated entity that a call has just spawned its generation.
     #[inline]
-    pub(crate) fn number_entity(&mut self, table: usize, slot: u32, generation: u32) -> u32 {
+    fn number_entity(&mut self, table: usize, slot: u32, generation: u32) -> u32 {
         if !self.numbers_calls() {
             return generation;
         }

@@ -10,7 +10,7 @@ use crate::sim::{Entities, EventList, PHYSICS_DIVISOR, Period, Serials};
 use crate::storage::Table;
 
 impl Context {
-    pub(crate) fn run_tick(&mut self) {
+    pub(super) fn run_tick(&mut self) {
         (self.clock.access, self.clock.dt) = (AccessPhase::Tick, Dt::new(1, self.clock.tick));
         // The inspector replays from inside a frame.
         let period = std::mem::replace(&mut self.clock.period, Period::Tick);

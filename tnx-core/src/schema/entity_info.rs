@@ -167,7 +167,7 @@ impl EntityInfo {
     }
 
     /// The field whose component owns `column`.
-    pub(crate) fn field_at(&self, column: usize) -> &'static str {
+    fn field_at(&self, column: usize) -> &'static str {
         let mut columns = self.columns();
         let owner = columns.find(|(first, part)| column < first + part.words);
         owner.map_or("", |(_, part)| part.field)

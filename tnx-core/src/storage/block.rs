@@ -92,7 +92,7 @@ impl Block {
         Self::in_lines(columns, Lines::new(Self::lines_for(columns)))
     }
 
-    pub(crate) const fn lines_for(columns: usize) -> usize {
+    pub(super) const fn lines_for(columns: usize) -> usize {
         offset(columns) / LINE_WORDS
     }
 
@@ -178,7 +178,7 @@ impl Block {
     }
 
     /// Records that the block has another place in its arena.
-    pub(crate) fn relocate(&mut self) {
+    pub(super) fn relocate(&mut self) {
         *self.reshaped.get_mut() |= Watcher::Publish as u8;
         self.dirty.unpublished = self.state.alive;
         self.dirty.teleported = self.state.alive;

@@ -101,7 +101,7 @@ impl World {
     }
 
     /// Fails if a replay from `tick` would cross calls that cannot be repeated.
-    pub(crate) fn check_repeatable(&self, tick: u64) -> Result<()> {
+    pub(super) fn check_repeatable(&self, tick: u64) -> Result<()> {
         let opaque = |later: &u64| {
             self.history
                 .as_ref()

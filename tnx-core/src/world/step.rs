@@ -13,8 +13,7 @@ use crate::schema::{AccessPhase, Phase};
 use crate::sim::Period;
 use crate::sim::construct::ConstructHook;
 use crate::{
-    Dt, Entity, EntityCacheIndex, EntityId, Error, Handle, Layout, Look, Relocation, Result,
-    TICK_RATE, Transform,
+    Dt, Entity, EntityCacheIndex, EntityId, Error, Handle, Layout, Relocation, Result, TICK_RATE,
 };
 
 /// A simulation, with no window and no clock: it moves when [`step`](Self::step) is called.
@@ -22,9 +21,9 @@ use crate::{
 /// It dereferences to [`Context`], which has the calls that reach its contents.
 pub struct World {
     pub(crate) context: Context,
-    pub(crate) manager: FlowManager,
+    pub(super) manager: FlowManager,
     /// The tick at which the last Scalar Update ran.
-    pub(crate) last_frame_tick: u64,
+    pub(super) last_frame_tick: u64,
 }
 
 impl World {
@@ -180,9 +179,6 @@ pub trait Host {
 
     /// The workers that share the sweeps.
     fn pool(&self) -> &Pool;
-
-    /// Each living entity of a type that is drawn, active or not.
-    fn drawn(&self) -> impl Iterator<Item = (EntityId, Transform, Look)>;
 }
 
 impl Host for World {
@@ -225,9 +221,5 @@ impl Host for World {
 
     fn pool(&self) -> &Pool {
         &self.context.env.pool
-    }
-
-    fn drawn(&self) -> impl Iterator<Item = (EntityId, Transform, Look)> {
-        self.context.drawn()
     }
 }

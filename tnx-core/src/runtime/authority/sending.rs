@@ -43,12 +43,12 @@ impl Context {
     }
 
     /// The first tick that has not started.
-    pub(crate) fn coming_tick(&self) -> u64 {
+    pub(super) fn coming_tick(&self) -> u64 {
         self.clock.tick + u64::from(self.clock.access != AccessPhase::Between)
     }
 
     /// Sends the oldest changes, as many as one record holds.
-    pub(crate) fn send_record(&mut self) {
+    pub(super) fn send_record(&mut self) {
         debug_assert!(!self.is_replaying(), "a replay drops what it stages");
         let mut room = MAX_WORDS;
         let fitting = self.ingress.outbox.unsent.iter().take_while(|change| {

@@ -73,7 +73,7 @@ impl Context {
         }
     }
 
-    pub(crate) fn discard_staged_fields(&mut self) {
+    pub(super) fn discard_staged_fields(&mut self) {
         let pending = self.ingress.outbox.pending_fields();
         self.sim.constructs.each_networked(|mut construct| {
             let (id, mut next) = (construct.id, 0);

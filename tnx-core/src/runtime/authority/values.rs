@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::schema::{AccessPhase, EntityInfo, Rule, Shape, read_text, write_text};
 
 /// Whether `words` are a value of `shape`, as the type itself would write it.
-pub(crate) fn is_value(shape: &Shape, words: &[u32]) -> bool {
+pub(super) fn is_value(shape: &Shape, words: &[u32]) -> bool {
     let mut holds = words.len() == shape.words();
     shape.each_whole_value(0, &mut |columns, value| {
         holds = holds && is_whole_value(value, &words[columns]);
@@ -44,12 +44,12 @@ fn is_whole_value(shape: &Shape, words: &[u32]) -> bool {
 }
 
 /// The columns of the components that are not local.
-pub(crate) fn simulated_columns(info: &EntityInfo) -> impl Iterator<Item = usize> {
+pub(super) fn simulated_columns(info: &EntityInfo) -> impl Iterator<Item = usize> {
     (0..info.words).filter(|column| !info.is_local(*column))
 }
 
 /// A whole entity from the words of a spawn. Its local components get their defaults.
-pub(crate) fn spawned_row(info: &EntityInfo, words: &[u32]) -> Option<Vec<u32>> {
+pub(super) fn spawned_row(info: &EntityInfo, words: &[u32]) -> Option<Vec<u32>> {
     let mut row = vec![0; info.words];
     info.shape.write_default(&mut row);
     let mut words = words.iter();
@@ -60,7 +60,7 @@ pub(crate) fn spawned_row(info: &EntityInfo, words: &[u32]) -> Option<Vec<u32>> 
 }
 
 /// The column and the word of each of a write's words, if it has only whole, writable values.
-pub(crate) fn written_words(info: &EntityInfo, mut values: &[u32]) -> Option<Vec<(usize, u32)>> {
+pub(super) fn written_words(info: &EntityInfo, mut values: &[u32]) -> Option<Vec<(usize, u32)>> {
     let mut written = Vec::new();
     let mut take = |columns: Range<usize>, shape: &Shape| {
         if let Some((first, rest)) = values.split_first()

@@ -79,7 +79,7 @@ impl Context {
     }
 
     /// Gives an unbound view a default entity. If there is no room it stays unbound, as a fault.
-    pub(crate) fn fill_view(&mut self, view: &mut ViewSlot<'_>) {
+    pub(super) fn fill_view(&mut self, view: &mut ViewSlot<'_>) {
         if view.entity.generation != 0 {
             return;
         }

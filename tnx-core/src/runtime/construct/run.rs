@@ -52,7 +52,7 @@ impl Context {
 
     /// Runs `work` on the construct in `slot`, unless that is running already.
     #[inline(always)]
-    pub(crate) fn with_construct<C: Construct, R>(
+    pub(super) fn with_construct<C: Construct, R>(
         &mut self,
         slot: usize,
         work: impl FnOnce(&mut C, &mut Self, Running) -> R,
@@ -120,7 +120,7 @@ impl Context {
     }
 }
 
-pub(crate) fn initialize<C: Construct>(ctx: &mut Context, slot: usize) {
+pub(super) fn initialize<C: Construct>(ctx: &mut Context, slot: usize) {
     ctx.with_construct(slot, |construct: &mut C, ctx, _| {
         construct.run_hook(ConstructHook::PostInitialize, ctx)
     });

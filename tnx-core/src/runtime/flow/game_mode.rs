@@ -14,6 +14,11 @@ pub(super) const DEFAULT_GRACE: u32 = 30 * TICK_RATE;
 ///
 /// One mode rules at a time: the highest state that is one, or else the first by its type's name.
 /// Its hooks run early in a tick, before any `pre_physics`. Their errors are faults.
+///
+/// [`WithLobby`]: crate::WithLobby
+/// [`WithTeamAssignment`]: crate::WithTeamAssignment
+/// [`WithSpawnManagement`]: crate::WithSpawnManagement
+/// [`WithRespawn`]: crate::WithRespawn
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a game mode, which every mixin needs",
     note = "add `impl GameMode for {Self} {{}}`"
@@ -67,7 +72,7 @@ pub trait Persistent: Construct {
 
 impl Context {
     /// Runs one of the game's hooks, unless its construct is gone. An error becomes a fault.
-    pub(crate) fn ask<C: Construct, R>(
+    pub(super) fn ask<C: Construct, R>(
         &mut self,
         key: ConstructKey,
         hook: impl FnOnce(&mut C, &mut Self) -> Result<R>,

@@ -22,8 +22,8 @@ pub struct Roles {
     pub(crate) mode: Option<ModeRole>,
     pub(crate) spawning: Option<SpawnRole>,
     pub(crate) lobby: Option<(Routine, bool)>,
-    pub(crate) respawn: Option<Routine>,
-    pub(crate) teams: Option<(Routine, Routine)>,
+    pub(super) respawn: Option<Routine>,
+    pub(super) teams: Option<(Routine, Routine)>,
     pub(crate) rebuild: Option<Routine>,
 }
 

@@ -107,7 +107,7 @@ impl Context {
         Ok(())
     }
 
-    pub(crate) fn check_body(&self, player: u32, body: EntityId) -> Result<()> {
+    pub(super) fn check_body(&self, player: u32, body: EntityId) -> Result<()> {
         let table = self.entities.locate_any(body)?.table;
         let reason = match self.soul_of(body) {
             _ if !self.entities.store.tables[table].is_simulated() => {
@@ -180,7 +180,7 @@ impl Context {
     }
 
     /// Visits each player. `visit` may add and remove Souls.
-    pub(crate) fn each_player(&mut self, mut visit: impl FnMut(&mut Self, u32)) {
+    pub(super) fn each_player(&mut self, mut visit: impl FnMut(&mut Self, u32)) {
         let mut next = 0;
         while let Some(player) = self.sim.flow.roster.first_from(next) {
             visit(self, player);

@@ -58,7 +58,7 @@ impl Context {
     }
 
     /// The flow, for a change by the game that `action` describes.
-    pub(crate) fn change_flow(&mut self, action: &str) -> Result<&mut FlowData> {
+    pub(super) fn change_flow(&mut self, action: &str) -> Result<&mut FlowData> {
         self.check_may_simulate(|| action.to_owned())?;
         if self.clock.access == AccessPhase::Between {
             self.keep_opaque_call();

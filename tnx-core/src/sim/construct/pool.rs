@@ -125,7 +125,7 @@ pub(crate) struct Constructs {
     /// How many hooks and calls are running inside each other.
     pub(crate) depth: u32,
     /// During a correction, the constructs that its rewind has removed.
-    pub(crate) removed: Option<Vec<(ConstructKey, Box<dyn Any + Send>)>>,
+    pub(super) removed: Option<Vec<(ConstructKey, Box<dyn Any + Send>)>>,
     /// Holds a construct's words while its `scalar_update` runs.
     pub(crate) scratch: [Vec<u32>; 2],
 }

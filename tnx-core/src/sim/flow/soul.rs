@@ -24,7 +24,7 @@ pub struct Soul {
     pub(crate) possessed: Option<EntityId>,
     /// The choice that this tick shows, and those that wait for later ones.
     pub(crate) choice: Option<u32>,
-    pub(crate) next_choices: VecDeque<u32>,
+    pub(super) next_choices: VecDeque<u32>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Data)]

@@ -36,7 +36,7 @@ impl Sphere {
     }
 
     #[inline(always)]
-    pub(crate) fn touches(self, other: Self) -> bool {
+    pub(super) fn touches(self, other: Self) -> bool {
         let gap = |axis: usize| u64::from(self.0[axis].abs_diff(other.0[axis])).pow(2);
         let reach = u64::from(self.radius() + other.radius());
         gap(0).saturating_add(gap(1)).saturating_add(gap(2)) <= reach * reach

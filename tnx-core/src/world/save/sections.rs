@@ -18,7 +18,7 @@ use crate::{Context, Rng};
 
 impl Context {
     /// A preamble of the clock, the random stream and the entity types, and then the sections.
-    pub(crate) fn encode_contents(&self, scope: Scope) -> Vec<u8> {
+    pub(super) fn encode_contents(&self, scope: Scope) -> Vec<u8> {
         // Taken apart in full, so that a new part of the simulation cannot be left out of a file.
         let Sim {
             seed,
@@ -90,7 +90,7 @@ impl Context {
     }
 
     /// Contents that fit this world.
-    pub(crate) fn decode_contents(&self, scope: Scope, bytes: &[u8]) -> Decoded<Contents> {
+    pub(super) fn decode_contents(&self, scope: Scope, bytes: &[u8]) -> Decoded<Contents> {
         let (mut input, registry) = (Reader::new(bytes), self.env.registry);
         let [local, simulated] = self.entities.store.budgets;
         let tick = input.tick()?;

@@ -48,7 +48,7 @@ impl World {
     }
 
     /// Applies a travel's order. If that fails, the game stays where it was.
-    pub(crate) fn apply_travel(&mut self, bytes: &[u8]) {
+    fn apply_travel(&mut self, bytes: &[u8]) {
         let ticket = read_ticket(bytes);
         let passed =
             ticket.and_then(|ticket| self.pass_now(&ticket.passage, Some(ticket.level_hash)));
@@ -72,7 +72,7 @@ impl World {
     }
 
     /// Sends an order that only a standalone world or the authority may.
-    pub(crate) fn decide(&mut self, order: Order) -> Result<()> {
+    pub(super) fn decide(&mut self, order: Order) -> Result<()> {
         if self.ingress.role == Role::Client {
             let problem = "only the authority decides who plays: a client sends a `Request`";
             return Err(Error::Invalid(problem.to_owned()));

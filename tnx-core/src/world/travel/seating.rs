@@ -47,7 +47,7 @@ impl World {
         self.decide(Order::Leave { player })
     }
 
-    pub(crate) fn send_join(&mut self, player: u32, name: &str) -> Result<()> {
+    pub(super) fn send_join(&mut self, player: u32, name: &str) -> Result<()> {
         let name = plain_text(name, Soul::MAX_NAME);
         self.decide(Order::Join { player, name })?;
         self.manager.joining.push(player);
@@ -56,7 +56,7 @@ impl World {
 
     /// Synthesises Souls for a standalone world: one for whoever is playing alone, and one for each
     /// device that is used.
-    pub(crate) fn seat_devices(&mut self) -> Result<()> {
+    pub(super) fn seat_devices(&mut self) -> Result<()> {
         while let Some((player, news)) = self.ingress.feed.take_news() {
             match (news, self.slot(player)) {
                 (SeatNews::Used, Slot::Connected) => {}
