@@ -4,6 +4,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use tnx::netcode::Netcode;
 use tnx::physics::Live;
 use tnx::prelude::*;
 

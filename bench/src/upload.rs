@@ -9,9 +9,10 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use serde_json::json;
+use tnx::host::{Host, Pool};
 use tnx::prelude::*;
 use tnx::publish::{self, Publisher};
-use tnx::{Pool, Rng, TICK_RATE};
+use tnx::{Rng, TICK_RATE};
 use tnx_render::__private::{self as probe, Stage};
 use tnx_render::Encoder;
 

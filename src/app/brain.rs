@@ -5,6 +5,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::{Duration, Instant};
 
+use tnx_core::host::Host;
 use tnx_core::{Result, TICK_PERIOD, World};
 
 use super::config::{Bot, FrameHook, InputHook};

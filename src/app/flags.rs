@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, Command, FromArgMatches};
-use tnx_core::Pool;
+use tnx_core::host::Pool;
 use tnx_core::lanes::Simd;
 
 use super::error::AppError;

@@ -3,7 +3,9 @@
 use std::num::NonZero;
 use std::time::Duration;
 
-use tnx_core::{Pool, Result, SyncTest, World};
+use tnx_core::host::Pool;
+use tnx_core::netcode::Netcode;
+use tnx_core::{Result, SyncTest, World};
 
 use super::brain::Brain;
 use super::config::{AppConfig, Scene};

@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use tnx_core::host::Host;
 use tnx_core::{Result, TICK_PERIOD};
 
 use super::brain::Brain;

@@ -5,7 +5,8 @@
 
 use std::path::PathBuf;
 
-use tnx_core::{Result, Role, World};
+use tnx_core::netcode::{Netcode, Role};
+use tnx_core::{Result, World};
 
 use super::flags::RunFlags;
 

@@ -1,6 +1,7 @@
 //! `--seats` and `--player-name`: checks them against the game, and obeys them offline.
 
-use tnx_core::{Order, Result, Slot, Soul, World};
+use tnx_core::netcode::{Netcode, Order, Slot};
+use tnx_core::{Result, Soul, World};
 
 use super::error::AppError;
 use super::net_flags::NetFlags;

@@ -2,6 +2,8 @@
 
 use std::f32::consts::TAU;
 
+use tnx_core::netcode::Netcode;
+
 use super::wav::WavFile;
 use crate::Mixer;
 use crate::prelude::*;

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use tnx_core::reflect::{ConstructRef, Mirror, Moment, Rule, Shape};
+use tnx_core::reflect::{AccessPhase, ConstructRef, Mirror, Rule, Shape};
 use tnx_core::{EntityId, Result, Tier};
 
 use super::fields::{Editor, named};
@@ -154,7 +154,7 @@ impl Browser {
         };
         let mut words = old.clone();
         for ((first, part), member) in info.columns().zip(parts.members) {
-            let is_open = part.words > 0 && info.rule(first, Moment::Between) == Rule::Open;
+            let is_open = part.words > 0 && info.rule(first, AccessPhase::Between) == Rule::Open;
             let mut editor = Editor::new(mirror, may_edit && is_open);
             CollapsingHeader::new(part.field)
                 .default_open(true)

@@ -10,8 +10,9 @@ mod outlines;
 mod plots;
 mod timeline;
 
+use tnx_core::netcode::{Netcode, Role};
 use tnx_core::reflect::Mirror;
-use tnx_core::{Result, Role, World};
+use tnx_core::{Result, World};
 use tnx_render::{CameraView, Models};
 
 use crate::ui::projector::Projector;

@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display, Write};
 
-use tnx_core::{Color, is_control_or_bidi};
+use tnx_core::Color;
+use tnx_core::netcode::is_control_or_bidi;
 
 /// Longer text is cut, and ends with an ellipsis.
 const MAX_BYTES: usize = 2048;

@@ -3,6 +3,7 @@
 use std::sync::Barrier;
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::Relaxed};
 
+use tnx::host::Host;
 use tnx::prelude::*;
 
 #[component(tier = Temporal, group = Logic)]

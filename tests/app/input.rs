@@ -4,8 +4,9 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use proptest::prelude::*;
+use tnx::TICK_PERIOD;
+use tnx::netcode::{Inputs, Netcode};
 use tnx::prelude::*;
-use tnx::{Inputs, TICK_PERIOD};
 
 use crate::game::{Pilot, Rock};
 

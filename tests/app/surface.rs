@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tnx::egui::RawInput;
+use tnx::host::Host;
 use tnx::prelude::*;
 use tnx_render::window::{Desktop, Signal, UiFeedback, Window, WindowHandler};
 use tnx_render::{__private as probe, Encoder};

@@ -1,6 +1,7 @@
 //! A sweep allocates nothing, and nor does a tick with nothing to send.
 
 use tnx::SyncSweep;
+use tnx::netcode::Netcode;
 use tnx::prelude::*;
 
 use crate::counting::allocations_in;

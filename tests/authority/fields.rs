@@ -1,6 +1,6 @@
 //! Setters only stage, and only the authority's count.
 
-use tnx::Role;
+use tnx::netcode::{Netcode, Role};
 use tnx::prelude::*;
 
 use crate::game::*;

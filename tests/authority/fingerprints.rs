@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use tnx::netcode::Netcode;
 use tnx::prelude::*;
 
 #[derive(Data)]

@@ -1,7 +1,7 @@
 //! A small game with outside data, and the calls that stand in for a network.
 
+use tnx::netcode::{Netcode, Order, Role};
 use tnx::prelude::*;
-use tnx::{Order, Role};
 
 /// A player says a number below 4, with a button for each bit.
 #[input]

@@ -1,7 +1,8 @@
 //! Replays repeat records, and never stage anything twice.
 
+use tnx::netcode::{Netcode, Role};
 use tnx::prelude::*;
-use tnx::{Recorder, Replay, Role};
+use tnx::{Recorder, Replay};
 
 use crate::game::*;
 

@@ -35,7 +35,7 @@ fn a_large_change_carries_over_in_order() {
 
 #[test]
 fn values_set_faster_than_they_travel_neither_pile_up_nor_starve() {
-    let mut world = empty_world(tnx::Role::Standalone);
+    let mut world = empty_world(tnx::netcode::Role::Standalone);
     let boards = [(); 3].map(|()| world.create(Board::default()).unwrap());
     let motto = |world: &World, id| world.construct::<Board>(id).unwrap().chat.motto.len();
     for len in 50_000..50_030 {

@@ -1,7 +1,8 @@
 //! A record's bytes are untrusted: a malformed one is a fault that changes nothing.
 
+use tnx::netcode::{Netcode, Order, Role};
 use tnx::prelude::*;
-use tnx::{Order, Registered, Rng, Role};
+use tnx::{Registered, Rng};
 
 use crate::game::*;
 

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use tnx::Rng;
+use tnx::netcode::{Netcode, Order, Role};
 use tnx::prelude::*;
-use tnx::{Order, Rng, Role};
 
 use crate::game::*;
 

@@ -84,7 +84,7 @@ fn a_save_keeps_what_is_committed_and_what_is_on_its_way() {
         steps(&mut world, waited);
         world.save(&path).unwrap();
 
-        let mut loaded = empty_world(tnx::Role::Standalone);
+        let mut loaded = empty_world(tnx::netcode::Role::Standalone);
         loaded.load(&path).unwrap();
         assert_eq!(*board(&loaded).score, *board(&world).score);
         edit(&mut loaded, |board| board.score.update(|score| *score += 1));

@@ -24,7 +24,7 @@ impl Persistent for Annals {}
 fn each_change_of_a_surviving_construct_arrives_once_and_no_spawn_crosses() {
     // The travel is asked for before, in the middle of and after a carry-over of several records.
     for ticks_before in 0..6 {
-        let mut world = empty_world(tnx::Role::Standalone);
+        let mut world = empty_world(tnx::netcode::Role::Standalone);
         world.declare_flow(Flow::new().state::<Meadow>()).unwrap();
         let annals = world.create(Annals::default()).unwrap();
         let mut authority = world.authority().unwrap();

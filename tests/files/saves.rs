@@ -1,6 +1,7 @@
 //! A loaded world is the saved one, and goes on as that does.
 
 use tnx::Rng;
+use tnx::host::Host;
 use tnx::prelude::*;
 
 use crate::envelope::{load, save};

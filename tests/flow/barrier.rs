@@ -1,5 +1,6 @@
 //! What the hooks of a travel see, and what a travel leaves of the world and the session before it.
 
+use tnx::netcode::Netcode;
 use tnx::prelude::*;
 use tnx::{Recorder, Replay, Result};
 

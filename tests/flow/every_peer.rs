@@ -1,5 +1,6 @@
 //! What a travel's hooks and `physics_step` see is the same on every peer, and complete.
 
+use tnx::netcode::Netcode;
 use tnx::prelude::*;
 use tnx::{Result, Scene};
 
@@ -71,7 +72,7 @@ fn a_physics_step_sees_every_choice() {
     let mut world = surveyed(0);
     let name = "Ada".to_owned();
     world
-        .send_order(tnx_core::Order::Join { player: 0, name })
+        .send_order(tnx_core::netcode::Order::Join { player: 0, name })
         .unwrap();
     run(&mut world, 1);
     (0..20).for_each(|item| world.request(0, Request::Choose(item)).unwrap());

@@ -1,6 +1,6 @@
 //! Local states over the shared ones.
 
-use tnx::Role;
+use tnx::netcode::{Netcode, Role};
 use tnx::prelude::*;
 
 use crate::game::*;

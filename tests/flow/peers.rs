@@ -1,7 +1,7 @@
 //! What the netcode relies on, with worlds wired to each other by hand.
 
+use tnx::netcode::{Netcode, Order, Role};
 use tnx::prelude::*;
-use tnx::{Order, Role};
 
 use crate::game::*;
 

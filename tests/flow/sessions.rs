@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 
+use tnx::netcode::Netcode;
 use tnx::prelude::*;
 use tnx::{Recorder, Replay, Rng};
 

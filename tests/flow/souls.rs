@@ -1,7 +1,7 @@
 //! The roster: who joins, by what, and what becomes of their Bodies.
 
+use tnx::netcode::{Netcode, Order, Slot};
 use tnx::prelude::*;
-use tnx::{Order, Slot};
 
 use crate::game::*;
 

@@ -2,6 +2,7 @@
 
 use std::sync::{Mutex, mpsc};
 
+use tnx::netcode::Netcode;
 use tnx::prelude::*;
 
 use crate::game::*;

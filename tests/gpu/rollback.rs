@@ -1,5 +1,7 @@
 //! The instance buffers after rollbacks and corrections, and what it took to send them.
 
+use tnx::host::Host;
+use tnx::netcode::Netcode;
 use tnx::prelude::*;
 use tnx::{Replayed, Result};
 use tnx_core::publish::{self, Publisher};

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use tnx::host::Pool;
+
 use image::RgbaImage;
 use tnx_core::publish::{self, BLOCK_SLOTS, Bitplane, DRAWN_COLUMNS, DrawnBlock, Publisher};
-use tnx_core::{Angle, Camera, Fixed32, Pool, Vec3};
+use tnx_core::{Angle, Camera, Fixed32, Vec3};
 use tnx_render::__private as probe;
 use tnx_render::{Encoder, FrameStats};
 

@@ -2,6 +2,7 @@
 
 use image::RgbaImage;
 use tempfile::TempDir;
+use tnx::host::Host;
 use tnx::prelude::*;
 use tnx_core::publish::{self, Publisher};
 use tnx_render::{CameraView, Encoder, FrameStats, Models};

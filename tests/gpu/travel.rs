@@ -1,5 +1,6 @@
 //! What travel leaves on the GPU.
 
+use tnx::host::Host;
 use tnx::prelude::*;
 use tnx_core::publish;
 use tnx_render::__private as probe;

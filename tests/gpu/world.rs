@@ -1,5 +1,6 @@
 //! The whole path, from a real world's writes to the instance buffers and the picture.
 
+use tnx::host::Host;
 use tnx::prelude::*;
 use tnx_core::publish::{self, Publisher};
 use tnx_render::__private as probe;

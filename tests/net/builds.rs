@@ -1,5 +1,6 @@
 //! What of a game's code a server and a client compare. Twin types stand in for two builds.
 
+use tnx::netcode::Netcode;
 use tnx::prelude::*;
 
 #[component(tier = Temporal)]

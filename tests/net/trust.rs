@@ -3,6 +3,7 @@
 use tnx::net::channel::{Delivery, GameMessage, Malformed, Message};
 use tnx::net::session::{ClientSettings, ServerSettings};
 use tnx::net::trust::{Admission, Credential, TokenKey};
+use tnx::netcode::Netcode;
 use tnx::prelude::*;
 
 use crate::game::{Pad, busy, skirmish};

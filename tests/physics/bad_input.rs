@@ -1,6 +1,7 @@
 //! Each mistake gives an error or an event that names its cause, and the world goes on.
 
 use tnx::Rng;
+use tnx::netcode::Netcode;
 use tnx::physics::RANGE;
 use tnx::prelude::*;
 

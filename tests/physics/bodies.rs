@@ -1,5 +1,6 @@
 //! Bodies: each kind, shape and property, sleep, and how they reach the screen.
 
+use tnx::host::Host;
 use tnx::prelude::*;
 
 use crate::stage::*;

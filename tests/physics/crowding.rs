@@ -1,5 +1,6 @@
 //! More bodies and contacts than there was room for, and more than the limits.
 
+use tnx::netcode::Netcode;
 use tnx::prelude::*;
 
 use crate::stage::*;

@@ -1,5 +1,6 @@
 //! Bodies in scenes, saves, snapshots and recordings.
 
+use tnx::netcode::Netcode;
 use tnx::prelude::*;
 use tnx::{Recorder, Replay, Rng};
 

@@ -1,7 +1,8 @@
 //! Every rollback and correction against a plain, uninterrupted run, bit for bit.
 
+use tnx::Rng;
+use tnx::netcode::{Netcode, Role};
 use tnx::prelude::*;
-use tnx::{Rng, Role};
 
 use crate::stage::*;
 use crate::yard::*;

@@ -1,5 +1,6 @@
 //! The window, its errors, its memory, and what a rollback restores.
 
+use tnx::netcode::Netcode;
 use tnx::prelude::*;
 use tnx::{Error, Replayed};
 

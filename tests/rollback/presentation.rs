@@ -1,5 +1,6 @@
 //! What reaches sound and particles: each thing once, however often its tick runs.
 
+use tnx::netcode::Netcode;
 use tnx::prelude::*;
 
 use crate::game::*;

@@ -1,6 +1,8 @@
 //! The calls that physics adds to a `Context`, and so to a `World`.
 
-use tnx::participant::{self, read_component, runs_on_every_peer, update_component};
+use tnx::physics_backend::{
+    self, backend_of, read_component, runs_on_every_peer, update_component,
+};
 use tnx::{Context, EntityId, Error, Result, TICK_RATE, Transform, Vec3};
 
 use crate::backend::Bodies;
@@ -106,7 +108,7 @@ pub trait Physics {
 }
 
 fn body_of(context: &Context, entity: EntityId) -> Option<&Body> {
-    context.participant::<Bodies>()?.body_of(entity)
+    backend_of::<Bodies>(context)?.body_of(entity)
 }
 
 /// The character or the dynamic body that an entity's collider is attached to, or else that entity.
@@ -188,7 +190,7 @@ impl Physics for Context {
     fn apply_impulse(&mut self, entity: impl Into<EntityId>, impulse: Vec3) -> Result<()> {
         let entity = carrier_of(self, entity);
         if is_character(self, entity) {
-            return participant::request(self, "pushing a character", Push { entity, impulse });
+            return physics_backend::request(self, "pushing a character", Push { entity, impulse });
         }
         request(self, entity, |rigid| rigid.impulse += impulse)
     }
@@ -257,8 +259,7 @@ impl Physics for Context {
     }
 
     fn collider_outlines(&self) -> Vec<Outline> {
-        let bodies = self
-            .participant::<Bodies>()
+        let bodies = backend_of::<Bodies>(self)
             .into_iter()
             .flat_map(|physics| physics.state.bodies.iter());
         bodies
@@ -267,7 +268,7 @@ impl Physics for Context {
     }
 
     fn physics_stats(&self) -> Stats {
-        let Some(physics) = self.participant::<Bodies>() else {
+        let Some(physics) = backend_of::<Bodies>(self) else {
             return Stats::default();
         };
         let mut stats = Stats {

@@ -1,4 +1,4 @@
-//! Physics as a participant of a world: scan, step, write back. It remembers each step that a replay
+//! Physics as the back end of a world: scan, step, write back. It remembers each step that a replay
 //! may reach, so a correction that changes no body runs none of them again, and any other only the
 //! bodies that it disturbs.
 
@@ -7,7 +7,9 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use tnx::participant::{self, Access, Backend, Glide, Participant, Settings, Table};
+use tnx::physics_backend::{
+    self, Access, BackendInfo, Interpolation, PhysicsBackend, Settings, Table,
+};
 use tnx::{Angle, Context, EntityId, Quat, Transform};
 
 use crate::events::Report;
@@ -16,8 +18,8 @@ use crate::scan::{Columns, Scanner};
 use crate::solver::{Displaced, Edits, Mirror, Outcome, Run, Solver};
 use crate::state::{Body, State};
 
-tnx::__private::submit! {
-    Backend {
+physics_backend::submit! {
+    BackendInfo {
         wants: Columns::has_any,
         request: "tnx::Push",
         check: |tables| tables.iter().try_for_each(Columns::check).and_then(|()| jolt::start().map(drop)),
@@ -46,8 +48,8 @@ pub(crate) struct Bodies {
     pub pulls: usize,
 }
 
-fn own(state: &Arc<dyn participant::State>) -> Arc<State> {
-    let state: Arc<dyn Any + Send + Sync> = Arc::<dyn participant::State>::clone(state);
+fn own(state: &Arc<dyn physics_backend::State>) -> Arc<State> {
+    let state: Arc<dyn Any + Send + Sync> = Arc::<dyn physics_backend::State>::clone(state);
     state.downcast().unwrap_or_default()
 }
 
@@ -75,18 +77,18 @@ impl Bodies {
 
     /// Where queries find the attached bodies that have moved since the last step.
     pub fn displaced(&self, world: &Context) -> Displaced {
-        match participant::is_in_tick(world) {
+        match physics_backend::is_in_tick(world) {
             true => Arc::clone(&self.displaced),
-            false => self.find_displaced(world),
+            false => self.find_displaced(&|it| physics_backend::read_component(world, it).ok()),
         }
     }
 
-    fn find_displaced(&self, world: &Context) -> Displaced {
+    fn find_displaced(&self, transform_of: &dyn Fn(EntityId) -> Option<Transform>) -> Displaced {
         if self.state.mounted.is_empty() {
             return Displaced::default();
         }
         let moved = self.state.attached(false).filter_map(|(own, body)| {
-            let now: Transform = participant::read_component(world, body.entity).ok()?;
+            let now = transform_of(body.entity)?;
             let pose = Pose::of(now);
             (now != body.declared.transform && pose.is_in_range()).then_some((own.index, pose))
         });
@@ -187,9 +189,9 @@ impl Bodies {
         }
     }
 
-    fn glide_of(&self, &(index, from): &(u32, tnx::Transform)) -> Option<Glide> {
+    fn interpolation_of(&self, &(index, from): &(u32, tnx::Transform)) -> Option<Interpolation> {
         let body = self.state.bodies.get(index)?;
-        Some(Glide {
+        Some(Interpolation {
             entity: body.entity,
             tick: self.state.tick,
             from,
@@ -199,9 +201,9 @@ impl Bodies {
     }
 }
 
-impl Participant for Bodies {
-    fn begin_tick(&mut self, world: &Context) {
-        self.displaced = self.find_displaced(world);
+impl PhysicsBackend for Bodies {
+    fn begin_tick(&mut self, transform_of: &dyn Fn(EntityId) -> Option<Transform>) {
+        self.displaced = self.find_displaced(transform_of);
     }
 
     fn step(&mut self, mut world: Access<'_>) {
@@ -225,16 +227,16 @@ impl Participant for Bodies {
         self.scanner.settle(&mut world, &self.state);
     }
 
-    fn state(&self) -> Arc<dyn participant::State> {
+    fn state(&self) -> Arc<dyn physics_backend::State> {
         Arc::<State>::clone(&self.state)
     }
 
-    fn rewind(&mut self, state: &Arc<dyn participant::State>) {
+    fn rewind(&mut self, state: &Arc<dyn physics_backend::State>) {
         self.state = own(state);
         self.displaced = Displaced::default();
     }
 
-    fn replace(&mut self, state: Option<Arc<dyn participant::State>>) {
+    fn replace(&mut self, state: Option<Arc<dyn physics_backend::State>>) {
         self.state = state.as_ref().map(own).unwrap_or_default();
         self.displaced = Displaced::default();
         self.known.clear();
@@ -257,7 +259,7 @@ impl Participant for Bodies {
         &self,
         words: &[u32],
         rename: &dyn Fn(EntityId) -> EntityId,
-    ) -> Result<Arc<dyn participant::State>, String> {
+    ) -> Result<Arc<dyn physics_backend::State>, String> {
         let settings = self.solver.borrow().mirror.settings;
         Ok(Arc::new(State::decode(words, &settings, rename)?))
     }
@@ -266,17 +268,17 @@ impl Participant for Bodies {
         crate::fingerprint::get()
     }
 
-    fn glides(&self, visit: &mut dyn FnMut(Glide)) {
+    fn interpolations(&self, visit: &mut dyn FnMut(Interpolation)) {
         self.state
             .origins
             .iter()
-            .filter_map(|origin| self.glide_of(origin))
+            .filter_map(|origin| self.interpolation_of(origin))
             .for_each(visit);
     }
 
-    fn glide(&self, entity: EntityId) -> Option<Glide> {
+    fn interpolation(&self, entity: EntityId) -> Option<Interpolation> {
         let (index, origins) = (self.index_of(entity)?, &self.state.origins);
-        self.glide_of(
+        self.interpolation_of(
             &origins[origins
                 .binary_search_by_key(&index, |(index, _)| *index)
                 .ok()?],

@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
+use tnx::host::Pool;
 use tnx::lanes::Lane;
-use tnx::participant::{Settings, State as _};
-use tnx::{Angle, EntityId, Fixed32, Pool, Quat, Transform, Vec3, fx};
+use tnx::physics_backend::{Settings, State as _};
+use tnx::{Angle, EntityId, Fixed32, Quat, Transform, Vec3, fx};
 
 use crate::solver::{Edits, Mirror, Run, Solver};
 use crate::state::{Declared, State};

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::sync::{PoisonError, RwLock};
 
-use tnx::participant::{Name, hash_words};
+use tnx::physics_backend::{Name, hash_words};
 use tnx::{Error, Field, Fixed32, Result, Vec3};
 
 use crate::RANGE;

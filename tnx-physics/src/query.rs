@@ -1,5 +1,6 @@
 //! Casts and overlaps. They see the bodies as the last step left them, less those despawned since.
 
+use tnx::physics_backend::backend_of;
 use tnx::{Context, EntityId, Fixed32, Transform, Vec3};
 
 use crate::backend::Bodies;
@@ -76,7 +77,7 @@ pub(crate) struct Cast {
 impl Cast {
     /// The nearest impact, or with `finds_all` one for each body, nearest first.
     pub fn run(&self, context: &Context) -> Vec<Impact> {
-        let physics = context.participant::<Bodies>();
+        let physics = backend_of::<Bodies>(context);
         let is_empty = self.shape.is_none() && self.from.position == self.to;
         let Some(physics) = physics.filter(|physics| !is_empty && !physics.state.is_empty()) else {
             return Vec::new();

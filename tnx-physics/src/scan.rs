@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use tnx::lanes::Lane;
-use tnx::participant::{Access, EntityInfo, Place, Table, compose};
+use tnx::physics_backend::{Access, EntityInfo, Location, Table, compose};
 use tnx::{EntityId, Quat, Transform};
 
 use crate::directory::Directory;
@@ -72,7 +72,7 @@ impl Columns {
         Err(format!("the entity `{name}` has {mistake}"))
     }
 
-    fn declared(&self, world: &Access<'_>, at: Place) -> Option<Declared> {
+    fn declared(&self, world: &Access<'_>, at: Location) -> Option<Declared> {
         let mut transform: Transform = world.read(at, self.transform?);
         // A character's shape does not turn, so neither a turn nor its correction is an edit.
         if self.character.is_some() {
@@ -88,7 +88,7 @@ impl Columns {
     }
 
     /// Whether physics moves an entity, and not the game.
-    fn is_free(&self, world: &Access<'_>, at: Place) -> bool {
+    fn is_free(&self, world: &Access<'_>, at: Location) -> bool {
         let kind = |column| world.read::<RigidBody>(at, column).kind;
         self.character.is_some() || self.rigid.map(kind) == Some(BodyKind::Dynamic)
     }
@@ -128,11 +128,16 @@ impl Scanner {
     }
 
     /// Where an entity is, and its columns, if it is Active and of a type that has any.
-    pub fn find(&self, world: &Access<'_>, entity: EntityId) -> Option<(Place, &Columns)> {
+    pub fn find(&self, world: &Access<'_>, entity: EntityId) -> Option<(Location, &Columns)> {
         let at = world
             .locate(entity)
             .filter(|at| world.active_at(*at).is_some())?;
-        Some((at, self.types.iter().find(|columns| columns.table == at.0)?))
+        Some((
+            at,
+            self.types
+                .iter()
+                .find(|columns| columns.table == at.table)?,
+        ))
     }
 
     /// Adds how an entity is attached, if it is and the game moves it, and puts it where that leads.
@@ -188,7 +193,7 @@ impl Scanner {
             let has = world.slots(columns.table);
             let has_shrunk = std::mem::replace(had, has) > has;
             slots.clear();
-            world.stirred(columns.table, all, &mut slots);
+            world.changed_slots(columns.table, all, &mut slots);
             self.has_moves |= world.may_move(columns.table);
             if slots.is_empty() && !all && !has_shrunk {
                 continue;
@@ -196,7 +201,7 @@ impl Scanner {
             let directory = directory.follow(&state.bodies);
             let tenants = slots
                 .iter()
-                .map(|slot| world.active_at((columns.table, *slot)));
+                .map(|slot| world.active_at(Location::new(columns.table, *slot)));
             suspects.extend(tenants.clone().flatten());
             let mut add_known = |ids: RangeInclusive<u32>| {
                 let entities = columns.entities(ids);

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use glam::Vec3;
+use tnx_core::host::drawn_entities;
 use tnx_core::{Context, EntityId, Flags, Look, Transform};
 
 use crate::camera_view::{CameraView, float_rotation, metres, steps};
@@ -26,7 +27,7 @@ impl CameraView {
     pub fn pick(&self, world: &Context, models: &Models, pixel: [f32; 2]) -> Option<Picked> {
         let (start, direction) = self.ray_from_eye(pixel);
         let (mut shapes, mut nearest) = (HashMap::new(), None::<(f32, EntityId)>);
-        for (entity, transform, look) in world.drawn() {
+        for (entity, transform, look) in drawn_entities(world) {
             let shape = shapes
                 .entry(look.mesh)
                 .or_insert_with(|| models.get(look.mesh));

@@ -1,6 +1,7 @@
 //! The case that history exists for: a horde chases four players, whose aim is always mispredicted.
 
 use serde_json::json;
+use tnx::netcode::Netcode;
 use tnx::prelude::*;
 use tnx::{Result, Rng, TICK_RATE};
 

@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::Receiver;
-use tnx_core::{Camera, Error, Pool, Result, TICK_PERIOD};
+use tnx_core::host::Pool;
+use tnx_core::{Camera, Error, Result, TICK_PERIOD};
 use tnx_render::{Encoder, Models};
 
 use crate::app::thread::Stop;

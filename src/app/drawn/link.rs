@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use crossbeam_channel::{Receiver, Sender};
+use tnx_core::host::Host;
 use tnx_core::publish::Publisher;
 use tnx_core::{Control, InputEvent, Result, TICK_PERIOD, World};
 use tnx_render::window::Signal;

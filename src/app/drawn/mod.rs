@@ -9,6 +9,7 @@ mod session;
 
 use std::path::{Path, PathBuf};
 
+use tnx_core::host::Host;
 use tnx_core::publish::{self, Publisher};
 use tnx_core::{Error, Result};
 use tnx_render::Encoder;

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use tnx_core::host::Host;
 use tnx_core::{Error, InputEvent, Result, publish};
 use tnx_render::Encoder;
 use tnx_render::ui::egui::RawInput;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
+use tnx_core::host::Host;
 use tnx_core::publish::Publisher;
 use tnx_core::{Fixed32, InputEvent, Result};
 use tnx_render::Encoder;

@@ -3,6 +3,7 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
+use tnx_core::netcode::Netcode;
 use tnx_core::{Error, Result, TICK_PERIOD, World};
 use tnx_net::session::{Client, Ending};
 use tnx_net::transport::Endpoint;

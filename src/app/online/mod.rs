@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 
 pub(super) use hooks::Hooks;
 pub(super) use state::Online;
+use tnx_core::netcode::Netcode;
 use tnx_core::{Result, World};
 use tnx_net::session::Client;
 

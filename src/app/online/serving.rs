@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use tnx_core::netcode::Netcode;
 use tnx_core::{Error, Result, World};
 use tnx_net::session::{Server, ServerSettings};
 use tnx_net::transport::Endpoint;

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use tnx_core::{Order, Result, Role, Slot, World};
+use tnx_core::netcode::{Netcode, Order, Role, Slot};
+use tnx_core::{Result, World};
 use tnx_net::session::{Client, Server};
 use tnx_net::udp::Socket;
 

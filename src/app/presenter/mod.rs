@@ -10,6 +10,7 @@ mod tests;
 
 use std::time::Duration;
 
+use tnx_core::netcode::Netcode;
 use tnx_core::{Result, World};
 
 use super::config::PresentationHooks;
@@ -98,7 +99,7 @@ impl Presenter {
     /// Comes after the Scalar Update.
     pub(super) fn frame(&mut self, world: &mut World, shown: &mut Presentation) -> Result<()> {
         // A host is online too, though it has no connection to report on.
-        let is_online = world.role() != tnx_core::Role::Standalone;
+        let is_online = world.role() != tnx_core::netcode::Role::Standalone;
         self.net = is_online.then(|| self.net.unwrap_or_default());
         self.cues.clear();
         #[cfg(feature = "render")]

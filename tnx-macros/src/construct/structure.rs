@@ -11,7 +11,7 @@ use syn::{Data, DeriveInput, Ident, LitStr, Member, Token, Type, TypeParamBound}
 use super::fields::{Kind, argument_of, as_data, must_be_deterministic};
 use super::{HOOKS, hook_items};
 use crate::declare::{earlier_names, member_name, spell_self};
-use crate::emit::{allow_lints, checked, fail_if, private, private_at, register, tnx_at};
+use crate::emit::{allow_lints, checked, fail_if, private, private_at, register, submit, tnx_at};
 use crate::errors::Errors;
 
 pub(crate) fn forward(arguments: &TokenStream, item: &TokenStream) -> TokenStream {
@@ -311,11 +311,10 @@ fn expand(ident: &Ident, name: &str, was: &[LitStr], parts: &Parts) -> TokenStre
         };
         code!(#p::ConstructHook::#variant => { #body })
     });
-    let registered = register(
-        ident,
-        name,
-        &code!(Construct(&#p::ConstructInfo::of::<#ident>(&[#(#was),*]))),
-    );
+    let mut registered = register(ident, name, &code!(Construct));
+    let info = code!(#p::ConstructInfo::of::<#ident>(&[#(#was),*]));
+    registered.extend(submit(&info));
+    registered.extend(submit(&code!(#p::ConstructRunner::of::<#ident>())));
     let owner = code!(__owner: ::core::option::Option<&#p::FieldPath<'_>>);
     let unseen = crate::hooks::refuse_unseen("construct", ident, &HOOKS);
     code! {

@@ -81,7 +81,7 @@ pub(super) fn checks(entity: &TokenStream, hook: &ImplItemFn, phase: &Ident) -> 
     let checks = self_accesses(&hook.block).into_iter().map(|Access { field, writes }| {
         let (span, field) = (field.span(), member_name(&field));
         let refuse = |rule: TokenStream, message: String| {
-            let found = code!(<#entity as #p::Entity>::INFO.rule_of(#field, #p::Phase::#phase.moment()));
+            let found = code!(<#entity as #p::Entity>::INFO.rule_of(#field, #p::Phase::#phase.access()));
             fail_if(span, &code!(::core::matches!(#found, #p::Rule::#rule)), &message)
         };
         if !writes {

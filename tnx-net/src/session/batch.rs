@@ -1,7 +1,7 @@
 //! The confirmed stream, in batches of up to eight ticks. A batch is a difference from the one
 //! before, so batches may arrive in any order but are read in sequence.
 
-use tnx_core::Order;
+use tnx_core::netcode::Order;
 use tnx_core::varint::{get, put};
 
 use super::changes::{ChangeReader, ChangeWriter};

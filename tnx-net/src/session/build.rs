@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use tnx_core::World;
+use tnx_core::netcode::Netcode;
 use tnx_core::varint::{get, get_text, put, put_bytes};
 
 use crate::trust::printable;
@@ -20,7 +21,7 @@ pub(super) struct Build {
 }
 
 fn key_of(name: &str) -> u32 {
-    tnx_core::participant::hash_words(&name.bytes().map(u32::from).collect::<Vec<_>>()) as u32
+    tnx_core::physics_backend::hash_words(&name.bytes().map(u32::from).collect::<Vec<_>>()) as u32
 }
 
 /// A client's text, fit for a log.

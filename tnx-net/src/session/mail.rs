@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use tnx_core::is_control_or_bidi;
+use tnx_core::netcode::is_control_or_bidi;
 
 use super::messages::Chat;
 use super::protocol::{MAX_CHAT_BYTES, MAX_NAME_BYTES};

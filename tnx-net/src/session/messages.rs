@@ -1,6 +1,6 @@
 //! What a client and a server say to each other.
 
-use tnx_core::Inputs;
+use tnx_core::netcode::Inputs;
 use tnx_core::varint::{get, get_bytes, get_text, put, put_bytes};
 
 use super::build::Build;

@@ -3,8 +3,9 @@
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use tnx::participant::Settings;
-use tnx::{Pool, TICK_RATE};
+use tnx::TICK_RATE;
+use tnx::host::Pool;
+use tnx::physics_backend::Settings;
 
 use super::ffi::{self, Span};
 use super::{

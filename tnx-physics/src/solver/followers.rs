@@ -1,7 +1,7 @@
 //! Keeps attached bodies with the character or the dynamic body that carries them, within the step.
 
 use tnx::Transform;
-use tnx::participant::compose;
+use tnx::physics_backend::compose;
 
 use super::bodies::can_steer;
 use super::step::Step;

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use tnx::participant::Settings;
+use tnx::physics_backend::Settings;
 
 use crate::jolt::{Pose, Room, Started, System};
 use crate::state::{Body, JointRecord, State, contact_room, contacts};

@@ -14,7 +14,8 @@ mod touches;
 
 use std::sync::Arc;
 
-use tnx::{Pool, TICK_RATE};
+use tnx::TICK_RATE;
+use tnx::host::Pool;
 
 pub(crate) use self::mirror::{Displaced, Mirror};
 pub(crate) use self::outcome::Outcome;

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use tnx::Pool;
+use tnx::host::Pool;
 
 use super::mirror::load_joints;
 use super::outcome::{CachedStep, Start, Sweep};

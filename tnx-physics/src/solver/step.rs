@@ -1,7 +1,7 @@
 //! What goes into a step, and the step while it is being made. The other files here add its stages.
 
 use tnx::EntityId;
-use tnx::participant::Settings;
+use tnx::physics_backend::Settings;
 
 use super::outcome::Start;
 use crate::directory::Directory;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tnx::EntityId;
 use tnx::lanes::Lane;
-use tnx::participant::Settings;
+use tnx::physics_backend::Settings;
 
 use super::record::Record;
 use super::{Body, JointRecord, State, contact_room, contacts};

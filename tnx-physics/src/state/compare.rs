@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::fmt::Debug;
 
-use tnx::participant::{self, hash_words};
+use tnx::physics_backend::{self, hash_words};
 
 use super::record::Record;
 use super::{Body, State};
@@ -60,7 +60,7 @@ fn first_difference([a, b]: [&State; 2]) -> Option<Difference> {
         .or_else(|| differing("the world", "touching bodies", [&a.touching, &b.touching]))
 }
 
-impl participant::State for State {
+impl physics_backend::State for State {
     fn hash(&self) -> Option<u64> {
         if self.is_empty() {
             return None;
@@ -92,7 +92,10 @@ impl participant::State for State {
             + size_of_val(&self.origins[..])
     }
 
-    fn difference(&self, other: &dyn participant::State) -> Option<(String, String, [String; 2])> {
+    fn difference(
+        &self,
+        other: &dyn physics_backend::State,
+    ) -> Option<(String, String, [String; 2])> {
         first_difference([self, (other as &dyn Any).downcast_ref()?])
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use tnx::lanes::Lane;
-use tnx::participant::hash_words;
+use tnx::physics_backend::hash_words;
 
 use super::Body;
 use super::record::Record;

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use tnx::EntityId;
-use tnx::participant::Settings;
+use tnx::physics_backend::Settings;
 
 use super::{Body, BodyStore, JointRecord, Mounted, contacts};
 

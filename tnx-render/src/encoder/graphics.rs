@@ -1,6 +1,6 @@
 //! All that lives on the device. When the device is lost, this is dropped and made again.
 
-use tnx_core::Pool;
+use tnx_core::host::Pool;
 
 use crate::gpu::Gpu;
 use crate::meshes::Meshes;

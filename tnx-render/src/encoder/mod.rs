@@ -12,8 +12,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
 use std::sync::Arc;
 
+use tnx_core::host::Pool;
 use tnx_core::publish::Subscriber;
-use tnx_core::{Camera, Pool, Vec3};
+use tnx_core::{Camera, Vec3};
 use winit::window::Window;
 
 use crate::error::RenderError;

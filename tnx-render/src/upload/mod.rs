@@ -7,7 +7,7 @@ mod pack;
 mod plan;
 mod staging;
 
-use tnx_core::Pool;
+use tnx_core::host::Pool;
 use tnx_core::publish::{BLOCK_SLOTS, Bitplane, Changes, Frame};
 use wgpu::BufferUsages as Usage;
 

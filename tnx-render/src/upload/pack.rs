@@ -3,7 +3,7 @@
 //! The packet, which `scatter.wgsl` reads, is a header for each sparse page and then each page's
 //! body: its changed lanes, followed by their values one column after another.
 
-use tnx_core::Pool;
+use tnx_core::host::Pool;
 use tnx_core::publish::{Bitplane, DRAWN_COLUMNS, Frame, LaneList};
 use wgpu::WriteOnly;
 

@@ -1,3 +1,5 @@
+use tnx_core::netcode::Netcode;
+
 use super::*;
 
 #[construct]
@@ -40,7 +42,8 @@ fn fields_are_live_and_an_entitys_or_a_constructs_can_be_edited() {
 fn an_online_game_is_neither_paused_nor_edited() {
     let (mut rig, chest) = inspected();
     rig.click("Pause");
-    rig.world.take_role(tnx_core::Role::Authority, &[0]);
+    rig.world
+        .take_role(tnx_core::netcode::Role::Authority, &[0]);
     rig.settle();
     assert!(!rig.presenter.holds_tick() && rig.places("Play").is_empty());
     rig.click("7007");
@@ -107,7 +110,8 @@ fn the_plots_show_the_slowest_tick_and_the_deepest_rollback_of_a_frame() {
     use std::time::Duration;
 
     let (mut rig, _) = inspected();
-    rig.world.take_role(tnx_core::Role::Authority, &[0]);
+    rig.world
+        .take_role(tnx_core::netcode::Role::Authority, &[0]);
     rig.presenter.screen.as_mut().unwrap().uploads = Box::new(|| crate::uploads::Uploads {
         frames: 2,
         bytes: 5000,

@@ -1,5 +1,7 @@
 use std::sync::mpsc::channel;
 
+use tnx_core::netcode::Netcode;
+
 use super::*;
 
 #[test]
@@ -126,7 +128,7 @@ fn a_hud_keeps_to_its_corner_of_its_view_at_any_size_and_scale() {
 
 #[test]
 fn a_host_is_online_as_a_client_is() {
-    use tnx_core::Role;
+    use tnx_core::netcode::Role;
 
     let mut rig = Rig::new(|ui| ui.hud(Anchor::Top, |ui| ui.label(ui.net().is_some())));
     for role in [Role::Authority, Role::Standalone, Role::Client] {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use tnx_core::World;
+use tnx_core::netcode::Netcode;
 
 use super::outcome::Ending;
 use super::state::{Client, Phase};

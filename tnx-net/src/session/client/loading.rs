@@ -1,7 +1,8 @@
 //! Puts a client's world in the authority's state: on joining, after falling behind, and to repair a
 //! desync, which it first explains.
 
-use tnx_core::{Error, Recorder, Result, Role, World};
+use tnx_core::netcode::{Netcode, Role};
+use tnx_core::{Error, Recorder, Result, World};
 
 use super::state::{Client, Phase};
 use crate::session::messages::Snapshot;

@@ -14,7 +14,8 @@ use std::time::Duration;
 
 pub use outcome::{Ending, Mismatch};
 pub use state::{Client, ClientSettings, ClientStats};
-use tnx_core::{Order, Recorder, Result, World};
+use tnx_core::netcode::{Netcode, Order};
+use tnx_core::{Recorder, Result, World};
 
 use self::clock::ticks_in;
 use self::own_input::OwnInput;

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use tnx_core::World;
+use tnx_core::netcode::Netcode;
 
 use crate::session::changes::ChangeWriter;
 

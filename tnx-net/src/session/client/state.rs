@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use tnx_core::{Recorder, Restoring};
+use tnx_core::Recorder;
+use tnx_core::netcode::Restoring;
 
 use super::clock::Clock;
 use super::outcome::{Ending, Mismatch};

@@ -5,7 +5,8 @@
 
 use std::time::Duration;
 
-use tnx_core::{Order, Result, TICK_RATE, World};
+use tnx_core::netcode::{Netcode, Order};
+use tnx_core::{Result, TICK_RATE, World};
 
 use super::outcome::{Ending, Mismatch};
 use super::state::{Client, Phase};

@@ -3,7 +3,8 @@
 
 use std::time::Duration;
 
-use tnx_core::{Order, World};
+use tnx_core::World;
+use tnx_core::netcode::{Netcode, Order};
 
 use super::state::Server;
 use crate::channel::{FIRST_GAME_ID, Incoming, Malformed, Message};

@@ -10,7 +10,8 @@ mod state;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use tnx_core::{Order, Role, Slot, World};
+use tnx_core::World;
+use tnx_core::netcode::{COMPARED_EVERY, Netcode, Order, Role, Slot};
 
 use self::log::Log;
 use self::peer::Peer;
@@ -97,7 +98,7 @@ impl Server {
             }
         }
         world.give_words(&self.staged);
-        let is_compared = tick.is_multiple_of(World::COMPARED_EVERY) && !self.peers.is_empty();
+        let is_compared = tick.is_multiple_of(COMPARED_EVERY) && !self.peers.is_empty();
         self.batch.hash = is_compared.then(|| world.hash());
     }
 

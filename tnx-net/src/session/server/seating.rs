@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use tnx_core::{Order, Slot, World};
+use tnx_core::World;
+use tnx_core::netcode::{Netcode, Order, Slot};
 
 use super::peer::Peer;
 use super::state::{Reservation, Server};
