@@ -3,7 +3,8 @@
 // The macros' code names the facade, and the built-in components use the macros.
 extern crate self as tnx;
 
-// The layers. Each imports only those before it in `docs/architecture.md`.
+// The layers, which import only downwards: world, runtime, history, present, sim, storage, schema
+// and base.
 mod base;
 mod history;
 mod present;

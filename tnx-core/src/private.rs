@@ -9,8 +9,8 @@ pub use crate::lanes::{
 };
 pub use crate::runtime::authority::authority_of;
 pub use crate::runtime::construct::{
-    Construct, ConstructRunner, Describe, HookResult, NoHooks, OrBlank, OrHidden, OwnDefault,
-    is_construct,
+    Construct, ConstructRunner, Describe, HookResult, IsConstruct, NoHooks, OrBlank, OrHidden,
+    OwnDefault, is_construct,
 };
 pub use crate::runtime::flow::{NoRoles, RoleProbe, Roles};
 pub use crate::runtime::is_indexed;

@@ -255,10 +255,7 @@ impl Context {
 
     /// Gives each local child the parent that a rollback has brought back.
     pub(super) fn reattach_orphans(&mut self) {
-        let horizon = self
-            .history
-            .as_ref()
-            .map_or(self.clock.tick, |history| history.horizon);
+        let horizon = self.history.as_ref().map_or(self.tick(), |it| it.horizon);
         let mut orphans = std::mem::take(&mut self.local.attachments.orphans);
         orphans.retain(|child, orphan| {
             if self.contains(orphan.parent) {

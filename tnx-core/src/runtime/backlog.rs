@@ -43,12 +43,9 @@ impl Context {
             None => return,
         };
         if self.tick().is_multiple_of(self.physics_divisor().into()) {
-            self.sim
-                .backlog
-                .events
-                .iter_mut()
-                .for_each(EventList::clear);
-            self.sim.backlog.edges.clear();
+            let backlog = &mut self.sim.backlog;
+            backlog.events.iter_mut().for_each(EventList::clear);
+            backlog.edges.clear();
             return;
         }
         kept.for_each(|at| self.sim.backlog.events[at].append(&self.sim.events[at]));

@@ -114,7 +114,7 @@ impl Context {
         if let Some(history) = self
             .history
             .as_mut()
-            .filter(|history| history.keeps_calls(&self.clock))
+            .filter(|it| it.keeps_calls(&self.clock))
         {
             history.calls_mut(self.clock.tick).push(call());
         }
@@ -140,11 +140,7 @@ impl Context {
 
     /// Remembers a construct that is about to be called, or with `created` one that is new.
     pub(crate) fn watch_construct(&mut self, key: ConstructKey, created: bool) {
-        if let Some(journal) = self
-            .history
-            .as_mut()
-            .and_then(|history| history.journal(&self.clock))
-        {
+        if let Some(journal) = self.history.as_mut().and_then(|it| it.journal(&self.clock)) {
             let fields = || self.sim.constructs.fields(key);
             journal.watch_construct(key, || if created { Vec::new() } else { fields() });
         }

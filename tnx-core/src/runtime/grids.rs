@@ -117,11 +117,7 @@ impl Context {
     }
 
     fn grid_place<T: Shared>(&mut self, due: u64) -> &mut Option<Arc<Cells>> {
-        if let Some(journal) = self
-            .history
-            .as_mut()
-            .and_then(|history| history.journal(&self.clock))
-        {
+        if let Some(journal) = self.history.as_mut().and_then(|it| it.journal(&self.clock)) {
             journal.watch_grid(T::slot().index());
         }
         self.sim.shared.values[T::slot().index()]

@@ -1,4 +1,5 @@
-//! Reads and writes of one slot, under the rules of the access phase. A write marks only what it changes.
+//! Reads and writes of one slot, under the rules of the access phase. A write marks only what it
+//! changes.
 
 use std::convert::identity;
 

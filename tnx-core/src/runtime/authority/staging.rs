@@ -20,7 +20,8 @@ const MAX_WAITING: usize = 16 << 20;
 /// local data included. Its own calls stage changes, which every peer commits in the same order as
 /// a later tick starts.
 ///
-/// A construct's `authority_update` hook gets one, and [`World::authority`](crate::World::authority) gives one between steps.
+/// A construct's `authority_update` hook gets one, and
+/// [`World::authority`](crate::World::authority) gives one between steps.
 pub struct Authority<'a>(&'a mut Context);
 
 /// Stands for an entity that has been staged, until [`Authority::spawned`] has its handle.

@@ -1,4 +1,4 @@
-//! What the flow does with constructs whose type it does not know.
+//! What the flow, scenes and saves do with constructs whose type it does not know.
 
 use super::ConstructRunner;
 use crate::Context;

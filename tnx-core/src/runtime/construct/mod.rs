@@ -8,7 +8,8 @@ mod members;
 mod run;
 
 pub use definition::{
-    Construct, Describe, HookResult, NoHooks, OrBlank, OrHidden, OwnDefault, is_construct,
+    Construct, Describe, HookResult, IsConstruct, NoHooks, OrBlank, OrHidden, OwnDefault,
+    is_construct,
 };
 pub use id::ConstructId;
 pub(crate) use id::id_of;

@@ -11,8 +11,8 @@ use crate::schema::TypeSlot;
 use crate::sim::construct::ConstructKey;
 use crate::{Error, Result};
 
-/// What a [`FlowState`](crate::FlowState) needs. It is created when the first state on the stack needs it, and
-/// destroyed with the last.
+/// What a [`FlowState`](crate::FlowState) needs. It is created when the first state on the stack
+/// needs it, and destroyed with the last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Requirements {
@@ -86,7 +86,8 @@ pub(crate) struct OpenOverlay<C> {
     pub update: fn(&mut OverlayValue, &mut C, usize, u32) -> Result<bool>,
 }
 
-/// A simulated entity that a scene's local ones name: its place in the scene, its id and its generation.
+/// A simulated entity that a scene's local ones name: its place in the scene, its id and its
+/// generation.
 pub(crate) type Anchor = [u32; 3];
 
 pub(crate) type Anchors = BTreeMap<String, Vec<Anchor>>;

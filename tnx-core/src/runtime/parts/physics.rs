@@ -13,7 +13,8 @@ use crate::{EntityId, Error, Group, Result, Transform};
 
 /// A back end, as it submits itself to `inventory`. A program has at most one.
 pub struct BackendInfo {
-    /// Whether it has a use for this type, which is in the Dual or the Phys group. With no such type it is never made.
+    /// Whether it has a use for this type, which is in the Dual or the Phys group. With no such
+    /// type it is never made.
     pub wants: fn(&EntityInfo) -> bool,
     /// The name of the event that its steps read.
     pub request: &'static str,

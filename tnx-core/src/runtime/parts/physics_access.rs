@@ -46,8 +46,8 @@ impl Access<'_> {
         self.entities.store.tables[table].blocks.len() * BLOCK_SLOTS
     }
 
-    /// Fills `slots` with those that may have changed since [`settle`](Self::settle), or with `all` every one
-    /// that is in use, in ascending order.
+    /// Fills `slots` with those that may have changed since [`settle`](Self::settle), or with `all`
+    /// every one that is in use, in ascending order.
     pub fn changed_slots(&self, table: usize, all: bool, slots: &mut Vec<usize>) {
         let store = &self.entities.store;
         let info = store.tables[table].info;
@@ -146,7 +146,8 @@ impl Access<'_> {
         link.filter(|(parent, _)| self.locate(*parent).is_some())
     }
 
-    /// The events that [`BackendInfo::request`](crate::physics_backend::BackendInfo::request) names, of each tick since the last step.
+    /// The events that [`BackendInfo::request`](crate::physics_backend::BackendInfo::request)
+    /// names, of each tick since the last step.
     pub fn requests<T: Event>(&self) -> impl Iterator<Item = T> + use<T> {
         let at = T::slot().index();
         self.sim.backlog.events[at]

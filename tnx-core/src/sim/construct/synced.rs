@@ -1,5 +1,4 @@
-//! Constructs as the authority reaches them: their `SyncVar`s and `SyncList`s, and calls that may
-//! only stage.
+//! Constructs as the authority reaches them: their `SyncVar`s and `SyncList`s.
 
 use super::pool::ConstructPool;
 use super::{Constructs, Values};

@@ -1,4 +1,4 @@
-//! What reaches the flow from outside: the payloads of orders, and text.
+//! What reaches the flow from outside: the payloads of orders, and why a travel failed.
 
 use crate::Data;
 use crate::base::text::plain_text;
