@@ -6,7 +6,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use tnx_core::{Result, Role, World};
+use tnx_core::netcode::{Netcode, Role};
+use tnx_core::{Result, World};
 
 use super::flags::RunFlags;
 

@@ -2,7 +2,8 @@
 //! Handles stay valid; indices and iteration order change.
 
 use super::store::note_relocation;
-use super::{BLOCK_SLOTS, Plane, Relocation, STRIDE, Store};
+use super::{BlockId, Location, Plane, Relocation, Store};
+use crate::schema::{BLOCK_SLOTS, STRIDE};
 
 impl Store {
     /// Packs the local tables, and the simulated ones too if `simulated`.
@@ -32,7 +33,8 @@ impl Store {
     }
 
     fn move_entity(&mut self, number: usize, from: usize, to: usize) {
-        let indices = self.index_of(number, from).zip(self.index_of(number, to));
+        let index = |slot| self.index_of(Location::new(number, slot));
+        let indices = index(from).zip(index(to));
         let table = &mut self.tables[number];
         let entity = table.entity_at(from);
         let (source, lane) = (&mut table.blocks[from / BLOCK_SLOTS], from % BLOCK_SLOTS);
@@ -75,10 +77,11 @@ impl Store {
         }
         placed.sort_unstable();
         for (old, table, at) in placed.into_iter().rev() {
+            let id = BlockId { table, number: at };
             let table = &mut self.tables[table];
             let (group, block) = (table.info.group, &mut table.blocks[at]);
             self.arenas.release(group, old);
-            let new = self.arenas.take(group);
+            let new = self.arenas.take(group, id);
             block.rank = Some(new);
             let [from, to] = [old, new].map(|rank| self.arenas.extent.first_index(group, rank));
             note_relocation(&mut self.relocations, table.info, block, from, to);

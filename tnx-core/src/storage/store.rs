@@ -5,8 +5,8 @@
 use std::convert::identity;
 
 use super::arena::{Arenas, Extent};
-use super::{BLOCK_SLOTS, Block, EntityCacheIndex, EntityId, Handle, Plane, Relocation, Table};
-use crate::schema::{EntityInfo, Registry};
+use super::{Block, BlockId, EntityCacheIndex, Plane, Relocation, Table};
+use crate::schema::{BLOCK_SLOTS, EntityId, EntityInfo, Handle, Registry, offset};
 use crate::{Entity, Error, Result};
 
 /// The largest capacity, of simulated entities and of local ones.
@@ -26,6 +26,29 @@ impl Budget {
     }
 }
 
+/// Where an entity lies: its table, and its slot there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Location {
+    /// The place of its type in the registry.
+    pub table: usize,
+    /// Its place in iteration order.
+    pub slot: usize,
+}
+
+impl Location {
+    /// The slot `slot` of table number `table`.
+    #[inline(always)]
+    pub const fn new(table: usize, slot: usize) -> Self {
+        Self { table, slot }
+    }
+
+    /// Its place in its block.
+    #[inline(always)]
+    pub(crate) const fn lane(self) -> usize {
+        self.slot % BLOCK_SLOTS
+    }
+}
+
 pub(crate) struct Store {
     /// One for each entity type of the program, by name.
     pub tables: Vec<Table>,
@@ -34,9 +57,7 @@ pub(crate) struct Store {
     pub budgets: [Budget; 2],
     /// The indices that have changed since the start of the latest tick.
     pub relocations: Vec<Relocation>,
-    /// Whether frames are being published, and what replays have moved since the last.
-    pub is_watched: bool,
-    pub corrections: crate::history::Corrections,
+
     /// Each table's key and number, by key.
     by_key: Vec<(u32, usize)>,
     /// Held while hashing, which updates caches through a shared reference.
@@ -66,8 +87,7 @@ impl Store {
             arenas: Arenas::new(Extent([blocks(0), blocks(1)])),
             budgets: [local_capacity, capacity].map(|capacity| Budget { capacity, live: 0 }),
             relocations: Vec::new(),
-            is_watched: false,
-            corrections: Default::default(),
+
             by_key,
             hashing: std::sync::Mutex::default(),
         }
@@ -76,6 +96,37 @@ impl Store {
     #[inline(always)]
     pub fn table<E: Entity>(&self) -> &Table {
         &self.tables[E::slot().index()]
+    }
+
+    #[inline(always)]
+    pub fn info(&self, at: Location) -> &'static EntityInfo {
+        self.tables[at.table].info
+    }
+
+    /// A slot's block. During a replay its words may be elsewhere, but its flags and handles never.
+    #[inline(always)]
+    pub fn block(&self, at: Location) -> &Block {
+        &self.tables[at.table].blocks[at.slot / BLOCK_SLOTS]
+    }
+
+    /// The same, to write. It does not pass history's barrier.
+    #[inline(always)]
+    pub fn block_mut(&mut self, at: Location) -> &mut Block {
+        &mut self.tables[at.table].blocks[at.slot / BLOCK_SLOTS]
+    }
+
+    /// The entity in an occupied slot.
+    #[inline]
+    pub fn entity_at(&self, at: Location) -> EntityId {
+        self.tables[at.table].entity_at(at.slot)
+    }
+
+    /// The tables that are simulation state, with their numbers.
+    pub fn simulated_tables(&self) -> impl Iterator<Item = (usize, &Table)> {
+        self.tables
+            .iter()
+            .enumerate()
+            .filter(|(_, table)| table.is_simulated())
     }
 
     /// The number of the table whose type has `key`.
@@ -147,12 +198,12 @@ impl Store {
             enabled,
             #[inline(always)]
             |words, lane| {
-                let words = &mut words[..super::offset(E::WORDS)];
+                let words = &mut words[..offset(E::WORDS)];
                 entity.to_words(
                     0,
                     &mut identity(
                         #[inline(always)]
-                        |column, word| words[super::offset(column) + lane] = word,
+                        |column, word| words[offset(column) + lane] = word,
                     ),
                 );
             },
@@ -171,7 +222,7 @@ impl Store {
         let info = self.tables[table].info;
         let (id, generation) = self.spawn_with((table, info), tick, enabled, |words, lane| {
             for (column, word) in entity.iter().enumerate() {
-                words[super::offset(column) + lane] = *word;
+                words[offset(column) + lane] = *word;
             }
         })?;
         let key = info.key;
@@ -231,7 +282,8 @@ impl Store {
         let before = self.arenas.extent;
         let budget = &self.budgets[usize::from(self.tables[table].is_simulated())];
         let room = budget.capacity.saturating_sub(budget.live);
-        self.tables[table].open_block(at, room, &mut self.arenas);
+        let id = BlockId { table, number: at };
+        self.tables[table].open_block(id, room, &mut self.arenas);
         let after = self.arenas.extent;
         if before == after {
             return;
@@ -259,16 +311,23 @@ impl Store {
         table.vacate(slot / BLOCK_SLOTS, &lanes, &mut self.arenas);
     }
 
-    /// Despawns the living entity in `slot`. Its room in the budget is free at once.
+    /// Despawns the living entity at `at`. Its room in the budget is free at once.
     #[inline(always)]
-    pub fn despawn(&mut self, table: usize, slot: usize) {
-        let table = &mut self.tables[table];
+    pub fn despawn(&mut self, at: Location) {
+        let table = &mut self.tables[at.table];
         self.budgets[usize::from(table.is_simulated())].live -= 1;
-        table.bury(slot);
+        table.bury(at.slot);
     }
 
     /// Frees the tombstones at the end of `tick`.
     pub fn reap(&mut self, tick: u64) {
+        debug_assert_eq!(
+            self.budgets[1].live,
+            self.simulated_tables()
+                .map(|(_, table)| table.live)
+                .sum::<usize>(),
+            "local entities take none of the simulation's room"
+        );
         for table in self.tables.iter_mut().filter(|table| table.tombstones > 0) {
             table.reap(&mut self.arenas);
             // The next tick alone would not give a new generation.
@@ -296,11 +355,10 @@ impl Store {
     }
 
     /// The index of an occupied slot.
-    pub fn index_of(&self, table: usize, slot: usize) -> Option<EntityCacheIndex> {
-        let table = &self.tables[table];
-        let rank = table.blocks[slot / BLOCK_SLOTS].rank?;
-        let first = self.arenas.extent.first_index(table.info.group, rank);
-        Some(EntityCacheIndex(first + slot % BLOCK_SLOTS))
+    pub fn index_of(&self, at: Location) -> Option<EntityCacheIndex> {
+        let rank = self.block(at).rank?;
+        let first = self.arenas.extent.first_index(self.info(at).group, rank);
+        Some(EntityCacheIndex(first + at.lane()))
     }
 }
 

@@ -3,18 +3,17 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use super::backlog::Period;
-use super::{AsHandle, Context, WorldBuilder};
-use crate::construct::ConstructHook;
-use crate::flow::FlowManager;
+use super::levels::FlowManager;
+use crate::base::span::span;
+use crate::base::threads::Pool;
 use crate::lanes::Simd;
-use crate::publish::Publisher;
-use crate::schema::Moment;
-use crate::span::span;
-use crate::sweep::Phase;
+use crate::present::publish::Publisher;
+use crate::runtime::{AsHandle, Context};
+use crate::schema::{AccessPhase, Phase};
+use crate::sim::Period;
+use crate::sim::construct::ConstructHook;
 use crate::{
-    Dt, Entity, EntityCacheIndex, EntityId, Error, Handle, Layout, Pool, Relocation, Result,
-    TICK_RATE,
+    Dt, Entity, EntityCacheIndex, EntityId, Error, Handle, Layout, Relocation, Result, TICK_RATE,
 };
 
 /// A simulation, with no window and no clock: it moves when [`step`](Self::step) is called.
@@ -22,17 +21,12 @@ use crate::{
 /// It dereferences to [`Context`], which has the calls that reach its contents.
 pub struct World {
     pub(crate) context: Context,
-    pub(crate) manager: FlowManager,
+    pub(super) manager: FlowManager,
     /// The tick at which the last Scalar Update ran.
-    pub(crate) last_frame_tick: u64,
+    pub(super) last_frame_tick: u64,
 }
 
 impl World {
-    /// The default settings, to change and then build.
-    pub fn builder() -> WorldBuilder {
-        WorldBuilder::new()
-    }
-
     pub(super) fn new(context: Context) -> Self {
         Self {
             context,
@@ -47,9 +41,7 @@ impl World {
         self.context.capture_urgent();
         self.manage_flow();
         self.begin_travel_if_ordered();
-        self.context.record_present();
-        self.context.run_tick();
-        self.context.advance_window();
+        self.context.run_new_tick();
         self.context.run_overlays();
     }
 
@@ -60,39 +52,11 @@ impl World {
         self.end_frame();
     }
 
-    /// Ends the frame's view of presses and events.
-    #[doc(hidden)]
-    pub fn end_frame(&mut self) {
-        self.context.period = Period::Tick;
-        self.context.frame_edges.clear();
-    }
-
-    /// Runs the Scalar Update. It, and all code until [`Self::end_frame`], sees the presses and the
-    /// events since the last frame.
-    #[doc(hidden)]
-    pub fn begin_frame(&mut self) {
-        self.context.period = Period::Frame;
-        let _span = span!("Scalar Update");
-        let context = &mut self.context;
-        let since = std::mem::replace(&mut self.last_frame_tick, context.tick);
-        let ticks = context.tick.saturating_sub(since).min(u64::from(TICK_RATE));
-        context.dt = Dt::new(ticks as u32, context.frames);
-        context.retract_discarded();
-        context.notices.begin_frame();
-        context.cameras.clear();
-        context.moment = Moment::Frame;
-        context.sweep_phase(Phase::ScalarUpdate);
-        context.run_constructs(ConstructHook::ScalarUpdate);
-        context.apply_commands();
-        context.frames += 1;
-        context.moment = Moment::Between;
-    }
-
     /// Whether it could be saved. It is false only after a panic in a hook that may change simulation
     /// state, which leaves that half changed.
     pub fn is_whole(&self) -> bool {
-        let is_in_tick = self.moment == Moment::Tick || self.local_entities.are_hidden();
-        !is_in_tick && !self.is_replaying() && !self.constructs.is_any_running()
+        let is_in_tick = self.clock.access == AccessPhase::Tick || self.entities.local.are_hidden();
+        !is_in_tick && !self.is_replaying() && self.sim.constructs.running.is_none()
     }
 
     /// The hash of all simulation state. It is the same at every width and thread count and on
@@ -101,39 +65,21 @@ impl World {
         self.context.state_hash()
     }
 
-    /// Hands a frame to the Encoder if it has asked for one, and says whether it had.
-    #[doc(hidden)]
-    pub fn publish(&mut self, publisher: &mut Publisher) -> bool {
-        let context = &mut self.context;
-        if publisher.is_acknowledged() {
-            context.store.acknowledge();
-        }
-        let wanted = publisher.is_wanted();
-        if wanted {
-            let _span = span!("publish");
-            publisher.setting.gather(context);
-            context.publish_gliding(publisher);
-        }
-        wanted
-    }
-
     /// Moves entities into the holes that despawns have left, so that sweeps run over full
     /// registers, and frees unused blocks. Handles stay valid.
     ///
     /// Moving changes iteration order, so in determinism mode only local entities move.
     pub fn defragment(&mut self) -> &[Relocation] {
-        let context = &mut self.context;
-        let earlier = context.store.relocations.len();
-        context
-            .store
-            .defragment(!context.deterministic, context.tick);
-        &context.store.relocations[earlier..]
+        let store = &mut self.context.entities.store;
+        let earlier = store.relocations.len();
+        store.defragment(!self.context.env.deterministic, self.context.clock.tick);
+        &store.relocations[earlier..]
     }
 
     /// Every change of an index since the start of the last step, in order. Besides
     /// [`defragment`](Self::defragment), a spawn causes them if half-empty blocks fill an arena.
     pub fn relocations(&self) -> &[Relocation] {
-        &self.context.store.relocations
+        &self.context.entities.store.relocations
     }
 
     /// The index of a living entity.
@@ -143,23 +89,19 @@ impl World {
 
     /// The indices that each group spans.
     pub fn layout(&self) -> Layout {
-        self.context.store.arenas.layout()
+        self.context.entities.store.arenas.layout()
     }
 
     /// The errors of commands and hooks since the last call, such as a spawn into a full world.
     /// The first 64 are kept. They are also logged.
     pub fn take_faults(&mut self) -> Vec<Error> {
-        self.context.faults.take()
+        self.context.local.faults.take()
     }
 
     /// How many entities are alive, local ones included.
     pub fn len(&self) -> usize {
-        self.context
-            .store
-            .budgets
-            .iter()
-            .map(|budget| budget.live)
-            .sum()
+        let [local, simulated] = self.entities.store.budgets;
+        local.live + simulated.live
     }
 
     /// Whether no entity is alive.
@@ -169,13 +111,7 @@ impl World {
 
     /// The instruction set of the sweeps.
     pub fn simd(&self) -> Simd {
-        self.context.mode.simd
-    }
-
-    /// The workers that share the sweeps.
-    #[doc(hidden)]
-    pub fn pool(&self) -> &Pool {
-        &self.context.pool
+        self.context.env.mode.simd
     }
 
     // Through `DerefMut`, the arguments of these three could not read the world.
@@ -226,5 +162,64 @@ impl fmt::Debug for World {
             .field("tick", &self.tick())
             .field("entities", &self.len())
             .finish_non_exhaustive()
+    }
+}
+
+/// The calls that a program's main loop and its renderer make on a [`World`].
+pub trait Host {
+    /// Runs the Scalar Update. It, and all code until [`Self::end_frame`], sees the presses and the
+    /// events since the last frame.
+    fn begin_frame(&mut self);
+
+    /// Ends the frame's view of presses and events.
+    fn end_frame(&mut self);
+
+    /// Hands a frame to the Encoder if it has asked for one, and says whether it had.
+    fn publish(&mut self, publisher: &mut Publisher) -> bool;
+
+    /// The workers that share the sweeps.
+    fn pool(&self) -> &Pool;
+}
+
+impl Host for World {
+    fn begin_frame(&mut self) {
+        self.context.clock.period = Period::Frame;
+        let _span = span!("Scalar Update");
+        let context = &mut self.context;
+        let since = std::mem::replace(&mut self.last_frame_tick, context.clock.tick);
+        let ticks = context.tick().saturating_sub(since).min(TICK_RATE.into());
+        context.clock.dt = Dt::new(ticks as u32, context.clock.frames);
+        context.retract_discarded();
+        context.local.notices.begin_frame();
+        context.local.cameras.clear();
+        context.clock.access = AccessPhase::Frame;
+        context.sweep_phase(Phase::ScalarUpdate);
+        context.run_constructs(ConstructHook::ScalarUpdate);
+        context.apply_commands();
+        context.clock.frames += 1;
+        context.clock.access = AccessPhase::Between;
+    }
+
+    fn end_frame(&mut self) {
+        self.context.clock.period = Period::Tick;
+        self.context.local.frame_edges.clear();
+    }
+
+    fn publish(&mut self, publisher: &mut Publisher) -> bool {
+        let context = &mut self.context;
+        if publisher.is_acknowledged() {
+            context.entities.store.acknowledge();
+        }
+        let wanted = publisher.is_wanted();
+        if wanted {
+            let _span = span!("publish");
+            publisher.setting.gather(context);
+            context.publish_interpolated(publisher);
+        }
+        wanted
+    }
+
+    fn pool(&self) -> &Pool {
+        &self.context.env.pool
     }
 }

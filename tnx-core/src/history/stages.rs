@@ -1,0 +1,133 @@
+//! History's part in each stage of a tick, whether that runs for the first time or is replayed.
+
+use super::History;
+use super::keyframe::Keyframe;
+use super::record::Shown;
+use crate::PHYSICS_DIVISOR;
+use crate::base::span::span;
+use crate::schema::BLOCK_SLOTS;
+use crate::sim::orders::Order;
+use crate::sim::sweep::HookInfo;
+use crate::sim::{Entities, SimView};
+use crate::storage::{Block, CommandBuffer, Location, Store};
+
+impl History {
+    /// Before a new tick: closes the journal, and takes a keyframe if one is due.
+    pub fn record_present(&mut self, entities: &Entities, now: SimView<'_>, is_client: bool) {
+        debug_assert!(!self.replaying, "a step cannot run inside a replay");
+        self.close_journal(&entities.store, now);
+        let tick = now.clock.tick;
+        if tick.is_multiple_of(PHYSICS_DIVISOR) || self.keyframes.is_empty() || self.is_opaque(tick)
+        {
+            let _span = span!("keyframe");
+            let spare = self.spare_keyframes.pop();
+            self.keyframes
+                .push_back(spare.unwrap_or_else(|| Keyframe::new(now.env.registry)));
+            self.capture(self.keyframes.len() - 1, entities, now, is_client);
+        }
+    }
+
+    /// Begins a tick in every table, and gives how many faults an earlier run of it has reported.
+    pub fn begin_tick(&mut self, store: &mut Store, now: SimView<'_>) -> u64 {
+        self.sweeps_done = 0;
+        for (set, table) in self.sets.iter_mut().zip(&mut store.tables) {
+            // A table that a replay has left alone since its last tick has nothing to forget.
+            if !std::mem::replace(&mut set.is_quiet, set.in_use) {
+                table.begin_tick();
+            }
+            if set.in_use {
+                set.gather(table);
+                set.blocks_in_use().iter_mut().for_each(Block::begin_tick);
+            }
+        }
+        let record = self.record_mut(now.clock.tick);
+        record.touched_by_calls = record.touched.len();
+        record.shown.begin_tick();
+        let different = record.shared.copy_current(&now.sim.shared);
+        // Untouched entities are right only under the shared values that they first read.
+        for table in 0..store.tables.len() {
+            if store.tables[table].shared_read & different != 0 && self.is_partial(table) {
+                self.make_whole(table, store, now);
+            }
+        }
+        self.record(now.clock.tick).shown.faults
+    }
+
+    /// Once this tick's input is staged: keeps it, or in a replay puts the kept input in its place.
+    pub fn record_input(&mut self, tick: u64, staged: &mut [u32]) {
+        match self.replaying {
+            true => staged.copy_from_slice(&self.record(tick).inputs),
+            false => (*staged).clone_into(&mut self.record_mut(tick).inputs),
+        }
+    }
+
+    /// The same for this tick's orders.
+    pub fn record_orders(&mut self, tick: u64, orders: &mut Vec<Order>) {
+        match self.replaying {
+            true => orders.clone_from(&self.record(tick).orders),
+            false => self.record_mut(tick).orders.clone_from(orders),
+        }
+    }
+
+    /// At a boundary, after the tables that run whole are indexed: lays the touched entities of the
+    /// others over the indices that they had.
+    pub fn record_boundary(&mut self, tick: u64, Entities { store, spatial, .. }: &mut Entities) {
+        for (table, set) in self.sets.iter().enumerate().filter(|(_, set)| set.in_use) {
+            if let Some(index) = &self.record(tick).indices[table] {
+                let entry =
+                    |slot| spatial.entry(store, Location::new(table, slot), set.holder(slot));
+                let overlaid =
+                    index.overlaid(set.slots.iter().map(|slot| (*slot, entry(*slot as usize))));
+                spatial.set_index(table, overlaid);
+            }
+        }
+        spatial.copy_simulated(store, &mut self.record_mut(tick).indices);
+    }
+
+    /// Runs a hook on the touched entities of its table, and queues their commands among those that
+    /// the others gave before.
+    pub fn sweep_touched(
+        &mut self,
+        hook: &HookInfo,
+        store: &mut Store,
+        now: SimView<'_>,
+        queue: &mut CommandBuffer,
+    ) {
+        let number = hook.table();
+        let table = &mut store.tables[number];
+        let env = now.sweep_env(hook, now.clock.tick, &now.sim.shared, table.live);
+        let record = &self.records[self.place_of(now.clock.tick)];
+        let set = &mut self.sets[number];
+        set.gather(table);
+        for (block, slots) in set.blocks.iter_mut().zip(set.slots.chunks(BLOCK_SLOTS)) {
+            hook.run(block, None, &env);
+            table.shared_read |= block.shared_read;
+            let slot_of = |lane| slots[lane] as usize;
+            block
+                .commands
+                .drain_into(&mut set.commands, number, hook.phase, slot_of);
+        }
+        for (command, payload) in record.commands.iter() {
+            if command.is_from(number, hook.phase) && set.row_of(command.slot as usize).is_none() {
+                set.commands.push_copy(command, payload);
+            }
+        }
+        set.commands
+            .drain_into(queue, number, hook.phase, |slot| slot);
+    }
+
+    /// After one of the tick's two sweeps.
+    pub fn record_sweep(&mut self) {
+        self.sweeps_done += 1;
+    }
+
+    /// Takes the commands that this tick has applied, and leaves a buffer to clear.
+    pub fn record_commands(&mut self, tick: u64, commands: &mut CommandBuffer) {
+        std::mem::swap(&mut self.record_mut(tick).commands, commands);
+    }
+
+    /// What any run of `tick` has done outside the simulation.
+    pub fn shown(&mut self, tick: u64) -> &mut Shown {
+        &mut self.record_mut(tick).shown
+    }
+}

@@ -1,0 +1,8 @@
+//! The interface for the program that drives a world, such as `tnx::App`. A game has no need of it.
+//!
+//! A renderer gets its frames through [`publish`](crate::publish), and a tool reads and edits through
+//! [`reflect`](crate::reflect).
+
+pub use crate::base::threads::{Pool, PoolError};
+pub use crate::runtime::drawn_entities;
+pub use crate::world::Host;

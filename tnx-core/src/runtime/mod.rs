@@ -1,0 +1,33 @@
+//! The seventh layer: `Context`, the order of a tick, and every call that a hook can make.
+
+mod attachments;
+pub(crate) mod authority;
+mod backlog;
+mod barrier;
+mod commands;
+pub(crate) mod construct;
+mod context;
+mod entities;
+mod events;
+pub(crate) mod flow;
+mod grids;
+mod input;
+mod local_entities;
+mod orders;
+pub(crate) mod parts;
+pub(crate) mod physics;
+mod plan;
+mod presenting;
+mod queries;
+mod replay;
+mod shared;
+mod spatial_queries;
+mod spawning;
+mod ticking;
+
+pub use context::Context;
+pub use entities::AsHandle;
+pub use plan::Stage;
+pub use presenting::drawn_entities;
+pub use replay::Replayed;
+pub use spatial_queries::{Hit, Indexed, is_indexed};

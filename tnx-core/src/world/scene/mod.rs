@@ -1,0 +1,23 @@
+//! Scenes: TOML that people type. A scene is read into a plan, and only a plan that has passed
+//! every check touches the world.
+
+mod blend;
+mod construct;
+mod directory;
+mod draft;
+mod family;
+mod grid;
+mod names;
+mod node;
+mod number;
+mod plan;
+mod prefab;
+mod prepared;
+mod spawn;
+mod spawned;
+mod text;
+mod value;
+
+pub(crate) use construct::ViewField;
+pub(crate) use prepared::Prepared;
+pub use spawned::Scene;

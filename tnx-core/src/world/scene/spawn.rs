@@ -1,0 +1,175 @@
+//! Carries out a plan. Every entity is spawned before any link is written, so names may point forward.
+
+use std::collections::BTreeSet;
+
+use super::Scene;
+use super::draft::Draft;
+use super::grid::Grid;
+use super::plan::{Binding, Plan};
+use super::spawned::Created;
+use crate::runtime::parts::Anchor;
+use crate::schema::AccessPhase;
+use crate::sim::construct::ConstructInfo;
+use crate::storage::Location;
+use crate::{Context, EntityId, Result, Rng, Transform};
+
+impl Plan {
+    fn is_local(&self, entry: usize) -> bool {
+        !self.entries[entry].template.info.tier.is_simulated()
+    }
+
+    /// The places of the entities that local ones name or are attached to.
+    pub fn named_by_local(&self) -> BTreeSet<usize> {
+        let local = (0..self.entries.len()).filter(|entry| self.is_local(*entry));
+        let links = local.flat_map(|entry| self.entries[entry].template.draft.links());
+        let attached = self
+            .attachments
+            .iter()
+            .filter(|link| self.is_local(link.entry));
+        (links.map(|(_, link)| self.targets[link].entity))
+            .chain(attached.map(|link| link.parent))
+            .collect()
+    }
+
+    /// Spawns it for its local entities alone, which get the `anchors` as their handles.
+    pub fn spawn_scenery(mut self, anchors: &[Anchor], context: &mut Context) -> Result<()> {
+        let mut entities = self.spawn_entities(context)?;
+        for &[place, id, generation] in anchors {
+            if let Some(entity) = entities.get_mut(place as usize).filter(|_| generation != 0)
+                && let Ok(Location { table, slot }) = context.entities.locate_any(*entity)
+                && context.entities.store.tables[table].is_simulated()
+            {
+                context.entities.store.tables[table].set_identity(slot, id, generation);
+                (entity.id, entity.generation) = (id, generation);
+            }
+        }
+        let mut attachments = std::mem::take(&mut self.attachments);
+        attachments.retain(|link| self.is_local(link.entry));
+        self.attachments = attachments;
+        self.link_entities(&entities, context)?;
+        self.attach(&entities, context)
+    }
+
+    pub fn spawn(self, name: &str, context: &mut Context) -> Result<Scene> {
+        let entities = self.spawn_entities(context)?;
+        self.link_entities(&entities, context)?;
+        self.share(&entities, context);
+        self.attach(&entities, context)?;
+        let constructs = self.create_constructs(&entities, context)?;
+        Ok(Scene {
+            file: name.to_owned(),
+            roster: self.roster,
+            entities,
+            construct_names: self.construct_names,
+            constructs,
+        })
+    }
+
+    /// A child's `Transform` in the scene is its offset from its parent.
+    fn attach(&self, entities: &[EntityId], context: &mut Context) -> Result<()> {
+        for link in &self.attachments {
+            let info = self.roster.info(link.entry);
+            let Some(column) = info.column_of::<Transform>() else {
+                continue;
+            };
+            for child in &entities[self.roster.span(link.entry)] {
+                let at = context.entities.locate_any(*child)?;
+                let offset = context.entities.store.block(at).read(
+                    info,
+                    column,
+                    at.slot,
+                    AccessPhase::Between,
+                );
+                context.attach(*child, entities[link.parent], offset)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// All of them exist before the first `post_initialize` runs, so that they can find each other.
+    fn create_constructs(
+        &self,
+        entities: &[EntityId],
+        context: &mut Context,
+    ) -> Result<Vec<Created>> {
+        let mut added = Vec::with_capacity(self.constructs.len());
+        for (kind, bindings) in &self.constructs {
+            let constructs = &mut context.sim.constructs;
+            let key = constructs.add_blank(*kind, context.clock.tick)?;
+            let mut bound = bindings.iter().map(|binding| match *binding {
+                Binding::Own(entity) => entities[entity],
+                Binding::Named(link) => entities[self.targets[link].entity],
+            });
+            constructs.visit_views(*kind, key.1, &mut |view| {
+                view.entity = bound.next().unwrap_or_default();
+            });
+            added.push(key);
+        }
+        let created = added.iter().map(|&(kind, slot, generation)| Created {
+            type_name: ConstructInfo::all()[kind].name,
+            id: [slot as u32, generation],
+        });
+        let created = created.collect();
+        context.start_constructs(&added, false);
+        Ok(created)
+    }
+
+    fn spawn_entities(&self, context: &mut Context) -> Result<Vec<EntityId>> {
+        let (mut entities, mut words) = (Vec::with_capacity(self.roster.len()), Vec::new());
+        // Counted by type, so that an entry for a local type changes no simulated entity's draws.
+        let mut earlier = vec![0; context.env.registry.entities.len()];
+        for entry in &self.entries {
+            let template = &entry.template;
+            let rng = Rng::new(self.seed).fork(template.info.key);
+            for cell in entry.grid.cells(rng.fork(earlier[template.table])) {
+                template.draft.write(&cell, &mut words);
+                entry.grid.place(&cell, &mut words);
+                entities.push(context.spawn_words(template.table, &words, template.active)?);
+            }
+            earlier[template.table] += 1;
+        }
+        Ok(entities)
+    }
+
+    /// The column and value of each word of a draft's links.
+    fn linked_words(&self, draft: &Draft, entities: &[EntityId]) -> Vec<(usize, u32)> {
+        let words = draft.links().flat_map(|(column, link)| {
+            let target = self.targets[link];
+            let entity = entities[target.entity];
+            let words = [entity.key, entity.id, entity.generation].into_iter();
+            (column..).zip(words.skip(usize::from(!target.with_type)))
+        });
+        words.collect()
+    }
+
+    fn link_entities(&self, entities: &[EntityId], context: &mut Context) -> Result<()> {
+        for (number, entry) in self.entries.iter().enumerate() {
+            let words = self.linked_words(&entry.template.draft, entities);
+            if words.is_empty() {
+                continue;
+            }
+            for entity in &entities[self.roster.span(number)] {
+                let at = context.entities.locate_any(*entity)?;
+                for &(column, word) in &words {
+                    (context.block_mut(at)).write_word(column, at.lane(), word);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A scene gives a starting value, so it holds at once, whatever the type's delay.
+    fn share(&self, entities: &[EntityId], context: &mut Context) {
+        for (at, draft) in &self.shared {
+            let rng = Rng::new(self.seed).fork(context.env.registry.shared[*at].0.key);
+            let value = &mut context.sim.shared.values[*at];
+            for cell in Grid::SINGLE.cells(rng) {
+                draft.write(&cell, &mut value.words);
+            }
+            for (column, word) in self.linked_words(draft, entities) {
+                value.words[column] = word;
+            }
+            value.used = true;
+        }
+    }
+}
