@@ -3,6 +3,7 @@
 use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
+use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Attribute, Ident};
 
@@ -129,4 +130,12 @@ pub(crate) fn register(ident: &Ident, name: &str, kind: &TokenStream) -> TokenSt
 pub(crate) fn submit(entry: &TokenStream) -> TokenStream {
     let p = private();
     code!(#p::submit! { #entry })
+}
+
+/// A member's name as people write it: without `r#`.
+pub(crate) fn member_name(member: &syn::Member) -> String {
+    match member {
+        syn::Member::Named(ident) => ident.unraw().to_string(),
+        syn::Member::Unnamed(index) => index.index.to_string(),
+    }
 }

@@ -9,7 +9,7 @@ use syn::{Arm, Attribute, Block, Expr, ExprClosure, Ident, ImplItem, ItemImpl};
 use syn::{Signature, Stmt, Type};
 
 use crate::emit::{cfgs, private, submit};
-use crate::hooks::parameter_of;
+use crate::signature::parameter_of;
 
 /// The scope of a free function, and that of a method whose type is unknown.
 const FREE: &str = "";

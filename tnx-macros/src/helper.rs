@@ -11,7 +11,7 @@ use syn::{ImplItem, ImplItemFn, Item, ItemFn, ItemImpl};
 use crate::emit::{allow_lints, cfgs, checked, inline_widened, private};
 use crate::errors::Errors;
 use crate::fingerprint;
-use crate::hooks::{check_inherent, take_attribute};
+use crate::signature::{check_inherent, take_attribute};
 use crate::widen::{Role, Widened, function};
 
 pub(crate) fn expand(item: TokenStream) -> TokenStream {

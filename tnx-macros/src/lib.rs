@@ -10,6 +10,7 @@ mod helper;
 mod hooks;
 mod input;
 mod lanewise;
+mod signature;
 mod widen;
 
 use proc_macro::TokenStream;

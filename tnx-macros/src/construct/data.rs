@@ -4,8 +4,7 @@ use proc_macro2::TokenStream;
 use syn::{Data, DeriveInput, Fields};
 
 use super::fields::{as_data, is_plain_data, must_be_deterministic};
-use crate::declare::member_name;
-use crate::emit::{allow_lints, local, private};
+use crate::emit::{allow_lints, local, member_name, private};
 use crate::errors::Errors;
 
 pub(crate) fn derive_data(input: &DeriveInput) -> TokenStream {

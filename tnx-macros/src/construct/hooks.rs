@@ -7,15 +7,13 @@ use syn::visit::{self, Visit};
 use syn::visit_mut::VisitMut;
 use syn::{Expr, Ident, ImplItem, ImplItemFn, ItemImpl, Macro, Type};
 
-use super::{HOOKS, hook_items, locals};
-use crate::declare::member_name;
-use crate::emit::{allow_lints, cfgs, checked, fail_if, passes, private, private_at};
+use super::hook_names::{HOOKS, hook_items};
+use super::locals;
+use crate::emit::{allow_lints, cfgs, checked, fail_if, member_name, passes, private, private_at};
 use crate::errors::Errors;
 use crate::fingerprint;
-use crate::hooks::{
-    FillInSelf, HookSignature, check_inherent, check_spelling, mark_seen, parameter_of,
-    self_accesses,
-};
+use crate::hooks::{FillInSelf, mark_seen, self_accesses};
+use crate::signature::{HookSignature, check_inherent, check_spelling, parameter_of};
 
 /// Methods of `Context` that involve no construct. A hook that uses only these runs in a plain loop.
 const ENTITY_METHODS: &[&str] = &[

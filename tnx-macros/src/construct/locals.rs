@@ -6,8 +6,7 @@ use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{Expr, Ident, ImplItem, ImplItemFn, ItemImpl, Macro, Member, Token};
 
-use crate::declare::member_name;
-use crate::emit::{allow_lints, cfgs, checked, fail_if, private};
+use crate::emit::{allow_lints, cfgs, checked, fail_if, member_name, private};
 
 /// A tick runs `post_initialize` too, but only with the local fields that it has just given.
 const TICK_HOOKS: [&str; 4] = ["pre_physics", "physics_step", "post_physics", "pre_destroy"];

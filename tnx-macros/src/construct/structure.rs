@@ -9,9 +9,11 @@ use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Ident, LitStr, Member, Token, Type, TypeParamBound};
 
 use super::fields::{Kind, argument_of, as_data, must_be_deterministic};
-use super::{HOOKS, hook_items};
-use crate::declare::{earlier_names, member_name, spell_self};
-use crate::emit::{allow_lints, checked, fail_if, private, private_at, register, submit, tnx_at};
+use super::hook_names::{HOOKS, hook_items};
+use crate::declare::{earlier_names, spell_self};
+use crate::emit::{
+    allow_lints, checked, fail_if, member_name, private, private_at, register, submit, tnx_at,
+};
 use crate::errors::Errors;
 
 pub(crate) fn forward(arguments: &TokenStream, item: &TokenStream) -> TokenStream {

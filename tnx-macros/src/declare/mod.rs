@@ -17,7 +17,7 @@ use syn::DeriveInput;
 
 pub(crate) use arguments::Role;
 pub(crate) use attribute::forward;
-pub(crate) use model::{earlier_names, member_name, spell_self};
+pub(crate) use model::{earlier_names, spell_self};
 
 use crate::errors::Errors;
 use model::{Body, Declared};

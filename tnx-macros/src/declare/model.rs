@@ -12,7 +12,7 @@ use syn::{
 };
 
 use super::arguments::{Arguments, Role};
-use crate::emit::{allow_lints, passes, private};
+use crate::emit::{allow_lints, member_name, passes, private};
 use crate::errors::Errors;
 
 pub(super) struct Declared<'a> {
@@ -203,14 +203,6 @@ fn members<'a>(owner: &Ident, fields: &'a Fields, errors: &mut Errors) -> Vec<Me
         }
     });
     members.collect()
-}
-
-/// A member's name as people write it: without `r#`.
-pub(crate) fn member_name(member: &syn::Member) -> String {
-    match member {
-        syn::Member::Named(ident) => ident.unraw().to_string(),
-        syn::Member::Unnamed(index) => index.index.to_string(),
-    }
 }
 
 /// The names in `#[was = "old"]` attributes.

@@ -5,8 +5,7 @@ use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{Block, Expr, Ident, ImplItemFn, Member};
 
-use crate::declare::member_name;
-use crate::emit::{fail_if, private};
+use crate::emit::{fail_if, member_name, private};
 use crate::widen::assigned_operator;
 
 /// One mention of `self.field`.

@@ -2,7 +2,6 @@
 
 mod accesses;
 mod fill_in_self;
-mod signature;
 mod unseen;
 
 use proc_macro2::{Span, TokenStream};
@@ -12,13 +11,13 @@ use syn::{Attribute, Expr, Ident, ImplItem, ImplItemFn, ItemImpl, Type};
 
 pub(crate) use accesses::self_accesses;
 pub(crate) use fill_in_self::FillInSelf;
-pub(crate) use signature::{
-    HookSignature, check_inherent, check_spelling, is_reference_to, parameter_of,
-};
 pub(crate) use unseen::{mark_seen, refuse_unseen};
 
 use crate::emit::{allow_lints, cfgs, checked, fail_if, private, submit};
 use crate::errors::Errors;
+use crate::signature::{
+    HookSignature, check_inherent, check_spelling, parameter_of, take_attribute,
+};
 use crate::{fingerprint, helper, widen};
 
 pub(crate) const HOOKS: [(&str, &str); 3] = [
@@ -32,21 +31,6 @@ struct Marks {
     wide: Option<Attribute>,
     scalar: Option<Attribute>,
     every: Option<Attribute>,
-}
-
-/// Removes the attribute called `name` from `attributes`.
-pub(crate) fn take_attribute(attributes: &mut Vec<Attribute>, name: &str) -> Option<Attribute> {
-    let named = |attribute: &Attribute| {
-        attribute
-            .path()
-            .segments
-            .last()
-            .is_some_and(|last| last.ident == name)
-    };
-    attributes
-        .iter()
-        .position(named)
-        .map(|at| attributes.remove(at))
 }
 
 pub(crate) fn expand(arguments: &TokenStream, mut block: ItemImpl) -> TokenStream {

@@ -4,7 +4,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use syn::visit::{self, Visit};
 use syn::{BinOp, Block, Expr, Item, Macro, Pat, PatIdent, Stmt};
 
-use super::{Kind, Widener, assigned_operator};
+use super::widener::{Kind, Widener};
 
 /// The methods of `Tick` that give the same value to every entity.
 const UNIFORM_TICK_METHODS: &[&str] = &["number", "dt", "shared"];
@@ -77,6 +77,32 @@ pub(super) fn jumps(code: &impl Code) -> bool {
         Expr::Return(_) | Expr::Break(_) | Expr::Continue(_) | Expr::Try(_) => Verdict::Found,
         Expr::Closure(_) => Verdict::Skip,
         _ => Verdict::LookInside,
+    })
+}
+
+/// Looks through parentheses.
+pub(super) fn bare(expr: &Expr) -> &Expr {
+    match expr {
+        Expr::Paren(inner) => bare(&inner.expr),
+        Expr::Group(inner) => bare(&inner.expr),
+        _ => expr,
+    }
+}
+
+/// The support function of `a op= b`.
+pub(crate) fn assigned_operator(operator: &BinOp) -> Option<&'static str> {
+    Some(match operator {
+        BinOp::AddAssign(_) => "add",
+        BinOp::SubAssign(_) => "sub",
+        BinOp::MulAssign(_) => "mul",
+        BinOp::DivAssign(_) => "div",
+        BinOp::RemAssign(_) => "rem",
+        BinOp::BitAndAssign(_) => "bitand",
+        BinOp::BitOrAssign(_) => "bitor",
+        BinOp::BitXorAssign(_) => "bitxor",
+        BinOp::ShlAssign(_) => "shl",
+        BinOp::ShrAssign(_) => "shr",
+        _ => return None,
     })
 }
 

@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 use syn::{BinOp, Block, Expr, ExprIf, ExprMatch, Pat};
 
 use super::analysis::{is_immutable, jumps, may_write};
-use super::{Sink, Widener, no_lanes, support};
+use super::widener::{Kind, Sink, Widener, no_lanes, support};
 use crate::emit::cfgs;
 
 /// One of the conditions that a lane must pass, in order.
@@ -68,7 +68,7 @@ impl Widener<'_> {
         self.scoped(false, |this| {
             let (name, subject) = (this.fresh("subject"), &choice.expr);
             let (kind, value) = if this.is_uniform(subject) {
-                (super::Kind::Uniform, code!(#subject))
+                (Kind::Uniform, code!(#subject))
             } else {
                 this.subject(subject)
             };

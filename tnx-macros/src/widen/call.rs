@@ -6,24 +6,15 @@ use quote::{ToTokens, format_ident};
 use syn::spanned::Spanned;
 use syn::{Expr, ExprCall, ExprMethodCall, ExprPath, ExprRange, Ident, Member, RangeLimits};
 
-use super::analysis::{is_capitalised, may_write};
+use super::analysis::{bare, is_capitalised, may_write};
 use super::expression::operate;
 use super::sugar::desugar;
-use super::{Kind, Widener, support};
+use super::widener::{Kind, Widener, support};
 use crate::emit::{private, private_at};
 
 const PRIMITIVES: &[&str] = &[
     "bool", "i8", "i16", "i32", "i64", "isize", "u8", "u16", "u32", "u64", "usize", "f32",
 ];
-
-/// Looks through parentheses.
-pub(super) fn bare(expr: &Expr) -> &Expr {
-    match expr {
-        Expr::Paren(inner) => bare(&inner.expr),
-        Expr::Group(inner) => bare(&inner.expr),
-        _ => expr,
-    }
-}
 
 /// A trait that gives every type a method `name` whose only effect is advice. A real one wins.
 fn advice(name: &Ident, receiver: &TokenStream, arity: usize) -> TokenStream {

@@ -4,27 +4,11 @@ use proc_macro2::{Span, TokenStream};
 use syn::spanned::Spanned;
 use syn::{BinOp, Expr, ExprBinary, ExprStruct, Member, UnOp};
 
-use super::analysis::{is_mutable_borrow, is_on_the_heap, jumps, may_write};
-use super::call::bare;
-use super::{Kind, Sink, Widener, support, unset};
+use super::analysis::{
+    assigned_operator, bare, is_mutable_borrow, is_on_the_heap, jumps, may_write,
+};
+use super::widener::{Kind, Sink, Widener, support, unset};
 use crate::emit::{cfgs, checked, private};
-
-/// The support function of `a op= b`.
-pub(crate) fn assigned_operator(operator: &BinOp) -> Option<&'static str> {
-    Some(match operator {
-        BinOp::AddAssign(_) => "add",
-        BinOp::SubAssign(_) => "sub",
-        BinOp::MulAssign(_) => "mul",
-        BinOp::DivAssign(_) => "div",
-        BinOp::RemAssign(_) => "rem",
-        BinOp::BitAndAssign(_) => "bitand",
-        BinOp::BitOrAssign(_) => "bitor",
-        BinOp::BitXorAssign(_) => "bitxor",
-        BinOp::ShlAssign(_) => "shl",
-        BinOp::ShrAssign(_) => "shr",
-        _ => return None,
-    })
-}
 
 /// The support function of `a op b`. For `&&` and `||` it evaluates both sides.
 fn operator(operator: &BinOp) -> Option<&'static str> {

@@ -4,24 +4,13 @@
 use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 use syn::{
-    Block, Expr, ExprBlock, ExprForLoop, ExprLoop, ExprRange, ExprWhile, Ident, Label, Pat,
-    RangeLimits,
+    Block, Expr, ExprBlock, ExprForLoop, ExprLoop, ExprRange, ExprWhile, Label, Pat, RangeLimits,
 };
 
-use super::analysis::{is_immutable, jumps};
+use super::analysis::{bare, is_immutable, jumps};
 use super::branch::conditions;
-use super::call::bare;
 use super::expression::{operate, splat};
-use super::{Kind, Sink, Widener, no_lanes, support};
-
-/// A loop or a labelled block that a jump can name.
-pub(super) struct Target {
-    label: Option<Ident>,
-    broken: Ident,
-    /// A block cannot be continued, and only a `break` with its label leaves it.
-    continued: Option<Ident>,
-    sink: Sink,
-}
+use super::widener::{Kind, Sink, Target, Widener, no_lanes, support};
 
 /// How a loop decides which lanes go round again.
 struct Repetition<'e> {

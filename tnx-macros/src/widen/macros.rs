@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 use syn::{Expr, Ident, Macro, Token};
 
 use super::analysis::{macro_name, names_in};
-use super::{Kind, Widener, support};
+use super::widener::{Kind, Widener, support};
 use crate::emit::local;
 
 const PANICS: &[&str] = &["panic", "unreachable", "todo", "unimplemented"];

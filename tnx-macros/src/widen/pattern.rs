@@ -8,7 +8,7 @@ use syn::{Ident, Pat, RangeLimits, Token};
 
 use super::analysis::{bindings, binds};
 use super::expression::{operate, splat};
-use super::{Kind, Widener, support};
+use super::widener::{Kind, Widener, support};
 
 #[derive(Default)]
 pub(super) struct Matched {

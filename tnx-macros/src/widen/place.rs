@@ -5,9 +5,9 @@ use proc_macro2::{Span, TokenStream};
 use syn::spanned::Spanned;
 use syn::{Expr, ExprBinary, Ident, Member, UnOp};
 
-use super::analysis::may_write;
-use super::expression::{assigned_operator, operate};
-use super::{Kind, Widener, support};
+use super::analysis::{assigned_operator, may_write};
+use super::expression::operate;
+use super::widener::{Kind, Widener, support};
 use crate::emit::{local, private};
 
 /// A variable and a path into it, whose indices have been evaluated once.

@@ -10,10 +10,10 @@ use syn::{
 };
 
 use super::analysis::jumps;
-use super::{Kind, Sink, Widener, unset};
+use super::widener::{Kind, Sink, Widener, unset};
 use crate::emit::{allow_lints, cfgs, checked, inline_widened, local, private, private_at};
 use crate::errors::Errors;
-use crate::hooks::is_reference_to;
+use crate::signature::is_reference_to;
 
 /// The parts of a widened function. It also takes `__exec`, and is generic over `__I`.
 pub(crate) struct Widened {

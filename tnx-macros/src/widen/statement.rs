@@ -6,10 +6,9 @@ use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
 use syn::{Attribute, Block, Expr, Item, Local, Pat, Stmt};
 
-use super::analysis::{bindings, binds, is_immutable, jumps, makes_cell};
-use super::expression::assigned_operator;
+use super::analysis::{assigned_operator, bindings, binds, is_immutable, jumps, makes_cell};
 use super::signature::widen_type;
-use super::{Kind, Sink, Widener, no_lanes, support, unset};
+use super::widener::{Kind, Sink, Widener, no_lanes, support, unset};
 use crate::emit::cfgs;
 
 /// The `cfg` attributes in front of an expression.

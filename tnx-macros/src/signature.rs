@@ -1,6 +1,6 @@
-//! Checks of a hook's name and signature, for entities and constructs alike.
+//! Checks of a method's name, attributes and signature, for entities and constructs alike.
 
-use syn::{FnArg, Ident, ItemImpl, ReceiverKind, ReturnType, Safety, Signature, Type};
+use syn::{Attribute, FnArg, Ident, ItemImpl, ReceiverKind, ReturnType, Safety, Signature, Type};
 
 use crate::errors::{Errors, nearest};
 
@@ -113,4 +113,19 @@ pub(crate) fn check_inherent(attribute: &str, block: &ItemImpl, errors: &mut Err
         );
     }
     block.trait_.is_none() && block.generics.params.is_empty()
+}
+
+/// Removes the attribute called `name` from `attributes`.
+pub(crate) fn take_attribute(attributes: &mut Vec<Attribute>, name: &str) -> Option<Attribute> {
+    let named = |attribute: &Attribute| {
+        attribute
+            .path()
+            .segments
+            .last()
+            .is_some_and(|last| last.ident == name)
+    };
+    attributes
+        .iter()
+        .position(named)
+        .map(|at| attributes.remove(at))
 }
