@@ -19,7 +19,8 @@ use tnx::prelude::*;
 
 fn main() -> tnx::Result<()> {
     let mut hud = Hud::default();
-    let (middle, pitch) = (Vec3::Z * fx!(-0.8), Angle::from_radians(fx!(1.35)));
+    let middle = Vec3::Z * fx!(-0.8);
+    let pitch = Angle::from_radians(fx!(1.35));
     App::new("asteroids")
         .scene_text("asteroids.toml", game::SCENE)
         .assets("examples/asteroids/assets")

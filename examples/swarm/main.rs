@@ -56,7 +56,8 @@ fn swell(position: Vec3, ticks: i32) -> Fixed32 {
     // Whole waves fit between the edges, so a mote that wraps keeps its height.
     const PER_METRE: Angle = Angle::from_degrees(fx!(3.6));
     const PER_TICK: Angle = Angle::from_degrees(fx!(0.05));
-    let (along, across) = (PER_METRE * position.x, PER_METRE * position.z);
+    let along = PER_METRE * position.x;
+    let across = PER_METRE * position.z;
     let time = PER_TICK * ticks;
     (along * 2 + across - time).sin() * fx!(3.5)
         + (along - across * 3 + time).sin() * fx!(2.5)
@@ -81,7 +82,8 @@ fn hud(ui: &mut Ui) {
 
 /// Dull noise that swells and ebbs.
 fn surf() -> Sound {
-    let (mut rng, mut level) = (tnx::Rng::new(1), 0.0);
+    let mut rng = tnx::Rng::new(1);
+    let mut level = 0.0;
     Sound::synth(7.0, |seconds| {
         let swell = (seconds / 7.0 * std::f32::consts::PI).sin().powi(2);
         level += (rng.range(fx!(-1), fx!(1)).to_num::<f32>() - level) * (0.01 + 0.05 * swell);

@@ -86,7 +86,8 @@ impl App {
 
     /// As [`scene`](Self::scene), for text from `include_str!`. Errors call it `name`.
     pub fn scene_text(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
-        let (name, text) = (name.into(), text.into());
+        let name = name.into();
+        let text = text.into();
         self.config.scene = Some(Scene::Text { name, text });
         self
     }

@@ -69,7 +69,8 @@ mod tests {
 
     #[test]
     fn wild_input_leaves_an_orbit_within_its_limits_and_a_still_camera_where_it_is() {
-        let (mut orbit, start) = (OwnCamera::default(), OwnCamera::default().get());
+        let mut orbit = OwnCamera::default();
+        let start = OwnCamera::default().get();
         let mut still = OwnCamera::Still(start);
         for (way, height) in [(-1_i16, -10_000.0), (1, 0.1)] {
             for camera in [&mut orbit, &mut still] {

@@ -114,7 +114,8 @@ mod tests {
 
         /// Runs free ticks until none is due, and counts them.
         fn catch_up(&mut self) -> u64 {
-            let (now, before) = (self.now, self.ticks);
+            let now = self.now;
+            let before = self.ticks;
             while !matches!(self.poll(Duration::ZERO, Duration::ZERO), Pace::Wait(_)) {}
             self.now = now;
             self.ticks - before

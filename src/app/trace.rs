@@ -175,7 +175,8 @@ pub(super) fn subscribe(path: Option<&Path>) -> Result<Option<Trace>, AppError> 
         dropped: Arc::default(),
     };
     let file = File::create(path).map_err(AppError::unwritable("--trace", path))?;
-    let (dropped, start) = (Arc::clone(&tracer.dropped), Instant::now());
+    let dropped = Arc::clone(&tracer.dropped);
+    let start = Instant::now();
     let thread = "the trace's writer";
     let writer = (std::thread::Builder::new().name("Trace".to_owned()))
         .spawn(move || write(BufWriter::new(file), &received, start, &dropped))

@@ -48,7 +48,8 @@ fn refusal(name: &str, cause: impl Display) -> Error {
 }
 
 pub(super) fn file(path: &Path) -> Result<Samples> {
-    let (name, mut contents) = (path.display().to_string(), Vec::new());
+    let name = path.display().to_string();
+    let mut contents = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut contents))
         .map_err(|cause| refusal(&name, cause))?;
@@ -83,7 +84,8 @@ fn decode(bytes: &[u8]) -> std::result::Result<Samples, String> {
     let track = reader
         .default_track(TrackType::Audio)
         .ok_or_else(no_sound)?;
-    let (track_id, has_length) = (track.id, track.num_frames.is_some());
+    let track_id = track.id;
+    let has_length = track.num_frames.is_some();
     let format = track.codec_params.as_ref().and_then(|codec| codec.audio());
     let format = format.ok_or_else(no_sound)?;
     let rate = format.sample_rate.unwrap_or(0);
@@ -94,7 +96,8 @@ fn decode(bytes: &[u8]) -> std::result::Result<Samples, String> {
         .make_audio_decoder(format, &Default::default())
         .map_err(unreadable)?;
 
-    let (mut frames, mut levels) = (Vec::new(), Vec::<f32>::new());
+    let mut frames = Vec::new();
+    let mut levels = Vec::<f32>::new();
     loop {
         let packet = match reader.next_packet() {
             Ok(Some(packet)) if packet.track_id == track_id => packet,

@@ -60,7 +60,8 @@ fn assert_near(found: [f32; 2], expected: [f32; 2]) {
 
 #[test]
 fn a_sound_plays_once_at_its_volume_and_pitch() {
-    let (world, mut mixer) = (world(), Mixer::offline());
+    let world = world();
+    let mut mixer = Mixer::offline();
     assert_near(heard(&world, &tone(1.0)), [0.25; 2]);
     assert_near(heard(&world, &tone(1.0).volume(0.5)), [0.125; 2]);
 
@@ -74,7 +75,8 @@ fn a_sound_plays_once_at_its_volume_and_pitch() {
 
 #[test]
 fn twice_the_distance_is_half_the_amplitude_and_each_side_has_its_ear() {
-    let (world, sound) = (world(), tone(1.0).range(5.0));
+    let world = world();
+    let sound = tone(1.0).range(5.0);
     for (metres, peak) in [(2, 0.25), (10, 0.125), (20, 0.0625)] {
         assert_near(heard(&world, &sound.at(Vec3::Z * metres)), [peak; 2]);
     }
@@ -85,7 +87,8 @@ fn twice_the_distance_is_half_the_amplitude_and_each_side_has_its_ear() {
 
 #[test]
 fn the_nearest_camera_of_a_split_screen_hears_a_sound_from_its_own_side() {
-    let (mut world, sound) = (world(), tone(1.0).range(5.0));
+    let mut world = world();
+    let sound = tone(1.0).range(5.0);
     let [left, right] = heard(&world, &sound.at(Vec3::X * 4));
     let far = Vec3::X * 100_000;
     let about_turn = Quat::from_rotation_y(Angle::from_degrees(fx!(180)));
@@ -104,7 +107,9 @@ fn the_nearest_camera_of_a_split_screen_hears_a_sound_from_its_own_side() {
 
 #[test]
 fn an_event_sounds_once_through_replays_and_stops_when_a_correction_undoes_it() {
-    let (mut world, mut mixer, sound) = (world(), Mixer::offline(), tone(9.0));
+    let mut world = world();
+    let mut mixer = Mixer::offline();
+    let sound = tone(9.0);
     world.declare_input::<Trigger>(1).unwrap();
     world.create(Cannon::default()).unwrap();
     let mut frame = |world: &mut World| {
@@ -129,7 +134,9 @@ fn an_event_sounds_once_through_replays_and_stops_when_a_correction_undoes_it() 
 
 #[test]
 fn a_loop_outlasts_its_samples_follows_its_place_and_ends_when_it_is_let_go() {
-    let (world, mut mixer, sound) = (world(), Mixer::offline(), tone(0.05).range(1.0));
+    let world = world();
+    let mut mixer = Mixer::offline();
+    let sound = tone(0.05).range(1.0);
     for (metres, peak) in [(1, 0.25), (1, 0.25), (4, 0.0625)] {
         mixer.frame(&world, |audio| audio.hold((), &sound.at(Vec3::Z * metres)));
         assert_near(peaks(&mut mixer), [peak; 2]);
@@ -140,7 +147,9 @@ fn a_loop_outlasts_its_samples_follows_its_place_and_ends_when_it_is_let_go() {
 
 #[test]
 fn music_fades_in_and_has_a_volume_setting_of_its_own() {
-    let (world, mut mixer, sound) = (world(), Mixer::offline(), tone(0.5));
+    let world = world();
+    let mut mixer = Mixer::offline();
+    let sound = tone(0.5);
     mixer.frame(&world, |audio| {
         (audio.volumes().music, audio.volumes().effects) = (0.5, 0.0);
         audio.music(&sound);
@@ -153,7 +162,8 @@ fn music_fades_in_and_has_a_volume_setting_of_its_own() {
 
 #[test]
 fn beyond_64_voices_the_quietest_give_way() {
-    let (world, mut mixer) = (world(), Mixer::offline());
+    let world = world();
+    let mut mixer = Mixer::offline();
     let level = Sound::synth(1.0, |_| 0.005);
     mixer.frame(&world, |audio| (0..500).for_each(|_| audio.play(&level)));
     assert_near(peaks(&mut mixer), [64.0 * 0.005; 2]);
@@ -189,7 +199,8 @@ fn piped_wav(channels: u32, rate: u32, samples: &[u8]) -> Vec<u8> {
         rate * channels,
         channels | (8 << 16),
     ];
-    let (format, unknown) = (format.map(u32::to_le_bytes), &[0xff; 4]);
+    let format = format.map(u32::to_le_bytes);
+    let unknown = &[0xff; 4];
     [
         &b"RIFF"[..],
         unknown,
@@ -253,7 +264,8 @@ fn a_file_with_any_byte_of_its_header_spoilt_loads_or_is_named() {
 
 #[test]
 fn numbers_that_mean_nothing_leave_the_mix_as_it_was() {
-    let (world, mut mixer) = (world(), Mixer::offline());
+    let world = world();
+    let mut mixer = Mixer::offline();
     mixer.frame(&world, |audio| {
         audio.play(&tone(1.0));
         audio.play(&Sound::synth(1.0, |_| f32::NAN).pitch(f32::NAN));

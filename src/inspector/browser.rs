@@ -181,7 +181,8 @@ impl Browser {
             ui.weak("It does not exist at this tick.");
             return None;
         };
-        let (mut editor, mut edit) = (Editor::new(mirror, may_edit), None);
+        let mut editor = Editor::new(mirror, may_edit);
+        let mut edit = None;
         for (at, field) in fields.into_iter().enumerate() {
             if let Some(entity) = field.view {
                 named(ui, &field.path, |ui| editor.link(ui, entity));

@@ -27,7 +27,9 @@ fn count(mask: &[u64]) -> usize {
 
 impl Memory {
     pub fn show(&mut self, ui: &mut egui::Ui, mirror: &Mirror<'_>) {
-        let (layout, blocks, types) = (mirror.0.layout(), mirror.blocks(), mirror.entity_types());
+        let layout = mirror.0.layout();
+        let blocks = mirror.blocks();
+        let types = mirror.entity_types();
         arena(
             ui,
             ["Render", "Dual"],
@@ -44,7 +46,8 @@ impl Memory {
         if blocks.is_empty() {
             return;
         }
-        let (image, options) = (picture(&blocks), TextureOptions::NEAREST);
+        let image = picture(&blocks);
+        let options = TextureOptions::NEAREST;
         let size =
             vec2(1.0, (image.height() as f32 / SIDE as f32).min(0.75)) * ui.available_width();
         let texture = match &mut self.texture {

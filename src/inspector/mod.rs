@@ -56,7 +56,8 @@ impl Inspector {
         let frame = egui::Frame::NONE
             .fill(Color32::from_rgb(16, 18, 26))
             .inner_margin(8);
-        let (game_style, most) = (root.style().clone(), root.available_width() * 0.4);
+        let game_style = root.style().clone();
+        let most = root.available_width() * 0.4;
         compact(root.style_mut());
 
         let time = Panel::bottom("timeline").frame(frame).resizable(false);

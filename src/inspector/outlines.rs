@@ -80,7 +80,8 @@ pub(super) fn mark(projector: &Projector, world: &World, entity: EntityId) {
     {
         painter.circle_stroke(at, 12.0, Stroke::new(4.0, Color32::BLACK));
         painter.circle_stroke(at, 12.0, Stroke::new(2.0, Color32::WHITE));
-        let (corner, font) = (at + egui::vec2(16.0, 0.0), egui::FontId::proportional(13.0));
+        let corner = at + egui::vec2(16.0, 0.0);
+        let font = egui::FontId::proportional(13.0);
         painter.text(
             corner,
             egui::Align2::LEFT_CENTER,

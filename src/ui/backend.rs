@@ -62,7 +62,8 @@ impl<'a> Backend<'a> {
                 let at = self.next % self.cells.len();
                 self.next += 1;
                 return self.cells[at].columns(count, |cells| {
-                    let (next, shared) = (0, &mut *self.shared);
+                    let next = 0;
+                    let shared = &mut *self.shared;
                     contents(Backend {
                         cells,
                         next,
@@ -78,7 +79,8 @@ impl<'a> Backend<'a> {
                 return outcome;
             }
         };
-        let (align, free) = (alignment(anchor), self.shared.free);
+        let align = alignment(anchor);
+        let free = self.shared.free;
         let (frame, layout) = match what {
             Container::Hud(_) => (egui::Frame::NONE, Layout::top_down(align.x())),
             Container::Menu => (
@@ -189,7 +191,8 @@ fn field_id(hint: &Text) -> Id {
 }
 
 fn alignment(anchor: Anchor) -> Align2 {
-    let (aligns, place) = ([Align::Min, Align::Center, Align::Max], anchor as usize);
+    let aligns = [Align::Min, Align::Center, Align::Max];
+    let place = anchor as usize;
     Align2([aligns[place % 3], aligns[place / 3]])
 }
 

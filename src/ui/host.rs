@@ -50,7 +50,8 @@ impl Host {
     }
 
     pub fn connect(&mut self) -> UiChannels {
-        let ((events, hearing), (feeding, feedback)) = (unbounded(), bounded(16));
+        let (events, hearing) = unbounded();
+        let (feeding, feedback) = bounded(16);
         self.window = Some((hearing, feeding));
         UiChannels { events, feedback }
     }

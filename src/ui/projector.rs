@@ -37,7 +37,8 @@ impl Projector {
     pub fn divide(&self) {
         for (view, painter) in &self.views {
             let [left, top, ..] = view.rect().map(|px| px as f32 / self.pixels_per_point);
-            let (area, seam) = (painter.clip_rect(), egui::Stroke::new(6.0, Color32::BLACK));
+            let area = painter.clip_rect();
+            let seam = egui::Stroke::new(6.0, Color32::BLACK);
             if left > 0.0 {
                 painter.vline(left, area.y_range(), seam);
             }

@@ -66,7 +66,8 @@ pub const fn has_default<T: LocalDefault>() -> bool {
 
 /// Where each of a struct's members starts, given their sizes.
 pub const fn offsets<const N: usize>(mut sizes: [usize; N]) -> [usize; N] {
-    let (mut start, mut member) = (0, 0);
+    let mut start = 0;
+    let mut member = 0;
     while member < N {
         (sizes[member], start) = (start, start + sizes[member]);
         member += 1;

@@ -95,13 +95,15 @@ pub(crate) fn fail_if(span: Span, condition: &TokenStream, message: &str) -> Tok
 
 /// A constant that compiles only if `ty` passes `check`, such as `is_field`.
 pub(crate) fn passes(check: &str, ty: &impl ToTokens) -> TokenStream {
-    let (p, check) = (private_at(ty.span()), Ident::new(check, ty.span()));
+    let p = private_at(ty.span());
+    let check = Ident::new(check, ty.span());
     code_at!(ty.span() => #p::#check::<#ty>())
 }
 
 /// `ty`, for generated code: if it fails `check`, that is the only error about it.
 pub(crate) fn checked(check: &str, ty: &impl ToTokens) -> TokenStream {
-    let (p, passes) = (private_at(ty.span()), passes(check, ty));
+    let p = private_at(ty.span());
+    let passes = passes(check, ty);
     code_at!(ty.span() => #p::Checked<#ty, { #passes }>)
 }
 

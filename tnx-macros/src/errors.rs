@@ -31,7 +31,8 @@ impl Errors {
 
     /// The last mistake as a type, about whose uses the compiler reports nothing.
     pub fn last_as_type(&self) -> TokenStream {
-        let (p, mistake) = (crate::emit::private(), self.last());
+        let p = crate::emit::private();
+        let mistake = self.last();
         code!(#p::Checked<(), { #mistake }>)
     }
 

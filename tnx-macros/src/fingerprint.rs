@@ -38,7 +38,8 @@ pub(crate) fn free(attributes: &[Attribute], signature: &Signature, body: &Block
 pub(crate) fn method(attributes: &[Attribute], signature: &Signature, body: &Block) -> TokenStream {
     let name = format_ident!("__code_{}", signature.ident);
     let entry = function(ANY_TYPE, attributes, signature, body);
-    let (cfgs, submission) = (cfgs(attributes), register(ANY_TYPE, None, &entry));
+    let cfgs = cfgs(attributes);
+    let submission = register(ANY_TYPE, None, &entry);
     code!(#cfgs #[allow(dead_code, non_upper_case_globals)] const #name: () = { #submission };)
 }
 
@@ -86,7 +87,9 @@ fn entry(
     words: &[String],
     engine: &[Ident],
 ) -> TokenStream {
-    let (p, cfgs, name) = (private(), cfgs(attributes), name.to_string());
+    let p = private();
+    let cfgs = cfgs(attributes);
+    let name = name.to_string();
     let hash = hash(std::iter::once(&name).chain(words));
     let mut uses: Vec<_> = (0..words.len())
         .filter_map(|at| item_used(words, at, scope, engine))

@@ -58,8 +58,11 @@ fn impl_block(mut block: ItemImpl, errors: &mut Errors) -> TokenStream {
 }
 
 fn free_function(plain: &ItemFn, errors: &mut Errors) -> TokenStream {
-    let (p, allow, cfgs) = (private(), allow_lints(), cfgs(&plain.attrs));
-    let (name, visibility) = (&plain.sig.ident, &plain.vis);
+    let p = private();
+    let allow = allow_lints();
+    let cfgs = cfgs(&plain.attrs);
+    let name = &plain.sig.ident;
+    let visibility = &plain.vis;
     let Widened {
         names,
         types,
@@ -96,8 +99,11 @@ fn free_function(plain: &ItemFn, errors: &mut Errors) -> TokenStream {
 
 /// The widened forms of a method or an associated function, as items of its `impl` block.
 pub(crate) fn method(plain: &ImplItemFn, this: &TokenStream, errors: &mut Errors) -> TokenStream {
-    let (p, allow, cfgs) = (private(), allow_lints(), cfgs(&plain.attrs));
-    let (name, visibility) = (&plain.sig.ident, &plain.vis);
+    let p = private();
+    let allow = allow_lints();
+    let cfgs = cfgs(&plain.attrs);
+    let name = &plain.sig.ident;
+    let visibility = &plain.vis;
     let Widened {
         names,
         types,
@@ -105,14 +111,13 @@ pub(crate) fn method(plain: &ImplItemFn, this: &TokenStream, errors: &mut Errors
         body,
         witness,
     } = function(&plain.sig, &plain.block, Role::Method(this), errors);
-    let (by_path, by_receiver) = (
-        format_ident!("__widefn_{}", name),
-        format_ident!("__wide_{}", name),
-    );
+    let by_path = format_ident!("__widefn_{}", name);
+    let by_receiver = format_ident!("__wide_{}", name);
     let inline = inline_widened();
     let attributes = code!(#cfgs #allow #[doc(hidden)] #inline);
     let forward = plain.sig.receiver().map(|_| {
-        let (names, types) = (&names[1..], &types[1..]);
+        let names = &names[1..];
+        let types = &types[1..];
         code! {
             #attributes
             #visibility fn #by_receiver<__I: #p::Isa>(

@@ -51,7 +51,10 @@ pub(crate) fn expand(arguments: &TokenStream, item: &TokenStream) -> TokenStream
     }
 
     let p = private();
-    let (mut codecs, mut infos, mut reads, mut writes) = (vec![], vec![], vec![], vec![]);
+    let mut codecs = vec![];
+    let mut infos = vec![];
+    let mut reads = vec![];
+    let mut writes = vec![];
     for (index, field) in input.fields.iter_mut().enumerate() {
         let mut bindings = take_bindings(field, &mut errors);
         let cfgs = cfgs(&field.attrs);
@@ -59,7 +62,8 @@ pub(crate) fn expand(arguments: &TokenStream, item: &TokenStream) -> TokenStream
             field.ty = syn::parse_quote!(#p::Mistake);
             bindings.clear();
         }
-        let (name, codec) = (&field.ident, format_ident!("__ACTION_{index}"));
+        let name = &field.ident;
+        let codec = format_ident!("__ACTION_{index}");
         let definition = define_codec(&codec, field, &bindings);
         codecs.push(code!(#cfgs #definition));
         infos.push(code!(#cfgs #codec.info));
@@ -67,11 +71,13 @@ pub(crate) fn expand(arguments: &TokenStream, item: &TokenStream) -> TokenStream
         writes.push(code!(#cfgs (#codec.write)(&self.#name, __words);));
     }
 
-    let (tnx, ident) = (tnx_at(Span::call_site()), &input.ident);
+    let tnx = tnx_at(Span::call_site());
+    let ident = &input.ident;
     let name = ident.unraw().to_string();
     let at_name = private_at(ident.span());
     let check = quote_spanned!(ident.span()=> #at_name::ActionInfo::check_size(__ACTIONS));
-    let (errors, derives) = (errors.into_tokens(), missing_derives(&input.attrs));
+    let errors = errors.into_tokens();
+    let derives = missing_derives(&input.attrs);
     code! {
         #errors
         #[derive(#(#derives),*)]
@@ -110,11 +116,13 @@ fn take_bindings(field: &mut Field, errors: &mut Errors) -> Vec<Binding> {
 }
 
 fn define_codec(codec: &Ident, field: &Field, bindings: &[Binding]) -> TokenStream {
-    let (ty, span) = (&field.ty, field.ty.span());
+    let ty = &field.ty;
+    let span = field.ty.span();
     let name = field.ident.as_ref().map(|name| name.unraw().to_string());
     let p = private_at(span);
     let bindings = bindings.iter().map(|binding| {
-        let (control, is_reversed) = (&binding.control, binding.is_reversed);
+        let control = &binding.control;
+        let is_reversed = binding.is_reversed;
         let tnx = tnx_at(control.span());
         code!(#p::Binding::new(#tnx::Control::#control, #is_reversed))
     });

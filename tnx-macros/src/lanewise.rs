@@ -101,7 +101,8 @@ impl<'a> Parts<'a> {
             generics,
             ..
         } = self;
-        let (attributes, name) = (&function.attrs, &function.sig.ident);
+        let attributes = &function.attrs;
+        let name = &function.sig.ident;
         let (declared, _, bounds) = function.sig.generics.split_for_impl();
         let lane = quote!(Varying::<Self, crate::lanes::OneLane>);
         let call = quote!(#lane::#name::<#(#generics),*>);
@@ -185,11 +186,10 @@ fn call_forms(visibility: TokenStream, signature: &Signature, body: TokenStream)
         generics,
         ..
     } = signature;
-    let (function, method) = (
-        format_ident!("__widefn_{ident}"),
-        format_ident!("__wide_{ident}"),
-    );
-    let (params, bounds) = (generics.params.iter(), &generics.where_clause);
+    let function = format_ident!("__widefn_{ident}");
+    let method = format_ident!("__wide_{ident}");
+    let params = generics.params.iter();
+    let bounds = &generics.where_clause;
     let declared = quote!(<#(#params,)* I: Isa>);
     let head = quote!(#[doc(hidden)] #[inline(always)] #[track_caller] #visibility fn);
     let mut forms = quote! {

@@ -47,10 +47,8 @@ impl HookSignature {
             Some(other) => return wrong(other, "a hook takes `&mut self` first"),
             None => return wrong(name, "a hook takes `&mut self` first"),
         }
-        let (expected, mutable) = (
-            argument.rsplit([' ', '&']).next()?,
-            argument.contains("&mut"),
-        );
+        let expected = argument.rsplit([' ', '&']).next()?;
+        let mutable = argument.contains("&mut");
         let has_argument = match inputs.next() {
             Some(FnArg::Typed(typed)) if !is_reference_to(&typed.ty, expected, mutable) => {
                 return wrong(&typed.ty, "this is not the hook's argument");

@@ -44,7 +44,8 @@ fn clustered(patches: &Patches, cell: f32) -> Patches {
         (*sum, *count) = (*sum + vertex.position, *count + 1.0);
     }
     let coarsen = |fine: &Patch| {
-        let (mut coarse, mut moved) = (Patch::default(), vec![None; fine.vertices.len()]);
+        let mut coarse = Patch::default();
+        let mut moved = vec![None; fine.vertices.len()];
         for triangle in fine.indices.as_chunks::<3>().0 {
             let cells = triangle.map(|index| cell_of(fine.vertices[index as usize].position));
             if cells[0] == cells[1] || cells[1] == cells[2] || cells[2] == cells[0] {
@@ -53,7 +54,8 @@ fn clustered(patches: &Patches, cell: f32) -> Patches {
             for (index, cell) in triangle.iter().zip(cells) {
                 // A corner keeps its own normal and coordinates, so seams stay where they were.
                 let index = *moved[*index as usize].get_or_insert_with(|| {
-                    let (mut vertex, (sum, count)) = (fine.vertices[*index as usize], sums[&cell]);
+                    let mut vertex = fine.vertices[*index as usize];
+                    let (sum, count) = sums[&cell];
                     vertex.position = sum / count;
                     coarse.vertices.push(vertex);
                     coarse.vertices.len() as u32 - 1

@@ -72,7 +72,9 @@ impl Folder {
     }
 
     pub(crate) fn model_files(&self) -> Vec<String> {
-        let (mut files, mut folders, mut room) = (Vec::new(), vec![String::new()], MAX_ENTRIES);
+        let mut files = Vec::new();
+        let mut folders = vec![String::new()];
+        let mut room = MAX_ENTRIES;
         while let Some(folder) = folders.pop() {
             let entries = self.path.join(&folder).read_dir().into_iter().flatten();
             for entry in entries.flatten().take(room) {

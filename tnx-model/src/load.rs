@@ -23,7 +23,8 @@ pub struct ModelError {
 impl ModelError {
     /// The error of the model called `name`.
     pub fn new(name: impl Into<String>, cause: impl Into<String>) -> Self {
-        let (name, cause) = (name.into(), cause.into());
+        let name = name.into();
+        let cause = cause.into();
         Self { name, cause }
     }
 }
@@ -58,7 +59,8 @@ impl Folder {
             gltf::shape(&File::open(self, file, &mut Sources::default())?, node)
         });
         let shape = loaded.map_err(|cause| ModelError::new(name, cause))?;
-        let (mut triangles, mut places) = (Triangles::default(), HashMap::new());
+        let mut triangles = Triangles::default();
+        let mut places = HashMap::new();
         for triangle in shape.indices.as_chunks::<3>().0 {
             let [a, b, c] = triangle.map(|index| {
                 let position = shape.vertices[index as usize].position;

@@ -113,7 +113,8 @@ impl Model {
     pub(crate) fn add_level(&mut self, below_pixels: f32, patches: &Patches) {
         let mut parts = Vec::new();
         for (&surface, patch) in patches.iter().filter(|(_, p)| !p.indices.is_empty()) {
-            let (base, first) = (self.vertices.len() as u32, self.indices.len() as u32);
+            let base = self.vertices.len() as u32;
+            let first = self.indices.len() as u32;
             self.vertices.extend(&patch.vertices);
             (self.indices).extend(patch.indices.iter().map(|index| base + index));
             let indices = first..self.indices.len() as u32;

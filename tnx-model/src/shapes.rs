@@ -88,7 +88,8 @@ type Outline = Vec<(Vec2, Vec2)>;
 
 /// Two half spheres, each `lift` metres from the middle.
 fn rounded(segments: u32, lift: f32) -> Outline {
-    let (rings, equator) = (segments / 2, segments / 4);
+    let rings = segments / 2;
+    let equator = segments / 4;
     let point = |ring: u32, lift| {
         let (out, up) = (PI * ring as f32 / rings as f32).sin_cos();
         let normal = Vec2::new(if ring == rings { 0.0 } else { out }, up);
@@ -99,7 +100,8 @@ fn rounded(segments: u32, lift: f32) -> Outline {
 }
 
 fn cylinder() -> Outline {
-    let (top, bottom) = (Vec2::new(0.5, 0.5), Vec2::new(0.5, -0.5));
+    let top = Vec2::new(0.5, 0.5);
+    let bottom = Vec2::new(0.5, -0.5);
     vec![
         (top.with_x(0.0), Vec2::Y),
         (top, Vec2::Y),

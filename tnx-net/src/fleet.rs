@@ -102,7 +102,8 @@ struct Reporter {
 
 impl Reporter {
     fn run(mut self, inbox: &Receiver<Command>) -> io::Result<()> {
-        let (mut ready, mut told_ready) = (false, false);
+        let mut ready = false;
+        let mut told_ready = false;
         let mut last_round = Instant::now();
         loop {
             match inbox.recv_timeout(self.interval.saturating_sub(last_round.elapsed())) {

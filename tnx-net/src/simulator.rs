@@ -70,7 +70,8 @@ impl Simulator {
     fn dial(&mut self, now: Duration) -> Result<(SocketAddr, Endpoint)> {
         self.addresses += 1;
         let address = SocketAddr::from((Ipv4Addr::from_bits(10 << 24 | self.addresses), 5000));
-        let (check, seed) = (ServerCheck::pinned(self.fingerprint), self.rng.next_u32());
+        let check = ServerCheck::pinned(self.fingerprint);
+        let seed = self.rng.next_u32();
         let endpoint = Endpoint::client(SERVER, &check, now, Some(seed.into()));
         Ok((address, endpoint.map_err(Error::other)?))
     }

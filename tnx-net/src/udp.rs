@@ -108,7 +108,8 @@ impl Socket {
     pub fn receive_into(&mut self, now: Duration, endpoint: &mut Endpoint) {
         let mut taken = 0;
         while taken < MAX_PER_CALL {
-            let (buffer, mut meta) = (IoSliceMut::new(&mut self.buffer), [RecvMeta::default()]);
+            let buffer = IoSliceMut::new(&mut self.buffer);
+            let mut meta = [RecvMeta::default()];
             taken += 1;
             match (self.state).recv((&self.socket).into(), &mut [buffer], &mut meta) {
                 Ok(_) => {}

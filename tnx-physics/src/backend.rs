@@ -97,7 +97,8 @@ impl Bodies {
 
     /// Takes this tick's step from those that are known, or else runs it.
     fn take_step(&mut self, world: &Access<'_>, edits: Edits) -> PastStep {
-        let (tick, solver) = (world.tick(), self.solver.get_mut());
+        let tick = world.tick();
+        let solver = self.solver.get_mut();
         let at = self.known.binary_search_by_key(&tick, |known| known.tick);
         let earlier = match at.ok().and_then(|at| self.known.remove(at)) {
             Some(known) if Arc::ptr_eq(&known.before, &self.state) && known.edits == edits => {
@@ -277,7 +278,8 @@ impl PhysicsBackend for Bodies {
     }
 
     fn interpolation(&self, entity: EntityId) -> Option<Interpolation> {
-        let (index, origins) = (self.index_of(entity)?, &self.state.origins);
+        let index = self.index_of(entity)?;
+        let origins = &self.state.origins;
         self.interpolation_of(
             &origins[origins
                 .binary_search_by_key(&index, |(index, _)| *index)

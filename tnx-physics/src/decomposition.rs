@@ -74,7 +74,8 @@ impl Polytope {
 
     fn waste(&self) -> i64 {
         let height = |x: i64, y: i64| {
-            let (mut low, mut high) = (i64::MIN, i64::MAX);
+            let mut low = i64::MIN;
+            let mut high = i64::MAX;
             for (&[a, b, c], &[least, most]) in DIRECTIONS.iter().zip(&self.reach) {
                 let level = a * x + b * y;
                 if c == 1 {

@@ -15,7 +15,8 @@ pub(crate) struct Directory {
 
 impl Directory {
     pub fn follow(&mut self, store: &BodyStore) -> &Self {
-        let (mut arrived, mut has_changed) = (Vec::new(), false);
+        let mut arrived = Vec::new();
+        let mut has_changed = false;
         self.store.compare(store, |index, bodies| {
             let [old, new] = bodies.map(|body| Some(body?.entity));
             has_changed = true;

@@ -74,7 +74,9 @@ fn simulate() -> Option<u64> {
         ..Settings::default()
     };
     let mut solver = Solver::new(Mirror::new(jolt::start().ok()?, settings));
-    let (mut state, mut edits, pool) = (Arc::<State>::default(), scene(), Pool::new(1).ok()?);
+    let mut state = Arc::<State>::default();
+    let mut edits = scene();
+    let pool = Pool::new(1).ok()?;
     for step in 0..STEPS {
         state = solver
             .advance(&state, &std::mem::take(&mut edits), step, &pool, Run::Only)

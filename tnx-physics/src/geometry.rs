@@ -140,7 +140,8 @@ impl Geometry {
     ///
     /// Unless there are 2 to 2,048 whole rows and columns, or if `name` has other data already.
     pub fn height_field(name: &str, columns: usize, heights: &[Fixed32]) -> Result<Self> {
-        let (count, rows) = (heights.len(), heights.len() / columns.max(1));
+        let count = heights.len();
+        let rows = heights.len() / columns.max(1);
         let fits = |side| (2..=MAX_SAMPLES_ACROSS).contains(&side);
         if !fits(rows) || !fits(columns) || rows * columns != count {
             return Err(refuse(
@@ -174,7 +175,8 @@ impl Geometry {
         let mut words = vec![kind as u32, lengths.len() as u32];
         words.extend(lengths.iter().map(|length| length.to_bits() as u32));
         words.extend(numbers);
-        let (geometry, hash) = (Self::named(name), hash_words(&words));
+        let geometry = Self::named(name);
+        let hash = hash_words(&words);
         let registered = match geometry.find() {
             Some(registered) => registered,
             None => {

@@ -82,7 +82,8 @@ impl Cast {
         let Some(physics) = physics.filter(|physics| !is_empty && !physics.state.is_empty()) else {
             return Vec::new();
         };
-        let (start, end) = (Pose::of(self.from), floats(self.to));
+        let start = Pose::of(self.from);
+        let end = floats(self.to);
         let query = Query {
             start,
             travel: [0, 1, 2].map(|axis| end[axis] - start.position[axis]),

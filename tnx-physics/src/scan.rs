@@ -55,7 +55,8 @@ impl Columns {
     }
 
     pub fn check(table: &Table) -> Checked {
-        let (own, name) = (Self::of(table), table.1.name);
+        let own = Self::of(table);
+        let name = table.1.name;
         let mistake = match (own.collider, own.rigid, own.character) {
             _ if !table.1.tier.is_simulated() => {
                 "a `Collider`, so it must be Temporal or Static: remove its `tier`"
@@ -236,7 +237,9 @@ impl Scanner {
         state: &State,
         directory: &mut Directory,
     ) -> Vec<EntityId> {
-        let (mut suspects, mut slots, all) = (Vec::new(), Vec::new(), self.settled.is_none());
+        let mut suspects = Vec::new();
+        let mut slots = Vec::new();
+        let all = self.settled.is_none();
         for (columns, had) in self.types.iter().zip(&mut self.slots) {
             let has = world.slots(columns.table);
             let has_shrunk = std::mem::replace(had, has) > has;
@@ -298,7 +301,8 @@ impl Scanner {
     }
 
     pub fn scan(&mut self, world: &Access<'_>, state: &State, directory: &mut Directory) -> Edits {
-        let (mut suspects, mut edits) = (self.suspects(world, state, directory), Edits::default());
+        let mut suspects = self.suspects(world, state, directory);
+        let mut edits = Edits::default();
         edits.pushes.extend(world.requests::<Push>());
         let admitted = state.admitted(self.max_bodies);
         if !admitted.is_empty() {

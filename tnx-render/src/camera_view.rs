@@ -26,9 +26,12 @@ impl CameraView {
     #[doc(hidden)]
     pub fn split(cameras: &[Camera], otherwise: &Camera, size: [u32; 2]) -> Vec<Self> {
         let [width, height] = size.map(|side| side.max(1));
-        let (left, top) = (width / 2, height / 2);
-        let (right, bottom) = (width - left, height - top);
-        let (first, second) = ([0, 0, left, top], [left, 0, right, top]);
+        let left = width / 2;
+        let top = height / 2;
+        let right = width - left;
+        let bottom = height - top;
+        let first = [0, 0, left, top];
+        let second = [left, 0, right, top];
         let rects: &[[u32; 4]] = match cameras.len() {
             0 => return vec![Self::of(otherwise, [0, 0, width, height])],
             // A screen one pixel wide or high cannot be split.
@@ -126,7 +129,8 @@ impl CameraView {
     pub(crate) fn ray_from_eye(&self, pixel: [f32; 2]) -> (Vec3, Vec3) {
         let (corner, size) = self.corner_and_size();
         let at = ((Vec2::from(pixel) - corner) / size * 2.0 - 1.0) * self.half_size();
-        let (aside, forward) = (self.rotation * Vec3::new(at.x, -at.y, 0.0), self.forward());
+        let aside = self.rotation * Vec3::new(at.x, -at.y, 0.0);
+        let forward = self.forward();
         match self.is_parallel {
             true => (aside, forward),
             false => (Vec3::ZERO, (forward + aside).normalize_or(forward)),

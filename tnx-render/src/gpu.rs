@@ -55,7 +55,8 @@ impl Gpu {
 
         // The first failure is the cause; later ones follow from it.
         let failure = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        let on_error = failure.clone();
+        let on_loss = failure.clone();
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             on_error.get_or_init(|| error.to_string());
         }));

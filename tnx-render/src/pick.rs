@@ -26,7 +26,8 @@ impl CameraView {
     #[doc(hidden)]
     pub fn pick(&self, world: &Context, models: &Models, pixel: [f32; 2]) -> Option<Picked> {
         let (start, direction) = self.ray_from_eye(pixel);
-        let (mut shapes, mut nearest) = (HashMap::new(), None::<(f32, EntityId)>);
+        let mut shapes = HashMap::new();
+        let mut nearest = None::<(f32, EntityId)>;
         for (entity, transform, look) in drawn_entities(world) {
             let shape = shapes
                 .entry(look.mesh)
@@ -34,12 +35,12 @@ impl CameraView {
             let Some(model) = shape.as_ref().map(|loaded| &loaded.model) else {
                 continue;
             };
-            let (Transform { position, rotation }, Look { scale, color, .. }) = (transform, look);
-            let (centre, scale) = (
-                metres(steps(position) - self.eye) - start,
-                metres(steps(scale)),
-            );
-            let (along, radius) = (centre.dot(direction), (model.extent * scale).length());
+            let Transform { position, rotation } = transform;
+            let Look { scale, color, .. } = look;
+            let centre = metres(steps(position) - self.eye) - start;
+            let scale = metres(steps(scale));
+            let along = centre.dot(direction);
+            let radius = (model.extent * scale).length();
             let is_active = || {
                 world
                     .flags(entity)

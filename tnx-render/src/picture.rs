@@ -21,7 +21,8 @@ impl Picture {
 
     pub fn read(&self, gpu: &Gpu) -> Result<RgbaImage, RenderError> {
         let texture = self.view.texture();
-        let (width, height) = (texture.width(), texture.height());
+        let width = texture.width();
+        let height = texture.height();
         let pitch = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let padded = gpu.read(u64::from(pitch * height), |commands, buffer| {
             let layout = wgpu::TexelCopyBufferLayout {

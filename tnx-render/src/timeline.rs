@@ -94,7 +94,8 @@ mod tests {
     #[test]
     fn motion_is_even_although_frames_fall_on_whole_ticks() {
         let period = 512.0 / 60.0;
-        let (mut timeline, mut shown) = (Timeline::default(), Vec::new());
+        let mut timeline = Timeline::default();
+        let mut shown = Vec::new();
         for frame in 1..200 {
             // Each frame was published on the first tick after the one before it was drawn.
             let tick = (f64::from(frame - 1) * period).ceil();

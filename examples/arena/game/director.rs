@@ -70,7 +70,8 @@ impl Director {
         }
         let bodies: Vec<_> = ctx.local_souls().map(Soul::body).collect();
         if !ctx.is_in::<Battle>() || !(2..=Camera::MAX_SHOWN).contains(&bodies.len()) {
-            let (target, pitch) = (Vec3::Z * fx!(1.2), Angle::from_degrees(fx!(52)));
+            let target = Vec3::Z * fx!(1.2);
+            let pitch = Angle::from_degrees(fx!(52));
             return ctx.show(Camera::orbit(target, fx!(30), Angle::ZERO, pitch));
         }
         // Half of the screen is a narrow view, so it is from further away.

@@ -108,10 +108,8 @@ pub fn steer(ctx: &mut Context, body: Handle<Fighter>, controls: Controls) -> tn
         .nearest::<Pillar>(here, fx!(4))
         .and_then(|hit| ctx.get(hit.handle))
     {
-        let (centre, apart) = (
-            pillar.transform.position,
-            pillar.hitbox.radius + Fighter::RADIUS,
-        );
+        let centre = pillar.transform.position;
+        let apart = pillar.hitbox.radius + Fighter::RADIUS;
         let away = Vec3::new(here.x - centre.x, fx!(0), here.z - centre.z);
         fighter.transform.position +=
             away.normalize_or_zero() * (apart - away.length()).max(fx!(0));

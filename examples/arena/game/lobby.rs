@@ -65,7 +65,8 @@ impl Lobby {
         for (player, token) in (0..).zip(tokens) {
             let soul = ctx.soul(player);
             let team = soul.and_then(Soul::team).map(|team| team as usize % 2);
-            let (is_there, is_ready) = (soul.is_some(), soul.is_some_and(Soul::is_ready));
+            let is_there = soul.is_some();
+            let is_ready = soul.is_some_and(Soul::is_ready);
             ctx.update(token, |token| {
                 token.look.scale = Vec3::splat(if is_there { fx!(1.4) } else { fx!(0) });
                 token.look.color = team.map_or(Color::hex(0x707888), |team| TEAM_COLORS[team]);

@@ -94,10 +94,8 @@ pub fn headline(ctx: &Context) -> String {
         format!("starting in {}", seconds(left))
     } else if ctx.is_in::<Lobby>() {
         let playing = || ctx.souls().iter().filter(|soul| soul.is_playing());
-        let (ready, all) = (
-            playing().filter(|soul| soul.is_ready()).count(),
-            playing().count(),
-        );
+        let ready = playing().filter(|soul| soul.is_ready()).count();
+        let all = playing().count();
         format!("{ready} of {all} ready. Enter: ready, T: team, B: add a bot, V: watch")
     } else if ctx.is_in::<Battle>() {
         let left = seconds(standing(ctx).clock.remaining());

@@ -10,8 +10,10 @@ const PROMPT: &str = "Press C to chat";
 
 pub fn add(app: App) -> App {
     // Bounded, since a server has no screen to take the lines.
-    let ((say, said), (hear, heard)) = (sync_channel::<String>(64), sync_channel(64));
-    let (mut lines, mut draft) = (VecDeque::new(), String::new());
+    let (say, said) = sync_channel::<String>(64);
+    let (hear, heard) = sync_channel(64);
+    let mut lines = VecDeque::new();
+    let mut draft = String::new();
     app.on_net(move |net| {
         said.try_iter().for_each(|line| net.say(&line));
         while let Some(chat) = net.hear() {

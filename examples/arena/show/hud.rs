@@ -7,7 +7,8 @@ use crate::game::{TEAM_COLORS, TEAM_NAMES};
 use tnx::prelude::*;
 
 pub fn show(ui: &mut Ui) {
-    let (world, now) = (ui.world(), standing(ui.world()));
+    let world = ui.world();
+    let now = standing(ui.world());
     for (team, anchor) in [Anchor::TopLeft, Anchor::TopRight].into_iter().enumerate() {
         let score = Text::new(format!("{} {}", TEAM_NAMES[team], now.kills[team]));
         ui.hud(anchor, |ui| ui.heading(score.color(TEAM_COLORS[team])));

@@ -118,7 +118,8 @@ fn choices(ui: &mut Ui, own: &Soul) {
 }
 
 fn results(ui: &mut Ui) {
-    let (standing, record) = (standing(ui.world()), Tournament::record(ui.world()));
+    let standing = standing(ui.world());
+    let record = Tournament::record(ui.world());
     let title = standing.leader().map_or(Text::new("A draw"), |team| {
         Text::new(format!("{} wins", TEAM_NAMES[team])).color(TEAM_COLORS[team])
     });

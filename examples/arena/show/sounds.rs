@@ -18,7 +18,8 @@ pub fn sounds() -> impl FnMut(&mut Audio) + Send {
     let clang = Sound::synth(0.3, |t| {
         ((TAU * 620.0 * t).sin() + (TAU * 1490.0 * t).sin()) * 0.1 * (-22.0 * t).exp()
     });
-    let (mut rng, mut level) = (Rng::new(1), 0.0);
+    let mut rng = Rng::new(1);
+    let mut level = 0.0;
     let blast = Sound::synth(1.0, |t| {
         level += (rng.range(fx!(-1), fx!(1)).to_num::<f32>() - level) * 0.02;
         level * 1.6 * (1.0 - t).powi(4)
@@ -55,7 +56,8 @@ pub fn sounds() -> impl FnMut(&mut Audio) + Send {
 /// Plucks each note for `beat` seconds. They are semitones from the A below middle C.
 fn tune(beat: f32, notes: &[i8]) -> Sound {
     Sound::synth(beat * notes.len() as f32, |t| {
-        let (note, since) = (notes[(t / beat) as usize % notes.len()], (t / beat).fract());
+        let note = notes[(t / beat) as usize % notes.len()];
+        let since = (t / beat).fract();
         let phase = TAU * 220.0 * (f32::from(note) / 12.0).exp2() * since * beat;
         let envelope = (since * 40.0).min(1.0) * (1.0 - since).powi(2);
         (phase.sin() + 0.3 * (2.0 * phase).sin()) * 0.08 * envelope

@@ -164,7 +164,8 @@ fn shatter(ctx: &mut Context, handle: Handle<Rock>) -> tnx::Result<u32> {
     let Some(rock) = ctx.get(handle) else {
         return Ok(0);
     };
-    let (size, position) = (rock.boulder.size, rock.transform.position);
+    let size = rock.boulder.size;
+    let position = rock.transform.position;
     ctx.despawn(handle)?;
     if size > 1 {
         let halves = [(); 2].map(|()| Rock::new(size - 1, position, ctx.rng()));

@@ -14,11 +14,13 @@ pub fn sounds() -> impl FnMut(&mut Audio) + Send {
         let falling = 1500.0 * t - 3600.0 * t * t;
         (TAU * falling).sin() * 0.2 * (1.0 - t / 0.16)
     });
-    let (mut rumble, mut hiss) = (noise(0.03), noise(0.015));
+    let mut rumble = noise(0.03);
+    let mut hiss = noise(0.015);
     let blast = Sound::synth(1.0, |t| rumble() * 1.6 * (1.0 - t).powi(4));
     let engine = Sound::synth(1.0, |_| hiss() * 0.9);
     let heartbeat = Sound::synth(1.6, |t| {
-        let (note, since) = (if t < 0.8 { 82.4 } else { 73.4 }, t % 0.8);
+        let note = if t < 0.8 { 82.4 } else { 73.4 };
+        let since = t % 0.8;
         let phase = TAU * note * since;
         (phase.sin() + 0.4 * (2.0 * phase).sin()) * 0.2 * (-9.0 * since).exp()
     });
@@ -37,7 +39,8 @@ pub fn sounds() -> impl FnMut(&mut Audio) + Send {
             },
         );
 
-        let (world, now) = (audio.world(), standing(audio.world()));
+        let world = audio.world();
+        let now = standing(audio.world());
         if now.lives > 0 {
             audio.music(&heartbeat.pitch(1.0 + now.wave.min(12) as f32 / 12.0));
             if world.input::<Controls>(0).thrust.held() {
@@ -51,7 +54,8 @@ pub fn sounds() -> impl FnMut(&mut Audio) + Send {
 
 /// Noise, the duller the smaller `brightness` is.
 fn noise(brightness: f32) -> impl FnMut() -> f32 {
-    let (mut rng, mut level) = (Rng::new(1), 0.0);
+    let mut rng = Rng::new(1);
+    let mut level = 0.0;
     move || {
         level += (rng.range(fx!(-1), fx!(1)).to_num::<f32>() - level) * brightness;
         level

@@ -50,7 +50,8 @@ impl Director {
         for (target, player) in self.targets.iter_mut().zip(players) {
             let drawn = heroes::of(ctx, player).and_then(|(hero, _)| ctx.drawn_transform(hero));
             *target = drawn.map_or(*target, |drawn| drawn.position.with_y(fx!(1)));
-            let (target, pitch) = (*target - Vec3::Z * 4, Angle::from_degrees(fx!(26)));
+            let target = *target - Vec3::Z * 4;
+            let pitch = Angle::from_degrees(fx!(26));
             let camera = Camera::orbit(target, fx!(36), Angle::ZERO, pitch);
             ctx.show(camera.field_of_view(Angle::from_degrees(fx!(56))))?;
         }

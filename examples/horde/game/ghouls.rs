@@ -54,7 +54,8 @@ impl Ghoul {
     /// Each thinks eight times a second.
     #[every(64)]
     fn post_physics(&mut self, tick: &Tick) {
-        let (here, hunt) = (self.transform.position, tick.shared::<Hunt>());
+        let here = self.transform.position;
+        let hunt = tick.shared::<Hunt>();
         let mut prey = Vec3::ZERO;
         let mut nearest = Fixed64::MAX;
         for hero in hunt.heroes {

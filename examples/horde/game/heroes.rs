@@ -63,7 +63,8 @@ pub fn steer(ctx: &mut Context, player: u32) -> tnx::Result<()> {
     let Some(handle) = handle_of(ctx, player) else {
         return Ok(());
     };
-    let (controls, dt) = (ctx.input::<Controls>(player), ctx.dt());
+    let controls = ctx.input::<Controls>(player);
+    let dt = ctx.dt();
     let shot = ctx.update(handle, |hero| {
         hero.character.walk = on_ground(controls.right, controls.up) * 7;
         if controls.jump.pressed() {
@@ -91,7 +92,8 @@ pub fn suffer(ctx: &mut Context, player: u32) -> tnx::Result<()> {
     let Some((handle, mut hero)) = of(ctx, player) else {
         return Ok(());
     };
-    let (here, mut biters) = (hero.transform.position, Vec::new());
+    let here = hero.transform.position;
+    let mut biters = Vec::new();
     ctx.within_radius::<Ghoul>(here, fx!(0.6), &mut biters);
     for ghoul in biters {
         ctx.despawn(ghoul)?;

@@ -11,8 +11,10 @@ fn seconds(ticks: u32) -> u32 {
 }
 
 pub fn hud(ui: &mut Ui) {
-    let (world, standing) = (ui.world(), Standing::of(ui.world()));
-    let (wave, left) = (standing.wave, seconds(standing.clock.remaining()));
+    let world = ui.world();
+    let standing = Standing::of(ui.world());
+    let wave = standing.wave;
+    let left = seconds(standing.clock.remaining());
     ui.hud(Anchor::Top, |ui| {
         ui.heading(match (standing.phase, world.countdown()) {
             (_, Some(ticks)) => format!("They come in {}", seconds(ticks)),
@@ -43,7 +45,8 @@ pub fn hud(ui: &mut Ui) {
 }
 
 fn roster(ui: &mut Ui, standing: Standing) {
-    let (world, is_lobby) = (ui.world(), standing.phase == Phase::Lobby);
+    let world = ui.world();
+    let is_lobby = standing.phase == Phase::Lobby;
     if !is_lobby {
         ui.heading(format!("{} lives", standing.lives));
     }

@@ -25,7 +25,8 @@ impl Pointer {
 
     fn aim(&mut self, frame: &Frame<'_>, player: u32) -> Option<Vec3> {
         let (handle, hero) = heroes::of(frame.world(), player)?;
-        let (here, (eye, way)) = (hero.transform.position, frame.cursor_ray()?);
+        let here = hero.transform.position;
+        let (eye, way) = frame.cursor_ray()?;
         let reach = (here.y - eye.y) / way.y.min(fx!(-0.05));
         self.is_in_use(frame.world().tick(), handle.into(), frame.cursor()?)
             .then(|| (eye + way * reach - here).with_y(fx!(0)).normalize())

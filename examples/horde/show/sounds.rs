@@ -8,7 +8,8 @@ use crate::game::siege::{Phase, Standing};
 use tnx::prelude::*;
 
 pub fn sounds() -> impl FnMut(&mut Audio) + Send {
-    let (mut rng, mut level) = (Rng::new(1), 0.0);
+    let mut rng = Rng::new(1);
+    let mut level = 0.0;
     let shot = Sound::synth(0.1, |t| (TAU * t * (900.0 - 3000.0 * t)).sin() * (0.1 - t));
     let bite = Sound::synth(0.08, |t| (TAU * 190.0 * t).sin().signum() * (0.08 - t));
     let blast = Sound::synth(0.5, |t| {
@@ -16,7 +17,8 @@ pub fn sounds() -> impl FnMut(&mut Audio) + Send {
         level * (1.0 - 2.0 * t).powi(3)
     });
     let drums = Sound::synth(1.0, |t| {
-        let (note, since) = (if t < 0.75 { 55.0 } else { 65.4 }, t % 0.25);
+        let note = if t < 0.75 { 55.0 } else { 65.4 };
+        let since = t % 0.25;
         (TAU * note * since).sin() * 0.3 * (-16.0 * since).exp()
     });
 

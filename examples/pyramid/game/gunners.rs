@@ -65,7 +65,8 @@ impl Gunner {
     fn shot_at(&self, target: Vec3) -> Ball {
         const SPEED: Fixed32 = fx!(42);
         let muzzle = self.transform.position + Vec3::Y * fx!(0.6);
-        let (way, range) = ((target - muzzle).normalize(), target.distance(muzzle));
+        let way = (target - muzzle).normalize();
+        let range = target.distance(muzzle);
         let lift = Vec3::Y * (fx!(4.9) * range.min(fx!(60)) / SPEED);
         let mut ball = Ball {
             transform: Transform::at(muzzle + way * fx!(1.2)),

@@ -22,7 +22,8 @@ pub fn aim_at_pointer(frame: &Frame<'_>, player: u32, controls: &mut Controls) {
 }
 
 pub fn hud(ui: &mut Ui) {
-    let (world, score) = (ui.world(), Score::of(ui.world()));
+    let world = ui.world();
+    let score = Score::of(ui.world());
     let down = RAISED.saturating_sub(stack::raised(world).count());
     ui.panel(Anchor::TopLeft, |ui| {
         ui.heading(format!("{down} of {RAISED} down"));

@@ -75,7 +75,8 @@ impl EncoderLoop {
         let mut clock = None;
         let mut period = DEFAULT_PERIOD;
         let mut next_frame = Instant::now();
-        let (mut counting_since, mut counted) = (next_frame, 0);
+        let mut counting_since = next_frame;
+        let mut counted = 0;
         self.encoder.request_frame();
         while self.wait(next_frame, stop) {
             let now = Instant::now();

@@ -133,7 +133,8 @@ mod tests {
     /// What is shown after each tick, given signals so many microseconds into the run.
     fn play<T>(signals: &[(u64, Signal)], look: impl Fn(&Presentation) -> T) -> [T; 3] {
         let (sentinel, received) = unbounded();
-        let (publisher, stats) = (publish::channel().0, Arc::default());
+        let publisher = publish::channel().0;
+        let stats = Arc::default();
         let mut link = Link::new(publisher, received, bounded(1).0, bounded(1).0, stats);
         let start = Instant::now();
         for &(micros, signal) in signals {

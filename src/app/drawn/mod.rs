@@ -32,7 +32,8 @@ pub(super) fn run(app: AppConfig, flags: &RunFlags) -> Result<()> {
         Err(error @ WindowError::Taken) => return Err(Error::other(error.clone())),
         Err(error) => {
             tracing::info!("drawing off screen ({error})");
-            let (game, size) = (&app.presentation.title, app.presentation.size);
+            let game = &app.presentation.title;
+            let size = app.presentation.size;
             (flags.screenshot).get_or_insert_with(|| free_picture(&picture_name(game), size));
             files::check(&app, &flags)?;
         }

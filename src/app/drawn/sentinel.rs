@@ -35,7 +35,8 @@ struct Sentinel {
 
 /// Opens the window and plays in it until the game ends.
 pub(super) fn watch(desktop: &mut Desktop, brain: Brain, interrupt: Interrupt) -> Result<Ended> {
-    let (title, size) = (brain.presentation.title.clone(), brain.presentation.size);
+    let title = brain.presentation.title.clone();
+    let size = brain.presentation.size;
     let mut sentinel = Sentinel {
         #[cfg(feature = "gamepad")]
         gamepads: Gamepads::open(brain.world.players() > 0),

@@ -58,7 +58,8 @@ impl Session {
         let (refresh_rates, refresh_rates_in) = bounded(1);
         let (params, params_in) = bounded(4);
         let (titles_out, titles) = bounded(1);
-        let (stop, stats) = (Stop::default(), Arc::<EncoderStats>::default());
+        let stop = Stop::default();
+        let stats = Arc::<EncoderStats>::default();
 
         let drawing = EncoderLoop {
             encoder,

@@ -35,12 +35,14 @@ impl Online {
         else {
             return Ok(());
         };
-        let (before, tick) = (client.stats(), world.tick());
+        let before = client.stats();
+        let tick = world.tick();
         self.socket.receive_into(now, client.endpoint());
         client.update(now, world)?;
         self.socket.send_from(now, client.endpoint());
 
-        let (stats, totals) = (client.stats(), &mut self.totals);
+        let stats = client.stats();
+        let totals = &mut self.totals;
         totals.rollbacks += stats.rollbacks - before.rollbacks;
         totals.desyncs += stats.desyncs - before.desyncs;
         let played = client.is_playing().then_some((now, stats.net.bytes_in));

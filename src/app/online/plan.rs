@@ -120,7 +120,8 @@ impl Plan {
     }
 
     fn to_join(flags: &RunFlags, text: &str) -> Result<(Self, Socket)> {
-        let (net, address) = (&flags.net, resolve("--join", text)?);
+        let net = &flags.net;
+        let address = resolve("--join", text)?;
         let check = match (&net.pin, &net.authority) {
             (Some(pin), _) => ServerCheck::pinned(blame("--pin", pin.parse())?),
             (None, Some(path)) => {

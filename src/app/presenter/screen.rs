@@ -46,7 +46,8 @@ impl Screen {
         cues: &mut Cues,
     ) -> Result<()> {
         let _span = tracing::trace_span!("UI").entered();
-        let (inspector, ui_io) = (&mut self.inspector, &mut self.ui_io);
+        let inspector = &mut self.inspector;
+        let ui_io = &mut self.ui_io;
         if self.host.listen(&mut ui_io.pressed) && self.offers_inspector {
             inspector.toggle(world);
         }
@@ -57,7 +58,8 @@ impl Screen {
         }
 
         ui_io.fps = shown.fps;
-        let (views, pressed) = (shown.views(world), ui_io.pressed.clone());
+        let views = shown.views(world);
+        let pressed = ui_io.pressed.clone();
         let window = (shown.size, shown.captures_pointer && !inspector.is_open);
         let mut inspected = Ok(());
         self.host.run(window, &pressed, &mut shown.overlay, |root| {

@@ -72,7 +72,8 @@ impl Writer {
         items: impl IntoIterator<Item = T>,
         mut write: impl FnMut(&mut Self, T),
     ) {
-        let (start, mut count) = (self.bytes.len(), 0_u32);
+        let start = self.bytes.len();
+        let mut count = 0_u32;
         self.word(0);
         for item in items {
             write(self, item);
@@ -191,7 +192,8 @@ impl<'a> Reader<'a> {
     }
 
     pub fn section(&mut self) -> Decoded<(&'a str, Self)> {
-        let (name, len) = (self.name()?, self.long()?);
+        let name = self.name()?;
+        let len = self.long()?;
         Ok((name, Self(self.take(len)?)))
     }
 
@@ -200,7 +202,8 @@ impl<'a> Reader<'a> {
         let width = width.max(1);
         let rows = self.word()?;
         let bytes = self.take(4 * u64::from(rows) * width as u64)?;
-        let (mut words, mut previous) = (vec![0; bytes.len() / 4], vec![0_u32; width]);
+        let mut words = vec![0; bytes.len() / 4];
+        let mut previous = vec![0_u32; width];
         let batches = words.chunks_mut(BATCH * width);
         for (batch, bytes) in batches.zip(bytes.chunks(4 * BATCH * width)) {
             let rows = batch.len() / width;

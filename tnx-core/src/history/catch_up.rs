@@ -57,7 +57,8 @@ impl History {
             table: number,
             slot,
         } = at;
-        let (table, cell) = (&store.tables[number], &self.sets[number].cache);
+        let table = &store.tables[number];
+        let cell = &self.sets[number].cache;
         let time = (
             now.clock.tick,
             now.clock.access == AccessPhase::Tick,
@@ -69,7 +70,8 @@ impl History {
         );
         if cell.borrow().time != time || !cell.borrow().slots.contains(&slot) {
             let cache = &mut *cell.borrow_mut();
-            let (at, lane) = (slot / BLOCK_SLOTS, slot % BLOCK_SLOTS);
+            let at = slot / BLOCK_SLOTS;
+            let lane = slot % BLOCK_SLOTS;
             let is_run = slot.wrapping_sub(cache.slots.end) < RUN_SLOTS;
             let count = if is_run {
                 RUN_SLOTS.min(BLOCK_SLOTS - lane)
@@ -122,7 +124,8 @@ impl History {
             store,
         );
         let snapshot = &self.keyframes[self.keyframe_before(now.clock.tick)].tables[number];
-        let (set, table) = (&mut self.sets[number], &mut store.tables[number]);
+        let set = &mut self.sets[number];
+        let table = &mut store.tables[number];
         set.gather(table);
         for at in 0..table.blocks.len() {
             for column in (0..table.info.words).filter(|column| !table.info.is_local(*column)) {

@@ -34,7 +34,8 @@ impl History {
             let touched = set.slots.iter().map(|slot| *slot as usize);
             let whole = (!set.in_use).then(|| table.slots()).into_iter().flatten();
             for slot in touched.chain(whole) {
-                let (block, lane) = (&table.blocks[slot / BLOCK_SLOTS], slot % BLOCK_SLOTS);
+                let block = &table.blocks[slot / BLOCK_SLOTS];
+                let lane = slot % BLOCK_SLOTS;
                 let (_, generation) = block.identity(lane);
                 // The generation of a spawn in a tick is past that tick.
                 let is_young = generation.wrapping_sub(start as u32) as i32 > 0

@@ -100,7 +100,9 @@ impl Pages {
         let pool = pool.if_worth(self.unfilled.len() * BLOCK_SLOTS / WORDS_PER_SWEEP);
         self.unfilled.sort_unstable();
         let mut jobs = emptied(take(&mut self.jobs));
-        let (mut chunks, mut rest, mut next) = (self.chunks.iter_mut(), &mut [][..], 0);
+        let mut chunks = self.chunks.iter_mut();
+        let mut rest = &mut [][..];
+        let mut next = 0;
         for (page, block, at) in self.unfilled.iter().copied() {
             let mut gap = page as usize - next;
             while gap >= rest.len() {

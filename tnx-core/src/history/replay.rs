@@ -81,10 +81,8 @@ impl History {
             .iter()
             .filter(|record| ticks.contains(&record.tick));
         for &(table, slot) in records.flat_map(|record| &record.touched) {
-            let (set, table) = (
-                &mut self.sets[table as usize],
-                &store.tables[table as usize],
-            );
+            let set = &mut self.sets[table as usize];
+            let table = &store.tables[table as usize];
             if set.in_use {
                 set.add(slot as usize, table.info.words);
                 if set.slots.len() * WHOLE_FROM_SHARE > table.live {

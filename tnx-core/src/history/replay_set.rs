@@ -43,7 +43,8 @@ pub(crate) struct ReplaySet {
 
 /// Copies what a sweep needs to know of an entity beside its columns.
 pub(super) fn copy_shape(from: &Block, lane: usize, to: &mut Block, to_lane: usize) {
-    let (source, target) = (&from.state, &mut to.state);
+    let source = &from.state;
+    let target = &mut to.state;
     target.enabled.set(to_lane, source.enabled.get(lane));
     target.fresh.set(to_lane, source.fresh.get(lane));
     target
@@ -63,7 +64,8 @@ pub(super) fn copy_shape(from: &Block, lane: usize, to: &mut Block, to_lane: usi
 
 /// Copies an entity's columns into a table's block, marking those that this changes.
 pub(super) fn copy_back(from: &Block, lane: usize, table: &mut Table, slot: usize) {
-    let (info, block) = (table.info, &mut table.blocks[slot / BLOCK_SLOTS]);
+    let info = table.info;
+    let block = &mut table.blocks[slot / BLOCK_SLOTS];
     for column in (0..info.words).filter(|column| !info.is_local(*column)) {
         block.write_word(column, slot % BLOCK_SLOTS, from.word(column, lane));
     }
@@ -125,11 +127,9 @@ impl ReplaySet {
     /// Fills the rows from a keyframe, to which the table's shape has been restored.
     pub fn fill(&mut self, table: &Table, snapshot: &TableSnapshot, pages: &Pages) {
         for (row, slot) in self.slots.iter().map(|slot| *slot as usize).enumerate() {
-            let (block, at, lane) = (
-                &mut self.blocks[row / BLOCK_SLOTS],
-                slot / BLOCK_SLOTS,
-                slot % BLOCK_SLOTS,
-            );
+            let block = &mut self.blocks[row / BLOCK_SLOTS];
+            let at = slot / BLOCK_SLOTS;
+            let lane = slot % BLOCK_SLOTS;
             copy_shape(&table.blocks[at], lane, block, row % BLOCK_SLOTS);
             for column in 0..table.info.words {
                 block.words_mut()[offset(column) + row % BLOCK_SLOTS] =
@@ -156,7 +156,8 @@ impl ReplaySet {
     pub fn gather(&mut self, table: &Table) {
         for row in self.lent.drain(..).map(|row| row as usize) {
             let slot = self.slots[row] as usize;
-            let (from, lane) = (&table.blocks[slot / BLOCK_SLOTS], slot % BLOCK_SLOTS);
+            let from = &table.blocks[slot / BLOCK_SLOTS];
+            let lane = slot % BLOCK_SLOTS;
             let to = &mut self.blocks[row / BLOCK_SLOTS];
             copy_shape(from, lane, to, row % BLOCK_SLOTS);
             for column in 0..table.info.words {
@@ -168,7 +169,8 @@ impl ReplaySet {
 
     /// Writes the rows into a keyframe's snapshot, in place of those that it has for the same slots.
     pub fn patch(&self, table: &Table, snapshot: &mut TableSnapshot) {
-        let (columns, mut kept) = (table.info.words, 0);
+        let columns = table.info.words;
+        let mut kept = 0;
         for at in 0..snapshot.patched.len() {
             if self.row_of(snapshot.patched[at] as usize).is_none() {
                 snapshot.patched[kept] = snapshot.patched[at];
@@ -199,7 +201,8 @@ impl ReplaySet {
     pub fn scatter(&mut self, table: &mut Table) {
         debug_assert!(self.lent.is_empty(), "a lent row would be overwritten");
         for (row, slot) in self.slots.iter().map(|slot| *slot as usize).enumerate() {
-            let (block, lane) = (&mut table.blocks[slot / BLOCK_SLOTS], slot % BLOCK_SLOTS);
+            let block = &mut table.blocks[slot / BLOCK_SLOTS];
+            let lane = slot % BLOCK_SLOTS;
             if block.state.alive.get(lane) {
                 copy_back(
                     &self.blocks[row / BLOCK_SLOTS],

@@ -119,12 +119,13 @@ impl TableSnapshot {
                     .unwrap_or(Page::ZERO)
             };
             let table = &mut store.tables[number];
-            let (info, block) = (table.info, &mut table.blocks[at]);
+            let info = table.info;
+            let block = &mut table.blocks[at];
             if extent == Extent::Whole {
                 let reshaped = block.take_reshaped(Watcher::History);
                 for column in (0..info.words).filter(|column| !info.is_local(*column)) {
-                    let (held, page) =
-                        (&mut mirror[SHAPE_PAGES + column], own(SHAPE_PAGES + column));
+                    let held = &mut mirror[SHAPE_PAGES + column];
+                    let page = own(SHAPE_PAGES + column);
                     if block.take_changed(column, Watcher::History) | reshaped || *held != page {
                         block.overwrite(column, pages.get(page));
                         block.take_changed(column, Watcher::History);
@@ -241,7 +242,8 @@ fn state_in(flags: &Words) -> StatePlanes {
 
 /// Gives a block these flags, and any ids and generations.
 fn restore_shape(table: &mut Table, at: usize, state: StatePlanes, handles: Option<[&Words; 2]>) {
-    let (info, block) = (table.info, &mut table.blocks[at]);
+    let info = table.info;
+    let block = &mut table.blocks[at];
     let mut replaced = Plane::EMPTY;
     if let Some([ids, generations]) = handles {
         replaced = Plane::where_different(block.column_at(GENERATION), generations);

@@ -192,7 +192,8 @@ impl History {
     ) {
         let keyframe = &mut self.keyframes[at];
         for (number, table) in entities.store.simulated_tables() {
-            let (snapshot, set) = (&mut keyframe.tables[number], &self.sets[number]);
+            let snapshot = &mut keyframe.tables[number];
+            let set = &self.sets[number];
             let mirror = &mut self.mirrors[number];
             snapshot.capture(table, mirror, &mut self.pages, set.extent(), &now.env.pool);
             if set.in_use {

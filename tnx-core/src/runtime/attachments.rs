@@ -34,7 +34,8 @@ impl Context {
         parent: impl Into<EntityId>,
         offset: Transform,
     ) -> Result<()> {
-        let (child, parent) = (child.into(), parent.into());
+        let child = child.into();
+        let parent = parent.into();
         let (simulated, own, above) = self.check_attach(child, parent)?;
         let is_new = self.any_parent(child) != Some(parent);
         let to = Some((parent, offset));
@@ -191,7 +192,8 @@ impl Context {
 
     fn write_depth(&mut self, at: Location, depth: u8) {
         if self.depth_at(at) != depth {
-            let (block, lane) = (self.block_mut(at), at.lane());
+            let block = self.block_mut(at);
+            let lane = at.lane();
             let flags = Flags::from_bits(block.state.word(lane));
             block.state.set_word(lane, flags.with_depth(depth).bits());
             block.reshape(lane / 64, 1 << (lane % 64));
@@ -206,7 +208,8 @@ impl Context {
         offset: Transform,
     ) {
         let [info, parent_info] = [at, parent_at].map(|at| self.entities.store.info(at));
-        let (parent, access) = (self.entities.store.block(parent_at), AccessPhase::Between);
+        let parent = self.entities.store.block(parent_at);
+        let access = AccessPhase::Between;
         let frame: Transform = self.read_at(parent_at, parent_info, parent_column, access);
         let teleported = parent.dirty.teleported.get(parent_at.slot);
         let new = compose(frame, offset);

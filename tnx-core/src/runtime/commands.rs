@@ -20,7 +20,8 @@ impl Context {
             ..
         } = self;
         let now = SimView { env, clock, sim };
-        let (store, queue) = (&mut self.entities.store, &mut self.local.commands);
+        let store = &mut self.entities.store;
+        let queue = &mut self.local.commands;
         for hook in now.env.hooks.iter().filter(|hook| hook.phase == phase) {
             let table = &mut store.tables[hook.table()];
             match history {
@@ -64,7 +65,8 @@ impl Context {
             if simulated || !target.is_simulated() {
                 return Ok(());
             }
-            let (source, target) = (source.name, target.info.name);
+            let source = source.name;
+            let target = target.info.name;
             Err(Error::NotSimulated(format!(
                 "a `{source}` {verb} a `{target}`"
             )))

@@ -98,7 +98,8 @@ impl Context {
         handle: H,
         change: impl FnOnce(&mut H::Entity) -> R,
     ) -> Result<R> {
-        let (at, access) = (self.entities.locate(handle.as_handle())?, self.access());
+        let at = self.entities.locate(handle.as_handle())?;
+        let access = self.access();
         let block = self.block_mut(at);
         let old: H::Entity = block.read(H::Entity::INFO, 0, at.slot, access);
         let mut new = old;
@@ -114,7 +115,8 @@ impl Context {
     /// If the handle is stale.
     #[inline(always)]
     pub fn proxy<H: AsHandle>(&mut self, handle: H) -> Result<FieldProxy<'_, H::Entity>> {
-        let (at, access) = (self.entities.locate(handle.as_handle())?, self.access());
+        let at = self.entities.locate(handle.as_handle())?;
+        let access = self.access();
         Ok(Cursor::new(
             self.block_mut(at),
             H::Entity::INFO,
@@ -130,7 +132,8 @@ impl Context {
         if !self.should_change_all(E::slot().index()) {
             return;
         }
-        let (access, simd) = (self.access(), self.env.mode.simd);
+        let access = self.access();
+        let simd = self.env.mode.simd;
         self.touch_all(E::slot().index());
         let table = &mut self.entities.store.tables[E::slot().index()];
         (self.env.pool.if_worth(table.live)).for_each_mut(&mut table.blocks, |_, block| {
@@ -144,7 +147,8 @@ impl Context {
     ///
     /// If the handle is stale, or the entity has no `Transform` that may be written.
     pub fn teleport(&mut self, entity: impl Into<EntityId>, position: Vec3) -> Result<()> {
-        let (at, access) = (self.entities.locate_any(entity.into())?, self.access());
+        let at = self.entities.locate_any(entity.into())?;
+        let access = self.access();
         let info = self.entities.store.info(at);
         let Some(first) = info.column_of::<Transform>() else {
             return Err(Error::Invalid(format!(
@@ -218,7 +222,8 @@ impl Context {
     /// If the handle is stale, or `flags` holds another flag.
     pub fn set_flags(&mut self, entity: impl Into<EntityId>, flags: Flags, on: bool) -> Result<()> {
         if !Flags::SETTABLE.contains(flags) {
-            let (others, settable) = (flags & !Flags::SETTABLE, Flags::SETTABLE);
+            let others = flags & !Flags::SETTABLE;
+            let settable = Flags::SETTABLE;
             return Err(Error::Invalid(format!(
                 "tnx keeps {others:?} itself: a game may set {settable:?}"
             )));
@@ -232,7 +237,8 @@ impl Context {
     }
 
     pub(super) fn write_flags(&mut self, at: Location, flags: Flags, on: bool) {
-        let (table, simulated) = (&self.entities.store.tables[at.table], flags & !Flags::LOCAL);
+        let table = &self.entities.store.tables[at.table];
+        let simulated = flags & !Flags::LOCAL;
         if table.is_simulated() {
             let entity = table.entity_at(at.slot);
             self.keep_call(|| Call::SetFlags {
@@ -241,11 +247,13 @@ impl Context {
                 on,
             });
         }
-        let (block, lane) = (self.block_mut(at), at.lane());
+        let block = self.block_mut(at);
+        let lane = at.lane();
         if flags.contains(Flags::SCALAR_SKIP) {
             block.scalar_skip.set(lane, on);
         }
-        let (old, bits) = (block.state.word(lane), simulated.bits());
+        let old = block.state.word(lane);
+        let bits = simulated.bits();
         let new = if on { old | bits } else { old & !bits };
         if new != old {
             block.state.set_word(lane, new);

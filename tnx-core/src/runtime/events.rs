@@ -9,7 +9,8 @@ impl Context {
     /// Emits an event, which [`events`](Self::events) lists until the end of the next tick: from
     /// the end of this one, or between steps at once.
     pub fn emit<T: Event>(&mut self, event: T) {
-        let (kind, mut words) = (T::slot().index(), std::mem::take(&mut self.local.encoded));
+        let kind = T::slot().index();
+        let mut words = std::mem::take(&mut self.local.encoded);
         words.clear();
         encode_field(&event, &mut words);
         match self.clock.access {

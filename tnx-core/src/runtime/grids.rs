@@ -80,7 +80,8 @@ impl Context {
         let words = Grid::<T>::words_for(layout)?;
         let due = self.grid_due::<T>(words)?;
         let mut counts = std::mem::take(&mut self.local.grid_memory.counts);
-        let (index, will_repeat) = (self.index::<E>(), self.is_replaying());
+        let index = self.index::<E>();
+        let will_repeat = self.is_replaying();
         count(self.env.mode.simd, index, layout, will_repeat, &mut counts);
         *self.grid_place::<T>(due) = None;
         let mut grid = self.local.grid_memory.take(layout, words);

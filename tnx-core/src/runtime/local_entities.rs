@@ -25,7 +25,8 @@ impl Context {
     /// Comes after those hooks.
     pub(crate) fn reveal_local_state(&mut self) {
         self.entities.local.visible = None;
-        let (faults, tick) = (&mut self.local.faults, self.clock.tick);
+        let faults = &mut self.local.faults;
+        let tick = self.clock.tick;
         (self.sim.constructs)
             .reveal_local_fields(|field| faults.report(tick, Error::LocalField(field)));
         if self.entities.local.spawns.is_empty() {

@@ -68,7 +68,8 @@ impl Context {
         if let Some(column) = self.visible_column::<C>(info) {
             return self.change_at(at, column, change);
         }
-        let (entity, component) = (info.name, C::NAME);
+        let entity = info.name;
+        let component = C::NAME;
         Err(Error::Invalid(if info.has::<C>() {
             format!("the `{component}` of a `{entity}` is local: change it in Scalar Update")
         } else {
@@ -117,7 +118,8 @@ impl Context {
         column: usize,
         change: impl FnOnce(&mut C) -> R,
     ) -> Result<R> {
-        let (info, access) = (self.entities.store.info(at), self.access());
+        let info = self.entities.store.info(at);
+        let access = self.access();
         let old: C = self.read_at(at, info, column, access);
         let mut new = old;
         let result = change(&mut new);
@@ -137,13 +139,12 @@ impl Context {
     /// The one read of a whole block's flags. In a tick, the changed set holds nothing local: its
     /// start clears what Scalar Update has written.
     fn lanes(&self, table: usize, block: usize, among: Among) -> Plane {
-        let (first, block) = (
-            block * BLOCK_SLOTS,
-            &self.entities.store.tables[table].blocks[block],
-        );
+        let first = block * BLOCK_SLOTS;
+        let block = &self.entities.store.tables[table].blocks[block];
         match among {
             Among::Changed if self.is_partial(table) => {
-                let (alive, mut changed) = (block.state.alive, Plane::EMPTY);
+                let alive = block.state.alive;
+                let mut changed = Plane::EMPTY;
                 alive.lanes().for_each(|lane| {
                     changed.set(lane, self.has_changed(Location::new(table, first + lane)))
                 });

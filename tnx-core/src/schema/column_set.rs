@@ -46,7 +46,8 @@ impl ColumnSet {
 const fn span(shape: &Shape, path: &[&str]) -> (usize, usize) {
     match (shape, path) {
         (Shape::Struct(parts), [name, rest @ ..]) => {
-            let (mut members, mut first) = (parts.members, 0);
+            let mut members = parts.members;
+            let mut first = 0;
             while let [member, later @ ..] = members {
                 if same_text(member.name, name) {
                     let (within, count) = span(member.shape, rest);

@@ -47,7 +47,8 @@ impl<'a, W: Width> Cursor<'a, W> {
 
     #[inline(always)]
     pub(crate) fn store(&self, word: usize, mask: Mask<W::Isa>, new: Word<W::Isa>) {
-        let (old, column) = (self.load(word), self.column + word);
+        let old = self.load(word);
+        let column = self.column + word;
         let changed = mask & !old.equals(new);
         if !changed.any() {
             return;

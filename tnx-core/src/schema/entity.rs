@@ -67,8 +67,10 @@ impl Part {
 impl EntityInfo {
     /// Describes `E`.
     pub const fn of<E: Entity>(parts: &'static [Part]) -> Self {
-        let (mut local, mut read_only) = (ColumnSet::EMPTY, ColumnSet::EMPTY);
-        let (mut column, mut index) = (0, 0);
+        let mut local = ColumnSet::EMPTY;
+        let mut read_only = ColumnSet::EMPTY;
+        let mut column = 0;
+        let mut index = 0;
         while index < parts.len() {
             let part = &parts[index];
             if part.local {

@@ -141,7 +141,8 @@ impl EntityInfo {
 
     /// What may be done with the component in `field` in `access`.
     pub const fn rule_of(&self, field: &str, access: AccessPhase) -> Rule {
-        let (mut column, mut index) = (0, 0);
+        let mut column = 0;
+        let mut index = 0;
         while index < self.parts.len() {
             let part = &self.parts[index];
             if part.words > 0 && same_text(part.field, field) {

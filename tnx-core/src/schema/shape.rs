@@ -132,7 +132,8 @@ impl Shape {
             Self::List(item, capacity) => 1 + item.words() * capacity,
             Self::Text(capacity) => 1 + capacity.div_ceil(4),
             Self::Struct(shape) => {
-                let (mut words, mut member) = (0, 0);
+                let mut words = 0;
+                let mut member = 0;
                 while member < shape.members.len() {
                     words += shape.members[member].shape.words();
                     member += 1;

@@ -38,7 +38,8 @@ impl Shape {
 
     /// The path and the value of the innermost field that holds word number `column`.
     pub(crate) fn show_leaf_at(&self, words: &[u32], column: usize) -> (String, String) {
-        let (mut start, mut found) = (0, Default::default());
+        let mut start = 0;
+        let mut found = Default::default();
         self.each_leaf("", words, &mut |path, leaf, words| {
             if (start..start + words.len()).contains(&column) {
                 found = (path.to_owned(), leaf.show(words));

@@ -61,7 +61,8 @@ impl Links {
     }
 
     pub fn children(&self, parent: EntityId) -> impl Iterator<Item = EntityId> {
-        let (depth, child) = (self.depth(parent) + 1, EntityId::default());
+        let depth = self.depth(parent) + 1;
+        let child = EntityId::default();
         let from = self.offsets.range(
             Link {
                 depth,

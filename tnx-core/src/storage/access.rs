@@ -44,7 +44,8 @@ impl Block {
         access: AccessPhase,
         (old, new): (T, T),
     ) -> Result<()> {
-        let (old, new) = (old.splat::<OneLane>(), new.splat::<OneLane>());
+        let old = old.splat::<OneLane>();
+        let new = new.splat::<OneLane>();
         let mut refused = None;
         T::zip(
             &old,

@@ -53,7 +53,8 @@ pub(crate) struct Extent(pub [usize; 2]);
 impl Extent {
     /// The index of the first slot of the block at `rank` in `group`.
     pub fn first_index(self, group: Group, rank: u32) -> usize {
-        let ([first, second], rank) = (self.0, rank as usize);
+        let [first, second] = self.0;
+        let rank = rank as usize;
         BLOCK_SLOTS
             * match group {
                 Group::Render => rank,

@@ -171,7 +171,8 @@ impl Block {
     /// Records that `lane` holds a new entity.
     #[inline(always)]
     pub(crate) fn arrive(&mut self, lane: usize) {
-        let (word, bit) = (lane / 64, 1 << (lane % 64));
+        let word = lane / 64;
+        let bit = 1 << (lane % 64);
         self.reshape(word, bit);
         *self.reshaped.get_mut() |= Watcher::HistoryHandles as u8;
         self.dirty.teleported.0[word] |= bit;

@@ -57,10 +57,8 @@ impl CommandBuffer {
 
     /// Adds a command, whose payload is the last `command.len` words.
     fn add(&mut self, command: Command) {
-        let (sequence, start) = (
-            self.commands.len() as u32,
-            self.payloads.len() as u32 - command.len,
-        );
+        let sequence = self.commands.len() as u32;
+        let start = self.payloads.len() as u32 - command.len;
         self.commands.push(Command {
             sequence,
             start,
@@ -79,7 +77,8 @@ impl CommandBuffer {
         let start = self.payloads.len();
         self.payloads.resize(start + T::WORDS, 0);
         value.to_words(start, &mut |at, word| self.payloads[at] = word);
-        let (slot, len) = (lane as u32, T::WORDS as u32);
+        let slot = lane as u32;
+        let len = T::WORDS as u32;
         self.add(Command {
             op,
             table: 0,
@@ -114,7 +113,8 @@ impl CommandBuffer {
         self.commands
             .sort_unstable_by_key(|command| (command.slot, command.sequence));
         for (command, payload) in self.iter() {
-            let (table, slot) = (table as u32, slot_of(command.slot as usize) as u32);
+            let table = table as u32;
+            let slot = slot_of(command.slot as usize) as u32;
             queue.push_copy(
                 &Command {
                     table,

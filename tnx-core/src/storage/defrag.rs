@@ -37,16 +37,19 @@ impl Store {
         let indices = index(from).zip(index(to));
         let table = &mut self.tables[number];
         let entity = table.entity_at(from);
-        let (source, lane) = (&mut table.blocks[from / BLOCK_SLOTS], from % BLOCK_SLOTS);
+        let source = &mut table.blocks[from / BLOCK_SLOTS];
+        let lane = from % BLOCK_SLOTS;
         let words: Vec<u32> = source.words()[lane..]
             .iter()
             .step_by(STRIDE)
             .copied()
             .collect();
-        let (state, scalar_skip) = (source.state.word(lane), source.scalar_skip.get(lane));
+        let state = source.state.word(lane);
+        let scalar_skip = source.scalar_skip.get(lane);
         source.reshape(lane / 64, 1 << (lane % 64));
 
-        let (target, lane) = (&mut table.blocks[to / BLOCK_SLOTS], to % BLOCK_SLOTS);
+        let target = &mut table.blocks[to / BLOCK_SLOTS];
+        let lane = to % BLOCK_SLOTS;
         for (cell, word) in target.words_for_arrival()[lane..]
             .iter_mut()
             .step_by(STRIDE)
@@ -79,7 +82,8 @@ impl Store {
         for (old, table, at) in placed.into_iter().rev() {
             let id = BlockId { table, number: at };
             let table = &mut self.tables[table];
-            let (group, block) = (table.info.group, &mut table.blocks[at]);
+            let group = table.info.group;
+            let block = &mut table.blocks[at];
             self.arenas.release(group, old);
             let new = self.arenas.take(group, id);
             block.rank = Some(new);

@@ -69,7 +69,8 @@ pub(crate) fn hash_living(state: &StatePlanes, column: &Column) -> u64 {
     if state.alive == Plane::FULL {
         return hash_words(column);
     }
-    let (mut living, mut count) = ([0; BLOCK_SLOTS], 0);
+    let mut living = [0; BLOCK_SLOTS];
+    let mut count = 0;
     state.alive.lanes().for_each(|lane| {
         living[count] = column[lane];
         count += 1;

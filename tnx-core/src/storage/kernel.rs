@@ -42,7 +42,8 @@ pub(crate) fn run_kernel<E: Entity>(
             for word in 0..Plane::WORDS {
                 let active = block.state.enabled.0[word] & !block.state.fresh.0[word];
                 for shift in (0..64).step_by(I::LANES) {
-                    let (lane, bits) = (word * 64 + shift, (active >> shift) as u32 & full);
+                    let lane = word * 64 + shift;
+                    let bits = (active >> shift) as u32 & full;
                     if bits == 0 {
                         continue;
                     }

@@ -29,7 +29,8 @@ impl Plane {
 
             #[inline(always)]
             fn run<I: Isa>(self) -> Plane {
-                let (mut different, [a, b]) = (Plane::EMPTY, self.0);
+                let mut different = Plane::EMPTY;
+                let [a, b] = self.0;
                 for register in 0..BLOCK_SLOTS / I::LANES {
                     let lane = register * I::LANES;
                     let same = Word::<I>::load(&a[lane..]).equals(Word::load(&b[lane..]));

@@ -292,10 +292,8 @@ impl Store {
             let group = table.info.group;
             for block in table.blocks.iter_mut().filter(|block| !block.is_empty()) {
                 let Some(rank) = block.rank else { continue };
-                let (from, to) = (
-                    before.first_index(group, rank),
-                    after.first_index(group, rank),
-                );
+                let from = before.first_index(group, rank);
+                let to = after.first_index(group, rank);
                 note_relocation(&mut self.relocations, table.info, block, from, to);
             }
         }
@@ -375,7 +373,8 @@ pub(super) fn note_relocation(
     }
     block.relocate();
     notices.extend(block.state.alive.lanes().map(|lane| {
-        let ((id, generation), key) = (block.identity(lane), info.key);
+        let (id, generation) = block.identity(lane);
+        let key = info.key;
         Relocation {
             entity: EntityId {
                 key,

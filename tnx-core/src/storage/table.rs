@@ -101,7 +101,8 @@ impl Table {
         } else {
             self.slot_of_remains(id, generation)?
         };
-        let (block, lane) = (self.blocks.get(slot / BLOCK_SLOTS)?, slot % BLOCK_SLOTS);
+        let block = self.blocks.get(slot / BLOCK_SLOTS)?;
+        let lane = slot % BLOCK_SLOTS;
         (block.state.alive.get(lane) && block.words()[GENERATION + lane] == generation)
             .then_some(slot)
     }
@@ -111,7 +112,8 @@ impl Table {
     #[inline(never)]
     pub fn slot_of_remains(&self, id: u32, generation: u32) -> Option<usize> {
         let slot = *self.moved.get(&(id, generation)).unwrap_or(&id) as usize;
-        let (block, lane) = (self.blocks.get(slot / BLOCK_SLOTS)?, slot % BLOCK_SLOTS);
+        let block = self.blocks.get(slot / BLOCK_SLOTS)?;
+        let lane = slot % BLOCK_SLOTS;
         let occupied = block.state.alive.get(lane) || block.state.tombstone.get(lane);
         (occupied && block.identity(lane) == (id, generation)).then_some(slot)
     }
@@ -232,8 +234,10 @@ impl Table {
     #[inline(always)]
     pub fn occupy(&mut self, slot: usize, generation: u32, enabled: bool) -> &mut Block {
         self.live += 1;
-        let (block, lane) = (&mut self.blocks[slot / BLOCK_SLOTS], slot % BLOCK_SLOTS);
-        let (word, bit) = (lane / 64, 1 << (lane % 64));
+        let block = &mut self.blocks[slot / BLOCK_SLOTS];
+        let lane = slot % BLOCK_SLOTS;
+        let word = lane / 64;
+        let bit = 1 << (lane % 64);
         block.state.alive.0[word] |= bit;
         if enabled {
             block.state.enabled.0[word] |= bit;
@@ -249,7 +253,8 @@ impl Table {
     /// Gives an entity that has only just been spawned another handle.
     #[inline]
     pub fn set_identity(&mut self, slot: usize, id: u32, generation: u32) {
-        let (block, lane) = (&mut self.blocks[slot / BLOCK_SLOTS], slot % BLOCK_SLOTS);
+        let block = &mut self.blocks[slot / BLOCK_SLOTS];
+        let lane = slot % BLOCK_SLOTS;
         if !self.moved.is_empty() {
             self.moved.remove(&block.identity(lane));
         }
@@ -266,8 +271,10 @@ impl Table {
     pub fn bury(&mut self, slot: usize) {
         self.live -= 1;
         self.tombstones += 1;
-        let (block, lane) = (&mut self.blocks[slot / BLOCK_SLOTS], slot % BLOCK_SLOTS);
-        let (word, bit) = (lane / 64, 1 << (lane % 64));
+        let block = &mut self.blocks[slot / BLOCK_SLOTS];
+        let lane = slot % BLOCK_SLOTS;
+        let word = lane / 64;
+        let bit = 1 << (lane % 64);
         block.state.alive.0[word] &= !bit;
         block.state.enabled.0[word] &= !bit;
         block.state.tombstone.0[word] |= bit;

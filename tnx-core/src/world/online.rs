@@ -233,7 +233,8 @@ impl Netcode for World {
         }
         self.check_reach(first, now)?;
         self.check_repeatable(first)?;
-        let (history, mut from) = (self.context.history_mut(), now);
+        let history = self.context.history_mut();
+        let mut from = now;
         for (tick, (words, orders)) in (first..now).zip(ticks) {
             let (kept_words, kept_orders) = history.given_mut(tick);
             if kept_words != words || kept_orders != orders {

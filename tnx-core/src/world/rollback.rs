@@ -75,11 +75,9 @@ impl World {
             .try_for_each(|(tick, ..)| self.check_reach(*tick, self.tick()))?;
         self.check_repeatable(first)?;
 
-        let (now, width, history) = (
-            self.tick(),
-            self.sim.inputs.width(),
-            self.context.history_mut(),
-        );
+        let now = self.tick();
+        let width = self.sim.inputs.width();
+        let history = self.context.history_mut();
         let mut from = now;
         for (tick, player, words) in corrections {
             let kept = &mut history.given_mut(tick).0[player as usize * width..][..width];

@@ -15,7 +15,8 @@ pub struct Scrub {
 impl Scrub {
     /// Starts at the present.
     pub fn new(world: &World) -> Self {
-        let (earliest, present) = (world.earliest_tick(), world.tick());
+        let earliest = world.earliest_tick();
+        let present = world.tick();
         // No replay crosses the loading of a scene, so the way back would be lost.
         let is_opaque = |tick: &u64| (world.history.iter()).any(|past| past.is_opaque(*tick));
         let first = (earliest..=present).rev().find(is_opaque);
@@ -31,10 +32,8 @@ impl Scrub {
 
     /// Makes the world as `step` found it at `tick`, or at the nearest tick in reach.
     pub fn go_to(&self, world: &mut World, tick: u64) {
-        let (now, tick) = (
-            world.tick(),
-            tick.clamp(*self.ticks.start(), *self.ticks.end()),
-        );
+        let now = world.tick();
+        let tick = tick.clamp(*self.ticks.start(), *self.ticks.end());
         if tick != now {
             (world.context).replay(now.min(tick), tick, Purpose::Rollback, &mut |_| ());
         }

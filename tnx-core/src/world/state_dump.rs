@@ -56,7 +56,8 @@ impl StateDump {
             .find_map(|((info, first), (_, replayed))| table_difference(info, [first, replayed]))
             .or_else(|| item_difference([&self.items, &replayed.items]))
             .or_else(|| {
-                let (first, replayed) = (self.physics.as_ref()?, replayed.physics.as_deref()?);
+                let first = self.physics.as_ref()?;
+                let replayed = replayed.physics.as_deref()?;
                 let (owner, field, values) = first.difference(replayed)?;
                 Some(("Physics", owner, field, values))
             })
@@ -82,7 +83,9 @@ impl StateDump {
 fn add_shared_and_events(context: &Context, registry: &Registry, items: &mut Vec<Item>) {
     let mut add = |type_name, owner: String, shape: &Shape, words: &[u32]| {
         shape.each_leaf("", words, &mut |field, leaf, words| {
-            let (owner, field, text) = (owner.clone(), field.to_owned(), leaf.show(words));
+            let owner = owner.clone();
+            let field = field.to_owned();
+            let text = leaf.show(words);
             items.push(Item {
                 type_name,
                 owner,

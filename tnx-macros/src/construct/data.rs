@@ -8,7 +8,10 @@ use crate::emit::{allow_lints, local, member_name, private};
 use crate::errors::Errors;
 
 pub(crate) fn derive_data(input: &DeriveInput) -> TokenStream {
-    let (p, allow, ident, mut errors) = (private(), allow_lints(), &input.ident, Errors::default());
+    let p = private();
+    let allow = allow_lints();
+    let ident = &input.ident;
+    let mut errors = Errors::default();
     // A struct is treated as an enum of one variant, without the word that tells which.
     let variants: Vec<(TokenStream, &Fields)> = match &input.data {
         Data::Struct(data) => vec![(code!(Self), &data.fields)],
@@ -49,8 +52,8 @@ pub(crate) fn derive_data(input: &DeriveInput) -> TokenStream {
         )
     };
     let spell = (errors.count() == 0).then(|| spell(&input.data, &variants));
-    let (errors, (parameters, arguments, _)) =
-        (errors.into_tokens(), input.generics.split_for_impl());
+    let errors = errors.into_tokens();
+    let (parameters, arguments, _) = input.generics.split_for_impl();
     let bounds = (!input.generics.params.is_empty())
         .then(|| code!(where Self: ::core::marker::Send + 'static));
     code! {
@@ -97,7 +100,9 @@ fn bodies(
     variants: &[(TokenStream, &Fields)],
     tagged: bool,
 ) -> (TokenStream, TokenStream, TokenStream) {
-    let (mut blanks, mut encoders, mut decoders) = (Vec::new(), Vec::new(), Vec::new());
+    let mut blanks = Vec::new();
+    let mut encoders = Vec::new();
+    let mut decoders = Vec::new();
     for ((path, fields), tag) in variants.iter().zip(0_u32..) {
         let members: Vec<_> = fields.members().collect();
         let data: Vec<_> = fields.iter().map(|field| as_data(&field.ty)).collect();

@@ -138,7 +138,8 @@ pub(super) fn is_plain_data(ty: &Type, name: &str, errors: &mut Errors) -> bool 
 
 /// `<ty as Data>`, with its errors on the type.
 pub(super) fn as_data(ty: &Type) -> TokenStream {
-    let (p, checked) = (private_at(ty.span()), checked("is_data", ty));
+    let p = private_at(ty.span());
+    let checked = checked("is_data", ty);
     code_at!(ty.span() => <#checked as #p::Data>)
 }
 

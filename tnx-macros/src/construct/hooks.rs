@@ -64,7 +64,8 @@ pub(crate) fn expand_hooks(arguments: &TokenStream, mut block: ItemImpl) -> Toke
             "these arguments go on the struct's `#[construct]`, not on its `impl` block",
         );
     }
-    let (construct, mut generated) = ((*block.self_ty).clone(), TokenStream::new());
+    let construct = (*block.self_ty).clone();
+    let mut generated = TokenStream::new();
     if check_inherent("construct", &block, &mut errors) {
         let is_construct = passes("is_construct", &construct);
         generated.extend(code!(const _: ::core::primitive::bool = #is_construct;));
@@ -113,12 +114,12 @@ fn hook(
         false => "ctx: &mut Context",
     };
     let signature = HookSignature::check(&method.sig, parameter, true, errors)?;
-    let (p, allow, cfgs) = (private(), allow_lints(), cfgs(&method.attrs));
-    let ((constant, function), variant, plain) = (
-        hook_items(name),
-        format_ident!("{variant}"),
-        &method.sig.ident,
-    );
+    let p = private();
+    let allow = allow_lints();
+    let cfgs = cfgs(&method.attrs);
+    let (constant, function) = hook_items(name);
+    let variant = format_ident!("{variant}");
+    let plain = &method.sig.ident;
     let argument = signature.has_argument.then(|| match is_authority {
         true => code!(&mut #p::authority_of(__ctx)),
         false => code!(__ctx),
@@ -146,10 +147,8 @@ fn hook(
             .into_iter()
             .filter(|access| access.writes)
         {
-            let (field, construct) = (
-                member_name(&access.field),
-                checked("is_construct", construct),
-            );
+            let field = member_name(&access.field);
+            let construct = checked("is_construct", construct);
             checks.extend(fail_if(access.field.span(), &code!(#p::lists(<#construct>::__SIMULATED, #field)), &format!(
                 "`{field}` is simulation state, which `{name}` may only read: {remedy}, or mark it `#[local]`"
             )));

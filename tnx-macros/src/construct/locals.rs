@@ -37,10 +37,12 @@ pub(super) fn checks(block: &ItemImpl) -> TokenStream {
     let carried: Vec<Member> = local.filter(|it| !it.refills).map(|it| it.field).collect();
     let hooks = named(&TICK_HOOKS).map(|hook| {
         let mentions = mentions_of(hook);
-        let (p, allow) = (private(), allow_lints());
+        let p = private();
+        let allow = allow_lints();
         let construct = checked("is_construct", &block.self_ty);
         let checks = mentions.iter().map(|mention| {
-            let (field, hook) = (member_name(&mention.field), &hook.sig.ident);
+            let field = member_name(&mention.field);
+            let hook = &hook.sig.ident;
             let mut is_refused = code!(#p::lists(<#construct>::__LOCAL, #field));
             if mention.refills && !carried.contains(&mention.field) {
                 is_refused.extend(code!(&& !#p::lists(<#construct>::__LOCAL_LISTS, #field)));

@@ -9,7 +9,9 @@ pub(crate) fn declare_roles(input: &DeriveInput) -> TokenStream {
     if !input.generics.params.is_empty() {
         return TokenStream::new();
     }
-    let (p, allow, ident) = (private(), allow_lints(), &input.ident);
+    let p = private();
+    let allow = allow_lints();
+    let ident = &input.ident;
     let probe = code!(#p::RoleProbe::<#ident>);
     let submission = submit(&code!(#p::Roles::of::<#ident>(
         #probe::MODE, #probe::SPAWNING, #probe::LOBBY, #probe::RESPAWN, #probe::TEAMS, #probe::REBUILD,

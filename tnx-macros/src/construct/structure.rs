@@ -61,7 +61,9 @@ struct Parts {
 }
 
 pub(crate) fn derive_construct(input: &DeriveInput) -> TokenStream {
-    let (ident, mut errors, mut parts) = (&input.ident, Errors::default(), Parts::default());
+    let ident = &input.ident;
+    let mut errors = Errors::default();
+    let mut parts = Parts::default();
     let fields = match &input.data {
         Data::Struct(data) => &data.fields,
         _ => {
@@ -119,12 +121,12 @@ fn name_of(input: &DeriveInput, errors: &mut Errors) -> String {
 
 impl Parts {
     fn add(&mut self, owner: &Ident, field: &syn::Field, member: &Member, errors: &mut Errors) {
-        let (ty, name, span) = (&field.ty, member_name(member), field.ty.span());
-        let (p, full_name, was) = (
-            private_at(span),
-            format!("{owner}.{name}"),
-            earlier_names(&field.attrs, errors),
-        );
+        let ty = &field.ty;
+        let name = member_name(member);
+        let span = field.ty.span();
+        let p = private_at(span);
+        let full_name = format!("{owner}.{name}");
+        let was = earlier_names(&field.attrs, errors);
         let path = code!(&#p::FieldPath { owner: __owner, name: #name, was: &[#(#was),*] });
         let kind = Kind::of(field, &full_name, errors);
         self.require(field, &kind, errors);
@@ -146,7 +148,8 @@ impl Parts {
             }
             Kind::Mistake => self.blank.push(code!(#member: ::core::unreachable!())),
             Kind::Owned(part) => {
-                let (tnx, part) = (tnx_at(span), checked("is_construct", part));
+                let tnx = tnx_at(span);
+                let part = checked("is_construct", part);
                 self.blank.push(default(code!(#tnx::Owned<#part>)));
                 let part = code_at!(span => <#part as #p::Construct>);
                 self.hooks.push(code!(#part::HOOKS));
@@ -168,7 +171,8 @@ impl Parts {
                     .push(code!(#part::visit_types(::core::option::Option::Some(#path), __visit);));
             }
             Kind::View(entity) => {
-                let (at, entity) = (entity.span(), checked("is_entity", entity));
+                let at = entity.span();
+                let entity = checked("is_entity", entity);
                 let tnx = tnx_at(span);
                 let view = code!(#tnx::View<#entity>);
                 self.views
@@ -189,7 +193,8 @@ impl Parts {
                 self.simulated.push(name);
             }
             Kind::Synced(wrapper, value) => {
-                let (tnx, wrapper) = (tnx_at(span), Ident::new(wrapper, span));
+                let tnx = tnx_at(span);
+                let wrapper = Ident::new(wrapper, span);
                 let checked = checked("is_data", value);
                 let synced = code!(#tnx::#wrapper<#checked>);
                 self.checks.push(must_be_deterministic(value, &full_name));
@@ -210,7 +215,8 @@ impl Parts {
 
     /// Makes `value`, of type `ty`, part of the hash and of snapshots.
     fn state(&mut self, ty: &Type, value: &TokenStream, member: &Member, path: &TokenStream) {
-        let (p, data) = (private(), as_data(ty));
+        let p = private();
+        let data = as_data(ty);
         self.encode.push(code!(#data::encode(&#value, __words);));
         self.decode
             .push(code!(self.#member = ::core::convert::From::from(#data::decode(__reader)?);));
@@ -256,8 +262,8 @@ impl Parts {
             let traits = attribute
                 .parse_args_with(Punctuated::<TypeParamBound, Token![+]>::parse_separated_nonempty);
             for required in errors.keep(traits).into_iter().flatten() {
-                let (part_name, trait_name) =
-                    (code!(#part).to_string(), code!(#required).to_string());
+                let part_name = code!(#part).to_string();
+                let trait_name = code!(#required).to_string();
                 let message = format!(
                     "`{part_name}` lacks `{trait_name}`, which this field requires: implement that trait for it"
                 );
@@ -276,7 +282,8 @@ impl Parts {
 }
 
 fn expand(ident: &Ident, name: &str, was: &[LitStr], parts: &Parts) -> TokenStream {
-    let (p, allow) = (private(), allow_lints());
+    let p = private();
+    let allow = allow_lints();
     let Parts {
         hooks,
         blank,
@@ -304,8 +311,10 @@ fn expand(ident: &Ident, name: &str, was: &[LitStr], parts: &Parts) -> TokenStre
     };
     let constants = HOOKS.map(|(hook, _)| hook_items(hook).0);
     let arms = HOOKS.map(|(hook, variant)| {
-        let (function, variant) = (hook_items(hook).1, format_ident!("{variant}"));
-        let (own, reversed) = (code!(Self::#function(self, __ctx);), run.iter().rev());
+        let function = hook_items(hook).1;
+        let variant = format_ident!("{variant}");
+        let own = code!(Self::#function(self, __ctx););
+        let reversed = run.iter().rev();
         let body = match hook {
             "post_initialize" => code!(#(#run)* #own),
             "pre_destroy" => code!(#own #(#reversed)*),

@@ -42,7 +42,8 @@ pub(crate) fn forward(role: Role, arguments: TokenStream, item: TokenStream) -> 
                 && !validate::field_type(role, &input.ident, (index, field), &mut errors)
             {
                 let alias = quote::format_ident!("__Mistake{}{index}", input.ident);
-                let (allow, mistake) = (allow_lints(), errors.last_as_type());
+                let allow = allow_lints();
+                let mistake = errors.last_as_type();
                 aliases.extend(code!(#allow type #alias = #mistake;));
                 field.ty = syn::parse_quote!(#alias);
             }
@@ -67,7 +68,8 @@ pub(crate) fn forward(role: Role, arguments: TokenStream, item: TokenStream) -> 
             .push(syn::parse_quote!(#[tnx_derives(#(#names),*)]));
         derives.clear();
     }
-    let (tnx, errors) = (tnx_at(Span::call_site()), errors.into_tokens());
+    let tnx = tnx_at(Span::call_site());
+    let errors = errors.into_tokens();
     let field = (!own.iter().any(|derived| derived == "Field")).then(|| code!(#tnx::Field));
     let role = Ident::new(role.word(), Span::call_site());
     input

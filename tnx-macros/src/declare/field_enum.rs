@@ -7,15 +7,14 @@ use super::model::{Declared, Variant};
 use crate::emit::{allow_lints, fail_if, private};
 
 pub(super) fn expand(declared: &Declared<'_>, variants: &[Variant<'_>]) -> TokenStream {
-    let (p, allow) = (private(), allow_lints());
+    let p = private();
+    let allow = allow_lints();
     let Declared {
         ident, name, was, ..
     } = declared;
-    let (usize, u32, i32) = (
-        code!(::core::primitive::usize),
-        code!(::core::primitive::u32),
-        code!(::core::primitive::i32),
-    );
+    let usize = code!(::core::primitive::usize);
+    let u32 = code!(::core::primitive::u32);
+    let i32 = code!(::core::primitive::i32);
     let idents: Vec<_> = variants.iter().map(|variant| variant.ident).collect();
     let first = idents[0];
     let shapes = variants.iter().map(|Variant { ident: variant, was }| {

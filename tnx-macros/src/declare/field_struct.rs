@@ -9,7 +9,8 @@ use super::model::{Body, Declared, Member};
 use crate::emit::{allow_lints, private, private_at};
 
 pub(super) fn expand(declared: &Declared<'_>, members: &[Member<'_>]) -> TokenStream {
-    let (p, allow) = (private(), allow_lints());
+    let p = private();
+    let allow = allow_lints();
     let Declared {
         ident,
         visibility,
@@ -20,12 +21,14 @@ pub(super) fn expand(declared: &Declared<'_>, members: &[Member<'_>]) -> TokenSt
     let access: Vec<_> = members.iter().map(|member| &member.access).collect();
     let as_trait = |name: &str| -> Vec<TokenStream> {
         let qualified = members.iter().map(|Member { ty, .. }| {
-            let (p, name) = (private_at(ty.span()), syn::Ident::new(name, ty.span()));
+            let p = private_at(ty.span());
+            let name = syn::Ident::new(name, ty.span());
             code_at!(ty.span() => <#ty as #p::#name>)
         });
         qualified.collect()
     };
-    let (lane, field) = (as_trait("Lane"), as_trait("Field"));
+    let lane = as_trait("Lane");
+    let field = as_trait("Field");
     let offset: Vec<_> = (0..members.len())
         .map(|index| code!(__OFFSETS[#index]))
         .collect();
@@ -158,7 +161,8 @@ fn mirror(
     wrap: impl Fn(&syn::Type) -> TokenStream,
 ) -> TokenStream {
     let fields = members.iter().map(|member| {
-        let (visibility, ty) = (&member.field.vis, wrap(&member.ty));
+        let visibility = &member.field.vis;
+        let ty = wrap(&member.ty);
         let name = member.field.ident.as_ref().map(|ident| code!(#ident:));
         let doc = format!("`{}`.", member.name);
         code!(#[doc = #doc] #visibility #name #ty)

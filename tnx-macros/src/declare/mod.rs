@@ -41,8 +41,10 @@ fn expand(declared: &Declared<'_>, errors: &Errors) -> TokenStream {
         Body::Enum(variants) => field_enum::expand(declared, variants),
     };
     let registration = registration::expand(declared);
-    let (p, ident) = (crate::emit::private(), declared.ident);
-    let (checks, std_traits) = (declared.checks(errors), std_traits::expand(declared));
+    let p = crate::emit::private();
+    let ident = declared.ident;
+    let checks = declared.checks(errors);
+    let std_traits = std_traits::expand(declared);
     code!(#checks #std_traits #field #registration impl #p::Data for #ident { #p::field_data!(); })
 }
 

@@ -105,7 +105,8 @@ impl<'a> Declared<'a> {
 
     /// The alias through which generated code names the members' types, once each has been checked.
     pub fn checks(&self, errors: &Errors) -> TokenStream {
-        let (p, allow) = (private(), allow_lints());
+        let p = private();
+        let allow = allow_lints();
         let check = match self.role {
             Role::Entity => "is_component",
             _ => "is_field",
@@ -190,7 +191,8 @@ pub(crate) fn spell_self(ty: &Type, owner: &Ident) -> Type {
 
 fn members<'a>(owner: &Ident, fields: &'a Fields, errors: &mut Errors) -> Vec<Member<'a>> {
     let members = fields.iter().zip(fields.members()).map(|(field, access)| {
-        let (alias, span) = (checked_alias(owner, field.ty.span()), field.ty.span());
+        let alias = checked_alias(owner, field.ty.span());
+        let span = field.ty.span();
         let ty = spell_self(&field.ty, owner);
         let ty = syn::parse_quote_spanned!(span=> #alias<#ty>);
         let name = member_name(&access);

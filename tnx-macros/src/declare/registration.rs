@@ -10,7 +10,8 @@ use super::model::{Declared, Member};
 use crate::emit::{fail_if, private, private_at};
 
 pub(super) fn expand(declared: &Declared<'_>) -> TokenStream {
-    let (p, ident) = (private(), declared.ident);
+    let p = private();
+    let ident = declared.ident;
     let shape = code!(<#ident as #p::Field>::SHAPE);
     let (role, kind) = match declared.role {
         Role::Field => return TokenStream::new(),
@@ -89,13 +90,16 @@ fn or(given: Option<&Ident>, default: &str) -> Ident {
 }
 
 fn component(declared: &Declared<'_>) -> TokenStream {
-    let (p, ident, arguments) = (private(), declared.ident, &declared.arguments);
+    let p = private();
+    let ident = declared.ident;
+    let arguments = &declared.arguments;
     let tier = or(
         arguments.tier.as_ref(),
         if arguments.local { "Cold" } else { "Temporal" },
     );
     let group = or(arguments.group.as_ref(), "Logic");
-    let (local, lowers) = (arguments.local, arguments.lowers);
+    let local = arguments.local;
+    let lowers = arguments.lowers;
     code! {
         impl #p::Component for #ident {
             const TIER: #p::Tier = #p::Tier::#tier;
@@ -107,7 +111,9 @@ fn component(declared: &Declared<'_>) -> TokenStream {
 }
 
 fn entity(declared: &Declared<'_>) -> TokenStream {
-    let (p, ident, members) = (private(), declared.ident, declared.members());
+    let p = private();
+    let ident = declared.ident;
+    let members = declared.members();
     let ceiling = or(declared.arguments.tier.as_ref(), "Temporal");
     let ceiling = code!(#p::Tier::#ceiling);
     let types: Vec<_> = members.iter().map(|member| &member.ty).collect();

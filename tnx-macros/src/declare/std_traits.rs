@@ -9,7 +9,9 @@ use super::model::{Declared, Member, spell_self};
 use crate::emit::{allow_lints, private};
 
 pub(super) fn expand(declared: &Declared<'_>) -> TokenStream {
-    let (p, ident, members) = (private(), declared.ident, declared.members());
+    let p = private();
+    let ident = declared.ident;
+    let members = declared.members();
     let verdict = declared.checked(&code!(()));
     let spelt = members
         .iter()
@@ -41,7 +43,8 @@ pub(super) fn expand(declared: &Declared<'_>) -> TokenStream {
 }
 
 fn debug(declared: &Declared<'_>) -> TokenStream {
-    let (ident, members) = (declared.ident, declared.members());
+    let ident = declared.ident;
+    let members = declared.members();
     let name = ident.unraw().to_string();
     let is_named = members.iter().all(|member| member.field.ident.is_some());
     let fields = members.iter().map(

@@ -76,9 +76,11 @@ impl Visit<'_> for Accesses {
 
 /// Constant checks of each access in an entity's hook against the entity's rules.
 pub(super) fn checks(entity: &TokenStream, hook: &ImplItemFn, phase: &Ident) -> TokenStream {
-    let (p, name) = (private(), &hook.sig.ident);
+    let p = private();
+    let name = &hook.sig.ident;
     let checks = self_accesses(&hook.block).into_iter().map(|Access { field, writes }| {
-        let (span, field) = (field.span(), member_name(&field));
+        let span = field.span();
+        let field = member_name(&field);
         let refuse = |rule: TokenStream, message: String| {
             let found = code!(<#entity as #p::Entity>::INFO.rule_of(#field, #p::Phase::#phase.access()));
             fail_if(span, &code!(::core::matches!(#found, #p::Rule::#rule)), &message)

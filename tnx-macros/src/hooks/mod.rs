@@ -42,11 +42,10 @@ pub(crate) fn expand(arguments: &TokenStream, mut block: ItemImpl) -> TokenStrea
         );
     }
     let usable = check_inherent("entity", &block, &mut errors);
-    let (entity, this) = (
-        (*block.self_ty).clone(),
-        checked("is_entity", &block.self_ty),
-    );
-    let (mut widened, mut registered) = (Vec::new(), Vec::new());
+    let entity = (*block.self_ty).clone();
+    let this = checked("is_entity", &block.self_ty);
+    let mut widened = Vec::new();
+    let mut registered = Vec::new();
     registered.extend(usable.then(|| fingerprint::block(&block, Some(&this))));
     for item in &mut block.items {
         let ImplItem::Fn(method) = item else { continue };
@@ -97,7 +96,8 @@ pub(crate) fn stray(attribute: &str) -> TokenStream {
 }
 
 fn not_a_hook(method: &mut ImplItemFn, marks: &Marks, errors: &mut Errors) {
-    let (name, before) = (&method.sig.ident, errors.count());
+    let name = &method.sig.ident;
+    let before = errors.count();
     if name == "physics_step" || name == "post_initialize" {
         errors.at(name, format!("only constructs have `{name}`: an entity's hooks are `pre_physics`, `post_physics` and `scalar_update`"));
     } else if check_spelling(name, &HOOKS.map(|(name, _)| name), errors)
@@ -118,8 +118,11 @@ fn hook(
     marks: &Marks,
     errors: &mut Errors,
 ) -> Option<(TokenStream, TokenStream)> {
-    let (p, allow, cfgs) = (private(), allow_lints(), cfgs(&method.attrs));
-    let (name, this) = (&method.sig.ident, checked("is_entity", entity));
+    let p = private();
+    let allow = allow_lints();
+    let cfgs = cfgs(&method.attrs);
+    let name = &method.sig.ident;
+    let this = checked("is_entity", entity);
     let signature = HookSignature::check(&method.sig, "tick: &Tick", false, errors)?;
     let (every, every_limit) = every(marks.every.as_ref(), phase, errors);
     let tick = signature.has_argument.then(|| code!(__tick));

@@ -12,14 +12,17 @@ fn mark_name(hook: &str) -> Ident {
 }
 
 pub(crate) fn mark_seen(owner: &Type, hook: &ImplItemFn) -> TokenStream {
-    let (cfgs, mark) = (cfgs(&hook.attrs), mark_name(&hook.sig.ident.to_string()));
+    let cfgs = cfgs(&hook.attrs);
+    let mark = mark_name(&hook.sig.ident.to_string());
     code!(#cfgs impl #owner { #[doc(hidden)] pub const #mark: ::core::primitive::bool = true; })
 }
 
 pub(crate) fn refuse_unseen(attribute: &str, owner: &Ident, hooks: &[(&str, &str)]) -> TokenStream {
-    let (p, allow) = (private(), allow_lints());
+    let p = private();
+    let allow = allow_lints();
     let checks = hooks.iter().map(|(hook, _)| {
-        let (method, mark) = (format_ident!("{hook}"), mark_name(hook));
+        let method = format_ident!("{hook}");
+        let mark = mark_name(hook);
         fail_if(
             owner.span(),
             &code!(#p::is_method(&Owner::#method) && !Owner::#mark),

@@ -43,7 +43,8 @@ pub(super) fn conditions<'e>(
 
 impl Widener<'_> {
     pub(super) fn if_chain(&mut self, whole: &ExprIf, sink: &Sink) -> TokenStream {
-        let (mut branches, mut link) = (Vec::new(), whole);
+        let mut branches = Vec::new();
+        let mut link = whole;
         let branch = |conditions, body| Branch {
             cfgs: TokenStream::new(),
             conditions,
@@ -66,7 +67,8 @@ impl Widener<'_> {
 
     pub(super) fn match_arms(&mut self, choice: &ExprMatch, sink: &Sink) -> TokenStream {
         self.scoped(false, |this| {
-            let (name, subject) = (this.fresh("subject"), &choice.expr);
+            let name = this.fresh("subject");
+            let subject = &choice.expr;
             let (kind, value) = if this.is_uniform(subject) {
                 (Kind::Uniform, code!(#subject))
             } else {
@@ -91,13 +93,12 @@ impl Widener<'_> {
     }
 
     fn branches(&mut self, branches: &[Branch<'_>], sink: &Sink) -> TokenStream {
-        let (entered, waiting, finished) = (
-            self.fresh("entered"),
-            self.fresh("waiting"),
-            self.fresh("finished"),
-        );
+        let entered = self.fresh("entered");
+        let waiting = self.fresh("waiting");
+        let finished = self.fresh("finished");
         // While every condition so far is uniform, a branch runs for all lanes or for none.
-        let (mut narrower, mut any_jumps) = (false, false);
+        let mut narrower = false;
+        let mut any_jumps = false;
         let mut widened = TokenStream::new();
         for (at, branch) in branches.iter().enumerate() {
             let region = self.region(false, |this| {
@@ -127,14 +128,12 @@ impl Widener<'_> {
             let cfgs = &branch.cfgs;
             widened.extend(code!(#cfgs { __exec = #waiting; #region #finished |= __exec; }));
         }
-        let (none, after) = (
-            no_lanes(),
-            if any_jumps {
-                code!(#finished | #waiting)
-            } else {
-                code!(#entered)
-            },
-        );
+        let none = no_lanes();
+        let after = if any_jumps {
+            code!(#finished | #waiting)
+        } else {
+            code!(#entered)
+        };
         code! {
             let #entered = __exec;
             let (mut #waiting, mut #finished) = (__exec, #none);
@@ -159,14 +158,16 @@ impl Widener<'_> {
         }
         let harmless = self.is_trivial(expr) && !may_write(expr);
         let guard = (may_be_empty && !harmless).then(|| self.guard());
-        let (none, region) = (no_lanes(), self.region.clone());
+        let none = no_lanes();
+        let region = self.region.clone();
         let otherwise = code!(else { __exec = #none; break #region; });
         match *condition {
             Condition::Holds(_) if self.is_uniform(expr) => {
                 (code!(#guard let true = (#expr) #otherwise;), false)
             }
             Condition::Holds(_) => {
-                let (holds, value) = (support("holds", expr.span()), self.value(expr));
+                let holds = support("holds", expr.span());
+                let value = self.value(expr);
                 (
                     code!(#guard let __passed = #holds(#value); __exec &= __passed;),
                     true,
@@ -177,12 +178,11 @@ impl Widener<'_> {
                 (code!(#guard let (#pattern) = (#expr) #otherwise;), false)
             }
             Condition::Matches(pattern, _) => {
-                let (subject, (kind, value)) = (self.fresh("subject"), self.subject(expr));
+                let subject = self.fresh("subject");
+                let (kind, value) = self.subject(expr);
                 let matched = self.destructure_as(kind, pattern, &subject);
-                let (test, bindings) = (
-                    matched.test.map(|test| code!(__exec &= #test;)),
-                    matched.bindings,
-                );
+                let test = matched.test.map(|test| code!(__exec &= #test;));
+                let bindings = matched.bindings;
                 (code!(#guard let #subject = #value; #test #bindings), true)
             }
         }

@@ -54,10 +54,8 @@ impl Widener<'_> {
             }
             (_, Some(Kind::Tick)) => argument.to_token_stream(),
             (_, Some(Kind::Borrowed)) => {
-                let (adapt, borrow) = (
-                    support("FromBorrow", argument.span()),
-                    self.borrow(argument),
-                );
+                let adapt = support("FromBorrow", argument.span());
+                let borrow = self.borrow(argument);
                 code!(#adapt::from_borrow(#borrow))
             }
             _ => self.value(argument),
@@ -85,9 +83,11 @@ impl Widener<'_> {
             other => return self.refuse(other, "a call of a closure or a function pointer"),
         };
         let segments: Vec<_> = function.path.segments.iter().collect();
-        let (last, span) = (segments[segments.len() - 1], function.span());
+        let last = segments[segments.len() - 1];
+        let span = function.span();
         if last.ident == "Some" {
-            let (some, values) = (support("some", span), self.values(&call.args));
+            let some = support("some", span);
+            let values = self.values(&call.args);
             return code_at!(span => #some(#(#values),*));
         }
         if last.ident == "Ok" || last.ident == "Err" {
@@ -111,7 +111,8 @@ impl Widener<'_> {
         }
 
         // The inner import hides the outer one only if the function has a type of its name.
-        let (p, (arguments, _)) = (private_at(span), self.arguments(&call.args));
+        let p = private_at(span);
+        let (arguments, _) = self.arguments(&call.args);
         let called = code_at!(span => __Callee::call(__exec, __arguments));
         code!(match #arguments {
             __arguments => {
@@ -139,9 +140,12 @@ impl Widener<'_> {
     }
 
     pub(super) fn method_call(&mut self, call: &ExprMethodCall) -> TokenStream {
-        let (receiver, name, span) = (bare(&call.receiver), &call.method, call.method.span());
+        let receiver = bare(&call.receiver);
+        let name = &call.method;
+        let span = call.method.span();
         if self.kind_of(receiver) == Some(Kind::Tick) {
-            let (turbofish, arguments) = (&call.turbofish, Vec::from_iter(&call.args));
+            let turbofish = &call.turbofish;
+            let arguments = Vec::from_iter(&call.args);
             return self.after(
                 &arguments,
                 |values| code_at!(span => #receiver.#name #turbofish(__exec, #(#values),*)),
@@ -170,7 +174,8 @@ impl Widener<'_> {
             }
             None => self.value(receiver),
         };
-        let (wide, blank_of) = (prefixed("__wide_", name), support("blank_of", span));
+        let wide = prefixed("__wide_", name);
+        let blank_of = support("blank_of", span);
         let (arguments, elements) = self.arguments(&call.args);
         let advice = advice(&wide, &code!(&self,), elements.len() + 1);
         let mut called = code_at!(span => {
@@ -185,7 +190,8 @@ impl Widener<'_> {
         // The method may have taken `&mut self`. If it has not, the write is of the same value and
         // vanishes; but then the arguments may have changed the place, which must keep that.
         let (setup, write_back) = place.map_or_else(Default::default, |place| {
-            let (p, current) = (private(), place.read());
+            let p = private();
+            let current = place.read();
             let value = if call.args.iter().any(may_write) {
                 code!(#p::Varying::select(__receiver.equals(__before), #current, __receiver))
             } else {
@@ -209,12 +215,12 @@ impl Widener<'_> {
     }
 
     fn range_contains(&mut self, range: &ExprRange, value: &Expr, span: Span) -> TokenStream {
-        let (start, end) = (
-            range.start.as_deref().map(|at| self.value(at)),
-            range.end.as_deref().map(|at| self.value(at)),
-        );
-        let (name, value) = (self.fresh("contained"), self.read(value));
-        let (first, last) = (self.fresh("start"), self.fresh("end"));
+        let start = range.start.as_deref().map(|at| self.value(at));
+        let end = range.end.as_deref().map(|at| self.value(at));
+        let name = self.fresh("contained");
+        let value = self.read(value);
+        let first = self.fresh("start");
+        let last = self.fresh("end");
         let bounds = [(&first, &start), (&last, &end)].into_iter();
         let bounds: TokenStream = bounds
             .filter_map(|(name, value)| value.as_ref().map(|value| code!(let #name = #value;)))

@@ -35,7 +35,8 @@ fn operator(operator: &BinOp) -> Option<&'static str> {
 
 /// A plain value in every lane.
 pub(super) fn splat(value: &impl quote::ToTokens) -> TokenStream {
-    let (span, splat) = (value.span(), support("splat", value.span()));
+    let span = value.span();
+    let splat = support("splat", value.span());
     code_at!(span => #splat::<_, __I>(#value))
 }
 
@@ -99,14 +100,16 @@ impl Widener<'_> {
             }
             Expr::Path(_) => self.variable_place(expr),
             Expr::Field(field) => {
-                let (base, member) = (self.read(&field.base), &field.member);
+                let base = self.read(&field.base);
+                let member = &field.member;
                 code_at!(span => (#base).0.#member)
             }
             Expr::Index(index) => {
                 // The index is evaluated first, and may change the array.
                 match may_write(&*index.index).then(|| self.place(expr)).flatten() {
                     Some(place) => {
-                        let (setup, value) = (&place.setup, place.read());
+                        let setup = &place.setup;
+                        let value = place.read();
                         code!({ #setup #value })
                     }
                     None => self.element(&index.expr, &index.index),
@@ -119,24 +122,25 @@ impl Widener<'_> {
             },
             Expr::Binary(binary) if assigned_operator(&binary.op).is_none() => self.binary(binary),
             Expr::Cast(cast) => {
-                let (function, ty, value) =
-                    (support("cast", span), &cast.ty, self.value(&cast.expr));
+                let function = support("cast", span);
+                let ty = &cast.ty;
+                let value = self.value(&cast.expr);
                 code_at!(span => #function::<#ty, _, __I>(__exec, #value))
             }
             Expr::Tuple(tuple) => {
-                let (pack, elements) = (support("Tuple", span), self.values(&tuple.elems));
+                let pack = support("Tuple", span);
+                let elements = self.values(&tuple.elems);
                 code_at!(span => #pack::<__I>::pack((#(#elements,)*)))
             }
             Expr::Array(array) => {
-                let (pack, elements) = (support("array", span), self.values(&array.elems));
+                let pack = support("array", span);
+                let elements = self.values(&array.elems);
                 code_at!(span => #pack([#(#elements),*]))
             }
             Expr::Repeat(repeat) => {
-                let (pack, element, len) = (
-                    support("array", span),
-                    self.value(&repeat.expr),
-                    &repeat.len,
-                );
+                let pack = support("array", span);
+                let element = self.value(&repeat.expr);
+                let len = &repeat.len;
                 code_at!(span => #pack([#element; #len]))
             }
             Expr::Struct(literal) => self.struct_literal(literal),
@@ -156,12 +160,13 @@ impl Widener<'_> {
             | Expr::Return(_)
             | Expr::Break(_)
             | Expr::Continue(_) => self.collect(|this, sink| {
-                let (statements, guard) =
-                    (this.deliver(expr, sink), jumps(expr).then(|| this.guard()));
+                let statements = this.deliver(expr, sink);
+                let guard = jumps(expr).then(|| this.guard());
                 code!(#statements #guard)
             }),
             Expr::Assign(_) | Expr::Binary(_) | Expr::ForLoop(_) | Expr::While(_) => {
-                let (statements, unit) = (self.deliver(expr, &Sink::Discard), splat(&code!(())));
+                let statements = self.deliver(expr, &Sink::Discard);
+                let unit = splat(&code!(()));
                 code!({ #statements #unit })
             }
             Expr::Closure(_) => self.refuse(expr, "a closure over an entity's values"),
@@ -244,13 +249,16 @@ impl Widener<'_> {
         members: Vec<(TokenStream, Member, &Expr)>,
         rest: Option<&Expr>,
     ) -> TokenStream {
-        let (mut evaluate, mut assign) = (TokenStream::new(), TokenStream::new());
+        let mut evaluate = TokenStream::new();
+        let mut assign = TokenStream::new();
         for (cfgs, member, value) in members {
-            let (name, value) = (self.fresh("member"), self.value(value));
+            let name = self.fresh("member");
+            let value = self.value(value);
             evaluate.extend(code!(#cfgs let #name = #value;));
             assign.extend(code!(#cfgs { __built.0.#member = #name; }));
         }
-        let (p, rest) = (private(), rest.map_or_else(unset, |rest| self.value(rest)));
+        let p = private();
+        let rest = rest.map_or_else(unset, |rest| self.value(rest));
         let ty = checked("is_lane", ty);
         code!({ #evaluate let mut __built: #p::Varying<#ty, __I> = #rest; #assign __built })
     }

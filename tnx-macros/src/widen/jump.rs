@@ -51,15 +51,14 @@ impl Widener<'_> {
         };
         let value = value.map(|value| self.deliver(value, &sink));
         self.self_is_scratch &= !matches!(jump, Expr::Return(_));
-        let (landing, none) = (
-            landing.map(|landing| code!(#landing |= __exec;)),
-            no_lanes(),
-        );
+        let landing = landing.map(|landing| code!(#landing |= __exec;));
+        let none = no_lanes();
         code!({ #value } #landing __exec = #none;)
     }
 
     pub(super) fn labelled_block(&mut self, block: &ExprBlock, sink: &Sink) -> TokenStream {
-        let (broken, none) = (self.fresh("broken"), no_lanes());
+        let broken = self.fresh("broken");
+        let none = no_lanes();
         let label = block.label.as_ref().map(|label| label.name.ident.clone());
         self.targets.push(Target {
             label,
@@ -88,16 +87,16 @@ impl Widener<'_> {
         } = repetition;
         if uniform && !jumps(body) {
             return self.scoped(false, |this| {
-                let (begin, body) = (begin(this), this.block(body, &Sink::Discard));
+                let begin = begin(this);
+                let body = this.block(body, &Sink::Discard);
                 code!(#header { #begin #body })
             });
         }
-        let (broken, continued, skipped) = (
-            self.fresh("broken"),
-            self.fresh("continued"),
-            self.fresh("skipped"),
-        );
-        let (none, own) = (no_lanes(), self.label());
+        let broken = self.fresh("broken");
+        let continued = self.fresh("continued");
+        let skipped = self.fresh("skipped");
+        let none = no_lanes();
+        let own = self.label();
         let label = label.map(|label| label.name.ident.clone());
         self.targets.push(Target {
             label,
@@ -107,10 +106,8 @@ impl Widener<'_> {
         });
         let round = self.region(true, |this| {
             let begin = begin(this);
-            let (guard, body) = (
-                this.guard(),
-                this.scoped(true, |this| this.block(body, &Sink::Discard)),
-            );
+            let guard = this.guard();
+            let body = this.scoped(true, |this| this.block(body, &Sink::Discard));
             code!(#begin #skipped &= !__exec; #guard #body)
         });
         self.targets.pop();
@@ -128,7 +125,8 @@ impl Widener<'_> {
     }
 
     pub(super) fn endless_loop(&mut self, plain: &ExprLoop, sink: &Sink) -> TokenStream {
-        let (label, body) = (plain.label.as_ref(), &plain.body);
+        let label = plain.label.as_ref();
+        let body = &plain.body;
         self.repeat(
             Repetition {
                 label,
@@ -142,7 +140,8 @@ impl Widener<'_> {
     }
 
     pub(super) fn while_loop(&mut self, plain: &ExprWhile) -> TokenStream {
-        let (label, body) = (plain.label.as_ref(), &plain.body);
+        let label = plain.label.as_ref();
+        let body = &plain.body;
         self.repeat(
             Repetition {
                 label,
@@ -163,7 +162,8 @@ impl Widener<'_> {
     }
 
     pub(super) fn for_loop(&mut self, plain: &ExprForLoop) -> TokenStream {
-        let (pattern, items) = (&*plain.pat, bare(&plain.expr));
+        let pattern = &*plain.pat;
+        let items = bare(&plain.expr);
         let each = |header, uniform| Repetition {
             label: plain.label.as_ref(),
             header,
@@ -256,9 +256,13 @@ impl Widener<'_> {
         let (Some(start), Some(end)) = (&range.start, &range.end) else {
             return self.refuse(range, "a loop over an open range");
         };
-        let (span, holds) = (range.span(), support("holds", range.span()));
-        let (start, end) = (self.value(start), self.value(end));
-        let (next, last, more) = (self.fresh("next"), self.fresh("last"), self.fresh("more"));
+        let span = range.span();
+        let holds = support("holds", range.span());
+        let start = self.value(start);
+        let end = self.value(end);
+        let next = self.fresh("next");
+        let last = self.fresh("last");
+        let more = self.fresh("more");
         let compare = |operator| operate(operator, span, &[code!(#next), code!(#last)]);
         let advance = operate("add", span, &[code!(#next), splat(&code!(1))]);
         // A closed range asks before it steps, so that it can end at the type's maximum.

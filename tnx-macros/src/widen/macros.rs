@@ -62,7 +62,8 @@ impl Widener<'_> {
 
     /// Statements that panic, with the first failing entity's values, if a running lane would.
     pub(super) fn panicking_macro(&mut self, mac: &Macro) -> TokenStream {
-        let (name, path) = (macro_name(mac), &mac.path);
+        let name = macro_name(mac);
+        let path = &mac.path;
         if PANICS.contains(&name.as_str()) {
             let (values, message) = self.plain_values(&mac.tokens, &local("__exec"));
             return code!(if __exec.any() { #values #path!(#message); });
@@ -76,7 +77,8 @@ impl Widener<'_> {
             [left, right] => syn::parse_quote!((#left) != (#right)),
             _ => operands[0].clone(),
         };
-        let (holds, value) = (support("holds", condition.span()), self.value(&condition));
+        let holds = support("holds", condition.span());
+        let value = self.value(&condition);
         let (values, mut message) = self.plain_values(&message, &local("__failed"));
         if message.is_empty() {
             let text = format!(
@@ -110,10 +112,8 @@ impl Widener<'_> {
             self.variable(&name.to_string())
                 .is_some_and(|found| matches!(found.kind, Kind::Varying | Kind::Borrowed))
         });
-        let (first_lane, names) = (
-            support("first_lane", mask.span()),
-            names.iter().map(|name| rename_self(code!(#name))),
-        );
+        let first_lane = support("first_lane", mask.span());
+        let names = names.iter().map(|name| rename_self(code!(#name)));
         let values = names.map(|name| code!(let #name = #name.lane(#first_lane(#mask));));
         (values.collect(), rename_self(tokens.clone()))
     }

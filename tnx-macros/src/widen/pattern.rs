@@ -30,10 +30,8 @@ impl Matched {
     }
 
     fn compare(&mut self, operator: &str, subject: &TokenStream, value: &impl ToTokens) {
-        let (holds, test) = (
-            support("holds", value.span()),
-            operate(operator, value.span(), &[subject.clone(), splat(value)]),
-        );
+        let holds = support("holds", value.span());
+        let test = operate(operator, value.span(), &[subject.clone(), splat(value)]);
         self.require(code!(#holds(#test)));
     }
 }

@@ -61,14 +61,10 @@ impl Place {
     fn write_below(&self, mut base: TokenStream, steps: &[Step]) -> TokenStream {
         for (at, step) in steps.iter().enumerate() {
             if let Step::VaryingIndex(index) = step {
-                let (element, set) = (
-                    local(&format!("__element{}", steps.len() - at)),
-                    support("set_index", self.span),
-                );
-                let (read, write) = (
-                    step.from(&base, self.span),
-                    self.write_below(code!(#element), &steps[at + 1..]),
-                );
+                let element = local(&format!("__element{}", steps.len() - at));
+                let set = support("set_index", self.span);
+                let read = step.from(&base, self.span);
+                let write = self.write_below(code!(#element), &steps[at + 1..]);
                 return code!(let mut #element = #read; #write #set(__exec, &mut #base, #index, #element););
             }
             base = step.from(&base, self.span);
@@ -109,11 +105,9 @@ impl Widener<'_> {
                 place
             }
             Expr::Index(element) => {
-                let (mut place, name, index) = (
-                    self.place(&element.expr)?,
-                    self.fresh("index"),
-                    &element.index,
-                );
+                let mut place = self.place(&element.expr)?;
+                let name = self.fresh("index");
+                let index = &element.index;
                 let (value, step) = if self.is_uniform(index) {
                     (code!(#index), Step::UniformIndex(name.clone()))
                 } else {
@@ -150,7 +144,8 @@ impl Widener<'_> {
     pub(super) fn borrow(&mut self, expr: &Expr) -> TokenStream {
         match self.place(expr) {
             Some(place) if place.is_direct() => {
-                let (setup, target) = (&place.setup, place.read());
+                let setup = &place.setup;
+                let target = place.read();
                 code!({ #setup &mut #target })
             }
             Some(_) => self.refuse(
@@ -170,7 +165,8 @@ impl Widener<'_> {
         {
             return self.refuse(target, "pointing a `&mut` variable elsewhere");
         }
-        let (name, value) = (self.fresh("assigned"), self.value(value));
+        let name = self.fresh("assigned");
+        let value = self.value(value);
         let write = self.assign_to(target, &code!(#name));
         code!(let #name = #value; #write)
     }
@@ -186,7 +182,8 @@ impl Widener<'_> {
             }
             _ => match self.place(target) {
                 Some(place) => {
-                    let (setup, write) = (&place.setup, place.write(value));
+                    let setup = &place.setup;
+                    let write = place.write(value);
                     code!(#setup #write)
                 }
                 None => self.refuse(target, "an assignment to this"),
@@ -195,21 +192,26 @@ impl Widener<'_> {
     }
 
     pub(super) fn compound_assignment(&mut self, binary: &ExprBinary) -> TokenStream {
-        let (name, value) = (self.fresh("operand"), self.value(&binary.right));
+        let name = self.fresh("operand");
+        let value = self.value(&binary.right);
         let (Some(place), Some(operator)) =
             (self.place(&binary.left), assigned_operator(&binary.op))
         else {
             return self.refuse(&binary.left, "an assignment to this");
         };
-        let (setup, span) = (&place.setup, binary.op.span());
+        let setup = &place.setup;
+        let span = binary.op.span();
         let write = |current| place.write(&operate(operator, span, &[current, code!(#name)]));
         if place.is_direct() || !(may_write(&*binary.left) || may_write(&*binary.right)) {
             let write = write(place.read());
             return code!(let #name = #value; #setup #write);
         }
         // Which side Rust evaluates first depends on the type.
-        let (p, marker, current) = (private(), self.fresh("type"), place.read());
-        let (is_primitive, typed) = (support("is_primitive", span), support("typed", span));
+        let p = private();
+        let marker = self.fresh("type");
+        let current = place.read();
+        let is_primitive = support("is_primitive", span);
+        let typed = support("typed", span);
         let write = write(code!(#typed(#marker, #current)));
         code! {
             let #marker = #p::PhantomData;

@@ -74,7 +74,8 @@ impl VisitMut for SpellTickLifetime {
 /// type if it does not compile. The copy's errors are the original's, and are shown once; the widened
 /// body then adds none.
 fn witness(signature: &Signature, block: &Block, names: &[Ident]) -> (TokenStream, TokenStream) {
-    let (p, name) = (private(), format_ident!("__witness_{}", signature.ident));
+    let p = private();
+    let name = format_ident!("__witness_{}", signature.ident);
     let Signature {
         generics,
         inputs,
@@ -102,7 +103,10 @@ pub(crate) fn hook(
     this: &TokenStream,
     errors: &mut Errors,
 ) -> Option<TokenStream> {
-    let (p, allow, cfgs, before) = (private(), allow_lints(), cfgs(&plain.attrs), errors.count());
+    let p = private();
+    let allow = allow_lints();
+    let cfgs = cfgs(&plain.attrs);
+    let before = errors.count();
     let Widened {
         names,
         types,
@@ -133,7 +137,8 @@ pub(crate) fn function(
     role: Role<'_>,
     errors: &mut Errors,
 ) -> Widened {
-    let (p, before) = (private(), errors.count());
+    let p = private();
+    let before = errors.count();
     let mut widener = Widener {
         errors,
         variables: Vec::new(),
@@ -160,7 +165,9 @@ pub(crate) fn function(
         return Widened::opaque(signature, widener.errors);
     }
 
-    let (mut names, mut types, mut prologue) = (Vec::new(), Vec::new(), TokenStream::new());
+    let mut names = Vec::new();
+    let mut types = Vec::new();
+    let mut prologue = TokenStream::new();
     for input in &signature.inputs {
         let (name, ty) = widener.parameter(input, role, &mut prologue);
         names.push(name);
@@ -177,7 +184,8 @@ pub(crate) fn function(
         ReturnType::Default => code!(#p::Varying<(), __I>),
     };
 
-    let (result, unset) = (widener.result.clone(), unset());
+    let result = widener.result.clone();
+    let unset = unset();
     let body = if matches!(result, Sink::Into(_)) && !jumps(block) {
         widener.block_value(block)
     } else {
@@ -202,7 +210,8 @@ pub(crate) fn function(
 impl Widened {
     /// A function of the right arity, for one whose types cannot be named.
     fn opaque(signature: &Signature, errors: &Errors) -> Self {
-        let (count, mistake) = (signature.inputs.len(), errors.last_as_type());
+        let count = signature.inputs.len();
+        let mistake = errors.last_as_type();
         let name = format_ident!("__witness_{}", signature.ident);
         Self {
             names: (0..count)

@@ -30,7 +30,8 @@ impl Widener<'_> {
     pub(super) fn block_value(&mut self, block: &Block) -> TokenStream {
         match block.stmts.split_last() {
             Some((Stmt::Expr(tail, None), rest)) => self.scoped(false, |this| {
-                let (rest, tail) = (this.statements(rest, &Sink::Discard), this.value(tail));
+                let rest = this.statements(rest, &Sink::Discard);
+                let tail = this.value(tail);
                 code!({ #rest #tail })
             }),
             _ => self.collect(|this, sink| this.block(block, sink)),
@@ -42,7 +43,8 @@ impl Widener<'_> {
         &mut self,
         widen: impl FnOnce(&mut Self, &Sink) -> TokenStream,
     ) -> TokenStream {
-        let (result, unset) = (self.fresh("value"), unset());
+        let result = self.fresh("value");
+        let unset = unset();
         let statements = widen(self, &Sink::Into(result.clone()));
         code!({ let mut #result = #unset; { #statements } #result })
     }
@@ -110,7 +112,8 @@ impl Widener<'_> {
                 self.panicking_macro(&call.mac)
             }
             _ => {
-                let (value, assign) = (self.value(expr), support("assign", expr.span()));
+                let value = self.value(expr);
+                let assign = support("assign", expr.span());
                 match sink {
                     Sink::Discard => code!(let _ = #value;),
                     Sink::Into(result) => {
@@ -136,12 +139,15 @@ impl Widener<'_> {
         if let Some(init) =
             init.filter(|init| self.is_uniform(&init.expr) && is_immutable(&local.pat))
         {
-            let (cfgs, pattern, value) = (cfgs(&local.attrs), &local.pat, &init.expr);
+            let cfgs = cfgs(&local.attrs);
+            let pattern = &local.pat;
+            let value = &init.expr;
             if makes_cell(&**value) {
                 self.refuse(value, "a value that changes behind a shared reference");
             }
             let otherwise = otherwise.map(|block| {
-                let (body, region) = (self.deliver(block, &Sink::Discard), &self.region);
+                let body = self.deliver(block, &Sink::Discard);
+                let region = &self.region;
                 if jumps(block) {
                     code!(else { #body break #region; })
                 } else {
@@ -156,7 +162,8 @@ impl Widener<'_> {
             Pat::Type(typed) => (&*typed.pat, Some(widen_type(&typed.ty, |ty| code!(#ty)).1)),
             pattern => (pattern, None),
         };
-        let (cfgs, ty) = (cfgs(&local.attrs), ty.map(|ty| code!(: #ty)));
+        let cfgs = cfgs(&local.attrs);
+        let ty = ty.map(|ty| code!(: #ty));
         let value = init.map(|init| &*init.expr);
         if let Pat::Ident(name) = pattern
             && binds(name)
@@ -179,18 +186,17 @@ impl Widener<'_> {
         // The `else` block must not see the pattern's variables, so it is widened first.
         let otherwise = otherwise.map(|block| {
             self.region(true, |this| {
-                let (guard, body) = (this.guard(), this.deliver(block, &Sink::Discard));
+                let guard = this.guard();
+                let body = this.deliver(block, &Sink::Discard);
                 code!(#guard #body)
             })
         });
         let matched = self.destructure_as(kind, pattern, &subject);
-        let (test, bindings) = (
-            matched.test.unwrap_or_else(|| {
-                let none = no_lanes();
-                code!(!#none)
-            }),
-            matched.bindings,
-        );
+        let test = matched.test.unwrap_or_else(|| {
+            let none = no_lanes();
+            code!(!#none)
+        });
+        let bindings = matched.bindings;
         let otherwise = otherwise.map(|region| {
             code! {
                 let __matched = __exec & #test;

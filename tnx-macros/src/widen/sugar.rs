@@ -22,11 +22,10 @@ fn closure(expr: &Expr) -> Option<(Vec<&Pat>, &Expr)> {
 
 /// `call` without its closure, if it is one of these methods.
 pub(super) fn desugar(call: &ExprMethodCall) -> Option<Expr> {
-    let (subject, name) = (&call.receiver, call.method.to_string());
-    let (some, none) = (
-        code!(::core::option::Option::Some),
-        code!(::core::option::Option::None),
-    );
+    let subject = &call.receiver;
+    let name = call.method.to_string();
+    let some = code!(::core::option::Option::Some);
+    let none = code!(::core::option::Option::None);
     let last = call.args.last()?;
     if name == "expect" && call.args.len() == 1 {
         let fail = code_at!(call.method.span() => ::core::panic!("{}", #last));

@@ -84,7 +84,8 @@ impl Widener<'_> {
 
     /// Runs `widen` in a scope of its own, one level deeper if the mask may be `narrower` there.
     pub fn scoped<T>(&mut self, narrower: bool, widen: impl FnOnce(&mut Self) -> T) -> T {
-        let (variables, depth) = (self.variables.len(), self.depth);
+        let variables = self.variables.len();
+        let depth = self.depth;
         self.depth += usize::from(narrower);
         let widened = widen(self);
         self.variables.truncate(variables);
@@ -129,7 +130,8 @@ impl Widener<'_> {
 
 /// The path of a support function, placed so that its errors point at `span`.
 pub(super) fn support(name: &str, span: Span) -> TokenStream {
-    let (private, name) = (private_at(span), Ident::new(name, span));
+    let private = private_at(span);
+    let name = Ident::new(name, span);
     code_at!(span => #private::widened::#name)
 }
 

@@ -108,15 +108,14 @@ fn elements<const N: usize>(
         None => vec![[0.0; N]; count],
     };
     if let Some(sparse) = &accessor.sparse {
-        let (places, changes) = (&sparse.indices, &sparse.values);
+        let places = &sparse.indices;
+        let changes = &sparse.values;
         let Checked::Valid(kind) = places.component_type else {
             return Err("has sparse indices of an unknown type".to_owned());
         };
         let changed = sparse.count.0.min(count as u64) as usize;
-        let (place, source) = (
-            (places.buffer_view, places.byte_offset),
-            (changes.buffer_view, changes.byte_offset),
-        );
+        let place = (places.buffer_view, places.byte_offset);
+        let source = (changes.buffer_view, changes.byte_offset);
         let places = Elements::of(file, place, (kind.0, 1), changed)?;
         let changes = Elements::of(file, source, format, changed)?;
         for at in 0..changed {

@@ -69,7 +69,8 @@ impl File {
             return Ok(());
         };
         let packed: MeshoptView = serde_json::from_value(json.clone()).map_err(text)?;
-        let (count, stride) = (packed.count, packed.byte_stride);
+        let count = packed.count;
+        let stride = packed.byte_stride;
         sources.charge(count.saturating_mul(stride) as u64)?;
         let source = self.stretch(packed.buffer, packed.byte_offset, packed.byte_length)?;
         let source = source.ok_or("it runs past its buffer")?;
@@ -193,7 +194,8 @@ fn component_type(kind: DataType) -> Read<ComponentType> {
 
 /// Draco stores a value once for all the points that share it.
 fn in_point_order(values: &PointAttribute, points: usize, size: usize) -> Option<Vec<u8>> {
-    let (data, stride) = (values.buffer().data(), values.byte_stride() as usize);
+    let data = values.buffer().data();
+    let stride = values.byte_stride() as usize;
     let mut bytes = Vec::with_capacity(points * size);
     for point in 0..points as u32 {
         let start = stride.checked_mul(values.mapped_index(PointIndex(point)).0 as usize)?;

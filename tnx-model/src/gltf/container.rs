@@ -41,7 +41,8 @@ fn chunks(glb: &[u8]) -> Result<(&[u8], Option<&[u8]>), &'static str> {
     }
     let length = (word(length).checked_sub(12)).ok_or("its header gives too short a length")?;
     let mut rest = rest.get(..length).ok_or(CUT_SHORT)?;
-    let (mut text, mut blob) = (None, None);
+    let mut text = None;
+    let mut blob = None;
     while let Some((length, after)) = rest.split_first_chunk() {
         let (kind, after) = after.split_first_chunk::<4>().ok_or(CUT_SHORT)?;
         let chunk;

@@ -87,8 +87,10 @@ impl<'a> Materials<'a> {
     }
 
     fn convert(&mut self, material: &json::Material) -> Read<Surface> {
-        let (pbr, extensions) = (&material.pbr_metallic_roughness, &material.extensions);
-        let (normal, occlusion) = (&material.normal_texture, &material.occlusion_texture);
+        let pbr = &material.pbr_metallic_roughness;
+        let extensions = &material.extensions;
+        let normal = &material.normal_texture;
+        let occlusion = &material.occlusion_texture;
         let uses = [
             (pbr.base_color_texture.as_ref().map(Use::of), true),
             (pbr.metallic_roughness_texture.as_ref().map(Use::of), false),
@@ -158,7 +160,8 @@ impl<'a> Materials<'a> {
     }
 
     fn image(&mut self, index: Index<json::Image>, is_color: bool) -> Read<usize> {
-        let (file, at) = (self.file, index.value());
+        let file = self.file;
+        let at = index.value();
         if let Some(known) = self.image_of.get(&(at, is_color)) {
             return Ok(*known);
         }

@@ -29,11 +29,13 @@ pub(crate) fn model(file: &File, node: Option<&str>, sources: &mut Sources) -> R
         lights,
     } = nodes::walk(&file.root, node)?;
     let authored: BTreeSet<usize> = placed.iter().filter_map(|mesh| mesh.level).collect();
-    let (mut model, mut budget) = (Model::default(), Budget::default());
+    let mut model = Model::default();
+    let mut budget = Budget::default();
     let mut materials = Materials::new(file, sources);
     let mut finest = Patches::new();
     for (rank, pixels) in LEVEL_PIXELS.iter().enumerate().take(authored.len().max(1)) {
-        let (level, mut patches) = (authored.iter().nth(rank).copied(), Patches::new());
+        let level = authored.iter().nth(rank).copied();
+        let mut patches = Patches::new();
         for mesh in placed.iter().filter(|mesh| mesh.is_in(level)) {
             for primitive in mesh.primitives {
                 let patch = primitive::read(file, primitive, mesh.transform, &mut budget)?;
@@ -69,7 +71,8 @@ pub(crate) fn model(file: &File, node: Option<&str>, sources: &mut Sources) -> R
 pub(crate) fn shape(file: &File, node: Option<&str>) -> Read<Patch> {
     let placed = nodes::walk(&file.root, node)?.meshes;
     let finest = placed.iter().filter_map(|mesh| mesh.level).min();
-    let (mut shape, mut budget) = (Patch::default(), Budget::default());
+    let mut shape = Patch::default();
+    let mut budget = Budget::default();
     for mesh in placed.iter().filter(|mesh| mesh.is_in(finest)) {
         for primitive in mesh.primitives {
             shape.append(&primitive::read(

@@ -39,7 +39,8 @@ pub(super) fn walk<'a>(root: &'a Root, wanted: Option<&str>) -> Read<Scene<'a>> 
     let mut is_found = wanted.is_none();
     let start = |node| (node, DMat4::IDENTITY, None, is_found);
     let mut stack: Vec<_> = starts.into_iter().rev().map(start).collect();
-    let (mut is_seen, mut placed) = (vec![false; root.nodes.len()], Scene::default());
+    let mut is_seen = vec![false; root.nodes.len()];
+    let mut placed = Scene::default();
     while let Some((index, above, level, mut is_wanted)) = stack.pop() {
         let node = item(&root.nodes, index, "node")?;
         if std::mem::replace(&mut is_seen[index.value()], true) {

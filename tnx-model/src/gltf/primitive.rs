@@ -149,6 +149,8 @@ fn corners(mode: Mode, nth: usize) -> [usize; 3] {
 
 /// The inverse transpose times the determinant, which turns normals even where a scale is zero.
 fn cofactors(matrix: DMat3) -> DMat3 {
-    let (x, y, z) = (matrix.x_axis, matrix.y_axis, matrix.z_axis);
+    let x = matrix.x_axis;
+    let y = matrix.y_axis;
+    let z = matrix.z_axis;
     DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y))
 }

@@ -104,7 +104,8 @@ pub(super) fn read(mut bytes: &[u8], before: &[u32]) -> Result<Vec<Confirmed>, M
             ticks.get_mut(at).ok_or(BROKEN)?.orders.push(order);
         }
     }
-    let (mut changes, mut words) = (ChangeReader::new(bytes)?, before.to_vec());
+    let mut changes = ChangeReader::new(bytes)?;
+    let mut words = before.to_vec();
     for tick in &mut ticks {
         changes.advance(&mut words)?;
         tick.words.clone_from(&words);

@@ -134,12 +134,14 @@ mod tests {
                 0..40,
             ),
         ) {
-            let (mut writer, mut before) = (ChangeWriter::default(), [0; 5]);
+            let mut writer = ChangeWriter::default();
+            let mut before = [0; 5];
             for row in &rows {
                 writer.push(&std::mem::replace(&mut before, *row), row);
             }
             let bytes = writer.finish();
-            let (mut reader, mut read) = (ChangeReader::new(&bytes).unwrap(), [0; 5]);
+            let mut reader = ChangeReader::new(&bytes).unwrap();
+            let mut read = [0; 5];
             for row in &rows {
                 reader.advance(&mut read).unwrap();
                 prop_assert_eq!(&read, row);

@@ -30,7 +30,8 @@ impl Loopback {
 
     /// Turns what each end has sent into letters. `player` is the first on this machine.
     pub fn deliver(&mut self, now: Duration, player: Option<u32>, mail: &mut Mail) {
-        let (up, down) = (&mut self.to_server, &mut self.to_client);
+        let up = &mut self.to_server;
+        let down = &mut self.to_client;
         (up.now, down.now) = (now, now);
         let delivered = up.deliver_to(down).and_then(|()| down.deliver_to(up));
         while let Some(message) = down.receive() {

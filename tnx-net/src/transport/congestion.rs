@@ -145,7 +145,8 @@ impl DelayControl {
         self.suspicion
             .take_if(|suspicion| self.window > suspicion.window);
         let heavy_loss = self.take_heavy_loss();
-        let (queue, target) = (rtt - self.base_rtt, self.target());
+        let queue = rtt - self.base_rtt;
+        let target = self.target();
         let in_use = sample.most_in_flight >= self.window / 2;
         if in_use && heavy_loss {
             self.back_off(self.window * 2 / 3, now);

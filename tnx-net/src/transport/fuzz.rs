@@ -91,7 +91,8 @@ pub fn channel(input: &[u8]) {
 /// Any values, sent as deltas with any losses, arrive unchanged.
 pub fn deltas(input: &[u8]) {
     let end = || NetChannel::new(PeerId(0), Limits::FROM_SERVER, Duration::ZERO);
-    let (mut sender, mut receiver) = (end(), end());
+    let mut sender = end();
+    let mut receiver = end();
     let carry = |from: &mut NetChannel, to: &mut NetChannel, lost: bool| {
         from.prepare(Duration::ZERO);
         while let Some(datagram) = from.outbox.take_datagram() {
@@ -103,7 +104,8 @@ pub fn deltas(input: &[u8]) {
         if sender.send_delta(&Probe(value.to_vec())).is_err() {
             continue;
         }
-        let (lost, changed) = (action & 1 != 0, last.replace(value) != Some(value));
+        let lost = action & 1 != 0;
+        let changed = last.replace(value) != Some(value);
         carry(&mut sender, &mut receiver, lost);
         carry(&mut receiver, &mut sender, action & 2 != 0);
         let arrived = receiver

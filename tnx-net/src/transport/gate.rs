@@ -26,7 +26,10 @@ pub(super) fn judge(
     validated: bool,
     connections: impl Iterator<Item = (SocketAddr, bool)>,
 ) -> Verdict {
-    let (mut all, mut all_here, mut pending, mut pending_here) = (0, 0, 0, 0);
+    let mut all = 0;
+    let mut all_here = 0;
+    let mut pending = 0;
+    let mut pending_here = 0;
     for (address, handshaking) in connections {
         let here = site(address) == site(from);
         all += 1;

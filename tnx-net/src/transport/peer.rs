@@ -151,7 +151,8 @@ impl Peer {
             let Some(datagram) = self.quic.poll_transmit(instant, 1, &mut shared.buffer) else {
                 break;
             };
-            let (to, bytes) = (datagram.destination, &shared.buffer[..datagram.size]);
+            let to = datagram.destination;
+            let bytes = &shared.buffer[..datagram.size];
             let shaking_hands = self.quic.side().is_client() && bytes[0] & LONG_HEADER != 0;
             for _ in 0..if shaking_hands { HANDSHAKE_COPIES } else { 1 } {
                 self.channel.stats.packets_out += 1;

@@ -86,7 +86,8 @@ impl Credential {
     /// Takes one from the start of `bytes`.
     #[doc(hidden)]
     pub fn decode(bytes: &mut &[u8]) -> Result<Self, Malformed> {
-        let (kind, text) = (take_number::<u64>(bytes)?, take_bytes(bytes)?);
+        let kind = take_number::<u64>(bytes)?;
+        let text = take_bytes(bytes)?;
         if text.len() > Self::MAX_BYTES {
             return Err(Malformed("a password or token has at most 512 bytes"));
         }

@@ -67,7 +67,8 @@ impl Identity {
 
     /// As [`from_pem`](Self::from_pem), from files of at most 1 MiB. They may be the same file.
     pub fn from_pem_files(certificates: impl AsRef<Path>, key: impl AsRef<Path>) -> Result<Self> {
-        let (certificates, key) = (certificates.as_ref(), key.as_ref());
+        let certificates = certificates.as_ref();
+        let key = key.as_ref();
         Self::new(
             read_certificates(&read_file(certificates)?).map_err(in_file(certificates))?,
             read_key(&read_file(key)?).map_err(in_file(key))?,

@@ -137,7 +137,8 @@ impl Collider {
 
     /// Its shape for Jolt. `usage` names a use that a mesh or a height field cannot have.
     pub(crate) fn spec(&self, usage: Option<&str>) -> Checked<ShapeSpec> {
-        let (geometry, Vec3 { x, y, z }) = (self.registered()?, self.size);
+        let geometry = self.registered()?;
+        let Vec3 { x, y, z } = self.size;
         let sides = [("size.x", x), ("size.y", y), ("size.z", z)];
         let used = match self.shape {
             Shape::Sphere => 1,

@@ -79,10 +79,8 @@ macro_rules! forward {
 
 impl System {
     pub fn new(_: Started, settings: &Settings, room: Room) -> Self {
-        let (dt, gravity) = (
-            settings.divisor as f32 / TICK_RATE as f32,
-            floats(settings.gravity),
-        );
+        let dt = settings.divisor as f32 / TICK_RATE as f32;
+        let gravity = floats(settings.gravity);
         SYSTEMS.fetch_add(1, Relaxed);
         // SAFETY: Jolt has started, and the builder has checked the limits.
         let raw = unsafe { ffi::tnx_new_system(room.bodies, room.contacts, dt, &gravity) };
@@ -179,7 +177,9 @@ impl System {
         let threads = threads.clamp(1, pool.threads().min(MAX_THREADS));
         // SAFETY: the system is alive and not shared.
         unsafe { ffi::tnx_begin_step(self.raw, threads as u32) };
-        let (this, is_taken, has_fit) = (&*self, AtomicBool::new(false), AtomicBool::new(false));
+        let this = &*self;
+        let is_taken = AtomicBool::new(false);
+        let has_fit = AtomicBool::new(false);
         pool.enlist(threads, || {
             let this: &Self = this;
             if is_taken.swap(true, SeqCst) {

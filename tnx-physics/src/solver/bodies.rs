@@ -37,7 +37,8 @@ pub(super) fn can_steer(from: &Pose, to: &Pose, dt: f32) -> bool {
         .zip(to.rotation)
         .map(|(a, b)| a * b)
         .sum();
-    let (reach, turn) = (MAX_STEERED_SPEED * dt, (MAX_STEERED_SPIN * dt).min(2.0));
+    let reach = MAX_STEERED_SPEED * dt;
+    let turn = (MAX_STEERED_SPIN * dt).min(2.0);
     gaps.sum::<f32>() <= reach * reach && 1.0 - cosine.abs() <= turn * turn / 8.0
 }
 
@@ -63,7 +64,8 @@ impl<'a> Step<'a> {
                 self.next.bodies.set(index, None);
             }
         }
-        let (mut live, mut free) = (BTreeMap::new(), 0);
+        let mut live = BTreeMap::new();
+        let mut free = 0;
         for ((entity, declared), known) in edits.iter().zip(known) {
             let Some(declared) = declared else { continue };
             let kept = known.filter(|index| before.live(*index).is_some());
@@ -225,7 +227,9 @@ impl<'a> Step<'a> {
 
     /// Moves a body to where the game has put it, and serves its requests.
     fn serve(&mut self, change: &Change<'_>) {
-        let (index, declared, pose) = (change.index, change.declared, change.declared.pose());
+        let index = change.index;
+        let declared = change.declared;
+        let pose = change.declared.pose();
         let from = change
             .old
             .filter(|_| change.keeps_state)

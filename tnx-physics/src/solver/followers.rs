@@ -56,7 +56,8 @@ impl Step<'_> {
             let Some(place) = self.due_place(own) else {
                 continue;
             };
-            let (mut from, to) = (Pose::default(), Pose::of(place));
+            let mut from = Pose::default();
+            let to = Pose::of(place);
             self.system.save(own.index, &mut [0; _], &mut from);
             let body = self.next.bodies.get_mut(own.index).expect("it is live");
             body.declared.transform = place;

@@ -76,7 +76,8 @@ impl Step<'_> {
     /// The bodies that Jolt starts this step with and started the earlier run without, or the other
     /// way round, or in any other state. They are in order.
     fn differing(&self, cached: CachedStep<'_>) -> Vec<u32> {
-        let (theirs, ours) = (&cached.outcome.state, &self.next);
+        let theirs = &cached.outcome.state;
+        let ours = &self.next;
         let mut suspects = cached.outcome.simulated.clone();
         (theirs.bodies).compare(&ours.bodies, |index, _| suspects.push(index));
         suspects.extend(cached.start.indices().chain(self.start.indices()));
@@ -95,10 +96,8 @@ impl Step<'_> {
     /// to wake a neighbour of theirs.
     pub(super) fn undisturbed(&mut self, cached: CachedStep<'_>) -> Vec<u32> {
         let theirs = &cached.outcome.state;
-        let (mut groups, differing) = (
-            Groups::new(&cached.outcome.simulated),
-            self.differing(cached),
-        );
+        let mut groups = Groups::new(&cached.outcome.simulated);
+        let differing = self.differing(cached);
         (differing.iter().chain(&cached.start.riders)).for_each(|body| groups.run_again(*body));
         if groups.others().next().is_none() {
             return Vec::new();

@@ -61,7 +61,8 @@ pub(super) fn is_same_build(a: &Body, b: &Body) -> bool {
 }
 
 fn bring(system: &mut System, from: &State, to: &State) {
-    let (mut gone, mut changed) = (Vec::new(), Vec::new());
+    let mut gone = Vec::new();
+    let mut changed = Vec::new();
     from.bodies.compare(&to.bodies, |index, bodies| {
         match bodies.map(|body| body.filter(|body| body.is_live)) {
             [Some(old), Some(new)] if is_same_build(old, new) => {

@@ -68,7 +68,8 @@ impl Step<'_> {
                 continue;
             };
             self.system.save(index, &mut body.jolt, &mut pose);
-            let (origin, reached) = (body.declared.transform, pose.transform());
+            let origin = body.declared.transform;
+            let reached = pose.transform();
             if body.declared.character.is_some() {
                 body.declared.transform.position = reached.position;
             } else if body.declared.motion() == Motion::Dynamic {

@@ -8,7 +8,8 @@ use crate::state::{Body, State};
 
 /// A pair's bodies, the one that asked for events first, and whether that has turned them round.
 fn subjects(state: &State, [a, b]: [u32; 2]) -> Option<([&Body; 2], bool)> {
-    let (a, b) = (state.live(a)?, state.live(b)?);
+    let a = state.live(a)?;
+    let b = state.live(b)?;
     let interest = |body: &Body| (body.declared.collider.sensor, body.declared.collider.events);
     Some(if interest(b) > interest(a) {
         ([b, a], true)

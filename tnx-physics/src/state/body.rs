@@ -133,7 +133,8 @@ impl Body {
     /// All that Jolt fixes when it makes a body. Only values that pass this ever reach Jolt.
     pub fn checked_spec(&self) -> Checked<BodySpec> {
         let declared = &self.declared;
-        let (collider, motion) = (&declared.collider, declared.motion());
+        let collider = &declared.collider;
+        let motion = declared.motion();
         let is_dynamic = motion == Motion::Dynamic;
         let usage = match declared.character {
             Some(_) => Some("a character"),

@@ -149,7 +149,9 @@ impl State {
         settings: &Settings,
         rename: Rename<'_>,
     ) -> Checked<bool> {
-        let (count, mut next, mut entities) = (input.value::<u32>()?, 0, BTreeMap::new());
+        let count = input.value::<u32>()?;
+        let mut next = 0;
+        let mut entities = BTreeMap::new();
         for _ in 0..count {
             let (index, mut body): (u32, Body) = (input.value()?, input.record()?);
             ensure(

@@ -83,7 +83,8 @@ impl<'a> Cursor<'a> {
     }
 
     fn manifold(&mut self, pair: &[u32]) -> Option<()> {
-        let (key, points) = (self.take(4)?, self.take(1)?[0]);
+        let key = self.take(4)?;
+        let points = self.take(1)?[0];
         let is_sound = [key[0], key[2]] == pair
             && (1..=MAX_POINTS).contains(&points)
             && (0.5..2.0).contains(&self.floats(3)?);
@@ -95,7 +96,9 @@ impl<'a> Cursor<'a> {
 /// Whether the words fit a system with `room` for contacts, or `None` if they are not a contact cache.
 pub(crate) fn check(words: &[u32], room: usize) -> Option<bool> {
     let mut input = Cursor(words.strip_prefix(&NONE[..1])?);
-    let (pairs, mut manifolds, mut last) = (input.count()?, 0, None);
+    let pairs = input.count()?;
+    let mut manifolds = 0;
+    let mut last = None;
     for _ in 0..pairs {
         let pair = input.take(2)?;
         (last.replace(pair) != Some(pair)).then_some(())?;

@@ -82,7 +82,8 @@ impl JointRecord {
     }
 
     pub fn spec(&self) -> Option<JointSpec> {
-        let (joint, link) = (&self.joint, self.link?);
+        let joint = &self.joint;
+        let link = self.link?;
         let (kind, unit, unlimited) = match joint.kind {
             JointKind::Fixed => (0, 1.0, [0.0; 2]),
             JointKind::Hinge => (1, 1_f32.to_radians(), [f32::MIN, f32::MAX]),

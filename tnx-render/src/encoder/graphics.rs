@@ -42,7 +42,8 @@ impl Graphics {
         params: &SceneParams,
         (picture, format): (&wgpu::TextureView, wgpu::TextureFormat),
     ) -> u32 {
-        let (gpu, size) = (&self.gpu, size_of_view(picture));
+        let gpu = &self.gpu;
+        let size = size_of_view(picture);
         let quality = if gpu.is_software() {
             Quality::QUICK
         } else {
@@ -65,7 +66,8 @@ impl Graphics {
         params: &SceneParams,
         picture: &wgpu::TextureView,
     ) {
-        let (size, format) = (size_of_view(picture), picture.texture().format());
+        let size = size_of_view(picture);
+        let format = picture.texture().format();
         let mut canvas = Canvas::new(&self.gpu, size, format, Quality::FULL);
         let mut input = DrawInput {
             params,

@@ -48,7 +48,8 @@ impl Settings {
     }
 
     fn place(&self, lamp: &Lamp, blend: Blend) -> PlacedLamp {
-        let (origin, earlier) = (steps(lamp.position), &self.previous.lamps);
+        let origin = steps(lamp.position);
+        let earlier = &self.previous.lamps;
         let back = (earlier
             .binary_search_by_key(&lamp.entity, |lamp| lamp.entity)
             .ok())

@@ -64,7 +64,8 @@ impl LampInstances {
                 .chunk_by(|a, b| a.0 == b.0)
                 .filter(|kinds| is_lit(kinds[0].0))
             {
-                let (word, contents) = (kinds[0].0, frame.page(page));
+                let word = kinds[0].0;
+                let contents = frame.page(page);
                 let lamp_instances = self.newest.entry(word).or_default();
                 let found = (self.lanes.of(&contents.active).iter())
                     .map(|lane| usize::from(*lane))

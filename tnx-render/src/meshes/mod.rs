@@ -85,7 +85,8 @@ impl Meshes {
         for (word, kind) in &self.usage.uses {
             uses.entry(*word).or_default()[*kind] = true;
         }
-        let (mut entries, mut others) = (Vec::new(), other_words(&self.placeholder));
+        let mut entries = Vec::new();
+        let mut others = other_words(&self.placeholder);
         for (word, uses) in uses {
             match models.get(Mesh::from_bits(word)) {
                 Some(loaded) if Arc::ptr_eq(&loaded, Loaded::placeholder()) => {

@@ -103,7 +103,9 @@ impl Table {
 
     /// `entries` are sorted by word, except for the last, which stands for any other word.
     pub(super) fn new(gpu: &Gpu, entries: &[Entry]) -> Self {
-        let (mut rows, mut draws, mut calls) = (Vec::new(), Vec::new(), Vec::new());
+        let mut rows = Vec::new();
+        let mut draws = Vec::new();
+        let mut calls = Vec::new();
         for (index, entry) in entries.iter().enumerate() {
             let mut row = MeshRow {
                 word: entry.word,

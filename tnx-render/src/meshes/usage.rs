@@ -29,7 +29,8 @@ pub(super) struct MeshUsage {
 impl MeshUsage {
     /// Takes in a frame, and says whether [`uses`](Self::uses) has changed.
     pub fn update(&mut self, frame: &Frame) -> bool {
-        let (known, mut any) = (self.pages.len(), false);
+        let known = self.pages.len();
+        let mut any = false;
         self.pages.resize_with(frame.page_count(), Vec::new);
         for (index, delta) in frame.deltas().iter().enumerate() {
             let changes = &delta.changes;
@@ -47,8 +48,10 @@ impl MeshUsage {
     }
 
     fn count(&mut self, frame: &Frame, index: usize) -> bool {
-        let (page, found) = (frame.page(index), &mut self.found);
-        let (meshes, colors) = (&page.columns[MESH_COLUMN], &page.columns[COLOR_COLUMN]);
+        let page = frame.page(index);
+        let found = &mut self.found;
+        let meshes = &page.columns[MESH_COLUMN];
+        let colors = &page.columns[COLOR_COLUMN];
         let [x, y, z] = [0, 1, 2].map(|axis| &page.columns[SCALE_COLUMN + axis]);
         found.clear();
         for lane in self

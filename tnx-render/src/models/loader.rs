@@ -17,7 +17,8 @@ const WATCH_PERIOD: Duration = Duration::from_millis(250);
 
 /// If the thread cannot start, sending fails.
 pub(super) fn start(shared: &Arc<Shared>) -> Sender<Mesh> {
-    let ((sender, requests), shared) = (channel(), Arc::downgrade(shared));
+    let (sender, requests) = channel();
+    let shared = Arc::downgrade(shared);
     let thread = std::thread::Builder::new().name("Loader".to_owned());
     if let Err(error) = thread.spawn(move || run(&shared, &requests)) {
         tracing::error!("cannot start the thread that loads models: {error}");

@@ -71,23 +71,22 @@ impl Mipmaps {
     fn add_levels(&mut self) {
         let plain: [f32; 256] = std::array::from_fn(|byte| byte as f32 / 255.0);
         let light = plain.map(linear_from_srgb);
-        let (mut start, [mut width, mut height]) = (0, self.size.map(|side| side as usize));
+        let mut start = 0;
+        let [mut width, mut height] = self.size.map(|side| side as usize);
         self.bytes.reserve_exact(self.bytes.len() / 3 + 4);
         for _ in 1..self.levels {
             let end = self.bytes.len();
             for y in 0..(height / 2).max(1) {
                 let top = start + 2 * y * width * 4;
-                let (down, across) = (
-                    width * 4 * usize::from(height > 1),
-                    4 * usize::from(width > 1),
-                );
+                let down = width * 4 * usize::from(height > 1);
+                let across = 4 * usize::from(width > 1);
                 for at in 0..(width / 2).max(1) * 4 {
-                    let (first, bytes) = (top + at / 4 * 8 + at % 4, &self.bytes);
-                    let (a, b) = (bytes[first] as usize, bytes[first + across] as usize);
-                    let (c, d) = (
-                        bytes[first + down] as usize,
-                        bytes[first + down + across] as usize,
-                    );
+                    let first = top + at / 4 * 8 + at % 4;
+                    let bytes = &self.bytes;
+                    let a = bytes[first] as usize;
+                    let b = bytes[first + across] as usize;
+                    let c = bytes[first + down] as usize;
+                    let d = bytes[first + down + across] as usize;
                     let mean = if self.is_color && at % 4 < 3 && (a != b || a != c || a != d) {
                         let mean = (light[a] + light[b] + light[c] + light[d]) / 4.0;
                         nearest(&light, mean)

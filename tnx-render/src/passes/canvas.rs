@@ -117,7 +117,8 @@ impl Canvas {
     }
 
     pub(super) fn layers(&mut self, gpu: &Gpu) -> [Attachment; 2] {
-        let (size, samples) = (self.size(), self.target.1);
+        let size = self.size();
+        let samples = self.target.1;
         let layers = self.layers.get_or_insert_with(|| {
             [WEIGHTED_FORMAT, UNCOVERED_FORMAT].map(|format| Attachment {
                 resolved: gpu.texture(

@@ -85,7 +85,8 @@ impl Lighting {
     /// With no shadows yet. `shadow_range` is zero if there are to be none.
     pub fn new(camera: &CameraView, sun: &Sun, sky: &Sky, lamps: &[PlacedLamp]) -> Self {
         let positive = |value: tnx_core::Fixed32| value.to_num::<f32>().max(0.0);
-        let (brightness, haze) = (positive(sun.brightness), positive(sky.haze));
+        let brightness = positive(sun.brightness);
+        let haze = positive(sky.haze);
         let mut lighting = Self {
             to_sun: metres(steps(sun.direction)).normalize_or(Vec3::Y),
             sun: linear(sun.color) * brightness,

@@ -100,20 +100,16 @@ impl PassRecorder<'_> {
         canvas: &mut Canvas,
         picture: &wgpu::TextureView,
     ) -> u32 {
-        let (
-            gpu,
-            DrawInput {
-                params,
-                instances,
-                table,
-            },
-        ) = (self.gpu, self.input);
+        let gpu = self.gpu;
+        let DrawInput {
+            params,
+            instances,
+            table,
+        } = self.input;
         let is_see_through = |style: Style| style.coverage == Coverage::SeeThrough;
         let has_layers = table.calls.iter().any(|call| is_see_through(call.style));
-        let (color, layers) = (
-            canvas.color(picture),
-            has_layers.then(|| canvas.layers(gpu)),
-        );
+        let color = canvas.color(picture);
+        let layers = has_layers.then(|| canvas.layers(gpu));
         let target = canvas.target;
         for (index, camera) in params.views.iter().enumerate() {
             let order = ViewOrder {
@@ -195,7 +191,8 @@ impl PassRecorder<'_> {
         index: usize,
         view: &View,
     ) -> wgpu::BindGroup {
-        let (params, map) = (self.input.params, &mut canvas.shadows);
+        let params = self.input.params;
+        let map = &mut canvas.shadows;
         let camera = &params.views[index];
         let mut lighting = Lighting::new(camera, &params.sun, &params.sky, &params.lamps);
         let casts = |style: Style| style.coverage != Coverage::SeeThrough;
@@ -232,12 +229,10 @@ impl PassRecorder<'_> {
     /// Finds what is in `view`, and binds it for drawing.
     fn cull(&mut self, commands: &mut CommandEncoder, view: &View) -> wgpu::BindGroup {
         let uniform = self.uniform(bytemuck::bytes_of(view));
-        let (
-            Passes {
-                cull, pipelines, ..
-            },
-            input,
-        ) = (&mut *self.passes, self.input);
+        let Passes {
+            cull, pipelines, ..
+        } = &mut *self.passes;
+        let input = self.input;
         cull.record(self.gpu, commands, &uniform, input.instances, input.table);
         self.gpu.bind(&pipelines.scene, &[&uniform, cull.visible()])
     }

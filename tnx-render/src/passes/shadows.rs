@@ -81,7 +81,8 @@ impl ShadowMap {
         }
         let travelled = metres(camera.eye - self.origins[index]);
         let (right, up) = to_sun.any_orthonormal_pair();
-        let (count, mut start) = (self.layers.len(), 0.0);
+        let count = self.layers.len();
+        let mut start = 0.0;
         let cascades = (1..=count).map(|nth| {
             let end = match camera.is_parallel {
                 true => range * nth as f32 / count as f32,
@@ -89,7 +90,8 @@ impl ShadowMap {
             };
             let (depth, radius) = sphere_around(camera, std::mem::replace(&mut start, end), end);
             // The margin is for snapping, and for the shader's filter.
-            let (centre, radius) = (camera.forward() * depth, radius * 1.02);
+            let centre = camera.forward() * depth;
+            let radius = radius * 1.02;
             let texel = 2.0 * radius / self.side as f32;
             let row = |axis: Vec3| {
                 let snapped = ((centre + travelled).dot(axis) / texel).round() * texel;
@@ -110,7 +112,8 @@ impl ShadowMap {
 /// The depth and radius of the smallest sphere around a slice of a view. Turning the camera does
 /// not change its size, and so not that of a texel.
 fn sphere_around(camera: &CameraView, start: f32, end: f32) -> (f32, f32) {
-    let (corner, middle) = (camera.half_size().length(), (start + end) / 2.0);
+    let corner = camera.half_size().length();
+    let middle = (start + end) / 2.0;
     if camera.is_parallel {
         return (middle, corner.hypot(end - middle));
     }

@@ -25,7 +25,8 @@ pub(super) struct Projection {
 
 impl Projection {
     pub fn of(camera: &CameraView) -> Self {
-        let (half, forward) = (camera.half_size(), camera.forward());
+        let half = camera.half_size();
+        let forward = camera.forward();
         let (z, w) = match camera.is_parallel {
             true => ((-forward / PARALLEL_FAR).extend(1.0), Vec4::W),
             false => (Vec4::W * NEAR, forward.extend(0.0)),
@@ -78,7 +79,8 @@ pub(super) struct View {
 
 impl View {
     pub fn new(camera: &CameraView, blend: Blend, instances: Instances<'_>) -> Self {
-        let (projection, anchor) = (Projection::of(camera), in_world(camera.eye));
+        let projection = Projection::of(camera);
+        let anchor = in_world(camera.eye);
         let pixel = 2.0 * camera.half_height / camera.rect()[3] as f32;
         // Parallel lines all meet one point of the sky, so that view gets a narrow perspective's.
         let (sky, pixel) = match camera.is_parallel {

@@ -50,7 +50,8 @@ impl Painter {
             size_in_pixels: [texture.width(), texture.height()],
             pixels_per_point: overlay.pixels_per_point,
         };
-        let (renderer, primitives) = (&mut ready.renderer, &overlay.primitives);
+        let renderer = &mut ready.renderer;
+        let primitives = &overlay.primitives;
         renderer.update_buffers(&gpu.device, &gpu.queue, commands, primitives, &screen);
         let pass = commands.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("ui"),

@@ -257,7 +257,8 @@ impl Uploader {
         frame: &Frame,
         target: usize,
     ) -> Result<Sent, RenderError> {
-        let (ring, plan) = (&self.ring, &mut self.plan);
+        let ring = &self.ring;
+        let plan = &mut self.plan;
         let target = &ring.buffers[target];
         plan.rebuild(&target.stale, frame);
         let stale = &target.stale;

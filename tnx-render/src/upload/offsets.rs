@@ -130,7 +130,8 @@ impl Offsets {
         }
         self.take_in(frame.corrections());
         self.entries.retain(|entry| {
-            let (page, lane) = (entry.slot as usize / BLOCK_SLOTS, entry.slot as usize);
+            let page = entry.slot as usize / BLOCK_SLOTS;
+            let lane = entry.slot as usize;
             let page = frame.page(page);
             let word = lane % BLOCK_SLOTS / 64;
             (page.active[word] & !page.warped[word]) >> (lane % 64) & 1 != 0
@@ -169,7 +170,8 @@ impl Offsets {
     /// instance buffer, so it fits one binding whenever that does.
     fn send(&mut self, gpu: &Gpu, pages: usize) {
         const ENTRY_WORDS: usize = 1 + 2 * size_of::<PackedOffset>() / 4;
-        let (entries, words) = (&self.entries, &mut self.words);
+        let entries = &self.entries;
+        let words = &mut self.words;
         words.clear();
         words.extend((0..=pages).map(|page| {
             let before = entries.partition_point(|e| (e.slot as usize) < page * BLOCK_SLOTS);

@@ -35,7 +35,8 @@ impl Staging {
     /// Hands `buffer` to the GPU until `commands` have run.
     pub fn lend(&self, buffer: wgpu::Buffer, commands: &wgpu::CommandEncoder) {
         buffer.unmap();
-        let (sender, lent) = (self.sender.clone(), buffer.clone());
+        let sender = self.sender.clone();
+        let lent = buffer.clone();
         commands.map_buffer_on_submit(&buffer, wgpu::MapMode::Write, .., move |mapped| {
             if mapped.is_ok() {
                 let _ = sender.send(lent);

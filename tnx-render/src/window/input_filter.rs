@@ -118,7 +118,8 @@ mod tests {
             ..InputCapture::default()
         };
         assert_eq!(input_filter.update(panel).count(), 0);
-        let (over, beside) = (Some([50.0, 50.0]), Some([150.0, 50.0]));
+        let over = Some([50.0, 50.0]);
+        let beside = Some([150.0, 50.0]);
         let travel = Signal::Input(InputEvent::moved(Control::MouseX, Fixed32::ONE));
         input_filter.admits(Signal::Cursor(over));
         assert!(!input_filter.admits(press(Control::MouseLeft)) && !input_filter.admits(travel));

@@ -27,7 +27,8 @@ pub(super) struct UiPort {
 
 impl UiPort {
     pub fn new(window: Arc<Window>) -> Self {
-        let (context, scale) = (egui::Context::default(), window.scale_factor() as f32);
+        let context = egui::Context::default();
+        let scale = window.scale_factor() as f32;
         let state =
             egui_winit::State::new(context, ViewportId::ROOT, &window, Some(scale), None, None);
         Self {

@@ -10,7 +10,8 @@ struct Keeper {
 
 /// With the inspector open on a chest that has 7,007 coins.
 fn inspected() -> (Rig, Handle<Chest>) {
-    let (mut rig, mut chest) = (Rig::new(|_| ()), Chest::default());
+    let mut rig = Rig::new(|_| ());
+    let mut chest = Chest::default();
     chest.tally.coins = 7007;
     let chest = rig.world.spawn(chest).unwrap();
     rig.wait(1);
@@ -64,7 +65,8 @@ fn it_pauses_steps_and_scrubs_to_the_very_states_that_were() {
         rig.wait(20);
         assert_eq!(rig.world.tick(), tick, "after {button}");
     }
-    let (present, rail) = (rig.world.hash(), rig.place("History").right_center());
+    let present = rig.world.hash();
+    let rail = rig.place("History").right_center();
     let mut ticks = Vec::new();
     for pixels in [300.0, 100.0, 500.0] {
         rig.click_at(rail + egui::vec2(pixels, 0.0));

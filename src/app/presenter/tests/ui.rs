@@ -61,7 +61,8 @@ fn a_request_and_an_overlay_go_from_a_gamepad_through_a_menu() {
 
 #[test]
 fn a_text_field_has_the_keyboard_until_enter_and_keeps_to_its_length() {
-    let ((say, said), mut draft) = (channel(), String::new());
+    let (say, said) = channel();
+    let mut draft = String::new();
     let mut rig = Rig::new(move |ui| {
         if ui.panel(Anchor::Left, |ui| ui.text_field("Say", &mut draft, 5)) {
             say.send(draft.clone()).unwrap();

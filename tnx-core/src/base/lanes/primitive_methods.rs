@@ -179,12 +179,14 @@ pub trait IntegerMethods: Integer {
     }
 
     fn saturating_add(this: Varying<Self, I>, other: Varying<Self, I>) -> Varying<Self, I> {
-        let (sum, falls) = (this + other, is_negative(other));
+        let sum = this + other;
+        let falls = is_negative(other);
         Varying::select(Self::less(sum, this) ^ falls, limit(falls), sum)
     }
 
     fn saturating_sub(this: Varying<Self, I>, other: Varying<Self, I>) -> Varying<Self, I> {
-        let (difference, rises) = (this - other, is_negative(other));
+        let difference = this - other;
+        let rises = is_negative(other);
         Varying::select(
             Self::less(this, difference) ^ rises,
             limit(!rises),

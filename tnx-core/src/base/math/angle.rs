@@ -59,7 +59,8 @@ impl Angle {
     /// The nearest angle to any number of degrees.
     #[inline]
     pub const fn from_degrees(degrees: Fixed32) -> Self {
-        let (numerator, denominator) = (DEGREE_STEP.0 as u64, DEGREE_STEP.1 as u64);
+        let numerator = DEGREE_STEP.0 as u64;
+        let denominator = DEGREE_STEP.1 as u64;
         let size = degrees.to_bits().unsigned_abs() as u64;
         Self::signed((size * numerator + denominator / 2) / denominator, degrees)
     }

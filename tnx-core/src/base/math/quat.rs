@@ -78,7 +78,8 @@ pub(super) fn parts<I: Isa>(q: Varying<Quat, I>) -> [Word<I>; 4] {
 /// The product, before rounding.
 #[inline(always)]
 pub(super) fn hamilton<I: Isa>(a: Varying<Quat, I>, b: Varying<Quat, I>) -> [Long<I>; 4] {
-    let ([ax, ay, az, aw], [bx, by, bz, bw]) = (parts(a), parts(b));
+    let [ax, ay, az, aw] = parts(a);
+    let [bx, by, bz, bw] = parts(b);
     let product = Long::product_signed;
     [
         product(aw, bx) + product(ax, bw) + product(ay, bz) - product(az, by),
@@ -196,9 +197,15 @@ impl<I: Isa> Varying<Quat, I> {
         const DOUBLED: u32 = UNIT_FRACTION - 1;
         let [x, y, z, w] = parts(self);
         let product = Long::product_signed;
-        let (xx, yy, zz) = (product(x, x), product(y, y), product(z, z));
-        let (xy, xz, yz) = (product(x, y), product(x, z), product(y, z));
-        let (wx, wy, wz) = (product(w, x), product(w, y), product(w, z));
+        let xx = product(x, x);
+        let yy = product(y, y);
+        let zz = product(z, z);
+        let xy = product(x, y);
+        let xz = product(x, z);
+        let yz = product(y, z);
+        let wx = product(w, x);
+        let wy = product(w, y);
+        let wz = product(w, z);
         let one = Word::splat(UNIT_ONE);
         let rows = [
             [

@@ -24,7 +24,8 @@ pub(super) const fn taylor<const N: usize>(
 ) -> [u32; N] {
     let mut terms = [0; N];
     let mut term = (1u64 << fraction) as f64;
-    let (mut power, mut index) = (0, 0);
+    let mut power = 0;
+    let mut index = 0;
     while index < N {
         if power == first + index * stride {
             terms[index] = (term + 0.5) as u32;

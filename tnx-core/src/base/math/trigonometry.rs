@@ -56,8 +56,10 @@ const SLOPE_FRACTION: u32 = 20;
 /// The binary angle of the signed point `(x, y)`. The origin gives zero.
 #[inline(always)]
 pub(super) fn atan2<I: Isa>(y: Word<I>, x: Word<I>) -> Word<I> {
-    let (height, width) = (y.magnitude(), x.magnitude());
-    let (short, long) = (height.min(width), height.max(width).max(Word::splat(1)));
+    let height = y.magnitude();
+    let width = x.magnitude();
+    let short = height.min(width);
+    let long = height.max(width).max(Word::splat(1));
 
     // Measuring from the diagonal, when that is nearer, keeps the slope small for the series.
     let diagonal = Long::product(long, Word::splat(TAN_SIXTEENTH_TURN))

@@ -57,7 +57,8 @@ impl TurnRate {
     /// The nearest rate to so many degrees a second.
     #[inline]
     pub const fn from_degrees(degrees: Fixed32) -> Self {
-        let (numerator, denominator) = (DEGREE_STEP.0 as i64, DEGREE_STEP.1 as i64);
+        let numerator = DEGREE_STEP.0 as i64;
+        let denominator = DEGREE_STEP.1 as i64;
         let steps = degrees.to_bits() as i64;
         Self::from_bits((steps.abs() * numerator + denominator / 2) / denominator * steps.signum())
     }
@@ -175,10 +176,8 @@ impl<I: Isa> Varying<TurnRate, I> {
     /// `self * factor / 2^shift`, truncated. `shift` is below 16.
     fn scaled(self, factor: Word<I>, shift: u32) -> Self {
         let [low, high] = self.limited().abs().bits.0;
-        let (low, high) = (
-            Long::product(low, factor.magnitude()),
-            Long::product(high, factor.magnitude()),
-        );
+        let low = Long::product(low, factor.magnitude());
+        let high = Long::product(high, factor.magnitude());
         // Anything from this on is past the limit, and would pass 64 bits.
         let is_far = high.high().is_nonzero() | Word::splat(1 << 30).less(high.low());
         let high = Word::select(is_far, Word::splat(1 << 30), high.low());
@@ -199,7 +198,8 @@ operators! {
     a: i32 * b: TurnRate -> TurnRate => b * a;
     a: TurnRate / b: i32 => {
         let [low, high] = a.limited().abs().bits.0;
-        let (size, divisor) = (Long::join(low, high), b.0.magnitude().max(Word::splat(1)));
+        let size = Long::join(low, high);
+        let divisor = b.0.magnitude().max(Word::splat(1));
         let low = size.quotient(Long::unsigned(divisor)).only(!b.0.is_zero());
         let high = Long::unsigned(high).quotient(Long::unsigned(divisor)).only(!b.0.is_zero());
         Varying::<TurnRate, I>::from_bits(Varying([low, high]))

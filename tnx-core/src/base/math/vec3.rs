@@ -144,7 +144,8 @@ impl<I: Isa> Varying<Vec3, I> {
 
     /// The dot product, truncated once, toward zero, and saturated.
     pub fn dot(self, other: Self) -> Varying<Fixed32, I> {
-        let (a, b) = (words(self), words(other));
+        let a = words(self);
+        let b = words(other);
         let sum = dot(&a, &b).toward_zero(FRACTION);
         let fits = sum.fits(FRACTION);
         if fits.is_full() {
@@ -161,7 +162,8 @@ impl<I: Isa> Varying<Vec3, I> {
 
     /// The cross product, with each component truncated once, toward zero, and saturated.
     pub fn cross(self, other: Self) -> Self {
-        let ([ax, ay, az], [bx, by, bz]) = (words(self), words(other));
+        let [ax, ay, az] = words(self);
+        let [bx, by, bz] = words(other);
         let product = Long::product_signed;
         vector(
             truncated(product(ay, bz) - product(az, by)),

@@ -109,7 +109,8 @@ fn a_panic_on_either_side_resumes_on_the_caller_and_spares_the_pool() {
 fn help_runs_one_item_of_a_waiting_batch() {
     let pool = Pool::new(2).unwrap();
     let _busy = occupy(&pool);
-    let (turn, visits) = (Barrier::new(2), AtomicUsize::new(0));
+    let turn = Barrier::new(2);
+    let visits = AtomicUsize::new(0);
     thread::scope(|scope| {
         scope.spawn(|| {
             pool.for_each_mut(&mut [(); 100], |index, ()| {
@@ -132,7 +133,8 @@ fn help_runs_one_item_of_a_waiting_batch() {
 fn help_takes_neither_a_background_job_nor_its_items() {
     let pool = Pool::new(2).unwrap();
     let turn = Arc::new(Barrier::new(2));
-    let (inner, theirs) = (pool.clone(), Arc::clone(&turn));
+    let inner = pool.clone();
+    let theirs = Arc::clone(&turn);
     pool.spawn(move || {
         inner.for_each_mut(&mut [(); 100], |index, ()| {
             if index == 0 {

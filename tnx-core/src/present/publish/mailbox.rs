@@ -48,7 +48,8 @@ impl Mailbox {
     /// take turns that is always the same one, and the other two are never allocated.
     pub fn claim(&self) -> (usize, bool) {
         let state = self.state.load(Acquire);
-        let (ready, reading) = (state & NONE, state >> READING_SHIFT);
+        let ready = state & NONE;
+        let reading = state >> READING_SHIFT;
         let free = (0..FRAMES)
             .filter(|&index| index != usize::from(ready) && index != usize::from(reading))
             .max_by_key(|&index| self.serials[index].load(Acquire))

@@ -103,7 +103,9 @@ proptest! {
         steps in prop::collection::vec((0..9u8, 0..BLOCKS, 0..BLOCK_SLOTS, any::<u32>()), 1..120),
     ) {
         let (mut publisher, mut subscriber) = channel();
-        let (mut model, mut published, mut copy) = (Model::new(), Model::new(), Vec::new());
+        let mut model = Model::new();
+        let mut published = Model::new();
+        let mut copy = Vec::new();
         for (kind, index, lane, value) in steps {
             let column = value as usize % DRAWN_COLUMNS;
             match (kind, model.get_mut(&index)) {
@@ -197,7 +199,8 @@ fn a_frame_is_never_torn_by_a_publisher_on_another_thread() {
             publish(&mut model, &mut publisher, tick.into());
         }
     });
-    let (mut copy, mut newest) = (Vec::new(), 0);
+    let mut copy = Vec::new();
+    let mut newest = 0;
     while newest < LAST {
         subscriber.receive(|frame| {
             assert!(frame.tick() > u64::from(newest));

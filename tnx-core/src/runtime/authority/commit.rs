@@ -39,7 +39,8 @@ impl Context {
             let horizon = self.history.as_ref().map_or(u64::MAX, |kept| kept.horizon);
             self.ingress.outbox.settle(record, self.clock.tick, horizon);
         }
-        let (mut rest, mut changes) = (Reader::new(record), Vec::new());
+        let mut rest = Reader::new(record);
+        let mut changes = Vec::new();
         while !rest.is_empty() {
             changes.push(self.check_change(Change::take(&mut rest)?)?);
         }
@@ -108,7 +109,8 @@ impl Context {
         field: u32,
         mut work: impl FnMut(&mut dyn Synced) -> R,
     ) -> Option<Option<R>> {
-        let (mut next, mut result) = (0, None);
+        let mut next = 0;
+        let mut result = None;
         self.sim
             .constructs
             .networked(construct)?

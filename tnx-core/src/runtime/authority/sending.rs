@@ -79,11 +79,10 @@ impl Context {
     /// For a world that has ended: drops the changes of its entities. Those of constructs stay, as
     /// some outlive it.
     pub(crate) fn forget_staged_entities(&mut self) {
-        let (outbox, waiting) = (&mut self.ingress.outbox, &mut self.ingress.orders.waiting);
-        let (mut sent, unsent) = (
-            std::mem::take(&mut outbox.sent),
-            std::mem::take(&mut outbox.unsent),
-        );
+        let outbox = &mut self.ingress.outbox;
+        let waiting = &mut self.ingress.orders.waiting;
+        let mut sent = std::mem::take(&mut outbox.sent);
+        let unsent = std::mem::take(&mut outbox.unsent);
         sent.retain(|record| record.committed.is_none() && waiting.contains(&record.order()));
         waiting.retain(|order| !is_record(order));
         outbox.clear();
@@ -107,11 +106,10 @@ impl Context {
 
     /// After a rollback: what was on its way at this tick is so again, and all later is dropped.
     pub(crate) fn rewind_staged(&mut self) {
-        let (tick, outbox) = (self.clock.tick, &mut self.ingress.outbox);
-        let (sent, unsent) = (
-            std::mem::take(&mut outbox.sent),
-            std::mem::take(&mut outbox.unsent),
-        );
+        let tick = self.clock.tick;
+        let outbox = &mut self.ingress.outbox;
+        let sent = std::mem::take(&mut outbox.sent);
+        let unsent = std::mem::take(&mut outbox.unsent);
         let mut spawned = std::mem::take(&mut outbox.spawned);
         spawned.retain(|_, entity| self.entities.locate_any(*entity).is_ok());
         self.forget_staged();

@@ -68,7 +68,9 @@ impl Authority<'_> {
     /// If the type is local, or 16 MiB of changes are waiting.
     pub fn spawn<E: Entity>(&mut self, entity: E) -> Result<StagedSpawn<E>> {
         check_simulated("spawn", E::INFO)?;
-        let (row, key, ticket) = (words_of(&entity), E::KEY, self.0.ingress.outbox.next_ticket);
+        let row = words_of(&entity);
+        let key = E::KEY;
+        let ticket = self.0.ingress.outbox.next_ticket;
         let words: Vec<u32> = simulated_columns(E::INFO).map(|at| row[at]).collect();
         let words = &words;
         self.stage(E::NAME, Change::Spawn { key, ticket, words }, Vec::new())?;
@@ -93,7 +95,8 @@ impl Authority<'_> {
         handle: H,
         change: impl FnOnce(&mut H::Entity) -> R,
     ) -> Result<R> {
-        let (info, entity) = (H::Entity::INFO, EntityId::from(handle.as_handle()));
+        let info = H::Entity::INFO;
+        let entity = EntityId::from(handle.as_handle());
         check_simulated("write", info)?;
         let mut old = words_of(&self.0.get(handle).ok_or(Error::Stale(entity))?);
         self.0.ingress.outbox.write_ahead(entity, &mut old);
@@ -110,7 +113,8 @@ impl Authority<'_> {
         old: &[u32],
         new: &[u32],
     ) -> Result<()> {
-        let (mut values, mut written) = (Vec::new(), Vec::new());
+        let mut values = Vec::new();
+        let mut written = Vec::new();
         info.shape.each_whole_value(0, &mut |columns, _| {
             if old[columns.clone()] != new[columns.clone()] {
                 values.push(columns.start as u32);
@@ -151,7 +155,8 @@ impl Authority<'_> {
     ///
     /// If 16 MiB of changes are waiting.
     pub fn emit<T: Event>(&mut self, event: T) -> Result<()> {
-        let (key, words) = (T::KEY, &words_of(&event));
+        let key = T::KEY;
+        let words = &words_of(&event);
         self.stage(T::NAME, Change::Emit { key, words }, Vec::new())
     }
 

@@ -76,7 +76,8 @@ impl Context {
     pub(super) fn discard_staged_fields(&mut self) {
         let pending = self.ingress.outbox.pending_fields();
         self.sim.constructs.each_networked(|mut construct| {
-            let (id, mut next) = (construct.id, 0);
+            let id = construct.id;
+            let mut next = 0;
             *construct.marked = false;
             construct.fields(&mut |_, field| {
                 field.discard(pending.get(&(id, next)).map_or(&[], Vec::as_slice));
@@ -86,9 +87,12 @@ impl Context {
     }
 
     pub(crate) fn mark_staged(&mut self) -> usize {
-        let (mut visited, mut states, mut lists) = (0, 0, 0);
+        let mut visited = 0;
+        let mut states = 0;
+        let mut lists = 0;
         self.sim.constructs.each_networked(|mut construct| {
-            let (mut state, mut list) = (false, false);
+            let mut state = false;
+            let mut list = false;
             construct.fields(&mut |_, field| {
                 state |= field.staged_kind() == Some(SyncKind::Var);
                 list |= field.staged_kind() == Some(SyncKind::List);
@@ -121,16 +125,21 @@ impl Context {
 
     /// Moves the changes of the constructs that `takes`, given their marks, into the outbox.
     fn collect(&mut self, takes: impl Fn(bool) -> bool) {
-        let (tick, since) = (self.clock.tick, self.coming_tick());
-        let (outbox, faults) = (&mut self.ingress.outbox, &mut self.local.faults);
+        let tick = self.clock.tick;
+        let since = self.coming_tick();
+        let outbox = &mut self.ingress.outbox;
+        let faults = &mut self.local.faults;
         outbox.has_marks = false;
         self.sim.constructs.each_networked(|mut owner| {
             if !takes(std::mem::take(owner.marked)) {
                 return;
             }
-            let (construct, name, mut next) = (owner.id, owner.type_name, 0);
+            let construct = owner.id;
+            let name = owner.type_name;
+            let mut next = 0;
             owner.fields(&mut |path, synced| {
-                let (field, accepts) = (next, synced.acceptor());
+                let field = next;
+                let accepts = synced.acceptor();
                 next += 1;
                 synced.capture(&mut |words| {
                     let change = Change::Field {

@@ -37,7 +37,8 @@ impl Context {
     pub fn create<C: Construct>(&mut self, mut construct: C) -> Result<ConstructId<C>> {
         self.check_may_simulate(|| format!("creating a `{}`", C::NAME))?;
         self.check_depth::<C>()?;
-        let (mut unbound, mut room) = (0, Ok(()));
+        let mut unbound = 0;
+        let mut room = Ok(());
         construct.visit_views(None, &mut |view| {
             if room.is_err() {
                 return;
@@ -179,7 +180,8 @@ impl Context {
         let Some(stream) = &mut self.sim.constructs.stream else {
             return &mut self.sim.rng;
         };
-        let (owner, hook) = (stream.owner, stream.hook as u32);
+        let owner = stream.owner;
+        let hook = stream.hook as u32;
         let keys = [
             owner.key,
             hook,

@@ -174,7 +174,8 @@ impl<C: Construct> Values for Slots<C> {
     }
 
     fn reinstate(&mut self, slot: usize, earlier: Box<dyn Any + Send>) -> Option<()> {
-        let (mut earlier, mut words) = (earlier.downcast::<C>().ok()?, Vec::new());
+        let mut earlier = earlier.downcast::<C>().ok()?;
+        let mut words = Vec::new();
         self[slot].as_ref()?.encode(&mut words);
         earlier.decode(&mut Reader::new(&words))?;
         self[slot] = Some(earlier);

@@ -13,14 +13,16 @@ pub(crate) enum Decision {
 
 impl Decision {
     pub fn failure(passage: &Passage, error: &Error) -> Order {
-        let (asked, cause) = (passage.asked, plain_cause(&error.to_string()));
+        let asked = passage.asked;
+        let cause = plain_cause(&error.to_string());
         Order::Flow(to_bytes(&Self::TravelFailed { asked, cause }))
     }
 }
 
 impl Context {
     pub(crate) fn apply_flow_order(&mut self, order: &Order) {
-        let (slots, roster) = (self.slots(), &mut self.sim.flow.roster);
+        let slots = self.slots();
+        let roster = &mut self.sim.flow.roster;
         match order {
             Order::Join { player, name } if *player < slots => roster.join(*player, name),
             Order::Disconnect { player } => roster.disconnect(*player),

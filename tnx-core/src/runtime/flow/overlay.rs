@@ -41,7 +41,8 @@ pub(crate) fn offer_overlay<O: Overlay>(ctx: &mut Context, seat: usize) {
 impl Context {
     /// Opens an overlay over any others, unless one of its type is open. A tick opens none.
     pub fn open_overlay<O: Overlay>(&mut self, overlay: O) {
-        let (id, open) = (TypeId::of::<O>(), &mut self.local.flow.overlays);
+        let id = TypeId::of::<O>();
+        let open = &mut self.local.flow.overlays;
         if self.clock.access == AccessPhase::Tick || open.iter().any(|other| other.id == id) {
             return;
         }

@@ -62,7 +62,8 @@ impl SpawnRole {
 }
 
 fn spawn<M: WithSpawnManagement>(ctx: &mut Context, key: ConstructKey, player: u32) -> Option<()> {
-    let (soul, mode) = (ctx.soul(player)?, ctx.construct(id_of::<M>(key))?);
+    let soul = ctx.soul(player)?;
+    let mode = ctx.construct(id_of::<M>(key))?;
     let Life::Waiting(waited) = soul.life else {
         return None;
     };

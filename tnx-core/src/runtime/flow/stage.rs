@@ -61,7 +61,8 @@ impl Context {
         if std::mem::replace(&mut self.sim.flow.mode, name) != name {
             return self.start_afresh();
         }
-        let (lobby, souls) = (self.sim.flow.lobby, &mut self.sim.flow.roster.souls);
+        let lobby = self.sim.flow.lobby;
+        let souls = &mut self.sim.flow.roster.souls;
         let has_begun = ruler.is_some_and(|ruler| match ruler.roles.lobby {
             Some(_) => lobby == Lobby::Closed,
             None => (souls.iter()).any(|soul| soul.known_away.is_some() && !soul.is_bot()),

@@ -47,7 +47,8 @@ pub(crate) fn assign<M: WithTeamAssignment>(ctx: &mut Context, _: ConstructKey) 
 
 /// Makes every move that is wished for or needed, and allowed.
 pub(super) fn even_out<M: WithTeamAssignment>(ctx: &mut Context, key: ConstructKey) {
-    let (souls, mut former) = (&mut ctx.sim.flow.roster.souls, BTreeMap::new());
+    let souls = &mut ctx.sim.flow.roster.souls;
+    let mut former = BTreeMap::new();
     for soul in souls.iter_mut() {
         (soul.wanted_team).take_if(|team| soul.team == Some(*team) || *team >= M::TEAMS);
     }

@@ -80,7 +80,8 @@ impl Context {
     }
 
     pub(crate) fn route(&self, passage: &Passage) -> Result<Route> {
-        let (declared, stack) = (&self.local.flow, &self.sim.flow.stack);
+        let declared = &self.local.flow;
+        let stack = &self.sim.flow.stack;
         let refuse = |problem: String| Err(Error::Invalid(problem));
         let (staying, entering) = match &passage.step {
             Step::Replace(name) => (0, Some(*declared.state_named(name)?)),

@@ -161,7 +161,8 @@ impl Access<'_> {
 
     /// Sets or clears `Flags::ASLEEP`.
     pub fn set_asleep(&mut self, at: Location, is_asleep: bool) {
-        let (block, lane) = (self.entities.store.block_mut(at), at.lane());
+        let block = self.entities.store.block_mut(at);
+        let lane = at.lane();
         if block.state.asleep.get(lane) != is_asleep {
             block.state.asleep.set(lane, is_asleep);
             block.reshape(lane / 64, 1 << (lane % 64));

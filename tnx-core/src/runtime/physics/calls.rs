@@ -29,7 +29,8 @@ pub fn update_component<C: Component>(
     change: impl FnOnce(&mut C),
 ) -> Result<()> {
     let (at, column) = find::<C>(context, entity)?;
-    let (info, access) = (context.entities.store.info(at), context.clock.access);
+    let info = context.entities.store.info(at);
+    let access = context.clock.access;
     let block = context.block_mut(at);
     let old: C = block.read(info, column, at.slot, access);
     let mut new = old;

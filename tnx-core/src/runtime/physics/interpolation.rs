@@ -19,8 +19,8 @@ impl Context {
         let ticks = self.tick().checked_sub(interpolation.tick);
         let ticks = ticks.filter(|ticks| *ticks < divisor)?;
         let part = Fixed32::from_bits(((ticks << Fixed32::FRACTION_BITS) / divisor) as i32);
-        let (Interpolation { from, to, .. }, mut shown) =
-            (interpolation, self.transform_of(interpolation.entity)?);
+        let Interpolation { from, to, .. } = interpolation;
+        let mut shown = self.transform_of(interpolation.entity)?;
         if shown.position != to.position {
             return None;
         }
@@ -55,7 +55,8 @@ impl Context {
                 .and_then(|interpolation| self.along(&interpolation))
                 .or(Some(own));
         };
-        let (frame, drawn) = (self.transform_of(parent)?, self.drawn_transform(parent)?);
+        let frame = self.transform_of(parent)?;
+        let drawn = self.drawn_transform(parent)?;
         let back = frame.rotation.conjugate();
         let offset = Transform {
             position: back * (own.position - frame.position),
@@ -94,7 +95,8 @@ impl Context {
 
     /// Exchanges an entity's `Transform`, unknown to all who watch for changes.
     fn swap_unseen(&mut self, (at, column): (Location, usize), new: &mut Transform) {
-        let (words, lane) = (self.entities.store.block_mut(at).words_mut(), at.lane());
+        let words = self.entities.store.block_mut(at).words_mut();
+        let lane = at.lane();
         let old = Transform::from_words(column, &mut |column| words[offset(column) + lane]);
         new.to_words(column, &mut |column, word| {
             words[offset(column) + lane] = word

@@ -202,7 +202,8 @@ impl<T: Lane, const N: usize> ArrayVec<T, N> {
         this: &mut Wide<T, N, I>,
     ) -> Varying<Option<T>, I> {
         let ArrayVecLanes { len, items } = &mut this.0;
-        let (has_item, mut item) = (exec & len.is_nonzero(), Varying::splat(blank()));
+        let has_item = exec & len.is_nonzero();
+        let mut item = Varying::splat(blank());
         *len = len.wrapping_sub(Word::from_mask(has_item));
         for (at, slot) in items.iter_mut().enumerate() {
             let is_last = has_item & len.equals(Word::splat(at as u32));
@@ -245,7 +246,8 @@ impl<T: Lane, const N: usize> TryFrom<&[T]> for ArrayVec<T, N> {
     type Error = Error;
 
     fn try_from(items: &[T]) -> Result<Self> {
-        let (mut list, len) = (Self::new(), items.len());
+        let mut list = Self::new();
+        let len = items.len();
         let room = list.items.get_mut(..len).ok_or_else(|| {
             Error::Invalid(format!("{len} items do not fit an `ArrayVec` of {N}"))
         })?;

@@ -40,7 +40,8 @@ impl<const N: usize> ArrayString<N> {
 
     /// As many whole characters of `text` as fit.
     pub fn truncated(text: &str) -> Self {
-        let (mut own, len) = (Self::new(), text.floor_char_boundary(N));
+        let mut own = Self::new();
+        let len = text.floor_char_boundary(N);
         own.bytes[..len].copy_from_slice(&text.as_bytes()[..len]);
         own.len = len as u32;
         own
@@ -57,7 +58,8 @@ impl<const N: usize> ArrayString<N> {
     ///
     /// If it does not fit. Nothing is added then.
     pub fn push_str(&mut self, text: &str) -> Result<()> {
-        let (start, end) = (self.len as usize, self.len as usize + text.len());
+        let start = self.len as usize;
+        let end = self.len as usize + text.len();
         let room = self.bytes.get_mut(start..end).ok_or_else(|| {
             Error::Invalid(format!("{end} bytes do not fit an `ArrayString` of {N}"))
         })?;
@@ -150,7 +152,8 @@ impl<const N: usize> Lane for ArrayString<N> {
 
     #[inline(always)]
     fn load<I: Isa>(at: usize, word: &mut impl FnMut(usize) -> Word<I>) -> Self::Lanes<I> {
-        let (len, mut words) = (word(at), [Word::zero(); N]);
+        let len = word(at);
+        let mut words = [Word::zero(); N];
         for (nth, own) in words[..Self::WORDS - 1].iter_mut().enumerate() {
             *own = word(at + 1 + nth);
         }
@@ -164,7 +167,8 @@ impl<const N: usize> Lane for ArrayString<N> {
         at: usize,
         f: &mut impl FnMut(usize, Word<I>, Word<I>) -> Word<I>,
     ) -> Self::Lanes<I> {
-        let (len, mut words) = (f(at, a.len, b.len), [Word::zero(); N]);
+        let len = f(at, a.len, b.len);
+        let mut words = [Word::zero(); N];
         for (nth, own) in words[..Self::WORDS - 1].iter_mut().enumerate() {
             *own = f(at + 1 + nth, a.words[nth], b.words[nth]);
         }

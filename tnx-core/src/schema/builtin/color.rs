@@ -49,10 +49,8 @@ impl Color {
         let weight = amount.to_bits().clamp(0, one);
         let mut blended = 0;
         for shift in [0_u32, 8, 16, 24] {
-            let (from, to) = (
-                (self.0 >> shift & 0xff) as i32,
-                (other.0 >> shift & 0xff) as i32,
-            );
+            let from = (self.0 >> shift & 0xff) as i32;
+            let to = (other.0 >> shift & 0xff) as i32;
             let channel = (from * (one - weight) + to * weight + one / 2) >> one.trailing_zeros();
             blended |= (channel as u32) << shift;
         }

@@ -74,7 +74,8 @@ impl Timer {
     /// `#[every(n)]` and in Scalar Update.
     #[inline]
     pub fn advance_count(&mut self, dt: Dt) -> u32 {
-        let (passed, remaining) = (dt.ticks(), self.remaining);
+        let passed = dt.ticks();
+        let remaining = self.remaining;
         self.remaining = remaining.saturating_sub(passed);
         if remaining == 0 || passed < remaining {
             return 0;
@@ -82,7 +83,8 @@ impl Timer {
         if !self.repeats {
             return 1;
         }
-        let (late, length) = (passed - remaining, self.length.max(1));
+        let late = passed - remaining;
+        let length = self.length.max(1);
         self.remaining = length - late % length;
         1 + late / length
     }

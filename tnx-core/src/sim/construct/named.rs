@@ -69,7 +69,8 @@ impl Constructs {
         key: ConstructKey,
         visit: FieldVisitor<'_>,
     ) -> Option<Vec<(String, EntityId)>> {
-        let (values, mut views) = (self.holder(key)?.values.any_mut(), Vec::new());
+        let values = self.holder(key)?.values.any_mut();
+        let mut views = Vec::new();
         values.describe(key.1, visit);
         values.visit_views(key.1, &mut |view| {
             views.push((view.path.to_string(), view.entity))

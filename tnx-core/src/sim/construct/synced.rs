@@ -41,7 +41,8 @@ impl Constructs {
     pub fn read_networked(&self, visit: FieldReader<'_>) {
         for pool in self.pools.iter().filter(|pool| pool.info.is_networked) {
             for (slot, generation) in pool.living() {
-                let (id, mut next) = ([pool.info.key, slot as u32, generation], 0);
+                let id = [pool.info.key, slot as u32, generation];
+                let mut next = 0;
                 pool.values.any().read_synced(slot, &mut |path, field| {
                     visit(id, next, path, field);
                     next += 1;

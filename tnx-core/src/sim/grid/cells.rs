@@ -101,11 +101,13 @@ impl<T: Shared> Grid<T> {
     }
 
     pub(crate) fn words_for(layout: GridLayout) -> Result<usize> {
-        let (words, limit) = (layout.len().saturating_mul(T::WORDS), GridLayout::MAX_WORDS);
+        let words = layout.len().saturating_mul(T::WORDS);
+        let limit = GridLayout::MAX_WORDS;
         if words <= limit {
             return Ok(words);
         }
-        let ([columns, rows], name) = (layout.size(), T::NAME);
+        let [columns, rows] = layout.size();
+        let name = T::NAME;
         Err(Error::Invalid(format!(
             "a grid of {columns} by {rows} `{name}`s has {words} words of 32 bits, but the limit is {limit}: use fewer cells or a smaller type"
         )))
@@ -151,7 +153,8 @@ impl<T: Shared> Grid<T> {
 
     /// Sets each cell to `value([column, row])`, row by row.
     pub fn fill_with(&mut self, mut value: impl FnMut([u32; 2]) -> T) {
-        let (cells, words) = (self.cells.layout.cells(), &mut self.cells.words[..]);
+        let cells = self.cells.layout.cells();
+        let words = &mut self.cells.words[..];
         cells.enumerate().for_each(|(number, cell)| {
             value(cell).to_words(number * T::WORDS, &mut |at, word| words[at] = word);
         });

@@ -54,7 +54,8 @@ impl GridLayout {
     }
 
     fn checked(corner: [i64; 2], cell_size: Fixed32, size: [u32; 2]) -> Result<Self> {
-        let ([columns, rows], side) = (size, i64::from(cell_size.to_bits()));
+        let [columns, rows] = size;
+        let side = i64::from(cell_size.to_bits());
         let fits = |axis: usize| {
             let last = corner[axis] + side * i64::from(size[axis]) - 1;
             i32::try_from(corner[axis]).is_ok() && i32::try_from(last).is_ok()
@@ -64,7 +65,8 @@ impl GridLayout {
         } else if columns.max(rows) > Self::MAX_SIDE
             || u64::from(columns) * u64::from(rows) > Self::MAX_WORDS as u64
         {
-            let (side, cells) = (Self::MAX_SIDE, Self::MAX_WORDS);
+            let side = Self::MAX_SIDE;
+            let cells = Self::MAX_WORDS;
             format!("is past the limits of {side} a side and {cells} in all: use larger cells")
         } else if !(fits(0) && fits(1)) {
             "reaches past ±131,072 m, where no position lies: shrink it or move it".to_owned()
@@ -158,7 +160,8 @@ impl GridLayout {
             GridPlane::XY => (position.x, position.y),
             GridPlane::YZ => (position.y, position.z),
         };
-        let (column, row) = (self.along(0, u.0), self.along(1, v.0));
+        let column = self.along(0, u.0);
+        let row = self.along(1, v.0);
         let inside = column.less(Word::splat(self.size[0])) & row.less(Word::splat(self.size[1]));
         ([column, row], inside)
     }
@@ -175,7 +178,8 @@ impl GridLayout {
     }
 
     pub(crate) fn to_words(self) -> [u32; 6] {
-        let ([u, v], [columns, rows]) = (self.corner.map(|at| at as u32), self.size);
+        let [u, v] = self.corner.map(|at| at as u32);
+        let [columns, rows] = self.size;
         [self.plane as u32, u, v, self.side, columns, rows]
     }
 

@@ -82,7 +82,8 @@ impl Parser<'_> {
     }
 
     fn player(&self, key: &Key<'_>) -> Result<usize> {
-        let (count, name) = (self.bindings.players.len(), fold(key.get_ref()));
+        let count = self.bindings.players.len();
+        let name = fold(key.get_ref());
         let number = name
             .strip_prefix("player")
             .filter(|n| !n.starts_with('+') && !has_stray_mark(key.get_ref()))
@@ -130,7 +131,8 @@ impl Parser<'_> {
     }
 
     fn action(&self, key: &Key<'_>) -> Result<usize> {
-        let (actions, name) = (self.bindings.layout.actions, key.get_ref().as_ref());
+        let actions = self.bindings.layout.actions;
+        let name = key.get_ref().as_ref();
         // An action's own name may have such a mark, as `move_` does.
         let is_spelling_of = |own: &str| match has_stray_mark(name) {
             true => own.to_lowercase() == name.trim().to_lowercase().replace('-', "_"),

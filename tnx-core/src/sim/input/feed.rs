@@ -112,7 +112,8 @@ impl PhysicsSlot {
         self.spare[index] = travel % ONE as i32;
         for (latch, bindings) in self.latches.iter_mut().zip(bound) {
             for binding in bindings.iter().filter(|binding| binding.control == control) {
-                let (held, taps) = (latch.latest, binding.apply(travel) / ONE);
+                let held = latch.latest;
+                let taps = binding.apply(travel) / ONE;
                 for _ in 0..taps.min(MAX_CHANGES.into()) {
                     latch.set(true);
                     latch.set(held);
@@ -196,14 +197,16 @@ impl Feed {
 
     /// A seat's input when it was last read, even while it is captured.
     pub fn seat_input<I: Input>(&self, seat: usize, inputs: &Inputs) -> I {
-        let ([now, before], width) = (&self.seats[seat].shown, inputs.width());
+        let [now, before] = &self.seats[seat].shown;
+        let width = inputs.width();
         inputs.read(&now[..width], &before[..width])
     }
 
     /// Reads the seats for the overlays alone, while `tick` is the next to run.
     pub fn idle(&mut self, tick: u64) {
         self.apply_due(tick);
-        let (mut words, width) = ([0; Layout::MAX_WORDS], self.bindings.layout.width);
+        let mut words = [0; Layout::MAX_WORDS];
+        let width = self.bindings.layout.width;
         // As on a sampling tick, so that the mouse's travel does not pile up.
         (0..self.seating.len()).for_each(|seat| self.write_seat(0, seat, &mut words[..width]));
     }
@@ -237,7 +240,8 @@ impl Feed {
     /// The caller has checked `I` and `seat`.
     pub fn send_actions<I: Input>(&mut self, seat: u32, actions: &I) {
         let Bindings { layout, players } = &self.bindings;
-        let (seat, bound) = (&mut self.seats[seat as usize], &players[seat as usize]);
+        let bound = &players[seat as usize];
+        let seat = &mut self.seats[seat as usize];
         actions.write(&mut WordWriter(&mut seat.sent));
         seat.update_buttons(layout, bound);
     }
@@ -273,14 +277,16 @@ impl Feed {
 
     fn write_seat(&mut self, tick: u64, seat: usize, words: &mut [u32]) {
         let Bindings { layout, players } = &self.bindings;
-        let (seat, bound) = (&mut self.seats[seat], &players[seat]);
+        let bound = &players[seat];
+        let seat = &mut self.seats[seat];
         seat.write_tick(layout, bound, words);
         let [now, before] = &mut seat.shown;
         before[..layout.width].copy_from_slice(&now[..layout.width]);
         now[..layout.width].copy_from_slice(words);
         for ((action, span), latch) in layout.spans().zip(&mut seat.latches) {
             if action.kind == Kind::Button {
-                let (is_held, was_held) = (now[span.start] != 0, before[span.start] != 0);
+                let is_held = now[span.start] != 0;
+                let was_held = before[span.start] != 0;
                 latch.is_spent = is_held && (latch.is_spent || (self.is_captured && !was_held));
                 words[span.start] &= u32::from(!latch.is_spent);
             }

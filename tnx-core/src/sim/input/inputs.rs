@@ -291,7 +291,8 @@ impl Inputs {
     }
 
     fn span(&self, player: u32) -> Option<Range<usize>> {
-        let (index, width) = (player as usize, self.layout.width);
+        let index = player as usize;
+        let width = self.layout.width;
         (player < self.players).then(|| index * width..(index + 1) * width)
     }
 
@@ -307,7 +308,8 @@ impl Inputs {
 }
 
 fn take_staged(layout: Layout, tick: u64, now: &mut [u32], staged: &[u32]) {
-    let (is_sample, width) = (tick.is_multiple_of(SAMPLE_TICKS), layout.width.max(1));
+    let is_sample = tick.is_multiple_of(SAMPLE_TICKS);
+    let width = layout.width.max(1);
     for (now, staged) in now.chunks_exact_mut(width).zip(staged.chunks_exact(width)) {
         if now == staged {
             continue;

@@ -58,7 +58,8 @@ impl Order {
 
     /// Takes one order off the front.
     pub fn decode(input: &mut &[u8]) -> Option<Self> {
-        let (kind, player) = (*input.split_off_first()?, get(input)?);
+        let kind = *input.split_off_first()?;
+        let player = get(input)?;
         if kind == 0 {
             let name = get_text(input).filter(|name| name.len() <= Self::MAX_BYTES)?;
             let name = name.to_owned();

@@ -63,7 +63,8 @@ struct Cells {
 
 impl Cells {
     fn new(cover: Cover, halvings: u32) -> Self {
-        let (extents, mut bits) = (cover.extents(), [0; 3]);
+        let extents = cover.extents();
+        let mut bits = [0; 3];
         let mut halved = [(0, 0); MAX_BITS as usize];
         for step in halved[..halvings as usize].iter_mut().rev() {
             let longest =
@@ -89,7 +90,8 @@ impl Cells {
     fn number(&self, sphere: Sphere) -> u16 {
         let mut number = 0;
         for axis in 0..3 {
-            let (low, high) = (self.cover.0[axis], self.cover.1[axis]);
+            let low = self.cover.0[axis];
+            let high = self.cover.1[axis];
             let offset = sphere.0[axis].max(low).min(high).wrapping_sub(low) as u32;
             number |= ((offset >> self.narrow[axis]) * self.scale[axis]) >> 16 << self.shift[axis];
         }
@@ -159,10 +161,12 @@ impl Builder<'_> {
         };
         // The top node takes the odd bits, so that all others are full.
         let below = (bits - 1) / LEVEL_BITS * LEVEL_BITS;
-        let (mut node, mut covers) = (Node::default(), [Cover::EMPTY; FAN_OUT]);
+        let mut node = Node::default();
+        let mut covers = [Cover::EMPTY; FAN_OUT];
         for first in (first..first + (1 << bits)).step_by(1 << below) {
             let [start, end] = [first, first + (1 << below)].map(|at| self.scratch.starts[at]);
-            let (child, range) = (node.children as usize, start as usize..end as usize);
+            let child = node.children as usize;
+            let range = start as usize..end as usize;
             if range.is_empty() {
                 continue;
             }
@@ -186,7 +190,8 @@ impl Builder<'_> {
 
     /// Divides a range of the order into cells, opens their grid, and returns its bits.
     fn sort(&mut self, range: Range<usize>, depth: usize) -> u32 {
-        let (items, count) = (&self.tree.order[range.clone()], range.len());
+        let items = &self.tree.order[range.clone()];
+        let count = range.len();
         if count > LEAF_SIZE && depth <= LAST_GRID_DEPTH {
             // A sample is quicker than the exact box, and seldom holds an outlier.
             let sample = (0..(count / 4).min(256) as u32).map(|nth| {
@@ -217,7 +222,8 @@ impl LaneTask for Enclose<'_> {
 
     #[inline(always)]
     fn run<I: Isa>(self) -> Cover {
-        let (Enclose(builder, node, covers), mut whole) = (self, Cover::EMPTY);
+        let Enclose(builder, node, covers) = self;
+        let mut whole = Cover::EMPTY;
         for (child, mut cover) in covers[..node.children as usize].iter().copied().enumerate() {
             if node.count[child] > 0 {
                 let leaf = builder.tree.leaf(node, child);
@@ -243,15 +249,14 @@ impl LaneTask for Sort<'_, '_> {
     #[inline(always)]
     fn run<I: Isa>(self) {
         let Sort(builder, range, cells, bits) = self;
-        let (spheres, order, scratch) = (
-            builder.spheres,
-            &mut builder.tree.order[..],
-            &mut *builder.scratch,
-        );
+        let spheres = builder.spheres;
+        let order = &mut builder.tree.order[..];
+        let scratch = &mut *builder.scratch;
         scratch.unsorted.clear();
         scratch.unsorted.extend_from_slice(&order[range.clone()]);
         scratch.numbers.resize(range.len(), 0);
-        let (items, numbers) = (&scratch.unsorted[..], &mut scratch.numbers[..]);
+        let items = &scratch.unsorted[..];
+        let numbers = &mut scratch.numbers[..];
         if items.len() == spheres.len() {
             for (number, sphere) in numbers.iter_mut().zip(spheres) {
                 *number = cells.number(*sphere);

@@ -32,7 +32,8 @@ struct Indexed {
 impl Spatial {
     pub fn new(registry: &Registry) -> Self {
         let types = registry.entities.iter().map(|info| {
-            let (x, radius) = (info.column_of::<Transform>()?, info.column_of::<Hitbox>()?);
+            let x = info.column_of::<Transform>()?;
+            let radius = info.column_of::<Hitbox>()?;
             Some(Indexed {
                 columns: [x, x + 1, x + 2, radius],
                 index: Index::default(),

@@ -48,7 +48,9 @@ impl LaneTask for Count<'_> {
     fn run<I: Isa>(self) {
         let Count(index, layout, counts) = self;
         for batch in index.batches() {
-            let (columns, mut numbers, mut inside) = (batch.columns(), [0; BATCH], 0);
+            let columns = batch.columns();
+            let mut numbers = [0; BATCH];
+            let mut inside = 0;
             for lane in (0..BATCH).step_by(I::LANES) {
                 let (number, has_cell) = layout.numbers(Varying::load(
                     #[inline(always)]

@@ -213,7 +213,8 @@ impl Search for Ray {
 
     #[inline(always)]
     fn bound(&self, cover: &Region) -> Option<u128> {
-        let (along, radius) = (self.along, i64::from(cover.radius));
+        let along = self.along;
+        let radius = i64::from(cover.radius);
         let low = span(self.from, cover.low).map(|at| at - radius);
         let high = span(self.from, cover.high).map(|at| at + radius);
         // Seen down each axis, the line must pass between the box's corners.
@@ -240,7 +241,8 @@ impl Search for Ray {
     fn score(&self, sphere: Sphere) -> Option<u128> {
         // Most of a leaf stops here, before any wide arithmetic.
         self.bounds.touches(sphere).then_some(())?;
-        let (offset, along) = (span(self.from, sphere.centre()), self.along);
+        let offset = span(self.from, sphere.centre());
+        let along = self.along;
         let squared_radius = u128::from(sphere.radius()).pow(2);
         if dot(offset, offset) as u128 <= squared_radius {
             return Some(0);

@@ -147,7 +147,9 @@ impl Index {
         count: impl FnOnce(&Self, &mut Vec<u32>),
     ) -> Option<&[u32]> {
         let (kept_for, counts) = self.base.counts.get_or_init(|| {
-            let (base, overlay, mut counts) = (Arc::clone(&self.base), None, Vec::new());
+            let base = Arc::clone(&self.base);
+            let overlay = None;
+            let mut counts = Vec::new();
             count(&Self { base, overlay }, &mut counts);
             (layout, counts)
         });
@@ -233,7 +235,8 @@ impl Index {
         within: Fixed32,
         admit: &mut dyn FnMut(Entry) -> bool,
     ) -> Option<Entry> {
-        let (point, within) = (point(to), within.to_bits().max(0) as u32);
+        let point = point(to);
+        let within = within.to_bits().max(0) as u32;
         Some(self.best(simd, &Nearest { point, within }, admit)?.1)
     }
 

@@ -53,9 +53,11 @@ impl<'a, S: Search> NearestSearch<'a, S> {
             }
         }
 
-        let (node, wide) = (&guide.tree.nodes[node], self.region.widened(guide.slack()));
+        let node = &guide.tree.nodes[node];
+        let wide = self.region.widened(guide.slack());
         // A bound is far below 2^124, which leaves room for the child's number.
-        let (mut ranked, mut count) = ([0_u128; FAN_OUT], 0);
+        let mut ranked = [0_u128; FAN_OUT];
+        let mut count = 0;
         for child in set_bits(dispatch(self.simd, Near(node, &wide)).into()) {
             if let Some(bound) = self.search.bound(&node.cover(child).widened(guide.slack())) {
                 ranked[count] = bound * FAN_OUT as u128 + child as u128;
@@ -67,7 +69,8 @@ impl<'a, S: Search> NearestSearch<'a, S> {
             let rank = ranked[least];
             count -= 1;
             ranked[least] = ranked[count];
-            let (bound, child) = (rank / FAN_OUT as u128, rank as usize % FAN_OUT);
+            let bound = rank / FAN_OUT as u128;
+            let child = rank as usize % FAN_OUT;
             if self.best.is_some_and(|(score, _)| bound > score) {
                 return;
             }

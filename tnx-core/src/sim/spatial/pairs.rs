@@ -54,7 +54,8 @@ fn place(hash: u32, count: usize) -> usize {
 
 /// The median and the greatest of a sample of radii.
 fn usual_radii(index: &Index) -> [i64; 2] {
-    let (mut radii, mut count) = ([0; SAMPLES], 0);
+    let mut radii = [0; SAMPLES];
+    let mut count = 0;
     let stride = index.batches().count().div_ceil(SAMPLES).max(1);
     for (radius, batch) in radii.iter_mut().zip(index.batches().step_by(stride)) {
         let turned = batch.present.rotate_right(count as u32).trailing_zeros();
@@ -68,7 +69,8 @@ fn usual_radii(index: &Index) -> [i64; 2] {
 
 impl Buckets {
     fn fill(&mut self, few: &Index, many: &Index) {
-        let ([own, _], [usual, greatest]) = (usual_radii(few), usual_radii(many));
+        let [own, _] = usual_radii(few);
+        let [usual, greatest] = usual_radii(many);
         let reach = greatest.min(2 * usual + own);
         self.reach = reach as i32;
         self.shift = (3 * (own + reach)).max(2).ilog2().min(31);
@@ -128,7 +130,8 @@ impl Buckets {
         }
         let member = self.members.len() as u32;
         self.members.push((sphere, slot));
-        let (first, buckets) = (self.listings.len(), self.starts.len() - 1);
+        let first = self.listings.len();
+        let buckets = self.starts.len() - 1;
         for x in low[0]..high[0] + 1 {
             for y in low[1]..high[1] + 1 {
                 for z in low[2]..high[2] + 1 {
@@ -156,7 +159,8 @@ impl LaneTask for Probe<'_> {
     #[inline(always)]
     fn run<I: Isa>(self) -> u64 {
         let Probe(buckets, batch, visit) = self;
-        let (mut hashes, mut greatest) = ([0; BATCH], 0);
+        let mut hashes = [0; BATCH];
+        let mut greatest = 0;
         for (hashed, Sphere([x, y, z, radius])) in hashes.iter_mut().zip(batch.spheres) {
             let shift = buckets.shift;
             *hashed = hash([x >> shift, y >> shift, z >> shift]);
@@ -168,7 +172,8 @@ impl LaneTask for Probe<'_> {
                 large |= u64::from(sphere.0[3] > buckets.reach) << lane;
             }
         }
-        let (filter, mut passed) = (&buckets.filter[..], 0);
+        let filter = &buckets.filter[..];
+        let mut passed = 0;
         let coarse = 32 - (32 * filter.len()).ilog2();
         for first in (0..BATCH).step_by(I::LANES) {
             let bit = Word::<I>::load(&hashes[first..]) >> coarse;
@@ -177,14 +182,10 @@ impl LaneTask for Probe<'_> {
         }
         let [x, y, z, radius, slots] = buckets.columns.each_ref().map(|column| &column[..]);
         for lane in set_bits(passed & batch.present & !large) {
-            let (sphere, bucket) = (
-                batch.spheres[lane],
-                place(hashes[lane], buckets.starts.len() - 1),
-            );
-            let (mut at, end) = (
-                buckets.starts[bucket] as usize,
-                buckets.starts[bucket + 1] as usize,
-            );
+            let sphere = batch.spheres[lane];
+            let bucket = place(hashes[lane], buckets.starts.len() - 1);
+            let mut at = buckets.starts[bucket] as usize;
+            let end = buckets.starts[bucket + 1] as usize;
             // A register's boxes first. An empty bucket takes one turn too, which saves a branch.
             loop {
                 let own = |word: usize| sphere.0[word] as u32;
@@ -222,7 +223,8 @@ impl Index {
         will_repeat: bool,
         visit: &mut dyn FnMut(u32, u32),
     ) -> ControlFlow<()> {
-        let (same, swapped) = (std::ptr::eq(self, other), self.size() > other.size());
+        let same = std::ptr::eq(self, other);
+        let swapped = self.size() > other.size();
         let (few, many) = if swapped {
             (other, self)
         } else {
@@ -249,7 +251,8 @@ impl Index {
         if (will_repeat || many.base.has_tree()) && few.size() * SPHERES_PER_SEARCH < many.size() {
             for batch in few.batches() {
                 for lane in set_bits(batch.present) {
-                    let (region, own) = (Region::of(batch.spheres[lane]), batch.slot(lane));
+                    let region = Region::of(batch.spheres[lane]);
+                    let own = batch.slot(lane);
                     many.touching(simd, &region, &mut |theirs| found(own, theirs));
                 }
                 check()?;
@@ -261,7 +264,8 @@ impl Index {
             for batch in many.batches() {
                 let large = dispatch(simd, Probe(buckets, &batch, &mut found));
                 for lane in set_bits(large) {
-                    let (region, theirs) = (Region::of(batch.spheres[lane]), batch.slot(lane));
+                    let region = Region::of(batch.spheres[lane]);
+                    let theirs = batch.slot(lane);
                     few.touching(simd, &region, &mut |own| found(own, theirs));
                 }
                 check()?;

@@ -59,7 +59,8 @@ impl LaneTask for Fit<'_> {
         let Fit(reuse, layer, source, margin) = self;
         // A hitbox whose radius has changed is an outlier.
         let limits: [u32; 32] = std::array::from_fn(|word| if word % 4 == 3 { 0 } else { margin });
-        let (mut slack, mut outliers) = (Word::<I>::zero(), 0);
+        let mut slack = Word::<I>::zero();
+        let mut outliers = 0;
         let [now, then] = [layer, source].map(|layer| layer.spheres.as_chunks::<64>().0);
         for (at, covered) in reuse.covered.iter_mut().enumerate() {
             if let Some((now, then)) = now.get(at).zip(then.get(at)) {

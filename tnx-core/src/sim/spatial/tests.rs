@@ -47,7 +47,8 @@ fn assert_same_answers(a: &Index, b: &Index, rng: &mut Rng) {
     for _ in 0..30 {
         let [from, to] = [(); 2].map(|()| target(rng).transform.position);
         let [a, b] = [a, b].map(|index| {
-            let (mut slots, region) = (Vec::new(), Region::of(Sphere::new(from, fx!(2))));
+            let mut slots = Vec::new();
+            let region = Region::of(Sphere::new(from, fx!(2)));
             index.touching(simd, &region, &mut |slot| slots.push(slot));
             slots.sort_unstable();
             let nearest = index.nearest(simd, from, fx!(5), &mut |_| true);
@@ -68,11 +69,13 @@ fn assert_same_answers(a: &Index, b: &Index, rng: &mut Rng) {
 fn stacked_overlays_equal_a_fresh_build() {
     let rng = &mut Rng::new(1);
     let (mut world, mut handles) = populated(1000, rng);
-    let (table, mut overlaid) = (Target::slot().index(), index(&world));
+    let table = Target::slot().index();
+    let mut overlaid = index(&world);
     for changes in [0, 1, 30, 400] {
         let mut slots = Vec::new();
         for _ in 0..changes {
-            let (nth, new) = (rng.range(0, handles.len() as u32) as usize, target(rng));
+            let nth = rng.range(0, handles.len() as u32) as usize;
+            let new = target(rng);
             slots.push(handles[nth].id);
             match rng.range(0, 3) {
                 0 => world.despawn(handles.swap_remove(nth)).unwrap(),
@@ -112,13 +115,15 @@ fn a_borrowed_tree_answers_as_a_new_one() {
         };
         let crowd = (0..REUSE_FROM + 900).map(|_| scattered(rng));
         let mut handles = world.spawn_batch(crowd).unwrap();
-        let (mut borrowed, mut layers) = (0, BTreeSet::new());
+        let mut borrowed = 0;
+        let mut layers = BTreeSet::new();
         for round in 0..40 {
             world.query_mut(|id, it: &mut Transform| {
                 it.position += Rng::new(id.id.into()).direction() / 16
             });
             for _ in 0..12 {
-                let (nth, new) = (rng.range(0, handles.len() as u32) as usize, scattered(rng));
+                let nth = rng.range(0, handles.len() as u32) as usize;
+                let new = scattered(rng);
                 match rng.range(0, 4) {
                     0 => world.despawn(handles.swap_remove(nth)).unwrap(),
                     1 => world.update(handles[nth], |it| *it = new).unwrap(),
@@ -187,7 +192,8 @@ fn an_index_survives_its_words_and_bad_words_are_refused() {
 fn held_indices_stay_intact_and_their_memory_is_then_reused() {
     let rng = &mut Rng::new(3);
     let (mut world, handles) = populated(20, rng);
-    let (mut held, mut layers) = (VecDeque::new(), BTreeSet::new());
+    let mut held = VecDeque::new();
+    let mut layers = BTreeSet::new();
     for round in 0..200 {
         world.teleport(handles[0], Vec3::X * (100 + round)).unwrap();
         (0..8).for_each(|_| world.step());

@@ -29,12 +29,11 @@ impl Node {
     pub fn near<I: Isa>(&self, region: &Region) -> u32 {
         let mut far = 0;
         for register in 0..FAN_OUT / I::LANES {
-            let (lane, mut gap) = (register * I::LANES, Word::<I>::zero());
+            let lane = register * I::LANES;
+            let mut gap = Word::<I>::zero();
             for axis in 0..3 {
-                let (low, high) = (
-                    Word::load(&self.low[axis][lane..]),
-                    Word::load(&self.high[axis][lane..]),
-                );
+                let low = Word::load(&self.low[axis][lane..]);
+                let high = Word::load(&self.high[axis][lane..]);
                 let start = low.max_signed(Word::splat(region.low[axis] as u32));
                 let end = high.min_signed(Word::splat(region.high[axis] as u32));
                 gap = gap.max(start.max_signed(end).wrapping_sub(end));
@@ -71,7 +70,8 @@ impl Tree {
 
     /// The median of the longest sides of a sample of leaves.
     pub fn usual_leaf_side(&self) -> u32 {
-        let (mut sides, mut count) = ([0; 32], 0);
+        let mut sides = [0; 32];
+        let mut count = 0;
         let stride = self.nodes.len().div_ceil(sides.len()).max(1);
         for node in self.nodes.iter().step_by(stride) {
             // The fullest, as a leaf at the rim of a crowd is small.
@@ -105,7 +105,8 @@ impl Tree {
             #[inline(always)]
             fn run<I: Isa>(self) {
                 let Task(tree, spheres, [region, wide], visit) = self;
-                let (mut path, mut depth) = ([(0, 0); MAX_HEIGHT], 0);
+                let mut path = [(0, 0); MAX_HEIGHT];
+                let mut depth = 0;
                 let mut at = tree.nodes.len() as u32 - 1;
                 let mut near = tree.nodes[at as usize].near::<I>(&wide);
                 while near != 0 || depth > 0 {
@@ -124,7 +125,8 @@ impl Tree {
                         continue;
                     }
                     // No branch on a test, so that a leaf's cache misses overlap.
-                    let (leaf, mut touched) = (tree.leaf(node, child), 0);
+                    let leaf = tree.leaf(node, child);
+                    let mut touched = 0;
                     for (place, item) in leaf.iter().enumerate() {
                         touched |= u64::from(region.touches(spheres[*item as usize])) << place;
                     }

@@ -61,7 +61,8 @@ fn sweep<H: Hook, I: Isa>(
     env: &SweepEnv<'_>,
     hook: impl Fn(Mask<I>, &mut Varying<H::Entity, I>, &WideTick<'_, I>),
 ) {
-    let (info, access) = (H::Entity::INFO, H::PHASE.access());
+    let info = H::Entity::INFO;
+    let access = H::PHASE.access();
     let mentioned = const { &ColumnSet::under(H::Entity::SHAPE, H::MENTIONS, MAX_PREFETCHED) };
     let next_block = block.next_address;
     // A column is one page long: too short for the CPU to find the stream by itself.
@@ -88,9 +89,11 @@ fn sweep<H: Hook, I: Isa>(
         }
     }
     let block = block.parts(H::Entity::WORDS);
-    let (words, commands) = (block.words, RefCell::new(block.commands));
+    let words = block.words;
+    let commands = RefCell::new(block.commands);
     let uniforms = WideTick::<I>::uniforms(env, env.dt::<H>(), info.key, &commands);
-    let (mut unchanged, mut shared_read) = (Plane::FULL, 0);
+    let mut unchanged = Plane::FULL;
+    let mut shared_read = 0;
     // Once a column has changed in this block it is stored without a test, which cannot be
     // mispredicted. These are the lanes of each first change: a register, or the constant 0.
     let mut changing = [0; MAX_WORDS];
@@ -149,7 +152,8 @@ fn sweep<H: Hook, I: Isa>(
 
     // A full register has its own copy of the hook, from which every blend has vanished. A large
     // table waits for memory anyway, so it takes the other copy, which prefetches.
-    let (full, is_large) = (Mask::<I>::all().bits(), env.is_large && I::LANES > 1);
+    let full = Mask::<I>::all().bits();
+    let is_large = env.is_large && I::LANES > 1;
     let unblended = if is_large { u32::MAX } else { full };
     // A replay's few entities are all at the front.
     let end = 64

@@ -35,7 +35,8 @@ impl Stagger {
 
     /// The lanes that are due in block number `at` of a table in which each id is its slot.
     pub fn in_place(self, at: usize) -> Plane {
-        let (first, mut due) = (at * BLOCK_SLOTS, Plane::EMPTY);
+        let first = at * BLOCK_SLOTS;
+        let mut due = Plane::EMPTY;
         let length = if first < LONG_FROM {
             SHORT_TURN
         } else {

@@ -71,7 +71,8 @@ impl Tick<'_> {
     /// A random number in `[low, high)`.
     #[inline]
     pub fn random_range<T: RandomRange>(&self, low: T, high: T) -> T {
-        let (low, high) = (Varying::splat(low), Varying::splat(high));
+        let low = Varying::splat(low);
+        let high = Varying::splat(high);
         self.0.random_range(Mask::all(), low, high).lane(0)
     }
 

@@ -66,7 +66,9 @@ impl<'a, I: Isa> WideTick<'a, I> {
         key: u32,
         outbox: &'a dyn Outbox,
     ) -> Uniforms<'a> {
-        let (number, rng, shared) = (env.tick, env.rng, env.shared);
+        let number = env.tick;
+        let rng = env.rng;
+        let shared = env.shared;
         Uniforms {
             number,
             dt,
@@ -80,7 +82,8 @@ impl<'a, I: Isa> WideTick<'a, I> {
     /// A hook that draws no number never uses the fork, and the compiler drops it.
     #[inline(always)]
     pub(super) fn new(uniforms: Uniforms<'a>, first_lane: usize, identity: [Word<I>; 2]) -> Self {
-        let (id, generation) = (Varying(identity[0]), Varying(identity[1]));
+        let id = Varying(identity[0]);
+        let generation = Varying(identity[1]);
         Self {
             uniforms,
             first_lane,

@@ -187,7 +187,8 @@ impl<T: Data> SyncList<T> {
 
     pub fn decode(&mut self, reader: &mut Reader<'_>) -> Option<()> {
         let items = Vec::<T>::decode(reader)?;
-        let (numbers, next) = (reader.take(items.len())?, reader.word()?);
+        let numbers = reader.take(items.len())?;
+        let next = reader.word()?;
         numbers.clone_into(&mut self.numbers);
         (self.items, self.next_number) = (items, next);
         Some(())

@@ -117,7 +117,8 @@ fn new_draft(folder: &Path) -> io::Result<NamedTempFile> {
 /// Reads no further than the header says that the save goes.
 pub(crate) fn read(path: &Path) -> Decoded<Vec<u8>> {
     let failed = |error| format!("cannot read the save: {error}");
-    let (file, mut bytes) = (File::open(path).map_err(failed)?, Vec::new());
+    let file = File::open(path).map_err(failed)?;
+    let mut bytes = Vec::new();
     let mut file = file.take(envelope::HEADER as u64);
     file.read_to_end(&mut bytes).map_err(failed)?;
     let (_, whole) = envelope::sizes(Format::Save, &bytes)?;

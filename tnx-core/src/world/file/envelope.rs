@@ -82,7 +82,8 @@ pub(crate) fn check_size(bytes: u64) -> Decoded<()> {
 }
 
 pub(crate) fn seal(format: Format, sections: &[u8]) -> Vec<u8> {
-    let (mut out, packed) = (Writer::default(), lz4_flex::block::compress(sections));
+    let mut out = Writer::default();
+    let packed = lz4_flex::block::compress(sections);
     out.bytes.extend(format.magic());
     out.word(VERSION);
     out.long(sections.len() as u64);
@@ -102,7 +103,9 @@ pub(crate) fn sizes(format: Format, save: &[u8]) -> Decoded<(usize, usize)> {
         )));
     };
     let mut header = Reader::new(header);
-    let (version, sections, packed) = (header.word()?, header.long()?, header.long()?);
+    let version = header.word()?;
+    let sections = header.long()?;
+    let packed = header.long()?;
     if !(1..=VERSION).contains(&version) {
         return Err(Refusal::File(format!(
             "has format {version}, but this build reads up to format {VERSION}: use the build that wrote it, or a newer one"

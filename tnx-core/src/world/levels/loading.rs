@@ -112,7 +112,9 @@ pub(crate) fn like(ctx: &Context, seed: u64) -> Config {
 
 fn start(ctx: &Context, flow: &Flow, name: &str, seed: u64) -> Result<Load> {
     let source = flow.levels[ctx.local.flow.level_named(name)?].1.clone();
-    let (progress, name, empty) = (Arc::<Progress>::default(), name.to_owned(), like(ctx, seed));
+    let progress = Arc::<Progress>::default();
+    let name = name.to_owned();
+    let empty = like(ctx, seed);
     let reported = Arc::clone(&progress);
     let load = move || {
         let (file, text) = match source {

@@ -67,10 +67,8 @@ impl Chunk {
         let Ok([kind, len @ ..]) = <[u8; LEAD]>::try_from(lead) else {
             return Ok(None);
         };
-        let (kinds, len) = (
-            [Kind::Jump, Kind::Landmark, Kind::Run, Kind::End],
-            u32::from_le_bytes(len),
-        );
+        let kinds = [Kind::Jump, Kind::Landmark, Kind::Run, Kind::End];
+        let len = u32::from_le_bytes(len);
         let Some(&kind) = kinds
             .get(usize::from(kind))
             .filter(|_| u64::from(len) <= MAX_BYTES)

@@ -26,7 +26,8 @@ pub(super) struct Index {
 impl Index {
     /// Reads on from the header, as far as the chunks are whole.
     pub fn read(file: &mut impl Read) -> io::Result<Self> {
-        let (mut index, mut place) = (Self::default(), HEADER as u64);
+        let mut index = Self::default();
+        let mut place = HEADER as u64;
         while !index.is_finished
             && let Some(chunk) = Chunk::read(file, place)?
             && index.add(&chunk, place).is_some()

@@ -16,7 +16,8 @@ use crate::{Error, Result, World};
 use std::path::Path;
 
 fn failure(path: &Path, cause: impl ToString) -> Error {
-    let (file, cause) = (path.display().to_string(), cause.to_string());
+    let file = path.display().to_string();
+    let cause = cause.to_string();
     Error::Recording { file, cause }
 }
 

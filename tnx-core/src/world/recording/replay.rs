@@ -41,7 +41,8 @@ impl Replay {
     ///
     /// If the file cannot be read, has no whole snapshot, or was made with other types.
     pub fn open(path: impl AsRef<Path>, world: &mut World) -> Result<Self> {
-        let (path, mut header) = (path.as_ref(), Vec::new());
+        let path = path.as_ref();
+        let mut header = Vec::new();
         let failed = |error| unreadable(path, &error);
         let mut file = BufReader::new(File::open(path).map_err(failed)?);
         (&mut file)
@@ -112,7 +113,8 @@ impl Replay {
         world: &mut World,
         step: impl FnOnce(&mut World) -> Result<()>,
     ) -> Result<()> {
-        let (tick, found) = (self.tick, world.tick());
+        let tick = self.tick;
+        let found = world.tick();
         if tick >= self.index.segments[self.segment].end {
             return Err(failure(
                 &self.path,
@@ -219,7 +221,9 @@ impl Replay {
             self.depart(self.tick);
             return Ok(());
         }
-        let (file, tick, matched) = (self.path.display().to_string(), self.tick, self.matched);
+        let file = self.path.display().to_string();
+        let tick = self.tick;
+        let matched = self.matched;
         Err(Error::Diverged {
             file,
             tick,

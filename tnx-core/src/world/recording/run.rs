@@ -40,7 +40,8 @@ impl Run {
     /// Turns the words of the tick before into those of the run's tick number `tick`, and gives
     /// its orders. Each tick can be taken once, in order.
     pub fn take(&mut self, tick: u64, words: &mut [u32]) -> Vec<Order> {
-        let (start, width) = (tick as usize * words.len(), words.len());
+        let start = tick as usize * words.len();
+        let width = words.len();
         let is_due =
             |(place, _): &mut (u32, i32)| (start..start + width).contains(&(*place as usize));
         while let Some((place, difference)) = self.changes.pop_front_if(is_due) {
@@ -59,7 +60,8 @@ impl Run {
     }
 
     pub fn encode(&self) -> Vec<u8> {
-        let (mut bytes, mut last) = (self.hash.to_le_bytes().to_vec(), 0);
+        let mut bytes = self.hash.to_le_bytes().to_vec();
+        let mut last = 0;
         put(self.ticks, &mut bytes);
         put(self.orders.len() as u64, &mut bytes);
         for (tick, order) in &self.orders {
@@ -82,7 +84,9 @@ impl Run {
         let orders = (0..get::<u32>(&mut bytes)?)
             .map(|_| Some((get(&mut bytes)?, Order::decode(&mut bytes)?)))
             .collect::<Option<_>>()?;
-        let (hash, mut changes, mut place) = (u64::from_le_bytes(*hash), VecDeque::new(), 0_u32);
+        let hash = u64::from_le_bytes(*hash);
+        let mut changes = VecDeque::new();
+        let mut place = 0_u32;
         while !bytes.is_empty() {
             place = place.checked_add(get(&mut bytes)?)?;
             changes.push_back((place, unfold(get(&mut bytes)?)));

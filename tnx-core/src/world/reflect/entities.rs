@@ -91,7 +91,8 @@ impl Mirror<'_> {
 
     /// Every block that has a place in an arena, by index.
     pub fn blocks(&self) -> Vec<BlockView> {
-        let (store, mut blocks) = (&self.0.entities.store, Vec::new());
+        let store = &self.0.entities.store;
+        let mut blocks = Vec::new();
         for (kind, table) in store.tables.iter().enumerate() {
             blocks.extend(table.blocks.iter().filter_map(|block| {
                 Some(BlockView {

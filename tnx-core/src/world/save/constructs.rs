@@ -22,7 +22,8 @@ pub(super) fn names() -> impl Iterator<Item = Names> {
 
 pub(super) fn write(constructs: &Constructs, tick: u64, out: &mut Writer) {
     // Visiting views needs `&mut`, which a copy gives without asking it of the caller.
-    let (mut words, mut copy) = (Vec::new(), Constructs::new());
+    let mut words = Vec::new();
+    let mut copy = Constructs::new();
     constructs.encode(tick, &mut words);
     copy.decode(&words)
         .expect("constructs read what they wrote");
@@ -61,7 +62,8 @@ pub(super) fn read<'a>(
 ) -> Decoded<()> {
     let mut unbound = [0; 2];
     SavedTypes::read(input, names())?.records(input, |kind, input| {
-        let (info, constructs) = (ConstructInfo::all()[kind], &mut contents.sim.constructs);
+        let info = ConstructInfo::all()[kind];
+        let constructs = &mut contents.sim.constructs;
         *constructs.generation_floor(kind) = input.tick()?;
         let saved = input.list(MAX_VIEWS, |input| {
             Ok((input.list(MAX_PATH, Reader::name)?, input.name()?))

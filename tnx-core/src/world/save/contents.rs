@@ -55,7 +55,8 @@ impl Contents {
     pub fn check_reserved(&self) -> Decoded<()> {
         let budgets = self.store.budgets.iter().zip(self.reserved);
         for ((budget, reserved), setting) in budgets.zip(["local_capacity", "capacity"]) {
-            let (needed, capacity) = (budget.live + reserved, budget.capacity);
+            let needed = budget.live + reserved;
+            let capacity = budget.capacity;
             if needed > capacity {
                 return Err(format!(
                     "with its constructs' new views the save needs a `{setting}` of {needed}, not {capacity}: raise that on the builder"

@@ -36,14 +36,16 @@ fn write_table(table: &Table, scope: Scope, out: &mut Writer) {
         Layout::of_simulated(info).write(out);
     }
     out.long(table.generation_floor);
-    let (width, mut rows) = (LEAD + columns.len(), Vec::new());
+    let width = LEAD + columns.len();
+    let mut rows = Vec::new();
     let blocks = table.blocks.iter().enumerate();
     out.list(
         blocks.filter(|(_, block)| !block.is_empty()),
         |out, (at, block)| {
             rows.clear();
             for lane in Plane::from_fn(|word| block.state.occupied(word)).lanes() {
-                let (start, (id, generation)) = (rows.len(), block.identity(lane));
+                let start = rows.len();
+                let (id, generation) = block.identity(lane);
                 let slot = (at * BLOCK_SLOTS + lane) as u32;
                 rows.extend([slot, id, generation, flag_word(block, lane, scope)]);
                 rows.resize(start + width, 0);
@@ -74,16 +76,19 @@ pub(super) fn read<'a>(
     contents: &mut Contents,
 ) -> Decoded<()> {
     let capacities = [input.word()?, input.word()?];
-    let (registry, store) = (contents.registry, &mut contents.store);
+    let registry = contents.registry;
+    let store = &mut contents.store;
     entities.types.records(input, |table, input| {
         let info = registry.entities[table];
         let migration = Migration::read(input, (info.name, info.shape), registry, entities)?;
         store.tables[table].generation_floor = input.tick()?;
-        let (width, mut words) = (LEAD + migration.saved_words, vec![0; info.words]);
+        let width = LEAD + migration.saved_words;
+        let mut words = vec![0; info.words];
         let mut next_slot = 0;
         input.list(usize::MAX, |input| {
             input.rows(width)?.chunks(width).try_for_each(|row| {
-                let (slot, flags) = (row[0] as usize, Flags::from_bits(row[3]));
+                let slot = row[0] as usize;
+                let flags = Flags::from_bits(row[3]);
                 ensure(slot >= next_slot, "entities are out of order")?;
                 next_slot = slot + 1;
                 if flags.contains(Flags::ALIVE) {
@@ -149,7 +154,8 @@ fn restore(
         table.moved.insert((id, generation), slot as u32);
     }
 
-    let (block, lane) = (&mut table.blocks[slot / BLOCK_SLOTS], slot % BLOCK_SLOTS);
+    let block = &mut table.blocks[slot / BLOCK_SLOTS];
+    let lane = slot % BLOCK_SLOTS;
     let cells = block.words_for_arrival();
     (cells[ID + lane], cells[GENERATION + lane]) = (id, generation);
     for (column, word) in words.iter().enumerate() {

@@ -54,7 +54,8 @@ pub(super) fn read<'a>(
     SavedTypes::read(input, names(registry))?.records(input, |at, input| {
         let (declared, shape, delay) = registry.shared[at];
         let migration = Migration::read(input, (declared.name, shape), registry, entities)?;
-        let (latest, mut room) = (contents.tick + u64::from(delay), MAX_WORDS);
+        let latest = contents.tick + u64::from(delay);
+        let mut room = MAX_WORDS;
         let current = read_grid(input, &migration, &mut room)?;
         let waiting = input.list(MAX_DELAY as usize, |input| {
             let due = input.tick()?.min(latest);

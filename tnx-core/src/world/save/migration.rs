@@ -97,7 +97,8 @@ impl<'m> Migration<'m> {
     /// What [`write_values`] wrote: their count, and their present words, of which `room` may come.
     pub fn values(&self, input: &mut Reader<'_>, room: &mut usize) -> Decoded<(usize, Vec<u32>)> {
         let saved = input.rows(self.saved_words)?;
-        let (rows, width) = (saved.chunks(self.saved_words.max(1)), self.default.len());
+        let rows = saved.chunks(self.saved_words.max(1));
+        let width = self.default.len();
         let count = rows.len();
         let left = room.checked_sub(count.saturating_mul(width.max(1)));
         *room =
@@ -111,7 +112,8 @@ impl<'m> Migration<'m> {
 
     fn run(&self, steps: &[Step], saved: &[u32], present: &mut [u32]) -> Decoded<()> {
         for (from, to, action) in steps {
-            let (words, out) = (&saved[*from..], &mut present[*to..]);
+            let words = &saved[*from..];
+            let out = &mut present[*to..];
             match action {
                 Action::Copy(len) => out[..*len].copy_from_slice(&words[..*len]),
                 Action::Number(old, new, path) => {
@@ -188,7 +190,8 @@ impl Planner<'_> {
     ) -> Decoded<()> {
         let action = match (saved, *shape) {
             (Layout::Option(saved), _) => {
-                let (mut some, clear) = (Vec::new(), matches!(shape, Shape::Option(_)));
+                let mut some = Vec::new();
+                let clear = matches!(shape, Shape::Option(_));
                 self.plan_some(saved, shape, (from + 1, to), path, &mut some)?;
                 Action::Optional(some, if clear { shape.words() } else { 0 })
             }
@@ -227,7 +230,8 @@ impl Planner<'_> {
                         );
                     }
                     if let Some(heir) = heir {
-                        let (before, member) = (&shape.members[..heir], &shape.members[heir]);
+                        let before = &shape.members[..heir];
+                        let member = &shape.members[heir];
                         let to = to + before.iter().map(|m| m.shape.words()).sum::<usize>();
                         let path = format!("{path}.{}", member.name);
                         self.plan(saved, member.shape, (from, to), &path, steps)?;

@@ -91,7 +91,8 @@ impl Context {
 
     /// Contents that fit this world.
     pub(super) fn decode_contents(&self, scope: Scope, bytes: &[u8]) -> Decoded<Contents> {
-        let (mut input, registry) = (Reader::new(bytes), self.env.registry);
+        let mut input = Reader::new(bytes);
+        let registry = self.env.registry;
         let [local, simulated] = self.entities.store.budgets;
         let tick = input.tick()?;
         let mut sim = Sim::new(registry, input.long()?, PhysicsSlot::request());
@@ -121,7 +122,8 @@ impl Context {
             let (name, mut bytes) = input.section()?;
             let is_new = !seen.contains(&name);
             seen.push(name);
-            let (input, into) = (&mut bytes, &mut contents);
+            let input = &mut bytes;
+            let into = &mut contents;
             match (name, is_new.then_some(scope)) {
                 ("entities", Some(_)) => entities::read(input, &types, into)?,
                 ("attachments", Some(_)) => attachments::read(input, &types, into)?,

@@ -43,7 +43,8 @@ pub(super) fn read<'a>(
         let is_sound = count == 1 + due.len() && due.is_sorted();
         ensure(is_sound, "the values that wait are out of order")?;
 
-        let (value, width) = (&mut contents.sim.shared.values[at], shape.words());
+        let value = &mut contents.sim.shared.values[at];
+        let width = shape.words();
         value.words.copy_from_slice(&words[..width]);
         value.used = true;
         for (place, due) in (1..).zip(due) {

@@ -144,11 +144,10 @@ fn keep_local_components(old: &Table, new: &mut Table) {
         let Some(to) = new.slot_of(entity.id, entity.generation) else {
             continue;
         };
-        let (source, target) = (
-            &old.blocks[from / BLOCK_SLOTS],
-            &mut new.blocks[to / BLOCK_SLOTS],
-        );
-        let (from, to) = (from % BLOCK_SLOTS, to % BLOCK_SLOTS);
+        let source = &old.blocks[from / BLOCK_SLOTS];
+        let target = &mut new.blocks[to / BLOCK_SLOTS];
+        let from = from % BLOCK_SLOTS;
+        let to = to % BLOCK_SLOTS;
         target.scalar_skip.set(to, source.scalar_skip.get(from));
         for offset in &offsets {
             target.words_mut()[offset + to] = source.words()[offset + from];

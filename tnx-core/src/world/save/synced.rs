@@ -75,7 +75,8 @@ pub(super) fn read(input: &mut Reader<'_>, contents: &mut Contents) -> Decoded<(
         let saved = input.list(MAX_FIELDS, |input| {
             Ok((input.list(MAX_PATH, Reader::name)?, input.name()?))
         })?;
-        let (info, words) = (ConstructInfo::all()[kind], input.rows(1)?);
+        let info = ConstructInfo::all()[kind];
+        let words = input.rows(1)?;
         let mut rest = schema::Reader::new(&words);
         let cut_off = || damaged("a synced value is cut off");
         while let Some(&[slot, generation]) = rest.take(2) {
@@ -90,7 +91,8 @@ let values: Vec<&[u32]> = values.collect::<Option<_>>().ok_or_else(cut_off)?;
                 let Some(at) = source(path, &saved) else {
                     return;
                 };
-                let (old, new) = (saved[at].1, Spelling::of(field.speller()));
+                let old = saved[at].1;
+                let new = Spelling::of(field.speller());
                 if old != new {
                     outcome = Err(format!(
                         "`{}.{path}` was saved as `{old}`, which does not convert to `{new}`: give the field a new name to start it from its default",
@@ -104,7 +106,8 @@ let values: Vec<&[u32]> = values.collect::<Option<_>>().ok_or_else(cut_off)?;
         }
         Ok(())
     })?;
-    let (schema, pending) = (input.long()?, input.rows(1)?);
+    let schema = input.long()?;
+    let pending = input.rows(1)?;
     if schema == Schema::of_types(registry).hash() {
         contents.pending = pending;
     } else if !pending.is_empty() {

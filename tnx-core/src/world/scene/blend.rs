@@ -38,7 +38,8 @@ impl Blend {
                 let gaps = i128::from(cell.count[axis] - 1).max(1);
                 let scaled = i128::from(cell.place[axis]) * (stops.len() as i128 - 1);
                 let stop = (scaled / gaps) as usize;
-                let (from, to) = (stops[stop], stops[(stop + 1).min(stops.len() - 1)]);
+                let from = stops[stop];
+                let to = stops[(stop + 1).min(stops.len() - 1)];
                 from + (2 * (to - from) * (scaled % gaps) + gaps).div_euclid(2 * gaps)
             }
         }

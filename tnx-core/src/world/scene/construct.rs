@@ -21,7 +21,8 @@ impl ViewField {
             let inward = std::iter::successors(Some(view.path), |field| field.owner);
             let mut path: Vec<_> = inward.map(|field| (field.name, field.was)).collect();
             path.reverse();
-            let (info, table) = (view.info, view.table);
+            let info = view.info;
+            let table = view.table;
             views.push(Self { path, info, table });
         });
         views
@@ -75,7 +76,8 @@ impl<'a> Outline<'a> {
                     format!("a scene gives only a construct's views, and `{owner}` has no view");
                 return Err(field.fault(names::unknown(&lack, field.key, known)));
             };
-            let (name, (view, given)) = (steps[found].0, &mut self.views[among[found]]);
+            let name = steps[found].0;
+            let (view, given) = &mut self.views[among[found]];
             if view.path.len() > depth + 1 {
                 let inside = among.iter().zip(&steps).filter(|(_, step)| step.0 == name);
                 let inside: Vec<usize> = inside.map(|(at, _)| *at).collect();

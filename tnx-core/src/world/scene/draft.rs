@@ -58,7 +58,8 @@ pub(super) struct Draft {
 
 impl Draft {
     pub fn new(shape: &Shape) -> Self {
-        let (mut words, late) = (vec![0; shape.words()], Vec::new());
+        let mut words = vec![0; shape.words()];
+        let late = Vec::new();
         shape.write_default(&mut words);
         Self { words, late }
     }

@@ -22,7 +22,8 @@ pub(super) fn read(roster: &Roster, parents: &[Option<Node<'_>>]) -> Checked<Vec
     let found = found.collect::<Checked<Vec<_>>>()?;
     let above = |entry: &usize| Some(roster.entry_of(found[*entry]?));
 
-    let (limit, mut by_depth) = (usize::from(Flags::MAX_DEPTH), Vec::new());
+    let limit = usize::from(Flags::MAX_DEPTH);
+    let mut by_depth = Vec::new();
     for (entry, (node, parent)) in parents.iter().zip(&found).enumerate() {
         let (Some(node), Some(parent)) = (*node, *parent) else {
             continue;

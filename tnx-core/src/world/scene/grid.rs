@@ -83,7 +83,8 @@ impl Grid {
 
     /// Each cell, with its own stream forked from `rng`.
     pub fn cells(&self, rng: Rng) -> impl Iterator<Item = Cell> + use<> {
-        let ([x, y, z], len) = (self.count, self.len() as u32);
+        let [x, y, z] = self.count;
+        let len = self.len() as u32;
         (0..len).map(move |index| Cell {
             place: [index % x, index / x % y, index / x / y, index],
             count: [x, y, z, len],

@@ -28,12 +28,14 @@ type Sorted<'a, const N: usize> = ([Option<Node<'a>>; N], Vec<Node<'a>>);
 
 impl<'a> Node<'a> {
     pub fn root(value: &'a DeValue<'a>) -> Self {
-        let (at, key) = (0, "");
+        let at = 0;
+        let key = "";
         Self { at, key, value }
     }
 
     pub fn fault(self, cause: impl Into<String>) -> Fault {
-        let (at, cause) = (self.at, cause.into());
+        let at = self.at;
+        let cause = cause.into();
         Fault { at, cause }
     }
 
@@ -103,7 +105,8 @@ impl<'a> Node<'a> {
 
     /// Takes `keys` out of a table, in any letter case.
     pub fn split<const N: usize>(self, keys: [&str; N]) -> Checked<Sorted<'a, N>> {
-        let (mut known, mut others) = ([None; N], Vec::new());
+        let mut known = [None; N];
+        let mut others = Vec::new();
         for entry in self.entries()? {
             match keys.iter().position(|key| names::same(key, entry.key)) {
                 Some(at) if known[at].replace(entry).is_some() => return Err(entry.twice()),

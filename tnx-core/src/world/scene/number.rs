@@ -33,7 +33,8 @@ fn is_numeral(text: &str) -> bool {
 pub(super) fn fixed<F: FromStr<Err = ParseFixedError>>(node: Node<'_>) -> Checked<F> {
     let text = decimal(node)?;
     text.parse().map_err(|error| {
-        let (key, text) = (quoted(node.key), quoted(&text));
+        let key = quoted(node.key);
+        let text = quoted(&text);
         node.fault(format!("{key} cannot be {text}: {error}"))
     })
 }

@@ -165,10 +165,12 @@ impl<'a> Planner<'_, 'a> {
         [name, parent]: [Option<Node<'a>>; 2],
         entry: Entry,
     ) -> Checked<()> {
-        let (info, count) = (entry.template.info, entry.grid.len());
+        let info = entry.template.info;
+        let count = entry.grid.len();
         let kind = usize::from(info.tier.is_simulated());
         self.wanted[kind] += count;
-        let (wanted, budget) = (self.wanted[kind], self.context.entities.store.budgets[kind]);
+        let wanted = self.wanted[kind];
+        let budget = self.context.entities.store.budgets[kind];
         let room = budget.capacity - budget.live;
         if wanted > room {
             let (kind, setting) = [("local", "local_capacity"), ("simulated", "capacity")][kind];
@@ -191,7 +193,8 @@ impl<'a> Planner<'_, 'a> {
             )));
         }
         if let Some(name) = name {
-            let (text, number) = (name.text("a name in quotes")?, self.plan.constructs.len());
+            let text = name.text("a name in quotes")?;
+            let number = self.plan.constructs.len();
             self.plan.construct_names.insert(name, text, number)?;
         }
         let mut bindings = Vec::new();
@@ -211,7 +214,8 @@ impl<'a> Planner<'_, 'a> {
                     Binding::Named(self.prefabs.links.len() - 1)
                 }
                 None => {
-                    let (template, grid) = (self.prefabs.blank(view.table), Grid::SINGLE);
+                    let template = self.prefabs.blank(view.table);
+                    let grid = Grid::SINGLE;
                     self.add(node, [None; 2], Entry { template, grid })?;
                     own
                 }
@@ -232,7 +236,8 @@ impl<'a> Planner<'_, 'a> {
             return Err(node.twice());
         }
         let shape = self.context.env.registry.shared[at].1;
-        let (mut draft, links) = (Draft::new(shape), &mut self.prefabs.links);
+        let mut draft = Draft::new(shape);
+        let links = &mut self.prefabs.links;
         Filler::new(&mut draft, links, &|_| true).fill(ValuePlace::whole(shape), node)?;
         self.plan.shared.push((at, draft));
         Ok(())

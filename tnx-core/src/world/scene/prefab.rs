@@ -78,7 +78,8 @@ impl<'a> Prefabs<'a> {
             }
         };
         if let Some(table) = implied.filter(|table| *table != template.table) {
-            let (found, wanted) = (template.info.name, self.registry.entities[table].name);
+            let found = template.info.name;
+            let wanted = self.registry.entities[table].name;
             let cause = format!("this is a `{found}`, but the view is of a `{wanted}`");
             return Err(prefab.or(kind).unwrap_or(node).fault(cause));
         }

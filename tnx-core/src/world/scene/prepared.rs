@@ -52,7 +52,8 @@ impl Prepared {
 
     /// Fails unless its simulated entities fit another world than it was checked against.
     pub fn check_room(&self, context: &Context) -> Result<()> {
-        let (wanted, budget) = (self.count(true), context.entities.store.budgets[1]);
+        let wanted = self.count(true);
+        let budget = context.entities.store.budgets[1];
         let room = budget.capacity - budget.live;
         if wanted <= room {
             return Ok(());

@@ -115,7 +115,8 @@ impl Plan {
     }
 
     fn spawn_entities(&self, context: &mut Context) -> Result<Vec<EntityId>> {
-        let (mut entities, mut words) = (Vec::with_capacity(self.roster.len()), Vec::new());
+        let mut entities = Vec::with_capacity(self.roster.len());
+        let mut words = Vec::new();
         // Counted by type, so that an entry for a local type changes no simulated entity's draws.
         let mut earlier = vec![0; context.env.registry.entities.len()];
         for entry in &self.entries {

@@ -32,7 +32,8 @@ pub(crate) struct ValuePlace {
 
 impl ValuePlace {
     pub fn whole(shape: &'static Shape) -> Self {
-        let (column, stream) = (0, 0);
+        let column = 0;
+        let stream = 0;
         Self {
             shape,
             column,
@@ -49,7 +50,8 @@ impl ValuePlace {
     }
 
     fn member(self, shape: &StructShape, at: usize) -> Self {
-        let (before, member) = (&shape.members[..at], &shape.members[at]);
+        let before = &shape.members[..at];
+        let member = &shape.members[at];
         let offset = before.iter().map(|member| member.shape.words()).sum();
         self.inner(member.name, member.shape, offset)
     }
@@ -159,7 +161,8 @@ impl<'f, 'a> Filler<'f, 'a> {
         shape: &StructShape,
         node: Node<'a>,
     ) -> Checked<()> {
-        let (len, first) = (shape.members.len(), shape.members.first());
+        let len = shape.members.len();
+        let first = shape.members.first();
         if first.is_some_and(|member| member.name == "0") && node.value.get("0").is_none() {
             if len == 1 {
                 return self.fill(place.member(shape, 0), node);

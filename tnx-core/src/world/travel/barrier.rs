@@ -62,7 +62,8 @@ impl World {
         (ctx.sim.flow.stack).extend(route.entering.map(|state| state.name.to_owned()));
         ctx.end_unrequired_physics();
         let scene = level.zip(route.level.clone()).and_then(|(level, name)| {
-            let (hash, tick) = (level.hash, ctx.handle_clock());
+            let hash = level.hash;
+            let tick = ctx.handle_clock();
             ctx.sim.flow.levels.push(Level {
                 name: name.clone(),
                 hash,

@@ -138,7 +138,8 @@ impl World {
     /// The hash of the passage's level, once nothing stands in its way.
     fn prepare(&mut self, passage: &Passage, waits: bool) -> Result<Option<u64>> {
         let route = self.route(passage)?;
-        let (ctx, loads) = (&mut self.context, &mut self.manager.loads);
+        let ctx = &mut self.context;
+        let loads = &mut self.manager.loads;
         let Some(name) = &route.level else {
             ctx.local.flow.progress = Some(1.0);
             return Ok(Some(0));

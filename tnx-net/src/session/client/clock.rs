@@ -42,7 +42,8 @@ impl Clock {
     /// jitter in that direction. The client stands still at `limit`, so any error past that is
     /// dropped at once, unseen.
     pub fn read(&mut self, now: Duration, lead: f64, limit: u64) -> Option<u64> {
-        let (local, (mean, deviation)) = (ticks_in(now), self.offset?);
+        let local = ticks_in(now);
+        let (mean, deviation) = self.offset?;
         let wanted = local + mean + lead + (2.0 * deviation).min(32.0).copysign(lead);
         let position = self.last.map_or(wanted, |(then, position)| {
             let passed = (local - then).max(0.0);
@@ -63,7 +64,8 @@ mod tests {
 
     #[test]
     fn it_follows_drift_and_a_stalled_server_without_a_jump() {
-        let (mut clock, mut last) = (Clock::default(), None);
+        let mut clock = Clock::default();
+        let mut last = None;
         for local in 0..30 * 512_u64 {
             // The server runs 0.2% fast, and loses half a second on the way.
             let server = 1000 + local + local / 500 - if local > 5 * 512 { 256 } else { 0 };

@@ -108,9 +108,11 @@ mod tests {
         idle(&mut game);
         let (id, _) = game.server.clients().next().unwrap();
 
-        let (mut later, tick) = (world(), 2001);
+        let mut later = world();
+        let tick = 2001;
         (0..tick).for_each(|_| later.step());
-        let (hash, bytes) = (later.hash(), later.snapshot());
+        let hash = later.hash();
+        let bytes = later.snapshot();
         let channel = game.server.channel(id).unwrap();
         channel.send(&Snapshot { tick, hash, bytes }).unwrap();
         idle(&mut game);

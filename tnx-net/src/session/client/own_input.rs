@@ -83,7 +83,8 @@ impl OwnInput {
         let wanted = unconfirmed.clamp(24, REPEATED_TICKS) + self.skipped;
         let mut ticks = wanted.min(MAX_TICKS).min(self.rows.len());
         loop {
-            let (mut changes, mut before) = (ChangeWriter::default(), &self.idle[..]);
+            let mut changes = ChangeWriter::default();
+            let mut before = &self.idle[..];
             for row in self.rows.range(self.rows.len() - ticks..) {
                 changes.push(std::mem::replace(&mut before, row), row);
             }

@@ -43,7 +43,8 @@ impl RemoteInput {
         if end <= self.next || progress.ticks == 0 {
             return Ok(());
         }
-        let (mut changes, mut row) = (ChangeReader::new(&progress.changes)?, self.idle.clone());
+        let mut changes = ChangeReader::new(&progress.changes)?;
+        let mut row = self.idle.clone();
         for tick in progress.first..end {
             changes.advance(&mut row)?;
             let last = self.changes.back().map_or(&self.held, |(_, row)| row);
@@ -78,7 +79,8 @@ mod tests {
     use crate::session::changes::ChangeWriter;
 
     fn progress(first: u64, levels: &[u32]) -> Progress {
-        let (mut changes, mut before) = (ChangeWriter::default(), 0);
+        let mut changes = ChangeWriter::default();
+        let mut before = 0;
         for level in levels {
             changes.push(&[std::mem::replace(&mut before, *level)], &[*level]);
         }

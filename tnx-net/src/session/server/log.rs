@@ -131,7 +131,8 @@ impl Reader {
                 channel.send(batch)?;
                 self.sent.push_back(Sending::Repeating(copies - 1, now));
             } else {
-                let (sequence, bytes) = (batch.sequence, batch.bytes.clone());
+                let sequence = batch.sequence;
+                let bytes = batch.bytes.clone();
                 channel.send(&LargeBatch(Batch { sequence, bytes }))?;
                 self.sent.push_back(Sending::Done);
             }

@@ -82,7 +82,8 @@ impl Server {
     /// Takes what has arrived, and gives the world the coming tick's input.
     pub fn before_tick(&mut self, now: Duration, world: &mut World) {
         self.listen(now, world);
-        let (tick, width) = (world.tick(), self.idle.len());
+        let tick = world.tick();
+        let width = self.idle.len();
         debug_assert_eq!(tick, self.next_tick, "the server runs each tick once");
         self.staged.clear();
         (0..world.players()).for_each(|_| self.staged.extend(&self.idle));
@@ -104,7 +105,8 @@ impl Server {
 
     /// Confirms the tick that has just run.
     pub fn after_tick(&mut self, now: Duration, world: &mut World) {
-        let (words, orders) = (world.inputs().all_words(), world.last_orders());
+        let words = world.inputs().all_words();
+        let orders = world.last_orders();
         self.batch.push(&self.words, words, orders);
         words.clone_into(&mut self.words);
         self.next_tick = world.tick();

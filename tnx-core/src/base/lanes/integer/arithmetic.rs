@@ -80,7 +80,8 @@ pub fn shr<T: Integer, I: Isa>(value: Varying<T, I>, count: Word<I>) -> Varying<
 impl<T: Integer> AddLanes for T {
     #[inline(always)]
     fn add_lanes<I: Isa>(a: Varying<T, I>, b: Varying<T, I>) -> Varying<T, I> {
-        let (a, b) = (T::split(a), T::split(b));
+        let a = T::split(a);
+        let b = T::split(b);
         let low = a.0.wrapping_add(b.0);
         if !T::TWO_WORDS {
             return T::wrap(low, low);
@@ -97,7 +98,8 @@ impl<T: Integer> AddLanes for T {
 impl<T: Integer> SubLanes for T {
     #[inline(always)]
     fn sub_lanes<I: Isa>(a: Varying<T, I>, b: Varying<T, I>) -> Varying<T, I> {
-        let (a, b) = (T::split(a), T::split(b));
+        let a = T::split(a);
+        let b = T::split(b);
         let low = a.0.wrapping_sub(b.0);
         if !T::TWO_WORDS {
             return T::wrap(low, low);
@@ -116,7 +118,8 @@ impl<T: Integer> MulLanes<T> for T {
 
     #[inline(always)]
     fn mul_lanes<I: Isa>(a: Varying<T, I>, b: Varying<T, I>) -> Varying<T, I> {
-        let (a, b) = (T::split(a), T::split(b));
+        let a = T::split(a);
+        let b = T::split(b);
         if !T::TWO_WORDS {
             return T::wrap(a.0.wrapping_mul(b.0), a.1);
         }
@@ -174,7 +177,8 @@ impl<T: Integer> BitLanes for T {
 impl<T: Integer> OrderedLanes for T {
     #[inline(always)]
     fn less<I: Isa>(a: Varying<T, I>, b: Varying<T, I>) -> Mask<I> {
-        let (a, b) = (T::split(a), T::split(b));
+        let a = T::split(a);
+        let b = T::split(b);
         if T::TWO_WORDS {
             let high = if T::SIGNED {
                 a.1.less_signed(b.1)

@@ -21,7 +21,8 @@ pub(crate) fn saturate<To: Integer, From: Integer, I: Isa>(
         let least = if T::SIGNED { -1 << (T::WIDTH - 1) } else { 0 };
         (least, least + (1 << T::WIDTH) - 1)
     }
-    let ((least, most), (lowest, highest)) = (range::<To>(), range::<From>());
+    let (least, most) = range::<To>();
+    let (lowest, highest) = range::<From>();
     let mut result = shl(convert::<To, From, I>(value), Word::splat(shift));
     if highest > most >> shift {
         let is_above = is_less(constant(most >> shift), value);

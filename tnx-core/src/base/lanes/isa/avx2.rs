@@ -142,7 +142,8 @@ impl Backend for Avx2 {
                 return _mm256_blend_epi32::<ODD_LANES>(odd(a[0]), a[1]);
             }
             let count = _mm256_set1_epi64x(shift as i64);
-            let (even, odd) = (_mm256_srlv_epi64(a[0], count), _mm256_srlv_epi64(a[1], count));
+            let even = _mm256_srlv_epi64(a[0], count);
+            let odd = _mm256_srlv_epi64(a[1], count);
             _mm256_blend_epi32::<ODD_LANES>(even, _mm256_shuffle_epi32::<0b10_10_00_00>(odd))
         }
         fn product(a: Word, b: Word) -> Long {
@@ -162,7 +163,8 @@ impl Backend for Avx2 {
             [_mm256_sub_epi64(a[0], b[0]), _mm256_sub_epi64(a[1], b[1])]
         }
         fn add_if_negative(a: Long, amount: i64) -> Long {
-            let (zero, amount) = (_mm256_setzero_si256(), _mm256_set1_epi64x(amount));
+            let zero = _mm256_setzero_si256();
+            let amount = _mm256_set1_epi64x(amount);
             let even = Self::and(_mm256_cmpgt_epi64(zero, a[0]), amount);
             let odd = Self::and(_mm256_cmpgt_epi64(zero, a[1]), amount);
             Self::long_add(a, [even, odd])

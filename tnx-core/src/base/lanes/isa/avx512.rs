@@ -117,7 +117,8 @@ impl Backend for Avx512 {
                 return _mm512_mask_blend_epi32(ODD_LANES, even, odd);
             }
             let count = _mm512_set1_epi64(shift as i64);
-            let (even, odd) = (_mm512_srlv_epi64(a[0], count), _mm512_srlv_epi64(a[1], count));
+            let even = _mm512_srlv_epi64(a[0], count);
+            let odd = _mm512_srlv_epi64(a[1], count);
             _mm512_mask_shuffle_epi32::<_MM_PERM_CCAA>(even, ODD_LANES, odd)
         }
         fn product(a: Word, b: Word) -> Long {

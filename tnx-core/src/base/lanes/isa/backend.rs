@@ -98,7 +98,8 @@ pub trait Backend: Sized {
         // For a constant factor below one, LLVM sees that neither limit is reached, and drops both.
         let size = Self::narrow(Self::limit_high(product, 1 << (shift - 1)), shift);
         let size = Self::min(size, Self::splat(1 << 31));
-        let (sign, top) = (Self::xor(a, b), Self::splat(31));
+        let sign = Self::xor(a, b);
+        let top = Self::splat(31);
         let is_positive_limit = Self::and(size, Self::xor(sign, Self::splat(u32::MAX)));
         let size = Self::sub(size, Self::shr(is_positive_limit, top));
         let flip = Self::shr_signed(sign, top);

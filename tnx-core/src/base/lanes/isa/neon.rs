@@ -94,7 +94,8 @@ impl Backend for NeonRegister {
             ]
         }
         fn product_signed(a: Word, b: Word) -> Long {
-            let (a, b) = (signed(a), signed(b));
+            let a = signed(a);
+            let b = signed(b);
             [vmull_s32(vget_low_s32(a), vget_low_s32(b)), vmull_high_s32(a, b)]
         }
         fn long_add(a: Long, b: Long) -> Long { [vaddq_s64(a[0], b[0]), vaddq_s64(a[1], b[1])] }
