@@ -156,7 +156,8 @@ fn a_client_on_a_bad_link_ends_as_its_host_does() {
         has_killed |= Standing::of(&game.world).kills.iter().any(|own| *own > 0);
     }
     assert!(has_killed && Standing::of(&game.world).phase == Phase::Wave);
-    let (stats, world) = (game.machines[0].client.stats(), &game.machines[0].world);
+    let stats = game.machines[0].client.stats();
+    let world = &game.machines[0].world;
     assert!(stats.desyncs == 0 && stats.rollbacks > 100, "{stats:?}");
     assert_eq!(world.hash(), game.world.hash());
 }

@@ -63,7 +63,8 @@ fn data_size() -> Option<usize> {
 
 /// Thirteen travels and one that fails, which pull every lever and end where they began.
 fn tour(world: &mut World) {
-    let (brawl, quarry) = (Travel::to::<Brawl>, Travel::to::<Quarry>);
+    let brawl = Travel::to::<Brawl>;
+    let quarry = Travel::to::<Quarry>;
     // Each with the bodies that Jolt has after it.
     for (travel, bodies) in [
         (brawl(), 0),
@@ -105,7 +106,8 @@ fn a_thousand_travels_leave_everything_where_it_began() {
     // The first tours fill the buffers that are kept for good.
     (0..4).for_each(|_| tour(&mut world));
 
-    let (before, size) = (counts(), data_size());
+    let before = counts();
+    let size = data_size();
     (0..80).for_each(|_| tour(&mut world));
     assert_eq!(counts(), before);
     assert_eq!((before.jolt.systems, world.session_number()), (0, 4 * 84));

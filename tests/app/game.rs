@@ -72,7 +72,9 @@ pub fn app(twist: String) -> App {
     IS_IMPURE.store(twist == "impure", Relaxed);
     let trips_in_frame = twist == "scalar update panics";
     let is_restless = twist == "restless";
-    let (mut last_frame, mut last_view, mut last_turn) = (0, String::new(), Fixed32::ZERO);
+    let mut last_frame = 0;
+    let mut last_view = String::new();
+    let mut last_turn = Fixed32::ZERO;
     let app = match twist == "shows" {
         true => with_ui_and_sound(App::new("rocks")),
         false => App::new("rocks"),
@@ -138,7 +140,8 @@ fn with_ui_and_sound(app: App) -> App {
 }
 
 fn describe(frame: &Frame<'_>) -> String {
-    let ([width, height], eye) = (frame.size(), frame.camera().position);
+    let [width, height] = frame.size();
+    let eye = frame.camera().position;
     let yaw = eye.x.to_num::<f32>().atan2(eye.z.to_num::<f32>());
     let distance = eye.length().to_num::<f32>();
     format!("size {width}x{height} yaw {yaw:.2} distance {distance:.0}")

@@ -36,7 +36,8 @@ fn ticks_where(seen: &[Pilot], holds: impl Fn(&Pilot) -> bool) -> Vec<usize> {
 #[test]
 fn a_half_millisecond_tap_is_one_press_and_one_release_wherever_it_falls() {
     for micros in (0..20_000).step_by(61) {
-        let (mut world, down) = (world(1), Duration::from_micros(micros));
+        let mut world = world(1);
+        let down = Duration::from_micros(micros);
         let up = down + Duration::from_micros(500);
         world
             .send_input(down, InputEvent::press(Control::Space))
@@ -61,7 +62,9 @@ proptest! {
         gaps in prop::collection::vec(1..6_000u64, 0..30),
         is_sent_backwards: bool,
     ) {
-        let (mut at, mut events, mut expected) = (Duration::ZERO, Vec::new(), Vec::new());
+        let mut at = Duration::ZERO;
+        let mut events = Vec::new();
+        let mut expected = Vec::new();
         for (gap, event) in gaps.iter().zip([InputEvent::press, InputEvent::release].iter().cycle()) {
             at += Duration::from_micros(*gap);
             events.push((at, event(Control::Space)));

@@ -44,7 +44,8 @@ fn zero_ticks_is_a_run_too() {
 
 #[test]
 fn a_realtime_run_is_never_ahead_of_the_clock() {
-    let (folder, start) = (tempdir().unwrap(), Instant::now());
+    let folder = tempdir().unwrap();
+    let start = Instant::now();
     let summary = play(folder.path(), "--headless --realtime --ticks 256 --json").json();
     assert!(start.elapsed() >= Duration::from_millis(500));
     assert!(summary["hz"].as_f64().unwrap() <= 512.0, "{summary}");
@@ -54,7 +55,8 @@ fn a_realtime_run_is_never_ahead_of_the_clock() {
 fn a_loaded_game_goes_on_as_if_it_had_never_stopped() {
     let folder = tempdir().unwrap();
     let run = |flags| play(folder.path(), &format!("--headless --json {flags}")).json();
-    let (whole, first) = (run("--ticks 100"), run("--ticks 37 --save half"));
+    let whole = run("--ticks 100");
+    let first = run("--ticks 37 --save half");
     assert_eq!(run("--ticks 0 --load half")["hash"], first["hash"]);
     let rest = run("--ticks 63 --load half --save half");
     assert_eq!(

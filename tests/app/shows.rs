@@ -6,7 +6,8 @@ use tempfile::{TempDir, tempdir};
 use crate::process::Game;
 
 fn play(flags: &str) -> TempDir {
-    let (folder, flags) = (tempdir().unwrap(), format!("--headless {flags}"));
+    let folder = tempdir().unwrap();
+    let flags = format!("--headless {flags}");
     Game::start(folder.path(), "shows", &flags, None).end().ok();
     folder
 }

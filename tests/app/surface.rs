@@ -62,16 +62,15 @@ fn a_window_draws_on_after_its_surface_is_outdated_or_lost_and_after_its_device_
 }
 
 fn draw_through_failures() {
-    let (mut desktop, mut opener) = (Desktop::connect().unwrap(), Opener(None));
+    let mut desktop = Desktop::connect().unwrap();
+    let mut opener = Opener(None);
     let period = Duration::from_millis(1);
     desktop
         .run("surface", [SIDE; 2], period, &mut opener)
         .unwrap();
     let window = opener.0.unwrap();
-    let (id, x) = (
-        u64::from(window.id()) as u32,
-        RustConnection::connect(None).unwrap().0,
-    );
+    let id = u64::from(window.id()) as u32;
+    let x = RustConnection::connect(None).unwrap().0;
 
     let mut world = World::builder().capacity(8).threads(1).build().unwrap();
     let rock = world.spawn(Rock::default()).unwrap();

@@ -104,7 +104,8 @@ fn a_hook_reads_local_data_and_its_event_reaches_the_ticks_once() {
 #[test]
 fn what_no_record_may_hold_is_refused_with_its_cause() {
     let mut world = standalone();
-    let (handle, gone) = (world.spawn(chest(1)).unwrap(), Handle::<Chest>::default());
+    let handle = world.spawn(chest(1)).unwrap();
+    let gone = Handle::<Chest>::default();
     let spark = world.spawn(Spark::default()).unwrap();
     let mut authority = world.authority().unwrap();
     for (refusal, cause) in [

@@ -32,7 +32,8 @@ fn a_committed_value_is_in_the_hash_and_in_snapshots_and_a_staged_one_is_not() {
         |it| it.chat.lines.push(0),
     ];
     for stage in stagings {
-        let (mut world, mut plain) = (standalone(), standalone());
+        let mut world = standalone();
+        let mut plain = standalone();
         edit(&mut world, stage);
         for _ in 0..2 {
             assert_eq!(world.hash(), plain.hash());

@@ -37,7 +37,8 @@ fn plain_run(ticks: usize) -> Vec<u64> {
 
 #[test]
 fn the_sync_test_passes_and_changes_nothing() {
-    let (mut world, mut test) = (standalone(), SyncTest::default());
+    let mut world = standalone();
+    let mut test = SyncTest::default();
     for hash in plain_run(60) {
         stir(&mut world);
         test.step(&mut world).unwrap();
@@ -126,7 +127,8 @@ fn a_restoring_drops_what_was_staged_for_the_old_state() {
 
 #[test]
 fn a_recording_holds_the_records_and_plays_without_the_hook() {
-    let (file, mut world) = (tempfile::NamedTempFile::new().unwrap(), standalone());
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut world = standalone();
     let mut recorder = Recorder::create(&file, &world).unwrap().hash_every(1);
     for _ in 0..50 {
         stir(&mut world);

@@ -52,7 +52,8 @@ fn values_set_faster_than_they_travel_neither_pile_up_nor_starve() {
 
 #[test]
 fn one_value_past_the_limit_is_a_fault_that_names_its_field() {
-    let (mut world, largest) = (standalone(), RECORD - 24);
+    let mut world = standalone();
+    let largest = RECORD - 24;
     edit(&mut world, |it| {
         it.chat.motto.update(move |it| *it = "x".repeat(largest))
     });

@@ -95,12 +95,15 @@ fn each_flaw_is_named_and_voids_the_whole_record() {
 fn mutated_records_never_panic_and_leave_a_world_that_others_can_join() {
     let (snapshot, good) = sample();
     let (untouched, _) = commit(&mut client_of(&snapshot), &[]);
-    let (mut client, mut refused) = (client_of(&snapshot), 0);
+    let mut client = client_of(&snapshot);
+    let mut refused = 0;
     for seed in 0..1500 {
-        let (rng, mut bytes) = (&mut Rng::new(seed), good.clone());
+        let rng = &mut Rng::new(seed);
+        let mut bytes = good.clone();
         for _ in 0..rng.range(1, 4) {
             let mut place = || rng.range(0, bytes.len() as u32 / 4) as usize * 4;
-            let (at, other) = (place(), place());
+            let at = place();
+            let other = place();
             match rng.range(0, 6) {
                 0 => bytes.truncate(at + 4),
                 1 => bytes.copy_within(other..other + 4, at),

@@ -23,7 +23,8 @@ struct Model {
 
 impl Model {
     fn of(world: &World) -> Self {
-        let (board, chests) = (board(world), world.iter::<Chest>());
+        let board = board(world);
+        let chests = world.iter::<Chest>();
         Self {
             score: *board.score,
             ranks: board.ranks.to_vec(),
@@ -123,10 +124,14 @@ fn play(seed: u64) {
     }
     let every = [1, 1, 3, 8][seed as usize % 4];
     authority.authority().unwrap().capture_every(every);
-    let (mut model, mut clients) = (Model::of(&authority), vec![client]);
-    let (mut stream, mut unique, joins_at) = (Vec::new(), CHESTS, rng.range(20, 70));
+    let mut model = Model::of(&authority);
+    let mut clients = vec![client];
+    let mut stream = Vec::new();
+    let mut unique = CHESTS;
+    let joins_at = rng.range(20, 70);
     for tick in 0..120_u32 {
-        let (is_busy, before) = (tick < 100, model.clone());
+        let is_busy = tick < 100;
+        let before = model.clone();
         let said = rng.range(0, 3) * u32::from(is_busy);
         model.lines.extend((said != 0).then_some(said));
         for _ in 0..rng.range(0, 4) * u32::from(is_busy) {

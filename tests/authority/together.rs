@@ -35,7 +35,8 @@ fn market(world: &World) -> &Market {
 #[test]
 fn every_coin_counts_and_each_ware_sells_once_however_often_the_authority_captures_or_replays() {
     for seed in 0..24 {
-        let (mut rng, mut world) = (Rng::new(seed), standalone());
+        let mut rng = Rng::new(seed);
+        let mut world = standalone();
         let schedule: Vec<u32> = (0..40).map(|_| rng.range(0, 4)).collect();
         let mut coins: u32 = schedule.iter().sum();
         let wares = [7, 1, 7].into_iter().collect();

@@ -195,7 +195,8 @@ fn a_load_on_any_tick_between_boundaries_continues_identically() {
         (world.hash(), near, sparks)
     };
     for ticks in 0..18 {
-        let (mut saved, mut loaded) = (fort_after(ticks), fort_after(11));
+        let mut saved = fort_after(ticks);
+        let mut loaded = fort_after(11);
         load(&mut loaded, &save(&saved)).unwrap();
         for _ in 0..12 {
             assert_eq!(observe(&saved), observe(&loaded), "saved at {ticks}");
@@ -224,7 +225,8 @@ fn no_mutant_of_a_save_with_every_section_panics() {
 /// `fort.save` is this world as format 1 wrote it. It stands for players' saves: never write it again.
 #[test]
 fn a_save_of_the_first_format_still_loads() {
-    let (mut loaded, played) = (piloted_world(), fort_after(10));
+    let mut loaded = piloted_world();
+    let played = fort_after(10);
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/fort.save");
     loaded.load(path).unwrap();
     assert_eq!((loaded.hash(), loaded.len()), (played.hash(), played.len()));

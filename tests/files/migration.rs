@@ -190,7 +190,8 @@ struct TideV3 {
 
 #[test]
 fn a_shared_value_that_waits_follows_a_shorter_delay() {
-    let (mut old, moon) = (world(), vec3(1, 2, 3));
+    let mut old = world();
+    let moon = vec3(1, 2, 3);
     old.share(TideV1 { level: 4, moon }).unwrap();
     let mut new = upgrade(&old, &["TideV2"]).unwrap();
     let levels = [(); 2].map(|()| {

@@ -55,7 +55,8 @@ fn a_header_that_lies_is_refused() {
 #[test]
 fn scenes_and_saves_are_not_taken_for_each_other() {
     assert!(refusal(CAMP.as_bytes()).contains("not a save"));
-    let (mut world, file) = (world(), tempfile::NamedTempFile::new().unwrap());
+    let mut world = world();
+    let file = tempfile::NamedTempFile::new().unwrap();
     world.save(&file).unwrap();
     let message = world.load_scene(&file).unwrap_err().to_string();
     assert!(message.contains("a save, not a scene"));
@@ -63,7 +64,8 @@ fn scenes_and_saves_are_not_taken_for_each_other() {
 
 #[test]
 fn a_path_that_cannot_be_used_is_named() {
-    let (mut world, folder) = (world(), tempfile::tempdir().unwrap());
+    let mut world = world();
+    let folder = tempfile::tempdir().unwrap();
     for path in [folder.path(), &folder.path().join("missing/game.save")] {
         for result in [world.save(path), world.load(path)] {
             let message = result.unwrap_err().to_string();
@@ -105,7 +107,9 @@ fn mutate(bytes: &mut Vec<u8>, rng: &mut Rng) {
 
 /// Whatever a mutant of `original` loads as must be a world that runs, and saves and loads again.
 pub fn try_mutants(original: &World, rounds: u32, mut play: impl FnMut(&mut World)) {
-    let (bytes, mut rng, mut loaded) = (save(original), Rng::new(original.hash()), 0);
+    let bytes = save(original);
+    let mut rng = Rng::new(original.hash());
+    let mut loaded = 0;
     let plain = sections(&bytes);
     for round in 0..rounds {
         let is_packed = round % 8 == 0;
@@ -125,7 +129,8 @@ pub fn try_mutants(original: &World, rounds: u32, mut play: impl FnMut(&mut Worl
             world.defragment();
             world.step();
             if round % 16 == 1 {
-                let (hash, again) = (world.hash(), save(&world));
+                let hash = world.hash();
+                let again = save(&world);
                 load(&mut world, &again).unwrap();
                 assert_eq!(world.hash(), hash, "round {round}");
             }

@@ -70,7 +70,8 @@ fn act(world: &mut World, rng: &mut Rng, known: &mut Vec<EntityId>) {
         }
         8 => drop(world.defragment()),
         9 => {
-            let (wind, leader) = (rng.direction(), entity.typed());
+            let wind = rng.direction();
+            let leader = entity.typed();
             world.share(Weather { wind, leader }).unwrap();
         }
         _ => world.step(),
@@ -79,7 +80,8 @@ fn act(world: &mut World, rng: &mut Rng, known: &mut Vec<EntityId>) {
 
 /// A world in the middle of everything, and the entities that have been spawned into it.
 pub fn busy_world(seed: u64, cells: usize) -> (World, Vec<EntityId>) {
-    let (mut world, mut rng) = (movable_world(seed), Rng::new(seed));
+    let mut world = movable_world(seed);
+    let mut rng = Rng::new(seed);
     let scene = world.load_scene_str("camp", CAMP).unwrap();
     let mut known = scene.entities().to_vec();
     let chief = scene.entity::<Unit>("chief").unwrap();
@@ -177,7 +179,8 @@ fn a_regular_grid_takes_under_two_bytes_for_each_entity() {
 
 #[test]
 fn saving_again_replaces_the_file_and_never_writes_into_it() {
-    let (mut world, folder) = (world(), tempfile::tempdir().unwrap());
+    let mut world = world();
+    let folder = tempfile::tempdir().unwrap();
     let [path, old] = ["game.save", "old.save"].map(|name| folder.path().join(name));
     world.save(&path).unwrap();
     std::fs::hard_link(&path, &old).unwrap();

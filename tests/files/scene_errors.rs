@@ -260,12 +260,15 @@ fn a_mangled_scene_loads_whole_or_not_at_all() {
         "{ random = [1, 9] }",
         "true",
     ];
-    let (mut rng, mut loaded) = (Rng::new(1), 0);
+    let mut rng = Rng::new(1);
+    let mut loaded = 0;
     let mut below = |end: usize| rng.range(0, end as u32) as usize;
     for _ in 0..1_500 {
         let mut lines: Vec<String> = CAMP.lines().map(str::to_owned).collect();
-        let (at, other) = (below(lines.len()), below(lines.len()));
-        let (len, key) = (lines[at].len(), lines[at].find('=').map_or(0, |at| at + 1));
+        let at = below(lines.len());
+        let other = below(lines.len());
+        let len = lines[at].len();
+        let key = lines[at].find('=').map_or(0, |at| at + 1);
         match below(4) {
             0 => lines.swap(at, other),
             1 => lines[at].truncate(below(len)),

@@ -19,7 +19,8 @@ fn units(fields: &str) -> Vec<Unit> {
 }
 
 fn hash_of(bytes: &[u8]) -> u64 {
-    let (mut world, file) = (world(), tempfile::NamedTempFile::new().unwrap());
+    let mut world = world();
+    let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
     world.load_scene(&file).unwrap();
     world.hash()
@@ -34,7 +35,8 @@ fn what_a_scene_leaves_out_is_the_default() {
 
 #[test]
 fn a_scene_gives_the_world_that_the_same_calls_give() {
-    let (mut loaded, mut built) = (world(), world());
+    let mut loaded = world();
+    let mut built = world();
     let text = "entity = [{ type = 'Rock' }, { type = 'Unit', active = false }, { type = 'Sign', components.name.code = 4 }]";
     loaded.load_scene_str("test", text).unwrap();
     built.spawn(Rock::default()).unwrap();

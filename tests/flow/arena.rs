@@ -37,7 +37,8 @@ fn play_for_everyone(world: &mut World) {
 #[test]
 fn one_player_or_eight_go_from_the_menu_to_the_second_level() {
     for (people, fighters) in [(1, 2), (8, 8)] {
-        let (mut world, mut screens) = (arena(people, 0), Vec::new());
+        let mut world = arena(people, 0);
+        let mut screens = Vec::new();
         while world.level() != Some("pillars") {
             let screen = format!(
                 "{} {}",
@@ -66,14 +67,16 @@ fn one_player_or_eight_go_from_the_menu_to_the_second_level() {
 #[test]
 fn a_recording_of_it_plays_again_under_the_sync_test() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, mut world) = (folder.path().join("arena"), arena(3, 0));
+    let path = folder.path().join("arena");
+    let mut world = arena(3, 0);
     let mut recorder = Recorder::create(&path, &world).unwrap();
     while standing(&world).kills == [0; 2] {
         play_for_everyone(&mut world);
         recorder.step(&mut world).unwrap();
     }
     recorder.finish().unwrap();
-    let (mut viewer, mut sync_test) = (arena(0, 8), SyncTest::default());
+    let mut viewer = arena(0, 8);
+    let mut sync_test = SyncTest::default();
     let mut replay = Replay::open(&path, &mut viewer).unwrap();
     replay.seek(&mut viewer, world.tick() - 100).unwrap();
     while !replay.has_ended() {

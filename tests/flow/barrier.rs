@@ -132,7 +132,8 @@ fn a_hook_of_a_travel_cannot_tell_whose_machine_it_runs_on() {
 #[test]
 fn the_first_bodies_avoid_the_level_whichever_tick_the_travel_has() {
     for wait in 0..8 {
-        let (mut world, mut sync_test) = (at_title(), SyncTest::default());
+        let mut world = at_title();
+        let mut sync_test = SyncTest::default();
         run(&mut world, wait);
         world.travel(Travel::to::<Joust>()).unwrap();
         (0..10).for_each(|_| sync_test.step(&mut world).unwrap());
@@ -218,10 +219,12 @@ fn a_snapshot_holds_views_that_wait_for_a_world() {
 #[test]
 fn every_lever_passes_the_sync_test_and_replays_and_seeks() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, mut world) = (folder.path().join("levers"), jousting());
+    let path = folder.path().join("levers");
+    let mut world = jousting();
     world.create(Diary::default()).unwrap();
     let mut recorder = Recorder::create(&path, &world).unwrap().snapshot_every(16);
-    let (mut sync_test, mut seen) = (SyncTest::default(), Vec::new());
+    let mut sync_test = SyncTest::default();
+    let mut seen = Vec::new();
     for bits in (0..16).map(|turn| turn * 9 % 16) {
         world.request(0, Request::Choose(bits)).unwrap();
         world.request(0, Request::Ready(true)).unwrap();

@@ -149,7 +149,8 @@ impl FlowState for Brawl {
 impl Brawl {
     fn pre_physics(&mut self, ctx: &mut Context) -> Result<()> {
         for player in 0..ctx.players() {
-            let (pad, soul) = (ctx.input::<Pad>(player), ctx.soul(player));
+            let pad = ctx.input::<Pad>(player);
+            let soul = ctx.soul(player);
             if let Some(body) = soul.and_then(Soul::body).filter(|_| pad.act.pressed()) {
                 ctx.despawn(body)?;
             }

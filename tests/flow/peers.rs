@@ -54,7 +54,8 @@ fn a_late_joiner_gets_the_state_and_the_local_entities_of_its_levels() {
 fn a_client_that_predicts_a_request_travels_only_on_the_authoritys_order() {
     let mut server = server();
     let mut client = client_of(&server, flow());
-    let (start, idle) = (client.tick(), Pad::default());
+    let start = client.tick();
+    let idle = Pad::default();
     tap(&mut client, Control::Escape, 0);
     run(&mut client, 10);
     assert!(client.is_travelling() && client.waiting_orders().is_empty());
@@ -93,7 +94,8 @@ fn a_level_that_is_undeclared_or_differs_is_refused_in_an_order_and_in_a_snapsho
     ] {
         let mut server = server();
         let mut client = client_of(&server, flow);
-        let (order, before) = (ticket(&mut server, "marsh"), client.hash());
+        let order = ticket(&mut server, "marsh");
+        let before = client.hash();
         let mut answers = std::iter::repeat_with(|| client.is_ready_for(&order));
         let answer = answers.find(|answer| !matches!(answer, Ok(false))).unwrap();
         for error in [
@@ -115,7 +117,8 @@ fn a_level_that_is_undeclared_or_differs_is_refused_in_an_order_and_in_a_snapsho
 #[test]
 fn malformed_orders_change_nothing() {
     let real = ticket(&mut server(), "marsh");
-    let (mut plain, mut pestered) = (server(), server());
+    let mut plain = server();
+    let mut pestered = server();
     for len in 0..real.payload().len() {
         let bytes = real.payload()[..len].to_vec();
         let garbage = vec![0xff; len];

@@ -12,7 +12,8 @@ use crate::game::*;
 const TICKS: u64 = 400;
 
 fn meddle(world: &mut World, rng: &mut Rng) {
-    let (player, flag) = (rng.next_u32() % PLAYERS, rng.next_u32().is_multiple_of(2));
+    let player = rng.next_u32() % PLAYERS;
+    let flag = rng.next_u32().is_multiple_of(2);
     match rng.next_u32() % 48 {
         0..=2 => _ = world.join("Ada"),
         3 => world.leave(player).unwrap(),
@@ -47,10 +48,13 @@ fn check_roster(world: &World) {
 
 #[test]
 fn a_whole_session_passes_the_sync_test_and_replays_and_seeks_across_its_travels() {
-    let (folder, mut travels) = (tempfile::tempdir().unwrap(), 0);
+    let folder = tempfile::tempdir().unwrap();
+    let mut travels = 0;
     for seed in 0..4 {
-        let (path, mut rng) = (folder.path().join("session"), Rng::new(seed));
-        let (mut world, mut sync_test) = (started(flow(), 8), SyncTest::default());
+        let path = folder.path().join("session");
+        let mut rng = Rng::new(seed);
+        let mut world = started(flow(), 8);
+        let mut sync_test = SyncTest::default();
         world.skip_to_session().unwrap();
         // The recording must hold whichever tick each load happens to end on.
         world.wait_for_levels(seed % 2 == 0);
@@ -107,7 +111,8 @@ fn a_correction_redoes_deaths_respawns_and_joins() {
         }
         world
     };
-    let (mut predicted, actual) = (play(None), play(Some(9)));
+    let mut predicted = play(None);
+    let actual = play(Some(9));
     assert_ne!(predicted.hash(), actual.hash());
     predicted.correct_inputs([(9, 0, act)]).unwrap();
     assert_eq!(

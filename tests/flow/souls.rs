@@ -42,7 +42,8 @@ fn the_keyboard_can_have_a_player_to_itself() {
 #[test]
 fn a_lost_pad_releases_the_body_and_keeps_the_soul_for_the_grace_period() {
     let mut world = brawl(&[0, 10], 2);
-    let (first, team) = (body(&world, 1).unwrap(), world.soul(1).unwrap().team());
+    let first = body(&world, 1).unwrap();
+    let team = world.soul(1).unwrap().team();
     // The first player still has the keyboard.
     (0..2).for_each(|pad| unplug(&mut world, pad));
     run(&mut world, 2);

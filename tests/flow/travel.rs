@@ -29,15 +29,12 @@ fn each_of_the_eight_combinations_has_its_meaning() {
         world.join("Ada").unwrap();
         world.join_bot("").unwrap();
         run(&mut world, 1);
-        let (diary, sentry) = (
-            world.find::<Diary>().unwrap(),
-            world.create(Sentry::default()).unwrap(),
-        );
-        let (stray, ada) = (
-            world.spawn(Pawn::default()).unwrap(),
-            body(&world, 1).unwrap(),
-        );
-        let (desk, tick) = (world.construct(diary).unwrap().desk, world.tick());
+        let diary = world.find::<Diary>().unwrap();
+        let sentry = world.create(Sentry::default()).unwrap();
+        let stray = world.spawn(Pawn::default()).unwrap();
+        let ada = body(&world, 1).unwrap();
+        let desk = world.construct(diary).unwrap().desk;
+        let tick = world.tick();
         heard(&mut world);
 
         let mut travel = Travel::to::<Shop>();
@@ -179,7 +176,8 @@ fn a_flow_with_a_mistake_is_refused_and_another_can_be_declared() {
 #[test]
 fn ticks_go_on_while_a_level_loads_on_another_thread() {
     let (release, gate) = mpsc::channel::<()>();
-    let (gate, brain) = (Mutex::new(gate), std::thread::current().id());
+    let gate = Mutex::new(gate);
+    let brain = std::thread::current().id();
     let mut world = in_brawl(flow().level_with("slow", move |progress| {
         assert_ne!(std::thread::current().id(), brain);
         progress.set(0.5);
@@ -296,7 +294,8 @@ impl FlowState for Stubborn {
 fn an_answer_that_waits_in_a_long_queue_is_given_once_and_ends_with_its_request() {
     for is_taken_back in [false, true] {
         let mut world = in_brawl(flow());
-        let (before, state) = (world.snapshot(), world.find::<Brawl>());
+        let before = world.snapshot();
+        let state = world.find::<Brawl>();
         (0..4000).for_each(|_| world.request(0, Request::Ready(true)).unwrap());
         go(&mut world, Travel::to::<Brawl>());
         assert!(world.is_travelling());

@@ -63,7 +63,8 @@ fn contents(world: &World) -> impl PartialEq + std::fmt::Debug + use<> {
     let speeds: Vec<_> = balls.iter().map(|(own, _)| world.velocity(*own)).collect();
     let keepers: Vec<_> = world.iter::<Keeper>().collect();
     let scores: Vec<_> = world.query::<Score>().collect();
-    let (body, lamps) = (world.souls()[0].body(), world.count::<Lamp>());
+    let body = world.souls()[0].body();
+    let lamps = world.count::<Lamp>();
     (world.tick(), balls, speeds, keepers, scores, body, lamps)
 }
 
@@ -76,7 +77,8 @@ fn the_scene_loads() {
 }
 
 fn restored(format: u32) -> World {
-    let (mut world, snapshot) = (world(), fs::read(kept(format, "match.snapshot")));
+    let mut world = world();
+    let snapshot = fs::read(kept(format, "match.snapshot"));
     world.restore(&snapshot.unwrap()).unwrap();
     world
 }

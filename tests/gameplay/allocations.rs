@@ -9,7 +9,8 @@ use crate::types::*;
 
 #[test]
 fn steady_queries_grids_and_attachments_allocate_nothing() {
-    let (mut world, mut rng) = (world(), Rng::new(1));
+    let mut world = world();
+    let mut rng = Rng::new(1);
     let crowd = (0..2000).map(|_| enemy(rng.direction() * fx!(9), fx!(0.2)));
     let enemies = world.spawn_batch(crowd).unwrap();
     for parent in &enemies[..20] {
@@ -20,7 +21,8 @@ fn steady_queries_grids_and_attachments_allocate_nothing() {
         .share_grid(Grid::new(small(), Flow::default()).unwrap())
         .unwrap();
 
-    let (mut found, mut pairs) = (Vec::with_capacity(2000), Vec::with_capacity(2000));
+    let mut found = Vec::with_capacity(2000);
+    let mut pairs = Vec::with_capacity(2000);
     let mut boundary = || {
         world.query_mut(|_, it: &mut Transform| it.position += rng.direction() / 16);
         assert_eq!(world.query_changed::<Transform>().count(), 2020);

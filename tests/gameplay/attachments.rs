@@ -24,10 +24,8 @@ impl Model {
     fn place(&mut self, child: EntityId) {
         let (parent, offset) = self.links[&child];
         let Transform { position, rotation } = self.poses[&parent];
-        let (position, rotation) = (
-            position + rotation * offset.position,
-            rotation * offset.rotation,
-        );
+        let position = position + rotation * offset.position;
+        let rotation = rotation * offset.rotation;
         self.poses.insert(child, Transform { position, rotation });
     }
 
@@ -49,14 +47,19 @@ fn pose(rng: &mut Rng) -> Transform {
 }
 
 fn run_against_model(seed: u64, spawn: fn(&mut World) -> EntityId) {
-    let (mut world, mut model, rng) = (world(), Model::default(), &mut Rng::new(seed));
-    let (mut all, mut deepest, mut refusals) = (Vec::new(), 0, 0);
+    let mut world = world();
+    let mut model = Model::default();
+    let rng = &mut Rng::new(seed);
+    let mut all = Vec::new();
+    let mut deepest = 0;
+    let mut refusals = 0;
     for _ in 0..400 {
         while all.len() < 24 {
             all.push(spawn(&mut world));
             model.poses.insert(all[all.len() - 1], Transform::default());
         }
-        let (entity, offset) = (pick(rng, &all), pose(rng));
+        let entity = pick(rng, &all);
+        let offset = pose(rng);
         match rng.range(0, 40) {
             0 => {
                 world.despawn(entity).unwrap();
@@ -150,11 +153,10 @@ fn chain(world: &mut World, links: usize) -> Vec<Handle<Bullet>> {
 #[test]
 fn each_refusal_gives_its_reason_and_changes_nothing() {
     let mut world = world();
-    let (long, short) = (chain(&mut world, 15), chain(&mut world, 2));
-    let (rock, spark) = (
-        world.spawn(Rock::default()).unwrap(),
-        world.spawn(Spark::default()).unwrap(),
-    );
+    let long = chain(&mut world, 15);
+    let short = chain(&mut world, 2);
+    let rock = world.spawn(Rock::default()).unwrap();
+    let spark = world.spawn(Spark::default()).unwrap();
     let score = world.spawn(Score::default()).unwrap();
     let before = world.hash();
     let cases: [(EntityId, EntityId, &str); 8] = [
@@ -186,7 +188,8 @@ fn each_refusal_gives_its_reason_and_changes_nothing() {
 fn local_children_follow_but_never_change_the_simulation() {
     let [plain, decorated] = [false, true].map(|decorate| {
         let mut world = world();
-        let (long, short) = (chain(&mut world, 13), chain(&mut world, 0));
+        let long = chain(&mut world, 13);
+        let short = chain(&mut world, 0);
         let sparks = world.spawn_batch([Spark::default(); 3]).unwrap();
         if decorate {
             world

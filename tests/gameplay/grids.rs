@@ -59,10 +59,8 @@ fn every_width_samples_the_cell_that_division_gives() {
     };
     for seed in 0..40 {
         let mut rng = Rng::new(seed);
-        let (size, (plane, axes)) = (
-            [rng.range(1_u32, 9), rng.range(1, 9)],
-            pick(&mut rng, &planes),
-        );
+        let size = [rng.range(1_u32, 9), rng.range(1, 9)];
+        let (plane, axes) = pick(&mut rng, &planes);
         let side = i64::from(rng.next_u32() >> rng.range(4, 32)) + 1;
         let corner = size.map(|cells| {
             let last = (1 << 31) - side * i64::from(cells);
@@ -124,9 +122,11 @@ fn every_width_samples_the_cell_that_division_gives() {
 
 #[test]
 fn shares_and_edits_arrive_in_order_after_the_delay() {
-    let (mut world, mut rng) = (world(), Rng::new(5));
+    let mut world = world();
+    let mut rng = Rng::new(5);
     let probe = world.spawn(Probe::default()).unwrap();
-    let (mut latest, mut expected) = (None, vec![None; 3]);
+    let mut latest = None;
+    let mut expected = vec![None; 3];
     for tick in 0..300 {
         for _ in 0..rng.range(0, 3) {
             match rng.range(0, 8) {
@@ -188,7 +188,8 @@ fn the_hash_covers_cells_layouts_and_waiting_grids() {
 
 #[test]
 fn counts_equal_the_entities_in_each_cell_at_the_boundary() {
-    let (mut world, mut rng) = (world(), Rng::new(2));
+    let mut world = world();
+    let mut rng = Rng::new(2);
     let positions: Vec<Vec3> = (0..1500).map(|_| rng.direction() * fx!(5)).collect();
     world
         .spawn_batch(positions.iter().map(|at| enemy(*at, fx!(1))))

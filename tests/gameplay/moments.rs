@@ -155,7 +155,8 @@ fn a_grid_shared_in_a_tick_holds_from_the_next() {
 
 #[test]
 fn a_timer_counts_ticks_in_a_construct() {
-    let (mut world, timer) = (world(), Timer::repeating(4));
+    let mut world = world();
+    let timer = Timer::repeating(4);
     let id = world
         .create(Director {
             timer,

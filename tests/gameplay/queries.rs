@@ -9,8 +9,10 @@ use crate::types::*;
 
 #[test]
 fn queries_and_the_changed_set_equal_a_list_under_random_edits() {
-    let (mut world, mut rng) = (world(), Rng::new(3));
-    let (mut model, mut changed) = (Vec::<(EntityId, Health)>::new(), BTreeSet::new());
+    let mut world = world();
+    let mut rng = Rng::new(3);
+    let mut model = Vec::<(EntityId, Health)>::new();
+    let mut changed = BTreeSet::new();
     for round in 0..60 {
         for _ in 0..if round == 0 { 2500 } else { 30 } {
             let health = Health(rng.range(0, 3));

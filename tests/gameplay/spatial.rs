@@ -29,7 +29,8 @@ fn squared(a: Point, b: Point) -> i128 {
 
 /// The least `n` for which the point `n / |to - from|²` of the way along has reached the sphere.
 fn entry(from: Point, to: Point, centre: Point, radius: i128) -> Option<i128> {
-    let (a, b) = (squared(to, from), dot(minus(centre, from), minus(to, from)));
+    let a = squared(to, from);
+    let b = dot(minus(centre, from), minus(to, from));
     let c = squared(centre, from) - radius * radius;
     if c <= 0 {
         return Some(0);
@@ -39,7 +40,8 @@ fn entry(from: Point, to: Point, centre: Point, radius: i128) -> Option<i128> {
         (high, low)
     };
     let reached = |n| product(a, c) <= product(n, 2 * b - n);
-    let (mut before, mut after) = (0, a.min(b));
+    let mut before = 0;
+    let mut after = a.min(b);
     if after <= 0 || !reached(after) {
         return None;
     }
@@ -155,13 +157,15 @@ fn radius_and_box_queries_equal_brute_force() {
             passed.map(|(handle, ..)| *handle).collect()
         };
         for _ in 0..10 {
-            let ((a, radius), (b, _)) = (scatter(rng), scatter(rng));
+            let (a, radius) = scatter(rng);
+            let (b, _) = scatter(rng);
             world.within_radius(a, radius, &mut found);
             let touches = |at, own: i128| squared(at, wide(a)) <= (own + size(radius)).pow(2);
             assert_eq!(found, those(&touches));
 
             world.within_box(a, b, &mut found);
-            let (low, high) = (wide(a.min(b)), wide(a.max(b)));
+            let low = wide(a.min(b));
+            let high = wide(a.max(b));
             let closest = |at: Point| [0, 1, 2].map(|axis| at[axis].clamp(low[axis], high[axis]));
             assert_eq!(
                 found,
@@ -205,7 +209,8 @@ fn nearest_equals_brute_force_and_breaks_ties_by_slot() {
 fn rays_equal_brute_force() {
     cases(COUNTS, |world, enemies, _, scatter, rng| {
         for round in 0..10 {
-            let (mut from, mut to) = (scatter(rng).0, scatter(rng).0);
+            let mut from = scatter(rng).0;
+            let mut to = scatter(rng).0;
             match round {
                 0 => to = from,
                 1 => to = from.with_x(to.x),
@@ -238,7 +243,9 @@ fn touching<A, B>(first: &Model<A>, second: &Model<B>) -> Vec<(Handle<A>, Handle
 #[test]
 fn overlaps_equal_brute_force_in_both_orders_and_within_one_type() {
     cases(&[0, 1, 60, 700, 250], |world, enemies, bullets, _, _| {
-        let (mut shots, mut wounds, mut crowd) = (Vec::new(), Vec::new(), Vec::new());
+        let mut shots = Vec::new();
+        let mut wounds = Vec::new();
+        let mut crowd = Vec::new();
         world.overlaps(&mut shots).unwrap();
         world.overlaps(&mut wounds).unwrap();
         world.overlaps(&mut crowd).unwrap();
@@ -284,7 +291,8 @@ fn around(world: &World, centre: Vec3) -> Vec<Handle<Enemy>> {
 
 #[test]
 fn queries_see_the_last_boundary_less_despawns() {
-    let (mut world, far) = (world(), at(9, 0, 0));
+    let mut world = world();
+    let far = at(9, 0, 0);
     let [moved, gone] = [(); 2].map(|()| world.spawn(Enemy::default()).unwrap());
     assert_eq!(around(&world, Vec3::ZERO), []);
     world.step();

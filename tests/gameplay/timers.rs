@@ -51,7 +51,8 @@ fn timers_fire_on_the_tick_at_every_width_and_stride() {
         .map(|simd| World::builder().simd(simd))
         .chain([plain])
     {
-        let (mut world, mut rng) = (settings.build().unwrap(), Rng::new(1));
+        let mut world = settings.build().unwrap();
+        let mut rng = Rng::new(1);
         let plans: Vec<(u32, bool)> = (0..70)
             .map(|_| (rng.range(1, 30), rng.chance(fx!(0.6))))
             .collect();
@@ -98,7 +99,8 @@ fn seconds_round_to_the_nearest_tick_and_at_least_one() {
 
 #[test]
 fn a_stopped_timer_fires_only_after_a_restart() {
-    let (dt, mut timer) = (crate::types::world().dt(), Timer::repeating(2));
+    let dt = crate::types::world().dt();
+    let mut timer = Timer::repeating(2);
     assert!(!Timer::default().advance(dt));
     timer.stop();
     assert!(!timer.is_running());

@@ -27,7 +27,8 @@ fn assert_centred(picture: &RgbaImage, color: u32, expected: [f32; 2]) {
 #[test]
 fn each_camera_draws_a_point_where_it_projects_it_and_its_ray_comes_back() {
     let mut studio = Studio::new();
-    let (target, aside) = (v(10., 2., -30.), v(12., 5., -31.));
+    let target = v(10., 2., -30.);
+    let aside = v(12., 5., -31.);
     studio.add(marker(Mesh::Sphere, target, 1.5, 0xff0000));
     studio.add(marker(Mesh::Cube, aside, 1.0, 0x00ff00));
     for camera in [
@@ -37,7 +38,8 @@ fn each_camera_draws_a_point_where_it_projects_it_and_its_ray_comes_back() {
         Camera::first_person(v(10., -8., -20.), Angle::ZERO, degrees(45)),
         Camera::orbit(target, fx!(50), degrees(45), degrees(90)).orthographic(fx!(12)),
     ] {
-        let (view, picture) = (studio.show(&[camera])[0], studio.picture());
+        let view = studio.show(&[camera])[0];
+        let picture = studio.picture();
         assert_centred(&picture, RED, [48.0; 2]);
         let pixel = view.project(aside).unwrap();
         assert_centred(&picture, GREEN, pixel);
@@ -109,7 +111,8 @@ fn a_constructs_camera_stays_on_its_target_between_frames_and_changes_no_hash() 
 
 #[test]
 fn a_follow_camera_swings_behind_its_target_at_its_rate_and_jumps_after_a_teleport() {
-    let (mut camera, mut target) = (FollowCamera::new(v(0., 0., 8.)), Transform::default());
+    let mut camera = FollowCamera::new(v(0., 0., 8.));
+    let mut target = Transform::default();
     let eighth = Dt::new(64, 0);
     assert_eq!(camera.follow(target, eighth).position, v(0., 0., 8.));
     target.rotation = Quat::from_rotation_y(degrees(90));
@@ -141,7 +144,8 @@ fn each_part_of_a_split_screen_is_the_picture_that_its_camera_gives_alone() {
     studio.weather(|now| now.sun.shadow_range = fx!(0));
     for count in 2..=4 {
         studio.encoder.resize(SIDE, SIDE);
-        let (views, whole) = (studio.show(&cameras[..count]), studio.picture());
+        let views = studio.show(&cameras[..count]);
+        let whole = studio.picture();
         assert_eq!(
             views
                 .iter()
@@ -211,7 +215,8 @@ fn shadows_lamps_and_models_100_km_out_give_the_very_same_pixels() {
 
 #[test]
 fn picking_names_the_entity_that_each_pixel_shows() {
-    let (mut studio, mut dice) = (Studio::new(), Dice(3));
+    let mut studio = Studio::new();
+    let mut dice = Dice(3);
     studio.write("card.glb", &Gltf::square(unlit([1.0; 3])).glb());
     let mut props = Vec::new();
     for nth in 0..18 {
@@ -234,7 +239,8 @@ fn picking_names_the_entity_that_each_pixel_shows() {
     studio.world.spawn_inactive(wall()).unwrap();
     let camera = Camera::orbit(Vec3::ZERO, fx!(20), degrees(10), degrees(20));
     for camera in [camera, camera.orthographic(fx!(16))] {
-        let (view, picture) = (studio.show(&[camera])[0], studio.picture());
+        let view = studio.show(&[camera])[0];
+        let picture = studio.picture();
         let mut hits = 0;
         for (x, y) in (1..SIDE - 1)
             .step_by(7)

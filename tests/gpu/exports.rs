@@ -45,7 +45,8 @@ fn compressed_meshes_are_drawn_and_give_colliders() {
 
 #[test]
 fn webp_and_basis_textures_are_drawn() {
-    let (mut studio, mut webp) = (Studio::new(), Cursor::new(Vec::new()));
+    let mut studio = Studio::new();
+    let mut webp = Cursor::new(Vec::new());
     let texel = |x: u32, y: u32| TEXELS[(y / 8 * 2 + x / 8) as usize].into();
     (RgbaImage::from_fn(16, 16, texel).write_to(&mut webp, image::ImageFormat::WebP)).unwrap();
     for (extension, bytes) in [
@@ -141,7 +142,8 @@ fn a_files_tangents_orient_its_normal_texture() {
     studio.sun_from(v(0., 1., 1.));
     let material =
         json!({ "normalTexture": { "index": 0 }, "pbrMetallicRoughness": { "metallicFactor": 0 } });
-    let (along, across) = ([218, 128, 218, 255], [128, 218, 218, 255]);
+    let along = [218, 128, 218, 255];
+    let across = [128, 218, 218, 255];
     for (texel, tangent, light) in [
         (along, [0., 1., 0., 1.], 0.5),
         (along, [0., -1., 0., 1.], 0.0),

@@ -73,7 +73,8 @@ fn more_blocks_than_a_buffer_holds_are_refused() {
 
 #[test]
 fn a_screenshot_that_cannot_be_written_names_its_file() {
-    let (mut stage, folder) = (Stage::new(), tempfile::tempdir().unwrap());
+    let mut stage = Stage::new();
+    let folder = tempfile::tempdir().unwrap();
     let error = stage
         .encoder
         .screenshot(folder.path().join("missing/shot.png"));

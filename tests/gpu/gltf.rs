@@ -51,7 +51,8 @@ impl Gltf {
             .iter()
             .flat_map(|x| x.to_le_bytes())
             .collect();
-        let (view, kind) = (self.view(&bytes), format!("VEC{N}"));
+        let view = self.view(&bytes);
+        let kind = format!("VEC{N}");
         let count = values.len();
         let accessor =
             json!({ "bufferView": view, "componentType": 5126, "count": count, "type": kind });
@@ -64,7 +65,8 @@ impl Gltf {
             .iter()
             .flat_map(|index| index.to_le_bytes())
             .collect();
-        let (view, count) = (self.view(&bytes), indices.len());
+        let view = self.view(&bytes);
+        let count = indices.len();
         let accessor =
             json!({ "bufferView": view, "componentType": 5123, "count": count, "type": "SCALAR" });
         let primitive = json!({

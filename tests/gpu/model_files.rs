@@ -129,7 +129,8 @@ fn json_has_a_limit_of_its_own() {
 #[test]
 fn a_compressed_mesh_that_is_damaged_is_refused_or_sound() {
     for (seed, whole) in (0..600).zip(crate::exports::MESHES.iter().cycle()) {
-        let (mut dice, mut bytes) = (Dice(seed), whole.to_vec());
+        let mut dice = Dice(seed);
+        let mut bytes = whole.to_vec();
         let at = bytes.len() - 1 - dice.below(500);
         bytes[at] = dice.below(256) as u8;
         match load(&bytes) {
@@ -150,9 +151,11 @@ fn numbers(json: &mut Value) -> Vec<&mut Value> {
 
 #[test]
 fn a_damaged_file_is_refused_or_gives_a_sound_model() {
-    let (whole, mut loaded) = (textured().glb(), 0);
+    let whole = textured().glb();
+    let mut loaded = 0;
     for seed in 0..1500 {
-        let (mut dice, mut file) = (Dice(seed), textured());
+        let mut dice = Dice(seed);
+        let mut file = textured();
         let mut numbers = numbers(&mut file.json);
         let odd = [0, 1, 2, 3, 5, 255, 5121, 5126, 1 << 32, u64::MAX];
         *numbers.swap_remove(dice.below(numbers.len())) = odd[dice.below(odd.len())].into();
@@ -201,10 +204,8 @@ fn strips_fans_sparse_values_and_data_uris_give_the_same_square() {
         file.json["meshes"][0]["primitives"][0]["mode"] = json!(mode);
         assert_eq!(area(&file.glb()), (4, fx!(4)), "mode {mode}");
 
-        let (place, value) = (
-            file.view(&[2]),
-            file.view(&[3., 3., 0.].map(f32::to_le_bytes).concat()),
-        );
+        let place = file.view(&[2]);
+        let value = file.view(&[3., 3., 0.].map(f32::to_le_bytes).concat());
         file.json["accessors"][0]["sparse"] = json!({
             "count": 1,
             "indices": { "bufferView": place, "componentType": 5121 },
@@ -306,7 +307,8 @@ fn a_model_is_a_collider_of_its_triangles_or_of_its_hull() {
     // A valley along Z, whose node lifts its floor to 1 m and its rims to 3 m.
     let profile = [[-2., 2.], [0., 0.], [2., 2.]];
     let points = profile.map(|[x, y]| [[x, y, -2.], [x, y, 2.]]);
-    let (mut file, corners) = (Gltf::new(), [0, 1, 2, 2, 1, 3, 2, 3, 4, 4, 3, 5]);
+    let mut file = Gltf::new();
+    let corners = [0, 1, 2, 2, 1, 3, 2, 3, 4, 4, 3, 5];
     let mesh = file.add_mesh(points.as_flattened(), &corners, json!({}));
     file.add("nodes", json!({ "mesh": mesh, "translation": [0, 1, 0] }));
     let folder = tempfile::tempdir().unwrap();
@@ -316,7 +318,8 @@ fn a_model_is_a_collider_of_its_triangles_or_of_its_hull() {
 
     let shape = ModelShape::load(folder.path(), "valley.glb").unwrap();
     for (geometry, height) in [(shape.mesh("valley"), 1.5), (shape.hull("filled"), 3.0)] {
-        let (mut world, mut ground) = (World::builder().build().unwrap(), Ground::default());
+        let mut world = World::builder().build().unwrap();
+        let mut ground = Ground::default();
         ground.collider = Collider::of(geometry.unwrap());
         world.spawn(ground).unwrap();
         (0..16).for_each(|_| world.step());

@@ -179,15 +179,18 @@ fn each_texture_of_a_material_has_its_effect_on_the_light() {
     let assert_halves = |found: [f64; 2], expected: [f64; 2]| {
         (0..2).for_each(|half| assert_close(found[half], expected[half], 0.025));
     };
-    let (black, white) = ([0, 0, 0, 255], [255; 4]);
+    let black = [0, 0, 0, 255];
+    let white = [255; 4];
     assert_halves(
         halves("emissiveTexture", [black, white], &|_| ()),
         [0.0, 0.5],
     );
 
     // Tilted 45 degrees toward the sun, and then away from it.
-    let (right, left) = ([218, 128, 218, 255], [37, 128, 218, 255]);
-    let (up, down) = ([128, 218, 218, 255], [128, 37, 218, 255]);
+    let right = [218, 128, 218, 255];
+    let left = [37, 128, 218, 255];
+    let up = [128, 218, 218, 255];
+    let down = [128, 37, 218, 255];
     let from_right = |studio: &mut Studio| studio.sun_from(v(1., 0., 1.));
     assert_halves(
         halves("normalTexture", [right, left], &from_right),
@@ -196,7 +199,8 @@ fn each_texture_of_a_material_has_its_effect_on_the_light() {
     let from_above = |studio: &mut Studio| studio.sun_from(v(0., 1., 1.));
     assert_halves(halves("normalTexture", [up, down], &from_above), [0.5, 0.0]);
 
-    let (matt, mirror) = ([0, 255, 0, 255], [0, 0, 255, 255]);
+    let matt = [0, 255, 0, 255];
+    let mirror = [0, 0, 255, 255];
     assert_halves(
         halves("metallic", [matt, mirror], &from_above),
         [0.355, 0.0],
@@ -295,7 +299,8 @@ fn many_models_share_a_picture_and_more_entities_add_no_draw_calls() {
     let place = |nth: u32| [nth % 10, nth / 10].map(|step| step as f32 * 1.5 - 7.0);
     let tiles: Vec<Prop> = (0..100)
         .map(|nth| {
-            let (name, [x, y]) = (format!("tile{nth}.glb"), place(nth));
+            let name = format!("tile{nth}.glb");
+            let [x, y] = place(nth);
             studio.write(
                 &name,
                 &Gltf::square(unlit([0.0, nth as f32 / 100.0, 0.0])).glb(),

@@ -85,7 +85,8 @@ pub struct Order {
 
 impl Order {
     pub fn new(deed: Deed, target: u32, amount: f32) -> Self {
-        let (deed, amount) = (deed as u32, Vec3::X * Fixed32::from_num(amount));
+        let deed = deed as u32;
+        let amount = Vec3::X * Fixed32::from_num(amount);
         Self {
             deed,
             target,
@@ -112,7 +113,8 @@ impl Coach {
     }
 
     fn obey(&mut self, deed: Deed, order: Order, ctx: &mut Context) -> Result<()> {
-        let (runner, amount) = (self.runners[order.target as usize], order.amount);
+        let runner = self.runners[order.target as usize];
+        let amount = order.amount;
         let transform = Transform::at(amount);
         match deed {
             Deed::Shove => ctx.update(runner, |r| r.transform.position += amount)?,
@@ -245,9 +247,11 @@ impl Game {
 
 #[test]
 fn buffers_equal_the_world_under_random_corrections_rollbacks_and_encoder_lag() {
-    let (mut local, mut whole) = (0, 0);
+    let mut local = 0;
+    let mut whole = 0;
     for (seed, count) in [(0, 12), (1, 200), (2, 1020), (3, 2500), (4, 1020)] {
-        let (mut dice, mut game) = (Dice(seed), Game::new(count));
+        let mut dice = Dice(seed);
+        let mut game = Game::new(count);
         game.encoder.resize(0, 0);
         game.advance(20);
         let mut published = Vec::new();

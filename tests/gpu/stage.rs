@@ -58,7 +58,8 @@ impl Thing {
 
     pub fn row(&self) -> Row {
         let fixed = |value: f64| (value * 16384.0) as i32 as u32;
-        let ([x, y, z], [sx, sy, sz]) = (self.position.map(fixed), self.scale.map(fixed));
+        let [x, y, z] = self.position.map(fixed);
+        let [sx, sy, sz] = self.scale.map(fixed);
         let [i, j, k, w] = self.rotation.map(|part| fixed(part * 65536.0));
         [x, y, z, i, j, k, w, self.mesh, sx, sy, sz, self.color, 0]
     }

@@ -30,12 +30,14 @@ fn settled(blocks: usize) -> Stage {
 #[test]
 fn buffers_equal_the_frame_while_blocks_come_and_go_and_the_encoder_lags() {
     for seed in 0..3 {
-        let (mut dice, mut stage) = (Dice(seed), filled(0));
+        let mut dice = Dice(seed);
+        let mut stage = filled(0);
         for tick in 0..150 {
             for _ in 0..dice.below(6) {
                 let block = dice.below(1 + tick as usize / 10) * 1000;
                 let share = [2, 40, 900][dice.below(3)];
-                let (kind, column) = (dice.below(12), dice.below(DRAWN_COLUMNS));
+                let kind = dice.below(12);
+                let column = dice.below(DRAWN_COLUMNS);
                 for _ in 0..dice.below(share) {
                     let slot = block * BLOCK_SLOTS + dice.below(BLOCK_SLOTS);
                     match kind {

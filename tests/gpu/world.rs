@@ -86,10 +86,12 @@ fn active_rows(world: &World) -> Vec<Row> {
 
 pub fn row_of(Transform { position, rotation }: Transform, look: Look) -> Row {
     let bits = |v: Vec3| [v.x, v.y, v.z].map(|axis| axis.to_bits() as u32);
-    let ([x, y, z], [sx, sy, sz]) = (bits(position), bits(look.scale));
+    let [x, y, z] = bits(position);
+    let [sx, sy, sz] = bits(look.scale);
     let parts = [rotation.x, rotation.y, rotation.z, rotation.w];
     let [i, j, k, w] = parts.map(|part| part.to_bits() as u32);
-    let (mesh, color) = (look.mesh.to_bits(), look.color.to_bits());
+    let mesh = look.mesh.to_bits();
+    let color = look.color.to_bits();
     [x, y, z, i, j, k, w, mesh, sx, sy, sz, color, 0]
 }
 
@@ -112,11 +114,13 @@ fn change_one_field(dice: &mut Dice, field: usize, transform: &mut Transform, lo
 fn meddle(world: &mut World, dice: &mut Dice) {
     let mut drifters: Vec<_> = world.iter::<Drifter>().map(|(id, _)| id).collect();
     let mut specks: Vec<_> = world.iter::<Speck>().map(|(id, _)| id).collect();
-    let (kind, field) = (dice.below(8), dice.below(5));
+    let kind = dice.below(8);
+    let field = dice.below(5);
     let most = [3, 60, 1500][dice.below(3)];
     for _ in 0..dice.below(most) {
         if kind < 2 {
-            let (mut drifter, mut speck) = (Drifter::default(), Speck::default());
+            let mut drifter = Drifter::default();
+            let mut speck = Speck::default();
             change_one_field(dice, field, &mut speck.transform, &mut speck.look);
             if dice.below(50) == 0 {
                 drifter.drift.velocity = any_vector(dice);
@@ -151,9 +155,11 @@ fn meddle(world: &mut World, dice: &mut Dice) {
 #[test]
 fn buffers_equal_the_world_under_random_writes_and_random_encoder_lag() {
     for seed in 0..3 {
-        let (mut dice, mut game) = (Dice(seed), Game::new());
+        let mut dice = Dice(seed);
+        let mut game = Game::new();
         game.encoder.resize(0, 0);
-        let (mut published, mut most_rows) = (Vec::new(), 0);
+        let mut published = Vec::new();
+        let mut most_rows = 0;
         for tick in 0..120 {
             meddle(&mut game.world, &mut dice);
             game.world.step();

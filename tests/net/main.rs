@@ -23,8 +23,11 @@ fn setting(name: &str) -> Option<u64> {
 /// `TNX_SEED=N` plays that match alone, and `TNX_MATCH_TICKS` makes it as long as the benchmark's.
 #[test]
 fn seeded_matches_over_bad_links_end_in_sync() {
-    let (chosen, ticks) = (setting("TNX_SEED"), setting("TNX_MATCH_TICKS"));
-    let (mut finishers, mut rollbacks, mut hashes) = (0, 0, 0);
+    let chosen = setting("TNX_SEED");
+    let ticks = setting("TNX_MATCH_TICKS");
+    let mut finishers = 0;
+    let mut rollbacks = 0;
+    let mut hashes = 0;
     for seed in chosen.map_or(0..3, |seed| seed..seed + 1) {
         let tally = matches::play(seed, ticks.unwrap_or(1200), 270).unwrap();
         println!("seed {seed}: {tally:?}");

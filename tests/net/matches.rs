@@ -28,7 +28,10 @@ pub struct Tally {
 
 fn bad_link(rng: &mut Rng, ticks: u64) -> LinkSettings {
     let mut millis = |most: u64| Duration::from_millis(rng.range(0, most as u32 + 1).into());
-    let (rtt, jitter, start, length) = (millis(300), millis(30), millis(ticks), millis(2600));
+    let rtt = millis(300);
+    let jitter = millis(30);
+    let start = millis(ticks);
+    let length = millis(2600);
     let mut percent = |most: u32| f64::from(rng.range(0, most + 1));
     let mut link = LinkSettings::default();
     (link.rtt, link.jitter) = (rtt, jitter.min(rtt));
@@ -55,7 +58,8 @@ pub fn play(seed: u64, ticks: u64, motes: usize) -> Result<Tally, String> {
 
 fn run(seed: u64, ticks: u64, motes: usize) -> tnx::Result<Tally> {
     let mut rng = Rng::new(seed);
-    let (players, is_hosted) = (rng.range(2, 9_u32), rng.chance(fx!(0.3)));
+    let players = rng.range(2, 9_u32);
+    let is_hosted = rng.chance(fx!(0.3));
     let settings = ServerSettings {
         players: Vec::from_iter(is_hosted.then_some(0)),
         ..ServerSettings::default()

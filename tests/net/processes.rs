@@ -89,7 +89,8 @@ fn a_server_refuses_the_wrong_password_or_pin_and_drains_on_sigterm() {
 fn a_server_in_a_fleet_is_ready_healthy_while_it_drains_and_then_shuts_down() {
     use crate::sidecar::{OK, Sidecar};
 
-    let (folder, (sidecar, port)) = (tempfile::tempdir().unwrap(), Sidecar::open());
+    let folder = tempfile::tempdir().unwrap();
+    let (sidecar, port) = Sidecar::open();
     let variable = ("AGONES_SDK_HTTP_PORT", &*port.to_string());
     let server = Game::start_with(
         folder.path(),

@@ -54,7 +54,8 @@ impl Rig for Simulator {
     }
 
     fn press(&mut self, at: usize, change: impl FnOnce(&mut Pad)) {
-        let (world, mut pad) = (&mut self.machines[at].world, Pad::default());
+        let world = &mut self.machines[at].world;
+        let mut pad = Pad::default();
         change(&mut pad);
         world.send_actions(world.local_players()[0], &pad).unwrap();
     }

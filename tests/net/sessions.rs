@@ -255,7 +255,8 @@ fn a_travel_happens_on_one_tick_everywhere_and_is_recorded() {
     game.until(|game| skirmish(&game.world).shots == [0; 3]);
     game.until(|game| game.world.tick() % 128 == 0);
     (0..512).for_each(|_| game.step(busy).unwrap());
-    let (tick, hash) = (game.world.tick(), game.world.hash());
+    let tick = game.world.tick();
+    let hash = game.world.hash();
     game.idle(20);
     game.assert_in_sync(&[a, b]);
     assert_eq!(

@@ -191,7 +191,8 @@ fn wild_vector(rng: &mut Rng) -> Vec3 {
 fn extreme_values_neither_abort_nor_desync() {
     let seeds = std::env::var("SEEDS").map_or(6, |seeds| seeds.parse().unwrap());
     for seed in 0..seeds {
-        let (mut world, rng) = (yard::start(small().rollback(64), 4), &mut Rng::new(seed));
+        let mut world = yard::start(small().rollback(64), 4);
+        let rng = &mut Rng::new(seed);
         for _ in 0..24 {
             let mut body = prop(wild_vector(rng), Collider::cuboid(wild_vector(rng)));
             body.collider.shape = [Shape::Box, Shape::Sphere, Shape::Cylinder, Shape::Custom]
@@ -200,7 +201,8 @@ fn extreme_values_neither_abort_nor_desync() {
             body.transform.rotation.w = tnx::Unit32::from_bits(wild(rng).to_bits());
             (body.rigid.mass, body.rigid.continuous) = (wild(rng), rng.chance(fx!(0.3)));
             (body.rigid.impulse, body.rigid.torque) = (wild_vector(rng), wild_vector(rng));
-            let (from, to) = (body.transform, wild_vector(rng));
+            let from = body.transform;
+            let to = wild_vector(rng);
             let _ = world.cast_shape(&body.collider, from, to, Filter::SOLID);
             world.cast_ray_all(from.position, to, Filter::SOLID);
             let body = world.spawn(body).unwrap();
@@ -224,7 +226,8 @@ fn extreme_values_neither_abort_nor_desync() {
             }
             (0..8).for_each(|_| world.step());
         }
-        let (hash, snapshot) = (world.hash(), world.snapshot());
+        let hash = world.hash();
+        let snapshot = world.snapshot();
         world.replay_all_from(world.tick() - 60).unwrap();
         assert_eq!(world.hash(), hash, "seed {seed}");
         world.restore(&snapshot).unwrap();

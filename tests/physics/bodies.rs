@@ -33,7 +33,8 @@ fn each_convex_shape_rests_at_its_height_and_falls_asleep() {
         (upright, 0.75),
         (offset, 1.0),
     ];
-    let (mut world, mut x) = (floored(small()), 0);
+    let mut world = floored(small());
+    let mut x = 0;
     let dropped = shapes.map(|(mut prop, height)| {
         x += 4;
         prop.transform.position = v(x, 1.5, 0);
@@ -55,7 +56,8 @@ fn each_convex_shape_rests_at_its_height_and_falls_asleep() {
 #[test]
 fn a_mesh_and_a_height_field_carry_bodies_and_scale() {
     let mut world = small().build().unwrap();
-    let (mut mesh, mut terrain) = (Wall::default(), Wall::default());
+    let mut mesh = Wall::default();
+    let mut terrain = Wall::default();
     (mesh.collider, terrain.collider) = (Collider::of(sheet()), Collider::of(valley()));
     mesh.collider.size = v(2, 1, 2);
     terrain.transform.position = v(30, 0, 0);
@@ -245,7 +247,8 @@ fn a_body_moves_on_screen_in_every_tick_and_the_simulation_never_sees_that() {
     let (mut publisher, mut subscriber) = tnx::publish::channel();
     for tick in 1..=24 {
         world.step();
-        let (expected, hash) = (fx!(8) * tick / 512, world.hash());
+        let expected = fx!(8) * tick / 512;
+        let hash = world.hash();
         assert_eq!(world.drawn_transform(mover).unwrap().position.x, expected);
         subscriber.request();
         assert!(world.publish(&mut publisher));

@@ -23,7 +23,8 @@ fn a_contact_begins_once_outlasts_sleep_and_ends_once() {
     world.apply_impulse(told, v(0.5, 0, 0)).unwrap();
     assert_eq!(events_in::<ContactEnded>(&mut world, 64), []);
     world.apply_impulse(told, v(0, 5, 0)).unwrap();
-    let (entity, other) = (told.into(), floor);
+    let entity = told.into();
+    let other = floor;
     let ended = [ContactEnded { entity, other }];
     assert_eq!(events_in::<ContactEnded>(&mut world, 16), ended);
     assert_eq!(events_in::<ContactBegan>(&mut world, 128).len(), 1);

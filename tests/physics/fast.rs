@@ -180,7 +180,8 @@ fn a_character_stays_put_whatever_hits_it_and_each_hit_is_reported() {
             let mut world = floored(small());
             let pairs: Vec<_> = (0..25)
                 .map(|at| {
-                    let (z, y) = (at * 2 - 25, radius + 0.05 + f64::from(at) / 25.0);
+                    let z = at * 2 - 25;
+                    let y = radius + 0.05 + f64::from(at) / 25.0;
                     let mut own = walker(v(0, 0.02, z), Vec3::NEG_X * walk);
                     (own.collider.shape, own.collider.events) = (shape, true);
                     let from = v(-2.0 - f64::from(at) / 31.0, y, z);
@@ -211,7 +212,8 @@ fn a_character_stays_put_whatever_hits_it_and_each_hit_is_reported() {
 
 #[test]
 fn no_bullet_of_any_shape_passes_a_thin_wall_of_any_kind() {
-    let (rng, mut cases) = (&mut tnx::Rng::new(3), Cases::default());
+    let rng = &mut tnx::Rng::new(3);
+    let mut cases = Cases::default();
     let field = Geometry::height_field("level field", 9, &[fx!(0); 81]).unwrap();
     for floor in [
         Collider::cuboid(v(8, 0.02, 8)),

@@ -103,7 +103,8 @@ fn a_snapshot_in_mid_impact_goes_on_in_another_process() {
         play_on(&mut world, 200);
         return println!("hash {}", world.hash());
     }
-    let (file, mut world) = (tempfile::NamedTempFile::new(), yard::start(small(), 24));
+    let file = tempfile::NamedTempFile::new();
+    let mut world = yard::start(small(), 24);
     play_on(&mut world, 89);
     assert!(world.events::<ContactBegan>().count() > 0);
     play_on(&mut world, 2);
@@ -117,7 +118,8 @@ fn a_snapshot_in_mid_impact_goes_on_in_another_process() {
 #[test]
 fn a_recording_plays_and_seeks() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, mut world) = (folder.path().join("yard.replay"), yard::start(small(), 10));
+    let path = folder.path().join("yard.replay");
+    let mut world = yard::start(small(), 10);
     let mut recorder = Recorder::create(&path, &world).unwrap();
     for tick in 0..140 {
         world.send_actions(0, &whim(tick, 6, 4)).unwrap();
@@ -164,10 +166,12 @@ fn damaged_physics_is_refused_or_runs() {
     let snapshot = world.snapshot();
     let whole = sections(&snapshot);
     let start = find(&whole, "physics") + "physics".len() + 8;
-    let (words, mut refused) = ((whole.len() - start) as u32 / 4, 0);
+    let words = (whole.len() - start) as u32 / 4;
+    let mut refused = 0;
     let seeds = std::env::var("SEEDS").map_or(120, |seeds| seeds.parse().unwrap());
     for seed in 0..seeds {
-        let (mut bytes, rng) = (whole.clone(), &mut Rng::new(seed));
+        let mut bytes = whole.clone();
+        let rng = &mut Rng::new(seed);
         let at = start + 4 * rng.range(0, words) as usize;
         let word = [0, 1, !0, f32::NAN.to_bits(), rng.next_u32()][seed as usize % 5];
         bytes[at..at + 4].copy_from_slice(&word.to_le_bytes());

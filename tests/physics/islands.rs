@@ -8,7 +8,8 @@ use crate::yard::*;
 
 /// Small heaps that tumble among sleepers, near enough to run into one another.
 fn field(builder: WorldBuilder, seed: u64) -> World {
-    let (mut world, rng) = (empty(builder), &mut Rng::new(seed));
+    let mut world = empty(builder);
+    let rng = &mut Rng::new(seed);
     let floor = wall(v(0, -1, 0), v(80, 2, 80));
     let Wall {
         transform,
@@ -59,14 +60,16 @@ fn field(builder: WorldBuilder, seed: u64) -> World {
 #[test]
 fn random_mispredictions_in_a_field_of_heaps_end_as_the_true_input_does() {
     let seeds = std::env::var("SEEDS").map_or(4, |seeds| seeds.parse().unwrap());
-    let (mut run, mut whole) = (0, 0);
+    let mut run = 0;
+    let mut whole = 0;
     for seed in 0..seeds {
         let truth = |tick| whim(tick, seed, 6);
         // With little room for contacts, some steps must run whole.
         let limits = || small().max_contacts(if seed % 4 == 2 { 400 } else { 8192 });
         let mut plain = field(limits(), seed);
         let mut world = field(limits().rollback(128).threads(1 + seed as usize % 2), seed);
-        let (rng, mut confirmed) = (&mut Rng::new(seed), 0);
+        let rng = &mut Rng::new(seed);
+        let mut confirmed = 0;
         // As online, the guesses run well ahead of the truth, so each step is corrected many times.
         while confirmed < 600 {
             while world.tick() < confirmed + 64 {
@@ -129,7 +132,8 @@ fn a_correction_to_a_character_runs_no_far_body_though_it_be_jointed_or_continuo
         world
     };
     let truth = |tick| will(tick, if tick == 5 { Deed::Walk } else { Deed::Nothing }, 1);
-    let (mut plain, mut world) = (stage(small()), stage(small().rollback(64)));
+    let mut plain = stage(small());
+    let mut world = stage(small().rollback(64));
     for tick in 0..60 {
         play(&mut plain, truth(tick));
         play(&mut world, will(tick, Deed::Nothing, 1));

@@ -135,7 +135,8 @@ fn each_joint_bears_its_load_and_breaks_once_above_it() {
     for joint in joints {
         let mut world = small().build().unwrap();
         let cube = world.spawn(cube(Vec3::ZERO)).unwrap();
-        let (joint, breakable) = (joint.holding(cube), Breakable::above(fx!(10.5)));
+        let joint = joint.holding(cube);
+        let breakable = Breakable::above(fx!(10.5));
         let thread = world.spawn(Thread { joint, breakable }).unwrap();
         assert_eq!(events_in::<JointBroken>(&mut world, 64), [], "{joint:?}");
         world

@@ -15,7 +15,8 @@ fn the_bot_walks_round_the_pyramid_and_shoots_it_down() {
     world.declare_input::<Controls>(MAX_PLAYERS).unwrap();
     world.declare_flow(game::flow()).unwrap();
     world.wait_for_levels(true);
-    let (mut test, mut has_been_behind) = (SyncTest::default(), false);
+    let mut test = SyncTest::default();
+    let mut has_been_behind = false;
     while Score::of(&world).best.is_none() {
         world.send_actions(0, &autoplay(&world, 0)).unwrap();
         match world.tick() {

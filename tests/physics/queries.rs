@@ -21,7 +21,8 @@ fn row() -> (World, [EntityId; 3], EntityId) {
 #[test]
 fn a_ray_finds_the_nearest_body_that_passes_its_filter() {
     let (mut world, [near, middle, far], sensor) = row();
-    let (from, to) = (Vec3::ZERO, v(20, 0, 0));
+    let from = Vec3::ZERO;
+    let to = v(20, 0, 0);
     let hit = world.cast_ray(from, to, Filter::SOLID).unwrap();
     assert_eq!((hit.entity, hit.distance), (near, fx!(2.5)));
     assert_eq!((hit.point, hit.normal), (v(2.5, 0, 0), Vec3::NEG_X));
@@ -56,7 +57,8 @@ fn a_shape_cast_and_an_overlap_have_the_shape_s_size() {
     assert_at(hit.normal, Vec3::NEG_X, 0.01);
     assert!(cast(0.8).is_some() && cast(1.0).is_none());
 
-    let (long, at) = (Collider::cuboid(v(5, 1, 1)), Transform::at(v(3.5, 0, 0)));
+    let long = Collider::cuboid(v(5, 1, 1));
+    let at = Transform::at(v(3.5, 0, 0));
     let found = world.bodies_in(&long, at, Filter::SOLID).unwrap();
     assert_eq!(found, [near, middle]);
     let found = world.bodies_in(&long, at, Filter::SOLID.with_sensors());

@@ -77,7 +77,8 @@ fn each_change_inside_the_window_is_undone_and_redone() {
 fn random_mispredictions_end_as_the_true_input_does() {
     let seeds = std::env::var("SEEDS").map_or(4, |seeds| seeds.parse().unwrap());
     for seed in 0..seeds {
-        let (truth, rng) = (|tick| whim(tick, seed, 4), &mut Rng::new(seed));
+        let truth = |tick| whim(tick, seed, 4);
+        let rng = &mut Rng::new(seed);
         let plain = plain_run(PROPS, 500, truth);
         let mut world = start(small().rollback(64), PROPS);
         while world.tick() < 450 {
@@ -133,8 +134,10 @@ fn a_few_awake_among_many_sleepers_hash_and_roll_back_as_any() {
         world.spawn_batch(far.collect::<Vec<_>>()).unwrap();
         world
     };
-    let (mut plain, mut world) = (crowded(small()), crowded(small().rollback(64)));
-    let (truth, mut copy) = (|tick| whim(tick, 8, 3), empty(small()));
+    let mut plain = crowded(small());
+    let mut world = crowded(small().rollback(64));
+    let truth = |tick| whim(tick, 8, 3);
+    let mut copy = empty(small());
     for from in (0..400).step_by(40) {
         let ticks = from..from + 40;
         for tick in ticks.clone() {
@@ -153,7 +156,8 @@ fn a_correction_that_reaches_no_body_runs_no_physics() {
         let script = only(5, deed);
         let mut world = start(small().rollback(64), PROPS);
         (0..60).for_each(|tick| play(&mut world, idle(tick)));
-        let (before, steps) = (world.hash(), world.physics_stats().steps);
+        let before = world.hash();
+        let steps = world.physics_stats().steps;
         world.correct_inputs([(5, 0, script(5))]).unwrap();
         assert_eq!((world.physics_stats().steps, steps), (8, 8), "{deed:?}");
         assert_ne!(world.hash(), before);
@@ -204,7 +208,8 @@ fn every_divisor_rolls_back() {
 
 #[test]
 fn the_sync_test_passes() {
-    let (mut world, mut test) = (start(small().rollback(8), PROPS), SyncTest::default());
+    let mut world = start(small().rollback(8), PROPS);
+    let mut test = SyncTest::default();
     for tick in 0..100 {
         world.send_actions(0, &whim(tick, 2, 2)).unwrap();
         test.step(&mut world).unwrap();

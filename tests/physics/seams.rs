@@ -61,7 +61,8 @@ fn pieced(floor: Floor) -> World {
             return world;
         }
     };
-    let (transform, collider) = (Transform::at(v(10, 0, 10)), Collider::of(whole.unwrap()));
+    let transform = Transform::at(v(10, 0, 10));
+    let collider = Collider::of(whole.unwrap());
     world
         .spawn(Ground {
             transform,
@@ -73,7 +74,8 @@ fn pieced(floor: Floor) -> World {
 
 /// Where a body is after so many steps, and the highest that it has been.
 fn course(mut world: World, body: Prop, steps: u32) -> (Vec3, Fixed32) {
-    let (body, mut highest) = (world.spawn(body).unwrap(), fx!(0));
+    let body = world.spawn(body).unwrap();
+    let mut highest = fx!(0);
     for _ in 0..steps {
         run(&mut world, 1);
         highest = highest.max(place(&world, body).y);
@@ -96,11 +98,9 @@ fn compare_with_one_box(bodies: &[(Prop, u32)]) {
         let (due, top) = course(floored(small()), body, steps);
         for floor in FLOORS {
             let (end, highest) = course(pieced(floor), body, steps);
-            let (shape, size, velocity) = (
-                body.collider.shape,
-                body.collider.size.x,
-                body.rigid.new_velocity,
-            );
+            let shape = body.collider.shape;
+            let size = body.collider.size.x;
+            let velocity = body.rigid.new_velocity;
             cases.check(
                 end.distance(due) < fx!(0.05) && highest < top + fx!(0.005),
                 format_args!("{shape:?} {size} at {velocity:?} on {floor:?}: {end:?} for {due:?}, up to {highest} for {top}"),
@@ -176,7 +176,8 @@ fn a_character_walks_over_seams_at_its_speed() {
     let mut cases = Cases::default();
     for floor in FLOORS {
         for shape in [Shape::Capsule, Shape::Box, Shape::Cylinder] {
-            let (mut world, walk) = (pieced(floor), heading(35) * 6);
+            let mut world = pieced(floor);
+            let walk = heading(35) * 6;
             let mut own = walker(v(0, 0.02, 0), walk);
             (own.collider.shape, own.character.step_height) = (shape, fx!(0));
             let own = world.spawn(own).unwrap();
@@ -266,7 +267,8 @@ fn a_rolling_disc_keeps_its_rim_out_of_the_floor() {
         };
         disc.transform.position.y = n(depth(disc.transform));
         (disc.rigid.new_spin, disc.rigid.angular_damping) = (Some(v(0, 2, 0)), fx!(8));
-        let (disc, mut deepest) = (world.spawn(disc).unwrap(), 0.0_f64);
+        let disc = world.spawn(disc).unwrap();
+        let mut deepest = 0.0_f64;
         for _ in 0..32 {
             run(&mut world, 1);
             deepest = deepest.max(depth(world.get(disc).unwrap().transform));

@@ -117,7 +117,8 @@ pub fn boxes_mesh(boxes: &[[Vec3; 2]]) -> (Vec<Vec3>, Vec<[u32; 3]>) {
         [0, 2, 3, 1],
         [4, 5, 7, 6],
     ];
-    let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
+    let mut vertices = Vec::new();
+    let mut triangles = Vec::new();
     for &[center, size] in boxes {
         for [a, b, c, d] in FACES.map(|face| face.map(|corner| corner + vertices.len() as u32)) {
             triangles.extend([[a, b, c], [a, c, d]]);

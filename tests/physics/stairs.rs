@@ -45,7 +45,9 @@ fn person(shape: Shape, at: Vec3, walk: Vec3) -> Walker {
 
 /// Where so many physics steps end, the most that one went over the ground, and how many ended in the air.
 fn walked(mut world: World, own: Walker, steps: u32) -> (Vec3, Fixed32, u32) {
-    let (own, mut fastest, mut airborne) = (world.spawn(own).unwrap(), fx!(0), 0);
+    let own = world.spawn(own).unwrap();
+    let mut fastest = fx!(0);
+    let mut airborne = 0;
     for _ in 0..steps {
         (0..world.physics_divisor()).for_each(|_| world.step());
         fastest = fastest.max(world.velocity(own).unwrap().with_y(fx!(0)).length());

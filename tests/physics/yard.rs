@@ -188,7 +188,8 @@ impl Keeper {
             Deed::SpawnCharacter => ctx.spawn(walker(spot(rng), Vec3::X)).ok().map(drop),
             Deed::DespawnCharacter => ctx.despawn(any::<Walker>(ctx, rng)?).ok(),
             Deed::Attach => {
-                let (parent, mut collider) = (any_collider(ctx, rng)?, form(rng));
+                let parent = any_collider(ctx, rng)?;
+                let mut collider = form(rng);
                 collider.sensor = rng.chance(fx!(0.3));
                 fit(ctx, parent, rng.direction(), collider);
                 Some(())
@@ -260,7 +261,8 @@ pub fn empty(builder: WorldBuilder) -> World {
 
 /// A heap of `props` that collide from the first step, on every kind of ground.
 pub fn start(builder: WorldBuilder, props: usize) -> World {
-    let (mut world, rng) = (empty(builder), &mut Rng::new(7));
+    let mut world = empty(builder);
+    let rng = &mut Rng::new(7);
     let grounds = [
         (v(0, -1.5, 0), Collider::cuboid(v(60, 2, 60))),
         (v(-4, 0, 0), Collider::of(sheet())),

@@ -11,12 +11,11 @@ use crate::{empty_world, new_game, send_orders};
 
 /// Records some ticks, and gives the hash at the start of each tick and after the last.
 fn record(ticks: u64, hash_period: u64) -> (NamedTempFile, Vec<u64>) {
-    let (file, mut world) = (NamedTempFile::new().unwrap(), new_game(4));
+    let file = NamedTempFile::new().unwrap();
+    let mut world = new_game(4);
     let recorder = Recorder::create(&file, &world).unwrap();
-    let (mut recorder, mut hashes) = (
-        recorder.hash_every(hash_period).snapshot_every(27),
-        vec![world.hash()],
-    );
+    let mut recorder = recorder.hash_every(hash_period).snapshot_every(27);
+    let mut hashes = vec![world.hash()];
     for _ in 0..ticks {
         send_orders(&mut world);
         recorder.step(&mut world).unwrap();
@@ -41,7 +40,8 @@ fn play_to_end(replay: &mut Replay, world: &mut World, hashes: &[u64]) {
 
 #[test]
 fn a_replay_ignores_live_input_and_seeks_to_any_tick() {
-    let ((file, hashes), mut world) = (record(100, 10), empty_world());
+    let (file, hashes) = record(100, 10);
+    let mut world = empty_world();
     let mut replay = Replay::open(&file, &mut world).unwrap();
     assert_eq!((replay.ticks(), replay.is_cut_off()), (0..=100, false));
     play_to_end(&mut replay, &mut world, &hashes);
@@ -64,7 +64,8 @@ fn a_replay_ignores_live_input_and_seeks_to_any_tick() {
 #[test]
 fn a_difference_is_reported_at_the_first_recorded_hash_after_it() {
     for (period, expected) in [(1, (13, 14)), (10, (10, 20))] {
-        let ((file, _), mut world) = (record(40, period), empty_world());
+        let (file, _) = record(40, period);
+        let mut world = empty_world();
         let mut replay = Replay::open(&file, &mut world).unwrap();
         replay.seek(&mut world, 13).unwrap();
         world.spawn(grunt(Vec3::ZERO)).unwrap();
@@ -77,7 +78,8 @@ fn a_difference_is_reported_at_the_first_recorded_hash_after_it() {
 
 #[test]
 fn one_of_an_earlier_version_plays_past_a_difference_and_takes_up_its_snapshots() {
-    let ((file, hashes), mut world) = (record(60, 1), empty_world());
+    let (file, hashes) = record(60, 1);
+    let mut world = empty_world();
     let mut bytes = fs::read(&file).unwrap();
     bytes[8] = 1;
     fs::write(&file, bytes).unwrap();
@@ -96,8 +98,10 @@ fn one_of_an_earlier_version_plays_past_a_difference_and_takes_up_its_snapshots(
 
 #[test]
 fn a_recording_cut_or_damaged_at_any_byte_plays_up_to_there() {
-    let ((file, hashes), mut world) = (record(30, 6), empty_world());
-    let (bytes, mut ends) = (fs::read(&file).unwrap(), vec![None]);
+    let (file, hashes) = record(30, 6);
+    let mut world = empty_world();
+    let bytes = fs::read(&file).unwrap();
+    let mut ends = vec![None];
     for at in 0..bytes.len() {
         let mut end_of = |bytes: &[u8], plays: bool| {
             fs::write(&file, bytes).unwrap();
@@ -120,7 +124,9 @@ fn a_recording_cut_or_damaged_at_any_byte_plays_up_to_there() {
 
 #[test]
 fn calls_corrections_and_rollbacks_between_steps_are_recorded() {
-    let (file, mut world, mut hashes) = (NamedTempFile::new().unwrap(), new_game(20), Vec::new());
+    let file = NamedTempFile::new().unwrap();
+    let mut world = new_game(20);
+    let mut hashes = Vec::new();
     let mut recorder = Recorder::create(&file, &world).unwrap().snapshot_every(16);
     for turn in 0..90 {
         match turn {
@@ -145,7 +151,8 @@ fn calls_corrections_and_rollbacks_between_steps_are_recorded() {
 
 #[test]
 fn an_idle_minute_takes_five_kilobytes() {
-    let (file, mut world) = (NamedTempFile::new().unwrap(), empty_world());
+    let file = NamedTempFile::new().unwrap();
+    let mut world = empty_world();
     let mut recorder = Recorder::create(&file, &world).unwrap();
     let start = file.as_file().metadata().unwrap().len();
     (0..60 * 512).for_each(|_| recorder.step(&mut world).unwrap());

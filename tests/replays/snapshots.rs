@@ -48,7 +48,8 @@ fn a_snapshot_between_boundaries_goes_on_in_another_process() {
         play(&mut world, 100);
         return println!("hash {}", world.hash());
     }
-    let (file, mut world) = (tempfile::NamedTempFile::new().unwrap(), new_game(300));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut world = new_game(300);
     play(&mut world, 93);
     fs::write(&file, world.snapshot()).unwrap();
     play(&mut world, 100);
@@ -142,16 +143,20 @@ fn another_schema_is_refused_with_the_type_and_the_field() {
 fn bad_bytes_never_panic_and_a_refusal_changes_nothing() {
     let mut world = new_game(3);
     play(&mut world, 21);
-    let (snapshot, mut target) = (world.snapshot(), empty_world());
+    let snapshot = world.snapshot();
+    let mut target = empty_world();
     for at in 0..snapshot.len() {
         assert!(refusal(&mut target, &snapshot[..at]).contains("the snapshot is cut off"));
         let mut flipped = snapshot.clone();
         flipped[at] ^= 4;
         refusal(&mut target, &flipped);
     }
-    let (bytes, mut rng, mut refused) = (sections(&snapshot), tnx::Rng::new(1), 0);
+    let bytes = sections(&snapshot);
+    let mut rng = tnx::Rng::new(1);
+    let mut refused = 0;
     for _ in 0..500 {
-        let (mut bytes, before) = (bytes.clone(), target.hash());
+        let mut bytes = bytes.clone();
+        let before = target.hash();
         let at = rng.range(0, bytes.len() as u32) as usize;
         bytes[at] ^= 1 << rng.range(0_u32, 8);
         if target.restore(&with_sections(&snapshot, &bytes)).is_err() {

@@ -103,7 +103,8 @@ fn history_holds_only_what_changes_and_stops_growing() {
         run(&mut world, ticks);
         world.history_bytes()
     };
-    let (still, moving) = (bytes_after(false, 80), bytes_after(true, 80));
+    let still = bytes_after(false, 80);
+    let moving = bytes_after(true, 80);
     assert!(still * 3 < moving * 2, "{still} and {moving}");
     assert_eq!(bytes_after(false, 160), still);
 }

@@ -165,7 +165,8 @@ fn a_game_equals_its_oracle_with_static_entities_and_an_emptied_block() {
             .unwrap();
         world
     };
-    let (mut world, mut oracle) = (build(with_history()), build(World::builder()));
+    let mut world = build(with_history());
+    let mut oracle = build(World::builder());
     run(&mut world, 50, &[(12, 8), (20, 7), (30, 6)]);
     let replayed = world
         .correct_inputs([(12, 0, pad(7)), (26, 0, pad(8))])
@@ -238,7 +239,8 @@ fn rollback_after_a_load_at_an_unaligned_tick() {
     world.save(&save).unwrap();
     run(&mut world, 30, &[]);
     world.load(&save).unwrap();
-    let (t, hash) = (world.tick(), world.hash());
+    let t = world.tick();
+    let hash = world.hash();
     run(&mut world, t + 20, &[(t + 1, 6)]);
     world.correct_inputs([(t, 0, pad(5))]).unwrap();
     world.rollback_to(t).unwrap();
@@ -278,8 +280,8 @@ fn a_repeated_write_is_not_torn() {
         run(&mut world, 12, deeds);
         (world, m)
     };
-    let ((mut world, m), (oracle, _)) =
-        (play(with_history(), &[]), play(World::builder(), &[(5, 3)]));
+    let (mut world, m) = play(with_history(), &[]);
+    let (oracle, _) = play(World::builder(), &[(5, 3)]);
     world.correct_inputs([(5, 0, pad(3))]).unwrap();
     assert_eq!(
         world.get(m[0]).unwrap().vitals.prey,
@@ -297,10 +299,8 @@ fn a_repeated_destroy_takes_the_view_with_it() {
         run(&mut world, 12, deeds);
         world
     };
-    let (mut world, oracle) = (
-        play(with_history(), &[(6, 5)]),
-        play(World::builder(), &[(3, 6), (6, 5)]),
-    );
+    let mut world = play(with_history(), &[(6, 5)]);
+    let oracle = play(World::builder(), &[(3, 6), (6, 5)]);
     world.correct_inputs([(3, 0, pad(6))]).unwrap();
     assert_eq!(
         (world.count::<Mob>(), world.find::<Tower>().is_some()),
@@ -315,10 +315,8 @@ fn a_local_batch_succeeds_again_in_a_replay() {
         run(&mut world, 10, deeds);
         world
     };
-    let (mut world, oracle) = (
-        play(with_history(), &[(5, 4)]),
-        play(World::builder(), &[(5, 4), (2, 1)]),
-    );
+    let mut world = play(with_history(), &[(5, 4)]);
+    let oracle = play(World::builder(), &[(5, 4), (2, 1)]);
     world.correct_inputs([(2, 0, pad(1))]).unwrap();
     assert_eq!(world.hash(), oracle.hash());
 }
@@ -397,10 +395,8 @@ fn corrections_after_a_scene_and_after_rollback_to_zero() {
         world.load_scene_str("x", scene).unwrap();
         run(world, 30, deeds)
     };
-    let ((mut world, _), (mut oracle, _)) = (
-        start(with_history(), 3, false),
-        start(World::builder(), 3, false),
-    );
+    let (mut world, _) = start(with_history(), 3, false);
+    let (mut oracle, _) = start(World::builder(), 3, false);
     run(&mut world, 20, &[(3, 6)]);
     world.rollback_to(0).unwrap();
     play(&mut world, &[]);

@@ -208,7 +208,8 @@ impl Captain {
 
     fn perform(&mut self, deed: u32, aim: Vec3, ctx: &mut Context) -> Result<()> {
         let mut rng = Rng::new(aim.x.to_bits() as u64);
-        let (target, other) = (self.pick(&mut rng), self.pick(&mut rng));
+        let target = self.pick(&mut rng);
+        let other = self.pick(&mut rng);
         match deed {
             0 => drop(ctx.spawn(Bolt {
                 transform: Transform::at(aim),
@@ -273,7 +274,8 @@ pub const PLAYERS: u32 = 2;
 
 /// A new game, and the handles of its grunts.
 pub fn start(settings: tnx::WorldBuilder, grunts: usize) -> (World, Vec<Handle<Grunt>>) {
-    let (mut world, mut rng) = (settings.build().unwrap(), Rng::new(9));
+    let mut world = settings.build().unwrap();
+    let mut rng = Rng::new(9);
     world.declare_input::<Orders>(PLAYERS).unwrap();
     let targets = world
         .spawn_batch((0..grunts).map(|_| grunt(place(&mut rng))))

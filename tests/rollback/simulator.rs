@@ -137,10 +137,13 @@ impl Run {
             self.settings.clone().seed(self.seed).rollback(WINDOW),
             self.grunts,
         );
-        let (rng, mut timeline, mut local) = (&mut Rng::new(self.seed), vec![Moment::default()], 0);
+        let rng = &mut Rng::new(self.seed);
+        let mut timeline = vec![Moment::default()];
+        let mut local = 0;
         let mut heard = Heard::default();
         while world.tick() < 70 {
-            let (now, earliest) = (world.tick(), world.earliest_tick());
+            let now = world.tick();
+            let earliest = world.earliest_tick();
             let past = |rng: &mut Rng| earliest + u64::from(rng.range(0, (now - earliest) as u32));
             match rng.range(0, 40) {
                 0..5 if earliest < now => {
@@ -181,7 +184,8 @@ impl Run {
 
     fn compare(&self, world: &mut World, timeline: &[Moment], heard: &Heard) {
         let (mut oracle, grunts) = start(World::builder().seed(self.seed), self.grunts);
-        let (mut hashes, mut expected) = (Vec::new(), Heard::default());
+        let mut hashes = Vec::new();
+        let mut expected = Heard::default();
         expected.listen(&mut oracle);
         for moment in timeline {
             moment

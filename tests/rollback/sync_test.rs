@@ -9,10 +9,8 @@ use tnx::{Desync, Error, Rng, SyncTest};
 use crate::game::*;
 
 fn first_desync(prepare: impl FnOnce(&mut World)) -> Desync {
-    let (mut world, mut test) = (
-        World::builder().rollback(SyncTest::WINDOW).build().unwrap(),
-        SyncTest::default(),
-    );
+    let mut world = World::builder().rollback(SyncTest::WINDOW).build().unwrap();
+    let mut test = SyncTest::default();
     prepare(&mut world);
     match (0..20).find_map(|_| test.step(&mut world).err()) {
         Some(Error::Desync(desync)) => *desync,
@@ -24,7 +22,8 @@ fn first_desync(prepare: impl FnOnce(&mut World)) -> Desync {
 fn an_honest_game_passes_and_is_left_as_it_would_have_been() {
     let [(mut tested, _), (mut plain, _)] =
         [8, 0].map(|window| start(World::builder().rollback(window), 20));
-    let (mut test, mut rng) = (SyncTest::default(), Rng::new(4));
+    let mut test = SyncTest::default();
+    let mut rng = Rng::new(4);
     for tick in 0..4 * DEEDS {
         let orders = if tick % 2 == 0 {
             deed(tick / 2, place(&mut rng))

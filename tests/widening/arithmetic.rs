@@ -50,10 +50,12 @@ agrees!(fixed_point_agrees: Maths {
 agrees!(literals_of_structs_tuples_and_arrays_agree: Literals {
     fn pre_physics(&mut self) {
         let Vec3 { x, z, .. } = self.s.v;
-        let (first, second) = (self.s.pairs[0], Pair(self.s.a, z));
+        let first = self.s.pairs[0];
+        let second = Pair(self.s.a, z);
         self.s.pairs = [second, first, Pair { 1: x, ..first }];
         (self.s.a, self.s.b) = (self.s.b, self.s.a);
-        let (step, Pair(count, _)) = (self.s.b, Default::default());
+        let step = self.s.b;
+        let Pair(count, _) = Default::default();
         self.s.a += step + count;
         let [p, _, q, ..] = self.s.list;
         let both = (p, q);

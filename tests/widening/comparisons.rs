@@ -42,7 +42,8 @@ const FLOATS: [f32; 4] = [0.0, -0.0, f32::NAN, 1.5];
 
 agrees!(hand_written_comparisons_are_used: HandWritten {
     fn pre_physics(&mut self) {
-        let (mine, yours) = (CARDS[self.s.small as usize % 3], CARDS[self.s.bits as usize % 3]);
+        let mine = CARDS[self.s.small as usize % 3];
+        let yours = CARDS[self.s.bits as usize % 3];
         self.s.list = [(mine == yours) as i32, (mine < yours) as i32, (mine >= yours) as i32, 0];
         self.s.list[3] = (Some(mine) != Some(Card::King)) as i32 + matches!(mine, Card::King) as i32;
         self.s.flag = Digit(self.s.a) == Digit(self.s.b);
@@ -51,7 +52,8 @@ agrees!(hand_written_comparisons_are_used: HandWritten {
 
 agrees!(floats_compare_as_numbers: Floats {
     fn pre_physics(&mut self) {
-        let (x, y) = (FLOATS[self.s.small as usize % 4], FLOATS[self.s.bits as usize % 4]);
+        let x = FLOATS[self.s.small as usize % 4];
+        let y = FLOATS[self.s.bits as usize % 4];
         self.s.list = [(x == y) as i32, ((x, 1) != (y, 1)) as i32, matches!(x, 0.0) as i32, 0];
     }
 });

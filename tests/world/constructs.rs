@@ -412,7 +412,8 @@ fn churn_inside_a_tick_leaves_a_world_that_loads_again() {
     let mut world = world(4);
     world.create(Churn::default()).unwrap();
     world.step();
-    let (snapshot, hash) = (world.snapshot(), world.hash());
+    let snapshot = world.snapshot();
+    let hash = world.hash();
     world.restore(&snapshot).unwrap();
     assert_eq!((world.hash(), world.count::<Tally>()), (hash, 1));
 }

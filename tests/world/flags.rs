@@ -34,10 +34,8 @@ fn the_word_has_its_documented_bits() {
 #[test]
 fn a_spawn_is_active_from_the_next_step_unless_it_asks_not_to_be() {
     let mut world = world(2);
-    let (eager, dormant) = (
-        world.spawn(Mote::default()).unwrap(),
-        world.spawn_inactive(Mote::default()).unwrap(),
-    );
+    let eager = world.spawn(Mote::default()).unwrap();
+    let dormant = world.spawn_inactive(Mote::default()).unwrap();
     assert!(has(&world, eager, Flags::ALIVE) && !has(&world, eager, Flags::ACTIVE));
     world.step();
     assert!(has(&world, eager, Flags::ACTIVE) && !has(&world, dormant, Flags::ACTIVE));
@@ -98,10 +96,8 @@ fn a_tombstone_holds_its_slot_until_the_end_of_the_tick() {
 #[test]
 fn only_a_write_that_changes_a_value_marks_it() {
     let mut world = world(2);
-    let (moving, still) = (
-        world.spawn(Mote::default()).unwrap(),
-        world.spawn(tally(3)).unwrap(),
-    );
+    let moving = world.spawn(Mote::default()).unwrap();
+    let still = world.spawn(tally(3)).unwrap();
     world.step();
     assert!(has(&world, moving, Flags::DIRTIED_FRAME) && !has(&world, still, Flags::DIRTIED_FRAME));
     world.update(still, |tally| tally.count.pre = 3).unwrap();

@@ -202,7 +202,8 @@ fn commands_apply_entity_by_entity_and_a_full_world_is_a_fault() {
 
 #[test]
 fn a_local_entity_cannot_reach_the_simulation() {
-    let (mut untouched, mut world) = (world(4), world(4));
+    let mut untouched = world(4);
+    let mut world = world(4);
     world.spawn(Meddler::default()).unwrap();
     world.step();
     untouched.step();

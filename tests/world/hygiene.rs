@@ -76,7 +76,8 @@ mod hostile {
     impl Villain {
         #[every(1)]
         fn pre_physics(&mut self, tick: &Tick) {
-            let (__exec, __result) = (self.hostile.value, tick.shared::<Rule>().0);
+            let __exec = self.hostile.value;
+            let __result = tick.shared::<Rule>().0;
             for __this in [__exec, __result] {
                 if let Side::Left = self.hostile.side {
                     self.hostile.value += twice(__this).abs();

@@ -62,7 +62,8 @@ fn local_entities_change_no_handle_hash_or_room() {
             .build()
             .unwrap()
     };
-    let (mut quiet, mut busy) = (build(), build());
+    let mut quiet = build();
+    let mut busy = build();
     busy.spawn_batch(vec![Spark::default(); 2000]).unwrap();
     assert!(
         busy.spawn(Spark::default())

@@ -84,8 +84,8 @@ impl Constructs {
         for (pool, type_name) in self.pools.iter().map(|pool| (pool, pool.info.name)) {
             for (slot, generation) in pool.living() {
                 let mut add = |field: String, words: &[u32], text| {
-                    let (owner, words) =
-                        (format!("{type_name}#{slot}v{generation}"), words.to_vec());
+                    let owner = format!("{type_name}#{slot}v{generation}");
+                    let words = words.to_vec();
                     items.push(Item {
                         type_name,
                         owner,
