@@ -107,11 +107,14 @@ fn a_thousand_travels_leave_everything_where_it_began() {
     (0..4).for_each(|_| tour(&mut world));
 
     let before = counts();
-    let size = data_size();
-    (0..80).for_each(|_| tour(&mut world));
+    let mut sizes = [data_size(); 5];
+    for size in &mut sizes[1..] {
+        (0..20).for_each(|_| tour(&mut world));
+        *size = data_size();
+    }
     assert_eq!(counts(), before);
     assert_eq!((before.jolt.systems, world.session_number()), (0, 4 * 84));
-    // The system's allocator keeps some of what it is given back.
-    let later = data_size();
-    assert!(later <= size.map(|size| size + 1024), "{size:?} {later:?}");
+    // A leak grows in every stretch. The system's allocator only keeps a large block now and then.
+    let is_level = |pair: &[Option<usize>]| pair[1] <= pair[0].map(|size| size + 256);
+    assert!(sizes.windows(2).any(is_level), "{sizes:?}");
 }

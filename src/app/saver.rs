@@ -54,7 +54,7 @@ impl Saver {
         if let Some(outcome) = world.take_session_save() {
             self.outcome = outcome;
             self.is_armed = false;
-            self.has_game = world.requires_session();
+            self.has_game = false;
             self.menu = world.states().to_vec();
         }
     }

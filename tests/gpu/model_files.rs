@@ -319,8 +319,10 @@ fn a_model_is_a_collider_of_its_triangles_or_of_its_hull() {
     let shape = ModelShape::load(folder.path(), "valley.glb").unwrap();
     for (geometry, height) in [(shape.mesh("valley"), 1.5), (shape.hull("filled"), 3.0)] {
         let mut world = World::builder().build().unwrap();
-        let mut ground = Ground::default();
-        ground.collider = Collider::of(geometry.unwrap());
+        let ground = Ground {
+            collider: Collider::of(geometry.unwrap()),
+            ..Ground::default()
+        };
         world.spawn(ground).unwrap();
         (0..16).for_each(|_| world.step());
         let aside = Vec3::X * fx!(0.5);

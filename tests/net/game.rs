@@ -267,7 +267,7 @@ pub fn app(twist: String) -> App {
                 println!("{count} connected");
             }
             let world = net.world();
-            if ends && std::fs::exists("end").unwrap() && world.requires_session() {
+            if ends && std::fs::exists("end").unwrap() && world.is_in::<Skirmish>() {
                 world.travel(Travel::to::<Farewell>())?;
             }
             Ok(())

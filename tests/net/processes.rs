@@ -168,7 +168,8 @@ fn a_match_that_ends_is_saved_as_it_was_by_its_server_and_its_client() {
     client.end().ok();
     for save in ["theirs", "mine"] {
         let flags = format!("--headless --load {save} --ticks 16 --json");
-        assert!(play(folder.path(), &flags).json()["entities"].as_u64() > Some(1));
+        let report = play(folder.path(), &flags).json();
+        assert!(report["entities"].as_u64() > Some(1), "{save}: {report}");
     }
 }
 

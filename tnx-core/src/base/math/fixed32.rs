@@ -136,17 +136,22 @@ impl<I: Isa> Varying<Fixed32, I> {
 
     /// The nearest whole number that is not below this one.
     pub fn ceil(self) -> Self {
-        -(-self).floor()
+        Self(self.0.wrapping_add(Word::splat(ONE - 1))).floor()
     }
 
     /// The nearest whole number, with halves away from zero.
     pub fn round(self) -> Self {
-        Self((self.abs() + Fixed32::HALF).floor().0.with_sign_of(self.0))
+        Self(
+            (Self(self.0.magnitude()) + Fixed32::HALF)
+                .floor()
+                .0
+                .with_sign_of(self.0),
+        )
     }
 
     /// The whole part, toward zero.
     pub fn trunc(self) -> Self {
-        Self(self.abs().floor().0.with_sign_of(self.0))
+        Self(Self(self.0.magnitude()).floor().0.with_sign_of(self.0))
     }
 
     /// `self - self.floor()`, which is at least zero and below one, also for a negative value.
@@ -189,7 +194,7 @@ impl<I: Isa> Varying<Fixed32, I> {
     /// The remainder that is never negative. A zero divisor gives `self`.
     pub fn rem_euclid(self, divisor: Self) -> Self {
         let remainder = self % divisor;
-        remainder + Self(divisor.abs().0.only(remainder.0.is_negative()))
+        remainder + Self(divisor.0.magnitude().only(remainder.0.is_negative()))
     }
 }
 

@@ -43,6 +43,7 @@ pub(crate) struct Route {
     pub staying: usize,
     pub entering: Option<StateInfo>,
     pub has_world: bool,
+    pub has_session: bool,
     pub ends_world: bool,
     /// The level to load.
     pub level: Option<String>,
@@ -94,8 +95,9 @@ impl Context {
             }
             Step::Pop => (stack.len() - 1, None),
         };
-        let mut states = self.stack().take(staying).chain(&entering);
-        let has_world = states.any(|state| state.requires.world);
+        let states = || self.stack().take(staying).chain(&entering);
+        let has_world = states().any(|state| state.requires.world);
+        let has_session = states().any(|state| state.requires.session);
         let ends_world = !passage.keeps_world || has_world != self.requires(|needs| needs.world);
         let own_level = entering.and_then(|state| state.requires.level);
         let level = passage.level.as_deref().or(own_level);
@@ -112,6 +114,7 @@ impl Context {
             staying,
             entering,
             has_world,
+            has_session,
             ends_world,
             level: (level.filter(|name| ends_world || !is_there(name))).map(str::to_owned),
         })

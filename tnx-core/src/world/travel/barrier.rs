@@ -9,7 +9,7 @@ use crate::world::scene::Prepared;
 use crate::{Context, EntityId, Result, World};
 
 impl World {
-    /// Has the next travel that ends the session [save](Self::save) the world first, or with `None` not.
+    /// Has the next travel that leaves no state with a session [save](Self::save) the world first, or with `None` not.
     pub fn save_when_session_ends(&mut self, path: Option<std::path::PathBuf>) {
         self.manager.final_save = path;
     }
@@ -29,7 +29,7 @@ impl World {
         if let Some(level) = level.as_ref().filter(|_| !route.ends_world) {
             level.check_room(self)?;
         }
-        if let Some(path) = self.manager.final_save.take_if(|_| passage.ends_session) {
+        if let Some(path) = self.manager.final_save.take_if(|_| !route.has_session) {
             // Loaded with its travel, it would leave at once.
             let pending = self.context.sim.flow.pending.take();
             self.manager.has_saved = Some(self.save(path));
