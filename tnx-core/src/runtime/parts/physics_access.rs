@@ -135,15 +135,19 @@ impl Access<'_> {
         Some(block.read(store.info(at), column, lane, AccessPhase::Between))
     }
 
-    /// Every simulated entity that may have a parent.
+    /// Every simulated entity that has a parent.
     pub fn attached(&self) -> impl Iterator<Item = EntityId> {
         (self.sim.links.iter()).map(|(link, _)| link.child)
     }
 
-    /// An entity's living parent, and its offset in that one's frame.
+    /// A number that changes whenever an entity gets another parent, or none. It is local.
+    pub fn attachments_revision(&self) -> u64 {
+        self.sim.links.revision()
+    }
+
+    /// An entity's parent, which may have just been despawned, and its offset in that one's frame.
     pub fn parent(&self, child: EntityId) -> Option<(EntityId, Transform)> {
-        let link = self.sim.links.get(child);
-        link.filter(|(parent, _)| self.locate(*parent).is_some())
+        self.sim.links.get(child)
     }
 
     /// The events that [`BackendInfo::request`](crate::physics_backend::BackendInfo::request)
