@@ -151,7 +151,7 @@ impl Context {
         let access = self.access();
         let info = self.entities.store.info(at);
         let Some(first) = info.column_of::<Transform>() else {
-            return Err(Error::Invalid(format!(
+            return Err(Error::Missing(format!(
                 "a `{}` has no `Transform` to teleport",
                 info.name
             )));

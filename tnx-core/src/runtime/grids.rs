@@ -49,7 +49,7 @@ impl Context {
     /// If there is no such grid, and as [`share_grid`](Self::share_grid).
     pub fn edit_grid<T: Shared, R>(&mut self, edit: impl FnOnce(&mut Grid<T>) -> R) -> Result<R> {
         let Some(latest) = self.grids::<T>().latest().cloned() else {
-            return Err(Error::Invalid(format!(
+            return Err(Error::Missing(format!(
                 "there is no grid of `{}` to edit: call `share_grid` first",
                 T::NAME
             )));
@@ -109,7 +109,7 @@ impl Context {
             .filter(|(at, _)| *at != due);
         let others = others.filter_map(|(_, grid)| Some(grid.as_ref()?.words.len()));
         if words + others.sum::<usize>() > MAX_WAITING_WORDS {
-            return Err(Error::Invalid(format!(
+            return Err(Error::Overflow(format!(
                 "the grids of `{}` that wait for its delay would pass the limit of 256 MiB: share less often, or use fewer cells",
                 T::NAME
             )));

@@ -34,13 +34,13 @@ impl Context {
     pub(crate) fn send_order(&mut self, order: Order) -> Result<()> {
         let bytes = order.payload().len();
         if bytes > Order::MAX_BYTES {
-            return Err(Error::Invalid(format!(
+            return Err(Error::Overflow(format!(
                 "an order has {bytes} bytes, but the limit is {}",
                 Order::MAX_BYTES
             )));
         }
         if self.ingress.orders.waiting.len() == MAX_WAITING {
-            return Err(Error::Invalid(format!(
+            return Err(Error::Overflow(format!(
                 "{MAX_WAITING} orders are already waiting: step the world before sending more"
             )));
         }

@@ -12,15 +12,16 @@ impl Context {
     ///
     /// In a tick, or if four cameras are shown already.
     pub fn show(&mut self, camera: Camera) -> Result<()> {
-        let refusal = if self.clock.access == AccessPhase::Tick {
-            "a camera is not simulation state: show it in `scalar_update`".to_owned()
-        } else if self.local.cameras.len() == Camera::MAX_SHOWN {
-            format!("at most {} cameras share the screen", Camera::MAX_SHOWN)
-        } else {
-            self.local.cameras.push(camera);
-            return Ok(());
-        };
-        Err(Error::Invalid(refusal))
+        if self.clock.access == AccessPhase::Tick {
+            let why = "a camera is not simulation state: show it in `scalar_update`";
+            return Err(Error::NotAllowed(why.to_owned()));
+        }
+        if self.local.cameras.len() == Camera::MAX_SHOWN {
+            let why = format!("at most {} cameras share the screen", Camera::MAX_SHOWN);
+            return Err(Error::Overflow(why));
+        }
+        self.local.cameras.push(camera);
+        Ok(())
     }
 
     /// The cameras shown since the latest Scalar Update began, in order. A tick sees none.

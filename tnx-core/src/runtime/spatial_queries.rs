@@ -134,7 +134,7 @@ impl Context {
             .is_break()
         {
             pairs.clear();
-            return Err(Error::Invalid(format!(
+            return Err(Error::Overflow(format!(
                 "more than {MAX_OVERLAPS} pairs of `{}` and `{}` overlap, which is the limit: shrink their hitboxes, or keep a crowd apart with a grid",
                 A::NAME,
                 B::NAME

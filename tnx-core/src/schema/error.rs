@@ -82,6 +82,35 @@ pub enum Error {
     /// A setting or an argument is outside its limits.
     #[error("{0}")]
     Invalid(String),
+    /// A list, a queue or a pool is at its limit. Nothing was added.
+    #[error("{0}")]
+    Overflow(String),
+    /// A call names what is not there, such as a component, an item, a Soul or a state.
+    #[error("{0}")]
+    Missing(String),
+    /// A call cannot be made at this time, by this peer or for this player.
+    #[error("{0}")]
+    NotAllowed(String),
+    /// An order, a record or input words are not as this build writes them.
+    #[error("{0}")]
+    Malformed(String),
+    /// A level could not be loaded, or is not the one that the game is played with.
+    #[error("{0}")]
+    Level(String),
+    /// A physics step met a mistake, such as a collider that is out of range.
+    #[error("{0}")]
+    Physics(String),
+    /// Bindings were refused. The earlier ones still hold.
+    #[error("{file}{}: {cause}", line.map(|line| format!(":{line}")).unwrap_or_default())]
+    #[non_exhaustive]
+    Bindings {
+        /// The file's path or name.
+        file: String,
+        /// The line of the mistake, from 1.
+        line: Option<usize>,
+        /// What is wrong.
+        cause: String,
+    },
     /// Two types of the program have one name.
     #[error(
         "`{first}` and `{second}` cannot both be registered as \"{name}\": rename one, or add `name = \"...\"` to its attribute"

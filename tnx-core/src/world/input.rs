@@ -13,7 +13,7 @@ impl World {
     pub fn declare_input<I: Input>(&mut self, players: u32) -> Result<()> {
         if self.players() > 0 {
             let problem = "this world's input is already declared: put all actions in one struct";
-            return Err(Error::Invalid(problem.to_owned()));
+            return Err(Error::NotAllowed(problem.to_owned()));
         }
         self.sim.inputs = Inputs::new::<I>(players)?;
         self.ingress.feed = Feed::new(&self.sim.inputs);
@@ -62,7 +62,7 @@ impl World {
         let seating = &self.ingress.feed.seating;
         let seat = seating.iter().position(|own| *own == player);
         seat.map(|seat| seat as u32).ok_or_else(|| {
-            Error::Invalid(format!(
+            Error::NotAllowed(format!(
                 "player {player} is not on this machine: play only for `local_players()`"
             ))
         })

@@ -269,7 +269,7 @@ impl Netcode for World {
         let first = flow.declared().find(|state| state.requires.session);
         let first = first.ok_or_else(|| {
             let problem = "this game cannot go online: none of its states requires a session";
-            Error::Invalid(problem.to_owned())
+            Error::NotAllowed(problem.to_owned())
         })?;
         self.pass_now(&Passage::to(first.name), None)
     }

@@ -30,7 +30,7 @@ impl Context {
             let refusal = format!("a malformed record is ignored: {cause}");
             self.local
                 .faults
-                .report(self.clock.tick, Error::Invalid(refusal));
+                .report(self.clock.tick, Error::Malformed(refusal));
         }
     }
 

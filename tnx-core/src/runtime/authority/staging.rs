@@ -36,7 +36,7 @@ fn check_simulated(verb: &str, info: &EntityInfo) -> Result<()> {
     if info.tier.is_simulated() {
         return Ok(());
     }
-    Err(Error::Invalid(format!(
+    Err(Error::NotAllowed(format!(
         "a record cannot {verb} a `{}`, which is local to each peer: stage an event for each to act on",
         info.name
     )))
@@ -57,7 +57,7 @@ impl Authority<'_> {
             )),
             _ => self.0.ingress.outbox.push(change, written, since),
         };
-        staged.map_err(|cause| Error::Invalid(format!("a `{name}` cannot be staged: {cause}")))
+        staged.map_err(|cause| Error::Overflow(format!("a `{name}` cannot be staged: {cause}")))
     }
 
     /// Stages a spawn. The entity gets [`Flags::REPLICATED`](crate::Flags::REPLICATED), and its

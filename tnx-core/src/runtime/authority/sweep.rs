@@ -154,7 +154,7 @@ impl Context {
                     };
                     let refusal =
                         |cause| format!("a change of `{name}.{path}` is dropped: {cause}");
-                    sent.map_err(|cause| faults.report(tick, Error::Invalid(refusal(cause))))
+                    sent.map_err(|cause| faults.report(tick, Error::Overflow(refusal(cause))))
                         .is_ok()
                 });
             });

@@ -14,7 +14,7 @@ impl Context {
         if self.sim.constructs.depth < MAX_DEPTH {
             return Ok(());
         }
-        Err(Error::Invalid(format!(
+        Err(Error::Overflow(format!(
             "a `{}` is reached from inside {MAX_DEPTH} other creations, calls and destructions, which is the limit: continue in a later tick",
             C::NAME
         )))

@@ -98,7 +98,7 @@ impl Context {
         self.check_body(player, body)?;
         let soul = self.change_soul(player)?;
         if !soul.is_playing() {
-            return Err(Error::Invalid(format!(
+            return Err(Error::NotAllowed(format!(
                 "player {player} cannot possess {body:?}: they are away or a spectator"
             )));
         }
@@ -118,7 +118,7 @@ impl Context {
             }
             _ => return Ok(()),
         };
-        Err(Error::Invalid(format!(
+        Err(Error::NotAllowed(format!(
             "{body:?} cannot be the Body of player {player}, as {reason}"
         )))
     }
@@ -147,7 +147,7 @@ impl Context {
     }
 
     pub(crate) fn no_room(&self) -> Error {
-        Error::Invalid(format!(
+        Error::Overflow(format!(
             "there is no room for another player: all {} are taken; declare the input for more",
             self.slots()
         ))
@@ -161,7 +161,7 @@ impl Context {
     pub fn drive<I: Input>(&mut self, player: u32, input: &I) -> Result<()> {
         let words = self.sim.inputs.words_of(player, input)?;
         let Presence::Bot { now, .. } = &mut self.change_soul(player)?.presence else {
-            return Err(Error::Invalid(format!(
+            return Err(Error::NotAllowed(format!(
                 "player {player} is a person, and only a bot can be driven"
             )));
         };
@@ -195,7 +195,7 @@ impl Context {
     /// In a tick or a travel's hook, which change Souls directly, and if too many orders are waiting.
     pub fn request(&mut self, player: u32, mut request: Request) -> Result<()> {
         if self.runs_on_every_peer() {
-            return Err(Error::Invalid(
+            return Err(Error::NotAllowed(
                 "a tick or a travel cannot send a request, as every peer would: call `set_ready` or its like"
                     .to_owned(),
             ));
@@ -209,7 +209,7 @@ impl Context {
 }
 
 fn no_soul(player: u32) -> Error {
-    Error::Invalid(format!(
+    Error::Missing(format!(
         "player {player} has no Soul: they have left, or have not joined"
     ))
 }

@@ -82,7 +82,7 @@ impl Context {
     pub(crate) fn route(&self, passage: &Passage) -> Result<Route> {
         let declared = &self.local.flow;
         let stack = &self.sim.flow.stack;
-        let refuse = |problem: String| Err(Error::Invalid(problem));
+        let refuse = |problem: String| Err(Error::NotAllowed(problem));
         let (staying, entering) = match &passage.step {
             Step::Replace(name) => (0, Some(*declared.state_named(name)?)),
             Step::Push(name) if stack.contains(name) => {

@@ -144,7 +144,7 @@ fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> 
     } else {
         known.join(", ")
     };
-    Error::Invalid(format!(
+    Error::Missing(format!(
         "there is no {kind} `{}`: the game's `Flow` has {known}",
         plain_text(name, MAX_LEVEL_NAME)
     ))

@@ -176,7 +176,7 @@ impl Access<'_> {
 
     /// Reports a fault of this tick.
     pub fn report(&mut self, fault: String) {
-        self.faults.report(self.clock.tick, Error::Invalid(fault));
+        self.faults.report(self.clock.tick, Error::Physics(fault));
     }
 }
 

@@ -11,7 +11,7 @@ fn find<C: Component>(context: &Context, entity: EntityId) -> Result<(Location, 
     let at = context.entities.locate_any(entity)?;
     let column = context.entities.store.info(at).column_of::<C>();
     let name = C::NAME.trim_start_matches("tnx::");
-    let lacks = || Error::Invalid(format!("{entity:?} has no `{name}`"));
+    let lacks = || Error::Missing(format!("{entity:?} has no `{name}`"));
     Ok((at, column.ok_or_else(lacks)?))
 }
 

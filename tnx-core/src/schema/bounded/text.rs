@@ -61,7 +61,7 @@ impl<const N: usize> ArrayString<N> {
         let start = self.len as usize;
         let end = self.len as usize + text.len();
         let room = self.bytes.get_mut(start..end).ok_or_else(|| {
-            Error::Invalid(format!("{end} bytes do not fit an `ArrayString` of {N}"))
+            Error::Overflow(format!("{end} bytes do not fit an `ArrayString` of {N}"))
         })?;
         room.copy_from_slice(text.as_bytes());
         self.len = end as u32;

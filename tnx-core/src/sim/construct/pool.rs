@@ -49,7 +49,7 @@ impl ConstructPool {
         let slot = free.map_or(self.slots.len(), |free| self.first_open + free);
         if slot >= MAX_CONSTRUCTS {
             let name = self.info.name;
-            return Err(Error::Invalid(format!(
+            return Err(Error::Overflow(format!(
                 "no room for a `{name}`: a world holds {MAX_CONSTRUCTS} constructs of a type; use entities for a horde"
             )));
         }

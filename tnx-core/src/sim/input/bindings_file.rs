@@ -20,8 +20,13 @@ impl Bindings {
     /// These bindings, changed by a file.
     pub fn with_file(self, path: &Path) -> Result<Self> {
         let name = path.display().to_string();
-        let bytes = read_up_to(path, MAX_BYTES)
-            .map_err(|cause| Error::Invalid(format!("cannot read the bindings {name}: {cause}")))?;
+        let bytes = read_up_to(path, MAX_BYTES).map_err(|cause| {
+            refusal(
+                &name,
+                None,
+                format_args!("cannot read the bindings: {cause}"),
+            )
+        })?;
         check_size(&name, bytes.len())?;
         self.with_text(&name, &decode(&bytes))
     }
@@ -41,10 +46,18 @@ impl Bindings {
     }
 }
 
+fn refusal(file: &str, line: Option<usize>, cause: impl Display) -> Error {
+    Error::Bindings {
+        file: file.to_owned(),
+        line,
+        cause: cause.to_string(),
+    }
+}
+
 fn check_size(name: &str, bytes: usize) -> Result<()> {
     if bytes > MAX_BYTES {
         let problem = "a bindings file may hold 1 MiB at most: is this the right file?";
-        return Err(Error::Invalid(format!("{name}: {problem}")));
+        return Err(refusal(name, None, problem));
     }
     Ok(())
 }
@@ -182,7 +195,7 @@ impl Parser<'_> {
 
     fn error(&self, span: Range<usize>, problem: impl Display) -> Error {
         let line = line_at(self.text, span.start);
-        Error::Invalid(format!("{}:{line}: {problem}", self.name))
+        refusal(self.name, Some(line), problem)
     }
 }
 

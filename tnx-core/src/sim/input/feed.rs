@@ -227,7 +227,7 @@ impl Feed {
             self.apply_due(tick);
         }
         if self.waiting.len() == MAX_WAITING {
-            return Err(Error::Invalid(format!(
+            return Err(Error::Overflow(format!(
                 "{MAX_WAITING} input events are already waiting for later ticks: step the world \
                  before sending more"
             )));

@@ -158,7 +158,7 @@ impl Inputs {
     pub fn stage(&mut self, player: u32, words: &[u32]) -> Result<()> {
         let span = self.span(player).ok_or_else(|| self.no_player(player))?;
         if words.len() != span.len() {
-            return Err(Error::Invalid(format!(
+            return Err(Error::Malformed(format!(
                 "a `{}` takes {} words, not {}: these are from another build of the game",
                 self.layout.name,
                 span.len(),
@@ -280,7 +280,7 @@ impl Inputs {
     }
 
     pub(crate) fn no_player(&self, player: u32) -> Error {
-        Error::Invalid(match self.players {
+        Error::Missing(match self.players {
             0 => "this world has no input: declare it with `App::input` or `World::declare_input`"
                 .to_owned(),
             count => format!(

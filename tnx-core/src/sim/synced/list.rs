@@ -142,7 +142,7 @@ impl<T> SyncList<T> {
     fn untaken(&self, index: usize) -> Result<Place> {
         let place = self.place(index)?;
         match self.taken.contains(&place.0) {
-            true => Err(Error::Invalid(format!(
+            true => Err(Error::Missing(format!(
                 "item {index} of a `SyncList` has just been removed"
             ))),
             false => Ok(place),
@@ -151,7 +151,7 @@ impl<T> SyncList<T> {
 
     fn place(&self, index: usize) -> Result<Place> {
         let number = self.numbers.get(index).ok_or_else(|| {
-            Error::Invalid(format!(
+            Error::Missing(format!(
                 "a `SyncList` of {} committed items has no index {index}",
                 self.items.len()
             ))
@@ -262,7 +262,7 @@ impl<T: Data> Synced for SyncList<T> {
         let len = self.items.len();
         match Edit::decode(change) {
             Some(Edit::Push(_) | Edit::Insert(..)) if len >= MAX_ITEMS => {
-                return Err(Error::Invalid(format!(
+                return Err(Error::Overflow(format!(
                     "an item is dropped: a `SyncList` holds {MAX_ITEMS}"
                 )));
             }

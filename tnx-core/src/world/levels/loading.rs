@@ -44,7 +44,7 @@ impl Loads {
         };
         load.collect(name, waits);
         let outcome = load.outcome.as_ref().map(Result::as_ref).transpose();
-        outcome.map_err(|cause| Error::Invalid(cause.clone()))
+        outcome.map_err(|cause| Error::Level(cause.clone()))
     }
 
     pub fn begin(&mut self, ctx: &Context, flow: &Flow, name: &str, seed: u64) -> Result<()> {
@@ -65,7 +65,7 @@ impl Loads {
             .map_or_else(|| start(ctx, flow, name, seed), Ok)?;
         load.collect(name, true);
         let outcome = load.outcome.unwrap_or_else(|| Err(String::new()));
-        outcome.map_err(Error::Invalid)
+        outcome.map_err(Error::Level)
     }
 
     pub fn progress(&self, name: &str) -> Option<f32> {
@@ -132,9 +132,7 @@ fn start(ctx: &Context, flow: &Flow, name: &str, seed: u64) -> Result<Load> {
     let thread = thread
         .stack_size(STACK_BYTES)
         .spawn(load)
-        .map_err(|error| {
-            Error::Invalid(format!("cannot start a thread to load a level: {error}"))
-        })?;
+        .map_err(|error| Error::Level(format!("cannot start a thread to load a level: {error}")))?;
     Ok(Load {
         progress,
         thread: Some(thread),
@@ -147,7 +145,7 @@ pub(crate) fn check_hash(name: &str, level: &Prepared, hash: u64) -> Result<()> 
     if level.hash == hash {
         return Ok(());
     }
-    Err(Error::Invalid(format!(
+    Err(Error::Level(format!(
         "the level `{name}` differs here from the one that this game is played with: use the same version of it"
     )))
 }

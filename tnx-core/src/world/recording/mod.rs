@@ -32,7 +32,7 @@ fn step_once(world: &mut World, step: impl FnOnce(&mut World) -> Result<()>) -> 
     step(world)?;
     match world.tick() {
         to if to == from + 1 => Ok(()),
-        to => Err(Error::Invalid(format!(
+        to => Err(Error::NotAllowed(format!(
             "the closure of `step_with` went from tick {from} to {to}: step once in it"
         ))),
     }

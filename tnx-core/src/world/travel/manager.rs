@@ -16,7 +16,7 @@ impl World {
     pub fn declare_flow(&mut self, flow: Flow) -> Result<()> {
         if !self.local.flow.states.is_empty() {
             let problem = "this world's flow is already declared: put all states in one `Flow`";
-            return Err(Error::Invalid(problem.to_owned()));
+            return Err(Error::NotAllowed(problem.to_owned()));
         }
         flow.install(&mut self.context.local.flow);
         let earlier = std::mem::replace(&mut self.manager.declared, flow);
@@ -75,7 +75,7 @@ impl World {
     pub(super) fn decide(&mut self, order: Order) -> Result<()> {
         if self.ingress.role == Role::Client {
             let problem = "only the authority decides who plays: a client sends a `Request`";
-            return Err(Error::Invalid(problem.to_owned()));
+            return Err(Error::NotAllowed(problem.to_owned()));
         }
         self.send_order(order)
     }
@@ -169,5 +169,5 @@ impl World {
 }
 
 pub(crate) fn read_ticket(bytes: &[u8]) -> Result<Ticket> {
-    from_bytes(bytes).ok_or_else(|| Error::Invalid("an order to travel is malformed".to_owned()))
+    from_bytes(bytes).ok_or_else(|| Error::Malformed("an order to travel is malformed".to_owned()))
 }

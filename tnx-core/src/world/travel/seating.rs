@@ -17,7 +17,7 @@ impl World {
     pub fn join(&mut self, name: &str) -> Result<u32> {
         if self.ingress.role != Role::Standalone {
             let problem = "online, players join by connecting: `join` is for a standalone world";
-            return Err(Error::Invalid(problem.to_owned()));
+            return Err(Error::NotAllowed(problem.to_owned()));
         }
         let first = |slot| {
             let mut slots = 0..self.slots();
