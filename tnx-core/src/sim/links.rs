@@ -1,5 +1,4 @@
-//! Who is attached to whom: a forest, as plain data. Equal forests are equal values, however they
-//! came about.
+//! Who is attached to whom: a forest, as plain data.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -23,12 +22,6 @@ pub(crate) struct Links {
     revision: u64,
     offsets: BTreeMap<Link, Transform>,
     by_child: BTreeMap<EntityId, Link>,
-}
-
-impl PartialEq for Links {
-    fn eq(&self, other: &Self) -> bool {
-        self.offsets == other.offsets
-    }
 }
 
 impl Links {
