@@ -8,6 +8,9 @@ mod horde;
 mod measure;
 #[cfg(feature = "net")]
 mod net;
+#[cfg(any(feature = "rollback", feature = "sweep"))]
+#[allow(dead_code, reason = "each benchmark uses a part")]
+mod peer_code;
 #[cfg(feature = "physics")]
 mod physics;
 #[cfg(feature = "rollback")]

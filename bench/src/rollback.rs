@@ -85,7 +85,8 @@ fn steps(world: &mut World, ticks: u64) -> f64 {
 fn correction(scene: &mut Scene<Swarmer>, kind: u32, reached: usize) -> f64 {
     refresh(scene);
     steps(&mut scene.world, DEPTH);
-    let (tick, mut replayed) = (scene.world.tick() - DEPTH, None);
+    let tick = scene.world.tick() - DEPTH;
+    let mut replayed = None;
     let time = seconds(|| replayed = scene.world.correct_inputs([(tick, 0, Nudge { kind })]).ok());
     assert_eq!(
         replayed.map(|replayed| (replayed.ticks, replayed.entities)),
@@ -127,7 +128,8 @@ fn keyframe_bytes(count: usize, moving: usize) -> f64 {
 }
 
 fn size(count: usize, rounds: usize) -> Report {
-    let (mut plain, mut kept) = (swarm(count, 0), swarm(count, WINDOW));
+    let mut plain = swarm(count, 0);
+    let mut kept = swarm(count, WINDOW);
     let tick = |scene: &mut Scene<Swarmer>| {
         refresh(scene);
         steps(&mut scene.world, WINDOW) / WINDOW as f64
@@ -139,10 +141,8 @@ fn size(count: usize, rounds: usize) -> Report {
 
     let samples: Vec<[f64; 4]> = (0..rounds)
         .map(|_| {
-            let (local, full) = (
-                correction(&mut kept, 1, REACHED),
-                correction(&mut kept, 3, count),
-            );
+            let local = correction(&mut kept, 1, REACHED);
+            let full = correction(&mut kept, 3, count);
             let mut ticks = [&mut plain, &mut kept].into_iter().map(|scene| {
                 refresh(scene);
                 steps(&mut scene.world, DEPTH)
@@ -157,10 +157,8 @@ fn size(count: usize, rounds: usize) -> Report {
         .collect();
     let [local, full, plain_ticks, kept_ticks] =
         [0, 1, 2, 3].map(|at| median(samples.iter().map(|sample| sample[at]).collect()));
-    let (sparse, dense) = (
-        keyframe_bytes(count, count / 100),
-        keyframe_bytes(count, count),
-    );
+    let sparse = keyframe_bytes(count, count / 100);
+    let dense = keyframe_bytes(count, count);
     let figures = [
         ("entities", count as f64),
         ("tick_vs_no_history", kept_tick / plain_tick),
@@ -184,18 +182,18 @@ fn size(count: usize, rounds: usize) -> Report {
 
 pub fn run() -> Report {
     const COUNT: usize = 100_000;
-    let mut report = size(COUNT, 15);
+    const ROUNDS: usize = 15;
+    let mut report = size(COUNT, ROUNDS);
+    let peer_us = 1e6 * peer::correction_seconds(COUNT, DEPTH as usize, REACHED, ROUNDS);
+    report.insert("bevy_ggrs_correction_us".into(), json!(rounded(peer_us)));
+    for (key, ours) in [
+        ("speedup_vs_bevy_ggrs", "local_correction_us"),
+        ("full_replay_speedup_vs_bevy_ggrs", "full_replay_us"),
+    ] {
+        let ours = report[ours].as_f64().unwrap_or(f64::NAN);
+        report.insert(key.into(), json!(rounded(peer_us / ours)));
+    }
     report.extend(chase::run(COUNT, 5));
-    let peer_us = 1e6 * peer::correction_seconds(COUNT, DEPTH as usize, REACHED);
-    let local_us = report["local_correction_us"].as_f64().unwrap_or(f64::NAN);
-    report.insert(
-        "bevy_ggrs_correction_us".to_owned(),
-        json!(rounded(peer_us)),
-    );
-    report.insert(
-        "speedup_vs_bevy_ggrs".to_owned(),
-        json!(rounded(peer_us / local_us)),
-    );
     let mut million = size(10 * COUNT, 1);
     million.extend(chase::run(10 * COUNT, 1));
     report.insert("million".to_owned(), json!(million));

@@ -43,7 +43,8 @@ fn measure(entities: usize, frames: usize, rounds: usize) -> Report {
 /// One scattered hundredth of the swarm moves and turns. Frames alternate between the two uploads.
 fn compare_uploads(entities: usize, frames: usize, report: &mut Report) {
     let mut scene = Scene::<Swarmer>::new(entities, World::builder());
-    let (mut still, mut rng) = (scene.handles.clone(), Rng::new(2));
+    let mut still = scene.handles.clone();
+    let mut rng = Rng::new(2);
     let moving: Vec<_> = (0..entities / 100)
         .map(|_| still.swap_remove(rng.range(0, still.len() as i32) as usize))
         .map(|handle| (handle, scene.world.get(handle).expect("a living entity")))
@@ -159,7 +160,8 @@ impl Link {
             std::process::exit(1)
         });
         encoder.request_frame();
-        let ((orders, ordered), (done, uploads)) = (channel(), channel());
+        let (orders, ordered) = channel();
+        let (done, uploads) = channel();
         let thread = thread::spawn(move || {
             for is_full in ordered {
                 let _ = done.send(timed_upload(&mut encoder, is_full));

@@ -66,8 +66,11 @@ fn compare(report: &mut Report, name: &str, ours: f64, bevy: &[f64], hecs: &[f64
 pub fn spawning(report: &mut Report) {
     let speedups = [("spawn_singly", false), ("spawn_batch", true)].map(|(name, batch)| {
         let mut ours = World::builder().capacity(COUNT).build().unwrap();
-        let (mut bevy, mut hecs) = (bevy_ecs::world::World::new(), hecs::World::new());
-        let (mut our_ids, mut bevy_ids, mut hecs_ids) = (Vec::new(), Vec::new(), Vec::new());
+        let mut bevy = bevy_ecs::world::World::new();
+        let mut hecs = hecs::World::new();
+        let mut our_ids = Vec::new();
+        let mut bevy_ids = Vec::new();
+        let mut hecs_ids = Vec::new();
         let mut time_ours = || {
             if batch {
                 our_ids = ours.spawn_batch((0..COUNT).map(prop)).unwrap();
@@ -170,7 +173,8 @@ impl Crowds {
             ids
         }
         let mut ours = World::builder().capacity(COUNT).build().unwrap();
-        let (mut bevy, mut hecs) = (bevy_ecs::world::World::new(), hecs::World::new());
+        let mut bevy = bevy_ecs::world::World::new();
+        let mut hecs = hecs::World::new();
         let our_ids = ours.spawn_batch((0..COUNT).map(prop)).unwrap();
         let bevy_ids = bevy.spawn_batch((0..COUNT).map(bundle)).collect();
         let hecs_ids = hecs.spawn_batch((0..COUNT).map(bundle)).collect();

@@ -58,7 +58,8 @@ fn outliers(rng: &mut Rng) -> Vec3 {
 }
 
 fn scene(place: fn(&mut Rng) -> Vec3, first_radius: Fixed32) -> Report {
-    let (mut world, mut rng) = (World::builder().build().unwrap(), Rng::new(1));
+    let mut world = World::builder().build().unwrap();
+    let mut rng = Rng::new(1);
     let targets = (0..COUNT).map(|nth| Target {
         transform: Transform::at(place(&mut rng)),
         hitbox: Hitbox::new(if nth == 0 { first_radius } else { fx!(0.4) }),
@@ -72,7 +73,8 @@ fn scene(place: fn(&mut Rng) -> Vec3, first_radius: Fixed32) -> Report {
     world.spawn_batch(bullets).unwrap();
     let layout = GridLayout::centered(fx!(4), [128, 128]).unwrap();
 
-    let (mut pairs, mut found) = (Vec::new(), Vec::new());
+    let mut pairs = Vec::new();
+    let mut found = Vec::new();
     let names = [
         "boundary_us",
         "copy_us",

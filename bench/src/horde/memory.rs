@@ -49,10 +49,12 @@ pub fn be_the_client_if_asked() {
         return;
     };
     let check = ServerCheck::pinned(fingerprint.parse().unwrap());
-    let (mut world, mut now) = (world(2), Duration::ZERO);
+    let mut world = world(2);
+    let mut now = Duration::ZERO;
     let endpoint = Endpoint::client(SERVER, &check, now, None).unwrap();
     let mut client = Client::new(endpoint, ClientSettings::default());
-    let (mut input, mut output) = (std::io::stdin().lock(), BufWriter::new(std::io::stdout()));
+    let mut input = std::io::stdin().lock();
+    let mut output = BufWriter::new(std::io::stdout());
     for turn in 0.. {
         now += TICK_PERIOD;
         if take(&mut input, |datagram| {
@@ -90,7 +92,8 @@ pub fn by_minute(minutes: u64) -> Vec<f64> {
         players: vec![0, 1, 2],
         ..ServerSettings::default()
     };
-    let (mut world, mut now) = (world(1), Duration::ZERO);
+    let mut world = world(1);
+    let mut now = Duration::ZERO;
     let mut server = Server::new(
         Endpoint::server(&identity, None).unwrap(),
         settings,

@@ -76,8 +76,12 @@ pub fn run() -> Report {
     let played = setting("TNX_SECONDS", 60);
     let stats = |game: &Simulator| game.machines[0].client.stats();
     let steps = |game: &Simulator| game.machines[0].world.physics_stats();
-    let (before, steps_before) = (stats(&game), steps(&game));
-    let (mut turns, mut awake, mut fewest, mut kills) = (Vec::new(), 0, usize::MAX, 0);
+    let before = stats(&game);
+    let steps_before = steps(&game);
+    let mut turns = Vec::new();
+    let mut awake = 0;
+    let mut fewest = usize::MAX;
+    let mut kills = 0;
     for _ in 0..played * SECOND {
         turns.push(turn(&mut game));
         awake += game.world.physics_stats().awake;

@@ -32,10 +32,8 @@ pub fn held() -> (u32, Value) {
 fn tick_seconds(players: u32) -> f64 {
     let identity = Identity::generate().unwrap();
     let mut socket = Socket::bind(([127, 0, 0, 1], 0).into()).unwrap();
-    let (address, check) = (
-        socket.local_addr(),
-        ServerCheck::pinned(identity.fingerprint()),
-    );
+    let address = socket.local_addr();
+    let check = ServerCheck::pinned(identity.fingerprint());
     let mut authority = world(players, 1000);
     let endpoint = Endpoint::server(&identity, None).unwrap();
     let mut server = Server::new(endpoint, ServerSettings::default(), &mut authority);
@@ -45,7 +43,9 @@ fn tick_seconds(players: u32) -> f64 {
         ..ClientSettings::default()
     };
 
-    let (mut clients, mut times, mut now) = (Vec::new(), Vec::new(), Duration::ZERO);
+    let mut clients = Vec::new();
+    let mut times = Vec::new();
+    let mut now = Duration::ZERO;
     while times.len() < 1024 {
         now += TICK_PERIOD;
         assert!(

@@ -112,7 +112,8 @@ fn bytes_in_per_s(motes: usize) -> f64 {
             .map(|stats| stats.net.bytes_in)
             .collect::<Vec<_>>()
     };
-    let (before, after) = (play(2), play(10));
+    let before = play(2);
+    let after = play(10);
     after
         .iter()
         .zip(before)
@@ -135,7 +136,9 @@ fn join() -> (f64, usize) {
     let at = game
         .join(world(8, 0), ClientSettings::default(), &link)
         .unwrap();
-    let (start, mut server_delay, mut busy_until) = (game.now, 0.0, Duration::ZERO);
+    let start = game.now;
+    let mut server_delay = 0.0;
+    let mut busy_until = Duration::ZERO;
     while game.machines[at].world.tick() <= game.world.tick() {
         busy(&mut game.world);
         server_delay += (seconds(|| game.step_server()) - TICK_PERIOD.as_secs_f64()).max(0.0);

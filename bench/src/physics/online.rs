@@ -87,7 +87,8 @@ fn correction(is_awake: bool, change: fn(&mut Stride) -> &mut Axis) -> f64 {
             jog(&mut world, &blocks);
         }
         step(&mut world);
-        let (mut stride, now) = (Stride::default(), world.tick());
+        let mut stride = Stride::default();
+        let now = world.tick();
         change(&mut stride).set(fx!(0.5) * (round % 2 * 2 - 1));
         let inputs = (now - DEPTH..now).map(|tick| (tick, 0, stride));
         seconds(|| assert!(world.correct_inputs(inputs).expect("the window").ticks > 0))

@@ -35,7 +35,8 @@ fn vector([x, y, z]: [f32; 3]) -> JPC_Vec3 {
 
 /// A box with the mass of 1 kg, if it is a cube of 2 m.
 fn cuboid(half: [f32; 3]) -> *const JPC_Shape {
-    let (mut shape, mut error) = (null_mut(), null_mut());
+    let mut shape = null_mut();
+    let mut error = null_mut();
     // SAFETY: Jolt has started, and zeros are valid settings.
     unsafe {
         let mut settings = std::mem::zeroed();
@@ -51,7 +52,8 @@ fn cuboid(half: [f32; 3]) -> *const JPC_Shape {
 
 impl RawJolt {
     pub fn new(cubes: &[[f32; 3]], threads: usize) -> Self {
-        let (floor, cube) = (cuboid([50.0, 1.0, 50.0]), cuboid([1.0; 3]));
+        let floor = cuboid([50.0, 1.0, 50.0]);
+        let cube = cuboid([1.0; 3]);
         // SAFETY: Jolt has started, the callbacks use no data, and the layers are never freed.
         unsafe {
             let trees = JPC_BroadPhaseLayerInterfaceFns {

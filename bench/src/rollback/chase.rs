@@ -95,7 +95,8 @@ impl Squad {
         if self.reload.advance(ctx.dt()) {
             for (player, position) in (0..).zip(positions) {
                 let velocity = ctx.input::<Aim>(player).direction * fx!(40);
-                let (transform, hitbox) = (Transform::at(position), Hitbox { radius: fx!(0.05) });
+                let transform = Transform::at(position);
+                let hitbox = Hitbox { radius: fx!(0.05) };
                 ctx.spawn(Slug {
                     transform,
                     hitbox,
@@ -143,7 +144,9 @@ pub fn run(count: usize, simulated_seconds: u64) -> Report {
         .expect("room");
     (0..LAG + 4).for_each(|_| world.step());
 
-    let (mut rng, mut times, mut replayed) = (Rng::new(2), Vec::new(), Vec::new());
+    let mut rng = Rng::new(2);
+    let mut times = Vec::new();
+    let mut replayed = Vec::new();
     for _ in 0..simulated_seconds * u64::from(TICK_RATE) {
         let now = world.tick();
         // The true aim of 60 ticks ago arrives, and is predicted to hold from then on.

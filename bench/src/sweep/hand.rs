@@ -39,11 +39,9 @@ impl Columns {
             (Simd::Avx512, true) => avx512::sweep::<true>,
             _ => return None,
         };
-        let (stride, groups, grid) = (
-            count.next_multiple_of(1024) + 80,
-            count.div_ceil(16),
-            grid(count),
-        );
+        let stride = count.next_multiple_of(1024) + 80;
+        let groups = count.div_ceil(16);
+        let grid = grid(count);
         let mut columns = Self {
             lines: vec![Line([0; 16]); 10 * stride / 16],
             stride,
@@ -113,7 +111,8 @@ macro_rules! sweep {
             let renormalizes = tick.wrapping_mul(0x9E37_79B9) >> 26 == 0;
             let step = Quat::IDENTITY.integrate(SPIN, Dt::new(1, 1));
             let [sy, sz, sw] = [step.y, step.z, step.w].map(|part| splat(part.to_bits()));
-            let (base, stride) = (columns.lines.as_mut_ptr().cast::<i32>(), columns.stride);
+            let base = columns.lines.as_mut_ptr().cast::<i32>();
+            let stride = columns.stride;
 
             let planes = columns
                 .active
@@ -138,7 +137,8 @@ macro_rules! sweep {
                     };
 
                     for axis in 0..3 {
-                        let (position, velocity) = (load(POSITION + axis), load(VELOCITY + axis));
+                        let position = load(POSITION + axis);
+                        let velocity = load(VELOCITY + axis);
                         let mut moved = add(
                             position,
                             signed(shift_9(add(abs(velocity), dither)), velocity),
@@ -152,7 +152,8 @@ macro_rules! sweep {
                         }
                         store(POSITION + axis, position, moved);
                         if let Some(drag) = [fx!(0.98), fx!(0.99)].get(axis) {
-                            let (speed, drag) = (abs(velocity), splat(drag.to_bits()));
+                            let speed = abs(velocity);
+                            let drag = splat(drag.to_bits());
                             let slowed = join::<14, 18>(
                                 mul_unsigned(speed, drag),
                                 mul_unsigned(odd(speed), drag),
@@ -196,8 +197,8 @@ macro_rules! sweep {
                             new[part] = join::<30, 2>(evens[part], odds[part]);
                         }
                         if renormalizes {
-                            let (mut even_sum, mut odd_sum) =
-                                (splat_long(1 << 30), splat_long(1 << 30));
+                            let mut even_sum = splat_long(1 << 30);
+                            let mut odd_sum = splat_long(1 << 30);
                             for part in new {
                                 even_sum = add_long(even_sum, mul(part, part));
                                 odd_sum = add_long(odd_sum, mul(odd(part), odd(part)));

@@ -1,5 +1,6 @@
 //! `World::step` on swarm and drift, against hand-written intrinsics, bevy_ecs and hecs.
 
+mod columns;
 #[cfg(target_arch = "x86_64")]
 mod hand;
 mod peers;
@@ -8,6 +9,7 @@ use serde_json::json;
 use tnx::prelude::*;
 
 use crate::measure::{Report, rounded, seconds, take_turns};
+use crate::peer_code::{FixedStep, FloatStep, check_fixed_step};
 use crate::scenes::{Drifter, Mover, Scene, Swarmer};
 
 /// One timed run. Velocities are renewed before each, and none reaches zero within it.
@@ -88,14 +90,29 @@ fn scene<E: Mover>(count: usize, rounds: usize) -> Report {
     );
 
     let mut peers = peers::all::<E>(count);
-    let [a, b, c, d, e, f, g, h] = peers.each_mut().map(|peer| move || peer.time());
-    let mut timers = (a, b, c, d, e, f, g, h);
-    let (a, b, c, d, e, f, g, h) = &mut timers;
-    let [ours, times @ ..] =
-        take_turns(rounds / 3 + 1, [&mut || one.time(), a, b, c, d, e, f, g, h]);
+    let mut fixed = columns::bevy::<FixedStep>(count, E::SPINS);
+    let mut floats = columns::bevy::<FloatStep>(count, E::SPINS);
+    let [a, b, c, d, e, f, g, h] = &mut peers.each_mut().map(|peer| move || peer.time());
+    let [ours, fixed_columns, float_columns, times @ ..] = take_turns(
+        rounds / 3 + 1,
+        [
+            &mut || one.time(),
+            &mut || fixed.time(),
+            &mut || floats.time(),
+            a,
+            b,
+            c,
+            d,
+            e,
+            f,
+            g,
+            h,
+        ],
+    );
     let best = |forms: &[f64]| forms.iter().copied().fold(f64::MAX, f64::min);
-    let (bevy_fixed, bevy_floats, hecs_floats) =
-        (best(&times[..2]), best(&times[2..6]), best(&times[6..]));
+    let bevy_fixed = best(&times[..2]);
+    let bevy_floats = best(&times[2..6]);
+    let hecs_floats = best(&times[6..]);
 
     let mut report = Report::from_iter(
         [
@@ -104,8 +121,21 @@ fn scene<E: Mover>(count: usize, rounds: usize) -> Report {
             ("bevy_fixed_us", bevy_fixed),
             ("bevy_floats_us", bevy_floats),
             ("hecs_floats_us", hecs_floats),
-            ("speedup_vs_bevy_fixed", bevy_fixed / ours),
-            ("speedup_vs_floats", bevy_floats.min(hecs_floats) / ours),
+            ("bevy_fixed_columns_us", fixed_columns),
+            ("bevy_float_columns_us", float_columns),
+            (
+                "speedup_vs_bevy_fixed",
+                bevy_fixed.min(fixed_columns) / ours,
+            ),
+            (
+                "speedup_vs_floats",
+                best(&[bevy_floats, hecs_floats, float_columns]) / ours,
+            ),
+            ("speedup_vs_fixed_vectors", bevy_fixed / ours),
+            (
+                "speedup_vs_float_vectors",
+                bevy_floats.min(hecs_floats) / ours,
+            ),
             ("speedup_two_worlds", one_thread / apart),
             ("speedup_two_threads", one_thread / two_threads),
         ]
@@ -121,10 +151,8 @@ fn scene<E: Mover>(count: usize, rounds: usize) -> Report {
 }
 
 fn size(count: usize, rounds: usize) -> Report {
-    let (swarm, drift) = (
-        json!(scene::<Swarmer>(count, rounds)),
-        json!(scene::<Drifter>(count, rounds)),
-    );
+    let swarm = json!(scene::<Swarmer>(count, rounds));
+    let drift = json!(scene::<Drifter>(count, rounds));
     let simd = Simd::best().to_string();
     let both = |path: &str| {
         Some([
@@ -146,6 +174,7 @@ fn size(count: usize, rounds: usize) -> Report {
 }
 
 pub fn run() -> Report {
+    check_fixed_step();
     let mut report = size(100_000, 15);
     report.insert("million".to_owned(), json!(size(1_000_000, 1)));
     report

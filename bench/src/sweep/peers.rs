@@ -1,12 +1,13 @@
-//! The scenes in bevy_ecs and hecs, in each of the forms that their users would try.
+//! The scenes in bevy_ecs and hecs, with a component for each vector, as their users write them.
 
 use std::ops::{AddAssign, IndexMut, Mul};
 
 use bevy_ecs::prelude::{Component, QueryState};
-use tnx::{Dt, Look, Quat, Vec3};
+use tnx::{Look, Vec3};
 
 use super::Contender;
-use crate::scenes::{Mover, SPIN, drift, grid};
+use crate::peer_code::{FixedStep, Step, at_full_width};
+use crate::scenes::{Mover, SPIN, grid};
 
 /// A choice of number types, and the scene's arithmetic in them.
 trait Maths: 'static {
@@ -22,27 +23,41 @@ trait Maths: 'static {
 
 struct Fixed;
 
+#[derive(Clone, Copy)]
+struct FixedRotation([i32; 4]);
+
+impl Default for FixedRotation {
+    fn default() -> Self {
+        Self(FixedStep::NO_ROTATION)
+    }
+}
+
 impl Maths for Fixed {
-    type Vector = Vec3;
-    type Rotation = Quat;
-    type Step = u64;
+    type Vector = [i32; 3];
+    type Rotation = FixedRotation;
+    type Step = FixedStep;
 
-    fn vector(value: Vec3) -> Vec3 {
-        value
+    fn vector(value: Vec3) -> [i32; 3] {
+        [value.x, value.y, value.z].map(FixedStep::number)
     }
 
-    fn step(tick: u64) -> u64 {
-        tick
-    }
-
-    #[inline(always)]
-    fn drift(position: &mut Vec3, velocity: &mut Vec3, tick: u64) {
-        drift(position, velocity, Dt::new(1, tick));
+    fn step(tick: u64) -> FixedStep {
+        FixedStep::new(tick)
     }
 
     #[inline(always)]
-    fn turn(rotation: &mut Quat, tick: u64) {
-        *rotation = rotation.integrate(SPIN, Dt::new(1, tick));
+    fn drift(position: &mut [i32; 3], velocity: &mut [i32; 3], step: FixedStep) {
+        step.drift::<0>(&mut position[0], &mut velocity[0]);
+        step.drift::<1>(&mut position[1], &mut velocity[1]);
+        step.drift::<2>(&mut position[2], &mut velocity[2]);
+    }
+
+    #[inline(always)]
+    fn turn(rotation: &mut FixedRotation, step: FixedStep) {
+        rotation.0 = step.turn(rotation.0);
+        if step.normalizes() {
+            rotation.0 = FixedStep::normalize(rotation.0);
+        }
     }
 }
 
@@ -97,7 +112,8 @@ type Bundle<M> = (Position<M>, Velocity<M>, Rotation<M>, Appearance);
 
 fn bundles<M: Maths>(count: usize) -> (Vec<Bundle<M>>, Vec<M::Vector>) {
     let entities = grid(count).into_iter().map(|(position, velocity)| {
-        let (position, velocity) = (M::vector(position), M::vector(velocity));
+        let position = M::vector(position);
+        let velocity = M::vector(velocity);
         (
             (
                 Position(position),
@@ -127,9 +143,11 @@ struct Bevy<M: Maths> {
 }
 
 fn bevy<M: Maths>(count: usize, spins: bool, contiguous: bool) -> Box<dyn Contender> {
-    let (mut world, (bundles, velocities)) = (bevy_ecs::world::World::new(), bundles::<M>(count));
+    let mut world = bevy_ecs::world::World::new();
+    let (bundles, velocities) = bundles::<M>(count);
     world.spawn_batch(bundles);
-    let (drifting, turning) = (world.query(), world.query());
+    let drifting = world.query();
+    let turning = world.query();
     Box::new(Bevy::<M> {
         world,
         drifting,
@@ -153,49 +171,54 @@ impl<M: Maths> Contender for Bevy<M> {
     }
 
     fn step(&mut self) {
-        let (world, step) = (&mut self.world, M::step(self.tick));
-        match (self.spins, self.contiguous) {
-            (false, false) => {
-                self.drifting
-                    .iter_mut(world)
-                    .for_each(|(mut position, mut velocity)| {
-                        M::drift(&mut position.0, &mut velocity.0, step);
-                    })
-            }
-            (true, false) => self.turning.iter_mut(world).for_each(
-                |(mut position, mut velocity, mut rotation)| {
-                    M::drift(&mut position.0, &mut velocity.0, step);
-                    M::turn(&mut rotation.0, step);
-                },
-            ),
-            (false, true) => {
-                for (mut positions, mut velocities) in self
-                    .drifting
-                    .contiguous_iter_mut(world)
-                    .expect("table storage")
-                {
-                    for (position, velocity) in positions.iter_mut().zip(velocities.iter_mut()) {
-                        M::drift(&mut position.0, &mut velocity.0, step);
-                    }
+        let world = &mut self.world;
+        let step = M::step(self.tick);
+        at_full_width(
+            #[inline(always)]
+            || match (self.spins, self.contiguous) {
+                (false, false) => {
+                    self.drifting
+                        .iter_mut(world)
+                        .for_each(|(mut position, mut velocity)| {
+                            M::drift(&mut position.0, &mut velocity.0, step);
+                        })
                 }
-            }
-            (true, true) => {
-                for (mut positions, mut velocities, mut rotations) in self
-                    .turning
-                    .contiguous_iter_mut(world)
-                    .expect("table storage")
-                {
-                    for ((position, velocity), rotation) in positions
-                        .iter_mut()
-                        .zip(velocities.iter_mut())
-                        .zip(rotations.iter_mut())
-                    {
+                (true, false) => self.turning.iter_mut(world).for_each(
+                    |(mut position, mut velocity, mut rotation)| {
                         M::drift(&mut position.0, &mut velocity.0, step);
                         M::turn(&mut rotation.0, step);
+                    },
+                ),
+                (false, true) => {
+                    for (mut positions, mut velocities) in self
+                        .drifting
+                        .contiguous_iter_mut(world)
+                        .expect("table storage")
+                    {
+                        for (position, velocity) in positions.iter_mut().zip(velocities.iter_mut())
+                        {
+                            M::drift(&mut position.0, &mut velocity.0, step);
+                        }
                     }
                 }
-            }
-        }
+                (true, true) => {
+                    for (mut positions, mut velocities, mut rotations) in self
+                        .turning
+                        .contiguous_iter_mut(world)
+                        .expect("table storage")
+                    {
+                        for ((position, velocity), rotation) in positions
+                            .iter_mut()
+                            .zip(velocities.iter_mut())
+                            .zip(rotations.iter_mut())
+                        {
+                            M::drift(&mut position.0, &mut velocity.0, step);
+                            M::turn(&mut rotation.0, step);
+                        }
+                    }
+                }
+            },
+        );
         self.tick += 1;
     }
 }
@@ -208,7 +231,8 @@ struct Hecs<M: Maths> {
 }
 
 fn hecs<M: Maths>(count: usize, spins: bool) -> Box<dyn Contender> {
-    let (mut world, (bundles, velocities)) = (hecs::World::new(), bundles::<M>(count));
+    let mut world = hecs::World::new();
+    let (bundles, velocities) = bundles::<M>(count);
     world.spawn_batch(bundles);
     Box::new(Hecs::<M> {
         world,
@@ -232,22 +256,27 @@ impl<M: Maths> Contender for Hecs<M> {
 
     fn step(&mut self) {
         let step = M::step(self.tick);
-        if self.spins {
-            for (position, velocity, rotation) in
-                self.world
-                    .query_mut::<(&mut Position<M>, &mut Velocity<M>, &mut Rotation<M>)>()
-            {
-                M::drift(&mut position.0, &mut velocity.0, step);
-                M::turn(&mut rotation.0, step);
-            }
-        } else {
-            for (position, velocity) in self
-                .world
-                .query_mut::<(&mut Position<M>, &mut Velocity<M>)>()
-            {
-                M::drift(&mut position.0, &mut velocity.0, step);
-            }
-        }
+        at_full_width(
+            #[inline(always)]
+            || {
+                if self.spins {
+                    for (position, velocity, rotation) in
+                        self.world
+                            .query_mut::<(&mut Position<M>, &mut Velocity<M>, &mut Rotation<M>)>()
+                    {
+                        M::drift(&mut position.0, &mut velocity.0, step);
+                        M::turn(&mut rotation.0, step);
+                    }
+                } else {
+                    for (position, velocity) in self
+                        .world
+                        .query_mut::<(&mut Position<M>, &mut Velocity<M>)>()
+                    {
+                        M::drift(&mut position.0, &mut velocity.0, step);
+                    }
+                }
+            },
+        );
         self.tick += 1;
     }
 }
