@@ -20,3 +20,6 @@ mod surface;
 mod tutorial;
 #[cfg(all(target_os = "linux", feature = "render"))]
 mod window;
+
+#[cfg(unix)]
+use game::app;

@@ -17,7 +17,7 @@ const DEADLINE: Duration = Duration::from_secs(90);
 fn a_game_answers_help_and_refuses_an_unknown_flag() {
     if let (Ok(twist), Ok(flags)) = (std::env::var("GAME_TWIST"), std::env::var("GAME_FLAGS")) {
         let args = ["rocks"].into_iter().chain(flags.split_whitespace());
-        let run = || crate::game::app(twist.clone()).args(args.clone()).run();
+        let run = || crate::app(twist.clone()).args(args.clone()).run();
         let outcome = run().and_then(|()| if twist == "twice" { run() } else { Ok(()) });
         std::process::exit(outcome.map_or_else(|e| (eprintln!("Error: {e:?}"), 1).1, |()| 0));
     }

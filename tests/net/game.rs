@@ -228,7 +228,7 @@ pub fn skirmish(world: &World) -> &Skirmish {
 
 /// A player who never rests: all four axes move at every sample, and each button is tapped several
 /// times a second.
-fn restless(tick: u64, player: u32) -> Pad {
+pub fn restless(tick: u64, player: u32) -> Pad {
     let tick = tick + 1009 * u64::from(player);
     let wave = |degrees: Fixed32| (Angle::from_degrees(degrees) * tick as i32).sin();
     let mut pad = Pad::default();
@@ -247,29 +247,4 @@ pub fn busy(world: &mut World) {
         let pad = restless(world.tick(), player);
         world.send_actions(player, &pad).unwrap();
     }
-}
-
-/// As a program. A server writes its address to a file, and says how many are connected.
-pub fn app(twist: String) -> App {
-    let mut connected = None;
-    let ends = twist == "ends";
-    let app = match twist == "asks" {
-        true => App::new("skirmish").on_net(crate::mail::ask_and_answer()),
-        false => App::new("skirmish"),
-    };
-    app.input::<Pad>(3)
-        .flow(Flow::new().state::<Skirmish>().state::<Farewell>())
-        .bot(|world, player, pad: &mut Pad| *pad = restless(world.tick(), player))
-        .on_net(move |net| {
-            let count = net.clients().len();
-            if net.is_server() && connected.replace(count) != Some(count) {
-                std::fs::write("address", format!("{}\n", net.address())).unwrap();
-                println!("{count} connected");
-            }
-            let world = net.world();
-            if ends && std::fs::exists("end").unwrap() && world.is_in::<Skirmish>() {
-                world.travel(Travel::to::<Farewell>())?;
-            }
-            Ok(())
-        })
 }

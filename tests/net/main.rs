@@ -8,6 +8,7 @@ mod matches;
 #[path = "../app/process.rs"]
 mod process;
 mod processes;
+mod program;
 mod rig;
 mod sessions;
 #[cfg(feature = "agones")]
@@ -38,3 +39,5 @@ fn seeded_matches_over_bad_links_end_in_sync() {
     }
     assert!(chosen.is_some() || (finishers >= 6 && rollbacks > 100 && hashes > 25));
 }
+
+use program::app;
