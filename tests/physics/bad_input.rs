@@ -190,7 +190,8 @@ fn wild_vector(rng: &mut Rng) -> Vec3 {
 #[test]
 fn extreme_values_neither_abort_nor_desync() {
     let seeds = std::env::var("SEEDS").map_or(6, |seeds| seeds.parse().unwrap());
-    for seed in 0..seeds {
+    // In the last step of seed 36, a body that touches the floor blows up.
+    for seed in (0..seeds).chain([36]) {
         let mut world = yard::start(small().rollback(64), 4);
         let rng = &mut Rng::new(seed);
         for _ in 0..24 {

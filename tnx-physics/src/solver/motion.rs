@@ -6,6 +6,7 @@ use super::step::Step;
 use crate::events::{BodyLost, Report};
 use crate::jolt::{Motion, Pose, floats};
 use crate::state::Body;
+use crate::state::contacts;
 
 impl Step<'_> {
     /// Applies lasting forces, stops the kinematic bodies that nobody has moved, and walks characters.
@@ -105,6 +106,7 @@ impl Step<'_> {
             }
         }
         if !lost.is_empty() {
+            self.drop_contacts_of(&lost);
             self.has_lost_joints |= self.system.destroy(&lost);
             self.system.commit();
             self.next
@@ -114,5 +116,14 @@ impl Step<'_> {
             self.relink(self.next.joints.to_vec(), &[]);
         }
         !lost.is_empty()
+    }
+
+    /// The contacts of a body that has blown up hold NaN, which no file may.
+    fn drop_contacts_of(&mut self, lost: &[u32]) {
+        let merged = self.next.contacts.take();
+        let words = (merged.as_deref()).unwrap_or_else(|| self.system.save_contacts());
+        let is_lost = |body: &u32| lost.binary_search(body).is_ok();
+        let kept = contacts::pairs(words).filter(|pair| !pair.bodies().iter().any(is_lost));
+        self.next.contacts = contacts::of(&kept.collect::<Vec<_>>()).into();
     }
 }
