@@ -23,6 +23,18 @@ thread_local! {
     static OWN_DELAYS: Cell<usize> = const { Cell::new(0) };
     /// What to save, and where, if this thread exits the process. Both are borrowed while it is set.
     static OWN_SAVE: Cell<Option<(NonNull<World>, NonNull<Path>)>> = const { Cell::new(None) };
+    static WATCH: Watch = const { Watch(Cell::new(0)) };
+}
+
+/// Counts the calls of `watching` that are open. Only an exit destroys it while one is.
+struct Watch(Cell<usize>);
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        if self.0.get() > 0 {
+            wait_for_games();
+        }
+    }
 }
 
 // SAFETY: this is C's declaration, and any such function may be registered at any time.
@@ -50,6 +62,23 @@ pub(super) fn is_under_way() -> bool {
     IS_EXITING.load(SeqCst)
 }
 
+/// Runs `work`. An exit from within it waits for the games before any exit handler runs, because C
+/// destroys the exiting thread's locals first. A GPU driver adds handlers as it compiles shaders,
+/// and those can crash the Encoder, and so the process, before ours has its turn.
+pub(super) fn watching<T>(work: impl FnOnce() -> T) -> T {
+    struct Open;
+
+    impl Drop for Open {
+        fn drop(&mut self) {
+            WATCH.with(|watch| watch.0.update(|open| open - 1));
+        }
+    }
+
+    WATCH.with(|watch| watch.0.update(|open| open + 1));
+    let _open = Open;
+    work()
+}
+
 /// Runs `game`, for which an exit waits.
 pub(super) fn delay_for<T>(game: impl FnOnce() -> T) -> T {
     struct Delay;
@@ -61,7 +90,7 @@ pub(super) fn delay_for<T>(game: impl FnOnce() -> T) -> T {
         }
     }
 
-    // Each time, since the latest handler runs first: before a GPU driver's clean-up.
+    // For the threads that nobody watches. Each time, since the latest handler runs first.
     atexit(wait_for_games);
     OWN_DELAYS.set(OWN_DELAYS.get() + 1);
     DELAYS.fetch_add(1, SeqCst);

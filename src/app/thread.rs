@@ -9,6 +9,7 @@ use std::time::Duration;
 use tnx_core::Result;
 
 use super::error::AppError;
+use super::exit;
 
 /// As much as a main thread has, so that a hook that passes its tests also runs here.
 const STACK_BYTES: usize = 8 << 20;
@@ -57,7 +58,7 @@ impl<T: Send + 'static> SupervisedThread<T> {
             .stack_size(STACK_BYTES)
             .spawn(move || {
                 let stop = theirs;
-                life(&stop.0)
+                exit::watching(|| life(&stop.0))
             })
             .map_err(|cause| AppError::Start {
                 thread: name,

@@ -102,7 +102,8 @@ fn a_game_that_loses_its_display_still_saves() {
     let screen = Screen::start();
     let (mut game, _) = screen.open("", "--save last");
     signal(&screen.server, "TERM");
-    game.end();
+    let ended = game.end();
+    assert!(screen.folder.path().join("last").exists(), "{ended:#?}");
     let loaded = crate::process::play(
         screen.folder.path(),
         "--headless --load last --ticks 0 --json",

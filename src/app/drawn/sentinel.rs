@@ -14,6 +14,7 @@ use tnx_render::window::{Desktop, Signal, UiFeedback, Window, WindowHandler};
 use super::gamepads::Gamepads;
 use super::session::{Ended, Session};
 use crate::app::brain::Brain;
+use crate::app::exit;
 use crate::app::interrupt::Interrupt;
 use crate::app::thread::SENTINEL_PERIOD;
 
@@ -45,7 +46,7 @@ pub(super) fn watch(desktop: &mut Desktop, brain: Brain, interrupt: Interrupt) -
         next_title: Instant::now(),
         next_monitor: Instant::now(),
     };
-    let watched = desktop.run(&title, size, SENTINEL_PERIOD, &mut sentinel);
+    let watched = exit::watching(|| desktop.run(&title, size, SENTINEL_PERIOD, &mut sentinel));
     // A frame that was on its way to a destroyed window leaves an error with the display.
     let is_excused = matches!(&sentinel.running, Some(Ok((session, _))) if session.is_window_gone);
     // Ended first, so that a display that fails does not cost the player their save.
