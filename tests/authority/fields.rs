@@ -116,7 +116,7 @@ fn an_index_names_the_committed_item_whatever_is_staged_before() {
         ranks.retain(|rank| *rank < 4);
         ranks.insert(6, 60).unwrap();
         let refusal = ranks.remove(6).unwrap_err().to_string();
-        assert!(refusal.contains("6 committed items has no index 6"));
+        assert!(refusal.contains("no committed item 6"));
         assert!(ranks.insert(7, 0).is_err() && ranks.set(6, 0).is_err());
     });
     steps(&mut world, 2);

@@ -66,7 +66,7 @@ fn one_value_past_the_limit_is_a_fault_that_names_its_field() {
         board.chat.last.update(|it| *it = 5);
     });
     drain(&mut world);
-    let cause = "`Board.chat.motto` is dropped: it takes 61444 bytes, and a record holds 61440";
+    let cause = "the 61444 bytes of `Board.chat.motto` in a record: the limit is 61440";
     assert_one_fault(&mut world, cause);
     let chat = &board(&world).chat;
     assert_eq!((chat.motto.len(), *chat.last), (largest, 5));
@@ -125,7 +125,7 @@ fn an_item_past_a_full_list_is_a_fault() {
     entries.push(2);
     let ledger = world.create(Ledger { entries }).unwrap();
     steps(&mut world, 2);
-    assert_one_fault(&mut world, "a `SyncList` holds 1048576");
+    assert_one_fault(&mut world, "`SyncList`: the limit is 1048576");
     let entries = &world.construct(ledger).unwrap().entries;
     assert_eq!((entries.len(), entries.last()), (1 << 20, Some(&1)));
 }

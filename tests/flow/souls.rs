@@ -197,7 +197,7 @@ fn a_person_takes_a_bots_place_in_a_full_game_and_then_it_is_full() {
             .add_bot("")
             .unwrap_err()
             .to_string()
-            .contains("all 6 are taken")
+            .contains("another player: the limit is 6")
     );
     assert_eq!(world.join("Eve").unwrap(), bot);
     assert!(world.join("Max").is_err());

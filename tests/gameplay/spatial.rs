@@ -268,7 +268,7 @@ fn too_many_overlaps_are_an_error() {
     assert!(
         error
             .to_string()
-            .contains("4194304 pairs of `Bullet` and `Enemy`")
+            .contains("`Bullet` and `Enemy` that overlap: the limit is 4194304")
     );
     assert_eq!(pairs, []);
 }

@@ -172,7 +172,7 @@ fn each_part_of_a_split_screen_is_the_picture_that_its_camera_gives_alone() {
             .show(cameras[0])
             .unwrap_err()
             .to_string()
-            .contains("at most 4")
+            .contains("camera: the limit is 4")
     );
 }
 

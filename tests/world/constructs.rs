@@ -366,7 +366,7 @@ fn endless_nesting_is_an_error_instead_of_a_stack_overflow() {
     assert!(
         world.take_faults()[0]
             .to_string()
-            .contains("which is the limit")
+            .contains("inside other creations")
     );
 }
 

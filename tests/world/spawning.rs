@@ -141,7 +141,7 @@ fn static_data_refuses_a_write_whole() {
 #[test]
 fn settings_out_of_range_are_refused() {
     let error = |settings: tnx::WorldBuilder| settings.build().unwrap_err().to_string();
-    assert!(error(World::builder().capacity(usize::MAX)).contains("the limit is 16777216"));
+    assert!(error(World::builder().capacity(usize::MAX)).contains("from 0 to 16777216"));
     assert!(error(World::builder().threads(0)).contains("thread"));
     let foreign = if cfg!(target_arch = "x86_64") {
         Simd::Neon

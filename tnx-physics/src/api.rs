@@ -147,14 +147,14 @@ fn request(
     entity: EntityId,
     ask: impl FnOnce(&mut RigidBody),
 ) -> Result<()> {
-    update_component(context, entity, ask).map_err(|error| {
-        if !is_character(context, entity) {
-            return error;
+    match update_component(context, entity, ask) {
+        Err(Error::NoComponent { .. }) if is_character(context, entity) => {
+            Err(Error::NotAllowed(format!(
+                "{entity:?} has no `RigidBody`: to move a `Character`, set its `walk` or `jump`, or give it an impulse"
+            )))
         }
-        Error::Invalid(format!(
-            "{error}: to move a `Character`, set its `walk` or `jump`, or give it an impulse"
-        ))
-    })
+        result => result,
+    }
 }
 
 impl Physics for Context {

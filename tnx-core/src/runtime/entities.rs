@@ -150,12 +150,8 @@ impl Context {
         let at = self.entities.locate_any(entity.into())?;
         let access = self.access();
         let info = self.entities.store.info(at);
-        let Some(first) = info.column_of::<Transform>() else {
-            return Err(Error::Missing(format!(
-                "a `{}` has no `Transform` to teleport",
-                info.name
-            )));
-        };
+        let first = (info.column_of::<Transform>())
+            .ok_or_else(|| Error::no_component::<Transform>(info))?;
         let block = self.block_mut(at);
         let old = block.read(info, first, at.slot, access);
         block.write(

@@ -48,12 +48,7 @@ impl Context {
     ///
     /// If there is no such grid, and as [`share_grid`](Self::share_grid).
     pub fn edit_grid<T: Shared, R>(&mut self, edit: impl FnOnce(&mut Grid<T>) -> R) -> Result<R> {
-        let Some(latest) = self.grids::<T>().latest().cloned() else {
-            return Err(Error::Missing(format!(
-                "there is no grid of `{}` to edit: call `share_grid` first",
-                T::NAME
-            )));
-        };
+        let latest = (self.grids::<T>().latest().cloned()).ok_or(Error::NoGrid(T::NAME))?;
         let due = self.grid_due::<T>(latest.words.len())?;
         *self.grid_place::<T>(due) = None;
         let mut grid = self.local.grid_memory.unshare(latest);
@@ -109,10 +104,12 @@ impl Context {
             .filter(|(at, _)| *at != due);
         let others = others.filter_map(|(_, grid)| Some(grid.as_ref()?.words.len()));
         if words + others.sum::<usize>() > MAX_WAITING_WORDS {
-            return Err(Error::Overflow(format!(
-                "the grids of `{}` that wait for its delay would pass the limit of 256 MiB: share less often, or use fewer cells",
+            let what = format!(
+                "more bytes in grids of `{}` that wait for its delay",
                 T::NAME
-            )));
+            );
+            let advice = "share less often, or use fewer cells";
+            return Err(Error::overflow(what, MAX_WAITING_WORDS * 4, advice));
         }
         Ok(due)
     }

@@ -34,15 +34,16 @@ impl Context {
     pub(crate) fn send_order(&mut self, order: Order) -> Result<()> {
         let bytes = order.payload().len();
         if bytes > Order::MAX_BYTES {
-            return Err(Error::Overflow(format!(
-                "an order has {bytes} bytes, but the limit is {}",
-                Order::MAX_BYTES
-            )));
+            let what = format!("{bytes} bytes in an order");
+            return Err(Error::overflow(what, Order::MAX_BYTES, "send less"));
         }
         if self.ingress.orders.waiting.len() == MAX_WAITING {
-            return Err(Error::Overflow(format!(
-                "{MAX_WAITING} orders are already waiting: step the world before sending more"
-            )));
+            let advice = "step the world before sending more";
+            return Err(Error::overflow(
+                "another waiting order",
+                MAX_WAITING,
+                advice,
+            ));
         }
         self.ingress.orders.waiting.push_back(order);
         Ok(())

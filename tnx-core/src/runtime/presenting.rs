@@ -17,8 +17,8 @@ impl Context {
             return Err(Error::NotAllowed(why.to_owned()));
         }
         if self.local.cameras.len() == Camera::MAX_SHOWN {
-            let why = format!("at most {} cameras share the screen", Camera::MAX_SHOWN);
-            return Err(Error::Overflow(why));
+            let advice = "show fewer in one frame";
+            return Err(Error::overflow("another camera", Camera::MAX_SHOWN, advice));
         }
         self.local.cameras.push(camera);
         Ok(())

@@ -68,13 +68,14 @@ impl Context {
         if let Some(column) = self.visible_column::<C>(info) {
             return self.change_at(at, column, change);
         }
-        let entity = info.name;
-        let component = C::NAME;
-        Err(Error::Invalid(if info.has::<C>() {
-            format!("the `{component}` of a `{entity}` is local: change it in Scalar Update")
-        } else {
-            format!("a `{entity}` has no `{component}`: look with `component` first")
-        }))
+        Err(match info.has::<C>() {
+            true => Error::NotAllowed(format!(
+                "the `{}` of a `{}` is local: change it in Scalar Update",
+                C::NAME,
+                info.name
+            )),
+            false => Error::no_component::<C>(info),
+        })
     }
 
     /// The living entities of type `E` that have been spawned, or whose fields or flags have

@@ -134,11 +134,9 @@ impl Context {
             .is_break()
         {
             pairs.clear();
-            return Err(Error::Overflow(format!(
-                "more than {MAX_OVERLAPS} pairs of `{}` and `{}` overlap, which is the limit: shrink their hitboxes, or keep a crowd apart with a grid",
-                A::NAME,
-                B::NAME
-            )));
+            let what = format!("more pairs of `{}` and `{}` that overlap", A::NAME, B::NAME);
+            let advice = "shrink their hitboxes, or keep a crowd apart with a grid";
+            return Err(Error::overflow(what, MAX_OVERLAPS, advice));
         }
         pairs.sort_unstable_by_key(|(a, b)| u64::from(a.id) << 32 | u64::from(b.id));
         pairs.retain_mut(|(a, b)| self.resolve(first, a) && self.resolve(second, b));

@@ -1,9 +1,10 @@
 //! The one error type of tnx.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use super::entity_info::RefusedWrite;
-use super::{EntityInfo, Rule};
+use super::{Component, EntityInfo, Rule};
 use crate::EntityId;
 
 /// The result of a call that can fail.
@@ -79,24 +80,101 @@ pub enum Error {
         /// Why.
         reason: &'static str,
     },
-    /// A setting or an argument is outside its limits.
+    /// A setting is outside its range.
+    #[error("{setting} is {value}: choose from {} to {}", range.start(), range.end())]
+    #[non_exhaustive]
+    OutOfRange {
+        /// The builder's method, or the argument.
+        setting: &'static str,
+        /// What was given.
+        value: u64,
+        /// What may be.
+        range: RangeInclusive<u64>,
+    },
+    /// A declaration or an argument is wrong in another way, which only a change of the code mends.
     #[error("{0}")]
     Invalid(String),
     /// A list, a queue or a pool is at its limit. Nothing was added.
-    #[error("{0}")]
-    Overflow(String),
-    /// A call names what is not there, such as a component, an item, a Soul or a state.
-    #[error("{0}")]
-    Missing(String),
-    /// A call cannot be made at this time, by this peer or for this player.
+    #[error("no room for {what}: the limit is {limit}; {advice}")]
+    #[non_exhaustive]
+    Overflow {
+        /// What was to be added.
+        what: String,
+        /// The limit that was reached.
+        limit: usize,
+        /// What to do instead.
+        advice: &'static str,
+    },
+    /// An entity type lacks the component that a call needs.
+    #[error("a `{entity}` has no `{}`", component.trim_start_matches("tnx::"))]
+    #[non_exhaustive]
+    NoComponent {
+        /// The entity type.
+        entity: &'static str,
+        /// The component's registered name.
+        component: &'static str,
+    },
+    /// The world's input has not been declared.
+    #[error("this world has no input: declare it with `App::input` or `World::declare_input`")]
+    NoInput,
+    /// A player's number is past those that the input was declared for.
+    #[error("there is no player {player}: this world's players are numbered 0 to {last}")]
+    #[non_exhaustive]
+    NoPlayer {
+        /// The number.
+        player: u32,
+        /// The highest that there is.
+        last: u32,
+    },
+    /// A player is not in the game.
+    #[error("player {0} has no Soul: they have left, or have not joined")]
+    NoSoul(u32),
+    /// No grid of this type has been shared.
+    #[error("there is no grid of `{0}` to edit: call `share_grid` first")]
+    NoGrid(&'static str),
+    /// An index is past the committed items of a `SyncList`, or at one that is being removed.
+    #[error("a `SyncList` has no committed item {0}, or it has just been removed")]
+    NoItem(usize),
+    /// The game's `Flow` has no state or level of this name.
+    #[error("there is no {kind} `{name}`: the game's `Flow` has {known}")]
+    #[non_exhaustive]
+    Undeclared {
+        /// `"state"` or `"level"`.
+        kind: &'static str,
+        /// The name that was asked for.
+        name: String,
+        /// The names that there are, listed for a reader.
+        known: String,
+    },
+    /// A client's world was asked for what only the authority can do.
+    #[error("this world is a client's, and only the authority can {0}")]
+    NotAuthority(&'static str),
+    /// A call cannot be made at this time, or for this player.
     #[error("{0}")]
     NotAllowed(String),
     /// An order, a record or input words are not as this build writes them.
-    #[error("{0}")]
-    Malformed(String),
-    /// A level could not be loaded, or is not the one that the game is played with.
-    #[error("{0}")]
-    Level(String),
+    #[error("malformed {what}: {cause}")]
+    #[non_exhaustive]
+    Malformed {
+        /// Which of those.
+        what: &'static str,
+        /// What is wrong.
+        cause: String,
+    },
+    /// A level could not be loaded.
+    #[error("cannot load the level `{name}`: {cause}")]
+    #[non_exhaustive]
+    Level {
+        /// The level.
+        name: String,
+        /// What is wrong.
+        cause: String,
+    },
+    /// This machine's text of a level is not the one that the game is played with.
+    #[error(
+        "the level `{0}` differs here from the one that this game is played with: use the same version of it"
+    )]
+    LevelDiffers(String),
     /// A physics step met a mistake, such as a collider that is out of range.
     #[error("{0}")]
     Physics(String),
@@ -181,6 +259,43 @@ impl Error {
     }
 
     #[cold]
+    pub(crate) fn overflow(what: impl ToString, limit: usize, advice: &'static str) -> Self {
+        let what = what.to_string();
+        Self::Overflow {
+            what,
+            limit,
+            advice,
+        }
+    }
+
+    pub(crate) fn malformed(what: &'static str, cause: impl ToString) -> Self {
+        let cause = cause.to_string();
+        Self::Malformed { what, cause }
+    }
+
+    pub(crate) fn no_component<C: Component>(info: &EntityInfo) -> Self {
+        Self::NoComponent {
+            entity: info.name,
+            component: C::NAME,
+        }
+    }
+
+    pub(crate) fn check_range(
+        setting: &'static str,
+        value: u64,
+        range: RangeInclusive<u64>,
+    ) -> Result<()> {
+        match range.contains(&value) {
+            true => Ok(()),
+            false => Err(Self::OutOfRange {
+                setting,
+                value,
+                range,
+            }),
+        }
+    }
+
+    #[cold]
     #[inline(never)]
     pub(crate) fn read_only(info: &EntityInfo, column: usize, rule: Rule) -> Self {
         let RefusedWrite(entity, field, reason) = info.refusal(column, rule);
@@ -199,7 +314,10 @@ impl fmt::Debug for Error {
 }
 
 /// Where two runs of one tick first differ.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "desync in tick {tick}: `{field}` of {owner} was {first}, and {replayed} when replayed: a tick must not depend on the clock, a static or the order of a hash table"
+)]
 #[non_exhaustive]
 pub struct Desync {
     /// The tick that gave different results.
@@ -214,21 +332,4 @@ pub struct Desync {
     pub first: String,
     /// The value that the replay gave.
     pub replayed: String,
-}
-
-impl fmt::Display for Desync {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            tick,
-            owner,
-            field,
-            first,
-            replayed,
-            ..
-        } = self;
-        write!(
-            formatter,
-            "desync in tick {tick}: `{field}` of {owner} was {first}, and {replayed} when replayed: a tick must not depend on the clock, a static or the order of a hash table"
-        )
-    }
 }

@@ -12,9 +12,7 @@ impl World {
     /// On a client.
     pub fn authority(&mut self) -> Result<Authority<'_>> {
         match self.ingress.role {
-            Role::Client => Err(Error::NotAllowed(
-                "this world is a client's, and only the authority can stage changes".to_owned(),
-            )),
+            Role::Client => Err(Error::NotAuthority("stage changes")),
             _ => Ok(authority_of(self)),
         }
     }

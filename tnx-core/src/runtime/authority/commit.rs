@@ -27,10 +27,8 @@ enum Checked<'a> {
 impl Context {
     pub(crate) fn commit_record(&mut self, bytes: &[u8]) {
         if let Err(cause) = words_of(bytes).and_then(|words| self.commit_words(&words)) {
-            let refusal = format!("a malformed record is ignored: {cause}");
-            self.local
-                .faults
-                .report(self.clock.tick, Error::Malformed(refusal));
+            let refusal = Error::malformed("record, which is ignored", cause);
+            self.local.faults.report(self.clock.tick, refusal);
         }
     }
 

@@ -34,7 +34,7 @@ impl Context {
             if let Change::Spawn { ticket, .. } = change {
                 outbox.next_ticket = outbox.next_ticket.max(ticket.saturating_add(1));
             }
-            if let Err(cause) = outbox.push(change, Vec::new(), self.clock.tick) {
+            if let Err(cause) = outbox.push(&"a saved value", change, Vec::new(), self.clock.tick) {
                 tracing::warn!("a change in the save is dropped: {cause}");
             }
         }

@@ -51,13 +51,15 @@ fn words_of(value: &impl crate::Field) -> Vec<u32> {
 impl Authority<'_> {
     fn stage(&mut self, name: &str, change: Change<'_>, written: Vec<(Cell, u32)>) -> Result<()> {
         let since = self.0.coming_tick();
-        let staged = match self.0.ingress.outbox.unsent_bytes() {
-            MAX_WAITING.. => Err(format!(
-                "{MAX_WAITING} bytes are waiting for records, which is the limit: continue in a later tick"
-            )),
-            _ => self.0.ingress.outbox.push(change, written, since),
-        };
-        staged.map_err(|cause| Error::Overflow(format!("a `{name}` cannot be staged: {cause}")))
+        if self.0.ingress.outbox.unsent_bytes() >= MAX_WAITING {
+            let what = format!("a `{name}` among the bytes that wait for records");
+            return Err(Error::overflow(
+                what,
+                MAX_WAITING,
+                "continue in a later tick",
+            ));
+        }
+        self.0.ingress.outbox.push(&name, change, written, since)
     }
 
     /// Stages a spawn. The entity gets [`Flags::REPLICATED`](crate::Flags::REPLICATED), and its

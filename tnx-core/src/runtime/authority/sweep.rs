@@ -148,14 +148,14 @@ impl Context {
                         words,
                     };
                     // One change that peers refuse would cost the whole record.
+                    let subject = format_args!("{name}.{path}");
                     let sent = match accepts(words) {
-                        true => outbox.push(change, Vec::new(), since),
-                        false => Err("it is nested too deeply".to_owned()),
+                        true => outbox.push(&subject, change, Vec::new(), since),
+                        false => Err(Error::Invalid(format!(
+                            "a change of `{subject}` is dropped: it is nested too deeply"
+                        ))),
                     };
-                    let refusal =
-                        |cause| format!("a change of `{name}.{path}` is dropped: {cause}");
-                    sent.map_err(|cause| faults.report(tick, Error::Overflow(refusal(cause))))
-                        .is_ok()
+                    sent.map_err(|error| faults.report(tick, error)).is_ok()
                 });
             });
         });

@@ -14,10 +14,15 @@ impl Context {
         if self.sim.constructs.depth < MAX_DEPTH {
             return Ok(());
         }
-        Err(Error::Overflow(format!(
-            "a `{}` is reached from inside {MAX_DEPTH} other creations, calls and destructions, which is the limit: continue in a later tick",
+        let what = format!(
+            "a `{}` inside other creations, calls and destructions",
             C::NAME
-        )))
+        );
+        Err(Error::overflow(
+            what,
+            MAX_DEPTH as usize,
+            "continue in a later tick",
+        ))
     }
 
     fn nested<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {

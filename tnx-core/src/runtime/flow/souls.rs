@@ -48,7 +48,7 @@ impl Context {
 
     fn change_soul(&mut self, player: u32) -> Result<&mut Soul> {
         let roster = &mut self.change_flow("a change to a Soul")?.roster;
-        roster.get_mut(player).ok_or_else(|| no_soul(player))
+        roster.get_mut(player).ok_or(Error::NoSoul(player))
     }
 
     /// Says whether a player is ready.
@@ -147,10 +147,8 @@ impl Context {
     }
 
     pub(crate) fn no_room(&self) -> Error {
-        Error::Overflow(format!(
-            "there is no room for another player: all {} are taken; declare the input for more",
-            self.slots()
-        ))
+        let advice = "declare the input for more";
+        Error::overflow("another player", self.slots() as usize, advice)
     }
 
     /// Sets a bot's input, which [`input`](Self::input) gives from now until the next call.
@@ -206,10 +204,4 @@ impl Context {
         let bytes = to_bytes(&request);
         self.send_order(Order::Request { player, bytes })
     }
-}
-
-fn no_soul(player: u32) -> Error {
-    Error::Missing(format!(
-        "player {player} has no Soul: they have left, or have not joined"
-    ))
 }

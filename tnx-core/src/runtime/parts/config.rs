@@ -47,17 +47,11 @@ impl Config {
             ("local_capacity", self.local_capacity),
         ];
         for (setting, entities) in capacities {
-            if let Some(entities) = entities.filter(|entities| *entities > MAX_CAPACITY) {
-                let limit = format!("{setting} is {entities}, but the limit is {MAX_CAPACITY}");
-                return Err(Error::Invalid(limit));
-            }
+            let entities = entities.unwrap_or(0) as u64;
+            Error::check_range(setting, entities, 0..=MAX_CAPACITY as u64)?;
         }
-        if self.window > MAX_WINDOW {
-            return Err(Error::Invalid(format!(
-                "rollback is {} ticks, but the limit is {MAX_WINDOW}",
-                self.window
-            )));
-        }
+        Error::check_range("rollback", self.window, 0..=MAX_WINDOW)?;
+        Error::check_range("threads", self.threads as u64, 1..=Pool::MAX_THREADS as u64)?;
         if self.window > 0 && !self.deterministic {
             return Err(Error::Invalid(
                 "rollback needs determinism mode: remove `deterministic(false)`".to_owned(),
@@ -83,7 +77,7 @@ impl Config {
                 simd,
                 plain: self.plain_hooks,
             },
-            pool: Pool::new(self.threads).map_err(|error| Error::Invalid(error.to_string()))?,
+            pool: Pool::new(self.threads).map_err(Error::other)?,
             deterministic: self.deterministic,
         })
     }

@@ -137,15 +137,13 @@ impl<C> LocalFlow<C> {
     }
 }
 
-fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Error {
+fn unknown<'a>(kind: &'static str, name: &str, known: impl Iterator<Item = &'a str>) -> Error {
     let known: Vec<_> = known.map(|name| format!("`{name}`")).collect();
     let known = if known.is_empty() {
         "none".to_owned()
     } else {
         known.join(", ")
     };
-    Error::Missing(format!(
-        "there is no {kind} `{}`: the game's `Flow` has {known}",
-        plain_text(name, MAX_LEVEL_NAME)
-    ))
+    let name = plain_text(name, MAX_LEVEL_NAME);
+    Error::Undeclared { kind, name, known }
 }

@@ -62,16 +62,17 @@ impl Outbox {
     /// Queues a change, or says why no record can hold it.
     pub(crate) fn push(
         &mut self,
+        subject: &dyn std::fmt::Display,
         change: Change<'_>,
         written: Vec<(Cell, u32)>,
         since: u64,
-    ) -> Result<(), String> {
+    ) -> crate::Result<()> {
         let words = change.encode();
         if words.len() > MAX_WORDS {
             let bytes = size_of_val(&*words);
-            return Err(format!(
-                "it takes {bytes} bytes, and a record holds {MAX_BYTES}: split it, as into the items of a `SyncList`"
-            ));
+            let what = format!("the {bytes} bytes of `{subject}` in a record");
+            let advice = "split it, as into the items of a `SyncList`";
+            return Err(crate::Error::overflow(what, MAX_BYTES, advice));
         }
         let is_field = matches!(change, Change::Field { .. });
         self.queue(Staged {

@@ -45,11 +45,7 @@ impl Settings {
             ("max_bodies", self.max_bodies, MAX_BODIES),
             ("max_contacts", self.max_contacts, MAX_CONTACTS),
         ] {
-            if !(1..=limit).contains(&value) {
-                return Err(Error::Invalid(format!(
-                    "{setting} is {value}: choose from 1 to {limit}"
-                )));
-            }
+            Error::check_range(setting, value as u64, 1..=limit as u64)?;
         }
         Ok(())
     }

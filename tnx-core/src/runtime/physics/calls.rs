@@ -9,10 +9,9 @@ use crate::{Component, Context, EntityId, Error, Event, Result};
 
 fn find<C: Component>(context: &Context, entity: EntityId) -> Result<(Location, usize)> {
     let at = context.entities.locate_any(entity)?;
-    let column = context.entities.store.info(at).column_of::<C>();
-    let name = C::NAME.trim_start_matches("tnx::");
-    let lacks = || Error::Missing(format!("{entity:?} has no `{name}`"));
-    Ok((at, column.ok_or_else(lacks)?))
+    let info = context.entities.store.info(at);
+    let lacks = || Error::no_component::<C>(info);
+    Ok((at, info.column_of::<C>().ok_or_else(lacks)?))
 }
 
 /// One component of an entity of any type.

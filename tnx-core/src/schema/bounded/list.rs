@@ -249,7 +249,7 @@ impl<T: Lane, const N: usize> TryFrom<&[T]> for ArrayVec<T, N> {
         let mut list = Self::new();
         let len = items.len();
         let room = list.items.get_mut(..len).ok_or_else(|| {
-            Error::Overflow(format!("{len} items do not fit an `ArrayVec` of {N}"))
+            Error::overflow(format!("{len} items in an `ArrayVec`"), N, "raise its `N`")
         })?;
         room.copy_from_slice(items);
         list.len = len as u32;

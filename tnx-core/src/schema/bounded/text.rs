@@ -61,7 +61,11 @@ impl<const N: usize> ArrayString<N> {
         let start = self.len as usize;
         let end = self.len as usize + text.len();
         let room = self.bytes.get_mut(start..end).ok_or_else(|| {
-            Error::Overflow(format!("{end} bytes do not fit an `ArrayString` of {N}"))
+            Error::overflow(
+                format!("{end} bytes in an `ArrayString`"),
+                N,
+                "raise its `N`",
+            )
         })?;
         room.copy_from_slice(text.as_bytes());
         self.len = end as u32;

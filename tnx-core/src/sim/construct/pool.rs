@@ -48,10 +48,12 @@ impl ConstructPool {
             .position(|slot| slot.generation == 0);
         let slot = free.map_or(self.slots.len(), |free| self.first_open + free);
         if slot >= MAX_CONSTRUCTS {
-            let name = self.info.name;
-            return Err(Error::Overflow(format!(
-                "no room for a `{name}`: a world holds {MAX_CONSTRUCTS} constructs of a type; use entities for a horde"
-            )));
+            let what = format!("another `{}`", self.info.name);
+            return Err(Error::overflow(
+                what,
+                MAX_CONSTRUCTS,
+                "use entities for a horde",
+            ));
         }
         let generation = (tick.max(self.generation_floor) as u32)
             .wrapping_add(1)

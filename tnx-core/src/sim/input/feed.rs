@@ -227,10 +227,12 @@ impl Feed {
             self.apply_due(tick);
         }
         if self.waiting.len() == MAX_WAITING {
-            return Err(Error::Overflow(format!(
-                "{MAX_WAITING} input events are already waiting for later ticks: step the world \
-                 before sending more"
-            )));
+            let advice = "step the world before sending more";
+            return Err(Error::overflow(
+                "another waiting input event",
+                MAX_WAITING,
+                advice,
+            ));
         }
         let place = self.waiting.partition_point(|(other, _)| *other <= at);
         self.waiting.insert(place, (at, event));

@@ -40,13 +40,7 @@ impl Inputs {
 
     /// Makes `players` idle inputs of type `I`.
     pub fn new<I: Input>(players: u32) -> Result<Self> {
-        if !(1..=Self::MAX_PLAYERS).contains(&players) {
-            return Err(Error::Invalid(format!(
-                "`{}` cannot be declared for {players} players: choose from 1 to {}",
-                I::NAME,
-                Self::MAX_PLAYERS
-            )));
-        }
+        Error::check_range("players", players.into(), 1..=Self::MAX_PLAYERS.into())?;
         let layout = Layout::of::<I>();
         let idle = layout.idle()[..layout.width].repeat(players as usize);
         Ok(Self {
@@ -158,12 +152,13 @@ impl Inputs {
     pub fn stage(&mut self, player: u32, words: &[u32]) -> Result<()> {
         let span = self.span(player).ok_or_else(|| self.no_player(player))?;
         if words.len() != span.len() {
-            return Err(Error::Malformed(format!(
+            let cause = format!(
                 "a `{}` takes {} words, not {}: these are from another build of the game",
                 self.layout.name,
                 span.len(),
                 words.len()
-            )));
+            );
+            return Err(Error::malformed("input", cause));
         }
         self.staged[span].copy_from_slice(words);
         Ok(())
@@ -280,14 +275,8 @@ impl Inputs {
     }
 
     pub(crate) fn no_player(&self, player: u32) -> Error {
-        Error::Missing(match self.players {
-            0 => "this world has no input: declare it with `App::input` or `World::declare_input`"
-                .to_owned(),
-            count => format!(
-                "there is no player {player}: this world's players are numbered 0 to {}",
-                count - 1
-            ),
-        })
+        (self.players.checked_sub(1))
+            .map_or(Error::NoInput, |last| Error::NoPlayer { player, last })
     }
 
     fn span(&self, player: u32) -> Option<Range<usize>> {

@@ -142,20 +142,13 @@ impl<T> SyncList<T> {
     fn untaken(&self, index: usize) -> Result<Place> {
         let place = self.place(index)?;
         match self.taken.contains(&place.0) {
-            true => Err(Error::Missing(format!(
-                "item {index} of a `SyncList` has just been removed"
-            ))),
+            true => Err(Error::NoItem(index)),
             false => Ok(place),
         }
     }
 
     fn place(&self, index: usize) -> Result<Place> {
-        let number = self.numbers.get(index).ok_or_else(|| {
-            Error::Missing(format!(
-                "a `SyncList` of {} committed items has no index {index}",
-                self.items.len()
-            ))
-        })?;
+        let number = self.numbers.get(index).ok_or(Error::NoItem(index))?;
         Ok((*number, index as u32))
     }
 
@@ -262,9 +255,8 @@ impl<T: Data> Synced for SyncList<T> {
         let len = self.items.len();
         match Edit::decode(change) {
             Some(Edit::Push(_) | Edit::Insert(..)) if len >= MAX_ITEMS => {
-                return Err(Error::Overflow(format!(
-                    "an item is dropped: a `SyncList` holds {MAX_ITEMS}"
-                )));
+                let what = "another item in a `SyncList`";
+                return Err(Error::overflow(what, MAX_ITEMS, "it is dropped"));
             }
             Some(Edit::Push(item)) => self.add(len, item),
             Some(Edit::Insert(place, item)) => {

@@ -42,9 +42,9 @@ impl Loads {
         let Some(load) = self.0.get_mut(name) else {
             return Ok(None);
         };
-        load.collect(name, waits);
+        load.collect(waits);
         let outcome = load.outcome.as_ref().map(Result::as_ref).transpose();
-        outcome.map_err(|cause| Error::Level(cause.clone()))
+        outcome.map_err(|cause| failure(name, cause))
     }
 
     pub fn begin(&mut self, ctx: &Context, flow: &Flow, name: &str, seed: u64) -> Result<()> {
@@ -63,9 +63,9 @@ impl Loads {
             .0
             .remove(name)
             .map_or_else(|| start(ctx, flow, name, seed), Ok)?;
-        load.collect(name, true);
+        load.collect(true);
         let outcome = load.outcome.unwrap_or_else(|| Err(String::new()));
-        outcome.map_err(Error::Level)
+        outcome.map_err(|cause| failure(name, cause))
     }
 
     pub fn progress(&self, name: &str) -> Option<f32> {
@@ -87,13 +87,11 @@ impl Loads {
 }
 
 impl Load {
-    fn collect(&mut self, name: &str, waits: bool) {
+    fn collect(&mut self, waits: bool) {
         if let Some(thread) = self.thread.take_if(|thread| waits || thread.is_finished()) {
-            let cause =
-                |cause: &dyn std::fmt::Display| format!("cannot load the level `{name}`: {cause}");
             self.outcome = Some(match thread.join() {
-                Ok(loaded) => loaded.map_err(|error| cause(&error)),
-                Err(_) => Err(cause(&"its maker panicked")),
+                Ok(loaded) => loaded.map_err(|error| error.to_string()),
+                Err(_) => Err("its maker panicked".to_owned()),
             });
         }
     }
@@ -113,13 +111,13 @@ pub(crate) fn like(ctx: &Context, seed: u64) -> Config {
 fn start(ctx: &Context, flow: &Flow, name: &str, seed: u64) -> Result<Load> {
     let source = flow.levels[ctx.local.flow.level_named(name)?].1.clone();
     let progress = Arc::<Progress>::default();
-    let name = name.to_owned();
+    let label = name.to_owned();
     let empty = like(ctx, seed);
     let reported = Arc::clone(&progress);
     let load = move || {
         let (file, text) = match source {
             Source::File(path) => (path.display().to_string(), Prepared::text_of(&path)?),
-            Source::Made(make) => (name, make(&reported)?),
+            Source::Made(make) => (label, make(&reported)?),
         };
         reported.reach(TEXT_SHARE);
         let prepared = Prepared::read(&file, &text, &Context::new(&empty)?, || {
@@ -132,7 +130,7 @@ fn start(ctx: &Context, flow: &Flow, name: &str, seed: u64) -> Result<Load> {
     let thread = thread
         .stack_size(STACK_BYTES)
         .spawn(load)
-        .map_err(|error| Error::Level(format!("cannot start a thread to load a level: {error}")))?;
+        .map_err(|error| failure(name, format!("its thread cannot start: {error}")))?;
     Ok(Load {
         progress,
         thread: Some(thread),
@@ -145,7 +143,12 @@ pub(crate) fn check_hash(name: &str, level: &Prepared, hash: u64) -> Result<()> 
     if level.hash == hash {
         return Ok(());
     }
-    Err(Error::Level(format!(
-        "the level `{name}` differs here from the one that this game is played with: use the same version of it"
-    )))
+    Err(Error::LevelDiffers(name.to_owned()))
+}
+
+fn failure(name: &str, cause: impl ToString) -> Error {
+    Error::Level {
+        name: name.to_owned(),
+        cause: cause.to_string(),
+    }
 }

@@ -74,8 +74,7 @@ impl World {
     /// Sends an order that only a standalone world or the authority may.
     pub(super) fn decide(&mut self, order: Order) -> Result<()> {
         if self.ingress.role == Role::Client {
-            let problem = "only the authority decides who plays: a client sends a `Request`";
-            return Err(Error::NotAllowed(problem.to_owned()));
+            return Err(Error::NotAuthority("decide who plays: send a `Request`"));
         }
         self.send_order(order)
     }
@@ -169,5 +168,5 @@ impl World {
 }
 
 pub(crate) fn read_ticket(bytes: &[u8]) -> Result<Ticket> {
-    from_bytes(bytes).ok_or_else(|| Error::Malformed("an order to travel is malformed".to_owned()))
+    from_bytes(bytes).ok_or_else(|| Error::malformed("order", "it is no travel of this build"))
 }

@@ -33,7 +33,8 @@ impl Context {
     /// Fails unless the game has declared each state and level that `flow` names.
     pub(crate) fn check_names(&self, flow: &FlowData) -> Result<()> {
         let declared = &self.local.flow;
-        let twice = |kind: &str| crate::Error::Malformed(format!("it names a {kind} twice"));
+        let twice =
+            |kind: &str| crate::Error::malformed("flow", format!("it names a {kind} twice"));
         for (at, name) in flow.stack.iter().enumerate() {
             declared.state_named(name)?;
             if flow.stack[..at].contains(name) {
