@@ -112,7 +112,7 @@ impl Brain {
         let outcomes = [
             played,
             self.saver.finish(&mut self.world),
-            self.stepper.finish(&self.world),
+            self.stepper.finish(&mut self.world),
             self.presenter.finish(),
             #[cfg(feature = "net")]
             (self.online.as_mut()).map_or(Ok(()), |online| online.finish(&mut self.world)),

@@ -69,8 +69,11 @@ impl Stepper {
             || self.replay.as_ref().is_some_and(Replay::has_ended)
     }
 
-    /// Completes the recording, and gives any error but a desync.
-    pub(super) fn finish(&mut self, world: &World) -> Result<()> {
+    /// Completes the sync test and the recording, and gives any error but a desync.
+    pub(super) fn finish(&mut self, world: &mut World) -> Result<()> {
+        if let Some(sync_test) = self.sync_test.as_mut().filter(|_| self.desync.is_none()) {
+            self.desync = sync_test.finish(world).err();
+        }
         let finished = self.recorder.take().map_or(Ok(()), |mut recorder| {
             // The tick of a desync was not recorded, and a replay must not jump to its result.
             if self.desync.is_none() {

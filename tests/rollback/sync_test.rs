@@ -113,3 +113,48 @@ fn it_catches_a_hook_that_reads_a_static() {
     let message = first_desync(|world| drop(world.spawn(StaticReader::default()))).to_string();
     assert!(message.starts_with("desync in tick 0: `transform.position.y` of StaticReader#0v1 was 0.5, and 1 when replayed"), "{message}");
 }
+
+static GLITCH: AtomicI32 = AtomicI32::new(1);
+
+#[component(tier = Temporal)]
+#[derive(Default)]
+struct Glitch {
+    on_tick: u64,
+    value: i32,
+}
+
+#[entity]
+#[derive(Default)]
+struct Glitcher {
+    glitch: Glitch,
+}
+
+#[entity]
+impl Glitcher {
+    /// Only the first run differs, and the next tick leaves no trace of it.
+    #[scalar]
+    fn pre_physics(&mut self, tick: &Tick) {
+        self.glitch.value = match tick.number() + 1 == self.glitch.on_tick {
+            true => GLITCH.swap(0, Ordering::Relaxed),
+            false => -(tick.number() as i32),
+        };
+    }
+}
+
+#[test]
+fn in_a_large_world_it_names_a_difference_that_lasts_one_tick() {
+    for tick in [3, 7, 8, 18] {
+        GLITCH.store(1, Ordering::Relaxed);
+        let mut world = World::builder().rollback(SyncTest::WINDOW).build().unwrap();
+        let all = world.spawn_batch([Glitcher::default(); 3000]).unwrap();
+        (world.update(all[2500], |it| it.glitch.on_tick = tick + 1)).unwrap();
+        let mut test = SyncTest::default();
+        let stepped = (0..20).try_for_each(|_| test.step(&mut world));
+        let error = stepped.and_then(|()| test.finish(&mut world)).unwrap_err();
+        let expected = format!(
+            "desync in tick {tick}: `glitch.value` of Glitcher#2500v1 was 1, and 0 when replayed"
+        );
+        assert!(error.to_string().starts_with(&expected), "{error}");
+        assert_eq!(test.replays(), tick / 8 + 1);
+    }
+}

@@ -69,9 +69,12 @@ pub(crate) fn allow_lints() -> TokenStream {
     }
 }
 
-/// Inlines a widened function into its sweep. An unoptimised build keeps it apart, so that an edit
-/// to one hook does not recompile the sweeps of all.
+/// Inlines a widened function into its sweep, unless tnx itself is a debug build, as this crate then
+/// is too: unoptimised, the inlined code would share no stack slots.
 pub(crate) fn inline_widened() -> TokenStream {
+    if !cfg!(debug_assertions) {
+        return code!(#[inline(always)]);
+    }
     code! {
         #[cfg_attr(debug_assertions, inline)]
         #[cfg_attr(not(debug_assertions), inline(always))]

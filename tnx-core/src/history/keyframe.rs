@@ -2,9 +2,11 @@
 
 use super::pages::Pages;
 use super::table_snapshot::TableSnapshot;
+use crate::base::digest::Digest;
 use crate::schema::Registry;
 use crate::sim::SimCopy;
 use crate::sim::spatial::Index;
+use crate::storage::Store;
 
 /// Peers compare their hashes at the multiples of this tick.
 pub const COMPARED_EVERY: u64 = 128;
@@ -40,6 +42,16 @@ impl Keyframe {
             .for_each(|table| table.release(pages));
         self.indices.clear();
         self.sim.release();
+    }
+
+    /// The hash that the world had, if that of `sim` was kept.
+    pub fn hash(&self, store: &Store, pages: &Pages) -> Option<u64> {
+        let mut digest = Digest::new();
+        digest.add(self.sim_hash?);
+        for (number, table) in store.simulated_tables() {
+            self.tables[number].hash_into(table, pages, self.tick, &mut digest);
+        }
+        Some(digest.finish())
     }
 
     /// Its bytes, apart from its pages.

@@ -7,6 +7,7 @@
 mod barrier;
 mod calls;
 mod catch_up;
+mod checkpoints;
 mod journal;
 mod keyframe;
 mod local_data;
@@ -21,6 +22,7 @@ mod table_snapshot;
 mod window;
 
 pub(crate) use barrier::Elsewhere;
+pub(crate) use checkpoints::Checkpoint;
 pub(crate) use journal::Call;
 pub use keyframe::COMPARED_EVERY;
 pub(crate) use renames::Renames;

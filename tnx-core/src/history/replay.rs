@@ -159,7 +159,9 @@ impl History {
             for (set, table) in self.sets.iter_mut().zip(&entities.store.tables) {
                 set.gather(table);
             }
-            self.capture(replay.keyframe, entities, now, is_client);
+            let mut keyframes = std::mem::take(&mut self.keyframes);
+            self.capture(&mut keyframes[replay.keyframe], entities, now, is_client);
+            self.keyframes = keyframes;
         }
     }
 

@@ -21,9 +21,9 @@ impl History {
         {
             let _span = span!("keyframe");
             let spare = self.spare_keyframes.pop();
-            self.keyframes
-                .push_back(spare.unwrap_or_else(|| Keyframe::new(now.env.registry)));
-            self.capture(self.keyframes.len() - 1, entities, now, is_client);
+            let mut keyframe = spare.unwrap_or_else(|| Keyframe::new(now.env.registry));
+            self.capture(&mut keyframe, entities, now, is_client);
+            self.keyframes.push_back(keyframe);
         }
     }
 

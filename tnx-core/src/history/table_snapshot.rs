@@ -10,7 +10,8 @@ use crate::base::digest::Digest;
 use crate::base::threads::Pool;
 use crate::schema::{BLOCK_SLOTS, GENERATION, ID, offset};
 use crate::storage::{
-    Plane, StatePlanes, Store, Table, Watcher, block_key, hash_floor, hash_living, hash_shape,
+    Block, BlockCopy, Plane, StatePlanes, Store, Table, Watcher, block_key, hash_floor,
+    hash_living, hash_shape,
 };
 
 /// A block's first pages are its flags, its ids and its generations. Its columns follow.
@@ -208,6 +209,48 @@ impl TableSnapshot {
                 });
             }
         }
+    }
+
+    /// Whether the table's entities are these, which were captured whole at `tick`. A column that is
+    /// unmarked equals its page in `mirror`, and is read only if that is another page.
+    pub fn equals(&self, table: &Table, mirror: &[Page], pages: &Pages, tick: u64) -> bool {
+        let page_in = |pages: &[Page], at: usize| pages.get(at).copied().unwrap_or(Page::ZERO);
+        let is_block_equal = |(at, block): (usize, &Block)| {
+            let first = at * stride(table);
+            let is_reshaped = block.is_reshaped(Watcher::HistoryHandles);
+            let is_equal = |page: usize, start: usize, is_marked: bool| {
+                let own = page_in(&self.pages, first + page);
+                let kept = pages.get(own);
+                let words = block.column_at(start);
+                (!is_marked && own == page_in(mirror, first + page))
+                    || kept == words
+                    || (block.state.alive.lanes()).all(|lane| kept[lane] == words[lane])
+            };
+            let mut columns = (0..table.info.words).filter(|at| !table.info.is_local(*at));
+            block.state == state_in(pages.get(page_in(&self.pages, first)))
+                && is_equal(1, ID, is_reshaped)
+                && is_equal(2, GENERATION, is_reshaped)
+                && columns.all(|column| {
+                    let is_marked = is_reshaped || block.is_changed(column, Watcher::History);
+                    is_equal(SHAPE_PAGES + column, offset(column), is_marked)
+                })
+        };
+        self.generation_floor.max(tick) == table.generation_floor.max(tick)
+            && table.blocks.iter().enumerate().all(is_block_equal)
+    }
+
+    /// Its blocks, which were captured whole.
+    pub fn copy(&self, table: &Table, pages: &Pages) -> Vec<BlockCopy> {
+        let copy = |own: &[Page]| {
+            let mut words = vec![0; offset(table.info.words)];
+            let starts = [ID, GENERATION].into_iter().chain((0..).map(offset));
+            for (page, start) in own[1..].iter().zip(starts) {
+                words[start..][..BLOCK_SLOTS].copy_from_slice(pages.get(*page));
+            }
+            let state = state_in(pages.get(own[0]));
+            BlockCopy { state, words }
+        };
+        self.pages.chunks(stride(table)).map(copy).collect()
     }
 
     pub fn release(&mut self, pages: &mut Pages) {

@@ -10,7 +10,6 @@ use super::pages::{Page, Pages};
 use super::poses::PreReplayPoses;
 use super::record::Record;
 use super::replay_set::ReplaySet;
-use crate::base::digest::Digest;
 use crate::present::Notices;
 use crate::schema::Registry;
 use crate::sim::orders::Order;
@@ -32,6 +31,7 @@ pub(crate) struct History {
     pub(super) mirrors: Vec<Vec<Page>>,
     /// Oldest first. The first is at or before the horizon.
     pub(super) keyframes: VecDeque<Keyframe>,
+    pub(super) checkpoints: Vec<Keyframe>,
     pub(super) spare_keyframes: Vec<Keyframe>,
     /// A ring, by tick.
     pub(super) records: Vec<Record>,
@@ -57,6 +57,7 @@ impl History {
             pages: Pages::new(),
             mirrors: tables().map(|_| Vec::new()).collect(),
             keyframes: VecDeque::new(),
+            checkpoints: Vec::new(),
             spare_keyframes: Vec::new(),
             records: records.collect(),
             scanned_until: tables().map(|_| Cell::new(0)).collect(),
@@ -173,25 +174,35 @@ impl History {
     /// The hash that the world had at a keyframe that peers compare, from the keyframe alone.
     pub fn hash_at(&self, tick: u64, store: &Store) -> Option<u64> {
         let keyframe = self.keyframes.iter().find(|own| own.tick == tick)?;
-        let mut digest = Digest::new();
-        digest.add(keyframe.sim_hash?);
-        for (number, table) in store.simulated_tables() {
-            keyframe.tables[number].hash_into(table, &self.pages, tick, &mut digest);
-        }
-        Some(digest.finish())
+        keyframe.hash(store, &self.pages)
     }
 
-    /// Makes keyframe number `at` the present. Of a table that replays in part, it takes only the
-    /// shape and the touched rows, since the others are the same in both timelines.
+    /// Makes a keyframe the present.
     pub(super) fn capture(
         &mut self,
-        at: usize,
+        keyframe: &mut Keyframe,
         entities: &Entities,
         now: SimView<'_>,
         is_client: bool,
     ) {
-        let keyframe = &mut self.keyframes[at];
-        for (number, table) in entities.store.simulated_tables() {
+        // A client's present is a guess, so its keyframes are what it compares with the authority.
+        let is_compared = is_client && now.clock.tick.is_multiple_of(COMPARED_EVERY);
+        self.capture_into(keyframe, &entities.store, now, is_compared);
+        entities
+            .spatial
+            .copy_simulated(&entities.store, &mut keyframe.indices);
+    }
+
+    /// The same but for the indices. Of a table that replays in part, it takes only the shape and
+    /// the touched rows, since the others are the same in both timelines.
+    pub(super) fn capture_into(
+        &mut self,
+        keyframe: &mut Keyframe,
+        store: &Store,
+        now: SimView<'_>,
+        is_hashed: bool,
+    ) {
+        for (number, table) in store.simulated_tables() {
             let snapshot = &mut keyframe.tables[number];
             let set = &self.sets[number];
             let mirror = &mut self.mirrors[number];
@@ -202,12 +213,7 @@ impl History {
         }
         let tick = now.clock.tick;
         keyframe.tick = tick;
-        entities
-            .spatial
-            .copy_simulated(&entities.store, &mut keyframe.indices);
         now.sim.capture(tick, &mut keyframe.sim);
-        // A client's present is a guess, so its keyframes are what it compares with the authority.
-        let is_compared = is_client && tick.is_multiple_of(COMPARED_EVERY);
-        keyframe.sim_hash = is_compared.then(|| now.sim.hash(tick, now.env.registry));
+        keyframe.sim_hash = is_hashed.then(|| now.sim.hash(tick, now.env.registry));
     }
 }

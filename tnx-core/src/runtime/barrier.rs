@@ -16,7 +16,7 @@ impl Context {
 
     /// The history, if there is one, and what it works on.
     #[inline(always)]
-    pub(super) fn timeline(&mut self) -> Option<(&mut History, &mut Entities, SimView<'_>)> {
+    pub(crate) fn timeline(&mut self) -> Option<(&mut History, &mut Entities, SimView<'_>)> {
         let Self {
             env,
             clock,
@@ -26,6 +26,15 @@ impl Context {
             ..
         } = self;
         Some((history.as_mut()?, entities, SimView { env, clock, sim }))
+    }
+
+    #[inline(always)]
+    pub(crate) fn now(&self) -> SimView<'_> {
+        SimView {
+            env: &self.env,
+            clock: &self.clock,
+            sim: &self.sim,
+        }
     }
 
     #[inline(always)]
@@ -54,17 +63,7 @@ impl Context {
     #[cold]
     #[inline(never)]
     fn find_elsewhere(&self, at: Location) -> Option<(Elsewhere<'_>, usize)> {
-        let Self {
-            env,
-            clock,
-            entities,
-            sim,
-            history,
-            ..
-        } = self;
-        history
-            .as_ref()?
-            .elsewhere(at, &entities.store, SimView { env, clock, sim })
+        (self.history.as_ref()?).elsewhere(at, &self.entities.store, self.now())
     }
 
     /// Comes before any change to the words or flags of the entity at `at`.

@@ -78,6 +78,12 @@ pub struct Block {
     pub(crate) shared_read: u64,
 }
 
+/// A plain copy of a block's flags and words.
+pub(crate) struct BlockCopy {
+    pub state: StatePlanes,
+    pub words: Vec<u32>,
+}
+
 /// A block's parts, borrowed apart for a writer.
 pub(crate) struct BlockParts<'a> {
     pub words: &'a mut [u32],
@@ -201,6 +207,16 @@ impl Block {
     /// Whether `column` has been written since `watcher` last asked.
     pub(crate) fn take_changed(&self, column: usize, watcher: Watcher) -> bool {
         take_mark(&self.marks[column], watcher)
+    }
+
+    /// As [`Self::take_reshaped`], but the mark stays.
+    pub(crate) fn is_reshaped(&self, watcher: Watcher) -> bool {
+        self.reshaped.load(Ordering::Relaxed) & watcher as u8 != 0
+    }
+
+    /// As [`Self::take_changed`], but the mark stays.
+    pub(crate) fn is_changed(&self, column: usize, watcher: Watcher) -> bool {
+        self.marks[column].load(Ordering::Relaxed) & watcher as u8 != 0
     }
 
     /// Makes last tick's spawns Active and forgets which slots that tick changed.

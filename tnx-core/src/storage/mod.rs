@@ -17,7 +17,7 @@ mod table;
 pub(crate) use arena::BlockId;
 pub use arena::{EntityCacheIndex, Layout, Relocation};
 pub use block::Block;
-pub(crate) use block::Watcher;
+pub(crate) use block::{BlockCopy, Watcher};
 pub(crate) use commands::{Command, CommandBuffer, Op};
 pub use flags::Flags;
 pub(crate) use flags::StatePlanes;

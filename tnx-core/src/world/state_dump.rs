@@ -2,19 +2,15 @@
 
 use std::sync::Arc;
 
+use crate::history::Checkpoint;
 use crate::schema::{BLOCK_SLOTS, EntityInfo, GENERATION, ID, Registry, Shape, offset};
-use crate::sim::{Item, State};
-use crate::storage::StatePlanes;
+use crate::sim::{Item, Sim, State};
+use crate::storage::BlockCopy;
 use crate::{Context, Desync, EntityId, Flags};
 
-struct BlockDump {
-    state: StatePlanes,
-    words: Vec<u32>,
-}
-
 pub(crate) struct StateDump {
-    pub tick: u64,
-    tables: Vec<(&'static EntityInfo, Vec<BlockDump>)>,
+    tick: u64,
+    tables: Vec<(&'static EntityInfo, Vec<BlockCopy>)>,
     items: Vec<Item>,
     physics: Option<Arc<dyn State>>,
     hash: u64,
@@ -28,21 +24,35 @@ const ABSENT: &str = "absent";
 impl StateDump {
     pub fn of(context: &Context) -> Self {
         let tables = context.entities.store.simulated_tables().map(|(_, table)| {
-            let blocks = table.blocks.iter().map(|block| BlockDump {
+            let blocks = table.blocks.iter().map(|block| BlockCopy {
                 state: block.state,
                 words: block.words().to_vec(),
             });
-            (table.info, blocks.collect())
+            blocks.collect()
         });
-        let mut items = context.sim.constructs.items();
-        add_shared_and_events(context, context.env.registry, &mut items);
-        items.extend(context.sim.flow.items());
+        let hash = context.state_hash();
+        Self::of_parts(context, tables.collect(), &context.sim, hash)
+    }
+
+    /// The world as a checkpoint of its present tick has it.
+    pub fn of_checkpoint(context: &Context, checkpoint: Checkpoint<'_>) -> Self {
+        let mut sim = Sim::new(context.env.registry, context.sim.seed, None);
+        sim.restore(checkpoint.sim);
+        let hash = checkpoint.hash.unwrap_or_default();
+        Self::of_parts(context, checkpoint.tables, &sim, hash)
+    }
+
+    fn of_parts(context: &Context, tables: Vec<Vec<BlockCopy>>, sim: &Sim, hash: u64) -> Self {
+        let types = context.entities.store.simulated_tables();
+        let mut items = sim.constructs.items();
+        add_shared_and_events(sim, context.env.registry, &mut items);
+        items.extend(sim.flow.items());
         Self {
             tick: context.clock.tick,
-            tables: tables.collect(),
+            tables: types.map(|(_, table)| table.info).zip(tables).collect(),
             items,
-            physics: context.sim.physics.clone(),
-            hash: context.state_hash(),
+            physics: sim.physics.clone(),
+            hash,
         }
     }
 
@@ -80,7 +90,7 @@ impl StateDump {
     }
 }
 
-fn add_shared_and_events(context: &Context, registry: &Registry, items: &mut Vec<Item>) {
+fn add_shared_and_events(sim: &Sim, registry: &Registry, items: &mut Vec<Item>) {
     let mut add = |type_name, owner: String, shape: &Shape, words: &[u32]| {
         shape.each_leaf("", words, &mut |field, leaf, words| {
             let owner = owner.clone();
@@ -95,7 +105,7 @@ fn add_shared_and_events(context: &Context, registry: &Registry, items: &mut Vec
             });
         });
     };
-    for (value, (declared, shape, _)) in context.sim.shared.values.iter().zip(&registry.shared) {
+    for (value, (declared, shape, _)) in sim.shared.values.iter().zip(&registry.shared) {
         add(
             declared.name,
             format!("the shared {}", declared.name),
@@ -117,7 +127,7 @@ fn add_shared_and_events(context: &Context, registry: &Registry, items: &mut Vec
             );
         }
     }
-    for (list, (declared, shape)) in context.sim.events.iter().zip(&registry.events) {
+    for (list, (declared, shape)) in sim.events.iter().zip(&registry.events) {
         for at in 0..list.count {
             add(
                 declared.name,
@@ -129,7 +139,7 @@ fn add_shared_and_events(context: &Context, registry: &Registry, items: &mut Vec
     }
 }
 
-fn table_difference(info: &'static EntityInfo, runs: [&Vec<BlockDump>; 2]) -> Option<Difference> {
+fn table_difference(info: &'static EntityInfo, runs: [&Vec<BlockCopy>; 2]) -> Option<Difference> {
     (0..runs[0].len().max(runs[1].len()) * BLOCK_SLOTS).find_map(|slot| {
         let lane = slot % BLOCK_SLOTS;
         let living = runs.map(|blocks| {
@@ -156,7 +166,7 @@ fn table_difference(info: &'static EntityInfo, runs: [&Vec<BlockDump>; 2]) -> Op
         if flags[0] != flags[1] {
             return found("flags", flags.map(|flags| format!("{flags:?}")));
         }
-        let word = |block: &BlockDump, column| block.words[offset(column) + lane];
+        let word = |block: &BlockCopy, column| block.words[offset(column) + lane];
         let column = (0..info.words).find(|column| {
             !info.is_local(*column) && word(first, *column) != word(replayed, *column)
         })?;

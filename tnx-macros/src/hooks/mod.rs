@@ -139,6 +139,8 @@ fn hook(
             code!(wide),
             Some(code! {
                 impl #p::WideHook for __Hook {
+                    const IS_DEVELOPMENT: ::core::primitive::bool = ::core::cfg!(debug_assertions);
+
                     #[inline(always)]
                     fn wide<__I: #p::Isa>(
                         __exec: #p::Mask<__I>,
@@ -159,7 +161,9 @@ fn hook(
         #allow
         const _: () = {
             type __Entity = #this;
-            struct __Hook;
+            // A module is a unit of code generation, so an edit recompiles this hook alone.
+            mod __unit { pub(super) struct __Hook; }
+            use __unit::__Hook;
             impl #p::Hook for __Hook {
                 type Entity = __Entity;
                 const PHASE: #p::Phase = #p::Phase::#phase;

@@ -21,6 +21,9 @@ pub trait Hook: 'static {
 
 /// A hook that has been widened.
 pub trait WideHook: Hook {
+    /// Whether the game is a development build, in which compiling quickly counts for more.
+    const IS_DEVELOPMENT: bool;
+
     /// The method, for a register of entities. It may leave anything in the lanes outside `exec`.
     fn wide<I: Isa>(exec: Mask<I>, entity: &mut Varying<Self::Entity, I>, tick: &WideTick<'_, I>);
 }

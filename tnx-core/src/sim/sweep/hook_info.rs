@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::run::{sweep_plain, sweep_wide};
+use super::run::{Sweeps, sweep_wide};
 use super::stagger::Stagger;
 use super::{Hook, SweepEnv, WideHook};
 use crate::schema::{ID, Phase, Registered, TypeSlot, submitted};
@@ -26,7 +26,7 @@ impl HookInfo {
             phase: H::PHASE,
             every: H::EVERY,
             slot: <H::Entity as Registered>::slot,
-            sweep: sweep_plain::<H>,
+            sweep: H::sweep_plain,
         }
     }
 

@@ -20,42 +20,66 @@ use crate::{Entity, Error};
 /// A hook that names a larger part than this probably reads little of it.
 const MAX_PREFETCHED: usize = 16;
 
+/// The sweeps are methods so that the compiler puts each with its own hook's code, and an
+/// incremental build leaves the others alone.
+pub(super) trait Sweeps: Hook + Sized {
+    #[inline(never)]
+    fn sweep_plain(block: &mut Block, lanes: &Plane, env: &SweepEnv<'_>) {
+        sweep::<Self, OneLane, true>(block, lanes, env, |_, lanes, tick| {
+            let mut entity = lanes.lane(0);
+            Self::plain(&mut entity, &Tick(tick));
+            *lanes = Varying::splat(entity);
+        });
+    }
+
+    #[inline(never)]
+    fn sweep_on<I: Isa>(block: &mut Block, lanes: &Plane, env: &SweepEnv<'_>)
+    where
+        Self: WideHook,
+    {
+        I::with_features(
+            #[inline(always)]
+            move || {
+                // Passed by name, `wide` would be called through a shim that is not inlined.
+                let hook = identity(
+                    #[inline(always)]
+                    |exec, entity: &mut _, tick: &WideTick<'_, I>| Self::wide(exec, entity, tick),
+                );
+                if const { Self::IS_DEVELOPMENT && I::LANES > 1 } {
+                    sweep::<Self, I, false>(block, lanes, env, hook);
+                } else {
+                    sweep::<Self, I, true>(block, lanes, env, hook);
+                }
+            },
+        );
+    }
+}
+
+impl<H: Hook> Sweeps for H {}
+
 pub(super) fn sweep_wide<H: WideHook>(block: &mut Block, lanes: &Plane, env: &SweepEnv<'_>) {
     struct Task<'a, H>(&'a mut Block, &'a Plane, &'a SweepEnv<'a>, PhantomData<H>);
 
     impl<H: WideHook> LaneTask for Task<'_, H> {
         type Output = ();
+        // tnx's own tests compare all the instruction sets.
+        const SKIPS_AVX512: bool = H::IS_DEVELOPMENT && !cfg!(feature = "portable-lanes");
 
         #[inline(always)]
         fn run<I: Isa>(self) {
-            // Passed by name, `wide` would be called through a shim that is not inlined.
-            sweep::<H, I>(
-                self.0,
-                self.1,
-                self.2,
-                #[inline(always)]
-                |exec, entity, tick| H::wide(exec, entity, tick),
-            );
+            H::sweep_on::<I>(self.0, self.1, self.2);
         }
     }
 
     if env.mode.plain {
-        return sweep_plain::<H>(block, lanes, env);
+        return H::sweep_plain(block, lanes, env);
     }
     dispatch(env.mode.simd, Task::<H>(block, lanes, env, PhantomData));
 }
 
-#[inline(never)]
-pub(super) fn sweep_plain<H: Hook>(block: &mut Block, lanes: &Plane, env: &SweepEnv<'_>) {
-    sweep::<H, OneLane>(block, lanes, env, |_, lanes, tick| {
-        let mut entity = lanes.lane(0);
-        H::plain(&mut entity, &Tick(tick));
-        *lanes = Varying::splat(entity);
-    });
-}
-
+/// With `UNBLENDED`, a full register has its own copy of the hook, from which every blend has vanished.
 #[inline(always)]
-fn sweep<H: Hook, I: Isa>(
+fn sweep<H: Hook, I: Isa, const UNBLENDED: bool>(
     block: &mut Block,
     lanes: &Plane,
     env: &SweepEnv<'_>,
@@ -150,8 +174,7 @@ fn sweep<H: Hook, I: Isa>(
         },
     );
 
-    // A full register has its own copy of the hook, from which every blend has vanished. A large
-    // table waits for memory anyway, so it takes the other copy, which prefetches.
+    // A large table waits for memory anyway, so it takes the blended copy, which prefetches.
     let full = Mask::<I>::all().bits();
     let is_large = env.is_large && I::LANES > 1;
     let unblended = if is_large { u32::MAX } else { full };
@@ -165,10 +188,12 @@ fn sweep<H: Hook, I: Isa>(
     for register in 0..end.min(BLOCK_SLOTS) / I::LANES {
         let lane = register * I::LANES;
         let bits = lanes.register::<I>(lane);
-        let kept = if bits == unblended {
+        let kept = if UNBLENDED && bits == unblended {
             sweep_register(lane, Mask::all())
-        } else if bits != 0 && I::LANES > 1 {
-            cold_path();
+        } else if const { I::LANES > 1 } && bits != 0 {
+            if UNBLENDED {
+                cold_path();
+            }
             if is_large && lane.is_multiple_of(LINE_WORDS) {
                 prefetch_in(next_block, lane);
             }

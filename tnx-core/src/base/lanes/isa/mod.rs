@@ -29,6 +29,9 @@ pub trait LaneTask {
     /// What the work returns.
     type Output;
 
+    /// Whether AVX2 runs in place of AVX-512, which then need not be compiled.
+    const SKIPS_AVX512: bool = false;
+
     /// Does the work. Mark it, and every function and closure under it, `#[inline(always)]`. One
     /// that is not inlined is compiled without the instruction set: right, but many times slower.
     fn run<I: Isa>(self) -> Self::Output;
@@ -144,7 +147,10 @@ pub fn dispatch<T: LaneTask>(simd: Simd, task: T) -> T::Output {
         #[cfg(target_arch = "x86_64")]
         Simd::Avx2 if simd.is_supported() => run::<avx2::Avx2, T>(task),
         #[cfg(target_arch = "x86_64")]
-        Simd::Avx512 if simd.is_supported() => run::<avx512::Avx512, T>(task),
+        Simd::Avx512 if simd.is_supported() => match const { T::SKIPS_AVX512 } {
+            true => dispatch(Simd::Avx2, task),
+            false => run::<avx512::Avx512, T>(task),
+        },
         #[cfg(target_arch = "aarch64")]
         Simd::Neon if simd.is_supported() => run::<repeated::Neon, T>(task),
         #[cfg(feature = "portable-lanes")]
