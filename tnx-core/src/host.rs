@@ -5,4 +5,4 @@
 
 pub use crate::base::threads::{Pool, PoolError};
 pub use crate::runtime::drawn_entities;
-pub use crate::world::Host;
+pub use crate::world::{Host, Reload};

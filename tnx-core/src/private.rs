@@ -15,6 +15,7 @@ pub use crate::runtime::construct::{
 pub use crate::runtime::flow::{NoRoles, RoleProbe, Roles};
 pub use crate::runtime::is_indexed;
 pub use crate::schema::builtin::ModelName;
+pub use crate::schema::{AsPlain, LocalVisitor, OrOpaque, blank_words};
 pub use crate::schema::{
     Code, CodeItem, Component, Cursor, Data, Declaration, DefaultOf, Entity, EntityInfo, EnumShape,
     Event, Field, FieldPath, FieldProxy, Group, Kind, MAX_WORDS, MemberShape, NoDefault, Part,

@@ -370,6 +370,11 @@ pub(crate) fn encoded<T: Data>(value: &T) -> Vec<u32> {
     words
 }
 
+/// The words of a type's default.
+pub fn blank_words<T: Data>() -> Vec<u32> {
+    encoded(&T::blank())
+}
+
 /// The value that is exactly `words`.
 pub(crate) fn decode_all<T: Data>(words: &[u32]) -> Option<T> {
     let mut reader = Reader::new(words);

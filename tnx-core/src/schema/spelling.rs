@@ -22,22 +22,64 @@ pub struct Spelling {
     met: Vec<TypeId>,
     /// The field type that is all of it. Anything around one starts with text of its own.
     pub(crate) whole: Option<&'static Shape>,
+    /// While this is `Some`, a type leaves its outline here, and no text.
+    outline: Option<Outline>,
+}
+
+/// A variant's name, and its fields.
+pub(crate) type VariantOutline = (String, Vec<(String, Spell)>);
+
+/// The outermost layer of a type: enough to walk its words.
+pub(crate) enum Outline {
+    Field(&'static Shape),
+    /// A type with no parts, by its name.
+    Named(String),
+    /// Rows that each have a value of these types, and how many if the type says so. The text starts
+    /// its name.
+    Rows(String, Vec<Spell>, Option<usize>),
+    /// A user's type, and the words of its default.
+    Variants(Vec<VariantOutline>, fn() -> Vec<u32>),
+}
+
+impl Outline {
+    pub fn of(spell: Spell) -> Self {
+        let mut spelling = Spelling {
+            outline: Some(Self::Named(String::new())),
+            ..Spelling::default()
+        };
+        spell(&mut spelling);
+        spelling.outline.expect("an outline is only ever replaced")
+    }
 }
 
 impl Spelling {
     /// Appends text.
     pub fn text(&mut self, text: &str) {
-        self.text.push_str(text);
+        match &mut self.outline {
+            Some(outline) => *outline = Outline::Named(text.to_owned()),
+            None => self.text.push_str(text),
+        }
     }
 
     /// Appends a field type.
     pub fn shape(&mut self, shape: &'static Shape) {
+        if let Some(outline) = &mut self.outline {
+            return *outline = Outline::Field(shape);
+        }
         self.whole = self.text.is_empty().then_some(shape);
         self.text(&spell(shape));
     }
 
     /// Appends `open`, the items with commas between them, and `close`.
     pub fn list(&mut self, open: &str, items: &[Spell], close: &str) {
+        if let Some(outline) = &mut self.outline {
+            let len = match open {
+                "SyncVar<" => return items[0](self),
+                "(" => Some(1),
+                _ => close.trim_matches([';', ' ', ']']).parse().ok(),
+            };
+            return *outline = Outline::Rows(open.to_owned(), items.to_vec(), len);
+        }
         self.text(open);
         for (at, item) in items.iter().enumerate() {
             self.text(if at == 0 { "" } else { ", " });
@@ -47,7 +89,18 @@ impl Spelling {
     }
 
     /// Appends the user's type `T`: its variants, each with its fields. A struct has one, unnamed.
-    pub fn variants<T: 'static>(&mut self, variants: &[(&str, &[(&str, Spell)])]) {
+    pub fn variants<T: 'static>(
+        &mut self,
+        variants: &[(&str, &[(&str, Spell)])],
+        blank: fn() -> Vec<u32>,
+    ) {
+        if let Some(outline) = &mut self.outline {
+            let owned = variants.iter().map(|(variant, fields)| {
+                let fields = fields.iter().map(|(name, it)| (name.to_string(), *it));
+                (variant.to_string(), fields.collect())
+            });
+            return *outline = Outline::Variants(owned.collect(), blank);
+        }
         if let Some(at) = self.met.iter().position(|met| *met == TypeId::of::<T>()) {
             return self.text(&format!("type {at}"));
         }

@@ -8,6 +8,7 @@ pub(crate) mod levels;
 mod online;
 pub(crate) mod recording;
 pub mod reflect;
+mod reload;
 mod rollback;
 pub(crate) mod save;
 pub(crate) mod scene;
@@ -20,6 +21,7 @@ pub(crate) mod travel;
 
 pub use builder::WorldBuilder;
 pub use online::{Netcode, Reference};
+pub use reload::Reload;
 pub use scrub::Scrub;
 pub use step::{Host, World};
 pub use sync_test::SyncTest;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::scene::Prepared;
+use super::scene::{Origin, Prepared};
 use crate::{Result, Scene, World};
 
 impl World {
@@ -14,7 +14,7 @@ impl World {
     pub fn load_scene(&mut self, path: impl AsRef<Path>) -> Result<Scene> {
         let name = path.as_ref().display().to_string();
         let text = Prepared::text_of(path.as_ref())?;
-        self.load_scene_str(&name, &text)
+        self.load_from(&name, &text, Origin::File(name.clone()))
     }
 
     /// As [`load_scene`](Self::load_scene), from text. Errors call it `name`.
@@ -46,6 +46,12 @@ impl World {
     ///
     /// If the scene has a mistake or does not fit. The world is then untouched.
     pub fn load_scene_str(&mut self, name: &str, text: &str) -> Result<Scene> {
-        Prepared::read(name, text, self, || ())?.spawn(self)
+        self.load_from(name, text, Origin::Text(name.to_owned()))
+    }
+
+    fn load_from(&mut self, name: &str, text: &str, origin: Origin) -> Result<Scene> {
+        let origin = self.manager.if_kept(origin);
+        let scene = Prepared::read(name, text, self, || ())?;
+        scene.spawn(&mut self.context, origin, &mut self.manager.scenes)
     }
 }

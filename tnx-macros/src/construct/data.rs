@@ -92,7 +92,8 @@ fn spell(data: &Data, variants: &[(TokenStream, &Fields)]) -> TokenStream {
         let types = fields.iter().map(|field| as_data(&field.ty));
         code!((#variant, &[#((#names, #types::spell)),*]))
     });
-    code!(__out.variants::<Self>(&[#(#variants),*]);)
+    let p = private();
+    code!(__out.variants::<Self>(&[#(#variants),*], #p::blank_words::<Self>);)
 }
 
 /// The bodies of `blank`, `encode` and `decode`.

@@ -53,6 +53,7 @@ struct Parts {
     simulated: Vec<String>,
     has_locals: Vec<TokenStream>,
     swap_locals: Vec<TokenStream>,
+    visit_locals: Vec<TokenStream>,
     /// The names of the `#[local]` fields, and of those among them that are a `Vec`.
     local: Vec<String>,
     local_lists: Vec<String>,
@@ -140,6 +141,9 @@ impl Parts {
                 };
                 self.swap_locals
                     .push(code!(__others.swap::<#checked>(&mut self.#member, #full_name, #reset);));
+                self.visit_locals.push(
+                    code!(__visit(#path, #p::AsPlain::<#checked>::plain(&mut self.#member));),
+                );
                 self.has_locals.push(code!(true));
                 self.blank.push(default(checked));
                 self.local_lists
@@ -157,6 +161,7 @@ impl Parts {
                 self.has_locals.push(code!(#part::HAS_LOCALS));
                 self.swap_locals
                     .push(code!(#part::swap_locals(&mut self.#member, __others);));
+                self.visit_locals.push(code!(#part::visit_locals(&mut self.#member, ::core::option::Option::Some(#path), __visit);));
                 self.synced.push(code!(#part::visit_synced(&mut self.#member, ::core::option::Option::Some(#path), __visit);));
                 self.read_synced.push(code!(#part::read_synced(&self.#member, ::core::option::Option::Some(#path), __visit);));
                 self.run
@@ -300,6 +305,7 @@ fn expand(ident: &Ident, name: &str, was: &[LitStr], parts: &Parts) -> TokenStre
         simulated,
         has_locals,
         swap_locals,
+        visit_locals,
         local,
         local_lists,
         is_refused,
@@ -333,7 +339,7 @@ fn expand(ident: &Ident, name: &str, was: &[LitStr], parts: &Parts) -> TokenStre
         #unseen
         #allow
         const _: () = {
-            use #p::{NoHooks as _, OrBlank as _, OrHidden as _, ResetAny as _};
+            use #p::{NoHooks as _, OrBlank as _, OrHidden as _, OrOpaque as _, ResetAny as _};
             #(#checks)*
 
             impl #ident {
@@ -352,6 +358,10 @@ fn expand(ident: &Ident, name: &str, was: &[LitStr], parts: &Parts) -> TokenStre
 
                 fn swap_locals(&mut self, __others: &mut #p::LocalFields) {
                     #(#swap_locals)*
+                }
+
+                fn visit_locals(&mut self, #owner, __visit: #p::LocalVisitor<'_>) {
+                    #(#visit_locals)*
                 }
 
                 fn blank() -> Self {

@@ -1,14 +1,14 @@
 //! A camera that trails a moving thing.
 
 use super::Camera;
-use crate::{Angle, Dt, Fixed32, Transform, Vec3, fx};
+use crate::{Angle, Data, Dt, Fixed32, Transform, Vec3, fx};
 
 /// Metres behind its place beyond which the camera jumps there, as after a teleport.
 const LONGEST_LAG: Fixed32 = fx!(50);
 
 /// Trails a target. Keep it in a `#[local]` field of a construct, and in `scalar_update` pass what
 /// [`follow`](Self::follow) returns to [`Context::show`](crate::Context::show).
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Data)]
 pub struct FollowCamera {
     /// Where it wants to be, from the target. By default that is 8 m behind and 3 m up.
     pub offset: Vec3,

@@ -4,7 +4,9 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::marker::PhantomData;
 
-use crate::schema::{FieldPath, FieldVisitor, Reader, Registered, TypeVisitor, ViewSlot};
+use crate::schema::{
+    FieldPath, FieldVisitor, LocalVisitor, Reader, Registered, TypeVisitor, ViewSlot,
+};
 use crate::sim::construct::{
     ConstructHook, ConstructInfo, Erased, Hooks, LocalFields, Slots, Values, insert,
 };
@@ -30,6 +32,8 @@ pub trait Construct: Registered + Send + Sized {
     fn blank() -> Self;
     #[doc(hidden)]
     fn swap_locals(&mut self, others: &mut LocalFields);
+    #[doc(hidden)]
+    fn visit_locals(&mut self, owner: Option<&FieldPath<'_>>, visit: LocalVisitor<'_>);
     /// Runs one hook, its own and its parts'.
     #[doc(hidden)]
     fn run_hook(&mut self, hook: ConstructHook, ctx: &mut Context);
@@ -185,6 +189,12 @@ impl<C: Construct> Values for Slots<C> {
     fn swap_locals(&mut self, slot: usize, others: &mut LocalFields) {
         if let Some(Some(construct)) = self.get_mut(slot) {
             construct.swap_locals(others);
+        }
+    }
+
+    fn visit_locals(&mut self, slot: usize, visit: LocalVisitor<'_>) {
+        if let Some(construct) = &mut self[slot] {
+            construct.visit_locals(None, visit);
         }
     }
 

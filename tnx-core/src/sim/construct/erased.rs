@@ -6,7 +6,7 @@
 use std::any::{Any, TypeId};
 
 use super::LocalFields;
-use crate::schema::{FieldVisitor, Reader, ViewSlot};
+use crate::schema::{FieldVisitor, LocalVisitor, Reader, ViewSlot};
 use crate::sim::synced::{SyncedReader, SyncedVisitor};
 
 /// What can be done with constructs without knowing their type. Each takes a slot.
@@ -17,6 +17,7 @@ pub(crate) trait Values: Send {
     /// Gives `earlier` the simulation state of the construct in the slot, and puts it there instead.
     fn reinstate(&mut self, slot: usize, earlier: Box<dyn Any + Send>) -> Option<()>;
     fn swap_locals(&mut self, slot: usize, others: &mut LocalFields);
+    fn visit_locals(&mut self, slot: usize, visit: LocalVisitor<'_>);
     fn encode(&self, slot: usize, words: &mut Vec<u32>);
     fn decode(&mut self, slot: usize, reader: &mut Reader<'_>) -> Option<()>;
     fn visit_views(&mut self, slot: usize, visit: &mut dyn FnMut(&mut ViewSlot<'_>));

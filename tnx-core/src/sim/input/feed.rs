@@ -254,6 +254,11 @@ impl Feed {
         I::read(&mut WordReader::new(sent, sent))
     }
 
+    /// The words that a bot or a hook last sent, for each seat.
+    pub fn sent_words(&mut self) -> impl Iterator<Item = &mut [u32]> {
+        self.seats.iter_mut().map(|seat| &mut seat.sent[..])
+    }
+
     /// Stages every player's words for `tick`.
     pub fn stage(&mut self, tick: u64, inputs: &mut Inputs) {
         self.apply_due(tick);

@@ -1,8 +1,12 @@
 //! What a `World` keeps of the flow between steps.
 
+use std::path::Path;
+
 use super::Loads;
+use super::declared::Source;
 use crate::sim::flow::Passage;
 use crate::sim::orders::Order;
+use crate::world::scene::{Origin, Placed};
 use crate::{Flow, Result};
 
 #[derive(Default)]
@@ -20,9 +24,31 @@ pub(crate) struct FlowManager {
     /// Where to save the world just before its session ends, and how that went.
     pub final_save: Option<std::path::PathBuf>,
     pub has_saved: Option<Result<()>>,
+    /// The scenes of this world that can be reloaded.
+    pub scenes: Vec<Placed>,
+    /// Whether scenes from files join those, and whether the others do.
+    pub keeps_files: bool,
+    pub keeps_texts: bool,
 }
 
 impl FlowManager {
+    /// The file that a scene is read from.
+    pub fn file_of<'a>(&'a self, origin: &'a Origin) -> Option<&'a Path> {
+        match origin {
+            Origin::File(path) => Some(Path::new(path)),
+            Origin::Text(_) => None,
+            Origin::Level(name) => match self.declared.levels.iter().find(|it| it.0 == *name)? {
+                (_, Source::File(path)) => Some(path),
+                (_, Source::Made(_)) => None,
+            },
+        }
+    }
+
+    pub fn if_kept(&self, origin: Origin) -> Option<Origin> {
+        let is_kept = self.keeps_texts || (self.keeps_files && self.file_of(&origin).is_some());
+        is_kept.then_some(origin)
+    }
+
     pub fn forget_travel(&mut self) {
         self.loads.clear();
         self.returning.clear();

@@ -120,10 +120,7 @@ fn source(
     if entities.types.heir(target) == Some(view.table) {
         return Ok(Some(at));
     }
-    Err(format!(
-        "`{}.{}` was saved as `View<{target}>`, which does not convert to `View<{}>`: give the field a new name to start it from its default",
-        owner.name,
-        path.join("."),
-        view.info.name
-    ).into())
+    let path = format!("{}.{}", owner.name, path.join("."));
+    let [old, new] = [target, view.info.name].map(|name| format!("View<{name}>"));
+    entities.refuse_type(&path, &old, &new).map(|()| None)
 }

@@ -44,16 +44,10 @@ struct List {
     path: String,
 }
 
-fn too_long(path: &str, len: usize, capacity: usize) -> String {
-    format!(
-        "`{path}` was saved with a length of {len}, and now holds {capacity}: give it more room"
-    )
-}
-
 pub(super) struct Migration<'m> {
     /// The words in a saved value.
     pub saved_words: usize,
-    name: &'static str,
+    name: String,
     default: Vec<u32>,
     steps: Vec<Step>,
     entities: &'m EntityTypes<'m>,
@@ -72,7 +66,7 @@ impl<'m> Migration<'m> {
     /// Reads the layout that [`Layout::write`] wrote for the type that is now `shape`.
     pub fn read(
         input: &mut Reader<'_>,
-        (name, shape): (&'static str, &Shape),
+        (name, shape): (&str, &Shape),
         registry: &Registry,
         entities: &'m EntityTypes<'m>,
     ) -> Decoded<Self> {
@@ -82,7 +76,7 @@ impl<'m> Migration<'m> {
         planner.plan(&saved, shape, (0, 0), name, &mut steps)?;
         Ok(Self {
             saved_words: saved.words(),
-            name,
+            name: name.to_owned(),
             default: default_of(shape),
             steps,
             entities,
@@ -91,7 +85,17 @@ impl<'m> Migration<'m> {
 
     pub fn convert(&self, saved: &[u32], present: &mut [u32]) -> Decoded<()> {
         present.copy_from_slice(&self.default);
+        self.convert_over(saved, present)
+    }
+
+    /// As [`Self::convert`], with the default that `present` holds.
+    pub fn convert_over(&self, saved: &[u32], present: &mut [u32]) -> Decoded<()> {
         self.run(&self.steps, saved, present)
+    }
+
+    fn too_long(&self, path: &str, len: usize, capacity: usize) -> Decoded<()> {
+        let cause = format!("`{path}` was saved with a length of {len}, and now holds {capacity}");
+        self.entities.refuse(cause, "give it more room")
     }
 
     /// What [`write_values`] wrote: their count, and their present words, of which `room` may come.
@@ -117,9 +121,12 @@ impl<'m> Migration<'m> {
             match action {
                 Action::Copy(len) => out[..*len].copy_from_slice(&words[..*len]),
                 Action::Number(old, new, path) => {
-                    old.convert(words, *new, out).ok_or_else(|| {
-                        format!("`{path}` was saved as `{old}`, with a value that `{new}` cannot hold: give it a wider type")
-                    })?;
+                    if old.convert(words, *new, out).is_none() {
+                        let cause = format!(
+                            "`{path}` was saved as `{old}`, with a value that `{new}` cannot hold"
+                        );
+                        self.entities.refuse(cause, "give it a wider type")?;
+                    }
                 }
                 Action::Variant(heirs) => out[0] = *heirs.get(&words[0]).unwrap_or(&out[0]),
                 Action::EntityId => {
@@ -139,7 +146,8 @@ impl<'m> Migration<'m> {
                 Action::Text(saved_words, capacity, path) => {
                     let text = read_text(&words[..*saved_words]);
                     if text.len() > *capacity {
-                        return Err(too_long(path, text.len(), *capacity).into());
+                        self.too_long(path, text.len(), *capacity)?;
+                        continue;
                     }
                     write_text(&text, &mut out[..Shape::Text(*capacity).words()]);
                 }
@@ -155,7 +163,7 @@ impl<'m> Migration<'m> {
             None => (list.saved_capacity.min(saved[0] as usize), &saved[1..]),
         };
         if len > list.capacity {
-            return Err(too_long(&list.path, len, list.capacity).into());
+            return self.too_long(&list.path, len, list.capacity);
         }
         let width = list.default.len();
         present[..=list.capacity * width].fill(0);
@@ -168,7 +176,7 @@ impl<'m> Migration<'m> {
     }
 }
 
-fn default_of(shape: &Shape) -> Vec<u32> {
+pub(super) fn default_of(shape: &Shape) -> Vec<u32> {
     let mut words = vec![0; shape.words()];
     shape.write_default(&mut words);
     words
@@ -197,6 +205,11 @@ impl Planner<'_> {
             }
             (_, Shape::Option(_)) => return self.plan_some(saved, shape, (from, to), path, steps),
             (Layout::Array(saved, count), Shape::Array(element, len)) => {
+                if len < *count {
+                    self.entities.warn(format!(
+                        "the saved `{path}` is cut from {count} elements to {len}"
+                    ));
+                }
                 return (0..len.min(*count)).try_for_each(|at| {
                     let columns = (from + at * saved.words(), to + at * element.words());
                     self.plan(saved, element, columns, &format!("{path}[{at}]"), steps)
@@ -225,9 +238,9 @@ impl Planner<'_> {
                 let mut from = from;
                 for ((name, saved), heir) in saved.iter().zip(heirs) {
                     if heir.is_none() {
-                        tracing::warn!(
-                            "the save's `{path}.{name}` is left out, as there is no longer such a field: if it was renamed, add `#[was = \"{name}\"]`"
-                        );
+                        self.entities.warn(format!(
+                            "the saved `{path}.{name}` is left out, as there is no longer such a field: if it was renamed, add `#[was = \"{name}\"]`"
+                        ));
                     }
                     if let Some(heir) = heir {
                         let before = &shape.members[..heir];
@@ -243,6 +256,9 @@ impl Planner<'_> {
             (Layout::Enum(saved), Shape::Enum(shape)) => {
                 let names: Vec<&str> = saved.iter().map(|(name, _)| *name).collect();
                 let heirs = pair(&names, shape.variants.iter().map(|v| (v.name, v.was)));
+                for (name, _) in names.iter().zip(&heirs).filter(|(_, heir)| heir.is_none()) {
+                    self.entities.warn(format!("any `{path}` that was saved as `{name}` has its default, as there is no longer such a variant"));
+                }
                 let heirs = saved.iter().zip(heirs);
                 let words = heirs.filter_map(|(old, new)| Some((old.1, shape.variants[new?].word)));
                 Action::Variant(words.collect())
@@ -254,7 +270,10 @@ impl Planner<'_> {
                 });
                 Action::Variant(words.collect())
             }
-            _ => self.leaf(saved, &Layout::of(shape), path)?,
+            _ => match self.leaf(saved, &Layout::of(shape), path) {
+                Some(action) => action,
+                None => return self.entities.refuse_type(path, saved, &Layout::of(shape)),
+            },
         };
         match (steps.last_mut(), &action) {
             (Some((start, end, Action::Copy(len))), Action::Copy(more))
@@ -283,13 +302,13 @@ impl Planner<'_> {
         self.plan(saved, inner, (from, to + 1), path, steps)
     }
 
-    fn leaf(&self, saved: &Layout<'_>, present: &Layout<'_>, path: &str) -> Decoded<Action> {
+    fn leaf(&self, saved: &Layout<'_>, present: &Layout<'_>, path: &str) -> Option<Action> {
         let is_heir = |old: &str, new: &str| {
             let heir = self.entities.types.heir(old);
             heir.is_some_and(|heir| self.registry.entities[heir].name == new)
         };
         let copy = Action::Copy(saved.words());
-        Ok(match (saved, present) {
+        Some(match (saved, present) {
             (Layout::Number(old), Layout::Number(new)) if old == new && new.fills_its_words() => {
                 copy
             }
@@ -297,11 +316,7 @@ impl Planner<'_> {
             (Layout::Opaque(old, a), Layout::Opaque(new, b)) if (old, a) == (new, b) => copy,
             (Layout::Handle(old), Layout::Handle(new)) if is_heir(old, new) => copy,
             (Layout::EntityId, Layout::EntityId) => Action::EntityId,
-            _ => {
-                return Err(format!(
-                    "`{path}` was saved as `{saved}`, which does not convert to `{present}`: give the field a new name to start it from its default"
-                ).into());
-            }
+            _ => return None,
         })
     }
 }

@@ -7,8 +7,11 @@ mod constructs;
 mod contents;
 mod entities;
 mod events;
+mod fields;
 mod grids;
+mod hand_over;
 mod migration;
+mod plain;
 mod renames;
 mod schema;
 mod sections;
@@ -67,6 +70,7 @@ impl World {
         self.forget_staged();
         self.last_frame_tick = contents.tick;
         self.manager.forget_travel();
+        self.manager.scenes.clear();
         self.replace_contents(contents);
         Ok(())
     }

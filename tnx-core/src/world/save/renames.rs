@@ -1,9 +1,11 @@
 //! Which saved name stands for which present type, field or variant. None stands for two.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 
 use crate::EntityId;
-use crate::base::bytes::{Decoded, Reader, Writer, ensure};
+use crate::base::bytes::{Decoded, Reader, Refusal, Writer, ensure};
 use crate::schema::{Registry, name_key};
 
 /// The most types of one kind in a save.
@@ -71,9 +73,7 @@ impl<'a> SavedTypes<'a> {
             let found = types.find(|(saved, _)| **saved == name);
             ensure(found.is_some(), "a type is out of order")?;
             let Some((_, &Some(heir))) = found else {
-                tracing::warn!(
-                    "the save's `{name}` is left out, as there is no longer such a type"
-                );
+                tracing::warn!("the saved `{name}` is left out, as there is no longer such a type");
                 return Ok(());
             };
             read(heir, &mut record)?;
@@ -96,7 +96,12 @@ pub(crate) struct EntityTypes<'a> {
     keys: BTreeMap<u32, u32>,
     /// Whether ids keep their bits, even those that name no type.
     pub verbatim: bool,
+    /// In a hand-over, a value that does not convert is named here, and refuses nothing.
+    pub losses: Option<&'a Losses>,
 }
+
+/// What a hand-over could not carry, each thing once.
+pub(crate) type Losses = RefCell<BTreeSet<String>>;
 
 impl<'a> EntityTypes<'a> {
     pub fn read(input: &mut Reader<'a>, registry: &Registry) -> Decoded<Self> {
@@ -108,7 +113,33 @@ impl<'a> EntityTypes<'a> {
             types,
             keys,
             verbatim: false,
+            losses: None,
         })
+    }
+
+    /// Says that something is left out.
+    pub fn warn(&self, loss: String) {
+        match self.losses {
+            Some(losses) => _ = losses.borrow_mut().insert(loss),
+            None => tracing::warn!("{loss}"),
+        }
+    }
+
+    /// Refuses a save for a value that does not convert. In a hand-over that keeps its default.
+    pub fn refuse(&self, cause: String, advice: &str) -> Decoded<()> {
+        if self.losses.is_none() {
+            return Err(Refusal::Other(format!("{cause}: {advice}")));
+        }
+        self.warn(format!("{cause}, so it starts from its default"));
+        Ok(())
+    }
+
+    /// As [`Self::refuse`], for a field whose type has changed.
+    pub fn refuse_type(&self, path: &str, old: &dyn Display, new: &dyn Display) -> Decoded<()> {
+        self.refuse(
+            format!("`{path}` was saved as `{old}`, which does not convert to `{new}`"),
+            "give the field a new name to start it from its default",
+        )
     }
 
     /// A saved id under its type's present name, or the id of nothing if the type is gone.

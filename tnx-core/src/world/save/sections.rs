@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::contents::{Contents, Scope};
-use super::renames::{EntityTypes, entity_names, write_types};
+use super::renames::{EntityTypes, Losses, entity_names, write_types};
 use super::{
     attachments, backlog, constructs, entities, events, grids, shared, small, spatial, synced,
 };
@@ -91,6 +91,16 @@ impl Context {
 
     /// Contents that fit this world.
     pub(super) fn decode_contents(&self, scope: Scope, bytes: &[u8]) -> Decoded<Contents> {
+        self.decode_with(scope, bytes, None)
+    }
+
+    /// With `losses`, a value that does not convert is named there and has its default.
+    pub(super) fn decode_with(
+        &self,
+        scope: Scope,
+        bytes: &[u8],
+        losses: Option<&Losses>,
+    ) -> Decoded<Contents> {
         let mut input = Reader::new(bytes);
         let registry = self.env.registry;
         let [local, simulated] = self.entities.store.budgets;
@@ -117,6 +127,7 @@ impl Context {
         };
         let mut types = EntityTypes::read(&mut input, registry)?;
         types.verbatim = scope == Scope::Simulated;
+        types.losses = losses;
         let mut seen = Vec::new();
         while !input.is_empty() {
             let (name, mut bytes) = input.section()?;
@@ -140,7 +151,7 @@ impl Context {
                     into.sim.constructs = small::read_plain_constructs(input)?
                 }
                 ("constructs", Some(Scope::Everything)) => constructs::read(input, &types, into)?,
-                ("synced", Some(Scope::Everything)) => synced::read(input, into)?,
+                ("synced", Some(Scope::Everything)) => synced::read(input, losses.is_none(), into)?,
                 ("physics", _) => {
                     into.sim.physics = small::read_physics(input, &types, &self.physics)?
                 }

@@ -90,5 +90,13 @@ pub(super) fn read_physics(
         return Ok(None);
     };
     let rename = |old: EntityId| types.id([old.key, old.id, old.generation]);
-    Ok(Some(backend.decode(&words, &rename)?))
+    match backend.decode(&words, &rename) {
+        Err(cause) if types.losses.is_some() => {
+            types.warn(format!(
+                "{cause}, so all bodies are made anew from their components"
+            ));
+            Ok(None)
+        }
+        decoded => Ok(Some(decoded?)),
+    }
 }

@@ -70,6 +70,7 @@ impl World {
             contents.sim.seed,
             restoring.loads,
         )?;
+        let keeps_world = scenery.is_none();
         let local = scenery.as_mut().unwrap_or(&mut self.context);
         local.copy_local_entities(&mut contents).map_err(refusal)?;
         contents.local_links = std::mem::take(&mut local.local.attachments.links);
@@ -95,6 +96,7 @@ impl World {
         contents.frames = self.clock.frames;
         self.last_frame_tick = contents.tick;
         self.manager.forget_travel();
+        self.manager.scenes.retain(|_| keeps_world);
         self.replace_contents(contents);
         Ok(())
     }

@@ -68,8 +68,12 @@ pub(super) fn write(context: &Context, out: &mut Writer) {
     out.rows(1, &pending);
 }
 
-/// Comes after the constructs' own section.
-pub(super) fn read(input: &mut Reader<'_>, contents: &mut Contents) -> Decoded<()> {
+/// Comes after the constructs' own section. A hand-over has the values in another.
+pub(super) fn read(
+    input: &mut Reader<'_>,
+    has_values: bool,
+    contents: &mut Contents,
+) -> Decoded<()> {
     let registry = contents.registry;
     SavedTypes::read(input, names())?.records(input, |kind, input| {
         let saved = input.list(MAX_FIELDS, |input| {
@@ -79,7 +83,7 @@ pub(super) fn read(input: &mut Reader<'_>, contents: &mut Contents) -> Decoded<(
         let words = input.rows(1)?;
         let mut rest = schema::Reader::new(&words);
         let cut_off = || damaged("a synced value is cut off");
-        while let Some(&[slot, generation]) = rest.take(2) {
+        while let Some(&[slot, generation]) = rest.take(2).filter(|_| has_values) {
             let values = saved.iter().map(|_| rest.counted());
 let values: Vec<&[u32]> = values.collect::<Option<_>>().ok_or_else(cut_off)?;
             // A type that has lost all its synced fields is no longer found.
@@ -119,7 +123,7 @@ let values: Vec<&[u32]> = values.collect::<Option<_>>().ok_or_else(cut_off)?;
 }
 
 /// The place of the saved field that a present one takes over.
-fn source(path: &FieldPath<'_>, saved: &[(Vec<&str>, &str)]) -> Option<usize> {
+pub(super) fn source<T>(path: &FieldPath<'_>, saved: &[(Vec<&str>, T)]) -> Option<usize> {
     let steps = steps(path);
     let find = |earlier: bool| {
         saved.iter().position(|(old, _)| {

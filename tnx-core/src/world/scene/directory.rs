@@ -28,6 +28,14 @@ impl Directory {
         Err(node.fault(format!("{} cannot be a name: {problem}", quoted(name))))
     }
 
+    /// Each name in lower case, by its number.
+    pub fn by_number(&self) -> BTreeMap<usize, String> {
+        let names = self.0.iter();
+        names
+            .map(|(name, (_, number))| (*number, name.clone()))
+            .collect()
+    }
+
     /// The number of `name`, or a sentence that starts with `lack`.
     pub fn get(&self, lack: &str, name: &str) -> Result<usize, String> {
         let found = self.0.get(&name.to_lowercase()).map(|(_, number)| *number);

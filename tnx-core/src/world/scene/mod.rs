@@ -7,9 +7,11 @@ mod directory;
 mod draft;
 mod family;
 mod grid;
+mod merge;
 mod names;
 mod node;
 mod number;
+mod placed;
 mod plan;
 mod prefab;
 mod prepared;
@@ -19,5 +21,6 @@ mod text;
 mod value;
 
 pub(crate) use construct::ViewField;
+pub(crate) use placed::{Origin, Placed};
 pub(crate) use prepared::Prepared;
 pub use spawned::Scene;

@@ -94,6 +94,10 @@ impl<'a> Sections<'a> {
 }
 
 impl Plan {
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty() && self.constructs.is_empty() && self.shared.is_empty()
+    }
+
     pub fn read(root: Node<'_>, context: &Context) -> Checked<Self> {
         let sections = Sections::read(root)?;
         let kinds = 0..ConstructInfo::all().len();

@@ -1,11 +1,13 @@
 //! A scene that has been read and checked, which any thread may do, and is yet to be spawned.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use toml::de::{DeTable, DeValue};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::node::{Fault, Node, refusal};
+use super::placed::{Origin, Placed};
 use super::plan::Plan;
 use super::{Scene, text};
 use crate::base::text::{line_at, tidy};
@@ -34,7 +36,7 @@ impl Prepared {
         parsed();
         let document = DeValue::Table(document.into_inner());
         let plan = Plan::read(Node::root(&document), context).map_err(locate)?;
-        if plan.entries.is_empty() && plan.constructs.is_empty() && plan.shared.is_empty() {
+        if plan.is_empty() {
             tracing::warn!("{name}: the scene is empty");
         }
         Ok(Self {
@@ -73,25 +75,71 @@ impl Prepared {
         budget.capacity = budget.capacity.max(budget.live + self.count(false));
     }
 
-    pub fn spawn(self, context: &mut Context) -> Result<Scene> {
+    /// With an `origin`, it also adds to `kept` what a reload of it needs.
+    pub fn spawn(
+        self,
+        context: &mut Context,
+        origin: Option<Origin>,
+        kept: &mut Vec<Placed>,
+    ) -> Result<Scene> {
         context.keep_opaque_call();
-        self.plan.spawn(&self.name, context)
+        let (entities, constructs) = self.plan.spawn(context)?;
+        if let Some(origin) = origin {
+            let mut placed = Placed::of(&self.plan, &entities, context, origin, self.hash);
+            for (construct, created) in placed.constructs.iter_mut().zip(&constructs) {
+                construct.id = created.id;
+            }
+            kept.push(placed);
+        }
+        Ok(Scene {
+            file: self.name,
+            roster: self.plan.roster,
+            entities,
+            construct_names: self.plan.construct_names,
+            constructs,
+        })
     }
 
     /// As [`Self::spawn`], with what a peer who joins later needs for [`Self::spawn_scenery`].
-    pub fn spawn_level(self, context: &mut Context) -> Result<(Scene, Vec<Anchor>)> {
+    pub fn spawn_level(
+        self,
+        context: &mut Context,
+        origin: Option<Origin>,
+        kept: &mut Vec<Placed>,
+    ) -> Result<(Scene, Vec<Anchor>)> {
         let places = self.plan.named_by_local();
-        let scene = self.spawn(context)?;
-        let is_simulated = |entity: &EntityId| {
-            let table = context.entities.store.table_by_key(entity.key);
-            table.is_some_and(|table| context.entities.store.tables[table].is_simulated())
-        };
-        let anchors = places.into_iter().filter_map(|place| {
-            let entity = Some(scene.entities[place]).filter(is_simulated)?;
-            Some([place as u32, entity.id, entity.generation])
-        });
-        let anchors = anchors.collect();
+        let scene = self.spawn(context, origin, kept)?;
+        let anchors = anchors(places, &scene.entities, context);
         Ok((scene, anchors))
+    }
+
+    /// Fails if it is empty, as a file is for a moment while some editors save it.
+    pub fn check_not_empty(&self) -> Result<()> {
+        match self.plan.is_empty() {
+            true => Err(refusal(
+                &self.name,
+                None,
+                "an empty scene is not reloaded".to_owned(),
+            )),
+            false => Ok(()),
+        }
+    }
+
+    /// Changes in the world what this changes of `placed`, which then stands for this.
+    pub fn replace(&self, placed: &mut Placed, context: &mut Context) -> Result<()> {
+        let is_edited = placed.hash != self.hash;
+        let entities = self.plan.merge(placed, &self.name, context)?;
+        placed.hash = self.hash;
+        if let Origin::Level(name) = &placed.origin
+            && is_edited
+        {
+            // Those who join or restore later load the new text, whose handles they cannot work out.
+            let anchors = anchors(self.plan.named_by_local(), &entities, context);
+            context.local.flow.anchors.insert(name.clone(), anchors);
+            let levels = context.sim.flow.levels.iter_mut();
+            (levels.filter(|level| level.name == *name)).for_each(|level| level.hash = self.hash);
+        }
+        Ok(())
     }
 
     /// Spawns only its entities, so that no hook runs, into a world that is made to fit them.
@@ -100,4 +148,17 @@ impl Prepared {
         context.entities.store.budgets[1].capacity += self.count(true);
         self.plan.spawn_scenery(anchors, context)
     }
+}
+
+/// The simulated ones among the scene's `entities` at these `places`.
+fn anchors(places: BTreeSet<usize>, entities: &[EntityId], context: &Context) -> Vec<Anchor> {
+    let is_simulated = |entity: &EntityId| {
+        let table = context.entities.store.table_by_key(entity.key);
+        table.is_some_and(|table| context.entities.store.tables[table].is_simulated())
+    };
+    let anchors = places.into_iter().filter_map(|place| {
+        let entity = Some(entities[place]).filter(is_simulated)?;
+        Some([place as u32, entity.id, entity.generation])
+    });
+    anchors.collect()
 }

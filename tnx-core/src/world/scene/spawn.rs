@@ -1,11 +1,10 @@
 //! Carries out a plan. Every entity is spawned before any link is written, so names may point forward.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::Scene;
 use super::draft::Draft;
 use super::grid::Grid;
-use super::plan::{Binding, Plan};
+use super::plan::{Binding, Entry, Plan};
 use super::spawned::Created;
 use crate::runtime::parts::Anchor;
 use crate::schema::AccessPhase;
@@ -50,19 +49,21 @@ impl Plan {
         self.attach(&entities, context)
     }
 
-    pub fn spawn(self, name: &str, context: &mut Context) -> Result<Scene> {
+    pub fn spawn(&self, context: &mut Context) -> Result<(Vec<EntityId>, Vec<Created>)> {
         let entities = self.spawn_entities(context)?;
         self.link_entities(&entities, context)?;
         self.share(&entities, context);
         self.attach(&entities, context)?;
-        let constructs = self.create_constructs(&entities, context)?;
-        Ok(Scene {
-            file: name.to_owned(),
-            roster: self.roster,
-            entities,
-            construct_names: self.construct_names,
-            constructs,
-        })
+        let constructs = self.create_constructs(0..self.constructs.len(), &entities, context)?;
+        Ok((entities, constructs))
+    }
+
+    /// The entity that a view is bound to.
+    pub fn bound(&self, binding: Binding, entities: &[EntityId]) -> EntityId {
+        match binding {
+            Binding::Own(entity) => entities[entity],
+            Binding::Named(link) => entities[self.targets[link].entity],
+        }
     }
 
     /// A child's `Transform` in the scene is its offset from its parent.
@@ -87,19 +88,19 @@ impl Plan {
     }
 
     /// All of them exist before the first `post_initialize` runs, so that they can find each other.
-    fn create_constructs(
+    pub fn create_constructs(
         &self,
+        numbers: impl Iterator<Item = usize>,
         entities: &[EntityId],
         context: &mut Context,
     ) -> Result<Vec<Created>> {
         let mut added = Vec::with_capacity(self.constructs.len());
-        for (kind, bindings) in &self.constructs {
+        for (kind, bindings) in numbers.map(|number| &self.constructs[number]) {
             let constructs = &mut context.sim.constructs;
             let key = constructs.add_blank(*kind, context.clock.tick)?;
-            let mut bound = bindings.iter().map(|binding| match *binding {
-                Binding::Own(entity) => entities[entity],
-                Binding::Named(link) => entities[self.targets[link].entity],
-            });
+            let mut bound = bindings
+                .iter()
+                .map(|binding| self.bound(*binding, entities));
             constructs.visit_views(*kind, key.1, &mut |view| {
                 view.entity = bound.next().unwrap_or_default();
             });
@@ -117,23 +118,31 @@ impl Plan {
     fn spawn_entities(&self, context: &mut Context) -> Result<Vec<EntityId>> {
         let mut entities = Vec::with_capacity(self.roster.len());
         let mut words = Vec::new();
-        // Counted by type, so that an entry for a local type changes no simulated entity's draws.
-        let mut earlier = vec![0; context.env.registry.entities.len()];
-        for entry in &self.entries {
+        for (entry, rng) in self.seeded_entries() {
             let template = &entry.template;
-            let rng = Rng::new(self.seed).fork(template.info.key);
-            for cell in entry.grid.cells(rng.fork(earlier[template.table])) {
+            for cell in entry.grid.cells(rng) {
                 template.draft.write(&cell, &mut words);
                 entry.grid.place(&cell, &mut words);
                 entities.push(context.spawn_words(template.table, &words, template.active)?);
             }
-            earlier[template.table] += 1;
         }
         Ok(entities)
     }
 
+    /// Each entry, and the stream of its draws.
+    pub fn seeded_entries(&self) -> impl Iterator<Item = (&Entry, Rng)> {
+        // Counted by type, so that an entry for a local type changes no simulated entity's draws.
+        let mut earlier = BTreeMap::new();
+        self.entries.iter().map(move |entry| {
+            let key = entry.template.info.key;
+            let count = earlier.entry(key).or_insert(0);
+            *count += 1;
+            (entry, Rng::new(self.seed).fork(key).fork(*count - 1))
+        })
+    }
+
     /// The column and value of each word of a draft's links.
-    fn linked_words(&self, draft: &Draft, entities: &[EntityId]) -> Vec<(usize, u32)> {
+    pub fn linked_words(&self, draft: &Draft, entities: &[EntityId]) -> Vec<(usize, u32)> {
         let words = draft.links().flat_map(|(column, link)| {
             let target = self.targets[link];
             let entity = entities[target.entity];
@@ -162,15 +171,21 @@ impl Plan {
     /// A scene gives a starting value, so it holds at once, whatever the type's delay.
     fn share(&self, entities: &[EntityId], context: &mut Context) {
         for (at, draft) in &self.shared {
-            let rng = Rng::new(self.seed).fork(context.env.registry.shared[*at].0.key);
+            let key = context.env.registry.shared[*at].0.key;
             let value = &mut context.sim.shared.values[*at];
-            for cell in Grid::SINGLE.cells(rng) {
-                draft.write(&cell, &mut value.words);
-            }
-            for (column, word) in self.linked_words(draft, entities) {
-                value.words[column] = word;
-            }
+            value.words = self.shared_words(key, draft, entities);
             value.used = true;
         }
+    }
+
+    pub fn shared_words(&self, key: u32, draft: &Draft, entities: &[EntityId]) -> Vec<u32> {
+        let mut words = Vec::new();
+        for cell in Grid::SINGLE.cells(Rng::new(self.seed).fork(key)) {
+            draft.write(&cell, &mut words);
+        }
+        for (column, word) in self.linked_words(draft, entities) {
+            words[column] = word;
+        }
+        words
     }
 }

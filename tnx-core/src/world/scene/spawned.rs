@@ -13,7 +13,7 @@ use crate::{Construct, ConstructId, Entity, EntityId, Handle, Result};
 /// Each entry's type and its run among all entities of the scene, in the order of the file.
 #[derive(Clone, Default)]
 pub(super) struct Roster {
-    names: Directory,
+    pub names: Directory,
     entries: Vec<(Range<usize>, &'static EntityInfo)>,
 }
 

@@ -5,7 +5,7 @@ use crate::sim::construct::{ConstructKey, Constructs};
 use crate::sim::flow::{Level, Passage, Slot};
 use crate::sim::orders::Role;
 use crate::storage::Table;
-use crate::world::scene::Prepared;
+use crate::world::scene::{Origin, Prepared};
 use crate::{Context, EntityId, Result, World};
 
 impl World {
@@ -48,6 +48,7 @@ impl World {
         ctx.leave_states(route.staying);
         let survivors = ctx.end_constructs(passage.ends_constructs, route.ends_world);
         if route.ends_world {
+            self.manager.scenes.clear();
             ctx.reveal_local_state();
             ctx.end_world(&survivors);
             ctx.hide_local_state();
@@ -70,7 +71,8 @@ impl World {
                 tick,
             });
             level.make_local_room(ctx);
-            let spawned = level.spawn_level(ctx);
+            let origin = self.manager.if_kept(Origin::Level(name.clone()));
+            let spawned = level.spawn_level(ctx, origin, &mut self.manager.scenes);
             let (scene, anchors) = ctx.or_fault(spawned)?;
             // In a new world, a peer can work out every handle.
             if !route.ends_world && !anchors.is_empty() {

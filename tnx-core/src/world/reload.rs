@@ -1,0 +1,122 @@
+//! What lets a running game follow its edits: scenes that reload, and the hand-over to a new build.
+
+use std::path::{Path, PathBuf};
+
+use super::levels::{Loads, like};
+use super::scene::{Origin, Prepared};
+use crate::{Context, Error, Result, World};
+
+/// The calls with which a program reloads its [`World`]. Make them between steps.
+pub trait Reload {
+    /// From now on keeps what is needed to reload the scenes and levels that come from files, and
+    /// with `texts_too` all others, which only a new build can change.
+    fn keep_scenes(&mut self, texts_too: bool);
+
+    /// The files of this world's scenes, and of all levels.
+    fn scene_files(&self) -> Vec<PathBuf>;
+
+    /// Whether the file has changed since this world was made from it, or `None` if it was not.
+    ///
+    /// # Errors
+    /// If it cannot be read, is empty or has a mistake.
+    fn has_scene_changed(&self, path: &Path) -> Result<Option<bool>>;
+
+    /// Changes in the world what has been changed in the file, and starts history afresh.
+    ///
+    /// # Errors
+    /// As [`has_scene_changed`](Self::has_scene_changed), or if it does not fit. The world is then untouched.
+    fn reload_scene(&mut self, path: &Path) -> Result<()>;
+
+    /// All that another build of the game needs to carry on, with the same version of tnx.
+    fn hand_over(&mut self) -> Vec<u8>;
+
+    /// Becomes the world that was handed over, and reloads its scenes. `texts` has the name and the
+    /// new text of any that came from a string. It returns a sentence for each thing that is lost.
+    ///
+    /// # Errors
+    /// If a state or a level is gone, or the world does not fit.
+    fn take_over(&mut self, hand_over: &[u8], texts: &[(&str, &str)]) -> Result<Vec<String>>;
+}
+
+impl World {
+    /// The places of the kept scenes that come from a file.
+    fn scenes_from(&self, path: &Path) -> Vec<usize> {
+        let manager = &self.manager;
+        let is_from = |at: &usize| manager.file_of(&manager.scenes[*at].origin) == Some(path);
+        (0..manager.scenes.len()).filter(is_from).collect()
+    }
+
+    /// Reads a scene as for an empty world, since most of its entities are in this one already.
+    fn read_again(&self, name: &str, text: &str) -> Result<Prepared> {
+        Prepared::read(
+            name,
+            text,
+            &Context::new(&like(self, self.sim.seed))?,
+            || (),
+        )
+    }
+
+    fn read_file_again(&self, path: &Path) -> Result<Prepared> {
+        let scene = self.read_again(&path.display().to_string(), &Prepared::text_of(path)?)?;
+        scene.check_not_empty().map(|()| scene)
+    }
+
+    fn reload_from_origin(&mut self, at: usize, texts: &[(&str, &str)]) -> Result<()> {
+        let scene = match &self.manager.scenes[at].origin {
+            Origin::File(path) => self.read_file_again(Path::new(path))?,
+            Origin::Level(name) => {
+                Loads::default().take(self, &self.manager.declared, name, self.sim.seed)?
+            }
+            Origin::Text(name) => match texts.iter().find(|(known, _)| known == name) {
+                Some((_, text)) => self.read_again(name, text)?,
+                None => return Ok(()),
+            },
+        };
+        scene.replace(&mut self.manager.scenes[at], &mut self.context)
+    }
+}
+
+impl Reload for World {
+    fn keep_scenes(&mut self, texts_too: bool) {
+        (self.manager.keeps_files, self.manager.keeps_texts) = (true, texts_too);
+    }
+
+    fn scene_files(&self) -> Vec<PathBuf> {
+        let manager = &self.manager;
+        let loaded = (manager.scenes.iter()).filter_map(|scene| manager.file_of(&scene.origin));
+        let files = loaded.chain(manager.declared.level_files());
+        files.map(Path::to_owned).collect()
+    }
+
+    fn has_scene_changed(&self, path: &Path) -> Result<Option<bool>> {
+        let hash = self.read_file_again(path)?.hash;
+        let first = self.scenes_from(path).first().copied();
+        Ok(first.map(|at| self.manager.scenes[at].hash != hash))
+    }
+
+    fn reload_scene(&mut self, path: &Path) -> Result<()> {
+        let scene = self.read_file_again(path)?;
+        (self.scenes_from(path).into_iter())
+            .try_for_each(|at| scene.replace(&mut self.manager.scenes[at], &mut self.context))
+    }
+
+    fn hand_over(&mut self) -> Vec<u8> {
+        if !self.local.flow.overlays.is_empty() {
+            tracing::warn!("the overlays that are open are not carried over");
+        }
+        self.write_hand_over()
+    }
+
+    fn take_over(&mut self, hand_over: &[u8], texts: &[(&str, &str)]) -> Result<Vec<String>> {
+        let mut failures = Vec::new();
+        let losses = self.read_hand_over(hand_over, |world| {
+            for at in 0..world.manager.scenes.len() {
+                let failure = world.reload_from_origin(at, texts).err();
+                failures
+                    .extend(failure.map(|error| format!("{error}, so the scene stays as it was")));
+            }
+        });
+        let losses = losses.map_err(|cause| Error::Invalid(cause.about("hand-over")))?;
+        Ok([losses, failures].concat())
+    }
+}
