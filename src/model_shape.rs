@@ -1,15 +1,17 @@
 //! Colliders from glTF files. A server reads them with the same code as a client, and no GPU.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
-use tnx_core::Result;
+use tnx_core::{Mesh, Result};
 use tnx_model::{Folder, Triangles};
 use tnx_physics::Geometry;
 
 /// The triangles of a model's finest level, in fixed point: the same bits on every machine.
 ///
 /// A collider is simulation state, so unlike a drawn model this loads at once, fails with an error
-/// and never reloads. Register it at start-up on every peer.
+/// and reloads only under `cargo tnx dev`. Register it at start-up on every peer.
 #[derive(Clone, Debug)]
 pub struct ModelShape(Triangles);
 
@@ -19,7 +21,11 @@ impl ModelShape {
     /// # Errors
     /// With the file and the cause.
     pub fn load(assets: impl Into<PathBuf>, name: &str) -> Result<Self> {
-        Ok(Self(Folder::new(assets).triangles(name)?))
+        let folder = Folder::new(assets);
+        let triangles = folder.triangles(name)?;
+        let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+        loaded.extend(Mesh::split_name(name).map(|(file, _)| folder.path().join(file)));
+        Ok(Self(triangles))
     }
 
     /// Registers its triangles as `name`, for static and kinematic bodies.
@@ -45,4 +51,14 @@ impl ModelShape {
     pub fn hull(&self, name: &str) -> Result<Geometry> {
         Geometry::hull(name, &self.0.points)
     }
+}
+
+/// The files that shapes have been read from, which `cargo tnx dev` watches.
+static LOADED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+pub(crate) fn loaded_files() -> BTreeSet<PathBuf> {
+    LOADED
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .clone()
 }

@@ -13,6 +13,7 @@ use super::exit;
 use super::frame::{Frame, Presentation};
 use super::pacer::{MAX_CATCH_UP, Pace, Pacer};
 use super::presenter::Presenter;
+use super::reload::{Reloader, Seats};
 use super::saver::Saver;
 use super::stepper::Stepper;
 use super::thread::{Stop, panicked};
@@ -67,6 +68,7 @@ pub(super) struct Brain {
     /// `None` runs ticks back to back.
     pub(super) pacer: Option<Pacer>,
     pub(super) tick_limit: Option<u64>,
+    pub(super) reloader: Reloader,
     pub(super) saver: Saver,
     pub(super) times: TickTimes,
     pub(super) elapsed: Duration,
@@ -110,7 +112,7 @@ impl Brain {
     fn finish(&mut self, played: Result<()>) -> Result<()> {
         self.presenter.return_to_present(&mut self.world);
         let outcomes = [
-            played,
+            played.and_then(|()| self.hand_over()),
             self.saver.finish(&mut self.world),
             self.stepper.finish(&mut self.world),
             self.presenter.finish(),
@@ -123,13 +125,41 @@ impl Brain {
         first.map_or(Ok(()), Err)
     }
 
+    fn hand_over(&mut self) -> Result<()> {
+        if !self.reloader.is_handing_over {
+            return Ok(());
+        }
+        let session = (Seats::default(), Ok(()));
+        #[cfg(feature = "net")]
+        let session = (self.online.as_mut()).map_or(session, |online| online.hand_over());
+        let (seats, recorded) = session;
+        let ticks = self.times.count();
+        (self.reloader).hand_over(&mut self.world, &self.presentation, ticks, seats)?;
+        recorded
+    }
+
+    /// Where clients can join, if anywhere.
+    fn address(&self) -> String {
+        #[cfg(feature = "net")]
+        if let Some(online) = &self.online {
+            return online.address().to_string();
+        }
+        String::new()
+    }
+
     fn play(&mut self, frontend: &mut impl Frontend, stop: &Stop, start: Instant) -> Result<()> {
+        self.reloader.announce(&self.address())?;
         while !self.presentation.quit
             && !exit::is_under_way()
             && !self.is_stopped(stop)
             && !self.stepper.has_ended()
             && Some(self.times.count()) != self.tick_limit
         {
+            if self.reloader.has_news() {
+                self.presenter.return_to_present(&mut self.world);
+                self.reloader.act(&mut self.world, &mut self.presentation);
+                continue;
+            }
             let now = start.elapsed();
             match (self.pacer.as_mut()).map_or(Pace::Tick(now), |pacer| pacer.poll(now)) {
                 Pace::Tick(due) => self.tick(frontend, start + due)?,

@@ -265,7 +265,7 @@ impl App {
         let flags = self
             .flags
             .unwrap_or_else(|| RunFlags::parse_or_exit(std::env::args_os()));
-        launch(self.config, &flags)
+        launch(self.config, flags)
     }
 }
 

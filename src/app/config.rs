@@ -7,6 +7,7 @@ use tnx_core::{Flow, Result, World, WorldBuilder};
 use super::frame::{Frame, Presentation};
 #[cfg(feature = "net")]
 use super::net::Net;
+use super::reload::Dev;
 use crate::audio::Audio;
 use crate::ui::Ui;
 
@@ -34,6 +35,7 @@ pub(super) enum Scene {
 
 pub(super) struct AppConfig {
     pub(super) world: WorldBuilder,
+    pub(super) dev: Option<Dev>,
     pub(super) threads: Option<usize>,
     pub(super) scene: Option<Scene>,
     pub(super) setups: Vec<Setup>,
@@ -54,6 +56,7 @@ impl AppConfig {
     pub(super) fn new(name: &str) -> Self {
         Self {
             world: World::builder(),
+            dev: None,
             threads: None,
             scene: None,
             setups: Vec::new(),

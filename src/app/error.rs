@@ -40,6 +40,8 @@ pub(super) enum AppError {
         players: u32,
         seats: u32,
     },
+    #[error("cannot carry the game over: {0}")]
+    Reload(String),
     #[error("--bot: this game has no bot; give it one with `App::bot`")]
     NoBot,
     #[error(

@@ -25,6 +25,9 @@ pub(super) fn run(app: AppConfig, flags: &RunFlags) -> Result<()> {
         std::thread::sleep(10 * SENTINEL_PERIOD);
     }
     let brain = &mut running.join()?;
+    if brain.reloader.is_handing_over {
+        return Ok(());
+    }
     #[cfg(feature = "render")]
     if let Some(path) = &flags.screenshot {
         super::drawn::photograph(brain, None, path)?;

@@ -7,9 +7,12 @@ use super::config::AppConfig;
 use super::drawn;
 use super::error::AppError;
 use super::flags::RunFlags;
+use super::reload::Dev;
 use super::{files, headless, trace};
 
-pub(super) fn launch(app: AppConfig, flags: &RunFlags) -> Result<()> {
+pub(super) fn launch(mut app: AppConfig, mut flags: RunFlags) -> Result<()> {
+    app.dev = Dev::find(&mut flags)?;
+    let flags = &flags;
     #[cfg(not(feature = "render"))]
     if flags.screenshot.is_some() {
         return Err(AppError::CannotDraw.into());

@@ -2,7 +2,7 @@
 //!
 //! Only the Brain touches the world while a game runs, and it waits for no other thread.
 //!
-//! Imports run one way. From the bottom: `config`; `presenter`, `online` and `stepper`; `brain`;
+//! Imports run one way. From the bottom: `reload`; `config`; `presenter`, `online` and `stepper`; `brain`;
 //! `prepare` and `report`; `drawn` and `headless`; `launch`; `builder`.
 
 mod brain;
@@ -27,6 +27,7 @@ mod own_camera;
 mod pacer;
 mod prepare;
 mod presenter;
+mod reload;
 mod report;
 mod saver;
 mod seats;

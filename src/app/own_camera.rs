@@ -39,6 +39,36 @@ impl OwnCamera {
         }
     }
 
+    /// The bits of all that the player can change.
+    pub(super) fn orbit(self) -> Option<[i32; 3]> {
+        match self {
+            Self::Still(_) => None,
+            Self::Orbit {
+                distance,
+                yaw,
+                pitch,
+                ..
+            } => Some([
+                distance.to_bits(),
+                yaw.to_bits() as i32,
+                pitch.to_bits() as i32,
+            ]),
+        }
+    }
+
+    pub(super) fn set_orbit(&mut self, bits: [i32; 3]) {
+        if let Self::Orbit {
+            distance,
+            yaw,
+            pitch,
+            ..
+        } = self
+        {
+            *distance = Fixed32::from_bits(bits[0]);
+            [*yaw, *pitch] = [bits[1], bits[2]].map(|bits| Angle::from_bits(bits as _));
+        }
+    }
+
     /// Turns the scene with a pointer that moved `dx` pixels right and `dy` down.
     #[cfg(feature = "render")]
     pub(super) fn drag(&mut self, dx: f32, dy: f32) {

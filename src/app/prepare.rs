@@ -3,17 +3,18 @@
 use std::num::NonZero;
 use std::time::Duration;
 
-use tnx_core::host::Pool;
+use tnx_core::host::{Pool, Reload};
 use tnx_core::netcode::Netcode;
 use tnx_core::{Result, SyncTest, World};
 
 use super::brain::Brain;
-use super::config::{AppConfig, Scene};
+use super::config::{AppConfig, Scene, Setup};
 use super::flags::RunFlags;
 #[cfg(feature = "net")]
 use super::online::{Hooks, Online};
 use super::pacer::Pacer;
 use super::presenter::Presenter;
+use super::reload::{Notes, Reloader};
 use super::saver::Saver;
 use super::seats;
 use super::stepper::Stepper;
@@ -23,7 +24,7 @@ use super::tick_times::TickTimes;
 const PICTURE_TICKS: u64 = 512;
 
 /// Builds and fills the world, and gives it to a Brain that has not started.
-pub(super) fn prepare(app: AppConfig, flags: &RunFlags, is_drawn: bool) -> Result<Brain> {
+pub(super) fn prepare(mut app: AppConfig, flags: &RunFlags, is_drawn: bool) -> Result<Brain> {
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
     let spare = (cores - usize::from(is_drawn)).clamp(1, Pool::MAX_THREADS);
     let mut builder = (app.world).threads(flags.threads.or(app.threads).unwrap_or(spare));
@@ -42,32 +43,30 @@ pub(super) fn prepare(app: AppConfig, flags: &RunFlags, is_drawn: bool) -> Resul
         declare(&mut world)?;
     }
     seats::check(&world, &flags.net)?;
-    if let Some(path) = app.bindings.filter(|path| path.exists()) {
+    if let Some(path) = app.bindings.as_ref().filter(|path| path.exists()) {
         world.load_bindings(path)?;
     }
     world.pads_from(app.first_pad_player);
     let is_paced = is_drawn || flags.realtime || flags.net.is_online();
     world.wait_for_levels(!is_paced);
+    let follows_scenes = Reloader::follows_scenes(flags, is_paced, app.dev.as_ref());
+    if follows_scenes {
+        world.keep_scenes(app.dev.is_some());
+    }
     if let Some(flow) = app.flow {
         world.declare_flow(flow)?;
     }
-    if let Some(path) = &flags.load {
-        world.load(path)?;
-    } else {
-        load_scene(
-            &mut world,
-            flags.scene.clone().map(Scene::File).or(app.scene),
-        )?;
-        for setup in app.setups {
-            setup(&mut world)?;
+    let scene = flags.scene.clone().map(Scene::File).or(app.scene);
+    #[cfg_attr(not(feature = "net"), allow(unused_mut))]
+    let mut notes = match (&app.dev, &scene) {
+        (Some(dev), Some(Scene::Text { name, text })) => {
+            dev.take_over(&mut world, &[(name, text)])?
         }
-    }
-
-    if flags.net.is_online() {
-        // Before a socket opens, so that a game that cannot serve does not say that it does.
-        world.skip_to_session()?;
-    } else {
-        seats::fill(&mut world, &flags.net)?;
+        (Some(dev), _) => dev.take_over(&mut world, &[])?,
+        (None, _) => Notes::default(),
+    };
+    if !notes.has_world {
+        begin(&mut world, scene, app.setups, flags)?;
     }
 
     let (bots, input_hooks) = if flags.bot {
@@ -77,8 +76,20 @@ pub(super) fn prepare(app: AppConfig, flags: &RunFlags, is_drawn: bool) -> Resul
     };
     let is_brief = flags.screenshot.is_some() && flags.replay.is_none();
     #[cfg(feature = "net")]
-    let online = (flags.net.is_online()).then(|| Online::start(flags));
+    let online =
+        (flags.net.is_online()).then(|| Online::start(flags, std::mem::take(&mut notes.seats)));
+    let ticks = flags.ticks.or(is_brief.then_some(PICTURE_TICKS));
+    let ticks = ticks.map(|ticks| ticks.saturating_sub(notes.ticks));
+    let files = (
+        if follows_scenes {
+            world.scene_files()
+        } else {
+            Vec::new()
+        },
+        app.bindings.filter(|_| is_paced || app.dev.is_some()),
+    );
     Ok(Brain {
+        reloader: Reloader::start(app.dev, notes, files, flags, &mut app.presentation)?,
         #[cfg(feature = "net")]
         online: online.transpose()?,
         #[cfg(feature = "net")]
@@ -95,12 +106,32 @@ pub(super) fn prepare(app: AppConfig, flags: &RunFlags, is_drawn: bool) -> Resul
         input_hooks,
         bots,
         pacer: is_paced.then(Pacer::new),
-        tick_limit: (flags.ticks.or(is_brief.then_some(PICTURE_TICKS)))
-            .filter(|_| !flags.net.is_online()),
+        tick_limit: ticks.filter(|_| !flags.net.is_online()),
         saver: Saver::new(flags),
         times: TickTimes::new(),
         elapsed: Duration::ZERO,
     })
+}
+
+/// Fills a world that does not carry on from another process.
+fn begin(
+    world: &mut World,
+    scene: Option<Scene>,
+    setups: Vec<Setup>,
+    flags: &RunFlags,
+) -> Result<()> {
+    if let Some(path) = &flags.load {
+        world.load(path)?;
+    } else {
+        load_scene(world, scene)?;
+        setups.into_iter().try_for_each(|setup| setup(world))?;
+    }
+    if flags.net.is_online() {
+        // Before a socket opens, so that a game that cannot serve does not say that it does.
+        world.skip_to_session()
+    } else {
+        seats::fill(world, &flags.net)
+    }
 }
 
 fn load_scene(world: &mut World, scene: Option<Scene>) -> Result<()> {

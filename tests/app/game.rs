@@ -74,6 +74,7 @@ pub fn app(twist: String) -> App {
     let is_restless = twist == "restless";
     let mut last_frame = 0;
     let mut last_view = String::new();
+    let mut last_counts = [String::new(), String::new()];
     let mut last_turn = Fixed32::ZERO;
     let app = match twist == "shows" {
         true => with_ui_and_sound(App::new("rocks")),
@@ -122,6 +123,15 @@ pub fn app(twist: String) -> App {
             if view != last_view {
                 println!("{view}");
                 last_view = view;
+            }
+            if twist == "counts" {
+                let world = frame.world();
+                let now = [format!("{} entities", world.len()), world.bindings_text()];
+                for (now, last) in now.into_iter().zip(&mut last_counts) {
+                    if std::mem::replace(last, now) != *last {
+                        println!("{last}");
+                    }
+                }
             }
             frame.set_title("rocks in play");
             misbehave(&twist, frame);

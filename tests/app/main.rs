@@ -8,9 +8,12 @@ mod input;
 #[cfg(unix)]
 mod process;
 #[cfg(unix)]
+mod reloading;
+#[cfg(unix)]
 mod replays;
 #[cfg(unix)]
 mod running;
+mod scene_edits;
 #[cfg(target_os = "linux")]
 mod scripts;
 #[cfg(unix)]

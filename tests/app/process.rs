@@ -50,11 +50,11 @@ pub fn play(folder: &Path, flags: &str) -> Outcome {
 
 impl Game {
     pub fn start(folder: &Path, twist: &str, flags: &str, display: Option<&str>) -> Self {
-        Self::start_with(folder, twist, flags, ("DISPLAY", display.unwrap_or("")))
+        Self::start_with(folder, twist, flags, &[("DISPLAY", display.unwrap_or(""))])
     }
 
-    /// With one more variable in its environment.
-    pub fn start_with(folder: &Path, twist: &str, flags: &str, variable: (&str, &str)) -> Self {
+    /// With more variables in its environment.
+    pub fn start_with(folder: &Path, twist: &str, flags: &str, variables: &[(&str, &str)]) -> Self {
         let entry = "process::a_game_answers_help_and_refuses_an_unknown_flag";
         // Tests that run under `nohup` would hand on its deafness to a hang-up.
         let mut child = Command::new("env")
@@ -63,7 +63,8 @@ impl Game {
             .args(["--exact", entry, "--nocapture", "--quiet"])
             .current_dir(folder)
             .envs([("GAME_TWIST", twist), ("GAME_FLAGS", flags)])
-            .envs([("DISPLAY", ""), variable])
+            .env("DISPLAY", "")
+            .envs(variables.iter().copied())
             .env("RUST_BACKTRACE", "0")
             .env_remove("WAYLAND_DISPLAY")
             .env_remove("WAYLAND_SOCKET")

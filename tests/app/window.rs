@@ -34,13 +34,18 @@ impl Screen {
     /// Starts the game, and finds its window by the title that a frame gave it.
     fn open(&self, twist: &str, flags: &str) -> (Game, u32) {
         let mut game = Game::start(self.folder.path(), twist, flags, Some(&self.display));
+        let window = self.find(&mut game);
+        (game, window)
+    }
+
+    fn find(&self, game: &mut Game) -> u32 {
         game.expect("first frame");
         let mut window = None;
         wait_until("the window has its title", || {
             window = self.xdotool("search --name rocks.in.play").parse().ok();
             window.is_some()
         });
-        (game, window.unwrap())
+        window.unwrap()
     }
 
     fn xdotool(&self, command: &str) -> String {
@@ -248,4 +253,43 @@ fn a_real_click_on_a_button_is_one_press_and_no_sound_device_is_needed() {
     let presses = outcome.stdout.iter().filter(|l| *l == "fire pressed");
     assert_eq!(presses.count(), 1);
     assert!(!outcome.stderr.contains("ALSA lib"), "{}", outcome.stderr);
+}
+
+#[test]
+fn the_window_and_the_camera_carry_over_to_the_next_process() {
+    let screen = Screen::start();
+    let folder = screen.folder.path();
+    // What `cargo tnx dev` does.
+    let lock = std::fs::File::create(folder.join("lock")).unwrap();
+    lock.lock().unwrap();
+    let own = folder.join("0");
+    std::fs::create_dir(&own).unwrap();
+    let variables = [
+        ("DISPLAY", &*screen.display),
+        ("TNX_DEV", own.to_str().unwrap()),
+    ];
+    let flags = "--json --trace trace.json";
+
+    let mut game = Game::start_with(folder, "", flags, &variables);
+    let window = screen.find(&mut game);
+    screen.xdotool(&format!(
+        "windowfocus --sync {window} windowmove --sync {window} 70 90"
+    ));
+    screen.xdotool(&format!("windowsize --sync {window} 200 100"));
+    screen.xdotool(&format!(
+        "mousemove --window {window} 50 50 mousedown 1 mousemove --window {window} 90 50 mouseup 1"
+    ));
+    game.expect("size 200x100 yaw 0.40");
+    std::fs::write(folder.join("reload"), "").unwrap();
+    assert!(!game.end().ok().stdout.concat().contains("hash"));
+    std::fs::remove_file(folder.join("reload")).unwrap();
+
+    let mut game = Game::start_with(folder, "", flags, &variables);
+    let window = screen.find(&mut game);
+    game.expect("size 200x100 yaw 0.40");
+    let geometry = screen.xdotool(&format!("getwindowgeometry {window}"));
+    assert!(geometry.contains("Position: 70,90"), "{geometry}");
+    lock.unlock().unwrap();
+    assert_eq!(game.end().json()["entities"], 3);
+    assert!(folder.join("trace.1.json").exists() && folder.join("trace.json").exists());
 }

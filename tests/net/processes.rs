@@ -96,7 +96,7 @@ fn a_server_in_a_fleet_is_ready_healthy_while_it_drains_and_then_shuts_down() {
         folder.path(),
         "",
         "--serve 127.0.0.1:0 --drain 80",
-        variable,
+        &[variable],
     );
     assert_eq!(sidecar.serve(OK), "/ready");
     let (mut server, address) = listening(folder.path(), server);

@@ -74,6 +74,9 @@ fn off_screen(brain: &Brain) -> Result<(Publisher, Encoder)> {
 
 fn finish(ended: Ended, flags: &RunFlags) -> Result<()> {
     let mut brain = ended.brain;
+    if brain.reloader.is_handing_over {
+        return Ok(());
+    }
     if let Some(path) = &flags.screenshot {
         photograph(&mut brain, ended.encoder, path)?;
     }

@@ -8,7 +8,7 @@ use tnx_core::host::Host;
 use tnx_core::{Error, InputEvent, Result, publish};
 use tnx_render::Encoder;
 use tnx_render::ui::egui::RawInput;
-use tnx_render::window::{Desktop, Signal, UiFeedback, Window, WindowHandler};
+use tnx_render::window::{Desktop, Placement, Signal, UiFeedback, Window, WindowHandler};
 
 #[cfg(feature = "gamepad")]
 use super::gamepads::Gamepads;
@@ -16,6 +16,7 @@ use super::session::{Ended, Session};
 use crate::app::brain::Brain;
 use crate::app::exit;
 use crate::app::interrupt::Interrupt;
+use crate::app::reload::Dev;
 use crate::app::thread::SENTINEL_PERIOD;
 
 /// Setting a title is a round trip to the display, so it is not done for every frame.
@@ -28,6 +29,8 @@ const MONITOR_INTERVAL: Duration = Duration::from_millis(250);
 struct Sentinel {
     unstarted: Option<(Brain, Interrupt)>,
     running: Option<Result<(Session, Arc<Window>)>>,
+    /// Under `cargo tnx dev`, with the size that the game asks for.
+    dev: Option<(Dev, [u32; 2])>,
     next_title: Instant,
     next_monitor: Instant,
     #[cfg(feature = "gamepad")]
@@ -41,6 +44,7 @@ pub(super) fn watch(desktop: &mut Desktop, brain: Brain, interrupt: Interrupt) -
     let mut sentinel = Sentinel {
         #[cfg(feature = "gamepad")]
         gamepads: Gamepads::open(brain.world.players() > 0),
+        dev: brain.reloader.dev.clone().map(|dev| (dev, size)),
         unstarted: Some((brain, interrupt)),
         running: None,
         next_title: Instant::now(),
@@ -67,6 +71,21 @@ fn start(mut brain: Brain, interrupt: Interrupt, window: &Arc<Window>) -> Result
 }
 
 impl WindowHandler for Sentinel {
+    fn placement(&self) -> Placement {
+        let last = self.dev.as_ref().and_then(|(dev, asked)| {
+            let (asked_then, position, size, is_maximized): ([u32; 2], _, Option<_>, _) =
+                serde_json::from_slice(&dev.read("window").ok()?).ok()?;
+            // An edit of the size comes before what the player had made of the old one.
+            let size = size.filter(|_| asked_then == *asked);
+            Some(Placement {
+                position,
+                size,
+                is_maximized,
+            })
+        });
+        last.unwrap_or_default()
+    }
+
     fn opened(&mut self, window: Arc<Window>) {
         if let Some((brain, interrupt)) = self.unstarted.take() {
             self.running = Some(start(brain, interrupt, &window).map(|session| (session, window)));
@@ -118,6 +137,21 @@ impl WindowHandler for Sentinel {
             }
             self.next_monitor = now + MONITOR_INTERVAL;
         }
-        session.poll()
+        let goes_on = session.poll();
+        if let Some((dev, asked)) = self
+            .dev
+            .as_ref()
+            .filter(|_| !goes_on && !session.is_window_gone)
+        {
+            let Placement {
+                position,
+                size,
+                is_maximized,
+            } = Placement::of(window);
+            let note = serde_json::json!([asked, position, size, is_maximized]).to_string();
+            (dev.write("window", note.as_bytes()))
+                .unwrap_or_else(|error| tracing::warn!("{error}"));
+        }
+        goes_on
     }
 }

@@ -6,6 +6,7 @@ mod fleet;
 mod hooks;
 mod joining;
 mod plan;
+mod reloading;
 mod serving;
 mod state;
 
@@ -21,17 +22,19 @@ use self::fleet::Fleet;
 use self::plan::Plan;
 use self::state::{Side, Totals};
 use super::flags::RunFlags;
+use super::reload::Seats;
 use super::saver::Saver;
 use super::stepper::Stepper;
 
 impl Online {
     /// Opens the socket.
-    pub fn start(flags: &RunFlags) -> Result<Self> {
+    pub fn start(flags: &RunFlags, seats: Seats) -> Result<Self> {
         let (plan, socket) = Plan::of(flags)?;
         Ok(Self {
             plan,
             socket,
             side: Side::Offline,
+            seats,
             closing: None,
             fleet: Fleet::start(flags.net.serve.is_some())?,
             start: Instant::now(),
@@ -62,6 +65,7 @@ impl Online {
         if matches!(self.side, Side::Offline) && self.closing.is_none() && world.requires_session()
         {
             self.side = self.open(now, world)?;
+            self.take_seats(world);
         }
         self.run_hooks(now, world, hooks)?;
         match self.side {

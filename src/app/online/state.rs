@@ -11,6 +11,7 @@ use super::fleet::Fleet;
 use super::hooks::Hooks;
 use super::plan::Plan;
 use crate::app::net::{Net, SessionRole};
+use crate::app::reload::Seats;
 
 pub(super) enum Side {
     /// In a state that requires no session, such as a menu.
@@ -36,6 +37,8 @@ pub(in crate::app) struct Online {
     pub(super) plan: Plan,
     pub(super) socket: Socket,
     pub(super) side: Side,
+    /// Those of the game's last process, until the session opens.
+    pub(super) seats: Seats,
     /// A server whose session is over, while its clients get the last ticks.
     pub(super) closing: Option<Box<Server>>,
     pub(super) fleet: Fleet,

@@ -14,6 +14,7 @@ use winit::window::{Window, WindowId};
 use super::connection::{Desktop, WindowError};
 use super::controls;
 use super::input_filter::InputFilter;
+use super::placement::Placement;
 use super::signal::Signal;
 use super::ui_port::{UiFeedback, UiPort};
 
@@ -22,6 +23,11 @@ const PIXELS_PER_NOTCH: f64 = 40.0;
 
 /// The owner of a window.
 pub trait WindowHandler {
+    /// Where the window opens. By default the desktop chooses.
+    fn placement(&self) -> Placement {
+        Placement::default()
+    }
+
     /// Receives the window, once and before anything else.
     fn opened(&mut self, window: Arc<Window>);
 
@@ -101,7 +107,7 @@ impl ApplicationHandler for EventLoopState<'_> {
         let attributes = Window::default_attributes()
             .with_title(title.replace('\0', ""))
             .with_inner_size(LogicalSize::new(width, height));
-        match events.create_window(attributes) {
+        match events.create_window(self.handler.placement().apply(attributes)) {
             Ok(window) => {
                 self.window = Some(window.id());
                 let window = Arc::new(window);

@@ -5,12 +5,14 @@ mod connection;
 mod controls;
 mod desktop;
 mod input_filter;
+mod placement;
 mod signal;
 mod ui_port;
 
 pub use connection::{Desktop, WindowError};
 pub use desktop::WindowHandler;
 pub use input_filter::InputCapture;
+pub use placement::Placement;
 pub use signal::Signal;
 pub use ui_port::UiFeedback;
 pub use winit::window::Window;

@@ -40,6 +40,11 @@ impl Client {
         (self.recorder, self.mail) = (earlier.recorder, earlier.mail);
     }
 
+    /// What proves its right to its players. A client in another process gets them back with it.
+    pub fn secret(&mut self) -> &mut Option<[u8; 16]> {
+        &mut self.secret
+    }
+
     /// Takes what has arrived, and moves the world to where it should be by `now`.
     ///
     /// # Errors

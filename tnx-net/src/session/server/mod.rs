@@ -44,6 +44,7 @@ impl Server {
             awaiting_hello: BTreeMap::new(),
             peers: BTreeMap::new(),
             reservations: Vec::new(),
+            expected_until: None,
             log: Log::default(),
             batch: BatchWriter::default(),
             words: Vec::new(),

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use tnx_core::World;
 use tnx_core::netcode::{Netcode, Order, Slot};
+use tnx_core::{TICK_RATE, World};
 
 use super::peer::Peer;
 use super::state::{Reservation, Server};
@@ -13,7 +13,36 @@ use crate::session::messages::{Hello, Welcome};
 use crate::session::protocol::{MAX_NAME_BYTES, code};
 use crate::trust::{random_secret, secrets_match};
 
+/// How long the clients of an earlier server have to return before they count as disconnected.
+const RETURN_TICKS: u64 = 30 * TICK_RATE as u64;
+
+/// A client's secret, the subject of its token, and its players.
+type Claim = ([u8; 16], Option<String>, Vec<u32>);
+
 impl Server {
+    /// Each client's secret, the subject of its token and its players, for
+    /// [`expect_back`](Self::expect_back).
+    pub fn claims(&self) -> Vec<Claim> {
+        let all = self.reservations.iter();
+        (all.map(|it| (it.secret, it.subject.clone(), it.players.clone()))).collect()
+    }
+
+    /// Takes over from an earlier server of this world, before the first tick. Its clients' players
+    /// stay connected, and so keep their Bodies, for 30 seconds.
+    pub fn expect_back(&mut self, claims: Vec<Claim>, world: &mut World) {
+        for (secret, subject, players) in claims {
+            let is_theirs = |order: &Order| matches!(order, Order::Disconnect { player } if players.contains(player));
+            world.waiting_orders().retain(|order| !is_theirs(order));
+            self.reservations.push(Reservation {
+                secret,
+                subject,
+                players,
+                peer: None,
+            });
+            self.expected_until = Some(world.tick() + RETURN_TICKS);
+        }
+    }
+
     /// Lets a client in, or says why not.
     pub(super) fn admit(
         &mut self,
@@ -144,6 +173,11 @@ impl Server {
 
     /// Ends the reservations of Souls that are gone: out of grace, or removed by the game.
     pub(super) fn expire_reservations(&mut self, now: Duration, world: &mut World) {
+        if (self.expected_until.take_if(|tick| world.tick() >= *tick)).is_some() {
+            let absent = self.reservations.iter().filter(|it| it.peer.is_none());
+            let players = absent.flat_map(|it| it.players.iter().copied());
+            (world.waiting_orders()).extend(players.map(|player| Order::Disconnect { player }));
+        }
         // A join that has yet to get its tick has no Soul yet.
         if (world.waiting_orders().iter()).any(|order| matches!(order, Order::Join { .. })) {
             return;

@@ -52,6 +52,8 @@ pub struct Server {
     pub(super) awaiting_hello: BTreeMap<PeerId, Duration>,
     pub(super) peers: BTreeMap<PeerId, Peer>,
     pub(super) reservations: Vec<Reservation>,
+    /// The tick until which the clients of an earlier server count as connected.
+    pub(super) expected_until: Option<u64>,
     pub(super) log: Log,
     pub(super) batch: BatchWriter,
     /// Every player's words on the last tick.
