@@ -1,0 +1,6 @@
+//! `cargo tnx`, run as its users run it.
+#![cfg(target_os = "linux")]
+
+mod dev;
+mod new;
+mod rig;
