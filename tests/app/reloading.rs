@@ -10,7 +10,7 @@ fn a_scene_and_bindings_reload_however_they_are_saved() {
     let path = |name| folder.path().join(name);
     let rocks = |count| format!("[[entity]]\ntype = 'Rock'\ngrid.count = {count}\n");
     fs::write(path("rocks.toml"), rocks(1)).unwrap();
-    let flags = "--headless --realtime --scene rocks.toml --record all --json";
+    let flags = "--headless --realtime --scene rocks.toml --record all --sync-test --json";
     let mut game = Game::start(folder.path(), "counts", flags, None);
     game.expect("2 entities");
 

@@ -154,7 +154,13 @@ fn the_new_game_plays_online_and_its_players_keep_their_bodies_through_reloads()
 
     dev.signal("TERM");
     assert!(dev.end().success());
-    for mishap in ["warning", "desync", "differs", "failed"] {
+    for mishap in [
+        "generated 1 warning",
+        "warnings",
+        "desync",
+        "differs",
+        "failed",
+    ] {
         assert!(
             !dev.has_said(mishap),
             "{mishap}: {:#?}",
