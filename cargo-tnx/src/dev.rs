@@ -65,7 +65,10 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         flags.push(format!("--link={link}").into());
     }
     let is_stopped = Arc::new(AtomicBool::new(false));
-    for signal in TERM_SIGNALS {
+    let signals = TERM_SIGNALS.iter();
+    #[cfg(unix)]
+    let signals = signals.chain(&[signal_hook::consts::SIGHUP]);
+    for signal in signals {
         signal_hook::flag::register(*signal, Arc::clone(&is_stopped))?;
     }
     let mut watch = Watch::new(workspace()?);

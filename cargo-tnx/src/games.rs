@@ -117,7 +117,7 @@ impl Games {
             while matches!(game.try_wait(), Ok(None)) {
                 if start.elapsed() > PATIENCE {
                     eprintln!("tnx: the game does not answer, so what it has played is lost");
-                    let _ = game.kill();
+                    let _ = game.kill().and_then(|()| game.wait());
                 }
                 std::thread::sleep(Duration::from_millis(2));
             }

@@ -1,7 +1,12 @@
-//! A running game, and files that are saved under it.
+//! A running game, files that are saved under it, and what its next process gets.
 
 use std::fs;
 
+use tnx::host::Reload;
+use tnx::prelude::*;
+
+use crate::game::Pilot;
+use crate::input::world;
 use crate::process::Game;
 
 #[test]
@@ -50,4 +55,38 @@ fn a_scene_and_bindings_reload_however_they_are_saved() {
     );
     let replayed = crate::process::play(folder.path(), "--headless --replay all --json");
     assert_eq!(replayed.json()["hash"], ended.json()["hash"]);
+}
+
+#[test]
+fn where_a_hook_aims_is_handed_over() {
+    let [mut old, mut new] = [world(2), world(2)];
+    let mut pilot = Pilot::idle();
+    pilot.aim = Vec3::ONE;
+    old.send_actions(1, &pilot).unwrap();
+    new.take_over(&old.hand_over(), &[]).unwrap();
+    let aims = [0, 1].map(|player| new.sent_actions::<Pilot>(player).unwrap().aim);
+    assert_eq!(aims, [Vec3::ZERO, Vec3::ONE]);
+}
+
+#[test]
+#[cfg(feature = "net")]
+fn a_client_that_does_not_come_back_is_disconnected_after_half_a_minute() {
+    use tnx::net::session::{Server, ServerSettings};
+    use tnx::net::{transport::Endpoint, trust::Identity};
+
+    let mut world = world(2);
+    world.join("Ann").unwrap();
+    world.step();
+    let endpoint = Endpoint::server(&Identity::generate().unwrap(), None).unwrap();
+    let mut server = Server::new(endpoint, ServerSettings::default(), &mut world);
+    server.expect_back(vec![([7; 16], None, vec![0])], &mut world);
+    for second in 1..=31 {
+        for _ in 0..tnx::TICK_RATE {
+            let now = world.input_time();
+            server.before_tick(now, &mut world);
+            world.step();
+            server.after_tick(now, &mut world);
+        }
+        assert_eq!(world.soul(0).unwrap().is_away(), second == 31);
+    }
 }

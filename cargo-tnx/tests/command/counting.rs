@@ -121,6 +121,7 @@ fn report(frame: &mut Frame<'_>) {
 }
 
 fn main() -> tnx::Result<()> {
+    Sound::load("beep.wav")?;
     let app = App::new("counting").capacity(100).flow(Flow::new().state::<Playing>());
     app.scene_text("scene", SCENE).setup(setup).on_frame(report).run()
 }

@@ -10,6 +10,9 @@ fn report(dev: &mut Dev, build: &str) -> ([i64; 3], String) {
     (numbers.try_into().unwrap(), rest.to_owned())
 }
 
+/// Two samples.
+const WAV: &[u8] = b"RIFF(\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1f\0\0\x80\x3e\0\0\x02\0\x10\0data\x04\0\0\0abcd";
+
 const EDITS: &[(&str, &str)] = &[
     ("first:", "second:"),
     ("total += 1;", "total += 1000;"),
@@ -44,6 +47,7 @@ fn an_edited_hook_goes_on_from_the_old_state() {
     let game = Game::new();
     let source = include_str!("counting.rs");
     game.write("src/main.rs", source);
+    std::fs::write(game.path("beep.wav"), WAV).unwrap();
     let mut dev = game.dev("--headless --realtime --save game.save --record game.replay");
     let ([tick, ticks, total], rest) = report(&mut dev, "first: ");
     assert_eq!([ticks, total], [tick; 2]);
@@ -97,6 +101,13 @@ fn an_edited_hook_goes_on_from_the_old_state() {
     losses
         .iter()
         .for_each(|loss| assert!(dev.has_said(loss), "{loss}: {:#?}", dev.log));
+
+    // A sound is read as a game starts. One that is broken stops it only until that is mended.
+    game.write("beep.wav", "no sound");
+    dev.expect("the game has failed");
+    std::fs::write(game.path("beep.wav"), WAV).unwrap();
+    assert!(dev.expect("reloaded at tick ").parse::<i64>().unwrap() >= tick);
+    report(&mut dev, "second: ");
 
     // Even if `dev` is killed, the game ends and saves.
     std::fs::remove_file(game.path("game.save")).unwrap();

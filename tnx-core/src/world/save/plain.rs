@@ -277,3 +277,38 @@ impl<'a> Unpacker<'a> {
         Ok(words)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::VecDeque;
+
+    use proptest::prelude::{any, proptest};
+
+    use super::*;
+    use crate::schema::encoded;
+
+    type Sample = (
+        Vec<Option<String>>,
+        BTreeMap<i16, [u64; 2]>,
+        VecDeque<[bool; 0]>,
+        Box<usize>,
+    );
+
+    proptest! {
+        #[test]
+        fn data_of_an_unchanged_type_keeps_its_words(sample in any::<Sample>()) {
+            let words = encoded(&sample);
+            let mut packer = Packer::default();
+            let value = packer.pack(Sample::spell, &mut &words[..]).unwrap();
+            let mut unpacker = Unpacker {
+                layouts: &packer.layouts(),
+                registry: crate::World::builder().capacity(1).threads(1).build().unwrap().env.registry,
+                types: &EntityTypes::default(),
+                migrations: BTreeMap::new(),
+            };
+            let default = blank(Sample::spell);
+            assert_eq!(default, encoded(&Sample::blank()));
+            assert_eq!(unpacker.unpack(&value, Sample::spell, default, "").ok(), Some(words));
+        }
+    }
+}
