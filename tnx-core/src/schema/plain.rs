@@ -34,10 +34,10 @@ impl Plain for f32 {
     }
 }
 
-/// Takes a local field's path, and the field if it is [`Plain`].
+/// Takes a local field's path, and the field if it is `Plain`.
 pub type LocalVisitor<'a> = &'a mut dyn FnMut(&FieldPath<'_>, Option<&mut dyn Plain>);
 
-/// Finds whether a type is [`Plain`]: the inherent function wins over [`OrOpaque`]'s.
+/// Finds whether a type is `Plain`: the inherent function wins over [`OrOpaque`]'s.
 pub struct AsPlain<T>(PhantomData<T>);
 
 impl<T: Plain> AsPlain<T> {
