@@ -1,250 +1,201 @@
 //! Logging, and `--trace`: every `tracing` span as a slice in a Chrome trace, which Perfetto opens.
 //!
 //! Without a trace only INFO is enabled, so a span of the engine costs one load and a branch.
-//! With one, a thread of its own writes the file, and a traced thread never waits for it. The
-//! `tracing-chrome` crate would do, but it queues without bound and panics if a write fails.
+//! With one, `tracing-chrome` writes the file on a thread of its own. It queues without bound and
+//! panics if a write fails, so [`Gate`] stands before it and [`Output`] behind it.
 
-use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock};
-use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex, PoisonError, mpsc};
 
-use crossbeam_channel::{Receiver, Sender, TryRecvError, bounded};
-use serde_derive::Serialize;
-use serde_json::json;
-use tracing::field::{Field, Visit};
 use tracing::level_filters::LevelFilter;
-use tracing::span::{Attributes, Id};
-use tracing::{Subscriber, subscriber};
-use tracing_subscriber::layer::{Context, Layer, Layered, SubscriberExt};
-use tracing_subscriber::registry::LookupSpan;
+use tracing::span::{Attributes, EnteredSpan, Id};
+use tracing::{Metadata, field::Field};
+use tracing_chrome::{ChromeLayer, ChromeLayerBuilder, EventOrSpan, FlushGuard};
+use tracing_subscriber::layer::{Context, Filter, Layer, SubscriberExt};
 use tracing_subscriber::{Registry, reload};
 
 use super::error::AppError;
 
-/// The most slices that wait for the writer. More are dropped, and counted.
-const BACKLOG: usize = 1 << 17;
+/// The most events that wait for the writer. A span is two of them.
+const BACKLOG: u64 = 1 << 18;
 
-/// The most slices in a file, which is then about 1 GB: as much as Perfetto opens.
-const MAX_SLICES: u64 = 12_000_000;
+/// The most events in a file, which is then about 1 GB: as much as Perfetto opens.
+const MAX_EVENTS: u64 = 12_000_000;
 
-enum Record {
-    Thread(u64, String),
-    Slice(u64, Arc<Label>, Instant, Duration),
-    End,
-}
+/// `files` knows an earlier trace by these first bytes.
+const HEADER: &[u8] = br#"[{"ph":"M","pid":1,"name":"process_name","args":{"name":"tnx"}},"#;
 
-/// A span's name, or its field `name` if it has one, and its other fields.
-#[derive(Serialize)]
-struct Label {
-    name: String,
-    args: BTreeMap<&'static str, String>,
-}
+static IS_TRACING: AtomicBool = AtomicBool::new(false);
+static QUEUED: AtomicU64 = AtomicU64::new(0);
+static WRITTEN: AtomicU64 = AtomicU64::new(0);
+static DROPPED: AtomicU64 = AtomicU64::new(0);
 
-impl Visit for Label {
-    fn record_str(&mut self, field: &Field, value: &str) {
-        match field.name() {
-            "name" => self.name = value.to_owned(),
-            key => _ = self.args.insert(key, value.to_owned()),
+/// Lets spans into a trace while the writer keeps up.
+struct Gate;
+
+/// A span's field `name`, which stands for its own in the trace.
+struct Name(String);
+
+impl Filter<Registry> for Gate {
+    fn enabled(&self, metadata: &Metadata<'_>, _: &Context<'_, Registry>) -> bool {
+        let is_wanted = metadata.is_span() && IS_TRACING.load(Relaxed);
+        let has_room = QUEUED.load(Relaxed) < MAX_EVENTS.min(WRITTEN.load(Relaxed) + BACKLOG);
+        if is_wanted && !has_room {
+            DROPPED.fetch_add(1, Relaxed);
         }
+        is_wanted && has_room
     }
 
-    fn record_debug(&mut self, field: &Field, value: &dyn Debug) {
-        self.record_str(field, &format!("{value:?}"));
-    }
-}
-
-/// A complete event of the Chrome trace format, in microseconds.
-#[derive(Serialize)]
-struct Slice<'a> {
-    ph: char,
-    pid: u32,
-    tid: u64,
-    ts: f64,
-    dur: f64,
-    #[serde(flatten)]
-    label: &'a Label,
-}
-
-#[derive(Clone)]
-struct Tracer {
-    /// Which of the process's traces this is.
-    trace: u64,
-    records: Sender<Record>,
-    dropped: Arc<AtomicU64>,
-}
-
-thread_local! {
-    /// The latest trace that has this thread's name.
-    static NAMED_IN: Cell<u64> = const { Cell::new(0) };
-    /// This thread's number in the trace, and when each span that it is in began.
-    static THREAD: RefCell<(u64, Vec<(Id, Instant)>)> = const { RefCell::new((0, Vec::new())) };
-}
-
-impl Tracer {
-    fn send(&self, record: Record) {
-        if self.records.try_send(record).is_err() {
-            self.dropped.fetch_add(1, Relaxed);
-        }
-    }
-}
-
-impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Tracer {
-    fn on_new_span(&self, attributes: &Attributes<'_>, id: &Id, context: Context<'_, S>) {
-        let mut label = Label {
-            name: attributes.metadata().name().to_owned(),
-            args: BTreeMap::new(),
-        };
-        attributes.record(&mut label);
-        if let Some(span) = context.span(id) {
-            span.extensions_mut().insert(Arc::new(label));
-        }
+    fn max_level_hint(&self) -> Option<LevelFilter> {
+        Some(if IS_TRACING.load(Relaxed) {
+            LevelFilter::TRACE
+        } else {
+            LevelFilter::OFF
+        })
     }
 
-    fn on_enter(&self, id: &Id, _: Context<'_, S>) {
-        static THREADS: AtomicU64 = AtomicU64::new(1);
-        let _ = THREAD.try_with(|thread| {
-            let (number, entered) = &mut *thread.borrow_mut();
-            if NAMED_IN.replace(self.trace) != self.trace {
-                *number = THREADS.fetch_add(1, Relaxed);
-                let name = std::thread::current().name().unwrap_or("thread").to_owned();
-                self.send(Record::Thread(*number, name));
+    fn on_new_span(&self, attributes: &Attributes<'_>, id: &Id, context: Context<'_, Registry>) {
+        attributes.record(&mut |field: &Field, value: &dyn Debug| {
+            if let Some(span) = context.span(id).filter(|_| field.name() == "name") {
+                let name = format!("{value:?}").trim_matches('"').to_owned();
+                span.extensions_mut().replace(Name(name));
             }
-            entered.push((id.clone(), Instant::now()));
-        });
-    }
-
-    fn on_exit(&self, id: &Id, context: Context<'_, S>) {
-        let _ = THREAD.try_with(|thread| {
-            let (number, entered) = &mut *thread.borrow_mut();
-            let (_, start) = entered.remove(entered.iter().rposition(|(span, _)| span == id)?);
-            let took = start.elapsed();
-            let label = Arc::clone(context.span(id)?.extensions().get::<Arc<Label>>()?);
-            self.send(Record::Slice(*number, label, start, took));
-            Some(())
         });
     }
 }
 
-/// A trace that is being taken.
-pub(super) struct Trace {
-    path: PathBuf,
-    tracer: Tracer,
-    writer: JoinHandle<io::Result<()>>,
+/// Names an event, which is then on its way to the writer.
+fn name(event: &EventOrSpan<'_, '_, Registry>) -> String {
+    QUEUED.fetch_add(1, Relaxed);
+    match event {
+        EventOrSpan::Span(span) => (span.extensions().get::<Name>())
+            .map_or(span.name(), |own| &own.0)
+            .to_owned(),
+        EventOrSpan::Event(event) => event.metadata().name().to_owned(),
+    }
 }
 
-type Log = Layered<Box<dyn Layer<Registry> + Send + Sync>, Registry>;
+/// A trace's file. It keeps its first failure for [`Trace::finish`].
+struct Output {
+    file: Option<File>,
+    is_new: bool,
+    failure: mpsc::Sender<io::Error>,
+}
 
-/// Logs to standard error from now on, and gives the place for each run's tracer. That is `None`
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let lines = bytes.iter().filter(|byte| **byte == b'\n');
+        WRITTEN.fetch_add(lines.count() as u64, Relaxed);
+        // The header has opened the list already.
+        let rest = &bytes[usize::from(std::mem::take(&mut self.is_new))..];
+        if let Some(Err(error)) = self.file.as_mut().map(|file| file.write_all(rest)) {
+            self.file = None;
+            _ = self.failure.send(error);
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Logs to standard error from now on, and gives the place for the tracing layer. That is `None`
 /// if the game has a subscriber of its own.
-fn tracer_slot() -> Option<&'static reload::Handle<Option<Tracer>, Log>> {
-    static SLOT: LazyLock<Option<reload::Handle<Option<Tracer>, Log>>> = LazyLock::new(|| {
+static SLOT: LazyLock<Option<reload::Handle<Option<ChromeLayer<Registry>>, Registry>>> =
+    LazyLock::new(|| {
         let log = tracing_subscriber::fmt::layer()
             .with_writer(io::stderr)
+            .with_ansi(false)
             .with_target(false)
             .without_time()
             .log_internal_errors(false)
             .with_filter(LevelFilter::INFO);
         let (tracer, slot) = reload::Layer::new(None);
         let all = tracing_subscriber::registry()
-            .with(log.boxed())
-            .with(tracer);
-        subscriber::set_global_default(all).ok().map(|()| slot)
+            .with(tracer.with_filter(Gate))
+            .with(log);
+        tracing::subscriber::set_global_default(all)
+            .ok()
+            .map(|()| slot)
     });
-    SLOT.as_ref()
+
+/// One layer serves every trace of the process, as each thread stays tied to the first that it meets.
+static WRITER: Mutex<Option<FlushGuard>> = Mutex::new(None);
+
+/// Ends any trace's file, and starts that of the next, if there is one.
+fn switch_to(output: Option<Output>) -> Result<(), AppError> {
+    let mut writer = WRITER.lock().unwrap_or_else(PoisonError::into_inner);
+    let slot = SLOT.as_ref().ok_or(AppError::Subscribed)?;
+    let writer = writer.get_or_insert_with(|| {
+        let builder = ChromeLayerBuilder::new()
+            .writer(io::sink())
+            .name_fn(Box::new(name));
+        let (layer, writer) = builder.include_args(true).include_locations(false).build();
+        // It fails only once the subscriber has dropped, which a global one never does.
+        _ = slot.reload(Some(layer));
+        writer
+    });
+    let is_tracing = output.is_some();
+    writer.start_new(Some(
+        output.map_or(Box::new(io::sink()), |output| Box::new(output)),
+    ));
+    IS_TRACING.store(is_tracing, Relaxed);
+    tracing::callsite::rebuild_interest_cache();
+    Ok(())
+}
+
+/// A trace that is being taken.
+pub(super) struct Trace {
+    path: PathBuf,
+    /// The whole run. With it, an event always follows the header's comma.
+    span: EnteredSpan,
+    failure: mpsc::Receiver<io::Error>,
 }
 
 /// Starts the log, and any trace.
 pub(super) fn subscribe(path: Option<&Path>) -> Result<Option<Trace>, AppError> {
-    static TRACES: AtomicU64 = AtomicU64::new(1);
-    let slot = tracer_slot();
+    let slot = SLOT.as_ref().ok_or(AppError::Subscribed);
     let Some(path) = path else {
         return Ok(None);
     };
-    let slot = slot.ok_or(AppError::Subscribed)?;
-    let (records, received) = bounded(BACKLOG);
-    let tracer = Tracer {
-        trace: TRACES.fetch_add(1, Relaxed),
-        records,
-        dropped: Arc::default(),
-    };
-    let file = File::create(path).map_err(AppError::unwritable("--trace", path))?;
-    let dropped = Arc::clone(&tracer.dropped);
-    let start = Instant::now();
-    let thread = "the trace's writer";
-    let writer = (std::thread::Builder::new().name("Trace".to_owned()))
-        .spawn(move || write(BufWriter::new(file), &received, start, &dropped))
-        .map_err(|cause| AppError::Start { thread, cause })?;
-    (slot.reload(Some(tracer.clone()))).map_err(|_| AppError::Subscribed)?;
+    slot?;
+    let file = File::create(path).and_then(|mut file| file.write_all(HEADER).map(|()| file));
+    let (sender, failure) = mpsc::channel();
+    for count in [&QUEUED, &WRITTEN, &DROPPED] {
+        count.store(0, Relaxed);
+    }
+    switch_to(Some(Output {
+        file: Some(file.map_err(AppError::unwritable("--trace", path))?),
+        is_new: true,
+        failure: sender,
+    }))?;
     Ok(Some(Trace {
         path: path.to_owned(),
-        tracer,
-        writer,
+        span: tracing::trace_span!("run").entered(),
+        failure,
     }))
 }
 
 impl Trace {
     pub(super) fn finish(self) -> Result<(), AppError> {
-        let _ = tracer_slot().map(|slot| slot.reload(None));
-        // It fails only if the writer has ended, with the error that joining it gives.
-        let _ = self.tracer.records.send(Record::End);
-        let written = (self.writer.join()).unwrap_or_else(|_| Err(io::ErrorKind::Other.into()));
-        written.map_err(AppError::unwritable("--trace", &self.path))?;
-        match self.tracer.dropped.load(Relaxed) {
-            0 => {}
-            dropped => tracing::warn!(
+        drop(self.span);
+        switch_to(None)?;
+        // With no failure, this returns when the writer has ended the file and dropped it.
+        if let Ok(cause) = self.failure.recv() {
+            return Err(AppError::unwritable("--trace", &self.path)(cause));
+        }
+        if let dropped @ 1.. = DROPPED.load(Relaxed) {
+            tracing::warn!(
                 "the trace lacks {dropped} spans, which came faster than they could be written \
-                 or after the first {MAX_SLICES}: trace fewer ticks, or add --realtime"
-            ),
+                 or after the first {}: trace fewer ticks, or add --realtime",
+                MAX_EVENTS / 2
+            );
         }
         Ok(())
     }
-}
-
-/// A file that is cut off still opens, since the format lets the closing bracket be missing.
-fn write(
-    mut file: impl Write,
-    records: &Receiver<Record>,
-    origin: Instant,
-    dropped: &AtomicU64,
-) -> io::Result<()> {
-    let micros = |time: Duration| time.as_nanos() as f64 / 1e3;
-    // `files` knows an earlier trace by these first bytes.
-    file.write_all(br#"[{"ph":"M","pid":1,"name":"process_name","args":{"name":"tnx"}}"#)?;
-    let mut slices = 0;
-    loop {
-        match records.try_recv() {
-            Ok(Record::Thread(tid, name)) => {
-                let args = json!({ "name": name });
-                let event =
-                    json!({ "ph": "M", "pid": 1, "tid": tid, "name": "thread_name", "args": args });
-                write!(file, ",\n{event}")?;
-            }
-            Ok(Record::Slice(..)) if slices == MAX_SLICES => _ = dropped.fetch_add(1, Relaxed),
-            Ok(Record::Slice(tid, label, start, took)) => {
-                slices += 1;
-                let slice = Slice {
-                    ph: 'X',
-                    pid: 1,
-                    tid,
-                    ts: micros(start - origin),
-                    dur: micros(took),
-                    label: &label,
-                };
-                file.write_all(b",\n")?;
-                serde_json::to_writer(&mut file, &slice)?;
-            }
-            // Waiting in `recv` would make each traced thread pay for waking this one.
-            Err(TryRecvError::Empty) => std::thread::sleep(Duration::from_millis(5)),
-            Ok(Record::End) | Err(TryRecvError::Disconnected) => break,
-        }
-    }
-    writeln!(file, "]")?;
-    file.flush()
 }

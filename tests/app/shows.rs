@@ -50,18 +50,48 @@ fn a_trace_has_each_tick_on_the_brain_with_its_phases_inside_it() {
     let folder = play("--ticks 16 --trace run.json");
     let text = std::fs::read(folder.path().join("run.json")).unwrap();
     let events: Vec<Value> = serde_json::from_slice(&text).unwrap();
-    let named = |name: &'static str| events.iter().filter(move |event| event["name"] == name);
-    let span = |event: &Value| {
-        let start = event["ts"].as_f64().unwrap();
-        [start, start + event["dur"].as_f64().unwrap()]
-    };
-    let brain = named("thread_name").find(|event| event["args"]["name"] == "Brain");
-    assert_eq!((named("tick").count(), named("frame").count()), (16, 2));
-    for (number, tick) in named("tick").enumerate() {
-        assert!(tick["ph"] == "X" && tick["tid"] == brain.unwrap()["tid"]);
-        assert_eq!(tick["args"]["number"], number.to_string());
-        let [start, end] = span(tick);
-        let is_inside = |event: &Value| start <= span(event)[0] && span(event)[1] <= end;
-        assert!(named("Rock").any(is_inside), "tick {number} has no sweep");
+    let brain = events.iter().find(|event| event["args"]["name"] == "Brain");
+    let on_brain = events
+        .iter()
+        .filter(|event| event["tid"] == brain.unwrap()["tid"]);
+    // Each span that begins, and the one that it is in.
+    let mut spans = Vec::new();
+    let mut open = Vec::<&Value>::new();
+    for event in on_brain {
+        if event["ph"] == "B" {
+            spans.push((event, open.first().copied()));
+            open.push(event);
+        } else if event["ph"] == "E" {
+            let begun = open.pop().unwrap();
+            assert!(begun["name"] == event["name"] && begun["ts"].as_f64() <= event["ts"].as_f64());
+        }
     }
+    let named = |name: &'static str| spans.iter().filter(move |(span, _)| span["name"] == name);
+    assert_eq!(
+        (named("tick").count(), named("frame").count(), open.len()),
+        (16, 2, 0)
+    );
+    for (number, (tick, _)) in named("tick").enumerate() {
+        assert_eq!(tick["args"]["number"], number.to_string());
+        let has_sweep = named("Rock").any(|(_, outer)| *outer == Some(tick));
+        assert!(has_sweep, "tick {number} has no sweep");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_trace_that_cannot_be_written_to_its_end_is_an_error() {
+    use std::io::Read;
+
+    let folder = tempdir().unwrap();
+    let pipe = folder.path().join("pipe");
+    let made = std::process::Command::new("mkfifo").arg(&pipe).status();
+    assert!(made.unwrap().success());
+    // More than a pipe holds, so that some of it comes after the reader has gone.
+    let flags = "--headless --ticks 512 --trace pipe";
+    let mut game = Game::start(folder.path(), "shows", flags, None);
+    let mut reader = std::fs::File::open(pipe).unwrap();
+    reader.read_exact(&mut [0; 200]).unwrap();
+    drop(reader);
+    game.end().fails_with("--trace: cannot write pipe");
 }
