@@ -229,7 +229,8 @@ fn strips_fans_sparse_values_and_data_uris_give_the_same_square() {
 #[test]
 fn a_dense_model_gets_coarser_levels_that_keep_its_area() {
     let points: Vec<_> = (0..120 * 120)
-        .map(|at| [(at % 120) as f32 - 59.5, (at / 120) as f32 - 59.5, 0.0])
+        .map(|at| [at % 120, at / 120].map(|along| along as f32 - 59.5))
+        .map(|[x, y]| [x, y, 6.0 * (x / 9.0).sin() * (y / 9.0).sin()])
         .collect();
     let cells = (0..119 * 120).filter(|at| at % 120 != 119);
     let indices: Vec<u16> = cells
@@ -254,6 +255,48 @@ fn a_dense_model_gets_coarser_levels_that_keep_its_area() {
         counts.is_sorted_by(|a, b| a > b) && counts[3] < 200,
         "{counts:?}"
     );
+}
+
+#[test]
+fn coarser_levels_keep_each_part_in_its_material_and_its_swatch_of_an_atlas() {
+    const SWATCHES: [[f32; 2]; 2] = [[0.1, 0.1], [0.9, 0.9]];
+    // Four flat stripes side by side: two materials, each in two swatches.
+    let stripe_at = |x: f32| (x / 10.0) as usize;
+    let mut file = Gltf::new();
+    for material in 0..2 {
+        let corner = |at: u16| {
+            let x = 20 * material + 10 * (at / 451) + at % 11;
+            [x.into(), (at % 451 / 11).into(), 0.0]
+        };
+        let points: Vec<[f32; 3]> = (0..2 * 451).map(corner).collect();
+        let cells = (0..2 * 451).filter(|at| at % 11 != 10 && at % 451 < 440);
+        let indices: Vec<u16> = cells
+            .flat_map(|at| [at, at + 1, at + 12, at, at + 12, at + 11])
+            .collect();
+        let mesh = file.add_mesh(&points, &indices, unlit([1.0; 3]));
+        file.set_attribute(
+            mesh,
+            "TEXCOORD_0",
+            &SWATCHES.map(|uv| vec![uv; 451]).concat(),
+        );
+        file.add("nodes", json!({ "mesh": mesh }));
+    }
+    let model = load(&file.glb()).unwrap();
+    let coarsest = &model.levels.last().unwrap().parts;
+    let mut areas = [0.0; 4];
+    for part in coarsest {
+        assert!(part.indices.len() < 3 * 160, "{coarsest:?}");
+        let indices = &model.indices[part.indices.start as usize..part.indices.end as usize];
+        for triangle in indices.as_chunks::<3>().0 {
+            let corners = triangle.map(|index| model.vertices[index as usize]);
+            let [a, b, c] = corners.map(|corner| corner.position);
+            let stripe = stripe_at((a.x + b.x + c.x) / 3.0);
+            assert_eq!(part.surface, stripe / 2);
+            assert_eq!(corners.map(|it| it.uv[0]), [SWATCHES[stripe % 2]; 3]);
+            areas[stripe] += (b - a).cross(c - a).z / 2.0;
+        }
+    }
+    assert_eq!(areas, [400.0; 4]);
 }
 
 fn meshes_of(names: &[&str]) -> tnx::Result<Vec<Mesh>> {

@@ -1,15 +1,12 @@
-//! Coarser levels for a model that brings none: the vertices in each cell of a grid move to one
-//! point, and the triangles that collapse are dropped. A level is used only once its cells are
-//! about a pixel or two across.
-//!
-//! meshopt's simplifiers mix up the colours of a texture atlas unless they weigh its coordinates,
-//! and then they take over ten times as long as this.
+//! Coarser levels for a model that brings none, by meshopt's simplifier. They reuse the vertices of
+//! the finest, and each is drawn only once it strays from that by about a pixel.
 
-use std::collections::HashMap;
+use meshoptimizer_rs::{
+    Attributes, Error, Positions, SimplifyOptions, SimplifySettings, VertexFlags, Workspace,
+    generate_position_remap, simplify_with_attributes,
+};
 
-use glam::{IVec3, Vec3};
-
-use crate::model::{Model, Patch, Patches};
+use crate::model::{Level, Model, Part, Vertex};
 
 /// The most levels of detail in a model.
 pub const MAX_LEVELS: usize = 4;
@@ -17,54 +14,82 @@ pub const MAX_LEVELS: usize = 4;
 /// The size on screen below which each level is drawn.
 pub(crate) const LEVEL_PIXELS: [f32; MAX_LEVELS] = [f32::INFINITY, 192.0, 64.0, 20.0];
 
-const PIXELS_PER_CELL: f32 = 1.5;
+/// How far a level may stray from the one before, at the largest size at which it is drawn.
+const ERROR_PIXELS: f32 = 1.0;
 
-/// Adds each coarser level that saves at least a third of the triangles of the one before.
-pub(crate) fn add_coarser_levels(model: &mut Model, finest: &Patches, most_vertices: usize) {
-    let count = |patches: &Patches, of: fn(&Patch) -> usize| patches.values().map(of).sum();
-    let mut indices_before: usize = count(finest, |patch| patch.indices.len());
-    for pixels in &LEVEL_PIXELS[1..] {
-        let cell = 2.0 * model.extent.length() * PIXELS_PER_CELL / pixels;
-        let level = clustered(finest, cell);
-        let indices = count(&level, |patch| patch.indices.len());
-        let vertices = model.vertices.len() + count(&level, |patch| patch.vertices.len());
-        if (1..=indices_before * 2 / 3).contains(&indices) && vertices <= most_vertices {
-            model.add_level(*pixels, &level);
-            indices_before = indices;
-        }
-    }
+/// What a change of 1 in each of [`attributes`] counts as, in sizes of the model. Texture coordinates
+/// weigh most: with less, triangles reach across an atlas and take other colours from it.
+const WEIGHTS: [f32; 11] = [0.05, 0.05, 0.05, 3.0, 3.0, 3.0, 3.0, 1.0, 1.0, 1.0, 1.0];
+
+fn attributes(vertex: &Vertex) -> [f32; 11] {
+    let [x, y, z] = vertex.normal.to_array();
+    let [[u, v], [s, t]] = vertex.uv;
+    let [red, green, blue, alpha] = vertex.color.map(|part| f32::from(part) / 65535.0);
+    [x, y, z, u, v, s, t, red, green, blue, alpha]
 }
 
-fn clustered(patches: &Patches, cell: f32) -> Patches {
-    // All surfaces share the cells, so no crack opens between two of them.
-    let cell_of = |position: Vec3| (position / cell).floor().as_ivec3();
-    let mut sums = HashMap::<IVec3, (Vec3, f32)>::new();
-    for vertex in patches.values().flat_map(|patch| &patch.vertices) {
-        let (sum, count) = sums.entry(cell_of(vertex.position)).or_default();
-        (*sum, *count) = (*sum + vertex.position, *count + 1.0);
-    }
-    let coarsen = |fine: &Patch| {
-        let mut coarse = Patch::default();
-        let mut moved = vec![None; fine.vertices.len()];
-        for triangle in fine.indices.as_chunks::<3>().0 {
-            let cells = triangle.map(|index| cell_of(fine.vertices[index as usize].position));
-            if cells[0] == cells[1] || cells[1] == cells[2] || cells[2] == cells[0] {
-                continue;
-            }
-            for (index, cell) in triangle.iter().zip(cells) {
-                // A corner keeps its own normal and coordinates, so seams stay where they were.
-                let index = *moved[*index as usize].get_or_insert_with(|| {
-                    let mut vertex = fine.vertices[*index as usize];
-                    let (sum, count) = sums[&cell];
-                    vertex.position = sum / count;
-                    coarse.vertices.push(vertex);
-                    coarse.vertices.len() as u32 - 1
-                });
-                coarse.indices.push(index);
-            }
+/// Adds each coarser level that saves at least a third of the triangles of the one before.
+pub(crate) fn add_coarser_levels(model: &mut Model) -> Result<(), Error> {
+    let space = &mut Workspace::default();
+    let points = Vec::from_iter(model.vertices.iter().map(|it| it.position.to_array()));
+    let positions = Positions::from_packed(&points);
+    let values = Vec::from_iter(model.vertices.iter().map(attributes));
+    let width = WEIGHTS.len();
+    let attributes =
+        Attributes::from_interleaved(values.as_flattened(), values.len(), width, width, 0)?;
+
+    // All surfaces are simplified as one, along their seams, so that no crack opens between two.
+    let mut surfaces = vec![0; points.len()];
+    for part in &model.levels[0].parts {
+        for index in &model.indices[part.indices.start as usize..part.indices.end as usize] {
+            surfaces[*index as usize] = part.surface;
         }
-        coarse
-    };
-    let patches = patches.iter();
-    (patches.map(|(surface, patch)| (*surface, coarsen(patch)))).collect()
+    }
+    let twins = generate_position_remap(positions, space)?
+        .into_iter()
+        .zip(&surfaces);
+    let seams = Vec::from_iter(
+        twins.map(|(twin, own)| match surfaces[twin as usize] == *own {
+            true => VertexFlags::EMPTY,
+            false => VertexFlags::PROTECT,
+        }),
+    );
+
+    let mut indices = model.indices.clone();
+    let mut count = indices.len();
+    for &below_pixels in &LEVEL_PIXELS[1..] {
+        let settings = SimplifySettings {
+            target_index_count: 0,
+            target_error: ERROR_PIXELS / below_pixels,
+            options: SimplifyOptions::PERMISSIVE | SimplifyOptions::PRUNE,
+        };
+        let flags = Some(&seams[..]);
+        indices = simplify_with_attributes(
+            &indices, positions, attributes, &WEIGHTS, flags, settings, space,
+        )?
+        .indices;
+        if !(1..=count * 2 / 3).contains(&indices.len()) {
+            continue;
+        }
+        count = indices.len();
+        let surface_of = |triangle: &[u32; 3]| surfaces[triangle[0] as usize];
+        let triangles = indices.as_chunks_mut().0;
+        triangles.sort_by_key(surface_of);
+        let parts = triangles
+            .chunk_by(|a, b| surface_of(a) == surface_of(b))
+            .map(|triangles| {
+                let first = model.indices.len() as u32;
+                model.indices.extend(triangles.as_flattened());
+                Part {
+                    surface: surface_of(&triangles[0]),
+                    indices: first..model.indices.len() as u32,
+                }
+            });
+        let parts = parts.collect();
+        model.levels.push(Level {
+            below_pixels,
+            parts,
+        });
+    }
+    Ok(())
 }

@@ -32,7 +32,7 @@ pub(crate) fn model(file: &File, node: Option<&str>, sources: &mut Sources) -> R
     let mut model = Model::default();
     let mut budget = Budget::default();
     let mut materials = Materials::new(file, sources);
-    let mut finest = Patches::new();
+
     for (rank, pixels) in LEVEL_PIXELS.iter().enumerate().take(authored.len().max(1)) {
         let level = authored.iter().nth(rank).copied();
         let mut patches = Patches::new();
@@ -44,26 +44,23 @@ pub(crate) fn model(file: &File, node: Option<&str>, sources: &mut Sources) -> R
             }
         }
         model.add_level(*pixels, &patches);
-        if rank == 0 {
-            finest = patches;
-        }
     }
     if model.levels[0].parts.is_empty() {
         return Err(NO_TRIANGLES.to_owned());
     }
-    if authored.len() < 2 {
-        add_coarser_levels(&mut model, &finest, primitive::MAX_VERTICES);
+    model.warnings = file.omissions();
+    if authored.len() < 2
+        && let Err(cause) = add_coarser_levels(&mut model)
+    {
+        (model.warnings).push(format!("it cannot be simplified for the distance: {cause}"));
     }
     (model.surfaces, model.images) = (materials.surfaces, materials.images);
     if lights.len() > MAX_LAMPS {
         return Err(format!("it has over {MAX_LAMPS} lights"));
     }
     for (light, transform) in lights {
-        model
-            .lamps
-            .push(lights::lamp(&file.root, light, transform)?);
+        (model.lamps).push(lights::lamp(&file.root, light, transform)?);
     }
-    model.warnings = file.omissions();
     Ok(model)
 }
 
