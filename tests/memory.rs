@@ -75,7 +75,7 @@ fn a_steady_tick_allocates_nothing_and_memory_stays_near_the_columns() {
         (20, COUNT)
     );
 
-    let used = BYTES.load(Relaxed) - before + tnx::__private::slab_bytes();
+    let used = BYTES.load(Relaxed) - before + tnx::host::slab_bytes();
     let columns = COUNT * Mote::WORDS * 4;
     assert!(used > columns);
     assert!(

@@ -13,7 +13,7 @@ use tnx::host::{Host, Pool};
 use tnx::prelude::*;
 use tnx::publish::{self, Publisher};
 use tnx::{Rng, TICK_RATE};
-use tnx_render::__private::{self as probe, Stage};
+use tnx_render::probe::{self, Stage};
 use tnx_render::Encoder;
 
 use crate::measure::{Report, median, rounded};

@@ -8,7 +8,7 @@ use tnx::egui::RawInput;
 use tnx::host::Host;
 use tnx::prelude::*;
 use tnx_render::window::{Desktop, Signal, UiFeedback, Window, WindowHandler};
-use tnx_render::{__private as probe, Encoder};
+use tnx_render::{Encoder, probe};
 use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
 use x11rb::rust_connection::RustConnection;
 

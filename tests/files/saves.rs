@@ -146,7 +146,7 @@ fn a_load_makes_the_encoder_draw_the_saved_world_alone() {
             let active =
                 slots.filter(|(page, lane)| page.active[lane / 64] >> (lane % 64) & 1 != 0);
             let x = active.map(|(page, lane)| {
-                assert!(page.warped[lane / 64] >> (lane % 64) & 1 != 0);
+                assert!(page.teleported[lane / 64] >> (lane % 64) & 1 != 0);
                 Fixed32::from_bits(page.columns[0][lane] as i32)
             });
             x.collect::<Vec<_>>()

@@ -2,7 +2,7 @@
 
 use image::RgbaImage;
 use tnx::prelude::*;
-use tnx_render::__private as probe;
+use tnx_render::probe;
 
 use crate::gltf::{Gltf, unlit};
 use crate::stage::{Dice, GREEN, Patch, RED, SIDE};

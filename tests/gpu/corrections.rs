@@ -1,7 +1,7 @@
 //! What is drawn while a correction fades, read back from the visible list.
 
 use tnx::prelude::*;
-use tnx_render::__private as probe;
+use tnx_render::probe;
 
 use crate::rollback::{Deed, Game, Order};
 use crate::stage::{Patch, RED};

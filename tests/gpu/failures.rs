@@ -4,7 +4,7 @@ use std::process::Command;
 
 use tnx_core::publish::{self, BLOCK_SLOTS, DrawnBlock};
 use tnx_core::{Angle, Unit32};
-use tnx_render::__private as probe;
+use tnx_render::probe;
 use tnx_render::{Encoder, RenderError};
 
 use crate::stage::{Patch, RED, SIDE, Stage, Thing, front, pool};
@@ -63,7 +63,7 @@ fn more_blocks_than_a_buffer_holds_are_refused() {
         columns: [&[0; BLOCK_SLOTS]; _],
         active: &[1; _],
         dirty: &[0; _],
-        warped: &[0; _],
+        teleported: &[0; _],
         changed_columns: 0,
     });
     publisher.publish(0, 1 << 22, blocks);

@@ -62,7 +62,7 @@ fn a_shadows_edge_stays_put_while_the_camera_slides() {
     let [first, second] = [0.0, 0.25].map(|x| {
         studio.show(&[Camera::new(v(x, 0., 10.), Quat::IDENTITY).orthographic(fx!(24))]);
         studio.frame();
-        tnx_render::__private::read_picture(&studio.encoder)
+        tnx_render::probe::read_picture(&studio.encoder)
             .unwrap()
             .unwrap()
     });

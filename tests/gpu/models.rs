@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use image::RgbaImage;
 use serde_json::json;
 use tnx::prelude::*;
-use tnx_render::__private as probe;
+use tnx_render::probe;
 
 use crate::gltf::{Gltf, png, unlit, unlit_texture};
 use crate::studio::{Prop, Studio, assert_close, light_at, model, prop, rgb_at, v, wall};

@@ -88,7 +88,7 @@ fn a_teleport_in_a_skipped_frame_leaves_no_streak_and_later_moves_glide() {
     stage.spawn(0, Thing::at(2.0, 0.0, 0.0));
     stage.publish(8);
     halfway(&mut stage, 16).assert_at(2.0, 0.0);
-    // More than a full round of the five buffers, none of which may remember the warp.
+    // More than a full round of the five buffers, none of which may remember the teleport.
     for frame in 2..9 {
         stage.set(
             0,

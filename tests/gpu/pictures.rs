@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_8, PI};
 
-use tnx_render::__private as probe;
+use tnx_render::probe;
 
 use crate::stage::{GREEN, Patch, RED, SIDE, Stage, Thing, is_primary, orbit, pixel_of};
 

@@ -7,7 +7,7 @@ use tnx::host::Pool;
 use image::RgbaImage;
 use tnx_core::publish::{self, BLOCK_SLOTS, Bitplane, DRAWN_COLUMNS, DrawnBlock, Publisher};
 use tnx_core::{Angle, Camera, Fixed32, Vec3};
-use tnx_render::__private as probe;
+use tnx_render::probe;
 use tnx_render::{Encoder, FrameStats};
 
 pub type Row = [u32; DRAWN_COLUMNS];
@@ -69,7 +69,7 @@ struct Block {
     columns: Vec<[u32; BLOCK_SLOTS]>,
     active: Bitplane,
     dirty: Bitplane,
-    warped: Bitplane,
+    teleported: Bitplane,
     changed_columns: u16,
 }
 
@@ -99,7 +99,7 @@ impl Stage {
                 columns: vec![[0; BLOCK_SLOTS]; DRAWN_COLUMNS],
                 active: Bitplane::default(),
                 dirty: Bitplane::default(),
-                warped: Bitplane::default(),
+                teleported: Bitplane::default(),
                 changed_columns: 0,
             });
         (block, slot % BLOCK_SLOTS / 64, 1 << (slot % 64))
@@ -124,7 +124,7 @@ impl Stage {
         self.set(slot, thing);
         let (block, word, bit) = self.block(slot);
         block.active[word] |= bit;
-        block.warped[word] |= bit;
+        block.teleported[word] |= bit;
         block.dirty[word] |= bit;
     }
 
@@ -144,12 +144,12 @@ impl Stage {
             columns: std::array::from_fn(|column| &block.columns[column]),
             active: &block.active,
             dirty: &block.dirty,
-            warped: &block.warped,
+            teleported: &block.teleported,
             changed_columns: block.changed_columns,
         });
         self.publisher.publish(tick, 1 << 24, blocks);
         for block in self.blocks.values_mut() {
-            (block.dirty, block.warped, block.changed_columns) = Default::default();
+            (block.dirty, block.teleported, block.changed_columns) = Default::default();
         }
     }
 

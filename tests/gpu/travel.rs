@@ -3,8 +3,8 @@
 use tnx::host::Host;
 use tnx::prelude::*;
 use tnx_core::publish;
-use tnx_render::__private as probe;
 use tnx_render::Encoder;
+use tnx_render::probe;
 
 use crate::stage::{SIDE, pool};
 

@@ -1,7 +1,7 @@
 //! What reaches the instance buffers, and how much it takes to get there.
 
 use tnx_core::publish::{BLOCK_SLOTS, DRAWN_COLUMNS};
-use tnx_render::__private as probe;
+use tnx_render::probe;
 
 use crate::stage::{Dice, Stage, Thing};
 

@@ -3,7 +3,7 @@
 use tnx::host::Host;
 use tnx::prelude::*;
 use tnx_core::publish::{self, Publisher};
-use tnx_render::__private as probe;
+use tnx_render::probe;
 use tnx_render::{Encoder, FrameStats};
 
 use crate::stage::{Dice, Patch, RED, Row, SIDE, assert_gpu_holds, front, pool};

@@ -174,13 +174,13 @@ fn a_bad_message_costs_only_its_sender() {
     const FAR: [u8; 4] = [0xff, 0xff, 0xff, 0x7f];
     let progress = |bytes: &[&[u8]]| Forged::<3, false>(bytes.concat());
     assert_costs_only_its_sender(&progress(&[&[0xff]]), 1, "damaged");
-    assert_costs_only_its_sender(&progress(&[&[0, 0, 0], &FAR, &[8]]), 1, "ahead");
-    assert_costs_only_its_sender(&progress(&[&FAR, &[0, 0, 0, 0]]), 1, "have not run");
+    assert_costs_only_its_sender(&progress(&[&[0, 0, 0], &FAR, &[8, 0]]), 1, "ahead");
+    assert_costs_only_its_sender(&progress(&[&FAR, &[0, 0, 0, 0, 0]]), 1, "have not run");
     assert_costs_only_its_sender(&Forged::<1, true>(vec![1]), 1, "may not send");
     assert_costs_only_its_sender(&Forged::<5, false>(vec![0, 1]), 1, "may not send");
     assert_costs_only_its_sender(&Forged::<10, true>(vec![0, 5]), 1, "not its own");
     assert_costs_only_its_sender(&Forged::<300, true>(vec![0; 100_000]), 1, "limit");
-    assert_costs_only_its_sender(&Forged::<9, true>(Vec::new()), 20_000, "second");
+    assert_costs_only_its_sender(&Forged::<9, true>(vec![0]), 20_000, "second");
 }
 
 #[test]
@@ -204,7 +204,7 @@ fn snapshots_do_not_pile_up_for_a_client_that_keeps_asking() {
     for tick in 0..5 * 512 {
         if tick % 64 == 0 {
             let channel = game.machines[a].client.channel().unwrap();
-            channel.send(&Forged::<9, true>(Vec::new())).unwrap();
+            channel.send(&Forged::<9, true>(vec![0])).unwrap();
         }
         game.idle(1);
         let now = game.server.channel(peer).unwrap().stats().queued_bytes;

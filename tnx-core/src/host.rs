@@ -5,4 +5,5 @@
 
 pub use crate::base::threads::{Pool, PoolError};
 pub use crate::runtime::drawn_entities;
+pub use crate::storage::slab_bytes;
 pub use crate::world::{Host, Reload};

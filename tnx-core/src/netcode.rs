@@ -5,8 +5,10 @@
 
 pub use crate::base::text::is_control_or_bidi;
 pub use crate::history::COMPARED_EVERY;
+pub use crate::schema::{from_bytes, to_bytes};
 pub use crate::sim::flow::Slot;
 pub use crate::sim::input::Inputs;
 pub use crate::sim::orders::{Order, Role};
+pub use crate::world::recording::Run;
 pub use crate::world::save::Restoring;
 pub use crate::world::{Netcode, Reference};

@@ -4,6 +4,7 @@
 //! lends it an [`Access`] for each step.
 
 pub use crate::base::digest::hash_words;
+pub use crate::base::lanes::Lane;
 pub use crate::present::Interpolation;
 pub use crate::runtime::parts::{Access, BackendInfo, PhysicsBackend, Settings, Table};
 pub use crate::runtime::physics::{

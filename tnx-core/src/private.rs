@@ -29,7 +29,7 @@ pub use crate::sim::construct::{
 pub use crate::sim::input::{ActionInfo, Binding, Codec, WordReader, WordWriter, codec};
 pub use crate::sim::sweep::{Hook, HookInfo, Tick, WideHook, WideTick, widened};
 pub use crate::sim::synced::{SyncedReader, SyncedVisitor};
-pub use crate::storage::slab_bytes;
+
 pub use crate::{__field_data as field_data, __leaf_proxy as leaf_proxy, Context, Handle};
 pub use inventory::submit;
 

@@ -3,8 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use tnx::host::Pool;
-use tnx::lanes::Lane;
-use tnx::physics_backend::{Settings, State as _};
+use tnx::physics_backend::{Lane, Settings, State as _};
 use tnx::{Angle, EntityId, Fixed32, Quat, Transform, Vec3, fx};
 
 use crate::solver::{Edits, Mirror, Run, Solver};

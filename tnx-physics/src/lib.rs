@@ -1,7 +1,7 @@
 //! The physics of tnx: Jolt, rolled back exactly.
 //!
 //! An entity with a [`Collider`] has a body. [`RigidBody`] or [`Character`] makes it move, and
-//! [`Joint`] records it to another. The trait [`Physics`] adds casts and velocities to a `Context`.
+//! [`Joint`] ties it to another. The trait [`Physics`] adds casts and velocities to a `Context`.
 
 // The macros' code names the facade.
 extern crate tnx_core as tnx;
@@ -26,7 +26,6 @@ pub use api::{Physics, Stats};
 pub use components::*;
 pub use events::{BodyLost, ContactBegan, ContactEnded, JointBroken, Push};
 pub use geometry::Geometry;
-#[doc(hidden)]
 pub use jolt::{Live, live};
 pub use limits::RANGE;
 pub use outline::Outline;

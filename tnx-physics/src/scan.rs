@@ -5,8 +5,7 @@ use std::iter::successors;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use tnx::lanes::Lane;
-use tnx::physics_backend::{Access, EntityInfo, Location, Table, compose};
+use tnx::physics_backend::{Access, EntityInfo, Lane, Location, Table, compose};
 use tnx::{EntityId, Quat, Transform};
 
 use crate::directory::Directory;

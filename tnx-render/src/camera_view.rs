@@ -23,7 +23,6 @@ pub struct CameraView {
 
 impl CameraView {
     /// The views of `cameras` on a screen of `size` pixels, or that of `otherwise` if there are none.
-    #[doc(hidden)]
     pub fn split(cameras: &[Camera], otherwise: &Camera, size: [u32; 2]) -> Vec<Self> {
         let [width, height] = size.map(|side| side.max(1));
         let left = width / 2;

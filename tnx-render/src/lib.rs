@@ -21,8 +21,7 @@ mod upload;
 pub mod window;
 
 pub use camera_view::CameraView;
-#[doc(hidden)]
-pub use encoder::probe as __private;
+pub use encoder::probe;
 pub use encoder::{Encoder, FrameStats};
 pub use error::RenderError;
 pub use models::Models;

@@ -23,7 +23,6 @@ pub struct Picked {
 
 impl CameraView {
     /// The nearest drawn entity under `pixel`. It costs a look at every entity that has a `Look`.
-    #[doc(hidden)]
     pub fn pick(&self, world: &Context, models: &Models, pixel: [f32; 2]) -> Option<Picked> {
         let (start, direction) = self.ray_from_eye(pixel);
         let mut shapes = HashMap::new();

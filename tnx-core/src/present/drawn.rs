@@ -102,7 +102,7 @@ fn drawn_block(block: &Block, first: usize, drawn: DrawnColumns) -> DrawnBlock<'
         }),
         active: &block.state.enabled.0,
         dirty: &block.dirty.unpublished.0,
-        warped: &block.dirty.teleported.0,
+        teleported: &block.dirty.teleported.0,
         changed_columns: block.drawn_changes,
     }
 }

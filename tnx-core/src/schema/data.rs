@@ -381,6 +381,22 @@ pub(crate) fn decode_all<T: Data>(words: &[u32]) -> Option<T> {
     T::decode(&mut reader).filter(|_| reader.is_empty())
 }
 
+/// A value as bytes that are the same on every machine.
+pub fn to_bytes(value: &impl Data) -> Vec<u8> {
+    let words = encoded(value).into_iter();
+    words.flat_map(u32::to_le_bytes).collect()
+}
+
+/// The value that all of `bytes` are, if [`to_bytes`] could have written them.
+pub fn from_bytes<T: Data>(bytes: &[u8]) -> Option<T> {
+    let (words, []) = bytes.as_chunks() else {
+        return None;
+    };
+    decode_all(&Vec::from_iter(
+        words.iter().copied().map(u32::from_le_bytes),
+    ))
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::{any, prop, prop_assert_eq, proptest};

@@ -34,7 +34,9 @@ pub use column_set::{ColumnSet, MAX_WORDS};
 pub use columns::BLOCK_SLOTS;
 pub(crate) use columns::{CHANGED, GENERATION, ID, LINE_WORDS, STRIDE, offset};
 pub use cursor::Cursor;
-pub use data::{Data, Reader, blank_field, blank_words, decode_field, encode_field};
+pub use data::{
+    Data, Reader, blank_field, blank_words, decode_field, encode_field, from_bytes, to_bytes,
+};
 pub(crate) use data::{decode_all, encoded};
 pub use entity::{Component, Entity};
 pub use entity_info::{AccessPhase, EntityInfo, Part, Phase, Rule};

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| tnx_net::fuzz_session(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| tnx_net::session::fuzz_session(input));

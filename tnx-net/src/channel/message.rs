@@ -58,7 +58,7 @@ impl<T: GameMessage> Message for T {
     const MAX_BYTES: usize = <T as GameMessage>::MAX_BYTES;
 
     fn encode(&self, bytes: &mut Vec<u8>) {
-        wire::encode_data(self, bytes);
+        bytes.extend(tnx_core::netcode::to_bytes(self));
     }
 
     fn decode(bytes: &[u8]) -> Result<Self, Malformed> {

@@ -139,7 +139,7 @@ impl NetChannel {
             return Err(TransportError::Invalid(text));
         }
         let body = self.encode(R::ID, R::MAX_REPLY_BYTES, |bytes| {
-            wire::encode_data(reply, bytes)
+            bytes.extend(tnx_core::netcode::to_bytes(reply))
         })?;
         self.outbox
             .push_numbered(Kind::Reply, R::ID, call.number, body)
@@ -147,7 +147,6 @@ impl NetChannel {
 
     /// The oldest message that has arrived and has not been taken. A session takes them all, and
     /// gives a game its own as letters.
-    #[doc(hidden)]
     pub fn receive(&mut self) -> Option<Incoming> {
         self.inbox.pop()
     }

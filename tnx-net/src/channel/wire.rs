@@ -1,7 +1,6 @@
 //! Pieces of the channel's codecs, which say what is wrong with their input.
 
-use tnx_core::__private::Reader;
-use tnx_core::{Data, varint};
+use tnx_core::{Data, netcode, varint};
 
 /// What is wrong with bytes that a peer sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,18 +23,6 @@ pub(crate) fn take_bytes<'a>(bytes: &mut &'a [u8]) -> Result<&'a [u8], Malformed
     varint::get_bytes(bytes).ok_or(CUT_SHORT)
 }
 
-pub(super) fn encode_data<T: Data>(value: &T, bytes: &mut Vec<u8>) {
-    let mut words = Vec::new();
-    value.encode(&mut words);
-    bytes.extend(words.iter().flat_map(|word| word.to_le_bytes()));
-}
-
 pub(crate) fn decode_data<T: Data>(bytes: &[u8]) -> Result<T, Malformed> {
-    let (words, []) = bytes.as_chunks::<4>() else {
-        return Err(CUT_SHORT);
-    };
-    let words: Vec<u32> = words.iter().copied().map(u32::from_le_bytes).collect();
-    let mut reader = Reader::new(&words);
-    let value = T::decode(&mut reader).filter(|_| reader.is_empty());
-    value.ok_or(Malformed("it is not a value of its type"))
+    netcode::from_bytes(bytes).ok_or(Malformed("it is not a value of its type"))
 }

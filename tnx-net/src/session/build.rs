@@ -2,17 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use serde_derive::{Deserialize, Serialize};
 use tnx_core::World;
 use tnx_core::netcode::Netcode;
-use tnx_core::varint::{get, get_text, put, put_bytes};
 
 use crate::trust::printable;
 
-/// It changes with any message of a session.
-const PROTOCOL: u32 = 2;
-
 /// Everything is kept by its name, so the order of registration reaches nothing.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Build {
     settings: BTreeMap<String, String>,
     parts: BTreeMap<String, u64>,
@@ -39,42 +36,6 @@ impl Build {
                 .map(|(name, hash)| (key_of(&name), (hash >> 32) as u32))
                 .collect(),
         }
-    }
-
-    pub fn encode(&self, out: &mut Vec<u8>) {
-        put(PROTOCOL.into(), out);
-        put(self.settings.len() as u64, out);
-        for (name, value) in &self.settings {
-            put_bytes(name.as_bytes(), out);
-            put_bytes(value.as_bytes(), out);
-        }
-        put(self.parts.len() as u64, out);
-        for (name, fingerprint) in &self.parts {
-            put_bytes(name.as_bytes(), out);
-            put(*fingerprint, out);
-        }
-        put(self.code.len() as u64, out);
-        for (key, hash) in &self.code {
-            put(u64::from(*key) << 32 | u64::from(*hash), out);
-        }
-    }
-
-    pub fn decode(input: &mut &[u8]) -> Option<Self> {
-        fn map<K: Ord, V>(
-            input: &mut &[u8],
-            entry: impl Fn(&mut &[u8]) -> Option<(K, V)>,
-        ) -> Option<BTreeMap<K, V>> {
-            (0..get::<u32>(input)?).map(|_| entry(input)).collect()
-        }
-        let text = |input: &mut &[u8]| get_text(input).map(str::to_owned);
-        get(input).filter(|protocol: &u32| *protocol == PROTOCOL)?;
-        Some(Self {
-            settings: map(input, |input| Some((text(input)?, text(input)?)))?,
-            parts: map(input, |input| Some((text(input)?, get(input)?)))?,
-            code: map(input, |input| {
-                get(input).map(|both: u64| ((both >> 32) as u32, both as u32))
-            })?,
-        })
     }
 
     /// Why a client with the other build cannot play on a server with this one, which is `world`'s.
@@ -146,9 +107,8 @@ mod tests {
     fn a_build_with_other_code_in_a_hook_is_refused_by_the_types_name() {
         let world = World::builder().capacity(16).build().unwrap();
         let server = Build::of(&world);
-        let mut bytes = Vec::new();
-        server.encode(&mut bytes);
-        let mut client = Build::decode(&mut &bytes[..]).unwrap();
+        let bytes = postcard::to_extend(&server, Vec::new()).unwrap();
+        let mut client = postcard::from_bytes::<Build>(&bytes).ok().unwrap();
         client.code.insert(key_of("`only_here`"), 1);
         assert_eq!(server.refusal_of(&client, &world), None);
 

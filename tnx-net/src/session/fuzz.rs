@@ -19,8 +19,11 @@ pub fn fuzz_session(bytes: &[u8]) {
     check::<Resync>(bytes);
     check::<Request>(bytes);
     check::<Chat>(bytes);
+    let Ok(batch) = Batch::decode(bytes) else {
+        return;
+    };
     for width in [0, 1, 48] {
-        let ticks = batch::read(bytes, &vec![7; width]).unwrap_or_default();
+        let ticks = batch::read(&batch, &vec![7; width]).unwrap_or_default();
         assert!(ticks.iter().all(|tick| tick.words.len() == width));
     }
 }

@@ -5,7 +5,7 @@
 
 mod batch;
 mod build;
-mod changes;
+
 mod client;
 mod fuzz;
 mod loopback;

@@ -1,5 +1,8 @@
 //! The limits and close codes that both sides of a session know.
 
+/// It changes with any message of a session.
+pub(super) const PROTOCOL: u32 = 3;
+
 /// How many ticks a client may run ahead of the last confirmed one: half a second.
 pub const WINDOW: u64 = 256;
 /// The longest input delay, in ticks.

@@ -173,11 +173,6 @@ pub fn endpoint(input: &[u8]) {
 
 /// Credentials, tokens, fingerprints, PEM and link settings.
 pub fn text(input: &[u8]) {
-    if let Ok(credential) = Credential::decode(&mut &input[..]) {
-        let mut bytes = Vec::new();
-        credential.encode(&mut bytes);
-        assert_eq!(Credential::decode(&mut &bytes[..]), Ok(credential));
-    }
     let _ = Identity::from_pem(input, input);
     let _ = ServerCheck::authority(input, "game.example");
 

@@ -1,13 +1,11 @@
 use std::fmt;
 use std::time::SystemTime;
 
-use tnx_core::varint;
+use serde_derive::{Deserialize, Serialize};
 
 use super::crypto::secrets_match;
 use super::refusal::Refusal;
 use super::token::TokenKey;
-use crate::channel::Malformed;
-use crate::channel::wire::{take_bytes, take_number};
 
 /// Who may join a server.
 #[derive(Clone, Default)]
@@ -23,7 +21,7 @@ pub enum Admission {
 }
 
 /// What a client shows in order to join.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Credential {
     /// Nothing.
@@ -71,32 +69,10 @@ impl Credential {
     /// The most bytes in a password or a token.
     pub const MAX_BYTES: usize = 512;
 
-    /// Appends its bytes.
-    #[doc(hidden)]
-    pub fn encode(&self, bytes: &mut Vec<u8>) {
-        let (kind, text) = match self {
-            Self::None => (0, ""),
-            Self::Password(text) => (1, text.as_str()),
-            Self::Token(text) => (2, text.as_str()),
-        };
-        bytes.push(kind);
-        varint::put_bytes(text.as_bytes(), bytes);
-    }
-
-    /// Takes one from the start of `bytes`.
-    #[doc(hidden)]
-    pub fn decode(bytes: &mut &[u8]) -> Result<Self, Malformed> {
-        let kind = take_number::<u64>(bytes)?;
-        let text = take_bytes(bytes)?;
-        if text.len() > Self::MAX_BYTES {
-            return Err(Malformed("a password or token has at most 512 bytes"));
-        }
-        let text = str::from_utf8(text).map_err(|_| Malformed("a credential is not UTF-8"))?;
-        match (kind, text) {
-            (0, "") => Ok(Self::None),
-            (1, _) => Ok(Self::Password(text.to_owned())),
-            (2, _) => Ok(Self::Token(text.to_owned())),
-            _ => Err(Malformed("a credential's kind is unknown")),
+    pub(crate) fn fits(&self) -> bool {
+        match self {
+            Self::None => true,
+            Self::Password(text) | Self::Token(text) => text.len() <= Self::MAX_BYTES,
         }
     }
 }

@@ -9,7 +9,6 @@ use ring::rand::{SecureRandom, SystemRandom};
 ///
 /// # Panics
 /// If the system has no source of randomness.
-#[doc(hidden)]
 pub fn random_secret() -> [u8; 16] {
     let mut secret = [0; 16];
     SystemRandom::new()
@@ -19,7 +18,6 @@ pub fn random_secret() -> [u8; 16] {
 }
 
 /// Compares secrets in a time that does not tell where they differ.
-#[doc(hidden)]
 pub fn secrets_match(a: &[u8], b: &[u8]) -> bool {
     let key = hmac::Key::new(hmac::HMAC_SHA256, b"tnx compares secrets");
     hmac::verify(&key, a, hmac::sign(&key, b).as_ref()).is_ok()

@@ -9,12 +9,10 @@ mod server_check;
 mod text;
 mod token;
 
-#[doc(hidden)]
 pub use admission::{Admission, Credential};
 pub(crate) use crypto::provider;
 pub use crypto::{random_secret, secrets_match};
 pub use identity::{Fingerprint, Identity};
-#[doc(hidden)]
 pub use refusal::Refusal;
 pub(crate) use server_check::NEW_IDENTITY;
 pub use server_check::ServerCheck;

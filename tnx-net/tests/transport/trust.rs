@@ -181,13 +181,11 @@ fn credentials_round_trip_and_leave_what_follows() {
         Credential::Password("pä".into()),
         Credential::Token("t".repeat(512)),
     ] {
-        let mut bytes = Vec::new();
-        credential.encode(&mut bytes);
+        let mut bytes = postcard::to_extend(&credential, Vec::new()).unwrap();
         bytes.push(42);
-        let mut rest = &bytes[..];
         assert_eq!(
-            (Credential::decode(&mut rest), rest),
-            (Ok(credential), &[42][..])
+            postcard::take_from_bytes(&bytes),
+            Ok((credential, &[42][..]))
         );
     }
 }

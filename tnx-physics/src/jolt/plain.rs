@@ -1,6 +1,6 @@
 //! The shim's plain structs, field for field, and the conversions between fixed point and floats.
 
-use tnx::lanes::Lane;
+use tnx::physics_backend::Lane;
 use tnx::{EntityId, Fixed32, Quat, Transform, Unit32, Vec3};
 
 /// Something of Jolt's, behind a pointer.

@@ -1,6 +1,6 @@
 //! One body: what its entity declares, and what Jolt has made of that.
 
-use tnx::lanes::Lane;
+use tnx::physics_backend::Lane;
 use tnx::{Angle, EntityId, Field, Transform, Vec3};
 
 use super::record::Record;

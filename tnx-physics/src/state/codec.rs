@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use tnx::EntityId;
-use tnx::lanes::Lane;
-use tnx::physics_backend::Settings;
+use tnx::physics_backend::{Lane, Settings};
 
 use super::record::Record;
 use super::{Body, JointRecord, State, contact_room, contacts};

@@ -1,6 +1,6 @@
 //! One joint: what its entity declares, and the bodies that it holds.
 
-use tnx::lanes::Lane;
+use tnx::physics_backend::Lane;
 use tnx::{EntityId, Field, Fixed32, Transform, Vec3};
 
 use super::record::Record;

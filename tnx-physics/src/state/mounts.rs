@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use tnx::EntityId;
-use tnx::lanes::Lane;
-use tnx::physics_backend::hash_words;
+use tnx::physics_backend::{Lane, hash_words};
 
 use super::{Body, Mounted, State};
 use crate::jolt::{NO_BODY, Part, Pose};

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use tnx::lanes::Lane;
+use tnx::physics_backend::Lane;
 
 pub(crate) trait Record: Lane {
     /// How many words version 1 had.

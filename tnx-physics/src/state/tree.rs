@@ -2,8 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use tnx::lanes::Lane;
-use tnx::physics_backend::hash_words;
+use tnx::physics_backend::{Lane, hash_words};
 
 use super::Body;
 use super::record::Record;

@@ -72,8 +72,8 @@ impl Teleports {
             if *any && step != Step::Revision {
                 (*plane, *any) = Default::default();
             }
-            if frame.deltas()[page].has_warps {
-                let teleported = &frame.page(page).warped;
+            if frame.deltas()[page].has_teleports {
+                let teleported = &frame.page(page).teleported;
                 (*plane, *any) = (
                     std::array::from_fn(|word| plane[word] | teleported[word]),
                     true,

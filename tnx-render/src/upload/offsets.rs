@@ -134,7 +134,7 @@ impl Offsets {
             let lane = entry.slot as usize;
             let page = frame.page(page);
             let word = lane % BLOCK_SLOTS / 64;
-            (page.active[word] & !page.warped[word]) >> (lane % 64) & 1 != 0
+            (page.active[word] & !page.teleported[word]) >> (lane % 64) & 1 != 0
         });
         if !has_previous {
             (self.entries.iter_mut()).for_each(|entry| entry.previous = entry.newest);

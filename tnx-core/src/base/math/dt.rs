@@ -34,7 +34,6 @@ lane_struct!(Dt in DtLanes { 0: ticks: u32, 1: dither: u32, 2: pub(super) renorm
 
 impl Dt {
     /// A step of `ticks` ticks. `phase` counts such steps.
-    #[doc(hidden)]
     #[inline(always)]
     pub const fn new(ticks: u32, phase: u64) -> Self {
         Self {

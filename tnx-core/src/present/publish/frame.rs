@@ -76,7 +76,7 @@ impl Frame {
     }
 
     /// What replays have moved since the frame that the subscriber received before this one, oldest
-    /// first. A slot may come more than once, and one that is warped is to be ignored.
+    /// first. A slot may come more than once, and one that is teleported is to be ignored.
     pub fn corrections(&self) -> &[Correction] {
         &self.corrections
     }
@@ -117,8 +117,8 @@ impl Frame {
 pub struct Delta {
     /// What changed.
     pub changes: Changes,
-    /// Whether any bit of [`Page::warped`] is set.
-    pub has_warps: bool,
+    /// Whether any bit of [`Page::teleported`] is set.
+    pub has_teleports: bool,
     packed: Range<usize>,
 }
 
@@ -132,7 +132,7 @@ pub struct Page {
     /// The slots to draw.
     pub active: Bitplane,
     /// The slots not to interpolate from the frame that the subscriber received before this one.
-    pub warped: Bitplane,
+    pub teleported: Bitplane,
     /// The world's index of lane 0, or `None` while no block uses the page.
     pub first: Option<usize>,
 }
@@ -142,7 +142,7 @@ impl Page {
         Box::new(Self {
             columns: [[0; BLOCK_SLOTS]; DRAWN_COLUMNS],
             active: Bitplane::default(),
-            warped: Bitplane::default(),
+            teleported: Bitplane::default(),
             first: None,
         })
     }

@@ -42,7 +42,7 @@ pub struct DrawnBlock<'a> {
     /// The slots that changed, in a field or in being active, since the last publish.
     pub dirty: &'a Bitplane,
     /// The slots spawned, teleported or moved in since the last publish: never interpolated.
-    pub warped: &'a Bitplane,
+    pub teleported: &'a Bitplane,
     /// A bit for each column that changed anywhere in the block since the last publish.
     pub changed_columns: u16,
 }

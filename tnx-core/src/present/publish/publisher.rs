@@ -43,7 +43,7 @@ struct Ledger {
     stale: [Changes; FRAMES],
     /// What the subscriber has yet to receive.
     unsent: Changes,
-    unsent_warps: Bitplane,
+    unsent_teleports: Bitplane,
 }
 
 impl Publisher {
@@ -110,7 +110,7 @@ impl Publisher {
             self.unsent_corrections.clear();
             for ledger in &mut self.ledgers {
                 ledger.unsent = Changes::default();
-                ledger.unsent_warps = Bitplane::default();
+                ledger.unsent_teleports = Bitplane::default();
             }
         }
 
@@ -129,13 +129,13 @@ impl Publisher {
                 columns: block.changed_columns & Changes::ALL.columns,
                 active: ledger.active != *block.active,
             };
-            let mut warped = *block.warped;
+            let mut teleported = *block.teleported;
             if follows_replay {
                 frame.pages[index].narrow(&block, &ledger.stale[target], &mut changes, &mut lanes);
-                // A replay also warps those that it brings back only to despawn them again.
-                warped = std::array::from_fn(|word| warped[word] & block.active[word]);
+                // A replay also teleports those that it brings back only to despawn them again.
+                teleported = std::array::from_fn(|word| teleported[word] & block.active[word]);
             }
-            ledger.record(changes, block.active, &warped);
+            ledger.record(changes, block.active, &teleported);
             let stale = std::mem::take(&mut ledger.stale[target]);
             frame.pages[index].catch_up(&block, &stale, &mut lanes);
             frame.pack(index, &ledger.unsent, &mut lanes);
@@ -145,10 +145,10 @@ impl Publisher {
             let page = &mut frame.pages[index];
             page.first = ledger.block.map(|block| block * BLOCK_SLOTS);
             page.active = ledger.active;
-            page.warped = ledger.unsent_warps;
+            page.teleported = ledger.unsent_teleports;
             let delta = &mut frame.deltas[index];
             delta.changes = ledger.unsent;
-            delta.has_warps = any(&ledger.unsent_warps);
+            delta.has_teleports = any(&ledger.unsent_teleports);
         }
         self.place_corrections();
         frame.corrections.clone_from(&self.unsent_corrections);
@@ -206,13 +206,13 @@ impl Publisher {
 }
 
 impl Ledger {
-    fn record(&mut self, mut changes: Changes, active: &Bitplane, warped: &Bitplane) {
+    fn record(&mut self, mut changes: Changes, active: &Bitplane, teleported: &Bitplane) {
         // A slot that has just become active has no earlier picture to move from.
-        let warped: Bitplane =
-            std::array::from_fn(|word| warped[word] | active[word] & !self.active[word]);
-        if any(&warped) {
+        let teleported: Bitplane =
+            std::array::from_fn(|word| teleported[word] | active[word] & !self.active[word]);
+        if any(&teleported) {
             // It may hold another entity now, so none of its old fields can be trusted.
-            merge_plane(&mut changes.slots, &warped);
+            merge_plane(&mut changes.slots, &teleported);
             changes.columns = Changes::ALL.columns;
         }
         if changes.columns == 0 || !any(&changes.slots) {
@@ -220,15 +220,15 @@ impl Ledger {
         }
         if !changes.is_empty() {
             self.active = *active;
-            self.add(&changes, &warped);
+            self.add(&changes, &teleported);
         }
     }
 
-    fn add(&mut self, changes: &Changes, warped: &Bitplane) {
+    fn add(&mut self, changes: &Changes, teleported: &Bitplane) {
         for stale in &mut self.stale {
             stale.merge(changes);
         }
         self.unsent.merge(changes);
-        merge_plane(&mut self.unsent_warps, warped);
+        merge_plane(&mut self.unsent_teleports, teleported);
     }
 }

@@ -13,7 +13,7 @@ struct Block {
     columns: Vec<[u32; BLOCK_SLOTS]>,
     active: Bitplane,
     dirty: Bitplane,
-    warped: Bitplane,
+    teleported: Bitplane,
     changed_columns: u16,
 }
 
@@ -23,7 +23,7 @@ impl Block {
             columns: vec![[value; BLOCK_SLOTS]; DRAWN_COLUMNS],
             active: Changes::ALL.slots,
             dirty: Bitplane::default(),
-            warped: Bitplane::default(),
+            teleported: Bitplane::default(),
             changed_columns: 0,
         }
     }
@@ -43,12 +43,12 @@ fn publish(model: &mut Model, publisher: &mut Publisher, tick: u64) {
         columns: std::array::from_fn(|column| &block.columns[column]),
         active: &block.active,
         dirty: &block.dirty,
-        warped: &block.warped,
+        teleported: &block.teleported,
         changed_columns: block.changed_columns,
     });
     publisher.publish(tick, 1 << 20, blocks);
     for block in model.values_mut() {
-        (block.dirty, block.warped, block.changed_columns) = Default::default();
+        (block.dirty, block.teleported, block.changed_columns) = Default::default();
     }
 }
 
@@ -111,7 +111,7 @@ proptest! {
             match (kind, model.get_mut(&index)) {
                 (0, Some(_)) => drop(model.remove(&index)),
                 (0..=3, None) => {
-                    let block = Block { warped: Changes::ALL.slots, ..Block::filled(value) };
+                    let block = Block { teleported: Changes::ALL.slots, ..Block::filled(value) };
                     model.insert(index, block);
                 }
                 (1, Some(block)) => block.write(column, lane, value),
@@ -162,7 +162,7 @@ fn acknowledging_an_older_frame_does_not_acknowledge_a_newer_one() {
 }
 
 #[test]
-fn skipped_frames_pass_on_exactly_their_changes_and_warps() {
+fn skipped_frames_pass_on_exactly_their_changes_and_teleports() {
     let (mut publisher, mut subscriber) = channel();
     let mut model = Model::from([(900, Block::filled(1))]);
     publish(&mut model, &mut publisher, 0);
@@ -170,14 +170,14 @@ fn skipped_frames_pass_on_exactly_their_changes_and_warps() {
     for lane in [3, 70, 1023] {
         let block = model.get_mut(&900).unwrap();
         block.write(0, lane, 2);
-        block.warped[0] = u64::from(lane == 3) << 3;
+        block.teleported[0] = u64::from(lane == 3) << 3;
         publish(&mut model, &mut publisher, 0);
     }
     let mut receive = || {
         subscriber.receive(|f| {
             (
                 lanes(&f.deltas()[0].changes.slots),
-                lanes(&f.page(0).warped),
+                lanes(&f.page(0).teleported),
             )
         })
     };

@@ -55,7 +55,6 @@ impl Mesh {
     }
 
     /// What [`model`](Self::model) gives, without remembering the name.
-    #[doc(hidden)]
     pub const fn hashed(name: &str) -> Self {
         Self(xxhash_rust::const_xxh3::xxh3_64(name.as_bytes()) as u32 | MODEL_BIT)
     }

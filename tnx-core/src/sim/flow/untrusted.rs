@@ -2,7 +2,7 @@
 
 use crate::Data;
 use crate::base::text::plain_text;
-use crate::schema::{decode_all, encoded};
+pub(crate) use crate::schema::to_bytes;
 
 /// The most characters kept of the cause of a failed travel.
 const MAX_CAUSE: usize = 512;
@@ -11,21 +11,8 @@ const MAX_CAUSE: usize = 512;
 const MAX_PAYLOAD: usize = 4096;
 
 /// The payload of an order.
-pub(crate) fn to_bytes(value: &impl Data) -> Vec<u8> {
-    encoded(value)
-        .into_iter()
-        .flat_map(u32::to_le_bytes)
-        .collect()
-}
-
 pub(crate) fn from_bytes<T: Data>(bytes: &[u8]) -> Option<T> {
-    match bytes.as_chunks() {
-        (words, []) if bytes.len() <= MAX_PAYLOAD => {
-            let words: Vec<u32> = words.iter().copied().map(u32::from_le_bytes).collect();
-            decode_all(&words)
-        }
-        _ => None,
-    }
+    (bytes.len() <= MAX_PAYLOAD).then(|| crate::schema::from_bytes(bytes))?
 }
 
 /// The cause of a failed travel, on one line.

@@ -30,7 +30,7 @@ pub(crate) struct Feed {
     pub bindings: Bindings,
     /// By time, and at equal times as they were sent.
     waiting: VecDeque<(Duration, InputEvent)>,
-    seats: Vec<PhysicsSlot>,
+    seats: Vec<Seat>,
     /// The player for whom each seat plays. Online, most seats are unused.
     pub seating: Vec<u32>,
     /// Every player's words from a recording or the netcode, which the next tick takes instead of the devices'.
@@ -54,7 +54,7 @@ pub(crate) enum SeatNews {
 
 /// One player's devices.
 #[derive(Clone, Debug)]
-struct PhysicsSlot {
+struct Seat {
     /// Each control's position; for the mouse and the wheel, their travel since the last sample.
     levels: [i32; Control::COUNT],
     /// Travel that has not yet added up to a tap.
@@ -95,7 +95,7 @@ impl Latch {
     }
 }
 
-impl PhysicsSlot {
+impl Seat {
     fn change(&mut self, layout: &Layout, bound: &[Vec<Binding>], control: Control, bits: i32) {
         let index = control as usize;
         let Some(per_unit) = control.travel_per_unit() else {
@@ -164,7 +164,7 @@ impl PhysicsSlot {
 impl Feed {
     pub fn new(inputs: &Inputs) -> Self {
         let layout = inputs.layout();
-        let seat = PhysicsSlot {
+        let seat = Seat {
             levels: [0; Control::COUNT],
             spare: [0; Control::COUNT],
             sent: layout.idle(),

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::run::Run;
 use crate::world::file::envelope::{Format, MAX_BYTES, VERSION};
 
 /// The magic and the version.
@@ -19,7 +20,7 @@ pub(super) enum Kind {
     Jump,
     /// The same, of a state that they do lead to. Only seeking needs it.
     Landmark,
-    /// A [`Run`](super::run::Run).
+    /// The hash after a [`Run`], and that run.
     Run,
     /// The recorder was finished.
     End,
@@ -86,6 +87,16 @@ impl Chunk {
     /// Its bytes in the file.
     pub fn size(&self) -> u64 {
         (LEAD + self.body.len() + CHECKSUM) as u64
+    }
+
+    /// The ticks of a run, and the hash after them.
+    pub fn run(&self) -> Option<(Run, u64)> {
+        let (hash, run) = self
+            .body
+            .split_first_chunk()
+            .filter(|_| self.kind == Kind::Run)?;
+        let run = Run::decode(run).filter(|run| run.ticks() > 0)?;
+        Some((run, u64::from_le_bytes(*hash)))
     }
 
     /// The tick, the hash and the snapshot of a jump or a landmark.

@@ -3,7 +3,6 @@
 use std::io::{self, Read};
 
 use super::chunk::{Chunk, HEADER, Kind};
-use super::run::Run;
 
 /// A snapshot, and the runs that follow it.
 #[derive(Clone, Copy)]
@@ -42,7 +41,7 @@ impl Index {
             Kind::End => self.is_finished = true,
             Kind::Run => {
                 let last = self.segments.last_mut()?;
-                last.end = last.end.checked_add(Run::decode(&chunk.body)?.ticks)?;
+                last.end = last.end.checked_add(chunk.run()?.0.ticks())?;
             }
             Kind::Jump | Kind::Landmark => {
                 let (start, ..) = chunk.state()?;

@@ -10,6 +10,7 @@ mod run;
 
 pub use recorder::Recorder;
 pub use replay::Replay;
+pub use run::Run;
 
 use crate::{Error, Result, World};
 

@@ -25,8 +25,10 @@ pub struct Recorder {
     hash_period: u64,
     snapshot_period: u64,
     snapshot_tick: u64,
-    /// The ticks that are not written yet. Its hash is always that of the last state recorded.
+    /// The ticks that are not written yet.
     run: Run,
+    /// That of the last state recorded.
+    hash: u64,
     words: Vec<u32>,
     /// Whether the hash is instead that of the run's start, so that it cannot be written yet.
     awaits_hash: bool,
@@ -50,6 +52,7 @@ impl Recorder {
             snapshot_period: 60 * u64::from(TICK_RATE),
             snapshot_tick: 0,
             run: Run::default(),
+            hash: 0,
             words: Vec::new(),
             awaits_hash: false,
         };
@@ -105,8 +108,8 @@ impl Recorder {
             world.sim.inputs.all_words(),
             &world.ingress.orders.now,
         );
-        self.run.hash = world.hash();
-        if self.run.ticks >= self.hash_period {
+        self.hash = world.hash();
+        if self.run.ticks() >= self.hash_period {
             self.write_run()?;
         }
         Ok(())
@@ -119,7 +122,7 @@ impl Recorder {
     ///
     /// If the file cannot be written.
     pub fn capture(&mut self, world: &World) -> Result<()> {
-        if world.hash() != self.run.hash {
+        if world.hash() != self.hash {
             self.write_state(Kind::Jump, world)?;
         }
         Ok(())
@@ -128,7 +131,7 @@ impl Recorder {
     /// For a client, whose world runs ahead of what is known: starts again from `world` as it is now,
     /// without the ticks that no hash has followed.
     pub fn restart(&mut self, world: &World) -> Result<()> {
-        self.run.clear();
+        self.run = Run::default();
         world.sim.inputs.all_words().clone_into(&mut self.words);
         self.write_state(Kind::Jump, world)
     }
@@ -141,7 +144,7 @@ impl Recorder {
         orders: &[Order],
     ) -> Result<()> {
         if let Some(hash) = hash {
-            (self.run.hash, self.awaits_hash) = (hash, false);
+            (self.hash, self.awaits_hash) = (hash, false);
             self.write_run()?;
         }
         self.awaits_hash = true;
@@ -170,19 +173,20 @@ impl Recorder {
 
     fn write_state(&mut self, kind: Kind, world: &World) -> Result<()> {
         self.write_run()?;
-        (self.snapshot_tick, self.run.hash) = (world.tick(), world.hash());
-        let lead = [self.snapshot_tick, self.run.hash].map(u64::to_le_bytes);
+        (self.snapshot_tick, self.hash) = (world.tick(), world.hash());
+        let lead = [self.snapshot_tick, self.hash].map(u64::to_le_bytes);
         self.write(kind, &[lead.as_flattened(), &world.snapshot()].concat())
     }
 
     fn write_run(&mut self) -> Result<()> {
-        if self.run.ticks == 0 || std::mem::take(&mut self.awaits_hash) {
-            self.run.clear();
+        let run = std::mem::take(&mut self.run);
+        if run.ticks() == 0 || std::mem::take(&mut self.awaits_hash) {
             return Ok(());
         }
-        let body = self.run.encode();
-        self.run.clear();
-        self.write(Kind::Run, &body)
+        self.write(
+            Kind::Run,
+            &[&self.hash.to_le_bytes()[..], &run.encode()].concat(),
+        )
     }
 
     fn write(&mut self, kind: Kind, body: &[u8]) -> Result<()> {

@@ -6,7 +6,7 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use super::chunk::{Chunk, HEADER, Kind};
+use super::chunk::{Chunk, HEADER};
 use super::index::Index;
 use super::run::Run;
 use super::{chunk, failure};
@@ -22,6 +22,8 @@ pub struct Replay {
     segment: usize,
     place: u64,
     run: Run,
+    /// The hash after that run.
+    hash: u64,
     /// How many of the run's ticks have been played.
     played: u64,
     /// The tick at which the world should be.
@@ -64,6 +66,7 @@ impl Replay {
             segment: 0,
             place: 0,
             run: Run::default(),
+            hash: 0,
             played: 0,
             tick: 0,
             matched: 0,
@@ -126,10 +129,9 @@ impl Replay {
                 format!("the replay is at tick {tick}, but the world is at {found}: `seek` first");
             return Err(failure(&self.path, cause));
         }
-        if self.played == self.run.ticks {
-            let chunk = self.read()?;
-            let run = Run::decode(&chunk.body).filter(|_| chunk.kind == Kind::Run);
-            (self.run, self.played) = (run.ok_or_else(|| self.changed())?, 0);
+        if self.played == self.run.ticks() {
+            (self.run, self.hash) = self.read()?.run().ok_or_else(|| self.changed())?;
+            self.played = 0;
         }
         let context = &mut world.context;
         let words = context.sim.inputs.all_words();
@@ -144,8 +146,8 @@ impl Replay {
         stepped?;
 
         (self.tick, self.played) = (tick + 1, self.played + 1);
-        if self.played == self.run.ticks {
-            self.check(world, self.run.hash)?;
+        if self.played == self.run.ticks() {
+            self.check(world, self.hash)?;
         }
         match self.index.segments.get(self.segment + 1) {
             Some(next) if self.tick == self.index.segments[self.segment].end => {

@@ -11,7 +11,7 @@ use crate::channel::{FIRST_GAME_ID, Incoming, Malformed, Message};
 use crate::session::build::Build;
 use crate::session::mail::one_line;
 use crate::session::messages::{Batch, Chat, Hello, LargeBatch, Pace, Restart, Snapshot, Welcome};
-use crate::session::protocol::{MAX_NAME_BYTES, code};
+use crate::session::protocol::{MAX_NAME_BYTES, PROTOCOL, code};
 use crate::transport::{CloseReason, TransportEvent};
 
 impl Client {
@@ -36,6 +36,7 @@ impl Client {
                 TransportEvent::Connected(id) => {
                     self.server = Some(id);
                     let hello = Hello {
+                        protocol: PROTOCOL,
                         build: Build::of(world),
                         credential: self.settings.credential.clone(),
                         name: one_line(&self.settings.name, MAX_NAME_BYTES),

@@ -151,16 +151,13 @@ impl Client {
     fn send_progress(&mut self, now: Duration) {
         self.last_packet = now;
         let (needed, later) = self.stream.acknowledgement();
-        let (first, ticks, changes) = self
-            .own
-            .encode(self.stream.end(), MAX_UNRELIABLE_BYTES - 48);
+        let (first, input) = (self.own).encode(self.stream.end(), MAX_UNRELIABLE_BYTES - 48);
         let progress = Progress {
             needed,
             later,
             stamp: ticks_in(now) as u64,
             first,
-            ticks,
-            changes,
+            input,
         };
         self.send(now, &progress);
     }

@@ -3,9 +3,7 @@
 use std::collections::VecDeque;
 
 use tnx_core::World;
-use tnx_core::netcode::Netcode;
-
-use crate::session::changes::ChangeWriter;
+use tnx_core::netcode::{Netcode, Run};
 
 /// A packet repeats this many ticks: twelve packets' worth.
 const REPEATED_TICKS: usize = 96;
@@ -77,20 +75,20 @@ impl OwnInput {
 
     /// The latest ticks that fit in `limit` bytes, leaving out those that were confirmed well before
     /// `confirmed`: the first one's number, how many, and their changes.
-    pub fn encode(&self, confirmed: u64, limit: usize) -> (u64, u8, Vec<u8>) {
+    pub fn encode(&self, confirmed: u64, limit: usize) -> (u64, Vec<u8>) {
         // Even input that will be late is sent, so that a link slower than the window still plays.
         let unconfirmed = self.end().saturating_sub(confirmed) as usize;
         let wanted = unconfirmed.clamp(24, REPEATED_TICKS) + self.skipped;
         let mut ticks = wanted.min(MAX_TICKS).min(self.rows.len());
         loop {
-            let mut changes = ChangeWriter::default();
+            let mut run = Run::default();
             let mut before = &self.idle[..];
             for row in self.rows.range(self.rows.len() - ticks..) {
-                changes.push(std::mem::replace(&mut before, row), row);
+                run.push(std::mem::replace(&mut before, row), row, &[]);
             }
-            let changes = changes.finish();
-            if changes.len() <= limit {
-                return (self.end() - ticks as u64, ticks as u8, changes);
+            let bytes = run.encode();
+            if bytes.len() <= limit {
+                return (self.end() - ticks as u64, bytes);
             }
             ticks /= 2;
         }

@@ -16,7 +16,7 @@ const MAX_BYTES: usize = 256 << 20;
 pub(super) struct Stream {
     /// The next batch's number. It is `None` before the first [`Restart`].
     needed: Option<u64>,
-    early: BTreeMap<u64, Vec<u8>>,
+    early: BTreeMap<u64, Batch>,
     /// The tick of the first of `ticks`.
     pub first: u64,
     ticks: VecDeque<Confirmed>,
@@ -72,7 +72,7 @@ impl Stream {
 
     pub fn receive(&mut self, batch: Batch) -> Result<(), Malformed> {
         if batch.sequence >= self.needed.unwrap_or(0) {
-            self.early.insert(batch.sequence, batch.bytes);
+            self.early.insert(batch.sequence, batch);
             self.read_on()?;
             if self.early.len() > MAX_EARLY {
                 self.early.pop_last();
@@ -83,9 +83,9 @@ impl Stream {
 
     fn read_on(&mut self) -> Result<(), Malformed> {
         while let Some(needed) = self.needed
-            && let Some(bytes) = self.early.remove(&needed)
+            && let Some(batch) = self.early.remove(&needed)
         {
-            for tick in batch::read(&bytes, &self.latest)? {
+            for tick in batch::read(&batch, &self.latest)? {
                 self.latest.clone_from(&tick.words);
                 self.bytes += tick.bytes();
                 self.ticks.push_back(tick);

@@ -2,8 +2,9 @@
 
 use std::collections::VecDeque;
 
+use tnx_core::netcode::Run;
+
 use crate::channel::Malformed;
-use crate::session::changes::ChangeReader;
 use crate::session::messages::Progress;
 use crate::session::protocol::WINDOW;
 
@@ -36,17 +37,21 @@ impl RemoteInput {
 
     /// Takes the ticks that are new, while `now` is the next to run.
     pub fn receive(&mut self, now: u64, progress: &Progress) -> Result<(), Malformed> {
-        let end = progress.first + u64::from(progress.ticks);
+        const BROKEN: Malformed = Malformed("its input is cut off or out of range");
+        let mut run = Run::decode(&progress.input).ok_or(BROKEN)?;
+        let end = progress.first + run.ticks();
         if end > now + MAX_LEAD {
             return Err(Malformed("its input is for ticks more than a second ahead"));
         }
-        if end <= self.next || progress.ticks == 0 {
+        if end <= self.next || run.ticks() == 0 {
             return Ok(());
         }
-        let mut changes = ChangeReader::new(&progress.changes)?;
+
         let mut row = self.idle.clone();
         for tick in progress.first..end {
-            changes.advance(&mut row)?;
+            if !run.take(tick - progress.first, &mut row).is_empty() {
+                return Err(Malformed("its input holds an order"));
+            }
             let last = self.changes.back().map_or(&self.held, |(_, row)| row);
             if tick >= self.next && row != *last {
                 self.changes.push_back((tick, row.clone()));
@@ -59,7 +64,7 @@ impl RemoteInput {
             .len()
             .saturating_sub((WINDOW + MAX_LEAD) as usize);
         self.changes.drain(..excess);
-        changes.finish()
+        run.is_spent().then_some(()).ok_or(BROKEN)
     }
 
     /// The row for `tick`. Changes that came late are played one a tick, so a late tap still counts.
@@ -76,21 +81,19 @@ impl RemoteInput {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::session::changes::ChangeWriter;
 
     fn progress(first: u64, levels: &[u32]) -> Progress {
-        let mut changes = ChangeWriter::default();
+        let mut run = Run::default();
         let mut before = 0;
         for level in levels {
-            changes.push(&[std::mem::replace(&mut before, *level)], &[*level]);
+            run.push(&[std::mem::replace(&mut before, *level)], &[*level], &[]);
         }
         Progress {
             needed: 0,
             later: 0,
             stamp: 0,
             first,
-            ticks: levels.len() as u8,
-            changes: changes.finish(),
+            input: run.encode(),
         }
     }
 
@@ -123,6 +126,20 @@ mod tests {
         let mut input = RemoteInput::new(vec![0]);
         input.receive(0, &progress(0, &[1])).unwrap();
         assert_eq!(play(&mut input, 0..600).iter().sum::<u32>(), 513);
+    }
+
+    #[test]
+    fn input_with_an_order_or_with_words_past_its_end_is_refused() {
+        let leave = [tnx_core::netcode::Order::Leave { player: 1 }];
+        for (words, orders) in [(&[0][..], &leave[..]), (&[0, 1], &[])] {
+            let mut run = Run::default();
+            run.push(&[0, 0], words, orders);
+            let forged = Progress {
+                input: run.encode(),
+                ..progress(0, &[])
+            };
+            assert!(RemoteInput::new(vec![0]).receive(0, &forged).is_err());
+        }
     }
 
     #[test]

@@ -13,12 +13,14 @@ use crate::session::messages::{Batch, LargeBatch};
 const KEPT_BATCHES: usize = 128;
 /// What a packet may spend on batches on average, on a fair link and on a bad one. A batch's first
 /// copy always goes.
-const FAIR_BUDGET: usize = 160;
+const FAIR_BUDGET: usize = 184;
 const BAD_BUDGET: usize = 600;
 /// The share of lost packets from which a link is bad.
 const BAD_LOSS: f32 = 0.1;
 /// What a batch costs besides its bytes.
-const OVERHEAD: usize = 5;
+const OVERHEAD: usize = 6;
+/// The most that its sequence number and a hash take.
+const MAX_HEADER: usize = 17;
 /// The most bytes that go out again at once, as after an outage.
 const RESEND_BYTES: usize = 2000;
 /// How long a client may take to acknowledge, besides the round trip.
@@ -31,12 +33,16 @@ pub(super) struct Log {
 }
 
 impl Log {
-    pub fn push(&mut self, bytes: Vec<u8>) {
+    pub fn push(&mut self, hash: Option<u64>, bytes: Vec<u8>) {
         if self.batches.len() == KEPT_BATCHES {
             self.batches.pop_front();
         }
         let sequence = self.next;
-        self.batches.push_back(Batch { sequence, bytes });
+        self.batches.push_back(Batch {
+            sequence,
+            hash,
+            bytes,
+        });
         self.next += 1;
     }
 
@@ -127,13 +133,11 @@ impl Reader {
         self.credit -= resent as isize;
         for batch in batches.clone().skip(self.sent.len()) {
             self.credit -= (batch.bytes.len() + OVERHEAD) as isize;
-            if batch.bytes.len() + 2 * OVERHEAD <= MAX_UNRELIABLE_BYTES {
+            if batch.bytes.len() + MAX_HEADER <= MAX_UNRELIABLE_BYTES {
                 channel.send(batch)?;
                 self.sent.push_back(Sending::Repeating(copies - 1, now));
             } else {
-                let sequence = batch.sequence;
-                let bytes = batch.bytes.clone();
-                channel.send(&LargeBatch(Batch { sequence, bytes }))?;
+                channel.send(&LargeBatch(batch.clone()))?;
                 self.sent.push_back(Sending::Done);
             }
         }

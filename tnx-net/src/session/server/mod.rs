@@ -11,12 +11,12 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use tnx_core::World;
-use tnx_core::netcode::{COMPARED_EVERY, Netcode, Order, Role, Slot};
+use tnx_core::netcode::{COMPARED_EVERY, Netcode, Order, Role, Run, Slot};
 
 use self::log::Log;
 use self::peer::Peer;
 pub use self::state::{Server, ServerSettings};
-use super::batch::{BATCH_TICKS, BatchWriter};
+use super::batch::BATCH_TICKS;
 use super::build::Build;
 use super::loopback::Loopback;
 use super::mail::{Mail, one_line};
@@ -46,7 +46,8 @@ impl Server {
             reservations: Vec::new(),
             expected_until: None,
             log: Log::default(),
-            batch: BatchWriter::default(),
+            batch: Run::default(),
+            hash: None,
             words: Vec::new(),
             session: 0,
             next_tick: world.tick(),
@@ -101,7 +102,7 @@ impl Server {
         }
         world.give_words(&self.staged);
         let is_compared = tick.is_multiple_of(COMPARED_EVERY) && !self.peers.is_empty();
-        self.batch.hash = is_compared.then(|| world.hash());
+        self.hash = is_compared.then(|| world.hash());
     }
 
     /// Confirms the tick that has just run.
@@ -113,7 +114,7 @@ impl Server {
         self.next_tick = world.tick();
         if orders.iter().any(Order::is_barrier) {
             // A client's keyframe of this tick is of the world after the travel.
-            self.batch.hash = None;
+            self.hash = None;
         }
         // With history it would otherwise confirm events only as they leave the window.
         let _ = world.confirm(world.tick());
@@ -166,8 +167,9 @@ impl Server {
     }
 
     fn close_batch(&mut self) {
-        if !self.batch.is_empty() {
-            self.log.push(std::mem::take(&mut self.batch).finish());
+        if self.batch.ticks() > 0 {
+            let run = std::mem::take(&mut self.batch);
+            self.log.push(self.hash.take(), run.encode());
         }
     }
 

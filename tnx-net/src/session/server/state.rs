@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use tnx_core::netcode::Run;
+
 use super::log::Log;
 use super::peer::Peer;
 use crate::peer_id::PeerId;
-use crate::session::batch::BatchWriter;
+
 use crate::session::build::Build;
 use crate::session::loopback::Loopback;
 use crate::session::mail::Mail;
@@ -55,7 +57,9 @@ pub struct Server {
     /// The tick until which the clients of an earlier server count as connected.
     pub(super) expected_until: Option<u64>,
     pub(super) log: Log,
-    pub(super) batch: BatchWriter,
+    pub(super) batch: Run,
+    /// The hash before that batch's last tick, if it is compared.
+    pub(super) hash: Option<u64>,
     /// Every player's words on the last tick.
     pub(super) words: Vec<u32>,
     pub(super) session: u32,
