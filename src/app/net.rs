@@ -19,27 +19,13 @@ pub(super) enum SessionRole<'a> {
 ///
 /// A host, and a game that is offline, is both the server and one of its clients.
 pub struct Net<'a> {
-    now: Duration,
-    address: SocketAddr,
-    role: SessionRole<'a>,
-    world: &'a mut World,
+    pub(super) now: Duration,
+    pub(super) address: SocketAddr,
+    pub(super) role: SessionRole<'a>,
+    pub(super) world: &'a mut World,
 }
 
-impl<'a> Net<'a> {
-    pub(super) fn new(
-        now: Duration,
-        address: SocketAddr,
-        role: SessionRole<'a>,
-        world: &'a mut World,
-    ) -> Self {
-        Self {
-            now,
-            address,
-            role,
-            world,
-        }
-    }
-
+impl Net<'_> {
     /// The world, between two steps. A change to simulation state must go through
     /// [`World::authority`] or a [`Request`](crate::Request): any other is a desync.
     pub fn world(&mut self) -> &mut World {

@@ -100,10 +100,7 @@ impl Browser {
         for (name, shape, words) in mirror.shared().filter(|(name, ..)| is_listed(name, 1)) {
             let mut editor = Editor::new(mirror, false);
             ui.collapsing(name, |ui| editor.members(ui, shape, &mut words.to_vec()));
-            editor
-                .followed
-                .into_iter()
-                .for_each(|entity| self.select(entity));
+            self.selected = editor.followed.map(Selection::Entity).or(self.selected);
         }
     }
 
@@ -161,10 +158,7 @@ impl Browser {
                 .show(ui, |ui| {
                     editor.members(ui, member.shape, &mut words[first..][..part.words]);
                 });
-            editor
-                .followed
-                .into_iter()
-                .for_each(|entity| self.select(entity));
+            self.selected = editor.followed.map(Selection::Entity).or(self.selected);
         }
         (words != old).then_some(Edit::Entity(entity, words))
     }
@@ -200,10 +194,7 @@ impl Browser {
                 edit = Some(Edit::Construct(construct, at, words));
             }
         }
-        editor
-            .followed
-            .into_iter()
-            .for_each(|entity| self.select(entity));
+        self.selected = editor.followed.map(Selection::Entity).or(self.selected);
         edit
     }
 }

@@ -20,19 +20,16 @@ fn scene() -> Edits {
     let floor = Declared {
         transform: Transform::at(Vec3::NEG_Y),
         collider: Collider::cuboid(Vec3::new(fx!(20), fx!(1), fx!(20))),
-        rigid: None,
-        character: None,
-        mount: None,
+        ..Declared::default()
     };
     let walker = Declared {
         transform: Transform::at(Vec3::new(fx!(-2), fx!(0.6), fx!(0.1))),
         collider: Collider::capsule(fx!(0.3), fx!(1.8)),
-        rigid: None,
         character: Some(Character {
             walk: Vec3::X * fx!(3),
             ..Character::default()
         }),
-        mount: None,
+        ..Declared::default()
     };
     let shapes = [
         Collider::default(),
@@ -49,8 +46,7 @@ fn scene() -> Edits {
             },
             collider: shapes[at % shapes.len()],
             rigid: Some(RigidBody::default().with_velocity(Vec3::NEG_Y * n)),
-            character: None,
-            mount: None,
+            ..Declared::default()
         }
     });
     let bodies = [floor, walker].into_iter().chain(tumblers).enumerate();

@@ -44,8 +44,10 @@ enum Kind {
     Decomposed,
 }
 
-fn refuse(name: &str, why: String) -> Error {
-    Error::Invalid(format!("the geometry `{name}` cannot be used: {why}"))
+fn refuse(name: &str, why: String) -> Result<Geometry> {
+    Err(Error::Invalid(format!(
+        "the geometry `{name}` cannot be used: {why}"
+    )))
 }
 
 fn coordinates(points: &[Vec3]) -> Vec<Fixed32> {
@@ -70,10 +72,8 @@ impl Geometry {
     pub fn hull(name: &str, points: &[Vec3]) -> Result<Self> {
         if !(4..=MAX_HULL_POINTS).contains(&points.len()) {
             let count = points.len();
-            return Err(refuse(
-                name,
-                format!("a hull has 4 to {MAX_HULL_POINTS} points, not {count}"),
-            ));
+            let why = format!("a hull has 4 to {MAX_HULL_POINTS} points, not {count}");
+            return refuse(name, why);
         }
         Self::register(name, Kind::Hull, &coordinates(points), &[], || {
             SharedShape::hull(&in_floats(points))
@@ -117,12 +117,10 @@ impl Geometry {
         make: impl FnOnce() -> Checked<SharedShape>,
     ) -> Result<Self> {
         if triangles.len().max(vertices.len() / 3) > MAX_TRIANGLES {
-            return Err(refuse(
-                name,
-                format!(
-                    "a mesh has at most {MAX_TRIANGLES} triangles, and three vertices for each"
-                ),
-            ));
+            let why = format!(
+                "a mesh has at most {MAX_TRIANGLES} triangles, and three vertices for each"
+            );
+            return refuse(name, why);
         }
         Self::register(
             name,
@@ -144,12 +142,10 @@ impl Geometry {
         let rows = heights.len() / columns.max(1);
         let fits = |side| (2..=MAX_SAMPLES_ACROSS).contains(&side);
         if !fits(rows) || !fits(columns) || rows * columns != count {
-            return Err(refuse(
-                name,
-                format!(
-                    "a height field has 2 to {MAX_SAMPLES_ACROSS} whole rows and columns, not {count} heights in {columns} columns"
-                ),
-            ));
+            let why = format!(
+                "a height field has 2 to {MAX_SAMPLES_ACROSS} whole rows and columns, not {count} heights in {columns} columns"
+            );
+            return refuse(name, why);
         }
         let half = Fixed32::from_num(rows.max(columns) / 2);
         let lengths: Vec<Fixed32> = heights.iter().copied().chain([half]).collect();
@@ -166,11 +162,9 @@ impl Geometry {
         numbers: &[u32],
         make: impl FnOnce() -> Checked<SharedShape>,
     ) -> Result<Self> {
-        if lengths
-            .iter()
-            .any(|length| !(-RANGE..=RANGE).contains(length))
-        {
-            return Err(refuse(name, format!("it reaches past {RANGE} m")));
+        let reach = lengths.iter().map(|it| it.abs()).max().unwrap_or_default();
+        if reach > RANGE {
+            return refuse(name, format!("it reaches past {RANGE} m"));
         }
         let mut words = vec![kind as u32, lengths.len() as u32];
         words.extend(lengths.iter().map(|length| length.to_bits() as u32));
@@ -180,16 +174,16 @@ impl Geometry {
         let registered = match geometry.find() {
             Some(registered) => registered,
             None => {
+                let shape = match make() {
+                    Ok(shape) => shape,
+                    Err(why) => return refuse(name, why),
+                };
                 let new = Registered {
                     name: name.to_owned(),
-                    shape: make().map_err(|why| refuse(name, why))?,
+                    shape,
                     hash,
                     is_solid: matches!(kind, Kind::Hull | Kind::Decomposed),
-                    reach: lengths
-                        .iter()
-                        .map(|length| length.abs())
-                        .max()
-                        .unwrap_or_default(),
+                    reach,
                 };
                 let mut registry = REGISTRY.write().unwrap_or_else(PoisonError::into_inner);
                 *registry
@@ -202,7 +196,7 @@ impl Geometry {
                 "`{}` is registered with other data: choose another name",
                 registered.name
             );
-            return Err(refuse(name, taken));
+            return refuse(name, taken);
         }
         Ok(geometry)
     }

@@ -328,14 +328,7 @@ impl Scanner {
                 let breakable = columns.breakable.map(|column| world.read(at, column));
                 Some((world.read(at, columns.joint?), breakable))
             });
-            let known = state
-                .joints
-                .binary_search_by_key(&entity, |record| record.entity);
-            if joint
-                != known
-                    .ok()
-                    .map(|at| (state.joints[at].joint, state.joints[at].breakable))
-            {
+            if joint != state.joint(entity).map(|it| (it.joint, it.breakable)) {
                 edits.joints.push((entity, joint));
             }
         }

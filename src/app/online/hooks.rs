@@ -1,6 +1,6 @@
 //! Runs the closures of `App::on_net`, in a session or alone.
 
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::Ipv4Addr;
 use std::time::Duration;
 
 use tnx_core::{Result, TICK_PERIOD, World};
@@ -31,9 +31,12 @@ impl Hooks {
         }
         self.time_alone += TICK_PERIOD;
         (self.standalone).deliver(self.time_alone, world.local_players().first().copied());
-        let role = SessionRole::Alone(&mut self.standalone);
-        let nowhere = SocketAddr::from((Ipv4Addr::UNSPECIFIED, 0));
-        let mut net = Net::new(self.time_alone, nowhere, role, world);
+        let mut net = Net {
+            now: self.time_alone,
+            address: (Ipv4Addr::UNSPECIFIED, 0).into(),
+            role: SessionRole::Alone(&mut self.standalone),
+            world,
+        };
         self.hooks.iter_mut().try_for_each(|hook| hook(&mut net))
     }
 

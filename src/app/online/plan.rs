@@ -109,14 +109,12 @@ impl Plan {
             ..ServerSettings::default()
         };
         let drain = Duration::from_secs(net.drain.unwrap_or(DRAIN_SECONDS).into());
-        Ok((
-            Self::Serve {
-                identity,
-                settings,
-                drain,
-            },
-            socket,
-        ))
+        let plan = Self::Serve {
+            identity,
+            settings,
+            drain,
+        };
+        Ok((plan, socket))
     }
 
     fn to_join(flags: &RunFlags, text: &str) -> Result<(Self, Socket)> {
@@ -147,13 +145,11 @@ impl Plan {
             record: flags.record.clone(),
         };
         let socket = blame("--join", Socket::bind_for(address))?;
-        Ok((
-            Self::Join {
-                address,
-                check,
-                settings,
-            },
-            socket,
-        ))
+        let plan = Self::Join {
+            address,
+            check,
+            settings,
+        };
+        Ok((plan, socket))
     }
 }

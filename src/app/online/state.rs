@@ -67,7 +67,12 @@ impl Online {
             Side::Server(server) => SessionRole::Server(server),
             Side::Client(client) => SessionRole::Client(client),
         };
-        hooks.run(Net::new(now, self.socket.local_addr(), role, world))
+        hooks.run(Net {
+            now,
+            address: self.socket.local_addr(),
+            role,
+            world,
+        })
     }
 
     /// Makes the world standalone again, and gives what the session was.

@@ -1,7 +1,7 @@
 //! The name of something that is registered outside the world, in one word.
 
-use super::{Field, Shape, lane_as_words, name_key};
-use crate::lanes::{Isa, Lane};
+use super::{Field, Shape, name_key};
+use crate::lanes::lane_word;
 
 /// The hash of a name. A scene gives it as text. The default names nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -14,9 +14,7 @@ impl Name {
     }
 }
 
-impl Lane for Name {
-    lane_as_words!(1, |name| [name.0], |[key]| Self(key));
-}
+lane_word!(Name, |word| Self(word), |name| name.0);
 
 impl Field for Name {
     const SHAPE: &'static Shape = &Shape::Opaque {

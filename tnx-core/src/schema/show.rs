@@ -56,16 +56,12 @@ impl Shape {
         }
         match *self {
             Self::Bool => debug::<bool>(words),
-            Self::Int {
-                bits: 64,
-                signed: true,
-            } => debug::<i64>(words),
-            Self::Int {
-                bits: 64,
-                signed: false,
-            } => debug::<u64>(words),
-            Self::Int { signed: true, .. } => debug::<i32>(words),
-            Self::Int { signed: false, .. } => debug::<u32>(words),
+            Self::Int { bits, signed } => match (bits, signed) {
+                (64, true) => debug::<i64>(words),
+                (64, false) => debug::<u64>(words),
+                (_, true) => debug::<i32>(words),
+                (_, false) => debug::<u32>(words),
+            },
             Self::Fixed32 => debug::<Fixed32>(words),
             Self::Fixed64 => debug::<Fixed64>(words),
             Self::Unit32 => debug::<Unit32>(words),

@@ -9,6 +9,8 @@ use gltf::json::texture::{Info, MagFilter, MinFilter, Sampler, WrappingMode};
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index, Value};
 
+use serde_json::Map;
+
 use super::checked::{Read, item};
 use super::file::{File, IMAGE_SOURCES};
 use crate::sources::Sources;
@@ -45,7 +47,12 @@ impl Use {
     }
 
     /// For the references whose transform the parser leaves as JSON.
-    fn with_json(texture: Index<json::Texture>, set: u32, transform: Option<&Value>) -> Self {
+    fn with_json(
+        texture: Index<json::Texture>,
+        set: u32,
+        others: Option<&Map<String, Value>>,
+    ) -> Self {
+        let transform = others.and_then(|all| all.get(TRANSFORM));
         let transform = transform.and_then(|json| json::deserialize::from_value(json.clone()).ok());
         Self {
             texture,
@@ -91,25 +98,19 @@ impl<'a> Materials<'a> {
         let extensions = &material.extensions;
         let normal = &material.normal_texture;
         let occlusion = &material.occlusion_texture;
+        let normal_use = normal.as_ref().map(|it| {
+            let others = it.extensions.as_ref().map(|all| &all.others);
+            Use::with_json(it.index, it.tex_coord, others)
+        });
+        let occlusion_use = occlusion.as_ref().map(|it| {
+            let others = it.extensions.as_ref().map(|all| &all.others);
+            Use::with_json(it.index, it.tex_coord, others)
+        });
         let uses = [
             (pbr.base_color_texture.as_ref().map(Use::of), true),
             (pbr.metallic_roughness_texture.as_ref().map(Use::of), false),
-            (
-                normal.as_ref().map(|it| {
-                    let transform =
-                        (it.extensions.as_ref()).and_then(|all| all.others.get(TRANSFORM));
-                    Use::with_json(it.index, it.tex_coord, transform)
-                }),
-                false,
-            ),
-            (
-                occlusion.as_ref().map(|it| {
-                    let transform =
-                        (it.extensions.as_ref()).and_then(|all| all.others.get(TRANSFORM));
-                    Use::with_json(it.index, it.tex_coord, transform)
-                }),
-                false,
-            ),
+            (normal_use, false),
+            (occlusion_use, false),
             (material.emissive_texture.as_ref().map(Use::of), true),
         ];
         let mut textures = [None; 5];

@@ -72,10 +72,8 @@ pub(super) fn read(
     let is_mirrored = transform.determinant() < 0.0;
     if let Some(normals) = normals {
         let turn = cofactors(DMat3::from_mat4(transform)) * if is_mirrored { -1.0 } else { 1.0 };
-        for (vertex, normal) in vertices
-            .iter_mut()
-            .zip(accessor::read::<3>(file, normals, 3, count)?)
-        {
+        let normals = accessor::read::<3>(file, normals, 3, count)?;
+        for (vertex, normal) in vertices.iter_mut().zip(normals) {
             vertex.normal = (turn * DVec3::from(normal))
                 .normalize_or(DVec3::Y)
                 .as_vec3();
@@ -98,19 +96,15 @@ pub(super) fn read(
     }
     for set in 0..2 {
         if let Some(uvs) = attribute(Semantic::TexCoords(set)) {
-            for (vertex, uv) in vertices
-                .iter_mut()
-                .zip(accessor::read::<2>(file, uvs, 2, count)?)
-            {
+            let uvs = accessor::read::<2>(file, uvs, 2, count)?;
+            for (vertex, uv) in vertices.iter_mut().zip(uvs) {
                 vertex.uv[set as usize] = uv.map(|part| part as f32);
             }
         }
     }
     if let Some(colors) = attribute(Semantic::Colors(0)) {
-        for (vertex, color) in vertices
-            .iter_mut()
-            .zip(accessor::read::<4>(file, colors, 3, count)?)
-        {
+        let colors = accessor::read::<4>(file, colors, 3, count)?;
+        for (vertex, color) in vertices.iter_mut().zip(colors) {
             vertex.color = color.map(|part| (part * f64::from(u16::MAX)).round() as u16);
         }
     }

@@ -56,9 +56,9 @@ impl Inbox {
         self.unread_bytes += message.len() + OVERHEAD;
         self.unread.push_back(message);
         if self.unread_bytes > limit {
-            return Err(Violation(format!(
+            return Err(format!(
                 "more than {limit} bytes of its messages are unread"
-            )));
+            ));
         }
         Ok(())
     }

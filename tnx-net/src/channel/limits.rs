@@ -45,18 +45,11 @@ impl Limits {
 }
 
 /// What a peer did that ends its connection.
-#[derive(Debug, PartialEq)]
-pub(crate) struct Violation(pub String);
-
-impl From<&str> for Violation {
-    fn from(text: &str) -> Self {
-        Self(text.to_owned())
-    }
-}
+pub(crate) type Violation = String;
 
 impl From<Malformed> for Violation {
     fn from(error: Malformed) -> Self {
-        Self(error.to_string())
+        error.to_string()
     }
 }
 
@@ -113,9 +106,9 @@ impl RateLimiter {
 
 pub(super) fn check_size(len: usize, limit: usize) -> Result<(), Violation> {
     if len > limit {
-        return Err(Violation(format!(
+        return Err(format!(
             "a message of {len} bytes, where the limit is {limit}"
-        )));
+        ));
     }
     Ok(())
 }
@@ -133,5 +126,5 @@ fn spend(
             return Ok(());
         }
     }
-    Err(Violation(format!("more than {rate} {unit} a second")))
+    Err(format!("more than {rate} {unit} a second"))
 }

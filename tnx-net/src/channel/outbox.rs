@@ -14,16 +14,13 @@ const DATAGRAM_BYTES: usize = 1164;
 pub(crate) const UNRELIABLE_QUEUE_BYTES: usize = 16 << 10;
 const RELIABLE_QUEUE_BYTES: usize = 8 << 20;
 const BULK_QUEUE_BYTES: usize = 256 << 20;
-/// Shorter messages are copied together; longer ones keep their own buffer.
-const CHUNK_BYTES: usize = 4096;
+/// The most room that an empty queue or the spare buffer keeps.
+const KEPT_BYTES: usize = 4096;
 
 /// The bytes of a stream that QUIC has not yet taken.
 #[derive(Default)]
 pub(crate) struct ByteQueue {
-    chunks: VecDeque<Vec<u8>>,
-    /// How much of the first chunk has been taken.
-    taken: usize,
-    len: usize,
+    bytes: VecDeque<u8>,
     /// All that has ever been taken.
     passed: u64,
 }
@@ -31,38 +28,20 @@ pub(crate) struct ByteQueue {
 impl ByteQueue {
     /// Where its bytes lie in the stream.
     pub fn waiting(&self) -> Range<u64> {
-        self.passed..self.passed + self.len as u64
+        self.passed..self.passed + self.bytes.len() as u64
     }
 
     pub fn front(&self) -> Option<&[u8]> {
-        Some(&self.chunks.front()?[self.taken..])
+        Some(self.bytes.as_slices().0).filter(|front| !front.is_empty())
     }
 
     /// Drops the start of `front`.
     pub fn advance(&mut self, count: usize) {
-        self.len -= count;
-        self.taken += count;
+        self.bytes.drain(..count);
         self.passed += count as u64;
-        if self.front().is_some_and(<[u8]>::is_empty) {
-            self.chunks.pop_front();
-            self.taken = 0;
+        if self.bytes.is_empty() {
+            self.bytes.shrink_to(KEPT_BYTES);
         }
-    }
-
-    fn append(&mut self, bytes: &[u8]) {
-        match self.chunks.back_mut() {
-            Some(last) if last.len() < CHUNK_BYTES => {
-                last.extend_from_slice(bytes);
-                self.len += bytes.len();
-            }
-            _ if bytes.is_empty() => {}
-            _ => self.append_owned(bytes.to_vec()),
-        }
-    }
-
-    fn append_owned(&mut self, bytes: Vec<u8>) {
-        self.len += bytes.len();
-        self.chunks.push_back(bytes);
     }
 }
 
@@ -77,7 +56,7 @@ pub(crate) struct Outbox {
 
 impl Outbox {
     pub fn queued_bytes(&self) -> usize {
-        self.reliable.len + self.bulk.len
+        self.reliable.bytes.len() + self.bulk.bytes.len()
     }
 
     pub fn take_datagram(&mut self) -> Option<Vec<u8>> {
@@ -104,8 +83,8 @@ impl Outbox {
         body: Vec<u8>,
     ) -> Result<()> {
         let (queue, limit) = match delivery {
-            Delivery::Reliable => (&mut self.reliable, RELIABLE_QUEUE_BYTES),
-            Delivery::Bulk => (&mut self.bulk, BULK_QUEUE_BYTES),
+            Delivery::Reliable => (&mut self.reliable.bytes, RELIABLE_QUEUE_BYTES),
+            Delivery::Bulk => (&mut self.bulk.bytes, BULK_QUEUE_BYTES),
             Delivery::Unreliable => {
                 self.push_unreliable(kind, id, body);
                 return Ok(());
@@ -119,7 +98,7 @@ impl Outbox {
                 limit,
             });
         }
-        if queue.len + len > limit {
+        if queue.len() + len > limit {
             return Err(TransportError::QueueFull {
                 limit,
                 unit: "bytes",
@@ -127,13 +106,11 @@ impl Outbox {
         }
         self.head.clear();
         Header { kind, id, len }.put(&mut self.head);
-        self.head.extend_from_slice(prefix);
-        queue.append(&self.head);
-        if body.len() < CHUNK_BYTES {
-            queue.append(&body);
+        [&self.head, prefix, &body]
+            .into_iter()
+            .for_each(|part| queue.extend(part));
+        if body.len() < KEPT_BYTES {
             self.spare = body;
-        } else {
-            queue.append_owned(body);
         }
         Ok(())
     }

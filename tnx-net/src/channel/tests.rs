@@ -21,7 +21,7 @@ fn a_bad_datagram_is_a_breach_that_names_its_cause() {
         (&[3, 6, 1, 0, 2, 2, 1, 9], "runs past its value"),
     ];
     for (datagram, expected) in cases {
-        let Violation(text) = channel().take_datagram(datagram).unwrap_err();
+        let text = channel().take_datagram(datagram).unwrap_err();
         assert!(text.contains(expected), "{datagram:?}: {text}");
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::mail::Mail;
 use super::messages::Chat;
-use crate::channel::{Limits, NetChannel, Violation};
+use crate::channel::{Limits, NetChannel};
 use crate::peer_id::PeerId;
 
 /// Both ends of it. They have the limits of any other connection.
@@ -40,7 +40,7 @@ impl Loopback {
         while let Some(message) = up.receive() {
             mail.add_from_server(message);
         }
-        if let Err(Violation(text)) = delivered {
+        if let Err(text) = delivered {
             tracing::warn!(
                 "this machine's own channel starts afresh, as a limit was broken: {text}"
             );

@@ -12,7 +12,7 @@ use super::gate::{self, Verdict};
 use super::peer::{Peer, Phase, Shared};
 use crate::channel::{Limits, NetChannel};
 use crate::datagram::MAX_DATAGRAM_BYTES;
-use crate::error::{Result, TransportError};
+use crate::error::{Result, invalid};
 use crate::peer_id::PeerId;
 use crate::trust::{Identity, ServerCheck};
 
@@ -56,12 +56,12 @@ impl Endpoint {
             Arc::default(),
         );
         this.now = now;
-        let Shared { quic, origin, .. } = &mut this.shared;
+        let shared = &mut this.shared;
         let (handle, connection) =
-            quic.connect(*origin + now, config, server, &name)
-                .map_err(|error| {
-                    TransportError::Invalid(format!("cannot connect to {server}: {error}"))
-                })?;
+            (shared
+                .quic
+                .connect(shared.origin + now, config, server, &name))
+            .map_err(|error| invalid(format!("cannot connect to {server}: {error}")))?;
         this.add(handle, connection);
         Ok(this)
     }
@@ -91,21 +91,11 @@ impl Endpoint {
             return;
         }
         self.token_clock.set(now);
-        let Shared {
-            quic,
-            buffer,
-            origin,
-            ..
-        } = &mut self.shared;
-        buffer.clear();
-        match quic.handle(
-            *origin + now,
-            from,
-            None,
-            None,
-            BytesMut::from(datagram),
-            buffer,
-        ) {
+        let shared = &mut self.shared;
+        shared.buffer.clear();
+        let bytes = BytesMut::from(datagram);
+        let instant = shared.origin + now;
+        match (shared.quic).handle(instant, from, None, None, bytes, &mut shared.buffer) {
             Some(DatagramEvent::ConnectionEvent(handle, event)) => {
                 if let Some(peer) = self.ids.get(&handle).and_then(|id| self.peers.get_mut(id)) {
                     peer.receive(now, event, datagram.len(), &mut self.shared);
@@ -211,14 +201,10 @@ impl Endpoint {
             incoming.remote_address_validated(),
             connections.map(|peer| (peer.quic.remote_address(), peer.phase == Phase::Handshake)),
         );
-        let Shared {
-            quic,
-            buffer,
-            origin,
-            ..
-        } = &mut self.shared;
+        let instant = self.shared.origin + self.now;
+        let Shared { quic, buffer, .. } = &mut self.shared;
         match verdict {
-            Verdict::Accept => match quic.accept(incoming, *origin + self.now, buffer, None) {
+            Verdict::Accept => match quic.accept(incoming, instant, buffer, None) {
                 Ok((handle, connection)) => self.add(handle, connection).count_in(bytes),
                 Err(error) => return error.response,
             },

@@ -244,7 +244,7 @@ impl Peer {
         self.channel.now = now;
         while let Some(event) = self.quic.poll() {
             if matches!(self.phase, Phase::Handshake | Phase::Open)
-                && let Err(Violation(text)) = self.react(event, shared)
+                && let Err(text) = self.react(event, shared)
             {
                 let told = format!("a limit was broken: {text}");
                 self.close(now, LIMIT_CODE, &told, CloseReason::Limit(text), shared);

@@ -2,6 +2,7 @@ use std::fmt;
 use std::io::Write;
 use std::path::Path;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use hex::FromHex;
 use rustls::pki_types::pem::PemObject;
@@ -47,10 +48,11 @@ impl FromStr for Fingerprint {
 }
 
 /// A server's certificate and private key.
+#[derive(Clone)]
 pub struct Identity {
     /// Never empty. The server's own certificate is first.
     chain: Vec<CertificateDer<'static>>,
-    key: PrivateKeyDer<'static>,
+    key: Arc<PrivateKeyDer<'static>>,
 }
 
 impl Identity {
@@ -105,6 +107,7 @@ impl Identity {
     }
 
     fn new(chain: Vec<CertificateDer<'static>>, key: PrivateKeyDer<'static>) -> Result<Self> {
+        let key = Arc::new(key);
         let identity = Self { chain, key };
         identity.tls()?;
         Ok(identity)
@@ -121,15 +124,6 @@ impl Identity {
                     "the key and certificate cannot be used together: {error}"
                 ))
             })
-    }
-}
-
-impl Clone for Identity {
-    fn clone(&self) -> Self {
-        Self {
-            chain: self.chain.clone(),
-            key: self.key.clone_key(),
-        }
     }
 }
 

@@ -189,13 +189,10 @@ impl Step<'_> {
         let linked =
             (self.next.joints.iter()).filter_map(|record| Some((record.entity, record.link?)));
         for (at, (entity, link)) in linked.enumerate() {
-            let theirs = results
-                .joints
-                .binary_search_by_key(&entity, |record| record.entity);
-            if let Ok(theirs) = theirs
+            if let Some(theirs) = results.joint(entity)
                 && link.bodies.iter().any(|it| kept.binary_search(it).is_ok())
             {
-                self.system.load_joint(at, &results.joints[theirs].jolt);
+                self.system.load_joint(at, &theirs.jolt);
             }
         }
     }

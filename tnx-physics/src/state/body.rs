@@ -39,7 +39,7 @@ pub(crate) struct Mounted {
 }
 
 /// An entity's physics components.
-#[derive(Clone, Copy, Debug, PartialEq, Field)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Field)]
 pub(crate) struct Declared {
     pub transform: Transform,
     pub collider: Collider,

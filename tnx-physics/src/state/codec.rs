@@ -92,7 +92,7 @@ impl State {
         }
         words.push(self.touching.len() as u32);
         words.extend(self.touching.as_flattened());
-        words.extend(self.contacts.get().map_or(contacts::NONE, |words| words));
+        words.extend(self.contact_words());
         words
     }
 

@@ -69,6 +69,12 @@ impl State {
         self.contacts.get().map_or(contacts::NONE, |words| words)
     }
 
+    /// The joint that an entity declares.
+    pub fn joint(&self, entity: EntityId) -> Option<&JointRecord> {
+        let at = self.joints.binary_search_by_key(&entity, |it| it.entity);
+        Some(&self.joints[at.ok()?])
+    }
+
     /// The body at `index`, if Jolt has it.
     pub fn live(&self, index: u32) -> Option<&Body> {
         self.bodies.get(index).filter(|body| body.is_live)

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use tnx_model::{Alpha, Sampling, Surface, Wrap};
 use wgpu::util::{DeviceExt, TextureDataOrder};
 
-use crate::gpu::{Gpu, UNIFORM, buffer_binding, texture_binding};
+use crate::gpu::{Gpu, UNIFORM, buffer_binding, plain_texture, texture_binding};
 use crate::models::Mipmaps;
 
 /// As `Map` in `surface.wgsl`.
@@ -144,23 +144,13 @@ impl Surfaces {
 }
 
 pub(super) fn upload_image(gpu: &Gpu, image: &Mipmaps) -> wgpu::TextureView {
-    let descriptor = wgpu::TextureDescriptor {
-        label: Some("image"),
-        size: wgpu::Extent3d {
-            width: image.size[0],
-            height: image.size[1],
-            depth_or_array_layers: 1,
-        },
-        mip_level_count: image.levels,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: match image.is_color {
-            true => wgpu::TextureFormat::Rgba8UnormSrgb,
-            false => wgpu::TextureFormat::Rgba8Unorm,
-        },
-        usage: wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
+    let format = match image.is_color {
+        true => wgpu::TextureFormat::Rgba8UnormSrgb,
+        false => wgpu::TextureFormat::Rgba8Unorm,
     };
+    let usage = wgpu::TextureUsages::TEXTURE_BINDING;
+    let mut descriptor = plain_texture("image", image.size, format, usage);
+    descriptor.mip_level_count = image.levels;
     let order = TextureDataOrder::LayerMajor;
     let texture =
         (gpu.device).create_texture_with_data(&gpu.queue, &descriptor, order, &image.bytes);

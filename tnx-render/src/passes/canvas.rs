@@ -1,6 +1,6 @@
 //! The textures that a picture is worked up in, for one size, format and quality.
 
-use wgpu::TextureFormat as Format;
+use wgpu::{TextureFormat as Format, TextureUsages as Usage};
 
 use super::formats::{DEPTH_FORMAT, UNCOVERED_FORMAT, WEIGHTED_FORMAT};
 use super::pipelines::Target;
@@ -89,13 +89,7 @@ impl Canvas {
         Self {
             target: (format, samples),
             color: multisampled(gpu, size, format, samples),
-            depth: gpu.texture(
-                "depth",
-                size,
-                DEPTH_FORMAT,
-                samples,
-                wgpu::TextureUsages::empty(),
-            ),
+            depth: gpu.texture("depth", size, DEPTH_FORMAT, samples, Usage::empty()),
             shadows: ShadowMap::new(
                 gpu,
                 side.clamp(256, quality.largest_shadow_map),
@@ -121,13 +115,7 @@ impl Canvas {
         let samples = self.target.1;
         let layers = self.layers.get_or_insert_with(|| {
             [WEIGHTED_FORMAT, UNCOVERED_FORMAT].map(|format| Attachment {
-                resolved: gpu.texture(
-                    "layers",
-                    size,
-                    format,
-                    1,
-                    wgpu::TextureUsages::TEXTURE_BINDING,
-                ),
+                resolved: gpu.texture("layers", size, format, 1, Usage::TEXTURE_BINDING),
                 samples: multisampled(gpu, size, format, samples),
             })
         });
@@ -141,13 +129,5 @@ fn multisampled(
     format: Format,
     samples: u32,
 ) -> Option<wgpu::TextureView> {
-    (samples > 1).then(|| {
-        gpu.texture(
-            "samples",
-            size,
-            format,
-            samples,
-            wgpu::TextureUsages::empty(),
-        )
-    })
+    (samples > 1).then(|| gpu.texture("samples", size, format, samples, Usage::empty()))
 }

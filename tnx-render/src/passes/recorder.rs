@@ -10,7 +10,7 @@ use super::shadows::MAX_CASCADES;
 use super::view::View;
 use crate::camera_view::CameraView;
 use crate::error::RenderError;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, over};
 use crate::meshes::{Coverage, Meshes, Style, Table};
 use crate::scene_params::SceneParams;
 use crate::upload::Instances;
@@ -161,16 +161,8 @@ impl PassRecorder<'_> {
         if let Some(layers) = &layers {
             let layers = (layers.iter()).map(|layer| BindingResource::TextureView(&layer.resolved));
             let layers = gpu.group(&self.passes.pipelines.composite, layers);
-            let over = wgpu::RenderPassColorAttachment {
-                view: picture,
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations {
-                    load: LoadOp::Load,
-                    store: StoreOp::Store,
-                },
-            };
-            let mut pass = begin(commands, "composite", &[Some(over)], None);
+
+            let mut pass = begin(commands, "composite", &[over(picture)], None);
             pass.set_bind_group(0, &layers, &[]);
             self.fill(&mut pass, Job::Composite(target.0));
         }

@@ -5,7 +5,7 @@ use glam::{I64Vec3, Vec3, Vec4};
 use super::formats::DEPTH_FORMAT;
 use super::view::Projection;
 use crate::camera_view::{CameraView, metres};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, plain_texture};
 
 pub(super) const MAX_CASCADES: usize = 4;
 
@@ -35,20 +35,10 @@ pub(super) struct ShadowMap {
 
 impl ShadowMap {
     pub fn new(gpu: &Gpu, side: u32, cascades: u32) -> Self {
-        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("shadows"),
-            size: wgpu::Extent3d {
-                width: side,
-                height: side,
-                depth_or_array_layers: cascades,
-            },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: DEPTH_FORMAT,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
-            view_formats: &[],
-        });
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
+        let mut descriptor = plain_texture("shadows", [side; 2], DEPTH_FORMAT, usage);
+        descriptor.size.depth_or_array_layers = cascades;
+        let texture = gpu.device.create_texture(&descriptor);
         let view = |dimension, base_array_layer, count| {
             texture.create_view(&wgpu::TextureViewDescriptor {
                 dimension: Some(dimension),

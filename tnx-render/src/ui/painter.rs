@@ -6,7 +6,7 @@ use egui::epaint::ImageDelta;
 use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
 
 use super::overlay::{Overlay, Textures};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, over};
 
 /// It builds nothing on the device until there is something to draw.
 #[derive(Default)]
@@ -55,15 +55,7 @@ impl Painter {
         renderer.update_buffers(&gpu.device, &gpu.queue, commands, primitives, &screen);
         let pass = commands.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("ui"),
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: target,
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Load,
-                    store: wgpu::StoreOp::Store,
-                },
-            })],
+            color_attachments: &[over(target)],
             ..Default::default()
         });
         renderer.render(&mut pass.forget_lifetime(), primitives, &screen);

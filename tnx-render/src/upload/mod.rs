@@ -213,24 +213,14 @@ impl Uploader {
         ring.previous = kept.or(ring.newest.replace(target));
 
         // Teleports belong to one frame: the plane goes if it has any now, or had any last time.
-        for (stale, has_teleports) in ring.buffers[target]
-            .stale
-            .iter_mut()
-            .zip(&self.teleports.any)
-        {
+        let stale = &mut ring.buffers[target].stale;
+        for (stale, has_teleports) in stale.iter_mut().zip(&self.teleports.any) {
             stale.teleported |= has_teleports;
         }
         let sent = self.send(gpu, commands, frame, target)?;
-        for (stale, &teleported) in self.ring.buffers[target]
-            .stale
-            .iter_mut()
-            .zip(&self.teleports.any)
-        {
-            let changes = Changes::default();
-            *stale = Stale {
-                changes,
-                teleported,
-            };
+        let stale = &mut self.ring.buffers[target].stale;
+        for (stale, has_teleports) in stale.iter_mut().zip(&self.teleports.any) {
+            (stale.changes, stale.teleported) = (Changes::default(), *has_teleports);
         }
         Ok(sent)
     }

@@ -67,16 +67,10 @@ impl Plan {
     pub fn rebuild(&mut self, stale: &[Stale], frame: &Frame) {
         self.runs.clear();
         self.sparse.clear();
-        for (
-            page,
-            Stale {
-                changes,
-                teleported,
-            },
-        ) in stale.iter().enumerate()
-        {
+        for (page, stale) in stale.iter().enumerate() {
+            let changes = &stale.changes;
             let mut whole = u16::from(changes.active) << DRAWN_COLUMNS
-                | u16::from(*teleported) << (DRAWN_COLUMNS + 1);
+                | u16::from(stale.teleported) << (DRAWN_COLUMNS + 1);
             if changes.columns != 0 {
                 // Where the same entities keep moving, a buffer lacks just what the frame changed.
                 let packed = frame.packed(page).len();

@@ -73,12 +73,6 @@ impl Publisher {
         self.serial != 0 && self.mailbox.acknowledged.load(Acquire) == self.serial
     }
 
-    /// Whether nothing has been published yet, so that the next publish copies everything.
-    #[inline]
-    pub fn needs_everything(&self) -> bool {
-        self.serial == 0
-    }
-
     /// Tells the next publish that a replay has run, and which of the world's indices it moved.
     pub(crate) fn note_replay(&mut self, moved: impl Iterator<Item = (usize, Misprediction)>) {
         self.follows_replay = true;

@@ -141,12 +141,12 @@ proptest! {
 #[test]
 fn a_request_is_met_once_and_acknowledged_after_the_upload() {
     let (mut publisher, mut subscriber) = channel();
-    assert!(!publisher.is_wanted() && publisher.needs_everything());
+    assert!(!publisher.is_wanted());
     assert_eq!(subscriber.receive(Frame::tick), None);
     subscriber.request();
     assert!(publisher.is_wanted());
     publish(&mut Model::new(), &mut publisher, 7);
-    assert!(!publisher.is_wanted() && !publisher.needs_everything());
+    assert!(!publisher.is_wanted());
     let seen = subscriber.receive(|frame| (frame.tick(), publisher.is_acknowledged()));
     assert_eq!(seen, Some((7, false)));
     assert!(publisher.is_acknowledged());

@@ -5,31 +5,24 @@ use std::fmt;
 use tnx_core::Desync;
 
 /// Why a client is no longer in its session.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Ending {
     /// It chose to leave.
+    #[error("the player has left")]
     Left,
     /// The server has ended the match.
+    #[error("the server has ended the match")]
     MatchOver,
     /// A travel has broken the session's continuity.
+    #[error("the session is over")]
     SessionOver,
     /// The server fell silent, or never answered. Another connection may get through.
+    #[error("the server does not answer")]
     Silence,
     /// The server has refused or removed it, or could not be trusted or understood.
+    #[error("{0}")]
     Failed(String),
-}
-
-impl fmt::Display for Ending {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Left => "the player has left",
-            Self::MatchOver => "the server has ended the match",
-            Self::SessionOver => "the session is over",
-            Self::Silence => "the server does not answer",
-            Self::Failed(cause) => cause,
-        })
-    }
 }
 
 /// A confirmed tick at which a client's state was not the authority's.

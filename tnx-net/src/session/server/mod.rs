@@ -48,7 +48,7 @@ impl Server {
             log: Log::default(),
             batch: Run::default(),
             hash: None,
-            words: Vec::new(),
+            words: world.inputs().all_words().to_vec(),
             session: 0,
             next_tick: world.tick(),
             next_snapshot: Duration::ZERO,
@@ -61,7 +61,7 @@ impl Server {
             own: Vec::new(),
             ids: Vec::new(),
         };
-        server.words = world.inputs().all_words().to_vec();
+
         server.open_session(world);
         server
     }
@@ -140,19 +140,11 @@ impl Server {
         if now >= self.last_packet + PACKET_PERIOD {
             self.send_packets(now);
         }
-        let has_all = |(_, peer): &(&PeerId, &Peer)| peer.has_all(&self.log);
-        let served: Vec<PeerId> = self
-            .peers
-            .iter()
-            .filter(has_all)
-            .map(|(id, _)| *id)
-            .collect();
+        let mut served = Vec::from_iter(self.peers.keys().copied());
+        served.retain(|id| self.peers[id].has_all(&self.log));
         for id in served {
             // A snapshot may still be on its way.
-            if self
-                .channel(id)
-                .is_none_or(|channel| channel.stats().queued_bytes == 0)
-            {
+            if (self.channel(id)).is_none_or(|channel| channel.stats().queued_bytes == 0) {
                 self.close(now, id, code::ENDED, "the match is over");
             }
         }
@@ -204,14 +196,8 @@ impl Server {
         self.send_to_each(now, |peer, log, channel| {
             peer.send_packet(now, log, channel)
         });
-        let is_over = |(_, peer): &(&PeerId, &Peer)| peer.closes_at.is_some_and(|at| now >= at);
-        let over: Vec<PeerId> = self
-            .peers
-            .iter()
-            .filter(is_over)
-            .map(|(id, _)| *id)
-            .collect();
-        for id in over {
+        let is_over = |(id, peer): (&PeerId, &Peer)| (now >= peer.closes_at?).then_some(*id);
+        for id in Vec::from_iter(self.peers.iter().filter_map(is_over)) {
             self.close(now, id, code::ENDED, "the session is over");
         }
     }
