@@ -2,30 +2,24 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use smart_default::SmartDefault;
 use tnx_core::{Event, Quat, Status, Vec3, World};
 
 use super::sound::Sound;
 
 /// The player's volume settings, each from 0 to 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, SmartDefault)]
 #[non_exhaustive]
 pub struct Volumes {
     /// Of everything.
+    #[default(1.0)]
     pub master: f32,
     /// Of [`Audio::music`].
+    #[default(1.0)]
     pub music: f32,
     /// Of all else.
+    #[default(1.0)]
     pub effects: f32,
-}
-
-impl Default for Volumes {
-    fn default() -> Self {
-        Self {
-            master: 1.0,
-            music: 1.0,
-            effects: 1.0,
-        }
-    }
 }
 
 /// Why a sound plays, which decides when it stops.

@@ -1,7 +1,6 @@
 //! Samples, and how to play them.
 
 use std::collections::BTreeSet;
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
@@ -35,7 +34,8 @@ use decode::Samples;
 
 /// A sound of up to 10 minutes, held in memory, with a volume, a pitch and perhaps a place.
 /// Copies share their samples. Make sounds before the game runs, since that takes time.
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("Sound {{ volume: {volume}, pitch: {pitch}, position: {position:?}, .. }}")]
 pub struct Sound {
     pub(super) samples: Samples,
     /// The same in all copies.
@@ -116,16 +116,6 @@ impl Sound {
             range: within(metres, 0.01, 1e6),
             ..self.clone()
         }
-    }
-}
-
-impl fmt::Debug for Sound {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Sound")
-            .field("volume", &self.volume)
-            .field("pitch", &self.pitch)
-            .field("position", &self.position)
-            .finish_non_exhaustive()
     }
 }
 

@@ -6,6 +6,7 @@ use std::num::NonZero;
 use std::time::Instant;
 
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
+use smart_default::SmartDefault;
 use tnx_core::Control;
 use tnx_render::ui::Overlay;
 use tnx_render::window::{InputCapture, UiFeedback};
@@ -27,28 +28,19 @@ pub(crate) struct UiChannels {
     pub feedback: Receiver<UiFeedback>,
 }
 
+#[derive(SmartDefault)]
 pub(crate) struct Host {
     /// Made for the first frame that shows anything, since its fonts take time to load.
     context: Option<egui::Context>,
     window: Option<(Receiver<UiEvent>, Sender<UiFeedback>)>,
     input: RawInput,
+    #[default(Instant::now())]
     started: Instant,
     had_menu: bool,
     is_f1_down: bool,
 }
 
 impl Host {
-    pub fn new() -> Self {
-        Self {
-            context: None,
-            window: None,
-            input: RawInput::default(),
-            started: Instant::now(),
-            had_menu: false,
-            is_f1_down: false,
-        }
-    }
-
     pub fn connect(&mut self) -> UiChannels {
         let (events, hearing) = unbounded();
         let (feeding, feedback) = bounded(16);

@@ -106,7 +106,7 @@ struct Keys {
 fn fingerprints() -> BTreeMap<String, u64> {
     let mut world = World::builder().build().unwrap();
     world.declare_input::<Keys>(1).unwrap();
-    let list = world.schema_fingerprints();
+    let list = world.build_fingerprints();
     assert!(list.is_sorted_by(|a, b| a.0 < b.0));
     list.into_iter().collect()
 }

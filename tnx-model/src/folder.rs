@@ -11,7 +11,8 @@ use crate::sources::Sources;
 const MAX_ENTRIES: usize = 1 << 16;
 
 /// The folder in which models are named.
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("Folder({path:?})")]
 pub struct Folder {
     path: PathBuf,
     /// Files inside the program, for when the folder lacks them.
@@ -96,11 +97,5 @@ impl Folder {
         files.sort_unstable();
         files.dedup();
         files
-    }
-}
-
-impl std::fmt::Debug for Folder {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Folder").field(&self.path).finish()
     }
 }

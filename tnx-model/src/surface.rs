@@ -1,9 +1,12 @@
 //! A metallic-roughness material, and the textures that it uses.
 
+use smart_default::SmartDefault;
+
 /// What a surface's alpha means.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Alpha {
     /// Nothing.
+    #[default]
     Opaque,
     /// The surface has holes where alpha is below this.
     Mask(f32),
@@ -63,17 +66,22 @@ pub struct Image {
 }
 
 /// A material. Its colours are linear, and each factor multiplies its texture.
-#[derive(Clone, Debug)]
+///
+/// The default is white, and otherwise as the entity says.
+#[derive(Clone, Debug, SmartDefault)]
 pub struct Surface {
     /// Red, green, blue and alpha.
+    #[default([1.0; 4])]
     pub color: [f32; 4],
     /// Metallic and roughness, or `None` to take those of the entity.
     pub finish: Option<[f32; 2]>,
     /// The light that it gives off.
     pub emission: [f32; 3],
     /// Scales the slopes of the normal texture.
+    #[default(1.0)]
     pub normal_scale: f32,
     /// How much the occlusion texture counts.
+    #[default(1.0)]
     pub occlusion_strength: f32,
     /// What its alpha means.
     pub alpha: Alpha,
@@ -83,21 +91,4 @@ pub struct Surface {
     pub is_unlit: bool,
     /// Colour, metallic-roughness, normal, occlusion and emission.
     pub textures: [Option<Texture>; 5],
-}
-
-/// White, and otherwise as the entity says.
-impl Default for Surface {
-    fn default() -> Self {
-        Self {
-            color: [1.0; 4],
-            finish: None,
-            emission: [0.0; 3],
-            normal_scale: 1.0,
-            occlusion_strength: 1.0,
-            alpha: Alpha::Opaque,
-            is_double_sided: false,
-            is_unlit: false,
-            textures: [None; 5],
-        }
-    }
 }

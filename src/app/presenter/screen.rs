@@ -30,7 +30,7 @@ impl Screen {
         inspector.timeline.is_linear =
             flags.replay.is_some() || flags.record.is_some() || flags.sync_test;
         Self {
-            host: Host::new(),
+            host: Host::default(),
             uploads: Box::new(Uploads::default),
             inspector,
             ui_io: UiIo::default(),

@@ -76,7 +76,8 @@ impl<E: Entity> fmt::Debug for Handle<E> {
 }
 
 /// Names one entity of any type. The default names none.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Debug)]
+#[debug("{}#{id}v{generation}", self.type_name().unwrap_or("Entity"))]
 pub struct EntityId {
     pub(crate) key: u32,
     pub(crate) id: u32,
@@ -110,13 +111,6 @@ impl<E: Entity> From<Handle<E>> for EntityId {
 impl<E: Entity> PartialEq<Handle<E>> for EntityId {
     fn eq(&self, other: &Handle<E>) -> bool {
         *self == Self::from(*other)
-    }
-}
-
-impl fmt::Debug for EntityId {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = self.type_name().unwrap_or("Entity");
-        write!(formatter, "{name}#{}v{}", self.id, self.generation)
     }
 }
 

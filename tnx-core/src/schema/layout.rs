@@ -1,7 +1,5 @@
 //! A type's layout as a save records it: the names and kinds of the fields behind its words.
 
-use std::fmt;
-
 use super::number::Number;
 use super::{EntityInfo, MAX_WORDS, Shape};
 use crate::base::bytes::{Decoded, Reader, Writer, damaged, ensure};
@@ -22,18 +20,26 @@ const ENUM: u8 = 7;
 const LIST: u8 = 8;
 const TEXT: u8 = 9;
 
-#[derive(Debug)]
+#[derive(Debug, derive_more::Display)]
 pub(crate) enum Layout<'a> {
     Number(Number),
     /// Words that are copied to a type of the same name and size, and to no other.
+    #[display("{_0}")]
     Opaque(&'a str, usize),
+    #[display("Handle<{_0}>")]
     Handle(&'a str),
     EntityId,
+    #[display("Option<{_0}>")]
     Option(Box<Self>),
+    #[display("[{_0}; {_1}]")]
     Array(Box<Self>, usize),
+    #[display("ArrayVec<{_0}, {_1}>")]
     List(Box<Self>, usize),
+    #[display("ArrayString<{_0}>")]
     Text(usize),
+    #[display("struct")]
     Struct(Vec<(&'a str, Self)>),
+    #[display("enum")]
     Enum(Vec<(&'a str, u32)>),
 }
 
@@ -170,23 +176,6 @@ impl<'a> Layout<'a> {
             _ => return Err(unknown()),
         };
         ensure(layout.words() <= MAX_WORDS, "a type is too large").map(|()| layout)
-    }
-}
-
-impl fmt::Display for Layout<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Number(number) => number.fmt(formatter),
-            Self::Opaque(name, _) => formatter.write_str(name),
-            Self::Handle(target) => write!(formatter, "Handle<{target}>"),
-            Self::EntityId => formatter.write_str("EntityId"),
-            Self::Option(inner) => write!(formatter, "Option<{inner}>"),
-            Self::Array(element, len) => write!(formatter, "[{element}; {len}]"),
-            Self::List(item, capacity) => write!(formatter, "ArrayVec<{item}, {capacity}>"),
-            Self::Text(capacity) => write!(formatter, "ArrayString<{capacity}>"),
-            Self::Struct(_) => formatter.write_str("struct"),
-            Self::Enum(_) => formatter.write_str("enum"),
-        }
     }
 }
 

@@ -1,13 +1,12 @@
 //! Numbers whose type has changed since a save. One converts if its value fits the new type.
 
-use std::fmt;
-
 use crate::{Fixed32, Fixed64, Unit32};
 
 /// Every value passes through this many fraction bits, which is at least any type's.
 const COMMON: u32 = 32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{}", Self::ALL[usize::from(self.code())].1)]
 pub(crate) enum Number {
     /// An integer or a fixed-point number. A `bool` is an integer of one bit.
     Exact {
@@ -119,11 +118,5 @@ impl Number {
             let words = [steps as u32, (steps >> 32) as u32];
             out[..new.words()].copy_from_slice(&words[..new.words()]);
         })
-    }
-}
-
-impl fmt::Display for Number {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(Self::ALL[usize::from(self.code())].1)
     }
 }

@@ -30,10 +30,10 @@ pub trait Netcode {
     /// set of bindings. Players that do not exist are left out.
     fn take_role(&mut self, role: Role, players: &[u32]);
 
-    /// All that two worlds must share to run one simulation, each part by a name for people.
+    /// The types and the physics that two worlds must share, each part by a name for people.
     fn build_fingerprints(&self) -> Vec<(String, u64)>;
 
-    /// The settings among those parts, each with its value, to say how two worlds differ.
+    /// The settings that they must share, each with its value, to say how two worlds differ.
     fn compared_settings(&self) -> BTreeMap<String, String>;
 
     /// A hash of the code of each simulated type, and of each function that its hooks reach.
@@ -120,10 +120,6 @@ pub trait Netcode {
     /// would diverge give different ones.
     fn physics_fingerprint(&self) -> u64;
 
-    /// Each type of simulation state, as in "entity `Ship`", with a hash of its fields, sorted by
-    /// that name. Two builds can share a simulation if their lists are equal.
-    fn schema_fingerprints(&self) -> Vec<(String, u64)>;
-
     /// The bytes that restoring a snapshot would unpack, or 0 if it would fail before that.
     fn unpacked_size(snapshot: &[u8]) -> u64;
 }
@@ -141,13 +137,7 @@ impl Netcode for World {
     }
 
     fn build_fingerprints(&self) -> Vec<(String, u64)> {
-        let mut parts = self.schema_fingerprints();
-        let [_, simulated] = self.entities.store.budgets;
-        parts.push((
-            "the world's `capacity`".to_owned(),
-            simulated.capacity as u64,
-        ));
-        parts
+        Schema::of(self).fingerprints()
     }
 
     fn compared_settings(&self) -> BTreeMap<String, String> {
@@ -327,10 +317,6 @@ impl Netcode for World {
             .backend
             .as_ref()
             .map_or(0, |backend| backend.fingerprint())
-    }
-
-    fn schema_fingerprints(&self) -> Vec<(String, u64)> {
-        Schema::of(self).fingerprints()
     }
 
     fn unpacked_size(snapshot: &[u8]) -> u64 {

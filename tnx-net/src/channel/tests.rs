@@ -34,7 +34,7 @@ fn a_stream_is_judged_by_its_header_alone() {
         .take_stream(Delivery::Reliable, &header)
         .unwrap_err();
     assert_eq!(
-        violation.0,
+        violation,
         "a message of 1073741824 bytes, where the limit is 65536"
     );
     assert!(
@@ -77,5 +77,5 @@ fn types_of_delta_and_unread_messages_are_bounded() {
         channel.now += Duration::from_millis(1);
         channel.take_datagram(&[0, 0]).err()
     });
-    assert!(violation.unwrap().0.contains("unread"));
+    assert!(violation.unwrap().contains("unread"));
 }

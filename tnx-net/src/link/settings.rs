@@ -2,6 +2,8 @@ use std::ops::{Range, RangeInclusive};
 use std::str::FromStr;
 use std::time::Duration;
 
+use smart_default::SmartDefault;
+
 use crate::error::{Result, TransportError};
 use crate::trust::printable;
 
@@ -11,7 +13,7 @@ const DAY_MS: f64 = 86_400_000.0;
 /// How a simulated path behaves in each direction. The default is a perfect one.
 ///
 /// As text it is a list such as `rtt=100,jitter=10,loss=5`; each field names its key.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, SmartDefault)]
 pub struct LinkSettings {
     /// `rtt`, in ms: the round trip. Each direction takes half.
     pub rtt: Duration,
@@ -27,24 +29,10 @@ pub struct LinkSettings {
     pub bits_per_second: Option<u64>,
     /// `queue`, in ms: the longest wait for bandwidth, past which a datagram is dropped. The
     /// default is 100.
+    #[default(Duration::from_millis(100))]
     pub queue: Duration,
     /// `outage=START+LENGTH`, in ms, any number of times: when all that is sent is dropped.
     pub outages: Vec<Range<Duration>>,
-}
-
-impl Default for LinkSettings {
-    fn default() -> Self {
-        Self {
-            rtt: Duration::ZERO,
-            jitter: Duration::ZERO,
-            loss_percent: 0.0,
-            duplicate_percent: 0.0,
-            reorder_percent: 0.0,
-            bits_per_second: None,
-            queue: Duration::from_millis(100),
-            outages: Vec::new(),
-        }
-    }
 }
 
 impl FromStr for LinkSettings {

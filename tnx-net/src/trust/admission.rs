@@ -1,4 +1,3 @@
-use std::fmt;
 use std::time::SystemTime;
 
 use serde_derive::{Deserialize, Serialize};
@@ -8,29 +7,29 @@ use super::refusal::Refusal;
 use super::token::TokenKey;
 
 /// Who may join a server.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, derive_more::Debug)]
 #[non_exhaustive]
 pub enum Admission {
     /// Anyone.
     #[default]
     Open,
     /// Those who know this password.
-    Password(String),
+    Password(#[debug(skip)] String),
     /// Those with a token that was signed with this key, and has not expired.
-    Token(TokenKey),
+    Token(#[debug(skip)] TokenKey),
 }
 
 /// What a client shows in order to join.
-#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize, derive_more::Debug)]
 #[non_exhaustive]
 pub enum Credential {
     /// Nothing.
     #[default]
     None,
     /// A password.
-    Password(String),
+    Password(#[debug(skip)] String),
     /// A token from [`TokenKey::issue`].
-    Token(String),
+    Token(#[debug(skip)] String),
 }
 
 impl Admission {
@@ -74,25 +73,5 @@ impl Credential {
             Self::None => true,
             Self::Password(text) | Self::Token(text) => text.len() <= Self::MAX_BYTES,
         }
-    }
-}
-
-impl fmt::Debug for Admission {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Open => "Open",
-            Self::Password(_) => "Password(..)",
-            Self::Token(_) => "Token(..)",
-        })
-    }
-}
-
-impl fmt::Debug for Credential {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::None => "None",
-            Self::Password(_) => "Password(..)",
-            Self::Token(_) => "Token(..)",
-        })
     }
 }

@@ -1,4 +1,3 @@
-use std::fmt;
 use std::io::Write;
 use std::path::Path;
 use std::str::FromStr;
@@ -13,7 +12,9 @@ use super::files::{file_error, in_file, read_file};
 use crate::error::{Result, TransportError, invalid};
 
 /// The SHA-256 of a server's certificate. As text it is 64 hex digits; colons are ignored.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, derive_more::Debug, derive_more::Display)]
+#[debug("{self}")]
+#[display("{}", hex::encode(_0))]
 pub struct Fingerprint([u8; 32]);
 
 impl Fingerprint {
@@ -21,18 +22,6 @@ impl Fingerprint {
         let mut bytes = [0; 32];
         bytes.copy_from_slice(ring::digest::digest(&ring::digest::SHA256, certificate).as_ref());
         Self(bytes)
-    }
-}
-
-impl fmt::Display for Fingerprint {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&hex::encode(self.0))
-    }
-}
-
-impl fmt::Debug for Fingerprint {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
     }
 }
 
@@ -48,7 +37,8 @@ impl FromStr for Fingerprint {
 }
 
 /// A server's certificate and private key.
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("Identity({})", self.fingerprint())]
 pub struct Identity {
     /// Never empty. The server's own certificate is first.
     chain: Vec<CertificateDer<'static>>,
@@ -124,12 +114,6 @@ impl Identity {
                     "the key and certificate cannot be used together: {error}"
                 ))
             })
-    }
-}
-
-impl fmt::Debug for Identity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Identity({})", self.fingerprint())
     }
 }
 

@@ -1,4 +1,3 @@
-use std::fmt;
 use std::path::Path;
 
 use ring::hmac;
@@ -15,7 +14,8 @@ const PREFIX: &str = "tnx1.";
 ///
 /// A token is the text `tnx1.EXPIRY.SUBJECT.SIGNATURE`. The expiry is in seconds since 1970, and
 /// the signature is the HMAC-SHA256, in hex, of all that comes before the last dot.
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("TokenKey(..)")]
 pub struct TokenKey(hmac::Key);
 
 impl TokenKey {
@@ -65,11 +65,5 @@ impl TokenKey {
         (1..=MAX_SUBJECT_BYTES)
             .contains(&subject.len())
             .then_some((expires.parse().ok()?, subject))
-    }
-}
-
-impl fmt::Debug for TokenKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("TokenKey(..)")
     }
 }

@@ -1,5 +1,6 @@
 //! A body that walks.
 
+use smart_default::SmartDefault;
 use tnx::{Angle, EntityId, Fixed32, Vec3, component, fx};
 
 use crate::jolt::{CharacterSpec, floats};
@@ -10,21 +11,29 @@ use crate::limits::{Checked, within};
 ///
 /// Each step writes its position, and turns it as far as its ground turns. Its rotation does not
 /// turn its shape. [`Push`](crate::Push) knocks it about.
+///
+/// The default is a person of 70 kg, who manages slopes of 50° and steps of 0.4 m.
 #[component(tier = Temporal, group = Phys, name = "tnx::Character")]
+#[derive(SmartDefault)]
 pub struct Character {
     /// The velocity at which it tries to move over the ground, until this is changed.
     pub walk: Vec3,
     /// The speed of a jump. The next step takes it, leaves zero, and jumps if it stands.
     pub jump: Fixed32,
     /// The steepest slope that it can stand on, from 1° to 89°.
+    #[default(Angle::from_degrees(fx!(50)))]
     pub max_slope: Angle,
     /// The highest step that it walks up or down, in metres.
+    #[default(fx!(0.4))]
     pub step_height: Fixed32,
     /// The kilograms that it puts on what it stands on.
+    #[default(fx!(70))]
     pub mass: Fixed32,
     /// The newtons with which it pushes.
+    #[default(fx!(100))]
     pub strength: Fixed32,
     /// How much of the world's gravity along Y it feels.
+    #[default(fx!(1))]
     pub gravity_scale: Fixed32,
     /// Its upward speed from jumps and falls. Set it, and clear `ground`, to launch it.
     pub rise: Fixed32,
@@ -32,24 +41,6 @@ pub struct Character {
     pub velocity: Vec3,
     /// What it stood on after the last step.
     pub ground: Option<EntityId>,
-}
-
-/// A person of 70 kg, who manages slopes of 50° and steps of 0.4 m.
-impl Default for Character {
-    fn default() -> Self {
-        Self {
-            walk: Vec3::ZERO,
-            jump: fx!(0),
-            max_slope: Angle::from_degrees(fx!(50)),
-            step_height: fx!(0.4),
-            mass: fx!(70),
-            strength: fx!(100),
-            gravity_scale: fx!(1),
-            rise: fx!(0),
-            velocity: Vec3::ZERO,
-            ground: None,
-        }
-    }
 }
 
 impl Character {

@@ -1,5 +1,6 @@
 //! The shape and the surface of a body.
 
+use smart_default::SmartDefault;
 use tnx::{Field, Fixed32, Vec3, component, fx};
 
 use crate::RANGE;
@@ -29,23 +30,29 @@ pub enum Shape {
 ///
 /// Attached to a dynamic body, it is one more shape of that. Attached to anything else, it is a
 /// kinematic body that follows.
+///
+/// The default is a box of 1 m with a friction of 0.5, on layer 0, that collides with everything.
 #[component(tier = Temporal, group = Phys, name = "tnx::Collider", __lowers)]
+#[derive(SmartDefault)]
 pub struct Collider {
     /// Its form.
     pub shape: Shape,
     /// In metres from side to side, like a `Look`'s scale: at least 0.01.
+    #[default(Vec3::ONE)]
     pub size: Vec3,
     /// Where its centre is, in the entity's frame.
     pub offset: Vec3,
     /// What a [`Shape::Custom`] is.
     pub geometry: Geometry,
     /// From 0, for ice, to 100. Two surfaces have the geometric mean of theirs.
+    #[default(fx!(0.5))]
     pub friction: Fixed32,
     /// How much it bounces, from 0 to 1. Two surfaces have the greater of theirs.
     pub restitution: Fixed32,
     /// The layer that it is on, from 0 to 31.
     pub layer: u8,
     /// A bit for each layer that it collides with. Two bodies collide only if both agree.
+    #[default(u32::MAX)]
     pub mask: u32,
     /// A sensor stops nothing, and reports what enters and leaves it.
     pub sensor: bool,
@@ -54,27 +61,12 @@ pub struct Collider {
     pub events: bool,
 }
 
-/// A box of 1 m with a friction of 0.5, on layer 0, that collides with everything.
-impl Default for Collider {
-    fn default() -> Self {
-        Self::cuboid(Vec3::ONE)
-    }
-}
-
 impl Collider {
     /// A box that is `size` from side to side.
     pub fn cuboid(size: Vec3) -> Self {
         Self {
-            shape: Shape::Box,
             size,
-            offset: Vec3::ZERO,
-            geometry: Geometry::default(),
-            friction: fx!(0.5),
-            restitution: fx!(0),
-            layer: 0,
-            mask: u32::MAX,
-            sensor: false,
-            events: false,
+            ..Self::default()
         }
     }
 

@@ -1,5 +1,6 @@
 //! A tie between two bodies.
 
+use smart_default::SmartDefault;
 use tnx::{EntityId, Field, Fixed32, Vec3, component, fx};
 
 use crate::RANGE;
@@ -26,7 +27,10 @@ pub enum JointKind {
 
 /// Ties one body to another, or to the world, as they stand at the next step. It may be on the
 /// body's own entity or on any other.
+///
+/// The default fixes its own entity to the world.
 #[component(tier = Temporal, group = Phys, name = "tnx::Joint")]
+#[derive(SmartDefault)]
 pub struct Joint {
     /// What it allows.
     pub kind: JointKind,
@@ -40,6 +44,7 @@ pub struct Joint {
     /// a distance to a body, that body's origin.
     pub other_anchor: Option<Vec3>,
     /// A hinge's, a slider's or a cone's axis, in the body's frame.
+    #[default(Vec3::Y)]
     pub axis: Vec3,
     /// The least and the greatest angle, travel or distance. Angles and travel count from the start.
     pub limits: Option<[Fixed32; 2]>,
@@ -74,24 +79,6 @@ impl Breakable {
         Self {
             force,
             torque: Fixed32::MAX,
-        }
-    }
-}
-
-/// Fixes its own entity to the world.
-impl Default for Joint {
-    fn default() -> Self {
-        Self {
-            kind: JointKind::Fixed,
-            body: None,
-            other: None,
-            anchor: Vec3::ZERO,
-            other_anchor: None,
-            axis: Vec3::Y,
-            limits: None,
-            motor_speed: fx!(0),
-            motor_force: fx!(0),
-            collides: false,
         }
     }
 }

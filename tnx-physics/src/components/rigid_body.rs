@@ -1,5 +1,6 @@
 //! How a body moves, and what the game asks of it.
 
+use smart_default::SmartDefault;
 use tnx::{Field, Fixed32, Vec3, component, fx};
 
 use crate::limits::{Checked, within};
@@ -20,17 +21,24 @@ pub enum BodyKind {
 ///
 /// Jolt owns its velocity, which [`Physics::velocity`](crate::Physics::velocity) reads. The fields
 /// from `new_velocity` on are requests to a dynamic body. An entity's own hooks may make them.
+///
+/// The default is a dynamic body of 1 kg, with a damping of 0.05.
 #[component(tier = Temporal, group = Phys, name = "tnx::RigidBody")]
+#[derive(SmartDefault)]
 pub struct RigidBody {
     /// What moves it.
     pub kind: BodyKind,
     /// In kilograms, from 0.001 to 100,000.
+    #[default(fx!(1))]
     pub mass: Fixed32,
     /// The rate a second at which it loses speed.
+    #[default(fx!(0.05))]
     pub linear_damping: Fixed32,
     /// The rate a second at which it loses spin.
+    #[default(fx!(0.05))]
     pub angular_damping: Fixed32,
     /// How much of the world's gravity it feels.
+    #[default(fx!(1))]
     pub gravity_scale: Fixed32,
     /// Sweeps it along each step, so that it cannot pass through a thin wall at speed.
     pub continuous: bool,
@@ -52,31 +60,12 @@ pub struct RigidBody {
     pub torque: Vec3,
 }
 
-/// A dynamic body of 1 kg, with a damping of 0.05.
-impl Default for RigidBody {
-    fn default() -> Self {
-        Self::dynamic(fx!(1))
-    }
-}
-
 impl RigidBody {
     /// A body of `mass` kilograms that falls and collides.
     pub fn dynamic(mass: Fixed32) -> Self {
         Self {
-            kind: BodyKind::Dynamic,
             mass,
-            linear_damping: fx!(0.05),
-            angular_damping: fx!(0.05),
-            gravity_scale: fx!(1),
-            continuous: false,
-            upright: false,
-            starts_asleep: false,
-            new_velocity: None,
-            new_spin: None,
-            impulse: Vec3::ZERO,
-            angular_impulse: Vec3::ZERO,
-            force: Vec3::ZERO,
-            torque: Vec3::ZERO,
+            ..Self::default()
         }
     }
 

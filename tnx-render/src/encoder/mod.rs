@@ -6,7 +6,6 @@ pub mod probe;
 mod recovery;
 mod settings;
 
-use std::fmt;
 use std::io::Cursor;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
@@ -52,6 +51,8 @@ pub struct FrameStats {
 }
 
 /// Draws the frames that a world publishes, to a window or off screen.
+#[derive(derive_more::Debug)]
+#[debug("Encoder {{ size: {size:?}, tick: {:?}, .. }}", timeline.newest())]
 pub struct Encoder {
     subscriber: Subscriber,
     pool: Pool,
@@ -295,14 +296,5 @@ impl Encoder {
             blend: Blend::NEWEST.fraction,
             ..FrameStats::default()
         })
-    }
-}
-
-impl fmt::Debug for Encoder {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Encoder")
-            .field("size", &self.size)
-            .field("tick", &self.timeline.newest())
-            .finish_non_exhaustive()
     }
 }

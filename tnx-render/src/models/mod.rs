@@ -17,7 +17,8 @@ use tnx_model::{Folder, ModelError};
 const MAX_MODELS: usize = 1024;
 
 /// The models of one asset folder. Clones share them.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, derive_more::Debug)]
+#[debug("Models({:?})", _0.folder.path())]
 pub struct Models(Arc<Shared>);
 
 impl Models {
@@ -85,13 +86,5 @@ impl Models {
 
     pub(crate) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl std::fmt::Debug for Models {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Models")
-            .field(&self.0.folder.path())
-            .finish()
     }
 }

@@ -2,14 +2,14 @@
 //! so any frame may be skipped, and any device can draw it.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::sync::Arc;
 
 use egui::epaint::ImageDelta;
 use egui::{ClippedPrimitive, ColorImage, ImageData, TextureId, TextureOptions, TexturesDelta};
 
 /// What is drawn over the scene. Cloning it copies no triangle and no pixel.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, derive_more::Debug)]
+#[debug("Overlay({} primitives)", primitives.len())]
 pub struct Overlay {
     pub(super) primitives: Arc<Vec<ClippedPrimitive>>,
     pub(super) pixels_per_point: f32,
@@ -62,13 +62,5 @@ impl Overlay {
         for (row, new) in rows.zip(patch.pixels().chunks(patch.width().max(1))) {
             (row.iter_mut().skip(left).zip(new)).for_each(|(pixel, new)| *pixel = *new);
         }
-    }
-}
-
-impl fmt::Debug for Overlay {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Overlay")
-            .field("primitives", &self.primitives.len())
-            .finish_non_exhaustive()
     }
 }

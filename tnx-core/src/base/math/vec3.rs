@@ -35,35 +35,17 @@ impl Vec3 {
     /// All minus ones.
     pub const NEG_ONE: Self = Self::splat(Fixed32::NEG_ONE);
     /// The unit vector along X.
-    pub const X: Self = Self {
-        x: Fixed32::ONE,
-        ..Self::ZERO
-    };
+    pub const X: Self = Self::new(Fixed32::ONE, Fixed32::ZERO, Fixed32::ZERO);
     /// The unit vector along Y.
-    pub const Y: Self = Self {
-        y: Fixed32::ONE,
-        ..Self::ZERO
-    };
+    pub const Y: Self = Self::new(Fixed32::ZERO, Fixed32::ONE, Fixed32::ZERO);
     /// The unit vector along Z.
-    pub const Z: Self = Self {
-        z: Fixed32::ONE,
-        ..Self::ZERO
-    };
+    pub const Z: Self = Self::new(Fixed32::ZERO, Fixed32::ZERO, Fixed32::ONE);
     /// The unit vector against X.
-    pub const NEG_X: Self = Self {
-        x: Fixed32::NEG_ONE,
-        ..Self::ZERO
-    };
+    pub const NEG_X: Self = Self::new(Fixed32::NEG_ONE, Fixed32::ZERO, Fixed32::ZERO);
     /// The unit vector against Y.
-    pub const NEG_Y: Self = Self {
-        y: Fixed32::NEG_ONE,
-        ..Self::ZERO
-    };
+    pub const NEG_Y: Self = Self::new(Fixed32::ZERO, Fixed32::NEG_ONE, Fixed32::ZERO);
     /// The unit vector against Z.
-    pub const NEG_Z: Self = Self {
-        z: Fixed32::NEG_ONE,
-        ..Self::ZERO
-    };
+    pub const NEG_Z: Self = Self::new(Fixed32::ZERO, Fixed32::ZERO, Fixed32::NEG_ONE);
 
     /// A vector from its components.
     #[inline(always)]

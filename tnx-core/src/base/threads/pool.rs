@@ -1,7 +1,6 @@
 //! The public handle to the workers, which live as long as any clone of it.
 
 use std::any::Any;
-use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
@@ -24,7 +23,8 @@ const PARALLEL_FROM: usize = 8192;
 /// assert_eq!(squares[9], 81);
 /// # Ok::<(), tnx_core::host::PoolError>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("Pool {{ threads: {} }}", self.threads())]
 pub struct Pool(Option<Arc<Threads>>);
 
 struct Threads {
@@ -158,12 +158,6 @@ impl Pool {
     /// Takes the first panic of a background job since the last call, to resume or report.
     pub fn take_panic(&self) -> Option<Box<dyn Any + Send>> {
         self.0.as_ref()?.workers.take_panic()
-    }
-}
-
-impl fmt::Debug for Pool {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (f.debug_struct("Pool").field("threads", &self.threads())).finish()
     }
 }
 

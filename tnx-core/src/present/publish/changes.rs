@@ -1,5 +1,7 @@
 //! The record of what one copy of a block lacks. Merging only ever adds to it.
 
+use smart_default::SmartDefault;
+
 use super::{Bitplane, DRAWN_COLUMNS};
 use crate::schema::BLOCK_SLOTS;
 
@@ -62,21 +64,12 @@ pub(super) fn any(plane: &Bitplane) -> bool {
 }
 
 /// Room in which to list the set bits of a plane, by counting trailing zeros.
-#[derive(Debug)]
+#[derive(Debug, SmartDefault)]
 pub struct LaneList {
     plane: Bitplane,
+    #[default([0; BLOCK_SLOTS])]
     lanes: [u16; BLOCK_SLOTS],
     count: usize,
-}
-
-impl Default for LaneList {
-    fn default() -> Self {
-        Self {
-            plane: Bitplane::default(),
-            lanes: [0; BLOCK_SLOTS],
-            count: 0,
-        }
-    }
 }
 
 impl LaneList {

@@ -8,6 +8,6 @@ use super::subscriber::Subscriber;
 
 /// Opens a channel from a world to a renderer. No frame is wanted until the subscriber asks.
 pub fn channel() -> (Publisher, Subscriber) {
-    let mailbox = Arc::new(Mailbox::new());
+    let mailbox = Arc::<Mailbox>::default();
     (Publisher::new(mailbox.clone()), Subscriber::new(mailbox))
 }

@@ -5,6 +5,8 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use smart_default::SmartDefault;
+
 use super::frame::Frame;
 
 pub(super) const FRAMES: usize = 3;
@@ -13,11 +15,12 @@ pub(super) const FRAMES: usize = 3;
 const NONE: u8 = 0b11;
 const READING_SHIFT: u8 = 2;
 
-#[derive(Debug)]
+#[derive(Debug, SmartDefault)]
 pub(super) struct Mailbox {
     /// `state` gives each frame to one side at a time, so these locks are never contended.
     frames: [Mutex<Frame>; FRAMES],
     /// The frame that is ready in the low bits, and above it the one being read.
+    #[default(AtomicU8::new(NONE << READING_SHIFT | NONE))]
     state: AtomicU8,
     /// The serial number of the publish that last filled each frame.
     pub serials: [AtomicU64; FRAMES],
@@ -27,16 +30,6 @@ pub(super) struct Mailbox {
 }
 
 impl Mailbox {
-    pub fn new() -> Self {
-        Self {
-            frames: Default::default(),
-            state: AtomicU8::new(NONE << READING_SHIFT | NONE),
-            serials: Default::default(),
-            acknowledged: AtomicU64::new(0),
-            wanted: AtomicBool::new(false),
-        }
-    }
-
     pub fn frame(&self, index: usize) -> MutexGuard<'_, Frame> {
         // A panic in a reader leaves the frame as it was.
         (self.frames[index].lock()).unwrap_or_else(PoisonError::into_inner)

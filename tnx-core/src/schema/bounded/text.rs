@@ -22,7 +22,11 @@ use crate::{Error, Result};
 /// assert!(name.push_str("ovelace").is_err());
 /// # Ok::<(), tnx_core::Error>(())
 /// ```
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Debug, derive_more::Display,
+)]
+#[debug("{:?}", self.as_str())]
+#[display("{}", self.as_str())]
 pub struct ArrayString<const N: usize> {
     /// Valid up to `len`, and zeros from there.
     bytes: [u8; N],
@@ -236,17 +240,5 @@ impl<const N: usize> PartialEq<&str> for ArrayString<N> {
 impl<const N: usize> fmt::Write for ArrayString<N> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         self.push_str(text).map_err(|_| fmt::Error)
-    }
-}
-
-impl<const N: usize> fmt::Display for ArrayString<N> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self.as_str(), formatter)
-    }
-}
-
-impl<const N: usize> fmt::Debug for ArrayString<N> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self.as_str(), formatter)
     }
 }

@@ -1,14 +1,13 @@
 //! A colour in one word.
 
-use std::fmt;
-
 use tnx_macros::{Field, wide};
 
 use crate::Fixed32;
 
 /// An sRGB colour with alpha, a byte for each. The default is white.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Field)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Field, derive_more::Debug)]
 #[tnx(__shape = Color)]
+#[debug("#{:08x}", _0.swap_bytes())]
 pub struct Color(u32);
 
 #[wide]
@@ -66,11 +65,5 @@ impl Color {
 impl Default for Color {
     fn default() -> Self {
         Self::WHITE
-    }
-}
-
-impl fmt::Debug for Color {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "#{:08x}", u32::from_be_bytes(self.channels()))
     }
 }

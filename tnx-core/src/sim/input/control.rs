@@ -161,7 +161,8 @@ pub(super) fn has_stray_mark(name: &str) -> bool {
 }
 
 /// A control, and the direction in which it counts.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, derive_more::Display)]
+#[display("{}{}", if *is_reversed { "-" } else { "" }, control.name())]
 pub struct Binding {
     pub(super) control: Control,
     pub(super) is_reversed: bool,
@@ -178,12 +179,5 @@ impl Binding {
 
     pub(super) fn apply(self, bits: i32) -> i64 {
         i64::from(bits) * if self.is_reversed { -1 } else { 1 }
-    }
-}
-
-impl std::fmt::Display for Binding {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let sign = if self.is_reversed { "-" } else { "" };
-        write!(f, "{sign}{}", self.control.name())
     }
 }

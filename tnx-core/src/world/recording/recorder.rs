@@ -1,7 +1,6 @@
 //! Writes a recording. Every run goes to the operating system as soon as it is complete.
 
 use std::ffi::{OsStr, OsString};
-use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -17,6 +16,8 @@ use crate::{Error, Result, TICK_RATE, World};
 ///
 /// If the world has changed since the last step, by a call, a correction, a rollback or a load, the
 /// file gets a fresh snapshot. To notice that, every tick is hashed.
+#[derive(derive_more::Debug)]
+#[debug("Recorder({path:?})")]
 pub struct Recorder {
     path: PathBuf,
     /// `None` once a write has failed, as nothing after that could be played.
@@ -252,14 +253,5 @@ impl Drop for Recorder {
         if let Err(error) = self.write_run() {
             tracing::warn!("{error}");
         }
-    }
-}
-
-impl fmt::Debug for Recorder {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("Recorder")
-            .field("path", &self.path)
-            .finish_non_exhaustive()
     }
 }

@@ -1,6 +1,5 @@
 //! Plays a recording. It holds one run at a time, and reads each snapshot only to restore it.
 
-use std::fmt;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::ops::RangeInclusive;
@@ -14,6 +13,8 @@ use crate::{Error, Result, World};
 
 /// Steps a world through what a [`Recorder`](crate::Recorder) wrote, and checks its hashes. The
 /// recorded input takes the place of the devices'.
+#[derive(derive_more::Debug)]
+#[debug("Replay({path:?} at tick {tick})")]
 pub struct Replay {
     path: PathBuf,
     file: BufReader<File>,
@@ -262,14 +263,4 @@ impl Replay {
 
 fn unreadable(path: &Path, error: &io::Error) -> Error {
     failure(path, format_args!("cannot read the recording: {error}"))
-}
-
-impl fmt::Debug for Replay {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut replay = formatter.debug_struct("Replay");
-        replay
-            .field("path", &self.path)
-            .field("tick", &self.tick)
-            .finish_non_exhaustive()
-    }
 }

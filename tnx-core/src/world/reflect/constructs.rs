@@ -11,16 +11,11 @@ use crate::{EntityId, Error, Result};
 const LONGEST_TEXT: usize = 400;
 
 /// Names one construct of any type.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, derive_more::Debug)]
+#[debug("{name}#{}v{}", key.1, key.2)]
 pub struct ConstructRef {
     name: &'static str,
     key: ConstructKey,
-}
-
-impl fmt::Debug for ConstructRef {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}#{}v{}", self.name, self.key.1, self.key.2)
-    }
 }
 
 /// One field that is simulation state, of a construct or of one of its parts.

@@ -1,6 +1,5 @@
 //! What a scene has spawned, and the names by which its own fields and the game find it.
 
-use std::fmt;
 use std::ops::Range;
 
 use super::directory::Directory;
@@ -98,7 +97,8 @@ pub(super) struct Created {
 }
 
 /// What [`World::load_scene`](crate::World::load_scene) has spawned. Dropping it despawns nothing.
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("Scene({file:?}, {} entities)", entities.len())]
 pub struct Scene {
     pub(super) file: String,
     pub(super) roster: Roster,
@@ -152,14 +152,5 @@ impl Scene {
 
     fn handle<E>(&self, at: usize) -> Handle<E> {
         Handle::new(self.entities[at].id, self.entities[at].generation)
-    }
-}
-
-impl fmt::Debug for Scene {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut scene = formatter.debug_struct("Scene");
-        scene.field("file", &self.file);
-        scene.field("entities", &self.entities.len());
-        scene.finish_non_exhaustive()
     }
 }

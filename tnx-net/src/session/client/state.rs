@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use smart_default::SmartDefault;
 use tnx_core::Recorder;
 use tnx_core::netcode::Restoring;
 
@@ -19,11 +20,13 @@ use crate::transport::Endpoint;
 use crate::trust::Credential;
 
 /// Who a [`Client`] is, and how it plays.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, SmartDefault)]
 pub struct ClientSettings {
     /// Its players' name.
+    #[default("Player")]
     pub name: String,
     /// How many players it brings: none to spectate.
+    #[default(1)]
     pub seats: u8,
     /// What it shows to be let in.
     pub credential: Credential,
@@ -33,19 +36,6 @@ pub struct ClientSettings {
     pub last_tick: Option<u64>,
     /// Where to record the confirmed ticks.
     pub record: Option<PathBuf>,
-}
-
-impl Default for ClientSettings {
-    fn default() -> Self {
-        Self {
-            name: "Player".to_owned(),
-            seats: 1,
-            credential: Credential::None,
-            input_delay: 0,
-            last_tick: None,
-            record: None,
-        }
-    }
 }
 
 /// What a [`Client`] has done so far.

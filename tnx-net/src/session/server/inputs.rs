@@ -14,6 +14,7 @@ const MAX_LEAD: u64 = 2 * WINDOW;
 const SILENCE: u64 = 512;
 
 /// All rows hold the words of each of the client's players in turn.
+#[derive(Default)]
 pub(super) struct RemoteInput {
     idle: Vec<u32>,
     held: Vec<u32>,
@@ -29,9 +30,7 @@ impl RemoteInput {
         Self {
             held: idle.clone(),
             idle,
-            changes: VecDeque::new(),
-            next: 0,
-            heard: 0,
+            ..Self::default()
         }
     }
 

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use smart_default::SmartDefault;
+
 use super::inputs::RemoteInput;
 use super::log::{Log, Reader};
 use crate::channel::{Malformed, NetChannel};
@@ -16,13 +18,16 @@ const SNAPSHOT_PAUSE: Duration = Duration::from_secs(2);
 const BURST: u32 = 16;
 const REFILL: Duration = Duration::from_millis(250);
 
+#[derive(SmartDefault)]
 pub(super) struct Peer {
     pub name: String,
     pub players: Vec<u32>,
     pub input: RemoteInput,
     /// `None` until its first [`Restart`].
     reader: Option<Reader>,
+    #[default(true)]
     needs_restart: bool,
+    #[default(true)]
     pub needs_snapshot: bool,
     next_snapshot: Duration,
     /// Where its last snapshot ends in the bulk stream.
@@ -42,15 +47,7 @@ impl Peer {
             name,
             input: RemoteInput::new(idle.repeat(players.len())),
             players,
-            reader: None,
-            needs_restart: true,
-            needs_snapshot: true,
-            next_snapshot: Duration::ZERO,
-            snapshot_end: 0,
-            slowest: None,
-            packets: 0,
-            allowance_whole: Duration::ZERO,
-            closes_at: None,
+            ..Self::default()
         }
     }
 

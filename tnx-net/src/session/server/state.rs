@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use smart_default::SmartDefault;
 use tnx_core::netcode::Run;
 
 use super::log::Log;
@@ -18,30 +19,20 @@ use crate::transport::Endpoint;
 use crate::trust::Admission;
 
 /// How a [`Server`] treats those who come.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, SmartDefault)]
 pub struct ServerSettings {
     /// Who is let in.
     pub admission: Admission,
     /// The most connections without a player.
+    #[default(32)]
     pub max_spectators: usize,
     /// The players on the server's own devices: none on a dedicated server.
     pub players: Vec<u32>,
     /// Their name.
+    #[default("Server")]
     pub name: String,
     /// For tokens on a virtual clock: its zero, in seconds since 1970.
     pub epoch: Option<u64>,
-}
-
-impl Default for ServerSettings {
-    fn default() -> Self {
-        Self {
-            admission: Admission::Open,
-            max_spectators: 32,
-            players: Vec::new(),
-            name: "Server".to_owned(),
-            epoch: None,
-        }
-    }
 }
 
 /// Call [`before_tick`](Self::before_tick), step the world once, then
