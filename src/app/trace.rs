@@ -24,7 +24,7 @@ use super::error::AppError;
 const BACKLOG: u64 = 1 << 18;
 
 /// The most events in a file, which is then about 1 GB: as much as Perfetto opens.
-const MAX_EVENTS: u64 = 12_000_000;
+const MAX_EVENTS: u64 = 8_000_000;
 
 /// `files` knows an earlier trace by these first bytes.
 const HEADER: &[u8] = br#"[{"ph":"M","pid":1,"name":"process_name","args":{"name":"tnx"}},"#;
