@@ -49,6 +49,7 @@ mod manual {
         tutorial = "../docs/tutorial.md",
         entities = "../docs/entities.md",
         hooks = "../docs/hooks.md",
+        crowds = "../docs/crowds.md",
         constructs = "../docs/constructs.md",
         authority = "../docs/authority.md",
         flow = "../docs/flow.md",

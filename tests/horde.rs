@@ -95,6 +95,41 @@ fn a_bolt_hits_the_shortest_ghoul_and_the_tallest() {
 }
 
 #[test]
+fn ghouls_shove_each_other_stop_at_a_crate_and_bite_a_hero_on_top_of_it() {
+    let world = &mut world();
+    play_until(world, 4, |world| Standing::of(world).phase == Phase::Wave);
+    world.send_actions(0, &Controls::default()).unwrap();
+    let middle = Vec3::new(fx!(14), fx!(1), fx!(0));
+    let mut obstacle = Crate::default();
+    obstacle.transform.position = middle;
+    obstacle.collider.size = Vec3::splat(fx!(2));
+    world.spawn(obstacle).unwrap();
+    let (hero, before) = heroes::of(world, 0).unwrap();
+    world.teleport(hero, middle.with_y(fx!(3.1))).unwrap();
+    let ghouls: Vec<_> = world.iter::<Ghoul>().take(7).collect();
+    for (at, (ghoul, own)) in (0..).zip(&ghouls) {
+        let x = if at == 0 { fx!(16.5) } else { fx!(21) };
+        let place = Vec3::new(x, own.transform.position.y, fx!(0.01) * at);
+        world.teleport(*ghoul, place).unwrap();
+    }
+    for _ in 0..900 {
+        world.step();
+        let places = world.iter::<Ghoul>().map(|(_, own)| own.transform.position);
+        assert!(
+            places
+                .into_iter()
+                .all(|place| (place - middle).with_y(fx!(0)).length() > fx!(1))
+        );
+    }
+    let after = world.get(hero).unwrap();
+    assert!(after.transform.position.y > fx!(2.5), "{after:?}");
+    assert_eq!(world.get(ghouls[0].0), None);
+    assert_eq!(after.vitals.health, before.vitals.health - 2);
+    let place = |at: usize| world.get(ghouls[at].0).unwrap().transform.position;
+    assert!((2..7).all(|at| place(at).distance(place(1)) > fx!(0.2)));
+}
+
+#[test]
 fn seven_join_late_and_a_save_of_all_eight_plays_on_alike() {
     let (world, loaded) = (&mut world(), &mut world());
     play_until(world, 4, |world| Standing::of(world).phase == Phase::Wave);

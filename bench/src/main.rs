@@ -1,5 +1,7 @@
 //! Runs one benchmark and prints its figures. Each is a feature, so that only its peers are built.
 
+#[cfg(feature = "crowd")]
+mod crowd;
 #[cfg(feature = "gameplay")]
 mod gameplay;
 #[cfg(feature = "horde")]
@@ -29,6 +31,8 @@ use measure::Report;
 type Benchmark = (&'static str, fn() -> Report);
 
 const BENCHMARKS: &[Benchmark] = &[
+    #[cfg(feature = "crowd")]
+    ("crowd", crowd::run),
     #[cfg(feature = "gameplay")]
     ("gameplay", gameplay::run),
     #[cfg(feature = "horde")]

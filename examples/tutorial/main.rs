@@ -48,6 +48,7 @@ struct Controls {
 struct Dog {
     transform: Transform,
     look: Look,
+    hitbox: Hitbox,
     collider: Collider,
     character: Character,
 }
@@ -75,20 +76,19 @@ grid = { count = [4, 3, 1], spacing = 1.05, center = [0, 1.6, -4] }
 look.color = "#e0c060"
 "##;
 
-#[shared(delay = 264)]
-#[derive(Default)]
-struct Dogs([Option<Vec3>; 4]);
-
 #[entity]
 impl Sheep {
-    #[every(16)]
+    #[every(32)]
     fn post_physics(&mut self, tick: &Tick) {
-        for dog in tick.shared::<Dogs>().0 {
-            let Some(dog) = dog else { continue };
-            let away = (self.transform.position - dog).with_y(fx!(0));
-            if away.length() < fx!(8) {
-                self.trot.velocity = away.normalize() * 5;
-            }
+        let here = self.transform.position;
+        for other in tick.neighbours::<Sheep>(here, fx!(2)).take(6) {
+            let away = here - other.transform.position;
+            self.trot.velocity += (other.trot.velocity - self.trot.velocity) / 16;
+            self.trot.velocity += away * (fx!(0.9) - away.length()) / 8;
+        }
+        if let Some(dog) = tick.nearest::<Dog>(here, fx!(8)) {
+            let away = (here - dog.transform.position).with_y(fx!(0));
+            self.trot.velocity = away.normalize() * 5;
         }
     }
 }
@@ -138,18 +138,13 @@ fn dog_of(ctx: &Context, player: u32) -> Option<Handle<Dog>> {
 #[construct]
 impl Trial {
     fn physics_step(&mut self, ctx: &mut Context) -> tnx::Result<()> {
-        let mut dogs = Dogs::default();
         for player in 0..4 {
             if let Some(dog) = dog_of(ctx, player) {
                 let Controls { right, up } = ctx.input(player);
                 let way = Vec3::new(right.value(), fx!(0), -up.value());
-                dogs.0[player as usize] = Some(ctx.update(dog, |dog| {
-                    dog.character.walk = way * 9;
-                    dog.transform.position
-                })?);
+                ctx.update(dog, |dog| dog.character.walk = way * 9)?;
             }
         }
-        ctx.share(dogs)?;
 
         let mut penned = Vec::new();
         ctx.within_radius::<Sheep>(PEN, fx!(6), &mut penned);

@@ -35,27 +35,30 @@ pub use runtime::flow::{
     WithTeamAssignment,
 };
 pub use runtime::parts::{Requirements, SweepAccess, SweepData, SyncSweep};
-pub use runtime::{AsHandle, Context, Hit, Indexed, Replayed, Stage};
+pub use runtime::{AsHandle, Context, Hit, Replayed, Stage};
 pub use schema::bounded::{ArrayString, ArrayVec};
 pub use schema::builtin::{
     Color, Hitbox, HitboxProxy, Look, LookProxy, Material, MaterialProxy, Mesh, PointLight,
-    PointLightProxy, Sky, SkyProxy, Sun, SunProxy, Timer, Transform, TransformProxy,
+    PointLightProxy, Sky, SkyProxy, Sun, SunProxy, Team, TeamProxy, Timer, Transform,
+    TransformProxy,
 };
 pub use schema::{
-    Component, Data, Desync, Entity, EntityId, Error, Event, Field, FieldProxy, Group, Handle,
-    QuatProxy, Registered, Result, Scalar, Shared, Tier, Vec3Proxy, Wide, WideMask, Width,
+    Component, Data, Desync, Effect, Entity, EntityId, Error, Event, Field, FieldProxy, Group,
+    Handle, Indexed, QuatProxy, Registered, Result, Scalar, Shared, Tier, Total, Vec3Proxy, Wide,
+    WideMask, Width,
 };
 pub use sim::PHYSICS_DIVISOR;
 pub use sim::flow::{Request, Soul};
 pub use sim::grid::{Grid, GridLayout, GridPlane};
 pub use sim::input::{Axis, Button, Control, Input, InputEvent, TICK_PERIOD};
 pub use sim::spatial::MAX_OVERLAPS;
-pub use sim::sweep::Tick;
+pub use sim::sweep::{Neighbours, Receives, Recipient, Seen, Tick};
 pub use sim::synced::{SyncList, SyncVar};
 pub use storage::{EntityCacheIndex, Flags, Kernel, Layout, Relocation};
 pub use tnx_macros::input;
 pub use tnx_macros::{
-    Data, Field, component, construct, entity, event, every, scalar, shared, wide,
+    Data, Field, component, construct, effect, entity, event, every, receive, scalar, shared,
+    total, wide,
 };
 pub use world::levels::{Flow, FlowState, Progress};
 pub use world::recording::{Recorder, Replay};

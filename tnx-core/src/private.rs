@@ -13,7 +13,7 @@ pub use crate::runtime::construct::{
     OwnDefault, is_construct,
 };
 pub use crate::runtime::flow::{NoRoles, RoleProbe, Roles};
-pub use crate::runtime::is_indexed;
+pub use crate::runtime::{ConstructReceiver, ReceivingConstruct};
 pub use crate::schema::builtin::ModelName;
 pub use crate::schema::{AsPlain, LocalVisitor, OrOpaque, blank_words};
 pub use crate::schema::{
@@ -22,14 +22,19 @@ pub use crate::schema::{
     Phase, Reader, Registered, Rule, Scalar, Shape, Shared, Spelling, StructShape, Tier, TypeSlot,
     TypeVisitor, VariantShape, ViewSlot, Width, blank_field, decode_field, encode_field,
 };
+pub use crate::schema::{Effect, Total, is_indexed};
 pub use crate::sim::MAX_DELAY;
 pub use crate::sim::construct::{
     ConstructHook, ConstructInfo, Hooks, LocalFields, Reset, ResetAny, reset_list,
 };
 pub use crate::sim::input::{ActionInfo, Binding, Codec, WordReader, WordWriter, codec};
-pub use crate::sim::sweep::{Hook, HookInfo, Tick, WideHook, WideTick, widened};
+pub use crate::sim::sweep::{
+    ComponentHook, EntityReceiver, Hook, HookDeclaration, Receiver, Receives, Tick, TotalHook,
+    TotalInfo, WideComponentHook, WideHook, WideTick, WideTotalHook, widened,
+};
 pub use crate::sim::synced::{SyncedReader, SyncedVisitor};
 
+pub use crate::sim::views::Sight;
 pub use crate::{__field_data as field_data, __leaf_proxy as leaf_proxy, Context, Handle};
 pub use inventory::submit;
 

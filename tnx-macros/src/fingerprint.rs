@@ -97,7 +97,10 @@ fn entry(
     uses.sort_unstable();
     uses.dedup();
     let uses = uses.iter().map(|(scope, name)| code!((#scope, #name)));
-    code!(#cfgs #p::CodeItem { name: #name, hash: #hash, uses: &[#(#uses),*] },)
+    let is_marked = (attributes.iter())
+        .filter_map(|attribute| attribute.path().segments.last())
+        .any(|last| last.ident == "receive" || last.ident == "total");
+    code!(#cfgs #p::CodeItem { name: #name, is_marked: #is_marked, hash: #hash, uses: &[#(#uses),*] },)
 }
 
 /// FNV-1a, with a byte that no text has after each word.

@@ -11,6 +11,7 @@ use syn::{ImplItem, ImplItemFn, Item, ItemFn, ItemImpl};
 use crate::emit::{allow_lints, cfgs, checked, inline_widened, private};
 use crate::errors::Errors;
 use crate::fingerprint;
+use crate::sight::{self, Sight};
 use crate::signature::{check_inherent, take_attribute};
 use crate::widen::{Role, Widened, function};
 
@@ -20,10 +21,11 @@ pub(crate) fn expand(item: TokenStream) -> TokenStream {
         Ok(Item::Impl(block)) => impl_block(block, &mut errors),
         Ok(Item::Fn(plain)) if plain.sig.receiver().is_none() => free_function(&plain, &mut errors),
         _ => match syn::parse2::<ImplItemFn>(item.clone()) {
-            Ok(plain) => {
+            Ok(mut plain) => {
                 let this = quote::quote_spanned!(plain.sig.inputs.span()=> Self);
                 let wide = method(&plain, &checked("is_lane", &this), &mut errors);
                 let hash = fingerprint::method(&plain.attrs, &plain.sig, &plain.block);
+                sight::unlock(&plain.sig, &mut plain.block);
                 code!(#plain #wide #hash)
             }
             Err(_) => {
@@ -48,9 +50,12 @@ fn impl_block(mut block: ItemImpl, errors: &mut Errors) -> TokenStream {
             return None;
         };
         take_attribute(&mut plain.attrs, "wide");
-        take_attribute(&mut plain.attrs, "scalar")
-            .is_none()
-            .then(|| method(plain, &this, errors))
+        let items = match take_attribute(&mut plain.attrs, "scalar") {
+            None => method(plain, &this, errors),
+            Some(_) => sight_of(plain),
+        };
+        sight::unlock(&plain.sig, &mut plain.block);
+        Some(items)
     });
     let methods: TokenStream = methods.collect();
     let ty = &block.self_ty;
@@ -74,8 +79,13 @@ fn free_function(plain: &ItemFn, errors: &mut Errors) -> TokenStream {
     let home = format_ident!("__Wide_{}", name);
     let alias = quote::quote_spanned!(name.span()=> #visibility type #name = #home;);
     let hash = fingerprint::free(&plain.attrs, &plain.sig, &plain.block);
+    let sight = Sight::of(&plain.sig, &plain.block).submission(None);
+    let sight = sight.map(|sight| code!(#cfgs const _: () = { #sight };));
+    let mut unlocked = plain.clone();
+    sight::unlock(&plain.sig, &mut unlocked.block);
     code! {
-        #plain
+        #unlocked
+        #sight
         #hash
         #cfgs
         #allow
@@ -111,6 +121,7 @@ pub(crate) fn method(plain: &ImplItemFn, this: &TokenStream, errors: &mut Errors
         body,
         witness,
     } = function(&plain.sig, &plain.block, Role::Method(this), errors);
+    let sight = sight_of(plain);
     let by_path = format_ident!("__widefn_{}", name);
     let by_receiver = format_ident!("__wide_{}", name);
     let inline = inline_widened();
@@ -136,8 +147,18 @@ pub(crate) fn method(plain: &ImplItemFn, this: &TokenStream, errors: &mut Errors
             #body
         }
         #forward
+        #sight
         #cfgs
         #allow
         #witness
     }
+}
+
+/// Registers what a method sees, as an item of its `impl` block.
+fn sight_of(plain: &ImplItemFn) -> TokenStream {
+    let name = format_ident!("__sight_{}", plain.sig.ident);
+    let cfgs = cfgs(&plain.attrs);
+    let sight = Sight::of(&plain.sig, &plain.block).submission(None);
+    let item = |sight| code!(#cfgs #[allow(dead_code, non_upper_case_globals)] const #name: () = { #sight };);
+    sight.map(item).unwrap_or_default()
 }

@@ -10,7 +10,10 @@ mod helper;
 mod hooks;
 mod input;
 mod lanewise;
+mod receive;
+mod sight;
 mod signature;
+mod tokens;
 mod widen;
 
 use proc_macro::TokenStream;
@@ -27,9 +30,16 @@ use declare::Role;
 /// | `group = Render`, `Phys` or `Logic` | Which systems iterate it. `Logic` by default. |
 /// | `local` | Never simulation state: Scalar Update may write it, and a tick cannot read it. |
 /// | `name = "..."` | Its name in scenes and saves, where two types would have the same. |
+///
+/// On an `impl` block it declares the component's own hooks, which run for every entity that has it.
+/// They are as an entity's, but may take the entity's other components before `tick`, and may
+/// return `false` to take the component out of its `Option`.
 #[proc_macro_attribute]
 pub fn component(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    declare::forward(Role::Component, arguments.into(), item.into()).into()
+    match syn::parse(item.clone()) {
+        Ok(block) => hooks::expand_component(&arguments.into(), block).into(),
+        Err(_) => declare::forward(Role::Component, arguments.into(), item.into()).into(),
+    }
 }
 
 /// Declares an entity type, on a struct of components, and its hooks, on an `impl` block.
@@ -40,7 +50,7 @@ pub fn component(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// The hooks are `pre_physics`, `post_physics` and `scalar_update`, each
 /// `fn(&mut self, tick: &Tick)`. They are widened to run on 8 or 16 entities at once, unless marked
 /// `#[scalar]`. `#[every(n)]` runs one on an nth of the entities each tick. Other methods of the
-/// block may be marked `#[wide]`.
+/// block may be marked `#[wide]`, `#[receive]` or `#[total]`.
 #[proc_macro_attribute]
 pub fn entity(arguments: TokenStream, item: TokenStream) -> TokenStream {
     match syn::parse(item.clone()) {
@@ -85,6 +95,31 @@ pub fn data(item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn event(arguments: TokenStream, item: TokenStream) -> TokenStream {
     declare::forward(Role::Event, arguments.into(), item.into()).into()
+}
+
+/// Declares an effect, which `tick.send` or `ctx.send` sends to one entity or construct. Its fields
+/// are as a component's.
+#[proc_macro_attribute]
+pub fn effect(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    declare::forward(Role::Effect, arguments.into(), item.into()).into()
+}
+
+/// Marks the method that receives one type of effect: `fn(&mut self, effect: Damage, tick: &Tick)`
+/// in an `#[entity] impl` block, or with `ctx: &mut Context` in a `#[construct] impl` block.
+#[proc_macro_attribute]
+pub fn receive(_: TokenStream, _: TokenStream) -> TokenStream {
+    let message = "`#[receive]` goes on a method in an `#[entity]` or `#[construct]` `impl` block";
+    syn::Error::new(proc_macro2::Span::call_site(), message)
+        .into_compile_error()
+        .into()
+}
+
+/// Declares a total, which `ctx.total` reads, on a struct of `i32`, `u32`, `Fixed32`, `Vec3` and
+/// arrays of them. In an `#[entity] impl` block, it marks the `fn(&self) -> Living` that gives an
+/// entity's share.
+#[proc_macro_attribute]
+pub fn total(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    declare::forward(Role::Total, arguments.into(), item.into()).into()
 }
 
 /// Declares a shared value, which every hook can read with `tick.shared`. Its fields are as a

@@ -15,7 +15,7 @@ use tnx::prelude::*;
 use self::game::ghouls::Ghoul;
 use self::game::siege::{Phase, Standing};
 use self::game::{Controls, MAX_PLAYERS};
-use crate::measure::{Report, rounded, seconds, setting};
+use crate::measure::{Report, rounded, seconds, setting, take_turns};
 
 const GHOULS: u32 = 100_000;
 const SECOND: u64 = TICK_RATE as u64;
@@ -60,6 +60,34 @@ fn turn(game: &mut Simulator) -> f64 {
     name_thread("others");
     (1..4).for_each(work);
     own
+}
+
+/// The time of a second of one bot's game under a sync test, over its time without.
+fn sync_test_vs_plain() -> f64 {
+    let [mut plain, mut tested] = [0, SyncTest::WINDOW].map(|window| {
+        let builder = World::builder().capacity(game::capacity(40_000));
+        let mut world = builder.rollback(window).build().unwrap();
+        world.declare_input::<Controls>(MAX_PLAYERS).unwrap();
+        world.declare_flow(game::flow(40_000)).unwrap();
+        world.wait_for_levels(true);
+        world
+    });
+    let second = |world: &mut World, step: &mut dyn FnMut(&mut World)| {
+        seconds(|| {
+            for tick in 0..SECOND {
+                attend(world, tick);
+                step(world);
+            }
+        })
+    };
+    let mut test = SyncTest::default();
+    let [plain, tested] = take_turns(
+        7,
+        [&mut || second(&mut plain, &mut World::step), &mut || {
+            second(&mut tested, &mut |world| test.step(world).unwrap())
+        }],
+    );
+    tested / plain
 }
 
 pub fn run() -> Report {
@@ -140,6 +168,7 @@ pub fn run() -> Report {
             "awake_bodies",
             json!(rounded(awake as f64 / turns.len() as f64)),
         ),
+        ("sync_test_vs_plain", json!(rounded(sync_test_vs_plain()))),
         ("fewest_ghouls", json!(fewest)),
         ("kills_per_s", per_second(kills.into())),
         ("rss_mb", json!(rss.iter().copied().reduce(f64::max))),

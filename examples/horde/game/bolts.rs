@@ -13,6 +13,7 @@ const BLAST_RADIUS: Fixed32 = fx!(2.2);
 pub struct Crate {
     pub transform: Transform,
     pub look: Look,
+    pub hitbox: Hitbox,
     pub collider: Collider,
     pub body: RigidBody,
 }

@@ -1,11 +1,16 @@
-//! The horde. Each ghoul walks at the nearest hero, and slows where the way is crowded.
+//! The horde. Each ghoul walks at the nearest hero, shoves those in its way, and bites.
 
 use super::bolts::Crate;
+use super::heroes::{Bite, Hero};
 use super::{MAX_PLAYERS, facing};
 use tnx::prelude::*;
 
-/// How many ghouls fill a cell of the crowd's grid.
-const FULL: i32 = 10;
+/// How far a ghoul sees a hero.
+const SIGHT: Fixed32 = fx!(5);
+/// How far it bites, along the ground: enough for a hero on top of a crate.
+const REACH: Fixed32 = fx!(1.6);
+/// The room that it wants around itself.
+const ROOM: Fixed32 = fx!(0.8);
 /// How far from the middle reinforcements appear.
 const RIM: Fixed32 = fx!(190);
 
@@ -16,7 +21,7 @@ pub struct Muster {
     pub ghouls: u32,
 }
 
-/// Ghouls are slow on the uptake: news takes over half a second to reach them.
+/// What ghouls know of heroes out of sight. The news is late enough that no correction changes it.
 #[shared(delay = 264)]
 #[derive(Default)]
 pub struct Hunt {
@@ -24,11 +29,6 @@ pub struct Hunt {
     /// In metres a second. Below zero they back away.
     pub speed: Fixed32,
 }
-
-/// How many ghouls stand in a cell.
-#[shared(delay = 264)]
-#[derive(Default)]
-pub struct Crowd(pub i32);
 
 #[component(tier = Temporal)]
 #[derive(Default)]
@@ -65,12 +65,33 @@ impl Ghoul {
                 (prey, nearest) = (hero, distance);
             }
         }
+        if let Some(hero) = tick.nearest::<Hero>(here, SIGHT) {
+            prey = hero.transform.position;
+            if (prey - here).with_y(fx!(0)).length() < REACH {
+                // One bite, and it is done for.
+                tick.send(hero.handle(), Bite);
+                tick.despawn(tick.handle());
+            }
+        }
         let toward = (prey - here).with_y(fx!(0)).normalize();
-        let jostle = tick.random_direction().with_y(fx!(0));
-        let wish = toward * hunt.speed + jostle;
-        let ahead = tick.sample::<Crowd>(here + wish.normalize()).0;
-        let room = (FULL - ahead).clamp(-2, FULL / 2);
-        self.gait.velocity = self.gait.velocity.lerp(wish * room / (FULL / 2), fx!(0.35));
+        let way = toward * hunt.speed;
+
+        let mut shove = tick.random_direction() / 2;
+        let mut in_the_way = 0;
+        for other in tick.neighbours::<Ghoul>(here, ROOM).take(6) {
+            let away = here - other.transform.position;
+            shove += away * (ROOM * ROOM - away.dot(away)) * 8;
+            in_the_way += (away.dot(way) < fx!(0)) as i32;
+        }
+        let wish = (way * (2 - in_the_way).max(0) / 2 + shove).with_y(fx!(0));
+        self.gait.velocity = self.gait.velocity.lerp(wish, fx!(0.5));
+        if let Some(obstacle) = tick.nearest::<Crate>(here, fx!(1.6)) {
+            let away = (here - obstacle.transform.position)
+                .with_y(fx!(0))
+                .normalize();
+            let outward = self.gait.velocity.dot(away);
+            self.gait.velocity += away * (fx!(0.3) - outward).max(fx!(0));
+        }
         self.transform.rotation = facing(toward + self.gait.velocity / 4);
     }
 }
@@ -106,20 +127,11 @@ pub fn reinforce(ctx: &mut Context) -> tnx::Result<()> {
     Ok(())
 }
 
-/// Tells the horde where the heroes are, and where there is no room. A crate fills its cell.
+/// Tells the horde where the heroes are.
 pub fn inform(ctx: &mut Context, speed: Fixed32) -> tnx::Result<()> {
     let mut heroes = [None; MAX_PLAYERS as usize];
     for (place, player) in heroes.iter_mut().zip(0..) {
         *place = super::heroes::of(ctx, player).map(|(_, hero)| hero.transform.position);
     }
-    ctx.share(Hunt { heroes, speed })?;
-
-    let cells = GridLayout::centered(fx!(2), [200, 200])?;
-    ctx.share_counts::<Ghoul, _>(cells, |count| Crowd(count as i32))?;
-    let crates: Vec<_> = ctx.iter::<Crate>().map(|(_, own)| own.transform).collect();
-    ctx.edit_grid(|crowd| {
-        for place in crates {
-            crowd.set_at(place.position, Crowd(2 * FULL));
-        }
-    })
+    ctx.share(Hunt { heroes, speed })
 }

@@ -1,7 +1,6 @@
 //! The players' Bodies. They walk, jump and fire, and ghouls bite them.
 
 use super::bolts::Bolt;
-use super::ghouls::Ghoul;
 use super::{Controls, MAX_PLAYERS, facing, on_ground};
 use tnx::prelude::*;
 
@@ -23,6 +22,7 @@ pub struct Hero {
     pub transform: Transform,
     pub look: Look,
     pub material: Material,
+    pub hitbox: Hitbox,
     pub collider: Collider,
     pub character: Character,
     pub vitals: Vitals,
@@ -33,6 +33,24 @@ pub struct Fired(pub Vec3);
 
 #[event]
 pub struct Bitten(pub Vec3);
+
+#[effect]
+pub struct Bite;
+
+#[entity]
+impl Hero {
+    #[receive]
+    fn bitten(&mut self, _: Bite, tick: &Tick) {
+        self.vitals.health -= 2;
+        tick.emit(Bitten(self.transform.position));
+    }
+
+    fn post_physics(&self, tick: &Tick) {
+        if self.vitals.health <= 0 || self.transform.position.y < fx!(-20) {
+            tick.despawn(tick.handle());
+        }
+    }
+}
 
 impl Hero {
     pub fn new(player: u32, transform: Transform) -> Self {
@@ -85,23 +103,4 @@ pub fn steer(ctx: &mut Context, player: u32) -> tnx::Result<()> {
         ctx.emit(Fired(bolt.transform.position));
     }
     Ok(())
-}
-
-/// Each ghoul that has reached a hero takes one bite, and is done for.
-pub fn suffer(ctx: &mut Context, player: u32) -> tnx::Result<()> {
-    let Some((handle, mut hero)) = of(ctx, player) else {
-        return Ok(());
-    };
-    let here = hero.transform.position;
-    let mut biters = Vec::new();
-    ctx.within_radius::<Ghoul>(here, fx!(0.6), &mut biters);
-    for ghoul in biters {
-        ctx.despawn(ghoul)?;
-        ctx.emit(Bitten(here));
-        hero.vitals.health -= 2;
-    }
-    if hero.vitals.health <= 0 || here.y < fx!(-20) {
-        return ctx.despawn(handle);
-    }
-    ctx.update(handle, |own| own.vitals = hero.vitals)
 }

@@ -2,7 +2,7 @@
 //!
 //! | Read in this order | Holds |
 //! |---|---|
-//! | `ghouls.rs` | The horde: how it walks, and what it knows |
+//! | `ghouls.rs` | The horde: what it sees, and how it walks and bites |
 //! | `heroes.rs` | The players' Bodies |
 //! | `bolts.rs` | What they shoot, and the crates that this knocks over |
 //! | `siege.rs` | The rules: a lobby, waves, lives and respawns |

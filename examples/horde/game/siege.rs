@@ -138,7 +138,6 @@ impl Siege {
     fn physics_step(&mut self, ctx: &mut Context) -> tnx::Result<()> {
         let mut standing = Standing::of(ctx);
         bolts::detonate(ctx, &mut standing.kills)?;
-        (0..MAX_PLAYERS).try_for_each(|player| heroes::suffer(ctx, player))?;
         ghouls::reinforce(ctx)?;
         if ctx.tick().is_multiple_of(64) {
             ghouls::inform(ctx, standing.horde_speed())?;

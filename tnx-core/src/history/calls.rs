@@ -11,7 +11,7 @@ impl History {
     #[inline]
     pub fn keeps_calls(&self, clock: &Clock) -> bool {
         clock.access == AccessPhase::Between
-            && !self.replaying
+            && !self.is_replaying()
             && !self.keyframes.is_empty()
             && !self.journal.paused
             && !self.is_opaque(clock.tick)

@@ -5,10 +5,11 @@ use std::cell::Ref;
 
 use super::History;
 use super::replay_set::copy_shape;
+use crate::PHYSICS_DIVISOR;
 use crate::schema::{AccessPhase, BLOCK_SLOTS, Phase, offset};
 use crate::sim::SimView;
-use crate::sim::sweep::{HookInfo, SweepEnv};
-use crate::storage::{Block, Location, Plane, Store};
+use crate::sim::sweep::{Effects, HookInfo, SweepEnv};
+use crate::storage::{Block, CommandBuffer, Location, Plane, Store};
 
 /// In a run of neighbouring reads, a cache catches up this many at once: a register's worth.
 const RUN_SLOTS: usize = 16;
@@ -17,6 +18,7 @@ const RUN_SLOTS: usize = 16;
 enum Advance<'a> {
     BeginTick,
     Sweep(&'a HookInfo, &'a SweepEnv<'a>),
+    Deliver(&'a Effects, &'a SweepEnv<'a>),
 }
 
 impl History {
@@ -28,20 +30,25 @@ impl History {
         now: SimView<'_>,
         mut advance: impl FnMut(Advance<'_>),
     ) {
-        let since = self.keyframes[self.keyframe_before(now.clock.tick)].tick;
+        let keyframe = &self.keyframes[self.keyframe_before(now.clock.tick)];
         let begun = now.clock.tick + u64::from(now.clock.access == AccessPhase::Tick);
-        for tick in since..begun {
+        for tick in keyframe.tick..begun {
             advance(Advance::BeginTick);
-            let sweeps = if tick == now.clock.tick {
+            let done = if tick == now.clock.tick {
                 self.sweeps_done
             } else {
-                2
+                3
             };
-            let phases = &[Phase::PrePhysics, Phase::PostPhysics][..sweeps];
+            let env = |hook| now.sweep_env(hook, tick, &self.record(tick).shared, live);
+            let phases = &[Phase::PrePhysics, Phase::PostPhysics][..done.min(2)];
             let hooks = now.env.hooks.iter().filter(|hook| hook.table() == table);
-            for hook in hooks.filter(|hook| phases.contains(&hook.phase)) {
-                let env = now.sweep_env(hook, tick, &self.record(tick).shared, live);
-                advance(Advance::Sweep(hook, &env));
+            for hook in hooks.filter(|hook| phases.contains(&hook.source.phase)) {
+                advance(Advance::Sweep(hook, &env(hook)));
+            }
+            if done == 3 && (tick + 1).is_multiple_of(PHYSICS_DIVISOR) {
+                let hook = HookInfo::receiving(table);
+                let env = now.sweep_env(&hook, tick, &self.record(tick).shared, live);
+                advance(Advance::Deliver(&keyframe.delivered, &env));
             }
         }
     }
@@ -84,16 +91,10 @@ impl History {
                 .get_or_insert_with(|| Block::new(table.info.words));
             let snapshot = &self.keyframes[self.keyframe_before(now.clock.tick)].tables[number];
             for own in 0..count {
-                for column in 0..table.info.words {
-                    block.words_mut()[offset(column) + own] =
-                        self.pages.get(snapshot.column(table, at, column))[lane + own];
-                }
-            }
-            for (patched, words) in snapshot
-                .patches(table.info.words)
-                .filter(|(patched, _)| cache.slots.contains(patched))
-            {
-                block.put_words(patched - slot, words);
+                let words = block.words_mut();
+                snapshot.each_word(table, &self.pages, slot + own, |column, word| {
+                    words[offset(column) + own] = word;
+                });
             }
             block.state.enabled.0[0] = 0;
             // A touched neighbour's hooks must not run on a state that it never had.
@@ -103,6 +104,17 @@ impl History {
             self.each_advance(number, table.live, now, |advance| match advance {
                 Advance::BeginTick => block.dirty.this_tick = Plane::EMPTY,
                 Advance::Sweep(hook, env) => hook.run(block, None, env),
+                Advance::Deliver(effects, env) => {
+                    let is_own = |slot: &usize| self.sets[number].row_of(*slot).is_none();
+                    for own in (slot..slot + count)
+                        .filter(is_own)
+                        .filter(|it| table.is_alive(*it))
+                    {
+                        let sent = effects.for_ids(number, own as u32..own as u32 + 1);
+                        let dropped = &mut CommandBuffer::default();
+                        effects.deliver(sent, own, (block, own - slot), dropped, env);
+                    }
+                }
             });
             block.commands.clear();
         }
@@ -149,6 +161,21 @@ impl History {
                 hook.run_among(untouched[at], block, is_in_place.then_some(at), env);
                 block.commands.clear();
             }),
+            Advance::Deliver(effects, env) => {
+                let dropped = &mut CommandBuffer::default();
+                for own in effects
+                    .for_ids(number, 0..u32::MAX)
+                    .chunk_by(|a, b| a.id == b.id)
+                {
+                    let slot = own[0].id as usize;
+                    if let Some(block) = blocks.get_mut(slot / BLOCK_SLOTS)
+                        && block.state.alive.get(slot)
+                        && untouched[slot / BLOCK_SLOTS].get(slot)
+                    {
+                        effects.deliver(own, slot, (block, slot % BLOCK_SLOTS), dropped, env);
+                    }
+                }
+            }
         });
         self.sets[number].scatter(table);
     }

@@ -45,6 +45,10 @@ pub(crate) enum Call {
         kind: usize,
         words: Box<[u32]>,
     },
+    Send {
+        receiver: u32,
+        words: Box<[u32]>,
+    },
     Create(ConstructKey),
     Destroy(ConstructKey),
     /// The fields that changed, by their place in the construct.

@@ -1,4 +1,6 @@
-//! All simulation state, as a step found it.
+//! All simulation state, as a step found it, and what hooks see and receive until the next keyframe.
+
+use std::sync::Arc;
 
 use super::pages::Pages;
 use super::table_snapshot::TableSnapshot;
@@ -6,7 +8,9 @@ use crate::base::digest::Digest;
 use crate::schema::Registry;
 use crate::sim::SimCopy;
 use crate::sim::spatial::Index;
-use crate::storage::Store;
+use crate::sim::sweep::{Effects, TotalInfo};
+use crate::sim::views::BoundaryView;
+use crate::storage::{Reads, Store};
 
 /// Peers compare their hashes at the multiples of this tick.
 pub const COMPARED_EVERY: u64 = 128;
@@ -19,6 +23,14 @@ pub(super) struct Keyframe {
     pub sim: SimCopy,
     /// The hash of `sim`, at the ticks that peers compare.
     pub sim_hash: Option<u64>,
+    /// For each table, the view that hooks have until the next keyframe.
+    pub views: Vec<Option<Arc<BoundaryView>>>,
+    /// What they have read of those.
+    pub reads: Reads,
+    /// The effects that arrive just before the next keyframe, sorted.
+    pub delivered: Effects,
+    /// The sums of each `#[total]` method at this boundary.
+    pub subtotals: Vec<Vec<u32>>,
 }
 
 impl Keyframe {
@@ -33,6 +45,10 @@ impl Keyframe {
             indices: Vec::new(),
             sim: SimCopy::new(registry),
             sim_hash: None,
+            views: vec![None; registry.entities.len()],
+            reads: Reads::default(),
+            delivered: Effects::default(),
+            subtotals: vec![Vec::new(); TotalInfo::all().len()],
         }
     }
 
@@ -42,6 +58,8 @@ impl Keyframe {
             .for_each(|table| table.release(pages));
         self.indices.clear();
         self.sim.release();
+        self.reads.clear();
+        self.delivered.clear();
     }
 
     /// The hash that the world had, if that of `sim` was kept.
@@ -56,6 +74,7 @@ impl Keyframe {
 
     /// Its bytes, apart from its pages.
     pub fn bytes(&self) -> usize {
-        self.tables.iter().map(TableSnapshot::bytes).sum::<usize>() + self.sim.bytes()
+        let tables: usize = self.tables.iter().map(TableSnapshot::bytes).sum();
+        tables + self.sim.bytes() + self.reads.bytes() + self.delivered.bytes()
     }
 }

@@ -31,7 +31,7 @@ impl History {
             .filter(|(_, table)| table.info.parts.iter().any(|part| part.local))
         {
             let set = &self.sets[number];
-            let touched = set.slots.iter().map(|slot| *slot as usize);
+            let touched = set.listed.iter().map(|slot| *slot as usize);
             let whole = (!set.in_use).then(|| table.slots()).into_iter().flatten();
             for slot in touched.chain(whole) {
                 let block = &table.blocks[slot / BLOCK_SLOTS];

@@ -1,16 +1,18 @@
 //! The sixth layer: a keyframe at each physics boundary, and a record of each tick between.
 //!
-//! The invariant that makes a replay cheap: an entity that no record lists as touched has followed
-//! only its own pure hooks. Its present state is then right in any timeline with the same shared
-//! values, and its state at any past tick is its keyframe's, caught up.
+//! The invariant that makes a replay cheap: between two keyframes, an entity that no record lists as
+//! touched follows from its row, the shared values, what it sees and what it receives. While those
+//! are as in the old timeline it need not run, and its state is its keyframe's, caught up.
 
 mod barrier;
 mod calls;
 mod catch_up;
 mod checkpoints;
+mod delivery;
 mod journal;
 mod keyframe;
 mod local_data;
+mod membership;
 mod pages;
 mod poses;
 mod record;
@@ -19,6 +21,7 @@ mod replay;
 mod replay_set;
 mod stages;
 mod table_snapshot;
+mod waking;
 mod window;
 
 pub(crate) use barrier::Elsewhere;

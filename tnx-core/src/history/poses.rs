@@ -47,13 +47,13 @@ impl PreReplayPoses {
             let drawn = table.drawn.filter(|_| is_watched && table.is_simulated());
             self.columns.push(drawn.map(|drawn| drawn.transform));
             match set.in_use {
-                true => self.add(number, set.slots.iter().map(|slot| *slot as usize), store),
+                true => self.add(number, set.listed.iter().map(|slot| *slot as usize), store),
                 false => self.add(number, table.slots(), store),
             }
         }
     }
 
-    /// Notes those of `slots` that are not in `set`, whose words are still the present's.
+    /// Notes those of `slots` that `set` has not listed, whose words are still the present's.
     pub fn note(
         &mut self,
         table: usize,
@@ -63,7 +63,7 @@ impl PreReplayPoses {
     ) {
         self.add(
             table,
-            slots.into_iter().filter(|slot| set.row_of(*slot).is_none()),
+            slots.into_iter().filter(|slot| !set.is_listed(*slot)),
             store,
         );
     }

@@ -1,17 +1,12 @@
 //! History's part in a replay: how each table takes part, the rewind, and the keyframes on the way.
 
-use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::local_data::LocalWord;
 use super::{Call, History, Renames};
 use crate::present::Corrections;
 use crate::sim::{Clock, Entities, Sim, SimView};
 use crate::storage::Store;
-
-/// A table of at most this many entities runs whole: a partial replay would cost more.
-const ALWAYS_WHOLE: usize = 256;
-/// So does one in which more than one entity in this many is touched.
-const WHOLE_FROM_SHARE: usize = 4;
 
 /// What a replay is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,11 +40,11 @@ impl History {
         is_watched: bool,
         runs_whole: impl Fn(usize) -> bool,
     ) -> RunningReplay {
-        debug_assert!(!self.replaying, "a replay cannot start inside another");
+        debug_assert!(!self.is_replaying(), "a replay cannot start inside another");
         let keyframe = self.keyframe_before(from);
         let start = self.keyframes[keyframe].tick;
         if purpose == Purpose::Correction {
-            self.choose_sets(start..=now.clock.tick, store, runs_whole);
+            self.choose_sets(keyframe, now.clock.tick, store, runs_whole);
         }
         let is_correction = purpose != Purpose::Rollback;
         self.poses
@@ -63,40 +58,6 @@ impl History {
         }
     }
 
-    /// Starts a partial replay of each table in which few entities were touched in `ticks`.
-    fn choose_sets(
-        &mut self,
-        ticks: RangeInclusive<u64>,
-        store: &Store,
-        runs_whole: impl Fn(usize) -> bool,
-    ) {
-        for (number, table) in store.tables.iter().enumerate() {
-            self.sets[number].in_use = table.is_simulated()
-                && table.live > ALWAYS_WHOLE
-                && !runs_whole(number)
-                && self.scanned_until[number].get() <= *ticks.start();
-        }
-        let records = self
-            .records
-            .iter()
-            .filter(|record| ticks.contains(&record.tick));
-        for &(table, slot) in records.flat_map(|record| &record.touched) {
-            let set = &mut self.sets[table as usize];
-            let table = &store.tables[table as usize];
-            if set.in_use {
-                set.add(slot as usize, table.info.words);
-                if set.slots.len() * WHOLE_FROM_SHARE > table.live {
-                    set.clear();
-                }
-            }
-        }
-        for (set, table) in self.sets.iter_mut().zip(&store.tables) {
-            if set.in_use {
-                set.remember_changes(table);
-            }
-        }
-    }
-
     /// Makes the present a replay's first keyframe. A table that replays in part gets only its shape.
     pub fn rewind(
         &mut self,
@@ -107,7 +68,7 @@ impl History {
     ) {
         let keyframe = &self.keyframes[replay.keyframe];
         let store = &mut entities.store;
-        for (number, (snapshot, set)) in keyframe.tables.iter().zip(&mut self.sets).enumerate() {
+        for (number, (snapshot, set)) in keyframe.tables.iter().zip(&self.sets).enumerate() {
             let table = &mut store.tables[number];
             if !table.is_simulated() {
                 // Local handles take their generations from the tick too, which is about to repeat.
@@ -121,8 +82,8 @@ impl History {
                 &mut self.pages,
                 set.extent(),
             );
-            if set.in_use {
-                set.fill(&store.tables[number], snapshot, &self.pages);
+            if let Some(view) = &keyframe.views[number] {
+                sim.views.set(number, Arc::clone(view));
             }
             if let Some(index) = &keyframe.indices[number] {
                 entities.spatial.set_index(number, index.clone());
@@ -133,7 +94,8 @@ impl History {
         // The keyframe holds this tick's calls, so they are not repeated, and their touches stand.
         let record = self.record_mut(clock.tick);
         record.touched.truncate(record.touched_by_calls);
-        self.replaying = true;
+        self.add_touched(replay.keyframe, &entities.store);
+        self.replaying_from = Some(clock.tick);
         self.replays += 1;
     }
 
@@ -156,12 +118,11 @@ impl History {
         let next = self.keyframes.get(replay.keyframe + 1);
         if next.is_some_and(|next| next.tick == now.clock.tick) {
             replay.keyframe += 1;
-            for (set, table) in self.sets.iter_mut().zip(&entities.store.tables) {
-                set.gather(table);
-            }
+            self.settle_sets(replay.keyframe, &entities.store);
             let mut keyframes = std::mem::take(&mut self.keyframes);
             self.capture(&mut keyframes[replay.keyframe], entities, now, is_client);
             self.keyframes = keyframes;
+            self.add_touched(replay.keyframe, &entities.store);
         }
     }
 
@@ -170,7 +131,7 @@ impl History {
         let mut entities = 0;
         for (set, table) in self.sets.iter_mut().zip(&mut store.tables) {
             if set.in_use {
-                entities += set.slots.len();
+                entities += set.listed.len();
                 set.gather(table);
                 set.recall_changes(table);
                 set.scatter(table);
@@ -181,7 +142,7 @@ impl History {
         for word in &replay.local_words {
             word.put_back(store, &replay.renames);
         }
-        self.replaying = false;
+        self.replaying_from = None;
         self.journal.rng = Some(sim.rng);
         entities
     }

@@ -1,7 +1,7 @@
-//! The touched entities of one table during a replay, gathered into full registers.
+//! The entities of one table that a replay runs, gathered into full registers.
 //!
 //! The table keeps the shape (flags and handles) of every entity at the tick being replayed. Its
-//! words are the present's for untouched entities, and out of date for those here, unless lent.
+//! words are the present's for those never lent, and otherwise out of date, unless lent now.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -10,6 +10,14 @@ use super::pages::Pages;
 use super::table_snapshot::{Extent, TableSnapshot};
 use crate::schema::{BLOCK_SLOTS, GENERATION, ID, offset};
 use crate::storage::{Block, CommandBuffer, Plane, Table};
+
+/// What the running replay has done with a slot.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Past {
+    Nothing,
+    Listed,
+    Lent,
+}
 
 /// A few untouched entities, caught up.
 #[derive(Default)]
@@ -33,12 +41,22 @@ pub(crate) struct ReplaySet {
     /// The rows whose entities are in the table for now, where a writer has reached them.
     lent: Vec<u32>,
     is_lent: Vec<bool>,
+    /// What the old timeline touched: the place of a keyframe, and a slot touched before the next.
+    pub touched: Vec<(u32, u32)>,
+    /// Every slot that has had a row, or is sure to get one.
+    pub listed: Vec<u32>,
+    /// By slot.
+    pasts: Vec<Past>,
     /// Whether nothing has reached the table since it last began a tick.
     pub is_quiet: bool,
     /// For each of the table's blocks, what the present tick had changed.
     changed: Vec<Plane>,
     pub cache: RefCell<CatchUpCache>,
     pub commands: CommandBuffer,
+}
+
+pub(super) fn row_in(blocks: &mut [Block], row: usize) -> (&mut Block, usize) {
+    (&mut blocks[row / BLOCK_SLOTS], row % BLOCK_SLOTS)
 }
 
 /// Copies what a sweep needs to know of an entity beside its columns.
@@ -87,6 +105,36 @@ impl ReplaySet {
         Some((&self.blocks[row / BLOCK_SLOTS], row % BLOCK_SLOTS))
     }
 
+    /// Each row's slot, block and lane. None may be lent.
+    pub fn rows(&self) -> impl Iterator<Item = (usize, (&Block, usize))> {
+        let rows = self.slots.iter().enumerate();
+        rows.map(|(row, slot)| {
+            (
+                *slot as usize,
+                (&self.blocks[row / BLOCK_SLOTS], row % BLOCK_SLOTS),
+            )
+        })
+    }
+
+    pub fn is_listed(&self, slot: usize) -> bool {
+        self.pasts
+            .get(slot)
+            .is_some_and(|past| *past != Past::Nothing)
+    }
+
+    pub fn was_lent(&self, slot: usize) -> bool {
+        self.pasts[slot] == Past::Lent
+    }
+
+    fn list(&mut self, slot: usize) {
+        if !self.is_listed(slot) {
+            self.pasts
+                .resize(self.pasts.len().max(slot + 1), Past::Nothing);
+            self.pasts[slot] = Past::Listed;
+            self.listed.push(slot as u32);
+        }
+    }
+
     /// How much of its table a keyframe gives and takes now.
     pub fn extent(&self) -> Extent {
         if self.in_use {
@@ -101,6 +149,7 @@ impl ReplaySet {
         if let Some(row) = self.row_of(slot) {
             return row;
         }
+        self.list(slot);
         let row = self.slots.len();
         self.rows.resize(self.rows.len().max(slot + 1), 0);
         self.rows[slot] = row as u32 + 1;
@@ -112,34 +161,59 @@ impl ReplaySet {
         row
     }
 
+    /// Drops a row, none being lent. The last takes its place.
+    pub fn remove(&mut self, row: usize, columns: usize) {
+        let last = self.slots.len() - 1;
+        self.rows[self.slots[last] as usize] = row as u32 + 1;
+        self.rows[self.slots.swap_remove(row) as usize] = 0;
+        self.is_lent.pop();
+        // By way of the cache, as both rows may be in one block.
+        let cache = self.cache.get_mut();
+        cache.slots = 0..0;
+        let between = cache.block.get_or_insert_with(|| Block::new(columns));
+        let (from, lane) = row_in(&mut self.blocks, last);
+        copy_shape(from, lane, between, 0);
+        between.copy_row(0, (from, lane), columns);
+        let (to, lane) = row_in(&mut self.blocks, row);
+        copy_shape(between, 0, to, lane);
+        to.copy_row(lane, (between, 0), columns);
+        self.blocks[last / BLOCK_SLOTS]
+            .state
+            .enabled
+            .set(last, false);
+    }
+
     /// The blocks that hold rows.
     pub fn blocks_in_use(&mut self) -> &mut [Block] {
         &mut self.blocks[..self.slots.len().div_ceil(BLOCK_SLOTS)]
     }
 
-    /// Notes which entities the present tick changed, before the replay clears that.
-    pub fn remember_changes(&mut self, table: &Table) {
+    /// Lists the touched slots, and notes which entities the present tick changed before the replay
+    /// clears that.
+    pub fn begin(&mut self, table: &Table) {
+        for touch in 0..self.touched.len() {
+            self.list(self.touched[touch].1 as usize);
+        }
         self.changed.clear();
         self.changed
             .extend(table.blocks.iter().map(|block| block.dirty.this_tick));
     }
 
-    /// Fills the rows from a keyframe, to which the table's shape has been restored.
-    pub fn fill(&mut self, table: &Table, snapshot: &TableSnapshot, pages: &Pages) {
-        for (row, slot) in self.slots.iter().map(|slot| *slot as usize).enumerate() {
-            let block = &mut self.blocks[row / BLOCK_SLOTS];
-            let at = slot / BLOCK_SLOTS;
-            let lane = slot % BLOCK_SLOTS;
-            copy_shape(&table.blocks[at], lane, block, row % BLOCK_SLOTS);
-            for column in 0..table.info.words {
-                block.words_mut()[offset(column) + row % BLOCK_SLOTS] =
-                    pages.get(snapshot.column(table, at, column))[lane];
-            }
-        }
-        for (slot, words) in snapshot.patches(table.info.words) {
-            if let Some(row) = self.row_of(slot) {
-                self.blocks[row / BLOCK_SLOTS].put_words(row % BLOCK_SLOTS, words);
-            }
+    /// Adds a row for `slot` from a keyframe whose shape the table has, unless it has one.
+    pub fn load(&mut self, slot: usize, table: &Table, snapshot: &TableSnapshot, pages: &Pages) {
+        if self.row_of(slot).is_none() {
+            let row = self.add(slot, table.info.words);
+            let (block, lane) = row_in(&mut self.blocks, row);
+            copy_shape(
+                &table.blocks[slot / BLOCK_SLOTS],
+                slot % BLOCK_SLOTS,
+                block,
+                lane,
+            );
+            let words = block.words_mut();
+            snapshot.each_word(table, pages, slot, |column, word| {
+                words[offset(column) + lane] = word
+            });
         }
     }
 
@@ -147,6 +221,7 @@ impl ReplaySet {
     pub fn lend(&mut self, slot: usize, columns: usize) {
         let row = self.add(slot, columns);
         self.is_quiet = false;
+        self.pasts[slot] = Past::Lent;
         if !std::mem::replace(&mut self.is_lent[row], true) {
             self.lent.push(row as u32);
         }
@@ -160,32 +235,8 @@ impl ReplaySet {
             let lane = slot % BLOCK_SLOTS;
             let to = &mut self.blocks[row / BLOCK_SLOTS];
             copy_shape(from, lane, to, row % BLOCK_SLOTS);
-            for column in 0..table.info.words {
-                to.words_mut()[offset(column) + row % BLOCK_SLOTS] = from.word(column, lane);
-            }
+            to.copy_row(row % BLOCK_SLOTS, (from, lane), table.info.words);
             self.is_lent[row] = false;
-        }
-    }
-
-    /// Writes the rows into a keyframe's snapshot, in place of those that it has for the same slots.
-    pub fn patch(&self, table: &Table, snapshot: &mut TableSnapshot) {
-        let columns = table.info.words;
-        let mut kept = 0;
-        for at in 0..snapshot.patched.len() {
-            if self.row_of(snapshot.patched[at] as usize).is_none() {
-                snapshot.patched[kept] = snapshot.patched[at];
-                snapshot
-                    .rows
-                    .copy_within(at * columns..(at + 1) * columns, kept * columns);
-                kept += 1;
-            }
-        }
-        snapshot.patched.truncate(kept);
-        snapshot.patched.extend_from_slice(&self.slots);
-        snapshot.rows.resize(snapshot.patched.len() * columns, 0);
-        for row in 0..self.slots.len() {
-            let words = &mut snapshot.rows[(kept + row) * columns..][..columns];
-            self.blocks[row / BLOCK_SLOTS].read_words(row % BLOCK_SLOTS, words);
         }
     }
 
@@ -227,6 +278,10 @@ impl ReplaySet {
         for slot in self.slots.drain(..) {
             self.rows[slot as usize] = 0;
         }
+        for slot in self.listed.drain(..) {
+            self.pasts[slot as usize] = Past::Nothing;
+        }
+        self.touched.clear();
         self.is_lent.clear();
         self.cache.get_mut().slots = 0..0;
         (self.in_use, self.is_quiet) = (false, false);

@@ -9,12 +9,12 @@ use crate::schema::BLOCK_SLOTS;
 use crate::sim::orders::Order;
 use crate::sim::sweep::HookInfo;
 use crate::sim::{Entities, SimView};
-use crate::storage::{Block, CommandBuffer, Location, Store};
+use crate::storage::{Block, CommandBuffer, Location, Source, Store};
 
 impl History {
     /// Before a new tick: closes the journal, and takes a keyframe if one is due.
     pub fn record_present(&mut self, entities: &Entities, now: SimView<'_>, is_client: bool) {
-        debug_assert!(!self.replaying, "a step cannot run inside a replay");
+        debug_assert!(!self.is_replaying(), "a step cannot run inside a replay");
         self.close_journal(&entities.store, now);
         let tick = now.clock.tick;
         if tick.is_multiple_of(PHYSICS_DIVISOR) || self.keyframes.is_empty() || self.is_opaque(tick)
@@ -23,6 +23,11 @@ impl History {
             let spare = self.spare_keyframes.pop();
             let mut keyframe = spare.unwrap_or_else(|| Keyframe::new(now.env.registry));
             self.capture(&mut keyframe, entities, now, is_client);
+            if !tick.is_multiple_of(PHYSICS_DIVISOR) {
+                for (number, _) in entities.store.simulated_tables() {
+                    keyframe.views[number] = now.sim.views.of(number).cloned();
+                }
+            }
             self.keyframes.push_back(keyframe);
         }
     }
@@ -55,7 +60,7 @@ impl History {
 
     /// Once this tick's input is staged: keeps it, or in a replay puts the kept input in its place.
     pub fn record_input(&mut self, tick: u64, staged: &mut [u32]) {
-        match self.replaying {
+        match self.is_replaying() {
             true => staged.copy_from_slice(&self.record(tick).inputs),
             false => (*staged).clone_into(&mut self.record_mut(tick).inputs),
         }
@@ -63,7 +68,7 @@ impl History {
 
     /// The same for this tick's orders.
     pub fn record_orders(&mut self, tick: u64, orders: &mut Vec<Order>) {
-        match self.replaying {
+        match self.is_replaying() {
             true => orders.clone_from(&self.record(tick).orders),
             false => self.record_mut(tick).orders.clone_from(orders),
         }
@@ -76,8 +81,9 @@ impl History {
             if let Some(index) = &self.record(tick).indices[table] {
                 let entry =
                     |slot| spatial.entry(store, Location::new(table, slot), set.holder(slot));
+                let entries = set.slots.iter().map(|slot| (*slot, entry(*slot as usize)));
                 let overlaid =
-                    index.overlaid(set.slots.iter().map(|slot| (*slot, entry(*slot as usize))));
+                    index.overlaid(entries.filter(|(slot, new)| index.entry(*slot) != *new));
                 spatial.set_index(table, overlaid);
             }
         }
@@ -95,25 +101,28 @@ impl History {
     ) {
         let number = hook.table();
         let table = &mut store.tables[number];
-        let env = now.sweep_env(hook, now.clock.tick, &now.sim.shared, table.live);
-        let record = &self.records[self.place_of(now.clock.tick)];
+        let env = now.present_env(hook, table.live, true);
         let set = &mut self.sets[number];
         set.gather(table);
         for (block, slots) in set.blocks.iter_mut().zip(set.slots.chunks(BLOCK_SLOTS)) {
             hook.run(block, None, &env);
             table.shared_read |= block.shared_read;
             let slot_of = |lane| slots[lane] as usize;
-            block
-                .commands
-                .drain_into(&mut set.commands, number, hook.phase, slot_of);
+            (block.commands).drain_into(&mut set.commands, hook.source, slot_of);
         }
-        for (command, payload) in record.commands.iter() {
-            if command.is_from(number, hook.phase) && set.row_of(command.slot as usize).is_none() {
+        self.queue_commands(hook.source, now.clock.tick, queue);
+    }
+
+    /// Queues the commands that a replay set has given, among those that the rest of its table gave before.
+    pub(super) fn queue_commands(&mut self, source: Source, tick: u64, queue: &mut CommandBuffer) {
+        let record = &self.records[self.place_of(tick)];
+        let set = &mut self.sets[source.table as usize];
+        for (command, payload) in record.commands.given_by(source) {
+            if set.row_of(command.slot as usize).is_none() {
                 set.commands.push_copy(command, payload);
             }
         }
-        set.commands
-            .drain_into(queue, number, hook.phase, |slot| slot);
+        set.commands.drain_into(queue, source, |slot| slot);
     }
 
     /// After one of the tick's two sweeps.
@@ -123,6 +132,9 @@ impl History {
 
     /// Takes the commands that this tick has applied, and leaves a buffer to clear.
     pub fn record_commands(&mut self, tick: u64, commands: &mut CommandBuffer) {
+        if !commands.reads.is_empty() {
+            self.interval_mut(tick).reads.absorb(&mut commands.reads);
+        }
         std::mem::swap(&mut self.record_mut(tick).commands, commands);
     }
 

@@ -1,6 +1,7 @@
 //! One table in one keyframe: a page for each column of each block, and the rows that later replays
 //! have corrected. Local columns are left out.
 
+use std::collections::HashMap;
 use std::slice::from_ref;
 
 use bytemuck::{cast_slice, from_bytes};
@@ -33,9 +34,11 @@ pub(crate) struct TableSnapshot {
     tombstones: usize,
     generation_floor: u64,
     /// The slots whose rows stand in for the pages' words.
-    pub patched: Vec<u32>,
+    patched: Vec<u32>,
+    /// The place of each among those. It is only ever looked up.
+    places: HashMap<u32, u32>,
     /// Their rows, end to end.
-    pub rows: Vec<u32>,
+    rows: Vec<u32>,
 }
 
 fn stride(table: &Table) -> usize {
@@ -95,6 +98,7 @@ impl TableSnapshot {
         if extent == Extent::Whole {
             pages.fill(&table.blocks, pool);
             self.patched.clear();
+            self.places.clear();
             self.rows.clear();
         }
         (self.live, self.tombstones) = (table.live, table.tombstones);
@@ -168,9 +172,95 @@ impl TableSnapshot {
     }
 
     /// Each corrected slot, and its row of `columns` words.
-    pub fn patches(&self, columns: usize) -> impl Iterator<Item = (usize, &[u32])> {
+    fn patches(&self, columns: usize) -> impl Iterator<Item = (usize, &[u32])> {
         let patched = self.patched.iter().enumerate();
         patched.map(move |(at, slot)| (*slot as usize, &self.rows[at * columns..][..columns]))
+    }
+
+    fn patch_of(&self, slot: usize, columns: usize) -> Option<&[u32]> {
+        let place = *self.places.get(&(slot as u32))? as usize;
+        Some(&self.rows[place * columns..][..columns])
+    }
+
+    /// Corrects the row of `slot` to a lane of a block.
+    pub fn patch(&mut self, columns: usize, slot: usize, (block, lane): (&Block, usize)) {
+        let place = *self.places.entry(slot as u32).or_insert_with(|| {
+            self.patched.push(slot as u32);
+            self.rows.resize(self.patched.len() * columns, 0);
+            self.patched.len() as u32 - 1
+        });
+        block.read_words(lane, &mut self.rows[place as usize * columns..][..columns]);
+    }
+
+    /// Gives the number and the word of each column of `slot`.
+    #[inline]
+    pub fn each_word(
+        &self,
+        table: &Table,
+        pages: &Pages,
+        slot: usize,
+        mut put: impl FnMut(usize, u32),
+    ) {
+        let patch = self.patch_of(slot, table.info.words);
+        for column in 0..table.info.words {
+            put(column, self.word(table, pages, slot, patch, column));
+        }
+    }
+
+    #[inline(always)]
+    fn word(
+        &self,
+        table: &Table,
+        pages: &Pages,
+        slot: usize,
+        patch: Option<&[u32]>,
+        column: usize,
+    ) -> u32 {
+        match patch {
+            Some(row) => row[column],
+            None => pages.get(self.column(table, slot / BLOCK_SLOTS, column))[slot % BLOCK_SLOTS],
+        }
+    }
+
+    fn shape_page<'a>(
+        &self,
+        table: &Table,
+        pages: &'a Pages,
+        slot: usize,
+        page: usize,
+    ) -> &'a Words {
+        let page = self.pages.get(slot / BLOCK_SLOTS * stride(table) + page);
+        pages.get(page.copied().unwrap_or(Page::ZERO))
+    }
+
+    /// The flags of the block that holds `slot`.
+    pub fn state<'a>(&self, table: &Table, pages: &'a Pages, slot: usize) -> &'a StatePlanes {
+        from_bytes(&cast_slice(self.shape_page(table, pages, slot, 0))[..size_of::<StatePlanes>()])
+    }
+
+    /// Whether it has in `slot` the entity that the table has there, with the words of a lane of a block.
+    pub fn has_row(
+        &self,
+        table: &Table,
+        pages: &Pages,
+        slot: usize,
+        words: (&Block, usize),
+    ) -> bool {
+        let block = &table.blocks[slot / BLOCK_SLOTS];
+        let lane = slot % BLOCK_SLOTS;
+        let patch = self.patch_of(slot, table.info.words);
+        let mut columns = (0..table.info.words).filter(|column| !table.info.is_local(*column));
+        // Words first: most rows differ in one of the first few.
+        let is_same_if_alive = || {
+            columns.all(|at| self.word(table, pages, slot, patch, at) == words.0.word(at, words.1))
+                && self.shape_page(table, pages, slot, 2)[lane] == block.identity(lane).1
+        };
+        (!block.state.alive.get(lane) || { is_same_if_alive }())
+            && (self
+                .state(table, pages, slot)
+                .planes()
+                .zip(block.state.planes()))
+            .all(|(kept, plane)| kept.get(lane) == plane.get(lane))
     }
 
     /// The page of one column of block number `at`, without the corrected rows.

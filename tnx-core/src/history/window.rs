@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::COMPARED_EVERY;
 use super::journal::Journal;
@@ -13,6 +14,7 @@ use super::replay_set::ReplaySet;
 use crate::present::Notices;
 use crate::schema::Registry;
 use crate::sim::orders::Order;
+use crate::sim::views::{BoundaryView, Change};
 use crate::sim::{Entities, SimView};
 use crate::storage::Store;
 use crate::{PHYSICS_DIVISOR, Status};
@@ -33,6 +35,8 @@ pub(crate) struct History {
     pub(super) keyframes: VecDeque<Keyframe>,
     pub(super) checkpoints: Vec<Keyframe>,
     pub(super) spare_keyframes: Vec<Keyframe>,
+    /// Views whose memory the next boundary can use again, each with its table.
+    pub(super) retired_views: Vec<(usize, Arc<BoundaryView>)>,
     /// A ring, by tick.
     pub(super) records: Vec<Record>,
     /// For each table, one past the latest tick in which it was reached as a whole.
@@ -40,8 +44,11 @@ pub(crate) struct History {
     pub(super) journal: Journal,
     /// For each table, its touched entities while a replay leaves the others alone.
     pub(super) sets: Vec<ReplaySet>,
-    pub(super) replaying: bool,
-    /// How many of the running tick's two sweeps are done.
+    /// For each table, the slots that hooks see otherwise than in the old timeline, at this boundary.
+    pub(super) changes: Vec<Vec<Change>>,
+    /// The tick of the keyframe that the running replay started from.
+    pub(super) replaying_from: Option<u64>,
+    /// How many of the running tick's two sweeps are done, and after them the delivery of effects.
     pub(super) sweeps_done: usize,
     pub(super) poses: PreReplayPoses,
 }
@@ -58,12 +65,14 @@ impl History {
             mirrors: tables().map(|_| Vec::new()).collect(),
             keyframes: VecDeque::new(),
             checkpoints: Vec::new(),
+            retired_views: Vec::new(),
             spare_keyframes: Vec::new(),
             records: records.collect(),
             scanned_until: tables().map(|_| Cell::new(0)).collect(),
             journal: Journal::default(),
             sets: tables().map(|_| ReplaySet::default()).collect(),
-            replaying: false,
+            changes: tables().map(|_| Vec::new()).collect(),
+            replaying_from: None,
             replays: 0,
             sweeps_done: 0,
             poses: PreReplayPoses::default(),
@@ -92,15 +101,23 @@ impl History {
             - 1
     }
 
+    /// The keyframe that holds the views, reads and effects of `tick`.
+    pub(super) fn interval_mut(&mut self, tick: u64) -> &mut Keyframe {
+        let at = self.keyframe_before(tick);
+        &mut self.keyframes[at]
+    }
+
     /// Lets go of a keyframe's pages, and keeps the rest of its memory for the next.
     fn retire(&mut self, mut keyframe: Keyframe) {
         keyframe.release(&mut self.pages);
+        let views = keyframe.views.iter_mut().enumerate();
+        (self.retired_views).extend(views.filter_map(|(table, view)| Some((table, view.take()?))));
         self.spare_keyframes.push(keyframe);
     }
 
     #[inline(always)]
     pub fn is_replaying(&self) -> bool {
-        self.replaying
+        self.replaying_from.is_some()
     }
 
     /// The tick of the oldest keyframe.
@@ -193,8 +210,7 @@ impl History {
             .copy_simulated(&entities.store, &mut keyframe.indices);
     }
 
-    /// The same but for the indices. Of a table that replays in part, it takes only the shape and
-    /// the touched rows, since the others are the same in both timelines.
+    /// The same but for the indices. Of a table that replays in part, it takes only the shape.
     pub(super) fn capture_into(
         &mut self,
         keyframe: &mut Keyframe,
@@ -207,9 +223,6 @@ impl History {
             let set = &self.sets[number];
             let mirror = &mut self.mirrors[number];
             snapshot.capture(table, mirror, &mut self.pages, set.extent(), &now.env.pool);
-            if set.in_use {
-                set.patch(table, snapshot);
-            }
         }
         let tick = now.clock.tick;
         keyframe.tick = tick;

@@ -5,7 +5,7 @@ use crate::base::span::span;
 use crate::lanes::Lane;
 use crate::schema::{AccessPhase, BLOCK_SLOTS, Phase};
 use crate::sim::SimView;
-use crate::sim::sweep::HookInfo;
+use crate::sim::sweep::{HookInfo, Receiver};
 use crate::storage::{Command, CommandBuffer, Op, Table};
 use crate::{EntityId, Error, Result};
 
@@ -22,14 +22,19 @@ impl Context {
         let now = SimView { env, clock, sim };
         let store = &mut self.entities.store;
         let queue = &mut self.local.commands;
-        for hook in now.env.hooks.iter().filter(|hook| hook.phase == phase) {
+        for hook in now
+            .env
+            .hooks
+            .iter()
+            .filter(|hook| hook.source.phase == phase)
+        {
             let table = &mut store.tables[hook.table()];
             match history {
                 Some(history) if history.is_partial(hook.table()) => {
                     history.sweep_touched(hook, store, now, queue)
                 }
                 Some(history) if history.is_replaying() && !table.is_simulated() => {}
-                _ if table.live > 0 => sweep_table(hook, table, now, queue),
+                _ if table.live > 0 => sweep_table(hook, table, now, history.is_some(), queue),
                 _ => {}
             }
         }
@@ -59,7 +64,7 @@ impl Context {
     }
 
     fn apply(&mut self, command: &Command, payload: &[u32]) -> Result<()> {
-        let source = self.entities.store.tables[command.table as usize].info;
+        let source = self.entities.store.tables[command.source.table as usize].info;
         let simulated = source.tier.is_simulated() && self.clock.access == AccessPhase::Tick;
         let check = |verb: &str, target: &Table| {
             if simulated || !target.is_simulated() {
@@ -88,6 +93,15 @@ impl Context {
                     self.despawn_at(at);
                 }
             }
+            // It is on its way already.
+            Op::Send { .. } if simulated => {}
+            Op::Send { receiver } => {
+                let effect = Receiver::all()[receiver as usize].effect;
+                let source = source.name;
+                return Err(Error::NotSimulated(format!(
+                    "a `{source}` sending a `{effect}`"
+                )));
+            }
             Op::Emit { event } if simulated => self.sim.events[event as usize].push(payload),
             Op::Emit { event } => self.emit_final(event as usize, payload, false),
         }
@@ -95,9 +109,15 @@ impl Context {
     }
 }
 
-fn sweep_table(hook: &HookInfo, table: &mut Table, now: SimView<'_>, queue: &mut CommandBuffer) {
+fn sweep_table(
+    hook: &HookInfo,
+    table: &mut Table,
+    now: SimView<'_>,
+    has_history: bool,
+    queue: &mut CommandBuffer,
+) {
     let _span = span!("sweep", name = table.info.name);
-    let env = now.sweep_env(hook, now.clock.tick, &now.sim.shared, table.live);
+    let env = now.present_env(hook, table.live, has_history);
     let is_in_place = table.moved.is_empty();
     now.env
         .pool
@@ -106,11 +126,10 @@ fn sweep_table(hook: &HookInfo, table: &mut Table, now: SimView<'_>, queue: &mut
             hook.run(block, is_in_place.then_some(at), &env);
         });
     // In block order, whichever thread ran each.
-    let number = hook.table();
     for (at, block) in table.blocks.iter_mut().enumerate() {
         table.shared_read |= block.shared_read;
         block
             .commands
-            .drain_into(queue, number, hook.phase, |lane| at * BLOCK_SLOTS + lane);
+            .drain_into(queue, hook.source, |lane| at * BLOCK_SLOTS + lane);
     }
 }

@@ -8,7 +8,7 @@ use crate::{SweepAccess, SweepData, SyncSweep};
 pub enum Stage {
     /// Spawns become Active, and the last tick's changes are forgotten.
     Begin,
-    /// At a physics boundary, spatial queries start to see the present hitboxes.
+    /// At a physics boundary, queries, hooks and totals start to see the present entities.
     Boundary,
     /// Each player's input for this tick is fixed.
     Inputs,
@@ -26,6 +26,8 @@ pub enum Stage {
     EntitiesPostPhysics,
     /// Constructs' `post_physics`.
     ConstructsPostPhysics,
+    /// In the last tick before a boundary, entities and then constructs receive their effects.
+    Effects,
     /// Entities' spawns, despawns and events take effect, and tombstones are freed.
     Commands,
     /// Attached children follow their parents.
@@ -51,6 +53,7 @@ impl Stage {
         Self::PhysicsStep,
         Self::EntitiesPostPhysics,
         Self::ConstructsPostPhysics,
+        Self::Effects,
         Self::Commands,
         Self::Attachments,
         Self::AuthorityHooks,
@@ -70,6 +73,7 @@ impl Stage {
             | Self::GameMode
             | Self::ConstructsPrePhysics
             | Self::PhysicsStep
+            | Self::Effects
             | Self::ConstructsPostPhysics => {
                 (&[SimulationState], &[SimulationState, StagedChanges])
             }

@@ -4,7 +4,7 @@
 use super::Context;
 use crate::schema::{AccessPhase, BLOCK_SLOTS, EntityInfo, Rule};
 use crate::storage::{Location, Plane};
-use crate::{Component, Entity, EntityId, Error, Handle, Result};
+use crate::{Component, Entity, EntityId, Error, Field, Handle, Result};
 
 /// Which of a table's living entities to list.
 #[derive(Clone, Copy)]
@@ -12,6 +12,24 @@ enum Among {
     All,
     Changed,
 }
+
+/// Where a type keeps a component.
+#[derive(Clone, Copy)]
+struct Columns {
+    first: usize,
+    /// Whether the first only says if the component is there.
+    is_optional: bool,
+}
+
+impl Columns {
+    fn value(self) -> usize {
+        self.first + usize::from(self.is_optional)
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("a `{0}` cannot gain or lose a `{1}`: give it a field of type `Option<{1}>`")]
+struct NotOptional(&'static str, &'static str);
 
 impl Context {
     /// Each living entity that has a `C`, with a copy of that: by the name of the entity's type,
@@ -27,7 +45,7 @@ impl Context {
         for table in 0..self.entities.store.tables.len() {
             let info = self.entities.store.tables[table].info;
             let column = self.visible_column::<C>(info);
-            let Some(column) = column.filter(|at| info.rule(*at, self.access()) == Rule::Open)
+            let Some(column) = column.filter(|it| info.rule(it.first, self.access()) == Rule::Open)
             else {
                 continue;
             };
@@ -35,8 +53,11 @@ impl Context {
             for block in 0..self.entities.store.tables[table].blocks.len() {
                 for lane in self.lanes(table, block, Among::All).lanes() {
                     let at = Location::new(table, block * BLOCK_SLOTS + lane);
+                    if !self.carries(at, column) {
+                        continue;
+                    }
                     let entity = self.entities.store.entity_at(at);
-                    let written = self.change_at(at, column, |value| change(entity, value));
+                    let written = self.change_at(at, column.value(), |value| change(entity, value));
                     debug_assert!(written.is_ok(), "a component's columns share one rule");
                 }
             }
@@ -48,8 +69,10 @@ impl Context {
     pub fn component<C: Component>(&self, entity: impl Into<EntityId>) -> Option<C> {
         let at = self.entities.locate_any(entity.into()).ok()?;
         let info = self.entities.store.info(at);
-        let column = self.visible_column::<C>(info)?;
-        Some(self.read_at(at, info, column, self.access()))
+        let column = self
+            .visible_column::<C>(info)
+            .filter(|it| self.carries(at, *it))?;
+        Some(self.read_at(at, info, column.value(), self.access()))
     }
 
     /// Changes an entity's `C` through a copy, of which the fields that differ are written back.
@@ -65,10 +88,11 @@ impl Context {
     ) -> Result<R> {
         let at = self.entities.locate_any(entity.into())?;
         let info = self.entities.store.info(at);
-        if let Some(column) = self.visible_column::<C>(info) {
-            return self.change_at(at, column, change);
+        let column = self.visible_column::<C>(info);
+        if let Some(column) = column.filter(|it| self.carries(at, *it)) {
+            return self.change_at(at, column.value(), change);
         }
-        Err(match info.has::<C>() {
+        Err(match info.has::<C>() && column.is_none() {
             true => Error::NotAllowed(format!(
                 "the `{}` of a `{}` is local: change it in Scalar Update",
                 C::NAME,
@@ -76,6 +100,41 @@ impl Context {
             )),
             false => Error::no_component::<C>(info),
         })
+    }
+
+    /// Puts a component on an entity whose type has an `Option` of it, and gives the one that it replaces.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale, the type has no such `Option`, or that is read-only now.
+    pub fn insert<C: Component>(
+        &mut self,
+        entity: impl Into<EntityId>,
+        component: C,
+    ) -> Result<Option<C>> {
+        self.replace_optional(entity.into(), Some(component))
+    }
+
+    /// Takes a component off an entity, and gives it if it was there.
+    ///
+    /// # Errors
+    ///
+    /// As [`insert`](Self::insert).
+    pub fn remove<C: Component>(&mut self, entity: impl Into<EntityId>) -> Result<Option<C>> {
+        self.replace_optional(entity.into(), None)
+    }
+
+    fn replace_optional<C: Component>(
+        &mut self,
+        entity: EntityId,
+        new: Option<C>,
+    ) -> Result<Option<C>> {
+        let at = self.entities.locate_any(entity)?;
+        let info = self.entities.store.info(at);
+        let Some((column, _)) = info.part(C::KEY).filter(|(_, part)| part.optional) else {
+            return Err(Error::other(NotOptional(info.name, C::NAME)));
+        };
+        self.change_at(at, column, |old| std::mem::replace(old, new))
     }
 
     /// The living entities of type `E` that have been spawned, or whose fields or flags have
@@ -98,22 +157,35 @@ impl Context {
         let tables =
             tables.filter_map(|(at, info)| Some((at, *info, self.visible_column::<C>(info)?)));
         tables.flat_map(move |(table, info, column)| {
-            self.places(table, among).map(move |at| {
-                // What is visible is readable, and this phase spares a test of each column.
-                let value = self.read_at(at, info, column, AccessPhase::Between);
-                (self.entities.store.entity_at(at), value)
-            })
+            let places = self.places(table, among);
+            places
+                .filter(move |at| self.carries(*at, column))
+                .map(move |at| {
+                    // What is visible is readable, and this phase spares a test of each column.
+                    let value = self.read_at(at, info, column.value(), AccessPhase::Between);
+                    (self.entities.store.entity_at(at), value)
+                })
         })
     }
 
-    /// The first column of `C` in a type, if it has one that the phase does not hide.
-    fn visible_column<C: Component>(&self, info: &EntityInfo) -> Option<usize> {
+    /// Where a type keeps `C`, if it can have one that the phase does not hide.
+    fn visible_column<C: Component>(&self, info: &EntityInfo) -> Option<Columns> {
         let hidden = C::LOCAL && self.access() == AccessPhase::Tick;
-        info.column_of::<C>().filter(|_| self.sees(info) && !hidden)
+        let (first, part) = info.part(C::KEY).filter(|_| self.sees(info) && !hidden)?;
+        Some(Columns {
+            first,
+            is_optional: part.optional,
+        })
     }
 
     #[inline]
-    fn change_at<C: Component, R>(
+    fn carries(&self, at: Location, columns: Columns) -> bool {
+        let info = self.entities.store.info(at);
+        !columns.is_optional || self.read_at(at, info, columns.first, AccessPhase::Between)
+    }
+
+    #[inline]
+    fn change_at<C: Field, R>(
         &mut self,
         at: Location,
         column: usize,

@@ -154,6 +154,9 @@ impl Context {
                     .place(due, self.clock.tick) = grid.clone();
             }
             Call::Emit { kind, words } => self.sim.events[*kind].push(renames.words(words)),
+            Call::Send { receiver, words } => {
+                self.sim.effects.push(*receiver, renames.words(words))
+            }
             Call::Create(construct) => {
                 let constructs = &mut self.sim.constructs;
                 let (_, slot, _) = constructs.add_blank(construct.0, self.clock.tick).ok()?;

@@ -4,11 +4,8 @@
 use std::fmt;
 
 use crate::schema::AccessPhase;
-use crate::schema::checks::Holds;
 use crate::sim::spatial::{Entry, Index, Region, Sphere, point};
-use crate::{
-    Context, Entity, Error, Fixed32, Handle, Hitbox, MAX_OVERLAPS, Result, Transform, Vec3,
-};
+use crate::{Context, Entity, Error, Fixed32, Handle, Indexed, MAX_OVERLAPS, Result, Vec3};
 
 /// What [`Context::nearest`] or [`Context::raycast`] has found.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,7 +33,7 @@ impl<E: Entity> fmt::Debug for Hit<E> {
     }
 }
 
-/// Spatial queries. They see the Active entities of a type with a [`Transform`] and a [`Hitbox`]
+/// Spatial queries. They see the Active entities of a type with a `Transform` and a `Hitbox`
 /// as they were at the last physics boundary, less those despawned since. Shapes that only touch
 /// count, and results are in iteration order. In a tick, a local type has no entities.
 impl Context {
@@ -178,23 +175,6 @@ impl Context {
         *handle = survivor.unwrap_or_default();
         survivor.is_some()
     }
-}
-
-/// Each public query asserts this itself, so that the compiler's note points at the game's call.
-/// An entity type that spatial queries can find: one with a [`Transform`] and a [`Hitbox`].
-#[diagnostic::on_unimplemented(
-    message = "a spatial query cannot find a `{Self}`",
-    label = "not an entity with a `Transform` and a `Hitbox`",
-    note = "add both components to its struct"
-)]
-pub trait Indexed: Entity {}
-
-#[diagnostic::do_not_recommend]
-impl<E: Entity<IsIndexed: Holds>> Indexed for E {}
-
-/// Whether a type is [`Indexed`].
-pub const fn is_indexed<E: Entity>() -> bool {
-    E::INFO.has::<Transform>() && E::INFO.has::<Hitbox>()
 }
 
 fn hit<E>(entry: Entry, start: Vec3, point: Vec3) -> Hit<E> {

@@ -6,7 +6,7 @@ use crate::base::span::span;
 use crate::schema::{AccessPhase, Phase};
 use crate::sim::construct::ConstructHook;
 use crate::sim::orders::Role;
-use crate::sim::{Entities, EventList, PHYSICS_DIVISOR, Period, Serials};
+use crate::sim::{EventList, PHYSICS_DIVISOR, Period, Serials};
 use crate::storage::Table;
 
 impl Context {
@@ -35,6 +35,7 @@ impl Context {
                 Stage::ConstructsPrePhysics => self.run_constructs(ConstructHook::PrePhysics),
                 Stage::EntitiesPostPhysics => self.sweep_phase(Phase::PostPhysics),
                 Stage::ConstructsPostPhysics => self.run_constructs(ConstructHook::PostPhysics),
+                Stage::Effects => self.pass_effects(),
                 Stage::Attachments => self.follow_parents(),
                 Stage::AuthorityHooks => self.run_authority_hooks(),
                 Stage::SyncSweep => self.run_sync_sweep(),
@@ -75,26 +76,6 @@ impl Context {
         };
         let reported = history.begin_tick(&mut entities.store, now);
         self.local.faults.begin_tick(reported);
-    }
-
-    /// Brings the spatial indices up to date.
-    fn pass_boundary(&mut self) {
-        for table in 0..self.entities.store.tables.len() {
-            let is_simulated = self.entities.store.tables[table].is_simulated();
-            if !self.is_partial(table) && (is_simulated || !self.is_replaying()) {
-                let Entities { store, spatial, .. } = &mut self.entities;
-                spatial.capture(store, table, self.env.mode.simd, &self.env.pool);
-            }
-        }
-        if let Some(history) = &mut self.history {
-            history.record_boundary(self.clock.tick, &mut self.entities);
-        }
-    }
-
-    /// Indexes the entities as they are now, as after loading a save.
-    pub(crate) fn rebuild_spatial(&mut self) {
-        let Entities { store, spatial, .. } = &mut self.entities;
-        spatial.rebuild(store, self.env.mode.simd, &self.env.pool);
     }
 
     /// Applies the commands. Their events replace the last tick's, and the constructs' follow them.

@@ -4,7 +4,7 @@
 //! constant compiles. If not, it is the compiler's error type, about which nothing more is reported.
 
 use crate::lanes::Lane;
-use crate::{Component, Data, Entity, Field};
+use crate::{Component, Data, Effect, Entity, Field, Total};
 
 /// `T`, provided that the constant compiles.
 pub type Checked<T, const PASSED: bool> = <Verdict<PASSED> as Pass<T>>::Type;
@@ -161,5 +161,37 @@ impl<T: Lane> IsLane for T {}
 
 /// Compiles only if `T` is [`Lane`].
 pub const fn is_lane<T: IsLane + ?Sized>() -> bool {
+    true
+}
+
+/// Every [`Effect`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an effect",
+    label = "not an effect",
+    note = "put `#[effect]` on the type"
+)]
+pub trait IsEffect {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Effect> IsEffect for T {}
+
+/// Compiles only if `T` is [`Effect`].
+pub const fn is_effect<T: IsEffect + ?Sized>() -> bool {
+    true
+}
+
+/// Every [`Total`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a total",
+    label = "not a total",
+    note = "put `#[total]` on the type"
+)]
+pub trait IsTotal {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Total> IsTotal for T {}
+
+/// Compiles only if `T` is [`Total`].
+pub const fn is_total<T: IsTotal + ?Sized>() -> bool {
     true
 }

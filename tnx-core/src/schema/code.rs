@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Registered, Registry};
+use super::{Registered, Registry, name_key};
 
 /// The hooks that only one machine runs.
 const LOCAL_HOOKS: [&str; 2] = ["scalar_update", "authority_update"];
@@ -22,7 +22,7 @@ const ANY_TYPE: &str = ".";
 pub struct Code {
     /// The type's name in Rust. It is empty for a free function.
     scope: &'static str,
-    /// The registered name of the entity or construct whose hooks these are.
+    /// The registered name of the entity, component or construct whose hooks these are.
     owner: Option<&'static str>,
     items: &'static [CodeItem],
 }
@@ -34,6 +34,8 @@ inventory::collect!(Code);
 pub struct CodeItem {
     /// Its name.
     pub name: &'static str,
+    /// Whether `#[receive]` or `#[total]` makes it a hook, whatever its name.
+    pub is_marked: bool,
     /// The hash of its tokens.
     pub hash: u64,
     /// The scope and name of each item that it names.
@@ -80,12 +82,18 @@ impl Registry {
         let entities = self.entities.iter().filter(|info| info.tier.is_simulated());
         let entities = entities.map(|info| (info.name, "entity"));
         let constructs = constructs.map(|name| (name, "construct"));
-        let titles: BTreeMap<&str, String> = (entities.chain(constructs))
+        let mut titles: BTreeMap<&str, String> = (entities.chain(constructs))
             .map(|(name, kind)| (name, format!("{kind} `{name}`")))
             .collect();
 
         let mut hashes: BTreeMap<String, u64> =
             titles.values().map(|title| (title.clone(), 0)).collect();
+        for owner in inventory::iter::<Code>().filter_map(|code| code.owner) {
+            let mut simulated = self.entities.iter().filter(|info| info.tier.is_simulated());
+            if simulated.any(|info| info.part(name_key(owner)).is_some()) {
+                titles.insert(owner, format!("component `{owner}`"));
+            }
+        }
         let mut add = |title: String, item: &CodeItem| {
             let sum = hashes.entry(title).or_default();
             *sum = sum.wrapping_add(item.hash);
@@ -97,7 +105,7 @@ impl Registry {
                 match code.owner.map(|owner| titles.get(owner)) {
                     Some(None) => {}
                     Some(Some(_)) if LOCAL_HOOKS.contains(&item.name) => {}
-                    Some(Some(title)) if SIMULATED_HOOKS.contains(&item.name) => {
+                    Some(Some(title)) if item.is_marked || SIMULATED_HOOKS.contains(&item.name) => {
                         add(title.clone(), item);
                         wanted.extend(item.uses);
                     }

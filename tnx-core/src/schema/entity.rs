@@ -1,7 +1,5 @@
 //! Components and entities: how an entity's tier and columns follow from its parts.
 
-use std::any::TypeId;
-
 use super::{ColumnSet, EntityInfo, Part};
 use crate::{Field, Group, Registered, Tier};
 
@@ -21,6 +19,9 @@ pub trait Component: Field + Registered {
     /// Whether `#[entity(tier = ..)]` lowers its tier.
     #[doc(hidden)]
     const LOWERS: bool;
+    /// Whether tnx itself reads it.
+    #[doc(hidden)]
+    const IS_BUILT_IN: bool;
 }
 
 /// A struct declared with `#[entity]`: a fixed set of components.
@@ -44,11 +45,20 @@ impl Part {
     pub const fn of<C: Component>(field: &'static str, ceiling: Tier) -> Self {
         Self {
             field,
-            type_id: TypeId::of::<C>(),
             words: C::WORDS,
             tier: Self::tier_of::<C>(ceiling),
             local: C::LOCAL,
+            optional: false,
             key: C::KEY,
+        }
+    }
+
+    /// The same component in an `Option`.
+    pub const fn optional(self) -> Self {
+        Self {
+            words: self.words + 1,
+            optional: true,
+            ..self
         }
     }
 
@@ -94,19 +104,30 @@ impl EntityInfo {
         }
     }
 
-    /// Whether one of its parts is a `C`.
-    pub(crate) const fn has<C: Component>(&self) -> bool {
-        let mut index = 0;
-        while index < self.parts.len() && self.parts[index].key != C::KEY {
-            index += 1;
+    /// The first column of the part that holds the component named by `key`, and that part.
+    pub(crate) const fn part(&self, key: u32) -> Option<(usize, &'static Part)> {
+        let mut parts = self.parts;
+        let mut column = 0;
+        while let [part, later @ ..] = parts {
+            if part.key == key {
+                return Some((column, part));
+            }
+            column += part.words;
+            parts = later;
         }
-        index < self.parts.len()
+        None
     }
 
-    /// The first column of component `C`, if the entity has one.
-    pub fn column_of<C: Component>(&self) -> Option<usize> {
-        let mut columns = self.columns();
-        let (first, _) = columns.find(|(_, part)| part.type_id == TypeId::of::<C>())?;
-        Some(first)
+    /// Whether one of its parts is a `C`, or an `Option` of one.
+    pub(crate) const fn has<C: Component>(&self) -> bool {
+        self.part(C::KEY).is_some()
+    }
+
+    /// The first column of component `C`, if the entity always has one.
+    pub const fn column_of<C: Component>(&self) -> Option<usize> {
+        match self.part(C::KEY) {
+            Some((column, part)) if !part.optional => Some(column),
+            _ => None,
+        }
     }
 }

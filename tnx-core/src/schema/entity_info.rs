@@ -1,7 +1,5 @@
 //! What the engine knows of an entity type, and when each of its columns may be read or written.
 
-use std::any::TypeId;
-
 use super::{ColumnSet, Group, Shape, Tier};
 use crate::base::text::same_text;
 
@@ -25,6 +23,8 @@ pub enum Phase {
     PostPhysics,
     /// In each frame.
     ScalarUpdate,
+    /// In the last tick before a boundary, for each effect.
+    Receive,
 }
 
 impl Phase {
@@ -55,15 +55,15 @@ pub enum Rule {
 pub struct Part {
     /// The entity's field that holds it.
     pub field: &'static str,
-    /// The component type.
-    pub type_id: TypeId,
     /// How many columns it has.
     pub words: usize,
     /// Its tier in this entity.
     pub tier: Tier,
     /// Whether it is `local`.
     pub local: bool,
-    pub(super) key: u32,
+    /// Whether it is an `Option`, whose first column says if the component is there.
+    pub optional: bool,
+    pub(crate) key: u32,
 }
 
 /// All that the runtime knows of an entity type.

@@ -91,3 +91,17 @@ pub trait Event: Field + Registered {}
     note = "put `#[shared]` on the type"
 )]
 pub trait Shared: Field + Registered {}
+
+/// A type declared with `#[effect]`: a message to one entity or construct.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an effect",
+    note = "put `#[effect]` on the type"
+)]
+pub trait Effect: Field + Registered {}
+
+/// A type declared with `#[total]`: a sum over entities.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a total",
+    note = "put `#[total]` on the type"
+)]
+pub trait Total: Field + Registered {}

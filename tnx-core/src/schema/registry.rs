@@ -31,6 +31,10 @@ impl TypeSlot {
         Self(AtomicU32::new(u32::MAX))
     }
 
+    pub(crate) fn set(&self, index: usize) {
+        self.0.store(index as u32, Ordering::Relaxed);
+    }
+
     #[inline(always)]
     pub(crate) fn index(&self) -> usize {
         self.0.load(Ordering::Relaxed) as usize
@@ -50,6 +54,10 @@ pub enum Kind {
     Shared(&'static Shape, u32),
     /// A construct.
     Construct,
+    /// An effect.
+    Effect,
+    /// A total.
+    Total(&'static Shape),
 }
 
 /// One declared type, as its macro submits it.
@@ -83,6 +91,7 @@ pub(crate) struct Registry {
     pub entities: Vec<&'static EntityInfo>,
     pub events: Vec<(&'static Declaration, &'static Shape)>,
     pub shared: Vec<(&'static Declaration, &'static Shape, u32)>,
+    pub totals: Vec<(&'static Declaration, &'static Shape)>,
 }
 
 /// Two types whose names have one key.
@@ -113,13 +122,14 @@ impl Registry {
         let mut constructs = Vec::new();
         for declared in all {
             let index = match declared.kind {
-                Kind::Component => continue,
+                Kind::Component | Kind::Effect => continue,
+                Kind::Total(shape) => push(&mut registry.totals, (declared, shape)),
                 Kind::Entity(info) => push(&mut registry.entities, info),
                 Kind::Construct => push(&mut constructs, ()),
                 Kind::Event(shape) => push(&mut registry.events, (declared, shape)),
                 Kind::Shared(shape, delay) => push(&mut registry.shared, (declared, shape, delay)),
             };
-            (declared.slot)().0.store(index as u32, Ordering::Relaxed);
+            (declared.slot)().set(index);
         }
         Ok(registry)
     }

@@ -120,6 +120,24 @@ pub struct VariantShape {
 }
 
 impl Shape {
+    /// Whether two values add up word by word.
+    pub const fn is_summable(&self) -> bool {
+        match *self {
+            Self::Int { bits: 32, .. } | Self::Fixed32 | Self::Vec3 => true,
+            Self::Array(item, _) => item.is_summable(),
+            Self::Struct(shape) => {
+                let mut members = shape.members;
+                while let [first, later @ ..] = members
+                    && first.shape.is_summable()
+                {
+                    members = later;
+                }
+                members.is_empty()
+            }
+            _ => false,
+        }
+    }
+
     /// How many words a value has.
     pub const fn words(&self) -> usize {
         match *self {

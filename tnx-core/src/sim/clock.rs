@@ -31,7 +31,7 @@ pub(crate) struct Clock {
 /// What never changes once a world is built.
 pub(crate) struct Env {
     pub registry: &'static Registry,
-    pub hooks: &'static [&'static HookInfo],
+    pub hooks: &'static [HookInfo],
     pub mode: Mode,
     pub pool: Pool,
     pub deterministic: bool,

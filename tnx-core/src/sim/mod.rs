@@ -19,6 +19,7 @@ pub(crate) mod spatial;
 mod state;
 pub(crate) mod sweep;
 pub(crate) mod synced;
+pub(crate) mod views;
 
 pub(crate) use backlog::Backlog;
 pub use clock::PHYSICS_DIVISOR;

@@ -9,7 +9,8 @@ use std::sync::Arc;
 use super::construct::Constructs;
 use super::flow::FlowData;
 use super::input::Inputs;
-use super::sweep::{HookInfo, SweepEnv};
+use super::sweep::{Effects, HookInfo, SweepEnv};
+use super::views::Views;
 use super::{Backlog, Clock, Env, EventList, Links, Serials, SharedValues};
 use crate::base::digest::Digest;
 use crate::schema::{BLOCK_SLOTS, Phase, Registry};
@@ -43,6 +44,11 @@ pub(crate) struct Sim {
     pub links: Arc<Links>,
     /// What the physics back end last gave, if there is one.
     pub physics: Option<Arc<dyn State>>,
+    /// Those that have been sent since the last delivery.
+    pub effects: Effects,
+    /// The words of each total at the last boundary, by its place in the registry.
+    pub totals: Vec<Vec<u32>>,
+    pub views: Views,
 }
 
 /// A [`Sim`] in a keyframe. Its memory serves one capture after another.
@@ -57,6 +63,8 @@ pub(crate) struct SimCopy {
     flow: Vec<u32>,
     links: Arc<Links>,
     physics: Option<Arc<dyn State>>,
+    effects: Effects,
+    totals: Vec<Vec<u32>>,
 }
 
 impl SimCopy {
@@ -72,6 +80,8 @@ impl SimCopy {
             flow: Vec::new(),
             links: Arc::default(),
             physics: None,
+            effects: Effects::default(),
+            totals: Vec::new(),
         }
     }
 
@@ -100,11 +110,17 @@ impl Sim {
             flow: FlowData::default(),
             links: Arc::default(),
             physics: None,
+            effects: Effects::default(),
+            totals: (registry.totals.iter())
+                .map(|(_, shape)| vec![0; shape.words()])
+                .collect(),
+            views: Views::new(registry),
         }
     }
 
     pub fn capture(&self, tick: u64, copy: &mut SimCopy) {
-        // Only a load changes the seed, and history then starts afresh.
+        // Only a load changes the seed, and history then starts afresh. A keyframe holds the views of
+        // the interval that follows it, which are not yet these.
         let Self {
             seed: _,
             rng,
@@ -117,6 +133,9 @@ impl Sim {
             flow,
             links,
             physics,
+            effects,
+            totals,
+            views: _,
         } = self;
         copy.rng = *rng;
         copy.constructs.clear();
@@ -130,6 +149,8 @@ impl Sim {
         flow.write(&mut copy.flow);
         copy.links.clone_from(links);
         copy.physics.clone_from(physics);
+        copy.effects.copy_from(effects);
+        copy.totals.clone_from(totals);
     }
 
     pub fn restore(&mut self, copy: &SimCopy) {
@@ -145,6 +166,9 @@ impl Sim {
             flow,
             links,
             physics,
+            effects,
+            totals,
+            views: _,
         } = self;
         *rng = copy.rng;
         let decoded = constructs.decode(&copy.constructs);
@@ -157,11 +181,13 @@ impl Sim {
         *flow = FlowData::read(&copy.flow).expect("a keyframe holds what the flow wrote");
         links.clone_from(&copy.links);
         physics.clone_from(&copy.physics);
+        effects.copy_from(&copy.effects);
+        totals.clone_from(&copy.totals);
     }
 
     /// Its part of a world's hash. The order of the parts is fixed by stored hashes.
     pub fn hash(&self, tick: u64, registry: &Registry) -> u64 {
-        // The backlog follows from ticks that were hashed, and the serials from the handles.
+        // The backlog and the views follow from ticks that were hashed, and the serials from the handles.
         let Self {
             seed,
             rng,
@@ -174,6 +200,9 @@ impl Sim {
             flow,
             links,
             physics,
+            effects,
+            totals,
+            views: _,
         } = self;
         let mut digest = Digest::new();
         digest.add(tick);
@@ -188,6 +217,13 @@ impl Sim {
         }
         inputs.hash_into(&mut digest);
         flow.hash_into(&mut digest);
+        effects.hash_into(&mut digest);
+        for words in totals
+            .iter()
+            .filter(|words| words.iter().any(|word| *word != 0))
+        {
+            digest.add_words(words);
+        }
         let mut words = Vec::new();
         rng.encode(&mut words);
         constructs.encode(tick, &mut words);
@@ -207,28 +243,45 @@ pub(crate) struct SimView<'a> {
     pub sim: &'a Sim,
 }
 
-impl SimView<'_> {
+impl<'a> SimView<'a> {
     /// What `hook` is given in `tick`, in a table of `live` entities.
-    pub fn sweep_env<'a>(
+    pub fn sweep_env(
         self,
         hook: &HookInfo,
         tick: u64,
         shared: &'a SharedValues,
         live: usize,
     ) -> SweepEnv<'a> {
-        let time = match hook.phase {
+        let phase = hook.source.phase;
+        let time = match phase {
             Phase::ScalarUpdate => self.clock.frames,
             _ => tick,
         };
-        let key = self.env.registry.entities[hook.table()].key;
-        let keys = [key, hook.phase as u32, time as u32, (time >> 32) as u32];
+        let info = self.env.registry.entities[hook.table()];
+        let keys = [info.key, phase as u32, time as u32, (time >> 32) as u32];
         SweepEnv {
             mode: self.env.mode,
             tick,
+            source: hook.source,
+            info,
+            every: hook.every,
+            columns: hook.columns,
             frame_dt: self.clock.dt,
-            rng: keys.into_iter().fold(Rng::new(self.sim.seed), Rng::fork),
+            rng: (keys.into_iter().chain(hook.component)).fold(Rng::new(self.sim.seed), Rng::fork),
             shared,
+            views: &self.sim.views,
+            logs_reads: false,
             is_large: live >= LARGE_FROM,
+        }
+    }
+
+    /// The same for the running tick. With `has_history`, it logs what the simulation reads.
+    pub fn present_env(self, hook: &HookInfo, live: usize, has_history: bool) -> SweepEnv<'a> {
+        let env = self.sweep_env(hook, self.clock.tick, &self.sim.shared, live);
+        let is_simulated = env.info.tier.is_simulated() && hook.source.phase != Phase::ScalarUpdate;
+        SweepEnv {
+            logs_reads: has_history && is_simulated,
+            ..env
         }
     }
 }

@@ -95,10 +95,10 @@ impl Block {
         self.words()[offset(column) + lane]
     }
 
-    /// Writes every column of a slot, and marks nothing.
-    pub(crate) fn put_words(&mut self, lane: usize, words: &[u32]) {
-        for (column, word) in words.iter().enumerate() {
-            self.words_mut()[offset(column) + lane] = *word;
+    /// Writes every column of a slot from a lane of another block, and marks nothing.
+    pub(crate) fn copy_row(&mut self, lane: usize, from: (&Self, usize), columns: usize) {
+        for column in 0..columns {
+            self.words_mut()[offset(column) + lane] = from.0.word(column, from.1);
         }
     }
 

@@ -20,6 +20,7 @@ pub(crate) enum Watcher {
     HistoryFlags = 16,
     HistoryHandles = 32,
     Physics = 64,
+    View = 128,
 }
 
 /// The mark of a change to flags alone. History keeps the words of dead slots too, so it need not

@@ -118,6 +118,11 @@ impl Table {
         (occupied && block.identity(lane) == (id, generation)).then_some(slot)
     }
 
+    #[inline]
+    pub fn is_alive(&self, slot: usize) -> bool {
+        (self.blocks.get(slot / BLOCK_SLOTS)).is_some_and(|block| block.state.alive.get(slot))
+    }
+
     /// The entity in an occupied slot.
     #[inline]
     pub fn entity_at(&self, slot: usize) -> EntityId {

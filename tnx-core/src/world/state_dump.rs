@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::history::Checkpoint;
 use crate::schema::{BLOCK_SLOTS, EntityInfo, GENERATION, ID, Registry, Shape, offset};
+use crate::sim::sweep::{Receiver, Sent};
 use crate::sim::{Item, Sim, State};
 use crate::storage::BlockCopy;
 use crate::{Context, Desync, EntityId, Flags};
@@ -126,6 +127,17 @@ fn add_shared_and_events(sim: &Sim, registry: &Registry, items: &mut Vec<Item>) 
                 &latest,
             );
         }
+    }
+    for (at, sent) in sim.effects.sent.iter().enumerate() {
+        let receiver = Receiver::all()[sent.receiver as usize];
+        let Sent { id, generation, .. } = sent;
+        let owner = format!("effect {at}, for {}#{id}v{generation}", receiver.target);
+        add(
+            receiver.effect,
+            owner,
+            receiver.shape,
+            sim.effects.effect(sent),
+        );
     }
     for (list, (declared, shape)) in sim.events.iter().zip(&registry.events) {
         for at in 0..list.count {

@@ -13,7 +13,9 @@ use crate::emit::{allow_lints, cfgs, checked, fail_if, member_name, passes, priv
 use crate::errors::Errors;
 use crate::fingerprint;
 use crate::hooks::{FillInSelf, mark_seen, self_accesses};
-use crate::signature::{HookSignature, check_inherent, check_spelling, parameter_of};
+use crate::signature::{
+    HookSignature, check_inherent, check_spelling, parameter_of, take_attribute,
+};
 
 /// Methods of `Context` that involve no construct. A hook that uses only these runs in a plain loop.
 const ENTITY_METHODS: &[&str] = &[
@@ -52,9 +54,13 @@ const ENTITY_METHODS: &[&str] = &[
     "detach",
     "parent",
     "children",
+    "send",
+    "total",
+    "insert",
+    "remove",
 ];
 /// Methods of `Context` that always change simulation state.
-const SIMULATING_METHODS: &[&str] = &["create", "destroy", "call", "share", "share_grid"];
+const SIMULATING_METHODS: &[&str] = &["create", "destroy", "call", "share", "share_grid", "send"];
 
 pub(crate) fn expand_hooks(arguments: &TokenStream, mut block: ItemImpl) -> TokenStream {
     let mut errors = Errors::default();
@@ -82,7 +88,15 @@ pub(crate) fn expand_hooks(arguments: &TokenStream, mut block: ItemImpl) -> Toke
                 method: "this",
             }
             .visit_block_mut(&mut method.block);
-            if let Some((name, variant)) = HOOKS.iter().find(|(name, _)| method.sig.ident == name) {
+            if take_attribute(&mut method.attrs, "receive").is_some() {
+                generated.extend(crate::receive::for_construct(
+                    &construct,
+                    method,
+                    &mut errors,
+                ));
+            } else if let Some((name, variant)) =
+                HOOKS.iter().find(|(name, _)| method.sig.ident == name)
+            {
                 generated.extend(mark_seen(&construct, method));
                 generated.extend(hook(
                     &construct,

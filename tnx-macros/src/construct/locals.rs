@@ -35,7 +35,9 @@ pub(super) fn checks(block: &ItemImpl) -> TokenStream {
     // A list that these use without filling it is meant to carry something out of the tick.
     let local = named(&LOCAL_HOOKS).flat_map(|hook| mentions_of(hook));
     let carried: Vec<Member> = local.filter(|it| !it.refills).map(|it| it.field).collect();
-    let hooks = named(&TICK_HOOKS).map(|hook| {
+    let is_receiver =
+        |method: &&&ImplItemFn| method.attrs.iter().any(|it| it.path().is_ident("receive"));
+    let hooks = named(&TICK_HOOKS).chain(methods.iter().filter(is_receiver)).map(|hook| {
         let mentions = mentions_of(hook);
         let p = private();
         let allow = allow_lints();

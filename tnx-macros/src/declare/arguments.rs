@@ -17,10 +17,19 @@ pub(crate) enum Role {
     Entity,
     Event,
     Shared,
+    Effect,
+    Total,
 }
 
 impl Role {
-    pub const ATTRIBUTES: [Self; 4] = [Self::Component, Self::Entity, Self::Event, Self::Shared];
+    pub const ATTRIBUTES: [Self; 6] = [
+        Self::Component,
+        Self::Entity,
+        Self::Event,
+        Self::Shared,
+        Self::Effect,
+        Self::Total,
+    ];
 
     pub fn word(self) -> &'static str {
         match self {
@@ -29,6 +38,8 @@ impl Role {
             Self::Entity => "entity",
             Self::Event => "event",
             Self::Shared => "shared",
+            Self::Effect => "effect",
+            Self::Total => "total",
         }
     }
 
@@ -37,7 +48,7 @@ impl Role {
             Self::Field => &[],
             Self::Component => &["tier", "group", "local", "name"],
             Self::Entity => &["tier", "name"],
-            Self::Event => &["name"],
+            Self::Event | Self::Effect | Self::Total => &["name"],
             Self::Shared => &["delay", "name"],
         }
     }

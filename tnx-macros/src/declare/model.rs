@@ -7,8 +7,8 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
 use syn::{
-    Attribute, Data, DeriveInput, Expr, Fields, Ident, Lit, LitStr, Meta, MetaList, Token, Type,
-    Visibility,
+    Attribute, Data, DeriveInput, Expr, Fields, GenericArgument, Ident, Lit, LitStr, Meta,
+    MetaList, PathArguments, Token, Type, Visibility,
 };
 
 use super::arguments::{Arguments, Role};
@@ -112,7 +112,13 @@ impl<'a> Declared<'a> {
             _ => "is_field",
         };
         let members = self.members().iter();
-        let checks = members.map(|member| passes(check, &spell_self(&member.field.ty, self.ident)));
+        let checks = members.map(|member| {
+            let ty = &member.field.ty;
+            let ty = optional(ty)
+                .filter(|_| self.role == Role::Entity)
+                .unwrap_or(ty);
+            passes(check, &spell_self(ty, self.ident))
+        });
         let verdict = errors.last().unwrap_or_else(|| code!(#(#checks;)* true));
         let alias = self.checked(&code!(__T));
         code!(#allow type #alias = #p::Checked<__T, { #verdict }>;)
@@ -226,4 +232,26 @@ pub(crate) fn earlier_names(attributes: &[Attribute], errors: &mut Errors) -> Ve
         None
     });
     names.collect()
+}
+
+/// The `T` of a type that is spelt `Option<T>`.
+pub(super) fn optional(ty: &Type) -> Option<&Type> {
+    match ty {
+        Type::Group(group) => optional(&group.elem),
+        Type::Path(path) => {
+            let last = path
+                .path
+                .segments
+                .last()
+                .filter(|last| last.ident == "Option")?;
+            let PathArguments::AngleBracketed(list) = &last.arguments else {
+                return None;
+            };
+            match list.args.first()? {
+                GenericArgument::Type(inner) => Some(inner),
+                _ => None,
+            }
+        }
+        _ => None,
+    }
 }

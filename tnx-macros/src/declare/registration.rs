@@ -2,11 +2,12 @@
 //! other types' constants.
 
 use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
 use syn::Ident;
 use syn::spanned::Spanned;
 
 use super::arguments::Role;
-use super::model::{Declared, Member};
+use super::model::{Declared, Member, optional};
 use crate::emit::{fail_if, private, private_at};
 
 pub(super) fn expand(declared: &Declared<'_>) -> TokenStream {
@@ -21,6 +22,20 @@ pub(super) fn expand(declared: &Declared<'_>) -> TokenStream {
             code!(Entity(<#ident as #p::Entity>::INFO)),
         ),
         Role::Event => (code!(impl #p::Event for #ident {}), code!(Event(#shape))),
+        Role::Effect => (code!(impl #p::Effect for #ident {}), code!(Effect)),
+        Role::Total => {
+            let unsummable = fail_if(
+                ident.span(),
+                &code!(!#shape.is_summable()),
+                &format!(
+                    "`{ident}` cannot be added up: a total holds `i32`, `u32`, `Fixed32`, `Vec3` and arrays of them"
+                ),
+            );
+            (
+                code!(impl #p::Total for #ident {} #unsummable),
+                code!(Total(#shape)),
+            )
+        }
         Role::Shared => {
             let delay = declared
                 .arguments
@@ -100,12 +115,15 @@ fn component(declared: &Declared<'_>) -> TokenStream {
     let group = or(arguments.group.as_ref(), "Logic");
     let local = arguments.local;
     let lowers = arguments.lowers;
+    let own_crate = std::env::var("CARGO_CRATE_NAME").unwrap_or_default();
+    let is_built_in = ["tnx_core", "tnx_physics"].contains(&own_crate.as_str());
     code! {
         impl #p::Component for #ident {
             const TIER: #p::Tier = #p::Tier::#tier;
             const GROUP: #p::Group = #p::Group::#group;
             const LOCAL: ::core::primitive::bool = #local;
             const LOWERS: ::core::primitive::bool = #lowers;
+            const IS_BUILT_IN: ::core::primitive::bool = #is_built_in;
         }
     }
 }
@@ -116,8 +134,17 @@ fn entity(declared: &Declared<'_>) -> TokenStream {
     let members = declared.members();
     let ceiling = or(declared.arguments.tier.as_ref(), "Temporal");
     let ceiling = code!(#p::Tier::#ceiling);
-    let types: Vec<_> = members.iter().map(|member| &member.ty).collect();
-    let names = members.iter().map(|member| &member.name);
+    let types: Vec<_> = (members.iter())
+        .map(|member| match optional(&member.field.ty) {
+            Some(inner) => declared.checked(&code!(#inner)),
+            None => member.ty.to_token_stream(),
+        })
+        .collect();
+    let parts = members.iter().zip(&types).map(|(member, ty)| {
+        let name = &member.name;
+        let optional = optional(&member.field.ty).map(|_| code!(.optional()));
+        code!(#p::Part::of::<#ty>(#name, #ceiling) #optional)
+    });
     let info = code!(<#ident as #p::Entity>::INFO);
 
     let checks = members.iter().enumerate().map(|(index, member)| {
@@ -129,7 +156,13 @@ fn entity(declared: &Declared<'_>) -> TokenStream {
         let part = code!(#info.parts[#index]);
         let raised = code!(#info.tier.is_simulated() && !#part.local && !#part.tier.is_simulated());
         let pure = must_be_simulated(ident, member, &raised);
-        code!(#twice #pure)
+        let ty = &types[index];
+        let built_in = optional(&member.field.ty).map(|_| {
+            fail_if(member.field.ty.span(), &code!(<#ty as #p::Component>::IS_BUILT_IN), &format!(
+                "`{ident}.{name}` is one of tnx's own components, which cannot come and go: take it out of the `Option`"
+            ))
+        });
+        code!(#twice #pure #built_in)
     });
     let unseen = crate::hooks::refuse_unseen("entity", ident, &crate::hooks::HOOKS);
     code! {
@@ -139,7 +172,7 @@ fn entity(declared: &Declared<'_>) -> TokenStream {
             const TIER: #p::Tier = #p::EntityInfo::highest(&[#(#p::Part::tier_of::<#types>(#ceiling)),*]);
             const GROUP: #p::Group = #p::EntityInfo::combine(&[#(<#types as #p::Component>::GROUP),*]);
             const INFO: &'static #p::EntityInfo =
-                &#p::EntityInfo::of::<Self>(&[#(#p::Part::of::<#types>(#names, #ceiling)),*]);
+                &#p::EntityInfo::of::<Self>(&[#(#parts),*]);
         }
         #(#checks)*
     }

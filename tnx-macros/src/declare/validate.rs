@@ -5,7 +5,7 @@ use quote::ToTokens;
 use syn::{GenericArgument, Ident, PathArguments, Type};
 
 use super::arguments::Role;
-use super::model::Declared;
+use super::model::{Declared, optional};
 use crate::errors::Errors;
 
 const HEAP: &[&str] = &[
@@ -74,7 +74,7 @@ pub(super) fn field_type(
         );
         return false;
     }
-    let plain = match &field.ty {
+    let plain = match optional(&field.ty).unwrap_or(&field.ty) {
         Type::Path(path) => path
             .path
             .segments

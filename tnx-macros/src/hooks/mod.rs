@@ -1,37 +1,29 @@
 //! `#[entity] impl`: finds the hooks by name, widens them and registers them.
 
 mod accesses;
+mod component;
 mod fill_in_self;
+mod marks;
+mod total;
 mod unseen;
 
 use proc_macro2::{Span, TokenStream};
 use quote::format_ident;
 use syn::visit_mut::VisitMut;
-use syn::{Attribute, Expr, Ident, ImplItem, ImplItemFn, ItemImpl, Type};
+use syn::{Ident, ImplItem, ImplItemFn, ItemImpl, Type};
 
 pub(crate) use accesses::self_accesses;
+pub(crate) use component::expand as expand_component;
 pub(crate) use fill_in_self::FillInSelf;
+pub(crate) use marks::HOOKS;
+use marks::{Marks, every, not_a_hook};
 pub(crate) use unseen::{mark_seen, refuse_unseen};
 
-use crate::emit::{allow_lints, cfgs, checked, fail_if, private, submit};
+use crate::emit::{allow_lints, cfgs, checked, private, submit};
 use crate::errors::Errors;
-use crate::signature::{
-    HookSignature, check_inherent, check_spelling, parameter_of, take_attribute,
-};
+use crate::sight::{self, Sight};
+use crate::signature::{HookSignature, check_inherent, parameter_of, take_attribute};
 use crate::{fingerprint, helper, widen};
-
-pub(crate) const HOOKS: [(&str, &str); 3] = [
-    ("pre_physics", "PrePhysics"),
-    ("post_physics", "PostPhysics"),
-    ("scalar_update", "ScalarUpdate"),
-];
-
-/// The attributes of ours that were on a method.
-struct Marks {
-    wide: Option<Attribute>,
-    scalar: Option<Attribute>,
-    every: Option<Attribute>,
-}
 
 pub(crate) fn expand(arguments: &TokenStream, mut block: ItemImpl) -> TokenStream {
     let mut errors = Errors::default();
@@ -49,13 +41,9 @@ pub(crate) fn expand(arguments: &TokenStream, mut block: ItemImpl) -> TokenStrea
     registered.extend(usable.then(|| fingerprint::block(&block, Some(&this))));
     for item in &mut block.items {
         let ImplItem::Fn(method) = item else { continue };
-        let [wide, scalar, every] =
-            ["wide", "scalar", "every"].map(|name| take_attribute(&mut method.attrs, name));
-        let marks = Marks {
-            wide,
-            scalar,
-            every,
-        };
+        let marks = Marks::take(method);
+        let [receive, total] =
+            ["receive", "total"].map(|name| take_attribute(&mut method.attrs, name));
         if !usable {
             continue;
         }
@@ -64,7 +52,23 @@ pub(crate) fn expand(arguments: &TokenStream, mut block: ItemImpl) -> TokenStrea
             method: "handle",
         }
         .visit_block_mut(&mut method.block);
-        if let Some((_, phase)) = HOOKS.iter().find(|(name, _)| method.sig.ident == name) {
+        let cfgs = cfgs(&method.attrs);
+        let sight = Sight::of(&method.sig, &method.block).submission(Some(&this));
+        registered.extend(sight.map(|sight| code!(#cfgs const _: () = { #sight };)));
+        if receive.is_some() {
+            if let Some(every) = &marks.every {
+                errors.at(every, "a receiver runs for every effect: remove this");
+            }
+            let checks = accesses::checks(&this, method, &format_ident!("Receive"));
+            registered.push(code!(#cfgs const _: () = { #checks };));
+            registered.extend(crate::receive::for_entity(&entity, method, &mut errors));
+        } else if total.is_some() {
+            if let Some((wide, registration)) = total::expand(&entity, method, &marks, &mut errors)
+            {
+                widened.push(wide);
+                registered.push(registration);
+            }
+        } else if let Some((_, phase)) = HOOKS.iter().find(|(name, _)| method.sig.ident == name) {
             registered.push(mark_seen(&entity, method));
             let phase = format_ident!("{phase}");
             if let Some((wide, registration)) = hook(&entity, method, &phase, &marks, &mut errors) {
@@ -76,6 +80,7 @@ pub(crate) fn expand(arguments: &TokenStream, mut block: ItemImpl) -> TokenStrea
         } else {
             not_a_hook(method, &marks, &mut errors);
         }
+        sight::unlock(&method.sig, &mut method.block);
     }
     let widened = usable.then(|| code!(impl #entity { #(#widened)* } const _: ::core::option::Option<&#this> = ::core::option::Option::None;));
     let errors = errors.into_tokens();
@@ -93,21 +98,6 @@ pub(crate) fn stray(attribute: &str) -> TokenStream {
         "`#[{attribute}]` goes on an entity's hook: put `#[entity]` on this `impl` block if it is an entity's, or else {remedy}"
     );
     syn::Error::new(Span::call_site(), message).into_compile_error()
-}
-
-fn not_a_hook(method: &mut ImplItemFn, marks: &Marks, errors: &mut Errors) {
-    let name = &method.sig.ident;
-    let before = errors.count();
-    if name == "physics_step" || name == "post_initialize" {
-        errors.at(name, format!("only constructs have `{name}`: an entity's hooks are `pre_physics`, `post_physics` and `scalar_update`"));
-    } else if check_spelling(name, &HOOKS.map(|(name, _)| name), errors)
-        && let Some(mark) = marks.scalar.as_ref().or(marks.every.as_ref())
-    {
-        errors.at(mark, format!("`{name}` is not a hook, so this has no effect: the hooks are `pre_physics`, `post_physics` and `scalar_update`"));
-    }
-    if errors.count() > before {
-        method.attrs.push(syn::parse_quote!(#[allow(dead_code)]));
-    }
 }
 
 /// The widened method, and the items that register the hook.
@@ -153,17 +143,21 @@ fn hook(
             }),
         ),
     };
+    let letters = code!(#entity)
+        .to_string()
+        .replace(|c: char| !c.is_ascii_alphanumeric(), "");
+    let unit = format_ident!("__{name}_{letters}");
     let mentions = accesses::mentions(&method.block);
     let checks = accesses::checks(&code!(__Entity), method, phase);
-    let submission = submit(&code!(#p::HookInfo::#constructor::<__Hook>()));
+    let submission = submit(&code!(#p::HookDeclaration::#constructor::<__Hook>()));
     let registration = code! {
         #cfgs
         #allow
         const _: () = {
             type __Entity = #this;
             // A module is a unit of code generation, so an edit recompiles this hook alone.
-            mod __unit { pub(super) struct __Hook; }
-            use __unit::__Hook;
+            mod #unit { pub(super) struct __Hook; }
+            use #unit::__Hook;
             impl #p::Hook for __Hook {
                 type Entity = __Entity;
                 const PHASE: #p::Phase = #p::Phase::#phase;
@@ -182,35 +176,4 @@ fn hook(
         };
     };
     Some((wide.unwrap_or_default(), registration))
-}
-
-/// The period that `#[every(n)]` gives, and the check of its range.
-fn every(
-    attribute: Option<&Attribute>,
-    phase: &Ident,
-    errors: &mut Errors,
-) -> (TokenStream, TokenStream) {
-    let Some(attribute) = attribute else {
-        return (code!(1), code!());
-    };
-    match attribute.parse_args::<Expr>() {
-        Ok(period) if phase != "ScalarUpdate" => {
-            let outside = code!(!::core::matches!(#period, 1..=512));
-            let span = syn::spanned::Spanned::span(&period);
-            return (
-                code!(#period),
-                fail_if(
-                    span,
-                    &outside,
-                    "`#[every(n)]` takes a number of ticks from 1 to 512",
-                ),
-            );
-        }
-        Ok(_) => errors.at(
-            attribute,
-            "`#[every]` counts ticks, and `scalar_update` runs once a frame: remove it",
-        ),
-        Err(_) => errors.at(attribute, "write the period in ticks, as in `#[every(8)]`"),
-    }
-    (code!(1), code!())
 }

@@ -1,10 +1,10 @@
 //! Questions about plain code that decide how it is widened. Each errs on the safe side.
 
-use proc_macro2::{TokenStream, TokenTree};
 use syn::visit::{self, Visit};
 use syn::{BinOp, Block, Expr, Item, Macro, Pat, PatIdent, Stmt};
 
 use super::widener::{Kind, Widener};
+use crate::tokens::names_in;
 
 /// The methods of `Tick` that give the same value to every entity.
 const UNIFORM_TICK_METHODS: &[&str] = &["number", "dt", "shared"];
@@ -162,26 +162,6 @@ pub(super) fn macro_name(mac: &Macro) -> String {
         .last()
         .map(|last| last.ident.to_string())
         .unwrap_or_default()
-}
-
-/// Every name in `tokens`, with those that a format string captures.
-pub(super) fn names_in(tokens: TokenStream, names: &mut Vec<syn::Ident>) {
-    for token in tokens {
-        match token {
-            TokenTree::Ident(name) => names.push(name),
-            TokenTree::Group(group) => names_in(group.stream(), names),
-            TokenTree::Literal(literal) => {
-                for capture in literal.to_string().split('{').skip(1) {
-                    let name = capture.split([':', '}']).next().unwrap_or_default();
-                    if let Ok(mut name) = syn::parse_str::<syn::Ident>(name) {
-                        name.set_span(literal.span());
-                        names.push(name);
-                    }
-                }
-            }
-            TokenTree::Punct(_) => {}
-        }
-    }
 }
 
 /// Whether a name in a pattern binds a variable. A macro cannot resolve names, so it goes by

@@ -143,13 +143,17 @@ impl Widener<'_> {
         let receiver = bare(&call.receiver);
         let name = &call.method;
         let span = call.method.span();
-        if self.kind_of(receiver) == Some(Kind::Tick) {
-            let turbofish = &call.turbofish;
-            let arguments = Vec::from_iter(&call.args);
-            return self.after(
-                &arguments,
-                |values| code_at!(span => #receiver.#name #turbofish(__exec, #(#values),*)),
-            );
+        if self.is_search(receiver) && name == "count" {
+            let search = self.search(receiver);
+            return code_at!(span => (#search).count());
+        }
+        if self.is_search(&Expr::MethodCall(call.clone())) {
+            return self.refuse(name, "a search anywhere but in a `for` or before `count`");
+        }
+        match self.kind_of(receiver) {
+            Some(Kind::Tick) if name == "nearest_where" => return self.nearest_where(call),
+            Some(Kind::Tick) => return self.tick_call(call, &Vec::from_iter(&call.args)),
+            _ => {}
         }
         if let (Expr::Range(range), Some(value)) =
             (receiver, call.args.first().filter(|_| name == "contains"))
@@ -166,9 +170,15 @@ impl Widener<'_> {
             return self.refuse(turbofish, "a generic method");
         }
 
-        let place = self.place(receiver);
+        // Any other method of a seen entity is the entity's own.
+        let is_unseen = self.is_seen(receiver) && name != "handle";
+        let place = self.place(receiver).filter(|_| !is_unseen);
         let this = match &place {
             Some(place) => place.read(),
+            None if is_unseen => {
+                let value = self.read(receiver);
+                self.unseen(receiver, value)
+            }
             None if self.is_uniform(receiver) => {
                 code_at!(span => (#receiver).__splat_receiver::<__I>())
             }

@@ -85,7 +85,10 @@ impl Widener<'_> {
         match expr {
             Expr::Group(inner) => self.value(&inner.expr),
             Expr::Paren(inner) => self.value(&inner.expr),
-            Expr::Reference(borrow) if borrow.mutability.is_none() => self.read(&borrow.expr),
+            Expr::Reference(borrow) if borrow.mutability.is_none() => {
+                let value = self.read(&borrow.expr);
+                self.unseen(&borrow.expr, value)
+            }
             _ if is_on_the_heap(expr) => self.refuse(
                 expr,
                 "text or a collection that can differ between entities",
@@ -118,7 +121,10 @@ impl Widener<'_> {
             Expr::Unary(unary) => match unary.op {
                 UnOp::Not(_) => operate("not", unary.op.span(), &[self.value(&unary.expr)]),
                 UnOp::Neg(_) => operate("neg", unary.op.span(), &[self.value(&unary.expr)]),
-                _ => self.read(&unary.expr),
+                _ => {
+                    let value = self.read(&unary.expr);
+                    self.unseen(&unary.expr, value)
+                }
             },
             Expr::Binary(binary) if assigned_operator(&binary.op).is_none() => self.binary(binary),
             Expr::Cast(cast) => {

@@ -184,6 +184,15 @@ impl Widener<'_> {
                 this.destructure(pattern, &splat(&item)).bindings
             });
         }
+        if self.is_search(items) {
+            let search = self.search(items);
+            let rounds = self.fresh("rounds");
+            let each_round = self.repeat(each(code!(loop), false), |this| {
+                let bindings = this.destructure(pattern, &code!(#item)).bindings;
+                code!(__exec &= #rounds.advance(); let #item = #rounds.item(); #bindings)
+            });
+            return code!({ let mut #rounds = (#search).rounds(); #each_round });
+        }
         if let Expr::Range(range) = items {
             return self.range_loop(range, pattern, each(code!(loop), false));
         }

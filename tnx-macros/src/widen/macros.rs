@@ -5,9 +5,10 @@ use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
 use syn::{Expr, Ident, Macro, Token};
 
-use super::analysis::{macro_name, names_in};
+use super::analysis::macro_name;
 use super::widener::{Kind, Widener, support};
 use crate::emit::local;
+use crate::tokens::names_in;
 
 const PANICS: &[&str] = &["panic", "unreachable", "todo", "unimplemented"];
 const ASSERTIONS: &[&str] = &["assert", "assert_eq", "assert_ne"];

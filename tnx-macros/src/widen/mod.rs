@@ -13,6 +13,7 @@ mod jump;
 mod macros;
 mod pattern;
 mod place;
+mod searching;
 mod signature;
 mod statement;
 mod sugar;

@@ -13,6 +13,7 @@ use super::analysis::jumps;
 use super::widener::{Kind, Sink, Widener, unset};
 use crate::emit::{allow_lints, cfgs, checked, inline_widened, local, private, private_at};
 use crate::errors::Errors;
+use crate::sight::{self, Sight};
 use crate::signature::is_reference_to;
 
 /// The parts of a widened function. It also takes `__exec`, and is generic over `__I`.
@@ -82,6 +83,8 @@ fn witness(signature: &Signature, block: &Block, names: &[Ident]) -> (TokenStrea
         output,
         ..
     } = signature;
+    let mut block = block.clone();
+    sight::unlock(signature, &mut block);
     let mut inputs = inputs.clone();
     (inputs.iter_mut()).for_each(|input| SpellTickLifetime.visit_fn_arg_mut(input));
     let arguments = inputs.iter().map(|_| code!(#p::any()));
@@ -147,6 +150,7 @@ pub(crate) fn function(
         targets: Vec::new(),
         result: Sink::Discard,
         self_is_scratch: matches!(role, Role::Hook(_)),
+        seen: Sight::of(signature, block).variables,
         names: 0,
         has_refused: false,
     };
@@ -196,7 +200,7 @@ pub(crate) fn function(
     let body = if widener.errors.count() > before {
         code!(::core::unreachable!())
     } else {
-        code!(use #p::primitive_methods::*; use #p::widened::Receiver as _; #gate #prologue __verdict.pass({ #body }))
+        code!(use #p::primitive_methods::*; use #p::widened::{Receiver as _, Unseen as _}; #gate #prologue __verdict.pass({ #body }))
     };
     Widened {
         names,

@@ -55,6 +55,8 @@ pub(super) struct Widener<'a> {
     pub result: Sink,
     /// Whether lanes outside the mask may be overwritten in `self`: in a hook, until a `return`.
     pub self_is_scratch: bool,
+    /// The variables that may hold another entity.
+    pub seen: Vec<Ident>,
     pub names: usize,
     /// Only the first refusal is reported: the later ones often follow from it.
     pub has_refused: bool,

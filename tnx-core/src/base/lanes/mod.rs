@@ -36,6 +36,7 @@ pub use self::{
 pub(crate) use self::{
     integer::{divide_words, saturate},
     isa::{
+        MAX_LANES,
         cache::{copy_uncached, prefetch},
         outlined,
     },

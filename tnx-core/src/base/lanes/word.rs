@@ -48,27 +48,40 @@ impl<I: Isa> Word<I> {
     /// One lane's word. Panics if there is no such lane.
     #[inline(always)]
     pub fn lane(self, lane: usize) -> u32 {
-        let mut words = [0; MAX_LANES];
-        self.store(&mut words);
-        words[..I::LANES][lane]
+        self.to_array()[..I::LANES][lane]
     }
 
     /// Reads `table[index]` in each lane. An index past the end clamps, and an empty table gives
     /// zeros.
     #[inline(always)]
     pub fn gather(table: &[u32], index: Self) -> Self {
-        // Plain loads are no slower than the hardware's gather, which many CPUs microcode.
-        let Some(last) = table.len().checked_sub(1) else {
-            return Self::zero();
-        };
+        Self(I::gather(table, index.0))
+    }
+
+    /// Moves the lanes of `bits` to the front, in order. The other lanes are arbitrary.
+    #[inline(always)]
+    pub(crate) fn compress(self, bits: u32) -> Self {
+        Self(I::compress(bits, self.0))
+    }
+
+    /// Reads lanes from the `quarters` in turn. One lane takes word `first` of the first.
+    #[inline(always)]
+    pub(crate) fn load_quarters(quarters: [&[u32; 4]; 4], first: usize) -> Self {
+        Self(I::load_quarters(quarters, first))
+    }
+
+    /// The least of the lanes.
+    #[inline(always)]
+    pub(crate) fn least(self) -> u32 {
+        I::least(self.0)
+    }
+
+    /// Each lane's word, and zeros up to the most lanes that there can be.
+    #[inline(always)]
+    pub(crate) fn to_array(self) -> [u32; MAX_LANES] {
         let mut words = [0; MAX_LANES];
-        index
-            .min(Self::splat(last.min(u32::MAX as usize) as u32))
-            .store(&mut words);
-        for word in &mut words[..I::LANES] {
-            *word = table[*word as usize];
-        }
-        Self::load(&words)
+        self.store(&mut words);
+        words
     }
 
     /// Takes each lane from `if_set` or from `if_clear`.

@@ -84,12 +84,17 @@ impl Pool {
 
     /// This pool, or for too few entities one that works on the calling thread alone.
     pub(crate) fn if_worth(&self, entities: usize) -> &Self {
-        static ALONE: Pool = Pool(None);
         if entities < PARALLEL_FROM {
-            &ALONE
+            Self::alone()
         } else {
             self
         }
+    }
+
+    /// A pool that works on the calling thread.
+    pub(crate) fn alone() -> &'static Self {
+        static ALONE: Pool = Pool(None);
+        &ALONE
     }
 
     /// Calls `f` once for each item, with its index, and returns when all calls have ended.

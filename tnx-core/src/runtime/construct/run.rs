@@ -52,7 +52,7 @@ impl Context {
 
     /// Runs `work` on the construct in `slot`, unless that is running already.
     #[inline(always)]
-    pub(super) fn with_construct<C: Construct, R>(
+    pub(crate) fn with_construct<C: Construct, R>(
         &mut self,
         slot: usize,
         work: impl FnOnce(&mut C, &mut Self, Running) -> R,

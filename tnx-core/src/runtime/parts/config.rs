@@ -6,7 +6,7 @@ use crate::history::MAX_WINDOW;
 use crate::lanes::Simd;
 use crate::schema::Registry;
 use crate::sim::Env;
-use crate::sim::sweep::{HookInfo, Mode};
+use crate::sim::sweep::{HookInfo, Mode, Receiver};
 use crate::storage::MAX_CAPACITY;
 use crate::{Error, Result};
 
@@ -70,9 +70,11 @@ impl Config {
             second: second.path,
         })?;
         PhysicsSlot::check(registry, &self.physics)?;
+        // This numbers them.
+        Receiver::all();
         Ok(Env {
             registry,
-            hooks: HookInfo::all(),
+            hooks: HookInfo::all(registry).map_err(Error::other)?,
             mode: Mode {
                 simd,
                 plain: self.plain_hooks,

@@ -11,6 +11,7 @@ use crate::schema::Registry;
 use crate::sim::grid::GridMemory;
 use crate::sim::input::Feed;
 use crate::sim::orders::{Orders, Role};
+use crate::sim::sweep::Effects;
 use crate::sim::{EventList, Link, Links};
 use crate::storage::CommandBuffer;
 use crate::{Camera, EntityId, Transform};
@@ -40,6 +41,10 @@ pub(crate) struct Local<C> {
     pub cameras: Vec<Camera>,
     /// What entities have asked for in this tick or frame so far.
     pub commands: CommandBuffer,
+    /// Those of one table's receivers, until they are in order.
+    pub received_commands: CommandBuffer,
+    /// The effects that are being delivered.
+    pub due_effects: Effects,
     /// The events of constructs and the record in the running tick, which follow the entities'.
     pub pending_events: Vec<EventList>,
     /// Holds an entity or an event on its way in.
@@ -59,6 +64,8 @@ impl<C> Local<C> {
             corrections: Corrections::default(),
             cameras: Vec::new(),
             commands: CommandBuffer::default(),
+            received_commands: CommandBuffer::default(),
+            due_effects: Effects::default(),
             pending_events: EventList::one_for_each_type(registry),
             encoded: Vec::new(),
             grid_memory: GridMemory::default(),

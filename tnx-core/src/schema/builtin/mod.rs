@@ -6,6 +6,7 @@ mod lights;
 mod look;
 mod material;
 mod mesh;
+mod team;
 mod timer;
 mod transform;
 
@@ -15,5 +16,6 @@ pub use lights::{PointLight, PointLightProxy, Sky, SkyProxy, Sun, SunProxy};
 pub use look::{Look, LookProxy};
 pub use material::{Material, MaterialProxy};
 pub use mesh::{Mesh, ModelName};
+pub use team::{Team, TeamProxy};
 pub use timer::Timer;
 pub use transform::{Transform, TransformProxy, compose};

@@ -1,9 +1,9 @@
 //! An entity's hook, as its macro implements it.
 
-use super::{SweepEnv, Tick, WideTick};
+use super::{Tick, WideTick};
+use crate::Entity;
 use crate::lanes::{Isa, Mask, Varying};
 use crate::schema::Phase;
-use crate::{Dt, Entity};
 
 /// One hook of one entity type, as its author wrote it.
 pub trait Hook: 'static {
@@ -26,15 +26,4 @@ pub trait WideHook: Hook {
 
     /// The method, for a register of entities. It may leave anything in the lanes outside `exec`.
     fn wide<I: Isa>(exec: Mask<I>, entity: &mut Varying<Self::Entity, I>, tick: &WideTick<'_, I>);
-}
-
-impl SweepEnv<'_> {
-    /// The time that one run of `H` stands for. In a tick its length is a constant.
-    #[inline(always)]
-    pub fn dt<H: Hook>(&self) -> Dt {
-        match H::PHASE {
-            Phase::ScalarUpdate => self.frame_dt,
-            _ => Dt::new(H::EVERY, self.tick / u64::from(H::EVERY)),
-        }
-    }
 }

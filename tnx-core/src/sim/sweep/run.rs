@@ -115,7 +115,7 @@ fn sweep<H: Hook, I: Isa, const UNBLENDED: bool>(
     let block = block.parts(H::Entity::WORDS);
     let words = block.words;
     let commands = RefCell::new(block.commands);
-    let uniforms = WideTick::<I>::uniforms(env, env.dt::<H>(), info.key, &commands);
+    let uniforms = WideTick::<I>::uniforms(env, env.dt(H::PHASE, H::EVERY), info.key, &commands);
     let mut unchanged = Plane::FULL;
     let mut shared_read = 0;
     // Once a column has changed in this block it is stored without a test, which cannot be
@@ -213,7 +213,7 @@ fn sweep<H: Hook, I: Isa, const UNBLENDED: bool>(
 /// The macro catches a plain assignment. This is for one hidden in a helper.
 #[cold]
 #[inline(never)]
-fn refuse(info: &EntityInfo, column: usize, access: AccessPhase) -> ! {
+pub(super) fn refuse(info: &EntityInfo, column: usize, access: AccessPhase) -> ! {
     panic!(
         "{}",
         Error::read_only(info, column, info.rule(column, access))

@@ -1,5 +1,7 @@
 //! Whose turn it is under `#[every]`. Turns go by id, which follows an entity into a replay set.
 
+use std::ops::Range;
+
 use crate::schema::BLOCK_SLOTS;
 use crate::storage::Plane;
 
@@ -25,12 +27,7 @@ impl Stagger {
 
     #[inline]
     fn is_due(self, id: usize) -> bool {
-        // Turns count down as ticks count up, so the 1 starts a block's on a multiple of 8.
-        let turn = match id {
-            ..LONG_FROM => id / SHORT_TURN,
-            _ => id / LONG_TURN + 1,
-        };
-        (turn as u32 + self.wait).is_multiple_of(self.every)
+        (turn_of(id) + self.wait).is_multiple_of(self.every)
     }
 
     /// The lanes that are due in block number `at` of a table in which each id is its slot.
@@ -65,6 +62,21 @@ impl Stagger {
             };
         }
         lanes
+    }
+}
+
+/// Whether `id` has a turn of a hook of this period in these ticks.
+pub(crate) fn has_turn_in(id: u32, every: u32, ticks: Range<u64>) -> bool {
+    let wait = (turn_of(id as usize) + Stagger::new(every, ticks.start).wait) % every;
+    wait == 0 || u64::from(every - wait) < ticks.end - ticks.start
+}
+
+#[inline]
+fn turn_of(id: usize) -> u32 {
+    // Turns count down as ticks count up, so the 1 starts a block's on a multiple of 8.
+    match id {
+        ..LONG_FROM => (id / SHORT_TURN) as u32,
+        _ => (id / LONG_TURN + 1) as u32,
     }
 }
 

@@ -1,14 +1,16 @@
 //! All that an entity's hook can see and do beyond its own fields.
 
-use super::WideTick;
-use crate::lanes::{Mask, OneLane, Varying};
-use crate::{Angle, Dt, Entity, EntityId, Event, Fixed32, Handle, RandomRange, Shared, Vec3};
+use super::{Recipient, WideTick};
+use crate::lanes::{Lane, Mask, OneLane, Varying};
+use crate::{
+    Angle, Dt, Effect, Entity, EntityId, Event, Fixed32, Handle, RandomRange, Shared, Vec3,
+};
 
 /// An entity hook's view of the world.
 ///
 /// A hook must be a pure function of its entity's fields and of this. Its commands take effect at
 /// the end of the tick, in an order that no width or thread count changes.
-pub struct Tick<'a>(pub(crate) &'a WideTick<'a, OneLane>);
+pub struct Tick<'a, const SCANNED: bool = false>(pub(crate) &'a WideTick<'a, OneLane>);
 
 impl Tick<'_> {
     /// The number of this tick. The first is 0.
@@ -121,6 +123,13 @@ impl Tick<'_> {
     #[inline]
     pub fn emit<T: Event>(&self, event: T) {
         self.0.emit(Mask::all(), Varying::splat(event));
+    }
+
+    /// Sends an effect to an entity or a construct. Its `#[receive]` method gets it at the end of the
+    /// last tick before the next boundary, unless it is gone by then.
+    #[inline]
+    pub fn send<F: Effect>(&self, to: impl Recipient<F> + Lane, effect: F) {
+        self.0.send(Mask::all(), to.into(), effect.into());
     }
 
     /// Tells the renderer to show this entity at its new position without sliding there.

@@ -2,11 +2,13 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::SweepEnv;
+use super::{Recipient, SweepEnv};
 use crate::lanes::{Isa, Lane, Mask, Varying, Word, set_bits};
 use crate::sim::SharedValues;
 use crate::storage::{CommandBuffer, Op};
-use crate::{Angle, Dt, Entity, EntityId, Event, Fixed32, Handle, RandomRange, Rng, Shared, Vec3};
+use crate::{
+    Angle, Dt, Effect, Entity, EntityId, Event, Fixed32, Handle, RandomRange, Rng, Shared, Vec3,
+};
 
 /// Takes commands through a shared reference, as hooks have only `&Tick`.
 pub(super) trait Outbox {
@@ -27,14 +29,15 @@ pub(super) struct Uniforms<'a> {
     key: u32,
     rng: Rng,
     shared: &'a SharedValues,
-    outbox: &'a dyn Outbox,
+    pub env: &'a SweepEnv<'a>,
+    pub outbox: &'a dyn Outbox,
 }
 
 /// What a widened hook has in place of [`Tick`](super::Tick), whose methods it mirrors.
 pub struct WideTick<'a, I: Isa> {
-    uniforms: Uniforms<'a>,
+    pub(super) uniforms: Uniforms<'a>,
     first_lane: usize,
-    identity: [Varying<u32, I>; 2],
+    pub(super) identity: [Varying<u32, I>; 2],
     rng: Cell<Varying<Rng, I>>,
     teleported: Cell<u32>,
     shared_read: Cell<u64>,
@@ -61,7 +64,7 @@ macro_rules! draws {
 impl<'a, I: Isa> WideTick<'a, I> {
     #[inline(always)]
     pub(super) fn uniforms(
-        env: &SweepEnv<'a>,
+        env: &'a SweepEnv<'a>,
         dt: Dt,
         key: u32,
         outbox: &'a dyn Outbox,
@@ -75,6 +78,7 @@ impl<'a, I: Isa> WideTick<'a, I> {
             key,
             rng,
             shared,
+            env,
             outbox,
         }
     }
@@ -96,6 +100,11 @@ impl<'a, I: Isa> WideTick<'a, I> {
             teleported: Cell::new(0),
             shared_read: Cell::new(0),
         }
+    }
+
+    /// Gives a hook that runs several times in a tick another stream for each.
+    pub(super) fn fork_stream(&self, key: u32) {
+        self.rng.set(self.rng.get().fork(Varying::splat(key)));
     }
 
     #[inline(always)]
@@ -238,6 +247,22 @@ impl<'a, I: Isa> WideTick<'a, I> {
             },
             event,
         )
+    }
+
+    #[inline(always)]
+    pub fn send<F: Effect, T: Recipient<F> + Lane>(
+        &self,
+        exec: Mask<I>,
+        to: Varying<T, I>,
+        effect: Varying<F, I>,
+    ) -> Varying<(), I> {
+        for lane in set_bits(u64::from(exec.bits())) {
+            let (receiver, address) = to.lane(lane).address();
+            let message = (address, effect.lane(lane));
+            let mut outbox = self.uniforms.outbox.buffer();
+            outbox.push_value(Op::Send { receiver }, self.first_lane + lane, &message);
+        }
+        Varying::splat(())
     }
 
     #[inline(always)]

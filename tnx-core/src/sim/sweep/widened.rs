@@ -8,6 +8,7 @@ use crate::lanes::{Isa, Lane, Mask, Varying, blank};
 
 pub use crate::schema::{Equality, Trial, each_lane, eq, is, ne};
 
+pub use super::seen::Unseen;
 pub use crate::lanes::ops::*;
 
 /// A value that is the same in every lane.

@@ -32,6 +32,13 @@ impl Scope {
     }
 }
 
+/// One table's view, as a file has it.
+pub(crate) struct SavedView {
+    pub table: usize,
+    pub columns: Vec<u32>,
+    pub rows: Vec<u32>,
+}
+
 pub(crate) struct Contents {
     pub registry: &'static Registry,
     pub tick: u64,
@@ -40,6 +47,8 @@ pub(crate) struct Contents {
     pub store: Store,
     /// Each with its table. Any other indexed type is indexed as it stands.
     pub indices: Vec<(usize, Index)>,
+    /// Likewise.
+    pub views: Vec<SavedView>,
     pub local_links: Arc<Links>,
     pub local_events: Vec<EventList>,
     pub anchors: Anchors,

@@ -5,6 +5,7 @@ mod attachments;
 mod backlog;
 mod constructs;
 mod contents;
+mod effects;
 mod entities;
 mod events;
 mod fields;
@@ -20,6 +21,7 @@ mod small;
 mod snapshot;
 mod spatial;
 mod synced;
+mod views;
 
 pub(crate) use schema::Schema;
 pub use snapshot::Restoring;

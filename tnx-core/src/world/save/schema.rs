@@ -10,6 +10,7 @@ use crate::schema::layout::{Facts, Layout, add_fields, fields};
 use crate::schema::{Registry, Shape, Tier};
 use crate::sim::construct::ConstructInfo;
 use crate::sim::input::Kind;
+use crate::sim::sweep::Receiver;
 
 /// The most types in a schema, and the most facts about one.
 const MAX_ITEMS: usize = 1 << 17;
@@ -54,6 +55,16 @@ impl Schema {
             let mut facts = fields(&Layout::of(shape));
             facts.push(("its delay".to_owned(), delay.to_string()));
             types.insert(format!("shared value `{}`", declared.name), facts);
+        }
+        for receiver in Receiver::all() {
+            let title = format!("effect `{}` for `{}`", receiver.effect, receiver.target);
+            types.insert(title, fields(&Layout::of(receiver.shape)));
+        }
+        for (declared, shape) in &registry.totals {
+            types.insert(
+                format!("total `{}`", declared.name),
+                fields(&Layout::of(shape)),
+            );
         }
         for info in ConstructInfo::all() {
             let fields = info.outline().into_iter();

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::contents::{Contents, Scope};
 use super::renames::{EntityTypes, Losses, entity_names, write_types};
 use super::{
-    attachments, backlog, constructs, entities, events, grids, shared, small, spatial, synced,
+    attachments, backlog, constructs, effects, entities, events, grids, shared, small, spatial,
+    synced, views,
 };
 use crate::base::bytes::{Decoded, MAX_TICK, Reader, Refusal, Writer, ensure};
 use crate::lanes::Lane;
@@ -32,6 +33,9 @@ impl Context {
             flow,
             links,
             physics,
+            effects,
+            totals,
+            views,
         } = &self.sim;
         let registry = self.env.registry;
         let tick = self.clock.tick;
@@ -63,6 +67,11 @@ impl Context {
         out.part("grids", |out| grids::write(shared, registry, out));
         out.part("events", |out| {
             events::write(events, local_events, registry, out)
+        });
+        out.part("effects", |out| effects::write(effects, out));
+        out.part("totals", |out| effects::write_totals(totals, registry, out));
+        out.part("views", |out| {
+            views::write(views, &self.entities.store, tick, out)
         });
         out.part("inputs", |out| out.rows(1, &inputs.to_words()));
         out.part("backlog", |out| backlog::write(backlog, registry, out));
@@ -118,6 +127,7 @@ impl Context {
             sim,
             store: Store::new(registry, simulated.capacity, local.capacity),
             indices: Vec::new(),
+            views: Vec::new(),
             local_links: Arc::default(),
             local_events: EventList::one_for_each_type(registry),
             anchors: Anchors::new(),
@@ -142,6 +152,9 @@ impl Context {
                 ("shared", Some(_)) => shared::read(input, &types, into)?,
                 ("grids", Some(_)) => grids::read(input, &types, into)?,
                 ("events", Some(_)) => events::read(input, &types, into)?,
+                ("effects", Some(_)) => effects::read(input, &types, into)?,
+                ("totals", Some(_)) => effects::read_totals(input, &types, into)?,
+                ("views", Some(_)) => views::read(input, &types, into)?,
                 ("inputs", Some(_)) => into.sim.inputs.restore(&input.rows(1)?),
                 ("backlog", Some(_)) => backlog::read(input, &types, into)?,
                 ("serials", Some(_)) => into.sim.serials = small::read_serials(input)?,
@@ -187,6 +200,7 @@ impl Context {
             sim,
             store,
             indices,
+            views,
             local_links,
             local_events,
             anchors,
@@ -205,6 +219,9 @@ impl Context {
         self.rebuild_spatial();
         for (table, index) in indices {
             self.entities.spatial.set_index(table, index);
+        }
+        for view in views {
+            view.restore(&mut self.sim.views, &self.entities.store.tables);
         }
         self.local.attachments = LocalAttachments {
             links: local_links,

@@ -4,14 +4,14 @@
 
 use std::arch::x86_64::*;
 
+use bytemuck::cast;
+
 use super::backend::{Backend, Isa, intrinsics};
 
 #[derive(Clone, Copy)]
 pub(super) struct Avx2;
 
-impl Isa for Avx2 {
-    const LANES: usize = 8;
-}
+impl Isa for Avx2 {}
 
 #[inline]
 pub(super) fn is_detected() -> bool {
@@ -26,6 +26,17 @@ const TWO_52: f64 = (1u64 << 52) as f64;
 const TWO_84: f64 = (1u128 << 84) as f64;
 /// Adding this to a whole `f64` under 2^51 in size leaves that integer in the low bits.
 const INTEGER_BIAS: f64 = 1.5 * TWO_52;
+
+/// For each mask, the numbers of its lanes, a byte each.
+static SET_LANES: [i64; 256] = {
+    let mut table = [0; 256];
+    let mut bits: usize = 1;
+    while bits < table.len() {
+        table[bits] = table[bits & (bits - 1)] << 8 | bits.trailing_zeros() as i64;
+        bits += 1;
+    }
+    table
+};
 
 intrinsics! {
     fn small_to_float(a: __m256i) -> __m256d {
@@ -47,6 +58,7 @@ intrinsics! {
 }
 
 impl Backend for Avx2 {
+    const WIDTH: usize = 8;
     type Word = Word;
     type Mask = Word;
     type Long = Long;
@@ -75,6 +87,16 @@ impl Backend for Avx2 {
     }
 
     #[inline(always)]
+    fn gather(table: &[u32], index: Word) -> Word {
+        let Some(last) = table.len().checked_sub(1) else {
+            return Self::splat(0);
+        };
+        let index = Self::min(index, Self::splat(last.min(i32::MAX as usize) as u32));
+        // SAFETY: AVX2 is detected, and every index is inside the table.
+        unsafe { _mm256_i32gather_epi32::<4>(table.as_ptr().cast(), index) }
+    }
+
+    #[inline(always)]
     fn scaled_product(a: Word, b: Word, shift: u32) -> Word {
         let magnitude = Self::narrow(Self::product(Self::abs(a), Self::abs(b)), shift);
         // Unlike `with_sign`, this vanishes when `b` is a positive constant.
@@ -83,6 +105,13 @@ impl Backend for Avx2 {
     }
 
     intrinsics! {
+        fn compress(bits: u32, a: Word) -> Word {
+            let lanes = _mm_cvtsi64_si128(SET_LANES[usize::from(bits as u8)]);
+            _mm256_permutevar8x32_epi32(a, _mm256_cvtepu8_epi32(lanes))
+        }
+        fn load_quarters(quarters: [&[u32; 4]; 4], _first: usize) -> Word {
+            _mm256_set_m128i(cast(*quarters[1]), cast(*quarters[0]))
+        }
         fn splat(value: u32) -> Word { _mm256_set1_epi32(value as i32) }
         fn add(a: Word, b: Word) -> Word { _mm256_add_epi32(a, b) }
         fn sub(a: Word, b: Word) -> Word { _mm256_sub_epi32(a, b) }

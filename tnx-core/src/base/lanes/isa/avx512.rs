@@ -4,14 +4,14 @@
 
 use std::arch::x86_64::*;
 
+use bytemuck::cast;
+
 use super::backend::{Backend, Isa, intrinsics};
 
 #[derive(Clone, Copy)]
 pub(super) struct Avx512;
 
-impl Isa for Avx512 {
-    const LANES: usize = 16;
-}
+impl Isa for Avx512 {}
 
 #[inline]
 pub(super) fn is_detected() -> bool {
@@ -34,6 +34,7 @@ intrinsics! {
 }
 
 impl Backend for Avx512 {
+    const WIDTH: usize = 16;
     type Word = Word;
     type Mask = Mask;
     type Long = Long;
@@ -62,6 +63,16 @@ impl Backend for Avx512 {
     }
 
     #[inline(always)]
+    fn gather(table: &[u32], index: Word) -> Word {
+        let Some(last) = table.len().checked_sub(1) else {
+            return Self::splat(0);
+        };
+        let index = Self::min(index, Self::splat(last.min(i32::MAX as usize) as u32));
+        // SAFETY: AVX-512 is detected, and every index is inside the table.
+        unsafe { _mm512_i32gather_epi32::<4>(index, table.as_ptr().cast()) }
+    }
+
+    #[inline(always)]
     fn mask_from_bits(bits: u32) -> Mask {
         bits as Mask
     }
@@ -72,6 +83,14 @@ impl Backend for Avx512 {
     }
 
     intrinsics! {
+        fn compress(bits: u32, a: Word) -> Word { _mm512_mask_compress_epi32(a, bits as Mask, a) }
+        fn load_quarters(quarters: [&[u32; 4]; 4], _first: usize) -> Word {
+            let words = _mm512_castsi128_si512(cast(*quarters[0]));
+            let words = _mm512_inserti32x4::<1>(words, cast(*quarters[1]));
+            let words = _mm512_inserti32x4::<2>(words, cast(*quarters[2]));
+            _mm512_inserti32x4::<3>(words, cast(*quarters[3]))
+        }
+        fn least(a: Word) -> u32 { _mm512_reduce_min_epu32(a) }
         fn splat(value: u32) -> Word { _mm512_set1_epi32(value as i32) }
         fn add(a: Word, b: Word) -> Word { _mm512_add_epi32(a, b) }
         fn sub(a: Word, b: Word) -> Word { _mm512_sub_epi32(a, b) }

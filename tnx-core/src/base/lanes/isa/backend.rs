@@ -3,6 +3,8 @@
 
 /// Seals `Isa`. `Word`, `Mask` and `Long` are the typed faces of these registers.
 pub trait Backend: Sized {
+    /// How many 32-bit values one operation covers.
+    const WIDTH: usize;
     /// 32 bits a lane.
     type Word: Copy + Send + Sync;
     /// One truth value a lane.
@@ -113,6 +115,45 @@ pub trait Backend: Sized {
         Self::join(Self::narrow(a, 0), high)
     }
 
+    /// `table[index]`, where an index past the end reads the last word, or 0 if there is none.
+    #[inline(always)]
+    fn gather(table: &[u32], index: Self::Word) -> Self::Word {
+        let mut words = [0; 16];
+        Self::store(index, &mut words);
+        for word in &mut words[..Self::WIDTH] {
+            *word = (table.get(*word as usize).or(table.last())).map_or(0, |word| *word);
+        }
+        Self::load(&words)
+    }
+
+    /// Reads lanes from the `quarters` in turn, from word `first`, which is 0 for four lanes or more.
+    #[inline(always)]
+    fn load_quarters(quarters: [&[u32; 4]; 4], first: usize) -> Self::Word {
+        Self::load(&quarters.map(|words| *words).as_flattened()[first..])
+    }
+
+    #[inline(always)]
+    fn least(a: Self::Word) -> u32 {
+        let mut words = [u32::MAX; 16];
+        Self::store(a, &mut words);
+        words[..Self::WIDTH]
+            .iter()
+            .fold(u32::MAX, |least, word| least.min(*word))
+    }
+
+    /// Moves the lanes of `bits` to the front, in order. The other lanes are arbitrary.
+    #[inline(always)]
+    fn compress(bits: u32, a: Self::Word) -> Self::Word {
+        let mut words = [0; 16];
+        Self::store(a, &mut words);
+        let mut kept = 0;
+        for lane in 0..Self::WIDTH {
+            words[kept] = words[lane];
+            kept += (bits >> lane & 1) as usize;
+        }
+        Self::load(&words)
+    }
+
     /// Zeroes the lanes outside `mask`.
     #[inline(always)]
     fn keep(mask: Self::Mask, a: Self::Word) -> Self::Word {
@@ -138,5 +179,5 @@ pub(super) use intrinsics;
 /// An instruction set that this CPU has. Only tnx can supply one.
 pub trait Isa: Backend + Copy + Send + Sync + 'static {
     /// How many 32-bit values one operation covers: 1, 8 or 16.
-    const LANES: usize;
+    const LANES: usize = Self::WIDTH;
 }

@@ -22,7 +22,7 @@ pub use backend::Isa;
 pub use one_lane::OneLane;
 
 /// The most lanes that any instruction set has.
-pub(super) const MAX_LANES: usize = 16;
+pub(crate) const MAX_LANES: usize = 16;
 
 /// Work that can be compiled for any instruction set.
 pub trait LaneTask {

@@ -23,6 +23,7 @@ intrinsics! {
 }
 
 impl Backend for NeonRegister {
+    const WIDTH: usize = 4;
     type Word = Word;
     type Mask = Word;
     type Long = Long;

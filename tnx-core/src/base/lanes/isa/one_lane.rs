@@ -6,15 +6,14 @@ use super::backend::{Backend, Isa};
 #[derive(Clone, Copy, Debug)]
 pub struct OneLane;
 
-impl Isa for OneLane {
-    const LANES: usize = 1;
-}
+impl Isa for OneLane {}
 
 macro_rules! inlined {
     ($($function:item)*) => {$(#[inline(always)] $function)*};
 }
 
 impl Backend for OneLane {
+    const WIDTH: usize = 1;
     type Word = u32;
     type Mask = bool;
     type Long = i64;

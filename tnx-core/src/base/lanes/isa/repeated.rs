@@ -25,11 +25,10 @@ macro_rules! repeated {
         #[derive(Clone, Copy)]
         pub(super) struct $name;
 
-        impl Isa for $name {
-            const LANES: usize = $parts * $lanes;
-        }
+        impl Isa for $name {}
 
         impl Backend for $name {
+            const WIDTH: usize = $parts * $lanes;
             type Word = [<$part as Backend>::Word; $parts];
             type Mask = [<$part as Backend>::Mask; $parts];
             type Long = [<$part as Backend>::Long; $parts];

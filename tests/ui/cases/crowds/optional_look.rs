@@ -1,0 +1,9 @@
+use tnx::prelude::*;
+
+#[entity]
+struct Ghost {
+    transform: Transform,
+    look: Option<Look>,
+}
+
+fn main() {}

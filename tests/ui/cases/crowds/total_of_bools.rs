@@ -1,0 +1,8 @@
+use tnx::prelude::*;
+
+#[total]
+struct Alarm {
+    is_raised: bool,
+}
+
+fn main() {}
