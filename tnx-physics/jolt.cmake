@@ -5,8 +5,15 @@ set(PROFILER_IN_DEBUG_AND_RELEASE OFF CACHE BOOL "" FORCE)
 set(GENERATE_DEBUG_SYMBOLS OFF CACHE BOOL "" FORCE)
 # Jolt otherwise makes warnings errors, and newer compilers find new ones.
 set(ENABLE_ALL_WARNINGS OFF CACHE BOOL "" FORCE)
+# Most of Jolt's build is spent on its headers, so compiling a dozen files at once takes a third of the
+# time. On Windows, windows.h would leak from one file into the next.
+if(NOT CMAKE_HOST_WIN32)
+    set(CMAKE_UNITY_BUILD ON CACHE BOOL "")
+    set(CMAKE_UNITY_BUILD_BATCH_SIZE 12 CACHE STRING "")
+    set_source_files_properties("${CMAKE_SOURCE_DIR}/JoltC/Test.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 
-# That option misses two things in Jolt 5.0. On ARM it negates 0 to -0, and on x86 to 0. And each C++
+# The first option misses two things in Jolt 5.0. On ARM it negates 0 to -0, and on x86 to 0. And each C++
 # library breaks ties in a heap in its own way. This header comes before every source file.
 file(CONFIGURE OUTPUT "${CMAKE_BINARY_DIR}/tnx_portable.h" CONTENT [=[
 #pragma once

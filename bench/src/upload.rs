@@ -13,8 +13,8 @@ use tnx::host::{Host, Pool};
 use tnx::prelude::*;
 use tnx::publish::{self, Publisher};
 use tnx::{Rng, TICK_RATE};
-use tnx_render::probe::{self, Stage};
 use tnx_render::Encoder;
+use tnx_render::probe::{self, Stage};
 
 use crate::measure::{Report, median, rounded};
 use crate::scenes::{Scene, Swarmer};

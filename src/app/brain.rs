@@ -79,7 +79,7 @@ fn report_loss(ticks: u64, overdue: u64) {
     let seconds = ticks as f64 * TICK_PERIOD.as_secs_f64();
     let plural = if ticks == 1 { "" } else { "s" };
     let advice = if cfg!(debug_assertions) {
-        ". This is a debug build: try --release"
+        ". tnx is not optimised: try --release, or the profiles that `cargo tnx new` writes"
     } else {
         ""
     };

@@ -67,7 +67,7 @@ impl Dot {
         }
         // A list of neighbours may answer the search that follows it, of any radius.
         let enemy = tick.nearest_enemy::<Dot>(centre, self.question.other_radius, self.team);
-        answers.other_enemy = enemy.and_then(|enemy| Some(enemy.question.number));
+        answers.other_enemy = enemy.map(|enemy| enemy.question.number);
         for other in tick.enemies::<Dot>(centre, radius, self.team) {
             answers.enemies = fold(answers.enemies, other.question.number);
         }
@@ -78,7 +78,7 @@ impl Dot {
             answers.nearest = Some(other.question.number);
         }
         let enemy = tick.nearest_enemy::<Dot>(centre, radius, self.team);
-        answers.nearest_enemy = enemy.and_then(|enemy| Some(enemy.question.number));
+        answers.nearest_enemy = enemy.map(|enemy| enemy.question.number);
         let divisor = self.question.divisor;
         let multiple = tick.nearest_where::<Dot>(centre, radius, |other| {
             other.question.number > 0 && other.question.number % divisor == 0
@@ -254,7 +254,8 @@ impl Runner {
 #[wide]
 fn nearest_x(tick: &Tick) -> Option<Fixed32> {
     let runner: Option<Seen<Runner>> = tick.nearest(Vec3::ZERO, fx!(100));
-    runner.and_then(|runner| Some(runner.transform.position.x))
+    let runner = runner.filter(|runner| runner.transform.position.y == fx!(0));
+    runner.map(|runner| runner.transform.position.x)
 }
 
 #[entity]

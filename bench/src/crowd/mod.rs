@@ -45,7 +45,7 @@ macro_rules! agent {
                     self.separation.0 += here - other.transform.position;
                 }
                 let foe = tick.nearest_enemy::<Self>(here, RADIUS, self.team);
-                self.foe.0 = foe.and_then(|foe| Some(foe.handle()));
+                self.foe.0 = foe.map(|foe| foe.handle());
                 self.transform.position += self.separation.0 * fx!(0.0078125);
             }
         }

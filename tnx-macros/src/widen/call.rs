@@ -160,7 +160,7 @@ impl Widener<'_> {
         {
             return self.range_contains(range, value, span);
         }
-        if let Some(choice) = desugar(call) {
+        if let Some(choice) = desugar(call, self.is_found(receiver)) {
             return self.value(&choice);
         }
         if name == "clone" && call.args.is_empty() {

@@ -94,6 +94,20 @@ impl Widener<'_> {
         }
     }
 
+    /// Whether `expr` is what `nearest` or `get` gave, perhaps mapped or filtered.
+    pub(super) fn is_found(&self, expr: &Expr) -> bool {
+        match bare(expr) {
+            Expr::MethodCall(call) if call.method == "map" || call.method == "filter" => {
+                self.is_found(&call.receiver)
+            }
+            Expr::MethodCall(call) => {
+                self.kind_of(bare(&call.receiver)) == Some(Kind::Tick)
+                    && (call.method == "get" || call.method.to_string().starts_with("nearest"))
+            }
+            variable => self.is_seen(variable),
+        }
+    }
+
     pub(super) fn is_seen(&self, expr: &Expr) -> bool {
         matches!(bare(expr), Expr::Path(path) if self.seen.iter().any(|name| path.path.is_ident(name)))
     }

@@ -20,8 +20,9 @@ fn closure(expr: &Expr) -> Option<(Vec<&Pat>, &Expr)> {
     is_plain.then(|| (closure.inputs.iter().collect(), &*closure.body))
 }
 
-/// `call` without its closure, if it is one of these methods.
-pub(super) fn desugar(call: &ExprMethodCall) -> Option<Expr> {
+/// `call` without its closure, if it is one of these methods. Arrays and iterators have `map` and
+/// `filter` too, so those count only if the receiver `is_option` for sure.
+pub(super) fn desugar(call: &ExprMethodCall, is_option: bool) -> Option<Expr> {
     let subject = &call.receiver;
     let name = call.method.to_string();
     let some = code!(::core::option::Option::Some);
@@ -46,6 +47,12 @@ pub(super) fn desugar(call: &ExprMethodCall) -> Option<Expr> {
         }
         ("and_then", [held], 1) => {
             code!(match (#subject) { #some(#held) => (#body), #none => #none })
+        }
+        ("map", [held], 1) if is_option => {
+            code!(match (#subject) { #some(#held) => #some(#body), #none => #none })
+        }
+        ("filter", [held], 1) if is_option => {
+            code!(match (#subject) { #some(__held) if { let #held = __held; #body } => #some(__held), _ => #none })
         }
         ("map_or", [held], 2) => {
             let otherwise = &call.args[0];

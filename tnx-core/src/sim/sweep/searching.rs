@@ -272,6 +272,9 @@ impl<E: Entity, I: Isa> Rounds<'_, E, I> {
     }
 }
 
+/// The lanes that have a candidate, and those candidates.
+type Candidates<E, I> = (Mask<I>, Varying<Seen<E>, I>);
+
 /// A search for the nearest that passes a filter. It offers a few of the nearest, and more to the
 /// lanes that have passed none of those.
 pub struct Filtering<'a, E, I: Isa> {
@@ -282,9 +285,9 @@ pub struct Filtering<'a, E, I: Isa> {
 }
 
 impl<E: Entity, I: Isa> Filtering<'_, E, I> {
-    /// The lanes that have a candidate, and those candidates. [`Self::admit`] must follow.
+    /// The next candidates. [`Self::admit`] must follow.
     #[inline(always)]
-    pub fn offer(&mut self) -> Option<(Mask<I>, Varying<Seen<E>, I>)> {
+    pub fn offer(&mut self) -> Option<Candidates<E, I>> {
         loop {
             let lanes = self.rounds.advance();
             if lanes.any() {

@@ -26,14 +26,17 @@ pub trait WideTotalHook: TotalHook {
     fn wide<I: Isa>(exec: Mask<I>, entity: Varying<Self::Entity, I>) -> Varying<Self::Total, I>;
 }
 
+type AddRow = fn(&dyn Fn(usize) -> u32, i32, &mut [u32]);
+type AddLanes = fn(&Block, &Plane, Mode, &mut [u32]);
+
 /// One `#[total]` method, as its macro submits it.
 #[derive(Debug)]
 pub struct TotalInfo {
     entity: fn() -> &'static TypeSlot,
     total: fn() -> &'static TypeSlot,
     /// Adds the share of an entity with these words, times a factor.
-    pub(crate) add_row: fn(&dyn Fn(usize) -> u32, i32, &mut [u32]),
-    add_block: Option<fn(&Block, &Plane, Mode, &mut [u32])>,
+    pub(crate) add_row: AddRow,
+    add_block: Option<AddLanes>,
 }
 
 inventory::collect!(TotalInfo);
