@@ -141,6 +141,14 @@ pub struct Tower {
 
 #[entity]
 impl Tower {
+    /// An inactive one hears it too.
+    #[receive]
+    fn alarm(&mut self, _: Ignite, tick: &Tick) {
+        for soldier in tick.neighbours::<Soldier>(self.transform.position, fx!(6)) {
+            self.mind.unseen ^= soldier.transform.position.x.to_bits();
+        }
+    }
+
     #[every(40)]
     fn post_physics(&mut self, tick: &Tick) {
         let aim = self.transform.position + self.mind.push;
@@ -189,6 +197,7 @@ impl Hero {
 #[derive(Default)]
 pub struct General {
     pub hero: Handle<Hero>,
+    pub sleepers: Vec<Handle<Tower>>,
     pub fallen: [i32; 2],
     pub tally: i32,
 }
@@ -200,6 +209,9 @@ impl General {
         ctx.update(self.hero, |hero| {
             hero.transform.position += orders.walk / 16
         })?;
+        if ctx.tick().is_multiple_of(16) {
+            (self.sleepers.iter()).try_for_each(|tower| ctx.send(*tower, Ignite))?;
+        }
         let living = ctx.total::<Living>();
         self.tally = (self.tally / 2) ^ living.health ^ living.places.x.to_bits();
         match orders.act.pressed() {
@@ -261,6 +273,7 @@ pub fn start(builder: WorldBuilder, seed: u64, soldiers: usize, size: Fixed32) -
     let mut world = builder.seed(seed).build().unwrap();
     world.declare_input::<Orders>(1).unwrap();
     let mut rng = Rng::new(seed);
+    let mut sleepers = Vec::new();
     for number in 0..soldiers {
         let mut soldier = Soldier::default();
         soldier.transform.position = place(&mut rng, size);
@@ -271,12 +284,16 @@ pub fn start(builder: WorldBuilder, seed: u64, soldiers: usize, size: Fixed32) -
             let mut tower = Tower::default();
             tower.transform.position = place(&mut rng, size);
             tower.mind.push = place(&mut rng, fx!(3));
-            world.spawn(tower).unwrap();
+            match number % 80 {
+                0 => sleepers.push(world.spawn_inactive(tower).unwrap()),
+                _ => _ = world.spawn(tower).unwrap(),
+            }
         }
     }
     let hero = world.spawn(Hero::default()).unwrap();
     let general = General {
         hero,
+        sleepers,
         ..General::default()
     };
     let general = world.create(general).unwrap();

@@ -151,7 +151,10 @@ fn a_correction_runs_only_those_that_see_a_difference() {
     let touched = correct(0);
     assert!(touched < 250, "{touched}");
     // No hook reads that field of another.
-    assert!(correct(5) <= touched + 1);
+    assert_eq!(
+        [0, 10, 5].map(&mut correct),
+        [touched, touched, touched + 1]
+    );
     let moved = correct(6);
     assert!(
         (touched + 2..touched + 150).contains(&moved),

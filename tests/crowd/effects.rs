@@ -203,3 +203,31 @@ fn a_total_counts_the_active_entities_at_the_last_boundary() {
         assert_eq!(world.total::<Census>().boxes, [1099, 1]);
     }
 }
+
+impl Persistent for Office {}
+
+#[construct]
+#[derive(Default)]
+struct Town;
+
+impl FlowState for Town {
+    const REQUIRES: Requirements = Requirements::WORLD.level("town");
+}
+
+#[test]
+fn a_travel_keeps_the_effects_for_survivors_and_counts_the_new_level() {
+    let mut world = World::builder().build().unwrap();
+    let level = "[[entity]]\ntype = \"Mailbox\"";
+    (world.declare_flow(Flow::new().state::<Town>().level_text("town", level))).unwrap();
+    world.wait_for_levels(true);
+    step(&mut world, 9);
+    let (first, _) = world.iter::<Mailbox>().next().unwrap();
+    let office = world.create(Office::default()).unwrap();
+    world.send(office, Digit(4)).unwrap();
+    world.travel(Travel::to::<Town>()).unwrap();
+    step(&mut world, 4);
+    assert!(!world.contains(first));
+    assert_eq!(world.total::<Census>().boxes, [1, 0]);
+    step(&mut world, 3);
+    assert_eq!(world.construct(office).unwrap().digits, 4);
+}

@@ -387,3 +387,91 @@ fn local_entities_see_all_and_the_simulation_sees_none_of_them() {
     assert_eq!(world.get(fireflies[0]).unwrap().hitbox.radius, fx!(21));
     assert_eq!(world.get(toad).unwrap().stride.0, fx!(0));
 }
+
+#[test]
+fn a_snapshot_hides_the_first_of_a_type_until_the_next_boundary() {
+    let mut world = World::builder().build().unwrap();
+    let watcher = world.spawn(Watcher::default()).unwrap();
+    step(&mut world, 2);
+    world.spawn(Runner::default()).unwrap();
+    step(&mut world, 2);
+    for _ in 0..2 {
+        let snapshot = world.snapshot();
+        world.restore(&snapshot).unwrap();
+        assert_eq!(world.snapshot(), snapshot);
+        world.step();
+        assert_eq!(world.get(watcher).unwrap().watch.by_search, None);
+    }
+}
+
+#[component(tier = Temporal)]
+#[derive(Default)]
+struct Wrapped(Vec3);
+
+impl std::ops::Deref for Wrapped {
+    type Target = Vec3;
+
+    fn deref(&self) -> &Vec3 {
+        &self.0
+    }
+}
+
+/// Each type is read in one roundabout way, which alone must keep its field.
+macro_rules! read_only_by {
+    ($($name:ident($other:ident) { $($read:tt)* })*) => {
+        $(
+            #[entity]
+            #[derive(Default)]
+            struct $name {
+                transform: Transform,
+                hitbox: Hitbox,
+                wrapped: Wrapped,
+            }
+
+            #[entity]
+            impl $name {
+                #[allow(dead_code)]
+                fn count(&self) -> Fixed32 {
+                    self.wrapped.x
+                }
+
+                #[scalar]
+                fn pre_physics(&mut self, tick: &Tick) {
+                    for $other in tick.neighbours::<Self>(Vec3::ZERO, fx!(1)) {
+                        #[allow(unused_braces)]
+                        let x = { $($read)* };
+                        self.hitbox.radius = x;
+                    }
+                }
+            }
+        )*
+
+        #[test]
+        fn a_field_is_kept_however_a_hook_reaches_it() {$(
+            let mut world = World::builder().build().unwrap();
+            let mut entity = $name::default();
+            entity.wrapped.0.x = fx!(3);
+            let pair = world.spawn_batch([entity; 2]).unwrap();
+            world.step();
+            assert_eq!(world.get(pair[0]).unwrap().hitbox.radius, fx!(3), stringify!($name));
+        )*}
+    };
+}
+
+read_only_by! {
+    ByMethod(other) { other.count() }
+    ByDeref(other) { other.wrapped.x }
+    ByMacro(other) {
+        macro_rules! read {
+            () => { other.wrapped.0.x };
+        }
+        read!()
+    }
+    ByShadow(other) {
+        if let Some(other) = Some(fx!(1)) {
+            assert_eq!(other, fx!(1));
+        }
+        let other = [other];
+        other[0].wrapped.0.x
+    }
+}

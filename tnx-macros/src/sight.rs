@@ -9,8 +9,8 @@ use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
 use syn::{
-    Block, Expr, ExprMethodCall, GenericArgument, Ident, Item, Local, Macro, Pat, Signature, Token,
-    Type,
+    Arm, Block, Expr, ExprMethodCall, GenericArgument, Ident, Item, Local, Macro, Pat, Signature,
+    Token, Type,
 };
 
 use crate::emit::{checked, member_name, private, submit};
@@ -32,7 +32,6 @@ const PASSING: &[&str] = &[
 ];
 /// Methods that show them only to a closure, if they take one.
 const CONSUMING: &[&str] = &[
-    "handle",
     "is_some",
     "is_none",
     "count",
@@ -78,12 +77,19 @@ struct Source {
 /// The places of the sources that a value may have come from.
 type Sources = Vec<usize>;
 
+struct Variable {
+    name: Ident,
+    sources: Sources,
+    /// Whether it is one entity, whose methods are the game's own, and no `Option` or iterator.
+    is_entity: bool,
+}
+
 #[derive(Default)]
 pub(crate) struct Sight {
     tick: Option<Ident>,
     sources: Vec<Source>,
     /// The variables in scope that hold what has been seen, and those that hide one of them.
-    scope: Vec<(Ident, Sources)>,
+    scope: Vec<Variable>,
     /// Every variable that has held such a value.
     pub variables: Vec<Ident>,
     /// Whether a type's name may mean something else outside the function.
@@ -122,11 +128,39 @@ impl Sight {
         (!self.sources.is_empty()).then(|| sights.collect())
     }
 
+    fn variable(&self, name: &Ident) -> Option<&Variable> {
+        self.scope.iter().rev().find(|own| own.name == *name)
+    }
+
     fn sources_of(&self, name: &Ident) -> Sources {
-        let latest = self.scope.iter().rev().find(|(own, _)| own == name);
-        latest
-            .map(|(_, sources)| sources.clone())
-            .unwrap_or_default()
+        (self.variable(name)).map_or_else(Sources::new, |own| own.sources.clone())
+    }
+
+    /// Runs `visit` in a scope of its own.
+    fn scoped(&mut self, visit: impl FnOnce(&mut Self)) {
+        let outer = self.scope.len();
+        visit(self);
+        self.scope.truncate(outer);
+    }
+
+    /// Whether a seen value is one entity.
+    fn is_entity(&self, expr: &Expr) -> bool {
+        match expr {
+            Expr::Paren(inner) => self.is_entity(&inner.expr),
+            Expr::Group(inner) => self.is_entity(&inner.expr),
+            Expr::Path(path) => {
+                (self.variable(&path.path.segments[0].ident)).is_some_and(|own| own.is_entity)
+            }
+            Expr::MethodCall(call) => is_among(&call.method, &["unwrap", "expect"]),
+            _ => false,
+        }
+    }
+
+    /// Whether `call` is one of `methods`, on an `Option` or an iterator of what has been seen.
+    fn adapts(&self, call: &ExprMethodCall, methods: &[&str]) -> bool {
+        is_among(&call.method, methods)
+            && self.is_seen(&call.receiver)
+            && !self.is_entity(&call.receiver)
     }
 
     fn is_source(&self, call: &ExprMethodCall) -> bool {
@@ -140,10 +174,7 @@ impl Sight {
             Expr::Path(path) => {
                 (path.path.get_ident()).is_some_and(|name| !self.sources_of(name).is_empty())
             }
-            Expr::MethodCall(call) => {
-                self.is_source(call)
-                    || (is_among(&call.method, PASSING) && self.is_seen(&call.receiver))
-            }
+            Expr::MethodCall(call) => self.is_source(call) || self.adapts(call, PASSING),
             _ => false,
         }
     }
@@ -188,12 +219,10 @@ impl Sight {
         };
         for (at, argument) in call.args.iter().enumerate() {
             match argument {
-                Expr::Closure(closure) if takes_closure => {
-                    let outer = self.scope.len();
-                    (closure.inputs.iter()).for_each(|input| self.bind(input, &sources));
-                    self.visit_expr(&closure.body);
-                    self.scope.truncate(outer);
-                }
+                Expr::Closure(closure) if takes_closure => self.scoped(|this| {
+                    (closure.inputs.iter()).for_each(|input| this.bind(input, &sources, true));
+                    this.visit_expr(&closure.body);
+                }),
                 _ => {
                     if takes_closure && at + 1 == call.args.len() {
                         self.read(&sources, &[]);
@@ -206,26 +235,26 @@ impl Sight {
     }
 
     /// Matches a seen value against `pattern`.
-    fn bind(&mut self, pattern: &Pat, sources: &Sources) {
+    fn bind(&mut self, pattern: &Pat, sources: &Sources, is_entity: bool) {
         match pattern {
             Pat::Ident(name) if name.ident == "None" => {}
             Pat::Ident(name) if name.subpat.is_none() => {
-                // It stays to the end of its block, where the name may be the earlier variable's again.
-                let sources = [self.sources_of(&name.ident), sources.clone()].concat();
-                self.scope.push((name.ident.clone(), sources));
+                self.scope.push(Variable {
+                    name: name.ident.clone(),
+                    sources: sources.clone(),
+                    is_entity,
+                });
                 self.variables.push(name.ident.clone());
             }
             Pat::TupleStruct(some) if some.path.is_ident("Some") => {
-                some.elems
-                    .iter()
-                    .for_each(|inner| self.bind(inner, sources));
+                (some.elems.iter()).for_each(|inner| self.bind(inner, sources, true));
             }
             Pat::Guard(guarded) => {
-                self.bind(&guarded.pat, sources);
+                self.bind(&guarded.pat, sources, is_entity);
                 self.visit_expr(&guarded.guard);
             }
-            Pat::Reference(inner) => self.bind(&inner.pat, sources),
-            Pat::Type(inner) => self.bind(&inner.pat, sources),
+            Pat::Reference(inner) => self.bind(&inner.pat, sources, is_entity),
+            Pat::Type(inner) => self.bind(&inner.pat, sources, is_entity),
             Pat::Wild(_) => {}
             _ => {
                 self.read(sources, &[]);
@@ -249,30 +278,45 @@ impl Visit<'_> for Sight {
                 self.read(&sources, &path);
             }
             Expr::MethodCall(call)
-                if is_among(&call.method, CONSUMING) && self.is_seen(&call.receiver) =>
+                if self.adapts(call, CONSUMING)
+                    || (call.method == "handle" && self.is_seen(&call.receiver)) =>
             {
                 self.visit_parts(expr);
             }
             Expr::Let(test) if self.is_seen(&test.expr) => {
                 let sources = self.visit_parts(&test.expr);
-                self.bind(&test.pat, &sources);
+                self.bind(&test.pat, &sources, self.is_entity(&test.expr));
             }
+            Expr::If(choice) => {
+                self.scoped(|this| {
+                    this.visit_expr(&choice.cond);
+                    this.visit_block(&choice.then_branch);
+                });
+                (choice.else_branch.iter()).for_each(|(_, otherwise)| self.visit_expr(otherwise));
+            }
+            Expr::While(_) => self.scoped(|this| visit::visit_expr(this, expr)),
             Expr::ForLoop(each) if self.is_seen(&each.expr) => {
                 let sources = self.visit_parts(&each.expr);
-                let outer = self.scope.len();
-                self.bind(&each.pat, &sources);
-                self.visit_block(&each.body);
-                self.scope.truncate(outer);
+                self.scoped(|this| {
+                    this.bind(&each.pat, &sources, true);
+                    this.visit_block(&each.body);
+                });
             }
             Expr::Match(choice) if self.is_seen(&choice.expr) => {
                 let sources = self.visit_parts(&choice.expr);
                 for arm in &choice.arms {
-                    self.bind(&arm.pat, &sources);
-                    self.visit_expr(&arm.body);
+                    self.scoped(|this| {
+                        this.bind(&arm.pat, &sources, this.is_entity(&choice.expr));
+                        this.visit_expr(&arm.body);
+                    });
                 }
             }
             _ => visit::visit_expr(self, expr),
         }
+    }
+
+    fn visit_arm(&mut self, arm: &Arm) {
+        self.scoped(|this| visit::visit_arm(this, arm));
     }
 
     fn visit_local(&mut self, local: &Local) {
@@ -280,21 +324,28 @@ impl Visit<'_> for Sight {
             (Some(init), pattern) if self.is_seen(&init.expr) => {
                 let sources = self.visit_parts(&init.expr);
                 (init.diverge.iter()).for_each(|(_, otherwise)| self.visit_expr(otherwise));
-                self.bind(pattern, &sources);
+                // Under `cfg`, the name may still be an earlier variable's.
+                if !local.attrs.is_empty() {
+                    let all = Sources::from_iter(0..self.sources.len());
+                    self.read(&all, &[]);
+                }
+                self.bind(pattern, &sources, self.is_entity(&init.expr));
             }
             (_, pattern) => {
                 visit::visit_local(self, local);
                 if let (Pat::Ident(name), true) = (pattern, local.attrs.is_empty()) {
-                    self.scope.push((name.ident.clone(), Sources::new()));
+                    self.scope.push(Variable {
+                        name: name.ident.clone(),
+                        sources: Sources::new(),
+                        is_entity: false,
+                    });
                 }
             }
         }
     }
 
     fn visit_block(&mut self, block: &Block) {
-        let outer = self.scope.len();
-        visit::visit_block(self, block);
-        self.scope.truncate(outer);
+        self.scoped(|this| visit::visit_block(this, block));
     }
 
     fn visit_macro(&mut self, mac: &Macro) {
@@ -326,7 +377,7 @@ impl Visit<'_> for Sight {
     }
 
     fn visit_item(&mut self, item: &Item) {
-        self.has_own_names |= !matches!(item, Item::Const(_) | Item::Fn(_));
+        self.has_own_names |= !matches!(item, Item::Const(_) | Item::Fn(_) | Item::Macro(_));
         // A macro that is defined here can name the variables in scope.
         if let Item::Macro(item) = item {
             self.visit_macro(&item.mac);

@@ -39,14 +39,13 @@ impl Context {
     }
 
     fn add_up_totals(&mut self) {
+        let Some(history) = &mut self.history else {
+            return self.recount_totals();
+        };
         self.sim.totals.iter_mut().for_each(|sums| sums.fill(0));
         for (number, info) in TotalInfo::all().iter().enumerate() {
             let sums = &mut self.sim.totals[info.total()];
             let table = &self.entities.store.tables[info.table()];
-            let Some(history) = &mut self.history else {
-                info.add_table(table, self.env.mode, sums);
-                continue;
-            };
             let is_whole = !history.is_partial(info.table());
             let own = history.subtotal_mut(self.clock.tick, number);
             if is_whole {
@@ -55,6 +54,15 @@ impl Context {
                 info.add_table(table, self.env.mode, own);
             }
             (sums.iter_mut().zip(own)).for_each(|(sum, own)| *sum = sum.wrapping_add(*own));
+        }
+    }
+
+    /// Adds the totals up, and keeps nothing for a correction.
+    pub(crate) fn recount_totals(&mut self) {
+        self.sim.totals.iter_mut().for_each(|sums| sums.fill(0));
+        for info in TotalInfo::all() {
+            let table = &self.entities.store.tables[info.table()];
+            info.add_table(table, self.env.mode, &mut self.sim.totals[info.total()]);
         }
     }
 

@@ -55,7 +55,8 @@ const fn span(shape: &Shape, path: &[&str]) -> (usize, usize) {
                 }
                 (members, first) = (later, first + member.shape.words());
             }
-            (0, 0)
+            // It may be a field of what this dereferences to.
+            (0, shape.words())
         }
         (Shape::Vec3, [axis]) if matches!(axis.as_bytes(), [b'x'..=b'z']) => {
             ((axis.as_bytes()[0] - b'x') as usize, 1)

@@ -51,7 +51,6 @@ impl Looker<'_> {
         found
     }
 
-    /// Those that stood nowhere at the boundary have been touched since, so a correction runs them anyway.
     fn log_searches(&self, readers: Readers, queries: &Queries) {
         let reads = &mut self.outbox.buffer().reads;
         let view = self.env.views.of(readers.table as usize);
@@ -61,19 +60,19 @@ impl Looker<'_> {
         let [xs, zs] = [column, column + 2].map(|column| view.column(column));
         let mut reach = 0;
         for lane in set_bits(queries.lanes.into()) {
-            let Some(slot) = self
-                .slot_in(view, lane)
-                .filter(|slot| view.is_active(*slot))
-            else {
-                continue;
-            };
             let [x, _, z] = queries.centre(lane);
             let radius = queries.radii[lane];
-            let offset =
-                (x.abs_diff(xs[slot as usize] as i32)).max(z.abs_diff(zs[slot as usize] as i32));
+            // An inactive entity stood nowhere, yet its receivers run.
+            let stood = self
+                .slot_in(view, lane)
+                .filter(|slot| view.is_active(*slot));
+            let offset = stood.map_or(u32::MAX, |slot| {
+                (x.abs_diff(xs[slot as usize] as i32)).max(z.abs_diff(zs[slot as usize] as i32))
+            });
             if offset <= MAX_OFFSET {
                 reach = reach.max(offset + radius);
             } else {
+                let slot = self.ids[lane];
                 let of = Subject::Place { x, z, radius };
                 reads.singles.push(SingleRead { readers, slot, of });
             }

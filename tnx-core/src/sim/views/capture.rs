@@ -10,6 +10,9 @@ use crate::base::threads::Pool;
 use crate::schema::{BLOCK_SLOTS, Registry};
 use crate::storage::{Table, Watcher};
 
+/// A boundary takes one spare view, but corrections can give back many more.
+const MAX_SPARE: usize = 2;
+
 /// The view of each table that some hook can see.
 pub(crate) struct Views {
     tables: Vec<Option<Viewed>>,
@@ -31,7 +34,7 @@ impl Views {
     pub fn new(registry: &Registry) -> Self {
         let tables = registry.entities.iter().map(|info| {
             Some(Viewed {
-                seen: Arc::new(SeenColumns::of(info)?),
+                seen: Arc::new(SeenColumns::of(info, registry)?),
                 view: Arc::default(),
                 is_latest: false,
                 is_searched: false,
@@ -63,6 +66,7 @@ impl Views {
         if let Some(viewed) = &mut self.tables[table] {
             viewed.is_searched |= view.strips.get().is_some();
             viewed.spare.extend(Arc::into_inner(view));
+            viewed.spare.truncate(MAX_SPARE);
         }
     }
 

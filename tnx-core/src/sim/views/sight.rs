@@ -1,6 +1,6 @@
 //! Which columns of each table some hook may read of another entity.
 
-use crate::schema::{ColumnSet, EntityInfo, MAX_WORDS};
+use crate::schema::{ColumnSet, EntityInfo, MAX_WORDS, Registry};
 use crate::{Hitbox, Team, Transform};
 
 /// What one call reads of other entities, as a macro submits it.
@@ -28,7 +28,7 @@ pub(crate) struct SeenColumns {
 
 impl SeenColumns {
     /// `None` if no hook can see the type.
-    pub(super) fn of(info: &EntityInfo) -> Option<Self> {
+    pub(super) fn of(info: &EntityInfo, registry: &Registry) -> Option<Self> {
         let is_indexed = info.has::<Transform>() && info.has::<Hitbox>();
         let may_see = |sight: &&Sight| {
             let is_in_reach = if sight.searches {
@@ -47,13 +47,23 @@ impl SeenColumns {
         let is_placed = is_searched || searches;
         let position = info.column_of::<Transform>().filter(|_| is_placed);
         let team = info.column_of::<Team>().filter(|_| is_searched);
-        let named: Vec<ColumnSet> = (sights.iter())
-            .map(|sight| ColumnSet::under(info.shape, sight.paths, MAX_WORDS))
-            .collect();
+        let has_field =
+            |info: &EntityInfo, name: &str| info.parts.iter().any(|part| part.field == name);
+        // A field that only other types have is a read of one of those.
+        let is_for_others = |sight: &Sight, name: &str| {
+            sight.target == 0
+                && !has_field(info, name)
+                && registry.entities.iter().any(|other| has_field(other, name))
+        };
+        let paths = sights.iter().flat_map(|sight| {
+            let paths = sight.paths.iter();
+            paths.filter(|path| !path.first().is_some_and(|name| is_for_others(sight, name)))
+        });
+        let named = ColumnSet::under(info.shape, &Vec::from_iter(paths.copied()), MAX_WORDS);
         let is_seen = |column: &usize| {
             position.is_some_and(|x| (x..x + 3).contains(column))
                 || team == Some(*column)
-                || (named.iter().any(|set| set.contains(*column)) && !info.is_local(*column))
+                || (named.contains(*column) && !info.is_local(*column))
         };
         (searches || !sights.is_empty()).then(|| Self {
             all: (0..info.words).filter(is_seen).collect(),

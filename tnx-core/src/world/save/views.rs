@@ -6,10 +6,10 @@ use super::contents::{Contents, SavedView};
 use super::renames::EntityTypes;
 use crate::PHYSICS_DIVISOR;
 use crate::base::bytes::{Decoded, Reader, Writer, ensure};
+use crate::schema::EntityInfo;
 use crate::schema::layout::Layout;
-use crate::schema::{BLOCK_SLOTS, EntityInfo};
 use crate::sim::views::{Row, Views};
-use crate::storage::{MAX_CAPACITY, Store, Table};
+use crate::storage::{Store, Table};
 
 /// A row is a slot, an id, a generation, whether the entity was Active, and then its seen columns.
 const HEAD: usize = 4;
@@ -24,9 +24,7 @@ pub(super) fn write(views: &Views, store: &Store, tick: u64, out: &mut Writer) {
     let viewed = store
         .simulated_tables()
         .filter_map(|(at, table)| Some((table.info, views.of(at)?)));
-    let viewed: Vec<_> = viewed
-        .filter(|(_, view)| !view.generations.is_empty())
-        .collect();
+    let viewed: Vec<_> = viewed.collect();
     if viewed.is_empty() || tick.is_multiple_of(PHYSICS_DIVISOR) {
         return;
     }
@@ -59,10 +57,10 @@ pub(super) fn read<'a>(
         let layout = input.long()?;
         let columns = input.rows(1)?;
         let rows = input.rows(HEAD + columns.len())?;
-        let is_in_table = |row: &[u32]| (row[0] as usize) < 2 * MAX_CAPACITY + BLOCK_SLOTS;
+        let is_in_table = |row: &[u32]| (row[0] as usize) < contents.store.budgets[1].slot_limit();
         ensure(
             rows.chunks(HEAD + columns.len()).all(is_in_table),
-            "a view is impossible",
+            "a view does not fit the capacity",
         )?;
         if layout == xxhash_rust::xxh3::xxh3_64(&layout_of(contents.registry.entities[table])) {
             contents.views.push(SavedView {

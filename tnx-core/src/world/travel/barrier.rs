@@ -92,6 +92,7 @@ impl World {
                 .for_each(Table::begin_tick);
             ctx.rebuild_spatial();
         }
+        ctx.recount_totals();
         let mut states = self.manager.declared.states.iter();
         if let Some(state) = route
             .entering
@@ -189,6 +190,7 @@ impl Context {
             new.advance_generation(clock);
         }
         contents.sim.constructs = std::mem::replace(&mut self.sim.constructs, Constructs::new());
+        contents.sim.effects = std::mem::take(&mut self.sim.effects);
         contents.sim.flow = std::mem::take(&mut self.sim.flow);
         contents.sim.flow.worlds = contents.sim.flow.worlds.wrapping_add(1);
         contents.sim.flow.levels.clear();
