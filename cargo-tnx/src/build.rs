@@ -109,6 +109,9 @@ impl Build {
         }
         cargo.args(target.release.then_some("--release"));
         cargo.args((target.no_default_features).then_some("--no-default-features"));
+        // So that the compilers can be stopped with it.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut cargo, 0);
         let messages = tempfile::tempfile().context("cannot make a temporary file")?;
         let cargo = cargo.stdout(messages.try_clone()?).spawn();
         let cargo = cargo.context("cannot run Cargo")?;
@@ -153,6 +156,11 @@ impl Build {
 
 impl Drop for Build {
     fn drop(&mut self) {
+        #[cfg(unix)]
+        if let Ok(None) = self.cargo.try_wait() {
+            use rustix::process::{Pid, Signal, kill_process_group};
+            let _ = kill_process_group(Pid::from_child(&self.cargo), Signal::TERM);
+        }
         let _ = self.cargo.kill();
         let _ = self.cargo.wait();
     }

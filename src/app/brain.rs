@@ -157,7 +157,10 @@ impl Brain {
         {
             if self.reloader.has_news() {
                 self.presenter.return_to_present(&mut self.world);
-                self.reloader.act(&mut self.world, &mut self.presentation);
+                self.stepper.check_ticks(&mut self.world);
+                if self.reloader.act(&mut self.world, &mut self.presentation) {
+                    self.stepper.record_afresh(&self.world);
+                }
                 continue;
             }
             let now = start.elapsed();

@@ -53,19 +53,18 @@ pub(super) fn prepare(mut app: AppConfig, flags: &RunFlags, is_drawn: bool) -> R
     if follows_scenes {
         world.keep_scenes(app.dev.is_some());
     }
-    if let Some(flow) = app.flow {
-        world.declare_flow(flow)?;
-    }
+    let flow = app.flow.unwrap_or_default();
     let scene = flags.scene.clone().map(Scene::File).or(app.scene);
     #[cfg_attr(not(feature = "net"), allow(unused_mut))]
     let mut notes = match (&app.dev, &scene) {
         (Some(dev), Some(Scene::Text { name, text })) => {
-            dev.take_over(&mut world, &[(name, text)])?
+            dev.take_over(&mut world, &flow, &[(name, text)])?
         }
-        (Some(dev), _) => dev.take_over(&mut world, &[])?,
+        (Some(dev), _) => dev.take_over(&mut world, &flow, &[])?,
         (None, _) => Notes::default(),
     };
     if !notes.has_world {
+        world.declare_flow(flow)?;
         begin(&mut world, scene, app.setups, flags)?;
     }
 

@@ -69,13 +69,27 @@ impl Stepper {
             || self.replay.as_ref().is_some_and(Replay::has_ended)
     }
 
-    /// Completes the sync test and the recording, and gives any error but a desync.
-    pub(super) fn finish(&mut self, world: &mut World) -> Result<()> {
+    /// Lets the sync test replay the ticks that still wait for that.
+    pub(super) fn check_ticks(&mut self, world: &mut World) {
         if let Some(sync_test) = self.sync_test.as_mut().filter(|_| self.desync.is_none()) {
             self.desync = sync_test.finish(world).err();
         }
+    }
+
+    /// A recording names its levels by their text, so one that began before an edit cannot go on.
+    pub(super) fn record_afresh(&mut self, world: &World) {
+        let started = self.recorder.take().map(|old| old.start_next(world));
+        match started.transpose() {
+            Ok(recorder) => self.recorder = recorder,
+            Err(error) => self.failure = Some(error),
+        }
+    }
+
+    /// Completes the sync test and the recording, and gives any error but a desync.
+    pub(super) fn finish(&mut self, world: &mut World) -> Result<()> {
+        self.check_ticks(world);
         let finished = self.recorder.take().map_or(Ok(()), |mut recorder| {
-            // The tick of a desync was not recorded, and a replay must not jump to its result.
+            // After a desync the world holds a result that a replay must not jump to.
             if self.desync.is_none() {
                 recorder.capture(world)?;
             }

@@ -53,6 +53,7 @@ fn a_scene_and_bindings_reload_however_they_are_saved() {
             .stderr
             .contains("rocks.toml:2: there is no entity type `Rok`")
     );
+    assert!(path("all.3").exists(), "each reload starts a recording");
     let replayed = crate::process::play(folder.path(), "--headless --replay all --json");
     assert_eq!(replayed.json()["hash"], ended.json()["hash"]);
 }
@@ -63,7 +64,7 @@ fn where_a_hook_aims_is_handed_over() {
     let mut pilot = Pilot::idle();
     pilot.aim = Vec3::ONE;
     old.send_actions(1, &pilot).unwrap();
-    new.take_over(&old.hand_over(), &[]).unwrap();
+    new.take_over(&old.hand_over(), Flow::new(), &[]).unwrap();
     let aims = [0, 1].map(|player| new.sent_actions::<Pilot>(player).unwrap().aim);
     assert_eq!(aims, [Vec3::ZERO, Vec3::ONE]);
 }

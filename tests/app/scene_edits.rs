@@ -53,12 +53,14 @@ struct Edited {
     _folder: TempDir,
 }
 
-fn world(path: &Path) -> World {
+fn world() -> World {
     let mut world = World::builder().capacity(20).rollback(16).build().unwrap();
     world.keep_scenes(false);
-    let flow = Flow::new().state::<Fenced>().level("yard", path);
-    world.declare_flow(flow).unwrap();
     world
+}
+
+fn flow(path: &Path) -> Flow {
+    Flow::new().state::<Fenced>().level("yard", path)
 }
 
 impl Edited {
@@ -66,7 +68,8 @@ impl Edited {
         let _folder = tempfile::tempdir().unwrap();
         let path = _folder.path().join("yard.toml");
         std::fs::write(&path, text).unwrap();
-        let mut world = world(&path);
+        let mut world = world();
+        world.declare_flow(flow(&path)).unwrap();
         (0..9).for_each(|_| world.step());
         Self {
             world,
@@ -84,8 +87,7 @@ impl Edited {
     fn save(&mut self, text: &str) {
         self.try_save(text).unwrap();
         let mut joiner = World::builder().capacity(20).build().unwrap();
-        let flow = Flow::new().state::<Fenced>().level("yard", &self.path);
-        joiner.declare_flow(flow).unwrap();
+        joiner.declare_flow(flow(&self.path)).unwrap();
         joiner.restore(&self.world.snapshot()).unwrap();
         for world in [&mut joiner, &mut self.world] {
             (0..9).for_each(|_| world.step());
@@ -225,12 +227,48 @@ fn a_hand_over_is_the_same_world_and_its_scenes_still_reload() {
     let mut it = Edited::new(&text);
     let (hash, hand_over) = (it.world.hash(), it.world.hand_over());
     let post = it.post(1).0;
-    it.world = world(&it.path);
+    it.world = world();
     for len in 0..hand_over.len().min(400) {
-        assert!(it.world.take_over(&hand_over[..len], &[]).is_err());
+        assert!(
+            it.world
+                .take_over(&hand_over[..len], flow(&it.path), &[])
+                .is_err()
+        );
     }
-    assert_eq!(it.world.take_over(&hand_over, &[]).unwrap(), [""; 0]);
+    assert_eq!(
+        it.world.take_over(&hand_over, flow(&it.path), &[]).unwrap(),
+        [""; 0]
+    );
     assert_eq!(it.world.hash(), hash);
     it.save(&text.replace('1', "2"));
     assert_eq!((it.post(2).0, it.numbers()), (post, vec![0, 2]));
+}
+
+#[test]
+fn a_mistake_in_the_first_level_does_not_stop_a_hand_over() {
+    let mut it = Edited::new(&posts(&["tag.number = 1"]));
+    std::fs::write(&it.path, posts(&["tag.nubmer = 1"])).unwrap();
+    let mut next = world();
+    let losses = next.take_over(&it.world.hand_over(), flow(&it.path), &[]);
+    assert!(losses.unwrap()[0].ends_with("so the scene stays as it was"));
+    assert_eq!(next.hash(), it.world.hash());
+}
+
+#[test]
+fn what_was_drawn_at_random_stays_when_entries_and_cells_are_added() {
+    let scattered = |number, count| {
+        let place = "transform.position.y = { random = [0, 1000] }";
+        format!("name = 'n{number}'\ntag.number = {number}\ngrid.count = {count}\n{place}")
+    };
+    let places = |it: &Edited| {
+        let posts = it.world.iter::<Post>();
+        Vec::from_iter(posts.map(|(handle, post)| (handle, post.transform.position)))
+    };
+    let mut it = Edited::new(&posts(&[&scattered(1, "[2, 1, 2]")]));
+    let before = places(&it);
+    it.save(&posts(&[&scattered(2, "4"), &scattered(1, "[3, 1, 2]")]));
+    let after = places(&it);
+    assert!(before.iter().all(|old| after.contains(old)), "{after:?}");
+    let heights = std::collections::BTreeSet::from_iter(after.iter().map(|it| it.1.y));
+    assert_eq!(heights.len(), 10);
 }

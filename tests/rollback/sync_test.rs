@@ -158,3 +158,31 @@ fn in_a_large_world_it_names_a_difference_that_lasts_one_tick() {
         assert_eq!(test.replays(), tick / 8 + 1);
     }
 }
+
+#[construct]
+struct Outside;
+
+impl FlowState for Outside {
+    const REQUIRES: Requirements = Requirements::WORLD;
+}
+
+#[construct]
+struct Inside;
+
+impl FlowState for Inside {
+    const REQUIRES: Requirements = Requirements::WORLD;
+}
+
+#[test]
+fn in_a_large_world_it_checks_the_last_ticks_before_a_travel() {
+    let mut world = World::builder().rollback(SyncTest::WINDOW).build().unwrap();
+    let flow = Flow::new().state::<Outside>().state::<Inside>();
+    world.declare_flow(flow).unwrap();
+    world.spawn_batch([Glitcher::default(); 3000]).unwrap();
+    let mut test = SyncTest::default();
+    (0..3).for_each(|_| test.step(&mut world).unwrap());
+    assert_eq!(test.replays(), 0);
+    world.travel(Travel::to::<Inside>()).unwrap();
+    test.step(&mut world).unwrap();
+    assert_eq!((test.replays(), world.is_in::<Inside>()), (1, true));
+}

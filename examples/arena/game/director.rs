@@ -65,7 +65,11 @@ impl Director {
     fn scalar_update(&mut self, ctx: &mut Context) -> tnx::Result<()> {
         for notice in ctx.notices::<Struck>() {
             if notice.status == Status::Predicted {
-                throw_sparks(ctx, notice.event, Rng::new(notice.id));
+                throw_sparks(
+                    ctx,
+                    notice.event,
+                    Rng::new(notice.tick).fork(notice.event.team),
+                );
             }
         }
         let bodies: Vec<_> = ctx.local_souls().map(Soul::body).collect();

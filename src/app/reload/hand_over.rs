@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 
 use serde_derive::{Deserialize, Serialize};
 use tnx_core::host::Reload;
-use tnx_core::{Result, World};
+use tnx_core::{Flow, Result, World};
 
 use super::dev::{Dev, HAND_OVER};
 use crate::app::error::AppError;
@@ -45,6 +45,7 @@ impl Dev {
     pub(in crate::app) fn take_over(
         &self,
         world: &mut World,
+        flow: &Flow,
         texts: &[(&str, &str)],
     ) -> Result<Notes> {
         let refuse = |cause: &dyn ToString| AppError::Reload(cause.to_string());
@@ -56,7 +57,7 @@ impl Dev {
         let notes = serde_json::from_slice(parts.next().unwrap_or_default());
         let notes: Notes = notes.map_err(|error| refuse(&error))?;
         if notes.has_world {
-            let losses = world.take_over(parts.next().unwrap_or_default(), texts);
+            let losses = world.take_over(parts.next().unwrap_or_default(), flow.clone(), texts);
             for loss in losses.map_err(|error| refuse(&error))? {
                 tracing::warn!("{loss}");
             }

@@ -80,28 +80,31 @@ impl Reloader {
         (self.watch.as_ref()).is_some_and(|watch| !watch.news.is_empty())
     }
 
-    /// Acts on one piece of news. A broken file is logged, and changes nothing.
-    pub fn act(&mut self, world: &mut World, shown: &mut Presentation) {
+    /// Acts on one piece of news, and says whether that reloaded a scene. A broken file is logged, and
+    /// changes nothing.
+    pub fn act(&mut self, world: &mut World, shown: &mut Presentation) -> bool {
         let outcome = match (self.watch.as_ref()).and_then(|watch| watch.news.try_recv().ok()) {
             Some(News::Scene(path)) => self.reload_scene(world, &path),
-            Some(News::Bindings(path)) => reload_bindings(world, &path),
-            Some(News::Asset) => self.ask_for_reload(),
+            Some(News::Bindings(path)) => reload_bindings(world, &path).map(|()| false),
+            Some(News::Asset) => self.ask_for_reload().map(|()| false),
             Some(news @ (News::Reload | News::Quit)) => {
                 self.is_handing_over = matches!(news, News::Reload);
-                return shown.quit = true;
+                shown.quit = true;
+                Ok(false)
             }
-            None => Ok(()),
+            None => Ok(false),
         };
-        outcome.unwrap_or_else(|error| tracing::error!("{error}"));
+        (outcome.inspect_err(|error| tracing::error!("{error}"))).unwrap_or(false)
     }
 
-    fn reload_scene(&self, world: &mut World, path: &Path) -> Result<()> {
+    fn reload_scene(&self, world: &mut World, path: &Path) -> Result<bool> {
         match world.has_scene_changed(path)? {
             // Peers must all change on one tick, which a new start of them all gives.
             Some(true) if self.is_online => self.ask_for_reload()?,
             Some(true) => {
                 world.reload_scene(path)?;
                 tracing::info!("reloaded {}", path.display());
+                return Ok(true);
             }
             Some(false) => {}
             None => tracing::info!(
@@ -109,7 +112,7 @@ impl Reloader {
                 path.display()
             ),
         }
-        Ok(())
+        Ok(false)
     }
 
     fn ask_for_reload(&self) -> Result<()> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::levels::{Loads, like};
 use super::scene::{Origin, Prepared};
-use crate::{Context, Error, Result, World};
+use crate::{Context, Error, Flow, Result, World};
 
 /// The calls with which a program reloads its [`World`]. Make them between steps.
 pub trait Reload {
@@ -30,12 +30,18 @@ pub trait Reload {
     /// All that another build of the game needs to carry on, with the same version of tnx.
     fn hand_over(&mut self) -> Vec<u8>;
 
-    /// Becomes the world that was handed over, and reloads its scenes. `texts` has the name and the
-    /// new text of any that came from a string. It returns a sentence for each thing that is lost.
+    /// Becomes the world that was handed over, and reloads its scenes. `flow` takes the place of
+    /// [`World::declare_flow`]. `texts` has the name and the new text of any scene that came from a
+    /// string. It returns a sentence for each thing that is lost.
     ///
     /// # Errors
     /// If a state or a level is gone, or the world does not fit.
-    fn take_over(&mut self, hand_over: &[u8], texts: &[(&str, &str)]) -> Result<Vec<String>>;
+    fn take_over(
+        &mut self,
+        hand_over: &[u8],
+        flow: Flow,
+        texts: &[(&str, &str)],
+    ) -> Result<Vec<String>>;
 }
 
 impl World {
@@ -107,16 +113,23 @@ impl Reload for World {
         self.write_hand_over()
     }
 
-    fn take_over(&mut self, hand_over: &[u8], texts: &[(&str, &str)]) -> Result<Vec<String>> {
-        let mut failures = Vec::new();
-        let losses = self.read_hand_over(hand_over, |world| {
-            for at in 0..world.manager.scenes.len() {
-                let failure = world.reload_from_origin(at, texts).err();
-                failures
-                    .extend(failure.map(|error| format!("{error}, so the scene stays as it was")));
-            }
-        });
-        let losses = losses.map_err(|cause| Error::Invalid(cause.about("hand-over")))?;
-        Ok([losses, failures].concat())
+    fn take_over(
+        &mut self,
+        hand_over: &[u8],
+        flow: Flow,
+        texts: &[(&str, &str)],
+    ) -> Result<Vec<String>> {
+        self.install_flow(flow, |world| {
+            let mut failures = Vec::new();
+            let losses = world.read_hand_over(hand_over, |world| {
+                for at in 0..world.manager.scenes.len() {
+                    let failure = world.reload_from_origin(at, texts).err();
+                    failures
+                        .extend(failure.map(|it| format!("{it}, so the scene stays as it was")));
+                }
+            });
+            let losses = losses.map_err(|cause| Error::Invalid(cause.about("hand-over")))?;
+            Ok([losses, failures].concat())
+        })
     }
 }

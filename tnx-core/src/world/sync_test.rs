@@ -40,6 +40,10 @@ impl SyncTest {
                 Self::WINDOW
             )));
         }
+        // No replay crosses a travel, and this step may begin with one.
+        if world.sim.flow.pending.is_some() {
+            self.finish(world)?;
+        }
         self.keep_checkpoint(world);
         world.step();
         self.is_behind = true;

@@ -172,6 +172,22 @@ impl Recorder {
         }
     }
 
+    /// Finishes this recording, and starts another at its path, as [`create`](Self::create) does.
+    /// A pipe or a device keeps the one that it has.
+    ///
+    /// # Errors
+    ///
+    /// If either cannot be written.
+    pub fn start_next(self, world: &World) -> Result<Self> {
+        if is_stream(&self.path) {
+            return Ok(self);
+        }
+        let path = self.path.clone();
+        let periods = (self.hash_period, self.snapshot_period);
+        self.finish()?;
+        Self::create(path, world).map(|next| next.hash_every(periods.0).snapshot_every(periods.1))
+    }
+
     fn write_state(&mut self, kind: Kind, world: &World) -> Result<()> {
         self.write_run()?;
         (self.snapshot_tick, self.hash) = (world.tick(), world.hash());

@@ -13,7 +13,7 @@ const EXTRA_BITS: u32 = Fixed64::FRACTION_BITS - Fixed32::FRACTION_BITS;
 
 #[derive(Clone, Copy)]
 pub(super) struct Grid {
-    count: [u32; 3],
+    pub count: [u32; 3],
     /// Both in the steps of a `Fixed64`.
     spacing: [i128; 3],
     origin: [i128; 3],

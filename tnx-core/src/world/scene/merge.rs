@@ -59,9 +59,10 @@ impl PlacedEntry {
         &self.words[cell * width..][..width]
     }
 
-    /// This entry, if it held the same entity in that cell.
-    fn holding(&self, cell: usize, entity: EntityId) -> Option<&Self> {
-        (self.entities.get(cell) == Some(&entity)).then_some(self)
+    /// This entry and its cell, if it held the entity that `new` has in `cell`.
+    fn holding(&self, new: &Self, cell: usize) -> Option<(&Self, usize)> {
+        let own = self.cell_like(cell, new.count)?;
+        (self.entities[own] == new.entities[cell]).then_some((self, own))
     }
 }
 
@@ -85,8 +86,10 @@ impl Plan {
         let sources = pair(&placed.entries, &self.identities());
         let mut kept = Vec::with_capacity(self.roster.len());
         for (entry, source) in self.entries.iter().zip(&sources) {
-            let old = source.map_or(&[][..], |source| &source.entities);
-            kept.extend((0..entry.grid.len()).map(|cell| old.get(cell).copied()));
+            let old = |cell| {
+                source.and_then(|it| Some(it.entities[it.cell_like(cell, entry.grid.count)?]))
+            };
+            kept.extend((0..entry.grid.len()).map(old));
         }
         let staying: BTreeSet<_> = kept.iter().flatten().collect();
         let all = placed.entries.iter().flat_map(|entry| &entry.entities);
@@ -125,7 +128,14 @@ impl Plan {
             });
         }
 
-        let mut new = Placed::of(self, &entities, context, placed.origin.clone(), placed.hash);
+        let mut new = Placed::of(
+            self,
+            &entities,
+            &sources,
+            context,
+            placed.origin.clone(),
+            placed.hash,
+        );
         for (number, entry) in new.entries.iter().enumerate() {
             update(self.roster.info(number), sources[number], entry, context);
         }
@@ -190,9 +200,10 @@ fn update(
         let Ok(at) = context.entities.locate_any(entity) else {
             continue;
         };
-        let old = source.and_then(|old| old.holding(cell, entity));
+        let held = source.and_then(|old| old.holding(new, cell));
+        let old = held.map(|(old, _)| old);
         let is_freed = old.is_some_and(|old| old.parent.is_some()) && new.parent.is_none();
-        let mut before = old.map_or(&[][..], |old| old.cell(cell)).to_vec();
+        let mut before = held.map_or(&[][..], |(old, cell)| old.cell(cell)).to_vec();
         if let Some(column) = info.column_of::<Transform>().filter(|_| is_freed) {
             let _ = context.detach(entity);
             // Its offset is now its place, though the numbers be the same.
@@ -217,13 +228,13 @@ fn attach(
         return;
     };
     for (cell, &child) in new.entities.iter().enumerate() {
-        let link = |entry: &PlacedEntry| {
+        let link = |(entry, cell): (&PlacedEntry, usize)| {
             let offset = Transform::from_words(column, &mut |at| entry.cell(cell)[at]);
             (entry.parent, offset)
         };
-        let old = source.and_then(|old| old.holding(cell, child)).map(link);
-        if old != Some(link(new)) && context.contains(child) && context.contains(parent) {
-            let attached = context.attach(child, parent, link(new).1);
+        let old = source.and_then(|old| old.holding(new, cell)).map(link);
+        if old != Some(link((new, cell))) && context.contains(child) && context.contains(parent) {
+            let attached = context.attach(child, parent, link((new, cell)).1);
             context.or_fault(attached);
         }
     }

@@ -3,6 +3,8 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
+
 use super::construct::ViewField;
 use super::plan::{Binding, Plan};
 use crate::base::digest::hash_words;
@@ -43,7 +45,11 @@ pub(crate) struct PlacedEntry {
     pub identity: Identity,
     pub active: bool,
     pub parent: Option<EntityId>,
+    /// Its grid's cells along X, Y and Z.
+    pub count: [u32; 3],
     pub entities: Vec<EntityId>,
+    /// The stream of each entity's draws, which stays with it through edits.
+    pub streams: Vec<Rng>,
     /// Those of each entity in turn.
     pub words: Vec<u32>,
 }
@@ -107,22 +113,51 @@ impl Plan {
     }
 }
 
+impl PlacedEntry {
+    /// Its cell at the same X, Y and Z as cell number `cell` of a grid of `count`.
+    pub(super) fn cell_like(&self, cell: usize, [x, y, _]: [u32; 3]) -> Option<usize> {
+        let cell = cell as u32;
+        let place = [cell % x, cell / x % y, cell / x / y];
+        let [x, y, z] = self.count;
+        (place[0] < x && place[1] < y && place[2] < z)
+            .then(|| (place[0] + x * (place[1] + y * place[2])) as usize)
+    }
+}
+
 impl Placed {
-    /// `plan`, as spawned into these `entities`. Its constructs have no ids yet.
+    /// `plan`, as spawned into these `entities`, where each entry goes on from its one of `sources`, if
+    /// any. Its constructs have no ids yet.
     pub(super) fn of(
         plan: &Plan,
         entities: &[EntityId],
+        sources: &[Option<&PlacedEntry>],
         context: &Context,
         origin: Origin,
         hash: u64,
     ) -> Self {
         let mut entries = Vec::new();
         let mut cell_words = Vec::new();
+        let kept = sources.iter().flatten().flat_map(|source| &source.streams);
+        let kept: FxHashSet<_> = kept.collect();
         for ((entry, rng), identity) in plan.seeded_entries().zip(plan.identities()) {
             let draft = &entry.template.draft;
             let links = plan.linked_words(draft, entities);
             let mut words = Vec::with_capacity(entry.grid.len() * draft.words.len());
-            for cell in entry.grid.cells(rng) {
+            let source = sources.get(entries.len()).copied().flatten();
+            let mut streams = Vec::with_capacity(entry.grid.len());
+            for (number, mut cell) in entry.grid.cells(rng).enumerate() {
+                match source
+                    .and_then(|old| Some(old.streams[old.cell_like(number, entry.grid.count)?]))
+                {
+                    Some(stream) => cell.rng = stream,
+                    // Or it would be drawn on top of an older one.
+                    None => {
+                        while kept.contains(&cell.rng) {
+                            cell.rng = cell.rng.fork(1_u32);
+                        }
+                    }
+                }
+                streams.push(cell.rng);
                 draft.write(&cell, &mut cell_words);
                 entry.grid.place(&cell, &mut cell_words);
                 links.iter().for_each(|&(at, word)| cell_words[at] = word);
@@ -132,6 +167,8 @@ impl Placed {
                 identity,
                 active: entry.template.active,
                 parent: None,
+                count: entry.grid.count,
+                streams,
                 entities: entities[plan.roster.span(entries.len())].to_vec(),
                 words,
             });

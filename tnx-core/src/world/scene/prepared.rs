@@ -85,7 +85,7 @@ impl Prepared {
         context.keep_opaque_call();
         let (entities, constructs) = self.plan.spawn(context)?;
         if let Some(origin) = origin {
-            let mut placed = Placed::of(&self.plan, &entities, context, origin, self.hash);
+            let mut placed = Placed::of(&self.plan, &entities, &[], context, origin, self.hash);
             for (construct, created) in placed.constructs.iter_mut().zip(&constructs) {
                 construct.id = created.id;
             }

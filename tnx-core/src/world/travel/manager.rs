@@ -14,21 +14,29 @@ impl World {
     ///
     /// If a flow has been declared, it has a mistake, or the first level cannot be loaded.
     pub fn declare_flow(&mut self, flow: Flow) -> Result<()> {
+        self.install_flow(flow, Self::enter_first_state)
+    }
+
+    /// Takes `flow` back again if `enter` fails.
+    pub(crate) fn install_flow<T>(
+        &mut self,
+        flow: Flow,
+        enter: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         if !self.local.flow.states.is_empty() {
             let problem = "this world's flow is already declared: put all states in one `Flow`";
             return Err(Error::NotAllowed(problem.to_owned()));
         }
         flow.install(&mut self.context.local.flow);
         let earlier = std::mem::replace(&mut self.manager.declared, flow);
-        let entered = self.enter_first_state();
-        entered.inspect_err(|_| {
+        let checked = self.manager.declared.check(&self.local.flow);
+        checked.and_then(|()| enter(self)).inspect_err(|_| {
             earlier.install(&mut self.context.local.flow);
             self.manager.declared = earlier;
         })
     }
 
     fn enter_first_state(&mut self) -> Result<()> {
-        self.manager.declared.check(&self.local.flow)?;
         let Some(first) = self.local.flow.declared().next().map(|state| state.name) else {
             return Ok(());
         };
