@@ -9,3 +9,4 @@ mod periods;
 mod presentation;
 mod simulator;
 mod sync_test;
+mod unread_input;

@@ -4,6 +4,7 @@ pub use std::marker::PhantomData;
 pub use std::ops::FnMut;
 
 use crate::base::text::same_text;
+pub use crate::history::InputReads;
 pub use crate::lanes::{
     CastSource, Isa, Lane, Mask, OrderedLanes, Varying, Word, primitive_methods,
 };

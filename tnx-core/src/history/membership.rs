@@ -74,10 +74,13 @@ impl History {
             set.gather(table);
             let snapshot = &mut keyframe.tables[number];
             let has_totals = TotalInfo::all().iter().any(|info| info.table() == number);
+            for slot in &set.slots {
+                snapshot.prefetch(table, &self.pages, *slot as usize, set.telling);
+            }
             for row in (0..set.slots.len()).rev() {
                 let slot = set.slots[row] as usize;
                 let words = (&set.blocks[row / BLOCK_SLOTS], row % BLOCK_SLOTS);
-                if snapshot.has_row(table, &self.pages, slot, words) {
+                if snapshot.has_row(table, &self.pages, slot, words, &mut set.telling) {
                     if set
                         .touched
                         .binary_search(&(at as u32, slot as u32))

@@ -21,6 +21,7 @@ mod replay;
 mod replay_set;
 mod stages;
 mod table_snapshot;
+mod unread_input;
 mod waking;
 mod window;
 
@@ -30,4 +31,5 @@ pub(crate) use journal::Call;
 pub use keyframe::COMPARED_EVERY;
 pub(crate) use renames::Renames;
 pub(crate) use replay::{Purpose, RunningReplay};
+pub use unread_input::InputReads;
 pub(crate) use window::{History, MAX_WINDOW};

@@ -47,6 +47,8 @@ pub(crate) struct ReplaySet {
     pub listed: Vec<u32>,
     /// By slot.
     pasts: Vec<Past>,
+    /// The column in which a row last differed from a keyframe.
+    pub telling: usize,
     /// Whether nothing has reached the table since it last began a tick.
     pub is_quiet: bool,
     /// For each of the table's blocks, what the present tick had changed.

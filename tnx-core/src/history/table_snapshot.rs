@@ -1,14 +1,15 @@
 //! One table in one keyframe: a page for each column of each block, and the rows that later replays
 //! have corrected. Local columns are left out.
 
-use std::collections::HashMap;
 use std::slice::from_ref;
 
 use bytemuck::{cast_slice, from_bytes};
+use rustc_hash::FxHashMap;
 
 use super::pages::{Page, Pages, Words};
 use crate::base::digest::Digest;
 use crate::base::threads::Pool;
+use crate::lanes::prefetch;
 use crate::schema::{BLOCK_SLOTS, GENERATION, ID, offset};
 use crate::storage::{
     Block, BlockCopy, Plane, StatePlanes, Store, Table, Watcher, block_key, hash_floor,
@@ -36,7 +37,7 @@ pub(crate) struct TableSnapshot {
     /// The slots whose rows stand in for the pages' words.
     patched: Vec<u32>,
     /// The place of each among those. It is only ever looked up.
-    places: HashMap<u32, u32>,
+    places: FxHashMap<u32, u32>,
     /// Their rows, end to end.
     rows: Vec<u32>,
 }
@@ -238,29 +239,41 @@ impl TableSnapshot {
         from_bytes(&cast_slice(self.shape_page(table, pages, slot, 0))[..size_of::<StatePlanes>()])
     }
 
+    /// Asks for the cache line that holds one word.
+    #[inline]
+    pub fn prefetch(&self, table: &Table, pages: &Pages, slot: usize, column: usize) {
+        let page = pages.get(self.column(table, slot / BLOCK_SLOTS, column));
+        prefetch(std::ptr::from_ref(&page[slot % BLOCK_SLOTS]).addr());
+    }
+
     /// Whether it has in `slot` the entity that the table has there, with the words of a lane of a block.
+    /// Each column is a cache miss, so it starts with the `telling` one, which it leaves at any that differs.
     pub fn has_row(
         &self,
         table: &Table,
         pages: &Pages,
         slot: usize,
         words: (&Block, usize),
+        telling: &mut usize,
     ) -> bool {
         let block = &table.blocks[slot / BLOCK_SLOTS];
         let lane = slot % BLOCK_SLOTS;
-        let patch = self.patch_of(slot, table.info.words);
-        let mut columns = (0..table.info.words).filter(|column| !table.info.is_local(*column));
-        // Words first: most rows differ in one of the first few.
-        let is_same_if_alive = || {
-            columns.all(|at| self.word(table, pages, slot, patch, at) == words.0.word(at, words.1))
-                && self.shape_page(table, pages, slot, 2)[lane] == block.identity(lane).1
-        };
-        (!block.state.alive.get(lane) || { is_same_if_alive }())
-            && (self
-                .state(table, pages, slot)
-                .planes()
-                .zip(block.state.planes()))
-            .all(|(kept, plane)| kept.get(lane) == plane.get(lane))
+        if block.state.alive.get(lane) {
+            let patch = self.patch_of(slot, table.info.words);
+            let columns = (*telling..table.info.words).chain(0..*telling);
+            let differs = |at: &usize| {
+                self.word(table, pages, slot, patch, *at) != words.0.word(*at, words.1)
+            };
+            if let Some(column) = columns.filter(|at| !table.info.is_local(*at)).find(differs) {
+                *telling = column;
+                return false;
+            }
+            if self.shape_page(table, pages, slot, 2)[lane] != block.identity(lane).1 {
+                return false;
+            }
+        }
+        let mut planes = (self.state(table, pages, slot).planes()).zip(block.state.planes());
+        planes.all(|(kept, plane)| kept.get(lane) == plane.get(lane))
     }
 
     /// The page of one column of block number `at`, without the corrected rows.

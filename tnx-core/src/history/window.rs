@@ -1,8 +1,9 @@
 //! `History`: the keyframes and records of the ticks that a replay can reach.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 use super::COMPARED_EVERY;
 use super::journal::Journal;
@@ -41,6 +42,8 @@ pub(crate) struct History {
     pub(super) records: Vec<Record>,
     /// For each table, one past the latest tick in which it was reached as a whole.
     pub(super) scanned_until: Vec<Cell<u64>>,
+    /// For each action of each player, one past the latest tick that has read it.
+    pub(super) read_until: OnceCell<Arc<[AtomicU64]>>,
     pub(super) journal: Journal,
     /// For each table, its touched entities while a replay leaves the others alone.
     pub(super) sets: Vec<ReplaySet>,
@@ -69,6 +72,7 @@ impl History {
             spare_keyframes: Vec::new(),
             records: records.collect(),
             scanned_until: tables().map(|_| Cell::new(0)).collect(),
+            read_until: OnceCell::new(),
             journal: Journal::default(),
             sets: tables().map(|_| ReplaySet::default()).collect(),
             changes: tables().map(|_| Vec::new()).collect(),
@@ -130,11 +134,9 @@ impl History {
         self.record(tick).opaque
     }
 
-    /// Every player's words and the orders of a past tick, for a correction to change.
-    pub fn given_mut(&mut self, tick: u64) -> (&mut [u32], &mut Vec<Order>) {
-        let record = self.record_mut(tick);
-        debug_assert_eq!(record.tick, tick, "the tick is inside the window");
-        (&mut record.inputs, &mut record.orders)
+    /// The orders of a past tick, for a correction to change.
+    pub fn orders_mut(&mut self, tick: u64) -> &mut Vec<Order> {
+        &mut self.record_mut(tick).orders
     }
 
     /// After a new tick: moves the window on to `tick`, which is the next.

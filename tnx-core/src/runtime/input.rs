@@ -1,5 +1,7 @@
 //! Input, as hooks read it.
 
+use crate::history::InputReads;
+use crate::schema::AccessPhase;
 use crate::sim::Period;
 use crate::{Context, Input};
 
@@ -19,13 +21,28 @@ impl Context {
     /// If another type than `I` has been declared.
     #[track_caller]
     pub fn input<I: Input>(&self, player: u32) -> I {
+        let (input, reads) = self.__watched_input(player);
+        reads.note_all::<I>();
+        input
+    }
+
+    /// [`input`](Self::input), for code in which the macro notes each field as it is read.
+    #[doc(hidden)]
+    #[track_caller]
+    pub fn __watched_input<I: Input>(&self, player: u32) -> (I, InputReads) {
+        let history = self
+            .history
+            .as_ref()
+            .filter(|_| self.clock.access == AccessPhase::Tick);
+        let reads = history.map(|it| it.input_reads(self.clock.tick, player, &self.sim.inputs));
         let (now, before) = self.input_words(player);
         let (before, earlier) = match self.clock.period {
             Period::Frame if !self.runs_on_every_peer() => (now, &self.local.frame_edges[..]),
             Period::PhysicsStep => (before, &self.sim.backlog.edges[..]),
             _ => (before, &[][..]),
         };
-        self.sim.inputs.read_with(player, [now, before], earlier)
+        let input = self.sim.inputs.read_with(player, [now, before], earlier);
+        (input, reads.unwrap_or_default())
     }
 
     /// A player's words on this tick and on the one before. Idle input may have none.

@@ -11,7 +11,7 @@ use crate::sim::orders::Role;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Replayed {
-    /// The ticks that ran again, from the keyframe on. It is 0 if no input differed.
+    /// The ticks that ran again, from the keyframe on. It is 0 if no input that a tick read differed.
     pub ticks: u64,
     /// The entities that ran again. The others could not have been affected.
     pub entities: usize,

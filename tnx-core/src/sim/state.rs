@@ -57,7 +57,7 @@ pub(crate) struct SimCopy {
     constructs: Vec<u32>,
     shared: SharedValues,
     events: Vec<EventList>,
-    inputs: Inputs,
+    pub inputs: Inputs,
     backlog: Backlog,
     serials: Serials,
     flow: Vec<u32>,
@@ -88,6 +88,25 @@ impl SimCopy {
     /// Lets go of a physics state, which may be large.
     pub fn release(&mut self) {
         self.physics = None;
+    }
+
+    /// What [`Sim::hash`] gives for it.
+    pub fn hash(&self, tick: u64, seed: u64, registry: &Registry) -> u64 {
+        let mut words = Vec::new();
+        self.rng.encode(&mut words);
+        words.extend(&self.constructs);
+        let parts = Hashed {
+            shared: &self.shared,
+            events: &self.events,
+            links: &self.links,
+            physics: &self.physics,
+            inputs: &self.inputs,
+            flow: &FlowData::read(&self.flow).expect("a keyframe holds what the flow wrote"),
+            effects: &self.effects,
+            totals: &self.totals,
+            words,
+        };
+        parts.hash(tick, seed, registry)
     }
 
     pub fn bytes(&self) -> usize {
@@ -185,7 +204,7 @@ impl Sim {
         totals.clone_from(&copy.totals);
     }
 
-    /// Its part of a world's hash. The order of the parts is fixed by stored hashes.
+    /// Its part of a world's hash.
     pub fn hash(&self, tick: u64, registry: &Registry) -> u64 {
         // The backlog and the views follow from ticks that were hashed, and the serials from the handles.
         let Self {
@@ -204,30 +223,60 @@ impl Sim {
             totals,
             views: _,
         } = self;
-        let mut digest = Digest::new();
-        digest.add(tick);
-        digest.add(*seed);
-        shared.hash_into(registry, &mut digest);
-        for (list, (declared, _)) in events.iter().zip(&registry.events) {
-            list.hash_into(declared.key, &mut digest);
-        }
-        links.hash_into(&mut digest);
-        if let Some(hash) = physics.as_ref().and_then(|state| state.hash()) {
-            digest.add(hash);
-        }
-        inputs.hash_into(&mut digest);
-        flow.hash_into(&mut digest);
-        effects.hash_into(&mut digest);
-        for words in totals
-            .iter()
-            .filter(|words| words.iter().any(|word| *word != 0))
-        {
-            digest.add_words(words);
-        }
         let mut words = Vec::new();
         rng.encode(&mut words);
         constructs.encode(tick, &mut words);
-        digest.add_words(&words);
+        let parts = Hashed {
+            shared,
+            events,
+            links,
+            physics,
+            inputs,
+            flow,
+            effects,
+            totals,
+            words,
+        };
+        parts.hash(tick, *seed, registry)
+    }
+}
+
+/// What the hash of a [`Sim`] covers.
+struct Hashed<'a> {
+    shared: &'a SharedValues,
+    events: &'a [EventList],
+    links: &'a Links,
+    physics: &'a Option<Arc<dyn State>>,
+    inputs: &'a Inputs,
+    flow: &'a FlowData,
+    effects: &'a Effects,
+    totals: &'a [Vec<u32>],
+    /// The random stream, and then the constructs.
+    words: Vec<u32>,
+}
+
+impl Hashed<'_> {
+    /// The order of the parts is fixed by stored hashes.
+    fn hash(&self, tick: u64, seed: u64, registry: &Registry) -> u64 {
+        let mut digest = Digest::new();
+        digest.add(tick);
+        digest.add(seed);
+        self.shared.hash_into(registry, &mut digest);
+        for (list, (declared, _)) in self.events.iter().zip(&registry.events) {
+            list.hash_into(declared.key, &mut digest);
+        }
+        self.links.hash_into(&mut digest);
+        if let Some(hash) = self.physics.as_ref().and_then(|state| state.hash()) {
+            digest.add(hash);
+        }
+        self.inputs.hash_into(&mut digest);
+        self.flow.hash_into(&mut digest);
+        self.effects.hash_into(&mut digest);
+        let totals = self.totals.iter();
+        for words in totals.filter(|words| words.iter().any(|word| *word != 0)) {
+            digest.add_words(words);
+        }
+        digest.add_words(&self.words);
         digest.finish()
     }
 }

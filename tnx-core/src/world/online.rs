@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, VecDeque};
 use super::World;
 use super::file::envelope::Format;
 use super::levels::{FlowManager, check_hash};
+use super::rollback::Changed;
 use super::save::{Restoring, Schema};
 use super::state_dump::StateDump;
 use super::travel::read_ticket;
@@ -223,20 +224,16 @@ impl Netcode for World {
         }
         self.check_reach(first, now)?;
         self.check_repeatable(first)?;
-        let history = self.context.history_mut();
-        let mut from = now;
+        let mut changed = Changed::default();
         for (tick, (words, orders)) in (first..now).zip(ticks) {
-            let (kept_words, kept_orders) = history.given_mut(tick);
-            if kept_words != words || kept_orders != orders {
-                kept_words
-                    .iter_mut()
-                    .zip(words)
-                    .for_each(|(kept, word)| *kept = *word);
-                orders.clone_into(kept_orders);
-                from = from.min(tick);
+            changed.add(tick, self.correct_words(tick, 0, words));
+            let kept = self.context.history_mut().orders_mut(tick);
+            if kept != orders {
+                orders.clone_into(kept);
+                changed.add(tick, Some(true));
             }
         }
-        Ok(self.replay_from(from))
+        Ok(self.replay_changed(changed))
     }
 
     fn replay_all_from(&mut self, tick: u64) -> Result<Replayed> {

@@ -1,7 +1,27 @@
 //! The calls that take a world back in time.
 
 use crate::history::Purpose;
-use crate::{Error, Input, Replayed, Result, World};
+use crate::{Context, Error, Input, Replayed, Result, World};
+
+/// The first tick that a correction changes, and the first whose change a tick has used.
+#[derive(Default)]
+pub(super) struct Changed {
+    first: Option<u64>,
+    first_used: Option<u64>,
+}
+
+impl Changed {
+    /// `is_used` is `None` if nothing differed.
+    pub fn add(&mut self, tick: u64, is_used: Option<bool>) {
+        let earliest = |first: Option<u64>| Some(first.unwrap_or(tick).min(tick));
+        if let Some(is_used) = is_used {
+            self.first = earliest(self.first);
+            if is_used {
+                self.first_used = earliest(self.first_used);
+            }
+        }
+    }
+}
 
 impl World {
     /// The earliest tick that a rollback or a correction can reach. Without history it is the present.
@@ -75,27 +95,31 @@ impl World {
             .try_for_each(|(tick, ..)| self.check_reach(*tick, self.tick()))?;
         self.check_repeatable(first)?;
 
-        let now = self.tick();
-        let width = self.sim.inputs.width();
-        let history = self.context.history_mut();
-        let mut from = now;
+        let mut changed = Changed::default();
         for (tick, player, words) in corrections {
-            let kept = &mut history.given_mut(tick).0[player as usize * width..][..width];
-            if *kept != words[..width] {
-                kept.copy_from_slice(&words[..width]);
-                from = from.min(tick);
-            }
+            changed.add(tick, self.correct_words(tick, player, &words));
         }
-        Ok(self.replay_from(from))
+        Ok(self.replay_changed(changed))
     }
 
-    pub(super) fn replay_from(&mut self, from: u64) -> Replayed {
+    pub(super) fn correct_words(&mut self, tick: u64, first: u32, words: &[u32]) -> Option<bool> {
+        let Context { history, sim, .. } = &mut self.context;
+        (history.as_mut()?).correct_words(tick, first, words, &sim.inputs)
+    }
+
+    pub(super) fn replay_changed(&mut self, changed: Changed) -> Replayed {
         let now = self.tick();
-        if from == now {
-            return Replayed::default();
+        let Context {
+            history, sim, env, ..
+        } = &mut self.context;
+        if let (Some(from), Some(history)) = (changed.first, history)
+            && changed.first != changed.first_used
+        {
+            history.restage_input(from, now, sim, env.registry);
         }
-        self.context
-            .replay(from, now, Purpose::Correction, &mut |_| ())
+        changed.first_used.map_or_else(Replayed::default, |from| {
+            (self.context).replay(from, now, Purpose::Correction, &mut |_| ())
+        })
     }
 
     /// Fails if a replay from `tick` would cross calls that cannot be repeated.

@@ -8,6 +8,7 @@ use syn::visit_mut::VisitMut;
 use syn::{Expr, Ident, ImplItem, ImplItemFn, ItemImpl, Macro, Type};
 
 use super::hook_names::{HOOKS, hook_items};
+use super::input_reads::note_reads;
 use super::locals;
 use crate::emit::{allow_lints, cfgs, checked, fail_if, member_name, passes, private, private_at};
 use crate::errors::Errors;
@@ -108,6 +109,9 @@ pub(crate) fn expand_hooks(arguments: &TokenStream, mut block: ItemImpl) -> Toke
             } else if !check_spelling(&method.sig.ident, &HOOKS.map(|(name, _)| name), &mut errors)
             {
                 method.attrs.push(syn::parse_quote!(#[allow(dead_code)]));
+            }
+            if let Some(ctx) = parameter_of(&method.sig, "Context", true) {
+                note_reads(&mut method.block, &ctx);
             }
         }
     }

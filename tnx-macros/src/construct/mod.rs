@@ -4,6 +4,7 @@ mod data;
 mod fields;
 mod hook_names;
 mod hooks;
+mod input_reads;
 mod locals;
 mod roles;
 mod structure;

@@ -239,6 +239,13 @@ impl Inputs {
         )
     }
 
+    /// Each action's kind, and the place of its words among a player's.
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = (Kind, Range<usize>)> {
+        self.layout
+            .spans()
+            .map(|(action, span)| (action.kind, span))
+    }
+
     pub(crate) fn all_staged(&mut self) -> &mut [u32] {
         &mut self.staged
     }

@@ -109,7 +109,7 @@ impl<T: Field> Action for T {
 /// One field of an input.
 #[derive(Clone, Copy, Debug)]
 pub struct ActionInfo {
-    pub(super) name: &'static str,
+    pub(crate) name: &'static str,
     pub(super) kind: Kind,
     pub(super) defaults: &'static [Binding],
     pub(super) shape: &'static Shape,
