@@ -8,8 +8,12 @@ pub mod prelude;
 
 mod app;
 mod audio;
+#[cfg(any(feature = "physics", feature = "render"))]
+mod height_image;
 #[cfg(feature = "render")]
 mod inspector;
+#[cfg(any(feature = "physics", feature = "render"))]
+mod loaded_files;
 #[cfg(feature = "physics")]
 mod model_shape;
 mod ui;
@@ -21,6 +25,8 @@ pub use app::{App, Frame, NetFlags, RunFlags};
 #[cfg(feature = "audio")]
 pub use audio::Mixer;
 pub use audio::{Audio, Sound, Volumes};
+#[cfg(any(feature = "physics", feature = "render"))]
+pub use height_image::load_height_map;
 #[cfg(feature = "physics")]
 pub use model_shape::ModelShape;
 pub use tnx_core::*;
@@ -53,6 +59,7 @@ mod manual {
         constructs = "../docs/constructs.md",
         authority = "../docs/authority.md",
         flow = "../docs/flow.md",
+        orders = "../docs/orders.md",
         rollback = "../docs/rollback.md",
         gameplay = "../docs/gameplay.md",
         saves = "../docs/saves.md",
@@ -65,6 +72,7 @@ mod manual {
     pages! {
         models = "../docs/models.md",
         physics = "../docs/physics.md",
+        navigation = "../docs/navigation.md",
     }
 
     #[cfg(feature = "net")]

@@ -1,12 +1,12 @@
 //! Colliders from glTF files. A server reads them with the same code as a client, and no GPU.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 
 use tnx_core::{Mesh, Result};
 use tnx_model::{Folder, Triangles};
 use tnx_physics::Geometry;
+
+use crate::loaded_files::note_loaded;
 
 /// The triangles of a model's finest level, in fixed point: the same bits on every machine.
 ///
@@ -23,8 +23,11 @@ impl ModelShape {
     pub fn load(assets: impl Into<PathBuf>, name: &str) -> Result<Self> {
         let folder = Folder::new(assets);
         let triangles = folder.triangles(name)?;
-        let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
-        loaded.extend(Mesh::split_name(name).map(|(file, _)| folder.path().join(file)));
+        note_loaded(
+            folder
+                .path()
+                .join(Mesh::split_name(name).map_or(name, |(file, _)| file)),
+        );
         Ok(Self(triangles))
     }
 
@@ -51,14 +54,4 @@ impl ModelShape {
     pub fn hull(&self, name: &str) -> Result<Geometry> {
         Geometry::hull(name, &self.0.points)
     }
-}
-
-/// The files that shapes have been read from, which `cargo tnx dev` watches.
-static LOADED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
-
-pub(crate) fn loaded_files() -> BTreeSet<PathBuf> {
-    LOADED
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .clone()
 }

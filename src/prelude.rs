@@ -21,4 +21,4 @@ pub use crate::{Flow, FlowState, Overlay, Persistent, Request, Requirements, Sou
 pub use crate::{GameMode, WithLobby, WithRespawn, WithSpawnManagement, WithTeamAssignment};
 pub use crate::{Grid, GridLayout, GridPlane, Hitbox, Timer};
 pub use crate::{Hit, Rng, SyncTest, WorldBuilder};
-pub use crate::{effect, receive, total};
+pub use crate::{effect, order, receive, total};

@@ -1,5 +1,7 @@
 //! Runs one benchmark and prints its figures. Each is a feature, so that only its peers are built.
 
+#[cfg(feature = "battle")]
+mod battle;
 #[cfg(feature = "crowd")]
 mod crowd;
 #[cfg(feature = "gameplay")]
@@ -10,6 +12,8 @@ mod horde;
 mod measure;
 #[cfg(feature = "net")]
 mod net;
+#[cfg(any(feature = "battle", feature = "horde"))]
+mod online;
 #[cfg(any(feature = "rollback", feature = "sweep"))]
 #[allow(dead_code, reason = "each benchmark uses a part")]
 mod peer_code;
@@ -31,6 +35,8 @@ use measure::Report;
 type Benchmark = (&'static str, fn() -> Report);
 
 const BENCHMARKS: &[Benchmark] = &[
+    #[cfg(feature = "battle")]
+    ("battle", battle::run),
     #[cfg(feature = "crowd")]
     ("crowd", crowd::run),
     #[cfg(feature = "gameplay")]
@@ -43,6 +49,8 @@ const BENCHMARKS: &[Benchmark] = &[
     ("physics", physics::run),
     #[cfg(feature = "rollback")]
     ("rollback", rollback::run),
+    #[cfg(feature = "battle")]
+    ("soak", battle::soak),
     #[cfg(feature = "sweep")]
     ("sweep", sweep::run),
     #[cfg(feature = "upload")]

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use tnx_core::{Angle, Camera, Fixed32, Flow, Input, Result, Vec3, World, WorldBuilder};
+use tnx_core::{Angle, Camera, Fixed32, Flow, Input, Order, Result, Vec3, World, WorldBuilder};
 
 use super::config::{AppConfig, Scene};
 use super::flags::RunFlags;
@@ -35,6 +35,7 @@ use crate::ui::Ui;
 pub struct App {
     config: AppConfig,
     flags: Option<RunFlags>,
+    is_lockstep: bool,
 }
 
 impl App {
@@ -43,6 +44,7 @@ impl App {
         Self {
             config: AppConfig::new(&name.into()),
             flags: None,
+            is_lockstep: false,
         }
     }
 
@@ -217,6 +219,25 @@ impl App {
         self
     }
 
+    /// Gives orders under `--bot`. Before each tick it is asked for one from each player.
+    pub fn bot_orders<T: Order>(
+        mut self,
+        mut bot: impl FnMut(&World, u32) -> Option<T> + Send + 'static,
+    ) -> Self {
+        self.config.bots.push(Box::new(move |world| {
+            for seat in 0..world.local_players().len() {
+                let player = world.local_players()[seat];
+                if let Some(Err(error)) =
+                    bot(world, player).map(|order| world.issue(player, &order))
+                {
+                    tracing::warn!("a bot's order was not sent: {error}");
+                }
+            }
+            Ok(())
+        }));
+        self
+    }
+
     /// Builds the game's menus, HUD and labels, once a frame and for `--screenshot`. It runs on the
     /// Brain, so it should be quick.
     pub fn ui(mut self, hook: impl FnMut(&mut Ui<'_>) + Send + 'static) -> Self {
@@ -243,6 +264,12 @@ impl App {
         self
     }
 
+    /// Makes clients run only confirmed ticks, as `--lockstep` does. Their input delay then follows their ping.
+    pub fn lockstep(mut self) -> Self {
+        self.is_lockstep = true;
+        self
+    }
+
     /// Uses these flags, and leaves the command line alone.
     pub fn flags(mut self, flags: RunFlags) -> Self {
         self.flags = Some(flags);
@@ -262,9 +289,10 @@ impl App {
     /// If the game cannot start, draw, record or save, if one of its threads panics, or if
     /// `--sync-test` or `--replay` finds a desync.
     pub fn run(self) -> Result<()> {
-        let flags = self
+        let mut flags = self
             .flags
             .unwrap_or_else(|| RunFlags::parse_or_exit(std::env::args_os()));
+        flags.net.lockstep |= self.is_lockstep;
         launch(self.config, flags)
     }
 }

@@ -33,6 +33,9 @@ pub struct NetFlags {
     /// Ticks between your press and its effect, up to 128; more means shorter rollbacks
     #[arg(long, value_name = "TICKS", requires = "join", value_parser = clap::value_parser!(u64).range(0..=128))]
     pub input_delay: Option<u64>,
+    /// Never guess: the input delay follows the ping instead
+    #[arg(long, requires = "join")]
+    pub lockstep: bool,
     /// The password that the server requires; TNX_PASSWORD sets it too
     #[arg(long, value_name = "TEXT", requires = "tnx_online", conflicts_with_all = ["token", "token_key"])]
     pub password: Option<String>,

@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use tnx_core::{Color, Entity, Selection, Vec3, World};
+
+use super::pointer;
 use super::projector::Projector;
 use super::style::{self, color32};
 use super::text::Text;
@@ -118,6 +121,24 @@ impl<'a> Backend<'a> {
         shown.inner
     }
 
+    pub(super) fn cursor_ray(&self) -> Option<(Vec3, Vec3)> {
+        pointer::ray(self.cells[0].ctx(), &self.shared.projector)
+    }
+
+    pub(super) fn select<E: Entity>(
+        &self,
+        is_pressed: bool,
+        world: &World,
+        filter: impl FnMut(&E) -> bool,
+    ) -> Option<Selection<E>> {
+        pointer::select(
+            (self.cells[0].ctx(), &self.shared.projector),
+            is_pressed,
+            world,
+            filter,
+        )
+    }
+
     /// Whether the widget was clicked, changed or ended.
     pub(super) fn add(&mut self, widget: Widget<'_>) -> bool {
         match widget {
@@ -174,6 +195,20 @@ impl<'a> Backend<'a> {
                     shadowed(painter, rect.min, galley);
                 }
             }
+            Widget::Picture {
+                columns,
+                pixels,
+                clicked,
+            } => *clicked = picture(self.next_cell(), columns, pixels),
+            Widget::DotAt(position, color) => {
+                for (painter, at) in self.shared.projector.places(position) {
+                    painter.rect_filled(
+                        Rect::from_center_size(at, Vec2::splat(3.0)),
+                        0,
+                        color32(color),
+                    );
+                }
+            }
             Widget::BarAt(position, fraction, color) => {
                 for (painter, at) in self.shared.projector.places(position) {
                     let rect = Rect::from_center_size(at + vec2(0.0, 5.0), vec2(48.0, 5.0));
@@ -183,6 +218,38 @@ impl<'a> Backend<'a> {
         }
         false
     }
+}
+
+/// Gives where it has been clicked. Its texture lasts, and is sent again only when it changes.
+fn picture(ui: &mut egui::Ui, columns: usize, pixels: &[Color]) -> Option<[f32; 2]> {
+    let longest = ui.input(|input| input.max_texture_side);
+    let rows = pixels
+        .len()
+        .checked_div(columns)
+        .filter(|rows| (1..=longest).contains(rows) && columns <= longest)?;
+    let pixels = Vec::from_iter(pixels[..columns * rows].iter().map(|pixel| color32(*pixel)));
+    let image = Arc::new(egui::ColorImage::new([columns, rows], pixels));
+    let width = ui.available_width().min(MENU_WIDTH);
+    let (rect, response) = ui.allocate_exact_size(
+        vec2(width, width * rows as f32 / columns as f32),
+        egui::Sense::click(),
+    );
+    let kept: Option<(Arc<egui::ColorImage>, egui::TextureHandle)> =
+        ui.data(|data| data.get_temp(response.id));
+    let texture = match kept {
+        Some((shown, texture)) if shown == image => texture,
+        _ => ui
+            .ctx()
+            .load_texture("picture", Arc::clone(&image), egui::TextureOptions::NEAREST),
+    };
+    let whole = Rect::from_min_max(Pos2::ZERO, egui::pos2(1.0, 1.0));
+    ui.painter()
+        .image(texture.id(), rect, whole, Color32::WHITE);
+    ui.data_mut(|data| data.insert_temp(response.id, (image, texture)));
+    let at = response
+        .interact_pointer_pos()
+        .filter(|_| response.clicked() || response.secondary_clicked())?;
+    Some(((at - rect.min) / rect.size()).into())
 }
 
 /// By its hint, so that a field keeps the keyboard while lines appear above it.

@@ -8,6 +8,8 @@ pub(crate) mod backend;
 #[cfg(feature = "render")]
 pub(crate) mod host;
 #[cfg(feature = "render")]
+mod pointer;
+#[cfg(feature = "render")]
 pub(crate) mod projector;
 #[cfg(feature = "render")]
 mod style;
@@ -16,7 +18,9 @@ mod widgets;
 
 use std::time::Duration;
 
-use tnx_core::{Button, Color, Control, Input, Overlay, Request, Result, Vec3, World};
+use tnx_core::{
+    Button, Color, Control, Entity, Input, Order, Overlay, Request, Result, Selection, Vec3, World,
+};
 
 use crate::audio::{Audio, Cues};
 use backend::Backend;
@@ -109,6 +113,27 @@ impl<'a> Ui<'a> {
             }
             Ok(())
         }));
+    }
+
+    /// [Issues](crate::Context::issue) a player's order. One that cannot be sent is logged.
+    pub fn issue<T: Order>(&mut self, player: u32, order: T) {
+        self.ui_io.commands.push(Box::new(move |world| {
+            if let Err(error) = world.issue(player, &order) {
+                tracing::warn!("an order was not sent: {error}");
+            }
+            Ok(())
+        }));
+    }
+
+    /// Where the line of sight through the pointer starts, and its unit direction.
+    pub fn cursor_ray(&self) -> Option<(Vec3, Vec3)> {
+        self.backend.cursor_ray()
+    }
+
+    /// Lets the left button drag a box over the scene. In the frame in which it lets go, this gives each `E` inside
+    /// that passes `filter`, or after a click the nearest. Call it in every frame.
+    pub fn select<E: Entity>(&mut self, filter: impl FnMut(&E) -> bool) -> Option<Selection<E>> {
+        (self.backend).select(self.pressed(Control::MouseLeft), self.world, filter)
     }
 
     /// Opens an [`Overlay`], such as a pause menu. No tick can see it.
@@ -244,6 +269,23 @@ impl<'a> Ui<'a> {
     /// A small bar at a point of the world, which fits below a label there.
     pub fn bar_at(&mut self, position: Vec3, fraction: f32, color: Color) {
         self.backend.add(Widget::BarAt(position, fraction, color));
+    }
+
+    /// A small mark at a point of the world.
+    pub fn dot_at(&mut self, position: Vec3, color: Color) {
+        self.backend.add(Widget::DotAt(position, color));
+    }
+
+    /// Rows of `columns` pixels, as wide as there is room for, such as a minimap. If it has been clicked it gives where,
+    /// from 0 to 1 across and down. One with over 2,048 pixels a side may not show.
+    pub fn picture(&mut self, columns: usize, pixels: &[Color]) -> Option<[f32; 2]> {
+        let mut clicked = None;
+        self.backend.add(Widget::Picture {
+            columns,
+            pixels,
+            clicked: &mut clicked,
+        });
+        clicked
     }
 
     /// The place of the next widget, for anything that egui can do.

@@ -33,6 +33,17 @@ impl Projector {
         area.is_positive().then_some(area)
     }
 
+    /// A place in points, in pixels.
+    pub fn pixel(&self, at: Pos2) -> [f32; 2] {
+        (at * self.pixels_per_point).into()
+    }
+
+    /// The view that a place in points is in.
+    pub fn view_at(&self, at: Pos2) -> Option<&CameraView> {
+        let mut views = self.views.iter().map(|(view, _)| view);
+        views.find(|view| view.contains(self.pixel(at)))
+    }
+
     /// Draws a seam between the parts of a split screen.
     pub fn divide(&self) {
         for (view, painter) in &self.views {

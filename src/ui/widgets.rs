@@ -45,4 +45,10 @@ pub(super) enum Widget<'a> {
     Separator,
     LabelAt(Vec3, Text),
     BarAt(Vec3, f32, Color),
+    DotAt(Vec3, Color),
+    Picture {
+        columns: usize,
+        pixels: &'a [Color],
+        clicked: &'a mut Option<[f32; 2]>,
+    },
 }

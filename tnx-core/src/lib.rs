@@ -35,7 +35,7 @@ pub use runtime::flow::{
     WithTeamAssignment,
 };
 pub use runtime::parts::{Requirements, SweepAccess, SweepData, SyncSweep};
-pub use runtime::{AsHandle, Context, Hit, Replayed, Stage};
+pub use runtime::{AsHandle, Context, Hit, Order, Replayed, Stage};
 pub use schema::bounded::{ArrayString, ArrayVec};
 pub use schema::builtin::{
     Color, Hitbox, HitboxProxy, Look, LookProxy, Material, MaterialProxy, Mesh, PointLight,
@@ -48,17 +48,20 @@ pub use schema::{
     WideMask, Width,
 };
 pub use sim::PHYSICS_DIVISOR;
+pub use sim::Selection;
 pub use sim::flow::{Request, Soul};
 pub use sim::grid::{Grid, GridLayout, GridPlane};
 pub use sim::input::{Axis, Button, Control, Input, InputEvent, TICK_PERIOD};
+pub use sim::navigation::{CostMap, FlowField, Reach, Way};
 pub use sim::spatial::MAX_OVERLAPS;
 pub use sim::sweep::{Neighbours, Receives, Recipient, Seen, Tick};
 pub use sim::synced::{SyncList, SyncVar};
+pub use sim::terrain::{HeightMap, Terrain};
 pub use storage::{EntityCacheIndex, Flags, Kernel, Layout, Relocation};
 pub use tnx_macros::input;
 pub use tnx_macros::{
-    Data, Field, component, construct, effect, entity, event, every, receive, scalar, shared,
-    total, wide,
+    Data, Field, component, construct, effect, entity, event, every, order, receive, scalar,
+    shared, total, wide,
 };
 pub use world::levels::{Flow, FlowState, Progress};
 pub use world::recording::{Recorder, Replay};

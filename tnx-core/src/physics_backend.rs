@@ -8,7 +8,8 @@ pub use crate::base::lanes::Lane;
 pub use crate::present::Interpolation;
 pub use crate::runtime::parts::{Access, BackendInfo, PhysicsBackend, Settings, Table};
 pub use crate::runtime::physics::{
-    backend_of, is_in_tick, read_component, request, runs_on_every_peer, update_component,
+    backend_of, is_enabled, is_in_tick, read_component, request, runs_on_every_peer,
+    update_component,
 };
 pub use crate::schema::builtin::compose;
 pub use crate::schema::{EntityInfo, Name};

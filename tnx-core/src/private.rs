@@ -14,7 +14,7 @@ pub use crate::runtime::construct::{
     OwnDefault, is_construct,
 };
 pub use crate::runtime::flow::{NoRoles, RoleProbe, Roles};
-pub use crate::runtime::{ConstructReceiver, ReceivingConstruct};
+pub use crate::runtime::{ConstructReceiver, OrderRunner, ReceivingConstruct};
 pub use crate::schema::builtin::ModelName;
 pub use crate::schema::{AsPlain, LocalVisitor, OrOpaque, blank_words};
 pub use crate::schema::{

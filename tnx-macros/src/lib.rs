@@ -10,6 +10,7 @@ mod helper;
 mod hooks;
 mod input;
 mod lanewise;
+mod order;
 mod receive;
 mod sight;
 mod signature;
@@ -102,6 +103,16 @@ pub fn event(arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn effect(arguments: TokenStream, item: TokenStream) -> TokenStream {
     declare::forward(Role::Effect, arguments.into(), item.into()).into()
+}
+
+/// Declares an order, which a player sends with `ctx.issue`. Its fields are plain data, as a construct's are, and
+/// it must implement `Order`. `name = "..."` sets its name in recordings.
+#[proc_macro_attribute]
+pub fn order(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    let expanded = order::expand(arguments.into(), &syn::parse_macro_input!(item));
+    expanded
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
 }
 
 /// Marks the method that receives one type of effect: `fn(&mut self, effect: Damage, tick: &Tick)`

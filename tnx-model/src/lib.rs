@@ -11,6 +11,7 @@ mod model;
 mod shapes;
 mod sources;
 mod surface;
+mod terrain;
 
 pub use detail::MAX_LEVELS;
 pub use folder::Folder;
@@ -18,4 +19,4 @@ pub use lamp::{Lamp, Reach};
 pub use load::{ModelError, Triangles};
 pub use model::{Level, Model, Part, Vertex};
 pub use sources::Sources;
-pub use surface::{Alpha, Image, Sampling, Surface, Texture, Wrap};
+pub use surface::{Alpha, Image, Sampling, Surface, Texture, Wrap, linear_from_srgb};

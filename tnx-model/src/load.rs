@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use tnx_core::{Fixed32, Mesh, Vec3};
+use tnx_core::{Fixed32, Mesh, Terrain, Vec3};
 
 use crate::folder::Folder;
 use crate::gltf::{self, File};
@@ -48,6 +48,11 @@ pub struct Triangles {
 impl Folder {
     /// Loads a model to draw, and notes in `sources` each file that it tried to read.
     pub fn load(&self, name: &str, sources: &mut Sources) -> Result<Model, ModelError> {
+        if let Some(terrain) = name.strip_suffix(".terrain") {
+            let found = Terrain::named(terrain)
+                .map_err(|error| ModelError::new(name, error.to_string()))?;
+            return Ok(Model::terrain(&found));
+        }
         let loaded = Mesh::split_name(name)
             .and_then(|(file, node)| gltf::model(&File::open(self, file, sources)?, node, sources));
         loaded.map_err(|cause| ModelError::new(name, cause))

@@ -50,7 +50,7 @@ impl Model {
         Self::of_one_surface(vec![checks], unlit)
     }
 
-    fn of_one_surface(levels: Vec<Patch>, surface: Surface) -> Self {
+    pub(crate) fn of_one_surface(levels: Vec<Patch>, surface: Surface) -> Self {
         let mut model = Self {
             surfaces: vec![surface],
             ..Self::default()

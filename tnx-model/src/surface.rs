@@ -92,3 +92,11 @@ pub struct Surface {
     /// Colour, metallic-roughness, normal, occlusion and emission.
     pub textures: [Option<Texture>; 5],
 }
+
+/// The light that a part of an sRGB colour stands for. Both are from 0 to 1.
+pub fn linear_from_srgb(value: f32) -> f32 {
+    match value <= 0.04045 {
+        true => value / 12.92,
+        false => ((value + 0.055) / 1.055).powf(2.4),
+    }
+}

@@ -1,15 +1,17 @@
 //! The calls that physics adds to a `Context`, and so to a `World`.
 
+use std::ops::Range;
+
 use tnx::physics_backend::{
     self, backend_of, read_component, runs_on_every_peer, update_component,
 };
-use tnx::{Context, EntityId, Error, Result, TICK_RATE, Transform, Vec3};
+use tnx::{Context, EntityId, Error, Fixed32, Result, TICK_RATE, Transform, Vec3};
 
 use crate::backend::Bodies;
 use crate::jolt::{ShapeSpec, vector};
 use crate::query::Cast;
 use crate::state::Body;
-use crate::{Character, Collider, Filter, Impact, Outline, Push, RigidBody};
+use crate::{Character, Collider, Filter, Impact, Outline, Push, RigidBody, obstacles};
 
 /// How much work physics has in a world. The last three differ between peers, so a tick sees zeros.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -99,6 +101,14 @@ pub trait Physics {
         place: Transform,
         filter: Filter,
     ) -> Result<Vec<EntityId>>;
+
+    /// Replaces the cost map's obstacles with the static colliders as they are now: one in each cell where a collider
+    /// takes up some of `heights` above the ground, such as from a knee to a head. Call it when one has come, gone or moved.
+    ///
+    /// # Errors
+    ///
+    /// If there is no cost map, and in Scalar Update.
+    fn update_obstacles(&mut self, heights: Range<Fixed32>) -> Result<()>;
 
     /// Each body's collider as lines, for debugging.
     fn collider_outlines(&self) -> Vec<Outline>;
@@ -256,6 +266,16 @@ impl Physics for Context {
         let mut entities: Vec<_> = cast.run(self).iter().map(|impact| impact.entity).collect();
         entities.sort_unstable();
         Ok(entities)
+    }
+
+    fn update_obstacles(&mut self, heights: Range<Fixed32>) -> Result<()> {
+        let cells = obstacles::cells(self, self.cost_map().ok_or(Error::NoCostMap)?, heights);
+        self.edit_cost_map(|map| {
+            map.clear_obstacles();
+            cells
+                .into_iter()
+                .for_each(|cell| map.set_obstacle(cell, true));
+        })
     }
 
     fn collider_outlines(&self) -> Vec<Outline> {

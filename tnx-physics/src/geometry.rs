@@ -2,14 +2,14 @@
 //! component holds only a name, and a body's state holds the hash of what that named.
 
 use std::collections::BTreeMap;
-use std::sync::{PoisonError, RwLock};
+use std::sync::{OnceLock, PoisonError, RwLock};
 
 use tnx::physics_backend::{Name, hash_words};
-use tnx::{Error, Field, Fixed32, Result, Vec3};
+use tnx::{Error, Field, Fixed32, Result, Terrain, Vec3};
 
 use crate::RANGE;
 use crate::decomposition::decompose;
-use crate::jolt::{SharedShape, check_corners, floats};
+use crate::jolt::{SharedShape, check_corners, floats, vector};
 use crate::limits::Checked;
 
 const MAX_TRIANGLES: usize = 1 << 20;
@@ -18,7 +18,7 @@ const MAX_SAMPLES_ACROSS: usize = 2048;
 
 static REGISTRY: RwLock<BTreeMap<Name, &'static Registered>> = RwLock::new(BTreeMap::new());
 
-/// Names a hull, a mesh or a height field, for [`Collider::of`](crate::Collider::of). A scene gives
+/// Names a hull, a mesh, a height field or a [`Terrain`], for [`Collider::of`](crate::Collider::of). A scene gives
 /// the name as text.
 ///
 /// Register each at start-up, on every peer. It then lasts as long as the process, for all worlds.
@@ -34,6 +34,28 @@ pub(crate) struct Registered {
     pub is_solid: bool,
     /// Its greatest coordinate.
     pub reach: Fixed32,
+    /// Whether it is all one convex piece.
+    pub is_convex: bool,
+    /// What a unit of its shape is along X and Z: a terrain's spacing, or else 1.
+    pub spacing: Fixed32,
+    triangles: OnceLock<Vec<[Vec3; 3]>>,
+}
+
+impl Registered {
+    /// All of its surface.
+    pub fn triangles(&self) -> &[[Vec3; 3]] {
+        self.triangles.get_or_init(|| {
+            let mut limit = 1024;
+            loop {
+                let corners = self.shape.triangles(limit);
+                // Jolt gives them in batches, and leaves out a batch that might not fit.
+                if corners.len() < 2 * limit {
+                    return Vec::from_iter(corners.as_chunks().0.iter().map(|own| own.map(vector)));
+                }
+                limit *= 8;
+            }
+        })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,6 +64,7 @@ enum Kind {
     Mesh,
     HeightField,
     Decomposed,
+    Terrain,
 }
 
 fn refuse(name: &str, why: String) -> Result<Geometry> {
@@ -171,7 +194,7 @@ impl Geometry {
         words.extend(numbers);
         let geometry = Self::named(name);
         let hash = hash_words(&words);
-        let registered = match geometry.find() {
+        let registered = match geometry.registered() {
             Some(registered) => registered,
             None => {
                 let shape = match make() {
@@ -184,6 +207,13 @@ impl Geometry {
                     hash,
                     is_solid: matches!(kind, Kind::Hull | Kind::Decomposed),
                     reach,
+                    is_convex: kind == Kind::Hull,
+                    spacing: if kind == Kind::Terrain {
+                        lengths[0]
+                    } else {
+                        Fixed32::ONE
+                    },
+                    triangles: OnceLock::new(),
                 };
                 let mut registry = REGISTRY.write().unwrap_or_else(PoisonError::into_inner);
                 *registry
@@ -201,7 +231,21 @@ impl Geometry {
         Ok(geometry)
     }
 
+    /// A terrain needs no call here, so that a peer which only restores a snapshot finds it too.
     pub(crate) fn find(self) -> Option<&'static Registered> {
+        self.registered().or_else(|| {
+            let terrain = Terrain::find(self.0)?;
+            let heights = Vec::from_iter(terrain.points().map(|(point, _)| point.y));
+            let lengths = [&[terrain.spacing()][..], &terrain.reach(), &heights].concat();
+            let registered = Self::register(terrain.name(), Kind::Terrain, &lengths, &[], || {
+                let heights = Vec::from_iter(heights.iter().map(|height| height.to_num()));
+                SharedShape::height_field(&heights, terrain.size()[0])
+            });
+            registered.ok()?.registered()
+        })
+    }
+
+    fn registered(self) -> Option<&'static Registered> {
         let registry = REGISTRY.read().unwrap_or_else(PoisonError::into_inner);
         registry.get(&self.0).copied()
     }

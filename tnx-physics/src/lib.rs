@@ -16,6 +16,7 @@ mod fingerprint;
 mod geometry;
 mod jolt;
 mod limits;
+mod obstacles;
 mod outline;
 mod query;
 mod scan;

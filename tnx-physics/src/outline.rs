@@ -27,7 +27,7 @@ pub struct Outline {
     pub sensor: bool,
 }
 
-fn scaled(a: Vec3, b: Vec3) -> Vec3 {
+pub(crate) fn scaled(a: Vec3, b: Vec3) -> Vec3 {
     Vec3::new(a.x * b.x, a.y * b.y, a.z * b.z)
 }
 
@@ -75,13 +75,14 @@ fn lines(collider: &Collider) -> Option<Vec<[Vec3; 2]>> {
         Shape::Cylinder => round(half.x, half.y, false),
         Shape::Custom => {
             let corners = collider.geometry.find()?.shape.triangles(MAX_TRIANGLES);
+            let scale = collider.scale();
             let edges = corners
                 .as_chunks()
                 .0
                 .iter()
                 .flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
             edges
-                .map(|ends| ends.map(|end| scaled(vector(end), collider.size)))
+                .map(|ends| ends.map(|end| scaled(vector(end), scale)))
                 .collect()
         }
     })

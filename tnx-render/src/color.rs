@@ -2,13 +2,7 @@
 
 use glam::Vec3;
 use tnx_core::Color;
-
-pub(crate) fn linear_from_srgb(value: f32) -> f32 {
-    match value <= 0.04045 {
-        true => value / 12.92,
-        false => ((value + 0.055) / 1.055).powf(2.4),
-    }
-}
+pub(crate) use tnx_model::linear_from_srgb;
 
 pub(crate) fn linear(color: Color) -> Vec3 {
     let [red, green, blue, _] = color.channels();

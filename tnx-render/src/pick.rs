@@ -1,10 +1,8 @@
 //! Finds the entity under a pixel, by its triangles. It runs on the Brain, and answers at once.
 
-use std::collections::HashMap;
-
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use tnx_core::host::drawn_entities;
-use tnx_core::{Context, EntityId, Flags, Look, Transform};
+use tnx_core::{Context, Entity, EntityId, Flags, Look, Selection, Transform};
 
 use crate::camera_view::{CameraView, float_rotation, metres, steps};
 use crate::models::Models;
@@ -21,17 +19,57 @@ pub struct Picked {
     pub distance: f32,
 }
 
+/// How many pixels from a click an entity may be, and how far a pointer may stray and still click.
+const CLICK_PIXELS: f32 = 8.0;
+
 impl CameraView {
+    /// Each Active `E` that passes `filter`, and whose position shows in the box between two pixels. For a box so small
+    /// that it is a click, it is the one nearest to that, if any is within 8 pixels.
+    pub fn select<E: Entity>(
+        &self,
+        world: &Context,
+        corners: [[f32; 2]; 2],
+        mut filter: impl FnMut(&E) -> bool,
+    ) -> Selection<E> {
+        let [from, to] = corners.map(Vec2::from);
+        let is_click = from.distance(to) < CLICK_PIXELS;
+        let margin = if is_click { CLICK_PIXELS } else { 0.0 };
+        let (low, high) = (from.min(to) - margin, from.max(to) + margin);
+        let inside = world
+            .iter::<E>()
+            .filter(|(_, entity)| filter(entity))
+            .filter_map(|(handle, _)| {
+                let pixel =
+                    Vec2::from(self.project(world.component::<Transform>(handle)?.position)?);
+                let is_inside = pixel.cmpge(low).all()
+                    && pixel.cmple(high).all()
+                    && self.contains(pixel.into());
+                (is_inside && world.flags(handle)?.contains(Flags::ACTIVE))
+                    .then(|| (handle, pixel.distance(to)))
+            });
+        match is_click {
+            true => inside
+                .min_by(|a, b| a.1.total_cmp(&b.1))
+                .into_iter()
+                .map(|it| it.0)
+                .collect(),
+            false => inside.map(|it| it.0).collect(),
+        }
+    }
+
     /// The nearest drawn entity under `pixel`. It costs a look at every entity that has a `Look`.
     pub fn pick(&self, world: &Context, models: &Models, pixel: [f32; 2]) -> Option<Picked> {
         let (start, direction) = self.ray_from_eye(pixel);
-        let mut shapes = HashMap::new();
+        let mut shapes = Vec::new();
         let mut nearest = None::<(f32, EntityId)>;
         for (entity, transform, look) in drawn_entities(world) {
-            let shape = shapes
-                .entry(look.mesh)
-                .or_insert_with(|| models.get(look.mesh));
-            let Some(model) = shape.as_ref().map(|loaded| &loaded.model) else {
+            // The last is mostly the one, as entities come type by type.
+            let known = shapes.iter().rposition(|(mesh, _)| *mesh == look.mesh);
+            let at = known.unwrap_or_else(|| {
+                shapes.push((look.mesh, models.get(look.mesh)));
+                shapes.len() - 1
+            });
+            let Some(model) = shapes[at].1.as_ref().map(|loaded| &loaded.model) else {
                 continue;
             };
             let Transform { position, rotation } = transform;

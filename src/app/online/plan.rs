@@ -141,6 +141,7 @@ impl Plan {
             seats: net.seats.unwrap_or(1),
             credential: credential.unwrap_or(Credential::None),
             input_delay: net.input_delay.unwrap_or(0),
+            lockstep: net.lockstep,
             last_tick: flags.ticks,
             record: flags.record.clone(),
         };

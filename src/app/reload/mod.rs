@@ -45,8 +45,8 @@ impl Reloader {
         files.extend(bindings.map(|path| (path.clone(), News::Bindings(path))));
         if dev.is_some() {
             let assets = crate::audio::loaded_files().into_iter();
-            #[cfg(feature = "physics")]
-            let assets = assets.chain(crate::model_shape::loaded_files());
+            #[cfg(any(feature = "physics", feature = "render"))]
+            let assets = assets.chain(crate::loaded_files::loaded_files());
             files.extend(assets.map(|path| (path, News::Asset)));
         }
         let is_watching = dev.is_some() || !files.is_empty();

@@ -9,6 +9,7 @@ use crate::schema::BLOCK_SLOTS;
 use crate::sim::Sim;
 use crate::sim::construct::ConstructKey;
 use crate::sim::grid::Cells;
+use crate::sim::navigation::Navigation;
 use crate::storage::{Location, Store};
 use crate::{EntityId, Flags, Rng, Transform};
 
@@ -57,6 +58,7 @@ pub(crate) enum Call {
         fields: Vec<(usize, Vec<u32>)>,
     },
     SetRng(Rng),
+    Navigate(Arc<Navigation>),
 }
 
 /// So many rows stay in the cache until they are compared.

@@ -25,6 +25,7 @@ impl Context {
                 Order::Travel(_) => {}
 
                 Order::Record(bytes) => self.commit_record(bytes),
+                Order::Player { player, bytes } => self.obey_order(*player, bytes),
             }
         }
         self.ingress.orders.now = orders;
@@ -33,9 +34,9 @@ impl Context {
     /// Queues an order for a later tick.
     pub(crate) fn send_order(&mut self, order: Order) -> Result<()> {
         let bytes = order.payload().len();
-        if bytes > Order::MAX_BYTES {
+        if bytes > order.max_bytes() {
             let what = format!("{bytes} bytes in an order");
-            return Err(Error::overflow(what, Order::MAX_BYTES, "send less"));
+            return Err(Error::overflow(what, order.max_bytes(), "send less"));
         }
         if self.ingress.orders.waiting.len() == MAX_WAITING {
             let advice = "step the world before sending more";

@@ -175,6 +175,10 @@ impl Context {
                 }
                 self.sim.constructs.set_fields(construct, fields)?;
             }
+            Call::Navigate(navigation) => {
+                self.sim.shared.next_navigation = Some(navigation.clone());
+                self.sim.shared.advance(self.clock.tick);
+            }
             Call::SetRng(rng) => self.sim.rng = *rng,
         }
         Some(())

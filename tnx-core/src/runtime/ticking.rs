@@ -51,6 +51,7 @@ impl Context {
         }
         self.present_tick();
         self.clock.tick += 1;
+        self.advance_navigation();
         self.sim.shared.advance(self.clock.tick);
         self.clock.access = AccessPhase::Between;
         self.clock.period = period;

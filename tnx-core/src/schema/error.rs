@@ -33,6 +33,18 @@ pub enum Error {
     /// A construct has been destroyed, or never was in this world.
     #[error("{0} is stale: that construct has been destroyed, or never was in this world")]
     StaleConstruct(String),
+    /// No terrain has this name.
+    #[error("there is no terrain `{0}`: register it at start-up, with `HeightMap::register`")]
+    NoTerrain(String),
+    /// A call needs a cost map.
+    #[error("this world has no cost map: call `set_cost_map` first")]
+    NoCostMap,
+    /// A flow field has been dropped, or never was in this world.
+    #[error("that flow field is stale: it has been dropped, or never was in this world")]
+    StaleFlowField,
+    /// The `check` of an order of this type has refused it.
+    #[error("the game does not allow this `{0}`")]
+    OrderRefused(&'static str),
     /// A construct was called while it was running.
     #[error("{0} cannot be called while it runs: use `self`, or return an answer to it")]
     Running(String),
@@ -152,7 +164,7 @@ pub enum Error {
     /// A call cannot be made at this time, or for this player.
     #[error("{0}")]
     NotAllowed(String),
-    /// An order, a record or input words are not as this build writes them.
+    /// Some data, such as an order, input words or a height map, is not as it must be.
     #[error("malformed {what}: {cause}")]
     #[non_exhaustive]
     Malformed {

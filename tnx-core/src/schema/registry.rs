@@ -56,6 +56,8 @@ pub enum Kind {
     Construct,
     /// An effect.
     Effect,
+    /// An order.
+    Order,
     /// A total.
     Total(&'static Shape),
 }
@@ -122,7 +124,7 @@ impl Registry {
         let mut constructs = Vec::new();
         for declared in all {
             let index = match declared.kind {
-                Kind::Component | Kind::Effect => continue,
+                Kind::Component | Kind::Effect | Kind::Order => continue,
                 Kind::Total(shape) => push(&mut registry.totals, (declared, shape)),
                 Kind::Entity(info) => push(&mut registry.entities, info),
                 Kind::Construct => push(&mut constructs, ()),

@@ -12,13 +12,16 @@ pub(crate) mod input;
 mod item;
 mod links;
 mod local_entities;
+pub(crate) mod navigation;
 pub(crate) mod orders;
+mod selection;
 mod serials;
 mod shared;
 pub(crate) mod spatial;
 mod state;
 pub(crate) mod sweep;
 pub(crate) mod synced;
+pub(crate) mod terrain;
 pub(crate) mod views;
 
 pub(crate) use backlog::Backlog;
@@ -31,6 +34,7 @@ pub(crate) use links::{Link, Links};
 pub(crate) use local_entities::{
     IN_TICK, IN_TRAVEL, LocalEntities, LocalSpawn, ORIGIN_SHIFT, Visible,
 };
+pub use selection::Selection;
 pub(crate) use serials::Serials;
 pub use shared::MAX_DELAY;
 pub(crate) use shared::SharedValues;

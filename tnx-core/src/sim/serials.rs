@@ -4,7 +4,7 @@
 //! that the caller kept would then name a neighbour.
 
 /// 2^32 over the golden ratio, whose multiples stay far from each other and from the next ticks.
-const STRIDE: u32 = 0x9e37_79b9;
+pub(super) const STRIDE: u32 = 0x9e37_79b9;
 
 /// How many there have been since the last tick. They are simulation state, outside the hash.
 #[derive(Clone, Copy, Default, PartialEq)]

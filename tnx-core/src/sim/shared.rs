@@ -2,8 +2,10 @@
 
 use std::collections::VecDeque;
 use std::convert::identity;
+use std::sync::Arc;
 
 use super::grid::GridSchedule;
+use super::navigation::Navigation;
 use crate::Shared;
 use crate::base::digest::Digest;
 use crate::schema::Registry;
@@ -53,6 +55,10 @@ impl SharedValue {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct SharedValues {
     pub values: Vec<SharedValue>,
+    /// As hooks read it, once the game has used any of it.
+    pub navigation: Option<Arc<Navigation>>,
+    /// The same with this tick's changes. Between ticks the two are one.
+    pub next_navigation: Option<Arc<Navigation>>,
 }
 
 impl SharedValues {
@@ -70,6 +76,8 @@ impl SharedValues {
         });
         Self {
             values: values.collect(),
+            navigation: None,
+            next_navigation: None,
         }
     }
 
@@ -85,10 +93,13 @@ impl SharedValues {
         )
     }
 
-    /// The bit that stands for a type in a set of them. Types beyond 64 share bits.
+    /// The bit that stands for navigation in a set of types.
+    pub const NAVIGATION: u64 = 1 << 63;
+
+    /// The bit that stands for a type in a set of them. Types beyond 63 share bits.
     #[inline(always)]
     pub fn bit(kind: usize) -> u64 {
-        1 << (kind % 64)
+        1 << (kind % 63)
     }
 
     /// Takes on what hooks read of `other`, and returns the bits of the types that this changes.
@@ -101,12 +112,17 @@ impl SharedValues {
             }
             own.grids.current.clone_from(&other.grids.current);
         }
+        if self.navigation != other.navigation {
+            different |= Self::NAVIGATION;
+        }
+        self.navigation.clone_from(&other.navigation);
         different
     }
 
     /// Becomes `other`, in its own memory.
     pub fn copy_from(&mut self, other: &Self) {
         self.copy_current(other);
+        self.next_navigation.clone_from(&other.next_navigation);
         for (own, other) in self.values.iter_mut().zip(&other.values) {
             own.used = other.used;
             own.due.clone_from(&other.due);
@@ -118,9 +134,13 @@ impl SharedValues {
     /// Brings in the values that hold from `tick`.
     pub fn advance(&mut self, tick: u64) {
         self.values.iter_mut().for_each(|value| value.advance(tick));
+        self.navigation.clone_from(&self.next_navigation);
     }
 
     pub fn hash_into(&self, registry: &Registry, digest: &mut Digest) {
+        if let Some(navigation) = &self.next_navigation {
+            digest.add(navigation.hash());
+        }
         for (value, (declared, ..)) in self.values.iter().zip(&registry.shared) {
             value.grids.hash_into(declared.key, digest);
             if value.used {

@@ -11,6 +11,7 @@ use super::save::{Restoring, Schema};
 use super::state_dump::StateDump;
 use super::travel::read_ticket;
 use crate::history::Purpose;
+use crate::runtime::OrderRunner;
 use crate::sim::construct::ConstructInfo;
 use crate::sim::flow::{Passage, Slot};
 use crate::sim::input::Inputs;
@@ -159,7 +160,9 @@ impl Netcode for World {
 
     fn code_fingerprints(&self) -> BTreeMap<String, u64> {
         let constructs = ConstructInfo::all().iter().map(|info| info.name);
-        self.env.registry.code_fingerprints(constructs)
+        let mut fingerprints = self.env.registry.code_fingerprints(constructs);
+        fingerprints.extend(OrderRunner::fingerprints());
+        fingerprints
     }
 
     fn keep_history(&mut self, window: u64) {

@@ -48,6 +48,16 @@ impl StateDump {
         let mut items = sim.constructs.items();
         add_shared_and_events(sim, context.env.registry, &mut items);
         items.extend(sim.flow.items());
+        items.extend(sim.shared.next_navigation.as_ref().map(|navigation| {
+            let goals = Vec::from_iter(navigation.routes.iter().map(|route| route.goal));
+            Item {
+                type_name: "Navigation",
+                owner: "the world".to_owned(),
+                field: "cost map and flow fields".to_owned(),
+                words: Vec::new(),
+                text: format!("{:016x}, with goals {goals:?}", navigation.hash()),
+            }
+        }));
         Self {
             tick: context.clock.tick,
             tables: types.map(|(_, table)| table.info).zip(tables).collect(),

@@ -2,7 +2,8 @@
 
 use super::batch;
 use super::messages::{
-    Batch, Chat, Hello, LargeBatch, Pace, Progress, Request, Restart, Resync, Snapshot, Welcome,
+    Announcement, Batch, Chat, Hello, Issue, LargeAnnouncement, LargeBatch, Pace, Progress,
+    Request, Restart, Resync, Snapshot, Welcome,
 };
 use crate::channel::Message;
 
@@ -19,6 +20,9 @@ pub fn fuzz_session(bytes: &[u8]) {
     check::<Resync>(bytes);
     check::<Request>(bytes);
     check::<Chat>(bytes);
+    check::<Issue>(bytes);
+    check::<Announcement>(bytes);
+    check::<LargeAnnouncement>(bytes);
     let Ok(batch) = Batch::decode(bytes) else {
         return;
     };

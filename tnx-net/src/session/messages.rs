@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use serde_derive::{Deserialize, Serialize};
-use tnx_core::netcode::Inputs;
+use tnx_core::netcode::{Inputs, Order};
 
 use super::build::Build;
 use super::protocol::{MAX_CHAT_BYTES, MAX_NAME_BYTES, MAX_SEATS, MAX_SNAPSHOT_BYTES, PROTOCOL};
@@ -53,6 +53,9 @@ message! { Snapshot = 8, Bulk, MAX_SNAPSHOT_BYTES + 32, rest: bytes, |it| are_ti
 message! { Resync = 9, Reliable, 10, |it| are_ticks(it.mismatch) }
 message! { Request = 10, Reliable, 512, rest: bytes, |_| true }
 message! { Chat = 11, Reliable, MAX_NAME_BYTES + MAX_CHAT_BYTES + 8, |it| it.is_sound() }
+message! { Issue = 12, Reliable, Issue::PART_BYTES + 8, rest: bytes, |_| true }
+message! { Announcement = 13, Unreliable, MAX_UNRELIABLE_BYTES, rest: bytes, |it| it.is_sound() }
+message! { LargeAnnouncement = 14, Reliable, Order::MAX_PLAYER_BYTES + 32, rest: 0.bytes, |it| it.0.is_sound() }
 
 fn are_ticks(ticks: impl IntoIterator<Item = u64>) -> bool {
     ticks.into_iter().all(|tick| tick <= MAX_TICK)
@@ -69,6 +72,8 @@ pub(super) struct Hello {
     /// How many players it brings: none for a spectator.
     pub seats: u8,
     pub secret: Option<Secret>,
+    /// Whether it runs only confirmed ticks.
+    pub is_lockstep: bool,
 }
 
 impl Hello {
@@ -155,6 +160,43 @@ pub(super) struct Request {
     #[serde(skip)]
     pub bytes: Vec<u8>,
 }
+
+/// Part of one of the game's orders, from a client's player.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Issue {
+    pub player: u32,
+    pub is_last: bool,
+    #[serde(skip)]
+    pub bytes: Vec<u8>,
+}
+
+impl Issue {
+    pub const PART_BYTES: usize = 32 << 10;
+}
+
+/// Part of the order that a later tick will have, for a client's guess. The tick's [`Batch`] has it too.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Announcement {
+    pub tick: u64,
+    pub player: u32,
+    pub part: u8,
+    pub parts: u8,
+    #[serde(skip)]
+    pub bytes: Vec<u8>,
+}
+
+impl Announcement {
+    pub const PART_BYTES: usize = MAX_UNRELIABLE_BYTES - 16;
+    pub const MAX_PARTS: u8 = 8;
+
+    fn is_sound(&self) -> bool {
+        are_ticks([self.tick]) && self.part < self.parts && self.parts <= Self::MAX_PARTS
+    }
+}
+
+/// An announcement that takes too many datagrams to repeat, in one part.
+#[derive(Serialize, Deserialize)]
+pub(super) struct LargeAnnouncement(pub Announcement);
 
 /// A line of chat. The server fills in who said it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,9 +3,9 @@
 //!
 //! Both sides take bytes and time and return bytes: neither owns a socket or reads a clock.
 
+mod allowance;
 mod batch;
 mod build;
-
 mod client;
 mod fuzz;
 mod loopback;

@@ -1,7 +1,7 @@
 //! The limits and close codes that both sides of a session know.
 
 /// It changes with any message of a session.
-pub(super) const PROTOCOL: u32 = 3;
+pub(super) const PROTOCOL: u32 = 4;
 
 /// How many ticks a client may run ahead of the last confirmed one: half a second.
 pub const WINDOW: u64 = 256;

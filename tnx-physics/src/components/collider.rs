@@ -1,7 +1,7 @@
 //! The shape and the surface of a body.
 
 use smart_default::SmartDefault;
-use tnx::{Field, Fixed32, Vec3, component, fx};
+use tnx::{Field, Fixed32, Terrain, Vec3, component, fx};
 
 use crate::RANGE;
 use crate::geometry::{Geometry, Registered};
@@ -102,6 +102,18 @@ impl Collider {
         }
     }
 
+    /// The ground of a terrain, on an entity at the origin.
+    pub fn terrain(terrain: Terrain) -> Self {
+        Self::of(Geometry::named(terrain.name()))
+    }
+
+    /// What its shape's own coordinates are multiplied by.
+    pub(crate) fn scale(&self) -> Vec3 {
+        let geometry = self.registered().ok().flatten();
+        let spacing = geometry.map_or(Fixed32::ONE, |own| own.spacing);
+        Vec3::new(self.size.x * spacing, self.size.y, self.size.z * spacing)
+    }
+
     /// The same, as a sensor.
     #[must_use]
     pub fn into_sensor(mut self) -> Self {
@@ -165,7 +177,7 @@ impl Collider {
         Ok(ShapeSpec::new(
             kind,
             geometry,
-            floats(self.size),
+            floats(self.scale()),
             floats(self.offset),
         ))
     }

@@ -10,6 +10,7 @@ use crate::present::{Corrections, Notices};
 use crate::schema::Registry;
 use crate::sim::grid::GridMemory;
 use crate::sim::input::Feed;
+use crate::sim::navigation::FieldCache;
 use crate::sim::orders::{Orders, Role};
 use crate::sim::sweep::Effects;
 use crate::sim::{EventList, Link, Links};
@@ -50,6 +51,7 @@ pub(crate) struct Local<C> {
     /// Holds an entity or an event on its way in.
     pub encoded: Vec<u32>,
     pub grid_memory: GridMemory,
+    pub fields: FieldCache,
 }
 
 impl<C> Local<C> {
@@ -69,6 +71,7 @@ impl<C> Local<C> {
             pending_events: EventList::one_for_each_type(registry),
             encoded: Vec::new(),
             grid_memory: GridMemory::default(),
+            fields: FieldCache::default(),
         }
     }
 }

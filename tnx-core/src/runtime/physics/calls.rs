@@ -62,3 +62,9 @@ pub fn is_in_tick(context: &Context) -> bool {
 pub fn backend_of<B: PhysicsBackend>(context: &Context) -> Option<&B> {
     (context.physics.backend.as_deref()? as &dyn Any).downcast_ref()
 }
+
+/// Whether an entity is Active, or has been spawned to become so in the next tick.
+pub fn is_enabled(context: &Context, entity: EntityId) -> bool {
+    let at = context.entities.locate_any(entity);
+    at.is_ok_and(|at| context.entities.store.block(at).state.enabled.get(at.slot))
+}

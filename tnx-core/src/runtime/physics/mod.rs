@@ -5,5 +5,6 @@ mod interpolation;
 mod step;
 
 pub use calls::{
-    backend_of, is_in_tick, read_component, request, runs_on_every_peer, update_component,
+    backend_of, is_enabled, is_in_tick, read_component, request, runs_on_every_peer,
+    update_component,
 };

@@ -72,7 +72,7 @@ impl Mesh {
         let leaves_folder = |step| matches!(step, "" | "." | "..");
         if name.len() > MAX_NAME_BYTES {
             Err(format!("a model's name has at most {MAX_NAME_BYTES} bytes"))
-        } else if !["glb", "gltf"].contains(&&*extension.to_ascii_lowercase()) {
+        } else if !["glb", "gltf", "terrain"].contains(&&*extension.to_ascii_lowercase()) {
             Err("a model's file ends in `.glb` or `.gltf`".to_owned())
         } else if file.contains(['\\', ':']) || file.split('/').any(leaves_folder) {
             Err(

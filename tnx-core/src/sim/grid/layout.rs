@@ -154,7 +154,7 @@ impl GridLayout {
     }
 
     #[inline(always)]
-    fn locate<I: Isa>(&self, position: Varying<Vec3, I>) -> ([Word<I>; 2], Mask<I>) {
+    pub(crate) fn locate<I: Isa>(&self, position: Varying<Vec3, I>) -> ([Word<I>; 2], Mask<I>) {
         let (u, v) = match self.plane {
             GridPlane::XZ => (position.x, position.z),
             GridPlane::XY => (position.x, position.y),
@@ -183,7 +183,6 @@ impl GridLayout {
         [self.plane as u32, u, v, self.side, columns, rows]
     }
 
-    #[allow(dead_code, reason = "for saves and snapshots")]
     pub(crate) fn from_words([plane, u, v, side, columns, rows]: [u32; 6]) -> Option<Self> {
         let plane = *[GridPlane::XZ, GridPlane::XY, GridPlane::YZ].get(plane as usize)?;
         let [u, v, side] = [u, v, side].map(|word| Fixed32::from_bits(word as i32));

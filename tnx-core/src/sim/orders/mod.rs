@@ -7,5 +7,5 @@ mod order;
 mod queue;
 
 pub use order::Order;
-pub(crate) use queue::Orders;
 pub use queue::Role;
+pub(crate) use queue::{Issued, Orders};

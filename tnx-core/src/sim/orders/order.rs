@@ -20,11 +20,25 @@ pub enum Order {
     Travel(Vec<u8>),
     /// The authority's writes, spawns and changes of synced values.
     Record(Vec<u8>),
+    /// One of the game's own, from a player.
+    Player { player: u32, bytes: Vec<u8> },
 }
 
 impl Order {
-    /// The most bytes that one order can carry.
+    /// The most bytes that one of the engine's orders can carry.
     pub const MAX_BYTES: usize = 64 << 10;
+    /// The most bytes of data in one of a game's.
+    pub const MAX_DATA_BYTES: usize = 256 << 10;
+    /// The most that those take once packed.
+    pub const MAX_PLAYER_BYTES: usize = Self::MAX_DATA_BYTES + 2048;
+
+    /// The most bytes that it may carry.
+    pub(crate) fn max_bytes(&self) -> usize {
+        match self {
+            Self::Player { .. } => Self::MAX_PLAYER_BYTES,
+            _ => Self::MAX_BYTES,
+        }
+    }
 
     /// Whether no prediction or replay may cross it.
     pub fn is_barrier(&self) -> bool {
@@ -45,6 +59,7 @@ impl Order {
             Self::Flow(bytes) => (4, 0, bytes),
             Self::Travel(bytes) => (5, 0, bytes),
             Self::Record(bytes) => (6, 0, bytes),
+            Self::Player { player, bytes } => (7, *player, bytes),
         }
     }
 
@@ -65,16 +80,17 @@ impl Order {
             let name = name.to_owned();
             return Some(Self::Join { player, name });
         }
-        let bytes = get_bytes(input).filter(|bytes| bytes.len() <= Self::MAX_BYTES)?;
-        let bytes = bytes.to_vec();
-        Some(match kind {
+        let bytes = get_bytes(input)?.to_vec();
+        let order = match kind {
             1 => Self::Disconnect { player },
             2 => Self::Leave { player },
             3 => Self::Request { player, bytes },
             4 => Self::Flow(bytes),
             5 => Self::Travel(bytes),
             6 => Self::Record(bytes),
+            7 => Self::Player { player, bytes },
             _ => return None,
-        })
+        };
+        (order.payload().len() <= order.max_bytes()).then_some(order)
     }
 }

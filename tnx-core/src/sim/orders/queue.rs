@@ -21,6 +21,13 @@ pub enum Role {
     Client,
 }
 
+/// One of a game's orders that this machine has issued.
+pub(crate) struct Issued {
+    pub tick: u64,
+    pub player: u32,
+    pub bytes: Vec<u8>,
+}
+
 /// None of this is simulation state.
 #[derive(Default)]
 pub(crate) struct Orders {
@@ -32,6 +39,8 @@ pub(crate) struct Orders {
     pub now: Vec<Order>,
     /// Whether those were given.
     pub were_given: bool,
+    /// Those that no tick has had yet.
+    pub issued: Vec<Issued>,
 }
 
 impl Orders {

@@ -6,6 +6,7 @@ mod env;
 mod hook;
 mod hook_info;
 mod looker;
+mod navigating;
 mod neighbours;
 mod receiving;
 mod run;

@@ -5,6 +5,7 @@ use std::cell::{Cell, RefCell};
 use super::{Recipient, SweepEnv};
 use crate::lanes::{Isa, Lane, Mask, Varying, Word, set_bits};
 use crate::sim::SharedValues;
+use crate::sim::navigation::Navigation;
 use crate::storage::{CommandBuffer, Op};
 use crate::{
     Angle, Dt, Effect, Entity, EntityId, Event, Fixed32, Handle, RandomRange, Rng, Shared, Vec3,
@@ -123,6 +124,13 @@ impl<'a, I: Isa> WideTick<'a, I> {
         self.shared_read
             .set(self.shared_read.get() | SharedValues::bit(T::slot().index()));
         self.uniforms.shared
+    }
+
+    #[inline(always)]
+    pub(super) fn navigation(&self) -> Option<&'a Navigation> {
+        self.shared_read
+            .set(self.shared_read.get() | SharedValues::NAVIGATION);
+        self.uniforms.shared.navigation.as_deref()
     }
 
     #[inline(always)]

@@ -12,6 +12,7 @@ mod fields;
 mod grids;
 mod hand_over;
 mod migration;
+mod navigation;
 mod plain;
 mod renames;
 mod schema;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::contents::{Contents, Scope};
 use super::renames::{EntityTypes, Losses, entity_names, write_types};
 use super::{
-    attachments, backlog, constructs, effects, entities, events, grids, shared, small, spatial,
-    synced, views,
+    attachments, backlog, constructs, effects, entities, events, grids, navigation, shared, small,
+    spatial, synced, views,
 };
 use crate::base::bytes::{Decoded, MAX_TICK, Reader, Refusal, Writer, ensure};
 use crate::lanes::Lane;
@@ -65,6 +65,9 @@ impl Context {
         out.part("spatial", |out| spatial::write(&self.entities, scope, out));
         out.part("shared", |out| shared::write(shared, registry, out));
         out.part("grids", |out| grids::write(shared, registry, out));
+        if let Some(state) = &shared.next_navigation {
+            out.part("navigation", |out| navigation::write(state, out));
+        }
         out.part("events", |out| {
             events::write(events, local_events, registry, out)
         });
@@ -151,6 +154,7 @@ impl Context {
                 ("spatial", Some(_)) => spatial::read(input, &types, into)?,
                 ("shared", Some(_)) => shared::read(input, &types, into)?,
                 ("grids", Some(_)) => grids::read(input, &types, into)?,
+                ("navigation", Some(_)) => navigation::read(input, types.verbatim, into)?,
                 ("events", Some(_)) => events::read(input, &types, into)?,
                 ("effects", Some(_)) => effects::read(input, &types, into)?,
                 ("totals", Some(_)) => effects::read_totals(input, &types, into)?,

@@ -33,6 +33,12 @@ impl Clock {
         *mean += WEIGHT * (sample - *mean);
     }
 
+    /// The ticks by which a packet may well be late.
+    pub fn jitter(&self) -> f64 {
+        self.offset
+            .map_or(0.0, |(_, deviation)| (2.0 * deviation).min(32.0))
+    }
+
     /// Lets the next reading start anywhere. Only for a client that is showing nothing.
     pub fn stop(&mut self) {
         self.last = None;
@@ -43,8 +49,8 @@ impl Clock {
     /// dropped at once, unseen.
     pub fn read(&mut self, now: Duration, lead: f64, limit: u64) -> Option<u64> {
         let local = ticks_in(now);
-        let (mean, deviation) = self.offset?;
-        let wanted = local + mean + lead + (2.0 * deviation).min(32.0).copysign(lead);
+        let (mean, _) = self.offset?;
+        let wanted = local + mean + lead + self.jitter().copysign(lead);
         let position = self.last.map_or(wanted, |(then, position)| {
             let passed = (local - then).max(0.0);
             let error = wanted - (position + passed);

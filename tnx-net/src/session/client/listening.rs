@@ -10,7 +10,10 @@ use super::state::{Client, Phase};
 use crate::channel::{FIRST_GAME_ID, Incoming, Malformed, Message};
 use crate::session::build::Build;
 use crate::session::mail::one_line;
-use crate::session::messages::{Batch, Chat, Hello, LargeBatch, Pace, Restart, Snapshot, Welcome};
+use crate::session::messages::{
+    Announcement, Batch, Chat, Hello, LargeAnnouncement, LargeBatch, Pace, Restart, Snapshot,
+    Welcome,
+};
 use crate::session::protocol::{MAX_NAME_BYTES, PROTOCOL, code};
 use crate::transport::{CloseReason, TransportEvent};
 
@@ -42,6 +45,7 @@ impl Client {
                         name: one_line(&self.settings.name, MAX_NAME_BYTES),
                         seats: self.settings.seats,
                         secret: self.secret,
+                        is_lockstep: self.settings.lockstep,
                     };
                     self.send(now, &hello);
                 }
@@ -66,6 +70,10 @@ impl Client {
         match message.id() {
             Batch::ID => self.stream.receive(message.decode()?)?,
             LargeBatch::ID => self.stream.receive(message.decode::<LargeBatch>()?.0)?,
+            Announcement::ID => self.announced.hear(message.decode()?),
+            LargeAnnouncement::ID => self
+                .announced
+                .hear(message.decode::<LargeAnnouncement>()?.0),
             Pace::ID => {
                 let Pace { stamp, tick } = message.decode()?;
                 self.clock.measure(stamp, tick);

@@ -1,6 +1,7 @@
 //! A client. With players it runs ahead of the server, so that its input arrives just in time; as a
 //! spectator it runs a little behind, on confirmed ticks alone.
 
+mod announced;
 mod clock;
 mod listening;
 mod loading;
@@ -20,9 +21,10 @@ use tnx_core::{Recorder, Result, World};
 use self::clock::ticks_in;
 use self::own_input::OwnInput;
 use self::state::Phase;
+use super::allowance::{ORDER_BURST, order_cost};
 use super::batch::BATCH_TICKS;
 use super::mail::Mail;
-use super::messages::{Chat, Progress, Request, Resync};
+use super::messages::{Chat, Issue, Progress, Request, Resync};
 use super::protocol::{MAX_INPUT_DELAY, WINDOW};
 use crate::channel::{MAX_UNRELIABLE_BYTES, NetChannel};
 use crate::transport::Endpoint;
@@ -50,7 +52,7 @@ impl Client {
     /// # Errors
     /// If a snapshot or a level cannot be loaded, or the recording cannot be written.
     pub fn update(&mut self, now: Duration, world: &mut World) -> Result<()> {
-        self.stats.rollback_depth = 0;
+        (self.stats.rollback_depth, self.stats.input_delay) = (0, self.delay);
         self.listen(now, world);
         if let Some(stats) = self.channel().map(|channel| channel.stats()) {
             self.stats.net = stats;
@@ -74,13 +76,7 @@ impl Client {
 
     fn play(&mut self, now: Duration, world: &mut World) -> Result<()> {
         let target = self.sample(now, world).unwrap_or(0);
-        for order in std::mem::take(world.waiting_orders()) {
-            if let Order::Request { player, bytes } = order
-                && self.players.contains(&player)
-            {
-                self.send(now, &Request { player, bytes });
-            }
-        }
+        self.send_orders(now, world);
         self.reconcile(now, world)?;
         let last = self.settings.last_tick.unwrap_or(u64::MAX);
         // With nothing more to come, there is no reason to guess or to wait.
@@ -111,6 +107,50 @@ impl Client {
         Ok(())
     }
 
+    /// The game's orders wait in turn while the server would allow no more.
+    fn send_orders(&mut self, now: Duration, world: &mut World) {
+        let waiting = world.waiting_orders();
+        for order in std::mem::take(waiting) {
+            match order {
+                Order::Request { player, bytes } if self.players.contains(&player) => {
+                    self.send(now, &Request { player, bytes });
+                }
+                Order::Player { player, ref bytes } if self.players.contains(&player) => {
+                    if !waiting.is_empty()
+                        || !(self.order_allowance).spend(now, order_cost(bytes.len()), ORDER_BURST)
+                    {
+                        waiting.push_back(order);
+                        continue;
+                    }
+                    for (part, left) in bytes
+                        .chunks(Issue::PART_BYTES)
+                        .zip((0..bytes.len().div_ceil(Issue::PART_BYTES)).rev())
+                    {
+                        self.send(
+                            now,
+                            &Issue {
+                                player,
+                                is_last: left == 0,
+                                bytes: part.to_vec(),
+                            },
+                        );
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The input delay to creep toward. In lockstep, it gives input the time to come back confirmed.
+    fn wanted_delay(&self, margin: f64) -> u64 {
+        let chosen = self.settings.input_delay.min(MAX_INPUT_DELAY);
+        let there_and_back = ticks_in(self.stats.net.rtt) + 2.0 * (margin + self.clock.jitter());
+        match self.settings.lockstep {
+            true => (there_and_back as u64).clamp(chosen, WINDOW),
+            false => chosen,
+        }
+    }
+
     /// Reads the devices for each tick that the clock has reached, and gives the world's target.
     fn sample(&mut self, now: Duration, world: &mut World) -> Option<u64> {
         if !self.is_sampling {
@@ -132,12 +172,13 @@ impl Client {
         let tick = self.clock.read(now, margin, limit)?;
         if !std::mem::replace(&mut self.is_sampling, true) {
             self.own = OwnInput::new(world, tick.min(limit));
+            self.delay = self.wanted_delay(margin);
         }
         let mut is_packet_due = false;
         while self.own.end() < tick.min(limit) {
             if self.own.end().is_multiple_of(BATCH_TICKS) {
                 is_packet_due = true;
-                let wanted = self.settings.input_delay.min(MAX_INPUT_DELAY);
+                let wanted = self.wanted_delay(margin);
                 self.delay = wanted.clamp(self.delay.saturating_sub(1), self.delay + 1);
             }
             self.own.sample_next(world, tick.min(limit));

@@ -7,12 +7,14 @@ use smart_default::SmartDefault;
 use tnx_core::Recorder;
 use tnx_core::netcode::Restoring;
 
+use super::announced::Announced;
 use super::clock::Clock;
 use super::outcome::{Ending, Mismatch};
 use super::own_input::OwnInput;
 use super::stream::Stream;
 use crate::channel::{Message, NetChannel, NetStats};
 use crate::peer_id::PeerId;
+use crate::session::allowance::Allowance;
 use crate::session::mail::Mail;
 use crate::session::messages::{Secret, Snapshot};
 use crate::session::protocol::{MAX_INPUT_DELAY, code};
@@ -32,6 +34,8 @@ pub struct ClientSettings {
     pub credential: Credential,
     /// The ticks between a press and its effect. Each makes every rollback a tick shorter.
     pub input_delay: u64,
+    /// Whether it runs only confirmed ticks. Its input delay then follows the round trip.
+    pub lockstep: bool,
     /// A tick at which the world stops.
     pub last_tick: Option<u64>,
     /// Where to record the confirmed ticks.
@@ -48,6 +52,8 @@ pub struct ClientStats {
     pub replayed_ticks: u64,
     /// The ticks that the last update replayed.
     pub rollback_depth: u64,
+    /// The ticks between a press and its effect, which in lockstep follow the round trip.
+    pub input_delay: u64,
     /// The authority's hashes that were this world's too.
     pub hashes_matched: u64,
     /// Those that were not.
@@ -82,6 +88,8 @@ pub struct Client {
     pub(super) secret: Option<Secret>,
     pub(super) session: u32,
     pub(super) stream: Stream,
+    pub(super) announced: Announced,
+    pub(super) order_allowance: Allowance,
     pub(super) snapshot: Option<Snapshot>,
     /// That snapshot's tick and contents, while its levels load.
     pub(super) restoring: Option<(u64, Restoring)>,
@@ -119,6 +127,8 @@ impl Client {
             secret: None,
             session: 0,
             stream: Stream::default(),
+            announced: Announced::default(),
+            order_allowance: Allowance::default(),
             snapshot: None,
             restoring: None,
             clock: Clock::default(),

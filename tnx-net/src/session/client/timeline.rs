@@ -42,7 +42,8 @@ impl Client {
         (first..world.tick()).for_each(|tick| self.append_words(tick, &mut words));
         let row = self.stream.latest.len();
         let ticks = (first..world.tick()).enumerate().map(|(at, tick)| {
-            let orders: &[Order] = self.stream.get(tick).map_or(&[], |tick| &tick.orders);
+            let orders: &[Order] =
+                (self.stream.get(tick)).map_or(self.announced.of(tick), |tick| &tick.orders);
             (&words[at * row..][..row], orders)
         });
         let replayed = world.correct_ticks(first, ticks)?;
@@ -69,11 +70,15 @@ impl Client {
                     break;
                 }
                 self.settle(now, world)?;
-            } else if !self.players.is_empty() && world.tick() < self.stream.first + WINDOW {
+            } else if !self.players.is_empty()
+                && !self.settings.lockstep
+                && world.tick() < self.stream.first + WINDOW
+            {
                 let mut words = std::mem::take(&mut self.words);
                 words.clear();
                 self.append_words(world.tick(), &mut words);
                 world.give_words(&words);
+                world.give_orders(self.announced.of(world.tick()));
                 self.words = words;
                 world.step();
             } else {
@@ -147,6 +152,7 @@ impl Client {
             }
         }
         self.own.forget_before(self.stream.first);
+        self.announced.forget_before(self.stream.first);
         world.confirm(self.stream.first)
     }
 

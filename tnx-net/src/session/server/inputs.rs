@@ -21,7 +21,7 @@ pub(super) struct RemoteInput {
     /// Each tick at which the row changes, in order.
     changes: VecDeque<(u64, Vec<u32>)>,
     /// The first tick that has not arrived, and the server's tick when the last did.
-    next: u64,
+    pub next: u64,
     heard: u64,
 }
 

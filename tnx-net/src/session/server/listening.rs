@@ -9,7 +9,7 @@ use tnx_core::netcode::{Netcode, Order};
 use super::state::Server;
 use crate::channel::{FIRST_GAME_ID, Incoming, Malformed, Message};
 use crate::peer_id::PeerId;
-use crate::session::messages::{Chat, Hello, Progress, Request, Resync};
+use crate::session::messages::{Chat, Hello, Issue, Progress, Request, Resync};
 use crate::session::protocol::code;
 use crate::transport::{CloseReason, TransportEvent};
 
@@ -122,6 +122,13 @@ impl Server {
                     // With the queue full the request is dropped, as it is past the allowance.
                     let _ = world.send_order(Order::Request { player, bytes });
                 }
+            }
+            Issue::ID => {
+                let part: Issue = message.decode()?;
+                if !peer.players.contains(&part.player) {
+                    return Err(Malformed("it speaks for a player who is not its own"));
+                }
+                world.waiting_orders().extend(peer.hear_order(now, part)?);
             }
             Chat::ID => {
                 let line = Chat::new(

@@ -4,10 +4,11 @@ mod inputs;
 mod listening;
 mod log;
 mod peer;
+mod scheduling;
 mod seating;
 mod state;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use tnx_core::World;
@@ -45,6 +46,7 @@ impl Server {
             peers: BTreeMap::new(),
             reservations: Vec::new(),
             expected_until: None,
+            scheduled: VecDeque::new(),
             log: Log::default(),
             batch: Run::default(),
             hash: None,
@@ -84,6 +86,7 @@ impl Server {
     /// Takes what has arrived, and gives the world the coming tick's input.
     pub fn before_tick(&mut self, now: Duration, world: &mut World) {
         self.listen(now, world);
+        self.schedule_orders(world);
         let tick = world.tick();
         let width = self.idle.len();
         debug_assert_eq!(tick, self.next_tick, "the server runs each tick once");
@@ -153,6 +156,7 @@ impl Server {
 
     fn end_session(&mut self, now: Duration) {
         self.reservations.clear();
+        self.scheduled.clear();
         for peer in self.peers.values_mut() {
             peer.closes_at.get_or_insert(now + LINGER);
         }

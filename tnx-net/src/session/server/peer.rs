@@ -3,12 +3,15 @@
 use std::time::Duration;
 
 use smart_default::SmartDefault;
+use tnx_core::TICK_PERIOD;
+use tnx_core::netcode::Order;
 
 use super::inputs::RemoteInput;
 use super::log::{Log, Reader};
 use crate::channel::{Malformed, NetChannel};
 use crate::error::Result;
-use crate::session::messages::{Pace, Progress, Restart, Snapshot};
+use crate::session::allowance::{Allowance, ORDER_BURST, order_cost};
+use crate::session::messages::{Issue, Pace, Progress, Restart, Snapshot};
 
 /// A client hears where it stands in time with every fourth packet.
 const PACE_EVERY: u8 = 4;
@@ -35,8 +38,14 @@ pub(super) struct Peer {
     /// Of its packets since the last [`Pace`], the one that took longest.
     slowest: Option<Pace>,
     packets: u8,
-    /// When its allowance of requests and chat will be whole again.
-    allowance_whole: Duration,
+    /// For requests and chat.
+    allowance: Allowance,
+    order_allowance: Allowance,
+    /// The parts of an order that have come so far.
+    order: Vec<u8>,
+    /// How far past the server's tick its latest input has reached. It fades by a tick with each packet.
+    lead: u64,
+    pub is_lockstep: bool,
     /// When it is closed, if its session is over.
     pub closes_at: Option<Duration>,
 }
@@ -62,17 +71,39 @@ impl Peer {
             self.needs_restart = reader.is_lost(log);
             self.needs_snapshot |= self.needs_restart;
         }
-        self.input.receive(tick, progress)
+        self.input.receive(tick, progress)?;
+        self.lead = (self.input.next.saturating_sub(tick)).max(self.lead.saturating_sub(1));
+        Ok(())
     }
 
     /// Whether it may make one more request, or say one more line.
     pub fn is_allowed(&mut self, now: Duration) -> bool {
-        let whole = self.allowance_whole.max(now) + REFILL;
-        let is_allowed = whole <= now + BURST * REFILL;
-        if is_allowed {
-            self.allowance_whole = whole;
+        self.allowance.spend(now, REFILL, BURST * REFILL)
+    }
+
+    /// Takes part of an order, and with the last gives it.
+    pub fn hear_order(&mut self, now: Duration, part: Issue) -> Result<Option<Order>, Malformed> {
+        self.order.extend(part.bytes);
+        if self.order.len() > Order::MAX_PLAYER_BYTES {
+            return Err(Malformed("its order is over 256 KiB"));
         }
-        is_allowed
+        let Some(bytes) = part.is_last.then(|| std::mem::take(&mut self.order)) else {
+            return Ok(None);
+        };
+        // A client keeps to one burst, but an outage can hold back five seconds of its orders.
+        match (self.order_allowance).spend(now, order_cost(bytes.len()), 3 * ORDER_BURST) {
+            true => Ok(Some(Order::Player {
+                player: part.player,
+                bytes,
+            })),
+            false => Err(Malformed("it issues over 16 orders or 64 KiB a second")),
+        }
+    }
+
+    /// How far past the server's tick its guesses will be when news that is sent now arrives, if it guesses.
+    pub fn reach(&self, rtt: Duration) -> Option<u64> {
+        let guesses = !self.is_lockstep && !self.players.is_empty() && self.closes_at.is_none();
+        guesses.then(|| rtt.div_duration_f64(TICK_PERIOD) as u64 + self.lead)
     }
 
     pub fn has_all(&self, log: &Log) -> bool {

@@ -110,7 +110,8 @@ impl Server {
                 peer: Some(id),
             });
         }
-        let peer = Peer::new(name, players.clone(), &world.inputs().idle_words());
+        let mut peer = Peer::new(name, players.clone(), &world.inputs().idle_words());
+        peer.is_lockstep = hello.is_lockstep;
         self.peers.insert(id, peer);
         let channel = self.endpoint.channel(id);
         let sent = channel.map_or(Ok(()), |channel| channel.send(&Welcome { players, secret }));

@@ -1,10 +1,10 @@
 //! A server's state, and its connections to clients. The other files add the steps of a tick.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use smart_default::SmartDefault;
-use tnx_core::netcode::Run;
+use tnx_core::netcode::{Order, Run};
 
 use super::log::Log;
 use super::peer::Peer;
@@ -47,6 +47,8 @@ pub struct Server {
     pub(super) reservations: Vec<Reservation>,
     /// The tick until which the clients of an earlier server count as connected.
     pub(super) expected_until: Option<u64>,
+    /// Soonest first.
+    pub(super) scheduled: VecDeque<Scheduled>,
     pub(super) log: Log,
     pub(super) batch: Run,
     /// The hash before that batch's last tick, if it is compared.
@@ -68,6 +70,14 @@ pub struct Server {
     pub(super) staged: Vec<u32>,
     pub(super) own: Vec<u32>,
     pub(super) ids: Vec<PeerId>,
+}
+
+/// One of the game's orders that has its tick.
+pub(super) struct Scheduled {
+    pub(super) tick: u64,
+    /// The tick before which it came.
+    pub(super) since: u64,
+    pub(super) order: Order,
 }
 
 /// A client's right to some players. It lasts as long as any of their Souls.

@@ -12,7 +12,7 @@ use tnx::net::session::{Client, ClientSettings, Server, ServerSettings};
 use tnx::net::transport::Endpoint;
 use tnx::net::trust::{Identity, ServerCheck};
 
-use super::{SECOND, attend, link, world};
+use super::{SECOND, Sample, link};
 
 /// Makes this program the client. It holds the server's fingerprint.
 const ROLE: &str = "TNX_BENCH_CLIENT";
@@ -44,12 +44,12 @@ fn take(pipe: &mut impl Read, mut receive: impl FnMut(&[u8])) -> Option<()> {
     }
 }
 
-pub fn be_the_client_if_asked() {
+pub fn be_the_client_if_asked(sample: &mut Sample) {
     let Ok(fingerprint) = std::env::var(ROLE) else {
         return;
     };
     let check = ServerCheck::pinned(fingerprint.parse().unwrap());
-    let mut world = world(2);
+    let mut world = (sample.world)(2);
     let mut now = Duration::ZERO;
     let endpoint = Endpoint::client(SERVER, &check, now, None).unwrap();
     let mut client = Client::new(endpoint, ClientSettings::default());
@@ -65,7 +65,7 @@ pub fn be_the_client_if_asked() {
             break;
         }
         if client.is_playing() {
-            attend(&mut world, turn);
+            sample.attend(&mut world, turn);
         }
         client.update(now, &mut world).unwrap();
         assert!(client.ending().is_none() && client.stats().desyncs == 0);
@@ -76,10 +76,10 @@ pub fn be_the_client_if_asked() {
 }
 
 /// The most megabytes that the client has had resident, by the end of each minute.
-pub fn by_minute(minutes: u64) -> Vec<f64> {
+pub fn by_minute(sample: &mut Sample, minutes: u64) -> Vec<f64> {
     let identity = Identity::generate().unwrap();
     let mut child = Command::new(std::env::current_exe().unwrap())
-        .arg("horde")
+        .arg(sample.name)
         .env(ROLE, identity.fingerprint().to_string())
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -92,7 +92,7 @@ pub fn by_minute(minutes: u64) -> Vec<f64> {
         players: vec![0, 1, 2],
         ..ServerSettings::default()
     };
-    let mut world = world(1);
+    let mut world = (sample.world)(1);
     let mut now = Duration::ZERO;
     let mut server = Server::new(
         Endpoint::server(&identity, None).unwrap(),
@@ -111,7 +111,7 @@ pub fn by_minute(minutes: u64) -> Vec<f64> {
         while let Some((from, _, datagram)) = up.receive(now) {
             server.endpoint().receive(now, from, &datagram);
         }
-        attend(&mut world, turn);
+        sample.attend(&mut world, turn);
         server.before_tick(now, &mut world);
         world.step();
         server.after_tick(now, &mut world);

@@ -1,0 +1,21 @@
+//! The files that simulation state has been read from, which `cargo tnx dev` watches.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+static LOADED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+pub(crate) fn note_loaded(path: PathBuf) {
+    LOADED
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .insert(path);
+}
+
+pub(crate) fn loaded_files() -> BTreeSet<PathBuf> {
+    LOADED
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .clone()
+}

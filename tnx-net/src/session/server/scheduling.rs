@@ -1,0 +1,99 @@
+//! Puts each of the game's orders on a tick just beyond the clients' guesses, and tells them ahead, so
+//! that it causes no correction.
+
+use std::time::Duration;
+
+use tnx_core::World;
+use tnx_core::netcode::{Netcode, Order};
+
+use super::state::{Scheduled, Server};
+use crate::session::batch::BATCH_TICKS;
+use crate::session::messages::{Announcement, LargeAnnouncement};
+use crate::session::protocol::WINDOW;
+
+/// The ticks after which an announcement is sent again, in case it is lost.
+const REPEAT_TICKS: u64 = 4;
+/// What a link is taken to carry in a tick: 2 Mbit/s.
+const BYTES_PER_TICK: usize = 512;
+
+impl Server {
+    /// Before a tick: schedules the orders that have come, and hands over the one that is due.
+    pub(super) fn schedule_orders(&mut self, world: &mut World) {
+        let now = world.tick();
+        let waiting = world.waiting_orders();
+        while let Some(at) = waiting
+            .iter()
+            .position(|order| matches!(order, Order::Player { .. }))
+        {
+            let Some(order) = waiting.remove(at) else {
+                break;
+            };
+            let ahead = self.furthest_guess().map_or(0, |reach| {
+                reach.min(WINDOW)
+                    + REPEAT_TICKS
+                    + BATCH_TICKS
+                    + (order.payload().len() / BYTES_PER_TICK) as u64
+            });
+            // One to a tick, so that the tick names it.
+            let tick = (self.scheduled.back())
+                .map_or(0, |last| last.tick + 1)
+                .max(now + ahead);
+            self.scheduled.push_back(Scheduled {
+                tick,
+                since: now,
+                order,
+            });
+        }
+        for scheduled in &self.scheduled {
+            let is_first = scheduled.since == now;
+            let guessers = self
+                .peers
+                .iter()
+                .filter(|(_, peer)| peer.reach(Duration::ZERO).is_some());
+            for (id, _) in guessers.filter(|_| is_first || scheduled.since + REPEAT_TICKS == now) {
+                if let Some(channel) = self.endpoint.channel(*id) {
+                    // A client that misses it corrects once the tick is confirmed.
+                    let _ = scheduled.announce(is_first, channel);
+                }
+            }
+        }
+        if let Some(due) = self.scheduled.pop_front_if(|next| next.tick <= now) {
+            waiting.push_front(due.order);
+        }
+    }
+
+    fn furthest_guess(&mut self) -> Option<u64> {
+        let reaches = self
+            .peers
+            .iter()
+            .filter_map(|(id, peer)| peer.reach(self.endpoint.channel(*id)?.stats().rtt));
+        reaches.max()
+    }
+}
+
+impl Scheduled {
+    fn announce(
+        &self,
+        is_first: bool,
+        channel: &mut crate::channel::NetChannel,
+    ) -> crate::error::Result<()> {
+        let Order::Player { player, bytes } = &self.order else {
+            return Ok(());
+        };
+        let announcement = |part, parts, bytes: &[u8]| Announcement {
+            tick: self.tick,
+            player: *player,
+            part,
+            parts,
+            bytes: bytes.to_vec(),
+        };
+        let chunks = bytes.chunks(Announcement::PART_BYTES);
+        match u8::try_from(chunks.len()) {
+            Ok(parts @ ..=Announcement::MAX_PARTS) => (0..)
+                .zip(chunks)
+                .try_for_each(|(part, bytes)| channel.send(&announcement(part, parts, bytes))),
+            _ if is_first => channel.send(&LargeAnnouncement(announcement(0, 1, bytes))),
+            _ => Ok(()),
+        }
+    }
+}
