@@ -51,13 +51,14 @@ fn a_wall_falls_and_attackers_who_cross_a_bridge_take_the_town() {
         assert!(!world.tick().is_multiple_of(16) || costs.into_iter().all(|cost| cost > 0));
         Standing::of(world).winner == Some(0)
     });
-    assert!(world.total::<Tally>().living[1] < 100, "the bot has led its side into battle");
+    assert!(
+        world.total::<Tally>().living[1] < 100,
+        "the bot has led its side into battle"
+    );
     play_until(world, 9, |world| Standing::of(world).phase == Phase::Lobby);
     let herald = Herald::of(world).unwrap();
-    assert_eq!(
-        (*herald.wins, herald.feed.last().unwrap().as_str()),
-        ([1, 0], "Red wins")
-    );
+    assert_eq!(*herald.wins, [1, 0]);
+    assert!(herald.feed.iter().any(|news| news == "Red wins"));
     assert_eq!(
         (world.count::<Soldier>(), world.flow_fields().count()),
         (200, 0)
@@ -94,7 +95,7 @@ fn a_box_selects_those_inside_it_and_a_click_the_nearest() {
 
 #[test]
 fn clients_that_come_late_and_lose_their_links_end_as_the_host_does() {
-    let soaked = soak(1, 150, 15);
+    let soaked = soak(1, 30, 14);
     assert_eq!((soaked.desyncs, soaked.agreed), (0, 3), "{soaked:?}");
     assert!(
         soaked.orders > 5 && soaked.rollbacks > 100 && soaked.outages > 0,

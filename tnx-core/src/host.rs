@@ -4,6 +4,6 @@
 //! [`reflect`](crate::reflect).
 
 pub use crate::base::threads::{Pool, PoolError};
-pub use crate::runtime::drawn_entities;
+pub use crate::runtime::{each_drawn, each_placed};
 pub use crate::storage::slab_bytes;
 pub use crate::world::{Host, Reload};

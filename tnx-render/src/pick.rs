@@ -1,8 +1,8 @@
 //! Finds the entity under a pixel, by its triangles. It runs on the Brain, and answers at once.
 
 use glam::{Vec2, Vec3};
-use tnx_core::host::drawn_entities;
-use tnx_core::{Context, Entity, EntityId, Flags, Look, Selection, Transform};
+use tnx_core::host::{each_drawn, each_placed};
+use tnx_core::{Context, Entity, EntityId, Look, Selection, Transform};
 
 use crate::camera_view::{CameraView, float_rotation, metres, steps};
 use crate::models::Models;
@@ -35,18 +35,22 @@ impl CameraView {
         let is_click = from.distance(to) < CLICK_PIXELS;
         let margin = if is_click { CLICK_PIXELS } else { 0.0 };
         let (low, high) = (from.min(to) - margin, from.max(to) + margin);
-        let inside = world
-            .iter::<E>()
-            .filter(|(_, entity)| filter(entity))
-            .filter_map(|(handle, _)| {
-                let pixel =
-                    Vec2::from(self.project(world.component::<Transform>(handle)?.position)?);
-                let is_inside = pixel.cmpge(low).all()
-                    && pixel.cmple(high).all()
-                    && self.contains(pixel.into());
-                (is_inside && world.flags(handle)?.contains(Flags::ACTIVE))
-                    .then(|| (handle, pixel.distance(to)))
-            });
+        let mut inside = Vec::new();
+        each_placed(world, |handle, entity: &E, position| {
+            let is_inside = |pixel: &Vec2| {
+                pixel.cmpge(low).all() && pixel.cmple(high).all() && self.contains((*pixel).into())
+            };
+            let pixel = filter(entity)
+                .then(|| self.project(position))
+                .flatten()
+                .map(Vec2::from);
+            inside.extend(
+                pixel
+                    .filter(is_inside)
+                    .map(|pixel| (handle, pixel.distance(to))),
+            );
+        });
+        let inside = inside.into_iter();
         match is_click {
             true => inside
                 .min_by(|a, b| a.1.total_cmp(&b.1))
@@ -62,7 +66,7 @@ impl CameraView {
         let (start, direction) = self.ray_from_eye(pixel);
         let mut shapes = Vec::new();
         let mut nearest = None::<(f32, EntityId)>;
-        for (entity, transform, look) in drawn_entities(world) {
+        each_drawn(world, |entity, transform, look| {
             // The last is mostly the one, as entities come type by type.
             let known = shapes.iter().rposition(|(mesh, _)| *mesh == look.mesh);
             let at = known.unwrap_or_else(|| {
@@ -70,7 +74,7 @@ impl CameraView {
                 shapes.len() - 1
             });
             let Some(model) = shapes[at].1.as_ref().map(|loaded| &loaded.model) else {
-                continue;
+                return;
             };
             let Transform { position, rotation } = transform;
             let Look { scale, color, .. } = look;
@@ -78,17 +82,11 @@ impl CameraView {
             let scale = metres(steps(scale));
             let along = centre.dot(direction);
             let radius = (model.extent * scale).length();
-            let is_active = || {
-                world
-                    .flags(entity)
-                    .is_some_and(|all| all.contains(Flags::ACTIVE))
-            };
             if (centre - direction * along).length() >= radius
                 || nearest.is_some_and(|(best, _)| along - radius > best)
                 || color.channels()[3] == 0
-                || !is_active()
             {
-                continue;
+                return;
             }
             // Measured from the point nearest the entity, so that distance costs no precision.
             let unturn = float_rotation(rotation).inverse();
@@ -106,7 +104,7 @@ impl CameraView {
                     nearest = Some((distance, entity));
                 }
             }
-        }
+        });
         nearest.map(|(distance, entity)| Picked {
             entity,
             point: self.point_at(start + direction * distance),

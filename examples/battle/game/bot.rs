@@ -64,24 +64,15 @@ pub fn general() -> impl FnMut(&World, u32) -> Option<March> + Send {
         let team = team_of(world, player)
             .filter(|_| is_new && Standing::of(world).phase == Phase::Battle)?;
         let width = fx!(1) * (4 * world.shared::<Plans>().soldiers).isqrt() / 4;
-        let lane = ((round + u64::from(player & 2)) % 4) as i32 - 2;
-        let lane_of = |soldier: &Soldier| {
-            (soldier.transform.position.x / width)
-                .to_num::<i32>()
-                .clamp(-2, 1)
-        };
-        let own = world
-            .iter::<Soldier>()
-            .filter(|(_, it)| it.team == team && lane_of(it) == lane);
-        let beyond = if team.0 == 0 { -width } else { width + fx!(20) };
-        let goal = Vec3::new(
-            width * lane + width / 2 + fx!(0.1) * (round % 16) as i32,
-            fx!(0),
-            beyond,
-        );
+        let quarter = ((round + u64::from(player & 2)) % 4) as i32 - 2;
+        let quarter_of = |it: &Soldier| (it.transform.position.x / width).to_num::<i32>();
+        let is_sent = |it: &Soldier| it.team == team && quarter_of(it).clamp(-2, 1) == quarter;
+        let sent = world.iter::<Soldier>().filter(|(_, it)| is_sent(it));
+        let x = width * quarter + width / 2 + fx!(0.1) * (round % 16) as i32;
+        let z = if team.0 == 0 { -width } else { width + fx!(20) };
         Some(March {
-            goal,
-            soldiers: own.map(|(handle, _)| handle).collect(),
+            goal: Vec3::new(x, fx!(0), z),
+            soldiers: sent.map(|(handle, _)| handle).collect(),
         })
     }
 }

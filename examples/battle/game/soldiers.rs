@@ -129,18 +129,14 @@ impl Soldier {
     fn tally(&self) -> Tally {
         let here = self.transform.position;
         let is_attacker = self.team.0 == 0;
+        let is_in_town = here.x.abs() < fx!(58) && (here.z + fx!(206)).abs() < fx!(30);
+        let living = [is_attacker as i32, !is_attacker as i32];
         let place = here * fx!(0.00390625);
         Tally {
-            living: if is_attacker { [1, 0] } else { [0, 1] },
-            places: if is_attacker {
-                [place, Vec3::ZERO]
-            } else {
-                [Vec3::ZERO, place]
-            },
+            living,
+            places: [place * living[0], place * living[1]],
             fighting: self.fighter.is_fighting as i32,
-            attackers_in_town: (is_attacker
-                && here.x.abs() < fx!(58)
-                && (here.z + fx!(206)).abs() < fx!(30)) as i32,
+            attackers_in_town: (is_attacker && is_in_town) as i32,
         }
     }
 }
@@ -161,10 +157,7 @@ impl Bow {
                 },
                 look: Arrow::LOOK,
                 team: *team,
-                flight: Flight {
-                    velocity,
-                    ticks: 512,
-                },
+                flight: Flight { velocity, age: 0 },
             });
         }
     }
@@ -174,7 +167,7 @@ impl Bow {
 #[derive(Default)]
 pub struct Flight {
     pub velocity: Vec3,
-    pub ticks: i32,
+    pub age: i32,
 }
 
 #[entity]
@@ -199,11 +192,10 @@ impl Arrow {
     fn pre_physics(&mut self, tick: &Tick) {
         self.flight.velocity.y -= fx!(20) * tick.dt();
         self.transform.position += self.flight.velocity * tick.dt();
-        self.flight.ticks -= 1;
-        if self.flight.ticks == 0 {
-            if let Some(foe) =
-                tick.nearest_enemy::<Soldier>(self.transform.position, fx!(1), self.team)
-            {
+        self.flight.age += 1;
+        if self.flight.age == 512 {
+            let here = self.transform.position;
+            if let Some(foe) = tick.nearest_enemy::<Soldier>(here, fx!(1), self.team) {
                 tick.send(foe.handle(), Wound(3));
             }
             tick.despawn(tick.handle());
@@ -211,58 +203,40 @@ impl Arrow {
     }
 }
 
-/// Draws both armies up, a metre apart: cavalry on the wings, and archers in every fifth rank.
-pub fn muster(ctx: &mut Context) -> tnx::Result<()> {
+/// The size, speed, health and tint of each kind.
+type Kind = (Vec3, Fixed32, i32, u32);
+const ON_FOOT: Vec3 = Vec3::new(fx!(0.5), fx!(1.8), fx!(0.35));
+const MOUNTED: Vec3 = Vec3::new(fx!(0.6), fx!(2.4), fx!(1.2));
+const INFANTRY: Kind = (ON_FOOT, fx!(3), 36, 0x808080);
+const ARCHERS: Kind = (ON_FOOT, fx!(3), 20, 0xf0e0a0);
+const CAVALRY: Kind = (MOUNTED, fx!(6), 50, 0x201810);
+
+/// Draws an army up, a metre apart: cavalry on the wings, and archers in every fifth rank.
+pub fn muster(ctx: &mut Context, team: Team) -> tnx::Result<()> {
     let count = ctx.shared::<Plans>().soldiers;
     let files = (4 * count).isqrt();
+    let ranks = (count + files - 1) / files;
+    let south = 1 - 2 * i32::from(team.0);
     let terrain = tnx::Terrain::named("vale")?;
-    for (team, number) in [0, 1]
-        .into_iter()
-        .flat_map(|team| (0..count).map(move |number| (team, number)))
-    {
+    for number in 0..count {
         // File by file, so that a stretch of the line is quick to name in an order.
-        let ranks = (count + files - 1) / files;
         let (file, rank) = (number / ranks - files / 2, number % ranks);
-        let south = 1 - 2 * i32::from(team);
-        let is_rider = file.abs() > files * 2 / 5;
-        let is_archer = !is_rider && rank % 5 == 4;
-        let (size, speed, health) = match is_rider {
-            true => (Vec3::new(fx!(0.6), fx!(2.4), fx!(1.2)), fx!(6), 50),
-            false => (
-                Vec3::new(fx!(0.5), fx!(1.8), fx!(0.35)),
-                fx!(3),
-                if is_archer { 20 } else { 36 },
-            ),
+        let kind = match (file.abs() > files * 2 / 5, rank % 5) {
+            (true, _) => CAVALRY,
+            (false, 4) => ARCHERS,
+            _ => INFANTRY,
         };
+        let (size, speed, health, tint) = kind;
         let place = Vec3::X * file + Vec3::Z * (south * (rank + 6) + 10);
-        let tint = if is_archer {
-            0xf0e0a0
-        } else if is_rider {
-            0x201810
-        } else {
-            0x808080
-        };
-        let color =
-            COLORS[usize::from(team)].lerp(Color::hex(tint), ctx.rng().range(fx!(0.2), fx!(0.5)));
-        ctx.spawn(Soldier {
-            transform: Transform {
-                position: place.with_y(terrain.height(place) + size.y / 2),
-                rotation: facing(Vec3::Z * -south),
-            },
-            look: Look {
-                mesh: Mesh::Cube,
-                scale: size,
-                color,
-            },
-            team: Team(team),
-            fighter: Fighter {
-                speed,
-                health,
-                ..Fighter::default()
-            },
-            bow: is_archer.then_some(Bow),
-            ..Soldier::default()
-        })?;
+        let shade = ctx.rng().range(fx!(0.2), fx!(0.5));
+        let mut soldier = Soldier::default();
+        soldier.transform.position = place.with_y(terrain.height(place) + size.y / 2);
+        soldier.transform.rotation = facing(Vec3::Z * -south);
+        soldier.look.scale = size;
+        soldier.look.color = COLORS[usize::from(team.0)].lerp(Color::hex(tint), shade);
+        (soldier.fighter.speed, soldier.fighter.health) = (speed, health);
+        (soldier.team, soldier.bow) = (team, (kind == ARCHERS).then_some(Bow));
+        ctx.spawn(soldier)?;
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ use super::orders::team_of;
 use super::soldiers::{self, Plans, Tally};
 use super::standing::{Phase, Scoreboard, Standing};
 use super::{Controls, MAX_PLAYERS, SIDES, bot, land, siege};
+use tnx::Team;
 use tnx::prelude::*;
 
 #[construct]
@@ -20,7 +21,8 @@ impl FlowState for War {
 
     fn level_loaded(&mut self, ctx: &mut Context, _: &tnx::Scene) -> tnx::Result<()> {
         land::lay(ctx)?;
-        soldiers::muster(ctx)
+        soldiers::muster(ctx, Team(0))?;
+        soldiers::muster(ctx, Team(1))
     }
 }
 

@@ -51,7 +51,7 @@ impl Context {
             if is_whole {
                 own.clear();
                 own.resize(sums.len(), 0);
-                info.add_table(table, self.env.mode, own);
+                info.add_table(table, self.env.mode, &self.env.pool, own);
             }
             (sums.iter_mut().zip(own)).for_each(|(sum, own)| *sum = sum.wrapping_add(*own));
         }
@@ -62,7 +62,12 @@ impl Context {
         self.sim.totals.iter_mut().for_each(|sums| sums.fill(0));
         for info in TotalInfo::all() {
             let table = &self.entities.store.tables[info.table()];
-            info.add_table(table, self.env.mode, &mut self.sim.totals[info.total()]);
+            info.add_table(
+                table,
+                self.env.mode,
+                &self.env.pool,
+                &mut self.sim.totals[info.total()],
+            );
         }
     }
 

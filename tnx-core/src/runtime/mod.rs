@@ -34,6 +34,6 @@ pub use effects::{ConstructReceiver, ReceivingConstruct};
 pub use entities::AsHandle;
 pub use plan::Stage;
 pub use player_orders::{Order, OrderRunner};
-pub use presenting::drawn_entities;
+pub use presenting::{each_drawn, each_placed};
 pub use replay::Replayed;
 pub use spatial_queries::Hit;

@@ -1,8 +1,13 @@
 //! The calls that decide what a frame shows.
 
+use crate::lanes::Lane;
 use crate::present::publish::{Lamp, Setting};
-use crate::schema::AccessPhase;
-use crate::{Camera, Component, Context, EntityId, Error, Flags, Look, Result, Tier, Transform};
+use crate::schema::{AccessPhase, BLOCK_SLOTS};
+use crate::storage::{Block, Location, Plane};
+use crate::{
+    Camera, Component, Context, Entity, EntityId, Error, Flags, Handle, Look, Result, Transform,
+    Vec3,
+};
 
 impl Context {
     /// Draws this frame through `camera`. Call it in each `scalar_update`: more than one call in a
@@ -61,11 +66,50 @@ fn active<C: Component>(context: &Context) -> impl Iterator<Item = (EntityId, C)
     all.filter(move |(entity, _)| context.flags(*entity).is_some_and(is_active))
 }
 
-/// Each living entity of a type that is drawn, active or not.
-pub fn drawn_entities(context: &Context) -> impl Iterator<Item = (EntityId, Transform, Look)> {
-    context.query::<Look>().filter_map(|(entity, look)| {
-        let at = context.entities.locate_any(entity).ok()?;
-        let transform = context.component(entity)?;
-        (context.entities.store.info(at).tier != Tier::Cold).then_some((entity, transform, look))
+/// The place and the block of each Active entity of a table. It is for a frame, when no replay holds any elsewhere.
+#[inline]
+fn active_in(context: &Context, table: usize) -> impl Iterator<Item = (Location, &Block)> {
+    let blocks = context.entities.store.tables[table]
+        .blocks
+        .iter()
+        .enumerate();
+    blocks.flat_map(move |(at, block)| {
+        let active =
+            Plane::from_fn(|word| block.state.enabled.0[word] & !block.state.fresh.0[word]);
+        (active.lanes()).map(move |lane| (Location::new(table, at * BLOCK_SLOTS + lane), block))
     })
+}
+
+/// Gives each entity that is drawn to `visit`, between two steps.
+#[inline]
+pub fn each_drawn(context: &Context, mut visit: impl FnMut(EntityId, Transform, Look)) {
+    for (number, table) in context.entities.store.tables.iter().enumerate() {
+        let Some(drawn) = table.drawn else { continue };
+        active_in(context, number).for_each(|(at, block)| {
+            let mut word = |column| block.word(column, at.lane());
+            let transform = Transform::from_words(drawn.transform, &mut word);
+            visit(
+                table.entity_at(at.slot),
+                transform,
+                Look::from_words(drawn.look, &mut word),
+            );
+        });
+    }
+}
+
+/// Gives each Active `E` and its position to `visit`, between two steps, if the type has a `Transform`.
+#[inline]
+pub fn each_placed<E: Entity>(context: &Context, mut visit: impl FnMut(Handle<E>, &E, Vec3)) {
+    let Some(column) = (const { E::INFO.column_of::<Transform>() }) else {
+        return;
+    };
+    active_in(context, E::slot().index()).for_each(|(at, block)| {
+        let (id, generation) = block.identity(at.lane());
+        let position = block.read(E::INFO, column, at.slot, AccessPhase::Between);
+        visit(
+            Handle::new(id, generation),
+            &block.read(E::INFO, 0, at.slot, AccessPhase::Between),
+            position,
+        );
+    });
 }

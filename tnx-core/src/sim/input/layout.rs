@@ -259,7 +259,7 @@ pub struct WordWriter<'a>(pub(super) &'a mut [u32]);
 
 impl WordWriter<'_> {
     fn put<A: Action>(&mut self, action: &A) {
-        let (own, rest) = std::mem::take(&mut self.0).split_at_mut(A::SHAPE.words());
+        let (own, rest) = std::mem::take(&mut self.0).split_at_mut(const { A::SHAPE.words() });
         action.write(own);
         self.0 = rest;
     }

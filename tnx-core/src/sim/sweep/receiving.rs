@@ -33,6 +33,7 @@ pub struct Receiver {
     pub(crate) target: &'static str,
     pub(crate) effect: &'static str,
     pub(crate) shape: &'static Shape,
+    words: usize,
     key: u64,
     slot: fn() -> &'static TypeSlot,
     target_slot: fn() -> &'static TypeSlot,
@@ -49,6 +50,7 @@ impl Receiver {
             target: C::NAME,
             effect: F::NAME,
             shape: F::SHAPE,
+            words: F::WORDS,
             key: (C::KEY as u64) << 32 | F::KEY as u64,
             slot: <C as Receives<F>>::slot,
             target_slot: <C as Registered>::slot,
@@ -154,7 +156,7 @@ impl Effects {
     }
 
     pub fn effect(&self, sent: &Sent) -> &[u32] {
-        &self.words[sent.start as usize..][..Receiver::all()[sent.receiver as usize].shape.words()]
+        &self.words[sent.start as usize..][..Receiver::all()[sent.receiver as usize].words]
     }
 
     /// Puts each recipient's together: the entities' by table and id, and then the constructs'.

@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 use super::looker::{Looker, NO_SLOT};
 use super::{Seen, WideTick};
 use crate::lanes::{Isa, MAX_LANES, Mask, Varying, Word, outlined, set_bits};
-use crate::sim::views::{BoundaryView, Queries, Scratch, TEAM_BITS};
+use crate::sim::views::{BoundaryView, LAST_TEAM, Queries, Scratch, TEAM_BITS};
 use crate::{Entity, Fixed32, Handle, Indexed, Team, Transform, Vec3};
 
 /// How many of the nearest a filter is asked about, in one attempt after another.
@@ -257,12 +257,21 @@ impl<E: Entity, I: Isa> Rounds<'_, E, I> {
             || {
                 let x = const { E::INFO.column_of::<Transform>().unwrap() };
                 let found = &self.found.columns;
-                let slots = Word::gather(&found[3], self.places) >> TEAM_BITS;
+                let tags = Word::gather(&found[3], self.places);
+                let slots = tags >> TEAM_BITS;
+                let teams = tags & Word::splat(LAST_TEAM);
+                let has_late_team =
+                    self.places.less(self.ends) & teams.equals(Word::splat(LAST_TEAM));
                 let entity = Varying::load(
                     #[inline(always)]
                     |column: usize| match column.wrapping_sub(x) {
                         // The search has just had these in the cache.
                         axis @ 0..3 => Word::gather(&found[axis], self.places),
+                        _ if Some(column) == const { E::INFO.column_of::<Team>() }
+                            && !has_late_team.any() =>
+                        {
+                            teams
+                        }
                         _ => Word::gather(self.view.map_or(&[], |view| view.column(column)), slots),
                     },
                 );

@@ -2,11 +2,12 @@
 //! one entity's old share out and put its new share in.
 
 use std::marker::PhantomData;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::Mode;
+use crate::base::threads::Pool;
 use crate::lanes::{Isa, Lane, LaneTask, Mask, Varying, Word, dispatch};
-use crate::schema::{BLOCK_SLOTS, Registered, TypeSlot, offset, submitted};
+use crate::schema::{BLOCK_SLOTS, MAX_WORDS, Registered, TypeSlot, offset, submitted};
 use crate::storage::{Block, Plane, Table};
 use crate::{Entity, Total};
 
@@ -78,15 +79,21 @@ impl TotalInfo {
     }
 
     /// Adds the shares of the table's Active entities.
-    pub(crate) fn add_table(&self, table: &Table, mode: Mode, sums: &mut [u32]) {
-        for block in &table.blocks {
+    pub(crate) fn add_table(&self, table: &Table, mode: Mode, pool: &Pool, sums: &mut [u32]) {
+        let shared = Mutex::new(sums);
+        let parts = &mut vec![(); table.blocks.len()];
+        pool.if_worth(table.live).for_each_mut(parts, |at, ()| {
+            let (block, own) = (&table.blocks[at], &mut [0; MAX_WORDS]);
             let lanes = &block.state.enabled;
             match self.add_block.filter(|_| !mode.plain) {
-                Some(add_block) => add_block(block, lanes, mode, sums),
+                Some(add_block) => add_block(block, lanes, mode, own),
                 None => (lanes.lanes())
-                    .for_each(|lane| (self.add_row)(&|column| block.word(column, lane), 1, sums)),
+                    .for_each(|lane| (self.add_row)(&|column| block.word(column, lane), 1, own)),
             }
-        }
+            // Sums wrap, so their order does not matter.
+            let mut sums = shared.lock().unwrap_or_else(PoisonError::into_inner);
+            (sums.iter_mut().zip(own)).for_each(|(sum, own)| *sum = sum.wrapping_add(*own));
+        });
     }
 }
 

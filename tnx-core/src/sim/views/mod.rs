@@ -16,7 +16,7 @@ mod view;
 pub(crate) use capture::Views;
 pub(crate) use found::Scratch;
 pub(crate) use partition::strip_of;
-pub(crate) use run::TEAM_BITS;
+pub(crate) use run::{LAST_TEAM, TEAM_BITS};
 pub(crate) use search::Queries;
 pub use sight::Sight;
 pub(crate) use view::{BoundaryView, Change, Row, row_of};

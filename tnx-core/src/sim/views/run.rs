@@ -5,12 +5,14 @@
 
 use std::ops::Range;
 
+use crate::lanes::prefetch;
+
 /// A range longer than this has crowded buckets, and is narrowed by bisection.
 const BISECT_FROM: usize = 128;
 /// A tag is a slot, and below it this many bits of a team.
 pub(crate) const TEAM_BITS: u32 = 6;
 /// The last team that a tag can hold stands for all later ones too.
-pub(super) const LAST_TEAM: u32 = (1 << TEAM_BITS) - 1;
+pub(crate) const LAST_TEAM: u32 = (1 << TEAM_BITS) - 1;
 
 /// One entity that searches can find.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -128,9 +130,24 @@ impl Run {
         ([x as i32, y as i32, z as i32], tag >> TEAM_BITS)
     }
 
-    /// The least and the greatest x. There must be a point.
-    pub(super) fn ends(&self) -> [i32; 2] {
-        [0, self.len - 1].map(|at| self.get(at).0[0])
+    /// The least and the greatest x, if there is a point.
+    pub(super) fn ends(&self) -> Option<[i32; 2]> {
+        Some([0, self.len.checked_sub(1)?].map(|at| self.get(at).0[0]))
+    }
+
+    /// Asks for the memory that point number `at` would be written to.
+    #[inline(always)]
+    pub(super) fn prefetch_point(&self, at: usize) {
+        if at.is_multiple_of(4) {
+            prefetch(self.lines.as_ptr().addr() + at / 4 * size_of::<Line>());
+            prefetch(self.starts.as_ptr().addr() + at / 2 * size_of::<u32>());
+        }
+    }
+
+    /// Asks for what [`Self::between`] reads from `low` on.
+    #[inline(always)]
+    pub(super) fn prefetch_from(&self, low: i32) {
+        prefetch(self.starts.as_ptr().addr() + self.buckets.of(low) * size_of::<u32>());
     }
 
     fn set(&mut self, at: usize, words: [u32; 4]) {

@@ -92,6 +92,9 @@ impl<'a> LaneTask for Task<'a, '_> {
         let mut radii = queries.radii;
         let mut ends = [0; MAX_LANES];
         let mut is_first = true;
+        if queries.teams.is_none() {
+            set_bits(waiting.into()).for_each(|lane| search.prefetch_buckets(lane));
+        }
         while waiting != 0 {
             search.spans.clear();
             for lane in set_bits(waiting.into()) {
@@ -157,6 +160,19 @@ impl Search<'_> {
         answered
     }
 
+    #[inline(always)]
+    fn prefetch_buckets(&self, lane: usize) {
+        let [x, _, z] = self.queries.centre(lane);
+        let radius = self.queries.radii[lane].min(FIRST_RADIUS);
+        let [near, far] = [
+            z.saturating_sub_unsigned(radius),
+            z.saturating_add_unsigned(radius),
+        ];
+        for strip in self.strips.numbered(strip_of(near)..=strip_of(far)) {
+            strip.all.prefetch_from(x.saturating_sub_unsigned(radius));
+        }
+    }
+
     /// Lists the spans of a lane. For the nearest few, it first narrows `radius` to one that probably
     /// holds a few more than those, which changes only the time taken.
     #[inline(always)]
@@ -198,8 +214,11 @@ impl Search<'_> {
         let may_mix = self.queries.limits[lane] == 1 && team < Some(LAST_TEAM);
         let mut points = 0;
         for strip in self.strips.numbered(strip_of(near)..=strip_of(far)) {
+            if team.is_some() && team == strip.only_team {
+                continue;
+            }
             let all = strip.all.between(left, right);
-            if team.is_none() || (may_mix && all.len() <= FEW && strip.teams.len() > 1) {
+            if team.is_none() || strip.only_team.is_some() || (may_mix && all.len() <= FEW) {
                 points += all.len();
                 self.spans
                     .extend((!all.is_empty()).then(|| strip.all.span(all)));

@@ -17,7 +17,9 @@ const MAX_INSERTED: u32 = 24;
 pub(crate) struct Strip {
     number: i32,
     pub all: Run,
-    /// The same points, team by team.
+    /// The team of all its points, as long as they have one. Most of an army stands apart.
+    pub only_team: Option<u32>,
+    /// Otherwise, the same points team by team.
     pub teams: Vec<(u32, Run)>,
 }
 
@@ -31,10 +33,13 @@ impl Strip {
         SORTED.with_borrow_mut(|(points, sorted, starts)| {
             points.clear();
             (parts.iter()).for_each(|part| points.extend_from_slice(part.strip(self.number)));
-            sort(points, sorted, starts);
+            sort(points, sorted, starts, &self.all);
             self.all.fill(&sorted[..points.len()]);
             let mut teams = 0;
-            let mut rest = points.len() * usize::from(has_teams);
+            let first = points.first().map_or(0, |point| point.team);
+            let is_mixed = has_teams && points.iter().any(|point| point.team != first);
+            self.only_team = (!is_mixed).then_some(first);
+            let mut rest = points.len() * usize::from(is_mixed);
             // Each round takes out the lowest team, without a branch that could be mispredicted.
             while let Some(team) = sorted[..rest].iter().map(|point| point.team).min() {
                 let (left, taken) = sorted.split_at_mut(points.len());
@@ -66,17 +71,19 @@ impl Strip {
     }
 }
 
-/// Sorts `points`, which are in slot order, into the first half of `sorted`.
-fn sort(points: &[Point], sorted: &mut Vec<Point>, starts: &mut Vec<u32>) {
+/// Sorts `points`, which are in slot order, into the first half of `sorted`. Meanwhile it asks for the
+/// memory of the `target` that they will fill, which history has held since it was last in the cache.
+fn sort(points: &[Point], sorted: &mut Vec<Point>, starts: &mut Vec<u32>, target: &Run) {
     let xs = || points.iter().map(|point| point.position[0]);
     let (low, high) = xs().fold((i32::MAX, i32::MIN), |(low, high), x| {
         (low.min(x), high.max(x))
     });
-    let buckets = Buckets::over(low, high, 4 * points.len());
+    let buckets = Buckets::over(low, high, 3 * points.len());
     let largest = buckets.count(xs(), starts);
     sorted.resize(sorted.len().max(2 * points.len()), Point::default());
     let sorted = &mut sorted[..points.len()];
-    for point in points {
+    for (at, point) in points.iter().enumerate() {
+        target.prefetch_point(at);
         let start = &mut starts[buckets.of(point.position[0])];
         sorted[*start as usize] = *point;
         *start += 1;
@@ -92,7 +99,7 @@ fn sort(points: &[Point], sorted: &mut Vec<Point>, starts: &mut Vec<u32>) {
     }
 }
 
-/// The strips that hold something, in order.
+/// The strips that hold something, and perhaps those between, in order.
 #[derive(Clone, Default)]
 pub(crate) struct Strips {
     strips: Vec<Strip>,
@@ -127,9 +134,11 @@ impl Strips {
             .map(|part| part.numbers().end)
             .max()
             .unwrap_or(0);
+        // With no gaps a strip is found without a search, so a few empty ones are worth keeping.
+        let keeps_all = (high - low) as usize <= words;
         let is_used = |number: &i32| parts.iter().any(|part| !part.strip(*number).is_empty());
         let mut count = 0;
-        for number in (low..high).filter(is_used) {
+        for number in (low..high).filter(|number| keeps_all || is_used(number)) {
             if count == self.strips.len() {
                 self.strips.push(Strip::default());
             }
@@ -142,7 +151,9 @@ impl Strips {
         });
         self.bounds = [[i32::MAX, i32::MIN]; 2];
         for at in 0..self.strips.len() {
-            let [left, right] = self.strips[at].all.ends();
+            let Some([left, right]) = self.strips[at].all.ends() else {
+                continue;
+            };
             let near = self.strips[at].number << STRIP_BITS;
             self.enclose([left, near]);
             self.enclose([right, near | ((1 << STRIP_BITS) - 1)]);
@@ -201,9 +212,13 @@ impl Strips {
             };
             self.strips.insert(at, strip);
         }
-        self.strips[at].all.replace(old.as_ref(), new.as_ref());
-        if has_teams {
-            (self.strips[at].team_mut(team)).replace(old.as_ref(), new.as_ref());
+        let strip = &mut self.strips[at];
+        if let Some(only) = strip.only_team.take_if(|only| has_teams && *only != team) {
+            strip.teams.push((only, strip.all.clone()));
+        }
+        strip.all.replace(old.as_ref(), new.as_ref());
+        if has_teams && strip.only_team.is_none() {
+            strip.team_mut(team).replace(old.as_ref(), new.as_ref());
         }
     }
 }
