@@ -216,11 +216,13 @@ pub fn muster(ctx: &mut Context, team: Team) -> tnx::Result<()> {
     let count = ctx.shared::<Plans>().soldiers;
     let files = (4 * count).isqrt();
     let ranks = (count + files - 1) / files;
+    let width = files / 28 + 1;
     let south = 1 - 2 * i32::from(team.0);
     let terrain = tnx::Terrain::named("vale")?;
     for number in 0..count {
-        // File by file, so that a stretch of the line is quick to name in an order.
-        let (file, rank) = (number / ranks - files / 2, number % ranks);
+        // Column by column: those who stand together are then quicker to run, and to name in an order.
+        let file = number / (width * ranks) * width + number % width - files / 2;
+        let rank = number / width % ranks;
         let kind = match (file.abs() > files * 2 / 5, rank % 5) {
             (true, _) => CAVALRY,
             (false, 4) => ARCHERS,

@@ -117,16 +117,12 @@ impl History {
             let snapshot = &self.keyframes[at].tables[number];
             let first = set.touched.partition_point(|(own, _)| (*own as usize) < at);
             let end = set.touched.partition_point(|(own, _)| *own as usize <= at);
-            for touch in first..end {
-                set.load(set.touched[touch].1 as usize, table, snapshot, &self.pages);
-            }
+            let touched = set.touched[first..end].iter().map(|(_, slot)| slot);
             // The table no longer has the present words of these, so they must reach the present again.
-            for listed in (0..set.listed.len()).filter(|_| is_last) {
-                let slot = set.listed[listed] as usize;
-                if set.was_lent(slot) {
-                    set.load(slot, table, snapshot, &self.pages);
-                }
-            }
+            let listed = if is_last { &set.listed[..] } else { &[] };
+            let lent = listed.iter().filter(|slot| set.was_lent(**slot as usize));
+            let slots = Vec::from_iter(touched.chain(lent).copied());
+            set.load(&slots, table, snapshot, &self.pages);
         }
     }
 
@@ -139,18 +135,16 @@ impl History {
         now: SimView<'_>,
     ) {
         let set = &self.sets[number];
-        let slots = slots.iter().map(|slot| *slot as usize);
-        let new = slots.clone().filter(|slot| set.row_of(*slot).is_none());
+        let each = slots.iter().map(|slot| *slot as usize);
+        let new = each.clone().filter(|slot| set.row_of(*slot).is_none());
         if (set.slots.len() + new.count()) * WHOLE_FROM_SHARE
             > store.tables[number].live.max(ALWAYS_WHOLE)
         {
             return self.make_whole(number, store, now);
         }
-        self.poses.note(number, slots.clone(), set, store);
+        self.poses.note(number, each, set, store);
         let snapshot = &self.keyframes[self.keyframe_before(now.clock.tick)].tables[number];
-        for slot in slots {
-            self.sets[number].load(slot, &store.tables[number], snapshot, &self.pages);
-        }
+        self.sets[number].load(slots, &store.tables[number], snapshot, &self.pages);
     }
 
     /// Anywhere in a tick: adds a living entity to its set.

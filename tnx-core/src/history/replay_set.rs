@@ -201,21 +201,32 @@ impl ReplaySet {
             .extend(table.blocks.iter().map(|block| block.dirty.this_tick));
     }
 
-    /// Adds a row for `slot` from a keyframe whose shape the table has, unless it has one.
-    pub fn load(&mut self, slot: usize, table: &Table, snapshot: &TableSnapshot, pages: &Pages) {
-        if self.row_of(slot).is_none() {
-            let row = self.add(slot, table.info.words);
+    /// Adds a row for each of `slots` that has none, from a keyframe whose shape the table has.
+    pub fn load(&mut self, slots: &[u32], table: &Table, snapshot: &TableSnapshot, pages: &Pages) {
+        // Each word is a cache miss, so the next few rows are on their way meanwhile.
+        const AHEAD: usize = 2;
+        let is_occupied = |slot: usize| {
+            let state = &table.blocks[slot / BLOCK_SLOTS].state;
+            state.occupied(slot % BLOCK_SLOTS / 64) >> (slot % 64) & 1 != 0
+        };
+        let first = self.slots.len();
+        (slots.iter()).for_each(|slot| _ = self.add(*slot as usize, table.info.words));
+        for row in first..self.slots.len() {
+            let ahead = self.slots.get(row + AHEAD).map(|slot| *slot as usize);
+            if let Some(slot) = ahead.filter(|slot| is_occupied(*slot)) {
+                (0..table.info.words).for_each(|at| snapshot.prefetch(table, pages, slot, at));
+            }
+            let slot = self.slots[row] as usize;
             let (block, lane) = row_in(&mut self.blocks, row);
-            copy_shape(
-                &table.blocks[slot / BLOCK_SLOTS],
-                slot % BLOCK_SLOTS,
-                block,
-                lane,
-            );
-            let words = block.words_mut();
-            snapshot.each_word(table, pages, slot, |column, word| {
-                words[offset(column) + lane] = word
-            });
+            let from = &table.blocks[slot / BLOCK_SLOTS];
+            copy_shape(from, slot % BLOCK_SLOTS, block, lane);
+            // A spawn writes all the words of an empty one.
+            if is_occupied(slot) {
+                let words = block.words_mut();
+                snapshot.each_word(table, pages, slot, |column, word| {
+                    words[offset(column) + lane] = word
+                });
+            }
         }
     }
 

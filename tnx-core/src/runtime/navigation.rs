@@ -157,13 +157,31 @@ impl Context {
         Ok(result)
     }
 
+    /// Has a worker go on with the coming fields until the result is dropped. A replay gives it little else to do.
+    pub(super) fn start_field_work(&self) -> Option<Arc<()>> {
+        let navigation = self.sim.shared.next_navigation.as_ref()?;
+        let mut coming = Vec::from_iter(navigation.coming().cloned());
+        if coming.is_empty() || self.env.pool.threads() == 1 {
+            return None;
+        }
+        coming.sort_by_key(|(due, _)| *due);
+        let guard = Arc::new(());
+        let held = Arc::downgrade(&guard);
+        self.env.pool.spawn(move || {
+            for (_, field) in coming {
+                while held.strong_count() > 0 && field.work(u32::MAX.into()) {}
+            }
+        });
+        Some(guard)
+    }
+
     /// Comes between two ticks. Only a tick's first run does any of the work.
     pub(super) fn advance_navigation(&mut self) {
         let is_replaying = self.is_replaying();
         if let Some(navigation) = &mut self.sim.shared.next_navigation {
             Navigation::advance(navigation, self.clock.tick, &mut self.local.fields);
-            if !is_replaying {
-                navigation.work();
+            for (due, field) in navigation.coming().filter(|_| !is_replaying) {
+                field.work(due - self.clock.tick);
             }
         }
         if !is_replaying {

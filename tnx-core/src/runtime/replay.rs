@@ -31,6 +31,7 @@ impl Context {
         if let Some((history, entities, now)) = self.timeline() {
             history.close_journal(&entities.store, now);
         }
+        let _field_work = self.start_field_work();
         self.hold_staged();
         let mut replay = self.begin_replay(from, purpose);
         let is_client = self.ingress.role == Role::Client;

@@ -283,6 +283,8 @@ impl Hashed<'_> {
 
 /// From this many entities on, a sweep waits for memory more than it computes.
 const LARGE_FROM: usize = 256 * BLOCK_SLOTS;
+/// The same for a table that hooks see: its views push it out of the cache.
+const LARGE_SEEN_FROM: usize = LARGE_FROM / 4;
 
 /// All that running a hook reads, besides the entities that it may write.
 #[derive(Clone, Copy)]
@@ -320,7 +322,8 @@ impl<'a> SimView<'a> {
             shared,
             views: &self.sim.views,
             logs_reads: false,
-            is_large: live >= LARGE_FROM,
+            is_large: live >= LARGE_FROM
+                || (live >= LARGE_SEEN_FROM && self.sim.views.of(hook.table()).is_some()),
         }
     }
 

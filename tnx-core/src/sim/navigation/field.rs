@@ -26,15 +26,16 @@ impl FieldData {
         }
     }
 
-    /// Does one of `shares` equal shares of the work, unless it is all done.
-    pub fn work(&self, shares: u64) {
+    /// Does one of `shares` equal shares of the work that is left, and says whether there is more.
+    pub fn work(&self, shares: u64) -> bool {
         if self.cells.get().is_none() {
-            self.march(March::steps(&self.map.map).div_ceil(shares as usize));
+            self.march(|left| left.div_ceil(shares as usize));
         }
+        self.cells.get().is_none()
     }
 
     #[inline(never)]
-    fn march(&self, steps: usize) {
+    fn march(&self, steps: impl Fn(usize) -> usize) {
         let map = &self.map.map;
         let mut march = self.march.lock().unwrap_or_else(PoisonError::into_inner);
         // Another thread may have finished while this one waited.
@@ -42,6 +43,7 @@ impl FieldData {
             return;
         }
         let running = march.get_or_insert_with(|| March::new(map, map.layout().cell_at(self.goal)));
+        let steps = steps(running.steps_left);
         if let Some(cells) = (0..steps).find_map(|_| running.step(map)) {
             *march = None;
             self.cells.get_or_init(|| cells);
@@ -52,7 +54,7 @@ impl FieldData {
     #[inline]
     pub(super) fn cells(&self) -> &[u32] {
         if self.cells.get().is_none() {
-            self.march(usize::MAX);
+            self.march(|_| usize::MAX);
         }
         self.cells.get().map_or(&[], Vec::as_slice)
     }

@@ -33,6 +33,8 @@ const ARRIVAL: [u16; UNIT as usize + 1] = {
 };
 
 pub(super) struct March {
+    /// An estimate, which is never 0.
+    pub steps_left: usize,
     goal: Option<usize>,
     times: Vec<u32>,
     /// The cells that wait to be settled: a ring, by their times.
@@ -48,6 +50,7 @@ impl March {
     pub fn new(map: &CostMap, goal: Option<[u32; 2]>) -> Self {
         let goal = goal.and_then(|cell| map.place(cell));
         Self {
+            steps_left: (map.layout().size()[1] as usize + 2) * 7 / 4 + 2,
             goal: goal.filter(|at| cost_of(map.bytes()[*at]) != 0),
             times: Vec::with_capacity(map.bytes().len()),
             buckets: vec![Vec::new(); BUCKETS],
@@ -58,14 +61,10 @@ impl March {
         }
     }
 
-    /// About how many steps it takes.
-    pub fn steps(map: &CostMap) -> usize {
-        (map.layout().size()[1] as usize + 2) * 7 / 4 + 2
-    }
-
     /// Does a step, and after the last gives the cells.
     pub fn step(&mut self, map: &CostMap) -> Option<Vec<u32>> {
         let (len, stride) = (map.bytes().len(), map.stride());
+        self.steps_left = (self.steps_left - 1).max(1);
         if self.times.len() < len {
             self.times
                 .resize(len.min(self.times.len() + 8 * stride), NEVER);

@@ -92,18 +92,9 @@ impl Navigation {
         }
     }
 
-    /// Does a tick's share of the work on the fields that are yet to appear.
-    pub fn work(&self) {
-        for route in &self.routes {
-            if let Some((_, field)) = &route.next {
-                let ticks = (field.map.map.layout().len() as u64).div_ceil(CELLS_PER_TICK);
-                field.work(if route.work() == Some(true) {
-                    ticks
-                } else {
-                    2 * ticks
-                });
-            }
-        }
+    /// Each field that is yet to appear, with its tick.
+    pub fn coming(&self) -> impl Iterator<Item = &(u64, Arc<FieldData>)> {
+        self.routes.iter().filter_map(|route| route.next.as_ref())
     }
 
     /// What each lane's field says. A register mostly has only one.
