@@ -18,6 +18,10 @@ use self::game::standing::{Phase, Standing};
 use crate::measure::{Report, rounded, setting};
 use crate::online::Sample;
 
+/// As in the sample's `main.rs`.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const SOLDIERS: u32 = 50_000;
 
 pub fn run() -> Report {

@@ -2,7 +2,7 @@
 //! and leaves at the first keyframe that it equals.
 
 use super::History;
-use super::replay_set::{copy_shape, row_in};
+use super::replay_set::{ROWS_AHEAD, copy_shape, row_in};
 use crate::schema::BLOCK_SLOTS;
 use crate::sim::SimView;
 use crate::sim::sweep::TotalInfo;
@@ -78,6 +78,10 @@ impl History {
                 snapshot.prefetch(table, &self.pages, *slot as usize, set.telling);
             }
             for row in (0..set.slots.len()).rev() {
+                // With totals, even a row that differs is read whole.
+                if let Some(ahead) = row.checked_sub(ROWS_AHEAD).filter(|_| has_totals) {
+                    snapshot.prefetch_row(table, &self.pages, set.slots[ahead] as usize);
+                }
                 let slot = set.slots[row] as usize;
                 let words = (&set.blocks[row / BLOCK_SLOTS], row % BLOCK_SLOTS);
                 if snapshot.has_row(table, &self.pages, slot, words, &mut set.telling) {

@@ -92,6 +92,12 @@ impl Record {
         self.indices.clear();
     }
 
+    /// Lets go of what is large, once no replay can reach it: it stays until the ring comes round.
+    pub fn release(&mut self) {
+        self.indices.clear();
+        self.shared.navigation = None;
+    }
+
     pub fn bytes(&self) -> usize {
         size_of::<Self>()
             + size_of_val(&self.calls[..])

@@ -11,6 +11,9 @@ use super::table_snapshot::{Extent, TableSnapshot};
 use crate::schema::{BLOCK_SLOTS, GENERATION, ID, offset};
 use crate::storage::{Block, CommandBuffer, Plane, Table};
 
+/// Each word of a row in a keyframe is a cache miss, so it is asked for this many rows early.
+pub(super) const ROWS_AHEAD: usize = 2;
+
 /// What the running replay has done with a slot.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Past {
@@ -203,25 +206,18 @@ impl ReplaySet {
 
     /// Adds a row for each of `slots` that has none, from a keyframe whose shape the table has.
     pub fn load(&mut self, slots: &[u32], table: &Table, snapshot: &TableSnapshot, pages: &Pages) {
-        // Each word is a cache miss, so the next few rows are on their way meanwhile.
-        const AHEAD: usize = 2;
-        let is_occupied = |slot: usize| {
-            let state = &table.blocks[slot / BLOCK_SLOTS].state;
-            state.occupied(slot % BLOCK_SLOTS / 64) >> (slot % 64) & 1 != 0
-        };
         let first = self.slots.len();
         (slots.iter()).for_each(|slot| _ = self.add(*slot as usize, table.info.words));
         for row in first..self.slots.len() {
-            let ahead = self.slots.get(row + AHEAD).map(|slot| *slot as usize);
-            if let Some(slot) = ahead.filter(|slot| is_occupied(*slot)) {
-                (0..table.info.words).for_each(|at| snapshot.prefetch(table, pages, slot, at));
+            if let Some(ahead) = self.slots.get(row + ROWS_AHEAD) {
+                snapshot.prefetch_row(table, pages, *ahead as usize);
             }
             let slot = self.slots[row] as usize;
             let (block, lane) = row_in(&mut self.blocks, row);
             let from = &table.blocks[slot / BLOCK_SLOTS];
             copy_shape(from, slot % BLOCK_SLOTS, block, lane);
             // A spawn writes all the words of an empty one.
-            if is_occupied(slot) {
+            if table.is_occupied(slot) {
                 let words = block.words_mut();
                 snapshot.each_word(table, pages, slot, |column, word| {
                     words[offset(column) + lane] = word

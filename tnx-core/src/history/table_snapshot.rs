@@ -246,6 +246,14 @@ impl TableSnapshot {
         prefetch(std::ptr::from_ref(&page[slot % BLOCK_SLOTS]).addr());
     }
 
+    /// Asks for all the words of a slot, unless that is free in the table.
+    #[inline]
+    pub fn prefetch_row(&self, table: &Table, pages: &Pages, slot: usize) {
+        if table.is_occupied(slot) {
+            (0..table.info.words).for_each(|column| self.prefetch(table, pages, slot, column));
+        }
+    }
+
     /// Whether it has in `slot` the entity that the table has there, with the words of a lane of a block.
     /// Each column is a cache miss, so it starts with the `telling` one, which it leaves at any that differs.
     pub fn has_row(

@@ -164,9 +164,8 @@ impl History {
             .is_some_and(|next| next.tick <= self.horizon)
             && let Some(oldest) = self.keyframes.pop_front()
         {
-            // An index of a crowd is large, and its record stays until the ring comes round.
             for tick in oldest.tick..self.keyframes[0].tick {
-                self.record_mut(tick).indices.clear();
+                self.record_mut(tick).release();
             }
             self.retire(oldest);
         }

@@ -169,7 +169,7 @@ impl Context {
         let held = Arc::downgrade(&guard);
         self.env.pool.spawn(move || {
             for (_, field) in coming {
-                while held.strong_count() > 0 && field.work(u32::MAX.into()) {}
+                while held.strong_count() > 0 && field.step() {}
             }
         });
         Some(guard)
@@ -181,7 +181,7 @@ impl Context {
         if let Some(navigation) = &mut self.sim.shared.next_navigation {
             Navigation::advance(navigation, self.clock.tick, &mut self.local.fields);
             for (due, field) in navigation.coming().filter(|_| !is_replaying) {
-                field.work(due - self.clock.tick);
+                field.work(due - self.clock.tick - 1);
             }
         }
         if !is_replaying {

@@ -85,9 +85,11 @@ impl SimCopy {
         }
     }
 
-    /// Lets go of a physics state, which may be large.
+    /// Lets go of what may be large.
     pub fn release(&mut self) {
         self.physics = None;
+        self.shared.navigation = None;
+        self.shared.next_navigation = None;
     }
 
     /// What [`Sim::hash`] gives for it.

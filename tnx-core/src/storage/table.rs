@@ -123,6 +123,12 @@ impl Table {
         (self.blocks.get(slot / BLOCK_SLOTS)).is_some_and(|block| block.state.alive.get(slot))
     }
 
+    #[inline]
+    pub fn is_occupied(&self, slot: usize) -> bool {
+        (self.blocks.get(slot / BLOCK_SLOTS))
+            .is_some_and(|block| block.state.alive.get(slot) || block.state.tombstone.get(slot))
+    }
+
     /// The entity in an occupied slot.
     #[inline]
     pub fn entity_at(&self, slot: usize) -> EntityId {

@@ -4,7 +4,15 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::SharedMap;
 use super::march::March;
-use crate::Vec3;
+use crate::{CostMap, Vec3};
+
+/// The most cells of one field that a tick works out.
+const CELLS_PER_TICK: u64 = 1 << 14;
+
+/// The fewest ticks that a field takes.
+pub(super) fn ticks_for(map: &CostMap) -> u64 {
+    (map.layout().len() as u64).div_ceil(CELLS_PER_TICK)
+}
 
 /// The field toward one goal over one map. Two are equal if those are.
 #[derive(derive_more::Debug)]
@@ -26,11 +34,15 @@ impl FieldData {
         }
     }
 
-    /// Does one of `shares` equal shares of the work that is left, and says whether there is more.
-    pub fn work(&self, shares: u64) -> bool {
-        if self.cells.get().is_none() {
-            self.march(|left| left.div_ceil(shares as usize));
-        }
+    /// Does the work that cannot be left to `ticks` more ticks, since a worker may do some meanwhile.
+    pub fn work(&self, ticks: u64) {
+        let per_tick = March::steps(&self.map.map).div_ceil(ticks_for(&self.map.map) as usize);
+        self.march(|left| left.saturating_sub(per_tick.saturating_mul(ticks as usize)));
+    }
+
+    /// Does a few microseconds of the work, and says whether there is more.
+    pub fn step(&self) -> bool {
+        self.march(|_| 1);
         self.cells.get().is_none()
     }
 

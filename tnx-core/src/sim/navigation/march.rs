@@ -50,7 +50,7 @@ impl March {
     pub fn new(map: &CostMap, goal: Option<[u32; 2]>) -> Self {
         let goal = goal.and_then(|cell| map.place(cell));
         Self {
-            steps_left: (map.layout().size()[1] as usize + 2) * 7 / 4 + 2,
+            steps_left: Self::steps(map),
             goal: goal.filter(|at| cost_of(map.bytes()[*at]) != 0),
             times: Vec::with_capacity(map.bytes().len()),
             buckets: vec![Vec::new(); BUCKETS],
@@ -59,6 +59,11 @@ impl March {
             clear: Vec::new(),
             cells: Vec::with_capacity(map.bytes().len()),
         }
+    }
+
+    /// About how many steps it takes.
+    pub fn steps(map: &CostMap) -> usize {
+        (map.layout().size()[1] as usize + 2) * 7 / 4 + 2
     }
 
     /// Does a step, and after the last gives the cells.

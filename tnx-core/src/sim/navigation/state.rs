@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
+use super::field::ticks_for;
 use super::{FieldCache, FieldData, FlowField, Reach, SharedMap, Way};
 use crate::Vec3;
 use crate::base::digest::Digest;
 use crate::lanes::{Isa, Mask, Varying, outlined};
 use crate::sim::terrain::Terrain;
-
-/// How many cells a tick works out for a new goal. It works out half as many for a changed map.
-const CELLS_PER_TICK: u64 = 1 << 14;
 
 /// It is never changed once anything else holds it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -85,7 +83,7 @@ impl Navigation {
         }
         for (is_for_goal, slowness) in [(true, 1), (false, 2)] {
             if let (Some(at), Some(map)) = (this.next_turn(is_for_goal), &this.map) {
-                let ticks = (map.map.layout().len() as u64).div_ceil(CELLS_PER_TICK) * slowness;
+                let ticks = ticks_for(&map.map) * slowness;
                 let field = cache.get(map, this.routes[at].goal);
                 Arc::make_mut(this).routes[at].next = Some((tick + ticks, field));
             }

@@ -9,6 +9,8 @@ use crate::lanes::prefetch;
 
 /// A range longer than this has crowded buckets, and is narrowed by bisection.
 const BISECT_FROM: usize = 128;
+/// Any run may keep room for this many more lines than it needs.
+const SPARE_LINES: usize = 16;
 /// A tag is a slot, and below it this many bits of a team.
 pub(crate) const TEAM_BITS: u32 = 6;
 /// The last team that a tag can hold stands for all later ones too.
@@ -109,7 +111,12 @@ impl Run {
     /// Becomes `points`, which are in order.
     pub(super) fn fill(&mut self, points: &[Point]) {
         self.len = points.len();
-        self.lines.resize(points.len().div_ceil(4), Line::default());
+        let lines = points.len().div_ceil(4);
+        // History holds many of each strip, and a crowd moves on from one to the next.
+        if !(lines..=lines * 3 / 2 + SPARE_LINES).contains(&self.lines.capacity()) {
+            self.lines = Vec::with_capacity(lines * 9 / 8 + SPARE_LINES / 4);
+        }
+        self.lines.resize(lines, Line::default());
         for (line, points) in self.lines.iter_mut().zip(points.chunks(4)) {
             for (at, point) in points.iter().enumerate() {
                 let [x, y, z, tag] = point.words();

@@ -38,6 +38,7 @@ impl BoundaryView {
     pub(super) fn copy(&mut self, table: &Table, seen: &Arc<SeenColumns>, pool: &Pool) {
         let copy_column = |words: &mut Vec<u32>, start: usize| {
             words.clear();
+            words.reserve_exact(table.blocks.len() * BLOCK_SLOTS);
             for block in &table.blocks {
                 words.extend_from_slice(block.column_at(start));
             }
