@@ -1,5 +1,5 @@
 //! Battle: 1 to 4 players lead two armies of 50,000. Run it with `scripts/demo battle`, or add `--bot` to
-//! watch. Use `--host` and `--join` to play together. A side that nobody takes gets a bot.
+//! watch. Use `--host` and `--join` to play together. A lone player meets a bot.
 //!
 //! | | |
 //! |---|---|

@@ -169,6 +169,38 @@ fn a_correction_works_out_no_field_again_unless_it_changes_the_map() {
 }
 
 #[test]
+fn a_call_between_steps_is_repeated_on_what_a_correction_has_changed() {
+    type Call = fn(&mut World, FlowField);
+    let calls: [Call; 4] = [
+        |world, _| _ = world.flow_field(Vec3::X).unwrap(),
+        |world, field| world.set_goal(field, Vec3::Z * 30).unwrap(),
+        |world, field| world.drop_flow_field(field).unwrap(),
+        |world, _| world.edit_cost_map(|map| map.set([100, 100], 9)).unwrap(),
+    ];
+    for call in calls {
+        let [mut guessed, right] = [false, true].map(|pull| {
+            let mut world = town(World::builder());
+            for input in [Lever::idle(), lever(pull, false), Lever::idle()] {
+                world.send_actions(0, &input).unwrap();
+                run(&mut world, 7);
+            }
+            let field = world.flow_fields().last().unwrap().0;
+            call(&mut world, field);
+            run(&mut world, 20);
+            world
+        });
+        guessed
+            .correct_inputs((7..14).map(|tick| (tick, 0, lever(true, false))))
+            .unwrap();
+        assert_eq!(
+            guessed.cost_map().unwrap().cost([100, 100]),
+            CostMap::BLOCKED
+        );
+        assert_eq!(guessed.hash(), right.hash());
+    }
+}
+
+#[test]
 fn a_snapshot_or_a_save_from_any_tick_goes_on_alike() {
     let folder = tempfile::tempdir().unwrap();
     let mut world = town(World::builder());

@@ -87,7 +87,8 @@ fn only_what_stands_still_and_is_solid_blocks_and_the_ground_keeps_its_cost() {
     };
     standing.body.kind = BodyKind::Static;
     let wall = world.spawn(standing).unwrap();
-    let changes: [(fn(&mut Wall), u8); 5] = [
+    type Change = fn(&mut Wall);
+    let changes: [(Change, u8); 5] = [
         (|_| (), CostMap::BLOCKED),
         (|wall| wall.body.kind = BodyKind::Dynamic, 7),
         (|wall| wall.collider.sensor = true, 7),

@@ -237,6 +237,41 @@ fn orders_of_any_size_arrive_in_turn_over_a_bad_link() {
 }
 
 #[test]
+fn a_burst_goes_out_at_the_pace_of_a_link_and_holds_up_nobody_else() {
+    let mut game = online("rtt=100", false);
+    let (tick, before) = (game.world.tick(), rollbacks(&game));
+    (0..30).for_each(|number| issue(&mut game.world, &decree(number, 700)));
+    issue(&mut game.machines[0].world, &decree(99, 1));
+    idle(&mut game, 400);
+    assert_all_obeyed(&game, 31);
+    let small = clerk(&game.world)
+        .obeyed
+        .iter()
+        .find(|it| it.1 == 99)
+        .unwrap()
+        .3;
+    assert!(small - tick < 130, "{}", small - tick);
+    assert_eq!(rollbacks(&game), before);
+
+    (100..164).for_each(|number| issue(&mut game.world, &decree(number, 65_000)));
+    idle(&mut game, 11 * 512);
+    let obeyed = clerk(&game.world).obeyed.len() - 31;
+    assert!(obeyed > 8 && game.machines.iter().all(|it| it.client.ending().is_none()));
+    assert_eq!(game.world.issued::<Decree>().count(), 64 - obeyed);
+}
+
+#[test]
+fn a_load_drops_the_orders_of_the_game_before() {
+    let (folder, mut world) = (tempfile::tempdir().unwrap(), world());
+    world.save(folder.path().join("save")).unwrap();
+    world.issue(0, &decree(0, 1)).unwrap();
+    world.load(folder.path().join("save")).unwrap();
+    assert_eq!(world.issued::<Decree>().count(), 0);
+    world.step();
+    assert_eq!(clerk(&world).obeyed, []);
+}
+
+#[test]
 fn in_lockstep_nothing_is_guessed_and_the_delay_follows_the_ping() {
     for (rtt, delays) in [(30, 45..70), (200, 135..165)] {
         let mut game = online(&format!("rtt={rtt},jitter=4,loss=5"), true);

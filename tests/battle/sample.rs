@@ -4,6 +4,7 @@ use tnx::prelude::*;
 use tnx::{CameraView, Reach};
 
 use crate::game::herald::Herald;
+use crate::game::heroes::Hero;
 use crate::game::orders::March;
 use crate::game::soldiers::{Soldier, Tally};
 use crate::game::standing::{Phase, Standing};
@@ -22,9 +23,15 @@ fn play_until(world: &mut World, seconds: u64, is_done: impl Fn(&World) -> bool)
 #[test]
 fn a_wall_falls_and_attackers_who_cross_a_bridge_take_the_town() {
     let world = &mut world(100, 1);
-    world.step();
+    play_until(world, 3, |world| world.tick() == 1200);
+    assert!(
+        world
+            .iter::<Soldier>()
+            .all(|(_, it)| [20, 36, 50].contains(&it.fighter.health))
+    );
     world.request(0, Request::Ready(true)).unwrap();
     play_until(world, 4, |world| Standing::of(world).phase == Phase::Battle);
+    assert!(world.iter::<Hero>().map(|(_, hero)| hero.team.0).eq([0, 1]));
     let raiders = Vec::from_iter(
         world
             .iter::<Soldier>()

@@ -61,6 +61,12 @@ fn assert_clear(map: &CostMap, from: Vec3, to: Vec3, parts: i32) {
     }
 }
 
+fn cost_along(map: &CostMap, from: Vec3, to: Vec3) -> Fixed32 {
+    let costs =
+        (0..1000).map(|part| i32::from(map.cost_at(from.lerp(to, Fixed32::ONE * part / 1000))));
+    Fixed32::ONE * costs.sum::<i32>() / 1000 * from.distance(to)
+}
+
 /// The points that a walker passes, in steps of `stride` cells.
 fn walk(world: &World, field: FlowField, mut at: Vec3, stride: Fixed32) -> Vec<Vec3> {
     let map = world.cost_map().unwrap();
@@ -126,6 +132,15 @@ fn whoever_can_arrive_does_and_the_others_are_told() {
             assert_eq!(path[path.len() - 1], goal);
             path.array_windows()
                 .for_each(|[from, to]| assert_clear(&map, *from, *to, 200));
+            let spent: Fixed32 = path
+                .array_windows()
+                .map(|[a, b]| cost_along(&map, *a, *b))
+                .sum();
+            let most = cost + u32::from(map.cost(cell)) + 2 * u32::from(map.cost(goal_cell));
+            assert!(
+                (spent / layout.cell_size()).to_num::<u32>() <= most + most / 8,
+                "seed {seed}: {spent} for {cost}"
+            );
             arrived += 1;
         }
     }
@@ -173,6 +188,50 @@ fn a_path_bends_only_at_the_ends_of_a_wall_and_goes_round_a_bog() {
             path.len() <= 5 && (fx!(38.5)..fx!(41.5)).contains(&length),
             "{path:?}"
         );
+    }
+}
+
+#[test]
+fn a_path_that_starts_in_a_bog_leaves_it() {
+    let mut map = open(100);
+    map.paint(|at, _| {
+        if at.x.abs() < fx!(30) && at.z.abs() < fx!(3) {
+            100
+        } else {
+            1
+        }
+    });
+    let [from, to] = [fx!(-29.5), fx!(40)].map(|x| Vec3::new(x, fx!(0), fx!(0.5)));
+    let path = [vec![from], map.find_path(from, to).unwrap()].concat();
+    let spent: Fixed32 = path
+        .array_windows()
+        .map(|[a, b]| cost_along(&map, *a, *b))
+        .sum();
+    assert!(spent < fx!(130), "{spent} for {path:?}");
+}
+
+#[test]
+fn nobody_is_caught_on_a_ridge_between_two_ways() {
+    for seed in 0..6 {
+        let (mut rng, mut map) = (Rng::new(seed), open(16));
+        // Mirrored about the diagonal, so that the ways on both sides of it tie.
+        for _ in 0..14 {
+            let [x, z] = [(); 2].map(|()| rng.range(1, 16_u32));
+            map.set([x, z], CostMap::BLOCKED);
+            map.set([z, x], CostMap::BLOCKED);
+        }
+        let (world, field) = field_on(&map, map.layout().center_of([0, 0]));
+        for start in map
+            .layout()
+            .cells()
+            .map(|cell| map.layout().center_of(cell))
+        {
+            if map.cost_at(start) != CostMap::BLOCKED
+                && world.way(field, start).reach == Reach::Reachable
+            {
+                walk(&world, field, start, fx!(0.5));
+            }
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Bots: a hero who never rests, a general for a side that nobody takes, and one for `--bot`.
+//! Bots: a hero who never rests, a general for a lone player's enemy, and one for `--bot`.
 
 use super::orders::{March, team_of};
 use super::soldiers::{Plans, Soldier, Tally};
@@ -28,6 +28,11 @@ pub fn play(ctx: &Context, player: u32) -> Controls {
     controls
 }
 
+fn middle(ctx: &Context, side: usize) -> Vec3 {
+    let tally = ctx.total::<Tally>();
+    tally.places[side] / tally.living[side].max(1) * 256
+}
+
 /// Sends a bot's whole side through the middle of the other, or into the town once that is open.
 pub fn plan(ctx: &mut Context, player: u32) -> tnx::Result<()> {
     let is_time = ctx.tick().is_multiple_of(2048) && Standing::of(ctx).phase == Phase::Battle;
@@ -37,12 +42,11 @@ pub fn plan(ctx: &mut Context, player: u32) -> tnx::Result<()> {
     else {
         return Ok(());
     };
-    let (tally, mut plans) = (ctx.total::<Tally>(), ctx.shared::<Plans>());
-    let middle = |side: usize| tally.places[side] / tally.living[side] * 256;
+    let mut plans = ctx.shared::<Plans>();
     let is_open = side == 0 && ctx.find_path(TOWN, Vec3::ZERO).is_some();
     // To the nearest 16 m, so that it does not waver.
     let rough = |at: Fixed32| (at / 16).round() * 16;
-    let enemy = middle(1 - side);
+    let enemy = middle(ctx, 1 - side);
     let goal = if is_open {
         TOWN
     } else {
@@ -69,7 +73,8 @@ pub fn general() -> impl FnMut(&World, u32) -> Option<March> + Send {
         let is_sent = |it: &Soldier| it.team == team && quarter_of(it).clamp(-2, 1) == quarter;
         let sent = world.iter::<Soldier>().filter(|(_, it)| is_sent(it));
         let x = width * quarter + width / 2 + fx!(0.1) * (round % 16) as i32;
-        let z = if team.0 == 0 { -width } else { width + fx!(20) };
+        let [own, enemy] = [team.0, 1 - team.0].map(|side| middle(world, side.into()).z);
+        let z = fx!(10) + (width + fx!(10)) * (enemy - own).signum();
         Some(March {
             goal: Vec3::new(x, fx!(0), z),
             soldiers: sent.map(|(handle, _)| handle).collect(),

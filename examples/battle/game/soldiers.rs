@@ -20,6 +20,11 @@ pub struct Plans {
     pub advance: [FlowField; 2],
 }
 
+/// Nobody is hurt in the lobby.
+#[shared]
+#[derive(Default)]
+pub struct AtWar(pub bool);
+
 #[component(tier = Temporal)]
 #[derive(Default)]
 pub struct Fighter {
@@ -112,7 +117,7 @@ impl Soldier {
 
     #[receive]
     fn wounded(&mut self, wound: Wound, tick: &Tick) {
-        self.fighter.health -= wound.0;
+        self.fighter.health -= wound.0 * tick.shared::<AtWar>().0 as i32;
         if self.fighter.health <= 0 {
             tick.despawn(tick.handle());
         }
@@ -145,7 +150,8 @@ impl Soldier {
 impl Bow {
     #[every(512)]
     fn pre_physics(&mut self, transform: &Transform, team: &Team, tick: &Tick) {
-        if tick.chance(fx!(0.25))
+        if tick.shared::<AtWar>().0
+            && tick.chance(fx!(0.25))
             && let Some(foe) = tick.nearest_enemy::<Soldier>(transform.position, BOW_RANGE, *team)
         {
             // It is in the air for a second.

@@ -4,7 +4,7 @@
 use super::herald::{Herald, Truce};
 use super::heroes::{self, Director, Hero};
 use super::orders::team_of;
-use super::soldiers::{self, Plans, Tally};
+use super::soldiers::{self, AtWar, Plans, Tally};
 use super::standing::{Phase, Scoreboard, Standing};
 use super::{Controls, MAX_PLAYERS, SIDES, bot, land, siege};
 use tnx::Team;
@@ -43,6 +43,7 @@ impl WithLobby for War {
         if ctx.souls().len() == 1 {
             ctx.add_bot("The general")?;
         }
+        ctx.share(AtWar(true))?;
         Herald::tell(ctx, "The battle begins".to_owned(), None)?;
         ctx.update(self.board, |Scoreboard { standing }| {
             (standing.phase, standing.clock) = (Phase::Battle, Timer::repeating_seconds(fx!(4)));

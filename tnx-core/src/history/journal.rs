@@ -58,7 +58,8 @@ pub(crate) enum Call {
         fields: Vec<(usize, Vec<u32>)>,
     },
     SetRng(Rng),
-    Navigate(Arc<Navigation>),
+    /// Navigation before a call and after it.
+    Navigate([Arc<Navigation>; 2]),
 }
 
 /// So many rows stay in the cache until they are compared.

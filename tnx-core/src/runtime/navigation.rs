@@ -148,10 +148,11 @@ impl Context {
     ) -> Result<R> {
         self.check_may_simulate(|| action.to_owned())?;
         let navigation = self.sim.shared.next_navigation.get_or_insert_default();
+        let before = (self.clock.access != AccessPhase::Tick).then(|| Arc::clone(navigation));
         let result = change(Arc::make_mut(navigation));
-        if self.clock.access != AccessPhase::Tick {
-            let navigation = Arc::clone(navigation);
-            self.keep_call(|| Call::Navigate(navigation));
+        if let Some(before) = before {
+            let after = Arc::clone(navigation);
+            self.keep_call(|| Call::Navigate([before, after]));
             self.sim.shared.advance(self.clock.tick);
         }
         Ok(result)

@@ -10,7 +10,7 @@ use crate::{Context, Data, Error, Registered, Result, TICK_RATE};
 
 /// The most orders of one machine that can be on their way.
 const MAX_ISSUED: usize = 64;
-/// An order that has not come back after this many ticks was lost with its connection.
+/// If none of its orders has come back for this many ticks, a machine has lost them with its connection.
 const PATIENCE: u64 = 10 * TICK_RATE as u64;
 
 /// What a player tells the game to do, as a struct with `#[order]`. Unlike input it can be large, and it is never guessed.
@@ -158,6 +158,13 @@ impl Context {
         shown.filter_map(|it| Some((it.player, unpack(&it.bytes)?)))
     }
 
+    /// For a world that is replaced by another.
+    pub(crate) fn forget_issued(&mut self) {
+        let queue = &mut self.ingress.orders;
+        queue.issued.clear();
+        (queue.waiting).retain(|order| !matches!(order, orders::Order::Player { .. }));
+    }
+
     /// One that is malformed does nothing.
     pub(super) fn obey_order(&mut self, player: u32, bytes: &[u8]) {
         let issued = &mut self.ingress.orders.issued;
@@ -166,6 +173,8 @@ impl Context {
             .position(|it| it.player == player && it.bytes == bytes)
         {
             issued.remove(at);
+            // The others have been waiting behind it.
+            issued.iter_mut().for_each(|it| it.tick = self.clock.tick);
         }
         let runner =
             inventory::iter::<OrderRunner>().find(|it| bytes.starts_with(&it.key.to_le_bytes()));

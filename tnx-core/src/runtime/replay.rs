@@ -176,8 +176,9 @@ impl Context {
                 }
                 self.sim.constructs.set_fields(construct, fields)?;
             }
-            Call::Navigate(navigation) => {
-                self.sim.shared.next_navigation = Some(navigation.clone());
+            Call::Navigate([before, after]) => {
+                let navigation = self.sim.shared.next_navigation.get_or_insert_default();
+                std::sync::Arc::make_mut(navigation).repeat(before, after);
                 self.sim.shared.advance(self.clock.tick);
             }
             Call::SetRng(rng) => self.sim.rng = *rng,

@@ -47,6 +47,8 @@ impl Context {
             roles.teams.inspect(|(_, even_out)| even_out(ctx, key));
             roles.lobby.inspect(|(count, _)| count(ctx, key));
             roles.respawn.inspect(|count| count(ctx, key));
+            // Those hooks may have added a bot, which needs its team before its Body.
+            roles.teams.inspect(|(assign, _)| assign(ctx, key));
             let waits = roles.lobby.is_some_and(|(_, warm_up)| !warm_up);
             if !waits || ctx.sim.flow.lobby == Lobby::Closed {
                 roles.spawning.inspect(|role| (role.spawn)(ctx, key));

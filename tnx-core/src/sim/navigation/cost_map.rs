@@ -171,6 +171,28 @@ impl CostMap {
         )
     }
 
+    /// This map with each cost and each obstacle that differs between `old` and `new` as in that.
+    pub(super) fn changed_as(&self, old: &Self, new: &Self) -> Self {
+        let mut map = new.clone();
+        if self.layout == old.layout && old.layout == new.layout {
+            let cells = self.bytes().iter().zip(old.bytes());
+            for (new, (own, old)) in cast_slice_mut::<_, u8>(&mut map.words)
+                .iter_mut()
+                .zip(cells)
+            {
+                let part = |bits: u8| {
+                    if (*new ^ old) & bits == 0 {
+                        own & bits
+                    } else {
+                        *new & bits
+                    }
+                };
+                *new = part(OBSTACLE) | part(!OBSTACLE);
+            }
+        }
+        map
+    }
+
     #[inline(always)]
     fn is_open<I: Isa>(&self, position: Varying<Vec3, I>) -> Mask<I> {
         self.costs(position).is_nonzero()

@@ -158,7 +158,16 @@ impl March {
             }
             let [x, z] = [along_x, along_z].map(|lower| time.saturating_sub(lower).min(1 << 24));
             let larger = x.max(z).max(1);
-            let share = (x.min(z) * 127 + larger / 2) / larger;
+            // On a ridge, the cell across the corner is no lower and points back.
+            let across = if near <= far { before } else { after }[if left <= right {
+                column - 1
+            } else {
+                column + 1
+            }];
+            let share = match (time..NEVER).contains(&across) {
+                true => 0,
+                false => (x.min(z) * 127 + larger / 2) / larger,
+            };
             let [x, z] = if x >= z { [127, share] } else { [share, 127] };
             let byte = |size: u32, is_back: bool| {
                 if is_back {

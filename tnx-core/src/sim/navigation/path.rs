@@ -9,6 +9,8 @@ use crate::Vec3;
 /// The lengths of a step along an axis and along a diagonal.
 const STRAIGHT: u64 = 70;
 const DIAGONAL: u64 = 99;
+/// By this many bits of a `Fixed32`, a line may seem to cost more than its two parts.
+const ROUNDING: u64 = 4 * CostMap::MAX_COST as u64;
 
 impl CostMap {
     /// The corners of a cheap way from `from` to `to`, which is the last of them, or `None` if there is none. No line
@@ -27,10 +29,12 @@ impl CostMap {
         let mut corners = Vec::new();
         let (mut here, mut next) = (from, 0);
         while next < points.len() {
-            let mut dearest = self.cost_at(here).max(self.cost_at(points[next]));
+            let mut direct = self.cost_of_line(here, points[next]);
             while let Some(further) = points.get(next + 1) {
-                dearest = dearest.max(self.cost_at(*further));
-                if !self.is_clear(here, *further, dearest) {
+                let bent = direct.zip(self.cost_of_line(points[next], *further));
+                let most = bent.map(|(first, second)| first + second + ROUNDING);
+                direct = self.cost_of_line(here, *further);
+                if direct.is_none() || direct > most {
                     break;
                 }
                 next += 1;
@@ -93,40 +97,45 @@ impl CostMap {
         None
     }
 
-    /// Whether a line keeps clear of every cell after its first that is blocked, or costs more than `dearest`.
-    fn is_clear(&self, from: Vec3, to: Vec3, dearest: u8) -> bool {
+    /// The length of a line along the ground, weighted by cost, unless it touches a blocked cell after its first.
+    fn cost_of_line(&self, from: Vec3, to: Vec3) -> Option<u64> {
         let layout = self.layout();
-        let [Some(mut cell), Some(last)] = [from, to].map(|end| layout.cell_at(end)) else {
-            return false;
-        };
-        let steps = |it: Vec3| [it.x, it.z].map(|axis| i64::from(axis.to_bits()));
+        let [mut cell, last] = [layout.cell_at(from)?, layout.cell_at(to)?];
+        let steps = |it: Vec3| [it.x, it.z].map(|axis| i128::from(axis.to_bits()));
         let [x, z] = steps(to - from);
-        let side = i64::from(layout.cell_size().to_bits());
-        let is_cheap = |cell| (1..=dearest).contains(&self.cost(cell));
+        let length = (x * x + z * z).isqrt();
+        let side = i128::from(layout.cell_size().to_bits());
+        let is_open = |cell| self.cost(cell) != Self::BLOCKED;
+        let (mut covered, mut sum) = (0, 0);
         while cell != last {
-            let step = |axis: usize| match last[axis].cmp(&cell[axis]) as i32 {
-                0 => None,
-                sign => Some(cell[axis].wrapping_add_signed(sign)),
-            };
+            let [along_x, along_z] = [0, 1].map(|axis| {
+                let mut next = cell;
+                next[axis] = cell[axis].wrapping_add_signed(last[axis].cmp(&cell[axis]) as i32);
+                next
+            });
             // Which side of the line the corner ahead is on says which edge it leaves by.
             let [to_x, to_z] = steps(layout.center_of(cell) - from);
             let ahead = [to_x * x.signum() + side / 2, to_z * z.signum() + side / 2];
-            let lead = i128::from(ahead[1] * x.abs()) - i128::from(ahead[0] * z.abs());
-            let (Some(column), Some(row)) = (step(0), step(1)) else {
-                cell = [step(0).unwrap_or(cell[0]), step(1).unwrap_or(cell[1])];
-                match is_cheap(cell) {
-                    true => continue,
-                    false => return false,
-                }
+            let lead = ahead[1] * x.abs() - ahead[0] * z.abs();
+            let has_choice = along_x != cell && along_z != cell;
+            let leaves_along_x = if has_choice {
+                lead > 0
+            } else {
+                along_x != cell
             };
-            let [along_x, along_z] = [[column, cell[1]], [cell[0], row]];
+            let (next, share) = match leaves_along_x {
+                true => (along_x, ahead[0] * length / x.abs()),
+                false => (along_z, ahead[1] * length / z.abs()),
+            };
             // A line that grazes the corner must clear the cells on both sides of it.
-            let grazes = lead.abs() <= i128::from(side / 8 * (x.abs() + z.abs()));
-            cell = if lead > 0 { along_x } else { along_z };
-            if !is_cheap(cell) || (grazes && !(is_cheap(along_x) && is_cheap(along_z))) {
-                return false;
+            let grazes = has_choice && lead.abs() <= side / 8 * (x.abs() + z.abs());
+            if !is_open(next) || (grazes && !(is_open(along_x) && is_open(along_z))) {
+                return None;
             }
+            let reached = share.clamp(covered, length);
+            sum += (reached - covered) * i128::from(self.cost(cell));
+            (covered, cell) = (reached, next);
         }
-        true
+        Some((sum + (length - covered) * i128::from(self.cost(cell))) as u64)
     }
 }

@@ -51,6 +51,37 @@ impl Navigation {
         FlowField(self.serial as u32)
     }
 
+    /// Makes the changes that led from `before` to `after`, and keeps all else that a correction has made different.
+    pub fn repeat(&mut self, before: &Self, after: &Self) {
+        if before.terrain != after.terrain {
+            self.terrain = after.terrain;
+        }
+        if before.map != after.map {
+            self.map = match [&self.map, &before.map, &after.map] {
+                [Some(own), Some(old), Some(new)] if own != old => Some(Arc::new(SharedMap::new(
+                    own.map.changed_as(&old.map, &new.map),
+                ))),
+                _ => after.map.clone(),
+            };
+        }
+        self.serial = self.serial.max(if before.serial == after.serial {
+            0
+        } else {
+            after.serial
+        });
+        self.routes.retain_mut(|own| {
+            let [old, new] = [before, after].map(|it| it.route(own.field).map(|route| route.goal));
+            own.goal = new.filter(|_| old != new).unwrap_or(own.goal);
+            old.is_none() || new.is_some()
+        });
+        let started = after
+            .routes
+            .iter()
+            .filter(|new| before.route(new.field).is_none());
+        self.routes
+            .extend(started.take(FlowField::MAX - self.routes.len()).cloned());
+    }
+
     /// The route whose turn has come: for a new goal, or for a new map. One of each is worked on at a time.
     fn next_turn(&self, is_for_goal: bool) -> Option<usize> {
         if self

@@ -71,6 +71,7 @@ impl World {
             .and_then(|sections| self.decode_contents(Scope::Everything, &sections))
             .map_err(|cause| refusal(path.as_ref(), cause))?;
         self.forget_staged();
+        self.forget_issued();
         self.last_frame_tick = contents.tick;
         self.manager.forget_travel();
         self.manager.scenes.clear();

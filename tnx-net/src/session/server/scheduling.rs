@@ -28,21 +28,7 @@ impl Server {
             let Some(order) = waiting.remove(at) else {
                 break;
             };
-            let ahead = self.furthest_guess().map_or(0, |reach| {
-                reach.min(WINDOW)
-                    + REPEAT_TICKS
-                    + BATCH_TICKS
-                    + (order.payload().len() / BYTES_PER_TICK) as u64
-            });
-            // One to a tick, so that the tick names it.
-            let tick = (self.scheduled.back())
-                .map_or(0, |last| last.tick + 1)
-                .max(now + ahead);
-            self.scheduled.push_back(Scheduled {
-                tick,
-                since: now,
-                order,
-            });
+            self.schedule(order, now);
         }
         for scheduled in &self.scheduled {
             let is_first = scheduled.since == now;
@@ -60,6 +46,30 @@ impl Server {
         if let Some(due) = self.scheduled.pop_front_if(|next| next.tick <= now) {
             waiting.push_front(due.order);
         }
+    }
+
+    /// A player's orders go out one after another, at the pace of a link. They hold up nobody else's.
+    fn schedule(&mut self, order: Order, now: u64) {
+        let player_of = |order: &Order| match order {
+            Order::Player { player, .. } => Some(*player),
+            _ => None,
+        };
+        let reach = self.furthest_guess();
+        let has_peers = !self.peers.is_empty();
+        let sending =
+            |order: &Order| (order.payload().len() / BYTES_PER_TICK) as u64 * u64::from(has_peers);
+        let last = (self.scheduled.iter()).rfind(|it| player_of(&it.order) == player_of(&order));
+        let since = last
+            .map_or(0, |last| last.since + sending(&last.order))
+            .max(now);
+        let ahead = reach.map_or(0, |reach| reach.min(WINDOW) + REPEAT_TICKS + BATCH_TICKS);
+        let mut tick = (since + sending(&order) + ahead).max(last.map_or(0, |last| last.tick));
+        let mut at = self.scheduled.partition_point(|it| it.tick < tick);
+        // One to a tick, so that the tick names it.
+        while self.scheduled.get(at).is_some_and(|it| it.tick == tick) {
+            (at, tick) = (at + 1, tick + 1);
+        }
+        self.scheduled.insert(at, Scheduled { tick, since, order });
     }
 
     fn furthest_guess(&mut self) -> Option<u64> {

@@ -75,7 +75,7 @@ pub struct Server {
 /// One of the game's orders that has its tick.
 pub(super) struct Scheduled {
     pub(super) tick: u64,
-    /// The tick before which it came.
+    /// The tick before which it is announced.
     pub(super) since: u64,
     pub(super) order: Order,
 }
