@@ -9,6 +9,8 @@ pub mod prelude;
 mod app;
 mod audio;
 #[cfg(any(feature = "physics", feature = "render"))]
+mod clips;
+#[cfg(any(feature = "physics", feature = "render"))]
 mod height_image;
 #[cfg(feature = "render")]
 mod inspector;
@@ -26,10 +28,14 @@ pub use app::{App, Frame, NetFlags, RunFlags};
 pub use audio::Mixer;
 pub use audio::{Audio, Sound, Volumes};
 #[cfg(any(feature = "physics", feature = "render"))]
+pub use clips::load_clips;
+#[cfg(any(feature = "physics", feature = "render"))]
 pub use height_image::load_height_map;
 #[cfg(feature = "physics")]
 pub use model_shape::ModelShape;
 pub use tnx_core::*;
+#[cfg(any(feature = "physics", feature = "render"))]
+pub use tnx_model::Clips;
 #[cfg(feature = "net")]
 pub use tnx_net as net;
 #[cfg(feature = "physics")]
@@ -71,6 +77,7 @@ mod manual {
     #[cfg(feature = "physics")]
     pages! {
         models = "../docs/models.md",
+        animation = "../docs/animation.md",
         physics = "../docs/physics.md",
         navigation = "../docs/navigation.md",
     }

@@ -39,6 +39,8 @@ const BENCHMARKS: &[Benchmark] = &[
     ("battle", battle::run),
     #[cfg(feature = "crowd")]
     ("crowd", crowd::run),
+    #[cfg(feature = "battle")]
+    ("draw", battle::draw::run),
     #[cfg(feature = "gameplay")]
     ("gameplay", gameplay::run),
     #[cfg(feature = "horde")]

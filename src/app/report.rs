@@ -53,7 +53,7 @@ fn summary(brain: &Brain, uploads: Option<Uploads>) -> Value {
             summary["bytes_in_per_s"] = (rate.round() as u64).into();
         }
     }
-    if let Some(Uploads { frames, bytes }) = uploads {
+    if let Some(Uploads { frames, bytes, .. }) = uploads {
         summary["frames"] = frames.into();
         summary["upload_bytes_per_frame"] = bytes.checked_div(frames).unwrap_or(0).into();
     }

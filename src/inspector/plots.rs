@@ -20,6 +20,7 @@ pub(crate) struct Plots {
     upload: Plot,
     rollback_depth: Plot,
     ping: Plot,
+    pass_ms: Option<tnx_render::PassTimes>,
 }
 
 #[derive(Default)]
@@ -33,6 +34,7 @@ impl Plots {
     /// While no tick runs, the plots stand still.
     pub fn note_frame(&mut self, uploads: Uploads, net: Option<NetReport>) {
         let before = std::mem::replace(&mut self.uploads, uploads);
+        self.pass_ms = uploads.pass_ms.or(self.pass_ms);
         let Some(slowest) = self.slowest.take() else {
             return;
         };
@@ -63,6 +65,14 @@ impl Plots {
                 });
             });
             plot.draw(ui, most, Color32::from_rgb(red, green, blue));
+        }
+        if let Some(times) = self.pass_ms {
+            let passes = tnx_render::PASS_NAMES
+                .iter()
+                .zip(times)
+                .filter(|(_, ms)| *ms > 0.0);
+            ui.label(format!("GPU {:.2} ms", times.iter().sum::<f32>()));
+            ui.weak(Vec::from_iter(passes.map(|(name, ms)| format!("{name} {ms:.2}"))).join(", "));
         }
     }
 }

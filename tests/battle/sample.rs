@@ -4,7 +4,7 @@ use tnx::prelude::*;
 use tnx::{CameraView, Reach};
 
 use crate::game::herald::Herald;
-use crate::game::heroes::Hero;
+use crate::game::heroes;
 use crate::game::orders::March;
 use crate::game::soldiers::{Soldier, Tally};
 use crate::game::standing::{Phase, Standing};
@@ -31,7 +31,11 @@ fn a_wall_falls_and_attackers_who_cross_a_bridge_take_the_town() {
     );
     world.request(0, Request::Ready(true)).unwrap();
     play_until(world, 4, |world| Standing::of(world).phase == Phase::Battle);
-    assert!(world.iter::<Hero>().map(|(_, hero)| hero.team.0).eq([0, 1]));
+    let sides = world
+        .souls()
+        .iter()
+        .map(|soul| heroes::of(world, soul.player()).unwrap().1.team.0);
+    assert_eq!(Vec::from_iter(sides), [0, 1]);
     let raiders = Vec::from_iter(
         world
             .iter::<Soldier>()

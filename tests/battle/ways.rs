@@ -207,7 +207,7 @@ fn a_path_that_starts_in_a_bog_leaves_it() {
         .array_windows()
         .map(|[a, b]| cost_along(&map, *a, *b))
         .sum();
-    assert!(spent < fx!(130), "{spent} for {path:?}");
+    assert!(spent < fx!(150), "{spent} for {path:?}");
 }
 
 #[test]

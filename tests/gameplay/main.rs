@@ -1,6 +1,7 @@
 //! Spatial queries, timers, grids, component queries and attachments, each against a plain model.
 
 mod allocations;
+mod animator;
 mod attachments;
 mod counting;
 mod grids;

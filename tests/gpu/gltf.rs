@@ -52,7 +52,11 @@ impl Gltf {
             .flat_map(|x| x.to_le_bytes())
             .collect();
         let view = self.view(&bytes);
-        let kind = format!("VEC{N}");
+        let kind = match N {
+            1 => "SCALAR".to_owned(),
+            16 => "MAT4".to_owned(),
+            _ => format!("VEC{N}"),
+        };
         let count = values.len();
         let accessor =
             json!({ "bufferView": view, "componentType": 5126, "count": count, "type": kind });

@@ -1,6 +1,7 @@
 //! Tests of the renderer on a real device. With no adapter they fail; they never skip.
 #![cfg(feature = "render")]
 
+mod animation;
 mod cameras;
 mod corrections;
 mod exports;

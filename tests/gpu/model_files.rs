@@ -171,7 +171,7 @@ fn a_damaged_file_is_refused_or_gives_a_sound_model() {
             assert!(
                 model
                     .triangles()
-                    .all(|(corners, _)| corners.iter().all(|at| at.is_finite()))
+                    .all(|(corners, _)| corners.iter().all(|at| at.position.is_finite()))
             );
         }
     }
@@ -245,7 +245,8 @@ fn a_dense_model_gets_coarser_levels_that_keep_its_area() {
     while !model.levels.is_empty() {
         let area: f32 = model
             .triangles()
-            .map(|([a, b, c], _)| (b - a).cross(c - a).z / 2.0)
+            .map(|(corners, _)| corners.map(|it| it.position))
+            .map(|[a, b, c]| (b - a).cross(c - a).z / 2.0)
             .sum();
         assert!((0.8..1.001).contains(&(area / (119.0 * 119.0))), "{area}");
         counts.push(model.triangles().count());

@@ -5,5 +5,6 @@
 
 pub use crate::base::threads::{Pool, PoolError};
 pub use crate::runtime::{each_drawn, each_placed};
+pub use crate::schema::builtin::main_clip;
 pub use crate::storage::slab_bytes;
 pub use crate::world::{Host, Reload};

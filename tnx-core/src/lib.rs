@@ -38,9 +38,9 @@ pub use runtime::parts::{Requirements, SweepAccess, SweepData, SyncSweep};
 pub use runtime::{AsHandle, Context, Hit, Order, Replayed, Stage};
 pub use schema::bounded::{ArrayString, ArrayVec};
 pub use schema::builtin::{
-    Color, Hitbox, HitboxProxy, Look, LookProxy, Material, MaterialProxy, Mesh, PointLight,
-    PointLightProxy, Sky, SkyProxy, Sun, SunProxy, Team, TeamProxy, Timer, Transform,
-    TransformProxy,
+    Animator, AnimatorProxy, Clip, Color, Hitbox, HitboxProxy, Look, LookProxy, Material,
+    MaterialProxy, Mesh, PointLight, PointLightProxy, Sky, SkyProxy, Sun, SunProxy, Team,
+    TeamProxy, Timer, Transform, TransformProxy,
 };
 pub use schema::{
     Component, Data, Desync, Effect, Entity, EntityId, Error, Event, Field, FieldProxy, Group,

@@ -9,10 +9,10 @@ use meshoptimizer_rs::{
 use crate::model::{Level, Model, Part, Vertex};
 
 /// The most levels of detail in a model.
-pub const MAX_LEVELS: usize = 4;
+pub const MAX_LEVELS: usize = 6;
 
 /// The size on screen below which each level is drawn.
-pub(crate) const LEVEL_PIXELS: [f32; MAX_LEVELS] = [f32::INFINITY, 192.0, 64.0, 20.0];
+pub(crate) const LEVEL_PIXELS: [f32; 4] = [f32::INFINITY, 192.0, 64.0, 20.0];
 
 /// How far a level may stray from the one before, at the largest size at which it is drawn.
 const ERROR_PIXELS: f32 = 1.0;

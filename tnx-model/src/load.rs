@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 
 use tnx_core::{Fixed32, Mesh, Terrain, Vec3};
 
+use crate::choice::Choice;
+use crate::clips::Clips;
 use crate::folder::Folder;
-use crate::gltf::{self, File};
+use crate::gltf::{self, File, Held};
 use crate::model::Model;
 use crate::sources::Sources;
 
@@ -46,6 +48,12 @@ pub struct Triangles {
 }
 
 impl Folder {
+    fn open<'a>(&self, name: &'a str, sources: &mut Sources) -> Result<(File, Choice<'a>), String> {
+        let (file, rest) = Mesh::split_name(name)?;
+        let choice = Choice::parse(rest)?;
+        Ok((File::open(self, file, sources)?, choice))
+    }
+
     /// Loads a model to draw, and notes in `sources` each file that it tried to read.
     pub fn load(&self, name: &str, sources: &mut Sources) -> Result<Model, ModelError> {
         if let Some(terrain) = name.strip_suffix(".terrain") {
@@ -53,16 +61,33 @@ impl Folder {
                 .map_err(|error| ModelError::new(name, error.to_string()))?;
             return Ok(Model::terrain(&found));
         }
-        let loaded = Mesh::split_name(name)
-            .and_then(|(file, node)| gltf::model(&File::open(self, file, sources)?, node, sources));
+        let loaded = self.open(name, sources).and_then(|(file, choice)| {
+            let held = choice.held.iter().map(|&(node, name)| {
+                let opened = self.open(name, sources);
+                let (file, choice) =
+                    opened.map_err(|cause| format!("{name:?}, on its node {node:?}: {cause}"))?;
+                Ok(Held { node, file, choice })
+            });
+            let held = held.collect::<Result<Vec<_>, String>>()?;
+            gltf::model(&file, &choice, &held, sources)
+        });
         loaded.map_err(|cause| ModelError::new(name, cause))
+    }
+
+    /// Loads only what the simulation needs of a model's animations.
+    pub fn clips(&self, name: &str) -> Result<Clips, ModelError> {
+        let mut clips = Clips::new(name);
+        let opened = self.open(name, &mut Sources::default());
+        let loaded = opened.and_then(|(file, choice)| gltf::clips(&file, &choice, &mut clips));
+        loaded
+            .map(|()| clips)
+            .map_err(|cause| ModelError::new(name, cause))
     }
 
     /// Loads only the shape of a model.
     pub fn triangles(&self, name: &str) -> Result<Triangles, ModelError> {
-        let loaded = Mesh::split_name(name).and_then(|(file, node)| {
-            gltf::shape(&File::open(self, file, &mut Sources::default())?, node)
-        });
+        let opened = self.open(name, &mut Sources::default());
+        let loaded = opened.and_then(|(file, choice)| gltf::shape(&file, &choice));
         let shape = loaded.map_err(|cause| ModelError::new(name, cause))?;
         let mut triangles = Triangles::default();
         let mut places = HashMap::new();

@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 use crate::lamp::Lamp;
+use crate::rig::Rig;
 use crate::surface::{Image, Surface};
 
 /// A corner of a triangle, in the model's own space.
@@ -23,6 +24,8 @@ pub struct Vertex {
     pub color: [u16; 4],
     /// The way in which `u` grows and the side on which green points, or zeros if its file has none.
     pub tangent: [i16; 4],
+    /// The entry of the model's [`Rig`] that moves it, if there is one.
+    pub binding: u32,
 }
 
 impl Vertex {
@@ -33,6 +36,7 @@ impl Vertex {
             uv: [[0.0; 2]; 2],
             color: [u16::MAX; 4],
             tangent: [0; 4],
+            binding: 0,
         }
     }
 }
@@ -71,8 +75,14 @@ pub struct Model {
     pub images: Vec<Image>,
     /// Its lights.
     pub lamps: Vec<Lamp>,
-    /// How far it reaches from its origin along each axis.
+    /// How far it reaches from its origin along each axis, in any pose.
     pub extent: Vec3,
+    /// Half of the size that chooses its level, where that is not its extent.
+    pub half_size: Option<Vec3>,
+    /// What moves it.
+    pub rig: Option<Rig>,
+    /// Whether its file leaves the coarser levels to be made.
+    pub(crate) is_simplified: bool,
     /// What its file holds that is left out.
     pub warnings: Vec<String>,
 }
@@ -128,15 +138,14 @@ impl Model {
         });
     }
 
-    /// The corners of each triangle of the finest level, and whether it is seen from both sides.
-    pub fn triangles(&self) -> impl Iterator<Item = ([Vec3; 3], bool)> {
+    /// The vertices of each triangle of the finest level, and its surface.
+    pub fn triangles(&self) -> impl Iterator<Item = ([&Vertex; 3], &Surface)> {
         let parts = self.levels.iter().take(1).flat_map(|level| &level.parts);
         parts.flat_map(move |part| {
-            let is_double_sided = self.surfaces[part.surface].is_double_sided;
             let indices = &self.indices[part.indices.start as usize..part.indices.end as usize];
             indices.as_chunks::<3>().0.iter().map(move |triangle| {
-                let corners = triangle.map(|index| self.vertices[index as usize].position);
-                (corners, is_double_sided)
+                let corners = triangle.map(|index| &self.vertices[index as usize]);
+                (corners, &self.surfaces[part.surface])
             })
         })
     }

@@ -5,12 +5,12 @@ use std::f32::consts::{PI, TAU};
 use glam::{Vec2, Vec3};
 use tnx_core::Mesh;
 
-use crate::detail::{LEVEL_PIXELS, MAX_LEVELS};
+use crate::detail::LEVEL_PIXELS;
 use crate::model::{Model, Patch, Patches, Vertex};
 use crate::surface::Surface;
 
 /// Steps around a round shape, at each level.
-const SEGMENTS: [u32; MAX_LEVELS] = [48, 24, 16, 8];
+const SEGMENTS: [u32; LEVEL_PIXELS.len()] = [48, 24, 16, 8];
 
 impl Model {
     /// The geometry of a built-in shape, if `mesh` is one.

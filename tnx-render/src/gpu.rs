@@ -47,10 +47,16 @@ impl Gpu {
             .map_err(|error| RenderError::NoAdapter(error.to_string()))?;
         let name = adapter.get_info().name;
         tracing::debug!(adapter = name, "opening the GPU");
-        let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))
-            .map_err(|error| RenderError::NoDevice {
-                adapter: name,
-                cause: error.to_string(),
+        let wanted = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            ..Default::default()
+        };
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&wanted)).map_err(|error| {
+                RenderError::NoDevice {
+                    adapter: name,
+                    cause: error.to_string(),
+                }
             })?;
 
         // The first failure is the cause; later ones follow from it.

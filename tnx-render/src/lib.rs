@@ -25,6 +25,7 @@ pub use encoder::probe;
 pub use encoder::{Encoder, FrameStats};
 pub use error::RenderError;
 pub use models::Models;
+pub use passes::{PASS_NAMES, PassTimes};
 pub use pick::Picked;
 pub use timeline::SNAP_SPEED;
 pub use upload::SNAP_DISTANCE;

@@ -1,8 +1,8 @@
 //! Finds the entity under a pixel, by its triangles. It runs on the Brain, and answers at once.
 
 use glam::{Vec2, Vec3};
-use tnx_core::host::{each_drawn, each_placed};
-use tnx_core::{Context, Entity, EntityId, Look, Selection, Transform};
+use tnx_core::host::{each_drawn, each_placed, main_clip};
+use tnx_core::{Animator, Context, Entity, EntityId, Look, Selection, Transform};
 
 use crate::camera_view::{CameraView, float_rotation, metres, steps};
 use crate::models::Models;
@@ -91,14 +91,26 @@ impl CameraView {
             // Measured from the point nearest the entity, so that distance costs no precision.
             let unturn = float_rotation(rotation).inverse();
             let ray = (unturn * (direction * along - centre), unturn * direction);
-            let hits = model
-                .triangles()
-                .filter_map(|(mut corners, is_double_sided)| {
-                    if scale.element_product() < 0.0 {
-                        corners.swap(1, 2);
-                    }
-                    crossing(ray, corners.map(|corner| corner * scale), is_double_sided)
+            let pose = model.rig.as_ref().map(|rig| {
+                let animator = world.component::<Animator>(entity).unwrap_or_default();
+                let (id, is_in_place) = main_clip(&animator);
+                let (clip, progress) = (rig.clip(id), animator.progress(world.tick()).to_num());
+                (
+                    rig,
+                    rig.frame(clip, progress),
+                    clip.travel * progress * f32::from(is_in_place),
+                )
+            });
+            let hits = model.triangles().filter_map(|(vertices, surface)| {
+                let mut corners = vertices.map(|vertex| match pose {
+                    Some((rig, frame, drift)) => (rig.place(frame, vertex) - drift) * scale,
+                    None => vertex.position * scale,
                 });
+                if scale.element_product() < 0.0 {
+                    corners.swap(1, 2);
+                }
+                crossing(ray, corners, surface.is_double_sided)
+            });
             for distance in hits.map(|beyond| along + beyond) {
                 if distance >= 0.0 && nearest.is_none_or(|(best, _)| distance < best) {
                     nearest = Some((distance, entity));

@@ -20,12 +20,15 @@ pub(crate) struct Blend {
     pub fraction: f32,
     /// Metres between the two beyond which an entity shows at its newest place.
     pub snap_distance: f32,
+    /// How long before the newest frame that mix is.
+    pub ticks_behind: f32,
 }
 
 impl Blend {
     pub const NEWEST: Self = Self {
         fraction: 1.0,
         snap_distance: 0.0,
+        ticks_behind: 0.0,
     };
 }
 
@@ -80,8 +83,10 @@ impl Timeline {
             return Blend::NEWEST;
         };
         let since_previous = time - delay - (newest - span) as f64;
+        let fraction = (since_previous / span as f64).clamp(0.0, 1.0) as f32;
         Blend {
-            fraction: (since_previous / span as f64).clamp(0.0, 1.0) as f32,
+            fraction,
+            ticks_behind: (1.0 - fraction) * span as f32,
             snap_distance: SNAP_SPEED * span as f32 / TICKS_PER_SECOND,
         }
     }

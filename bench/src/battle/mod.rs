@@ -1,6 +1,7 @@
-//! The battle sample: played online by four bots, and soaked in long matches with small armies.
+//! The battle sample: played online by four bots, drawn, and soaked in long matches with small armies.
 
 mod commanding;
+pub mod draw;
 mod field;
 #[allow(dead_code, reason = "the sample's HUD uses the rest")]
 #[path = "../../../examples/battle/game/mod.rs"]

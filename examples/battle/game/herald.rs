@@ -1,4 +1,4 @@
-//! What the authority keeps from one battle to the next, and what it lets its admin do.
+//! What the authority keeps from one battle to the next.
 
 use tnx::prelude::*;
 
@@ -47,39 +47,3 @@ impl Herald {
 /// The admin has ended the battle with no winner.
 #[event]
 pub struct Truce;
-
-#[cfg(feature = "net")]
-pub mod admin {
-    use super::Truce;
-    use tnx::net::channel::{GameMessage, Rpc};
-    use tnx::prelude::*;
-
-    /// Asks the authority for a truce. It answers whether the caller, being the first player, may.
-    #[derive(Data)]
-    pub struct CallTruce;
-
-    impl GameMessage for CallTruce {
-        const ID: u16 = 256;
-    }
-
-    impl Rpc for CallTruce {
-        type Reply = bool;
-    }
-
-    pub fn answer(net: &mut tnx::Net<'_>) -> tnx::Result<()> {
-        while let Some(letter) = net.receive() {
-            let Ok((CallTruce, responder)) = letter.message.decode_call() else {
-                continue;
-            };
-            let is_admin = letter.player == Some(0) && net.is_server();
-            if is_admin {
-                net.world().authority()?.emit(Truce)?;
-            }
-            if let Some(client) = net.client(letter.message.peer()) {
-                // It fails only for a player who has gone.
-                let _ = client.reply(responder, &is_admin);
-            }
-        }
-        Ok(())
-    }
-}

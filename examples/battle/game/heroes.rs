@@ -1,9 +1,9 @@
 //! The players' Bodies. They walk and strike in the thick of it.
 
 use super::soldiers::{Soldier, Wound};
-use super::{COLORS, Controls, facing};
-use tnx::Team;
+use super::{COLORS, Controls, IDLE, STRIKE, WALK, facing};
 use tnx::prelude::*;
+use tnx::{Animator, Team};
 
 pub const HEALTH: i32 = 2000;
 
@@ -20,7 +20,7 @@ pub struct Champion {
 pub struct Hero {
     pub transform: Transform,
     pub look: Look,
-    pub material: Material,
+    pub animator: Animator,
     pub hitbox: Hitbox,
     pub team: Team,
     pub collider: Collider,
@@ -32,9 +32,11 @@ pub struct Hero {
 impl Hero {
     fn post_physics(&mut self, tick: &Tick) {
         self.champion.swing.advance(tick.dt());
-        self.material.glow = self.material.glow.damp(fx!(8), tick.dt()).max(fx!(0.6));
+        let pace = self.character.walk.length() / 8;
+        self.animator.blend(IDLE, WALK, pace, tick.number());
         if self.champion.is_striking && !self.champion.swing.is_running() {
-            (self.champion.swing, self.material.glow) = (Timer::once(160), fx!(6));
+            self.champion.swing = Timer::once(160);
+            self.animator.play_layer(STRIKE.once(), tick.number());
             for foe in tick
                 .enemies::<Soldier>(self.transform.position, fx!(3), self.team)
                 .take(8)
@@ -58,10 +60,10 @@ impl Hero {
         let mut hero = Self {
             transform,
             team,
-            collider: Collider::capsule(fx!(0.7), fx!(2.8)),
+            collider: Collider::capsule(fx!(0.7), fx!(3.6)),
             ..Self::default()
         };
-        (hero.look.mesh, hero.look.scale) = (Mesh::Capsule, Vec3::splat(fx!(1.4)));
+        (hero.look.mesh, hero.look.scale) = (model!("hero.glb"), Vec3::splat(fx!(1.8)));
         hero.look.color = COLORS[usize::from(team.0)].lerp(Color::hex(0xffffff), fx!(0.4));
         hero.champion.health = HEALTH;
         hero

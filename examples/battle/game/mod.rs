@@ -7,7 +7,7 @@
 //! | `orders.rs` | What a player tells them |
 //! | `heroes.rs` | The players' Bodies, and the camera that follows one |
 //! | `siege.rs` | The catapults and the town's walls |
-//! | `herald.rs` | What the authority keeps: the score, the feed, and an admin's command |
+//! | `herald.rs` | What the authority keeps: the score and the feed |
 //! | `standing.rs`, `war.rs` | The rules: a lobby, sides and a winner |
 //! | `bot.rs` | What bots do |
 
@@ -21,12 +21,18 @@ pub mod soldiers;
 pub mod standing;
 mod war;
 
+use tnx::Clip;
 use tnx::prelude::*;
 
 pub const MAX_PLAYERS: u32 = 4;
 /// The attackers, who come from the south, and the town's defenders.
 pub const SIDES: [&str; 2] = ["Red", "Blue"];
 pub const COLORS: [Color; 2] = [Color::hex(0xd8402e), Color::hex(0x2f6fe0)];
+
+/// What every model plays. They are only seen, so their files need not say how long they are.
+const IDLE: Clip = Clip::new("Idle", fx!(2));
+const WALK: Clip = Clip::new("Walk", fx!(0.75));
+const STRIKE: Clip = Clip::new("Strike", fx!(0.75));
 
 #[input]
 #[derive(Default)]

@@ -1,9 +1,9 @@
 //! The armies. Each soldier follows a flow field, makes room, and fights whoever is in reach.
 
 use super::heroes::Hero;
-use super::{COLORS, facing};
+use super::{COLORS, IDLE, STRIKE, WALK, facing};
 use tnx::prelude::*;
-use tnx::{FlowField, Reach, Team};
+use tnx::{Animator, FlowField, Reach, Team};
 
 /// How far a soldier strikes, and shoots.
 pub const REACH: Fixed32 = fx!(2);
@@ -44,6 +44,7 @@ pub struct Bow;
 pub struct Soldier {
     pub transform: Transform,
     pub look: Look,
+    pub animator: Animator,
     pub hitbox: Hitbox,
     pub team: Team,
     pub fighter: Fighter,
@@ -108,8 +109,18 @@ impl Soldier {
             tick.send(hero.handle(), Wound(1));
         }
         let step = tick.slide(here, self.fighter.velocity.lerp(wish + shove, fx!(0.5)) / 8);
-        let height = tick.ground_height(here + step) + self.look.scale.y / 2;
-        self.fighter.velocity = step.with_y(height - here.y) * 8;
+        self.fighter.velocity = step.with_y(tick.ground_height(here + step) - here.y) * 8;
+        let gait = if wish.dot(wish) > fx!(0.1) {
+            WALK
+        } else {
+            IDLE
+        };
+        let clip = if self.fighter.is_fighting {
+            STRIKE
+        } else {
+            gait
+        };
+        self.animator.play(clip, tick.number());
         if heading != Vec3::ZERO {
             self.transform.rotation = facing(heading);
         }
@@ -209,13 +220,11 @@ impl Arrow {
     }
 }
 
-/// The size, speed, health and tint of each kind.
-type Kind = (Vec3, Fixed32, i32, u32);
-const ON_FOOT: Vec3 = Vec3::new(fx!(0.5), fx!(1.8), fx!(0.35));
-const MOUNTED: Vec3 = Vec3::new(fx!(0.6), fx!(2.4), fx!(1.2));
-const INFANTRY: Kind = (ON_FOOT, fx!(3), 36, 0x808080);
-const ARCHERS: Kind = (ON_FOOT, fx!(3), 20, 0xf0e0a0);
-const CAVALRY: Kind = (MOUNTED, fx!(6), 50, 0x201810);
+/// The model, speed and health of each kind.
+type Kind = (Mesh, Fixed32, i32);
+const INFANTRY: Kind = (model!("soldier.glb?hide=Bow"), fx!(3), 36);
+const ARCHERS: Kind = (model!("soldier.glb?hide=Sword,Shield"), fx!(3), 20);
+const CAVALRY: Kind = (model!("rider.glb"), fx!(6), 50);
 
 /// Draws an army up, a metre apart: cavalry on the wings, and archers in every fifth rank.
 pub fn muster(ctx: &mut Context, team: Team) -> tnx::Result<()> {
@@ -234,15 +243,17 @@ pub fn muster(ctx: &mut Context, team: Team) -> tnx::Result<()> {
             (false, 4) => ARCHERS,
             _ => INFANTRY,
         };
-        let (size, speed, health, tint) = kind;
         let place = Vec3::X * file + Vec3::Z * (south * (rank + 6) + 10);
-        let shade = ctx.rng().range(fx!(0.2), fx!(0.5));
+        let shade = ctx.rng().range(fx!(0), fx!(0.25));
         let mut soldier = Soldier::default();
-        soldier.transform.position = place.with_y(terrain.height(place) + size.y / 2);
+        soldier.transform.position = place.with_y(terrain.height(place));
         soldier.transform.rotation = facing(Vec3::Z * -south);
-        soldier.look.scale = size;
-        soldier.look.color = COLORS[usize::from(team.0)].lerp(Color::hex(tint), shade);
-        (soldier.fighter.speed, soldier.fighter.health) = (speed, health);
+        soldier.look.color = COLORS[usize::from(team.0)].lerp(Color::WHITE, shade);
+        (
+            soldier.look.mesh,
+            soldier.fighter.speed,
+            soldier.fighter.health,
+        ) = kind;
         (soldier.team, soldier.bow) = (team, (kind == ARCHERS).then_some(Bow));
         ctx.spawn(soldier)?;
     }

@@ -83,39 +83,3 @@ fn lobby(ui: &mut Ui) {
         }
     }
 }
-
-/// One closure talks to the session and another draws, with channels between.
-#[cfg(feature = "net")]
-pub fn add_truce_button(app: App) -> App {
-    use crate::game::herald::admin::{CallTruce, answer};
-
-    let (ask, asked) = std::sync::mpsc::sync_channel(1);
-    let (refuse, refused) = std::sync::mpsc::sync_channel(1);
-    let (mut call, mut is_refused) = (None, false);
-    app.on_net(move |net| {
-        if let Some(server) = net.server() {
-            if asked.try_recv().is_ok() {
-                call = server
-                    .call(&CallTruce, std::time::Duration::from_secs(2))
-                    .ok();
-            }
-            if let Some(Ok(false)) = call.as_ref().and_then(|call| server.poll_reply(call)) {
-                let _ = refuse.try_send(());
-            }
-        }
-        answer(net)
-    })
-    .ui(move |ui| {
-        is_refused |= refused.try_recv().is_ok();
-        ui.hud(Anchor::TopRight, |ui| {
-            if let Some(net) = ui.net() {
-                ui.label(format!("{} ms", net.ping.as_millis()));
-            }
-            if is_refused {
-                ui.label("Only the first player can call a truce");
-            } else if Standing::of(ui.world()).phase == Phase::Battle && ui.button("Call a truce") {
-                let _ = ask.try_send(());
-            }
-        });
-    })
-}

@@ -1,5 +1,7 @@
-//! The HUD, the minimap and the mouse.
+//! The models, the HUD, the minimap and the mouse.
 
+#[cfg(feature = "net")]
+mod admin;
 mod command;
 mod hud;
 mod minimap;
@@ -8,8 +10,13 @@ use tnx::prelude::*;
 
 pub fn add(app: App) -> App {
     let mut command = command::Command::default();
-    let app = app.ui(hud::hud).ui(move |ui| command.show(ui));
+    let app = app
+        .asset_bytes("soldier.glb", include_bytes!("../assets/soldier.glb"))
+        .asset_bytes("rider.glb", include_bytes!("../assets/rider.glb"))
+        .asset_bytes("hero.glb", include_bytes!("../assets/hero.glb"))
+        .ui(hud::hud)
+        .ui(move |ui| command.show(ui));
     #[cfg(feature = "net")]
-    let app = hud::add_truce_button(app);
+    let app = admin::add_truce_button(app);
     app
 }

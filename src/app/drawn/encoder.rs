@@ -50,6 +50,7 @@ pub(super) struct EncoderStats {
     pub(super) fps: AtomicU32,
     pub(super) frames: AtomicU64,
     pub(super) upload_bytes: AtomicU64,
+    pass_ms: std::sync::Mutex<Option<tnx_render::PassTimes>>,
 }
 
 impl EncoderStats {
@@ -57,6 +58,8 @@ impl EncoderStats {
         Uploads {
             frames: self.frames.load(Relaxed),
             bytes: self.upload_bytes.load(Relaxed),
+            // The Brain waits for nothing.
+            pass_ms: self.pass_ms.try_lock().ok().and_then(|times| *times),
         }
     }
 }
@@ -105,6 +108,9 @@ impl EncoderLoop {
             encoder_stats
                 .upload_bytes
                 .fetch_add(stats.upload_bytes, Relaxed);
+            if let Ok(mut times) = encoder_stats.pass_ms.lock() {
+                *times = stats.pass_ms;
+            }
             counted += u32::from(stats.drawn);
             let span = counting_since.elapsed();
             if span >= FPS_SPAN {

@@ -1,11 +1,11 @@
 //! Hands the drawn columns to the publisher, and keeps the Dirty flag in step with the Encoder.
 
 use super::Corrections;
-use super::publish::{DRAWN_COLUMNS, DrawnBlock, Publisher};
+use super::publish::{DRAWN_COLUMNS, DrawnAnimators, DrawnBlock, Publisher};
 use crate::lanes::Lane;
 use crate::schema::{BLOCK_SLOTS, offset};
 use crate::storage::{Block, BlockId, DrawnColumns, Location, Plane, Store, Watcher};
-use crate::{Look, Material, Transform};
+use crate::{Animator, Look, Material, Transform};
 
 /// The columns that are drawn as they are stored. The packed material follows them.
 const STORED_COLUMNS: usize = Transform::WORDS + Look::WORDS;
@@ -81,14 +81,19 @@ fn stored(drawn: DrawnColumns) -> [usize; STORED_COLUMNS] {
 /// Notes in a block which of its drawn columns have changed since the last publish.
 fn take_changes(block: &mut Block, drawn: DrawnColumns) {
     let reshaped = block.take_reshaped(Watcher::Publish);
-    let changed =
-        stored(drawn).map(|column| block.take_changed(column, Watcher::Publish) | reshaped);
+    let take = |columns: &[usize]| {
+        let changed = columns
+            .iter()
+            .map(|column| block.take_changed(*column, Watcher::Publish));
+        changed.rfold(0, |bits, one| bits << 1 | u16::from(one | reshaped))
+    };
+    let animated =
+        (drawn.animator).map_or(0, |first| take(&Animator::DRAWN.map(|word| first + word)));
+    let changed = take(&stored(drawn));
     let repacked = drawn
         .material
         .is_some_and(|column| pack_materials(block, column, reshaped));
-    block.drawn_changes = changed
-        .iter()
-        .rfold(repacked.into(), |bits, one| bits << 1 | u16::from(*one));
+    block.drawn_changes = [changed | u16::from(repacked) << STORED_COLUMNS, animated];
 }
 
 fn drawn_block(block: &Block, first: usize, drawn: DrawnColumns) -> DrawnBlock<'_> {
@@ -103,7 +108,11 @@ fn drawn_block(block: &Block, first: usize, drawn: DrawnColumns) -> DrawnBlock<'
         active: &block.state.enabled.0,
         dirty: &block.dirty.unpublished.0,
         teleported: &block.dirty.teleported.0,
-        changed_columns: block.drawn_changes,
+        changed_columns: block.drawn_changes[0],
+        animators: drawn.animator.map(|first| DrawnAnimators {
+            columns: Animator::DRAWN.map(|word| block.column_at(offset(first + word))),
+            changed_columns: block.drawn_changes[1],
+        }),
     }
 }
 

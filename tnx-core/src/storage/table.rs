@@ -18,6 +18,7 @@ pub(crate) struct DrawnColumns {
     pub transform: usize,
     pub look: usize,
     pub material: Option<usize>,
+    pub animator: Option<usize>,
 }
 
 impl DrawnColumns {
@@ -26,6 +27,7 @@ impl DrawnColumns {
             transform: info.column_of::<Transform>()?,
             look: info.column_of::<Look>()?,
             material: info.column_of::<Material>(),
+            animator: info.column_of::<crate::Animator>(),
         };
         (info.tier != Tier::Cold).then_some(columns)
     }

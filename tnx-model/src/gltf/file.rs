@@ -120,7 +120,6 @@ impl File {
     pub(super) fn omissions(&self) -> Vec<String> {
         let root = &self.root;
         let mut primitives = root.meshes.iter().flat_map(|mesh| &mesh.primitives);
-        let has_morphs = (primitives.clone()).any(|primitive| primitive.targets.is_some());
         let has_lines = primitives.any(|primitive| {
             use Mode::{LineLoop, LineStrip, Lines, Points};
             matches!(
@@ -128,10 +127,8 @@ impl File {
                 Checked::Valid(Points | Lines | LineLoop | LineStrip)
             )
         });
-        let moves = has_morphs || !root.animations.is_empty() || !root.skins.is_empty();
         let omissions = [
             lacking(&root.extensions_used).map(|it| format!("it uses {it}, which tnx lacks")),
-            moves.then(|| "its animations, skins and morph targets are not played".to_owned()),
             has_lines.then(|| "its points and lines are not drawn".to_owned()),
         ];
         omissions.into_iter().flatten().collect()

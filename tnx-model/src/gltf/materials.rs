@@ -74,6 +74,13 @@ impl<'a> Materials<'a> {
         }
     }
 
+    /// Goes on with the materials of another file.
+    pub fn turn_to(&mut self, file: &'a File) {
+        self.file = file;
+        self.surface_of.clear();
+        self.image_of.clear();
+    }
+
     /// The place of a material's surface. A primitive with none takes the entity's.
     pub fn surface(&mut self, material: Option<Index<json::Material>>) -> Read<usize> {
         let key = material.map(|index| index.value());

@@ -7,8 +7,10 @@ use gltf::json::mesh::Primitive;
 use gltf::json::{Index, Node, Root};
 
 use super::checked::{Read, item};
+use crate::choice::Choice;
 
 pub(super) struct PlacedMesh<'a> {
+    pub node: usize,
     pub primitives: &'a [Primitive],
     pub transform: DMat4,
     /// The number after `_LOD` in the name of its node, or of one above it.
@@ -26,22 +28,51 @@ impl PlacedMesh<'_> {
 pub(super) struct Scene<'a> {
     pub meshes: Vec<PlacedMesh<'a>>,
     pub lights: Vec<(Index<Light>, DMat4)>,
+    /// Every node of the tree with its parent, which comes before it.
+    pub order: Vec<(usize, Option<usize>)>,
+    /// The point of the file that is moved to the origin.
+    pub origin: DVec3,
 }
 
-/// The contents of the default scene, or those at and below the node called `wanted`. That node
+impl Scene<'_> {
+    /// The first node of this name.
+    pub fn find(&self, root: &Root, name: &str) -> Read<usize> {
+        let mut nodes = self.order.iter().map(|(node, _)| *node);
+        let found = nodes.find(|node| root.nodes[*node].name.as_deref() == Some(name));
+        found.ok_or_else(|| {
+            let names = root.nodes.iter().filter_map(|node| node.name.as_ref());
+            format!(
+                "it has no node {name:?}: its first are {:?}",
+                Vec::from_iter(names.take(12))
+            )
+        })
+    }
+
+    /// For each of a file's `count` nodes, whether it or one above it passes `test`.
+    pub fn below(&self, count: usize, test: impl Fn(usize) -> bool) -> Vec<bool> {
+        let mut passes = vec![false; count];
+        for &(node, parent) in &self.order {
+            passes[node] = test(node) || parent.is_some_and(|parent| passes[parent]);
+        }
+        passes
+    }
+}
+
+/// The contents of the default scene that are not hidden, or those at and below the chosen node. That
 /// keeps its rotation and scale, and stands at the origin.
-pub(super) fn walk<'a>(root: &'a Root, wanted: Option<&str>) -> Read<Scene<'a>> {
+pub(super) fn walk<'a>(root: &'a Root, choice: &Choice<'_>) -> Read<Scene<'a>> {
+    let wanted = choice.node;
     let starts = match (wanted, root.scene) {
         (None, Some(scene)) => item(&root.scenes, scene, "scene")?.nodes.clone(),
         (None, None) if !root.scenes.is_empty() => root.scenes[0].nodes.clone(),
         _ => parentless(root),
     };
     let mut is_found = wanted.is_none();
-    let start = |node| (node, DMat4::IDENTITY, None, is_found);
+    let start = |node| (node, None, DMat4::IDENTITY, None, is_found);
     let mut stack: Vec<_> = starts.into_iter().rev().map(start).collect();
     let mut is_seen = vec![false; root.nodes.len()];
     let mut placed = Scene::default();
-    while let Some((index, above, level, mut is_wanted)) = stack.pop() {
+    while let Some((index, parent, above, level, mut is_wanted)) = stack.pop() {
         let node = item(&root.nodes, index, "node")?;
         if std::mem::replace(&mut is_seen[index.value()], true) {
             let at = index.value();
@@ -51,13 +82,17 @@ pub(super) fn walk<'a>(root: &'a Root, wanted: Option<&str>) -> Read<Scene<'a>> 
         }
         let mut transform = above * local_transform(node);
         if !is_found && node.name.as_deref() == wanted {
+            placed.origin = transform.w_axis.truncate();
             (is_found, is_wanted, transform.w_axis) = (true, true, DVec4::W);
         }
+        is_wanted &= !(node.name.as_deref()).is_some_and(|name| choice.hidden.contains(&name));
+        placed.order.push((index.value(), parent));
         let level = level_in_name(node).or(level);
         if let Some(mesh) = node.mesh.filter(|_| is_wanted) {
             placed.meshes.push(PlacedMesh {
+                node: index.value(),
                 primitives: &item(&root.meshes, mesh, "mesh")?.primitives,
-                // A skin's joints would place it, so it shows as it was bound.
+                // A skin's joints would place it, so a collider has it as it was bound.
                 transform: node.skin.map_or(transform, |_| DMat4::IDENTITY),
                 level,
             });
@@ -65,14 +100,12 @@ pub(super) fn walk<'a>(root: &'a Root, wanted: Option<&str>) -> Read<Scene<'a>> 
         let light = (node.extensions.as_ref()).and_then(|all| all.khr_lights_punctual.as_ref());
         (placed.lights).extend(light.filter(|_| is_wanted).map(|it| (it.light, transform)));
         let children = node.children.iter().flatten().rev();
-        stack.extend(children.map(|child| (*child, transform, level, is_wanted)));
+        stack.extend(
+            children.map(|child| (*child, Some(index.value()), transform, level, is_wanted)),
+        );
     }
-    if let Some(wanted) = wanted.filter(|_| !is_found) {
-        let names = root.nodes.iter().filter_map(|node| node.name.as_ref());
-        let names: Vec<_> = names.take(12).collect();
-        return Err(format!(
-            "it has no node {wanted:?}: its first are {names:?}"
-        ));
+    for name in wanted.iter().chain(&choice.hidden) {
+        placed.find(root, name)?;
     }
     Ok(placed)
 }
@@ -88,17 +121,23 @@ fn parentless(root: &Root) -> Vec<Index<Node>> {
     roots.map(|(at, _)| Index::new(at)).collect()
 }
 
-fn local_transform(node: &Node) -> DMat4 {
+/// A node's scale, rotation and translation. One that an animation moves has no matrix.
+pub(super) fn local_parts(node: &Node) -> (DVec3, DVec4, DVec3) {
+    let vector = |parts: [f32; 3]| DVec3::from(parts.map(f64::from));
+    (
+        node.scale.map_or(DVec3::ONE, vector),
+        DVec4::from(node.rotation.unwrap_or_default().0.map(f64::from)),
+        node.translation.map_or(DVec3::ZERO, vector),
+    )
+}
+
+pub(super) fn local_transform(node: &Node) -> DMat4 {
     if let Some(matrix) = node.matrix {
         return DMat4::from_cols_array(&matrix.map(f64::from));
     }
-    let vector = |parts: [f32; 3]| DVec3::from(parts.map(f64::from));
-    let rotation = DVec4::from(node.rotation.unwrap_or_default().0.map(f64::from));
-    DMat4::from_scale_rotation_translation(
-        node.scale.map_or(DVec3::ONE, vector),
-        DQuat::from_vec4(rotation.normalize_or(DVec4::W)),
-        node.translation.map_or(DVec3::ZERO, vector),
-    )
+    let (scale, rotation, translation) = local_parts(node);
+    let rotation = DQuat::from_vec4(rotation.normalize_or(DVec4::W));
+    DMat4::from_scale_rotation_translation(scale, rotation, translation)
 }
 
 fn level_in_name(node: &Node) -> Option<usize> {

@@ -67,7 +67,10 @@ pub(super) fn read(
         if !position.abs().cmple(DVec3::splat(MAX_REACH)).all() {
             return Err("a vertex is not a number, or is over 131 km from the origin".to_owned());
         }
-        vertices.push(Vertex::new(position.as_vec3(), glam::Vec3::Y));
+        vertices.push(Vertex {
+            binding: vertices.len() as u32,
+            ..Vertex::new(position.as_vec3(), glam::Vec3::Y)
+        });
     }
     let is_mirrored = transform.determinant() < 0.0;
     if let Some(normals) = normals {

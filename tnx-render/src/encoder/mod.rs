@@ -20,6 +20,7 @@ use crate::error::RenderError;
 use crate::gpu::{Gpu, LONGEST_SIDE};
 use crate::models::Models;
 use crate::output::{Output, WindowSurface};
+use crate::passes::PassTimes;
 use crate::picture::Picture;
 use crate::timeline::{Blend, Timeline};
 use crate::ui::Overlay;
@@ -48,6 +49,8 @@ pub struct FrameStats {
     pub draw_calls: u32,
     /// Where the picture lies between the previous frame, at 0, and the newest, at 1.
     pub blend: f32,
+    /// The GPU's time for a recent frame, if the device can tell.
+    pub pass_ms: Option<PassTimes>,
 }
 
 /// Draws the frames that a world publishes, to a window or off screen.
@@ -194,6 +197,7 @@ impl Encoder {
                 &output_frame.view,
             );
             (stats.drawn, stats.blend) = (true, blend.fraction);
+            stats.pass_ms = graphics.passes.times();
         }
         // The frame is acknowledged, so its upload must go out even if there is nowhere to draw.
         let _span = tracing::trace_span!("present").entered();

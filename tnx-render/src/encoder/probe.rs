@@ -46,6 +46,16 @@ pub fn read_picture(encoder: &Encoder) -> Result<Option<RgbaImage>, RenderError>
     }
 }
 
+/// Waits until the GPU has finished every frame.
+pub fn finish(encoder: &Encoder) -> Result<(), RenderError> {
+    encoder.graphics.gpu.wait(None)
+}
+
+/// The name of the device.
+pub fn adapter_name(encoder: &Encoder) -> String {
+    encoder.graphics.gpu.adapter.get_info().name
+}
+
 /// How many buffers the Encoder holds, by wgpu's count.
 pub fn count_buffers(encoder: &Encoder) -> Option<usize> {
     let report = encoder.graphics.gpu.instance.generate_report()?;

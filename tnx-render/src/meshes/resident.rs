@@ -38,6 +38,9 @@ impl Resident {
     ) -> Self {
         let model = &loaded.model;
         let images: Vec<_> = (loaded.images.iter().map(|image| upload_image(gpu, image))).collect();
+        // A buffer that is bound cannot be empty.
+        let entries = model.rig.as_ref().map_or(&[[0; 4]][..], |rig| &rig.entries);
+        let rig = gpu.buffer_of("rig", entries, Usage::STORAGE);
         let mut resident = Self {
             levels: model.levels.clone(),
             batch: 1,
@@ -46,7 +49,7 @@ impl Resident {
             surfaces: (model
                 .surfaces
                 .iter()
-                .map(|it| surfaces.bind(gpu, it, &images)))
+                .map(|it| surfaces.bind(gpu, it, &images, &rig)))
             .collect(),
             loaded,
         };

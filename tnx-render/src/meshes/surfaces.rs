@@ -1,10 +1,10 @@
-//! Materials on the GPU: a uniform buffer and five textures each, in one bind group.
+//! Materials on the GPU: a uniform buffer, five textures and the model's rig each, in one bind group.
 
 use bytemuck::{Pod, Zeroable};
 use tnx_model::{Alpha, Sampling, Surface, Wrap};
 use wgpu::util::{DeviceExt, TextureDataOrder};
 
-use crate::gpu::{Gpu, UNIFORM, buffer_binding, plain_texture, texture_binding};
+use crate::gpu::{Gpu, READ, UNIFORM, buffer_binding, plain_texture, texture_binding};
 use crate::models::Mipmaps;
 
 /// As `Map` in `surface.wgsl`.
@@ -73,7 +73,12 @@ impl Surfaces {
     pub(super) fn new(gpu: &Gpu) -> Self {
         let texture = texture_binding(wgpu::TextureSampleType::Float { filterable: true });
         let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-        let types = [vec![buffer_binding(UNIFORM)], [texture, sampler].repeat(5)].concat();
+        let types = [
+            vec![buffer_binding(UNIFORM)],
+            [texture, sampler].repeat(5),
+            vec![buffer_binding(READ)],
+        ]
+        .concat();
         let white = Mipmaps {
             size: [1, 1],
             levels: 1,
@@ -81,7 +86,7 @@ impl Surfaces {
             is_color: false,
         };
         Self {
-            layout: gpu.layout(wgpu::ShaderStages::FRAGMENT, &types),
+            layout: gpu.layout(wgpu::ShaderStages::VERTEX_FRAGMENT, &types),
             blank: upload_image(gpu, &white),
             samplers: Vec::new(),
         }
@@ -92,6 +97,7 @@ impl Surfaces {
         gpu: &Gpu,
         surface: &Surface,
         images: &[wgpu::TextureView],
+        rig: &wgpu::Buffer,
     ) -> wgpu::BindGroup {
         let uniform = [SurfaceUniform::of(surface)];
         let uniform = gpu.buffer_of("surface", &uniform, wgpu::BufferUsages::UNIFORM);
@@ -103,6 +109,7 @@ impl Surfaces {
             resources.push(wgpu::BindingResource::TextureView(view));
             resources.push(wgpu::BindingResource::Sampler(sampler));
         }
+        resources.push(rig.as_entire_binding());
         gpu.group(&self.layout, resources)
     }
 

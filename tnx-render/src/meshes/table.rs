@@ -26,7 +26,21 @@ const BUCKET_WORDS: usize = 3;
 struct MeshRow {
     extent: [f32; 3],
     word: u32,
-    below_pixels: [f32; MAX_LEVELS],
+    half_size: [f32; 3],
+    is_rigged: u32,
+    below_pixels: [f32; MAX_LEVELS.next_multiple_of(4)],
+}
+
+/// As `ClipRow` in `pose.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct ClipRow {
+    travel: [f32; 3],
+    mesh: u32,
+    id: u32,
+    first: u32,
+    frames: u32,
+    stride: u32,
 }
 
 /// As `Draw` in `cull.wgsl`. The GPU fills in the counts.
@@ -56,6 +70,7 @@ pub(crate) enum Coverage {
 pub(crate) struct Style {
     pub coverage: Coverage,
     pub is_cubes: bool,
+    pub is_rigged: bool,
     pub is_double_sided: bool,
     pub is_mirrored: bool,
 }
@@ -81,6 +96,8 @@ pub(crate) struct Table {
     pub rows: wgpu::Buffer,
     pub buckets: wgpu::Buffer,
     pub draws: wgpu::Buffer,
+    /// Those of every rigged mesh, if there is one.
+    pub clips: Option<wgpu::Buffer>,
     /// Sorted by style.
     pub calls: Vec<Call>,
     words: Vec<u32>,
@@ -98,7 +115,7 @@ impl Table {
     pub const VERTEX_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
         array_stride: size_of::<tnx_model::Vertex>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![1 => Float32x3, 2 => Float32x3, 3 => Float32x4, 4 => Unorm16x4, 5 => Snorm16x4],
+        attributes: &wgpu::vertex_attr_array![1 => Float32x3, 2 => Float32x3, 3 => Float32x4, 4 => Unorm16x4, 5 => Snorm16x4, 6 => Uint32],
     };
 
     /// `entries` are sorted by word, except for the last, which stands for any other word.
@@ -106,13 +123,27 @@ impl Table {
         let mut rows = Vec::new();
         let mut draws = Vec::new();
         let mut calls = Vec::new();
+        let mut clips = Vec::new();
         for (index, entry) in entries.iter().enumerate() {
             let mut row = MeshRow {
                 word: entry.word,
                 ..MeshRow::zeroed()
             };
             if let Some(model) = &entry.model {
-                row.extent = model.loaded.model.extent.into();
+                let own = &model.loaded.model;
+                row.extent = own.extent.into();
+                row.half_size = own.half_size.unwrap_or(own.extent).into();
+                if let Some(rig) = &own.rig {
+                    row.is_rigged = 1;
+                    clips.extend(rig.clips.iter().map(|clip| ClipRow {
+                        travel: clip.travel.into(),
+                        mesh: entry.word,
+                        id: clip.id,
+                        first: clip.first,
+                        frames: clip.frames,
+                        stride: rig.stride,
+                    }));
+                }
                 for (pixels, level) in row.below_pixels.iter_mut().zip(&model.levels).skip(1) {
                     *pixels = level.below_pixels;
                 }
@@ -151,6 +182,7 @@ impl Table {
                 &draws,
                 Usage::STORAGE | Usage::INDIRECT | Usage::VERTEX,
             ),
+            clips: (!clips.is_empty()).then(|| gpu.buffer_of("clips", &clips, Usage::STORAGE)),
             calls,
             words: entries.iter().map(|entry| entry.word).collect(),
         }
@@ -190,6 +222,7 @@ fn style_of(model: &Resident, surface: usize, kind: usize) -> Style {
             Alpha::Opaque => Coverage::Solid,
         },
         is_cubes: model.batch > 1,
+        is_rigged: model.loaded.model.rig.is_some(),
         is_double_sided: surface.is_double_sided,
         is_mirrored: kind & MIRRORED != 0,
     }

@@ -65,6 +65,7 @@ fn load(folder: &Folder, name: &str, sources: &mut Sources) -> Outcome {
         let mut model = folder.load(name, sources)?;
         let images = Mipmaps::decode_all(std::mem::take(&mut model.images));
         let images = images.map_err(|cause| ModelError::new(name, cause))?;
+        model.add_far_levels(|texture, uv| images[texture.image].texel(texture.sampling, uv));
         for warning in &model.warnings {
             tracing::warn!("the model {name:?} is drawn, but {warning}");
         }

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use image::{DynamicImage, ImageDecoder, ImageReader};
-use tnx_model::Image;
+use tnx_model::{Image, Sampling, Wrap};
 
 use crate::color::linear_from_srgb;
 use crate::gpu::LONGEST_SIDE;
@@ -66,6 +66,24 @@ impl Mipmaps {
         };
         mipmaps.add_levels();
         Ok(mipmaps)
+    }
+
+    /// The nearest texel of the finest level, as light if it is a colour.
+    pub(super) fn texel(&self, sampling: Sampling, uv: glam::Vec2) -> glam::Vec4 {
+        let [x, y] = [0, 1].map(|axis| {
+            let share = match sampling.wrap[axis] {
+                Wrap::Repeat => uv[axis].rem_euclid(1.0),
+                Wrap::Mirror => 1.0 - (uv[axis].rem_euclid(2.0) - 1.0).abs(),
+                Wrap::Clamp => uv[axis],
+            };
+            ((share * self.size[axis] as f32) as u32).min(self.size[axis] - 1) as usize
+        });
+        let bytes = &self.bytes[4 * (y * self.size[0] as usize + x)..];
+        let parts = [0, 1, 2, 3].map(|at| match f32::from(bytes[at]) / 255.0 {
+            part if self.is_color && at < 3 => linear_from_srgb(part),
+            part => part,
+        });
+        parts.into()
     }
 
     fn add_levels(&mut self) {

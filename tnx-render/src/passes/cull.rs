@@ -4,12 +4,10 @@
 use tnx_core::publish::BLOCK_SLOTS;
 use wgpu::BufferUsages as Usage;
 
-use super::formats::SCENE;
+use super::formats::{COLUMNS, SCENE, WORKGROUP_SLOTS};
 use crate::gpu::{Gpu, READ, UNIFORM, WRITE};
 use crate::meshes::Table;
 use crate::upload::{Instances, Layout};
-
-const WORKGROUP_SLOTS: usize = 256;
 
 /// The size of `Visible` in `scene.wgsl`.
 pub(super) const VISIBLE_BYTES: u64 = 48;
@@ -34,7 +32,7 @@ impl Lists {
         let slots = layout.slots() as u64;
         Self {
             layout,
-            tickets: gpu.buffer("tickets", slots * 8, Usage::STORAGE),
+            tickets: gpu.buffer("tickets", slots * 12, Usage::STORAGE),
             visible: gpu.buffer(
                 "visible",
                 slots * VISIBLE_BYTES,
@@ -50,6 +48,7 @@ impl Cull {
         let bindings = gpu.bindings(wgpu::ShaderStages::COMPUTE, &types);
         let sources = [
             SCENE,
+            COLUMNS,
             include_str!("offsets.wgsl"),
             include_str!("cull.wgsl"),
         ];
@@ -67,10 +66,14 @@ impl Cull {
         &self.lists.visible
     }
 
+    pub fn tickets(&self) -> &wgpu::Buffer {
+        &self.lists.tickets
+    }
+
     pub fn record(
         &mut self,
         gpu: &Gpu,
-        commands: &mut wgpu::CommandEncoder,
+        pass: &mut wgpu::ComputePass<'_>,
         view: &wgpu::Buffer,
         instances: Instances<'_>,
         table: &Table,
@@ -90,7 +93,6 @@ impl Cull {
             &table.rows,
         ];
         let groups = (instances.pages * BLOCK_SLOTS / WORKGROUP_SLOTS) as u32;
-        let mut pass = commands.begin_compute_pass(&Default::default());
         pass.set_bind_group(0, &gpu.bind(&self.bindings, &buffers), &[]);
         for (pipeline, groups) in [
             (&self.predicate, groups),

@@ -5,8 +5,10 @@
 struct MeshRow {
     extent: vec3f,
     word: u32,
+    half_size: vec3f,
+    is_rigged: u32,
     // The size on screen below which each level is drawn. Zero for the first, and for any it lacks.
-    below_pixels: vec4f,
+    below_pixels: array<vec4f, 2>,
 }
 
 struct Bucket {
@@ -29,38 +31,17 @@ struct Draw {
     visible_count: u32,
 }
 
-@group(0) @binding(1) var<storage, read> newest: array<i32>;
 @group(0) @binding(2) var<storage, read> previous: array<i32>;
-// For each slot: its bucket, and its rank there.
-@group(0) @binding(3) var<storage, read_write> tickets: array<vec2u>;
+@group(0) @binding(3) var<storage, read_write> tickets: array<Ticket>;
 @group(0) @binding(4) var<storage, read_write> buckets: array<Bucket>;
 @group(0) @binding(5) var<storage, read_write> draws: array<Draw>;
 @group(0) @binding(6) var<storage, read_write> visible: array<Visible>;
 @group(0) @binding(8) var<storage, read> meshes: array<MeshRow>;
 
-const POSITION = 0u;
-const ROTATION = 3u;
-const MESH = 7u;
-const SCALE = 8u;
-const COLOR = 11u;
-const MATERIAL = 12u;
-const COLUMNS = 13u;
-const ACTIVE_PLANE = 0u;
-const TELEPORTED_PLANE = 1u;
-
 const METRES_PER_STEP = 1.0 / 16384.0;
 const KINDS = 4u;
-const BUCKETS_PER_MESH = 4u * KINDS;
+const BUCKETS_PER_MESH = 6u * KINDS;
 const CULLED = 0xffffffffu;
-
-fn flag(plane: u32, slot: u32) -> bool {
-    let word = newest[COLUMNS * view.slots + (plane * view.slots + slot) / 32u];
-    return ((word >> (slot % 32u)) & 1) != 0;
-}
-
-fn newest_word(column: u32, slot: u32) -> i32 {
-    return newest[column * view.slots + slot];
-}
 
 fn newest_triple(column: u32, slot: u32) -> vec3i {
     let at = column * view.slots + slot;
@@ -174,8 +155,9 @@ fn choose_bucket(slot: u32) -> u32 {
         return CULLED;
     }
     let pixel = view.pixel.x + view.pixel.y * length(placed.position);
-    let is_coarser = vec4(2.0 * radius) < meshes[row].below_pixels * pixel;
-    let level = dot(vec4u(is_coarser), vec4(1u));
+    let size = vec4(2.0 * length(meshes[row].half_size * placed.scale));
+    let below = meshes[row].below_pixels;
+    let level = dot(vec4u(size < below[0] * pixel) + vec4u(size < below[1] * pixel), vec4(1u));
     let signs = newest_triple(SCALE, slot);
     let is_mirrored = (signs.x ^ signs.y ^ signs.z) < 0;
     return row * BUCKETS_PER_MESH + KINDS * level + 2u * u32(is_mirrored) + u32(alpha < 255u);
@@ -183,11 +165,11 @@ fn choose_bucket(slot: u32) -> u32 {
 
 @compute @workgroup_size(256)
 fn predicate(@builtin(global_invocation_id) id: vec3u) {
-    var ticket = vec2(choose_bucket(id.x), 0u);
-    if ticket.x != CULLED {
-        ticket.y = atomicAdd(&buckets[ticket.x].ranks, 1u);
+    let bucket = choose_bucket(id.x);
+    tickets[id.x].bucket = bucket;
+    if bucket != CULLED {
+        tickets[id.x].rank = atomicAdd(&buckets[bucket].ranks, 1u);
     }
-    tickets[id.x] = ticket;
 }
 
 const ALLOTTERS = 64u;
@@ -223,12 +205,16 @@ fn allot(@builtin(local_invocation_index) thread: u32) {
 @compute @workgroup_size(256)
 fn compact(@builtin(global_invocation_id) id: vec3u) {
     let slot = id.x;
-    let ticket = tickets[slot];
-    if ticket.x == CULLED {
+    let bucket = tickets[slot].bucket;
+    if bucket == CULLED {
         return;
     }
+    let at = buckets[bucket].first + tickets[slot].rank;
+    if meshes[bucket / BUCKETS_PER_MESH].is_rigged != 0u {
+        tickets[at].shown_slot = slot;
+    }
     let placed = place(slot);
-    visible[buckets[ticket.x].first + ticket.y] = Visible(
+    visible[at] = Visible(
         placed.position,
         u32(newest_word(COLOR, slot)),
         orient(slot, placed.lag, placed.entry),

@@ -7,9 +7,12 @@ mod cull;
 mod formats;
 mod lighting;
 mod pipelines;
+mod posing;
 mod recorder;
 mod shadows;
+mod timer;
 mod view;
 
 pub(crate) use canvas::{Canvas, Quality};
 pub(crate) use recorder::{DrawInput, Passes, Pose};
+pub use timer::{PASS_NAMES, PassTimes};

@@ -4,7 +4,6 @@
 
 @group(0) @binding(7) var<storage, read> offsets: array<u32>;
 
-const PAGE_SLOTS = 1024u;
 const ENTRY_WORDS = 11u;
 const PREVIOUS_OFFSET = 1u;
 const NEWEST_OFFSET = 6u;

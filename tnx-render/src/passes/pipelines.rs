@@ -21,7 +21,7 @@ pub(super) enum Job {
 }
 
 pub(super) struct Pipelines {
-    /// The view and the visible list, which are group 0. A surface is group 1.
+    /// The view, the visible list, its tickets and the poses, which are group 0. A surface is group 1.
     pub scene: wgpu::BindGroupLayout,
     /// Group 2.
     pub lighting: wgpu::BindGroupLayout,
@@ -36,6 +36,7 @@ struct PipelineDesc<'a> {
     module: wgpu::ShaderModule,
     groups: Vec<Option<&'a wgpu::BindGroupLayout>>,
     vertex: &'a str,
+    constants: &'a [(&'a str, f64)],
     buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
     fragment: Option<&'a str>,
     targets: Vec<Option<wgpu::ColorTargetState>>,
@@ -60,6 +61,8 @@ impl Pipelines {
                 entries: &[
                     entry(0, ShaderStages::VERTEX_FRAGMENT, UNIFORM),
                     entry(1, ShaderStages::VERTEX, READ),
+                    entry(2, ShaderStages::VERTEX, READ),
+                    entry(3, ShaderStages::VERTEX, READ),
                 ],
             });
         let lighting = [
@@ -75,6 +78,7 @@ impl Pipelines {
         let sources = [
             SCENE,
             include_str!("shapes.wgsl"),
+            include_str!("skin.wgsl"),
             include_str!("light.wgsl"),
             include_str!("surface.wgsl"),
         ];
@@ -104,6 +108,12 @@ impl Pipelines {
             module: self.module.clone(),
             groups: vec![Some(&self.scene), Some(&self.surface), Some(&self.lighting)],
             vertex: "",
+            constants: match job {
+                Job::Shadow(style) | Job::Surface(style, _) if style.is_rigged => {
+                    &[("IS_RIGGED", 1.0)]
+                }
+                _ => &[],
+            },
             buffers: &[],
             fragment: None,
             targets: Vec::new(),
@@ -232,7 +242,10 @@ impl PipelineDesc<'_> {
             vertex: wgpu::VertexState {
                 module: &self.module,
                 entry_point: Some(self.vertex),
-                compilation_options: Default::default(),
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    constants: self.constants,
+                    ..Default::default()
+                },
                 buffers: self.buffers,
             },
             primitive: wgpu::PrimitiveState {

@@ -6,7 +6,9 @@ use super::canvas::{Canvas, ViewOrder};
 use super::cull::{Cull, VISIBLE_BYTES};
 use super::lighting::Lighting;
 use super::pipelines::{Job, Pipelines};
+use super::posing::Posing;
 use super::shadows::MAX_CASCADES;
+use super::timer::{Pass, PassTimes, Stamps, Timer, begin_compute};
 use super::view::View;
 use crate::camera_view::CameraView;
 use crate::error::RenderError;
@@ -28,6 +30,8 @@ pub(crate) struct DrawInput<'a> {
 
 pub(crate) struct Passes {
     cull: Cull,
+    posing: Posing,
+    timer: Option<Timer>,
     pipelines: Pipelines,
     shadow_sampler: wgpu::Sampler,
     /// For the sky, which reads none.
@@ -40,6 +44,8 @@ impl Passes {
     pub fn new(gpu: &Gpu, meshes: &Meshes) -> Self {
         Self {
             cull: Cull::new(gpu),
+            posing: Posing::new(gpu),
+            timer: Timer::new(gpu),
             pipelines: Pipelines::new(gpu, &meshes.surfaces.layout),
             shadow_sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: wgpu::FilterMode::Linear,
@@ -61,6 +67,7 @@ impl Passes {
         canvas: &mut Canvas,
         picture: &wgpu::TextureView,
     ) -> u32 {
+        self.timer.iter_mut().for_each(|timer| timer.begin(gpu));
         let recorder = PassRecorder {
             passes: self,
             gpu,
@@ -68,7 +75,14 @@ impl Passes {
             uniforms_used: 0,
             draw_calls: 0,
         };
-        recorder.paint(commands, canvas, picture)
+        let draw_calls = recorder.paint(commands, canvas, picture);
+        self.timer.iter_mut().for_each(|timer| timer.end(commands));
+        draw_calls
+    }
+
+    /// Those of a recent frame.
+    pub fn times(&self) -> Option<PassTimes> {
+        self.timer.as_ref()?.times
     }
 
     /// The position and rotation of each entity in the visible list.
@@ -117,6 +131,11 @@ impl PassRecorder<'_> {
                 is_last: index + 1 == params.views.len(),
             };
             let view = View::new(camera, params.blend, instances);
+            if let Some(clips) = table.clips.as_ref().filter(|_| order.is_first) {
+                let uniform = self.uniform(bytemuck::bytes_of(&view));
+                let pass = &mut begin_compute(commands, self.stamps(Pass::Pose));
+                (self.passes.posing).record(gpu, pass, &uniform, instances, clips);
+            }
             let lighting = self.light(commands, canvas, index, &view);
             let scene = self.cull(commands, &view);
             let bind = |pass: &mut RenderPass<'_>| {
@@ -133,7 +152,7 @@ impl PassRecorder<'_> {
             let depth = Some((&canvas.depth, LoadOp::Clear(0.0), kept));
             let mut pass = begin(
                 commands,
-                "solid",
+                self.stamps(Pass::Solid),
                 &[color.describe(Color::BLACK, order)],
                 depth,
             );
@@ -151,7 +170,7 @@ impl PassRecorder<'_> {
                     uncovered.describe(Color::WHITE, order),
                 ];
                 let depth = Some((&canvas.depth, LoadOp::Load, StoreOp::Discard));
-                let mut pass = begin(commands, "see-through", &colors, depth);
+                let mut pass = begin(commands, self.stamps(Pass::SeeThrough), &colors, depth);
                 bind(&mut pass);
                 self.draw(&mut pass, |style| {
                     is_see_through(style).then_some(Job::Surface(style, target))
@@ -162,7 +181,12 @@ impl PassRecorder<'_> {
             let layers = (layers.iter()).map(|layer| BindingResource::TextureView(&layer.resolved));
             let layers = gpu.group(&self.passes.pipelines.composite, layers);
 
-            let mut pass = begin(commands, "composite", &[over(picture)], None);
+            let mut pass = begin(
+                commands,
+                self.stamps(Pass::SeeThrough),
+                &[over(picture)],
+                None,
+            );
             pass.set_bind_group(0, &layers, &[]);
             self.fill(&mut pass, Job::Composite(target.0));
         }
@@ -196,7 +220,7 @@ impl PassRecorder<'_> {
                 let view = view.of_shadow(&cascade.projection, lighting.to_sun, cascade.texel);
                 let scene = self.cull(commands, &view);
                 let depth = Some((layer, LoadOp::Clear(0.0), StoreOp::Store));
-                let mut pass = begin(commands, "shadow", &[], depth);
+                let mut pass = begin(commands, self.stamps(Pass::Shadow), &[], depth);
                 pass.set_bind_group(0, &scene, &[]);
                 self.draw(&mut pass, |style| {
                     // Both sides cast, so one pipeline serves either kind.
@@ -221,12 +245,19 @@ impl PassRecorder<'_> {
     /// Finds what is in `view`, and binds it for drawing.
     fn cull(&mut self, commands: &mut CommandEncoder, view: &View) -> wgpu::BindGroup {
         let uniform = self.uniform(bytemuck::bytes_of(view));
+        let pass = &mut begin_compute(commands, self.stamps(Pass::Cull));
         let Passes {
-            cull, pipelines, ..
+            cull,
+            posing,
+            pipelines,
+            ..
         } = &mut *self.passes;
         let input = self.input;
-        cull.record(self.gpu, commands, &uniform, input.instances, input.table);
-        self.gpu.bind(&pipelines.scene, &[&uniform, cull.visible()])
+        cull.record(self.gpu, pass, &uniform, input.instances, input.table);
+        self.gpu.bind(
+            &pipelines.scene,
+            &[&uniform, cull.visible(), cull.tickets(), &posing.poses],
+        )
     }
 
     /// Makes each call whose style `job_of` has a job for.
@@ -248,6 +279,10 @@ impl PassRecorder<'_> {
         self.draw_calls += 1;
     }
 
+    fn stamps(&mut self, pass: Pass) -> Option<Stamps> {
+        self.passes.timer.as_mut()?.stamps(pass)
+    }
+
     fn uniform(&mut self, bytes: &[u8]) -> wgpu::Buffer {
         let uniforms = &mut self.passes.uniforms;
         if self.uniforms_used == uniforms.len() {
@@ -264,12 +299,12 @@ impl PassRecorder<'_> {
 
 fn begin<'p>(
     commands: &'p mut CommandEncoder,
-    label: &str,
+    stamps: Option<Stamps>,
     color_attachments: &[Option<wgpu::RenderPassColorAttachment<'_>>],
     depth: Option<(&wgpu::TextureView, LoadOp<f32>, StoreOp)>,
 ) -> RenderPass<'p> {
     commands.begin_render_pass(&wgpu::RenderPassDescriptor {
-        label: Some(label),
+        timestamp_writes: stamps.as_ref().map(Stamps::of_render_pass),
         color_attachments,
         depth_stencil_attachment: depth.map(|(view, load, store)| {
             wgpu::RenderPassDepthStencilAttachment {

@@ -26,6 +26,9 @@ struct View {
     is_shadow: u32,
     // An entity must have a larger radius than this to be drawn.
     smallest: f32,
+    // The picture shows the time `ticks_behind` before this tick.
+    tick: u32,
+    ticks_behind: f32,
 }
 
 // An entity that passed the predicate, interpolated and ready to draw.
@@ -37,6 +40,29 @@ struct Visible {
     scale: vec3f,
     // Bytes of metallic and roughness, then glow in 256ths.
     material: u32,
+}
+
+// At a slot: its bucket, and its rank there. At a place in the visible list: the slot of a rigged entity.
+struct Ticket {
+    bucket: u32,
+    rank: u32,
+    shown_slot: u32,
+}
+
+// A frame of a rig, by its first entry, and its share of a pose.
+struct Share {
+    frame: u32,
+    weight: f32,
+}
+
+struct Pose {
+    // The root motion to take away.
+    drift: vec3f,
+    // How many of `body` count. With none it is at rest.
+    count: u32,
+    // What the upper body has in place of as much of those.
+    layer: array<Share, 2>,
+    body: array<Share, 8>,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

@@ -77,6 +77,7 @@ struct Vertex {
     @location(3) uvs: vec4f,
     @location(4) color: vec4f,
     @location(5) tangent: vec4f,
+    @location(6) binding: u32,
 }
 
 struct Point {
@@ -91,7 +92,8 @@ struct Point {
 }
 
 @vertex
-fn mesh_vertex(vertex: Vertex) -> Point {
+fn mesh_vertex(source: Vertex) -> Point {
+    let vertex = posed(source);
     let entity = visible[vertex.range.x + vertex.instance];
     let position = locate(entity, vertex.position);
     // Normals scale by the inverse, and a flattened mesh still has them.
@@ -114,5 +116,5 @@ fn mesh_vertex(vertex: Vertex) -> Point {
 @vertex
 fn mesh_outline(vertex: Vertex) -> @builtin(position) vec4f {
     let entity = visible[vertex.range.x + vertex.instance];
-    return view.clip_from_eye * vec4(locate(entity, vertex.position), 1.0);
+    return view.clip_from_eye * vec4(locate(entity, posed(vertex).position), 1.0);
 }

@@ -74,7 +74,9 @@ pub(super) struct View {
     is_parallel: u32,
     is_shadow: u32,
     smallest: f32,
-    padding: u32,
+    tick: u32,
+    ticks_behind: f32,
+    padding: [u32; 3],
 }
 
 impl View {
@@ -106,7 +108,9 @@ impl View {
             is_parallel: camera.is_parallel.into(),
             is_shadow: 0,
             smallest: 0.0,
-            padding: 0,
+            tick: instances.tick as u32,
+            ticks_behind: blend.ticks_behind,
+            padding: [0; 3],
         }
     }
 

@@ -43,6 +43,10 @@ pub(crate) struct Instances<'a> {
     /// The error offsets, which mean nothing unless `has_offsets`.
     pub offsets: &'a wgpu::Buffer,
     pub has_offsets: bool,
+    /// For each page, the one that holds its animators.
+    pub animator_pages: &'a wgpu::Buffer,
+    /// That of the newest frame.
+    pub tick: u64,
 }
 
 pub(crate) struct Uploader {
@@ -55,6 +59,10 @@ pub(crate) struct Uploader {
     packet: Vec<u32>,
     teleports: Teleports,
     offsets: Offsets,
+    /// What `animator_buffer` holds.
+    animator_pages: Vec<u32>,
+    animator_buffer: wgpu::Buffer,
+    tick: u64,
 }
 
 /// For each page, the slots not to blend between the previous buffer and the newest.
@@ -164,6 +172,13 @@ impl Uploader {
             packet: Vec::new(),
             teleports: Teleports::default(),
             offsets: Offsets::new(gpu),
+            animator_pages: Vec::new(),
+            animator_buffer: gpu.buffer(
+                "animator pages",
+                4 * MAX_PAGES as u64,
+                Usage::STORAGE | Usage::COPY_DST,
+            ),
+            tick: 0,
         }
     }
 
@@ -177,6 +192,8 @@ impl Uploader {
             pages: ring.buffers[newest].stale.len(),
             offsets: &self.offsets.buffer,
             has_offsets: self.offsets.count() > 0,
+            animator_pages: &self.animator_buffer,
+            tick: self.tick,
         }
     }
 
@@ -200,6 +217,16 @@ impl Uploader {
         step: Step,
     ) -> Result<Sent, RenderError> {
         self.make_room(gpu, frame.page_count())?;
+        self.tick = frame.tick();
+        let animator_pages = || frame.pages().map(|page| page.animators.unwrap_or(u32::MAX));
+        if !animator_pages().eq(self.animator_pages.iter().copied()) {
+            self.animator_pages = animator_pages().collect();
+            (gpu.queue).write_buffer(
+                &self.animator_buffer,
+                0,
+                bytemuck::cast_slice(&self.animator_pages),
+            );
+        }
         let ring = &mut self.ring;
         self.offsets.update(gpu, frame, step, ring.newest.is_some());
         self.teleports.update(frame, step);

@@ -117,6 +117,9 @@ fn the_plots_show_the_slowest_tick_and_the_deepest_rollback_of_a_frame() {
     rig.presenter.screen.as_mut().unwrap().uploads = Box::new(|| crate::uploads::Uploads {
         frames: 2,
         bytes: 5000,
+        pass_ms: Some(std::array::from_fn(
+            |pass| if pass == 1 { 0.25 } else { 0.0 },
+        )),
     });
     for (micros, depth) in [(1500, 12), (250, 3)] {
         rig.presenter.note_tick(Duration::from_micros(micros));
@@ -127,6 +130,7 @@ fn the_plots_show_the_slowest_tick_and_the_deepest_rollback_of_a_frame() {
     rig.place("2.5 kB, at most 2.5");
     rig.place("12 ticks, at most 12");
     rig.place("80 ms, at most 80");
+    rig.place("cull 0.25");
 }
 
 #[cfg(feature = "physics")]

@@ -133,8 +133,10 @@ pub struct Page {
     pub active: Bitplane,
     /// The slots not to interpolate from the frame that the subscriber received before this one.
     pub teleported: Bitplane,
-    /// The world's index of lane 0, or `None` while no block uses the page.
+    /// The world's index of lane 0, or `None` while the page holds no block's entities.
     pub first: Option<usize>,
+    /// The page that holds these entities' [`Animator`s](super::DrawnAnimators), if they have any.
+    pub animators: Option<u32>,
 }
 
 impl Page {
@@ -144,6 +146,7 @@ impl Page {
             active: Bitplane::default(),
             teleported: Bitplane::default(),
             first: None,
+            animators: None,
         })
     }
 

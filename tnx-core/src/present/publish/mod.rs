@@ -45,4 +45,16 @@ pub struct DrawnBlock<'a> {
     pub teleported: &'a Bitplane,
     /// A bit for each column that changed anywhere in the block since the last publish.
     pub changed_columns: u16,
+    /// Its `Animator`s, if its type has those.
+    pub animators: Option<DrawnAnimators<'a>>,
+}
+
+/// The `Animator`s of a block. They travel as a page of their own, which has no active slot.
+#[derive(Clone, Copy, Debug)]
+pub struct DrawnAnimators<'a> {
+    /// The clip, start, phase, rate and partner of the main track, the same of the one that it fades
+    /// from, and the clip, start and rate of the layer.
+    pub columns: [&'a [u32; BLOCK_SLOTS]; DRAWN_COLUMNS],
+    /// A bit for each of those that changed anywhere in the block since the last publish.
+    pub changed_columns: u16,
 }

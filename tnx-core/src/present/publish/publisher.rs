@@ -22,8 +22,8 @@ pub struct Publisher {
     mailbox: Arc<Mailbox>,
     /// How many frames have been published.
     serial: u64,
-    /// Each block's page.
-    page_of_block: Vec<Option<u32>>,
+    /// Each block's page, and that of its animators.
+    page_of_block: Vec<[Option<u32>; 2]>,
     ledgers: Vec<Ledger>,
     vacant_pages: Vec<u32>,
     /// Whether a replay has run since the last publish, and what it moved, by the world's index.
@@ -36,6 +36,7 @@ pub struct Publisher {
 #[derive(Debug, Default)]
 struct Ledger {
     block: Option<usize>,
+    holds_animators: bool,
     /// The serial number of the last publish that listed the block.
     listed: u64,
     active: Bitplane,
@@ -96,7 +97,7 @@ impl Publisher {
         self.mailbox.wanted.store(false, Release);
         self.serial += 1;
         let extent = slots.div_ceil(BLOCK_SLOTS).max(self.page_of_block.len());
-        self.page_of_block.resize(extent, None);
+        self.page_of_block.resize(extent, [None; 2]);
 
         let mailbox = self.mailbox.clone();
         let (target, last_was_skipped) = mailbox.claim();
@@ -113,8 +114,16 @@ impl Publisher {
         frame.setting.copy_from(&self.setting);
         let mut lanes = LaneList::default();
         let follows_replay = std::mem::take(&mut self.follows_replay);
-        for block in blocks {
-            let index = self.page_for(block.first / BLOCK_SLOTS);
+        let pages = blocks.flat_map(|block| {
+            let animators = block.animators.map(|own| {
+                let mut copy = block;
+                (copy.columns, copy.changed_columns) = (own.columns, own.changed_columns);
+                copy
+            });
+            std::iter::once((block, false)).chain(animators.map(|own| (own, true)))
+        });
+        for (block, holds_animators) in pages {
+            let index = self.page_for(block.first / BLOCK_SLOTS, holds_animators);
             frame.grow_to(index + 1);
             let ledger = &mut self.ledgers[index];
             ledger.listed = self.serial;
@@ -124,7 +133,8 @@ impl Publisher {
                 active: ledger.active != *block.active,
             };
             let mut teleported = *block.teleported;
-            if follows_replay {
+            // A dirty slot has mostly just moved, and plays on.
+            if follows_replay || (holds_animators && changes.columns != 0) {
                 frame.pages[index].narrow(&block, &ledger.stale[target], &mut changes, &mut lanes);
                 // A replay also teleports those that it brings back only to despawn them again.
                 teleported = std::array::from_fn(|word| teleported[word] & block.active[word]);
@@ -137,8 +147,10 @@ impl Publisher {
         self.vacate_unlisted_pages();
         for (index, ledger) in self.ledgers.iter().enumerate() {
             let page = &mut frame.pages[index];
-            page.first = ledger.block.map(|block| block * BLOCK_SLOTS);
-            page.active = ledger.active;
+            let block = ledger.block.filter(|_| !ledger.holds_animators);
+            page.first = block.map(|block| block * BLOCK_SLOTS);
+            page.animators = block.and_then(|block| self.page_of_block[block][1]);
+            page.active = block.map_or_else(Bitplane::default, |_| ledger.active);
             page.teleported = ledger.unsent_teleports;
             let delta = &mut frame.deltas[index];
             delta.changes = ledger.unsent;
@@ -156,7 +168,7 @@ impl Publisher {
         let serial = self.serial;
         (self.unsent_corrections).retain(|old| serial - old.serial <= CORRECTION_FRAMES);
         let placed = self.mispredictions.drain(..).filter_map(|(index, error)| {
-            let page = (*self.page_of_block.get(index / BLOCK_SLOTS)?)?;
+            let page = self.page_of_block.get(index / BLOCK_SLOTS)?[0]?;
             let slot = page * BLOCK_SLOTS as u32 + (index % BLOCK_SLOTS) as u32;
             Some(Correction {
                 slot,
@@ -168,8 +180,8 @@ impl Publisher {
     }
 
     /// The block's page. One that is new to it lacks everything.
-    fn page_for(&mut self, block: usize) -> usize {
-        if let Some(page) = self.page_of_block[block] {
+    fn page_for(&mut self, block: usize, holds_animators: bool) -> usize {
+        if let Some(page) = self.page_of_block[block][usize::from(holds_animators)] {
             return page as usize;
         }
         let page = self.vacant_pages.pop().unwrap_or_else(|| {
@@ -177,9 +189,10 @@ impl Publisher {
             self.vacant_pages.reserve(self.ledgers.len());
             self.ledgers.len() as u32 - 1
         });
-        self.page_of_block[block] = Some(page);
+        self.page_of_block[block][usize::from(holds_animators)] = Some(page);
         let ledger = &mut self.ledgers[page as usize];
         ledger.block = Some(block);
+        ledger.holds_animators = holds_animators;
         ledger.add(&Changes::ALL, &Changes::ALL.slots);
         page as usize
     }
@@ -187,7 +200,7 @@ impl Publisher {
     fn vacate_unlisted_pages(&mut self) {
         for (page, ledger) in self.ledgers.iter_mut().enumerate() {
             if let Some(block) = ledger.block.take_if(|_| ledger.listed != self.serial) {
-                self.page_of_block[block] = None;
+                self.page_of_block[block][usize::from(ledger.holds_animators)] = None;
                 self.vacant_pages.push(page as u32);
                 ledger.active = Bitplane::default();
                 ledger.unsent = Changes {

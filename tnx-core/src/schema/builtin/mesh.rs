@@ -45,7 +45,8 @@ impl Mesh {
     ];
 
     /// A file in the game's asset folder, such as `"ships/scout.glb"`, or one named node of it and
-    /// all below that, such as `"kit.gltf#Door"`. This reads no file. For a constant, which an
+    /// all below that, such as `"kit.gltf#Door"`, or a file with nodes hidden and others added, such as
+    /// `"knight.glb?hide=Cape&hand=axe.glb"`. This reads no file. For a constant, which an
     /// entity's hook can use, see [`model!`](crate::model).
     pub fn model(name: &str) -> Self {
         if let Err(clash) = remember(&mut names(), name) {
@@ -65,9 +66,12 @@ impl Mesh {
         remember(&mut names(), name).map(|()| Self::hashed(name))
     }
 
-    /// The file and the node in a model's name, or what is wrong with it.
-    pub fn split_name(name: &str) -> Result<(&str, Option<&str>), String> {
-        let (file, node) = (name.split_once('#')).map_or((name, None), |(a, b)| (a, Some(b)));
+    /// The file in a model's name and the rest from its `#` or `?` on, or what is wrong with it.
+    pub fn split_name(name: &str) -> Result<(&str, &str), String> {
+        let lower = name.to_ascii_lowercase();
+        let options = [".glb?", ".gltf?"].map(|end| Some(lower.find(end)? + end.len() - 1));
+        let end = options.into_iter().chain([name.find('#')]).flatten().min();
+        let (file, rest) = name.split_at(end.unwrap_or(name.len()));
         let extension = file.rsplit_once('.').unwrap_or_default().1;
         let leaves_folder = |step| matches!(step, "" | "." | "..");
         if name.len() > MAX_NAME_BYTES {
@@ -81,7 +85,7 @@ impl Mesh {
                     .to_owned(),
             )
         } else {
-            Ok((file, node))
+            Ok((file, rest))
         }
     }
 

@@ -1,5 +1,7 @@
 //! The components that the engine itself understands.
 
+mod animator;
+mod clip;
 mod color;
 mod hitbox;
 mod lights;
@@ -10,6 +12,8 @@ mod team;
 mod timer;
 mod transform;
 
+pub use animator::{Animator, AnimatorProxy, main_clip};
+pub use clip::Clip;
 pub use color::Color;
 pub use hitbox::{Hitbox, HitboxProxy};
 pub use lights::{PointLight, PointLightProxy, Sky, SkyProxy, Sun, SunProxy};

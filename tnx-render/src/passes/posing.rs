@@ -1,0 +1,63 @@
+//! The pass that finds each animated entity's pose, once for all the views of a picture.
+
+use tnx_core::publish::BLOCK_SLOTS;
+use wgpu::BufferUsages as Usage;
+
+use super::formats::{COLUMNS, SCENE, WORKGROUP_SLOTS};
+use crate::gpu::{Gpu, READ, UNIFORM, WRITE};
+use crate::upload::Instances;
+
+/// The size of `Pose` in `scene.wgsl`.
+const POSE_BYTES: u64 = 96;
+
+/// Beyond this many pages, their poses would not fit one binding.
+const MAX_POSED_PAGES: usize =
+    (wgpu::Limits::defaults().max_storage_buffer_binding_size / POSE_BYTES) as usize / BLOCK_SLOTS;
+
+pub(super) struct Posing {
+    bindings: wgpu::BindGroupLayout,
+    pipeline: Option<wgpu::ComputePipeline>,
+    pub poses: wgpu::Buffer,
+}
+
+impl Posing {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            bindings: gpu.bindings(
+                wgpu::ShaderStages::COMPUTE,
+                &[UNIFORM, READ, READ, READ, WRITE],
+            ),
+            pipeline: None,
+            poses: gpu.buffer("poses", POSE_BYTES, Usage::STORAGE),
+        }
+    }
+
+    pub fn record(
+        &mut self,
+        gpu: &Gpu,
+        pass: &mut wgpu::ComputePass<'_>,
+        view: &wgpu::Buffer,
+        instances: Instances<'_>,
+        clips: &wgpu::Buffer,
+    ) {
+        let bytes = (instances.layout.pages.min(MAX_POSED_PAGES) * BLOCK_SLOTS) as u64 * POSE_BYTES;
+        if self.poses.size() != bytes {
+            self.poses = gpu.buffer("poses", bytes, Usage::STORAGE);
+        }
+        let pipeline = self.pipeline.get_or_insert_with(|| {
+            let module = gpu.shader("pose", &[SCENE, COLUMNS, include_str!("pose.wgsl")]);
+            gpu.compute_pipeline(&module, "pose", &self.bindings)
+        });
+        let buffers = [
+            view,
+            instances.newest,
+            instances.animator_pages,
+            clips,
+            &self.poses,
+        ];
+        pass.set_bind_group(0, &gpu.bind(&self.bindings, &buffers), &[]);
+        pass.set_pipeline(pipeline);
+        let slots = instances.pages.min(MAX_POSED_PAGES) * BLOCK_SLOTS;
+        pass.dispatch_workgroups((slots / WORKGROUP_SLOTS) as u32, 1, 1);
+    }
+}
