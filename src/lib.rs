@@ -72,6 +72,7 @@ mod manual {
         numbers = "../docs/numbers.md",
         ui = "../docs/ui.md",
         audio = "../docs/audio.md",
+        effects = "../docs/effects.md",
     }
 
     #[cfg(feature = "physics")]

@@ -1,4 +1,4 @@
-//! Horde: 1 to 8 players hold a pyramid of crates against 100,000 ghouls. Run it with `scripts/demo`,
+//! Horde: 1 to 8 players hold a pyramid of crates against 100,000 ghouls. Run it with `scripts/demo horde`,
 //! or add `--bot` to watch. Press a button on a gamepad to join, or use `--host` and `--join`.
 //! One screen shows at most four players.
 //!

@@ -1,6 +1,6 @@
 //! 100,000 cubes, each moved 512 times a second by a few lines of plain Rust.
 //!
-//! Run it with `scripts/demo`. Drag to turn the camera, and scroll to zoom. The cubes start as
+//! Run it with `scripts/demo swarm`. Drag to turn the camera, and scroll to zoom. The cubes start as
 //! `swarm.toml` says: edit a copy and pass it as `--scene`.
 
 use tnx::prelude::*;

@@ -65,12 +65,12 @@ fn a_missing_package_is_installed_as_root_or_by_sudo_and_otherwise_named() {
 }
 
 #[test]
-fn demo_defaults_to_horde_and_passes_flags_on() {
-    for args in [&["--ticks", "5"][..], &["horde", "--ticks", "5"]] {
+fn demo_defaults_to_battle_and_passes_flags_on() {
+    for args in [&["--ticks", "5"][..], &["battle", "--ticks", "5"]] {
         let (_, log) = run("demo", args, "0", "denied");
         // Only in the repository does Cargo see Jolt's options.
         assert!(
-            log.contains("--example horde") && log.contains("(in a repository)"),
+            log.contains("--example battle") && log.contains("(in a repository)"),
             "{log}"
         );
         assert!(log.ends_with("game --ticks 5 (beside tools)\n"), "{log}");

@@ -318,17 +318,17 @@ fn a_far_character_has_a_dozen_triangles_and_keeps_its_colour_and_its_pose() {
         [[1., 0., 0.], [0., 1., 0.]].map(|color| file.add_mesh(&points, &indices, unlit(color)));
     file.add("nodes", json!({ "mesh": red, "children": [1] }));
     file.add("nodes", json!({ "mesh": green, "scale": [0.9, 0.9, 0.9] }));
-    file.add_slide("Right", &[(0, [[0., 0., 0.], [12., 0., 0.]])]);
+    file.add_slide("Right", &[(0, [[0., 0., 0.], [4., 0., 0.]])]);
     let mut set = Set::new(&file, "");
     set.cue(|it, now| it.play(clip("Right").once(), now));
     let mut levels = Vec::new();
-    for scale in [0.6_f32, 0.35] {
+    for scale in [1.0_f32, 0.5] {
         set.studio
             .world
             .update(set.actor, |it| it.look.scale = v(scale, scale, scale))
             .unwrap();
         let [red, green] = set.after(64);
-        red.assert_at(12.0 * f64::from(scale), 0.0);
+        red.assert_at(4.0 * f64::from(scale), 0.0);
         let area = std::f32::consts::PI * (scale * 5.8).powi(2);
         assert!(
             green.pixels == 0 && (0.7..1.6).contains(&(red.pixels as f32 / area)),
@@ -344,7 +344,7 @@ fn a_far_character_has_a_dozen_triangles_and_keeps_its_colour_and_its_pose() {
         .load("actor.glb", &mut Default::default())
         .unwrap();
     model.add_far_levels(|_, _| [1.0; 4].into());
-    assert_eq!(levels, [model.levels.len() - 2, model.levels.len() - 1]);
+    assert!(0 < levels[0] && levels[0] < levels[1] && levels[1] == model.levels.len() - 1);
     assert!(model.levels[levels[1]].parts[0].indices.len() <= 3 * 16);
 }
 

@@ -59,7 +59,7 @@ fn more_blocks_than_a_buffer_holds_are_refused() {
     let (mut publisher, subscriber) = publish::channel();
     let mut encoder = Encoder::offscreen(1, 1, subscriber, pool()).unwrap();
     let blocks = (0..2509).map(|block| DrawnBlock {
-        animators: None,
+        extras: Default::default(),
         first: block * BLOCK_SLOTS,
         columns: [&[0; BLOCK_SLOTS]; _],
         active: &[1; _],

@@ -4,6 +4,7 @@
 mod animation;
 mod cameras;
 mod corrections;
+mod effects;
 mod exports;
 mod failures;
 mod gltf;

@@ -46,7 +46,7 @@ impl Studio {
         picture
     }
 
-    fn wait_for(&mut self, what: &str, holds: impl Fn(&RgbaImage) -> bool) {
+    pub fn wait_for(&mut self, what: &str, holds: impl Fn(&RgbaImage) -> bool) {
         let start = Instant::now();
         while !holds(&self.picture()) {
             assert!(
@@ -290,7 +290,7 @@ fn each_entity_gets_the_level_of_detail_for_its_size_on_screen() {
         balls.map(|(z, x)| prop(Mesh::Sphere, v(x as f32, 0., z), v(25., 25., 25.), 0)),
     );
     let counts = probe::read_visible_counts(&studio.encoder).unwrap();
-    assert_eq!(counts, [(Mesh::Sphere, [1, 2, 3, 1, 0, 0])]);
+    assert_eq!(counts, [(Mesh::Sphere, [1, 2, 3, 1, 0])]);
 }
 
 #[test]
@@ -318,12 +318,7 @@ fn many_models_share_a_picture_and_more_entities_add_no_draw_calls() {
     studio.world.spawn_batch(tiles.repeat(30)).unwrap();
     assert_eq!(studio.frame().draw_calls, 101);
     let counts = probe::read_visible_counts(&studio.encoder).unwrap();
-    assert!(
-        counts.len() == 100
-            && counts
-                .iter()
-                .all(|(_, levels)| *levels == [31, 0, 0, 0, 0, 0])
-    );
+    assert!(counts.len() == 100 && counts.iter().all(|(_, levels)| *levels == [31, 0, 0, 0, 0]));
 }
 
 #[test]

@@ -84,7 +84,7 @@ fn only_active_entities_in_view_pass_the_predicate() {
     let picture = stage.picture();
     assert_eq!(
         probe::read_visible_counts(&stage.encoder).unwrap(),
-        [(tnx::Mesh::Cube, [3, 0, 0, 0, 0, 0])]
+        [(tnx::Mesh::Cube, [3, 0, 0, 0, 0])]
     );
     let is_red = |x: f64| is_primary(picture[(x as u32, SIDE / 2)], 0);
     assert!(is_red(f64::from(SIDE - 1)) && !is_red(pixel_of(-4.0, 0.0)[0]));

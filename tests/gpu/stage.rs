@@ -140,7 +140,7 @@ impl Stage {
 
     pub fn publish(&mut self, tick: u64) {
         let blocks = self.blocks.iter().map(|(index, block)| DrawnBlock {
-            animators: None,
+            extras: Default::default(),
             first: index * BLOCK_SLOTS,
             columns: std::array::from_fn(|column| &block.columns[column]),
             active: &block.active,

@@ -27,7 +27,7 @@ pub use base::math::{
 };
 pub use base::{lanes, varint};
 pub use present::camera::{Camera, FollowCamera, Lens};
-pub use present::{Notice, Status, publish};
+pub use present::{Notice, Particles, Status, publish};
 pub use runtime::authority::{Authority, StagedSpawn};
 pub use runtime::construct::{Construct, ConstructId, Owned, View};
 pub use runtime::flow::{
@@ -38,8 +38,9 @@ pub use runtime::parts::{Requirements, SweepAccess, SweepData, SyncSweep};
 pub use runtime::{AsHandle, Context, Hit, Order, Replayed, Stage};
 pub use schema::bounded::{ArrayString, ArrayVec};
 pub use schema::builtin::{
-    Animator, AnimatorProxy, Clip, Color, Hitbox, HitboxProxy, Look, LookProxy, Material,
-    MaterialProxy, Mesh, PointLight, PointLightProxy, Sky, SkyProxy, Sun, SunProxy, Team,
+    Animator, AnimatorProxy, Bloom, BloomProxy, Clip, Color, Hitbox, HitboxProxy, Look, LookProxy,
+    Material, MaterialParams, MaterialParamsProxy, MaterialProxy, Mesh, PointLight,
+    PointLightProxy, Shadows, ShadowsProxy, Sky, SkyProxy, Spot, SpotProxy, Sun, SunProxy, Team,
     TeamProxy, Timer, Transform, TransformProxy,
 };
 pub use schema::{

@@ -1,4 +1,4 @@
-//! What a model's name asks of its file: one node, or nodes to hide and other models to add.
+//! What a model's name asks of its file: one node, or nodes to hide, other models to add and a material.
 
 /// The part of a name that follows its file.
 #[derive(Default)]
@@ -8,6 +8,8 @@ pub(crate) struct Choice<'a> {
     pub hidden: Vec<&'a str>,
     /// The node at which the upper body starts.
     pub upper: Option<&'a str>,
+    /// A WGSL file.
+    pub material: Option<&'a str>,
     /// A node, and the name of a model that follows it.
     pub held: Vec<(&'a str, &'a str)>,
 }
@@ -26,10 +28,11 @@ impl<'a> Choice<'a> {
             match option.split_once('=') {
                 Some(("hide", nodes)) => choice.hidden.extend(nodes.split(',')),
                 Some(("upper", node)) => choice.upper = Some(node),
+                Some(("material", file)) => choice.material = Some(file),
                 Some(held) => choice.held.push(held),
                 None => {
                     return Err(format!(
-                        "{option:?} is none of `hide=NODE,NODE`, `upper=NODE` and `NODE=MODEL`"
+                        "{option:?} is none of `hide=NODE,NODE`, `upper=NODE`, `material=FILE` and `NODE=MODEL`"
                     ));
                 }
             }

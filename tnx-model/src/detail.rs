@@ -9,13 +9,15 @@ use meshoptimizer_rs::{
 use crate::model::{Level, Model, Part, Vertex};
 
 /// The most levels of detail in a model.
-pub const MAX_LEVELS: usize = 6;
+pub const MAX_LEVELS: usize = 5;
 
 /// The size on screen below which each level is drawn.
 pub(crate) const LEVEL_PIXELS: [f32; 4] = [f32::INFINITY, 192.0, 64.0, 20.0];
 
 /// How far a level may stray from the one before, at the largest size at which it is drawn.
 const ERROR_PIXELS: f32 = 1.0;
+/// Characters come in crowds, and their motion hides more.
+const RIGGED_ERROR_PIXELS: f32 = 3.0;
 
 /// What a change of 1 in each of [`attributes`] counts as, in sizes of the model. Texture coordinates
 /// weigh most: with less, triangles reach across an atlas and take other colours from it.
@@ -55,12 +57,16 @@ pub(crate) fn add_coarser_levels(model: &mut Model) -> Result<(), Error> {
         }),
     );
 
+    let error_pixels = model
+        .rig
+        .as_ref()
+        .map_or(ERROR_PIXELS, |_| RIGGED_ERROR_PIXELS);
     let mut indices = model.indices.clone();
     let mut count = indices.len();
     for &below_pixels in &LEVEL_PIXELS[1..] {
         let settings = SimplifySettings {
             target_index_count: 0,
-            target_error: ERROR_PIXELS / below_pixels,
+            target_error: error_pixels / below_pixels,
             options: SimplifyOptions::PERMISSIVE | SimplifyOptions::PRUNE,
         };
         let flags = Some(&seams[..]);

@@ -7,14 +7,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{UVec3, Vec2, Vec3, Vec4};
 
-use crate::detail::MAX_LEVELS;
 use crate::model::{Model, Patch, Vertex};
 use crate::raster::{Sight, look_around};
 use crate::rig::Rig;
 use crate::surface::{Alpha, Surface, Texture};
 
 /// The size on screen below which each is drawn, and its cells along the model's longest side.
-const LEVELS: [(f32, f32); 3] = [(36.0, 10.0), (16.0, 4.0), (8.0, 2.0)];
+const LEVELS: [(f32, f32); 3] = [(64.0, 8.0), (30.0, 4.0), (14.0, 2.0)];
 
 /// The most by which a level is enlarged, to cover as many pixels as the model does.
 const MAX_GROWTH: f32 = 1.8;
@@ -63,9 +62,9 @@ impl Model {
             .all(|surface| surface.alpha != Alpha::Blend);
         let mut all = Spot::default();
         posed.spots.iter().for_each(|(spot, _)| all.add(spot));
-        let wanted = LEVELS
-            .iter()
-            .filter(|_| self.is_simplified && is_solid && all.count > 0.0);
+        let wanted = LEVELS.iter().filter(|_| {
+            self.is_simplified && self.material.is_none() && is_solid && all.count > 0.0
+        });
         let levels = Vec::from_iter(wanted.map(|(pixels, cells)| (*pixels, posed.merge(*cells))));
         self.half_size = (all.count > 0.0).then_some(half_size);
         let surface = self.surfaces.len();
@@ -75,17 +74,18 @@ impl Model {
             is_unlit: all.finish.z > all.count / 2.0,
             ..Surface::default()
         });
+        if levels.iter().any(|(_, patch)| !patch.indices.is_empty()) {
+            // Simplified that far, what is inside a model shows through it.
+            self.levels.retain(|level| level.below_pixels > LEVELS[0].0);
+        }
         for (pixels, patch) in levels {
-            let finer = self
+            let parts = self
                 .levels
-                .partition_point(|level| level.below_pixels > pixels);
-            let before: usize = self.levels[finer - 1]
-                .parts
-                .iter()
-                .map(|part| part.indices.len())
-                .sum();
-            if (1..=before * 2 / 3).contains(&patch.indices.len()) && finer < MAX_LEVELS {
-                self.levels.truncate(finer);
+                .last()
+                .into_iter()
+                .flat_map(|level| &level.parts);
+            let before: usize = parts.map(|part| part.indices.len()).sum();
+            if (1..=before * 2 / 3).contains(&patch.indices.len()) {
                 self.add_level(pixels, &[(surface, patch)].into());
             }
         }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-/// It casts no shadow.
+/// Its place, colour and shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lamp {
     /// In the model's own space.

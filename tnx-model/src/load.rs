@@ -56,22 +56,59 @@ impl Folder {
 
     /// Loads a model to draw, and notes in `sources` each file that it tried to read.
     pub fn load(&self, name: &str, sources: &mut Sources) -> Result<Model, ModelError> {
-        if let Some(terrain) = name.strip_suffix(".terrain") {
-            let found = Terrain::named(terrain)
-                .map_err(|error| ModelError::new(name, error.to_string()))?;
-            return Ok(Model::terrain(&found));
-        }
-        let loaded = self.open(name, sources).and_then(|(file, choice)| {
-            let held = choice.held.iter().map(|&(node, name)| {
-                let opened = self.open(name, sources);
-                let (file, choice) =
-                    opened.map_err(|cause| format!("{name:?}, on its node {node:?}: {cause}"))?;
-                Ok(Held { node, file, choice })
-            });
-            let held = held.collect::<Result<Vec<_>, String>>()?;
-            gltf::model(&file, &choice, &held, sources)
+        let loaded = Mesh::split_name(name).and_then(|(file, rest)| {
+            let choice = Choice::parse(rest)?;
+            let mut model = self.load_chosen(file, &choice, sources)?;
+            model.material = choice.material.map(str::to_owned);
+            Ok(model)
         });
         loaded.map_err(|cause| ModelError::new(name, cause))
+    }
+
+    fn load_chosen(
+        &self,
+        file: &str,
+        choice: &Choice<'_>,
+        sources: &mut Sources,
+    ) -> Result<Model, String> {
+        let shape = Mesh::BUILT_IN.iter().find(|(name, _)| *name == file);
+        let terrain = file.strip_suffix(".terrain");
+        if (shape.is_some() || terrain.is_some())
+            && !(choice.hidden.is_empty() && choice.held.is_empty())
+        {
+            return Err(format!(
+                "{file} has no nodes, so its only option is `material=FILE`"
+            ));
+        }
+        if let Some(shape) = shape.and_then(|(_, mesh)| Model::built_in(*mesh)) {
+            return Ok(shape);
+        }
+        if let Some(terrain) = terrain {
+            let found = Terrain::named(terrain).map_err(|error| error.to_string())?;
+            return Ok(Model::terrain(&found));
+        }
+        let file = File::open(self, file, sources)?;
+        let held = choice.held.iter().map(|&(node, name)| {
+            let opened = self.open(name, sources);
+            let (file, choice) =
+                opened.map_err(|cause| format!("{name:?}, on its node {node:?}: {cause}"))?;
+            Ok(Held { node, file, choice })
+        });
+        let held = held.collect::<Result<Vec<_>, String>>()?;
+        gltf::model(&file, choice, &held, sources)
+    }
+
+    /// Reads a text file inside the folder, and notes it in `sources`.
+    pub fn text(&self, name: &str, sources: &mut Sources) -> Result<String, String> {
+        if name.contains(['\\', ':']) || name.split('/').any(|step| matches!(step, "" | "." | ".."))
+        {
+            return Err(format!(
+                "{name:?} must be a path inside the asset folder, with `/` between its parts"
+            ));
+        }
+        let text = String::from_utf8(self.read(name, sources)?)
+            .map_err(|_| format!("{name} must be saved as UTF-8"))?;
+        Ok(text.trim_start_matches('\u{feff}').to_owned())
     }
 
     /// Loads only what the simulation needs of a model's animations.

@@ -81,6 +81,8 @@ pub struct Model {
     pub half_size: Option<Vec3>,
     /// What moves it.
     pub rig: Option<Rig>,
+    /// The name of the WGSL file that shades it, which has yet to be read.
+    pub material: Option<String>,
     /// Whether its file leaves the coarser levels to be made.
     pub(crate) is_simplified: bool,
     /// What its file holds that is left out.

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tnx::host::{Host, Pool};
 use tnx::prelude::*;
-use tnx::{Animator, Clip, publish};
+use tnx::{Animator, Clip, Particles, publish};
 use tnx_model::Folder;
 use tnx_render::{Encoder, Models, PASS_NAMES, probe};
 
@@ -131,6 +131,17 @@ pub fn run() -> Report {
             measure(name, crowd(count, mesh, clip), World::step),
         );
     }
+    let mut sparks = crowd(1, Mesh::Cube, Clip::default());
+    let fountain = Particles {
+        count: 1_000_000,
+        life: fx!(4),
+        scatter: fx!(30),
+        velocity: Vec3::Y * 10,
+        ..Particles::at(Vec3::Z * -40)
+    };
+    sparks.burst(fountain).unwrap();
+    (0..256).for_each(|_| sparks.step());
+    report.insert("sparks".to_owned(), measure("sparks", sparks, World::step));
     let (mut battle, mut bots) = (soak::world(SOLDIERS, 2), soak::bots());
     let mut step = |world: &mut World| {
         bots(world);

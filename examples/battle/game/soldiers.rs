@@ -110,11 +110,7 @@ impl Soldier {
         }
         let step = tick.slide(here, self.fighter.velocity.lerp(wish + shove, fx!(0.5)) / 8);
         self.fighter.velocity = step.with_y(tick.ground_height(here + step) - here.y) * 8;
-        let gait = if wish.dot(wish) > fx!(0.1) {
-            WALK
-        } else {
-            IDLE
-        };
+        let gait = if way.distance > fx!(2) { WALK } else { IDLE };
         let clip = if self.fighter.is_fighting {
             STRIKE
         } else {

@@ -1,11 +1,11 @@
 //! Hands the drawn columns to the publisher, and keeps the Dirty flag in step with the Encoder.
 
 use super::Corrections;
-use super::publish::{DRAWN_COLUMNS, DrawnAnimators, DrawnBlock, Publisher};
+use super::publish::{DRAWN_COLUMNS, DrawnBlock, EXTRAS, Extra, Publisher};
 use crate::lanes::Lane;
 use crate::schema::{BLOCK_SLOTS, offset};
 use crate::storage::{Block, BlockId, DrawnColumns, Location, Plane, Store, Watcher};
-use crate::{Animator, Look, Material, Transform};
+use crate::{Animator, Look, Material, MaterialParams, Transform};
 
 /// The columns that are drawn as they are stored. The packed material follows them.
 const STORED_COLUMNS: usize = Transform::WORDS + Look::WORDS;
@@ -78,22 +78,36 @@ fn stored(drawn: DrawnColumns) -> [usize; STORED_COLUMNS] {
     })
 }
 
+/// The same for each [`Extra`] that a type has. The last of the parameters fills its page.
+fn extras(drawn: DrawnColumns) -> [Option<[usize; DRAWN_COLUMNS]>; EXTRAS] {
+    let params = |first| std::array::from_fn(|at| first + at.min(MaterialParams::WORDS - 1));
+    [
+        drawn
+            .animator
+            .map(|first| Animator::DRAWN.map(|word| first + word)),
+        drawn.params.map(params),
+    ]
+}
+
 /// Notes in a block which of its drawn columns have changed since the last publish.
 fn take_changes(block: &mut Block, drawn: DrawnColumns) {
     let reshaped = block.take_reshaped(Watcher::Publish);
     let take = |columns: &[usize]| {
-        let changed = columns
-            .iter()
-            .map(|column| block.take_changed(*column, Watcher::Publish));
-        changed.rfold(0, |bits, one| bits << 1 | u16::from(one | reshaped))
+        let changed = |column: &usize| block.take_changed(*column, Watcher::Publish) | reshaped;
+        (columns.iter().map(changed).enumerate())
+            .fold(0, |bits, (at, one)| bits | u16::from(one) << at)
     };
-    let animated =
-        (drawn.animator).map_or(0, |first| take(&Animator::DRAWN.map(|word| first + word)));
+    let [animated, tuned] =
+        extras(drawn).map(|columns| columns.map_or(0, |columns| take(&columns)));
     let changed = take(&stored(drawn));
     let repacked = drawn
         .material
         .is_some_and(|column| pack_materials(block, column, reshaped));
-    block.drawn_changes = [changed | u16::from(repacked) << STORED_COLUMNS, animated];
+    block.drawn_changes = [
+        changed | u16::from(repacked) << STORED_COLUMNS,
+        animated,
+        tuned,
+    ];
 }
 
 fn drawn_block(block: &Block, first: usize, drawn: DrawnColumns) -> DrawnBlock<'_> {
@@ -109,9 +123,11 @@ fn drawn_block(block: &Block, first: usize, drawn: DrawnColumns) -> DrawnBlock<'
         dirty: &block.dirty.unpublished.0,
         teleported: &block.dirty.teleported.0,
         changed_columns: block.drawn_changes[0],
-        animators: drawn.animator.map(|first| DrawnAnimators {
-            columns: Animator::DRAWN.map(|word| block.column_at(offset(first + word))),
-            changed_columns: block.drawn_changes[1],
+        extras: std::array::from_fn(|kind| {
+            Some(Extra {
+                columns: extras(drawn)[kind]?.map(|column| block.column_at(offset(column))),
+                changed_columns: block.drawn_changes[1 + kind],
+            })
         }),
     }
 }

@@ -5,8 +5,8 @@ use crate::present::publish::{Lamp, Setting};
 use crate::schema::{AccessPhase, BLOCK_SLOTS};
 use crate::storage::{Block, Location, Plane};
 use crate::{
-    Camera, Component, Context, Entity, EntityId, Error, Flags, Handle, Look, Result, Transform,
-    Vec3,
+    Camera, Component, Context, Entity, EntityId, Error, Event, Flags, Handle, Look, Particles,
+    Result, Shadows, Status, Transform, Vec3,
 };
 
 impl Context {
@@ -29,6 +29,58 @@ impl Context {
         Ok(())
     }
 
+    /// Lets particles go. They are local, and cost the same however many there are. Past 16,384 bursts or
+    /// [`Particles::MAX`], the oldest end early.
+    ///
+    /// # Errors
+    ///
+    /// In a tick, which emits an event for [`burst_on`](Self::burst_on) instead, or if these alone are too many.
+    pub fn burst(&mut self, particles: Particles) -> Result<()> {
+        self.add_burst(particles, None)
+    }
+
+    /// Lets particles go for each `T` that is new since the last frame, and takes back those of one that a correction
+    /// has undone. Call it in each `scalar_update`.
+    ///
+    /// # Errors
+    ///
+    /// As [`burst`](Self::burst).
+    pub fn burst_on<T: Event>(&mut self, mut particles: impl FnMut(T) -> Particles) -> Result<()> {
+        self.check_may_burst()?;
+        let mut undone = std::collections::BTreeSet::new();
+        for notice in self.notices::<T>() {
+            let name = Some((T::KEY, notice.id));
+            match notice.status {
+                Status::Predicted => self.add_burst(particles(notice.event), name)?,
+                Status::Retracted => _ = undone.insert(name),
+                Status::Confirmed => {}
+            }
+        }
+        self.local
+            .bursts
+            .retain(|burst| !undone.contains(&burst.notice));
+        Ok(())
+    }
+
+    fn check_may_burst(&self) -> Result<()> {
+        let why = "particles are not simulation state: emit an event, and call `burst_on` in `scalar_update`";
+        match self.clock.access {
+            AccessPhase::Tick => Err(Error::NotAllowed(why.to_owned())),
+            _ => Ok(()),
+        }
+    }
+
+    fn add_burst(&mut self, particles: Particles, notice: Option<(u32, u64)>) -> Result<()> {
+        self.check_may_burst()?;
+        Error::check_range(
+            "a burst's count",
+            particles.count.into(),
+            0..=Particles::MAX.into(),
+        )?;
+        self.local.bursts.add(particles, self.clock.tick, notice);
+        Ok(())
+    }
+
     /// The cameras shown since the latest Scalar Update began, in order. A tick sees none.
     pub fn cameras(&self) -> &[Camera] {
         match self.clock.access {
@@ -46,12 +98,17 @@ impl Setting {
         context.cameras().clone_into(&mut self.cameras);
         self.sun = active(context).next().unwrap_or_default().1;
         self.sky = active(context).next().unwrap_or_default().1;
+        self.bloom = active(context).next().map(|(_, bloom)| bloom);
+        self.bursts.clear();
+        self.bursts.extend(&context.local.bursts.all);
         let lamps = active(context).filter_map(|(entity, light)| {
-            let Transform { position, .. } = context.component(entity)?;
+            let Transform { position, rotation } = context.component(entity)?;
             Some(Lamp {
                 entity,
                 position,
                 light,
+                spot: context.component(entity).map(|spot| (spot, rotation)),
+                has_shadows: context.component::<Shadows>(entity).is_some(),
             })
         });
         self.lamps.clear();

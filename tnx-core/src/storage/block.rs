@@ -70,7 +70,7 @@ pub struct Block {
     /// Each slot's `Material` in one word, as of the latest publish.
     pub(crate) drawn_materials: Option<Box<[u32; BLOCK_SLOTS]>>,
     /// A bit for each drawn column that the latest publish found changed.
-    pub(crate) drawn_changes: [u16; 2],
+    pub(crate) drawn_changes: [u16; 3],
     /// The hash of each column, then that of the flags and handles.
     pub(crate) hashes: Box<[AtomicU64]>,
     /// What this block's hooks have asked for in the current sweep.
@@ -115,7 +115,7 @@ impl Block {
             scalar_skip: Plane::EMPTY,
             dirty: DirtyBits::default(),
             drawn_materials: None,
-            drawn_changes: [0; 2],
+            drawn_changes: [0; 3],
             hashes: (0..=columns).map(|_| AtomicU64::new(0)).collect(),
             commands: CommandBuffer::default(),
             shared_read: 0,

@@ -19,6 +19,7 @@ pub(crate) struct DrawnColumns {
     pub look: usize,
     pub material: Option<usize>,
     pub animator: Option<usize>,
+    pub params: Option<usize>,
 }
 
 impl DrawnColumns {
@@ -28,6 +29,7 @@ impl DrawnColumns {
             look: info.column_of::<Look>()?,
             material: info.column_of::<Material>(),
             animator: info.column_of::<crate::Animator>(),
+            params: info.column_of::<crate::MaterialParams>(),
         };
         (info.tier != Tier::Cold).then_some(columns)
     }

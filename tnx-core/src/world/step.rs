@@ -192,6 +192,7 @@ impl Host for World {
         context.retract_discarded();
         context.local.notices.begin_frame();
         context.local.cameras.clear();
+        context.local.bursts.expire(context.clock.tick);
         context.clock.access = AccessPhase::Frame;
         context.sweep_phase(Phase::ScalarUpdate);
         context.run_constructs(ConstructHook::ScalarUpdate);

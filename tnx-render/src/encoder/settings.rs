@@ -5,7 +5,7 @@ use tnx_core::Camera;
 use tnx_core::publish::{Lamp, Setting};
 use tnx_model::Reach;
 
-use crate::camera_view::{CameraView, metres, steps};
+use crate::camera_view::{CameraView, float_rotation, metres, steps};
 use crate::color::linear;
 use crate::scene_params::{PlacedLamp, SceneParams};
 use crate::timeline::{Blend, Step};
@@ -32,6 +32,10 @@ impl Settings {
             sun: newest.sun,
             sky: newest.sky,
             lamps: (newest.lamps.iter().map(|lamp| self.place(lamp, blend))).collect(),
+            bloom: newest
+                .bloom
+                .map_or(0.0, |bloom| bloom.strength.to_num::<f32>().max(0.0)),
+            bursts: newest.bursts.clone(),
             blend,
         };
         let lag = 1.0 - blend.fraction;
@@ -50,20 +54,35 @@ impl Settings {
     fn place(&self, lamp: &Lamp, blend: Blend) -> PlacedLamp {
         let origin = steps(lamp.position);
         let earlier = &self.previous.lamps;
-        let back = (earlier
+        let earlier = (earlier
             .binary_search_by_key(&lamp.entity, |lamp| lamp.entity)
             .ok())
-        .map(|at| metres(steps(earlier[at].position) - origin))
-        .filter(|back| back.length() <= blend.snap_distance);
-        let brightness = lamp.light.brightness.to_num::<f32>().max(0.0);
-        let lamp = tnx_model::Lamp {
-            position: back.unwrap_or_default() * (1.0 - blend.fraction),
-            direction: glam::Vec3::ZERO,
-            color: linear(lamp.light.color) * brightness,
-            reach: Reach::Sphere {
-                range: lamp.light.range.to_num(),
-            },
+        .map(|at| &earlier[at]);
+        let back = earlier.map(|it| metres(steps(it.position) - origin));
+        let back = back.filter(|back| back.length() <= blend.snap_distance);
+        let lag = 1.0 - blend.fraction;
+        let aim = |lamp: &Lamp| Some(float_rotation(lamp.spot?.1) * glam::Vec3::NEG_Z);
+        let direction = aim(lamp).unwrap_or_default();
+        let range = lamp.light.range.to_num();
+        let radians = |angle: tnx_core::Angle| angle.to_radians().to_num::<f32>().abs();
+        let placed = tnx_model::Lamp {
+            position: back.unwrap_or_default() * lag,
+            direction: direction
+                .lerp(earlier.and_then(aim).unwrap_or(direction), lag)
+                .normalize_or(direction),
+            color: linear(lamp.light.color) * lamp.light.brightness.to_num::<f32>().max(0.0),
+            reach: lamp
+                .spot
+                .map_or(Reach::Sphere { range }, |(spot, _)| Reach::Cone {
+                    range,
+                    inner: radians(spot.inner),
+                    outer: radians(spot.outer),
+                }),
         };
-        PlacedLamp { origin, lamp }
+        PlacedLamp {
+            origin,
+            lamp: placed,
+            has_shadows: lamp.has_shadows,
+        }
     }
 }

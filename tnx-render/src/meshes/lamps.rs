@@ -100,6 +100,7 @@ impl LampInstances {
                 let back = metres(before.position - instance.position) * lag;
                 let rotation = instance.rotation.lerp(before.rotation, lag);
                 params.lamps.extend(lamps.iter().map(|lamp| PlacedLamp {
+                    has_shadows: false,
                     origin: instance.position,
                     lamp: tnx_model::Lamp {
                         position: back + rotation * (lamp.position * instance.scale),

@@ -1,5 +1,6 @@
 //! A model on the GPU.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use tnx_core::Mesh;
@@ -8,6 +9,7 @@ use wgpu::BufferUsages as Usage;
 
 use super::surfaces::{Surfaces, upload_image};
 use crate::gpu::Gpu;
+use crate::material;
 use crate::models::Loaded;
 
 /// The cube has no vertices: its shader makes them, for this many cubes in each instance.
@@ -27,6 +29,8 @@ pub(super) struct Resident {
     pub vertices: wgpu::Buffer,
     pub indices: wgpu::Buffer,
     pub surfaces: Vec<wgpu::BindGroup>,
+    /// The hash of its own material, and the shader with that in it.
+    pub material: Option<(u64, wgpu::ShaderModule)>,
 }
 
 impl Resident {
@@ -41,7 +45,16 @@ impl Resident {
         // A buffer that is bound cannot be empty.
         let entries = model.rig.as_ref().map_or(&[[0; 4]][..], |rig| &rig.entries);
         let rig = gpu.buffer_of("rig", entries, Usage::STORAGE);
+        let material = loaded.material.as_ref().map(|text| {
+            let text = text.as_deref().unwrap_or(material::ERROR);
+            let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(text);
+            (
+                hash,
+                gpu.shader("material", &[&material::whole_source(text)]),
+            )
+        });
         let mut resident = Self {
+            material,
             levels: model.levels.clone(),
             batch: 1,
             vertices: gpu.buffer_of("vertices", &model.vertices, Usage::VERTEX),

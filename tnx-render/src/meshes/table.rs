@@ -27,7 +27,7 @@ struct MeshRow {
     extent: [f32; 3],
     word: u32,
     half_size: [f32; 3],
-    is_rigged: u32,
+    flags: u32,
     below_pixels: [f32; MAX_LEVELS.next_multiple_of(4)],
 }
 
@@ -71,6 +71,8 @@ pub(crate) struct Style {
     pub coverage: Coverage,
     pub is_cubes: bool,
     pub is_rigged: bool,
+    /// The hash of a game's own material.
+    pub material: Option<u64>,
     pub is_double_sided: bool,
     pub is_mirrored: bool,
 }
@@ -81,6 +83,12 @@ pub(crate) struct Call {
     surface: usize,
     /// The byte at which its [`Draw`] starts.
     offset: u64,
+}
+
+impl Call {
+    pub fn shader(&self) -> Option<&wgpu::ShaderModule> {
+        Some(&self.model.material.as_ref()?.1)
+    }
 }
 
 /// One mesh in use.
@@ -133,8 +141,8 @@ impl Table {
                 let own = &model.loaded.model;
                 row.extent = own.extent.into();
                 row.half_size = own.half_size.unwrap_or(own.extent).into();
+                row.flags = u32::from(own.rig.is_some()) | u32::from(model.material.is_some()) << 1;
                 if let Some(rig) = &own.rig {
-                    row.is_rigged = 1;
                     clips.extend(rig.clips.iter().map(|clip| ClipRow {
                         travel: clip.travel.into(),
                         mesh: entry.word,
@@ -222,6 +230,7 @@ fn style_of(model: &Resident, surface: usize, kind: usize) -> Style {
             Alpha::Opaque => Coverage::Solid,
         },
         is_cubes: model.batch > 1,
+        material: model.material.as_ref().map(|(hash, _)| *hash),
         is_rigged: model.loaded.model.rig.is_some(),
         is_double_sided: surface.is_double_sided,
         is_mirrored: kind & MIRRORED != 0,

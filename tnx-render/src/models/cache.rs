@@ -14,12 +14,18 @@ use super::mipmaps::Mipmaps;
 pub(crate) struct Loaded {
     pub model: Model,
     pub images: Vec<Mipmaps>,
+    /// The text of its own material, or why it has the error material instead.
+    pub material: Option<Result<String, ModelError>>,
 }
 
 impl Loaded {
     fn plain(model: Model) -> Arc<Self> {
         let images = Vec::new();
-        Arc::new(Self { model, images })
+        Arc::new(Self {
+            model,
+            images,
+            material: None,
+        })
     }
 
     pub fn placeholder() -> &'static Arc<Self> {

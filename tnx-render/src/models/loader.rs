@@ -69,7 +69,18 @@ fn load(folder: &Folder, name: &str, sources: &mut Sources) -> Outcome {
         for warning in &model.warnings {
             tracing::warn!("the model {name:?} is drawn, but {warning}");
         }
-        Ok(Arc::new(Loaded { model, images }))
+        let material = model.material.as_ref().map(|file| {
+            let text = folder.text(file, sources);
+            let checked = text.and_then(|text| crate::material::check(file, &text).map(|()| text));
+            checked
+                .map_err(|cause| ModelError::new(name, cause))
+                .inspect_err(|error| tracing::error!("{error}"))
+        });
+        Ok(Arc::new(Loaded {
+            model,
+            images,
+            material,
+        }))
     }));
     outcome.unwrap_or_else(|_| Err(ModelError::new(name, "its decoder panicked")))
 }

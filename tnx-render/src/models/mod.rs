@@ -35,11 +35,15 @@ impl Models {
         &self.0.folder
     }
 
-    /// Why each model that now shows as the placeholder does.
+    /// Why each model that now shows as the placeholder, or in the error material, does.
     pub fn errors(&self) -> Vec<ModelError> {
         let state = self.0.state();
         let outcomes = state.outcomes.values().flatten();
-        (outcomes.filter_map(|outcome| outcome.as_ref().err().cloned())).collect()
+        let errors = outcomes.filter_map(|outcome| match outcome {
+            Ok(loaded) => loaded.material.as_ref()?.as_ref().err(),
+            Err(error) => Some(error),
+        });
+        errors.cloned().collect()
     }
 
     /// What to draw for `mesh`, which is nothing until its first load ends.

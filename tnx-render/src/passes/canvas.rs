@@ -2,6 +2,7 @@
 
 use wgpu::{TextureFormat as Format, TextureUsages as Usage};
 
+use super::bloom::Bloom;
 use super::formats::{DEPTH_FORMAT, UNCOVERED_FORMAT, WEIGHTED_FORMAT};
 use super::pipelines::Target;
 use super::shadows::{MAX_CASCADES, ShadowMap};
@@ -80,6 +81,9 @@ pub(crate) struct Canvas {
     /// The weighted sum of the see-through surfaces, and the share that they leave uncovered.
     /// They are made for the first picture that has any.
     layers: Option<[Attachment; 2]>,
+    /// These too.
+    bloom: Option<Bloom>,
+    pub(super) lamp_shadows: ShadowMap,
 }
 
 impl Canvas {
@@ -96,6 +100,8 @@ impl Canvas {
                 quality.cascades,
             ),
             layers: None,
+            bloom: None,
+            lamp_shadows: ShadowMap::new(gpu, 1, 1),
         }
     }
 
@@ -107,6 +113,23 @@ impl Canvas {
         Attachment {
             resolved: picture.clone(),
             samples: self.color.clone(),
+        }
+    }
+
+    pub(super) fn bloom(&mut self, gpu: &Gpu) -> Bloom {
+        let size = self.size();
+        (self
+            .bloom
+            .get_or_insert_with(|| Bloom::new(gpu, size, self.target.0)))
+        .clone()
+    }
+
+    /// Makes room for this many of the lamps' shadow maps.
+    pub(super) fn reserve_lamp_shadows(&mut self, gpu: &Gpu, layers: usize) {
+        let side = self.shadows.side / 2;
+        if layers > 0 && (self.lamp_shadows.side != side || self.lamp_shadows.layers.len() < layers)
+        {
+            self.lamp_shadows = ShadowMap::new(gpu, side, layers as u32);
         }
     }
 

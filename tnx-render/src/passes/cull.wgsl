@@ -6,7 +6,8 @@ struct MeshRow {
     extent: vec3f,
     word: u32,
     half_size: vec3f,
-    is_rigged: u32,
+    // Bits that say whether it has a rig, and a material.
+    flags: u32,
     // The size on screen below which each level is drawn. Zero for the first, and for any it lacks.
     below_pixels: array<vec4f, 2>,
 }
@@ -40,7 +41,8 @@ struct Draw {
 
 const METRES_PER_STEP = 1.0 / 16384.0;
 const KINDS = 4u;
-const BUCKETS_PER_MESH = 6u * KINDS;
+const RIGGED = 1u;
+const BUCKETS_PER_MESH = 5u * KINDS;
 const CULLED = 0xffffffffu;
 
 fn newest_triple(column: u32, slot: u32) -> vec3i {
@@ -154,7 +156,15 @@ fn choose_bucket(slot: u32) -> u32 {
     if radius <= view.smallest || !in_view(placed.position, radius) {
         return CULLED;
     }
-    let pixel = view.pixel.x + view.pixel.y * length(placed.position);
+    // The mesh that holds a lamp would hide it.
+    if view.is_shadow != 0u && view.is_parallel == 0u && length(placed.position) < 0.02 {
+        return CULLED;
+    }
+    var pixel = view.pixel.x + view.pixel.y * length(placed.position);
+    // A character's shadow is soft, and has no detail to lose.
+    if view.is_shadow != 0u && (meshes[row].flags & RIGGED) != 0u {
+        pixel *= 3.0;
+    }
     let size = vec4(2.0 * length(meshes[row].half_size * placed.scale));
     let below = meshes[row].below_pixels;
     let level = dot(vec4u(size < below[0] * pixel) + vec4u(size < below[1] * pixel), vec4(1u));
@@ -210,10 +220,17 @@ fn compact(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let at = buckets[bucket].first + tickets[slot].rank;
-    if meshes[bucket / BUCKETS_PER_MESH].is_rigged != 0u {
+    let flags = meshes[bucket / BUCKETS_PER_MESH].flags;
+    if flags != 0u {
         tickets[at].shown_slot = slot;
     }
-    let placed = place(slot);
+    var placed = place(slot);
+    // The coarser level that casts its shadow would stick out of it, and shade it.
+    if view.is_shadow != 0u && (flags & RIGGED) != 0u {
+        let away = select(normalize(placed.position), view.forward.xyz, view.is_parallel != 0u);
+        let size = length(meshes[bucket / BUCKETS_PER_MESH].half_size * placed.scale);
+        placed.position += away * min(10.0 * (view.pixel.x + view.pixel.y * length(placed.position)), size / 2.0);
+    }
     visible[at] = Visible(
         placed.position,
         u32(newest_word(COLOR, slot)),

@@ -6,6 +6,8 @@ struct Lamp {
     position: vec3f,
     range: f32,
     light: vec3f,
+    // Its first layer of `lamp_shadows`, plus 1: negative if it has one, positive if it has six, and 0 with none.
+    shadow: f32,
     cone: vec4f,
 }
 
@@ -31,6 +33,9 @@ struct Lighting {
     // For each cascade, the side of a texel in metres.
     shadow_texels: vec4f,
     shadow_from_eye: array<mat4x4f, 4>,
+    // The strength of the bloom.
+    bloom: vec4f,
+    shadow_from_lamp: array<mat4x4f, 16>,
     lamps: array<Lamp, 128>,
     // For each tile of the view, a bit for each lamp that reaches it.
     tiles: array<vec4u, TILES * TILES>,
@@ -39,6 +44,7 @@ struct Lighting {
 @group(2) @binding(0) var<uniform> lighting: Lighting;
 @group(2) @binding(1) var shadow_map: texture_depth_2d_array;
 @group(2) @binding(2) var shadow_sampler: sampler_comparison;
+@group(2) @binding(3) var lamp_shadows: texture_depth_2d_array;
 
 // A point of a surface, with its textures read.
 struct Spot {
@@ -64,12 +70,21 @@ fn ambient_light(rise: f32) -> vec3f {
     return lighting.ambient * (2.0 + rise) / 3.0;
 }
 
+// How far the last tone-mapped light was above white.
+var<private> excess: f32;
+
+// With bloom, alpha holds what tone mapping has taken away.
+fn opaque(color: vec3f) -> vec4f {
+    return vec4(color, select(1.0, 1.0 / (1.0 + min(excess, 30.0)), lighting.bloom.x > 0.0));
+}
+
 // Leaves colours below the knee as they are, eases the rest toward 1, and whitens the brightest.
 fn tone_map(light: vec3f) -> vec3f {
     const KNEE = 0.7;
     let color = min(light * lighting.exposure, vec3(1e4));
     let peak = max(max(color.r, color.g), max(color.b, KNEE));
     let over = peak - KNEE;
+    excess = max(peak - 1.0, 0.0);
     let eased = KNEE + (1.0 - KNEE) * over / (over + 1.0 - KNEE);
     return mix(vec3(eased), color * (eased / peak), 1.0 / (1.0 + 0.1 * (peak - eased)));
 }
@@ -117,6 +132,30 @@ fn reflected(spot: Spot, to_eye: vec3f, to_light: vec3f) -> vec3f {
     return (spot.color * (1.0 - spot.metallic) + mirrored * peak * peak * unhidden) * n_l;
 }
 
+// The share of a lamp that reaches a point.
+fn lampshine(lamp: Lamp, spot: Spot, fade: f32) -> f32 {
+    if lamp.shadow == 0.0 || fade == 0.0 {
+        return 1.0;
+    }
+    let texel = 1.0 / f32(textureDimensions(lamp_shadows).x);
+    var way = spot.position - lamp.position;
+    way += (spot.face_normal * length(way) * 4.0 - way * 2.0) * texel;
+    var layer = u32(abs(lamp.shadow)) - 1u;
+    if lamp.shadow > 0.0 {
+        let size = abs(way);
+        let axis = select(select(2u, 1u, size.y >= size.z), 0u, size.x >= max(size.y, size.z));
+        layer += 2u * axis + u32(way[axis] < 0.0);
+    }
+    let clip = lighting.shadow_from_lamp[layer] * vec4(way, 1.0);
+    let at = clip.xyz / clip.w;
+    var lit = 0.0;
+    for (var tap = 0u; tap < 4u; tap++) {
+        let near = at.xy * vec2(0.5, -0.5) + 0.5 + (vec2f(vec2(tap & 1u, tap >> 1u)) - 0.5) * texel;
+        lit += textureSampleCompareLevel(lamp_shadows, shadow_sampler, near, layer, at.z);
+    }
+    return lit / 4.0;
+}
+
 fn lamplight(spot: Spot, to_eye: vec3f, pixel: vec2f) -> vec3f {
     let across = (pixel - lighting.rect.xy) / lighting.rect.zw;
     let tile = min(vec2u(across * f32(TILES)), vec2(TILES - 1u));
@@ -131,7 +170,7 @@ fn lamplight(spot: Spot, to_eye: vec3f, pixel: vec2f) -> vec3f {
             let to_lamp = way * inverseSqrt(squared);
             let fade = saturate(1.0 - reach * reach) * saturate(dot(lamp.cone, vec4(-to_lamp, 1.0)));
             let light = lamp.light * (fade * fade / squared);
-            sum += light * reflected(spot, to_eye, to_lamp);
+            sum += light * reflected(spot, to_eye, to_lamp) * lampshine(lamp, spot, fade);
         }
     }
     return sum;
@@ -178,5 +217,5 @@ fn sky_fragment(ray: Ray) -> @location(0) vec4f {
     let apart = direction - lighting.to_sun;
     let nearness = 1.0 / (1.0 + 9000.0 * dot(apart, apart));
     let glare = lighting.sun * (12.0 * nearness * nearness + 0.6 * nearness);
-    return vec4(tone_map(sky_color(direction.y) + glare), 1.0);
+    return opaque(tone_map(sky_color(direction.y) + glare));
 }

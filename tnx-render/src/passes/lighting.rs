@@ -15,6 +15,20 @@ use crate::scene_params::PlacedLamp;
 /// In one view. With more in sight, the nearest are kept.
 const MAX_LAMPS: usize = 128;
 
+/// The shadow maps of lamps in one view. A cone takes one, and any other lamp six.
+const LAMP_MAPS: usize = 16;
+
+/// The cosine of the widest cone that one map holds.
+const WIDEST_CONE: f32 = 0.35;
+
+/// One shadow map of a lamp.
+pub(super) struct LampView {
+    /// From the camera's eye.
+    pub position: Vec3,
+    pub range: f32,
+    pub projection: Projection,
+}
+
 /// Across a view, and down it.
 const TILES: usize = 16;
 
@@ -24,19 +38,29 @@ const TILES: usize = 16;
 struct LampUniform {
     position: Vec3,
     range: f32,
-    light: Vec4,
+    light: Vec3,
+    /// 1 for a lamp that asks for shadows, until it is given its maps.
+    shadow: f32,
     /// Its dot product with the way from the lamp, extended by 1, is how fully a point is in the cone.
     cone: Vec4,
 }
 
 impl LampUniform {
-    fn of(PlacedLamp { origin, lamp }: &PlacedLamp, camera: &CameraView) -> Self {
+    fn of(
+        PlacedLamp {
+            origin,
+            lamp,
+            has_shadows,
+        }: &PlacedLamp,
+        camera: &CameraView,
+    ) -> Self {
         /// A directional light is a lamp this many metres away.
         const FAR: f32 = 1e6;
         let sphere = |range| Self {
             position: metres(*origin - camera.eye) + lamp.position,
             range,
-            light: lamp.color.extend(0.0),
+            light: lamp.color,
+            shadow: f32::from(*has_shadows),
             cone: Vec4::W,
         };
         match lamp.reach {
@@ -51,7 +75,7 @@ impl LampUniform {
             },
             Reach::Everywhere => Self {
                 position: -lamp.direction * FAR,
-                light: lamp.color.extend(0.0) * FAR * FAR,
+                light: lamp.color * FAR * FAR,
                 ..sphere(100.0 * FAR)
             },
         }
@@ -77,6 +101,8 @@ pub(super) struct Lighting {
     rect: [f32; 4],
     shadow_texels: [f32; MAX_CASCADES],
     shadow_from_eye: [Mat4; MAX_CASCADES],
+    pub bloom: Vec4,
+    shadow_from_lamp: [Mat4; LAMP_MAPS],
     lamps: [LampUniform; MAX_LAMPS],
     tiles: [[u32; MAX_LAMPS / 32]; TILES * TILES],
 }
@@ -117,12 +143,47 @@ impl Lighting {
         }
     }
 
+    /// Gives maps to the nearest lamps that ask for shadows, and lists them.
+    pub fn add_lamp_shadows(&mut self) -> Vec<LampView> {
+        let mut views = Vec::new();
+        for lamp in self.lamps.iter_mut().filter(|lamp| lamp.shadow != 0.0) {
+            let axis = lamp.cone.truncate();
+            let cosine = -lamp.cone.w / axis.length();
+            let is_cone = cosine >= WIDEST_CONE;
+            let sides = [Vec3::X, -Vec3::X, Vec3::Y, -Vec3::Y, Vec3::Z, -Vec3::Z];
+            let (forwards, tangent, sign) = match is_cone {
+                true => (
+                    &[axis.normalize()][..],
+                    cosine.min(0.9999).acos().tan(),
+                    -1.0,
+                ),
+                false => (&sides[..], 1.0, 1.0),
+            };
+            if views.len() + forwards.len() > LAMP_MAPS {
+                lamp.shadow = 0.0;
+                continue;
+            }
+            lamp.shadow = sign * (views.len() + 1) as f32;
+            for forward in forwards {
+                // The margin is for the shader's filter.
+                let projection = Projection::toward(*forward, tangent * 1.02);
+                self.shadow_from_lamp[views.len()] = projection.matrix();
+                views.push(LampView {
+                    position: lamp.position,
+                    range: lamp.range,
+                    projection,
+                });
+            }
+        }
+        views
+    }
+
     fn add_lamps(&mut self, projection: &Projection, lamps: impl Iterator<Item = LampUniform>) {
         let reaches =
             |lamp: &LampUniform, plane: Vec4| plane.dot(lamp.position.extend(1.0)) > -lamp.range;
         let bounds = projection.bounds();
         let mut lamps: Vec<_> = lamps
-            .filter(|lamp| lamp.range > 0.0 && lamp.light != Vec4::ZERO)
+            .filter(|lamp| lamp.range > 0.0 && lamp.light != Vec3::ZERO)
             .filter(|lamp| bounds.iter().all(|plane| reaches(lamp, *plane)))
             .collect();
         let remoteness = |lamp: &LampUniform| lamp.position.length() - lamp.range;

@@ -18,14 +18,19 @@ pub(super) enum Job {
     Surface(Style, Target),
     Sky(Target),
     Composite(wgpu::TextureFormat),
+    Particles(Target),
+    /// An entry point of `bloom.wgsl`, and whether it adds to its target.
+    Bloom(&'static str, wgpu::TextureFormat, bool),
 }
 
 pub(super) struct Pipelines {
-    /// The view, the visible list, its tickets and the poses, which are group 0. A surface is group 1.
+    /// The view, the visible list, its tickets, the poses and the extras, which are group 0. A surface is group 1.
     pub scene: wgpu::BindGroupLayout,
     /// Group 2.
     pub lighting: wgpu::BindGroupLayout,
     pub composite: wgpu::BindGroupLayout,
+    pub bloom: wgpu::BindGroupLayout,
+    pub bursts: wgpu::BindGroupLayout,
     surface: wgpu::BindGroupLayout,
     module: wgpu::ShaderModule,
     built: HashMap<Job, wgpu::RenderPipeline>,
@@ -36,7 +41,7 @@ struct PipelineDesc<'a> {
     module: wgpu::ShaderModule,
     groups: Vec<Option<&'a wgpu::BindGroupLayout>>,
     vertex: &'a str,
-    constants: &'a [(&'a str, f64)],
+    constants: Vec<(&'a str, f64)>,
     buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
     fragment: Option<&'a str>,
     targets: Vec<Option<wgpu::ColorTargetState>>,
@@ -48,56 +53,70 @@ struct PipelineDesc<'a> {
 
 impl Pipelines {
     pub fn new(gpu: &Gpu, surface: &wgpu::BindGroupLayout) -> Self {
-        let entry = |binding, visibility, ty| wgpu::BindGroupLayoutEntry {
-            binding,
-            visibility,
-            ty: buffer_binding(ty),
-            count: None,
+        let scene = gpu.bindings(
+            ShaderStages::VERTEX_FRAGMENT,
+            &[UNIFORM, READ, READ, READ, READ, READ],
+        );
+        let depths = wgpu::BindingType::Texture {
+            sample_type: TextureSampleType::Depth,
+            view_dimension: wgpu::TextureViewDimension::D2Array,
+            multisampled: false,
         };
-        let scene = gpu
-            .device
-            .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-                label: Some("scene"),
-                entries: &[
-                    entry(0, ShaderStages::VERTEX_FRAGMENT, UNIFORM),
-                    entry(1, ShaderStages::VERTEX, READ),
-                    entry(2, ShaderStages::VERTEX, READ),
-                    entry(3, ShaderStages::VERTEX, READ),
-                ],
-            });
         let lighting = [
             buffer_binding(UNIFORM),
-            wgpu::BindingType::Texture {
-                sample_type: TextureSampleType::Depth,
-                view_dimension: wgpu::TextureViewDimension::D2Array,
-                multisampled: false,
-            },
+            depths,
             wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
+            depths,
         ];
         let layer = texture_binding(TextureSampleType::Float { filterable: false });
-        let sources = [
-            SCENE,
-            include_str!("shapes.wgsl"),
-            include_str!("skin.wgsl"),
-            include_str!("light.wgsl"),
-            include_str!("surface.wgsl"),
+        let bloom = [
+            texture_binding(TextureSampleType::Float { filterable: true }),
+            texture_binding(TextureSampleType::Float { filterable: true }),
+            wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+            buffer_binding(UNIFORM),
         ];
         Self {
             scene,
             lighting: gpu.layout(ShaderStages::FRAGMENT, &lighting),
             composite: gpu.layout(ShaderStages::FRAGMENT, &[layer; 2]),
             surface: surface.clone(),
-            module: gpu.shader("draw", &sources),
+            bloom: gpu.layout(ShaderStages::FRAGMENT, &bloom),
+            bursts: gpu.bindings(ShaderStages::VERTEX, &[UNIFORM, READ]),
+            module: gpu.shader("draw", &[&crate::material::whole_source("")]),
             built: HashMap::new(),
         }
     }
 
-    pub fn get(&mut self, gpu: &Gpu, job: Job) -> &wgpu::RenderPipeline {
+    /// `material` is the shader of a job that has one of its own.
+    pub fn get(
+        &mut self,
+        gpu: &Gpu,
+        job: Job,
+        material: Option<&wgpu::ShaderModule>,
+    ) -> &wgpu::RenderPipeline {
         if !self.built.contains_key(&job) {
-            let pipeline = self.desc(gpu, job).build(gpu);
+            let mut desc = self.desc(gpu, job);
+            desc.module = material.cloned().unwrap_or(desc.module);
+            let pipeline = desc.build(gpu);
             self.built.insert(job, pipeline);
         }
         &self.built[&job]
+    }
+
+    /// Drops those of the materials that `table` no longer has, as each edit makes a new one.
+    pub fn prune(&mut self, table: &Table) {
+        let is_used = |style: &Style| {
+            table
+                .calls
+                .iter()
+                .any(|call| call.style.material == style.material)
+        };
+        self.built.retain(|job, _| match job {
+            Job::Shadow(style) | Job::Surface(style, _) => {
+                style.material.is_none() || is_used(style)
+            }
+            _ => true,
+        });
     }
 
     fn desc(&self, gpu: &Gpu, job: Job) -> PipelineDesc<'_> {
@@ -109,10 +128,13 @@ impl Pipelines {
             groups: vec![Some(&self.scene), Some(&self.surface), Some(&self.lighting)],
             vertex: "",
             constants: match job {
-                Job::Shadow(style) | Job::Surface(style, _) if style.is_rigged => {
-                    &[("IS_RIGGED", 1.0)]
+                Job::Shadow(style) | Job::Surface(style, _) => {
+                    vec![
+                        ("IS_RIGGED", style.is_rigged.into()),
+                        ("HAS_MATERIAL", style.material.is_some().into()),
+                    ]
                 }
-                _ => &[],
+                _ => Vec::new(),
             },
             buffers: &[],
             fragment: None,
@@ -188,6 +210,31 @@ impl Pipelines {
                 samples,
                 ..base
             },
+            Job::Particles((format, samples)) => PipelineDesc {
+                module: gpu.shader("particles", &[SCENE, include_str!("particles.wgsl")]),
+                groups: vec![Some(&self.bursts)],
+                vertex: "vertex",
+                fragment: Some("fragment"),
+                targets: vec![Some(wgpu::ColorTargetState {
+                    format,
+                    blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                    write_mask: wgpu::ColorWrites::COLOR,
+                })],
+                depth: Some(depth(CompareFunction::Greater, false)),
+                samples,
+                ..base
+            },
+            Job::Bloom(fragment, format, adds) => PipelineDesc {
+                module: gpu.shader("bloom", &[include_str!("bloom.wgsl")]),
+                groups: vec![Some(&self.bloom)],
+                vertex: "vertex",
+                fragment: Some(fragment),
+                targets: vec![match adds {
+                    true => blended(format, BlendFactor::One, BlendFactor::One),
+                    false => Some(format.into()),
+                }],
+                ..base
+            },
             Job::Composite(format) => PipelineDesc {
                 module: gpu.shader("composite", &[include_str!("composite.wgsl")]),
                 groups: vec![Some(&self.composite)],
@@ -235,6 +282,10 @@ fn blended(
 
 impl PipelineDesc<'_> {
     fn build(self, gpu: &Gpu) -> wgpu::RenderPipeline {
+        let options = wgpu::PipelineCompilationOptions {
+            constants: &self.constants,
+            ..Default::default()
+        };
         let layout = gpu.pipeline_layout(&self.groups);
         (gpu.device).create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(self.fragment.unwrap_or(self.vertex)),
@@ -242,10 +293,7 @@ impl PipelineDesc<'_> {
             vertex: wgpu::VertexState {
                 module: &self.module,
                 entry_point: Some(self.vertex),
-                compilation_options: wgpu::PipelineCompilationOptions {
-                    constants: self.constants,
-                    ..Default::default()
-                },
+                compilation_options: options.clone(),
                 buffers: self.buffers,
             },
             primitive: wgpu::PrimitiveState {
@@ -261,7 +309,7 @@ impl PipelineDesc<'_> {
             fragment: self.fragment.map(|entry| wgpu::FragmentState {
                 module: &self.module,
                 entry_point: Some(entry),
-                compilation_options: Default::default(),
+                compilation_options: options.clone(),
                 targets: &self.targets,
             }),
             multiview_mask: None,

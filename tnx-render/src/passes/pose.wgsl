@@ -9,8 +9,8 @@ struct ClipRow {
     stride: u32,
 }
 
-// For each page, that of its animators.
-@group(0) @binding(2) var<storage, read> animator_pages: array<u32>;
+// For each page, those of its animators and of its material parameters.
+@group(0) @binding(2) var<storage, read> extra_pages: array<vec2u>;
 // Sorted by mesh and id. Each mesh has a rest pose, whose id is 0.
 @group(0) @binding(3) var<storage, read> clips: array<ClipRow>;
 @group(0) @binding(4) var<storage, read_write> poses: array<Pose>;
@@ -121,7 +121,7 @@ fn pose(@builtin(global_invocation_id) id: vec3u) {
     if !flag(ACTIVE_PLANE, slot) {
         return;
     }
-    let page = animator_pages[slot / PAGE_SLOTS];
+    let page = extra_pages[slot / PAGE_SLOTS].x;
     let mesh = u32(newest_word(MESH, slot));
     if page == NO_PAGE || row_before(mesh, 0u).mesh != mesh {
         poses[slot].count = 0u;

@@ -51,7 +51,7 @@ impl Posing {
         let buffers = [
             view,
             instances.newest,
-            instances.animator_pages,
+            instances.extra_pages,
             clips,
             &self.poses,
         ];

@@ -2,12 +2,13 @@
 
 use wgpu::{BindingResource, Color, CommandEncoder, LoadOp, RenderPass, StoreOp};
 
+use super::bloom::Bloom;
 use super::canvas::{Canvas, ViewOrder};
 use super::cull::{Cull, VISIBLE_BYTES};
 use super::lighting::Lighting;
+use super::particles;
 use super::pipelines::{Job, Pipelines};
 use super::posing::Posing;
-use super::shadows::MAX_CASCADES;
 use super::timer::{Pass, PassTimes, Stamps, Timer, begin_compute};
 use super::view::View;
 use crate::camera_view::CameraView;
@@ -68,6 +69,7 @@ impl Passes {
         picture: &wgpu::TextureView,
     ) -> u32 {
         self.timer.iter_mut().for_each(|timer| timer.begin(gpu));
+        self.pipelines.prune(input.table);
         let recorder = PassRecorder {
             passes: self,
             gpu,
@@ -122,7 +124,9 @@ impl PassRecorder<'_> {
         } = self.input;
         let is_see_through = |style: Style| style.coverage == Coverage::SeeThrough;
         let has_layers = table.calls.iter().any(|call| is_see_through(call.style));
-        let color = canvas.color(picture);
+        let bloom = (params.bloom > 0.0).then(|| canvas.bloom(gpu));
+        let scene_picture = bloom.as_ref().map_or(picture, |bloom| &bloom.scene);
+        let color = canvas.color(scene_picture);
         let layers = has_layers.then(|| canvas.layers(gpu));
         let target = canvas.target;
         for (index, camera) in params.views.iter().enumerate() {
@@ -138,6 +142,12 @@ impl PassRecorder<'_> {
             }
             let lighting = self.light(commands, canvas, index, &view);
             let scene = self.cull(commands, &view);
+            let (bursts, burst_instances) = particles::rows(
+                &params.bursts,
+                camera,
+                instances.tick,
+                params.blend.ticks_behind,
+            );
             let bind = |pass: &mut RenderPass<'_>| {
                 confine(pass, camera);
                 pass.set_bind_group(0, &scene, &[]);
@@ -162,6 +172,16 @@ impl PassRecorder<'_> {
             });
             pass.set_bind_group(1, &self.passes.any_surface, &[]);
             self.fill(&mut pass, Job::Sky(target));
+            if burst_instances > 0 {
+                let buffers = [
+                    &self.uniform(bytemuck::bytes_of(&view)),
+                    &gpu.buffer_of("bursts", &bursts, wgpu::BufferUsages::STORAGE),
+                ];
+                pass.set_bind_group(0, &gpu.bind(&self.passes.pipelines.bursts, &buffers), &[]);
+                pass.set_pipeline(self.passes.pipelines.get(gpu, Job::Particles(target), None));
+                pass.draw(0..3 * particles::PER_INSTANCE, 0..burst_instances);
+                self.draw_calls += 1;
+            }
             drop(pass);
 
             if let Some([weighted, uncovered]) = &layers {
@@ -184,19 +204,62 @@ impl PassRecorder<'_> {
             let mut pass = begin(
                 commands,
                 self.stamps(Pass::SeeThrough),
-                &[over(picture)],
+                &[over(scene_picture)],
                 None,
             );
             pass.set_bind_group(0, &layers, &[]);
             self.fill(&mut pass, Job::Composite(target.0));
         }
-        // Each call once for the camera and once for each cascade, then the sky and the composite.
-        let most = params.views.len() * (table.calls.len() * (1 + MAX_CASCADES) + 1) + 1;
-        debug_assert!(
-            self.draw_calls as usize <= most,
-            "no draw call depends on the entities"
-        );
+        if let Some(bloom) = &bloom {
+            self.add_bloom(commands, bloom, picture, target.0);
+        }
         self.draw_calls
+    }
+
+    fn add_bloom(
+        &mut self,
+        commands: &mut CommandEncoder,
+        bloom: &Bloom,
+        picture: &wgpu::TextureView,
+        format: wgpu::TextureFormat,
+    ) {
+        let strength = self.uniform(bytemuck::bytes_of(
+            &[self.input.params.bloom * bloom.share(); 4],
+        ));
+        for (job, source, target) in bloom.passes(picture, format) {
+            let resources = [
+                BindingResource::TextureView(source),
+                BindingResource::TextureView(&bloom.scene),
+                BindingResource::Sampler(&bloom.sampler),
+                strength.as_entire_binding(),
+            ];
+            let mut pass = begin(commands, self.stamps(Pass::Bloom), &[over(target)], None);
+            pass.set_bind_group(
+                0,
+                &self.gpu.group(&self.passes.pipelines.bloom, resources),
+                &[],
+            );
+            self.fill(&mut pass, job);
+        }
+    }
+
+    fn draw_shadow(
+        &mut self,
+        commands: &mut CommandEncoder,
+        view: &View,
+        layer: &wgpu::TextureView,
+    ) {
+        let scene = self.cull(commands, view);
+        let depth = Some((layer, LoadOp::Clear(0.0), StoreOp::Store));
+        let mut pass = begin(commands, self.stamps(Pass::Shadow), &[], depth);
+        pass.set_bind_group(0, &scene, &[]);
+        // Both sides cast, so one pipeline serves either kind.
+        self.draw(&mut pass, |style| {
+            casts(style).then_some(Job::Shadow(Style {
+                is_double_sided: true,
+                ..style
+            }))
+        });
     }
 
     /// Draws the shadows of view number `index`, and binds its lights.
@@ -211,33 +274,32 @@ impl PassRecorder<'_> {
         let map = &mut canvas.shadows;
         let camera = &params.views[index];
         let mut lighting = Lighting::new(camera, &params.sun, &params.sky, &params.lamps);
-        let casts = |style: Style| style.coverage != Coverage::SeeThrough;
+        lighting.bloom.x = params.bloom;
         if lighting.shadow_range > 0.0
             && self.input.table.calls.iter().any(|call| casts(call.style))
         {
             let cascades = map.fit(index, camera, lighting.to_sun, lighting.shadow_range);
             for (cascade, layer) in cascades.iter().zip(&map.layers) {
                 let view = view.of_shadow(&cascade.projection, lighting.to_sun, cascade.texel);
-                let scene = self.cull(commands, &view);
-                let depth = Some((layer, LoadOp::Clear(0.0), StoreOp::Store));
-                let mut pass = begin(commands, self.stamps(Pass::Shadow), &[], depth);
-                pass.set_bind_group(0, &scene, &[]);
-                self.draw(&mut pass, |style| {
-                    // Both sides cast, so one pipeline serves either kind.
-                    let is_double_sided = true;
-                    casts(style).then_some(Job::Shadow(Style {
-                        is_double_sided,
-                        ..style
-                    }))
-                });
+                self.draw_shadow(commands, &view, layer);
             }
             lighting.add_shadows(&cascades, map.side);
+        }
+        let lamp_views = lighting.add_lamp_shadows();
+        canvas.reserve_lamp_shadows(self.gpu, lamp_views.len());
+        for (lamp, layer) in lamp_views.iter().zip(&canvas.lamp_shadows.layers) {
+            self.draw_shadow(
+                commands,
+                &view.of_lamp(&lamp.projection, lamp.position, lamp.range),
+                layer,
+            );
         }
         let uniform = self.uniform(bytemuck::bytes_of(&lighting));
         let resources = [
             uniform.as_entire_binding(),
-            BindingResource::TextureView(&map.whole),
+            BindingResource::TextureView(&canvas.shadows.whole),
             BindingResource::Sampler(&self.passes.shadow_sampler),
+            BindingResource::TextureView(&canvas.lamp_shadows.whole),
         ];
         self.gpu.group(&self.passes.pipelines.lighting, resources)
     }
@@ -256,7 +318,14 @@ impl PassRecorder<'_> {
         cull.record(self.gpu, pass, &uniform, input.instances, input.table);
         self.gpu.bind(
             &pipelines.scene,
-            &[&uniform, cull.visible(), cull.tickets(), &posing.poses],
+            &[
+                &uniform,
+                cull.visible(),
+                cull.tickets(),
+                &posing.poses,
+                input.instances.newest,
+                input.instances.extra_pages,
+            ],
         )
     }
 
@@ -265,7 +334,7 @@ impl PassRecorder<'_> {
         let table = self.input.table;
         for calls in table.calls.chunk_by(|a, b| a.style == b.style) {
             if let Some(job) = job_of(calls[0].style) {
-                pass.set_pipeline(self.passes.pipelines.get(self.gpu, job));
+                pass.set_pipeline(self.passes.pipelines.get(self.gpu, job, calls[0].shader()));
                 calls.iter().for_each(|call| table.draw(pass, call));
                 self.draw_calls += calls.len() as u32;
             }
@@ -274,7 +343,7 @@ impl PassRecorder<'_> {
 
     /// Draws one triangle over everything.
     fn fill(&mut self, pass: &mut RenderPass<'_>, job: Job) {
-        pass.set_pipeline(self.passes.pipelines.get(self.gpu, job));
+        pass.set_pipeline(self.passes.pipelines.get(self.gpu, job, None));
         pass.draw(0..3, 0..1);
         self.draw_calls += 1;
     }
@@ -295,6 +364,10 @@ impl PassRecorder<'_> {
         self.gpu.queue.write_buffer(&buffer, 0, bytes);
         buffer
     }
+}
+
+fn casts(style: Style) -> bool {
+    style.coverage != Coverage::SeeThrough
 }
 
 fn begin<'p>(

@@ -42,7 +42,7 @@ struct Visible {
     material: u32,
 }
 
-// At a slot: its bucket, and its rank there. At a place in the visible list: the slot of a rigged entity.
+// At a slot: its bucket, and its rank there. At a place in the visible list: the slot of an entity with a rig or a material.
 struct Ticket {
     bucket: u32,
     rank: u32,

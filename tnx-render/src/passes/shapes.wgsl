@@ -89,6 +89,8 @@ struct Point {
     @location(4) @interpolate(flat) opacity: f32,
     @location(5) @interpolate(flat) material: u32,
     @location(6) tangent: vec4f,
+    @location(7) own_position: vec3f,
+    @location(8) @interpolate(flat) slot: u32,
 }
 
 @vertex
@@ -110,6 +112,8 @@ fn mesh_vertex(source: Vertex) -> Point {
         color.a,
         entity.material,
         vec4(tangent, vertex.tangent.w * signs.x * signs.y * signs.z),
+        vertex.position,
+        slot_of(vertex),
     );
 }
 

@@ -5,6 +5,7 @@
 @group(1) @binding(11) var<storage, read> rig: array<vec4u>;
 
 override IS_RIGGED = false;
+override HAS_MATERIAL = false;
 
 const UPPER = 1u << 15u;
 
@@ -77,12 +78,28 @@ fn morph_weights(slot: u32, place: u32) -> vec4f {
     return sum;
 }
 
+// It is known only where a rig or a material needs it.
+fn slot_of(vertex: Vertex) -> u32 {
+    if IS_RIGGED || HAS_MATERIAL {
+        return tickets[vertex.range.x + vertex.instance].shown_slot;
+    }
+    return 0u;
+}
+
 fn posed(source: Vertex) -> Vertex {
     var vertex = source;
-    if !IS_RIGGED {
-        return vertex;
+    if IS_RIGGED {
+        vertex = skinned(source);
     }
-    let slot = tickets[vertex.range.x + vertex.instance].shown_slot;
+    if HAS_MATERIAL {
+        vertex.position = custom_vertex(material_input(slot_of(vertex), vertex.position, vertex.normal, vertex.uvs.xy));
+    }
+    return vertex;
+}
+
+fn skinned(source: Vertex) -> Vertex {
+    var vertex = source;
+    let slot = slot_of(vertex);
     let binding = rig[vertex.binding];
     for (var morph = 0u; morph < binding.w; morph++) {
         let at = vertex.binding + 1u + 2u * morph;

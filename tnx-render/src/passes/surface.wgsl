@@ -94,12 +94,14 @@ fn mesh_color(point: Point, color: vec3f, is_front: bool) -> vec3f {
     let open = texel(surface.maps[3], occlusion_map, occlusion_sampler, point.uvs).r;
     spot.occlusion = mix(1.0, open, surface.occlusion_strength);
     spot.emission += surface.emission * texel(surface.maps[4], emission_map, emission_sampler, point.uvs).rgb;
-    if surface.is_unlit != 0u {
-        return saturate(color);
-    }
     let side = select(-1.0, 1.0, is_front);
     spot.normal *= side;
     spot.face_normal *= side;
+    if HAS_MATERIAL {
+        spot = custom_surface(material_input(point.slot, point.own_position, spot.normal, point.uvs.xy), spot);
+    } else if surface.is_unlit != 0u {
+        return saturate(color);
+    }
     return shade(spot, point.clip.xy);
 }
 
@@ -121,7 +123,7 @@ fn layer(color: vec3f, alpha: f32, position: vec3f) -> Layer {
 
 @fragment
 fn solid_cube(corner: Corner) -> @location(0) vec4f {
-    return vec4(cube_color(corner), 1.0);
+    return opaque(cube_color(corner));
 }
 
 @fragment
@@ -131,7 +133,7 @@ fn see_through_cube(corner: Corner) -> Layer {
 
 @fragment
 fn solid_mesh(point: Point, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
-    return vec4(mesh_color(point, base_color(point).rgb, is_front), 1.0);
+    return opaque(mesh_color(point, base_color(point).rgb, is_front));
 }
 
 @fragment
@@ -141,7 +143,7 @@ fn masked_mesh(point: Point, @builtin(front_facing) is_front: bool) -> @location
     if base.a < surface.cutoff {
         discard;
     }
-    return vec4(color, 1.0);
+    return opaque(color);
 }
 
 @fragment

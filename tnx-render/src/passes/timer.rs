@@ -17,10 +17,11 @@ pub(super) enum Pass {
     Shadow,
     Solid,
     SeeThrough,
+    Bloom,
 }
 
 /// The name of each of [`PassTimes`].
-pub const PASS_NAMES: [&str; 5] = ["pose", "cull", "shadows", "solid", "see-through"];
+pub const PASS_NAMES: [&str; 6] = ["pose", "cull", "shadows", "solid", "see-through", "bloom"];
 
 /// The milliseconds that the GPU spent on each kind of pass in one frame.
 pub type PassTimes = [f32; PASS_NAMES.len()];

@@ -39,6 +39,17 @@ impl Projection {
         }
     }
 
+    /// A square perspective, with this tangent of half its angle.
+    pub fn toward(forward: Vec3, tangent: f32) -> Self {
+        let (right, up) = forward.any_orthonormal_pair();
+        Self {
+            x: (right / tangent).extend(0.0),
+            y: (up / tangent).extend(0.0),
+            z: Vec4::W * NEAR,
+            w: forward.extend(0.0),
+        }
+    }
+
     pub fn matrix(&self) -> Mat4 {
         Mat4::from_cols(self.x, self.y, self.z, self.w).transpose()
     }
@@ -111,6 +122,20 @@ impl View {
             tick: instances.tick as u32,
             ticks_behind: blend.ticks_behind,
             padding: [0; 3],
+        }
+    }
+
+    /// The view from a lamp at `position`, as far as its `range`.
+    pub fn of_lamp(&self, projection: &Projection, position: Vec3, range: f32) -> Self {
+        let mut bounds = projection.bounds();
+        bounds[5] = (-projection.w.truncate()).extend(range);
+        Self {
+            clip_from_eye: projection.matrix(),
+            bounds,
+            eye: self.eye + position,
+            is_parallel: 0,
+            is_shadow: 1,
+            ..*self
         }
     }
 

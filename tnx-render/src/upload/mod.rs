@@ -8,7 +8,7 @@ mod plan;
 mod staging;
 
 use tnx_core::host::Pool;
-use tnx_core::publish::{BLOCK_SLOTS, Bitplane, Changes, Frame};
+use tnx_core::publish::{BLOCK_SLOTS, Bitplane, Changes, EXTRAS, Frame};
 use wgpu::BufferUsages as Usage;
 
 use crate::error::RenderError;
@@ -43,8 +43,8 @@ pub(crate) struct Instances<'a> {
     /// The error offsets, which mean nothing unless `has_offsets`.
     pub offsets: &'a wgpu::Buffer,
     pub has_offsets: bool,
-    /// For each page, the one that holds its animators.
-    pub animator_pages: &'a wgpu::Buffer,
+    /// For each page, those that hold its extras.
+    pub extra_pages: &'a wgpu::Buffer,
     /// That of the newest frame.
     pub tick: u64,
 }
@@ -59,9 +59,9 @@ pub(crate) struct Uploader {
     packet: Vec<u32>,
     teleports: Teleports,
     offsets: Offsets,
-    /// What `animator_buffer` holds.
-    animator_pages: Vec<u32>,
-    animator_buffer: wgpu::Buffer,
+    /// What `extra_buffer` holds.
+    extra_pages: Vec<u32>,
+    extra_buffer: wgpu::Buffer,
     tick: u64,
 }
 
@@ -172,10 +172,10 @@ impl Uploader {
             packet: Vec::new(),
             teleports: Teleports::default(),
             offsets: Offsets::new(gpu),
-            animator_pages: Vec::new(),
-            animator_buffer: gpu.buffer(
-                "animator pages",
-                4 * MAX_PAGES as u64,
+            extra_pages: Vec::new(),
+            extra_buffer: gpu.buffer(
+                "extra pages",
+                (4 * EXTRAS * MAX_PAGES) as u64,
                 Usage::STORAGE | Usage::COPY_DST,
             ),
             tick: 0,
@@ -192,7 +192,7 @@ impl Uploader {
             pages: ring.buffers[newest].stale.len(),
             offsets: &self.offsets.buffer,
             has_offsets: self.offsets.count() > 0,
-            animator_pages: &self.animator_buffer,
+            extra_pages: &self.extra_buffer,
             tick: self.tick,
         }
     }
@@ -218,13 +218,17 @@ impl Uploader {
     ) -> Result<Sent, RenderError> {
         self.make_room(gpu, frame.page_count())?;
         self.tick = frame.tick();
-        let animator_pages = || frame.pages().map(|page| page.animators.unwrap_or(u32::MAX));
-        if !animator_pages().eq(self.animator_pages.iter().copied()) {
-            self.animator_pages = animator_pages().collect();
+        let extra_pages = || {
+            frame
+                .pages()
+                .flat_map(|page| page.extras.map(|own| own.unwrap_or(u32::MAX)))
+        };
+        if !extra_pages().eq(self.extra_pages.iter().copied()) {
+            self.extra_pages = extra_pages().collect();
             (gpu.queue).write_buffer(
-                &self.animator_buffer,
+                &self.extra_buffer,
                 0,
-                bytemuck::cast_slice(&self.animator_pages),
+                bytemuck::cast_slice(&self.extra_pages),
             );
         }
         let ring = &mut self.ring;

@@ -135,8 +135,8 @@ pub struct Page {
     pub teleported: Bitplane,
     /// The world's index of lane 0, or `None` while the page holds no block's entities.
     pub first: Option<usize>,
-    /// The page that holds these entities' [`Animator`s](super::DrawnAnimators), if they have any.
-    pub animators: Option<u32>,
+    /// The page that holds each of these entities' [`Extra`](super::Extra)s, if they have it.
+    pub extras: [Option<u32>; super::EXTRAS],
 }
 
 impl Page {
@@ -146,7 +146,7 @@ impl Page {
             active: Bitplane::default(),
             teleported: Bitplane::default(),
             first: None,
-            animators: None,
+            extras: Default::default(),
         })
     }
 

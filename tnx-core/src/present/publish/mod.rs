@@ -17,7 +17,7 @@ pub use channel::channel;
 pub use correction::{Correction, Misprediction};
 pub use frame::{Delta, Frame, Page};
 pub use publisher::Publisher;
-pub use setting::{Lamp, Setting};
+pub use setting::{Burst, Lamp, Setting};
 pub use subscriber::Subscriber;
 
 pub use crate::schema::BLOCK_SLOTS;
@@ -45,15 +45,18 @@ pub struct DrawnBlock<'a> {
     pub teleported: &'a Bitplane,
     /// A bit for each column that changed anywhere in the block since the last publish.
     pub changed_columns: u16,
-    /// Its `Animator`s, if its type has those.
-    pub animators: Option<DrawnAnimators<'a>>,
+    /// Its `Animator`s and its `MaterialParams`, if its type has those.
+    pub extras: [Option<Extra<'a>>; EXTRAS],
 }
 
-/// The `Animator`s of a block. They travel as a page of their own, which has no active slot.
+/// How many kinds of [`Extra`] there are.
+pub const EXTRAS: usize = 2;
+
+/// A component that only some drawn types have. It travels as a page of its own, which has no active slot.
 #[derive(Clone, Copy, Debug)]
-pub struct DrawnAnimators<'a> {
-    /// The clip, start, phase, rate and partner of the main track, the same of the one that it fades
-    /// from, and the clip, start and rate of the layer.
+pub struct Extra<'a> {
+    /// Of an `Animator`: the clip, start, phase, rate and partner of the main track, the same of the one that it fades
+    /// from, and the clip, start and rate of the layer. Of `MaterialParams`: the first eight.
     pub columns: [&'a [u32; BLOCK_SLOTS]; DRAWN_COLUMNS],
     /// A bit for each of those that changed anywhere in the block since the last publish.
     pub changed_columns: u16,

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 use super::changes::{Changes, LaneList, any, merge_plane};
 use super::correction::Correction;
 use super::mailbox::{FRAMES, Mailbox};
-use super::{Bitplane, DrawnBlock, Misprediction, Setting};
+use super::{Bitplane, DrawnBlock, EXTRAS, Misprediction, Setting};
 use crate::schema::BLOCK_SLOTS;
 
 /// A correction is dropped once this many frames in a row have been skipped.
@@ -22,8 +22,8 @@ pub struct Publisher {
     mailbox: Arc<Mailbox>,
     /// How many frames have been published.
     serial: u64,
-    /// Each block's page, and that of its animators.
-    page_of_block: Vec<[Option<u32>; 2]>,
+    /// Each block's page, and then those of its extras.
+    page_of_block: Vec<[Option<u32>; 1 + EXTRAS]>,
     ledgers: Vec<Ledger>,
     vacant_pages: Vec<u32>,
     /// Whether a replay has run since the last publish, and what it moved, by the world's index.
@@ -36,7 +36,8 @@ pub struct Publisher {
 #[derive(Debug, Default)]
 struct Ledger {
     block: Option<usize>,
-    holds_animators: bool,
+    /// Which of that block's pages it is.
+    part: usize,
     /// The serial number of the last publish that listed the block.
     listed: u64,
     active: Bitplane,
@@ -97,7 +98,7 @@ impl Publisher {
         self.mailbox.wanted.store(false, Release);
         self.serial += 1;
         let extent = slots.div_ceil(BLOCK_SLOTS).max(self.page_of_block.len());
-        self.page_of_block.resize(extent, [None; 2]);
+        self.page_of_block.resize(extent, Default::default());
 
         let mailbox = self.mailbox.clone();
         let (target, last_was_skipped) = mailbox.claim();
@@ -115,15 +116,15 @@ impl Publisher {
         let mut lanes = LaneList::default();
         let follows_replay = std::mem::take(&mut self.follows_replay);
         let pages = blocks.flat_map(|block| {
-            let animators = block.animators.map(|own| {
+            let extras = (1..).zip(block.extras).filter_map(move |(part, extra)| {
                 let mut copy = block;
-                (copy.columns, copy.changed_columns) = (own.columns, own.changed_columns);
-                copy
+                (copy.columns, copy.changed_columns) = (extra?.columns, extra?.changed_columns);
+                Some((copy, part))
             });
-            std::iter::once((block, false)).chain(animators.map(|own| (own, true)))
+            std::iter::once((block, 0)).chain(extras)
         });
-        for (block, holds_animators) in pages {
-            let index = self.page_for(block.first / BLOCK_SLOTS, holds_animators);
+        for (block, part) in pages {
+            let index = self.page_for(block.first / BLOCK_SLOTS, part);
             frame.grow_to(index + 1);
             let ledger = &mut self.ledgers[index];
             ledger.listed = self.serial;
@@ -133,8 +134,8 @@ impl Publisher {
                 active: ledger.active != *block.active,
             };
             let mut teleported = *block.teleported;
-            // A dirty slot has mostly just moved, and plays on.
-            if follows_replay || (holds_animators && changes.columns != 0) {
+            // A dirty slot has mostly just moved, with the same extras.
+            if follows_replay || (part != 0 && changes.columns != 0) {
                 frame.pages[index].narrow(&block, &ledger.stale[target], &mut changes, &mut lanes);
                 // A replay also teleports those that it brings back only to despawn them again.
                 teleported = std::array::from_fn(|word| teleported[word] & block.active[word]);
@@ -147,9 +148,9 @@ impl Publisher {
         self.vacate_unlisted_pages();
         for (index, ledger) in self.ledgers.iter().enumerate() {
             let page = &mut frame.pages[index];
-            let block = ledger.block.filter(|_| !ledger.holds_animators);
+            let block = ledger.block.filter(|_| ledger.part == 0);
             page.first = block.map(|block| block * BLOCK_SLOTS);
-            page.animators = block.and_then(|block| self.page_of_block[block][1]);
+            page.extras = std::array::from_fn(|kind| self.page_of_block[block?][1 + kind]);
             page.active = block.map_or_else(Bitplane::default, |_| ledger.active);
             page.teleported = ledger.unsent_teleports;
             let delta = &mut frame.deltas[index];
@@ -180,8 +181,8 @@ impl Publisher {
     }
 
     /// The block's page. One that is new to it lacks everything.
-    fn page_for(&mut self, block: usize, holds_animators: bool) -> usize {
-        if let Some(page) = self.page_of_block[block][usize::from(holds_animators)] {
+    fn page_for(&mut self, block: usize, part: usize) -> usize {
+        if let Some(page) = self.page_of_block[block][part] {
             return page as usize;
         }
         let page = self.vacant_pages.pop().unwrap_or_else(|| {
@@ -189,10 +190,10 @@ impl Publisher {
             self.vacant_pages.reserve(self.ledgers.len());
             self.ledgers.len() as u32 - 1
         });
-        self.page_of_block[block][usize::from(holds_animators)] = Some(page);
+        self.page_of_block[block][part] = Some(page);
         let ledger = &mut self.ledgers[page as usize];
         ledger.block = Some(block);
-        ledger.holds_animators = holds_animators;
+        ledger.part = part;
         ledger.add(&Changes::ALL, &Changes::ALL.slots);
         page as usize
     }
@@ -200,7 +201,7 @@ impl Publisher {
     fn vacate_unlisted_pages(&mut self) {
         for (page, ledger) in self.ledgers.iter_mut().enumerate() {
             if let Some(block) = ledger.block.take_if(|_| ledger.listed != self.serial) {
-                self.page_of_block[block][usize::from(ledger.holds_animators)] = None;
+                self.page_of_block[block][ledger.part] = None;
                 self.vacant_pages.push(page as u32);
                 ledger.active = Bitplane::default();
                 ledger.unsent = Changes {

@@ -1,7 +1,7 @@
 //! The cameras and lights of a frame. They travel with it, so that the Encoder can blend them
 //! exactly as it blends the entities.
 
-use crate::{Camera, EntityId, PointLight, Sky, Sun, Vec3};
+use crate::{Bloom, Camera, EntityId, Particles, PointLight, Quat, Sky, Spot, Sun, Vec3};
 
 /// A point light, and where it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,6 +12,23 @@ pub struct Lamp {
     pub position: Vec3,
     /// The light.
     pub light: PointLight,
+    /// Its cone, and the entity's rotation.
+    pub spot: Option<(Spot, Quat)>,
+    /// Whether it asks for shadows.
+    pub has_shadows: bool,
+}
+
+/// Some particles that have been let go.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Burst {
+    /// What they are like.
+    pub particles: Particles,
+    /// When.
+    pub tick: u64,
+    /// It differs from burst to burst.
+    pub seed: u32,
+    /// The type and the id of the notice that it came from.
+    pub(crate) notice: Option<(u32, u64)>,
 }
 
 /// All that is drawn besides the entities.
@@ -25,6 +42,10 @@ pub struct Setting {
     pub sky: Sky,
     /// Sorted by entity.
     pub lamps: Vec<Lamp>,
+    /// The bloom, if there is any.
+    pub bloom: Option<Bloom>,
+    /// Those that may still be seen, oldest first.
+    pub bursts: Vec<Burst>,
 }
 
 impl Setting {
@@ -32,6 +53,7 @@ impl Setting {
     pub fn copy_from(&mut self, other: &Self) {
         self.cameras.clone_from(&other.cameras);
         self.lamps.clone_from(&other.lamps);
-        (self.sun, self.sky) = (other.sun, other.sky);
+        self.bursts.clone_from(&other.bursts);
+        (self.sun, self.sky, self.bloom) = (other.sun, other.sky, other.bloom);
     }
 }

@@ -39,7 +39,7 @@ type Model = BTreeMap<usize, Block>;
 
 fn publish(model: &mut Model, publisher: &mut Publisher, tick: u64) {
     let blocks = model.iter().map(|(index, block)| DrawnBlock {
-        animators: None,
+        extras: Default::default(),
         first: index * BLOCK_SLOTS,
         columns: std::array::from_fn(|column| &block.columns[column]),
         active: &block.active,

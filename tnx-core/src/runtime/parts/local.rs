@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::LocalFlow;
 use super::faults::Faults;
 use super::outbox::Outbox;
-use crate::present::{Corrections, Notices};
+use crate::present::{Bursts, Corrections, Notices};
 use crate::schema::Registry;
 use crate::sim::grid::GridMemory;
 use crate::sim::input::Feed;
@@ -40,6 +40,7 @@ pub(crate) struct Local<C> {
     pub corrections: Corrections,
     /// What this frame is seen through.
     pub cameras: Vec<Camera>,
+    pub bursts: Bursts,
     /// What entities have asked for in this tick or frame so far.
     pub commands: CommandBuffer,
     /// Those of one table's receivers, until they are in order.
@@ -65,6 +66,7 @@ impl<C> Local<C> {
             notices: Notices::new(registry),
             corrections: Corrections::default(),
             cameras: Vec::new(),
+            bursts: Bursts::default(),
             commands: CommandBuffer::default(),
             received_commands: CommandBuffer::default(),
             due_effects: Effects::default(),

@@ -3,9 +3,9 @@
 use smart_default::SmartDefault;
 use tnx_macros::component;
 
-use crate::{Color, Fixed32, Vec3, fx};
+use crate::{Angle, Color, Fixed32, Vec3, fx};
 
-/// A lamp at its entity's position. It casts no shadow.
+/// A lamp at its entity's position. It casts no shadow, unless that has [`Shadows`].
 /// Volatile, unless `#[entity(tier = ..)]` lowers it.
 #[component(tier = Volatile, group = Logic, __lowers)]
 #[derive(SmartDefault)]
@@ -20,7 +20,36 @@ pub struct PointLight {
     pub range: Fixed32,
 }
 
-/// The light that casts shadows. The first active entity that has one sets it for the world, and
+/// Narrows its entity's [`PointLight`] to a cone along that entity's -Z.
+/// Volatile, unless `#[entity(tier = ..)]` lowers it.
+#[component(tier = Volatile, group = Logic, name = "tnx::Spot", __lowers)]
+#[derive(SmartDefault)]
+pub struct Spot {
+    /// The angle from its axis at which it starts to fade.
+    #[default(Angle::from_degrees(fx!(20)))]
+    pub inner: Angle,
+    /// That at which it ends.
+    #[default(Angle::from_degrees(fx!(30)))]
+    pub outer: Angle,
+}
+
+/// Makes its entity's [`PointLight`] cast shadows, if it is among the nearest few that do.
+/// Volatile, unless `#[entity(tier = ..)]` lowers it.
+#[component(tier = Volatile, group = Logic, name = "tnx::Shadows", __lowers)]
+#[derive(Default)]
+pub struct Shadows;
+
+/// A halo around all that is brighter than the screen can show. The first active entity that has one sets it for
+/// the world, and without any there is none. Volatile, unless `#[entity(tier = ..)]` lowers it.
+#[component(tier = Volatile, group = Logic, name = "tnx::Bloom", __lowers)]
+#[derive(SmartDefault)]
+pub struct Bloom {
+    /// The share of the light above white that is spread.
+    #[default(fx!(0.3))]
+    pub strength: Fixed32,
+}
+
+/// The light that casts shadows everywhere. The first active entity that has one sets it for the world, and
 /// without any it is the default. Volatile, unless `#[entity(tier = ..)]` lowers it.
 #[component(tier = Volatile, group = Logic, __lowers)]
 #[derive(SmartDefault)]

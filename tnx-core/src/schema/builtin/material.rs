@@ -16,6 +16,12 @@ pub struct Material {
     pub glow: Fixed32,
 }
 
+/// Numbers for the WGSL material of an entity's mesh, which reads them as `input.params`.
+/// Volatile, unless `#[entity(tier = ..)]` lowers it.
+#[component(tier = Volatile, group = Render, name = "tnx::MaterialParams", __lowers)]
+#[derive(Default)]
+pub struct MaterialParams(pub [Fixed32; 8]);
+
 #[wide]
 impl Material {
     /// The surface of an entity that has no `Material`.

@@ -68,8 +68,13 @@ impl Mesh {
 
     /// The file in a model's name and the rest from its `#` or `?` on, or what is wrong with it.
     pub fn split_name(name: &str) -> Result<(&str, &str), String> {
+        let shape = name.split_once('?').map_or("", |(shape, _)| shape);
+        if name.len() <= MAX_NAME_BYTES && Self::BUILT_IN.iter().any(|(own, _)| *own == shape) {
+            return Ok(name.split_at(shape.len()));
+        }
         let lower = name.to_ascii_lowercase();
-        let options = [".glb?", ".gltf?"].map(|end| Some(lower.find(end)? + end.len() - 1));
+        let options =
+            [".glb?", ".gltf?", ".terrain?"].map(|end| Some(lower.find(end)? + end.len() - 1));
         let end = options.into_iter().chain([name.find('#')]).flatten().min();
         let (file, rest) = name.split_at(end.unwrap_or(name.len()));
         let extension = file.rsplit_once('.').unwrap_or_default().1;

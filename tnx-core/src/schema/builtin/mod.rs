@@ -16,9 +16,12 @@ pub use animator::{Animator, AnimatorProxy, main_clip};
 pub use clip::Clip;
 pub use color::Color;
 pub use hitbox::{Hitbox, HitboxProxy};
-pub use lights::{PointLight, PointLightProxy, Sky, SkyProxy, Sun, SunProxy};
+pub use lights::{
+    Bloom, BloomProxy, PointLight, PointLightProxy, Shadows, ShadowsProxy, Sky, SkyProxy, Spot,
+    SpotProxy, Sun, SunProxy,
+};
 pub use look::{Look, LookProxy};
-pub use material::{Material, MaterialProxy};
+pub use material::{Material, MaterialParams, MaterialParamsProxy, MaterialProxy};
 pub use mesh::{Mesh, ModelName};
 pub use team::{Team, TeamProxy};
 pub use timer::Timer;
