@@ -22,8 +22,8 @@ fn run(script: &str, args: &[&str], user: &str, sudo: &str) -> (i32, String) {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("tools"), TOOLS).unwrap();
     let repository = folder.path().join("a repository");
-    fs::create_dir_all(repository.join("examples/horde")).unwrap();
-    fs::write(repository.join("examples/horde/main.rs"), "").unwrap();
+    fs::create_dir_all(repository.join("examples/battle")).unwrap();
+    fs::write(repository.join("examples/battle/main.rs"), "").unwrap();
     let mut copy = Command::new("cp");
     copy.args(["-R", &format!("{ROOT}/scripts")])
         .arg(&repository);
@@ -88,7 +88,7 @@ fn bench_builds_only_the_named_benchmark() {
 
 #[test]
 fn an_unknown_name_lists_the_choices() {
-    for (script, choice) in [("demo", "horde"), ("bench", "sweep")] {
+    for (script, choice) in [("demo", "battle"), ("bench", "sweep")] {
         let (code, log) = run(script, &["swoop"], "0", "denied");
         assert!(code == 2 && log.contains(choice), "{log}");
     }

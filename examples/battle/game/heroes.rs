@@ -1,6 +1,6 @@
 //! The players' Bodies. They walk and strike in the thick of it.
 
-use super::soldiers::{Soldier, Wound};
+use super::soldiers::{REACH, Soldier, Wound};
 use super::{COLORS, Controls, IDLE, STRIKE, WALK, facing};
 use tnx::prelude::*;
 use tnx::{Animator, Team};
@@ -30,6 +30,14 @@ pub struct Hero {
 
 #[entity]
 impl Hero {
+    /// Each enemy in reach hurts. A few heroes look for those sooner than 100,000 soldiers would for a hero.
+    #[every(64)]
+    fn pre_physics(&mut self, tick: &Tick) {
+        for _ in tick.enemies::<Soldier>(self.transform.position, REACH + fx!(1), self.team) {
+            self.champion.health -= 1;
+        }
+    }
+
     fn post_physics(&mut self, tick: &Tick) {
         self.champion.swing.advance(tick.dt());
         let pace = self.character.walk.length() / 8;
@@ -38,7 +46,7 @@ impl Hero {
             self.champion.swing = Timer::once(160);
             self.animator.play_layer(STRIKE.once(), tick.number());
             for foe in tick
-                .enemies::<Soldier>(self.transform.position, fx!(3), self.team)
+                .enemies::<Soldier>(self.transform.position, fx!(3.5), self.team)
                 .take(8)
             {
                 tick.send(foe.handle(), Wound(20));
@@ -47,11 +55,6 @@ impl Hero {
         if self.champion.health <= 0 || self.transform.position.y < fx!(-20) {
             tick.despawn(tick.handle());
         }
-    }
-
-    #[receive]
-    fn wounded(&mut self, wound: Wound) {
-        self.champion.health -= wound.0;
     }
 }
 

@@ -1,6 +1,5 @@
 //! The armies. Each soldier follows a flow field, makes room, and fights whoever is in reach.
 
-use super::heroes::Hero;
 use super::{COLORS, IDLE, STRIKE, WALK, facing};
 use tnx::prelude::*;
 use tnx::{Animator, FlowField, Reach, Team};
@@ -104,9 +103,6 @@ impl Soldier {
                 // A charge hurts more.
                 tick.send(foe.handle(), Wound(self.fighter.speed.to_num::<i32>()));
             }
-        }
-        if let Some(hero) = tick.nearest_enemy::<Hero>(here, REACH, self.team) {
-            tick.send(hero.handle(), Wound(1));
         }
         let step = tick.slide(here, self.fighter.velocity.lerp(wish + shove, fx!(0.5)) / 8);
         self.fighter.velocity = step.with_y(tick.ground_height(here + step) - here.y) * 8;
