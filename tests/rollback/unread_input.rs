@@ -98,7 +98,7 @@ fn any_corrections_give_the_world_that_never_guessed() {
             for _ in 0..rng.range(1, 20) {
                 let word = rng.range(0, words.len() as u32) as usize;
                 if rng.range(0, 4) == 0 {
-                    words[word] = rng.range(0, if word % 6 == 0 { 2 } else { 5000 });
+                    words[word] = rng.range(0, if word.is_multiple_of(6) { 2 } else { 5000 });
                 }
                 for (world, words) in [(&mut guessed, &guess), (&mut right, &words)] {
                     world.give_words(words);

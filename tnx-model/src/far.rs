@@ -15,6 +15,9 @@ use crate::surface::{Alpha, Surface, Texture};
 /// The size on screen below which each is drawn, and its cells along the model's longest side.
 const LEVELS: [(f32, f32); 3] = [(64.0, 8.0), (30.0, 4.0), (14.0, 2.0)];
 
+/// A level with fewer triangles than this for each of those pixels is cheap enough to keep.
+const LIGHT: f32 = 2.0;
+
 /// The most by which a level is enlarged, to cover as many pixels as the model does.
 const MAX_GROWTH: f32 = 1.8;
 
@@ -85,7 +88,8 @@ impl Model {
                 .into_iter()
                 .flat_map(|level| &level.parts);
             let before: usize = parts.map(|part| part.indices.len()).sum();
-            if (1..=before * 2 / 3).contains(&patch.indices.len()) {
+            let is_light = before as f32 / 3.0 < pixels * LIGHT;
+            if !is_light && (1..=before * 2 / 3).contains(&patch.indices.len()) {
                 self.add_level(pixels, &[(surface, patch)].into());
             }
         }

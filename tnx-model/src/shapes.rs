@@ -150,7 +150,10 @@ mod tests {
             (Mesh::Capsule, PI / 6.0 + PI / 4.0),
         ] {
             let model = Model::built_in(mesh).unwrap();
-            let cones = (model.triangles()).map(|([a, b, c], _)| a.dot(b.cross(c)) / 6.0);
+            let cones = (model
+                .triangles()
+                .map(|(corners, surface)| (corners.map(|it| it.position), surface)))
+            .map(|([a, b, c], _)| a.dot(b.cross(c)) / 6.0);
             let enclosed: f32 = cones.inspect(|cone| assert!(*cone > 0.0)).sum();
             assert!((enclosed / volume - 1.0).abs() < 0.01, "{mesh:?}");
         }
