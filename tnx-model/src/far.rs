@@ -101,7 +101,7 @@ impl<'a> Posed<'a> {
         let sources = Vec::from_iter(model.triangles());
         let triangles = Vec::from_iter(sources.iter().map(|(corners, surface)| {
             (
-                corners.map(|vertex| rig.place(rig.usual_frame, vertex)),
+                corners.map(|vertex| rig.place(rig.usual_frame, vertex.position, vertex.binding)),
                 surface.is_double_sided,
             )
         }));

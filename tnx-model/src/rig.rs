@@ -9,8 +9,6 @@
 
 use glam::{Mat4, Vec3, Vec4};
 
-use crate::model::Vertex;
-
 /// Set in the place of a joint of the upper body.
 pub(crate) const UPPER: u32 = 1 << 15;
 
@@ -90,11 +88,11 @@ impl Rig {
     }
 
     /// Where a vertex is in a frame.
-    pub fn place(&self, frame: u32, vertex: &Vertex) -> Vec3 {
-        let morphs = self.morphs(vertex.binding);
+    pub fn place(&self, frame: u32, position: Vec3, binding: u32) -> Vec3 {
+        let morphs = self.morphs(binding);
         let change: Vec3 = morphs
             .map(|(place, lane, by)| by * self.floats(frame + place)[lane])
             .sum();
-        (self.skin(frame, vertex.binding) * (vertex.position + change).extend(1.0)).truncate()
+        (self.skin(frame, binding) * (position + change).extend(1.0)).truncate()
     }
 }

@@ -103,7 +103,9 @@ impl CameraView {
             });
             let hits = model.triangles().filter_map(|(vertices, surface)| {
                 let mut corners = vertices.map(|vertex| match pose {
-                    Some((rig, frame, drift)) => (rig.place(frame, vertex) - drift) * scale,
+                    Some((rig, frame, drift)) => {
+                        (rig.place(frame, vertex.position, vertex.binding) - drift) * scale
+                    }
                     None => vertex.position * scale,
                 });
                 if scale.element_product() < 0.0 {
