@@ -9,6 +9,7 @@ use super::lighting::Lighting;
 use super::particles;
 use super::pipelines::{Job, Pipelines};
 use super::posing::Posing;
+use super::shadows::MAX_CASCADES;
 use super::timer::{Pass, PassTimes, Stamps, Timer, begin_compute};
 use super::view::View;
 use crate::camera_view::CameraView;
@@ -210,6 +211,14 @@ impl PassRecorder<'_> {
             pass.set_bind_group(0, &layers, &[]);
             self.fill(&mut pass, Job::Composite(target.0));
         }
+        // Each call once for the camera and once for each shadow map, then the sky, the particles
+        // and the composite.
+        let maps = MAX_CASCADES + canvas.lamp_shadows.layers.len();
+        let most = params.views.len() * (table.calls.len() * (1 + maps) + 2) + 1;
+        debug_assert!(
+            self.draw_calls as usize <= most,
+            "no draw call depends on the entities"
+        );
         if let Some(bloom) = &bloom {
             self.add_bloom(commands, bloom, picture, target.0);
         }
