@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use tnx_core::{Mesh, Result};
+use tnx_core::Result;
 use tnx_model::{Clips, Folder};
 
-use crate::loaded_files::note_loaded;
+use crate::loaded_files::note_model;
 
 /// Reads the lengths, marks and root motion of the animations of the model `name`, from the asset folder.
 ///
@@ -14,10 +14,6 @@ use crate::loaded_files::note_loaded;
 pub fn load_clips(assets: impl Into<PathBuf>, name: &str) -> Result<Clips> {
     let folder = Folder::new(assets);
     let clips = folder.clips(name)?;
-    note_loaded(
-        folder
-            .path()
-            .join(Mesh::split_name(name).map_or(name, |(file, _)| file)),
-    );
+    note_model(&folder, name);
     Ok(clips)
 }

@@ -19,3 +19,9 @@ pub(crate) fn loaded_files() -> BTreeSet<PathBuf> {
         .unwrap_or_else(PoisonError::into_inner)
         .clone()
 }
+
+/// Notes the file of the model `name`, which may also name a part of it.
+pub(crate) fn note_model(folder: &tnx_model::Folder, name: &str) {
+    let file = tnx_core::Mesh::split_name(name).map_or(name, |(file, _)| file);
+    note_loaded(folder.path().join(file));
+}

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use tnx_core::{Mesh, Result};
+use tnx_core::Result;
 use tnx_model::{Folder, Triangles};
 use tnx_physics::Geometry;
 
-use crate::loaded_files::note_loaded;
+use crate::loaded_files::note_model;
 
 /// The triangles of a model's finest level, in fixed point: the same bits on every machine.
 ///
@@ -23,11 +23,7 @@ impl ModelShape {
     pub fn load(assets: impl Into<PathBuf>, name: &str) -> Result<Self> {
         let folder = Folder::new(assets);
         let triangles = folder.triangles(name)?;
-        note_loaded(
-            folder
-                .path()
-                .join(Mesh::split_name(name).map_or(name, |(file, _)| file)),
-        );
+        note_model(&folder, name);
         Ok(Self(triangles))
     }
 

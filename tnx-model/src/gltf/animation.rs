@@ -10,7 +10,7 @@ use serde_derive::Deserialize;
 use super::accessor;
 use super::checked::{Read, item};
 use super::file::File;
-use super::nodes::{Scene, local_parts, local_transform};
+use super::nodes::{Scene, compose, local_parts, local_transform};
 
 /// In all of a file's keys together.
 const MAX_NUMBERS: usize = 1 << 24;
@@ -184,10 +184,7 @@ impl Animation {
         let mut pose = vec![DMat4::IDENTITY; file.root.nodes.len()];
         for &(node, parent) in &scene.order {
             let local = match moved.get(&node) {
-                Some(&(scale, rotation, translation)) => {
-                    let rotation = DQuat::from_vec4(rotation.normalize_or(DVec4::W));
-                    DMat4::from_scale_rotation_translation(scale, rotation, translation)
-                }
+                Some(&parts) => compose(parts),
                 None => local_transform(&file.root.nodes[node]),
             };
             pose[node] = parent.map_or(DMat4::from_translation(-scene.origin), |parent| {

@@ -67,10 +67,7 @@ pub(crate) fn model(
     }
     for held in held {
         let node = scene.find(&file.root, held.node)?;
-        let skin = rigger
-            .as_mut()
-            .map(|it| it.rigid(node, DMat4::IDENTITY))
-            .transpose()?;
+        let skin = rigger.as_mut().map(|it| it.rigid(node)).transpose()?;
         let at_rest = || animation::Animation::default().pose(file, &scene, 0.0)[node];
         let transform = skin.as_ref().map_or_else(at_rest, |it| it.transform);
         materials.turn_to(&held.file);

@@ -135,7 +135,10 @@ pub(super) fn local_transform(node: &Node) -> DMat4 {
     if let Some(matrix) = node.matrix {
         return DMat4::from_cols_array(&matrix.map(f64::from));
     }
-    let (scale, rotation, translation) = local_parts(node);
+    compose(local_parts(node))
+}
+
+pub(super) fn compose((scale, rotation, translation): (DVec3, DVec4, DVec3)) -> DMat4 {
     let rotation = DQuat::from_vec4(rotation.normalize_or(DVec4::W));
     DMat4::from_scale_rotation_translation(scale, rotation, translation)
 }

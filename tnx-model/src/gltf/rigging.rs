@@ -133,11 +133,11 @@ impl<'a> Rigger<'a> {
         Ok(place | (UPPER * u32::from(is_upper)))
     }
 
-    /// For a mesh that is placed by `local` in a node's own space, and follows that.
-    pub fn rigid(&mut self, node: usize, local: DMat4) -> Read<Skin> {
+    /// For a mesh that is in a node's own space, and follows that.
+    pub fn rigid(&mut self, node: usize) -> Read<Skin> {
         let [transform, inverse] = invertible(self.rest[node]);
         Ok(Skin {
-            transform: transform * local,
+            transform,
             joints: vec![self.add(Column::Joint(Some(node), inverse))?],
             is_skinned: false,
             weights: 0,
@@ -162,7 +162,7 @@ impl<'a> Rigger<'a> {
                     weights: 0,
                 }
             }
-            None => self.rigid(mesh.node, DMat4::IDENTITY)?,
+            None => self.rigid(mesh.node)?,
         };
         let targets = mesh.primitives.iter().filter_map(|it| it.targets.as_ref());
         if let Some(count) = targets.map(Vec::len).max() {
