@@ -79,6 +79,8 @@ pub struct Model {
     pub extent: Vec3,
     /// Half of the size that chooses its level, where that is not its extent.
     pub half_size: Option<Vec3>,
+    /// Whether it is a terrain, below which there is nothing to see.
+    pub is_ground: bool,
     /// What moves it.
     pub rig: Option<Rig>,
     /// The name of the WGSL file that shades it, which has yet to be read.

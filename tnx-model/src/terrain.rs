@@ -83,6 +83,9 @@ impl Model {
                 })
                 .collect(),
         };
-        Self::of_one_surface(vec![patch], Surface::default())
+        Self {
+            is_ground: true,
+            ..Self::of_one_surface(vec![patch], Surface::default())
+        }
     }
 }

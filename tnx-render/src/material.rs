@@ -118,9 +118,10 @@ pub(crate) fn check(name: &str, material: &str) -> Result<(), String> {
                 "a material can bind nothing of its own: read `input.params`",
             ));
         }
+        // The shadows' vertex stage, in which no light is bound.
         let mut stages = module.entry_points.iter().enumerate();
         let is_in_vertex = stages.any(|(at, entry)| {
-            entry.stage == naga::ShaderStage::Vertex && !info.get_entry_point(at)[handle].is_empty()
+            entry.name == "mesh_outline" && !info.get_entry_point(at)[handle].is_empty()
         });
         if binding.group == LIGHTING_GROUP && is_in_vertex {
             return Err(fault(None, "`custom_vertex` cannot read the lights"));

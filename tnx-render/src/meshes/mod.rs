@@ -21,7 +21,7 @@ use lamps::LampInstances;
 use resident::Resident;
 use surfaces::Surfaces;
 use table::Entry;
-pub(crate) use table::{Coverage, Style, Table};
+pub(crate) use table::{Coverage, Shading, Style, Table};
 use usage::{KINDS, MeshUsage};
 
 pub(crate) struct Meshes {

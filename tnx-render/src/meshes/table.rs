@@ -65,12 +65,30 @@ pub(crate) enum Coverage {
     SeeThrough,
 }
 
+/// How a solid surface is lit, from the dearest way to the cheapest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Shading {
+    Full,
+    /// It has no texture but its colour's, so half as much goes from a vertex to its pixels.
+    Simple,
+    /// It has none at all, and is so small on screen that its vertices are a few pixels apart.
+    PerVertex,
+}
+
+/// The largest level that is lit at its vertices. Any larger, a dense crowd darkens, as most of those are in its shade.
+const PER_VERTEX_PIXELS: f32 = 20.0;
+/// The largest level of a character whose far side alone casts its shadow. Those are closed shapes.
+const CLOSED_PIXELS: f32 = 64.0;
+
 /// What decides a draw's pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Style {
     pub coverage: Coverage,
     pub is_cubes: bool,
     pub is_rigged: bool,
+    pub shading: Shading,
+    /// Whether the faces that are turned from a light cast all its shadow, which spares filling the others.
+    pub casts_from_back: bool,
     /// The hash of a game's own material.
     pub material: Option<u64>,
     pub is_double_sided: bool,
@@ -106,7 +124,7 @@ pub(crate) struct Table {
     pub draws: wgpu::Buffer,
     /// Those of every rigged mesh, if there is one.
     pub clips: Option<wgpu::Buffer>,
-    /// Sorted by style.
+    /// Those of one style are together.
     pub calls: Vec<Call>,
     words: Vec<u32>,
 }
@@ -158,7 +176,7 @@ impl Table {
                 for bucket in (0..KINDS * model.levels.len()).filter(|at| entry.uses[at % KINDS]) {
                     for part in &model.levels[bucket / KINDS].parts {
                         calls.push(Call {
-                            style: style_of(model, part.surface, bucket % KINDS),
+                            style: style_of(model, part.surface, bucket),
                             model: Arc::clone(model),
                             surface: part.surface,
                             offset: size_of_val(draws.as_slice()) as u64,
@@ -180,7 +198,8 @@ impl Table {
             batch: 1,
             ..Draw::zeroed()
         });
-        calls.sort_by_key(|call| call.style);
+        // Crowds come first, so that the ground under them is not lit in vain.
+        calls.sort_by_key(|call| (!call.style.is_rigged, !call.style.is_cubes, call.style));
         let bucket_bytes = (rows.len() * BUCKETS_PER_MESH * BUCKET_WORDS * 4) as u64;
         Self {
             rows: gpu.buffer_of("meshes", &rows, Usage::STORAGE),
@@ -220,8 +239,19 @@ impl Table {
     }
 }
 
-fn style_of(model: &Resident, surface: usize, kind: usize) -> Style {
-    let surface = &model.loaded.model.surfaces[surface];
+fn style_of(model: &Resident, surface: usize, bucket: usize) -> Style {
+    let kind = bucket % KINDS;
+    let own = &model.loaded.model;
+    let surface = &own.surfaces[surface];
+    let [color_map, other_maps @ ..] = &surface.textures;
+    let pixels = model.levels[bucket / KINDS].below_pixels;
+    let shading = if model.material.is_some() || other_maps.iter().any(Option::is_some) {
+        Shading::Full
+    } else if color_map.is_some() || surface.is_double_sided || pixels > PER_VERTEX_PIXELS {
+        Shading::Simple
+    } else {
+        Shading::PerVertex
+    };
     Style {
         coverage: match surface.alpha {
             _ if kind & SEE_THROUGH != 0 => Coverage::SeeThrough,
@@ -231,7 +261,10 @@ fn style_of(model: &Resident, surface: usize, kind: usize) -> Style {
         },
         is_cubes: model.batch > 1,
         material: model.material.as_ref().map(|(hash, _)| *hash),
-        is_rigged: model.loaded.model.rig.is_some(),
+        is_rigged: own.rig.is_some(),
+        shading,
+        casts_from_back: own.is_ground
+            || (own.rig.is_some() && pixels <= CLOSED_PIXELS && !surface.is_double_sided),
         is_double_sided: surface.is_double_sided,
         is_mirrored: kind & MIRRORED != 0,
     }

@@ -11,7 +11,6 @@ const MATERIAL = 12u;
 const COLUMNS = 13u;
 const ACTIVE_PLANE = 0u;
 const TELEPORTED_PLANE = 1u;
-const PAGE_SLOTS = 1024u;
 
 fn flag(plane: u32, slot: u32) -> bool {
     let word = newest[COLUMNS * view.slots + (plane * view.slots + slot) / 32u];

@@ -137,11 +137,11 @@ fn find_mesh(word: u32) -> u32 {
 }
 
 fn in_view(centre: vec3f, radius: f32) -> bool {
-    let p = vec4(centre, 1.0);
-    let across = min(dot(view.bounds[0], p), dot(view.bounds[1], p));
-    let down = min(dot(view.bounds[2], p), dot(view.bounds[3], p));
-    let deep = min(dot(view.bounds[4], p), dot(view.bounds[5], p));
-    return min(min(across, down), deep) > -radius;
+    var least = 0.0;
+    for (var at = 0u; at < 13u; at++) {
+        least = min(least, dot(view.bounds[at], vec4(centre, 1.0)));
+    }
+    return least > -radius;
 }
 
 fn choose_bucket(slot: u32) -> u32 {

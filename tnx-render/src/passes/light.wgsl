@@ -32,6 +32,8 @@ struct Lighting {
     rect: vec4f,
     // For each cascade, the side of a texel in metres.
     shadow_texels: vec4f,
+    // The depth in the view at which it ends.
+    shadow_ends: vec4f,
     shadow_from_eye: array<mat4x4f, 4>,
     // The strength of the bloom.
     bloom: vec4f,
@@ -89,24 +91,28 @@ fn tone_map(light: vec3f) -> vec3f {
     return mix(vec3(eased), color * (eased / peak), 1.0 / (1.0 + 0.1 * (peak - eased)));
 }
 
-// The share of the sun that reaches a point, by the finest cascade that holds it.
-fn sunshine(position: vec3f, normal: vec3f) -> f32 {
-    for (var cascade = 0u; cascade < lighting.cascades; cascade++) {
-        // Stepping off the surface keeps it from shading itself.
-        let step = (normal * 1.2 + lighting.to_sun * 0.6) * lighting.shadow_texels[cascade];
-        let at = (lighting.shadow_from_eye[cascade] * vec4(position + step, 1.0)).xyz;
-        if max(abs(at.x), abs(at.y)) < 0.99 && at.z > 0.0 {
-            let uv = at.xy * vec2(0.5, -0.5) + 0.5;
-            var lit = 0.0;
-            for (var tap = 0u; tap < 4u; tap++) {
-                let near = uv + (vec2f(vec2(tap & 1u, tap >> 1u)) - 0.5) * lighting.shadow_step;
-                lit += textureSampleCompareLevel(shadow_map, shadow_sampler, near, cascade, at.z);
-            }
-            let depth = dot(position, view.forward.xyz) / lighting.shadow_range;
-            return mix(lit / 4.0, 1.0, smoothstep(0.85, 1.0, depth));
-        }
+// The lit share of the four texels around a point of a shadow map's clip space.
+fn filtered(map: texture_depth_2d_array, layer: u32, at: vec3f, texel: f32) -> f32 {
+    var lit = 0.0;
+    for (var tap = 0u; tap < 4u; tap++) {
+        let near = at.xy * vec2(0.5, -0.5) + 0.5 + (vec2f(vec2(tap & 1u, tap >> 1u)) - 0.5) * texel;
+        lit += textureSampleCompareLevel(map, shadow_sampler, near, layer, at.z);
     }
-    return 1.0;
+    return lit / 4.0;
+}
+
+// The share of the sun that reaches a point.
+fn sunshine(position: vec3f, normal: vec3f) -> f32 {
+    let depth = dot(position, view.forward.xyz);
+    let cascade = dot(vec4u(lighting.shadow_ends < vec4(depth)), vec4(1u));
+    if cascade >= lighting.cascades {
+        return 1.0;
+    }
+    // Stepping off the surface keeps it from shading itself.
+    let step = (normal * 1.2 + lighting.to_sun * 0.6) * lighting.shadow_texels[cascade];
+    let at = (lighting.shadow_from_eye[cascade] * vec4(position + step, 1.0)).xyz;
+    let lit = filtered(shadow_map, cascade, at, lighting.shadow_step);
+    return mix(lit, 1.0, smoothstep(0.85, 1.0, depth / lighting.shadow_range));
 }
 
 fn head_on_reflectance(spot: Spot) -> vec3f {
@@ -147,13 +153,7 @@ fn lampshine(lamp: Lamp, spot: Spot, fade: f32) -> f32 {
         layer += 2u * axis + u32(way[axis] < 0.0);
     }
     let clip = lighting.shadow_from_lamp[layer] * vec4(way, 1.0);
-    let at = clip.xyz / clip.w;
-    var lit = 0.0;
-    for (var tap = 0u; tap < 4u; tap++) {
-        let near = at.xy * vec2(0.5, -0.5) + 0.5 + (vec2f(vec2(tap & 1u, tap >> 1u)) - 0.5) * texel;
-        lit += textureSampleCompareLevel(lamp_shadows, shadow_sampler, near, layer, at.z);
-    }
-    return lit / 4.0;
+    return filtered(lamp_shadows, layer, clip.xyz / clip.w, texel);
 }
 
 fn lamplight(spot: Spot, to_eye: vec3f, pixel: vec2f) -> vec3f {

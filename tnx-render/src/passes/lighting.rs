@@ -100,6 +100,7 @@ pub(super) struct Lighting {
     shadow_step: f32,
     rect: [f32; 4],
     shadow_texels: [f32; MAX_CASCADES],
+    shadow_ends: [f32; MAX_CASCADES],
     shadow_from_eye: [Mat4; MAX_CASCADES],
     pub bloom: Vec4,
     shadow_from_lamp: [Mat4; LAMP_MAPS],
@@ -137,7 +138,9 @@ impl Lighting {
 
     pub fn add_shadows(&mut self, cascades: &[Cascade], side: u32) {
         (self.cascades, self.shadow_step) = (cascades.len() as u32, (side as f32).recip());
+        self.shadow_ends = [f32::MAX; MAX_CASCADES];
         for (at, cascade) in cascades.iter().enumerate() {
+            self.shadow_ends[at] = cascade.end;
             self.shadow_texels[at] = cascade.texel;
             self.shadow_from_eye[at] = cascade.projection.matrix();
         }

@@ -18,10 +18,10 @@ struct MaterialInput {
 fn material_input(slot: u32, position: vec3f, normal: vec3f, uv: vec2f) -> MaterialInput {
     let time = (f32(view.tick % (2048u * 512u)) - view.ticks_behind) / 512.0;
     var input = MaterialInput(position, normal, uv, time, array<f32, 8>());
-    let page = extra_pages[slot / 1024u].y;
+    let page = extra_pages[slot / PAGE_SLOTS].y;
     if page != 0xffffffffu {
         for (var at = 0u; at < 8u; at++) {
-            input.params[at] = f32(newest[at * view.slots + page * 1024u + slot % 1024u]) / 16384.0;
+            input.params[at] = f32(newest[at * view.slots + page * PAGE_SLOTS + slot % PAGE_SLOTS]) / 16384.0;
         }
     }
     return input;

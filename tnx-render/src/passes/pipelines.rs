@@ -6,7 +6,7 @@ use wgpu::{BlendComponent, BlendFactor, CompareFunction, ShaderStages, TextureSa
 
 use super::formats::{DEPTH_FORMAT, SCENE, UNCOVERED_FORMAT, WEIGHTED_FORMAT};
 use crate::gpu::{Gpu, READ, UNIFORM, buffer_binding, texture_binding};
-use crate::meshes::{Coverage, Style, Table};
+use crate::meshes::{Coverage, Shading, Style, Table};
 
 /// A target's format and samples a pixel.
 pub(super) type Target = (wgpu::TextureFormat, u32);
@@ -77,7 +77,7 @@ impl Pipelines {
         ];
         Self {
             scene,
-            lighting: gpu.layout(ShaderStages::FRAGMENT, &lighting),
+            lighting: gpu.layout(ShaderStages::VERTEX_FRAGMENT, &lighting),
             composite: gpu.layout(ShaderStages::FRAGMENT, &[layer; 2]),
             surface: surface.clone(),
             bloom: gpu.layout(ShaderStages::FRAGMENT, &bloom),
@@ -158,26 +158,27 @@ impl Pipelines {
                     vertex,
                     buffers: buffers(style),
                     fragment,
+                    cull_mode: style.casts_from_back.then_some(wgpu::Face::Front),
+                    front_face: front_face(style),
                     depth: Some(depth),
                     ..base
                 }
             }
             Job::Surface(style, (format, samples)) => {
                 let is_see_through = style.coverage == Coverage::SeeThrough;
+                let (vertex, fragment) = match (style.is_cubes, style.coverage, style.shading) {
+                    (true, Coverage::SeeThrough, _) => ("cube_vertex", "see_through_cube"),
+                    (true, ..) => ("cube_vertex", "solid_cube"),
+                    (_, Coverage::Masked, _) => ("mesh_vertex", "masked_mesh"),
+                    (_, Coverage::SeeThrough, _) => ("mesh_vertex", "see_through_mesh"),
+                    (.., Shading::Full) => ("mesh_vertex", "solid_mesh"),
+                    (.., Shading::Simple) => ("simple_vertex", "simple_mesh"),
+                    (.., Shading::PerVertex) => ("lit_vertex", "lit_mesh"),
+                };
                 PipelineDesc {
-                    vertex: if style.is_cubes {
-                        "cube_vertex"
-                    } else {
-                        "mesh_vertex"
-                    },
+                    vertex,
                     buffers: buffers(style),
-                    fragment: Some(match (style.is_cubes, style.coverage) {
-                        (true, Coverage::SeeThrough) => "see_through_cube",
-                        (true, _) => "solid_cube",
-                        (false, Coverage::Solid) => "solid_mesh",
-                        (false, Coverage::Masked) => "masked_mesh",
-                        (false, Coverage::SeeThrough) => "see_through_mesh",
-                    }),
+                    fragment: Some(fragment),
                     targets: match is_see_through {
                         true => vec![
                             blended(WEIGHTED_FORMAT, BlendFactor::One, BlendFactor::One),
@@ -192,10 +193,7 @@ impl Pipelines {
                     // Mirroring flips a cube's winding, so its faces cannot be culled by it.
                     cull_mode: (!style.is_cubes && !style.is_double_sided)
                         .then_some(wgpu::Face::Back),
-                    front_face: match style.is_mirrored {
-                        true => wgpu::FrontFace::Cw,
-                        false => wgpu::FrontFace::Ccw,
-                    },
+                    front_face: front_face(style),
                     depth: Some(depth(CompareFunction::Greater, !is_see_through)),
                     samples,
                     ..base
@@ -248,6 +246,13 @@ impl Pipelines {
                 ..base
             },
         }
+    }
+}
+
+fn front_face(style: Style) -> wgpu::FrontFace {
+    match style.is_mirrored {
+        true => wgpu::FrontFace::Cw,
+        false => wgpu::FrontFace::Ccw,
     }
 }
 

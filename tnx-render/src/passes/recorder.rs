@@ -15,7 +15,7 @@ use super::view::View;
 use crate::camera_view::CameraView;
 use crate::error::RenderError;
 use crate::gpu::{Gpu, over};
-use crate::meshes::{Coverage, Meshes, Style, Table};
+use crate::meshes::{Coverage, Meshes, Shading, Style, Table};
 use crate::scene_params::SceneParams;
 use crate::upload::Instances;
 
@@ -257,15 +257,20 @@ impl PassRecorder<'_> {
         commands: &mut CommandEncoder,
         view: &View,
         layer: &wgpu::TextureView,
+        rect: Option<[u32; 4]>,
     ) {
         let scene = self.cull(commands, view);
         let depth = Some((layer, LoadOp::Clear(0.0), StoreOp::Store));
         let mut pass = begin(commands, self.stamps(Pass::Shadow), &[], depth);
         pass.set_bind_group(0, &scene, &[]);
-        // Both sides cast, so one pipeline serves either kind.
+        if let Some([x, y, width, height]) = rect {
+            pass.set_scissor_rect(x, y, width, height);
+        }
         self.draw(&mut pass, |style| {
             casts(style).then_some(Job::Shadow(Style {
+                // These make no difference, so one pipeline serves them all.
                 is_double_sided: true,
+                shading: Shading::Full,
                 ..style
             }))
         });
@@ -289,8 +294,13 @@ impl PassRecorder<'_> {
         {
             let cascades = map.fit(index, camera, lighting.to_sun, lighting.shadow_range);
             for (cascade, layer) in cascades.iter().zip(&map.layers) {
-                let view = view.of_shadow(&cascade.projection, lighting.to_sun, cascade.texel);
-                self.draw_shadow(commands, &view, layer);
+                let view = view.of_shadow(
+                    &cascade.projection,
+                    cascade.casters,
+                    lighting.to_sun,
+                    cascade.texel,
+                );
+                self.draw_shadow(commands, &view, layer, Some(cascade.rect));
             }
             lighting.add_shadows(&cascades, map.side);
         }
@@ -301,6 +311,7 @@ impl PassRecorder<'_> {
                 commands,
                 &view.of_lamp(&lamp.projection, lamp.position, lamp.range),
                 layer,
+                None,
             );
         }
         let uniform = self.uniform(bytemuck::bytes_of(&lighting));
@@ -357,8 +368,8 @@ impl PassRecorder<'_> {
         self.draw_calls += 1;
     }
 
-    fn stamps(&mut self, pass: Pass) -> Option<Stamps> {
-        self.passes.timer.as_mut()?.stamps(pass)
+    fn stamps(&mut self, pass: Pass) -> Stamps {
+        Stamps::new(self.passes.timer.as_mut(), pass)
     }
 
     fn uniform(&mut self, bytes: &[u8]) -> wgpu::Buffer {
@@ -381,12 +392,13 @@ fn casts(style: Style) -> bool {
 
 fn begin<'p>(
     commands: &'p mut CommandEncoder,
-    stamps: Option<Stamps>,
+    stamps: Stamps,
     color_attachments: &[Option<wgpu::RenderPassColorAttachment<'_>>],
     depth: Option<(&wgpu::TextureView, LoadOp<f32>, StoreOp)>,
 ) -> RenderPass<'p> {
     commands.begin_render_pass(&wgpu::RenderPassDescriptor {
-        timestamp_writes: stamps.as_ref().map(Stamps::of_render_pass),
+        label: Some(stamps.label),
+        timestamp_writes: stamps.of_render_pass(),
         color_attachments,
         depth_stencil_attachment: depth.map(|(view, load, store)| {
             wgpu::RenderPassDepthStencilAttachment {

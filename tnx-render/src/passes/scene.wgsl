@@ -1,10 +1,12 @@
 // The types that all passes share. Float positions are metres from the eye, on the world's axes.
 // A shadow's view keeps the eye of its camera.
 
+const PAGE_SLOTS = 1024u;
+
 struct View {
     clip_from_eye: mat4x4f,
     // The planes that bound it, facing in.
-    bounds: array<vec4f, 6>,
+    bounds: array<vec4f, 13>,
     // The sky shows, at a point of the picture, what lies along forward + x * right + y * up.
     right: vec4f,
     up: vec4f,

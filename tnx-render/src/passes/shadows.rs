@@ -1,9 +1,9 @@
 //! The sun's shadow map: a few square cascades, each around a further slice of the camera's view.
 
-use glam::{I64Vec3, Vec3, Vec4};
+use glam::{I64Vec3, Vec2, Vec3, Vec4};
 
 use super::formats::DEPTH_FORMAT;
-use super::view::Projection;
+use super::view::{Bounds, Projection};
 use crate::camera_view::{CameraView, metres};
 use crate::gpu::{Gpu, plain_texture};
 
@@ -18,10 +18,19 @@ const CASTER_REACH: f32 = 1000.0;
 /// Metres that the eye may travel before the grid of texels is laid afresh.
 const GRID_REACH: f32 = 1000.0;
 
+/// How far beside a point the shader may read.
+const MARGIN_TEXELS: f32 = 4.0;
+
 pub(super) struct Cascade {
     pub projection: Projection,
     /// The side of a texel, in metres.
     pub texel: f32,
+    /// The depth in the view at which its slice ends.
+    pub end: f32,
+    /// Around what can shade that slice.
+    pub casters: Bounds,
+    /// The left, top, width and height of the texels that it can read.
+    pub rect: [u32; 4],
 }
 
 pub(super) struct ShadowMap {
@@ -78,7 +87,8 @@ impl ShadowMap {
                 true => range * nth as f32 / count as f32,
                 false => range * SPLIT.powi((count - nth) as i32),
             };
-            let (depth, radius) = sphere_around(camera, std::mem::replace(&mut start, end), end);
+            let start = std::mem::replace(&mut start, end);
+            let (depth, radius) = sphere_around(camera, start, end);
             // The margin is for snapping, and for the shader's filter.
             let centre = camera.forward() * depth;
             let radius = radius * 1.02;
@@ -93,10 +103,54 @@ impl ShadowMap {
                 z: to_sun.extend(radius - centre.dot(to_sun)) / (2.0 * radius + CASTER_REACH),
                 w: Vec4::W,
             };
-            Cascade { projection, texel }
+            let slice = corners(camera, start, end);
+            let margin = MARGIN_TEXELS * texel;
+            let side = self.side as f32;
+            let span = |row: Vec4| {
+                let shares = slice.map(|at| row.dot(at.extend(1.0)) / 2.0 + 0.5);
+                let texels = |share: f32, more: f32| (share * side + more).clamp(0.0, side) as u32;
+                let first = texels(shares.into_iter().fold(1.0, f32::min), -MARGIN_TEXELS);
+                let last = texels(shares.into_iter().fold(0.0, f32::max), MARGIN_TEXELS);
+                (first, last.saturating_sub(first))
+            };
+            let ((left, width), (top, height)) = (span(projection.x), span(-projection.y));
+            Cascade {
+                projection,
+                texel,
+                end,
+                casters: swept(slice, to_sun, margin),
+                rect: [left, top, width, height],
+            }
         });
         cascades.collect()
     }
+}
+
+/// The corners of a slice of a view. The bits of each one's place say right, up and far.
+fn corners(camera: &CameraView, start: f32, end: f32) -> [Vec3; 8] {
+    std::array::from_fn(|bits| {
+        let depth = [start, end][bits >> 2];
+        let side = Vec2::new((bits & 1) as f32, (bits >> 1 & 1) as f32) * 2.0 - 1.0;
+        let half = camera.half_size() * if camera.is_parallel { 1.0 } else { depth };
+        camera.rotation * (side * half).extend(-depth)
+    })
+}
+
+/// The planes around a slice that is dragged toward the sun. Each side of that holds an edge of the slice.
+fn swept(slice: [Vec3; 8], to_sun: Vec3, margin: f32) -> Bounds {
+    let edges = [(0, 4), (1, 5), (2, 6), (3, 7), (4, 5), (4, 6)];
+    let across =
+        edges.map(|(from, to)| (slice[to] - slice[from]).cross(to_sun).normalize_or_zero());
+    let normals = across.into_iter().flat_map(|it| [it, -it]).chain([to_sun]);
+    let mut bounds = Bounds::default();
+    for (plane, normal) in bounds.iter_mut().zip(normals) {
+        let least = slice
+            .iter()
+            .map(|at| at.dot(normal))
+            .fold(f32::MAX, f32::min);
+        *plane = normal.extend(margin - least);
+    }
+    bounds
 }
 
 /// The depth and radius of the smallest sphere around a slice of a view. Turning the camera does

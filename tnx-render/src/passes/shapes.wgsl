@@ -93,8 +93,7 @@ struct Point {
     @location(8) @interpolate(flat) slot: u32,
 }
 
-@vertex
-fn mesh_vertex(source: Vertex) -> Point {
+fn mesh_point(source: Vertex) -> Point {
     let vertex = posed(source);
     let entity = visible[vertex.range.x + vertex.instance];
     let position = locate(entity, vertex.position);
@@ -115,6 +114,11 @@ fn mesh_vertex(source: Vertex) -> Point {
         vertex.position,
         slot_of(vertex),
     );
+}
+
+@vertex
+fn mesh_vertex(source: Vertex) -> Point {
+    return mesh_point(source);
 }
 
 @vertex

@@ -1,4 +1,4 @@
-// The fragment stages: from a material and its textures to a colour, solid or see-through.
+// From a material and its textures to a colour, solid or see-through. `Shading` in `table.rs` lists the ways.
 
 struct Map {
     matrix: vec4f,
@@ -81,13 +81,18 @@ fn base_color(point: Point) -> vec4f {
     return point.color * surface.color * texel(surface.maps[0], color_map, color_sampler, point.uvs);
 }
 
-fn mesh_color(point: Point, color: vec3f, is_front: bool) -> vec3f {
-    var spot = plain_spot(point.position, normalize(point.normal), color, point.material);
+fn with_finish(plain: Spot, texel: vec4f) -> Spot {
+    var spot = plain;
     if surface.has_finish != 0u {
-        let finish = texel(surface.maps[1], finish_map, finish_sampler, point.uvs);
-        spot.metallic = saturate(surface.finish.x * finish.b);
-        spot.roughness = saturate(surface.finish.y * finish.g);
+        spot.metallic = saturate(surface.finish.x * texel.b);
+        spot.roughness = saturate(surface.finish.y * texel.g);
     }
+    return spot;
+}
+
+fn mesh_color(point: Point, color: vec3f, is_front: bool) -> vec3f {
+    let finish = texel(surface.maps[1], finish_map, finish_sampler, point.uvs);
+    var spot = with_finish(plain_spot(point.position, normalize(point.normal), color, point.material), finish);
     if surface.maps[2].is_present != 0u {
         spot.normal = bumped(point, spot.normal);
     }
@@ -103,6 +108,62 @@ fn mesh_color(point: Point, color: vec3f, is_front: bool) -> vec3f {
         return saturate(color);
     }
     return shade(spot, point.clip.xy);
+}
+
+struct SimplePoint {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) color: vec3f,
+    @location(3) uv: vec2f,
+    @location(4) @interpolate(flat) material: u32,
+}
+
+fn simple_point(source: Vertex) -> SimplePoint {
+    let point = mesh_point(source);
+    let color = point.color.rgb * surface.color.rgb;
+    return SimplePoint(point.clip, point.position, point.normal, color, mapped(surface.maps[0], point.uvs), point.material);
+}
+
+fn simple_color(point: SimplePoint, pixel: vec2f) -> vec4f {
+    if surface.is_unlit != 0u {
+        return opaque(saturate(point.color));
+    }
+    var spot = with_finish(plain_spot(point.position, normalize(point.normal), point.color, point.material), vec4(1.0));
+    spot.emission += surface.emission;
+    return opaque(shade(spot, pixel));
+}
+
+@vertex
+fn simple_vertex(source: Vertex) -> SimplePoint {
+    return simple_point(source);
+}
+
+@fragment
+fn simple_mesh(given: SimplePoint, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    var point = given;
+    if surface.maps[0].is_present != 0u {
+        point.color *= textureSample(color_map, color_sampler, point.uv).rgb;
+    }
+    point.normal *= select(-1.0, 1.0, is_front);
+    return simple_color(point, point.clip.xy);
+}
+
+struct LitPoint {
+    @builtin(position) clip: vec4f,
+    @location(0) @interpolate(perspective, centroid) color: vec4f,
+}
+
+@vertex
+fn lit_vertex(source: Vertex) -> LitPoint {
+    let point = simple_point(source);
+    let across = saturate(point.clip.xy / point.clip.w * vec2(0.5, -0.5) + 0.5);
+    return LitPoint(point.clip, simple_color(point, lighting.rect.xy + across * lighting.rect.zw));
+}
+
+@fragment
+fn lit_mesh(point: LitPoint) -> @location(0) vec4f {
+    return point.color;
 }
 
 fn cube_color(corner: Corner) -> vec3f {

@@ -81,11 +81,11 @@ impl Timer {
     }
 
     /// The queries for a pass to write at its start and its end.
-    pub fn stamps(&mut self, pass: Pass) -> Option<Stamps> {
+    fn queries(&mut self, pass: Pass) -> Option<(wgpu::QuerySet, u32)> {
         let first = 2 * self.passes.len() as u32;
         (self.is_recording && first < 2 * MAX_PASSES).then(|| {
             self.passes.push(pass);
-            Stamps(self.queries.clone(), first)
+            (self.queries.clone(), first)
         })
     }
 
@@ -106,30 +106,42 @@ impl Timer {
     }
 }
 
-pub(super) struct Stamps(wgpu::QuerySet, u32);
+/// What names a pass, and times it.
+pub(super) struct Stamps {
+    pub label: &'static str,
+    queries: Option<(wgpu::QuerySet, u32)>,
+}
 
 impl Stamps {
-    pub fn of_render_pass(&self) -> wgpu::RenderPassTimestampWrites<'_> {
-        wgpu::RenderPassTimestampWrites {
-            query_set: &self.0,
-            beginning_of_pass_write_index: Some(self.1),
-            end_of_pass_write_index: Some(self.1 + 1),
+    pub fn new(timer: Option<&mut Timer>, pass: Pass) -> Self {
+        Self {
+            label: PASS_NAMES[pass as usize],
+            queries: timer.and_then(|timer| timer.queries(pass)),
         }
+    }
+
+    pub fn of_render_pass(&self) -> Option<wgpu::RenderPassTimestampWrites<'_>> {
+        let (query_set, first) = self.queries.as_ref()?;
+        Some(wgpu::RenderPassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: Some(*first),
+            end_of_pass_write_index: Some(first + 1),
+        })
     }
 }
 
 pub(super) fn begin_compute(
     commands: &mut wgpu::CommandEncoder,
-    stamps: Option<Stamps>,
+    stamps: Stamps,
 ) -> wgpu::ComputePass<'_> {
     commands.begin_compute_pass(&wgpu::ComputePassDescriptor {
-        label: None,
-        timestamp_writes: stamps.as_ref().map(|Stamps(query_set, first)| {
-            wgpu::ComputePassTimestampWrites {
-                query_set,
-                beginning_of_pass_write_index: Some(*first),
-                end_of_pass_write_index: Some(first + 1),
-            }
-        }),
+        label: Some(stamps.label),
+        timestamp_writes: stamps
+            .of_render_pass()
+            .map(|it| wgpu::ComputePassTimestampWrites {
+                query_set: it.query_set,
+                beginning_of_pass_write_index: it.beginning_of_pass_write_index,
+                end_of_pass_write_index: it.end_of_pass_write_index,
+            }),
     })
 }

@@ -14,6 +14,9 @@ const NEAR: f32 = 0.05;
 /// Metres from the eye at which an orthographic view ends.
 const PARALLEL_FAR: f32 = 10_000.0;
 
+/// Planes that face in. One of zeros bounds nothing.
+pub(super) type Bounds = [Vec4; 13];
+
 /// The rows of the matrix from the eye's space to clip space.
 #[derive(Clone, Copy)]
 pub(super) struct Projection {
@@ -41,7 +44,7 @@ impl Projection {
 
     /// A square perspective, with this tangent of half its angle.
     pub fn toward(forward: Vec3, tangent: f32) -> Self {
-        let (right, up) = forward.any_orthonormal_pair();
+        let (up, right) = forward.any_orthonormal_pair();
         Self {
             x: (right / tangent).extend(0.0),
             y: (up / tangent).extend(0.0),
@@ -55,9 +58,11 @@ impl Projection {
     }
 
     /// The planes around what it sees, facing in.
-    pub fn bounds(&self) -> [Vec4; 6] {
+    pub fn bounds(&self) -> Bounds {
         let Self { x, y, z, w } = *self;
-        [w + x, w - x, w + y, w - y, w - z, z].map(in_metres)
+        let mut bounds = Bounds::default();
+        bounds[..6].copy_from_slice(&[w + x, w - x, w + y, w - y, w - z, z].map(in_metres));
+        bounds
     }
 }
 
@@ -71,7 +76,7 @@ pub(super) fn in_metres(plane: Vec4) -> Vec4 {
 #[repr(C)]
 pub(super) struct View {
     clip_from_eye: Mat4,
-    bounds: [Vec4; 6],
+    bounds: Bounds,
     right: Vec4,
     up: Vec4,
     forward: Vec4,
@@ -141,10 +146,16 @@ impl View {
 
     /// The sun's view of the same scene. It picks the camera's levels of detail, so that each
     /// shadow fits the surface that casts it.
-    pub fn of_shadow(&self, projection: &Projection, to_sun: Vec3, texel: f32) -> Self {
+    pub fn of_shadow(
+        &self,
+        projection: &Projection,
+        bounds: Bounds,
+        to_sun: Vec3,
+        texel: f32,
+    ) -> Self {
         Self {
             clip_from_eye: projection.matrix(),
-            bounds: projection.bounds(),
+            bounds,
             forward: (-to_sun).extend(0.0),
             is_parallel: 1,
             is_shadow: 1,
