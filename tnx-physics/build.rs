@@ -87,6 +87,13 @@ fn main() {
     };
     let target = env::var("TARGET").unwrap_or_default();
     let toolchain = toolchain(&target);
+    // Jolt's own build would fail later, with no word of the cure.
+    if target.ends_with("-msvc") && !toolchain.contains("USE_STATIC_MSVC_RUNTIME_LIBRARY") {
+        println!(
+            "cargo::error=MSVC needs this version's tnx-physics/jolt.cmake as CMAKE_TOOLCHAIN_FILE, under [env] in .cargo/config.toml: without it Jolt takes warnings for errors, and another C runtime than Rust"
+        );
+        return;
+    }
     let is_portable = option(&toolchain, "CROSS_PLATFORM_DETERMINISTIC").unwrap_or(false);
     let is_x86 = target.starts_with("x86_64");
 
@@ -149,5 +156,14 @@ fn main() {
             .flag(if is_msvc { "/FI" } else { "-include" })
             .flag(header);
     }
+    let is_mingw = target.ends_with("-windows-gnu");
+    if is_mingw {
+        build.cpp_link_stdlib(None);
+    }
     build.compile("tnx_jolt_shim");
+    if is_mingw {
+        // Static, so that a game needs none of MinGW's DLLs. It must then come after all that uses it.
+        println!("cargo::rustc-link-lib=Jolt");
+        println!("cargo::rustc-link-lib=static:-bundle=stdc++");
+    }
 }

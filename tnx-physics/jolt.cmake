@@ -5,6 +5,27 @@ set(PROFILER_IN_DEBUG_AND_RELEASE OFF CACHE BOOL "" FORCE)
 set(GENERATE_DEBUG_SYMBOLS OFF CACHE BOOL "" FORCE)
 # Jolt otherwise makes warnings errors, and newer compilers find new ones.
 set(ENABLE_ALL_WARNINGS OFF CACHE BOOL "" FORCE)
+# MSVC cannot link code for its static runtime, which is Jolt's default, with code for its DLL, which is Rust's.
+if("$ENV{CARGO_CFG_TARGET_FEATURE}" MATCHES "crt-static")
+    set(USE_STATIC_MSVC_RUNTIME_LIBRARY ON CACHE BOOL "" FORCE)
+else()
+    set(USE_STATIC_MSVC_RUNTIME_LIBRARY OFF CACHE BOOL "" FORCE)
+endif()
+
+# With a toolchain file, the cmake crate leaves it to that to name another system and its compilers.
+if(CMAKE_HOST_SYSTEM_NAME STREQUAL "Linux" AND NOT "$ENV{TARGET}" STREQUAL "$ENV{HOST}")
+    set(CMAKE_SYSTEM_PROCESSOR $ENV{CARGO_CFG_TARGET_ARCH})
+    if("$ENV{CARGO_CFG_TARGET_OS}" STREQUAL "windows")
+        set(CMAKE_SYSTEM_NAME Windows)
+        set(prefix ${CMAKE_SYSTEM_PROCESSOR}-w64-mingw32)
+    else()
+        set(CMAKE_SYSTEM_NAME Linux)
+        set(prefix ${CMAKE_SYSTEM_PROCESSOR}-linux-$ENV{CARGO_CFG_TARGET_ENV})
+    endif()
+    set(CMAKE_C_COMPILER ${prefix}-gcc CACHE STRING "")
+    set(CMAKE_CXX_COMPILER ${prefix}-g++ CACHE STRING "")
+endif()
+
 # Most of Jolt's build is spent on its headers, so compiling a dozen files at once takes a third of the
 # time. On Windows, windows.h would leak from one file into the next.
 if(NOT CMAKE_HOST_WIN32)

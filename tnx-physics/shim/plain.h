@@ -33,6 +33,9 @@ template <class T> struct Span {
     const T *end() const { return items + count; }
 };
 
+// MSVC lets a C function return one only if it is instantiated already, so each such kind has a line like this.
+template struct Span<uint32>;
+
 template <class T> Span<T> span_of(const std::vector<T> &list) { return {list.data(), list.size()}; }
 
 inline Float3 plain(Vec3Arg v) { return {v.GetX(), v.GetY(), v.GetZ()}; }

@@ -56,6 +56,8 @@ template <class Collector, class Search, class Keep> void collect(const Wanted &
     for (const auto &[part, hit] : hits.found) keep(part, hit);
 }
 
+template struct Span<Hit>;
+
 // With no shape it casts a ray. A shape that does not travel finds what it overlaps.
 TNX_API Span<Hit> tnx_query(System *system, const Query *query, const ShapeSpec *spec, Span<uint32> ignored) noexcept {
     const NarrowPhaseQuery &world = system->jolt.GetNarrowPhaseQuery();

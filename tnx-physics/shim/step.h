@@ -45,6 +45,8 @@ TNX_API Span<uint32> tnx_awake(System *system, bool with_fallen_asleep) noexcept
     return span_of(system->indices);
 }
 
+template struct Span<Touch>;
+
 // The last step's contacts that are reported. They have no order.
 TNX_API Span<Touch> tnx_touches(System *system) noexcept { return span_of(system->contacts->touches); }
 

@@ -61,6 +61,8 @@ TNX_API void tnx_meet_thin_movers(System *system, Span<uint32> awake) noexcept {
     }
 }
 
+template struct Span<SweptBody>;
+
 // The last step's sweeps: for each, every body that may have had a part in it.
 TNX_API Span<SweptBody> tnx_sweeps(System *system) noexcept { return span_of(system->broad_phase->swept_bodies); }
 

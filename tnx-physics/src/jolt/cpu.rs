@@ -21,6 +21,10 @@ pub(super) fn is_fit() -> bool {
 // SAFETY: each section is a list of such functions, and this one needs nothing that `main` sets up.
 #[cfg_attr(target_os = "linux", unsafe(link_section = ".init_array.00101"))]
 #[cfg_attr(target_env = "msvc", unsafe(link_section = ".CRT$XCT"))]
+#[cfg_attr(
+    all(windows, target_env = "gnu"),
+    unsafe(link_section = ".ctors.65434")
+)]
 #[used]
 static CHECK_FIRST: extern "C" fn() = {
     extern "C" fn check() {
