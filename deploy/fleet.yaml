@@ -27,6 +27,8 @@ spec:
                 - --serve=0.0.0.0:7777
                 - --identity=/secrets/identity.pem
                 - --token-key=/secrets/token.key
+                # As many as the cores that it requests. The default is one for each core of the node.
+                - --threads=1
               resources:
                 # No CPU limit: throttling would stall the tick.
                 requests: { cpu: "1", memory: 512Mi }

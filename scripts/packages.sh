@@ -10,7 +10,7 @@ physics_packages=(g++ make cmake libclang-dev)
 audio_packages=(pkg-config libasound2-dev)
 gpu_packages=(libvulkan1 mesa-vulkan-drivers)
 window_packages=(libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0)
-test_packages=(xvfb xdotool procps)
+test_packages=(xvfb xdotool procps iproute2 fonts-wqy-microhei)
 
 if ! command -v cargo >/dev/null; then
     echo "cargo is not on PATH: install Rust from https://rustup.rs" >&2

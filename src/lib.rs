@@ -16,10 +16,13 @@ mod height_image;
 mod inspector;
 #[cfg(any(feature = "physics", feature = "render"))]
 mod loaded_files;
+mod menu;
 #[cfg(feature = "physics")]
 mod model_shape;
+mod session;
 mod ui;
 mod uploads;
+mod window;
 
 #[cfg(feature = "net")]
 pub use app::Net;
@@ -31,8 +34,10 @@ pub use audio::{Audio, Sound, Volumes};
 pub use clips::load_clips;
 #[cfg(any(feature = "physics", feature = "render"))]
 pub use height_image::load_height_map;
+pub use menu::GameMenu;
 #[cfg(feature = "physics")]
 pub use model_shape::ModelShape;
+pub use session::{Guest, LocalGame, Session, SessionStatus};
 pub use tnx_core::*;
 #[cfg(any(feature = "physics", feature = "render"))]
 pub use tnx_model::Clips;
@@ -45,6 +50,7 @@ pub use tnx_render::ui::egui;
 #[cfg(feature = "render")]
 pub use tnx_render::{CameraView, Picked};
 pub use ui::{Anchor, NetReport, Text, Ui};
+pub use window::WindowSettings;
 
 /// Compiles and runs the manual's examples.
 #[cfg(doctest)]
@@ -86,5 +92,6 @@ mod manual {
     #[cfg(feature = "net")]
     pages! {
         networking = "../docs/networking.md",
+        menus = "../docs/menus.md",
     }
 }

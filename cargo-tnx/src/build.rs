@@ -1,5 +1,6 @@
 //! Runs Cargo in the background, and finds the program that it has made.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Seek};
 use std::path::{Path, PathBuf};
@@ -26,16 +27,16 @@ pub struct Target {
     features: Vec<String>,
     /// Turn the default features off
     #[arg(long)]
-    no_default_features: bool,
+    pub no_default_features: bool,
     /// Build with this profile
     #[arg(long, value_name = "NAME")]
-    profile: Option<String>,
+    pub profile: Option<String>,
     /// Build with the release profile
     #[arg(long, conflicts_with = "profile")]
-    release: bool,
+    pub release: bool,
 }
 
-fn cargo() -> Command {
+pub fn cargo() -> Command {
     let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
     cargo.stdin(Stdio::null());
     cargo
@@ -55,7 +56,7 @@ pub fn workspace() -> Result<PathBuf> {
     Ok(manifest.with_file_name(""))
 }
 
-fn path(value: &Value) -> PathBuf {
+pub fn path(value: &Value) -> PathBuf {
     value.as_str().unwrap_or_default().into()
 }
 
@@ -64,6 +65,8 @@ pub struct Program {
     pub path: PathBuf,
     /// The folder of its package.
     pub package: PathBuf,
+    /// The manifest of each package that was built for it.
+    pub manifests: BTreeSet<PathBuf>,
 }
 
 impl Program {
@@ -93,25 +96,37 @@ pub struct Build {
     messages: File,
 }
 
-impl Build {
-    pub fn start(target: &Target) -> Result<Self> {
+impl Target {
+    pub fn command(&self) -> Command {
         let mut cargo = cargo();
         cargo.args(["build", "--message-format=json-render-diagnostics"]);
         let named = [
-            ("--package", target.package.as_slice()),
-            ("--bin", target.bin.as_slice()),
-            ("--example", target.example.as_slice()),
-            ("--features", &target.features),
-            ("--profile", target.profile.as_slice()),
+            ("--package", self.package.as_slice()),
+            ("--bin", self.bin.as_slice()),
+            ("--example", self.example.as_slice()),
+            ("--features", &self.features),
+            ("--profile", self.profile.as_slice()),
         ];
         for (flag, values) in named {
             cargo.args(values.iter().map(|value| format!("{flag}={value}")));
         }
-        cargo.args(target.release.then_some("--release"));
-        cargo.args((target.no_default_features).then_some("--no-default-features"));
+        cargo.args(self.release.then_some("--release"));
+        cargo.args((self.no_default_features).then_some("--no-default-features"));
+        cargo
+    }
+}
+
+impl Build {
+    pub fn start(target: &Target) -> Result<Self> {
+        #[cfg_attr(not(unix), expect(unused_mut))]
+        let mut cargo = target.command();
         // So that the compilers can be stopped with it.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut cargo, 0);
+        Self::spawn(cargo)
+    }
+
+    pub fn spawn(mut cargo: Command) -> Result<Self> {
         let messages = tempfile::tempfile().context("cannot make a temporary file")?;
         let cargo = cargo.stdout(messages.try_clone()?).spawn();
         let cargo = cargo.context("cannot run Cargo")?;
@@ -141,6 +156,10 @@ impl Build {
             [only] => Ok(Some(Built::Program(Program {
                 path: path(&only["executable"]),
                 package: path(&only["manifest_path"]).with_file_name(""),
+                manifests: messages
+                    .iter()
+                    .map(|it| path(&it["manifest_path"]))
+                    .collect(),
             }))),
             [] => bail!("this package has no program: choose one with --package or --example"),
             _ => {

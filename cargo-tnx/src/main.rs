@@ -1,10 +1,12 @@
-//! `cargo tnx`: makes a game, and reloads it while it runs. It does not depend on the engine.
+//! `cargo tnx`: makes a game, reloads it while it runs, and ships it. It does not depend on the engine.
 
 mod build;
 mod dev;
 mod games;
+mod licences;
 mod new;
 mod packages;
+mod ship;
 mod watch;
 
 use std::ffi::OsString;
@@ -12,7 +14,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Makes a tnx game, and reloads it while it runs
+/// Makes a tnx game, reloads it while it runs, and ships it
 #[derive(Parser)]
 #[command(bin_name = "cargo tnx", version)]
 enum Cli {
@@ -20,6 +22,8 @@ enum Cli {
     New(new::Options),
     /// Run the game, and carry on in the new code after each change
     Dev(dev::Options),
+    /// Pack the game, its assets and its licences into one archive for players
+    Ship(ship::Options),
 }
 
 fn main() -> ExitCode {
@@ -35,6 +39,7 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse_from(words) {
         Cli::New(options) => new::run(&options).map(|()| ExitCode::SUCCESS),
         Cli::Dev(options) => dev::run(&options),
+        Cli::Ship(options) => ship::run(options).map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

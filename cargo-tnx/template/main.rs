@@ -1,4 +1,4 @@
-//! Walk with W, A, S and D. Under `cargo tnx dev`, edit this file while you play.
+//! Walk with W, A, S and D, and open the menu with Escape. Under `cargo tnx dev`, edit this file while you play.
 
 use tnx::prelude::*;
 
@@ -105,5 +105,6 @@ fn main() -> tnx::Result<()> {
         .input::<Controls>(8)
         .bindings("bindings.toml")
         .flow(flow.level("level", "assets/level.toml"))
+        .ui(tnx::GameMenu::standard(env!("CARGO_PKG_NAME")))
         .run()
 }

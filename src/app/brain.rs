@@ -10,14 +10,19 @@ use tnx_core::{Result, TICK_PERIOD, World};
 
 use super::config::{Bot, FrameHook, InputHook};
 use super::exit;
+use super::flags::RunFlags;
 use super::frame::{Frame, Presentation};
+#[cfg(feature = "net")]
+use super::online::{Browsing, Game, Hooks, Online};
 use super::pacer::{MAX_CATCH_UP, Pace, Pacer};
 use super::presenter::Presenter;
 use super::reload::{Reloader, Seats};
+use super::requests;
 use super::saver::Saver;
 use super::stepper::Stepper;
 use super::thread::{Stop, panicked};
 use super::tick_times::TickTimes;
+use crate::session::Request;
 
 /// Ticks between Scalar Updates while nothing is drawn.
 const UNDRAWN_FRAME_TICKS: u64 = 8;
@@ -53,13 +58,18 @@ pub(super) struct Headless;
 
 impl Frontend for Headless {}
 
+#[cfg_attr(not(feature = "net"), expect(dead_code))]
 pub(super) struct Brain {
+    pub(super) name: String,
+    pub(super) flags: RunFlags,
     pub(super) world: World,
     pub(super) stepper: Stepper,
     #[cfg(feature = "net")]
-    pub(super) online: Option<super::online::Online>,
+    pub(super) online: Option<Online>,
     #[cfg(feature = "net")]
-    pub(super) net_hooks: super::online::Hooks,
+    pub(super) net_hooks: Hooks,
+    #[cfg(feature = "net")]
+    pub(super) browsing: Browsing,
     pub(super) presentation: Presentation,
     pub(super) presenter: Presenter,
     pub(super) frame_hooks: Vec<FrameHook>,
@@ -117,12 +127,33 @@ impl Brain {
             self.stepper.finish(&mut self.world),
             self.presenter.finish(),
             #[cfg(feature = "net")]
-            (self.online.as_mut()).map_or(Ok(()), |online| online.finish(&mut self.world)),
+            self.in_session()
+                .map_or(Ok(()), |(online, mut game)| online.finish(&mut game)),
         ];
         let mut errors = outcomes.into_iter().filter_map(Result::err);
         let first = errors.next();
         errors.for_each(|error| tracing::error!("{error}"));
         first.map_or(Ok(()), Err)
+    }
+
+    #[cfg(feature = "net")]
+    fn in_session(&mut self) -> Option<(&mut Online, Game<'_>)> {
+        let Self {
+            world,
+            stepper,
+            net_hooks: hooks,
+            saver,
+            ..
+        } = self;
+        Some((
+            self.online.as_mut()?,
+            Game {
+                world,
+                stepper,
+                hooks,
+                saver,
+            },
+        ))
     }
 
     fn hand_over(&mut self) -> Result<()> {
@@ -141,8 +172,8 @@ impl Brain {
     /// Where clients can join, if anywhere.
     fn address(&self) -> String {
         #[cfg(feature = "net")]
-        if let Some(online) = &self.online {
-            return online.address().to_string();
+        if let Some(address) = self.online.as_ref().and_then(Online::address) {
+            return address.to_string();
         }
         String::new()
     }
@@ -164,6 +195,10 @@ impl Brain {
                 continue;
             }
             let now = start.elapsed();
+            #[cfg(feature = "net")]
+            if self.online.is_some() {
+                self.pacer.get_or_insert_with(|| Pacer::starting_at(now));
+            }
             match (self.pacer.as_mut()).map_or(Pace::Tick(now), |pacer| pacer.poll(now)) {
                 Pace::Tick(due) => self.tick(frontend, start + due)?,
                 Pace::Wait(left) => self.wait(left, frontend.is_drawing()),
@@ -188,13 +223,8 @@ impl Brain {
     /// One step, or what the session makes of a tick. Says whether a frame is due if none is drawn.
     fn advance(&mut self) -> Result<bool> {
         #[cfg(feature = "net")]
-        if let Some(online) = &mut self.online {
-            online.tick(
-                &mut self.world,
-                &mut self.stepper,
-                &mut self.net_hooks,
-                &mut self.saver,
-            )?;
+        if let Some((online, mut game)) = self.in_session() {
+            online.tick(&mut game)?;
             if let Some((ping, depth)) = online.lag() {
                 self.presenter.report_net(ping, depth as u32);
             }
@@ -208,13 +238,14 @@ impl Brain {
 
     fn tick(&mut self, frontend: &mut impl Frontend, due: Instant) -> Result<()> {
         frontend.deliver(&mut self.world, &mut self.presentation, due)?;
+        self.serve_menu()?;
         if self.presenter.holds_tick() {
             return self.show_paused(frontend, due);
         }
         for bot in &mut self.bots {
             bot(&mut self.world)?;
         }
-        if self.world.is_paused() {
+        if self.is_paused() {
             self.world.idle();
             return self.show_paused(frontend, due);
         }
@@ -240,6 +271,74 @@ impl Brain {
         }
     }
 
+    fn is_paused(&self) -> bool {
+        #[cfg(feature = "net")]
+        if self.online.as_ref().is_some_and(Online::is_busy) {
+            return false;
+        }
+        self.world.is_paused() || self.presentation.session.is_paused
+    }
+
+    fn serve_menu(&mut self) -> Result<()> {
+        #[cfg(feature = "net")]
+        self.browsing
+            .poll(&self.name, &mut self.presentation.session);
+        while let Some(request) = self.next_request() {
+            self.presenter.return_to_present(&mut self.world);
+            if let Err(cause) = self.obey(request)? {
+                tracing::warn!("{cause}");
+                self.presentation.session.error = Some(cause);
+            }
+        }
+        Ok(())
+    }
+
+    fn next_request(&mut self) -> Option<Request> {
+        let requests = &mut self.presentation.session.requests;
+        // The last session's socket may have the port that the next one wants.
+        #[cfg(feature = "net")]
+        if self.online.as_ref().is_some_and(Online::is_closing) {
+            return None;
+        }
+        (!requests.is_empty()).then(|| requests.remove(0))
+    }
+
+    fn obey(&mut self, request: Request) -> Result<Result<(), String>> {
+        let session = &self.presentation.session;
+        match request {
+            Request::Save(name) => Ok(requests::save(&name, session, &self.world)),
+            _ if self.stepper.is_replaying() => Ok(Err("a recording is playing".to_owned())),
+            Request::Load(name) => {
+                requests::load(&name, session, &mut self.world, &mut self.stepper)
+            }
+            #[cfg(feature = "net")]
+            request => {
+                let online = self.online.get_or_insert_with(|| Online::new(&self.name));
+                let Self {
+                    world,
+                    stepper,
+                    net_hooks: hooks,
+                    saver,
+                    ..
+                } = self;
+                requests::online(
+                    request,
+                    session,
+                    &self.flags,
+                    online,
+                    &mut Game {
+                        world,
+                        stepper,
+                        hooks,
+                        saver,
+                    },
+                )
+            }
+            #[cfg(not(feature = "net"))]
+            _ => Ok(Err(super::error::AppError::CannotConnect.to_string())),
+        }
+    }
+
     fn show_paused(&mut self, frontend: &mut impl Frontend, due: Instant) -> Result<()> {
         if frontend.wants_frame() {
             self.frame()?;
@@ -260,6 +359,12 @@ impl Brain {
     }
 
     fn run_closures(&mut self) -> Result<()> {
+        let session = &mut self.presentation.session;
+        (session.is_paused, session.is_browsing) = (false, false);
+        #[cfg(feature = "net")]
+        self.online
+            .iter_mut()
+            .for_each(|online| online.describe(&self.world, session));
         let save = self.saver.target();
         self.presentation.save.clone_from(&save);
         exit::saving_on_exit(&self.world, save.as_deref(), || {

@@ -12,6 +12,7 @@ use super::launch::launch;
 #[cfg(feature = "net")]
 use super::net::Net;
 use super::own_camera::OwnCamera;
+use super::shipped::Shipped;
 use crate::audio::Audio;
 use crate::ui::Ui;
 
@@ -36,15 +37,21 @@ pub struct App {
     config: AppConfig,
     flags: Option<RunFlags>,
     is_lockstep: bool,
+    ends_with_host: bool,
+    relay: Option<String>,
 }
 
 impl App {
-    /// Starts to describe a game. The name is its window's first title.
+    /// Starts to describe a game. The name is its window's first title, and tells its matches from other games' on a network.
     pub fn new(name: impl Into<String>) -> Self {
+        // From here on the game may read its files.
+        Shipped::find();
         Self {
             config: AppConfig::new(&name.into()),
             flags: None,
             is_lockstep: false,
+            ends_with_host: false,
+            relay: None,
         }
     }
 
@@ -270,6 +277,24 @@ impl App {
         self
     }
 
+    /// The `tnx-relay` that gives this game's hosts their codes, such as `relay.example.org`, unless `--relay` names another.
+    pub fn relay(mut self, address: impl Into<String>) -> Self {
+        self.relay = Some(address.into());
+        self
+    }
+
+    /// Makes a match end when its host leaves, for a game whose authority keeps what no other machine has.
+    pub fn ends_with_host(mut self) -> Self {
+        self.ends_with_host = true;
+        self
+    }
+
+    /// The window's icon: a PNG of up to 1,024 pixels a side, from `include_bytes!`.
+    pub fn icon(mut self, png: &'static [u8]) -> Self {
+        self.config.presentation.window.icon = Some(png);
+        self
+    }
+
     /// Uses these flags, and leaves the command line alone.
     pub fn flags(mut self, flags: RunFlags) -> Self {
         self.flags = Some(flags);
@@ -293,6 +318,8 @@ impl App {
             .flags
             .unwrap_or_else(|| RunFlags::parse_or_exit(std::env::args_os()));
         flags.net.lockstep |= self.is_lockstep;
+        flags.net.ends_with_host = self.ends_with_host;
+        flags.net.relay = flags.net.relay.or(self.relay);
         launch(self.config, flags)
     }
 }

@@ -34,8 +34,11 @@ pub(super) enum Scene {
 }
 
 pub(super) struct AppConfig {
+    pub(super) name: String,
     pub(super) world: WorldBuilder,
     pub(super) dev: Option<Dev>,
+    /// Where to keep a recording in case of a crash.
+    pub(super) crash_recording: Option<PathBuf>,
     pub(super) threads: Option<usize>,
     pub(super) scene: Option<Scene>,
     pub(super) setups: Vec<Setup>,
@@ -55,8 +58,10 @@ pub(super) struct AppConfig {
 impl AppConfig {
     pub(super) fn new(name: &str) -> Self {
         Self {
+            name: name.to_owned(),
             world: World::builder(),
             dev: None,
+            crash_recording: None,
             threads: None,
             scene: None,
             setups: Vec::new(),

@@ -108,6 +108,34 @@ impl RunFlags {
         self.headless || self.net.serve.is_some()
     }
 
+    /// Every file that they name.
+    pub(super) fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let Self {
+            scene,
+            screenshot,
+            save,
+            load,
+            record,
+            replay,
+            trace,
+            wav,
+            net,
+            ..
+        } = self;
+        let NetFlags {
+            token_key,
+            identity,
+            authority,
+            ..
+        } = net;
+        [
+            scene, screenshot, save, load, record, replay, trace, wav, token_key, identity,
+            authority,
+        ]
+        .into_iter()
+        .flatten()
+    }
+
     /// Parses a command line, program name first. On `--help` or a mistake, prints and exits.
     pub(super) fn parse_or_exit(args: impl IntoIterator<Item = OsString>) -> Self {
         Self::try_parse(args).unwrap_or_else(|error| error.exit())

@@ -7,6 +7,8 @@ use tnx_core::{Camera, Vec3, World};
 use tnx_render::{CameraView, Models, Picked};
 
 use super::own_camera::OwnCamera;
+use crate::session::Session;
+use crate::window::WindowSettings;
 
 /// The state of a game that lives outside its world.
 pub(super) struct Presentation {
@@ -15,6 +17,8 @@ pub(super) struct Presentation {
     pub(super) cursor: Option<[f32; 2]>,
     pub(super) fps: f32,
     pub(super) quit: bool,
+    pub(super) session: Session,
+    pub(super) window: WindowSettings,
     /// Where the world would be saved if the game ended now.
     pub(super) save: Option<std::sync::Arc<std::path::Path>>,
     pub(super) camera: OwnCamera,
@@ -35,6 +39,11 @@ impl Presentation {
             cursor: None,
             fps: 0.0,
             quit: false,
+            session: Session {
+                saves: "saves".into(),
+                ..Session::default()
+            },
+            window: WindowSettings::default(),
             save: None,
             camera: OwnCamera::default(),
             #[cfg(feature = "render")]
@@ -132,6 +141,16 @@ impl<'a> Frame<'a> {
         self.presentation.title.clear();
         // A `Display` that fails leaves what it had written, which is good enough for a title.
         let _ = write!(self.presentation.title, "{title}");
+    }
+
+    /// Hosts, joins, leaves, saves and loads.
+    pub fn session(&mut self) -> &mut Session {
+        &mut self.presentation.session
+    }
+
+    /// Full screen, vsync and the icon.
+    pub fn window(&mut self) -> &mut WindowSettings {
+        &mut self.presentation.window
     }
 
     /// Ends the game cleanly before the next tick, as closing the window does.

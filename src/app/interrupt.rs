@@ -33,6 +33,9 @@ static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
     };
     catch(consts::SIGTERM, &signals.terminated);
     catch(consts::SIGINT, &signals.interrupted);
+    // Windows never sends SIGTERM. This is Ctrl-Break, and the end of the console.
+    #[cfg(windows)]
+    catch(consts::SIGBREAK, &signals.terminated);
     #[cfg(unix)]
     {
         catch(consts::SIGQUIT, &signals.interrupted);

@@ -8,9 +8,17 @@ use super::drawn;
 use super::error::AppError;
 use super::flags::RunFlags;
 use super::reload::Dev;
+use super::shipped::Shipped;
 use super::{files, headless, trace};
 
-pub(super) fn launch(mut app: AppConfig, mut flags: RunFlags) -> Result<()> {
+pub(super) fn launch(app: AppConfig, flags: RunFlags) -> Result<()> {
+    match Shipped::find() {
+        Some(shipped) => shipped.run(app, flags, check_and_run),
+        None => check_and_run(app, flags),
+    }
+}
+
+fn check_and_run(mut app: AppConfig, mut flags: RunFlags) -> Result<()> {
     app.dev = Dev::find(&mut flags)?;
     let flags = &flags;
     #[cfg(not(feature = "render"))]

@@ -2,8 +2,8 @@
 //!
 //! Only the Brain touches the world while a game runs, and it waits for no other thread.
 //!
-//! Imports run one way. From the bottom: `reload`; `config`; `presenter`, `online` and `stepper`; `brain`;
-//! `prepare` and `report`; `drawn` and `headless`; `launch`; `builder`.
+//! Imports run one way. From the bottom: `reload`; `config`; `presenter`, `stepper` and `online`; `requests`; `brain`;
+//! `prepare` and `report`; `drawn`, `headless` and `shipped`; `launch`; `builder`.
 
 mod brain;
 mod builder;
@@ -29,8 +29,10 @@ mod prepare;
 mod presenter;
 mod reload;
 mod report;
+mod requests;
 mod saver;
 mod seats;
+mod shipped;
 mod stepper;
 mod thread;
 mod tick_times;

@@ -18,9 +18,12 @@ pub struct NetFlags {
     /// Be a server on this address, and play too
     #[arg(long, value_name = "ADDR")]
     pub host: Option<String>,
-    /// Play on the server at this address
+    /// Play on the server at this address, or with this code
     #[arg(long, value_name = "ADDR", conflicts_with_all = ["sync_test", "load"])]
     pub join: Option<String>,
+    /// The tnx-relay that gives a host its code, and finds the host of one
+    #[arg(long, value_name = "ADDR")]
+    pub relay: Option<String>,
     /// Make the network worse, as in rtt=100,jitter=10,loss=5
     #[arg(long, value_name = "SETTINGS", requires = "tnx_online")]
     pub link: Option<String>,
@@ -69,9 +72,11 @@ pub struct NetFlags {
     /// Trust a server whose certificate an authority in this PEM file has signed
     #[arg(long, value_name = "FILE", requires = "join")]
     pub authority: Option<PathBuf>,
-    /// How long a server waits for its players to leave after SIGTERM: by default 25
+    /// How long a server waits for its players to leave after SIGTERM or Ctrl-Break: by default 25
     #[arg(long, value_name = "SECONDS", requires = "serve")]
     pub drain: Option<u32>,
+    #[arg(skip)]
+    pub(super) ends_with_host: bool,
 }
 
 impl NetFlags {

@@ -44,6 +44,15 @@ impl Pacer {
         }
     }
 
+    /// For a run that has gone unpaced until `now`.
+    #[cfg(feature = "net")]
+    pub(super) fn starting_at(now: Duration) -> Self {
+        Self {
+            due: now,
+            ..Self::new()
+        }
+    }
+
     pub(super) fn poll(&mut self, now: Duration) -> Pace {
         let Some(late) = now.checked_sub(self.due) else {
             return Pace::Wait(self.due - now);

@@ -75,8 +75,8 @@ pub(super) fn prepare(mut app: AppConfig, flags: &RunFlags, is_drawn: bool) -> R
     };
     let is_brief = flags.screenshot.is_some() && flags.replay.is_none();
     #[cfg(feature = "net")]
-    let online =
-        (flags.net.is_online()).then(|| Online::start(flags, std::mem::take(&mut notes.seats)));
+    let online = (flags.net.is_online())
+        .then(|| Online::start(&app.name, flags, std::mem::take(&mut notes.seats)));
     let ticks = flags.ticks.or(is_brief.then_some(PICTURE_TICKS));
     let ticks = ticks.map(|ticks| ticks.saturating_sub(notes.ticks));
     let files = (
@@ -87,7 +87,14 @@ pub(super) fn prepare(mut app: AppConfig, flags: &RunFlags, is_drawn: bool) -> R
         },
         app.bindings.filter(|_| is_paced || app.dev.is_some()),
     );
+    let session = &mut app.presentation.session;
+    session.player_name = flags.net.player_name.clone().unwrap_or_default();
+    session.password = flags.net.password.clone().unwrap_or_default();
     Ok(Brain {
+        name: app.name,
+        flags: flags.clone(),
+        #[cfg(feature = "net")]
+        browsing: Default::default(),
         reloader: Reloader::start(app.dev, notes, files, flags, &mut app.presentation)?,
         #[cfg(feature = "net")]
         online: online.transpose()?,
@@ -97,7 +104,7 @@ pub(super) fn prepare(mut app: AppConfig, flags: &RunFlags, is_drawn: bool) -> R
             None => app.net_hooks,
         }),
         // A replay too comes after the scene and the setups, which give it its local entities.
-        stepper: Stepper::start(&mut world, flags)?,
+        stepper: Stepper::start(&mut world, flags, app.crash_recording)?,
         world,
         presentation: app.presentation,
         presenter: Presenter::new(app.presentation_hooks, flags, is_drawn)?,

@@ -72,15 +72,18 @@ impl Saver {
             .filter(|_| !matches!(self.holds, Holds::Menu(_)))
     }
 
-    /// As `World::fall_back`, which ends the match's world, but saves that first.
+    /// Saves the match's world, and then lets `end` replace it.
     #[cfg(feature = "net")]
-    pub(super) fn fall_back(&mut self, world: &mut World, cause: &str) -> Result<bool> {
+    pub(super) fn end_match<T>(
+        &mut self,
+        world: &mut World,
+        end: impl FnOnce(&mut World) -> T,
+    ) -> T {
         self.write(world);
-
         world.save_when_session_ends(None);
-        let has_menu = world.fall_back(Some(cause));
+        let outcome = end(world);
         self.holds = Holds::Menu(world.states().to_vec());
-        has_menu
+        outcome
     }
 
     pub(super) fn finish(&mut self, world: &mut World) -> Result<()> {

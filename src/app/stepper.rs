@@ -1,12 +1,24 @@
 //! How the Brain runs one tick: plainly or under a sync test, and into or out of a recording.
 
-use tnx_core::{Error, Recorder, Replay, Result, SyncTest, World};
+use std::path::{Path, PathBuf};
+
+use tnx_core::{Error, Recorder, Replay, Result, SyncTest, TICK_RATE, World};
 
 use super::flags::RunFlags;
 
+/// The ticks in one recording for a crash. The one before is kept too.
+const CRASH_TICKS: u32 = 60 * TICK_RATE;
+
+pub(super) fn earlier_recording(path: &Path) -> PathBuf {
+    path.with_extension("earlier.replay")
+}
+
 pub(super) struct Stepper {
     sync_test: Option<SyncTest>,
-    recorder: Option<Recorder>,
+    /// A client borrows it, and records its confirmed ticks.
+    pub(super) recorder: Option<Recorder>,
+    /// Where that writes, if it is only for a crash, and the ticks that it has.
+    crash_recording: Option<(PathBuf, u32)>,
     replay: Option<Replay>,
     /// The difference that ended the run. It waits until the summary is printed.
     pub(super) desync: Option<Error>,
@@ -15,7 +27,11 @@ pub(super) struct Stepper {
 }
 
 impl Stepper {
-    pub(super) fn start(world: &mut World, flags: &RunFlags) -> Result<Self> {
+    pub(super) fn start(
+        world: &mut World,
+        flags: &RunFlags,
+        crash_recording: Option<PathBuf>,
+    ) -> Result<Self> {
         let mut replay = (flags.replay.as_ref())
             .map(|path| Replay::open(path, world))
             .transpose()?;
@@ -28,7 +44,10 @@ impl Stepper {
                 replay.seek(world, tick)?;
             }
         }
-        Ok(Self {
+        let crash_recording =
+            crash_recording.filter(|_| flags.record.is_none() && flags.replay.is_none());
+        let mut stepper = Self {
+            crash_recording: crash_recording.map(|path| (path, 0)),
             sync_test: flags.sync_test.then(SyncTest::default),
             // A client records its confirmed ticks itself.
             recorder: (flags.record.as_ref().filter(|_| flags.net.join.is_none()))
@@ -37,10 +56,53 @@ impl Stepper {
             replay,
             desync: None,
             failure: None,
-        })
+        };
+        stepper.renew_crash_recording(world);
+        Ok(stepper)
+    }
+
+    fn renew_crash_recording(&mut self, world: &World) {
+        let Some((path, ticks)) = &mut self.crash_recording else {
+            return;
+        };
+        *ticks = 0;
+        // None of this is worth the game.
+        if let Some(mut old) = self.recorder.take() {
+            let _ = old.flush(world).and_then(|()| old.finish());
+            let _ = std::fs::rename(&path, earlier_recording(path));
+        }
+        let new = Recorder::create(path, world).inspect_err(|error| tracing::warn!("{error}"));
+        self.recorder = new.ok().map(Recorder::for_crashes);
+    }
+
+    /// Runs `change`, which may replace the world, and has the recording go on from its result.
+    pub(super) fn around<T>(
+        &mut self,
+        world: &mut World,
+        change: impl FnOnce(&mut World) -> T,
+    ) -> Result<T> {
+        self.check_ticks(world);
+        self.recorder
+            .iter_mut()
+            .try_for_each(|recorder| recorder.flush(world))?;
+        let outcome = change(world);
+        self.recorder
+            .iter_mut()
+            .try_for_each(|recorder| recorder.restart(world))?;
+        Ok(outcome)
+    }
+
+    pub(super) fn is_replaying(&self) -> bool {
+        self.replay.is_some()
     }
 
     pub(super) fn step(&mut self, world: &mut World) {
+        if let Some((_, ticks)) = &mut self.crash_recording {
+            *ticks += 1;
+            if *ticks > CRASH_TICKS {
+                self.renew_crash_recording(world);
+            }
+        }
         let mut step = |world: &mut World| match &mut self.sync_test {
             Some(sync_test) => sync_test.step(world),
             None => {

@@ -104,12 +104,47 @@ impl Write for Output {
     }
 }
 
+/// A shipped game's log, and the bytes that it may still take.
+static LOG_FILE: Mutex<Option<(File, usize)>> = Mutex::new(None);
+const MAX_LOG_BYTES: usize = 16 << 20;
+
+/// Copies the log to `file` from now on.
+pub(super) fn log_to(file: File) {
+    *LOG_FILE.lock().unwrap_or_else(PoisonError::into_inner) = Some((file, MAX_LOG_BYTES));
+}
+
+/// Writes to that file alone, and past its limit too: the cause of a crash must not be left out.
+pub(super) fn append_to_log(bytes: &[u8]) {
+    if let Some((file, room)) = &mut *LOG_FILE.lock().unwrap_or_else(PoisonError::into_inner) {
+        *room = room.saturating_sub(bytes.len());
+        let _ = file.write_all(bytes);
+    }
+}
+
+struct Log;
+
+impl Write for Log {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if LOG_FILE
+            .lock()
+            .is_ok_and(|log| matches!(*log, Some((_, 1..))))
+        {
+            append_to_log(bytes);
+        }
+        io::stderr().write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 /// Logs to standard error from now on, and gives the place for the tracing layer. That is `None`
 /// if the game has a subscriber of its own.
 static SLOT: LazyLock<Option<reload::Handle<Option<ChromeLayer<Registry>>, Registry>>> =
     LazyLock::new(|| {
         let log = tracing_subscriber::fmt::layer()
-            .with_writer(io::stderr)
+            .with_writer(|| Log)
             .with_ansi(false)
             .with_target(false)
             .without_time()

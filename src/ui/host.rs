@@ -197,6 +197,7 @@ fn around(free: Rect, screen: Rect) -> impl Iterator<Item = Rect> {
 fn new_context() -> egui::Context {
     let context = egui::Context::default();
     context.set_fonts(tnx_render::ui::fonts());
+    context.add_font_provider(tnx_render::ui::system_fonts());
     context.set_theme(egui::Theme::Dark);
     context.all_styles_mut(style::apply);
     context.options_mut(|options| {

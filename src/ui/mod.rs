@@ -23,6 +23,8 @@ use tnx_core::{
 };
 
 use crate::audio::{Audio, Cues};
+use crate::session::Session;
+use crate::window::WindowSettings;
 use backend::Backend;
 pub use text::Text;
 pub use widgets::Anchor;
@@ -49,6 +51,9 @@ pub(crate) struct UiIo {
     pub pressed: Vec<Control>,
     pub commands: Vec<UiCommand>,
     pub quit: bool,
+    /// These two are the game's, on loan for the frame.
+    pub session: Session,
+    pub window: WindowSettings,
 }
 
 /// One frame of a game's UI, as [`App::ui`](crate::App::ui) builds it. The same code compiles
@@ -156,6 +161,16 @@ impl<'a> Ui<'a> {
     /// [`App::sound`](crate::App::sound).
     pub fn audio(&mut self) -> Audio<'_> {
         Audio::new(self.world, self.cues)
+    }
+
+    /// Hosts, joins, leaves, saves and loads.
+    pub fn session(&mut self) -> &mut Session {
+        &mut self.ui_io.session
+    }
+
+    /// Full screen, vsync and the icon.
+    pub fn window(&mut self) -> &mut WindowSettings {
+        &mut self.ui_io.window
     }
 
     /// Ends the game cleanly before the next tick, as closing the window does.

@@ -173,6 +173,11 @@ fn misbehave(twist: &str, frame: &mut Frame<'_>) {
         "hangs" => loop {
             std::thread::park();
         },
+        "dressed" => {
+            let window = frame.window();
+            (window.is_fullscreen, window.has_vsync) = (true, false);
+            window.icon = Some(include_bytes!("icon.png"));
+        }
         "quits" if frame.world().tick() >= 24 => frame.quit(),
         _ => {}
     }

@@ -89,14 +89,14 @@ impl Game {
         }
     }
 
-    /// Reads on to the next line that holds `text`.
+    /// Reads on to the next line that holds `text`, and gives the rest of that line.
     #[track_caller]
-    pub fn expect(&mut self, text: &str) {
+    pub fn expect(&mut self, text: &str) -> String {
         let start = Instant::now();
         while let Ok(line) = (self.lines).recv_timeout(DEADLINE.saturating_sub(start.elapsed())) {
             self.stdout.push(line);
-            if self.stdout.last().unwrap().contains(text) {
-                return;
+            if let Some((_, rest)) = self.stdout.last().unwrap().split_once(text) {
+                return rest.to_owned();
             }
         }
         let _ = self.child.kill();

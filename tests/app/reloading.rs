@@ -80,7 +80,8 @@ fn a_client_that_does_not_come_back_is_disconnected_after_half_a_minute() {
     world.step();
     let endpoint = Endpoint::server(&Identity::generate().unwrap(), None).unwrap();
     let mut server = Server::new(endpoint, ServerSettings::default(), &mut world);
-    server.expect_back(vec![([7; 16], None, vec![0])], &mut world);
+    let claims = serde_json::json!([{ "proof": vec![7; 16], "subject": null, "players": [0] }]);
+    server.expect_back(serde_json::from_value(claims).unwrap(), &mut world);
     for second in 1..=31 {
         for _ in 0..tnx::TICK_RATE {
             let now = world.input_time();

@@ -4,7 +4,11 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
 use tempfile::{TempDir, tempdir};
-use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask, InputFocus};
+use x11rb::connection::Connection;
+use x11rb::protocol::Event;
+use x11rb::protocol::xproto::{
+    AtomEnum, ChangeWindowAttributesAux, ClientMessageEvent, ConnectionExt, EventMask, InputFocus,
+};
 use x11rb::rust_connection::RustConnection;
 
 use crate::process::{Game, inspect, signal, wait_until};
@@ -100,6 +104,45 @@ fn a_second_game_in_one_process_gets_a_window_too() {
     });
     screen.close(second.unwrap());
     assert!(!game.end().ok().stderr.contains("off screen"));
+}
+
+#[test]
+fn a_running_game_sets_its_icon_and_asks_for_the_whole_screen() {
+    let screen = Screen::start();
+    let x = screen.connect();
+    // As a window manager does, to hear what windows ask for.
+    let listening = ChangeWindowAttributesAux::new().event_mask(EventMask::SUBSTRUCTURE_NOTIFY);
+    x.change_window_attributes(x.setup().roots[0].root, &listening)
+        .unwrap()
+        .check()
+        .unwrap();
+    let (mut game, window) = screen.open("dressed", "");
+    let atom = |name: &[u8]| x.intern_atom(false, name).unwrap().reply().unwrap().atom;
+    wait_until("it asks for full screen", || {
+        let mut events = std::iter::from_fn(|| x.poll_for_event().unwrap());
+        events.any(|event| matches!(event, Event::ClientMessage(it) if it.data.as_data32()[..2] == [1, atom(b"_NET_WM_STATE_FULLSCREEN")]))
+    });
+    wait_until("it has its icon", || {
+        let icon = x.get_property(
+            false,
+            window,
+            atom(b"_NET_WM_ICON"),
+            AtomEnum::CARDINAL,
+            0,
+            8,
+        );
+        icon.unwrap()
+            .reply()
+            .unwrap()
+            .value32()
+            .into_iter()
+            .flatten()
+            .eq([2, 1, 0xffff_0000, 0xff00_00ff])
+    });
+    game.skip_ahead();
+    game.expect("still running");
+    screen.close(window);
+    game.end().ok();
 }
 
 #[test]
@@ -204,7 +247,7 @@ fn real_keys_and_the_mouse_reach_ticks_and_losing_focus_lets_go() {
     screen.xdotool("keydown space");
     game.expect("fire pressed");
     // Long enough for the key to repeat, which must not count as a press.
-    (0..3).for_each(|_| game.expect("still running"));
+    (0..3).for_each(|_| _ = game.expect("still running"));
     screen.take_focus_away();
     game.expect("turn 0");
     game.expect("still running");
@@ -242,12 +285,12 @@ fn a_real_click_on_a_button_is_one_press_and_no_sound_device_is_needed() {
     screen.xdotool(&format!(
         "windowfocus --sync {window} mousemove --window {window} 45 88"
     ));
-    (0..2).for_each(|_| game.expect("still running"));
+    (0..2).for_each(|_| _ = game.expect("still running"));
     screen.xdotool("click 1");
     game.expect("fire released");
     // The right button is bound to fire, but over a widget it is the UI's.
     screen.xdotool("click 3");
-    (0..2).for_each(|_| game.expect("still running"));
+    (0..2).for_each(|_| _ = game.expect("still running"));
     screen.close(window);
     let outcome = game.end().ok();
     let presses = outcome.stdout.iter().filter(|l| *l == "fire pressed");

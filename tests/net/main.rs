@@ -2,8 +2,11 @@
 
 mod builds;
 mod game;
+mod internet;
 mod mail;
 mod matches;
+mod menus;
+mod migrations;
 #[allow(dead_code, reason = "no picture is taken")]
 #[path = "../app/process.rs"]
 mod process;
@@ -38,6 +41,19 @@ fn seeded_matches_over_bad_links_end_in_sync() {
         assert!(tally.snapshots >= tally.finishers && tally.stayers >= tally.finishers);
     }
     assert!(chosen.is_some() || (finishers >= 6 && rollbacks > 100 && hashes > 25));
+}
+
+/// `TNX_SEED=N` plays that match alone.
+#[test]
+fn seeded_matches_that_lose_their_host_go_on_with_every_soul() {
+    for seed in setting("TNX_SEED").map_or(0..4, |seed| seed..seed + 1) {
+        let (tally, took) = migrations::play(seed, 20).unwrap();
+        println!("seed {seed}: {tally:?}, and a new host after {took:?}");
+        assert!(
+            tally.desyncs == 0 && tally.finishers == tally.stayers,
+            "in the match of seed {seed}"
+        );
+    }
 }
 
 use program::app;

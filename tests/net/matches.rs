@@ -26,7 +26,7 @@ pub struct Tally {
     pub finishers: u64,
 }
 
-fn bad_link(rng: &mut Rng, ticks: u64) -> LinkSettings {
+pub fn bad_link(rng: &mut Rng, ticks: u64) -> LinkSettings {
     let mut millis = |most: u64| Duration::from_millis(rng.range(0, most as u32 + 1).into());
     let rtt = millis(300);
     let jitter = millis(30);

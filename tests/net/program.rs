@@ -8,9 +8,10 @@ use crate::game::{Farewell, Pad, Skirmish, restless};
 pub fn app(twist: String) -> App {
     let mut connected = None;
     let ends = twist == "ends";
-    let app = match twist == "asks" {
-        true => App::new("skirmish").on_net(crate::mail::ask_and_answer()),
-        false => App::new("skirmish"),
+    let app = match twist.strip_prefix("menu ") {
+        Some(name) => App::new("skirmish").on_frame(crate::menus::obey(name)),
+        None if twist == "asks" => App::new("skirmish").on_net(crate::mail::ask_and_answer()),
+        None => App::new("skirmish"),
     };
     app.input::<Pad>(3)
         .flow(Flow::new().state::<Skirmish>().state::<Farewell>())

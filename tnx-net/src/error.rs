@@ -31,7 +31,7 @@ pub enum TransportError {
     /// The default server check was asked to trust a server on the internet.
     #[error(
         "{0} is not on a private network, so its server must be checked: \
-         give the server's fingerprint, or a certificate authority and the server's name"
+         join by its code, or give the server's fingerprint, or a certificate authority and the server's name"
     )]
     PublicAddress(SocketAddr),
     /// A message is longer than its type or its delivery allows.

@@ -9,19 +9,24 @@
 #[cfg(test)]
 extern crate tnx_core as tnx;
 
+mod allowance;
 pub mod channel;
 mod datagram;
+pub mod discovery;
 mod error;
 #[cfg(feature = "agones")]
 pub mod fleet;
 pub mod link;
+pub mod node;
 mod peer_id;
+pub mod relay;
 pub mod session;
 pub mod simulator;
 pub mod transport;
 pub mod trust;
 pub mod udp;
 
+pub use datagram::Datagrams;
 pub use error::TransportError;
 pub use peer_id::PeerId;
 

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use quinn_udp::{RecvMeta, Transmit, UdpSocketState};
 
+use crate::datagram::Datagrams;
 use crate::error::{Result, TransportError};
 use crate::link::{Link, LinkSettings};
-use crate::transport::Endpoint;
 
 /// The most datagrams that one call takes in, so that a flood cannot hold up the tick for long.
 const MAX_PER_CALL: usize = 256;
@@ -59,7 +59,7 @@ impl Socket {
         opened.map_err(|source| TransportError::Bind { address, source })
     }
 
-    fn new(socket: UdpSocket) -> io::Result<Self> {
+    pub(crate) fn new(socket: UdpSocket) -> io::Result<Self> {
         let local = socket.local_addr()?;
         Ok(Self {
             state: UdpSocketState::new((&socket).into())?,
@@ -99,13 +99,29 @@ impl Socket {
         self.local
     }
 
+    /// Its address for those who share a network with the way to `remote`. Nothing is sent to find that.
+    pub fn address_toward(&self, remote: SocketAddr) -> Option<SocketAddr> {
+        let probe = UdpSocket::bind((self.local.ip(), 0)).ok()?;
+        probe.connect(remote).ok()?;
+        Some((probe.local_addr().ok()?.ip(), self.local.port()).into())
+    }
+
+    /// Sleeps until a datagram has arrived, for at most `limit`.
+    pub fn wait(&mut self, limit: Duration) -> io::Result<()> {
+        self.socket.set_read_timeout(Some(limit))?;
+        self.socket.set_nonblocking(false)?;
+        // Whatever it says, receiving says again.
+        let _ = self.socket.peek_from(&mut self.buffer);
+        self.socket.set_nonblocking(true)
+    }
+
     /// Whether a simulated link still holds datagrams that [`send_from`](Self::send_from) will send.
     pub fn is_holding(&self) -> bool {
         self.outward.as_ref().is_some_and(|link| !link.is_empty())
     }
 
     /// Gives the endpoint the datagrams that have arrived, up to 256 of them.
-    pub fn receive_into(&mut self, now: Duration, endpoint: &mut Endpoint) {
+    pub fn receive_into(&mut self, now: Duration, endpoint: &mut impl Datagrams) {
         let mut taken = 0;
         while taken < MAX_PER_CALL {
             let buffer = IoSliceMut::new(&mut self.buffer);
@@ -142,27 +158,29 @@ impl Socket {
     }
 
     /// Sends all that the endpoint has to send. What the system will not take counts as lost.
-    pub fn send_from(&mut self, now: Duration, endpoint: &mut Endpoint) {
-        let mut send = |to: SocketAddr, datagram: &[u8]| {
-            let transmit = Transmit {
-                destination: to,
-                ecn: None,
-                contents: datagram,
-                segment_size: None,
-                src_ip: self.called.as_ref().and_then(|called| called.by(to)),
-            };
-            if let Err(error) = self.state.try_send((&self.socket).into(), &transmit) {
-                tracing::debug!(%error, %to, "a datagram was not sent");
-            }
-        };
-        let Some(link) = &mut self.outward else {
-            return endpoint.transmit(now, &mut send);
+    pub fn send_from(&mut self, now: Duration, endpoint: &mut impl Datagrams) {
+        let Some(mut link) = self.outward.take() else {
+            return endpoint.transmit(now, &mut |to, datagram| self.send(to, datagram));
         };
         endpoint.transmit(now, &mut |to, datagram| {
             link.send(now, self.local, to, datagram)
         });
         while let Some((_, to, datagram)) = link.receive(now) {
-            send(to, &datagram);
+            self.send(to, &datagram);
+        }
+        self.outward = Some(link);
+    }
+
+    pub(crate) fn send(&self, to: SocketAddr, datagram: &[u8]) {
+        let transmit = Transmit {
+            destination: to,
+            ecn: None,
+            contents: datagram,
+            segment_size: None,
+            src_ip: self.called.as_ref().and_then(|called| called.by(to)),
+        };
+        if let Err(error) = self.state.try_send((&self.socket).into(), &transmit) {
+            tracing::debug!(%error, %to, "a datagram was not sent");
         }
     }
 }
@@ -172,7 +190,7 @@ mod tests {
     use socket2::{Domain, Type};
 
     use super::*;
-    use crate::transport::TransportEvent;
+    use crate::transport::{Endpoint, TransportEvent};
     use crate::trust::{Identity, ServerCheck};
 
     #[test]

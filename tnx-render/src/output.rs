@@ -1,15 +1,14 @@
 //! Where frames go: a window's surface or a picture. A surface that is outdated or lost is set up
 //! again, and one that is merely unavailable skips the frame.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use wgpu::CurrentSurfaceTexture as Current;
-use winit::window::Window;
 
 use crate::error::RenderError;
 use crate::gpu::Gpu;
 use crate::picture::Picture;
+use crate::surface_source::SurfaceSource;
 
 /// A surface can refuse its settings for a moment, while a window moves to another screen.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -43,8 +42,9 @@ impl Output {
             }
             Self::Window(window) => {
                 window.surface = None;
-                let gpu;
-                (gpu, *window) = WindowSurface::open(Arc::clone(&window.window))?;
+                let (gpu, mut new) = WindowSurface::open(window.source.clone())?;
+                new.config.present_mode = window.config.present_mode;
+                *window = new;
                 Ok(gpu)
             }
         }
@@ -85,7 +85,7 @@ pub(crate) fn size_of_view(view: &wgpu::TextureView) -> [u32; 2] {
 }
 
 pub(crate) struct WindowSurface {
-    window: Arc<Window>,
+    pub source: SurfaceSource,
     /// `None` once lost: a window can have only one surface, so the old one goes first.
     surface: Option<wgpu::Surface<'static>>,
     config: wgpu::SurfaceConfiguration,
@@ -99,10 +99,10 @@ pub(crate) struct WindowSurface {
 }
 
 impl WindowSurface {
-    /// Opens a device that can draw to `window`.
-    pub fn open(window: Arc<Window>) -> Result<(Gpu, Self), RenderError> {
+    /// Opens a device that can draw to the window.
+    pub fn open(source: SurfaceSource) -> Result<(Gpu, Self), RenderError> {
         let instance = Gpu::instance();
-        let surface = create_surface(&instance, &window)?;
+        let surface = source.create(&instance)?;
         let gpu = Gpu::open(instance, Some(&surface))?;
         let mut config = (surface.get_default_config(&gpu.adapter, 1, 1))
             .ok_or_else(|| RenderError::Surface("the adapter cannot present to it".into()))?;
@@ -116,7 +116,7 @@ impl WindowSurface {
         }
         config.present_mode = wgpu::PresentMode::AutoVsync;
         let surface = Self {
-            window,
+            source,
             surface: Some(surface),
             config,
             is_configured: false,
@@ -125,6 +125,15 @@ impl WindowSurface {
             feigns_refusal: false,
         };
         Ok((gpu, surface))
+    }
+
+    pub fn set_vsync(&mut self, has_vsync: bool) {
+        let mode = if has_vsync {
+            wgpu::PresentMode::AutoVsync
+        } else {
+            wgpu::PresentMode::AutoNoVsync
+        };
+        self.is_configured &= std::mem::replace(&mut self.config.present_mode, mode) == mode;
     }
 
     fn acquire(
@@ -138,7 +147,7 @@ impl WindowSurface {
         for _ in 0..2 {
             let surface = match &mut self.surface {
                 Some(surface) => surface,
-                lost => lost.insert(create_surface(&gpu.instance, &self.window)?),
+                lost => lost.insert(self.source.create(&gpu.instance)?),
             };
             if !std::mem::replace(&mut self.is_configured, true) {
                 let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
@@ -174,12 +183,4 @@ impl WindowSurface {
         }
         Ok(None)
     }
-}
-
-fn create_surface(
-    instance: &wgpu::Instance,
-    window: &Arc<Window>,
-) -> Result<wgpu::Surface<'static>, RenderError> {
-    (instance.create_surface(window.clone()))
-        .map_err(|error| RenderError::Surface(error.to_string()))
 }

@@ -6,6 +6,8 @@ mod crowd;
 mod game;
 #[path = "../../../tests/net/matches.rs"]
 mod matches;
+#[path = "../../../tests/net/migrations.rs"]
+mod migrations;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -25,7 +27,16 @@ const HORDE: usize = 100_000;
 pub fn run() -> Report {
     let count = setting("TNX_MATCHES", 1000);
     let ticks = setting("TNX_MATCH_TICKS", 2 * SECOND);
-    let (tallies, failed) = part("matches", || play_matches(count, ticks));
+    let (tallies, failed) = part("matches", || {
+        play_matches(count, |seed| matches::play(seed, ticks, 270))
+    });
+    let slowest = AtomicU64::new(0);
+    let migrate = |seed| {
+        let (tally, took) = migrations::play(seed, 270)?;
+        slowest.fetch_max(took.as_millis() as u64, Relaxed);
+        Ok(tally)
+    };
+    let (moved, unmoved) = part("migrations", || play_matches(count / 5, migrate));
     let [small, large] = part("bytes", || [1000, HORDE].map(bytes_in_per_s));
     let (join_seconds, snapshot_bytes) = part("join", join);
     let (clients_held, server_tick_us) = part("crowd", crowd::held);
@@ -40,6 +51,21 @@ pub fn run() -> Report {
         ("final_hashes_matched", json!(sum(|tally| tally.finishers))),
         ("rollbacks", json!(sum(|tally| tally.rollbacks))),
         ("snapshots", json!(sum(|tally| tally.snapshots))),
+        ("migrations", json!(count / 5)),
+        ("failed_migrations", json!(unmoved)),
+        (
+            "migration_desyncs",
+            json!(moved.iter().map(|tally| tally.desyncs).sum::<u64>()),
+        ),
+        (
+            "migration_stayers",
+            json!(moved.iter().map(|tally| tally.stayers).sum::<u64>()),
+        ),
+        (
+            "migration_finishers",
+            json!(moved.iter().map(|tally| tally.finishers).sum::<u64>()),
+        ),
+        ("slowest_takeover_ms", json!(slowest.into_inner())),
         ("bytes_in_per_s", json!(large.round())),
         ("bytes_vs_small_world", json!(rounded(large / small))),
         ("join_seconds", json!(rounded(join_seconds))),
@@ -62,13 +88,16 @@ fn part<T>(name: &str, work: impl FnOnce() -> T) -> T {
 }
 
 /// Seeds from 0 on, shared among the cores. It also counts the matches that gave no tally.
-fn play_matches(count: u64, ticks: u64) -> (Vec<Tally>, u64) {
+fn play_matches(
+    count: u64,
+    play_one: impl Fn(u64) -> Result<Tally, String> + Sync,
+) -> (Vec<Tally>, u64) {
     let next = AtomicU64::new(0);
     let play = || {
         let seeds =
             std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|seed| *seed < count);
         let tallies = seeds.filter_map(|seed| {
-            let played = matches::play(seed, ticks, 270);
+            let played = play_one(seed);
             let tally = played.inspect_err(|error| eprintln!("{error}")).ok()?;
             if tally.desyncs > 0 {
                 eprintln!("the match of seed {seed} had a desync");

@@ -4,3 +4,4 @@
 mod dev;
 mod new;
 mod rig;
+mod ship;

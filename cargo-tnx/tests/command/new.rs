@@ -55,7 +55,7 @@ fn a_command_that_was_installed_from_git_names_that_commit() {
         true,
     );
     let manifest = fs::read_to_string(folder.path().join("game/Cargo.toml")).unwrap();
-    assert!(manifest.contains(r#"tnx = { git = "file:///tnx", rev = "abc123" }"#));
+    assert!(manifest.contains(r#"tnx = { git = "file:///tnx", rev = "abc123", "#));
 }
 
 #[test]

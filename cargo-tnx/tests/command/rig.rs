@@ -92,7 +92,10 @@ impl Game {
         let game = Self(tempfile::tempdir().unwrap());
         let made = cargo_tnx(game.0.path(), "new game").output().unwrap();
         assert!(made.status.success(), "{made:?}");
-        game.edit("Cargo.toml", &[("\ntnx = ", "\n# tnx = ")]);
+        game.edit(
+            "Cargo.toml",
+            &[("\ntnx = ", "\n# tnx = "), ("\"tnx/default\"", "")],
+        );
         let profile = "[profile.dev]\nopt-level = 0\ndebug = false\nstrip = true";
         let flags = json!(engine_flags());
         let config = format!("[build]\nrustflags = {flags}\ntarget-dir = 'target'\n{profile}");

@@ -38,6 +38,7 @@ pub(super) struct FrameParams {
     pub(super) camera: Camera,
     pub(super) models: Models,
     pub(super) overlay: tnx_render::ui::Overlay,
+    pub(super) has_vsync: bool,
     pub(super) tick: u64,
     /// When the world was due to reach `tick`.
     pub(super) due: Instant,
@@ -77,6 +78,7 @@ impl EncoderLoop {
     pub(super) fn run(mut self, encoder_stats: &EncoderStats, stop: &Stop) -> Result<Encoder> {
         let mut clock = None;
         let mut period = DEFAULT_PERIOD;
+        let mut has_vsync = true;
         let mut next_frame = Instant::now();
         let mut counting_since = next_frame;
         let mut counted = 0;
@@ -86,7 +88,7 @@ impl EncoderLoop {
             if let Some(millihertz) = self.refresh_rates.try_iter().last() {
                 period = frame_period(millihertz);
             }
-            next_frame = (next_frame + period).max(now);
+            next_frame = (next_frame + if has_vsync { period } else { TICK_PERIOD }).max(now);
             if let Some([width, height]) = self.sizes.try_iter().last() {
                 self.encoder.resize(width, height);
             }
@@ -94,6 +96,8 @@ impl EncoderLoop {
                 self.encoder.set_camera(params.camera);
                 self.encoder.set_models(params.models);
                 self.encoder.set_overlay(params.overlay);
+                has_vsync = params.has_vsync;
+                self.encoder.set_vsync(has_vsync);
                 clock = Some((params.tick, params.due));
             }
             let Some((tick, due)) = clock else {

@@ -15,9 +15,25 @@ use tnx_render::window::Signal;
 use super::encoder::{EncoderStats, FrameParams};
 use crate::app::brain::Frontend;
 use crate::app::frame::Presentation;
+use crate::window::WindowSettings;
 
 /// After this many ticks with no frame, the Scalar Update stops waiting for the Encoder.
 const ENCODER_SILENCE: u32 = 512;
+
+/// What the game wants of its window.
+#[derive(Clone, Default)]
+pub(super) struct Dressing {
+    pub(super) title: String,
+    pub(super) window: WindowSettings,
+}
+
+impl Dressing {
+    fn is_that_of(&self, shown: &Presentation) -> bool {
+        // Icons are told apart by their addresses, as this runs on every tick.
+        let summary = |it: &WindowSettings| (it.is_fullscreen, it.icon.map(std::ptr::from_ref));
+        self.title == shown.title && summary(&self.window) == summary(&shown.window)
+    }
+}
 
 pub(super) struct Link {
     pub(super) publisher: Publisher,
@@ -25,8 +41,8 @@ pub(super) struct Link {
     /// The first signal that belongs to a later tick.
     early: Option<(Instant, Signal)>,
     frame_params: Sender<FrameParams>,
-    titles: Sender<String>,
-    title: String,
+    dressings: Sender<Dressing>,
+    dressing: Dressing,
     stats: Arc<EncoderStats>,
     is_dragging: bool,
     ticks_since_frame: u32,
@@ -37,7 +53,7 @@ impl Link {
         publisher: Publisher,
         signals: Receiver<(Instant, Signal)>,
         frame_params: Sender<FrameParams>,
-        titles: Sender<String>,
+        dressings: Sender<Dressing>,
         stats: Arc<EncoderStats>,
     ) -> Self {
         Self {
@@ -45,8 +61,8 @@ impl Link {
             signals,
             early: None,
             frame_params,
-            titles,
-            title: String::new(),
+            dressings,
+            dressing: Dressing::default(),
             stats,
             is_dragging: false,
             ticks_since_frame: 0,
@@ -79,9 +95,12 @@ impl Frontend for Link {
     fn deliver(&mut self, world: &mut World, shown: &mut Presentation, due: Instant) -> Result<()> {
         self.ticks_since_frame = self.ticks_since_frame.saturating_add(1);
         shown.fps = f32::from_bits(self.stats.fps.load(Relaxed));
-        if self.title != shown.title && self.titles.is_empty() {
-            self.title.clone_from(&shown.title);
-            let _ = self.titles.try_send(self.title.clone());
+        if !self.dressing.is_that_of(shown) && self.dressings.is_empty() {
+            self.dressing = Dressing {
+                title: shown.title.clone(),
+                window: shown.window,
+            };
+            let _ = self.dressings.try_send(self.dressing.clone());
         }
 
         while let Some((at, signal)) = self.early.take().or_else(|| self.signals.try_recv().ok()) {
@@ -113,6 +132,7 @@ impl Frontend for Link {
             camera: shown.camera.get(),
             models: shown.models.clone(),
             overlay: shown.overlay.clone(),
+            has_vsync: shown.window.has_vsync,
             tick: world.tick(),
             due,
         });

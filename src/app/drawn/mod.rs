@@ -4,8 +4,8 @@ mod encoder;
 #[cfg(feature = "gamepad")]
 mod gamepads;
 mod link;
+mod run;
 mod sentinel;
-mod session;
 
 use std::path::{Path, PathBuf};
 
@@ -22,7 +22,7 @@ use super::interrupt::Interrupt;
 use super::prepare::prepare;
 use super::thread::SENTINEL_PERIOD;
 use super::{files, report};
-use session::{Ended, Session};
+use run::{DrawnRun, Ended};
 
 pub(super) fn run(app: AppConfig, flags: &RunFlags) -> Result<()> {
     let mut flags = flags.clone();
@@ -58,11 +58,11 @@ pub(super) fn run(app: AppConfig, flags: &RunFlags) -> Result<()> {
 
 fn play_off_screen(brain: Brain, interrupt: Interrupt) -> Result<Ended> {
     let (publisher, encoder) = off_screen(&brain)?;
-    let mut session = Session::start(brain, publisher, encoder, interrupt)?;
-    while session.poll() {
+    let mut run = DrawnRun::start(brain, publisher, encoder, interrupt)?;
+    while run.poll() {
         std::thread::sleep(SENTINEL_PERIOD);
     }
-    session.end()
+    run.end()
 }
 
 fn off_screen(brain: &Brain) -> Result<(Publisher, Encoder)> {

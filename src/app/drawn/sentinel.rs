@@ -12,12 +12,13 @@ use tnx_render::window::{Desktop, Placement, Signal, UiFeedback, Window, WindowH
 
 #[cfg(feature = "gamepad")]
 use super::gamepads::Gamepads;
-use super::session::{Ended, Session};
+use super::run::{DrawnRun, Ended};
 use crate::app::brain::Brain;
 use crate::app::exit;
 use crate::app::interrupt::Interrupt;
 use crate::app::reload::Dev;
 use crate::app::thread::SENTINEL_PERIOD;
+use crate::window::WindowSettings;
 
 /// Setting a title is a round trip to the display, so it is not done for every frame.
 const TITLE_INTERVAL: Duration = Duration::from_millis(100);
@@ -28,9 +29,11 @@ const MONITOR_INTERVAL: Duration = Duration::from_millis(250);
 
 struct Sentinel {
     unstarted: Option<(Brain, Interrupt)>,
-    running: Option<Result<(Session, Arc<Window>)>>,
+    running: Option<Result<(DrawnRun, Arc<Window>)>>,
     /// Under `cargo tnx dev`, with the size that the game asks for.
     dev: Option<(Dev, [u32; 2])>,
+    /// Those that the window has been given.
+    settings: WindowSettings,
     next_title: Instant,
     next_monitor: Instant,
     #[cfg(feature = "gamepad")]
@@ -47,12 +50,13 @@ pub(super) fn watch(desktop: &mut Desktop, brain: Brain, interrupt: Interrupt) -
         dev: brain.reloader.dev.clone().map(|dev| (dev, size)),
         unstarted: Some((brain, interrupt)),
         running: None,
+        settings: WindowSettings::default(),
         next_title: Instant::now(),
         next_monitor: Instant::now(),
     };
     let watched = exit::watching(|| desktop.run(&title, size, SENTINEL_PERIOD, &mut sentinel));
     // A frame that was on its way to a destroyed window leaves an error with the display.
-    let is_excused = matches!(&sentinel.running, Some(Ok((session, _))) if session.is_window_gone);
+    let is_excused = matches!(&sentinel.running, Some(Ok((run, _))) if run.is_window_gone);
     // Ended first, so that a display that fails does not cost the player their save.
     let ended = sentinel.running.map(|running| running?.0.end());
     if !is_excused {
@@ -61,13 +65,13 @@ pub(super) fn watch(desktop: &mut Desktop, brain: Brain, interrupt: Interrupt) -
     ended.expect("an event loop that ends without an error has opened its window")
 }
 
-fn start(mut brain: Brain, interrupt: Interrupt, window: &Arc<Window>) -> Result<Session> {
+fn start(mut brain: Brain, interrupt: Interrupt, window: &Arc<Window>) -> Result<DrawnRun> {
     let (publisher, subscriber) = publish::channel();
     let pool = brain.world.pool().clone();
     let encoder = Encoder::for_window(Arc::clone(window), subscriber, pool);
     brain.presentation.size = <[u32; 2]>::from(window.inner_size()).map(|side| side.max(1));
     let encoder = encoder.map_err(Error::other)?;
-    Session::start(brain, publisher, encoder, interrupt)
+    DrawnRun::start(brain, publisher, encoder, interrupt)
 }
 
 impl WindowHandler for Sentinel {
@@ -88,12 +92,12 @@ impl WindowHandler for Sentinel {
 
     fn opened(&mut self, window: Arc<Window>) {
         if let Some((brain, interrupt)) = self.unstarted.take() {
-            self.running = Some(start(brain, interrupt, &window).map(|session| (session, window)));
+            self.running = Some(start(brain, interrupt, &window).map(|run| (run, window)));
         }
     }
 
     fn signal(&mut self, signal: Signal) {
-        let Some(Ok((session, _))) = &mut self.running else {
+        let Some(Ok((run, _))) = &mut self.running else {
             return;
         };
         #[cfg(feature = "gamepad")]
@@ -104,12 +108,12 @@ impl WindowHandler for Sentinel {
             Signal::Focus(false) => Signal::Input(InputEvent::FocusLost),
             other => other,
         };
-        session.signal(Instant::now(), signal);
+        run.signal(Instant::now(), signal);
     }
 
     fn ui_input(&mut self, input: RawInput) {
-        if let Some(Ok((session, _))) = &self.running {
-            session.ui_input(input);
+        if let Some(Ok((run, _))) = &self.running {
+            run.ui_input(input);
         }
     }
 
@@ -118,30 +122,37 @@ impl WindowHandler for Sentinel {
     }
 
     fn poll(&mut self) -> bool {
-        let Some(Ok((session, window))) = &mut self.running else {
+        let Some(Ok((run, window))) = &mut self.running else {
             return false;
         };
         let now = Instant::now();
         #[cfg(feature = "gamepad")]
-        (self.gamepads).poll(|event| session.signal(now, Signal::Input(event)));
+        (self.gamepads).poll(|event| run.signal(now, Signal::Input(event)));
         if now >= self.next_title
-            && let Some(title) = session.new_title()
+            && let Some(dressing) = run.new_dressing()
         {
-            window.set_title(&title.replace('\0', ""));
+            window.set_title(&dressing.title.replace('\0', ""));
+            let before = std::mem::replace(&mut self.settings, dressing.window);
+            if before.is_fullscreen != self.settings.is_fullscreen {
+                tnx_render::window::set_fullscreen(window, self.settings.is_fullscreen);
+            }
+            if before.icon != self.settings.icon {
+                tnx_render::window::set_icon(window, self.settings.icon);
+            }
             self.next_title = now + TITLE_INTERVAL;
         }
         if now >= self.next_monitor {
             let monitor = window.current_monitor();
             if let Some(rate) = monitor.and_then(|monitor| monitor.refresh_rate_millihertz()) {
-                session.set_refresh_rate(rate);
+                run.set_refresh_rate(rate);
             }
             self.next_monitor = now + MONITOR_INTERVAL;
         }
-        let goes_on = session.poll();
+        let goes_on = run.poll();
         if let Some((dev, asked)) = self
             .dev
             .as_ref()
-            .filter(|_| !goes_on && !session.is_window_gone)
+            .filter(|_| !goes_on && !run.is_window_gone)
         {
             let Placement {
                 position,

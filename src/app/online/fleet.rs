@@ -3,6 +3,7 @@
 
 use tnx_core::Result;
 
+#[derive(Default)]
 pub(super) struct Fleet(#[cfg(feature = "agones")] Option<tnx_net::fleet::Agones>);
 
 #[cfg(feature = "agones")]

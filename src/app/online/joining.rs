@@ -1,46 +1,44 @@
-//! A client's tick, and what follows when its connection ends.
+//! A client's tick, and what follows when it is out of its match.
 
-use std::net::SocketAddr;
 use std::time::Duration;
 
-use tnx_core::netcode::Netcode;
-use tnx_core::{Error, Result, TICK_PERIOD, World};
-use tnx_net::session::{Client, Ending};
-use tnx_net::transport::Endpoint;
-use tnx_net::trust::ServerCheck;
+use tnx_core::netcode::{Netcode, Role};
+use tnx_core::{Result, World};
+use tnx_net::node::Node;
+use tnx_net::session::Ending;
 
 use super::error::OnlineError;
-use super::hooks::Hooks;
 use super::plan::Plan;
-use super::state::{Online, Side};
-use crate::app::saver::Saver;
-
-/// How long a client keeps trying to return to a match that has fallen silent.
-const PATIENCE: Duration = Duration::from_secs(30);
-
-pub(super) fn dial(address: SocketAddr, check: &ServerCheck, now: Duration) -> Result<Endpoint> {
-    Endpoint::client(address, check, now, None).map_err(Error::other)
-}
+use super::state::{Game, Online};
 
 impl Online {
-    pub(super) fn play(
-        &mut self,
-        now: Duration,
-        world: &mut World,
-        hooks: &mut Hooks,
-        saver: &mut Saver,
-    ) -> Result<()> {
-        let (Side::Client(client), Plan::Join { address, check, .. }) =
-            (&mut self.side, &self.plan)
-        else {
+    pub(super) fn play(&mut self, now: Duration, game: &mut Game<'_>) -> Result<()> {
+        self.pass_recorder(true, game)?;
+        let (Some(node), Some(Plan { socket, .. })) = (&mut self.node, &mut self.plan) else {
             return Ok(());
         };
-        let before = client.stats();
-        let tick = world.tick();
-        self.socket.receive_into(now, client.endpoint());
-        client.update(now, world)?;
-        self.socket.send_from(now, client.endpoint());
+        let before = node
+            .client()
+            .map(|client| client.stats())
+            .unwrap_or_default();
+        let tick = game.world.tick();
+        socket.receive_into(now, node);
+        let updated = node.update(now, game.world);
+        socket.send_from(now, node);
+        let ending = match updated {
+            // Such as a level that differs from the host's. A player can try another match.
+            Err(error) if !self.is_standing => Some(Ending::Failed(error.to_string())),
+            updated => updated.map(|()| node.ending().cloned())?,
+        };
+        let host = node
+            .target()
+            .map(ToString::to_string)
+            .filter(|_| ending.is_some());
+        let Some(client) = node.client() else {
+            return Ok(());
+        };
 
+        let world = &*game.world;
         let stats = client.stats();
         let totals = &mut self.totals;
         totals.rollbacks += stats.rollbacks - before.rollbacks;
@@ -54,7 +52,6 @@ impl Online {
                 totals.ticks += world.tick().saturating_sub(tick);
             }
             totals.bytes_in += stats.net.bytes_in.saturating_sub(bytes);
-            self.last_in_match = Some(now);
         }
 
         let may_be_done = client.is_playing() || (client.ending().is_some() && stats.snapshots > 0);
@@ -68,43 +65,41 @@ impl Online {
             }
             self.has_ended = client.confirmed_tick() >= last;
         }
-        let Some(ending) = client.ending().filter(|_| !self.has_ended).cloned() else {
-            return Ok(());
-        };
-        let may_return = self.last_in_match.is_some_and(|then| now < then + PATIENCE);
-        match ending {
-            Ending::Silence if may_return => tracing::warn!("the connection is lost: trying again"),
-            Ending::SessionOver if world.requires_session() => {}
-            _ => {
-                let address = *address;
-                // The next match may be on a server that has been started anew.
-                check.forget();
+        match host.zip(ending).filter(|_| !self.has_ended) {
+            Some((host, ending)) => {
                 // What came with the close has not been offered yet.
-                self.run_hooks(now, world, hooks)?;
-                return self.part(world, &ending, address, saver);
+                self.run_hooks(now, game)?;
+                self.part(game, host, ending)
             }
+            None => Ok(()),
         }
-        client.reconnect(dial(*address, check, now)?);
-        Ok(())
     }
 
     /// Goes back to the game's menu if it has one and someone to use it, and otherwise ends the run.
-    fn part(
-        &mut self,
-        world: &mut World,
-        ending: &Ending,
-        address: SocketAddr,
-        saver: &mut Saver,
-    ) -> Result<()> {
-        if let Side::Client(mut client) = self.go_offline(world) {
-            self.say_goodbye(&mut client)?;
-        }
-        self.last_in_match = None;
-        let ended = OnlineError::Ended(address, ending.clone());
+    fn part(&mut self, game: &mut Game<'_>, host: String, ending: Ending) -> Result<()> {
+        let was_in_match = game.world.role() != Role::Standalone;
+        self.go_offline(game)?;
+        let is_orderly = matches!(
+            ending,
+            Ending::MatchOver | Ending::SessionOver | Ending::HostLeft
+        );
+        let has_travelled = ending == Ending::SessionOver;
+        let ended = OnlineError::Ended(host, ending);
         let cause = ended.to_string();
-        let is_orderly = matches!(ending, Ending::MatchOver | Ending::SessionOver);
-        if self.is_attended && (*ending == Ending::SessionOver || saver.fall_back(world, &cause)?) {
+        let fall_back = |world: &mut World| match self.is_standing {
+            true => world.fall_back(Some(&cause)),
+            false => world.start_over().map(|()| true),
+        };
+        let stays = has_travelled || (!self.is_standing && !was_in_match);
+        let is_attended = self.is_attended || !self.is_standing;
+        if is_attended
+            && (stays
+                || game
+                    .stepper
+                    .around(game.world, |world| game.saver.end_match(world, fall_back))??)
+        {
             tracing::info!("{cause}");
+            self.error = (!has_travelled && !self.is_standing).then_some(cause);
             return Ok(());
         }
         self.has_ended = true;
@@ -113,30 +108,22 @@ impl Online {
         }
         if let Some(last) = self.last_tick {
             let ended = Box::new(ended);
-            let tick = world.tick();
+            let tick = game.world.tick();
             return Err(OnlineError::EndedEarly { ended, tick, last }.into());
         }
         tracing::info!("{cause}");
         Ok(())
     }
 
-    pub(super) fn say_goodbye(&mut self, client: &mut Client) -> Result<()> {
-        let now = || self.start.elapsed();
-        let recorded = client.leave(now());
-        self.socket.send_from(now(), client.endpoint());
-        while self.socket.is_holding() || client.endpoint().is_finishing() {
-            std::thread::sleep(TICK_PERIOD);
-            self.socket.receive_into(now(), client.endpoint());
-            self.socket.send_from(now(), client.endpoint());
-        }
-        recorded
-    }
-
     /// A client's round trip, and the ticks that it has just replayed.
-    pub(in crate::app) fn lag(&self) -> Option<(Duration, u64)> {
-        match &self.side {
-            Side::Client(client) => Some((client.stats().net.rtt, client.stats().rollback_depth)),
-            _ => None,
-        }
+    pub(in crate::app) fn lag(&mut self) -> Option<(Duration, u64)> {
+        let node = self.node.as_mut()?;
+        let is_client = node.server().is_none();
+        let stats = Node::client(node)?.stats();
+        Some(if is_client {
+            (stats.net.rtt, stats.rollback_depth)
+        } else {
+            Default::default()
+        })
     }
 }

@@ -1,50 +1,50 @@
-//! The Brain's side of a networked run: it opens a session whenever the game's state requires one,
-//! and moves the world through it.
+//! The Brain's side of a networked run: it opens a session for a menu, or for the flags whenever the game's state
+//! requires one, and moves the world through it.
 
+mod browsing;
 mod error;
 mod fleet;
 mod hooks;
 mod joining;
+mod menu;
+mod opening;
 mod plan;
 mod reloading;
 mod serving;
 mod state;
 
-use std::time::{Duration, Instant};
-
+pub(super) use browsing::Browsing;
 pub(super) use hooks::Hooks;
-pub(super) use state::Online;
+pub(super) use state::{Game, Online};
 use tnx_core::netcode::Netcode;
-use tnx_core::{Result, World};
-use tnx_net::session::Client;
+use tnx_core::{Error, Result};
+use tnx_net::node::Node;
 
 use self::fleet::Fleet;
 use self::plan::Plan;
-use self::state::{Side, Totals};
 use super::flags::RunFlags;
 use super::reload::Seats;
-use super::saver::Saver;
-use super::stepper::Stepper;
 
 impl Online {
-    /// Opens the socket.
-    pub fn start(flags: &RunFlags, seats: Seats) -> Result<Self> {
-        let (plan, socket) = Plan::of(flags)?;
+    /// For a run that has started offline.
+    pub fn new(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            is_attended: true,
+            ..Self::default()
+        }
+    }
+
+    /// Opens the socket that the flags ask for.
+    pub fn start(name: &str, flags: &RunFlags, seats: Seats) -> Result<Self> {
         Ok(Self {
-            plan,
-            socket,
-            side: Side::Offline,
+            plan: Some(Plan::of(flags).map_err(Error::other)?),
+            is_standing: true,
             seats,
-            closing: None,
             fleet: Fleet::start(flags.net.serve.is_some())?,
-            start: Instant::now(),
             last_tick: flags.ticks,
             is_attended: !flags.is_headless() && flags.ticks.is_none(),
-            drain_until: None,
-            last_played: None,
-            last_in_match: None,
-            has_ended: false,
-            totals: Totals::default(),
+            ..Self::new(name)
         })
     }
 
@@ -52,62 +52,48 @@ impl Online {
         self.has_ended
     }
 
+    /// Whether other machines need it to go on ticking.
+    pub fn is_busy(&self) -> bool {
+        self.planning.is_some() || self.node.is_some() || self.closing.is_some()
+    }
+
     /// Does a tick's work, which on a client may be no step or several.
-    pub fn tick(
-        &mut self,
-        world: &mut World,
-        stepper: &mut Stepper,
-        hooks: &mut Hooks,
-        saver: &mut Saver,
-    ) -> Result<()> {
+    pub fn tick(&mut self, game: &mut Game<'_>) -> Result<()> {
         let now = self.start.elapsed();
-        self.flush_closing(now, world);
-        if matches!(self.side, Side::Offline) && self.closing.is_none() && world.requires_session()
+        self.flush_closing(now, game.world);
+        self.take_plan(now, game)?;
+        if self.is_standing && !self.is_busy() && game.world.requires_session() {
+            self.open(now, game.world)?;
+        }
+        self.run_hooks(now, game)?;
+        self.log_code();
+        match self.node.as_mut().map(|node| node.server().is_some()) {
+            None => {
+                game.stepper.step(game.world);
+                self.has_ended |= self.last_tick.is_some_and(|last| game.world.tick() >= last);
+                Ok(())
+            }
+            Some(true) => self.serve(now, game),
+            Some(false) => self.play(now, game),
+        }
+    }
+
+    /// Ends the session politely, which takes a server up to three seconds. Unless `--ticks` ends it, the match goes on.
+    pub fn finish(&mut self, game: &mut Game<'_>) -> Result<()> {
+        let is_over = self.last_tick.is_some_and(|last| game.world.tick() >= last);
+        if let Some(server) = self
+            .node
+            .as_mut()
+            .and_then(Node::server)
+            .filter(|_| !is_over)
         {
-            self.side = self.open(now, world)?;
-            self.take_seats(world);
+            server.hand_over();
         }
-        self.run_hooks(now, world, hooks)?;
-        match self.side {
-            Side::Offline => {
-                stepper.step(world);
-                self.has_ended |= self.last_tick.is_some_and(|last| world.tick() >= last);
-                Ok(())
-            }
-            Side::Server(_) => {
-                self.serve(now, world, stepper);
-                Ok(())
-            }
-            Side::Client(_) => self.play(now, world, hooks, saver),
-        }
-    }
-
-    fn open(&mut self, now: Duration, world: &mut World) -> Result<Side> {
-        Ok(match &self.plan {
-            Plan::Serve {
-                identity, settings, ..
-            } => Side::Server(serving::open(identity, settings, world)?),
-            Plan::Join {
-                address,
-                check,
-                settings,
-            } => {
-                let endpoint = joining::dial(*address, check, now)?;
-                Side::Client(Box::new(Client::new(endpoint, settings.clone())))
-            }
-        })
-    }
-
-    /// Ends the session politely, which takes a server up to three seconds.
-    pub fn finish(&mut self, world: &mut World) -> Result<()> {
-        let mut outcome = Ok(());
-        match std::mem::replace(&mut self.side, Side::Offline) {
-            Side::Server(server) => self.closing = Some(server),
-            Side::Client(mut client) => outcome = self.say_goodbye(&mut client),
-            Side::Offline => {}
-        }
+        // The stepper has finished, so a client completes the recording that it has.
+        self.has_lent_recorder = false;
+        let outcome = self.close(game);
         while self.closing.is_some() {
-            self.flush_closing(self.start.elapsed(), world);
+            self.flush_closing(self.start.elapsed(), game.world);
             std::thread::sleep(tnx_core::TICK_PERIOD);
         }
         self.fleet.shut_down();

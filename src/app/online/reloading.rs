@@ -5,28 +5,29 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use tnx_core::{Result, World};
 
-use super::state::{Online, Side};
+use super::state::Online;
 use crate::app::reload::Seats;
 
 impl Online {
     /// Where a client on this machine can join.
-    pub(in crate::app) fn address(&self) -> SocketAddr {
-        let mut address = self.socket.local_addr();
+    pub(in crate::app) fn address(&self) -> Option<SocketAddr> {
+        let mut address = self.plan.as_ref()?.socket.local_addr();
         match address {
             _ if !address.ip().is_unspecified() => {}
             SocketAddr::V4(_) => address.set_ip(Ipv4Addr::LOCALHOST.into()),
             SocketAddr::V6(_) => address.set_ip(Ipv6Addr::LOCALHOST.into()),
         }
-        address
+        Some(address)
     }
 
     /// Gives a session that has just opened the seats of the last process.
     pub(super) fn take_seats(&mut self, world: &mut World) {
         let Seats { claims, secret } = std::mem::take(&mut self.seats);
-        match &mut self.side {
-            Side::Server(server) => server.expect_back(claims, world),
-            Side::Client(client) => *client.secret() = secret,
-            Side::Offline => {}
+        let Some(node) = &mut self.node else { return };
+        if let Some(server) = node.server() {
+            server.expect_back(claims, world);
+        } else if let Some(client) = node.client() {
+            *client.secret() = secret;
         }
     }
 
@@ -34,13 +35,15 @@ impl Online {
     pub(in crate::app) fn hand_over(&mut self) -> (Seats, Result<()>) {
         let mut seats = std::mem::take(&mut self.seats);
         let mut recorded = Ok(());
-        match std::mem::replace(&mut self.side, Side::Offline) {
-            Side::Server(server) => seats.claims = server.claims(),
-            Side::Client(mut client) => {
+        if let Some(mut node) = self.node.take() {
+            seats.claims = node
+                .server()
+                .map(|server| server.claims())
+                .unwrap_or_default();
+            if let Some(client) = node.client() {
                 seats.secret = *client.secret();
                 recorded = client.leave(self.start.elapsed());
             }
-            Side::Offline => {}
         }
         (seats, recorded)
     }

@@ -3,64 +3,81 @@
 use std::time::Duration;
 
 use tnx_core::netcode::Netcode;
-use tnx_core::{Error, Result, World};
-use tnx_net::session::{Server, ServerSettings};
-use tnx_net::transport::Endpoint;
-use tnx_net::trust::Identity;
+use tnx_core::{Result, World};
+use tnx_net::discovery::{Beacon, Listing};
+use tnx_net::node::Node;
+use tnx_net::session::{MAX_NAME_BYTES, Server};
+use tnx_net::trust::Admission;
 
-use super::plan::Plan;
-use super::state::{Online, Side};
-use crate::app::stepper::Stepper;
+use super::plan::{Part, Plan};
+use super::state::{Game, Online};
 
-pub(super) fn open(
-    identity: &Identity,
-    settings: &ServerSettings,
-    world: &mut World,
-) -> Result<Box<Server>> {
-    let endpoint = Endpoint::server(identity, None).map_err(Error::other)?;
-    Ok(Box::new(Server::new(endpoint, settings.clone(), world)))
+fn listing(server: &Server, world: &World) -> Listing {
+    let name = &server.settings().name;
+    Listing {
+        name: name[..name.floor_char_boundary(MAX_NAME_BYTES)].to_owned(),
+        players: world.souls().iter().filter(|soul| !soul.is_bot()).count() as u32,
+        max_players: world.players(),
+        is_locked: !matches!(server.settings().admission, Admission::Open),
+    }
 }
 
 impl Online {
-    pub(super) fn serve(&mut self, now: Duration, world: &mut World, stepper: &mut Stepper) {
-        let Side::Server(server) = &mut self.side else {
-            return;
+    pub(super) fn serve(&mut self, now: Duration, game: &mut Game<'_>) -> Result<()> {
+        self.pass_recorder(false, game)?;
+        let (Some(node), Some(plan)) = (&mut self.node, &mut self.plan) else {
+            return Ok(());
         };
+        let world = &mut *game.world;
+        let socket = &mut plan.socket;
         let is_over = |world: &World| self.last_tick.is_some_and(|last| world.tick() >= last);
+        socket.receive_into(now, node);
+        let Some(server) = node.server() else {
+            return Ok(());
+        };
         if !is_over(world) {
             let desyncs = server.desyncs();
-            self.socket.receive_into(now, server.endpoint());
             server.before_tick(now, world);
-            stepper.step(world);
+            game.stepper.step(world);
             server.after_tick(now, world);
-            self.socket.send_from(now, server.endpoint());
             self.totals.desyncs += server.desyncs() - desyncs;
             self.fleet.beat();
+        }
+        let open_beacon = || {
+            let opened =
+                (!socket.local_addr().ip().is_loopback()).then(|| Beacon::open(&self.name))?;
+            opened
+                .inspect_err(|cause| {
+                    tracing::warn!("this match will not be listed on its network: {cause}")
+                })
+                .ok()
+        };
+        if let Some(beacon) = self.beacon.get_or_insert_with(open_beacon) {
+            beacon.answer(socket, || listing(server, world));
         }
         let is_deserted = server.clients().all(|(_, players)| players.is_empty());
         self.has_ended |= is_over(world)
             || self
                 .drain_until
                 .is_some_and(|until| is_deserted || now >= until);
-
-        if !world.requires_session() {
-            // One process holds one match, and nobody is there to use a dedicated server's menu.
-            self.has_ended |=
-                matches!(&self.plan, Plan::Serve { settings, .. } if settings.players.is_empty());
-            if let Side::Server(server) = self.go_offline(world) {
-                self.closing = Some(server);
-            }
+        let is_wanted = world.requires_session();
+        if is_wanted {
+            node.update(now, world)?;
         }
+        socket.send_from(now, node);
+        if !is_wanted {
+            // One process holds one match, and nobody is there to use a dedicated server's menu.
+            self.has_ended |= plan.own_players().is_some_and(<[u32]>::is_empty);
+            self.go_offline(game)?;
+        }
+        Ok(())
     }
 
     /// Takes no new players, and ends once the present ones have left. Says whether that applies.
     pub(in crate::app) fn drain(&mut self) -> bool {
-        let (
-            Side::Server(server),
-            Plan::Serve {
-                drain, settings, ..
-            },
-        ) = (&mut self.side, &self.plan)
+        let server = self.node.as_mut().and_then(Node::server);
+        let (Some(server), Some(Part::Serve { drain, settings })) =
+            (server, self.plan.as_ref().map(|Plan { part, .. }| part))
         else {
             return false;
         };
@@ -70,18 +87,5 @@ impl Online {
             self.drain_until = Some(self.start.elapsed() + *drain);
         }
         self.drain_until.is_some()
-    }
-
-    /// Gives the clients of a session that is over its last ticks.
-    pub(super) fn flush_closing(&mut self, now: Duration, world: &mut World) {
-        let Some(server) = &mut self.closing else {
-            return;
-        };
-        self.socket.receive_into(now, server.endpoint());
-        let is_done = server.finish(now, world);
-        self.socket.send_from(now, server.endpoint());
-        if is_done && !self.socket.is_holding() {
-            self.closing = None;
-        }
     }
 }

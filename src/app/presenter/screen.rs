@@ -57,7 +57,8 @@ impl Screen {
             return Ok(());
         }
 
-        ui_io.fps = shown.fps;
+        (ui_io.fps, ui_io.window) = (shown.fps, shown.window);
+        std::mem::swap(&mut ui_io.session, &mut shown.session);
         let views = shown.views(world);
         let pressed = ui_io.pressed.clone();
         let window = (shown.size, shown.captures_pointer && !inspector.is_open);
@@ -89,6 +90,8 @@ impl Screen {
             });
             frame_layout
         });
+        std::mem::swap(&mut ui_io.session, &mut shown.session);
+        shown.window = ui_io.window;
         shown.quit |= ui_io.quit;
         ui_io.commands.drain(..).try_for_each(|act| act(world))?;
         inspected

@@ -12,8 +12,9 @@ use crate::app::error::AppError;
 /// What an online game needs for its players to get their Souls back.
 #[derive(Default, Serialize, Deserialize)]
 pub(in crate::app) struct Seats {
-    /// A server's: each client's secret, the subject of its token, and its players.
-    pub claims: Vec<([u8; 16], Option<String>, Vec<u32>)>,
+    /// A server's.
+    #[cfg(feature = "net")]
+    pub claims: Vec<tnx_net::session::Claim>,
     /// A client's.
     pub secret: Option<[u8; 16]>,
 }

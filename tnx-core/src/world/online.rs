@@ -99,6 +99,9 @@ pub trait Netcode {
     /// needs a first state that requires no session.
     fn fall_back(&mut self, error: Option<&str>) -> Result<bool>;
 
+    /// For a world that is standalone: starts afresh in the first state, if the game has states.
+    fn start_over(&mut self) -> Result<()>;
+
     /// Whether a step could apply `order` without waiting for a level, whose load this starts.
     ///
     /// # Errors
@@ -265,18 +268,28 @@ impl Netcode for World {
     }
 
     fn fall_back(&mut self, error: Option<&str>) -> Result<bool> {
-        let first = self.local.flow.declared().next();
-        let Some(mut passage) = first
-            .filter(|state| !state.requires.session)
-            .map(|state| Passage::to(state.name))
-        else {
+        if (self.local.flow.declared().next()).is_none_or(|first| first.requires.session) {
             return Ok(false);
+        }
+        self.start_over()?;
+        error.inspect(|error| self.report_failure(error));
+        Ok(true)
+    }
+
+    fn start_over(&mut self) -> Result<()> {
+        let Some(mut passage) = self
+            .local
+            .flow
+            .declared()
+            .next()
+            .map(|first| Passage::to(first.name))
+        else {
+            return Ok(());
         };
         (passage.ends_constructs, passage.ends_session) = (true, true);
         self.pass_now(&passage, None)?;
         self.manager.returning.clear();
-        error.inspect(|error| self.report_failure(error));
-        Ok(true)
+        Ok(())
     }
 
     fn is_ready_for(&mut self, order: &Order) -> Result<bool> {

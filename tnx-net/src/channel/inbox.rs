@@ -40,6 +40,11 @@ impl Inbox {
         }
     }
 
+    /// The share of a bulk message that has arrived, while one is on its way.
+    pub fn bulk_progress(&self) -> Option<f32> {
+        Some(self.bulk.bytes.len() as f32 / self.bulk.header?.len.max(1) as f32)
+    }
+
     pub fn pop(&mut self) -> Option<Incoming> {
         let message = self.unread.pop_front()?;
         self.unread_bytes -= message.len() + OVERHEAD;

@@ -159,6 +159,10 @@ impl NetChannel {
         }
     }
 
+    pub(crate) fn bulk_progress(&self) -> Option<f32> {
+        self.inbox.bulk_progress()
+    }
+
     /// Counted from the connection's start: the bytes of bulk messages that wait for room.
     pub(crate) fn waiting_bulk(&self) -> Range<u64> {
         self.outbox.bulk.waiting()

@@ -90,6 +90,6 @@ impl Chat {
 
 /// At most `limit` bytes of `text`, with a space for whatever could steer a terminal or reorder a
 /// line.
-pub(super) fn one_line(text: &str, limit: usize) -> String {
+pub(crate) fn one_line(text: &str, limit: usize) -> String {
     text[..text.floor_char_boundary(limit)].replace(is_control_or_bidi, " ")
 }

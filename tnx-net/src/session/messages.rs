@@ -1,6 +1,7 @@
 //! What a client and a server say to each other.
 
 use std::mem::take;
+use std::net::SocketAddr;
 
 use serde_derive::{Deserialize, Serialize};
 use tnx_core::netcode::{Inputs, Order};
@@ -8,7 +9,7 @@ use tnx_core::netcode::{Inputs, Order};
 use super::build::Build;
 use super::protocol::{MAX_CHAT_BYTES, MAX_NAME_BYTES, MAX_SEATS, MAX_SNAPSHOT_BYTES, PROTOCOL};
 use crate::channel::{Delivery, MAX_UNRELIABLE_BYTES, Malformed, Message};
-use crate::trust::Credential;
+use crate::trust::{Credential, Fingerprint};
 
 /// No tick is later: 68 years, and far from any overflow.
 const MAX_TICK: u64 = 1 << 40;
@@ -56,6 +57,7 @@ message! { Chat = 11, Reliable, MAX_NAME_BYTES + MAX_CHAT_BYTES + 8, |it| it.is_
 message! { Issue = 12, Reliable, Issue::PART_BYTES + 8, rest: bytes, |_| true }
 message! { Announcement = 13, Unreliable, MAX_UNRELIABLE_BYTES, rest: bytes, |it| it.is_sound() }
 message! { LargeAnnouncement = 14, Reliable, Order::MAX_PLAYER_BYTES + 32, rest: 0.bytes, |it| it.0.is_sound() }
+message! { Succession = 15, Reliable, 128 << 10, |it| it.successors.len() <= Succession::MAX }
 
 fn are_ticks(ticks: impl IntoIterator<Item = u64>) -> bool {
     ticks.into_iter().all(|tick| tick <= MAX_TICK)
@@ -74,6 +76,8 @@ pub(super) struct Hello {
     pub secret: Option<Secret>,
     /// Whether it runs only confirmed ticks.
     pub is_lockstep: bool,
+    /// The certificate with which it would take over as the host.
+    pub fingerprint: Option<Fingerprint>,
 }
 
 impl Hello {
@@ -90,6 +94,40 @@ impl Hello {
 pub(super) struct Welcome {
     pub players: Vec<u32>,
     pub secret: Secret,
+}
+
+/// A client's right to some players, as one server passes it to the next.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Claim {
+    /// The hash of its secret, so that those who hold a claim cannot use it.
+    pub(super) proof: [u8; 16],
+    /// Who its join token says that it is.
+    pub(super) subject: Option<String>,
+    pub(super) players: Vec<u32>,
+}
+
+/// What a host asks of newcomers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Gate {
+    #[default]
+    Open,
+    Password,
+    Token,
+}
+
+/// All that clients need to carry on without their host. It is sent whenever it changes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Succession {
+    /// Who takes over, the first choice first, each with its address unless it came by a code.
+    pub successors: Vec<(Fingerprint, Option<SocketAddr>)>,
+    pub claims: Vec<Claim>,
+    pub gate: Gate,
+    /// Whether the match can be reached through a relay.
+    pub has_code: bool,
+}
+
+impl Succession {
+    pub const MAX: usize = 3;
 }
 
 /// From a client, 64 times a second: what it has, and its players' latest input.

@@ -3,7 +3,6 @@
 //!
 //! Both sides take bytes and time and return bytes: neither owns a socket or reads a clock.
 
-mod allowance;
 mod batch;
 mod build;
 mod client;
@@ -17,7 +16,9 @@ mod server;
 pub use client::{Client, ClientSettings, ClientStats, Ending, Mismatch};
 pub use fuzz::fuzz_session;
 pub use loopback::{Loopback, Standalone};
+pub(crate) use mail::one_line;
 pub use mail::{Letter, Mail};
-pub use messages::Chat;
+pub(crate) use messages::Gate;
+pub use messages::{Chat, Claim};
 pub use protocol::{MAX_CHAT_BYTES, MAX_INPUT_DELAY, MAX_NAME_BYTES, MAX_SEATS, WINDOW};
 pub use server::{Server, ServerSettings};

@@ -45,6 +45,8 @@ pub(super) fn endpoint(server: Option<ServerConfig>, seed: Option<u64>) -> quinn
     let mut config = EndpointConfig::default();
     config
         .cid_generator(move || Box::new(RandomConnectionIdGenerator::new(id_bytes)))
+        // So that a first byte under 0x40 is never QUIC's, and a relay's packets can share the socket.
+        .grease_quic_bit(false)
         .max_udp_payload_size(MAX_DATAGRAM_BYTES as u16)
         .expect("QUIC allows 1,200 bytes");
     let seed = seed.map(|seed| std::array::from_fn(|at| seed.to_le_bytes()[at % 8]));

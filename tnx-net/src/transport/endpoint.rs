@@ -11,7 +11,7 @@ use super::event::TransportEvent;
 use super::gate::{self, Verdict};
 use super::peer::{Peer, Phase, Shared};
 use crate::channel::{Limits, NetChannel};
-use crate::datagram::MAX_DATAGRAM_BYTES;
+use crate::datagram::{Datagrams, MAX_DATAGRAM_BYTES};
 use crate::error::{Result, invalid};
 use crate::peer_id::PeerId;
 use crate::trust::{Identity, ServerCheck};
@@ -135,6 +135,11 @@ impl Endpoint {
         Some(event)
     }
 
+    /// That event, left in its place.
+    pub(crate) fn peek_event(&self) -> Option<&TransportEvent> {
+        self.shared.events.front()
+    }
+
     /// A peer's channel, from its `Connected` until its `Closed` has been taken.
     pub fn channel(&mut self, peer: PeerId) -> Option<&mut NetChannel> {
         let peer = self.peers.get_mut(&peer)?;
@@ -231,5 +236,15 @@ impl Endpoint {
             let datagram = self.shared.buffer[..answer.size].to_vec();
             self.answers.push_back((answer.destination, datagram));
         }
+    }
+}
+
+impl Datagrams for Endpoint {
+    fn receive(&mut self, now: Duration, from: SocketAddr, datagram: &[u8]) {
+        self.receive(now, from, datagram);
+    }
+
+    fn transmit(&mut self, now: Duration, send: &mut dyn FnMut(SocketAddr, &[u8])) {
+        self.transmit(now, send);
     }
 }

@@ -1,6 +1,8 @@
 //! Which new connections a server takes on.
 
-use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::net::SocketAddr;
+
+use crate::datagram::site;
 
 /// The most handshakes that a server has under way.
 pub const MAX_HANDSHAKES: usize = 128;
@@ -45,13 +47,5 @@ pub(super) fn judge(
         Verdict::Ignore
     } else {
         Verdict::Accept
-    }
-}
-
-/// The part of an address that one customer cannot vary.
-fn site(address: SocketAddr) -> IpAddr {
-    match address.ip().to_canonical() {
-        IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
-        ip => ip,
     }
 }

@@ -23,6 +23,12 @@ pub fn secrets_match(a: &[u8], b: &[u8]) -> bool {
     hmac::verify(&key, a, hmac::sign(&key, b).as_ref()).is_ok()
 }
 
+/// The start of the SHA-256 of `bytes`, which stands for a secret without giving it away.
+pub(crate) fn digest<const N: usize>(bytes: &[u8]) -> [u8; N] {
+    let hash = ring::digest::digest(&ring::digest::SHA256, bytes);
+    std::array::from_fn(|at| hash.as_ref()[at])
+}
+
 // ring has no post-quantum key exchange, which rustls warns of, but it builds without CMake.
 #[allow(deprecated)]
 pub(crate) fn provider() -> Arc<rustls::crypto::CryptoProvider> {

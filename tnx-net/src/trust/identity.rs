@@ -6,22 +6,23 @@ use std::sync::Arc;
 use hex::FromHex;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use serde_derive::{Deserialize, Serialize};
 
-use super::crypto::provider;
+use super::crypto::{digest, provider};
 use super::files::{file_error, in_file, read_file};
 use crate::error::{Result, TransportError, invalid};
 
 /// The SHA-256 of a server's certificate. As text it is 64 hex digits; colons are ignored.
-#[derive(Clone, Copy, PartialEq, Eq, derive_more::Debug, derive_more::Display)]
+#[derive(
+    Clone, Copy, PartialEq, Eq, Serialize, Deserialize, derive_more::Debug, derive_more::Display,
+)]
 #[debug("{self}")]
 #[display("{}", hex::encode(_0))]
-pub struct Fingerprint([u8; 32]);
+pub struct Fingerprint(pub(super) [u8; 32]);
 
 impl Fingerprint {
     pub(super) fn of(certificate: &[u8]) -> Self {
-        let mut bytes = [0; 32];
-        bytes.copy_from_slice(ring::digest::digest(&ring::digest::SHA256, certificate).as_ref());
-        Self(bytes)
+        Self(digest(certificate))
     }
 }
 
@@ -94,6 +95,11 @@ impl Identity {
     /// What a client can pin.
     pub fn fingerprint(&self) -> Fingerprint {
         Fingerprint::of(&self.chain[0])
+    }
+
+    /// What only its owner knows, by which a relay tells that a host has returned.
+    pub(crate) fn tag(&self) -> [u8; 8] {
+        digest(&[b"tnx relay tag", self.key.secret_der()].concat())
     }
 
     fn new(chain: Vec<CertificateDer<'static>>, key: PrivateKeyDer<'static>) -> Result<Self> {

@@ -1,6 +1,7 @@
 //! Who a server is, and who may join it.
 
 mod admission;
+mod code;
 mod crypto;
 mod files;
 mod identity;
@@ -10,7 +11,8 @@ mod text;
 mod token;
 
 pub use admission::{Admission, Credential};
-pub(crate) use crypto::provider;
+pub use code::Code;
+pub(crate) use crypto::{digest, provider};
 pub use crypto::{random_secret, secrets_match};
 pub use identity::{Fingerprint, Identity};
 pub use refusal::Refusal;

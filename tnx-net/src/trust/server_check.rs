@@ -1,5 +1,5 @@
 use std::collections::BTreeMap;
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -9,10 +9,12 @@ use rustls::crypto::{WebPkiSupportedAlgorithms, verify_tls13_signature};
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{DigitallySignedStruct, RootCertStore, SignatureScheme};
 
+use super::code::Code;
 use super::crypto::provider;
 use super::files::{in_file, read_file};
 use super::identity::{Fingerprint, read_certificates};
 use super::text::printable;
+use crate::datagram::is_local;
 use crate::error::{Result, TransportError, invalid};
 
 /// How a client makes sure of its server, before it sends a password or anything else.
@@ -28,6 +30,7 @@ type Pin = Arc<OnceLock<Fingerprint>>;
 enum Method {
     FirstUse(Arc<Mutex<BTreeMap<SocketAddr, Pin>>>),
     Pinned(Fingerprint),
+    Code(Code),
     Authority(Arc<WebPkiServerVerifier>, String),
 }
 
@@ -44,6 +47,11 @@ impl ServerCheck {
     /// Accepts only the server with this certificate, whatever its name and dates.
     pub fn pinned(fingerprint: Fingerprint) -> Self {
         Self(Method::Pinned(fingerprint))
+    }
+
+    /// Accepts only a server whose certificate has this code.
+    pub fn code(code: Code) -> Self {
+        Self(Method::Code(code))
     }
 
     /// Accepts a current certificate for `server_name`, signed by one of the authorities in `pem`.
@@ -87,6 +95,7 @@ impl ServerCheck {
         let pin = match &self.0 {
             Method::Authority(verifier, name) => return Ok((verifier.clone(), name.clone())),
             Method::Pinned(fingerprint) => Arc::new(OnceLock::from(*fingerprint)),
+            Method::Code(_) => Pin::default(),
             // QUIC refuses an unspecified address itself, with a better reason.
             Method::FirstUse(_) if !is_local(server.ip()) && !server.ip().is_unspecified() => {
                 return Err(TransportError::PublicAddress(server));
@@ -97,11 +106,10 @@ impl ServerCheck {
             }
         };
         let algorithms = provider().signature_verification_algorithms;
-        let is_first_use = matches!(self.0, Method::FirstUse(_));
         Ok((
             Arc::new(PinVerifier {
                 pin,
-                is_first_use,
+                method: self.0.clone(),
                 algorithms,
             }),
             "tnx".to_owned(),
@@ -115,17 +123,10 @@ impl Default for ServerCheck {
     }
 }
 
-fn is_local(ip: IpAddr) -> bool {
-    match ip.to_canonical() {
-        IpAddr::V4(ip) => ip.is_loopback() || ip.is_private() || ip.is_link_local(),
-        IpAddr::V6(ip) => ip.is_loopback() || ip.is_unique_local() || ip.is_unicast_link_local(),
-    }
-}
-
 #[derive(Debug)]
 struct PinVerifier {
     pin: Pin,
-    is_first_use: bool,
+    method: Method,
     algorithms: WebPkiSupportedAlgorithms,
 }
 
@@ -140,14 +141,15 @@ impl ServerCertVerifier for PinVerifier {
     ) -> Result<ServerCertVerified, rustls::Error> {
         let found = Fingerprint::of(certificate);
         let expected = *self.pin.get_or_init(|| found);
-        if found != expected {
-            let text = match self.is_first_use {
-                true => NEW_IDENTITY.to_owned(),
-                false => format!("its fingerprint is {found}, and {expected} was expected"),
-            };
-            return Err(rustls::Error::General(text));
-        }
-        Ok(ServerCertVerified::assertion())
+        let refusal = match self.method {
+            Method::Code(code) if Code::of(found) != code => {
+                "it is not the host of this code".to_owned()
+            }
+            _ if found == expected => return Ok(ServerCertVerified::assertion()),
+            Method::FirstUse(_) => NEW_IDENTITY.to_owned(),
+            _ => format!("its fingerprint is {found}, and {expected} was expected"),
+        };
+        Err(rustls::Error::General(refusal))
     }
 
     fn verify_tls12_signature(

@@ -22,6 +22,7 @@ use crate::models::Models;
 use crate::output::{Output, WindowSurface};
 use crate::passes::PassTimes;
 use crate::picture::Picture;
+use crate::surface_source::{SurfaceSource, WindowJobs};
 use crate::timeline::{Blend, Timeline};
 use crate::ui::Overlay;
 use graphics::Graphics;
@@ -100,8 +101,24 @@ impl Encoder {
         pool: Pool,
     ) -> Result<Self, RenderError> {
         let size = window.inner_size().into();
-        let (gpu, surface) = WindowSurface::open(window)?;
+        let (gpu, surface) = WindowSurface::open(SurfaceSource::new(window))?;
         Self::new(gpu, Output::Window(surface), size, subscriber, pool)
+    }
+
+    /// Call this before sending it to another thread, and run the jobs in the window's event loop. It can then
+    /// recover from a lost device on Windows and macOS too. Off screen there are none.
+    pub fn window_jobs(&mut self) -> Option<WindowJobs> {
+        match &mut self.output {
+            Output::Window(window) => Some(window.source.delegate()),
+            Output::Offscreen(_) => None,
+        }
+    }
+
+    /// Whether frames wait for the display, as they do by default.
+    pub fn set_vsync(&mut self, has_vsync: bool) {
+        if let Output::Window(window) = &mut self.output {
+            window.set_vsync(has_vsync);
+        }
     }
 
     fn new(

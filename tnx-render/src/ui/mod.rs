@@ -26,3 +26,8 @@ pub fn fonts() -> FontDefinitions {
     }
     fonts
 }
+
+/// Finds an installed font for each character that those lack, such as Chinese, Japanese or Korean.
+pub fn system_fonts() -> Arc<dyn egui::FontProvider> {
+    Arc::new(egui_system_font_provider::SystemFontProvider::new())
+}

@@ -4,6 +4,7 @@
 mod connection;
 mod controls;
 mod desktop;
+mod dressing;
 mod input_filter;
 mod placement;
 mod signal;
@@ -11,6 +12,7 @@ mod ui_port;
 
 pub use connection::{Desktop, WindowError};
 pub use desktop::WindowHandler;
+pub use dressing::{set_fullscreen, set_icon};
 pub use input_filter::InputCapture;
 pub use placement::Placement;
 pub use signal::Signal;

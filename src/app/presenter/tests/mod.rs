@@ -1,6 +1,8 @@
 //! The UI and the inspector, worked as a player does: by finding words on the screen and clicking.
 
 mod inspector;
+#[cfg(feature = "net")]
+mod menu;
 mod ui;
 
 use std::sync::{Arc, Mutex};

@@ -83,10 +83,22 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     draft.write_all(bytes)?;
     draft.as_file().sync_all()?;
-    draft.persist(&path)?;
+    replace(draft, &path)?;
     // Makes the rename survive a power cut. Not every system can open a folder.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
+}
+
+/// On Windows a virus scanner or an indexer may hold the old file for a moment, so this tries for a second.
+fn replace(mut draft: NamedTempFile, path: &Path) -> io::Result<()> {
+    for _ in 0..if cfg!(windows) { 20 } else { 0 } {
+        match draft.persist(path) {
+            Ok(_) => return Ok(()),
+            Err(failure) => draft = failure.file,
+        }
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+    Ok(draft.persist(path).map(drop)?)
 }
 
 /// Also removes the drafts that killed saves have left in `folder`.

@@ -3,6 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
 
 use super::chunk::{HEADER, Kind};
@@ -33,6 +34,7 @@ pub struct Recorder {
     words: Vec<u32>,
     /// Whether the hash is instead that of the run's start, so that it cannot be written yet.
     awaits_hash: bool,
+    is_for_crashes: bool,
 }
 
 impl Recorder {
@@ -56,6 +58,7 @@ impl Recorder {
             hash: 0,
             words: Vec::new(),
             awaits_hash: false,
+            is_for_crashes: false,
         };
         recorder.write_state(Kind::Jump, world).map(|()| recorder)
     }
@@ -83,6 +86,15 @@ impl Recorder {
         self
     }
 
+    /// Makes it cheap enough to leave on in case of a crash. It hashes the world only when it writes, so a change
+    /// between steps needs a [`restart`](Self::restart). A write that fails is only logged. A tick that panics is
+    /// recorded too, so that the replay panics as well.
+    #[must_use]
+    pub fn for_crashes(mut self) -> Self {
+        (self.is_for_crashes, self.snapshot_period) = (true, u64::MAX);
+        self
+    }
+
     /// Runs one tick and records it.
     ///
     /// # Errors
@@ -98,22 +110,46 @@ impl Recorder {
         world: &mut World,
         step: impl FnOnce(&mut World) -> Result<()>,
     ) -> Result<()> {
-        self.capture(world)?;
+        if !self.is_for_crashes {
+            self.capture(world)?;
+        }
         if world.tick() - self.snapshot_tick >= self.snapshot_period.max(1) {
             self.write_state(Kind::Landmark, world)?;
         }
         world.sim.inputs.all_words().clone_into(&mut self.words);
-        super::step_once(world, step)?;
+        let stepped = match catch_unwind(AssertUnwindSafe(|| super::step_once(world, step))) {
+            Ok(stepped) => stepped.map(|()| None)?,
+            Err(panic) if self.is_for_crashes => Some(panic),
+            Err(panic) => resume_unwind(panic),
+        };
         self.run.push(
             &self.words,
             world.sim.inputs.all_words(),
             &world.ingress.orders.now,
         );
-        self.hash = world.hash();
-        if self.run.ticks() >= self.hash_period {
+        if let Some(panic) = stepped {
             self.write_run()?;
+            resume_unwind(panic);
+        }
+        if !self.is_for_crashes {
+            self.hash = world.hash();
+        }
+        if self.run.ticks() >= self.hash_period {
+            self.flush(world)?;
         }
         Ok(())
+    }
+
+    /// Writes the ticks that it has stepped `world` by so far.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written.
+    pub fn flush(&mut self, world: &World) -> Result<()> {
+        if self.is_for_crashes {
+            self.hash = world.hash();
+        }
+        self.write_run()
     }
 
     /// Records any change to `world` since the last step. Each step starts with this, so only a
@@ -123,7 +159,9 @@ impl Recorder {
     ///
     /// If the file cannot be written.
     pub fn capture(&mut self, world: &World) -> Result<()> {
-        if world.hash() != self.hash {
+        if self.is_for_crashes {
+            self.flush(world)?;
+        } else if world.hash() != self.hash {
             self.write_state(Kind::Jump, world)?;
         }
         Ok(())
@@ -132,7 +170,7 @@ impl Recorder {
     /// For a client, whose world runs ahead of what is known: starts again from `world` as it is now,
     /// without the ticks that no hash has followed.
     pub fn restart(&mut self, world: &World) -> Result<()> {
-        self.run = Run::default();
+        (self.run, self.awaits_hash) = (Run::default(), false);
         world.sim.inputs.all_words().clone_into(&mut self.words);
         self.write_state(Kind::Jump, world)
     }
@@ -163,7 +201,12 @@ impl Recorder {
     pub fn finish(mut self) -> Result<()> {
         self.write_run()?;
         self.write(Kind::End, &[])?;
-        match self.file.as_ref().map(File::sync_all) {
+        match self
+            .file
+            .as_ref()
+            .filter(|_| !self.is_for_crashes)
+            .map(File::sync_all)
+        {
             // A pipe or a device has no disk to wait for.
             Some(Err(error)) if error.kind() != io::ErrorKind::InvalidInput => {
                 Err(unwritable(&self.path, &error))
@@ -207,6 +250,16 @@ impl Recorder {
     }
 
     fn write(&mut self, kind: Kind, body: &[u8]) -> Result<()> {
+        let was_open = self.file.is_some();
+        match self.try_write(kind, body) {
+            Err(error) if self.is_for_crashes && was_open => tracing::warn!("{error}"),
+            Err(error) if !self.is_for_crashes => return Err(error),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn try_write(&mut self, kind: Kind, body: &[u8]) -> Result<()> {
         let Some(mut file) = self.file.take() else {
             return Err(failure(
                 &self.path,

@@ -12,7 +12,7 @@ use crate::session::build::Build;
 use crate::session::mail::one_line;
 use crate::session::messages::{
     Announcement, Batch, Chat, Hello, LargeAnnouncement, LargeBatch, Pace, Restart, Snapshot,
-    Welcome,
+    Succession, Welcome,
 };
 use crate::session::protocol::{MAX_NAME_BYTES, PROTOCOL, code};
 use crate::transport::{CloseReason, TransportEvent};
@@ -46,6 +46,7 @@ impl Client {
                         seats: self.settings.seats,
                         secret: self.secret,
                         is_lockstep: self.settings.lockstep,
+                        fingerprint: self.fingerprint,
                     };
                     self.send(now, &hello);
                 }
@@ -58,6 +59,10 @@ impl Client {
                         CloseReason::ByPeer {
                             code: code::ENDED, ..
                         } => Ending::MatchOver,
+                        CloseReason::ByPeer {
+                            code: code::HANDED_OVER,
+                            ..
+                        } => Ending::HostLeft,
                         CloseReason::ByPeer { text, .. } => Ending::Failed(text),
                         other => Ending::Failed(other.to_string()),
                     });
@@ -98,6 +103,7 @@ impl Client {
                 }
             }
             Snapshot::ID => self.snapshot = Some(message.decode()?),
+            Succession::ID => self.succession = message.decode()?,
             Chat::ID => {
                 let Chat { player, name, text } = message.decode()?;
                 self.mail.add_chat(Chat::new(player, &name, &text));

@@ -21,11 +21,10 @@ use tnx_core::{Recorder, Result, World};
 use self::clock::ticks_in;
 use self::own_input::OwnInput;
 use self::state::Phase;
-use super::allowance::{ORDER_BURST, order_cost};
 use super::batch::BATCH_TICKS;
 use super::mail::Mail;
 use super::messages::{Chat, Issue, Progress, Request, Resync};
-use super::protocol::{MAX_INPUT_DELAY, WINDOW};
+use super::protocol::{MAX_INPUT_DELAY, ORDER_BURST, WINDOW, order_cost};
 use crate::channel::{MAX_UNRELIABLE_BYTES, NetChannel};
 use crate::transport::Endpoint;
 
@@ -40,6 +39,19 @@ impl Client {
         let earlier = std::mem::replace(self, Self::new(endpoint, self.settings.clone()));
         (self.secret, self.stats) = (earlier.secret, earlier.stats);
         (self.recorder, self.mail) = (earlier.recorder, earlier.mail);
+        (self.fingerprint, self.succession) = (earlier.fingerprint, earlier.succession);
+    }
+
+    /// What records its confirmed ticks, from its next snapshot on.
+    pub fn recorder(&mut self) -> &mut Option<Recorder> {
+        &mut self.recorder
+    }
+
+    /// The share of a snapshot that has arrived, while it waits for one.
+    pub fn download(&mut self) -> Option<f32> {
+        let so_far = self.channel()?.bulk_progress();
+        let is_loading = matches!(self.phase, Phase::Loading(_));
+        is_loading.then(|| so_far.unwrap_or(self.snapshot.is_some().into()))
     }
 
     /// What proves its right to its players. A client in another process gets them back with it.
@@ -98,6 +110,7 @@ impl Client {
         self.least_behind = self.least_behind.min(behind);
         if let Some(ending) = self.closed.take_if(|_| behind == 0) {
             world.rollback_to(self.stream.first)?;
+            self.has_ended_in_sync = true;
             self.end(now, ending);
         } else if behind > self.least_behind + MAX_LOST_TICKS {
             tracing::warn!("the world is {behind} ticks behind: starting again from a snapshot");

@@ -14,6 +14,9 @@ pub enum Ending {
     /// The server has ended the match.
     #[error("the server has ended the match")]
     MatchOver,
+    /// The host has left, and has named a successor.
+    #[error("the host has left")]
+    HostLeft,
     /// A travel has broken the session's continuity.
     #[error("the session is over")]
     SessionOver,

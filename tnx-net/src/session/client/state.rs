@@ -12,14 +12,14 @@ use super::clock::Clock;
 use super::outcome::{Ending, Mismatch};
 use super::own_input::OwnInput;
 use super::stream::Stream;
+use crate::allowance::Allowance;
 use crate::channel::{Message, NetChannel, NetStats};
 use crate::peer_id::PeerId;
-use crate::session::allowance::Allowance;
 use crate::session::mail::Mail;
-use crate::session::messages::{Secret, Snapshot};
+use crate::session::messages::{Secret, Snapshot, Succession};
 use crate::session::protocol::{MAX_INPUT_DELAY, code};
 use crate::transport::Endpoint;
-use crate::trust::Credential;
+use crate::trust::{Credential, Fingerprint};
 
 /// Who a [`Client`] is, and how it plays.
 #[derive(Clone, Debug, SmartDefault)]
@@ -77,7 +77,12 @@ pub(super) enum Phase {
 /// Call [`update`](Self::update) about once a tick. It steps the world itself.
 pub struct Client {
     pub(super) endpoint: Endpoint,
-    pub(super) settings: ClientSettings,
+    pub(crate) settings: ClientSettings,
+    /// The certificate with which this machine would take over as the host.
+    pub(crate) fingerprint: Option<Fingerprint>,
+    pub(crate) succession: Succession,
+    /// Whether it ended with its world at a confirmed tick, from which a host could go on.
+    pub(crate) has_ended_in_sync: bool,
     pub(super) server: Option<PeerId>,
     /// That of a connection that the server has closed, for the replies that came with the close.
     pub(super) last_channel: Option<NetChannel>,
@@ -119,6 +124,9 @@ impl Client {
             endpoint,
             delay: settings.input_delay.min(MAX_INPUT_DELAY),
             settings,
+            fingerprint: None,
+            succession: Succession::default(),
+            has_ended_in_sync: false,
             server: None,
             last_channel: None,
             closed: None,

@@ -7,6 +7,7 @@ mod peer;
 mod scheduling;
 mod seating;
 mod state;
+mod succession;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
@@ -21,7 +22,7 @@ use super::batch::BATCH_TICKS;
 use super::build::Build;
 use super::loopback::Loopback;
 use super::mail::{Mail, one_line};
-use super::messages::{Chat, Restart, Snapshot};
+use super::messages::{Chat, Restart, Snapshot, Succession};
 use super::protocol::{MAX_NAME_BYTES, code};
 use crate::channel::NetChannel;
 use crate::peer_id::PeerId;
@@ -46,6 +47,9 @@ impl Server {
             peers: BTreeMap::new(),
             reservations: Vec::new(),
             expected_until: None,
+            succession: Succession::default(),
+            has_code: false,
+            farewell: code::ENDED,
             scheduled: VecDeque::new(),
             log: Log::default(),
             batch: Run::default(),
@@ -127,6 +131,7 @@ impl Server {
         }
         if (world.tick() - 1).is_multiple_of(BATCH_TICKS) {
             self.expire_reservations(now, world);
+            self.send_succession();
             self.close_batch();
             self.send_snapshots(now, world);
             self.send_packets(now);
@@ -148,7 +153,7 @@ impl Server {
         for id in served {
             // A snapshot may still be on its way.
             if (self.channel(id)).is_none_or(|channel| channel.stats().queued_bytes == 0) {
-                self.close(now, id, code::ENDED, "the match is over");
+                self.close(now, id, self.farewell, "the match is over");
             }
         }
         self.peers.is_empty() && !self.endpoint.is_finishing()
@@ -202,7 +207,7 @@ impl Server {
         });
         let is_over = |(id, peer): (&PeerId, &Peer)| (now >= peer.closes_at?).then_some(*id);
         for id in Vec::from_iter(self.peers.iter().filter_map(is_over)) {
-            self.close(now, id, code::ENDED, "the session is over");
+            self.close(now, id, self.farewell, "the session is over");
         }
     }
 
@@ -255,6 +260,16 @@ impl Server {
             .iter()
             .filter(|(_, peer)| peer.closes_at.is_none());
         present.map(|(id, peer)| (*id, &peer.players[..]))
+    }
+
+    /// What a client that has been let in is called.
+    pub fn name_of(&self, id: PeerId) -> Option<&str> {
+        Some(&self.peers.get(&id)?.name)
+    }
+
+    /// How it treats those who come.
+    pub fn settings(&self) -> &ServerSettings {
+        &self.settings
     }
 
     /// The channel to a client that has been let in.

@@ -8,10 +8,12 @@ use tnx_core::netcode::Order;
 
 use super::inputs::RemoteInput;
 use super::log::{Log, Reader};
+use crate::allowance::Allowance;
 use crate::channel::{Malformed, NetChannel};
 use crate::error::Result;
-use crate::session::allowance::{Allowance, ORDER_BURST, order_cost};
 use crate::session::messages::{Issue, Pace, Progress, Restart, Snapshot};
+use crate::session::protocol::{ORDER_BURST, order_cost};
+use crate::trust::Fingerprint;
 
 /// A client hears where it stands in time with every fourth packet.
 const PACE_EVERY: u8 = 4;
@@ -46,6 +48,9 @@ pub(super) struct Peer {
     /// How far past the server's tick its latest input has reached. It fades by a tick with each packet.
     lead: u64,
     pub is_lockstep: bool,
+    /// Its certificate, if it can take over as the host.
+    pub fingerprint: Option<Fingerprint>,
+    pub has_succession: bool,
     /// When it is closed, if its session is over.
     pub closes_at: Option<Duration>,
 }

@@ -9,36 +9,34 @@ use super::peer::Peer;
 use super::state::{Reservation, Server};
 use crate::peer_id::PeerId;
 use crate::session::mail::one_line;
-use crate::session::messages::{Hello, Welcome};
+use crate::session::messages::{Claim, Hello, Welcome};
 use crate::session::protocol::{MAX_NAME_BYTES, code};
-use crate::trust::{random_secret, secrets_match};
+use crate::trust::{digest, random_secret};
 
 /// How long the clients of an earlier server have to return before they count as disconnected.
 const RETURN_TICKS: u64 = 30 * TICK_RATE as u64;
 
-/// A client's secret, the subject of its token, and its players.
-type Claim = ([u8; 16], Option<String>, Vec<u32>);
-
 impl Server {
-    /// Each client's secret, the subject of its token and its players, for
-    /// [`expect_back`](Self::expect_back).
+    /// Those of its clients, for [`expect_back`](Self::expect_back).
     pub fn claims(&self) -> Vec<Claim> {
-        let all = self.reservations.iter();
-        (all.map(|it| (it.secret, it.subject.clone(), it.players.clone()))).collect()
+        self.reservations
+            .iter()
+            .map(|it| it.claim.clone())
+            .collect()
     }
 
     /// Takes over from an earlier server of this world, before the first tick. Its clients' players
     /// stay connected, and so keep their Bodies, for 30 seconds.
     pub fn expect_back(&mut self, claims: Vec<Claim>, world: &mut World) {
-        for (secret, subject, players) in claims {
-            let is_theirs = |order: &Order| matches!(order, Order::Disconnect { player } if players.contains(player));
+        for claim in claims {
+            let is_open =
+                |player: &u32| *player < world.players() && !self.settings.players.contains(player);
+            if !claim.players.iter().all(is_open) {
+                continue;
+            }
+            let is_theirs = |order: &Order| matches!(order, Order::Disconnect { player } if claim.players.contains(player));
             world.waiting_orders().retain(|order| !is_theirs(order));
-            self.reservations.push(Reservation {
-                secret,
-                subject,
-                players,
-                peer: None,
-            });
+            self.reservations.push(Reservation { claim, peer: None });
             self.expected_until = Some(world.tick() + RETURN_TICKS);
         }
     }
@@ -52,16 +50,12 @@ impl Server {
         hello: Hello,
     ) -> Result<(), String> {
         // The secret alone brings a player back, as the token may have expired long since.
-        let has_secret = |reservation: &Reservation| {
-            (hello.secret).is_some_and(|secret| secrets_match(&secret, &reservation.secret))
-        };
+        let proof = hello.secret.map(|secret| digest(&secret));
+        let has_secret = |reservation: &Reservation| proof == Some(reservation.claim.proof);
         let proven = (self.reservations.iter().position(has_secret)).filter(|_| hello.seats > 0);
-        let (subject, secret) = match proven {
+        let (subject, secret) = match proven.zip(hello.secret) {
             // The secret stays, since this welcome may be lost too.
-            Some(at) => (
-                self.reservations[at].subject.clone(),
-                self.reservations[at].secret,
-            ),
+            Some((at, secret)) => (self.reservations[at].claim.subject.clone(), secret),
             None => {
                 let time = self.settings.epoch.map(|epoch| epoch + now.as_secs());
                 let checked = self.settings.admission.check(&hello.credential, time);
@@ -75,7 +69,7 @@ impl Server {
             return Err(refusal);
         }
         let is_own =
-            |reservation: &Reservation| subject.is_some() && reservation.subject == subject;
+            |reservation: &Reservation| subject.is_some() && reservation.claim.subject == subject;
         let named = (self.reservations.iter().position(is_own)).filter(|_| hello.seats > 0);
         let earlier = proven.or(named);
         let players = match earlier {
@@ -84,7 +78,7 @@ impl Server {
                 if let Some(stale) = reservation.peer {
                     self.close(now, stale, code::REMOVED, "this player has connected again");
                 }
-                reservation.players
+                reservation.claim.players
             }
             None => self.free_players(world, hello.seats)?,
         };
@@ -103,15 +97,18 @@ impl Server {
         };
         tracing::info!("{name:?} has joined, with players {players:?}");
         if !players.is_empty() {
-            self.reservations.push(Reservation {
-                secret,
+            let claim = Claim {
+                proof: digest(&secret),
                 subject,
                 players: players.clone(),
+            };
+            self.reservations.push(Reservation {
+                claim,
                 peer: Some(id),
             });
         }
         let mut peer = Peer::new(name, players.clone(), &world.inputs().idle_words());
-        peer.is_lockstep = hello.is_lockstep;
+        (peer.is_lockstep, peer.fingerprint) = (hello.is_lockstep, hello.fingerprint);
         self.peers.insert(id, peer);
         let channel = self.endpoint.channel(id);
         let sent = channel.map_or(Ok(()), |channel| channel.send(&Welcome { players, secret }));
@@ -132,7 +129,7 @@ impl Server {
                 && !self
                     .reservations
                     .iter()
-                    .any(|reservation| reservation.players.contains(player))
+                    .any(|reservation| reservation.claim.players.contains(player))
         };
         // A person takes a bot's place only when no other is left.
         let with = |slot| (0..world.players()).filter(move |player| world.slot(*player) == slot);
@@ -160,7 +157,7 @@ impl Server {
             return;
         };
         self.reservations[at].peer = None;
-        for &player in &self.reservations[at].players {
+        for &player in &self.reservations[at].claim.players {
             // These must not be lost to a full queue, and there are at most two for each player.
             world.waiting_orders().push_back(match for_good {
                 true => Order::Leave { player },
@@ -176,7 +173,7 @@ impl Server {
     pub(super) fn expire_reservations(&mut self, now: Duration, world: &mut World) {
         if (self.expected_until.take_if(|tick| world.tick() >= *tick)).is_some() {
             let absent = self.reservations.iter().filter(|it| it.peer.is_none());
-            let players = absent.flat_map(|it| it.players.iter().copied());
+            let players = absent.flat_map(|it| it.claim.players.iter().copied());
             (world.waiting_orders()).extend(players.map(|player| Order::Disconnect { player }));
         }
         // A join that has yet to get its tick has no Soul yet.
@@ -184,7 +181,7 @@ impl Server {
             return;
         }
         let is_gone = |reservation: &mut Reservation| {
-            let mut players = reservation.players.iter();
+            let mut players = reservation.claim.players.iter();
             players.any(|player| matches!(world.slot(*player), Slot::Free | Slot::Bot))
         };
         for reservation in self
@@ -192,7 +189,7 @@ impl Server {
             .extract_if(.., is_gone)
             .collect::<Vec<_>>()
         {
-            for player in reservation.players {
+            for player in reservation.claim.players {
                 if matches!(world.slot(player), Slot::Connected | Slot::Away) {
                     world.waiting_orders().push_back(Order::Leave { player });
                 }

@@ -13,7 +13,7 @@ use crate::peer_id::PeerId;
 use crate::session::build::Build;
 use crate::session::loopback::Loopback;
 use crate::session::mail::Mail;
-use crate::session::messages::{Chat, Secret};
+use crate::session::messages::{Chat, Claim, Succession};
 use crate::session::protocol::code;
 use crate::transport::Endpoint;
 use crate::trust::Admission;
@@ -33,6 +33,8 @@ pub struct ServerSettings {
     pub name: String,
     /// For tokens on a virtual clock: its zero, in seconds since 1970.
     pub epoch: Option<u64>,
+    /// Whether a client takes over when this server has gone.
+    pub migrates: bool,
 }
 
 /// Call [`before_tick`](Self::before_tick), step the world once, then
@@ -47,6 +49,12 @@ pub struct Server {
     pub(super) reservations: Vec<Reservation>,
     /// The tick until which the clients of an earlier server count as connected.
     pub(super) expected_until: Option<u64>,
+    /// What its clients have been told.
+    pub(super) succession: Succession,
+    /// Whether a relay leads to it.
+    pub(crate) has_code: bool,
+    /// What its clients are told when it has finished.
+    pub(super) farewell: u32,
     /// Soonest first.
     pub(super) scheduled: VecDeque<Scheduled>,
     pub(super) log: Log,
@@ -82,10 +90,7 @@ pub(super) struct Scheduled {
 
 /// A client's right to some players. It lasts as long as any of their Souls.
 pub(super) struct Reservation {
-    pub(super) secret: Secret,
-    /// Who its join token says that it is.
-    pub(super) subject: Option<String>,
-    pub(super) players: Vec<u32>,
+    pub(super) claim: Claim,
     pub(super) peer: Option<PeerId>,
 }
 
@@ -98,7 +103,9 @@ impl Server {
             None => tracing::info!("a client is refused: {reason}"),
         }
         match code {
-            code::ENDED | code::REMOVED => self.endpoint.finish(now, id, code, reason),
+            code::ENDED | code::REMOVED | code::HANDED_OVER => {
+                self.endpoint.finish(now, id, code, reason)
+            }
             _ => self.endpoint.close(now, id, code, reason),
         }
     }

@@ -7,12 +7,12 @@ use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 use tnx_core::host::Host;
 use tnx_core::publish::Publisher;
 use tnx_core::{Fixed32, InputEvent, Result};
-use tnx_render::Encoder;
 use tnx_render::ui::egui::RawInput;
 use tnx_render::window::{Signal, UiFeedback};
+use tnx_render::{Encoder, WindowJobs};
 
 use super::encoder::{EncoderLoop, EncoderStats};
-use super::link::Link;
+use super::link::{Dressing, Link};
 use crate::app::brain::Brain;
 use crate::app::interrupt::Interrupt;
 use crate::app::thread::{SENTINEL_PERIOD, Stop, SupervisedThread};
@@ -22,7 +22,7 @@ use crate::uploads::Uploads;
 /// How long the Encoder may take over its last frame before the game ends without it.
 const LAST_FRAME: Duration = Duration::from_secs(20);
 
-pub(super) struct Session {
+pub(super) struct DrawnRun {
     stop: Stop,
     interrupt: Interrupt,
     brain: SupervisedThread<(Brain, Link)>,
@@ -31,7 +31,8 @@ pub(super) struct Session {
     signals: Sender<(Instant, Signal)>,
     sizes: Sender<[u32; 2]>,
     refresh_rates: Sender<u32>,
-    titles: Receiver<String>,
+    dressings: Receiver<Dressing>,
+    window_jobs: Option<WindowJobs>,
     ui: Option<UiChannels>,
     stats: Arc<EncoderStats>,
     pub(super) is_window_gone: bool,
@@ -45,11 +46,11 @@ pub(super) struct Ended {
     pub(super) uploads: Uploads,
 }
 
-impl Session {
+impl DrawnRun {
     pub(super) fn start(
         mut brain: Brain,
         publisher: Publisher,
-        encoder: Encoder,
+        mut encoder: Encoder,
         interrupt: Interrupt,
     ) -> Result<Self> {
         // Unbounded, since a release that was dropped during a stall would leave a key stuck.
@@ -57,7 +58,8 @@ impl Session {
         let (sizes, sizes_in) = unbounded();
         let (refresh_rates, refresh_rates_in) = bounded(1);
         let (params, params_in) = bounded(4);
-        let (titles_out, titles) = bounded(1);
+        let (dressings_out, dressings) = bounded(1);
+        let window_jobs = encoder.window_jobs();
         let stop = Stop::default();
         let stats = Arc::<EncoderStats>::default();
 
@@ -78,7 +80,7 @@ impl Session {
             publisher,
             signals_in,
             params,
-            titles_out,
+            dressings_out,
             Arc::clone(&stats),
         );
         Ok(Self {
@@ -94,7 +96,8 @@ impl Session {
             signals,
             sizes,
             refresh_rates,
-            titles,
+            dressings,
+            window_jobs,
             ui,
             stats,
             is_window_gone: false,
@@ -140,13 +143,14 @@ impl Session {
         self.ui.as_ref()?.feedback.try_recv().ok()
     }
 
-    /// The title that the game has set since the last call, while there is a window to bear it.
-    pub(super) fn new_title(&self) -> Option<String> {
-        (self.titles.try_recv().ok()).filter(|_| !self.is_window_gone)
+    /// What the game has set since the last call, while there is a window to bear it.
+    pub(super) fn new_dressing(&self) -> Option<Dressing> {
+        (self.dressings.try_recv().ok()).filter(|_| !self.is_window_gone)
     }
 
     /// Whether there is still a thread to wait for.
     pub(super) fn poll(&mut self) -> bool {
+        self.window_jobs.iter().for_each(WindowJobs::run);
         if self.interrupt.poll() {
             self.stop.raise();
         }

@@ -1,5 +1,4 @@
-//! A server and its clients in one thread, over seeded links on a virtual clock. They run the real
-//! protocol, encryption included, so only the sockets and the passing of time are made up.
+//! One server and its clients, each on a link of its own to it.
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Duration;
