@@ -9,6 +9,7 @@
 //! | Strike | Space |
 //! | Zoom | The wheel |
 //! | Ready | Enter |
+//! | Menu: host, join, save | Escape |
 //!
 //! Start reading at `game/mod.rs`. What is only seen is in `show`.
 

@@ -8,7 +8,8 @@
 //! | Aim | The pointer, or the arrows | Right stick |
 //! | Fire | Left button, or F | Right trigger |
 //! | Jump | Space | South button |
-//! | Ready | Enter | Start |
+//! | Ready | Enter | North button |
+//! | Menu: host, join, save | Escape | Start |
 //!
 //! Start reading at `game/mod.rs`. What is only seen or heard is in `show`.
 
@@ -31,6 +32,8 @@ struct Cli {
 fn main() -> tnx::Result<()> {
     let cli = Cli::parse();
     App::new("horde")
+        .asset_bytes("ghoul.glb", include_bytes!("assets/ghoul.glb"))
+        .asset_bytes("hero.glb", include_bytes!("assets/hero.glb"))
         .flags(cli.flags)
         .capacity(game::capacity(cli.ghouls))
         .input::<Controls>(MAX_PLAYERS)
@@ -38,6 +41,7 @@ fn main() -> tnx::Result<()> {
         .bot(|world, player, controls: &mut Controls| *controls = game::bot::play(world, player))
         .extend_input(show::pointer_aim())
         .ui(show::hud)
+        .ui(tnx::GameMenu::standard("Horde"))
         .sound(show::sounds())
         .run()
 }

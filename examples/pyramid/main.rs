@@ -19,6 +19,7 @@ use tnx::prelude::*;
 
 fn main() -> tnx::Result<()> {
     App::new("pyramid")
+        .asset_bytes("gunner.glb", include_bytes!("assets/gunner.glb"))
         .capacity(4096)
         .input::<Controls>(MAX_PLAYERS)
         .flow(game::flow())

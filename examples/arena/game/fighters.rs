@@ -2,7 +2,10 @@
 
 use super::{Controls, TEAM_COLORS};
 use tnx::prelude::*;
+use tnx::{Animator, Clip};
 
+const IDLE: Clip = Clip::new("Idle", fx!(2));
+const WALK: Clip = Clip::new("Walk", fx!(0.5));
 const HALF_WIDTH: Fixed32 = fx!(15.2);
 const HALF_DEPTH: Fixed32 = fx!(9.2);
 
@@ -47,6 +50,7 @@ pub struct Vitals {
 pub struct Fighter {
     pub transform: Transform,
     pub look: Look,
+    pub animator: Animator,
     pub hitbox: Hitbox,
     pub side: Side,
     pub motion: Motion,
@@ -74,7 +78,7 @@ impl Fighter {
         let mut fighter = Self::default();
         fighter.transform.position = Vec3::new(at.x, Self::RADIUS, at.z);
         fighter.transform.rotation = Quat::from_rotation_y(Angle::atan2(at.x, fx!(0)));
-        fighter.look.mesh = Self::MESH;
+        (fighter.look.mesh, fighter.look.scale) = (Self::MESH, Vec3::splat(fx!(1.6)));
         fighter.look.color = TEAM_COLORS[team as usize % 2];
         fighter.hitbox.radius = Self::RADIUS;
         fighter.side.team = team;
@@ -98,7 +102,11 @@ pub fn steer(ctx: &mut Context, body: Handle<Fighter>, controls: Controls) -> tn
         return Ok(());
     };
     let push = Vec3::new(controls.right.value(), fx!(0), -controls.up.value());
-    if push.length() > fx!(0.2) {
+    let is_walking = push.length() > fx!(0.2);
+    fighter
+        .animator
+        .play(if is_walking { WALK } else { IDLE }, ctx.tick());
+    if is_walking {
         fighter.motion.velocity = push.clamp_length_max(fx!(1)) * Fighter::SPEED;
         fighter.vitals.facing = push.normalize();
         fighter.transform.rotation = Quat::from_rotation_y(Angle::atan2(-push.x, -push.z));

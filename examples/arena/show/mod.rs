@@ -30,7 +30,9 @@ pub fn dress(app: App) -> App {
     ));
     #[cfg(feature = "net")]
     let app = chat::add(app);
-    app.ui(screens::show).sound(sounds::sounds())
+    let mut menu = tnx::GameMenu::default();
+    app.ui(move |ui| screens::show(ui, &mut menu))
+        .sound(sounds::sounds())
 }
 
 fn team_color(soul: &Soul) -> Color {

@@ -6,14 +6,18 @@ use crate::game::lobby::{Lobby, Token};
 use crate::game::menus::{ADD_BOT, CONFIRM, Pause, QUIT};
 use crate::game::tournament::Tournament;
 use crate::game::{TEAM_COLORS, TEAM_NAMES};
+use tnx::GameMenu;
 use tnx::prelude::*;
 
 const READY: Color = Color::hex(0x70e890);
 
-pub fn show(ui: &mut Ui) {
+pub fn show(ui: &mut Ui, menu: &mut GameMenu) {
     let world = ui.world();
+    if menu.page(ui) {
+        return;
+    }
     if world.overlay::<Pause>().is_some() {
-        pause(ui);
+        pause(ui, menu);
     } else if let Some(progress) = world.travel_progress() {
         ui.menu("Loading", |ui| ui.bar(progress, READY));
     } else if world.is_in::<Lobby>() {
@@ -23,7 +27,7 @@ pub fn show(ui: &mut Ui) {
     } else if world.is_in::<Results>() {
         results(ui);
     } else {
-        title(ui);
+        title(ui, menu);
     }
     if let Some(error) = world.travel_error() {
         ui.panel(Anchor::TopLeft, |ui| ui.label(error));
@@ -37,7 +41,7 @@ fn request(ui: &mut Ui, request: Request) {
     }
 }
 
-fn title(ui: &mut Ui) {
+fn title(ui: &mut Ui, menu: &mut GameMenu) {
     ui.menu(Text::new("ARENA").size(64.0), |ui| {
         ui.label(
             Text::new("Two teams, up to eight players, five kills to win")
@@ -47,6 +51,7 @@ fn title(ui: &mut Ui) {
         if ui.button("Play") {
             request(ui, Request::Choose(CONFIRM));
         }
+        menu.buttons(ui);
         if ui.button("Quit") {
             ui.quit();
         }
@@ -137,19 +142,19 @@ fn results(ui: &mut Ui) {
     });
 }
 
-fn pause(ui: &mut Ui) {
+fn pause(ui: &mut Ui, menu: &mut GameMenu) {
     // Online the game goes on behind it.
     let title = if ui.net().is_some() { "Menu" } else { "Paused" };
     ui.menu(title, |ui| {
-        let mut volumes = *ui.audio().volumes();
-        ui.slider("Music", &mut volumes.music);
-        ui.slider("Effects", &mut volumes.effects);
-        *ui.audio().volumes() = volumes;
         if ui.button("Resume") {
             ui.close_overlay::<Pause>();
         }
+        menu.buttons(ui);
         if ui.button("Leave the game") {
-            request(ui, Request::Choose(QUIT));
+            match ui.net() {
+                Some(_) => ui.session().leave(),
+                None => request(ui, Request::Choose(QUIT)),
+            }
             ui.close_overlay::<Pause>();
         }
     });

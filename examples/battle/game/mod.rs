@@ -45,7 +45,7 @@ pub struct Controls {
     pub zoom: Axis,
     #[bind(Space, PadSouth)]
     pub strike: Button,
-    #[bind(Enter, PadStart)]
+    #[bind(Enter, PadNorth)]
     pub ready: Button,
 }
 

@@ -14,8 +14,10 @@ pub fn add(app: App) -> App {
         .asset_bytes("soldier.glb", include_bytes!("../assets/soldier.glb"))
         .asset_bytes("rider.glb", include_bytes!("../assets/rider.glb"))
         .asset_bytes("hero.glb", include_bytes!("../assets/hero.glb"))
+        .asset_bytes("water.wgsl", include_bytes!("../assets/water.wgsl"))
         .ui(hud::hud)
-        .ui(move |ui| command.show(ui));
+        .ui(move |ui| command.show(ui))
+        .ui(tnx::GameMenu::standard("Battle"));
     #[cfg(feature = "net")]
     let app = admin::add_truce_button(app);
     app

@@ -1,14 +1,16 @@
-//! The cameras, the weather and the flash of each blast. Nothing here can change the game.
+//! The cameras, the weather and the flash and the sparks of each blast. Nothing here can change the game.
 
 use super::bolts::Blast;
 use super::heroes;
 use tnx::prelude::*;
+use tnx::{Bloom, Particles};
 
 #[entity(tier = Volatile)]
 #[derive(Default)]
 pub struct Weather {
     pub sun: Sun,
     pub sky: Sky,
+    pub bloom: Bloom,
 }
 
 #[entity(tier = Volatile)]
@@ -68,6 +70,10 @@ impl Director {
             (flash.light.color, flash.light.brightness) = (color, fx!(60));
             ctx.spawn(flash)?;
         }
-        Ok(())
+        ctx.burst_on(|Blast { position, .. }| Particles {
+            count: 600,
+            scatter: fx!(9),
+            ..Particles::at(position)
+        })
     }
 }

@@ -4,6 +4,7 @@ use super::bolts::Crate;
 use super::heroes::{Bite, Hero};
 use super::{MAX_PLAYERS, facing};
 use tnx::prelude::*;
+use tnx::{Animator, Clip};
 
 /// How far a ghoul sees a hero.
 const SIGHT: Fixed32 = fx!(5);
@@ -41,6 +42,7 @@ pub struct Gait {
 pub struct Ghoul {
     pub transform: Transform,
     pub look: Look,
+    pub animator: Animator,
     pub hitbox: Hitbox,
     pub gait: Gait,
 }
@@ -109,19 +111,22 @@ pub fn reinforce(ctx: &mut Context) -> tnx::Result<()> {
         let distance = nearest.lerp(RIM, rng.next_fixed().sqrt());
         let outward = Quat::from_rotation_y(rng.angle()) * Vec3::Z;
         let height = rng.range(fx!(0.8), fx!(1.4));
-        let ghoul = Ghoul {
+        let mut ghoul = Ghoul {
             transform: Transform {
                 position: (outward * distance).with_y(height / 2),
                 rotation: facing(-outward),
             },
             look: Look {
-                mesh: Mesh::Cube,
-                scale: Vec3::new(fx!(0.5), height, fx!(0.32)),
+                mesh: model!("ghoul.glb"),
+                scale: Vec3::new(fx!(0.8), height / fx!(1.8), fx!(0.8)),
                 color: Color::hex(0x4f8a3c).lerp(Color::hex(0xa9c24f), rng.next_fixed()),
             },
+            animator: Animator::default(),
             hitbox: Hitbox { radius: fx!(0.5) },
             gait: Gait::default(),
         };
+        // It plays for ever with no further write. The tall ones take slower steps.
+        ghoul.animator.play(Clip::new("Walk", height), ctx.tick());
         ctx.spawn(ghoul)?;
     }
     Ok(())

@@ -3,6 +3,10 @@
 use super::bolts::Bolt;
 use super::{Controls, MAX_PLAYERS, facing, on_ground};
 use tnx::prelude::*;
+use tnx::{Animator, Clip};
+
+const IDLE: Clip = Clip::new("Idle", fx!(2));
+const WALK: Clip = Clip::new("Walk", fx!(0.5));
 
 pub const HEALTH: i32 = 100;
 pub const COLORS: [u32; MAX_PLAYERS as usize] = [
@@ -21,7 +25,7 @@ pub struct Vitals {
 pub struct Hero {
     pub transform: Transform,
     pub look: Look,
-    pub material: Material,
+    pub animator: Animator,
     pub hitbox: Hitbox,
     pub collider: Collider,
     pub character: Character,
@@ -56,11 +60,10 @@ impl Hero {
     pub fn new(player: u32, transform: Transform) -> Self {
         let mut hero = Self {
             transform,
-            material: Material::glowing(fx!(0.5)),
             collider: Collider::capsule(fx!(0.5), fx!(2)),
             ..Self::default()
         };
-        hero.look.mesh = Mesh::Capsule;
+        hero.look.mesh = model!("hero.glb");
         hero.look.color = Color::hex(COLORS[player as usize]);
         hero.vitals.health = HEALTH;
         hero
@@ -83,8 +86,17 @@ pub fn steer(ctx: &mut Context, player: u32) -> tnx::Result<()> {
     };
     let controls = ctx.input::<Controls>(player);
     let dt = ctx.dt();
+    let now = ctx.tick();
     let shot = ctx.update(handle, |hero| {
         hero.character.walk = on_ground(controls.right, controls.up) * 7;
+        hero.animator.play(
+            if hero.character.walk == Vec3::ZERO {
+                IDLE
+            } else {
+                WALK
+            },
+            now,
+        );
         if controls.jump.pressed() {
             hero.character.jump = fx!(7);
         }

@@ -35,7 +35,7 @@ pub struct Controls {
     pub fire: Button,
     #[bind(Space, PadSouth)]
     pub jump: Button,
-    #[bind(Enter, PadStart)]
+    #[bind(Enter, PadNorth)]
     pub ready: Button,
 }
 

@@ -2,6 +2,10 @@
 
 use super::{Controls, MAX_PLAYERS, stack};
 use tnx::prelude::*;
+use tnx::{Animator, Clip};
+
+const IDLE: Clip = Clip::new("Idle", fx!(2));
+const WALK: Clip = Clip::new("Walk", fx!(0.5));
 
 pub const COLORS: [u32; MAX_PLAYERS as usize] = [
     0x2f7fe0, 0xe0457b, 0x8e5be8, 0xf2f2f2, 0x25b35a, 0xff8c32, 0x30343c, 0x35d0e0,
@@ -19,6 +23,7 @@ pub struct Clock {
 pub struct Gunner {
     pub transform: Transform,
     pub look: Look,
+    pub animator: Animator,
     pub collider: Collider,
     pub character: Character,
     pub clock: Clock,
@@ -55,7 +60,7 @@ impl Gunner {
             collider: Collider::capsule(fx!(0.5), fx!(2)),
             ..Self::default()
         };
-        gunner.look.mesh = Mesh::Capsule;
+        gunner.look.mesh = model!("gunner.glb");
         gunner.look.color = Color::hex(COLORS[player as usize]);
         gunner.character.gravity_scale = fx!(2);
         gunner
@@ -108,6 +113,10 @@ pub fn steer(ctx: &mut Context, player: u32) -> tnx::Result<()> {
     let back = outward(here);
     let push = Vec3::Y.cross(back) * controls.right.value() - back * controls.forward.value();
     gunner.character.walk = push.clamp_length_max(fx!(1)) * 8;
+    gunner.transform.rotation = Quat::from_rotation_y(Angle::atan2(back.x, back.z));
+    gunner
+        .animator
+        .play(if push == Vec3::ZERO { IDLE } else { WALK }, ctx.tick());
     if controls.jump.pressed() {
         gunner.character.jump = fx!(9.5);
     }
