@@ -39,7 +39,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("battle", battle::run),
     #[cfg(feature = "crowd")]
     ("crowd", crowd::run),
-    #[cfg(feature = "battle")]
+    #[cfg(feature = "draw")]
     ("draw", battle::draw::run),
     #[cfg(feature = "gameplay")]
     ("gameplay", gameplay::run),

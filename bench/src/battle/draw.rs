@@ -1,5 +1,7 @@
 //! Whole frames on the GPU, off screen at 1920 x 1080, with shadows.
 
+use std::path::PathBuf;
+
 use serde_json::{Value, json};
 use tnx::host::{Host, Pool};
 use tnx::prelude::*;
@@ -7,7 +9,7 @@ use tnx::{Animator, Clip, Particles, publish};
 use tnx_model::Folder;
 use tnx_render::{Encoder, Models, PASS_NAMES, probe};
 
-use super::{SOLDIERS, soak};
+use super::{SOLDIERS, bevy_draw, soak};
 use crate::measure::{Report, median, rounded, seconds, setting};
 
 #[entity]
@@ -25,8 +27,17 @@ impl Walker {
     }
 }
 
+fn assets() -> PathBuf {
+    std::env::var_os("TNX_ASSETS").map_or("examples/battle/assets".into(), Into::into)
+}
+
+fn picture(name: &str) -> PathBuf {
+    let folder = std::env::var_os("TNX_PICTURES").map_or_else(std::env::temp_dir, Into::into);
+    folder.join(format!("tnx-{name}.png"))
+}
+
 fn folder() -> Folder {
-    Folder::new(std::env::var("TNX_ASSETS").unwrap_or_default())
+    Folder::new(assets())
         .embedding(
             "soldier.glb",
             include_bytes!("../../../examples/battle/assets/soldier.glb"),
@@ -34,6 +45,10 @@ fn folder() -> Folder {
         .embedding(
             "rider.glb",
             include_bytes!("../../../examples/battle/assets/rider.glb"),
+        )
+        .embedding(
+            "water.wgsl",
+            include_bytes!("../../../examples/battle/assets/water.wgsl"),
         )
         .embedding(
             "hero.glb",
@@ -75,7 +90,6 @@ fn measure(name: &str, mut world: World, mut step: impl FnMut(&mut World)) -> Va
         Vec3::Y * 12 + Vec3::Z * 22,
         Vec3::Z * -30,
     ));
-    let pictures = std::env::var("TNX_PICTURES").map_or_else(|_| std::env::temp_dir(), Into::into);
     let (mut times, mut bytes, mut passes) = (Vec::new(), Vec::new(), None);
     for frame in 0..12 + setting("TNX_FRAMES", 60) {
         (0..8).for_each(|_| step(&mut world));
@@ -84,9 +98,7 @@ fn measure(name: &str, mut world: World, mut step: impl FnMut(&mut World)) -> Va
         world.publish(&mut publisher);
         if frame == 1 {
             // It waits for the models.
-            encoder
-                .screenshot(pictures.join(format!("tnx-{name}.png")))
-                .unwrap();
+            encoder.screenshot(picture(name)).unwrap();
         }
         let took = seconds(|| {
             let stats = encoder.render().unwrap();
@@ -113,10 +125,10 @@ fn measure(name: &str, mut world: World, mut step: impl FnMut(&mut World)) -> Va
 
 pub fn run() -> Report {
     let name = std::env::var("TNX_MODEL").unwrap_or("soldier.glb?hide=Bow".to_owned());
-    let clip = std::env::var("TNX_CLIP").unwrap_or("Walk".to_owned());
+    let clip_name = std::env::var("TNX_CLIP").unwrap_or("Walk".to_owned());
     let (model, clip) = (
         Mesh::model(&name),
-        folder().clips(&name).unwrap().get(&clip).unwrap(),
+        folder().clips(&name).unwrap().get(&clip_name).unwrap(),
     );
     let scenes = [
         ("cubes", 100_000, Mesh::Cube, Clip::default()),
@@ -150,8 +162,39 @@ pub fn run() -> Report {
     (0..8000).for_each(|_| step(&mut battle));
     report.insert("battle".to_owned(), measure("battle", battle, step));
 
+    let assets = assets();
+    let peers = [
+        ("bevy_cubes", 100_000, None, 60),
+        (
+            "bevy_skinned",
+            10_000,
+            Some((&*assets, &*name, &*clip_name)),
+            9,
+        ),
+    ];
+    for (name, count, model, frames) in peers {
+        let crowd = bevy_draw::Crowd {
+            count,
+            model,
+            picture: &picture(name),
+        };
+        if std::env::var("NOBEVY").is_ok() {
+            report.insert(name.to_owned(), json!({"frame_ms": 1.0}));
+            continue;
+        }
+        report.insert(name.to_owned(), bevy_draw::measure(&crowd, frames).into());
+    }
+
     let figure = |scene: &str, key: &str| report[scene][key].as_f64().unwrap();
     let figures = [
+        (
+            "cubes_speedup_vs_bevy",
+            figure("bevy_cubes", "frame_ms") / figure("cubes", "frame_ms"),
+        ),
+        (
+            "skinned_speedup_vs_bevy",
+            figure("bevy_skinned", "frame_ms") / figure("skinned", "frame_ms"),
+        ),
         (
             "crowd_vs_cubes",
             figure("crowd", "frame_ms") / figure("cubes", "frame_ms"),

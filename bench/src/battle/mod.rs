@@ -1,6 +1,9 @@
 //! The battle sample: played online by four bots, drawn, and soaked in long matches with small armies.
 
+#[cfg(feature = "draw")]
+mod bevy_draw;
 mod commanding;
+#[cfg(feature = "draw")]
 pub mod draw;
 mod field;
 #[allow(dead_code, reason = "the sample's HUD uses the rest")]
