@@ -7,6 +7,8 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Attribute, Ident};
 
+use crate::syntax::named;
+
 /// Like `quote!`, but the variables and labels in it can neither see nor hide the user's.
 macro_rules! code {
     ($($tokens:tt)*) => {
@@ -83,9 +85,7 @@ pub(crate) fn inline_widened() -> TokenStream {
 
 /// The `#[cfg]` attributes among `attributes`.
 pub(crate) fn cfgs(attributes: &[Attribute]) -> TokenStream {
-    let kept = attributes
-        .iter()
-        .filter(|attribute| attribute.path().is_ident("cfg"));
+    let kept = named(attributes, "cfg");
     code!(#(#kept)*)
 }
 
@@ -143,4 +143,16 @@ pub(crate) fn member_name(member: &syn::Member) -> String {
         syn::Member::Named(ident) => ident.unraw().to_string(),
         syn::Member::Unnamed(index) => index.index.to_string(),
     }
+}
+
+/// `items` in a scope of their own, free of lints and under the `cfg`s among `attributes`.
+pub(crate) fn enclosed(attributes: &[Attribute], items: &TokenStream) -> TokenStream {
+    let cfgs = cfgs(attributes);
+    let allow = allow_lints();
+    code!(#cfgs #allow const _: () = { #items };)
+}
+
+/// An error on the attribute that is being expanded.
+pub(crate) fn error_here(message: impl std::fmt::Display) -> TokenStream {
+    syn::Error::new(Span::call_site(), message).into_compile_error()
 }

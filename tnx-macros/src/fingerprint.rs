@@ -10,6 +10,7 @@ use syn::{Signature, Stmt, Type};
 
 use crate::emit::{cfgs, private, submit};
 use crate::signature::parameter_of;
+use crate::syntax::ends_in;
 
 /// The scope of a free function, and that of a method whose type is unknown.
 const FREE: &str = "";
@@ -68,10 +69,7 @@ fn function(
 ) -> TokenStream {
     let mut body = body.clone();
     Unbrace.visit_block_mut(&mut body);
-    let is_period = |attribute: &&Attribute| {
-        (attribute.path().segments.last()).is_some_and(|last| last.ident == "every")
-    };
-    let periods = attributes.iter().filter(is_period);
+    let periods = attributes.iter().filter(|it| ends_in(it.path(), "every"));
     let periods = periods.filter_map(|attribute| attribute.parse_args::<TokenStream>().ok());
     let parameters = &signature.inputs;
     let words = words_of(&code!(#(#periods)* (#parameters) #body));
@@ -97,9 +95,8 @@ fn entry(
     uses.sort_unstable();
     uses.dedup();
     let uses = uses.iter().map(|(scope, name)| code!((#scope, #name)));
-    let is_marked = (attributes.iter())
-        .filter_map(|attribute| attribute.path().segments.last())
-        .any(|last| last.ident == "receive" || last.ident == "total");
+    let has = |name| attributes.iter().any(|it| ends_in(it.path(), name));
+    let is_marked = has("receive") || has("total");
     code!(#cfgs #p::CodeItem { name: #name, is_marked: #is_marked, hash: #hash, uses: &[#(#uses),*] },)
 }
 

@@ -3,17 +3,17 @@
 //! A free function's goes on an empty type of the same name, which a `use` imports along with it.
 //! A method's is a hidden method of the plain type.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::format_ident;
 use syn::spanned::Spanned;
 use syn::{ImplItem, ImplItemFn, Item, ItemFn, ItemImpl};
 
-use crate::emit::{allow_lints, cfgs, checked, inline_widened, private};
+use crate::emit::{allow_lints, cfgs, checked, error_here, inline_widened, local, private};
 use crate::errors::Errors;
 use crate::fingerprint;
 use crate::sight::{self, Sight};
 use crate::signature::{check_inherent, take_attribute};
-use crate::widen::{Role, Widened, function};
+use crate::widen::{Role, function};
 
 pub(crate) fn expand(item: TokenStream) -> TokenStream {
     let mut errors = Errors::default();
@@ -30,8 +30,8 @@ pub(crate) fn expand(item: TokenStream) -> TokenStream {
             }
             Err(_) => {
                 let message = "`#[wide]` goes on a function, a method or an `impl` block";
-                errors.keep::<()>(Err(syn::Error::new(Span::call_site(), message)));
-                item
+                let error = error_here(message);
+                code!(#error #item)
             }
         },
     };
@@ -63,18 +63,13 @@ fn impl_block(mut block: ItemImpl, errors: &mut Errors) -> TokenStream {
 }
 
 fn free_function(plain: &ItemFn, errors: &mut Errors) -> TokenStream {
-    let p = private();
     let allow = allow_lints();
     let cfgs = cfgs(&plain.attrs);
     let name = &plain.sig.ident;
     let visibility = &plain.vis;
-    let Widened {
-        names,
-        types,
-        output,
-        body,
-        witness,
-    } = function(&plain.sig, &plain.block, Role::Function, errors);
+    let wide = function(&plain.sig, &plain.block, Role::Function, errors);
+    let witness = &wide.witness;
+    let definition = wide.define(&local("call"), true);
     let inline = inline_widened();
     let home = format_ident!("__Wide_{}", name);
     let alias = quote::quote_spanned!(name.span()=> #visibility type #name = #home;);
@@ -100,9 +95,7 @@ fn free_function(plain: &ItemFn, errors: &mut Errors) -> TokenStream {
         impl #home {
             #witness
             #inline
-            #visibility fn call<__I: #p::Isa>(mut __exec: #p::Mask<__I>, (#(mut #names,)*): (#(#types,)*)) -> #output {
-                #body
-            }
+            #visibility #definition
         }
     }
 }
@@ -114,21 +107,17 @@ pub(crate) fn method(plain: &ImplItemFn, this: &TokenStream, errors: &mut Errors
     let cfgs = cfgs(&plain.attrs);
     let name = &plain.sig.ident;
     let visibility = &plain.vis;
-    let Widened {
-        names,
-        types,
-        output,
-        body,
-        witness,
-    } = function(&plain.sig, &plain.block, Role::Method(this), errors);
+    let wide = function(&plain.sig, &plain.block, Role::Method(this), errors);
+    let witness = &wide.witness;
     let sight = sight_of(plain);
     let by_path = format_ident!("__widefn_{}", name);
     let by_receiver = format_ident!("__wide_{}", name);
     let inline = inline_widened();
     let attributes = code!(#cfgs #allow #[doc(hidden)] #inline);
     let forward = plain.sig.receiver().map(|_| {
-        let names = &names[1..];
-        let types = &types[1..];
+        let names = &wide.names[1..];
+        let types = &wide.types[1..];
+        let output = &wide.output;
         code! {
             #attributes
             #visibility fn #by_receiver<__I: #p::Isa>(
@@ -141,17 +130,8 @@ pub(crate) fn method(plain: &ImplItemFn, this: &TokenStream, errors: &mut Errors
             }
         }
     });
-    code! {
-        #attributes
-        #visibility fn #by_path<__I: #p::Isa>(mut __exec: #p::Mask<__I>, #(mut #names: #types),*) -> #output {
-            #body
-        }
-        #forward
-        #sight
-        #cfgs
-        #allow
-        #witness
-    }
+    let definition = wide.define(&by_path, false);
+    code!(#attributes #visibility #definition #forward #sight #cfgs #allow #witness)
 }
 
 /// Registers what a method sees, as an item of its `impl` block.

@@ -7,11 +7,12 @@ use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{Attribute, Field, Fields, Ident, ItemStruct, Path, Token};
+use syn::{Field, Fields, Ident, ItemStruct, Token};
 
-use crate::declare::is_plain_data;
-use crate::emit::{cfgs, private, private_at, tnx_at};
+use crate::declare::{is_plain_data, missing_derives};
+use crate::emit::{cfgs, error_here, private, private_at, tnx_at};
 use crate::errors::Errors;
+use crate::syntax::listed_in;
 
 /// `Space`, or `-A`.
 struct Binding {
@@ -40,7 +41,7 @@ pub(crate) fn expand(arguments: &TokenStream, item: &TokenStream) -> TokenStream
         matches!(input.fields, Fields::Named(_)) && input.generics.params.is_empty()
     }) else {
         let advice = "`#[input]` goes on a struct with named fields and no generic parameters";
-        let error = syn::Error::new(Span::call_site(), advice).into_compile_error();
+        let error = error_here(advice);
         return code!(#error #item);
     };
     if !arguments.is_empty() {
@@ -77,7 +78,7 @@ pub(crate) fn expand(arguments: &TokenStream, item: &TokenStream) -> TokenStream
     let at_name = private_at(ident.span());
     let check = quote_spanned!(ident.span()=> #at_name::ActionInfo::check_size(__ACTIONS));
     let errors = errors.into_tokens();
-    let derives = missing_derives(&input.attrs);
+    let (_, derives) = missing_derives(&listed_in(&input.attrs, "derive"));
     code! {
         #errors
         #[derive(#(#derives),*)]
@@ -129,21 +130,4 @@ fn define_codec(codec: &Ident, field: &Field, bindings: &[Binding]) -> TokenStre
     quote_spanned! {span=>
         const #codec: #p::Codec<#ty> = #p::codec::<#ty>(#name, &[#(#bindings),*]);
     }
-}
-
-fn missing_derives(attributes: &[Attribute]) -> Vec<Path> {
-    let own: Vec<Path> = (attributes.iter())
-        .filter(|attribute| attribute.path().is_ident("derive"))
-        .flat_map(|derive| derive.parse_args_with(Punctuated::<_, Token![,]>::parse_terminated))
-        .flatten()
-        .collect();
-    let mut wanted: Vec<Path> = vec![
-        syn::parse_quote!(::core::clone::Clone),
-        syn::parse_quote!(::core::marker::Copy),
-        syn::parse_quote!(::core::fmt::Debug),
-        syn::parse_quote!(::core::cmp::PartialEq),
-    ];
-    let name = |path: &Path| path.segments.last().map(|last| last.ident.to_string());
-    wanted.retain(|path| own.iter().all(|own| name(own) != name(path)));
-    wanted
 }

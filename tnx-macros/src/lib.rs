@@ -14,6 +14,7 @@ mod order;
 mod receive;
 mod sight;
 mod signature;
+mod syntax;
 mod tokens;
 mod widen;
 
@@ -120,9 +121,7 @@ pub fn order(arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn receive(_: TokenStream, _: TokenStream) -> TokenStream {
     let message = "`#[receive]` goes on a method in an `#[entity]` or `#[construct]` `impl` block";
-    syn::Error::new(proc_macro2::Span::call_site(), message)
-        .into_compile_error()
-        .into()
+    emit::error_here(message).into()
 }
 
 /// Declares a total, which `ctx.total` reads, on a struct of `i32`, `u32`, `Fixed32`, `Vec3` and
@@ -185,10 +184,7 @@ pub fn field(item: TokenStream) -> TokenStream {
 /// Derives the plain and the widened forms of tnx-core's own functions on lanes.
 #[doc(hidden)]
 #[proc_macro_attribute]
-pub fn lanewise(
-    _: proc_macro::TokenStream,
-    item: proc_macro::TokenStream,
-) -> proc_macro::TokenStream {
+pub fn lanewise(_: TokenStream, item: TokenStream) -> TokenStream {
     lanewise::expand(item.into())
         .unwrap_or_else(syn::Error::into_compile_error)
         .into()

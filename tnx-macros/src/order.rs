@@ -23,7 +23,9 @@ pub(crate) fn expand(arguments: TokenStream, item: &DeriveInput) -> syn::Result<
         false => Err(meta.error("an order takes only `name = \"...\"`")),
     });
     parser.parse2(arguments)?;
-    let (p, at_name, tnx) = (private(), private_at(ident.span()), tnx_at(ident.span()));
+    let p = private();
+    let at_name = private_at(ident.span());
+    let tnx = tnx_at(ident.span());
     let registered = register(ident, &name, &code!(Order));
     let runner = code_at!(ident.span() => #at_name::OrderRunner::of::<#ident>());
     Ok(code! {

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 use syn::{FnArg, ImplItemFn, Type};
 
-use crate::emit::{allow_lints, cfgs, checked, fail_if, private, submit};
+use crate::emit::{checked, enclosed, fail_if, private, submit};
 use crate::errors::Errors;
 use crate::signature::HookSignature;
 
@@ -46,22 +46,18 @@ fn register(
     items: &TokenStream,
 ) -> TokenStream {
     let p = private();
-    let allow = allow_lints();
-    let cfgs = cfgs(&method.attrs);
-    code! {
-        #cfgs
-        #allow
-        const _: () = {
-            impl #p::Receives<#effect> for #owner {
-                #[inline(always)]
-                fn slot() -> &'static #p::TypeSlot {
-                    static __SLOT: #p::TypeSlot = #p::TypeSlot::unset();
-                    &__SLOT
-                }
+    let items = code! {
+        impl #p::Receives<#effect> for #owner {
+            #[inline(always)]
+            fn slot() -> &'static #p::TypeSlot {
+                static __SLOT: #p::TypeSlot = #p::TypeSlot::unset();
+                &__SLOT
             }
-            #items
-        };
-    }
+        }
+
+        #items
+    };
+    enclosed(&method.attrs, &items)
 }
 
 pub(crate) fn for_entity(

@@ -1,8 +1,10 @@
 //! Checks of a method's name, attributes and signature, for entities and constructs alike.
 
+use proc_macro2::TokenStream;
 use syn::{Attribute, FnArg, Ident, ItemImpl, ReceiverKind, ReturnType, Safety, Signature, Type};
 
 use crate::errors::{Errors, nearest};
+use crate::syntax::ends_in;
 
 /// A signature that a hook may have.
 pub(crate) struct HookSignature {
@@ -32,9 +34,7 @@ impl HookSignature {
         if let Safety::Unsafe(keyword) = &signature.safety {
             return wrong(keyword, "a hook cannot be `unsafe`");
         }
-        if signature.generics.type_params().next().is_some()
-            || signature.generics.const_params().next().is_some()
-        {
+        if is_generic(signature) {
             return wrong(&signature.generics, "a hook cannot be generic");
         }
         if let (ReturnType::Type(_, ty), false) = (&signature.output, may_return) {
@@ -67,7 +67,7 @@ pub(crate) fn is_reference_to(ty: &Type, name: &str, may_be_mutable: bool) -> bo
     match ty {
         Type::Group(group) => is_reference_to(&group.elem, name, may_be_mutable),
         Type::Reference(reference) if may_be_mutable || reference.mutability.is_none() => {
-            matches!(&*reference.elem, Type::Path(path) if path.path.segments.last().is_some_and(|last| last.ident == name))
+            matches!(&*reference.elem, Type::Path(path) if ends_in(&path.path, name))
         }
         _ => false,
     }
@@ -115,15 +115,19 @@ pub(crate) fn check_inherent(attribute: &str, block: &ItemImpl, errors: &mut Err
 
 /// Removes the attribute called `name` from `attributes`.
 pub(crate) fn take_attribute(attributes: &mut Vec<Attribute>, name: &str) -> Option<Attribute> {
-    let named = |attribute: &Attribute| {
-        attribute
-            .path()
-            .segments
-            .last()
-            .is_some_and(|last| last.ident == name)
-    };
-    attributes
-        .iter()
-        .position(named)
-        .map(|at| attributes.remove(at))
+    let at = attributes.iter().position(|it| ends_in(it.path(), name))?;
+    Some(attributes.remove(at))
+}
+
+/// Whether it has parameters other than lifetimes.
+pub(crate) fn is_generic(signature: &Signature) -> bool {
+    signature.generics.params.len() > signature.generics.lifetimes().count()
+}
+
+/// Refuses the arguments of `attribute` on an `impl` block.
+pub(crate) fn check_no_arguments(attribute: &str, arguments: &TokenStream, errors: &mut Errors) {
+    if !arguments.is_empty() {
+        let place = format!("the struct's `#[{attribute}]`, not on its `impl` block");
+        errors.at(arguments, format!("these arguments go on {place}"));
+    }
 }

@@ -42,14 +42,11 @@ pub(crate) fn derive_data(input: &DeriveInput) -> TokenStream {
             ));
         }
     }
-    let (blank, encode, decode) = if errors.count() == 0 {
+    let [blank, encode, decode] = if errors.count() == 0 {
         bodies(&variants, matches!(input.data, Data::Enum(_)))
     } else {
-        (
-            code!(::core::unreachable!()),
-            code!(),
-            code!(::core::unreachable!()),
-        )
+        let never = code!(::core::unreachable!());
+        [never.clone(), code!(), never]
     };
     let spell = (errors.count() == 0).then(|| spell(&input.data, &variants));
     let errors = errors.into_tokens();
@@ -97,10 +94,7 @@ fn spell(data: &Data, variants: &[(TokenStream, &Fields)]) -> TokenStream {
 }
 
 /// The bodies of `blank`, `encode` and `decode`.
-fn bodies(
-    variants: &[(TokenStream, &Fields)],
-    tagged: bool,
-) -> (TokenStream, TokenStream, TokenStream) {
+fn bodies(variants: &[(TokenStream, &Fields)], tagged: bool) -> [TokenStream; 3] {
     let mut blanks = Vec::new();
     let mut encoders = Vec::new();
     let mut decoders = Vec::new();
@@ -121,9 +115,6 @@ fn bodies(
         code!(0_u32)
     };
     let decode = code!(match #tag { #(#decoders)* _ => ::core::option::Option::None });
-    (
-        blanks.swap_remove(0),
-        code!(match self { #(#encoders)* }),
-        decode,
-    )
+    let encode = code!(match self { #(#encoders)* });
+    [blanks.swap_remove(0), encode, decode]
 }

@@ -1,12 +1,13 @@
 //! The kinds of field that a construct has, and the checks that plain data must pass.
 
 use proc_macro2::TokenStream;
+use syn::Type;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{GenericArgument, PathArguments, Type};
 
 use crate::emit::{checked, fail_if, private_at};
 use crate::errors::Errors;
+use crate::syntax::{argument_of, named};
 
 pub(super) enum Kind<'a> {
     /// A `View` of this entity type.
@@ -27,11 +28,7 @@ impl<'a> Kind<'a> {
         let synced = ["SyncVar", "SyncList"]
             .into_iter()
             .find_map(|wrapper| Some((wrapper, argument_of(&field.ty, wrapper)?)));
-        if field
-            .attrs
-            .iter()
-            .any(|attribute| attribute.path().is_ident("local"))
-        {
+        if named(&field.attrs, "local").next().is_some() {
             if let Some((wrapper, _)) = synced {
                 errors.at(&field.ty, format!(
                     "`{name}` is `#[local]`, so this `{wrapper}` would never change: remove the attribute, or hold the value itself"
@@ -52,26 +49,6 @@ impl<'a> Kind<'a> {
         } else {
             Self::Mistake
         }
-    }
-}
-
-/// The `T` of `wrapper<T>`.
-pub(super) fn argument_of<'a>(ty: &'a Type, wrapper: &str) -> Option<&'a Type> {
-    let last = match ty {
-        Type::Group(group) => return argument_of(&group.elem, wrapper),
-        Type::Path(path) => path
-            .path
-            .segments
-            .last()
-            .filter(|last| last.ident == wrapper)?,
-        _ => return None,
-    };
-    let PathArguments::AngleBracketed(list) = &last.arguments else {
-        return None;
-    };
-    match list.args.first()? {
-        GenericArgument::Type(argument) => Some(argument),
-        _ => None,
     }
 }
 

@@ -10,12 +10,12 @@ use syn::{Expr, Ident, ImplItem, ImplItemFn, ItemImpl, Macro, Type};
 use super::hook_names::{HOOKS, hook_items};
 use super::input_reads::note_reads;
 use super::locals;
-use crate::emit::{allow_lints, cfgs, checked, fail_if, member_name, passes, private, private_at};
+use crate::emit::{checked, enclosed, fail_if, member_name, passes, private, private_at};
 use crate::errors::Errors;
 use crate::fingerprint;
 use crate::hooks::{FillInSelf, mark_seen, self_accesses};
 use crate::signature::{
-    HookSignature, check_inherent, check_spelling, parameter_of, take_attribute,
+    HookSignature, check_inherent, check_no_arguments, check_spelling, parameter_of, take_attribute,
 };
 
 /// Methods of `Context` that involve no construct. A hook that uses only these runs in a plain loop.
@@ -65,12 +65,7 @@ const SIMULATING_METHODS: &[&str] = &["create", "destroy", "call", "share", "sha
 
 pub(crate) fn expand_hooks(arguments: &TokenStream, mut block: ItemImpl) -> TokenStream {
     let mut errors = Errors::default();
-    if !arguments.is_empty() {
-        errors.at(
-            arguments,
-            "these arguments go on the struct's `#[construct]`, not on its `impl` block",
-        );
-    }
+    check_no_arguments("construct", arguments, &mut errors);
     let construct = (*block.self_ty).clone();
     let mut generated = TokenStream::new();
     if check_inherent("construct", &block, &mut errors) {
@@ -95,17 +90,9 @@ pub(crate) fn expand_hooks(arguments: &TokenStream, mut block: ItemImpl) -> Toke
                     method,
                     &mut errors,
                 ));
-            } else if let Some((name, variant)) =
-                HOOKS.iter().find(|(name, _)| method.sig.ident == name)
-            {
+            } else if let Some(&names) = HOOKS.iter().find(|(name, _)| method.sig.ident == name) {
                 generated.extend(mark_seen(&construct, method));
-                generated.extend(hook(
-                    &construct,
-                    method,
-                    (name, variant),
-                    ctx.as_ref(),
-                    &mut errors,
-                ));
+                generated.extend(hook(&construct, method, names, ctx.as_ref(), &mut errors));
             } else if !check_spelling(&method.sig.ident, &HOOKS.map(|(name, _)| name), &mut errors)
             {
                 method.attrs.push(syn::parse_quote!(#[allow(dead_code)]));
@@ -133,8 +120,6 @@ fn hook(
     };
     let signature = HookSignature::check(&method.sig, parameter, true, errors)?;
     let p = private();
-    let allow = allow_lints();
-    let cfgs = cfgs(&method.attrs);
     let (constant, function) = hook_items(name);
     let variant = format_ident!("{variant}");
     let plain = &method.sig.ident;
@@ -178,24 +163,21 @@ fn hook(
     };
     let at_output = private_at(returned);
     let report = code_at!(returned => #at_output::HookResult::report(__returned, __ctx));
-    Some(code! {
-        #cfgs
-        #allow
-        const _: () = {
-            #checks
-            impl #construct {
-                #[doc(hidden)]
-                pub const #constant: #p::Hooks = #p::Hooks::of(#p::ConstructHook::#variant, #reaches);
+    let items = code! {
+        #checks
+        impl #construct {
+            #[doc(hidden)]
+            pub const #constant: #p::Hooks = #p::Hooks::of(#p::ConstructHook::#variant, #reaches);
 
-                #[doc(hidden)]
-                #[inline(always)]
-                pub fn #function(&mut self, __ctx: &mut #p::Context) {
-                    let __returned = Self::#plain(self, #argument);
-                    #report;
-                }
+            #[doc(hidden)]
+            #[inline(always)]
+            pub fn #function(&mut self, __ctx: &mut #p::Context) {
+                let __returned = Self::#plain(self, #argument);
+                #report;
             }
-        };
-    })
+        }
+    };
+    Some(enclosed(&method.attrs, &items))
 }
 
 /// How a hook uses its `Context`.

@@ -85,7 +85,8 @@ fn reads_of(name: &Ident) -> Ident {
 }
 
 fn note(name: &Ident, field: &Ident) -> Expr {
-    let (reads, field) = (reads_of(name), field.unraw().to_string());
+    let reads = reads_of(name);
+    let field = field.unraw().to_string();
     parse_quote!(#reads.note(#field, &#name))
 }
 

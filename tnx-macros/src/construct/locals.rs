@@ -6,7 +6,8 @@ use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{Expr, Ident, ImplItem, ImplItemFn, ItemImpl, Macro, Member, Token};
 
-use crate::emit::{allow_lints, cfgs, checked, fail_if, member_name, private};
+use crate::emit::{checked, enclosed, fail_if, member_name, private};
+use crate::syntax::is_self;
 
 /// A tick runs `post_initialize` too, but only with the local fields that it has just given.
 const TICK_HOOKS: [&str; 4] = ["pre_physics", "physics_step", "post_physics", "pre_destroy"];
@@ -40,7 +41,6 @@ pub(super) fn checks(block: &ItemImpl) -> TokenStream {
     let hooks = named(&TICK_HOOKS).chain(methods.iter().filter(is_receiver)).map(|hook| {
         let mentions = mentions_of(hook);
         let p = private();
-        let allow = allow_lints();
         let construct = checked("is_construct", &block.self_ty);
         let checks = mentions.iter().map(|mention| {
             let field = member_name(&mention.field);
@@ -53,8 +53,7 @@ pub(super) fn checks(block: &ItemImpl) -> TokenStream {
                 "`{field}` is `#[local]`, so it may differ between peers and `{hook}` cannot use it: move this to `scalar_update` or `authority_update`, or make it a plain field"
             ))
         });
-        let cfgs = cfgs(&hook.attrs);
-        code!(#cfgs #allow const _: () = { #(#checks)* };)
+        enclosed(&hook.attrs, &checks.collect())
     });
     hooks.collect()
 }
@@ -70,10 +69,6 @@ struct Mentions<'a> {
     followed: Vec<Ident>,
     /// The first of each field.
     first: Vec<Mention>,
-}
-
-fn is_self(expr: &Expr) -> bool {
-    matches!(expr, Expr::Path(path) if path.path.is_ident("self"))
 }
 
 impl Mentions<'_> {

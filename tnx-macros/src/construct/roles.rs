@@ -3,24 +3,17 @@
 use proc_macro2::TokenStream;
 use syn::DeriveInput;
 
-use crate::emit::{allow_lints, private, submit};
+use crate::emit::{enclosed, private, submit};
 
 pub(crate) fn declare_roles(input: &DeriveInput) -> TokenStream {
     if !input.generics.params.is_empty() {
         return TokenStream::new();
     }
     let p = private();
-    let allow = allow_lints();
     let ident = &input.ident;
     let probe = code!(#p::RoleProbe::<#ident>);
     let submission = submit(&code!(#p::Roles::of::<#ident>(
         #probe::MODE, #probe::SPAWNING, #probe::LOBBY, #probe::RESPAWN, #probe::TEAMS, #probe::REBUILD,
     )));
-    code! {
-        #allow
-        const _: () = {
-            use #p::NoRoles as _;
-            #submission
-        };
-    }
+    enclosed(&[], &code!(use #p::NoRoles as _; #submission))
 }

@@ -1,20 +1,22 @@
 //! `#[construct]` on a struct. As with components, the attribute forwards to a derive, which sees
 //! the fields after `cfg` has been applied.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::format_ident;
 use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Ident, LitStr, Member, Token, Type, TypeParamBound};
 
-use super::fields::{Kind, argument_of, as_data, must_be_deterministic};
+use super::fields::{Kind, as_data, must_be_deterministic};
 use super::hook_names::{HOOKS, hook_items};
 use crate::declare::{earlier_names, spell_self};
 use crate::emit::{
-    allow_lints, checked, fail_if, member_name, private, private_at, register, submit, tnx_at,
+    allow_lints, checked, error_here, fail_if, member_name, private, private_at, register, submit,
+    tnx_at,
 };
 use crate::errors::Errors;
+use crate::syntax::{argument_of, named};
 
 pub(crate) fn forward(arguments: &TokenStream, item: &TokenStream) -> TokenStream {
     let p = private();
@@ -24,11 +26,7 @@ pub(crate) fn forward(arguments: &TokenStream, item: &TokenStream) -> TokenStrea
             code!(#[derive(#p::DeriveConstruct)] #input)
         }
         Err(_) => {
-            let error = syn::Error::new(
-                Span::call_site(),
-                "`#[construct]` goes on a struct and on its `impl` block",
-            );
-            let error = error.into_compile_error();
+            let error = error_here("`#[construct]` goes on a struct and on its `impl` block");
             code!(#error #item)
         }
     }
@@ -102,11 +100,7 @@ pub(crate) fn derive_construct(input: &DeriveInput) -> TokenStream {
 
 fn name_of(input: &DeriveInput, errors: &mut Errors) -> String {
     let mut name = input.ident.unraw().to_string();
-    for attribute in input
-        .attrs
-        .iter()
-        .filter(|attribute| attribute.path().is_ident("tnx"))
-    {
+    for attribute in named(&input.attrs, "tnx") {
         errors.keep(attribute.parse_nested_meta(|meta| {
             if !meta.path.is_ident("name") {
                 return Err(meta.error(
@@ -161,19 +155,21 @@ impl Parts {
                 self.has_locals.push(code!(#part::HAS_LOCALS));
                 self.swap_locals
                     .push(code!(#part::swap_locals(&mut self.#member, __others);));
-                self.visit_locals.push(code!(#part::visit_locals(&mut self.#member, ::core::option::Option::Some(#path), __visit);));
-                self.synced.push(code!(#part::visit_synced(&mut self.#member, ::core::option::Option::Some(#path), __visit);));
-                self.read_synced.push(code!(#part::read_synced(&self.#member, ::core::option::Option::Some(#path), __visit);));
+                let visiting = code!(::core::option::Option::Some(#path), __visit);
+                let visit = |method| code!(#part::#method(&mut self.#member, #visiting););
+                let read = |method| code!(#part::#method(&self.#member, #visiting););
+                self.visit_locals.push(visit(code!(visit_locals)));
+                self.synced.push(visit(code!(visit_synced)));
+                self.read_synced.push(read(code!(read_synced)));
                 self.run
                     .push(code!(#part::run_hook(&mut self.#member, __hook, __ctx);));
                 self.encode
                     .push(code!(#part::encode(&self.#member, __words);));
                 self.decode
                     .push(code!(#part::decode(&mut self.#member, __reader)?;));
-                self.views.push(code!(#part::visit_views(&mut self.#member, ::core::option::Option::Some(#path), __visit);));
-                self.describe.push(code!(#part::describe(&self.#member, ::core::option::Option::Some(#path), __visit);));
-                self.types
-                    .push(code!(#part::visit_types(::core::option::Option::Some(#path), __visit);));
+                self.views.push(visit(code!(visit_views)));
+                self.describe.push(read(code!(describe)));
+                self.types.push(code!(#part::visit_types(#visiting);));
             }
             Kind::View(entity) => {
                 let at = entity.span();
@@ -253,11 +249,7 @@ impl Parts {
 
     /// Checks `#[requires(Trait)]` on a field.
     fn require(&mut self, field: &syn::Field, kind: &Kind<'_>, errors: &mut Errors) {
-        for attribute in field
-            .attrs
-            .iter()
-            .filter(|attribute| attribute.path().is_ident("requires"))
-        {
+        for attribute in named(&field.attrs, "requires") {
             let Kind::Owned(part) = kind else {
                 return errors.at(
                     attribute,

@@ -2,18 +2,17 @@
 //! so that its uses raise no further errors.
 
 use proc_macro2::{Span, TokenStream};
-use syn::punctuated::Punctuated;
-use syn::{Attribute, Data, DeriveInput, Ident, Path, Token};
+use syn::{Data, DeriveInput, Ident};
 
 use super::arguments::{Arguments, Role};
 use super::validate;
-use crate::emit::{allow_lints, tnx_at};
+use crate::emit::{allow_lints, error_here, tnx_at};
 use crate::errors::Errors;
+use crate::syntax::{listed_in, named};
 
 pub(crate) fn forward(role: Role, arguments: TokenStream, item: TokenStream) -> TokenStream {
     let Ok(mut input) = syn::parse2::<DeriveInput>(item.clone()) else {
-        let message = format!("`#[{}]` goes on a struct", role.word());
-        let error = syn::Error::new(Span::call_site(), message).into_compile_error();
+        let error = error_here(format!("`#[{}]` goes on a struct", role.word()));
         return code!(#error #item);
     };
     let mut errors = Errors::default();
@@ -34,10 +33,7 @@ pub(crate) fn forward(role: Role, arguments: TokenStream, item: TokenStream) -> 
     if let Data::Struct(data) = &mut input.data {
         for (index, field) in data.fields.iter_mut().enumerate() {
             // Whether a field under `cfg` exists is known only to the derive.
-            let conditional = field
-                .attrs
-                .iter()
-                .any(|attribute| attribute.path().is_ident("cfg"));
+            let conditional = named(&field.attrs, "cfg").next().is_some();
             if !conditional
                 && !validate::field_type(role, &input.ident, (index, field), &mut errors)
             {
@@ -50,17 +46,8 @@ pub(crate) fn forward(role: Role, arguments: TokenStream, item: TokenStream) -> 
         }
     }
 
-    let own = own_derives(&input.attrs);
-    let derives = [
-        ("Clone", code!(::core::clone::Clone)),
-        ("Copy", code!(::core::marker::Copy)),
-        ("Debug", code!(::core::fmt::Debug)),
-        ("PartialEq", code!(::core::cmp::PartialEq)),
-    ];
-    let derives = derives
-        .into_iter()
-        .filter(|(name, _)| !own.iter().any(|derived| derived == name));
-    let (names, mut derives): (Vec<_>, Vec<_>) = derives.unzip();
+    let own = listed_in(&input.attrs, "derive");
+    let (names, mut derives) = missing_derives(&own);
     if matches!(input.data, Data::Struct(_)) && input.generics.params.is_empty() {
         let names = names.iter().map(|name| Ident::new(name, Span::call_site()));
         input
@@ -83,18 +70,14 @@ pub(crate) fn forward(role: Role, arguments: TokenStream, item: TokenStream) -> 
     }
 }
 
-/// The traits that the user derives on the item already.
-fn own_derives(attributes: &[Attribute]) -> Vec<Ident> {
-    let derives = attributes
-        .iter()
-        .filter(|attribute| attribute.path().is_ident("derive"));
-    derives
-        .filter_map(|derive| {
-            derive
-                .parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated)
-                .ok()
-        })
-        .flatten()
-        .filter_map(|path| Some(path.segments.last()?.ident.clone()))
-        .collect()
+/// The name and the path of each trait that plain data needs, and that is not among the user's `own`.
+pub(crate) fn missing_derives(own: &[Ident]) -> (Vec<&'static str>, Vec<TokenStream>) {
+    let all = [
+        ("Clone", code!(::core::clone::Clone)),
+        ("Copy", code!(::core::marker::Copy)),
+        ("Debug", code!(::core::fmt::Debug)),
+        ("PartialEq", code!(::core::cmp::PartialEq)),
+    ];
+    let is_missing = |(name, _): &(&str, _)| !own.iter().any(|derived| derived == name);
+    all.into_iter().filter(is_missing).unzip()
 }

@@ -11,13 +11,9 @@ use crate::emit::{allow_lints, private, private_at};
 pub(super) fn expand(declared: &Declared<'_>, members: &[Member<'_>]) -> TokenStream {
     let p = private();
     let allow = allow_lints();
-    let Declared {
-        ident,
-        visibility,
-        name,
-        was,
-        ..
-    } = declared;
+    let Declared { ident, name, .. } = declared;
+    let visibility = declared.visibility;
+    let was = &declared.was;
     let access: Vec<_> = members.iter().map(|member| &member.access).collect();
     let as_trait = |name: &str| -> Vec<TokenStream> {
         let qualified = members.iter().map(|Member { ty, .. }| {

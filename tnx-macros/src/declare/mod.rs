@@ -16,7 +16,7 @@ use proc_macro2::TokenStream;
 use syn::DeriveInput;
 
 pub(crate) use arguments::Role;
-pub(crate) use attribute::forward;
+pub(crate) use attribute::{forward, missing_derives};
 pub(crate) use model::{earlier_names, spell_self};
 
 use crate::errors::Errors;

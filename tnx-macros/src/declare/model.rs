@@ -3,17 +3,17 @@
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
 use syn::{
-    Attribute, Data, DeriveInput, Expr, Fields, GenericArgument, Ident, Lit, LitStr, Meta,
-    MetaList, PathArguments, Token, Type, Visibility,
+    Attribute, Data, DeriveInput, Expr, Fields, Ident, Lit, LitStr, Meta, MetaList, Type,
+    Visibility,
 };
 
 use super::arguments::{Arguments, Role};
 use crate::emit::{allow_lints, member_name, passes, private};
 use crate::errors::Errors;
+use crate::syntax::{argument_of, listed_in, named};
 
 pub(super) struct Declared<'a> {
     pub role: Role,
@@ -83,11 +83,6 @@ impl<'a> Declared<'a> {
                 Body::Refused
             }
         };
-        let derives = (input.attrs.iter())
-            .filter(|attribute| attribute.path().is_ident("tnx_derives"))
-            .flat_map(|list| {
-                list.parse_args_with(Punctuated::<Ident, Token![,]>::parse_terminated)
-            });
         Some(Self {
             role,
             name: arguments
@@ -98,7 +93,7 @@ impl<'a> Declared<'a> {
             ident,
             visibility: &input.vis,
             was: earlier_names(&input.attrs, errors),
-            derives: derives.flatten().collect(),
+            derives: listed_in(&input.attrs, "tnx_derives"),
             body,
         })
     }
@@ -114,10 +109,8 @@ impl<'a> Declared<'a> {
         let members = self.members().iter();
         let checks = members.map(|member| {
             let ty = &member.field.ty;
-            let ty = optional(ty)
-                .filter(|_| self.role == Role::Entity)
-                .unwrap_or(ty);
-            passes(check, &spell_self(ty, self.ident))
+            let optional = argument_of(ty, "Option").filter(|_| self.role == Role::Entity);
+            passes(check, &spell_self(optional.unwrap_or(ty), self.ident))
         });
         let verdict = errors.last().unwrap_or_else(|| code!(#(#checks;)* true));
         let alias = self.checked(&code!(__T));
@@ -160,11 +153,7 @@ fn checked_alias(owner: &Ident, span: Span) -> Ident {
 
 /// Reads `#[tnx(role(arguments))]`, which a declaring attribute leaves for the derive.
 fn role_of(attributes: &[Attribute]) -> (Role, TokenStream) {
-    let Some(Meta::List(list)) = attributes
-        .iter()
-        .map(|a| &a.meta)
-        .find(|meta| meta.path().is_ident("tnx"))
-    else {
+    let Some(Meta::List(list)) = named(attributes, "tnx").next().map(|it| &it.meta) else {
         return Default::default();
     };
     let given = syn::parse2::<MetaList>(list.tokens.clone())
@@ -197,8 +186,8 @@ pub(crate) fn spell_self(ty: &Type, owner: &Ident) -> Type {
 
 fn members<'a>(owner: &Ident, fields: &'a Fields, errors: &mut Errors) -> Vec<Member<'a>> {
     let members = fields.iter().zip(fields.members()).map(|(field, access)| {
-        let alias = checked_alias(owner, field.ty.span());
         let span = field.ty.span();
+        let alias = checked_alias(owner, span);
         let ty = spell_self(&field.ty, owner);
         let ty = syn::parse_quote_spanned!(span=> #alias<#ty>);
         let name = member_name(&access);
@@ -215,10 +204,7 @@ fn members<'a>(owner: &Ident, fields: &'a Fields, errors: &mut Errors) -> Vec<Me
 
 /// The names in `#[was = "old"]` attributes.
 pub(crate) fn earlier_names(attributes: &[Attribute], errors: &mut Errors) -> Vec<LitStr> {
-    let attributes = attributes
-        .iter()
-        .filter(|attribute| attribute.path().is_ident("was"));
-    let names = attributes.filter_map(|attribute| {
+    let names = named(attributes, "was").filter_map(|attribute| {
         if let Meta::NameValue(pair) = &attribute.meta
             && let Expr::Lit(value) = &pair.value
             && let Lit::Str(name) = &value.lit
@@ -232,26 +218,4 @@ pub(crate) fn earlier_names(attributes: &[Attribute], errors: &mut Errors) -> Ve
         None
     });
     names.collect()
-}
-
-/// The `T` of a type that is spelt `Option<T>`.
-pub(super) fn optional(ty: &Type) -> Option<&Type> {
-    match ty {
-        Type::Group(group) => optional(&group.elem),
-        Type::Path(path) => {
-            let last = path
-                .path
-                .segments
-                .last()
-                .filter(|last| last.ident == "Option")?;
-            let PathArguments::AngleBracketed(list) = &last.arguments else {
-                return None;
-            };
-            match list.args.first()? {
-                GenericArgument::Type(inner) => Some(inner),
-                _ => None,
-            }
-        }
-        _ => None,
-    }
 }

@@ -7,8 +7,9 @@ use syn::Ident;
 use syn::spanned::Spanned;
 
 use super::arguments::Role;
-use super::model::{Declared, Member, optional};
+use super::model::{Declared, Member};
 use crate::emit::{fail_if, private, private_at};
+use crate::syntax::argument_of;
 
 pub(super) fn expand(declared: &Declared<'_>) -> TokenStream {
     let p = private();
@@ -37,11 +38,8 @@ pub(super) fn expand(declared: &Declared<'_>) -> TokenStream {
             )
         }
         Role::Shared => {
-            let delay = declared
-                .arguments
-                .delay
-                .as_ref()
-                .map_or_else(|| code!(0), |delay| code!(#delay));
+            let delay = declared.arguments.delay.as_ref();
+            let delay = delay.map_or_else(|| code!(0), |delay| code!(#delay));
             let limit = fail_if(
                 delay.span(),
                 &code!((#delay) > #p::MAX_DELAY),
@@ -135,14 +133,14 @@ fn entity(declared: &Declared<'_>) -> TokenStream {
     let ceiling = or(declared.arguments.tier.as_ref(), "Temporal");
     let ceiling = code!(#p::Tier::#ceiling);
     let types: Vec<_> = (members.iter())
-        .map(|member| match optional(&member.field.ty) {
+        .map(|member| match argument_of(&member.field.ty, "Option") {
             Some(inner) => declared.checked(&code!(#inner)),
             None => member.ty.to_token_stream(),
         })
         .collect();
     let parts = members.iter().zip(&types).map(|(member, ty)| {
         let name = &member.name;
-        let optional = optional(&member.field.ty).map(|_| code!(.optional()));
+        let optional = argument_of(&member.field.ty, "Option").map(|_| code!(.optional()));
         code!(#p::Part::of::<#ty>(#name, #ceiling) #optional)
     });
     let info = code!(<#ident as #p::Entity>::INFO);
@@ -157,7 +155,7 @@ fn entity(declared: &Declared<'_>) -> TokenStream {
         let raised = code!(#info.tier.is_simulated() && !#part.local && !#part.tier.is_simulated());
         let pure = must_be_simulated(ident, member, &raised);
         let ty = &types[index];
-        let built_in = optional(&member.field.ty).map(|_| {
+        let built_in = argument_of(&member.field.ty, "Option").map(|_| {
             fail_if(member.field.ty.span(), &code!(<#ty as #p::Component>::IS_BUILT_IN), &format!(
                 "`{ident}.{name}` is one of tnx's own components, which cannot come and go: take it out of the `Option`"
             ))

@@ -5,8 +5,9 @@ use quote::ToTokens;
 use syn::{GenericArgument, Ident, PathArguments, Type};
 
 use super::arguments::Role;
-use super::model::{Declared, optional};
+use super::model::Declared;
 use crate::errors::Errors;
+use crate::syntax::{argument_of, ends_in};
 
 const HEAP: &[&str] = &[
     "String",
@@ -74,12 +75,8 @@ pub(super) fn field_type(
         );
         return false;
     }
-    let plain = match optional(&field.ty).unwrap_or(&field.ty) {
-        Type::Path(path) => path
-            .path
-            .segments
-            .last()
-            .is_some_and(|last| PLAIN.iter().any(|name| last.ident == name)),
+    let plain = match argument_of(&field.ty, "Option").unwrap_or(&field.ty) {
+        Type::Path(path) => PLAIN.iter().any(|name| ends_in(&path.path, name)),
         ty => matches!(ty, Type::Array(_)),
     };
     if role == Role::Entity && plain {

@@ -6,6 +6,7 @@ use syn::visit::{self, Visit};
 use syn::{Block, Expr, Ident, ImplItemFn, Member};
 
 use crate::emit::{fail_if, member_name, private};
+use crate::syntax::is_self;
 use crate::widen::assigned_operator;
 
 /// One mention of `self.field`.
@@ -25,15 +26,11 @@ struct Accesses(Vec<Access>);
 
 impl Accesses {
     fn note(&mut self, field: &Member, writes: bool) {
-        if !self
-            .0
-            .iter()
-            .any(|seen| member_name(&seen.field) == member_name(field) && seen.writes == writes)
-        {
-            self.0.push(Access {
-                field: field.clone(),
-                writes,
-            });
+        let is_same =
+            |seen: &Access| member_name(&seen.field) == member_name(field) && seen.writes == writes;
+        if !self.0.iter().any(is_same) {
+            let field = field.clone();
+            self.0.push(Access { field, writes });
         }
     }
 
@@ -51,10 +48,6 @@ impl Accesses {
             };
         }
     }
-}
-
-fn is_self(expr: &Expr) -> bool {
-    matches!(expr, Expr::Path(path) if path.path.is_ident("self"))
 }
 
 impl Visit<'_> for Accesses {

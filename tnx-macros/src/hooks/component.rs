@@ -6,20 +6,15 @@ use syn::spanned::Spanned;
 use syn::{FnArg, Ident, ImplItem, ImplItemFn, ItemImpl, ReceiverKind, ReturnType, Type};
 
 use super::marks::{HOOKS, Marks, every, not_a_hook};
-use crate::emit::{allow_lints, cfgs, checked, fail_if, private, submit};
+use crate::emit::{cfgs, checked, enclosed, fail_if, private, submit};
 use crate::errors::Errors;
 use crate::sight::{self, Sight};
-use crate::signature::{check_inherent, is_reference_to};
+use crate::signature::{check_inherent, check_no_arguments, is_reference_to};
 use crate::{fingerprint, helper};
 
 pub(crate) fn expand(arguments: &TokenStream, mut block: ItemImpl) -> TokenStream {
     let mut errors = Errors::default();
-    if !arguments.is_empty() {
-        errors.at(
-            arguments,
-            "these arguments go on the struct's `#[component]`, not on its `impl` block",
-        );
-    }
+    check_no_arguments("component", arguments, &mut errors);
     let usable = check_inherent("component", &block, &mut errors);
     let component = (*block.self_ty).clone();
     let this = checked("is_component", &component);
@@ -36,13 +31,8 @@ pub(crate) fn expand(arguments: &TokenStream, mut block: ItemImpl) -> TokenStrea
         let sight = Sight::of(&method.sig, &method.block).submission(None);
         registered.extend(sight.map(|sight| code!(#cfgs const _: () = { #sight };)));
         if let Some((_, phase)) = HOOKS.iter().find(|(name, _)| method.sig.ident == name) {
-            let hook = hook(
-                &component,
-                method,
-                &format_ident!("{phase}"),
-                &marks,
-                &mut errors,
-            );
+            let phase = format_ident!("{phase}");
+            let hook = hook(&component, method, &phase, &marks, &mut errors);
             if hook.is_some() && marks.scalar.is_none() {
                 widened.extend(helper::method(method, &this, &mut errors));
             }
@@ -135,8 +125,6 @@ fn hook(
         others,
     } = Arguments::of(method, errors)?;
     let p = private();
-    let allow = allow_lints();
-    let cfgs = cfgs(&method.attrs);
     let name = &method.sig.ident;
     let this = checked("is_component", component);
     let (every, every_limit) = every(marks.every.as_ref(), phase, errors);
@@ -181,28 +169,25 @@ fn hook(
         code!(scalar_component)
     };
     let submission = submit(&code!(#p::HookDeclaration::#constructor::<__Hook>()));
-    Some(code! {
-        #cfgs
-        #allow
-        const _: () = {
-            struct __Hook;
-            impl #p::ComponentHook for __Hook {
-                type Component = #this;
-                type Others = #nested;
-                const OTHERS: &'static [(&'static ::core::primitive::str, ::core::primitive::u32)] =
-                    &[#((<#others as #p::Registered>::NAME, <#others as #p::Registered>::KEY)),*];
-                const PHASE: #p::Phase = #p::Phase::#phase;
-                const EVERY: ::core::primitive::u32 = #every;
+    let items = code! {
+        struct __Hook;
+        impl #p::ComponentHook for __Hook {
+            type Component = #this;
+            type Others = #nested;
+            const OTHERS: &'static [(&'static ::core::primitive::str, ::core::primitive::u32)] =
+                &[#((<#others as #p::Registered>::NAME, <#others as #p::Registered>::KEY)),*];
+            const PHASE: #p::Phase = #p::Phase::#phase;
+            const EVERY: ::core::primitive::u32 = #every;
 
-                #[inline(always)]
-                fn plain(__this: &mut #this, __others: &mut #nested, __tick: &#p::Tick<'_>) -> ::core::primitive::bool {
-                    <#component>::#name(#(#plain),*) #stays
-                }
+            #[inline(always)]
+            fn plain(__this: &mut #this, __others: &mut #nested, __tick: &#p::Tick<'_>) -> ::core::primitive::bool {
+                <#component>::#name(#(#plain),*) #stays
             }
-            #wide_impl
-            #submission
-            #every_limit
-            #local_checks
-        };
-    })
+        }
+        #wide_impl
+        #submission
+        #every_limit
+        #local_checks
+    };
+    Some(enclosed(&method.attrs, &items))
 }

@@ -7,7 +7,7 @@ mod marks;
 mod total;
 mod unseen;
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::format_ident;
 use syn::visit_mut::VisitMut;
 use syn::{Ident, ImplItem, ImplItemFn, ItemImpl, Type};
@@ -19,20 +19,17 @@ pub(crate) use marks::HOOKS;
 use marks::{Marks, every, not_a_hook};
 pub(crate) use unseen::{mark_seen, refuse_unseen};
 
-use crate::emit::{allow_lints, cfgs, checked, private, submit};
+use crate::emit::{cfgs, checked, enclosed, error_here, private, submit};
 use crate::errors::Errors;
 use crate::sight::{self, Sight};
-use crate::signature::{HookSignature, check_inherent, parameter_of, take_attribute};
+use crate::signature::{
+    HookSignature, check_inherent, check_no_arguments, parameter_of, take_attribute,
+};
 use crate::{fingerprint, helper, widen};
 
 pub(crate) fn expand(arguments: &TokenStream, mut block: ItemImpl) -> TokenStream {
     let mut errors = Errors::default();
-    if !arguments.is_empty() {
-        errors.at(
-            arguments,
-            "these arguments go on the struct's `#[entity]`, not on its `impl` block",
-        );
-    }
+    check_no_arguments("entity", arguments, &mut errors);
     let usable = check_inherent("entity", &block, &mut errors);
     let entity = (*block.self_ty).clone();
     let this = checked("is_entity", &block.self_ty);
@@ -97,7 +94,7 @@ pub(crate) fn stray(attribute: &str) -> TokenStream {
     let message = format!(
         "`#[{attribute}]` goes on an entity's hook: put `#[entity]` on this `impl` block if it is an entity's, or else {remedy}"
     );
-    syn::Error::new(Span::call_site(), message).into_compile_error()
+    error_here(message)
 }
 
 /// The widened method, and the items that register the hook.
@@ -109,8 +106,6 @@ fn hook(
     errors: &mut Errors,
 ) -> Option<(TokenStream, TokenStream)> {
     let p = private();
-    let allow = allow_lints();
-    let cfgs = cfgs(&method.attrs);
     let name = &method.sig.ident;
     let this = checked("is_entity", entity);
     let signature = HookSignature::check(&method.sig, "tick: &Tick", false, errors)?;
@@ -123,26 +118,18 @@ fn hook(
         .is_none()
         .then(|| widen::hook(&wide_name, method, &this, errors))
         .flatten();
-    let (constructor, wide_impl) = match wide {
-        None => (code!(scalar), None),
-        Some(_) => (
-            code!(wide),
-            Some(code! {
-                impl #p::WideHook for __Hook {
-                    const IS_DEVELOPMENT: ::core::primitive::bool = ::core::cfg!(debug_assertions);
-
-                    #[inline(always)]
-                    fn wide<__I: #p::Isa>(
-                        __exec: #p::Mask<__I>,
-                        __entity: &mut #p::Varying<__Entity, __I>,
-                        __tick: &#p::WideTick<'_, __I>,
-                    ) {
-                        <#entity>::#wide_name(__exec, __entity, #tick);
-                    }
+    let constructor = wide.as_ref().map_or(code!(scalar), |_| code!(wide));
+    let wide_impl = wide.is_some().then(|| {
+        code! {
+            impl #p::WideHook for __Hook {
+                const IS_DEVELOPMENT: ::core::primitive::bool = ::core::cfg!(debug_assertions);
+                #[inline(always)]
+                fn wide<__I: #p::Isa>(__exec: #p::Mask<__I>, __entity: &mut #p::Varying<__Entity, __I>, __tick: &#p::WideTick<'_, __I>) {
+                    <#entity>::#wide_name(__exec, __entity, #tick);
                 }
-            }),
-        ),
-    };
+            }
+        }
+    });
     let letters = code!(#entity)
         .to_string()
         .replace(|c: char| !c.is_ascii_alphanumeric(), "");
@@ -150,30 +137,26 @@ fn hook(
     let mentions = accesses::mentions(&method.block);
     let checks = accesses::checks(&code!(__Entity), method, phase);
     let submission = submit(&code!(#p::HookDeclaration::#constructor::<__Hook>()));
-    let registration = code! {
-        #cfgs
-        #allow
-        const _: () = {
-            type __Entity = #this;
-            // A module is a unit of code generation, so an edit recompiles this hook alone.
-            mod #unit { pub(super) struct __Hook; }
-            use #unit::__Hook;
-            impl #p::Hook for __Hook {
-                type Entity = __Entity;
-                const PHASE: #p::Phase = #p::Phase::#phase;
-                const EVERY: ::core::primitive::u32 = #every;
-                const MENTIONS: &'static [&'static [&'static ::core::primitive::str]] = #mentions;
+    let items = code! {
+        type __Entity = #this;
+        // A module is a unit of code generation, so an edit recompiles this hook alone.
+        mod #unit { pub(super) struct __Hook; }
+        use #unit::__Hook;
+        impl #p::Hook for __Hook {
+            type Entity = __Entity;
+            const PHASE: #p::Phase = #p::Phase::#phase;
+            const EVERY: ::core::primitive::u32 = #every;
+            const MENTIONS: &'static [&'static [&'static ::core::primitive::str]] = #mentions;
 
-                #[inline(always)]
-                fn plain(__entity: &mut __Entity, __tick: &#p::Tick<'_>) {
-                    <#entity>::#name(__entity, #tick);
-                }
+            #[inline(always)]
+            fn plain(__entity: &mut __Entity, __tick: &#p::Tick<'_>) {
+                <#entity>::#name(__entity, #tick);
             }
-            #wide_impl
-            #submission
-            #every_limit
-            #checks
-        };
+        }
+        #wide_impl
+        #submission
+        #every_limit
+        #checks
     };
-    Some((wide.unwrap_or_default(), registration))
+    Some((wide.unwrap_or_default(), enclosed(&method.attrs, &items)))
 }

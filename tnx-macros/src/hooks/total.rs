@@ -7,7 +7,7 @@ use syn::{ImplItemFn, ReceiverKind, ReturnType, Type};
 
 use super::accesses;
 use super::marks::Marks;
-use crate::emit::{allow_lints, cfgs, checked, fail_if, private, submit};
+use crate::emit::{checked, enclosed, fail_if, private, submit};
 use crate::errors::Errors;
 use crate::helper;
 
@@ -33,8 +33,6 @@ pub(super) fn expand(
         return None;
     };
     let p = private();
-    let allow = allow_lints();
-    let cfgs = cfgs(&method.attrs);
     let this = checked("is_entity", entity);
     let total = checked("is_total", total);
     let wide_name = format_ident!("__widefn_{name}");
@@ -62,25 +60,21 @@ pub(super) fn expand(
         &code!(!<#this as #p::Entity>::TIER.is_simulated()),
         "a Cold or Volatile entity cannot add to a total, which is simulation state: make it Temporal",
     );
-    let registration = code! {
-        #cfgs
-        #allow
-        const _: () = {
-            struct __Hook;
-            impl #p::TotalHook for __Hook {
-                type Entity = #this;
-                type Total = #total;
+    let items = code! {
+        struct __Hook;
+        impl #p::TotalHook for __Hook {
+            type Entity = #this;
+            type Total = #total;
 
-                #[inline(always)]
-                fn plain(__entity: &#this) -> #total {
-                    <#entity>::#name(__entity)
-                }
+            #[inline(always)]
+            fn plain(__entity: &#this) -> #total {
+                <#entity>::#name(__entity)
             }
-            #wide_impl
-            #submission
-            #checks
-            #local
-        };
+        }
+        #wide_impl
+        #submission
+        #checks
+        #local
     };
-    Some((wide.unwrap_or_default(), registration))
+    Some((wide.unwrap_or_default(), enclosed(&method.attrs, &items)))
 }

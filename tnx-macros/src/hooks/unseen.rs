@@ -5,7 +5,7 @@ use proc_macro2::TokenStream;
 use quote::format_ident;
 use syn::{Ident, ImplItemFn, Type};
 
-use crate::emit::{allow_lints, cfgs, fail_if, private};
+use crate::emit::{cfgs, enclosed, fail_if, private};
 
 fn mark_name(hook: &str) -> Ident {
     format_ident!("__SEEN_{}", hook.to_uppercase())
@@ -19,7 +19,6 @@ pub(crate) fn mark_seen(owner: &Type, hook: &ImplItemFn) -> TokenStream {
 
 pub(crate) fn refuse_unseen(attribute: &str, owner: &Ident, hooks: &[(&str, &str)]) -> TokenStream {
     let p = private();
-    let allow = allow_lints();
     let checks = hooks.iter().map(|(hook, _)| {
         let method = format_ident!("{hook}");
         let mark = mark_name(hook);
@@ -30,18 +29,19 @@ pub(crate) fn refuse_unseen(attribute: &str, owner: &Ident, hooks: &[(&str, &str
         )
     });
     // In a module, a trait of the user's that has a method of such a name is out of scope.
-    code! {
-        #allow const _: () = {
-            mod __unseen {
-                use #p::NoMethods as _;
-                pub(super) struct Link;
-                type Owner = <Link as ::core::ops::Deref>::Target;
-                #(#checks)*
+    let items = code! {
+        mod __unseen {
+            use #p::NoMethods as _;
+            pub(super) struct Link;
+            type Owner = <Link as ::core::ops::Deref>::Target;
+            #(#checks)*
+        }
+        impl ::core::ops::Deref for __unseen::Link {
+            type Target = #owner;
+            fn deref(&self) -> &#owner {
+                #p::any()
             }
-            impl ::core::ops::Deref for __unseen::Link {
-                type Target = #owner;
-                fn deref(&self) -> &#owner { #p::any() }
-            }
-        };
-    }
+        }
+    };
+    enclosed(&[], &items)
 }

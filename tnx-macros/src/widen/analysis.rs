@@ -1,7 +1,7 @@
 //! Questions about plain code that decide how it is widened. Each errs on the safe side.
 
 use syn::visit::{self, Visit};
-use syn::{BinOp, Block, Expr, Item, Macro, Pat, PatIdent, Stmt};
+use syn::{BinOp, Block, Expr, Item, Macro, Pat, PatIdent, RangeLimits, Stmt};
 
 use super::widener::{Kind, Widener};
 use crate::tokens::names_in;
@@ -115,6 +115,14 @@ fn is_assignment(expr: &Expr) -> bool {
 
 pub(super) fn is_mutable_borrow(expr: &Expr) -> bool {
     matches!(expr, Expr::Reference(borrow) if borrow.mutability.is_some())
+}
+
+/// The operator that compares a value in a range with the range's end.
+pub(super) fn below_end(limits: RangeLimits) -> &'static str {
+    match limits {
+        RangeLimits::Closed(_) => "le",
+        RangeLimits::HalfOpen(_) => "lt",
+    }
 }
 
 /// Whether `code` may write to something, or draw a number.

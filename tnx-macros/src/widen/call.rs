@@ -4,9 +4,9 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident};
 use syn::spanned::Spanned;
-use syn::{Expr, ExprCall, ExprMethodCall, ExprPath, ExprRange, Ident, Member, RangeLimits};
+use syn::{Expr, ExprCall, ExprMethodCall, ExprPath, ExprRange, Ident, Member};
 
-use super::analysis::{bare, is_capitalised, may_write};
+use super::analysis::{bare, below_end, is_capitalised, may_write};
 use super::expression::operate;
 use super::sugar::desugar;
 use super::widener::{Kind, Widener, support};
@@ -235,11 +235,7 @@ impl Widener<'_> {
         let bounds: TokenStream = bounds
             .filter_map(|(name, value)| value.as_ref().map(|value| code!(let #name = #value;)))
             .collect();
-        let below = if matches!(range.limits, RangeLimits::Closed(_)) {
-            "le"
-        } else {
-            "lt"
-        };
+        let below = below_end(range.limits);
         let tests = [
             start.map(|_| ("ge", code!(#first))),
             end.map(|_| (below, code!(#last))),

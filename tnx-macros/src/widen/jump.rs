@@ -7,7 +7,7 @@ use syn::{
     Block, Expr, ExprBlock, ExprForLoop, ExprLoop, ExprRange, ExprWhile, Label, Pat, RangeLimits,
 };
 
-use super::analysis::{bare, is_immutable, jumps};
+use super::analysis::{bare, below_end, is_immutable, jumps};
 use super::branch::conditions;
 use super::expression::{operate, splat};
 use super::widener::{Kind, Sink, Target, Widener, no_lanes, support};
@@ -21,6 +21,19 @@ struct Repetition<'e> {
     uniform: bool,
     body: &'e Block,
     sink: Sink,
+}
+
+impl<'e> Repetition<'e> {
+    /// A `loop`, which runs until no lane is left in it.
+    fn until_done(label: &'e Option<Label>, body: &'e Block, sink: Sink) -> Self {
+        Self {
+            label: label.as_ref(),
+            header: code!(loop),
+            uniform: false,
+            body,
+            sink,
+        }
+    }
 }
 
 impl Widener<'_> {
@@ -78,14 +91,8 @@ impl Widener<'_> {
         repetition: Repetition<'_>,
         begin: impl FnOnce(&mut Self) -> TokenStream,
     ) -> TokenStream {
-        let Repetition {
-            label,
-            header,
-            uniform,
-            body,
-            sink,
-        } = repetition;
-        if uniform && !jumps(body) {
+        let Repetition { header, body, .. } = repetition;
+        if repetition.uniform && !jumps(body) {
             return self.scoped(false, |this| {
                 let begin = begin(this);
                 let body = this.block(body, &Sink::Discard);
@@ -97,12 +104,11 @@ impl Widener<'_> {
         let skipped = self.fresh("skipped");
         let none = no_lanes();
         let own = self.label();
-        let label = label.map(|label| label.name.ident.clone());
         self.targets.push(Target {
-            label,
+            label: repetition.label.map(|label| label.name.ident.clone()),
             broken: broken.clone(),
             continued: Some(continued.clone()),
-            sink,
+            sink: repetition.sink,
         });
         let round = self.region(true, |this| {
             let begin = begin(this);
@@ -125,40 +131,20 @@ impl Widener<'_> {
     }
 
     pub(super) fn endless_loop(&mut self, plain: &ExprLoop, sink: &Sink) -> TokenStream {
-        let label = plain.label.as_ref();
-        let body = &plain.body;
-        self.repeat(
-            Repetition {
-                label,
-                header: code!(loop),
-                uniform: false,
-                body,
-                sink: sink.clone(),
-            },
-            |_| code!(),
-        )
+        let repetition = Repetition::until_done(&plain.label, &plain.body, sink.clone());
+        self.repeat(repetition, |_| code!())
     }
 
     pub(super) fn while_loop(&mut self, plain: &ExprWhile) -> TokenStream {
-        let label = plain.label.as_ref();
-        let body = &plain.body;
-        self.repeat(
-            Repetition {
-                label,
-                header: code!(loop),
-                uniform: false,
-                body,
-                sink: Sink::Discard,
-            },
-            |this| {
-                let tests = conditions(&plain.cond, Vec::new());
-                let tests = tests.iter().enumerate().map(|(at, test)| {
-                    this.depth += 1;
-                    this.condition(test, at > 0).0
-                });
-                tests.collect()
-            },
-        )
+        let repetition = Repetition::until_done(&plain.label, &plain.body, Sink::Discard);
+        self.repeat(repetition, |this| {
+            let tests = conditions(&plain.cond, Vec::new());
+            let tests = tests.iter().enumerate().map(|(at, test)| {
+                this.depth += 1;
+                this.condition(test, at > 0).0
+            });
+            tests.collect()
+        })
     }
 
     pub(super) fn for_loop(&mut self, plain: &ExprForLoop) -> TokenStream {
@@ -275,14 +261,12 @@ impl Widener<'_> {
         let compare = |operator| operate(operator, span, &[code!(#next), code!(#last)]);
         let advance = operate("add", span, &[code!(#next), splat(&code!(1))]);
         // A closed range asks before it steps, so that it can end at the type's maximum.
-        let (first, step) = match (range.limits, compare("lt")) {
-            (RangeLimits::Closed(_), below) => {
-                (compare("le"), code!(#more = #below; #next = #advance;))
-            }
-            (RangeLimits::HalfOpen(_), below) => {
-                (below.clone(), code!(#next = #advance; #more = #below;))
-            }
+        let below = compare("lt");
+        let step = match range.limits {
+            RangeLimits::Closed(_) => code!(#more = #below; #next = #advance;),
+            RangeLimits::HalfOpen(_) => code!(#next = #advance; #more = #below;),
         };
+        let first = compare(below_end(range.limits));
         let rounds = self.repeat(repetition, |this| {
             let bindings = this.destructure(pattern, &code!(#next)).bindings;
             code!(__exec &= #holds(#more); #bindings #step)

@@ -20,4 +20,4 @@ mod sugar;
 mod widener;
 
 pub(crate) use analysis::assigned_operator;
-pub(crate) use signature::{Role, Widened, function, hook};
+pub(crate) use signature::{Role, function, hook};

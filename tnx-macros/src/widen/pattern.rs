@@ -4,11 +4,12 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{Ident, Pat, RangeLimits, Token};
+use syn::{Ident, Pat, Token};
 
-use super::analysis::{bindings, binds};
+use super::analysis::{below_end, bindings, binds};
 use super::expression::{operate, splat};
 use super::widener::{Kind, Widener, support};
+use crate::syntax::ends_in;
 
 #[derive(Default)]
 pub(super) struct Matched {
@@ -65,11 +66,7 @@ impl Widener<'_> {
         let subject = &match pattern {
             Pat::Struct(syn::PatStruct { path, .. })
             | Pat::TupleStruct(syn::PatTupleStruct { path, .. })
-                if !matched.borrows
-                    && path
-                        .segments
-                        .last()
-                        .is_some_and(|last| last.ident != "Some") =>
+                if !matched.borrows && !ends_in(path, "Some") =>
             {
                 let p = crate::emit::private();
                 code!(::core::convert::identity::<#p::Varying<#path, __I>>(#subject))
@@ -119,15 +116,7 @@ impl Widener<'_> {
                     matched.compare("ge", subject, start);
                 }
                 if let Some(end) = &range.end {
-                    matched.compare(
-                        if matches!(range.limits, RangeLimits::Closed(_)) {
-                            "le"
-                        } else {
-                            "lt"
-                        },
-                        subject,
-                        end,
-                    );
+                    matched.compare(below_end(range.limits), subject, end);
                 }
             }
             Pat::Or(_) if !bindings(pattern).is_empty() => {
@@ -142,13 +131,7 @@ impl Widener<'_> {
                     matched.require(code!((#(#tests)|*)));
                 }
             }
-            Pat::TupleStruct(some)
-                if some
-                    .path
-                    .segments
-                    .last()
-                    .is_some_and(|last| last.ident == "Some") =>
-            {
+            Pat::TupleStruct(some) if ends_in(&some.path, "Some") => {
                 if matched.borrows && !bindings(pattern).is_empty() {
                     self.errors.at(pattern, "a `&mut` into an `Option` cannot be widened: match on its value and assign the new `Some(..)`, or mark the hook `#[scalar]`");
                 }

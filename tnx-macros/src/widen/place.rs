@@ -5,10 +5,11 @@ use proc_macro2::{Span, TokenStream};
 use syn::spanned::Spanned;
 use syn::{Expr, ExprBinary, Ident, Member, UnOp};
 
-use super::analysis::{assigned_operator, may_write};
+use super::analysis::{assigned_operator, is_mutable_borrow, may_write};
 use super::expression::operate;
 use super::widener::{Kind, Widener, support};
 use crate::emit::{local, private};
+use crate::syntax::is_self;
 
 /// A variable and a path into it, whose indices have been evaluated once.
 pub(super) struct Place {
@@ -81,8 +82,7 @@ impl Place {
 impl Widener<'_> {
     /// The lanes that the varying or borrowed variable `name` holds, as a place in Rust.
     pub(super) fn variable_place(&self, name: &Expr) -> TokenStream {
-        let is_self = matches!(name, Expr::Path(path) if path.path.is_ident("self"));
-        let variable = if is_self {
+        let variable = if is_self(name) {
             code_at!(name.span() => __this)
         } else {
             code!(#name)
@@ -160,9 +160,7 @@ impl Widener<'_> {
     }
 
     pub(super) fn assignment(&mut self, target: &Expr, value: &Expr) -> TokenStream {
-        if matches!(value, Expr::Reference(borrow) if borrow.mutability.is_some())
-            || self.kind_of(target) == Some(Kind::Borrowed)
-        {
+        if is_mutable_borrow(value) || self.kind_of(target) == Some(Kind::Borrowed) {
             return self.refuse(target, "pointing a `&mut` variable elsewhere");
         }
         let name = self.fresh("assigned");

@@ -14,14 +14,14 @@ use super::widener::{Kind, Sink, Widener, unset};
 use crate::emit::{allow_lints, cfgs, checked, inline_widened, local, private, private_at};
 use crate::errors::Errors;
 use crate::sight::{self, Sight};
-use crate::signature::is_reference_to;
+use crate::signature::{is_generic, is_reference_to};
 
 /// The parts of a widened function. It also takes `__exec`, and is generic over `__I`.
 pub(crate) struct Widened {
     pub names: Vec<Ident>,
     pub types: Vec<TokenStream>,
     pub output: TokenStream,
-    pub body: TokenStream,
+    body: TokenStream,
     /// An item for the same `impl` block, by which the body knows if the plain function compiles.
     pub witness: TokenStream,
 }
@@ -106,31 +106,15 @@ pub(crate) fn hook(
     this: &TokenStream,
     errors: &mut Errors,
 ) -> Option<TokenStream> {
-    let p = private();
     let allow = allow_lints();
     let cfgs = cfgs(&plain.attrs);
     let before = errors.count();
-    let Widened {
-        names,
-        types,
-        output,
-        body,
-        witness,
-    } = function(&plain.sig, &plain.block, Role::Hook(this), errors);
+    let wide = function(&plain.sig, &plain.block, Role::Hook(this), errors);
+    let witness = &wide.witness;
+    let definition = wide.define(name, false);
     let inline = inline_widened();
-    (errors.count() == before).then(|| {
-        code! {
-            #cfgs
-            #allow
-            #witness
-            #cfgs
-            #allow
-            #inline
-            fn #name<__I: #p::Isa>(mut __exec: #p::Mask<__I>, #(mut #names: #types),*) -> #output {
-                #body
-            }
-        }
-    })
+    (errors.count() == before)
+        .then(|| code!(#cfgs #allow #witness #cfgs #allow #inline #definition))
 }
 
 /// Widens a function. After a mistake its body is empty, so that its callers still compile.
@@ -154,18 +138,14 @@ pub(crate) fn function(
         names: 0,
         has_refused: false,
     };
-    if signature.generics.type_params().next().is_some()
-        || signature.generics.const_params().next().is_some()
-    {
+    if is_generic(signature) {
         widener.refuse(&signature.generics, "a generic function");
-        return Widened::opaque(signature, widener.errors);
-    }
-    if let Safety::Unsafe(keyword) = &signature.safety {
+    } else if let Safety::Unsafe(keyword) = &signature.safety {
         widener.refuse(keyword, "an `unsafe` function");
-        return Widened::opaque(signature, widener.errors);
-    }
-    if let Some(keyword) = &signature.asyncness {
+    } else if let Some(keyword) = &signature.asyncness {
         widener.refuse(keyword, "an `async` function");
+    }
+    if widener.has_refused {
         return Widened::opaque(signature, widener.errors);
     }
 
@@ -212,6 +192,20 @@ pub(crate) fn function(
 }
 
 impl Widened {
+    /// The `fn` item, which takes its parameters one by one or as a tuple.
+    pub fn define(&self, name: &Ident, as_tuple: bool) -> TokenStream {
+        let p = private();
+        let names = &self.names;
+        let types = &self.types;
+        let output = &self.output;
+        let body = &self.body;
+        let parameters = match as_tuple {
+            true => code!((#(mut #names,)*): (#(#types,)*)),
+            false => code!(#(mut #names: #types),*),
+        };
+        code!(fn #name<__I: #p::Isa>(mut __exec: #p::Mask<__I>, #parameters) -> #output { #body })
+    }
+
     /// A function of the right arity, for one whose types cannot be named.
     fn opaque(signature: &Signature, errors: &Errors) -> Self {
         let count = signature.inputs.len();
