@@ -1,11 +1,10 @@
-//! The shim's functions. `shim/` documents them.
+//! The shim's functions, but for those that `System` only forwards to. `shim/` documents them.
 
 use std::marker::PhantomData;
 use std::ptr::NonNull;
 
 use super::plain::{
-    BodySpec, BodyState, Bounds, CharacterSpec, CharacterState, Float3, Hit, JointSpec, JointState,
-    Opaque, Part, Pose, Query, ShapeSpec, SweptBody, Touch,
+    BodySpec, Bounds, Float3, Hit, Opaque, Part, Pose, Query, ShapeSpec, SweptBody, Touch,
 };
 
 pub(super) type System = NonNull<Opaque>;
@@ -73,10 +72,8 @@ unsafe extern "C" {
     pub fn tnx_take_other_touches<'a>(system: System) -> Span<'a, Touch>;
     pub fn tnx_hold_crowded<'a>(system: System, round: u32) -> Span<'a, u32>;
 
-    pub fn tnx_sweep_sensors(system: System, index: u32, travel: &Float3);
     pub fn tnx_meet_thin_movers(system: System, awake: Span<'_, u32>);
     pub fn tnx_sweeps<'a>(system: System) -> Span<'a, SweptBody>;
-    pub fn tnx_reach(system: System, index: u32, reach: &mut Bounds);
     pub fn tnx_within<'a>(system: System, bounds: &Bounds) -> Span<'a, u32>;
 
     pub fn tnx_create_body(
@@ -88,31 +85,6 @@ unsafe extern "C" {
     );
     pub fn tnx_commit(system: System);
     pub fn tnx_destroy_bodies(system: System, indices: Span<'_, u32>) -> bool;
-    pub fn tnx_save_body(system: System, index: u32, state: &mut BodyState, pose: &mut Pose);
-    pub fn tnx_load_body(system: System, index: u32, state: &BodyState);
-    pub fn tnx_wake(system: System, index: u32);
-    pub fn tnx_freeze(system: System, index: u32);
-    pub fn tnx_wake_around(system: System, index: u32);
-    pub fn tnx_place(system: System, index: u32, pose: &Pose);
-    pub fn tnx_steer(system: System, index: u32, target: &Pose);
-    pub fn tnx_move_with(system: System, index: u32, leader: u32);
-    pub fn tnx_set_velocity(
-        system: System,
-        index: u32,
-        linear: Option<&Float3>,
-        angular: Option<&Float3>,
-    );
-    pub fn tnx_add_impulse(system: System, index: u32, linear: &Float3, angular: &Float3);
-    pub fn tnx_add_force(system: System, index: u32, force: &Float3, torque: &Float3);
-    pub fn tnx_walk(system: System, index: u32, spec: &CharacterSpec, state: &mut CharacterState);
-
-    pub fn tnx_carry(system: System, index: u32, state: &mut CharacterState);
-    pub fn tnx_seat(system: System, index: u32, state: &CharacterState);
-
-    pub fn tnx_clear_joints(system: System);
-    pub fn tnx_add_joint(system: System, spec: &JointSpec);
-    pub fn tnx_save_joint(system: System, at: usize, state: &mut JointState);
-    pub fn tnx_load_joint(system: System, at: usize, state: &JointState);
 
     pub fn tnx_query<'a>(
         system: System,

@@ -67,12 +67,15 @@ unsafe impl Send for System {}
 // SAFETY: every call takes `&mut self`, but for the two in `step` that are made to overlap.
 unsafe impl Sync for System {}
 
-/// Methods that pass their arguments straight on.
+/// Methods that declare a function of the shim, and pass their arguments straight on to it.
 macro_rules! forward {
     ($($name:ident => $raw:ident($($argument:ident: $type:ty),*);)*) => {$(
         pub fn $name(&mut self, $($argument: $type),*) {
+            unsafe extern "C" {
+                fn $raw(system: ffi::System, $($argument: $type),*);
+            }
             // SAFETY: the system is alive and not shared, and the shim checks each index.
-            unsafe { ffi::$raw(self.raw, $($argument),*) }
+            unsafe { $raw(self.raw, $($argument),*) }
         }
     )*};
 }
