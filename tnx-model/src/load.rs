@@ -100,8 +100,7 @@ impl Folder {
 
     /// Reads a text file inside the folder, and notes it in `sources`.
     pub fn text(&self, name: &str, sources: &mut Sources) -> Result<String, String> {
-        if name.contains(['\\', ':']) || name.split('/').any(|step| matches!(step, "" | "." | ".."))
-        {
+        if !tnx_core::host::is_inside_folder(name) {
             return Err(format!(
                 "{name:?} must be a path inside the asset folder, with `/` between its parts"
             ));

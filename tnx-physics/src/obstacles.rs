@@ -74,7 +74,8 @@ fn surface(collider: &Collider) -> Option<(Vec<[Vec3; 3]>, bool)> {
         Shape::Sphere => rounded(Fixed32::ZERO),
         Shape::Capsule => rounded(half.y - half.x),
         Shape::Custom => {
-            let (geometry, scale) = (collider.geometry.find()?, collider.scale());
+            let geometry = collider.geometry.find()?;
+            let scale = collider.scale();
             let triangles = geometry
                 .triangles()
                 .iter()

@@ -100,6 +100,7 @@ impl Columns {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Scanner {
     types: Vec<Columns>,
     /// The state with which every entity that is not marked agrees, if there is one.
@@ -118,12 +119,9 @@ impl Scanner {
     pub fn new(tables: &[Table], max_bodies: u32) -> Self {
         Self {
             max_bodies,
-            revision: None,
-            carried: Vec::new(),
             types: tables.iter().map(Columns::of).collect(),
-            settled: None,
-            has_moves: false,
             slots: vec![0; tables.len()],
+            ..Self::default()
         }
     }
 

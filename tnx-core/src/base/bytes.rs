@@ -1,6 +1,8 @@
 //! The writer and reader beneath every section. The reader trusts nothing: no count that it reads
 //! can make it allocate more than a few times the bytes that are left.
 
+use super::lanes::Lane;
+
 /// Why bytes cannot be loaded. Saves and snapshots share their sections, so only the caller knows
 /// what to call the file.
 #[derive(Debug)]
@@ -49,6 +51,17 @@ pub(crate) struct Writer {
 }
 
 impl Writer {
+    pub fn bytes_of(write: impl FnOnce(&mut Self)) -> Vec<u8> {
+        let mut out = Self::default();
+        write(&mut out);
+        out.bytes
+    }
+
+    /// The value's words, in the order of its columns.
+    pub fn value(&mut self, value: &impl Lane) {
+        value.to_words(0, &mut |_, word| self.word(word));
+    }
+
     pub fn byte(&mut self, value: u8) {
         self.bytes.push(value);
     }
@@ -165,6 +178,11 @@ impl<'a> Reader<'a> {
 
     pub fn long(&mut self) -> Decoded<u64> {
         self.array().map(u64::from_le_bytes)
+    }
+
+    pub fn value<T: Lane>(&mut self) -> Decoded<T> {
+        let (words, _) = self.take(4 * T::WORDS as u64)?.as_chunks();
+        Ok(T::from_words(0, &mut |at| u32::from_le_bytes(words[at])))
     }
 
     pub fn tick(&mut self) -> Decoded<u64> {

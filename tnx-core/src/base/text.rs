@@ -110,3 +110,9 @@ pub(crate) fn read_up_to(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
         .read_to_end(&mut bytes)?;
     Ok(bytes)
 }
+
+/// Whether `path` is relative, has `/` between its parts, and cannot leave its folder.
+pub fn is_inside_folder(path: &str) -> bool {
+    let leaves = |step| matches!(step, "" | "." | "..");
+    !path.contains(['\\', ':']) && !path.split('/').any(leaves)
+}

@@ -15,6 +15,7 @@ use crate::storage::{Reads, Store};
 /// Peers compare their hashes at the multiples of this tick.
 pub const COMPARED_EVERY: u64 = 128;
 
+#[derive(Default)]
 pub(super) struct Keyframe {
     pub tick: u64,
     /// Those of local tables stay empty.
@@ -36,19 +37,15 @@ pub(super) struct Keyframe {
 impl Keyframe {
     pub fn new(registry: &Registry) -> Self {
         Self {
-            tick: 0,
             tables: registry
                 .entities
                 .iter()
                 .map(|_| TableSnapshot::default())
                 .collect(),
-            indices: Vec::new(),
             sim: SimCopy::new(registry),
-            sim_hash: None,
             views: vec![None; registry.entities.len()],
-            reads: Reads::default(),
-            delivered: Effects::default(),
             subtotals: vec![Vec::new(); TotalInfo::all().len()],
+            ..Self::default()
         }
     }
 

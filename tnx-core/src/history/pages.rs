@@ -23,6 +23,7 @@ impl Page {
 /// spends most of its time walking page tables.
 const CHUNK_PAGES: usize = Slab::BYTES / size_of::<Words>();
 
+#[derive(Default)]
 pub(crate) struct Pages {
     chunks: Vec<Slab>,
     holders: Vec<u32>,
@@ -43,13 +44,7 @@ fn emptied<'a>(jobs: Vec<Job<'_>>) -> Vec<Job<'a>> {
 
 impl Pages {
     pub fn new() -> Self {
-        let mut pages = Self {
-            chunks: Vec::new(),
-            holders: Vec::new(),
-            free: Vec::new(),
-            unfilled: Vec::new(),
-            jobs: Vec::new(),
-        };
+        let mut pages = Self::default();
         pages.allocate();
         pages
     }

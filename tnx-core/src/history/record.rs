@@ -8,6 +8,7 @@ use crate::sim::orders::Order;
 use crate::sim::spatial::Index;
 use crate::storage::CommandBuffer;
 
+#[derive(Default)]
 pub(crate) struct Record {
     pub tick: u64,
     pub calls: Vec<Call>,
@@ -63,16 +64,8 @@ impl Record {
     pub fn new(registry: &Registry) -> Self {
         Self {
             tick: u64::MAX,
-            calls: Vec::new(),
-            opaque: false,
-            touched: Vec::new(),
-            touched_by_calls: 0,
-            inputs: Vec::new(),
-            orders: Vec::new(),
             shared: SharedValues::new(registry),
-            commands: CommandBuffer::default(),
-            indices: Vec::new(),
-            shown: Shown::default(),
+            ..Self::default()
         }
     }
 

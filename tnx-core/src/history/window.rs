@@ -23,6 +23,7 @@ use crate::{PHYSICS_DIVISOR, Status};
 /// The longest window, in ticks: eight seconds.
 pub(crate) const MAX_WINDOW: u64 = 4096;
 
+#[derive(Default)]
 pub(crate) struct History {
     pub window: u64,
     /// The earliest tick that can be reached. All that happened before it is final.
@@ -66,20 +67,11 @@ impl History {
             horizon: tick,
             pages: Pages::new(),
             mirrors: tables().map(|_| Vec::new()).collect(),
-            keyframes: VecDeque::new(),
-            checkpoints: Vec::new(),
-            retired_views: Vec::new(),
-            spare_keyframes: Vec::new(),
             records: records.collect(),
             scanned_until: tables().map(|_| Cell::new(0)).collect(),
-            read_until: OnceCell::new(),
-            journal: Journal::default(),
             sets: tables().map(|_| ReplaySet::default()).collect(),
             changes: tables().map(|_| Vec::new()).collect(),
-            replaying_from: None,
-            replays: 0,
-            sweeps_done: 0,
-            poses: PreReplayPoses::default(),
+            ..Self::default()
         };
         history.record_mut(tick).open(tick);
         history

@@ -77,6 +77,7 @@ const BEFORE_FIRST_FRAME: usize = 1024;
 /// How many wait for a later one. More are dropped.
 const BETWEEN_FRAMES: usize = 1 << 20;
 
+#[derive(Default)]
 pub(crate) struct Notices {
     waiting: NoticeList,
     /// Those of the latest frame.
@@ -161,8 +162,8 @@ impl Notices {
         if events().count() == predicted.notices.len() && events().zip(predicted.iter()).all(same) {
             return;
         }
-        let (before, mut unmatched) =
-            (std::mem::take(predicted), BTreeMap::<_, VecDeque<_>>::new());
+        let before = std::mem::take(predicted);
+        let mut unmatched = BTreeMap::<_, VecDeque<_>>::new();
         before
             .iter()
             .for_each(|notice| unmatched.entry(notice.event).or_default().push_back(notice));

@@ -17,24 +17,13 @@ impl Context {
     /// The history, if there is one, and what it works on.
     #[inline(always)]
     pub(crate) fn timeline(&mut self) -> Option<(&mut History, &mut Entities, SimView<'_>)> {
-        let Self {
-            env,
-            clock,
-            entities,
-            sim,
-            history,
-            ..
-        } = self;
-        Some((history.as_mut()?, entities, SimView { env, clock, sim }))
+        let now = SimView::new(&self.env, &self.clock, &self.sim);
+        Some((self.history.as_mut()?, &mut self.entities, now))
     }
 
     #[inline(always)]
     pub(crate) fn now(&self) -> SimView<'_> {
-        SimView {
-            env: &self.env,
-            clock: &self.clock,
-            sim: &self.sim,
-        }
+        SimView::new(&self.env, &self.clock, &self.sim)
     }
 
     #[inline(always)]

@@ -12,14 +12,8 @@ use crate::{EntityId, Error, Result};
 impl Context {
     /// Runs one phase's hooks and queues their commands.
     pub(crate) fn sweep_phase(&mut self, phase: Phase) {
-        let Self {
-            env,
-            clock,
-            sim,
-            history,
-            ..
-        } = self;
-        let now = SimView { env, clock, sim };
+        let now = SimView::new(&self.env, &self.clock, &self.sim);
+        let history = &mut self.history;
         let store = &mut self.entities.store;
         let queue = &mut self.local.commands;
         for hook in now

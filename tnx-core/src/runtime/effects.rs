@@ -158,18 +158,10 @@ impl Context {
     }
 
     fn deliver_to_entities(&mut self, due: &Effects) {
-        let Self {
-            env,
-            clock,
-            entities,
-            sim,
-            local,
-            history,
-            ..
-        } = self;
-        let now = SimView { env, clock, sim };
-        for number in 0..entities.store.tables.len() {
-            let store = &mut entities.store;
+        let now = SimView::new(&self.env, &self.clock, &self.sim);
+        let Self { local, history, .. } = self;
+        let store = &mut self.entities.store;
+        for number in 0..store.tables.len() {
             match history {
                 Some(history) if history.is_partial(number) => {
                     history.deliver_changed(due, number, store, now, &mut local.commands);

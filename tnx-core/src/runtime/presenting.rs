@@ -3,7 +3,7 @@
 use crate::lanes::Lane;
 use crate::present::publish::{Lamp, Setting};
 use crate::schema::{AccessPhase, BLOCK_SLOTS};
-use crate::storage::{Block, Location, Plane};
+use crate::storage::{Block, Location};
 use crate::{
     Camera, Component, Context, Entity, EntityId, Error, Event, Flags, Handle, Look, Particles,
     Result, Shadows, Status, Transform, Vec3,
@@ -36,6 +36,7 @@ impl Context {
     ///
     /// In a tick, which emits an event for [`burst_on`](Self::burst_on) instead, or if these alone are too many.
     pub fn burst(&mut self, particles: Particles) -> Result<()> {
+        self.check_may_burst()?;
         self.add_burst(particles, None)
     }
 
@@ -71,12 +72,8 @@ impl Context {
     }
 
     fn add_burst(&mut self, particles: Particles, notice: Option<(u32, u64)>) -> Result<()> {
-        self.check_may_burst()?;
-        Error::check_range(
-            "a burst's count",
-            particles.count.into(),
-            0..=Particles::MAX.into(),
-        )?;
+        let count = particles.count.into();
+        Error::check_range("a burst's count", count, 0..=Particles::MAX.into())?;
         self.local.bursts.add(particles, self.clock.tick, notice);
         Ok(())
     }
@@ -131,9 +128,8 @@ fn active_in(context: &Context, table: usize) -> impl Iterator<Item = (Location,
         .iter()
         .enumerate();
     blocks.flat_map(move |(at, block)| {
-        let active =
-            Plane::from_fn(|word| block.state.enabled.0[word] & !block.state.fresh.0[word]);
-        (active.lanes()).map(move |lane| (Location::new(table, at * BLOCK_SLOTS + lane), block))
+        let lanes = block.state.active().lanes();
+        lanes.map(move |lane| (Location::new(table, at * BLOCK_SLOTS + lane), block))
     })
 }
 

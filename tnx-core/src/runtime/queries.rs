@@ -185,7 +185,7 @@ impl Context {
     }
 
     #[inline]
-    fn change_at<C: Field, R>(
+    pub(super) fn change_at<C: Field, R>(
         &mut self,
         at: Location,
         column: usize,

@@ -62,25 +62,17 @@ impl Context {
     }
 
     fn begin_replay(&mut self, from: u64, purpose: Purpose) -> RunningReplay {
-        let Self {
-            env,
-            clock,
-            entities,
-            sim,
-            physics,
-            local,
-            history,
-            ..
-        } = self;
-        let history = history.as_mut().expect(NEEDS_HISTORY);
-        let now = SimView { env, clock, sim };
-        let is_watched = local.corrections.is_watched;
+        let Self { sim, physics, .. } = self;
+        let entities = &mut self.entities;
+        let history = self.history.as_mut().expect(NEEDS_HISTORY);
+        let now = SimView::new(&self.env, &self.clock, sim);
+        let is_watched = self.local.corrections.is_watched;
         // Physics reads and writes its tables directly, past the barrier.
         let runs_whole = |table| physics.watches(table);
         let replay =
             history.plan_replay(from, purpose, &entities.store, now, is_watched, runs_whole);
         sim.constructs.keep_removed(purpose != Purpose::Rollback);
-        history.rewind(&replay, entities, sim, clock);
+        history.rewind(&replay, entities, sim, &mut self.clock);
         physics.rewind(sim, purpose == Purpose::FullCorrection);
         replay
     }

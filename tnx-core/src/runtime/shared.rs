@@ -1,7 +1,7 @@
 //! The calls that share values with hooks.
 
 use crate::history::Call;
-use crate::schema::{AccessPhase, encode_field};
+use crate::schema::{AccessPhase, field_words};
 use crate::{Context, Result, Shared};
 
 impl Context {
@@ -15,13 +15,9 @@ impl Context {
         self.check_may_simulate(|| format!("sharing a `{}`", T::NAME))?;
         let kind = T::slot().index();
         self.share_words(kind, |put| value.to_words(0, &mut |at, word| put(at, word)));
-        self.keep_call(|| {
-            let mut words = Vec::new();
-            encode_field(&value, &mut words);
-            Call::Share {
-                kind,
-                words: words.into(),
-            }
+        self.keep_call(|| Call::Share {
+            kind,
+            words: field_words(&value).into(),
         });
         Ok(())
     }

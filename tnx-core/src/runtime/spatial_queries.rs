@@ -1,14 +1,12 @@
 //! The spatial queries of a `Context`. Entities that have been despawned since the boundary are
 //! left out here, so an index itself never changes.
 
-use std::fmt;
-
 use crate::schema::AccessPhase;
 use crate::sim::spatial::{Entry, Index, Region, Sphere, point};
 use crate::{Context, Entity, Error, Fixed32, Handle, Indexed, MAX_OVERLAPS, Result, Vec3};
 
 /// What [`Context::nearest`] or [`Context::raycast`] has found.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, derive_more::Debug)]
 #[non_exhaustive]
 pub struct Hit<E> {
     /// The entity.
@@ -19,18 +17,6 @@ pub struct Hit<E> {
     pub point: Vec3,
     /// From the start of the query to `point`.
     pub distance: Fixed32,
-}
-
-impl<E: Entity> fmt::Debug for Hit<E> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("Hit")
-            .field("handle", &self.handle)
-            .field("position", &self.position)
-            .field("point", &self.point)
-            .field("distance", &self.distance)
-            .finish()
-    }
 }
 
 /// Spatial queries. They see the Active entities of a type with a `Transform` and a `Hitbox`

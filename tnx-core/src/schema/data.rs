@@ -113,8 +113,7 @@ fn encode_items<T>(
 
 /// A field type's default value.
 pub fn blank_field<T: Field>() -> T {
-    let mut words = vec![0; T::WORDS];
-    T::SHAPE.write_default(&mut words);
+    let words = T::SHAPE.default_words();
     T::from_words(0, &mut |at| words[at])
 }
 
@@ -367,6 +366,12 @@ tuples!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
 pub(crate) fn encoded<T: Data>(value: &T) -> Vec<u32> {
     let mut words = Vec::new();
     value.encode(&mut words);
+    words
+}
+
+pub(crate) fn field_words(value: &impl Field) -> Vec<u32> {
+    let mut words = Vec::new();
+    encode_field(value, &mut words);
     words
 }
 

@@ -19,6 +19,18 @@ pub struct FieldPath<'a> {
     pub was: &'static [&'static str],
 }
 
+/// A present name, and the earlier ones.
+pub(crate) type Names = (&'static str, &'static [&'static str]);
+
+impl FieldPath<'_> {
+    /// Each field on the way to this one, from the outermost.
+    pub(crate) fn steps(&self) -> Vec<Names> {
+        let mut steps = self.owner.map(Self::steps).unwrap_or_default();
+        steps.push((self.name, self.was));
+        steps
+    }
+}
+
 impl fmt::Display for FieldPath<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.owner

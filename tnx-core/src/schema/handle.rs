@@ -1,9 +1,10 @@
 //! Handles. They name an entity by its type and its place within that type, never by its
 //! `EntityCacheIndex`, so that nothing local can change them.
 
-use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
+
+use smart_default::SmartDefault;
 
 use super::{Field, Registry, Shape};
 use crate::Entity;
@@ -11,6 +12,11 @@ use crate::lanes::{Isa, Lane};
 
 /// Names one entity of type `E`. Once that is despawned the handle is stale, also if its slot is
 /// used again.
+///
+/// The default is stale in every world.
+#[derive(SmartDefault, derive_more::Debug)]
+#[debug(bound(E: Entity))]
+#[debug("{}#{}v{}", E::NAME, self.id, self.generation)]
 pub struct Handle<E> {
     pub(crate) id: u32,
     pub(crate) generation: u32,
@@ -35,13 +41,6 @@ impl<E> Clone for Handle<E> {
 }
 
 impl<E> Copy for Handle<E> {}
-
-/// A handle that is stale in every world.
-impl<E> Default for Handle<E> {
-    fn default() -> Self {
-        Self::new(0, 0)
-    }
-}
 
 impl<E> PartialEq for Handle<E> {
     fn eq(&self, other: &Self) -> bool {
@@ -69,12 +68,6 @@ impl<E> Hash for Handle<E> {
     }
 }
 
-impl<E: Entity> fmt::Debug for Handle<E> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}#{}v{}", E::NAME, self.id, self.generation)
-    }
-}
-
 /// Names one entity of any type. The default names none.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Debug)]
 #[debug("{}#{id}v{generation}", self.type_name().unwrap_or("Entity"))]
@@ -85,6 +78,15 @@ pub struct EntityId {
 }
 
 impl EntityId {
+    #[inline(always)]
+    pub(crate) const fn new(key: u32, id: u32, generation: u32) -> Self {
+        Self {
+            key,
+            id,
+            generation,
+        }
+    }
+
     /// Its handle, if the entity is an `E`.
     pub fn typed<E: Entity>(self) -> Option<Handle<E>> {
         (self.key == E::KEY).then(|| Handle::new(self.id, self.generation))
@@ -100,11 +102,7 @@ impl EntityId {
 impl<E: Entity> From<Handle<E>> for EntityId {
     #[inline(always)]
     fn from(handle: Handle<E>) -> Self {
-        Self {
-            key: E::KEY,
-            id: handle.id,
-            generation: handle.generation,
-        }
+        Self::new(E::KEY, handle.id, handle.generation)
     }
 }
 
@@ -183,13 +181,7 @@ impl Lane for EntityId {
     lane_as_words!(
         3,
         |entity| [entity.key, entity.id, entity.generation],
-        |[key, id, generation]| {
-            Self {
-                key,
-                id,
-                generation,
-            }
-        }
+        |[key, id, generation]| Self::new(key, id, generation)
     );
 }
 

@@ -153,6 +153,10 @@ impl<'a> Layout<'a> {
         Self::read_within(input, MAX_DEPTH, &mut { MAX_PARTS })
     }
 
+    pub fn bytes_of(shape: &Shape) -> Vec<u8> {
+        Writer::bytes_of(|out| Self::of(shape).write(out))
+    }
+
     fn read_within(input: &mut Reader<'a>, depth: usize, parts: &mut usize) -> Decoded<Self> {
         ensure(depth > 0 && *parts > 0, "a type is too intricate")?;
         *parts -= 1;

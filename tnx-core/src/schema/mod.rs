@@ -38,12 +38,13 @@ pub use cursor::Cursor;
 pub use data::{
     Data, Reader, blank_field, blank_words, decode_field, encode_field, from_bytes, to_bytes,
 };
-pub(crate) use data::{decode_all, encoded};
+pub(crate) use data::{decode_all, encoded, field_words};
 pub use entity::{Component, Entity};
 pub use entity_info::{AccessPhase, EntityInfo, Part, Phase, Rule};
 pub use equality::{Equality, Trial, each_lane, eq, is, ne};
 pub use error::{Desync, Error, Result};
 pub use field::{Effect, Event, Field, Shared, Total};
+pub(crate) use field_path::Names;
 pub use field_path::{FieldPath, FieldVisitor, ViewSlot};
 pub use field_proxy::{FieldProxy, QuatProxy, Vec3Proxy};
 pub(crate) use handle::lane_as_words;

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::{Data, Field, FieldPath, Reader, Spell, decode_field, encode_field};
+use super::{Data, Field, FieldPath, Reader, Spell, decode_field};
 
 /// A field of any [`Data`] type, or an `f32`.
 pub trait Plain {
@@ -24,9 +24,7 @@ impl<T: Data> Plain for T {
 
 impl Plain for f32 {
     fn get(&self) -> (Spell, Vec<u32>) {
-        let mut words = Vec::new();
-        encode_field(self, &mut words);
-        (|out| out.shape(Self::SHAPE), words)
+        (|out| out.shape(Self::SHAPE), super::field_words(self))
     }
 
     fn set(&mut self, words: &[u32]) -> Option<()> {

@@ -248,6 +248,13 @@ impl Shape {
             _ => {}
         }
     }
+
+    /// The words that [`Self::write_default`] writes.
+    pub(crate) fn default_words(&self) -> Vec<u32> {
+        let mut words = vec![0; self.words()];
+        self.write_default(&mut words);
+        words
+    }
 }
 
 /// Finds a type's `Default` if it has one: the inherent constant wins over [`NoDefault`]'s.

@@ -2,6 +2,8 @@
 
 use std::marker::PhantomData;
 
+use smart_default::SmartDefault;
+
 use super::serials::STRIDE;
 use crate::schema::{Reader, Spelling};
 use crate::varint::{fold, get, put, unfold};
@@ -17,7 +19,7 @@ const MAX_GAP: u32 = 28;
 /// Some entities of one type, for an [`Order`](crate::Order). Collect it from their handles.
 ///
 /// Entities that were spawned together take about a bit each, and any other at most 10 bytes.
-#[derive(derive_more::Debug)]
+#[derive(derive_more::Debug, SmartDefault)]
 #[debug("Selection({} of {})", self.len(), E::NAME)]
 pub struct Selection<E: Entity> {
     words: Vec<u32>,
@@ -36,9 +38,13 @@ impl<E: Entity> Selection<E> {
     /// Its handles, by slot. Some may be stale by now.
     pub fn iter(&self) -> impl Iterator<Item = Handle<E>> {
         let mut bytes: &[u8] = bytemuck::cast_slice(&self.words);
-        let (mut kind, mut first) = (RUN, Handle::<E>::new(0, 0));
+        let mut kind = RUN;
+        let mut first = Handle::<E>::new(0, 0);
         // The slot of the lowest of `bits`, that of the next byte's, and the last that was given.
-        let (mut bits, mut lowest, mut next, mut last) = (0_u8, 0_u32, 0_u32, 0_u32);
+        let mut bits = 0_u8;
+        let mut lowest = 0_u32;
+        let mut next = 0_u32;
+        let mut last = 0_u32;
         std::iter::from_fn(move || {
             while bits == 0 {
                 (bits, lowest) = (*bytes.split_off_first()?, next);
@@ -77,7 +83,9 @@ impl<E: Entity> FromIterator<Handle<E>> for Selection<E> {
         handles.sort_unstable_by_key(|it| (it.id, it.generation));
         handles.dedup();
         let mut bytes = Vec::new();
-        let (mut rest, mut last, mut earlier) = (&handles[..], 0, 0);
+        let mut rest = &handles[..];
+        let mut last = 0;
+        let mut earlier = 0;
         while let Some(&first) = rest.split_off_first() {
             let fits = |kind, next: &Handle<E>| next.generation == generation(kind, first, next.id);
             let kind = if rest.first().is_some_and(|next| fits(NUMBERED_RUN, next)) {
@@ -115,12 +123,6 @@ impl<E: Entity> Selection<E> {
             words,
             entity: PhantomData,
         }
-    }
-}
-
-impl<E: Entity> Default for Selection<E> {
-    fn default() -> Self {
-        Self::of(Vec::new())
     }
 }
 

@@ -14,7 +14,7 @@ use crate::schema::Registry;
 pub const MAX_DELAY: u32 = 4096;
 
 /// One shared value, and those that wait for their delay to pass.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Default)]
 pub(crate) struct SharedValue {
     pub words: Vec<u32>,
     /// Whether a value has ever been shared. Until then the type leaves no trace in the hash.
@@ -52,7 +52,7 @@ impl SharedValue {
 }
 
 /// Every shared value, by the place of its type in the registry.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Default)]
 pub(crate) struct SharedValues {
     pub values: Vec<SharedValue>,
     /// As hooks read it, once the game has used any of it.
@@ -63,21 +63,13 @@ pub(crate) struct SharedValues {
 
 impl SharedValues {
     pub fn new(registry: &Registry) -> Self {
-        let values = registry.shared.iter().map(|(_, shape, _)| {
-            let mut words = vec![0; shape.words()];
-            shape.write_default(&mut words);
-            SharedValue {
-                words,
-                used: false,
-                due: VecDeque::new(),
-                waiting: VecDeque::new(),
-                grids: GridSchedule::default(),
-            }
+        let values = registry.shared.iter().map(|(_, shape, _)| SharedValue {
+            words: shape.default_words(),
+            ..SharedValue::default()
         });
         Self {
             values: values.collect(),
-            navigation: None,
-            next_navigation: None,
+            ..Self::default()
         }
     }
 

@@ -52,6 +52,7 @@ pub(crate) struct Sim {
 }
 
 /// A [`Sim`] in a keyframe. Its memory serves one capture after another.
+#[derive(Default)]
 pub(crate) struct SimCopy {
     rng: Rng,
     constructs: Vec<u32>,
@@ -70,18 +71,10 @@ pub(crate) struct SimCopy {
 impl SimCopy {
     pub fn new(registry: &Registry) -> Self {
         Self {
-            rng: Rng::new(0),
-            constructs: Vec::new(),
             shared: SharedValues::new(registry),
             events: EventList::one_for_each_type(registry),
-            inputs: Inputs::default(),
             backlog: Backlog::new(registry, None),
-            serials: Serials::default(),
-            flow: Vec::new(),
-            links: Arc::default(),
-            physics: None,
-            effects: Effects::default(),
-            totals: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -122,7 +115,7 @@ impl Sim {
         Self {
             seed,
             rng: Rng::new(seed),
-            constructs: Constructs::new(),
+            constructs: Constructs::default(),
             shared: SharedValues::new(registry),
             events: EventList::one_for_each_type(registry),
             inputs: Inputs::default(),
@@ -297,6 +290,11 @@ pub(crate) struct SimView<'a> {
 }
 
 impl<'a> SimView<'a> {
+    #[inline(always)]
+    pub fn new(env: &'a Env, clock: &'a Clock, sim: &'a Sim) -> Self {
+        Self { env, clock, sim }
+    }
+
     /// What `hook` is given in `tick`, in a table of `live` entities.
     pub fn sweep_env(
         self,

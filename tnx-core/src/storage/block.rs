@@ -27,6 +27,9 @@ pub(crate) enum Watcher {
 /// look at any.
 const FLAGGED: u8 = !(Watcher::History as u8 | Watcher::HistoryHandles as u8);
 
+/// How many kinds of [`Extra`](crate::publish::Extra) there are.
+pub const EXTRAS: usize = 2;
+
 /// Which slots have changed, for the tick and for the Encoder.
 #[derive(Default)]
 pub(crate) struct DirtyBits {
@@ -70,7 +73,7 @@ pub struct Block {
     /// Each slot's `Material` in one word, as of the latest publish.
     pub(crate) drawn_materials: Option<Box<[u32; BLOCK_SLOTS]>>,
     /// A bit for each drawn column that the latest publish found changed.
-    pub(crate) drawn_changes: [u16; 3],
+    pub(crate) drawn_changes: [u16; 1 + EXTRAS],
     /// The hash of each column, then that of the flags and handles.
     pub(crate) hashes: Box<[AtomicU64]>,
     /// What this block's hooks have asked for in the current sweep.
@@ -115,7 +118,7 @@ impl Block {
             scalar_skip: Plane::EMPTY,
             dirty: DirtyBits::default(),
             drawn_materials: None,
-            drawn_changes: [0; 3],
+            drawn_changes: [0; _],
             hashes: (0..=columns).map(|_| AtomicU64::new(0)).collect(),
             commands: CommandBuffer::default(),
             shared_read: 0,

@@ -176,6 +176,12 @@ impl StatePlanes {
         planes_by_bit!(self, &).into_iter().map(|(_, plane)| plane)
     }
 
+    /// The lanes with [`Flags::ACTIVE`]: enabled, and past the tick of their spawn.
+    #[inline(always)]
+    pub fn active(&self) -> Plane {
+        Plane::from_fn(|word| self.enabled.0[word] & !self.fresh.0[word])
+    }
+
     /// One slot's bits as a word: the public flags, with ACTIVE for `enabled`, and `fresh` in bit 0.
     pub fn word(&self, lane: usize) -> u32 {
         let planes = planes_by_bit!(self, &).into_iter();

@@ -17,7 +17,7 @@ mod table;
 
 pub(crate) use arena::BlockId;
 pub use arena::{EntityCacheIndex, Layout, Relocation};
-pub use block::Block;
+pub use block::{Block, EXTRAS};
 pub(crate) use block::{BlockCopy, Watcher};
 pub(crate) use commands::{Command, CommandBuffer, Op, Source};
 pub use flags::Flags;

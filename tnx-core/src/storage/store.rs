@@ -225,12 +225,7 @@ impl Store {
                 words[offset(column) + lane] = *word;
             }
         })?;
-        let key = info.key;
-        Ok(EntityId {
-            key,
-            id,
-            generation,
-        })
+        Ok(EntityId::new(info.key, id, generation))
     }
 
     /// Spawns a simulated entity inside a tick. `spawner` is any number that names who does.
@@ -280,8 +275,7 @@ impl Store {
     /// Makes a block exist and have a place, with notices if an arena must grow for it.
     pub fn open_block(&mut self, table: usize, at: usize) {
         let before = self.arenas.extent;
-        let budget = &self.budgets[usize::from(self.tables[table].is_simulated())];
-        let room = budget.capacity.saturating_sub(budget.live);
+        let room = self.room(self.tables[table].info);
         let id = BlockId { table, number: at };
         self.tables[table].open_block(id, room, &mut self.arenas);
         let after = self.arenas.extent;
@@ -374,13 +368,8 @@ pub(super) fn note_relocation(
     block.relocate();
     notices.extend(block.state.alive.lanes().map(|lane| {
         let (id, generation) = block.identity(lane);
-        let key = info.key;
         Relocation {
-            entity: EntityId {
-                key,
-                id,
-                generation,
-            },
+            entity: EntityId::new(info.key, id, generation),
             from: EntityCacheIndex(from + lane),
             to: EntityCacheIndex(to + lane),
         }

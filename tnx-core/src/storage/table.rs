@@ -116,10 +116,8 @@ impl Table {
     #[inline(never)]
     pub fn slot_of_remains(&self, id: u32, generation: u32) -> Option<usize> {
         let slot = *self.moved.get(&(id, generation)).unwrap_or(&id) as usize;
-        let block = self.blocks.get(slot / BLOCK_SLOTS)?;
-        let lane = slot % BLOCK_SLOTS;
-        let occupied = block.state.alive.get(lane) || block.state.tombstone.get(lane);
-        (occupied && block.identity(lane) == (id, generation)).then_some(slot)
+        let entity = EntityId::new(self.info.key, id, generation);
+        (self.is_occupied(slot) && self.entity_at(slot) == entity).then_some(slot)
     }
 
     #[inline]
@@ -137,12 +135,7 @@ impl Table {
     #[inline]
     pub fn entity_at(&self, slot: usize) -> EntityId {
         let (id, generation) = self.blocks[slot / BLOCK_SLOTS].identity(slot % BLOCK_SLOTS);
-        let key = self.info.key;
-        EntityId {
-            key,
-            id,
-            generation,
-        }
+        EntityId::new(self.info.key, id, generation)
     }
 
     /// The slots of the living entities, in iteration order.

@@ -104,15 +104,12 @@ impl StateDump {
 fn add_shared_and_events(sim: &Sim, registry: &Registry, items: &mut Vec<Item>) {
     let mut add = |type_name, owner: String, shape: &Shape, words: &[u32]| {
         shape.each_leaf("", words, &mut |field, leaf, words| {
-            let owner = owner.clone();
-            let field = field.to_owned();
-            let text = leaf.show(words);
             items.push(Item {
                 type_name,
-                owner,
-                field,
+                owner: owner.clone(),
+                field: field.to_owned(),
                 words: words.to_vec(),
-                text,
+                text: leaf.show(words),
             });
         });
     };
@@ -170,11 +167,7 @@ fn table_difference(info: &'static EntityInfo, runs: [&Vec<BlockCopy>; 2]) -> Op
                 .filter(|block| block.state.alive.get(lane))
         });
         let any = living[0].or(living[1])?;
-        let entity = EntityId {
-            key: info.key,
-            id: any.words[ID + lane],
-            generation: any.words[GENERATION + lane],
-        };
+        let entity = EntityId::new(info.key, any.words[ID + lane], any.words[GENERATION + lane]);
         let found = |field: &str, values| {
             Some((info.name, format!("{entity:?}"), field.to_owned(), values))
         };

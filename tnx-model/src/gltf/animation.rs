@@ -142,7 +142,8 @@ impl Channel {
         if next == key || next == self.times.len() || self.interpolation == Interpolation::Step {
             return;
         }
-        let (to, gap) = (value(next, 1), self.times[next] - self.times[key]);
+        let to = value(next, 1);
+        let gap = self.times[next] - self.times[key];
         let t = (time - self.times[key]) / gap;
         if self.property == Property::Rotation && !is_spline {
             let [from, to] = [from, to]

@@ -218,7 +218,8 @@ impl<'a> Rigger<'a> {
             self.bind_whole(skin, patch);
             return Ok(());
         };
-        let (file, count) = (self.file, accessor::count(self.file, positions)?);
+        let file = self.file;
+        let count = accessor::count(self.file, positions)?;
         if count.saturating_mul(targets.len()) > 16 * MAX_ENTRIES {
             return Err(TOO_LARGE.to_owned());
         }
@@ -351,7 +352,8 @@ impl<'a> Rigger<'a> {
         rig.entries[0][0] = first_frame;
         rig.usual_frame = first_frame;
         for (at, animation) in self.animations.iter().enumerate() {
-            let (first, frames) = (rig.entries.len() as u32, frames(animation, rate));
+            let first = rig.entries.len() as u32;
+            let frames = frames(animation, rate);
             for frame in 0..frames {
                 let share = frame as f64 / (frames - 1).max(1) as f64;
                 self.bake_frame(animation, animation.seconds * share, &mut rig.entries);

@@ -152,7 +152,8 @@ impl State {
         let mut next = 0;
         let mut entities = BTreeMap::new();
         for _ in 0..count {
-            let (index, mut body): (u32, Body) = (input.value()?, input.record()?);
+            let index: u32 = input.value()?;
+            let mut body: Body = input.record()?;
             ensure(
                 (next..MAX_INDEX).contains(&index),
                 "its bodies are out of order",

@@ -122,7 +122,8 @@ impl Pool {
     /// Calls `f` `times` times, here and on idle workers, and returns when all calls have ended.
     /// Unlike an item, a call may wait for the first, so no thread with a deadline helps with it.
     pub fn enlist(&self, times: usize, f: impl Fn() + Sync) {
-        let (calls, call) = (&mut vec![(); times], |_: usize, _: &mut ()| f());
+        let calls = &mut vec![(); times];
+        let call = |_: usize, _: &mut ()| f();
         match self.0.as_deref().filter(|_| times > 1) {
             // Such calls are long and rare, so a wake is always worth its risk.
             Some(Threads { workers, .. })

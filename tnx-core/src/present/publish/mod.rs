@@ -21,6 +21,7 @@ pub use setting::{Burst, Lamp, Setting};
 pub use subscriber::Subscriber;
 
 pub use crate::schema::BLOCK_SLOTS;
+pub use crate::storage::EXTRAS;
 
 /// The columns that are drawn, in order: position x, y and z (14 fraction bits); rotation x, y, z
 /// and w (30 fraction bits); mesh; scale x, y and z (14 fraction bits); colour (sRGB bytes, red
@@ -48,9 +49,6 @@ pub struct DrawnBlock<'a> {
     /// Its `Animator`s and its `MaterialParams`, if its type has those.
     pub extras: [Option<Extra<'a>>; EXTRAS],
 }
-
-/// How many kinds of [`Extra`] there are.
-pub const EXTRAS: usize = 2;
 
 /// A component that only some drawn types have. It travels as a page of its own, which has no active slot.
 #[derive(Clone, Copy, Debug)]

@@ -43,9 +43,8 @@ impl Context {
             changes.push(self.check_change(Change::take(&mut rest)?)?);
         }
         for change in changes {
-            if let Err(error) = self.commit_change(change) {
-                self.local.faults.report(self.clock.tick, error);
-            }
+            let committed = self.commit_change(change);
+            self.or_fault(committed);
         }
         Ok(())
     }

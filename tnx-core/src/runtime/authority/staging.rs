@@ -1,13 +1,12 @@
 //! What the authority's hooks, and an admin's code between steps, can stage.
 
-use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
 use super::values::simulated_columns;
 use crate::lanes::Lane;
 use crate::runtime::parts::{Cell, Change};
-use crate::schema::{AccessPhase, EntityInfo, Rule, encode_field};
+use crate::schema::{AccessPhase, EntityInfo, Rule, field_words};
 use crate::{
     AsHandle, Construct, ConstructId, Context, Entity, EntityId, Error, Event, Handle, Result,
     TICK_RATE,
@@ -25,6 +24,9 @@ const MAX_WAITING: usize = 16 << 20;
 pub struct Authority<'a>(&'a mut Context);
 
 /// Stands for an entity that has been staged, until [`Authority::spawned`] has its handle.
+#[derive(derive_more::Debug)]
+#[debug(bound(E: Entity))]
+#[debug("staged {} {}", E::NAME, self.0)]
 pub struct StagedSpawn<E>(u64, PhantomData<fn() -> E>);
 
 /// What the `authority_update` hook gets.
@@ -40,12 +42,6 @@ fn check_simulated(verb: &str, info: &EntityInfo) -> Result<()> {
         "a record cannot {verb} a `{}`, which is local to each peer: stage an event for each to act on",
         info.name
     )))
-}
-
-fn words_of(value: &impl crate::Field) -> Vec<u32> {
-    let mut words = Vec::new();
-    encode_field(value, &mut words);
-    words
 }
 
 impl Authority<'_> {
@@ -70,7 +66,7 @@ impl Authority<'_> {
     /// If the type is local, or 16 MiB of changes are waiting.
     pub fn spawn<E: Entity>(&mut self, entity: E) -> Result<StagedSpawn<E>> {
         check_simulated("spawn", E::INFO)?;
-        let row = words_of(&entity);
+        let row = field_words(&entity);
         let key = E::KEY;
         let ticket = self.0.ingress.outbox.next_ticket;
         let words: Vec<u32> = simulated_columns(E::INFO).map(|at| row[at]).collect();
@@ -100,11 +96,11 @@ impl Authority<'_> {
         let info = H::Entity::INFO;
         let entity = EntityId::from(handle.as_handle());
         check_simulated("write", info)?;
-        let mut old = words_of(&self.0.get(handle).ok_or(Error::Stale(entity))?);
+        let mut old = field_words(&self.0.get(handle).ok_or(Error::Stale(entity))?);
         self.0.ingress.outbox.write_ahead(entity, &mut old);
         let mut copy = H::Entity::from_words(0, &mut |at| old[at]);
         let result = change(&mut copy);
-        self.stage_difference(entity, info, &old, &words_of(&copy))?;
+        self.stage_difference(entity, info, &old, &field_words(&copy))?;
         Ok(result)
     }
 
@@ -158,7 +154,7 @@ impl Authority<'_> {
     /// If 16 MiB of changes are waiting.
     pub fn emit<T: Event>(&mut self, event: T) -> Result<()> {
         let key = T::KEY;
-        let words = &words_of(&event);
+        let words = &field_words(&event);
         self.stage(T::NAME, Change::Emit { key, words }, Vec::new())
     }
 
@@ -199,9 +195,3 @@ impl<E> Clone for StagedSpawn<E> {
 }
 
 impl<E> Copy for StagedSpawn<E> {}
-
-impl<E: Entity> fmt::Debug for StagedSpawn<E> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "staged {} {}", E::NAME, self.0)
-    }
-}

@@ -50,8 +50,7 @@ pub(super) fn simulated_columns(info: &EntityInfo) -> impl Iterator<Item = usize
 
 /// A whole entity from the words of a spawn. Its local components get their defaults.
 pub(super) fn spawned_row(info: &EntityInfo, words: &[u32]) -> Option<Vec<u32>> {
-    let mut row = vec![0; info.words];
-    info.shape.write_default(&mut row);
+    let mut row = info.shape.default_words();
     let mut words = words.iter();
     for column in simulated_columns(info) {
         row[column] = *words.next()?;

@@ -4,7 +4,7 @@ use super::{Construct, ConstructId};
 use crate::history::Call;
 use crate::schema::{AccessPhase, ViewSlot};
 use crate::sim::construct::{ConstructKey, insert};
-use crate::{Context, EntityId, Error, Result, Rng};
+use crate::{Context, Error, Result, Rng};
 
 /// How deeply `create`, `call` and `destroy` may run inside each other.
 const MAX_DEPTH: u32 = 64;
@@ -89,14 +89,8 @@ impl Context {
         if view.entity.generation != 0 {
             return;
         }
-        let mut words = vec![0; view.info.words];
-        view.info.shape.write_default(&mut words);
-        view.entity = self
-            .spawn_by_call(view.table, &words, true)
-            .unwrap_or_else(|full| {
-                self.local.faults.report(self.clock.tick, full);
-                EntityId::default()
-            });
+        let spawned = self.spawn_by_call(view.table, &view.info.shape.default_words(), true);
+        view.entity = self.or_fault(spawned).unwrap_or_default();
     }
 
     /// Destroys a construct: `pre_destroy` runs, and the entities of its `View`s are despawned. If

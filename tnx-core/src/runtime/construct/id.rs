@@ -1,6 +1,6 @@
 //! The name of one construct.
 
-use std::fmt;
+use smart_default::SmartDefault;
 
 use super::Construct;
 use crate::lanes::{Isa, Lane};
@@ -10,6 +10,9 @@ use crate::{Data, Error, Handle, Result};
 
 /// Names one construct of type `C`. It can be kept in components and in other constructs, and is
 /// stale once that construct is destroyed. The default is stale in every world.
+#[derive(SmartDefault, derive_more::Debug)]
+#[debug(bound(C: Construct))]
+#[debug("{}#{}v{}", C::NAME, self.slot(), self.generation())]
 pub struct ConstructId<C>(Handle<C>);
 
 impl<C> ConstructId<C> {
@@ -34,12 +37,6 @@ impl<C> Clone for ConstructId<C> {
 
 impl<C> Copy for ConstructId<C> {}
 
-impl<C> Default for ConstructId<C> {
-    fn default() -> Self {
-        Self(Handle::default())
-    }
-}
-
 impl<C> PartialEq for ConstructId<C> {
     fn eq(&self, other: &Self) -> bool {
         self.0 == other.0
@@ -47,18 +44,6 @@ impl<C> PartialEq for ConstructId<C> {
 }
 
 impl<C> Eq for ConstructId<C> {}
-
-impl<C: Construct> fmt::Debug for ConstructId<C> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            formatter,
-            "{}#{}v{}",
-            C::NAME,
-            self.slot(),
-            self.generation()
-        )
-    }
-}
 
 impl<C: 'static> Lane for ConstructId<C> {
     lane_as_words!(2, |id| [id.0.id, id.0.generation], |[slot, generation]| {

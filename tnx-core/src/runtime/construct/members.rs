@@ -1,7 +1,8 @@
 //! The two kinds of field through which a construct has parts: entities and other constructs.
 
-use std::fmt;
 use std::ops::{Deref, DerefMut};
+
+use smart_default::SmartDefault;
 
 use super::Construct;
 use crate::schema::{FieldPath, Spelling, ViewSlot};
@@ -12,6 +13,8 @@ use crate::{AsHandle, Context, Entity, EntityId, FieldProxy, Handle, Result};
 ///
 /// Make one from a handle with `into()`. A default one gets a default entity when its construct is
 /// created. The entity is despawned when the construct is destroyed.
+#[derive(SmartDefault, derive_more::Debug)]
+#[debug("{_0:?}")]
 pub struct View<E>(Handle<E>);
 
 impl<E: Entity> View<E> {
@@ -56,12 +59,6 @@ impl<E> Clone for View<E> {
 
 impl<E> Copy for View<E> {}
 
-impl<E> Default for View<E> {
-    fn default() -> Self {
-        Self(Handle::default())
-    }
-}
-
 impl<E> From<Handle<E>> for View<E> {
     fn from(handle: Handle<E>) -> Self {
         Self(handle)
@@ -80,12 +77,6 @@ impl<E: Entity> AsHandle for View<E> {
     #[inline(always)]
     fn as_handle(self) -> Handle<E> {
         self.0
-    }
-}
-
-impl<E: Entity> fmt::Debug for View<E> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
     }
 }
 

@@ -100,7 +100,8 @@ impl Context {
     /// Has the game mode remove every Body that it made, for a session that ends in a kept world.
     pub(crate) fn remove_bodies(&mut self) {
         let owned = self.sim.flow.roster.everyone().map(|soul| soul.own);
-        let (owned, ruler): (Vec<_>, _) = (owned.collect(), self.ruler());
+        let owned: Vec<_> = owned.collect();
+        let ruler = self.ruler();
         self.sim.flow.roster.forget_bodies();
         (owned.into_iter()).for_each(|body| self.remove_body(ruler, body));
     }

@@ -1,5 +1,7 @@
 //! A world's settings, checked once. The builder's methods say what each means.
 
+use smart_default::SmartDefault;
+
 use super::{PhysicsSlot, Settings};
 use crate::base::threads::Pool;
 use crate::history::MAX_WINDOW;
@@ -10,33 +12,20 @@ use crate::sim::sweep::{HookInfo, Mode, Receiver};
 use crate::storage::MAX_CAPACITY;
 use crate::{Error, Result};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, SmartDefault)]
 pub(crate) struct Config {
+    #[default(1 << 17)]
     pub capacity: usize,
     pub local_capacity: Option<usize>,
     pub seed: u64,
     pub physics: Settings,
+    #[default(true)]
     pub deterministic: bool,
     pub window: u64,
+    #[default(1)]
     pub threads: usize,
     pub simd: Option<Simd>,
     pub plain_hooks: bool,
-}
-
-impl Default for Config {
-    fn default() -> Self {
-        Self {
-            capacity: 1 << 17,
-            local_capacity: None,
-            seed: 0,
-            physics: Settings::default(),
-            deterministic: true,
-            window: 0,
-            threads: 1,
-            simd: None,
-            plain_hooks: false,
-        }
-    }
 }
 
 impl Config {

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use smart_default::SmartDefault;
+
 use super::LocalFlow;
 use super::faults::Faults;
 use super::outbox::Outbox;
@@ -28,6 +30,7 @@ pub(crate) struct Ingress {
 }
 
 /// What only this machine has, and the memory that a tick works in. `C` is as for [`LocalFlow`].
+#[derive(SmartDefault)]
 pub(crate) struct Local<C> {
     pub flow: LocalFlow<C>,
     pub attachments: LocalAttachments,
@@ -58,22 +61,10 @@ pub(crate) struct Local<C> {
 impl<C> Local<C> {
     pub fn new(registry: &Registry) -> Self {
         Self {
-            flow: LocalFlow::new(),
-            attachments: LocalAttachments::default(),
             events: EventList::one_for_each_type(registry),
-            frame_edges: Vec::new(),
-            faults: Faults::default(),
             notices: Notices::new(registry),
-            corrections: Corrections::default(),
-            cameras: Vec::new(),
-            bursts: Bursts::default(),
-            commands: CommandBuffer::default(),
-            received_commands: CommandBuffer::default(),
-            due_effects: Effects::default(),
             pending_events: EventList::one_for_each_type(registry),
-            encoded: Vec::new(),
-            grid_memory: GridMemory::default(),
-            fields: FieldCache::default(),
+            ..Self::default()
         }
     }
 }

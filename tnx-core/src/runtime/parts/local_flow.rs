@@ -6,6 +6,8 @@
 use std::any::{Any, TypeId};
 use std::collections::BTreeMap;
 
+use smart_default::SmartDefault;
+
 use crate::base::text::plain_text;
 use crate::schema::TypeSlot;
 use crate::sim::construct::ConstructKey;
@@ -92,6 +94,7 @@ pub(crate) type Anchor = [u32; 3];
 
 pub(crate) type Anchors = BTreeMap<String, Vec<Anchor>>;
 
+#[derive(SmartDefault)]
 pub(crate) struct LocalFlow<C> {
     /// The declared states. A name from outside can only pick among these, and among `levels`.
     pub states: Vec<(StateInfo, TravelFailed<C>)>,
@@ -109,18 +112,6 @@ pub(crate) struct LocalFlow<C> {
 }
 
 impl<C> LocalFlow<C> {
-    pub fn new() -> Self {
-        Self {
-            states: Vec::new(),
-            levels: Vec::new(),
-            offers: Vec::new(),
-            overlays: Vec::new(),
-            progress: None,
-            anchors: Anchors::new(),
-            is_passing: false,
-        }
-    }
-
     pub fn declared(&self) -> impl Iterator<Item = &StateInfo> {
         self.states.iter().map(|(state, _)| state)
     }

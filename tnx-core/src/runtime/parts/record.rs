@@ -69,11 +69,6 @@ impl<'a> Change<'a> {
         let cut_off = "a change is cut off";
         let head = words.word().ok_or(cut_off)?;
         let body = words.take((head >> 8) as usize).ok_or(cut_off)?;
-        let entity = |key, id, generation| EntityId {
-            key,
-            id,
-            generation,
-        };
         Ok(match (head & 0xff, body) {
             (SPAWN, &[key, low, high, ref words @ ..]) => Self::Spawn {
                 key,
@@ -81,10 +76,10 @@ impl<'a> Change<'a> {
                 words,
             },
             (WRITE, &[key, id, generation, ref values @ ..]) => Self::Write {
-                entity: entity(key, id, generation),
+                entity: EntityId::new(key, id, generation),
                 values,
             },
-            (DESPAWN, &[key, id, generation]) => Self::Despawn(entity(key, id, generation)),
+            (DESPAWN, &[key, id, generation]) => Self::Despawn(EntityId::new(key, id, generation)),
             (EMIT, &[key, ref words @ ..]) => Self::Emit { key, words },
             (FIELD, &[key, slot, generation, field, ref words @ ..]) => Self::Field {
                 construct: [key, slot, generation],

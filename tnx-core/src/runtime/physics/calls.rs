@@ -28,13 +28,7 @@ pub fn update_component<C: Component>(
     change: impl FnOnce(&mut C),
 ) -> Result<()> {
     let (at, column) = find::<C>(context, entity)?;
-    let info = context.entities.store.info(at);
-    let access = context.clock.access;
-    let block = context.block_mut(at);
-    let old: C = block.read(info, column, at.slot, access);
-    let mut new = old;
-    change(&mut new);
-    block.write(info, column, at.slot, access, (old, new))
+    context.change_at(at, column, change)
 }
 
 /// Emits an event for a later step to read. `action` says what it is for.

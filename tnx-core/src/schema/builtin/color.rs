@@ -1,14 +1,15 @@
 //! A colour in one word.
 
+use smart_default::SmartDefault;
 use tnx_macros::{Field, wide};
 
 use crate::Fixed32;
 
 /// An sRGB colour with alpha, a byte for each. The default is white.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Field, derive_more::Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Field, derive_more::Debug, SmartDefault)]
 #[tnx(__shape = Color)]
 #[debug("#{:08x}", _0.swap_bytes())]
-pub struct Color(u32);
+pub struct Color(#[default(Self::WHITE.0)] u32);
 
 #[wide]
 impl Color {
@@ -59,11 +60,5 @@ impl Color {
     /// Red in the lowest byte, alpha in the highest.
     pub const fn to_bits(self) -> u32 {
         self.0
-    }
-}
-
-impl Default for Color {
-    fn default() -> Self {
-        Self::WHITE
     }
 }

@@ -7,6 +7,8 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use tnx_macros::Field;
 
+use crate::base::text::is_inside_folder;
+
 /// Set in the word of every model, and of no built-in shape.
 const MODEL_BIT: u32 = 1 << 31;
 
@@ -78,12 +80,11 @@ impl Mesh {
         let end = options.into_iter().chain([name.find('#')]).flatten().min();
         let (file, rest) = name.split_at(end.unwrap_or(name.len()));
         let extension = file.rsplit_once('.').unwrap_or_default().1;
-        let leaves_folder = |step| matches!(step, "" | "." | "..");
         if name.len() > MAX_NAME_BYTES {
             Err(format!("a model's name has at most {MAX_NAME_BYTES} bytes"))
         } else if !["glb", "gltf", "terrain"].contains(&&*extension.to_ascii_lowercase()) {
             Err("a model's file ends in `.glb` or `.gltf`".to_owned())
-        } else if file.contains(['\\', ':']) || file.split('/').any(leaves_folder) {
+        } else if !is_inside_folder(file) {
             Err(
                 "a model is named by its path inside the asset folder, with `/` between the \
                  parts and no `.` or `..`"

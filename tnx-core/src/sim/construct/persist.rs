@@ -3,7 +3,6 @@
 //!
 //! A `kind` is the place of a construct type in `ConstructInfo::all`.
 
-use super::pool::Slot;
 use super::{ConstructKey, Constructs, MAX_CONSTRUCTS};
 use crate::Result;
 use crate::schema::{Data, Reader, ViewSlot};
@@ -37,13 +36,7 @@ impl Constructs {
         let pool = &mut self.pools[kind];
         let free = pool.slots.get(slot).is_none_or(|slot| slot.generation == 0);
         (free && generation != 0 && slot < MAX_CONSTRUCTS).then(|| {
-            pool.occupy(
-                slot,
-                Slot {
-                    generation,
-                    ..Slot::default()
-                },
-            );
+            pool.occupy(slot, generation, false);
             pool.values.any_mut().insert_blank(slot);
         })
     }
@@ -87,13 +80,7 @@ impl Constructs {
                     }
                 }
                 if present != generation && generation != 0 {
-                    pool.occupy(
-                        at,
-                        Slot {
-                            generation,
-                            ..Slot::default()
-                        },
-                    );
+                    pool.occupy(at, generation, false);
                     pool.values.any_mut().insert_blank(at);
                 }
                 if generation != 0 {

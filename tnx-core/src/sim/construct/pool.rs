@@ -3,6 +3,8 @@
 
 use std::any::Any;
 
+use smart_default::SmartDefault;
+
 use super::{ConstructHook, ConstructInfo, Erased, LocalFields};
 use crate::{Error, Registered, Result, Rng};
 
@@ -39,6 +41,18 @@ pub(crate) struct ConstructPool {
 }
 
 impl ConstructPool {
+    fn new(info: &'static ConstructInfo) -> Self {
+        Self {
+            info,
+            slots: Vec::new(),
+            values: (info.new_values)(),
+            locals: Vec::new(),
+            any_fresh: false,
+            generation_floor: 0,
+            first_open: 0,
+        }
+    }
+
     /// Takes the lowest free slot. The caller fills it.
     pub fn claim(&mut self, tick: u64, fresh: bool) -> Result<usize> {
         let free = self
@@ -58,23 +72,20 @@ impl ConstructPool {
         let generation = (tick.max(self.generation_floor) as u32)
             .wrapping_add(1)
             .max(1);
-        self.occupy(
-            slot,
-            Slot {
-                generation,
-                fresh,
-                ..Slot::default()
-            },
-        );
+        self.occupy(slot, generation, fresh);
         self.first_open = slot + 1;
         Ok(slot)
     }
 
-    pub fn occupy(&mut self, at: usize, slot: Slot) {
+    pub fn occupy(&mut self, at: usize, generation: u32, fresh: bool) {
         self.slots
             .resize(self.slots.len().max(at + 1), Slot::default());
-        self.slots[at] = slot;
-        self.any_fresh |= slot.fresh;
+        self.slots[at] = Slot {
+            generation,
+            fresh,
+            ..Slot::default()
+        };
+        self.any_fresh |= fresh;
     }
 
     /// Frees a slot, and gives the construct unless that is running.
@@ -117,8 +128,10 @@ pub(crate) struct Stream {
 }
 
 /// Every construct of a world.
+#[derive(SmartDefault)]
 pub(crate) struct Constructs {
     /// By the place of their type in the registry.
+    #[default(ConstructInfo::all().iter().copied().map(ConstructPool::new).collect())]
     pub(crate) pools: Vec<ConstructPool>,
     pub(crate) running: Option<Running>,
     pub(crate) stream: Option<Stream>,
@@ -133,27 +146,6 @@ pub(crate) struct Constructs {
 }
 
 impl Constructs {
-    pub fn new() -> Self {
-        let pools = ConstructInfo::all().iter().map(|info| ConstructPool {
-            info,
-            slots: Vec::new(),
-            values: (info.new_values)(),
-            locals: Vec::new(),
-            any_fresh: false,
-            generation_floor: 0,
-            first_open: 0,
-        });
-        Self {
-            pools: pools.collect(),
-            running: None,
-            stream: None,
-            loading: false,
-            depth: 0,
-            removed: None,
-            scratch: Default::default(),
-        }
-    }
-
     #[inline(always)]
     pub(crate) fn pool<C: Registered>(&self) -> &ConstructPool {
         &self.pools[C::slot().index()]

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use smart_default::SmartDefault;
+
 use crate::base::text::plain_text;
 use crate::{Data, EntityId};
 
@@ -37,20 +39,15 @@ pub(crate) enum Presence {
     Bot { now: Vec<u32>, before: Vec<u32> },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Data)]
+#[derive(Clone, Copy, Debug, PartialEq, Data, SmartDefault)]
 pub(crate) enum Life {
     /// Owed a Body, for so many ticks.
+    #[default]
     Waiting(u32),
     Alive,
     Dead,
     /// Dead for so many more ticks.
     Respawning(u32),
-}
-
-impl Default for Life {
-    fn default() -> Self {
-        Self::Waiting(0)
-    }
 }
 
 impl Soul {

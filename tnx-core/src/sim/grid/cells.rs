@@ -1,6 +1,5 @@
 //! A grid's contents: the words of one value for each cell, row by row.
 
-use std::fmt;
 use std::marker::PhantomData;
 use std::sync::OnceLock;
 
@@ -68,9 +67,11 @@ impl Eq for Cells {}
 ///
 /// After [`Context::share_grid`](crate::Context::share_grid), hooks read it with
 /// [`Tick::sample`](crate::Tick::sample).
-#[derive(TransparentWrapper)]
+#[derive(TransparentWrapper, derive_more::Debug)]
 #[repr(transparent)]
 #[transparent(Cells)]
+#[debug(bound(T: Shared))]
+#[debug("Grid<{}>({:?})", T::NAME, self.cells.layout)]
 pub struct Grid<T> {
     pub(crate) cells: Cells,
     value: PhantomData<fn() -> T>,
@@ -170,11 +171,5 @@ impl<T> Clone for Grid<T> {
 impl<T> PartialEq for Grid<T> {
     fn eq(&self, other: &Self) -> bool {
         self.cells.layout == other.cells.layout && self.cells.words == other.cells.words
-    }
-}
-
-impl<T: Shared> fmt::Debug for Grid<T> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "Grid<{}>({:?})", T::NAME, self.cells.layout)
     }
 }

@@ -3,6 +3,8 @@
 use std::any::TypeId;
 use std::ops::Range;
 
+use smart_default::SmartDefault;
+
 use super::{Axis, Binding, Button};
 use crate::schema::{Field, Shape};
 
@@ -170,8 +172,11 @@ impl ActionInfo {
 }
 
 /// An input type, known only at run time.
-#[derive(Clone, Copy, Debug)]
+///
+/// The default is the input of a game that has declared none.
+#[derive(Clone, Copy, Debug, SmartDefault)]
 pub(super) struct Layout {
+    #[default(TypeId::of::<()>())]
     pub id: TypeId,
     pub name: &'static str,
     pub actions: &'static [ActionInfo],
@@ -204,18 +209,6 @@ impl Layout {
             action.shape.write_default(&mut words[span]);
         }
         words
-    }
-}
-
-impl Default for Layout {
-    /// The input of a game that has declared none.
-    fn default() -> Self {
-        Self {
-            id: TypeId::of::<()>(),
-            name: "",
-            actions: &[],
-            width: 0,
-        }
     }
 }
 

@@ -36,8 +36,12 @@ impl FieldData {
 
     /// Does the work that cannot be left to `ticks` more ticks, since a worker may do some meanwhile.
     pub fn work(&self, ticks: u64) {
-        let per_tick = March::steps(&self.map.map).div_ceil(ticks_for(&self.map.map) as usize);
-        self.march(|left| left.saturating_sub(per_tick.saturating_mul(ticks as usize)));
+        let all = March::steps(&self.map.map);
+        let per_tick = all.div_ceil(ticks_for(&self.map.map) as usize);
+        let later = per_tick.saturating_mul(ticks as usize);
+        if later < all {
+            self.march(|left| left.saturating_sub(later));
+        }
     }
 
     /// Does a few microseconds of the work, and says whether there is more.

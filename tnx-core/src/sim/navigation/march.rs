@@ -32,6 +32,7 @@ const ARRIVAL: [u16; UNIT as usize + 1] = {
     table
 };
 
+#[derive(Default)]
 pub(super) struct March {
     /// An estimate, which is never 0.
     pub steps_left: usize,
@@ -54,10 +55,8 @@ impl March {
             goal: goal.filter(|at| cost_of(map.bytes()[*at]) != 0),
             times: Vec::with_capacity(map.bytes().len()),
             buckets: vec![Vec::new(); BUCKETS],
-            bucket: 0,
-            waiting: 0,
-            clear: Vec::new(),
             cells: Vec::with_capacity(map.bytes().len()),
+            ..Self::default()
         }
     }
 
@@ -68,7 +67,8 @@ impl March {
 
     /// Does a step, and after the last gives the cells.
     pub fn step(&mut self, map: &CostMap) -> Option<Vec<u32>> {
-        let (len, stride) = (map.bytes().len(), map.stride());
+        let len = map.bytes().len();
+        let stride = map.stride();
         self.steps_left = (self.steps_left - 1).max(1);
         if self.times.len() < len {
             self.times
@@ -96,7 +96,8 @@ impl March {
                 continue;
             };
             self.waiting -= 1;
-            let (at, time) = (at as usize, times[at as usize]);
+            let at = at as usize;
+            let time = times[at];
             // It has moved to an earlier bucket since.
             if time / BUCKET != self.bucket {
                 continue;
@@ -108,7 +109,8 @@ impl March {
                 (at - stride, 1),
                 (at + stride, 1),
             ] {
-                let (old, cost) = (times[next], cost_of(costs[next]));
+                let old = times[next];
+                let cost = cost_of(costs[next]);
                 if old <= time || cost == 0 {
                     continue;
                 }
@@ -186,10 +188,12 @@ impl March {
 
 fn clear_spans(map: &CostMap, goal: usize) -> Vec<Range<usize>> {
     let rows = Vec::from_iter(map.bytes().chunks(map.stride()));
-    let (middle, column) = (goal / map.stride(), goal % map.stride());
+    let middle = goal / map.stride();
+    let column = goal % map.stride();
     let mut spans = vec![0..0; rows.len()];
     for toward in [-1, 1] {
-        let (mut row, mut span) = (middle, 0..map.stride());
+        let mut row = middle;
+        let mut span = 0..map.stride();
         while rows[row][column] == CostMap::OPEN {
             let is_open = |byte: &&u8| **byte == CostMap::OPEN;
             let left = rows[row][span.start..column]

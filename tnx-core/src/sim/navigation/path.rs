@@ -27,7 +27,8 @@ impl CostMap {
         let mut points = Vec::from_iter(cells.iter().map(centre));
         points.push(to);
         let mut corners = Vec::new();
-        let (mut here, mut next) = (from, 0);
+        let mut here = from;
+        let mut next = 0;
         while next < points.len() {
             let mut direct = self.cost_of_line(here, points[next]);
             while let Some(further) = points.get(next + 1) {
@@ -47,7 +48,8 @@ impl CostMap {
 
     /// The places of the cells on the cheapest way, both ends included.
     fn search(&self, start: usize, goal: usize) -> Option<Vec<usize>> {
-        let (costs, stride) = (self.bytes(), self.stride());
+        let costs = self.bytes();
+        let stride = self.stride();
         let estimate = |at: usize| {
             let x = (at % stride).abs_diff(goal % stride) as u64;
             let z = (at / stride).abs_diff(goal / stride) as u64;
@@ -106,7 +108,8 @@ impl CostMap {
         let length = (x * x + z * z).isqrt();
         let side = i128::from(layout.cell_size().to_bits());
         let is_open = |cell| self.cost(cell) != Self::BLOCKED;
-        let (mut covered, mut sum) = (0, 0);
+        let mut covered = 0;
+        let mut sum = 0;
         while cell != last {
             let [along_x, along_z] = [0, 1].map(|axis| {
                 let mut next = cell;

@@ -17,6 +17,7 @@ pub(crate) struct Spatial {
     types: Vec<Option<Indexed>>,
 }
 
+#[derive(Default)]
 struct Indexed {
     /// The columns of x, y, z and the radius.
     columns: [usize; 4],
@@ -36,10 +37,7 @@ impl Spatial {
             let radius = info.column_of::<Hitbox>()?;
             Some(Indexed {
                 columns: [x, x + 1, x + 2, radius],
-                index: Index::default(),
-                is_latest: false,
-                copies: Vec::new(),
-                empty: Index::default(),
+                ..Indexed::default()
             })
         });
         Self {
@@ -107,7 +105,7 @@ impl Spatial {
         let radius = words.read(store.info(at), radius, lane, AccessPhase::Tick);
         let (id, generation) = block.identity(at.lane());
         let sphere = Sphere::new(centre, radius);
-        active(block).get(at.lane()).then_some(Entry {
+        block.state.active().get(at.lane()).then_some(Entry {
             id,
             generation,
             sphere,
@@ -150,7 +148,7 @@ impl Indexed {
 fn copy_table(table: &Table, columns: [usize; 4], layer: &mut Layer, simd: Simd, pool: &Pool) {
     layer.present.clear();
     for block in &table.blocks {
-        layer.present.extend(active(block).0);
+        layer.present.extend(block.state.active().0);
     }
     let last = layer.present.iter().rposition(|word| *word != 0);
     let slots = last.map_or(0, |at| {
@@ -194,8 +192,4 @@ impl LaneTask for CopySpheres<'_> {
             *sphere = Sphere([x[lane] as i32, y[lane] as i32, z[lane] as i32, radius]);
         }
     }
-}
-
-fn active(block: &Block) -> Plane {
-    Plane::from_fn(|word| block.state.enabled.0[word] & !block.state.fresh.0[word])
 }

@@ -83,7 +83,8 @@ impl TotalInfo {
         let shared = Mutex::new(sums);
         let parts = &mut vec![(); table.blocks.len()];
         pool.if_worth(table.live).for_each_mut(parts, |at, ()| {
-            let (block, own) = (&table.blocks[at], &mut [0; MAX_WORDS]);
+            let block = &table.blocks[at];
+            let own = &mut [0; MAX_WORDS];
             let lanes = &block.state.enabled;
             match self.add_block.filter(|_| !mode.plain) {
                 Some(add_block) => add_block(block, lanes, mode, own),

@@ -2,11 +2,12 @@
 //! was meant for, whatever has been committed before it.
 
 use std::collections::BTreeSet;
-use std::fmt;
 use std::ops::Deref;
 
+use smart_default::SmartDefault;
+
 use super::{SyncKind, Synced};
-use crate::schema::{Data, Reader, Spell, Spelling, decode_all};
+use crate::schema::{Data, Reader, Spell, Spelling, decode_all, encoded};
 use crate::{Error, Result};
 
 /// The most items that edits may bring a list to.
@@ -17,6 +18,9 @@ const MAX_ITEMS: usize = 1 << 20;
 ///
 /// An edit only stages, as [`SyncVar::update`](crate::SyncVar::update) does, and travels by itself. An
 /// index names the item that is committed there now: earlier staged edits do not shift it.
+#[derive(SmartDefault, derive_more::Debug)]
+// Only the committed items, as a tick may format them.
+#[debug("{items:?}")]
 pub struct SyncList<T> {
     items: Vec<T>,
     /// The number of each item.
@@ -243,9 +247,7 @@ impl<T: Data> Synced for SyncList<T> {
         |change| match Edit::<T>::decode(change) {
             // Inside the list, an item lies one level deeper than it does in an edit.
             Some(Edit::Push(item) | Edit::Insert(_, item) | Edit::Set(_, item)) => {
-                let mut words = Vec::new();
-                Some(item).encode(&mut words);
-                decode_all::<Option<T>>(&words).is_some()
+                decode_all::<Option<T>>(&encoded(&Some(item))).is_some()
             }
             other => other.is_some(),
         }
@@ -284,12 +286,6 @@ impl<T: Data> Synced for SyncList<T> {
     }
 }
 
-impl<T> Default for SyncList<T> {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
 /// A list that starts with these items committed.
 impl<T> FromIterator<T> for SyncList<T> {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
@@ -315,12 +311,5 @@ impl<'a, T> IntoIterator for &'a SyncList<T> {
 
     fn into_iter(self) -> Self::IntoIter {
         self.items.iter()
-    }
-}
-
-/// Only the committed items, as a tick may format them.
-impl<T: fmt::Debug> fmt::Debug for SyncList<T> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.items.fmt(formatter)
     }
 }

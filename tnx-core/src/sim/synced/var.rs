@@ -1,6 +1,5 @@
 //! One value that the authority sets.
 
-use std::fmt;
 use std::ops::Deref;
 
 use super::{SyncKind, Synced};
@@ -10,6 +9,9 @@ use crate::schema::{Data, Reader, Spell, Spelling, decode_all, encoded};
 
 /// A construct's field that the authority changes, and that every peer reads. It dereferences to the
 /// committed value, which is simulation state.
+#[derive(derive_more::Debug)]
+// Only the committed value, as a tick may format it.
+#[debug("{committed:?}")]
 pub struct SyncVar<T> {
     committed: T,
     /// What it will be once all that is staged or on its way is committed. No tick may read it.
@@ -148,12 +150,5 @@ impl<T> Deref for SyncVar<T> {
 
     fn deref(&self) -> &T {
         &self.committed
-    }
-}
-
-/// Only the committed value, as a tick may format it.
-impl<T: fmt::Debug> fmt::Debug for SyncVar<T> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.committed.fmt(formatter)
     }
 }

@@ -195,7 +195,8 @@ impl HeightMap {
     pub fn raycast(&self, from: Vec3, direction: Vec3) -> Option<Vec3> {
         let direction = direction.normalize();
         let [x, z] = self.reach();
-        let (mut near, mut far) = (Fixed32::ZERO, Fixed32::MAX);
+        let mut near = Fixed32::ZERO;
+        let mut far = Fixed32::MAX;
         for (start, way, reach) in [
             (from.x, direction.x, x),
             (from.y, direction.y, RANGE),

@@ -20,6 +20,7 @@ pub(crate) struct Views {
     parts: Vec<Part>,
 }
 
+#[derive(Default)]
 struct Viewed {
     seen: Arc<SeenColumns>,
     view: Arc<BoundaryView>,
@@ -35,10 +36,7 @@ impl Views {
         let tables = registry.entities.iter().map(|info| {
             Some(Viewed {
                 seen: Arc::new(SeenColumns::of(info, registry)?),
-                view: Arc::default(),
-                is_latest: false,
-                is_searched: false,
-                spare: Vec::new(),
+                ..Viewed::default()
             })
         });
         Self {

@@ -58,7 +58,7 @@ impl BoundaryView {
             let state = &block.state;
             let dead = Plane::from_fn(|word| !state.alive.0[word]);
             dead.lanes().for_each(|lane| generations[lane] = 0);
-            (self.active).extend(Plane::from_fn(|at| state.enabled.0[at] & !state.fresh.0[at]).0);
+            self.active.extend(state.active().0);
         }
         self.moved.clone_from(&table.moved);
         match self.moved.is_empty() {

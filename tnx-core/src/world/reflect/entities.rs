@@ -82,11 +82,7 @@ impl Mirror<'_> {
             }
             _ => return None,
         };
-        Some(EntityId {
-            key,
-            id,
-            generation,
-        })
+        Some(EntityId::new(key, id, generation))
     }
 
     /// Every block that has a place in an arena, by index.

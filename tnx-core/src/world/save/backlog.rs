@@ -28,5 +28,5 @@ pub(super) fn read<'a>(
     backlog.choices = input.rows(2)?.as_chunks().0.to_vec();
     let most = Inputs::MAX_PLAYERS as usize * Soul::MAX_CHOICES;
     ensure(backlog.choices.len() <= most, "too many choices wait")?;
-    read_lists(contents.registry, input, entities, [&mut backlog.events])
+    read_lists(input, entities, [&mut backlog.events])
 }

@@ -2,9 +2,10 @@
 //! for `post_initialize` to rebuild.
 
 use super::contents::Contents;
-use super::renames::{EntityTypes, Names, SavedTypes, write_types};
+use super::renames::{EntityTypes, SavedTypes, write_types};
 use crate::EntityId;
 use crate::base::bytes::{Decoded, Reader, Writer, damaged};
+use crate::schema::Names;
 use crate::sim::construct::{ConstructInfo, Constructs};
 use crate::world::scene::ViewField;
 
@@ -23,7 +24,7 @@ pub(super) fn names() -> impl Iterator<Item = Names> {
 pub(super) fn write(constructs: &Constructs, tick: u64, out: &mut Writer) {
     // Visiting views needs `&mut`, which a copy gives without asking it of the caller.
     let mut words = Vec::new();
-    let mut copy = Constructs::new();
+    let mut copy = Constructs::default();
     constructs.encode(tick, &mut words);
     copy.decode(&words)
         .expect("constructs read what they wrote");
@@ -80,11 +81,10 @@ pub(super) fn read<'a>(
             let mut sources = sources.iter();
             constructs.visit_views(kind, slot, &mut |view| {
                 view.entity = match sources.next() {
-                    Some(Some(at)) => EntityId {
-                        key: view.info.key,
-                        id: row[LEAD + 2 * at],
-                        generation: row[LEAD + 2 * at + 1],
-                    },
+                    Some(Some(at)) => {
+                        let handle = &row[LEAD + 2 * at..];
+                        EntityId::new(view.info.key, handle[0], handle[1])
+                    }
                     _ => EntityId::default(),
                 };
                 let is_unbound = view.entity.generation == 0;
@@ -106,14 +106,7 @@ fn source(
     saved: &[(Vec<&str>, &str)],
     entities: &EntityTypes<'_>,
 ) -> Decoded<Option<usize>> {
-    let find = |earlier: bool| {
-        saved.iter().position(|(path, _)| {
-            let mut steps = path.iter().zip(&view.path);
-            path.len() == view.path.len()
-                && steps.all(|(old, (name, was))| old == name || earlier && was.contains(old))
-        })
-    };
-    let Some(at) = find(false).or_else(|| find(true)) else {
+    let Some(at) = super::renames::source(&view.path, saved) else {
         return Ok(None);
     };
     let (path, target) = &saved[at];

@@ -2,7 +2,8 @@
 
 use super::contents::Contents;
 use super::migration::{Migration, write_values};
-use super::renames::{EntityTypes, Names, SavedTypes, write_types};
+use super::records;
+use super::renames::EntityTypes;
 use crate::base::bytes::{Decoded, Reader, Writer, ensure};
 use crate::schema::Registry;
 use crate::schema::layout::Layout;
@@ -62,7 +63,7 @@ pub(super) fn read<'a>(
         };
         let receiver = Receiver::all()[number];
         let rows = input.rows(3)?;
-        let migration = Migration::read(&mut input, (receiver.effect, receiver.shape), registry, entities)?;
+        let migration = Migration::read(&mut input, receiver.effect, receiver.shape, entities)?;
         let (count, words) = migration.values(&mut input, &mut room)?;
         ensure(count * 3 == rows.len() && input.is_empty(), "an effect has no recipient")?;
         let width = receiver.shape.words();
@@ -78,22 +79,12 @@ pub(super) fn read<'a>(
     Ok(())
 }
 
-fn total_names(registry: &Registry) -> impl Iterator<Item = Names> {
-    (registry.totals.iter()).map(|(declared, shape)| (declared.name, shape.was()))
-}
-
 pub(super) fn write_totals(totals: &[Vec<u32>], registry: &Registry, out: &mut Writer) {
     if totals.iter().flatten().any(|word| *word != 0) {
-        write_types(out, total_names(registry));
-        out.list(
-            registry.totals.iter().zip(totals),
-            |out, ((declared, shape), words)| {
-                out.section(declared.name, |out| {
-                    Layout::of(shape).write(out);
-                    write_values(out, 1, words);
-                });
-            },
-        );
+        let all = totals.iter().enumerate();
+        records::write(out, &registry.totals, all, |out, words| {
+            write_values(out, 1, words)
+        });
     }
 }
 
@@ -102,11 +93,9 @@ pub(super) fn read_totals<'a>(
     entities: &EntityTypes<'a>,
     contents: &mut Contents,
 ) -> Decoded<()> {
-    let registry = contents.registry;
+    let types = &contents.registry.totals;
     let mut room = MAX_WORDS;
-    SavedTypes::read(input, total_names(registry))?.records(input, |at, input| {
-        let (declared, shape) = registry.totals[at];
-        let migration = Migration::read(input, (declared.name, shape), registry, entities)?;
+    records::read(input, types, entities, |at, migration, input| {
         let (count, words) = migration.values(input, &mut room)?;
         contents.sim.totals[at] = words;
         ensure(count == 1, "a total has several values")

@@ -30,10 +30,9 @@ fn write_table(table: &Table, scope: Scope, out: &mut Writer) {
     let info = table.info;
     let is_kept = |column: &usize| scope.has_local() || !info.is_local(*column);
     let columns: Vec<usize> = (0..info.words).filter(is_kept).collect();
-    if scope.has_local() {
-        Layout::of(info.shape).write(out);
-    } else {
-        Layout::of_simulated(info).write(out);
+    match scope.has_local() {
+        true => Layout::of(info.shape).write(out),
+        false => Layout::of_simulated(info).write(out),
     }
     out.long(table.generation_floor);
     let width = LEAD + columns.len();
@@ -76,11 +75,10 @@ pub(super) fn read<'a>(
     contents: &mut Contents,
 ) -> Decoded<()> {
     let capacities = [input.word()?, input.word()?];
-    let registry = contents.registry;
     let store = &mut contents.store;
     entities.types.records(input, |table, input| {
-        let info = registry.entities[table];
-        let migration = Migration::read(input, (info.name, info.shape), registry, entities)?;
+        let info = store.tables[table].info;
+        let migration = Migration::read(input, info.name, info.shape, entities)?;
         store.tables[table].generation_floor = input.tick()?;
         let width = LEAD + migration.saved_words;
         let mut words = vec![0; info.words];

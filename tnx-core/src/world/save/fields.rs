@@ -1,7 +1,7 @@
 //! What a hand-over holds of a construct and a save does not: its plain and local fields, by name.
 
 use super::plain::{Packer, Unpacker, Value};
-use super::synced::source;
+use super::renames::source;
 use crate::base::bytes::{Decoded, damaged};
 use crate::schema::FieldPath;
 use crate::sim::construct::{ConstructInfo, ConstructKey, Constructs};
@@ -42,7 +42,7 @@ pub(super) fn unpack(
     let saved: Vec<(Vec<&str>, _)> = saved.collect();
     let mut is_left = vec![true; saved.len()];
     let mut convert = |path: &FieldPath<'_>, present: Option<_>| {
-        let at = source(path, &saved)?;
+        let at = source(&path.steps(), &saved)?;
         is_left[at] = false;
         let path = format!("{}.{path}", info.name);
         let (Some(value), Some((spell, default))) = (saved[at].1, present) else {
@@ -68,7 +68,8 @@ pub(super) fn unpack(
         locals.push(convert(path, field.map(|field| field.get())).transpose());
     });
     for ((path, _), _) in saved.iter().zip(is_left).filter(|(_, is_left)| *is_left) {
-        let (owner, name) = (info.name, path[path.len() - 1]);
+        let owner = info.name;
+        let name = path[path.len() - 1];
         unpacker.types.warn(format!(
             "the saved `{owner}.{}` is left out, as there is no longer such a field: if it was renamed, add `#[was = \"{name}\"]`",
             path.join(".")

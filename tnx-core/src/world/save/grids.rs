@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::contents::Contents;
 use super::migration::{Migration, write_values};
-use super::renames::{EntityTypes, SavedTypes, write_types};
-use super::shared::names;
+use super::records;
+use super::renames::EntityTypes;
+use super::shared::types;
 use crate::GridLayout;
 use crate::base::bytes::{Decoded, Reader, Writer, damaged, ensure};
 use crate::schema::Registry;
-use crate::schema::layout::Layout;
 use crate::sim::grid::{Cells, GridSchedule};
 use crate::sim::{MAX_DELAY, SharedValues};
 
@@ -17,26 +17,20 @@ use crate::sim::{MAX_DELAY, SharedValues};
 const MAX_WORDS: usize = 5 * GridLayout::MAX_WORDS;
 
 pub(super) fn write(shared: &SharedValues, registry: &Registry, out: &mut Writer) {
-    write_types(out, names(registry));
-    let types = registry.shared.iter().zip(&shared.values);
-    let used = types.filter(|(_, value)| value.grids != GridSchedule::default());
-    out.list(used, |out, ((declared, shape, _), value)| {
-        out.section(declared.name, |out| {
-            Layout::of(shape).write(out);
-            write_grid(value.grids.current.as_deref(), out);
-            out.list(&value.grids.waiting, |out, (due, grid)| {
-                out.long(*due);
-                write_grid(grid.as_deref(), out);
-            });
+    let all = shared.values.iter().enumerate();
+    let used = all.filter(|(_, value)| value.grids != GridSchedule::default());
+    records::write(out, &types(registry), used, |out, value| {
+        write_grid(value.grids.current.as_deref(), out);
+        out.list(&value.grids.waiting, |out, (due, grid)| {
+            out.long(*due);
+            write_grid(grid.as_deref(), out);
         });
     });
 }
 
 fn write_grid(grid: Option<&Cells>, out: &mut Writer) {
     out.list(grid, |out, cells| {
-        for word in cells.layout.to_words() {
-            out.word(word);
-        }
+        out.value(&cells.layout.to_words());
         write_values(out, cell_count(cells.layout), &cells.words);
     });
 }
@@ -51,15 +45,15 @@ pub(super) fn read<'a>(
     contents: &mut Contents,
 ) -> Decoded<()> {
     let registry = contents.registry;
-    SavedTypes::read(input, names(registry))?.records(input, |at, input| {
-        let (declared, shape, delay) = registry.shared[at];
-        let migration = Migration::read(input, (declared.name, shape), registry, entities)?;
+    let types = &types(registry);
+    records::read(input, types, entities, |at, migration, input| {
+        let (.., delay) = registry.shared[at];
         let latest = contents.tick + u64::from(delay);
         let mut room = MAX_WORDS;
-        let current = read_grid(input, &migration, &mut room)?;
+        let current = read_grid(input, migration, &mut room)?;
         let waiting = input.list(MAX_DELAY as usize, |input| {
             let due = input.tick()?.min(latest);
-            Ok((due, read_grid(input, &migration, &mut room)?))
+            Ok((due, read_grid(input, migration, &mut room)?))
         })?;
         let is_sorted = waiting.is_sorted_by_key(|(due, _)| *due);
         ensure(is_sorted, "the grids that wait are out of order")?;
@@ -75,11 +69,7 @@ fn read_grid(
     room: &mut usize,
 ) -> Decoded<Option<Arc<Cells>>> {
     let mut grid = input.list(1, |input| {
-        let mut words = [0; _];
-        for word in &mut words {
-            *word = input.word()?;
-        }
-        let layout = GridLayout::from_words(words);
+        let layout = GridLayout::from_words(input.value()?);
         let layout = layout.ok_or_else(|| damaged("a grid's layout is impossible"))?;
         let (count, words) = migration.values(input, room)?;
         let fits = count == cell_count(layout) && words.len() <= GridLayout::MAX_WORDS;

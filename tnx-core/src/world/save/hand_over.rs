@@ -5,7 +5,7 @@ use super::contents::Scope;
 use super::fields::{self, Fields, Locals};
 use super::plain::{Packer, Unpacker};
 use super::renames::{EntityTypes, Losses, SavedTypes, entity_names, write_types};
-use super::{constructs, shared};
+use super::{constructs, records, shared};
 use crate::base::bytes::{Decoded, Reader, Refusal, Writer, damaged, ensure};
 use crate::schema::{Shape, decode_all, encoded};
 use crate::sim::construct::{ConstructInfo, ConstructKey};
@@ -80,7 +80,7 @@ impl World {
         let mut out = Writer::default();
         out.name(VERSION);
         write_types(&mut out, entity_names(registry));
-        write_types(&mut out, shared::names(registry));
+        write_types(&mut out, records::names(&shared::types(registry)));
         write_types(&mut out, constructs::names());
         out.rows(1, &encoded(&rest));
         out.bytes.extend(self.encode_contents(Scope::Everything));
@@ -103,7 +103,7 @@ impl World {
         let losses = Losses::default();
         let mut types = EntityTypes::read(input, registry)?;
         types.losses = Some(&losses);
-        let shared = SavedTypes::read(input, shared::names(registry))?;
+        let shared = SavedTypes::read(input, records::names(&shared::types(registry)))?;
         let kinds = SavedTypes::read(input, constructs::names())?;
         let rest = decode_all::<Rest>(&input.rows(1)?);
         let mut rest =
@@ -113,7 +113,6 @@ impl World {
 
         let unpacker = &mut Unpacker {
             layouts: &rest.layouts,
-            registry,
             types: &types,
             migrations: Default::default(),
         };
@@ -169,7 +168,9 @@ impl World {
         if lacking.is_empty() {
             return Ok(());
         }
-        let (hash, snapshot, pending) = (self.hash(), self.snapshot(), self.pending_changes());
+        let hash = self.hash();
+        let snapshot = self.snapshot();
+        let pending = self.pending_changes();
         self.start_constructs(&lacking, true);
         if self.hash() != hash {
             self.restore(&snapshot).map_err(|error| error.to_string())?;
@@ -188,13 +189,15 @@ fn migrate(
     [shared, kinds]: [&SavedTypes<'_>; 2],
     unpacker: &mut Unpacker<'_>,
 ) -> Decoded<()> {
-    let (registry, types) = (unpacker.registry, unpacker.types);
+    let types = unpacker.types;
+    let registry = types.registry;
     let mut convert =
         |of: usize, name: &mut String, new: (&str, &Shape), count, words: &mut Vec<u32>| {
             let layout = layouts[of].iter().find(|(known, _)| known == name);
             let migration =
                 unpacker.migration(layout.map_or(usize::MAX, |it| it.1), new.0, new.1)?;
-            let (from, to) = (migration.saved_words, new.1.words());
+            let from = migration.saved_words;
+            let to = new.1.words();
             ensure(
                 count > 0 && words.len() == count * from,
                 "a scene is cut off",

@@ -9,7 +9,7 @@ use crate::base::bytes::{Decoded, Reader, Refusal, Writer};
 use crate::lanes::Lane;
 use crate::schema::layout::Layout;
 use crate::schema::number::Number;
-use crate::schema::{Registry, Shape, read_text, write_text};
+use crate::schema::{Shape, read_text, write_text};
 
 /// What to do at a saved column and a present one.
 type Step = (usize, usize, Action);
@@ -66,18 +66,17 @@ impl<'m> Migration<'m> {
     /// Reads the layout that [`Layout::write`] wrote for the type that is now `shape`.
     pub fn read(
         input: &mut Reader<'_>,
-        (name, shape): (&str, &Shape),
-        registry: &Registry,
+        name: &str,
+        shape: &Shape,
         entities: &'m EntityTypes<'m>,
     ) -> Decoded<Self> {
         let saved = Layout::read(input)?;
-        let planner = Planner { registry, entities };
         let mut steps = Vec::new();
-        planner.plan(&saved, shape, (0, 0), name, &mut steps)?;
+        Planner { entities }.plan(&saved, shape, (0, 0), name, &mut steps)?;
         Ok(Self {
             saved_words: saved.words(),
             name: name.to_owned(),
-            default: default_of(shape),
+            default: shape.default_words(),
             steps,
             entities,
         })
@@ -176,14 +175,7 @@ impl<'m> Migration<'m> {
     }
 }
 
-pub(super) fn default_of(shape: &Shape) -> Vec<u32> {
-    let mut words = vec![0; shape.words()];
-    shape.write_default(&mut words);
-    words
-}
-
 struct Planner<'p> {
-    registry: &'p Registry,
     entities: &'p EntityTypes<'p>,
 }
 
@@ -223,7 +215,7 @@ impl Planner<'_> {
                     saved_capacity: *count,
                     saved_words: old.words(),
                     capacity,
-                    default: default_of(item),
+                    default: item.default_words(),
                     steps,
                     path: path.to_owned(),
                 }))
@@ -298,14 +290,14 @@ impl Planner<'_> {
         let Shape::Option(inner) = shape else {
             return self.plan(saved, shape, (from, to), path, steps);
         };
-        steps.push((from, to, Action::Fill(default_of(inner))));
+        steps.push((from, to, Action::Fill(inner.default_words())));
         self.plan(saved, inner, (from, to + 1), path, steps)
     }
 
     fn leaf(&self, saved: &Layout<'_>, present: &Layout<'_>, path: &str) -> Option<Action> {
         let is_heir = |old: &str, new: &str| {
             let heir = self.entities.types.heir(old);
-            heir.is_some_and(|heir| self.registry.entities[heir].name == new)
+            heir.is_some_and(|heir| self.entities.registry.entities[heir].name == new)
         };
         let copy = Action::Copy(saved.words());
         Some(match (saved, present) {

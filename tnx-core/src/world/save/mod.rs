@@ -14,6 +14,7 @@ mod hand_over;
 mod migration;
 mod navigation;
 mod plain;
+mod records;
 mod renames;
 mod schema;
 mod sections;

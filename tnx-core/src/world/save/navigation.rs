@@ -6,18 +6,7 @@ use std::sync::Arc;
 use super::contents::Contents;
 use crate::base::bytes::{Decoded, Reader, Refusal, Writer, damaged};
 use crate::sim::navigation::{FieldData, Navigation, Route, SharedMap};
-use crate::{CostMap, Fixed32, FlowField, GridLayout, Terrain, Vec3};
-
-fn write_point(point: Vec3, out: &mut Writer) {
-    [point.x, point.y, point.z]
-        .into_iter()
-        .for_each(|at| out.word(at.to_bits() as u32));
-}
-
-fn read_point(input: &mut Reader<'_>) -> Decoded<Vec3> {
-    let mut axis = || input.word().map(|word| Fixed32::from_bits(word as i32));
-    Ok(Vec3::new(axis()?, axis()?, axis()?))
-}
+use crate::{CostMap, FlowField, GridLayout, Terrain};
 
 pub(super) fn write(navigation: &Navigation, out: &mut Writer) {
     out.long(navigation.serial);
@@ -39,21 +28,16 @@ pub(super) fn write(navigation: &Navigation, out: &mut Writer) {
         }
     }
     out.list(&maps, |out, shared| {
-        shared
-            .map
-            .layout()
-            .to_words()
-            .into_iter()
-            .for_each(|word| out.word(word));
+        out.value(&shared.map.layout().to_words());
         out.rows(1, shared.map.words());
     });
     let write_field = |out: &mut Writer, field: &Arc<FieldData>| {
         out.word(maps.iter().position(|map| **map == field.map).unwrap_or(0) as u32);
-        write_point(field.goal, out);
+        out.value(&field.goal);
     };
     out.list(&navigation.routes, |out, route| {
         out.word(route.field.0);
-        write_point(route.goal, out);
+        out.value(&route.goal);
         out.long(route.since);
         out.list(&route.current, write_field);
         out.list(&route.next, |out, (due, field)| {
@@ -71,7 +55,8 @@ pub(super) fn read(
 ) -> Decoded<()> {
     let serial = input.long()? & u64::MAX >> 1;
     let terrain = input.list(1, |input| {
-        let (name, hash) = (input.name()?, input.long()?);
+        let name = input.name()?;
+        let hash = input.long()?;
         let terrain = Terrain::named(name)
             .map_err(|error| Refusal::File(format!("does not fit this game: {error}")))?;
         match terrain.hash() == hash || !is_verbatim {
@@ -82,10 +67,7 @@ pub(super) fn read(
         }
     })?;
     let maps = input.list(2 * FlowField::MAX + 1, |input| {
-        let mut layout = [0; _];
-        for word in &mut layout {
-            *word = input.word()?;
-        }
+        let layout = input.value()?;
         let words = input.rows(1)?;
         let map =
             GridLayout::from_words(layout).and_then(|layout| CostMap::from_words(layout, &words));
@@ -97,15 +79,12 @@ pub(super) fn read(
         let map = maps
             .get(input.word()? as usize)
             .ok_or_else(|| damaged("a flow field has no map"))?;
-        Ok(Arc::new(FieldData::new(
-            Arc::clone(map),
-            read_point(input)?,
-        )))
+        Ok(Arc::new(FieldData::new(Arc::clone(map), input.value()?)))
     };
     let routes = input.list(FlowField::MAX, |input| {
         Ok(Route {
             field: FlowField(input.word()?),
-            goal: read_point(input)?,
+            goal: input.value()?,
             since: input.tick()?,
             current: input.list(1, read_field)?.pop(),
             next: input

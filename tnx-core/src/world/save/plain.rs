@@ -4,12 +4,12 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::migration::{Migration, default_of};
+use super::migration::Migration;
 use super::renames::EntityTypes;
 use crate::Data;
-use crate::base::bytes::{self, Decoded, Writer, damaged, ensure};
+use crate::base::bytes::{self, Decoded, damaged, ensure};
 use crate::schema::layout::Layout;
-use crate::schema::{Outline, Registry, Shape, Spell};
+use crate::schema::{Outline, Shape, Spell};
 use crate::sim::construct::ConstructInfo;
 
 #[derive(Data)]
@@ -39,12 +39,7 @@ impl Packer {
     }
 
     pub fn layouts(&self) -> Vec<Vec<u8>> {
-        let layouts = self.shapes.iter().map(|shape| {
-            let mut out = Writer::default();
-            Layout::of(shape).write(&mut out);
-            out.bytes
-        });
-        layouts.collect()
+        self.shapes.iter().copied().map(Layout::bytes_of).collect()
     }
 
     /// Takes one value of a type off `words`.
@@ -90,7 +85,7 @@ impl Packer {
 /// The words of a type's default.
 fn blank(spell: Spell) -> Vec<u32> {
     match Outline::of(spell) {
-        Outline::Field(shape) => default_of(shape),
+        Outline::Field(shape) => shape.default_words(),
         Outline::Named(name) => vec![0; if name == "String" { 1 } else { 2 }],
         Outline::Rows(_, row, Some(len)) => {
             Vec::from_iter(row.into_iter().flat_map(blank)).repeat(len)
@@ -115,7 +110,6 @@ fn is_heir(old: &str, new: &str) -> bool {
 /// Turns values into words.
 pub(super) struct Unpacker<'a> {
     pub layouts: &'a [Vec<u8>],
-    pub registry: &'static Registry,
     pub types: &'a EntityTypes<'a>,
     /// By layout and path, since a list has many values of one field.
     pub migrations: BTreeMap<(usize, String), Migration<'a>>,
@@ -133,12 +127,7 @@ impl<'a> Unpacker<'a> {
             Entry::Vacant(new) => {
                 let layout = self.layouts.get(layout).map_or(&[][..], Vec::as_slice);
                 let layout = &mut bytes::Reader::new(layout);
-                new.insert(Migration::read(
-                    layout,
-                    (path, shape),
-                    self.registry,
-                    self.types,
-                )?)
+                new.insert(Migration::read(layout, path, shape, self.types)?)
             }
         })
     }
@@ -300,10 +289,11 @@ mod tests {
             let words = encoded(&sample);
             let mut packer = Packer::default();
             let value = packer.pack(Sample::spell, &mut &words[..]).unwrap();
+            let registry = crate::World::builder().capacity(1).threads(1).build().unwrap().env.registry;
+            let no_types = &mut bytes::Reader::new(&[0; 4]);
             let mut unpacker = Unpacker {
                 layouts: &packer.layouts(),
-                registry: crate::World::builder().capacity(1).threads(1).build().unwrap().env.registry,
-                types: &EntityTypes::default(),
+                types: &EntityTypes::read(no_types, registry).unwrap(),
                 migrations: BTreeMap::new(),
             };
             let default = blank(Sample::spell);

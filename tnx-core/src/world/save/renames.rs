@@ -6,13 +6,10 @@ use std::fmt::Display;
 
 use crate::EntityId;
 use crate::base::bytes::{Decoded, Reader, Refusal, Writer, ensure};
-use crate::schema::{Registry, name_key};
+use crate::schema::{Names, Registry, name_key};
 
 /// The most types of one kind in a save.
 const MAX_TYPES: usize = 1 << 16;
-
-/// A present name, and its earlier ones.
-pub(super) type Names = (&'static str, &'static [&'static str]);
 
 /// For each saved name, the place of the present one that takes over its data.
 ///
@@ -37,7 +34,6 @@ pub(super) fn write_types(out: &mut Writer, present: impl Iterator<Item = Names>
 }
 
 /// The types of one kind that the program had at the time of a save.
-#[derive(Default)]
 pub(crate) struct SavedTypes<'a> {
     names: Vec<&'a str>,
     heirs: Vec<Option<usize>>,
@@ -89,8 +85,8 @@ pub(super) fn entity_names(registry: &Registry) -> impl Iterator<Item = Names> {
 }
 
 /// The saved entity types, which handles and ids in any section refer to.
-#[derive(Default)]
 pub(crate) struct EntityTypes<'a> {
+    pub registry: &'static Registry,
     pub types: SavedTypes<'a>,
     /// The present key for each saved one. That of a type that is gone is 0, which names nothing.
     keys: BTreeMap<u32, u32>,
@@ -104,12 +100,13 @@ pub(crate) struct EntityTypes<'a> {
 pub(crate) type Losses = RefCell<BTreeSet<String>>;
 
 impl<'a> EntityTypes<'a> {
-    pub fn read(input: &mut Reader<'a>, registry: &Registry) -> Decoded<Self> {
+    pub fn read(input: &mut Reader<'a>, registry: &'static Registry) -> Decoded<Self> {
         let types = SavedTypes::read(input, entity_names(registry))?;
         let key = |heir: &Option<usize>| heir.map_or(0, |heir| registry.entities[heir].key);
         let saved_keys = types.names.iter().map(|name| name_key(name));
         let keys = saved_keys.zip(types.heirs.iter().map(key)).collect();
         Ok(Self {
+            registry,
             types,
             keys,
             verbatim: false,
@@ -145,17 +142,21 @@ impl<'a> EntityTypes<'a> {
     /// A saved id under its type's present name, or the id of nothing if the type is gone.
     pub fn id(&self, [key, id, generation]: [u32; 3]) -> EntityId {
         match self.keys.get(&key) {
-            _ if self.verbatim => EntityId {
-                key,
-                id,
-                generation,
-            },
+            _ if self.verbatim => EntityId::new(key, id, generation),
             None | Some(0) => EntityId::default(),
-            Some(&key) => EntityId {
-                key,
-                id,
-                generation,
-            },
+            Some(&key) => EntityId::new(key, id, generation),
         }
     }
+}
+
+/// The place of the saved field that a present one takes over.
+pub(super) fn source<T>(path: &[Names], saved: &[(Vec<&str>, T)]) -> Option<usize> {
+    let find = |earlier: bool| {
+        saved.iter().position(|(old, _)| {
+            let mut steps = old.iter().zip(path);
+            old.len() == path.len()
+                && steps.all(|(old, (name, was))| old == name || earlier && was.contains(old))
+        })
+    };
+    find(false).or_else(|| find(true))
 }

@@ -102,9 +102,7 @@ impl Schema {
     }
 
     pub fn hash(&self) -> u64 {
-        let mut out = Writer::default();
-        self.write(&mut out);
-        xxhash_rust::xxh3::xxh3_64(&out.bytes)
+        xxhash_rust::xxh3::xxh3_64(&Writer::bytes_of(|out| self.write(out)))
     }
 
     /// Reads what [`write`](Self::write) wrote, and fails with its first difference from this one.
@@ -134,9 +132,8 @@ impl Schema {
     /// A hash of each type's facts, under its title.
     pub fn fingerprints(self) -> Vec<(String, u64)> {
         let fingerprint = |(title, facts): (String, Facts)| {
-            let mut out = Writer::default();
-            write_facts(&mut out, &facts);
-            (title, xxhash_rust::xxh3::xxh3_64(&out.bytes))
+            let bytes = Writer::bytes_of(|out| write_facts(out, &facts));
+            (title, xxhash_rust::xxh3::xxh3_64(&bytes))
         };
         self.0.into_iter().map(fingerprint).collect()
     }

@@ -9,13 +9,12 @@ use super::{
     attachments, backlog, constructs, effects, entities, events, grids, navigation, shared, small,
     spatial, synced, views,
 };
+use crate::Context;
 use crate::base::bytes::{Decoded, MAX_TICK, Reader, Refusal, Writer, ensure};
-use crate::lanes::Lane;
 use crate::present::Corrections;
 use crate::runtime::parts::{Anchors, LocalAttachments, PhysicsSlot};
 use crate::sim::{EventList, Sim};
 use crate::storage::Store;
-use crate::{Context, Rng};
 
 impl Context {
     /// A preamble of the clock, the random stream and the entity types, and then the sections.
@@ -48,7 +47,7 @@ impl Context {
         for number in [tick, *seed, frames] {
             out.long(number);
         }
-        rng.to_words(0, &mut |_, word| out.word(word));
+        out.value(rng);
         write_types(&mut out, entity_names(registry));
         if scope == Scope::Local {
             return out.bytes;
@@ -119,8 +118,7 @@ impl Context {
         let tick = input.tick()?;
         let mut sim = Sim::new(registry, input.long()?, PhysicsSlot::request());
         let frames = input.tick()?;
-        let rng = input.long()?;
-        sim.rng = Rng::from_words(0, &mut |at| (rng >> (32 * at)) as u32);
+        sim.rng = input.value()?;
         sim.inputs.copy_from(&self.sim.inputs);
         sim.inputs.restore(&[]);
         let mut contents = Contents {

@@ -1,32 +1,24 @@
 //! The section of shared values, with those that wait for their delay.
 
 use super::contents::Contents;
-use super::migration::{Migration, write_values};
-use super::renames::{EntityTypes, Names, SavedTypes, write_types};
+use super::migration::write_values;
+use super::records;
+use super::renames::EntityTypes;
 use crate::base::bytes::{Decoded, Reader, Writer, ensure};
-use crate::schema::layout::Layout;
 use crate::schema::{MAX_WORDS, Registry};
 use crate::sim::{MAX_DELAY, SharedValues};
 
-pub(super) fn names(registry: &Registry) -> impl Iterator<Item = Names> {
-    let types = registry.shared.iter();
-    types.map(|(declared, shape, _)| (declared.name, shape.was()))
+pub(super) fn types(registry: &Registry) -> Vec<records::Type> {
+    registry.shared.iter().map(|it| (it.0, it.1)).collect()
 }
 
 pub(super) fn write(shared: &SharedValues, registry: &Registry, out: &mut Writer) {
-    write_types(out, names(registry));
-    let types = registry.shared.iter().zip(&shared.values);
-    out.list(
-        types.filter(|(_, value)| value.used),
-        |out, ((declared, shape, _), value)| {
-            out.section(declared.name, |out| {
-                Layout::of(shape).write(out);
-                out.list(&value.due, |out, due| out.long(*due));
-                let words: Vec<u32> = value.words.iter().chain(&value.waiting).copied().collect();
-                write_values(out, 1 + value.due.len(), &words);
-            });
-        },
-    );
+    let used = shared.values.iter().enumerate().filter(|(_, it)| it.used);
+    records::write(out, &types(registry), used, |out, value| {
+        out.list(&value.due, |out, due| out.long(*due));
+        let words: Vec<u32> = value.words.iter().chain(&value.waiting).copied().collect();
+        write_values(out, 1 + value.due.len(), &words);
+    });
 }
 
 pub(super) fn read<'a>(
@@ -35,9 +27,9 @@ pub(super) fn read<'a>(
     contents: &mut Contents,
 ) -> Decoded<()> {
     let registry = contents.registry;
-    SavedTypes::read(input, names(registry))?.records(input, |at, input| {
-        let (declared, shape, delay) = registry.shared[at];
-        let migration = Migration::read(input, (declared.name, shape), registry, entities)?;
+    let types = &types(registry);
+    records::read(input, types, entities, |at, migration, input| {
+        let (_, shape, delay) = registry.shared[at];
         let due = input.list(MAX_DELAY as usize, Reader::tick)?;
         let (count, words) = migration.values(input, &mut ((1 + due.len()) * MAX_WORDS))?;
         let is_sound = count == 1 + due.len() && due.is_sorted();

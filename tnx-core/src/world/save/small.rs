@@ -69,7 +69,7 @@ pub(super) fn write_plain_constructs(constructs: &Constructs, tick: u64, out: &m
 }
 
 pub(super) fn read_plain_constructs(input: &mut Reader<'_>) -> Decoded<Constructs> {
-    let mut constructs = Constructs::new();
+    let mut constructs = Constructs::default();
     let is_sound = constructs.decode(&input.rows(1)?).is_some()
         && (0..ConstructInfo::all().len())
             .all(|kind| *constructs.generation_floor(kind) <= MAX_TICK);

@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use super::Schema;
 use super::constructs::names;
 use super::contents::Contents;
-use super::renames::{SavedTypes, write_types};
+use super::renames::{SavedTypes, source, write_types};
 use crate::base::bytes::{Decoded, Reader, Writer, damaged};
-use crate::schema::{FieldPath, Spelling};
+use crate::schema::Spelling;
 use crate::sim::construct::ConstructInfo;
 use crate::{Context, schema};
 
@@ -24,18 +24,12 @@ struct Kind {
     words: Vec<u32>,
 }
 
-fn steps<'a>(path: &'a FieldPath<'a>) -> Vec<&'a FieldPath<'a>> {
-    let mut steps: Vec<_> = std::iter::successors(Some(path), |step| step.owner).collect();
-    steps.reverse();
-    steps
-}
-
 pub(super) fn write(context: &Context, out: &mut Writer) {
     let mut kinds = BTreeMap::<u32, Kind>::new();
     (context.sim.constructs).read_networked(&mut |[key, slot, generation], nth, path, field| {
         let Kind { fields, words } = kinds.entry(key).or_default();
         if fields.len() == nth as usize {
-            let names = steps(path).iter().map(|step| step.name).collect();
+            let names = path.steps().iter().map(|(name, _)| *name).collect();
             fields.push((names, Spelling::of(field.speller())));
         }
         if nth == 0 {
@@ -92,7 +86,7 @@ let values: Vec<&[u32]> = values.collect::<Option<_>>().ok_or_else(cut_off)?;
             };
             let mut outcome = Ok(());
             owner.fields(&mut |path, field| {
-                let Some(at) = source(path, &saved) else {
+                let Some(at) = source(&path.steps(), &saved) else {
                     return;
                 };
                 let old = saved[at].1;
@@ -120,17 +114,4 @@ let values: Vec<&[u32]> = values.collect::<Option<_>>().ok_or_else(cut_off)?;
         );
     }
     Ok(())
-}
-
-/// The place of the saved field that a present one takes over.
-pub(super) fn source<T>(path: &FieldPath<'_>, saved: &[(Vec<&str>, T)]) -> Option<usize> {
-    let steps = steps(path);
-    let find = |earlier: bool| {
-        saved.iter().position(|(old, _)| {
-            let mut pairs = old.iter().zip(&steps);
-            old.len() == steps.len()
-                && pairs.all(|(old, step)| *old == step.name || earlier && step.was.contains(old))
-        })
-    };
-    find(false).or_else(|| find(true))
 }

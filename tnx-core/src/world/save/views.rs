@@ -14,10 +14,8 @@ use crate::storage::{Store, Table};
 /// A row is a slot, an id, a generation, whether the entity was Active, and then its seen columns.
 const HEAD: usize = 4;
 
-fn layout_of(info: &EntityInfo) -> Vec<u8> {
-    let mut out = Writer::default();
-    Layout::of(info.shape).write(&mut out);
-    out.bytes
+fn layout_hash(info: &EntityInfo) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(&Layout::bytes_of(info.shape))
 }
 
 pub(super) fn write(views: &Views, store: &Store, tick: u64, out: &mut Writer) {
@@ -31,7 +29,7 @@ pub(super) fn write(views: &Views, store: &Store, tick: u64, out: &mut Writer) {
     out.list(viewed, |out, (info, view)| {
         out.section(info.name, |out| {
             let seen = &view.seen.all;
-            out.long(xxhash_rust::xxh3::xxh3_64(&layout_of(info)));
+            out.long(layout_hash(info));
             out.rows(1, &Vec::from_iter(seen.iter().map(|column| *column as u32)));
             let mut rows = Vec::new();
             for (slot, generation) in (0..).zip(&view.generations).filter(|(_, it)| **it != 0) {
@@ -62,7 +60,7 @@ pub(super) fn read<'a>(
             rows.chunks(HEAD + columns.len()).all(is_in_table),
             "a view does not fit the capacity",
         )?;
-        if layout == xxhash_rust::xxh3::xxh3_64(&layout_of(contents.registry.entities[table])) {
+        if layout == layout_hash(contents.registry.entities[table]) {
             contents.views.push(SavedView {
                 table,
                 columns,

@@ -2,13 +2,13 @@
 
 use super::names;
 use super::node::{Checked, Node};
-use crate::schema::EntityInfo;
+use crate::schema::{EntityInfo, Names};
 use crate::sim::construct::ConstructInfo;
 
 /// One `View` of a construct type.
 pub(crate) struct ViewField {
     /// Each field on the way to it, outermost first, with its earlier names.
-    pub path: Vec<(&'static str, &'static [&'static str])>,
+    pub path: Vec<Names>,
     pub info: &'static EntityInfo,
     pub table: usize,
 }
@@ -18,9 +18,7 @@ impl ViewField {
     pub fn all(owner: &ConstructInfo) -> Vec<Self> {
         let mut views = Vec::new();
         owner.visit_views(&mut |view| {
-            let inward = std::iter::successors(Some(view.path), |field| field.owner);
-            let mut path: Vec<_> = inward.map(|field| (field.name, field.was)).collect();
-            path.reverse();
+            let path = view.path.steps();
             let info = view.info;
             let table = view.table;
             views.push(Self { path, info, table });

@@ -58,9 +58,8 @@ pub(super) struct Draft {
 
 impl Draft {
     pub fn new(shape: &Shape) -> Self {
-        let mut words = vec![0; shape.words()];
+        let words = shape.default_words();
         let late = Vec::new();
-        shape.write_default(&mut words);
         Self { words, late }
     }
 

@@ -244,8 +244,7 @@ fn attach(
 fn share(old: &Placed, new: &Placed, context: &mut Context) {
     let types = context.env.registry.shared.iter();
     for ((declared, shape, _), value) in types.zip(&mut context.sim.shared.values) {
-        let mut default = vec![0; shape.words()];
-        shape.write_default(&mut default);
+        let default = shape.default_words();
         let [old, new] = [old, new].map(|placed| {
             let given = placed.shared.iter().find(|(name, _)| name == declared.name);
             given.map_or(&default, |(_, words)| words)

@@ -1,7 +1,7 @@
 //! Carries out a travel, between two ticks. No replay crosses it, so history starts afresh.
 
 use crate::runtime::flow::{Roles, Route};
-use crate::sim::construct::{ConstructKey, Constructs};
+use crate::sim::construct::ConstructKey;
 use crate::sim::flow::{Level, Passage, Slot};
 use crate::sim::orders::Role;
 use crate::storage::Table;
@@ -189,7 +189,7 @@ impl Context {
             new.generation_floor = old.generation_floor;
             new.advance_generation(clock);
         }
-        contents.sim.constructs = std::mem::replace(&mut self.sim.constructs, Constructs::new());
+        contents.sim.constructs = std::mem::take(&mut self.sim.constructs);
         contents.sim.effects = std::mem::take(&mut self.sim.effects);
         contents.sim.flow = std::mem::take(&mut self.sim.flow);
         contents.sim.flow.worlds = contents.sim.flow.worlds.wrapping_add(1);
