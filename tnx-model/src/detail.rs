@@ -91,10 +91,9 @@ pub(crate) fn add_coarser_levels(model: &mut Model) -> Result<(), Error> {
                     indices: first..model.indices.len() as u32,
                 }
             });
-        let parts = parts.collect();
         model.levels.push(Level {
             below_pixels,
-            parts,
+            parts: parts.collect(),
         });
     }
     Ok(())

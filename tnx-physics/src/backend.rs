@@ -120,10 +120,9 @@ impl Bodies {
         if may_return {
             solver.mirror.copy_contacts_out();
         }
-        let before = Arc::clone(&self.state);
         PastStep {
             tick,
-            before,
+            before: Arc::clone(&self.state),
             edits,
             outcome,
         }

@@ -97,11 +97,10 @@ impl PreReplayPoses {
                 .teleported
                 .set(at.lane(), before.teleported);
             if now.transform != before.transform && !before.teleported {
-                let error = Misprediction::between(&before.transform, &now.transform);
                 corrections.moved.push(Moved {
                     at,
                     generation,
-                    error,
+                    error: Misprediction::between(&before.transform, &now.transform),
                 });
             }
         }

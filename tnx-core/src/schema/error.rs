@@ -272,9 +272,8 @@ impl Error {
 
     #[cold]
     pub(crate) fn overflow(what: impl ToString, limit: usize, advice: &'static str) -> Self {
-        let what = what.to_string();
         Self::Overflow {
-            what,
+            what: what.to_string(),
             limit,
             advice,
         }

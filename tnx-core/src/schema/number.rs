@@ -39,19 +39,17 @@ impl Number {
     ];
 
     pub const fn integer(bits: u8, signed: bool) -> Self {
-        let fraction = 0;
         Self::Exact {
             bits,
             signed,
-            fraction,
+            fraction: 0,
         }
     }
 
     const fn fixed(bits: u8, fraction: u32) -> Self {
-        let signed = true;
         Self::Exact {
             bits,
-            signed,
+            signed: true,
             fraction,
         }
     }

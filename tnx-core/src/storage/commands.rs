@@ -73,11 +73,9 @@ impl CommandBuffer {
 
     /// Adds a command, whose payload is the last `command.len` words.
     fn add(&mut self, command: Command) {
-        let sequence = self.commands.len() as u32;
-        let start = self.payloads.len() as u32 - command.len;
         self.commands.push(Command {
-            sequence,
-            start,
+            sequence: self.commands.len() as u32,
+            start: self.payloads.len() as u32 - command.len,
             ..command
         });
     }
@@ -93,15 +91,13 @@ impl CommandBuffer {
         let start = self.payloads.len();
         self.payloads.resize(start + T::WORDS, 0);
         value.to_words(start, &mut |at, word| self.payloads[at] = word);
-        let slot = lane as u32;
-        let len = T::WORDS as u32;
         self.add(Command {
             op,
             source: Source::of(Phase::PrePhysics, 0),
-            slot,
+            slot: lane as u32,
             sequence: 0,
             start: 0,
-            len,
+            len: T::WORDS as u32,
         });
     }
 

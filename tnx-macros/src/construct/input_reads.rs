@@ -11,11 +11,10 @@ use crate::tokens::names_in;
 
 pub(super) fn note_reads(body: &mut Block, ctx: &Ident) {
     let original = body.clone();
-    let watched = Vec::new();
     Rewrite {
         ctx,
         original: &original,
-        watched,
+        watched: Vec::new(),
     }
     .visit_block_mut(body);
 }

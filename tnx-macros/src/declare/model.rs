@@ -189,14 +189,12 @@ fn members<'a>(owner: &Ident, fields: &'a Fields, errors: &mut Errors) -> Vec<Me
         let span = field.ty.span();
         let alias = checked_alias(owner, span);
         let ty = spell_self(&field.ty, owner);
-        let ty = syn::parse_quote_spanned!(span=> #alias<#ty>);
-        let name = member_name(&access);
         Member {
             field,
+            name: member_name(&access),
             access,
-            name,
             was: earlier_names(&field.attrs, errors),
-            ty,
+            ty: syn::parse_quote_spanned!(span=> #alias<#ty>),
         }
     });
     members.collect()

@@ -56,10 +56,9 @@ fn search(code: &impl Code, judge: impl Fn(&Expr) -> Verdict) -> bool {
         }
 
         fn visit_stmt_macro(&mut self, statement: &syn::StmtMacro) {
-            let mac = statement.mac.clone();
             self.visit_expr(&Expr::Macro(syn::ExprMacro {
                 attrs: Vec::new(),
-                mac,
+                mac: statement.mac.clone(),
             }));
         }
 

@@ -72,9 +72,8 @@ impl Widener<'_> {
     pub(super) fn labelled_block(&mut self, block: &ExprBlock, sink: &Sink) -> TokenStream {
         let broken = self.fresh("broken");
         let none = no_lanes();
-        let label = block.label.as_ref().map(|label| label.name.ident.clone());
         self.targets.push(Target {
-            label,
+            label: block.label.as_ref().map(|label| label.name.ident.clone()),
             broken: broken.clone(),
             continued: None,
             sink: sink.clone(),

@@ -53,11 +53,10 @@ impl Use {
         others: Option<&Map<String, Value>>,
     ) -> Self {
         let transform = others.and_then(|all| all.get(TRANSFORM));
-        let transform = transform.and_then(|json| json::deserialize::from_value(json.clone()).ok());
         Self {
             texture,
             set,
-            transform,
+            transform: transform.and_then(|json| json::deserialize::from_value(json.clone()).ok()),
         }
     }
 }

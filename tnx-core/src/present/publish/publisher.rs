@@ -170,9 +170,8 @@ impl Publisher {
         (self.unsent_corrections).retain(|old| serial - old.serial <= CORRECTION_FRAMES);
         let placed = self.mispredictions.drain(..).filter_map(|(index, error)| {
             let page = self.page_of_block.get(index / BLOCK_SLOTS)?[0]?;
-            let slot = page * BLOCK_SLOTS as u32 + (index % BLOCK_SLOTS) as u32;
             Some(Correction {
-                slot,
+                slot: page * BLOCK_SLOTS as u32 + (index % BLOCK_SLOTS) as u32,
                 error,
                 serial,
             })

@@ -74,11 +74,10 @@ impl Outbox {
             let advice = "split it, as into the items of a `SyncList`";
             return Err(crate::Error::overflow(what, MAX_BYTES, advice));
         }
-        let is_field = matches!(change, Change::Field { .. });
         self.queue(Staged {
             words,
             since,
-            is_field,
+            is_field: matches!(change, Change::Field { .. }),
             written,
         });
         Ok(())

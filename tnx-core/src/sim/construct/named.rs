@@ -84,13 +84,11 @@ impl Constructs {
         for (pool, type_name) in self.pools.iter().map(|pool| (pool, pool.info.name)) {
             for (slot, generation) in pool.living() {
                 let mut add = |field: String, words: &[u32], text| {
-                    let owner = format!("{type_name}#{slot}v{generation}");
-                    let words = words.to_vec();
                     items.push(Item {
                         type_name,
-                        owner,
+                        owner: format!("{type_name}#{slot}v{generation}"),
                         field,
-                        words,
+                        words: words.to_vec(),
                         text,
                     });
                 };

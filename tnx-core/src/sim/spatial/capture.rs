@@ -104,11 +104,10 @@ impl Spatial {
         let centre = words.read(store.info(at), x, lane, AccessPhase::Tick);
         let radius = words.read(store.info(at), radius, lane, AccessPhase::Tick);
         let (id, generation) = block.identity(at.lane());
-        let sphere = Sphere::new(centre, radius);
         block.state.active().get(at.lane()).then_some(Entry {
             id,
             generation,
-            sphere,
+            sphere: Sphere::new(centre, radius),
         })
     }
 }

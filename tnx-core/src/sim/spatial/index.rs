@@ -105,11 +105,10 @@ impl Index {
             return None;
         }
         let entries = entries.iter().map(|&[slot, id, generation, sphere @ ..]| {
-            let sphere = Sphere(sphere.map(|word| word as i32));
             let entry = Entry {
                 id,
                 generation,
-                sphere,
+                sphere: Sphere(sphere.map(|word| word as i32)),
             };
             (slot, Some(entry))
         });

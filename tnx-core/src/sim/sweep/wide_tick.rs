@@ -70,15 +70,12 @@ impl<'a, I: Isa> WideTick<'a, I> {
         key: u32,
         outbox: &'a dyn Outbox,
     ) -> Uniforms<'a> {
-        let number = env.tick;
-        let rng = env.rng;
-        let shared = env.shared;
         Uniforms {
-            number,
+            number: env.tick,
             dt,
             key,
-            rng,
-            shared,
+            rng: env.rng,
+            shared: env.shared,
             env,
             outbox,
         }

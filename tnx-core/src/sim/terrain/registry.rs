@@ -33,9 +33,8 @@ impl HeightMap {
         let hash = self.hash();
         let mut registry = REGISTRY.lock().unwrap_or_else(PoisonError::into_inner);
         let terrain = *registry.entry(Name::of(name)).or_insert_with(|| {
-            let name = name.to_owned();
             Terrain(Box::leak(Box::new(Registered {
-                name,
+                name: name.to_owned(),
                 hash,
                 map: self,
             })))
@@ -72,9 +71,8 @@ impl Terrain {
 
     /// What draws it, on an entity at the origin. A scene says `look.mesh = "NAME.terrain"`.
     pub fn look(self) -> Look {
-        let mesh = Mesh::hashed(&format!("{}.terrain", self.name()));
         Look {
-            mesh,
+            mesh: Mesh::hashed(&format!("{}.terrain", self.name())),
             ..Look::default()
         }
     }

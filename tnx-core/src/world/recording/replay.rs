@@ -224,13 +224,10 @@ impl Replay {
             self.depart(self.tick);
             return Ok(());
         }
-        let file = self.path.display().to_string();
-        let tick = self.tick;
-        let matched = self.matched;
         Err(Error::Diverged {
-            file,
-            tick,
-            matched,
+            file: self.path.display().to_string(),
+            tick: self.tick,
+            matched: self.matched,
         })
     }
 

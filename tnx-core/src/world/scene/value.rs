@@ -32,12 +32,10 @@ pub(crate) struct ValuePlace {
 
 impl ValuePlace {
     pub fn whole(shape: &'static Shape) -> Self {
-        let column = 0;
-        let stream = 0;
         Self {
             shape,
-            column,
-            stream,
+            column: 0,
+            stream: 0,
         }
     }
 

@@ -110,13 +110,10 @@ impl World {
         let order = match self.prepare(&passage, decides && self.manager.waits) {
             Ok(None) => return,
             _ if !decides => return,
-            Ok(Some(level_hash)) => {
-                let passage = passage.clone();
-                Order::Travel(to_bytes(&Ticket {
-                    passage,
-                    level_hash,
-                }))
-            }
+            Ok(Some(level_hash)) => Order::Travel(to_bytes(&Ticket {
+                passage: passage.clone(),
+                level_hash,
+            })),
             Err(error) => {
                 tracing::warn!("{error}");
                 self.manager.loads.clear();
