@@ -11,11 +11,10 @@ use crate::tokens::names_in;
 
 pub(super) fn note_reads(body: &mut Block, ctx: &Ident) {
     let original = body.clone();
-    let watched = Vec::new();
     Rewrite {
         ctx,
         original: &original,
-        watched,
+        watched: Vec::new(),
     }
     .visit_block_mut(body);
 }
@@ -85,7 +84,8 @@ fn reads_of(name: &Ident) -> Ident {
 }
 
 fn note(name: &Ident, field: &Ident) -> Expr {
-    let (reads, field) = (reads_of(name), field.unraw().to_string());
+    let reads = reads_of(name);
+    let field = field.unraw().to_string();
     parse_quote!(#reads.note(#field, &#name))
 }
 
