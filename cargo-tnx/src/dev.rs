@@ -37,7 +37,8 @@ pub struct Options {
 pub fn own_flags_first(words: Vec<OsString>) -> Vec<OsString> {
     let mut command = Options::augment_args(clap::Command::new("dev"));
     command.build();
-    let (mut own, mut others) = (Vec::new(), vec![OsString::from("--")]);
+    let mut own = Vec::new();
+    let mut others = vec![OsString::from("--")];
     let mut words = words.into_iter();
     while let Some(word) = words.next().filter(|word| word != "--") {
         let text = word.to_string_lossy().into_owned();

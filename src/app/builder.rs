@@ -26,7 +26,8 @@ use crate::ui::Ui;
 ///         .capacity(100_000)
 ///         .scene("swarm.toml")
 ///         .on_frame(|frame| {
-///             let (entities, fps) = (frame.world().len(), frame.fps());
+///             let entities = frame.world().len();
+///             let fps = frame.fps();
 ///             frame.set_title(format_args!("{entities} entities at {fps:.0} fps"));
 ///         })
 ///         .run()

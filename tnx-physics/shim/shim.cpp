@@ -1,4 +1,4 @@
-// What tnx needs of Jolt, as a C interface. src/jolt/ffi.rs declares the same structs and functions.
+// What tnx needs of Jolt, as a C interface. ffi.rs and system.rs in src/jolt declare the same structs and functions.
 // It is one translation unit, since Jolt's headers take longer to compile than all of this.
 
 #include <Jolt/Jolt.h>

@@ -34,7 +34,8 @@ impl CameraView {
         let [from, to] = corners.map(Vec2::from);
         let is_click = from.distance(to) < CLICK_PIXELS;
         let margin = if is_click { CLICK_PIXELS } else { 0.0 };
-        let (low, high) = (from.min(to) - margin, from.max(to) + margin);
+        let low = from.min(to) - margin;
+        let high = from.max(to) + margin;
         let mut inside = Vec::new();
         each_placed(world, |handle, entity: &E, position| {
             let is_inside = |pixel: &Vec2| {
@@ -94,7 +95,8 @@ impl CameraView {
             let pose = model.rig.as_ref().map(|rig| {
                 let animator = world.component::<Animator>(entity).unwrap_or_default();
                 let (id, is_in_place) = main_clip(&animator);
-                let (clip, progress) = (rig.clip(id), animator.progress(world.tick()).to_num());
+                let clip = rig.clip(id);
+                let progress = animator.progress(world.tick()).to_num();
                 (
                     rig,
                     rig.frame(clip, progress),

@@ -70,7 +70,8 @@ impl WithSpawnManagement for War {
 }
 
 fn winner(ctx: &Context) -> Option<usize> {
-    let (tally, soldiers) = (ctx.total::<Tally>(), ctx.shared::<Plans>().soldiers);
+    let tally = ctx.total::<Tally>();
+    let soldiers = ctx.shared::<Plans>().soldiers;
     let is_beaten = |side: usize| tally.living[side] * 10 <= soldiers;
     if is_beaten(1) || tally.attackers_in_town * 100 >= soldiers {
         return Some(0);

@@ -38,7 +38,8 @@ fn answer(net: &mut tnx::Net<'_>) -> tnx::Result<()> {
 pub fn add_truce_button(app: App) -> App {
     let (ask, asked) = std::sync::mpsc::sync_channel(1);
     let (refuse, refused) = std::sync::mpsc::sync_channel(1);
-    let (mut call, mut is_refused) = (None, false);
+    let mut call = None;
+    let mut is_refused = false;
     app.on_net(move |net| {
         if let Some(server) = net.server() {
             if asked.try_recv().is_ok() {

@@ -21,7 +21,8 @@ impl Minimap {
     pub fn show(&mut self, ui: &mut Ui) -> Option<Vec3> {
         let world = ui.world();
         let layout = GridLayout::centered(fx!(4), [SIDE; 2]).ok()?;
-        let (terrain, map) = (world.terrain()?, world.cost_map()?);
+        let terrain = world.terrain()?;
+        let map = world.cost_map()?;
         let on_ground = |at: Vec3| at.with_y(terrain.height(at));
         if self.drawn.replace(world.tick() / PERIOD) != Some(world.tick() / PERIOD) {
             let ground = layout

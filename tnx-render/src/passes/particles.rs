@@ -43,7 +43,8 @@ pub(super) fn rows(
 ) -> (Vec<BurstRow>, u32) {
     let bounds = Projection::of(camera).bounds();
     let number = |value: Fixed32| value.to_num::<f32>().max(0.0);
-    let (mut rows, mut instances) = (Vec::new(), 0);
+    let mut rows = Vec::new();
+    let mut instances = 0;
     for burst in bursts
         .iter()
         .filter(|burst| burst.tick <= tick && burst.particles.count > 0)

@@ -54,7 +54,7 @@ struct Unclaimed {
 
 /// Who is claiming.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Hand {
+pub(super) enum Claimant {
     /// Takes from the front.
     Caller,
     /// Takes from the back, so that from call to call each side keeps its own items in cache.
@@ -83,14 +83,14 @@ impl Unclaimed {
     }
 
     /// Splits into what `hand` takes and what is left.
-    fn split(self, hand: Hand, shares: u32) -> Option<(Range<u32>, Self)> {
-        let count = match hand {
+    fn split(self, claimant: Claimant, shares: u32) -> Option<(Range<u32>, Self)> {
+        let count = match claimant {
             _ if self.len() == 0 => return None,
-            Hand::Guest if !self.open_to_guests => return None,
-            Hand::Guest => 1,
-            Hand::Caller | Hand::Worker => (self.len() / shares).max(1),
+            Claimant::Guest if !self.open_to_guests => return None,
+            Claimant::Guest => 1,
+            Claimant::Caller | Claimant::Worker => (self.len() / shares).max(1),
         };
-        Some(if hand == Hand::Caller {
+        Some(if claimant == Claimant::Caller {
             let front = self.front + count;
             (self.front..front, Self { front, ..self })
         } else {
@@ -102,10 +102,10 @@ impl Unclaimed {
 
 impl Slot {
     /// Claims some items and runs them, calling `recruit` first if others are left. Never unwinds.
-    fn work(&self, hand: Hand, shares: u32, recruit: &impl Fn()) -> bool {
+    fn work(&self, claimant: Claimant, shares: u32, recruit: &impl Fn()) -> bool {
         let mut seen = self.unclaimed.load(Relaxed);
         let (mine, rest) = loop {
-            let Some((mine, rest)) = Unclaimed::unpack(seen).split(hand, shares) else {
+            let Some((mine, rest)) = Unclaimed::unpack(seen).split(claimant, shares) else {
                 return false;
             };
             match (self.unclaimed).compare_exchange_weak(seen, rest.pack(), AcqRel, Relaxed) {
@@ -163,8 +163,8 @@ impl JobQueue {
     }
 
     /// Runs one claim from another thread's batch, if there is one.
-    pub(super) fn assist(&self, hand: Hand, recruit: &impl Fn()) -> bool {
-        (self.slots.iter()).any(|slot| slot.work(hand, self.shares, recruit))
+    pub(super) fn assist(&self, claimant: Claimant, recruit: &impl Fn()) -> bool {
+        (self.slots.iter()).any(|slot| slot.work(claimant, self.shares, recruit))
     }
 
     /// Runs `f` on every item, along with whoever assists. Returns `false`, having run nothing,
@@ -204,7 +204,7 @@ impl JobQueue {
         slot.unclaimed.store(all.pack(), SeqCst);
 
         // Nothing may unwind from here until `unfinished` is zero.
-        while slot.work(Hand::Caller, self.shares, recruit) {}
+        while slot.work(Claimant::Caller, self.shares, recruit) {}
         let mut patience = Patience::default();
         while slot.unfinished.load(Acquire) != 0 {
             if !patience.wait() {

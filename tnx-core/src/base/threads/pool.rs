@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 
-use super::job_queue::Hand;
+use super::job_queue::Claimant;
 use super::workers::Workers;
 
 /// As much as a main thread has, since hooks run on both.
@@ -139,7 +139,8 @@ impl Pool {
     ///
     /// It never blocks, never starts a background job, and never takes an item from one.
     pub fn help(&self) -> bool {
-        (self.0.as_ref()).is_some_and(|threads| threads.workers.queue.assist(Hand::Guest, &|| {}))
+        (self.0.as_ref())
+            .is_some_and(|threads| threads.workers.queue.assist(Claimant::Guest, &|| {}))
     }
 
     /// Runs a job of any length on a worker, or at once on this thread if the pool has none.

@@ -8,14 +8,14 @@ use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread::{self, Thread};
 
-use super::job_queue::{Hand, JobQueue, Patience, Payload};
+use super::job_queue::{Claimant, JobQueue, Patience, Payload};
 
 /// The state that a pool's workers share with its handles.
 pub(super) struct Workers {
     pub(super) queue: JobQueue,
     /// Background jobs that no worker has started.
     pub(super) queued: AtomicUsize,
-    bunks: Box<[Bunk]>,
+    parkers: Box<[Parker]>,
     sleepers: AtomicUsize,
     reluctance: Reluctance,
     dismissed: AtomicBool,
@@ -23,7 +23,7 @@ pub(super) struct Workers {
 }
 
 #[derive(Default)]
-struct Bunk {
+struct Parker {
     thread: OnceLock<Thread>,
     asleep: AtomicBool,
 }
@@ -33,7 +33,7 @@ impl Workers {
         Self {
             queue: JobQueue::new(threads),
             queued: AtomicUsize::new(0),
-            bunks: (1..threads).map(|_| Bunk::default()).collect(),
+            parkers: (1..threads).map(|_| Parker::default()).collect(),
             sleepers: AtomicUsize::new(0),
             reluctance: Reluctance::default(),
             dismissed: AtomicBool::new(false),
@@ -43,19 +43,19 @@ impl Workers {
 
     /// The life of worker `index`. It ends once the workers are dismissed and no job is queued.
     pub(super) fn serve(&self, index: usize) {
-        let bunk = &self.bunks[index];
-        bunk.thread.get_or_init(thread::current);
+        let parker = &self.parkers[index];
+        parker.thread.get_or_init(thread::current);
         let mut patience = Patience::default();
         loop {
             let dismissed = self.dismissed.load(SeqCst);
-            if self.queue.assist(Hand::Worker, &|| self.recruit()) {
+            if self.queue.assist(Claimant::Worker, &|| self.recruit()) {
                 patience = Patience::default();
             } else if self.queued.load(SeqCst) > 0 {
                 rayon::yield_now();
             } else if dismissed {
                 return;
             } else if !patience.wait() {
-                self.sleep(bunk);
+                self.sleep(parker);
                 patience = Patience::default();
             }
         }
@@ -63,27 +63,27 @@ impl Workers {
 
     /// Returns once every worker is serving, so that their start-up is not charged to a tick.
     pub(super) fn muster(&self) {
-        for bunk in &self.bunks {
-            bunk.thread.wait();
+        for parker in &self.parkers {
+            parker.thread.wait();
         }
     }
 
-    fn sleep(&self, bunk: &Bunk) {
+    fn sleep(&self, parker: &Parker) {
         self.sleepers.fetch_add(1, SeqCst);
-        bunk.asleep.store(true, SeqCst);
+        parker.asleep.store(true, SeqCst);
         if self.queue.has_work() || self.queued.load(SeqCst) > 0 || self.dismissed.load(SeqCst) {
-            self.wake(bunk);
+            self.wake(parker);
         }
-        while bunk.asleep.load(SeqCst) {
+        while parker.asleep.load(SeqCst) {
             thread::park();
         }
     }
 
-    fn wake(&self, bunk: &Bunk) -> bool {
-        let slept = bunk.asleep.load(SeqCst) && bunk.asleep.swap(false, SeqCst);
+    fn wake(&self, parker: &Parker) -> bool {
+        let slept = parker.asleep.load(SeqCst) && parker.asleep.swap(false, SeqCst);
         if slept {
             self.sleepers.fetch_sub(1, SeqCst);
-            if let Some(thread) = bunk.thread.get() {
+            if let Some(thread) = parker.thread.get() {
                 thread.unpark();
             }
         }
@@ -95,24 +95,24 @@ impl Workers {
     pub(super) fn recruit(&self) {
         if self.sleepers.load(SeqCst) > 0
             && self.reluctance.allows()
-            && let Some(bunk) = self.bunks.iter().find(|bunk| self.wake(bunk))
+            && let Some(parker) = self.parkers.iter().find(|parker| self.wake(parker))
         {
             // Asleep again already, it must have run in this thread's place.
-            self.reluctance.learn(bunk.asleep.load(SeqCst));
+            self.reluctance.learn(parker.asleep.load(SeqCst));
         }
     }
 
     /// Wakes a sleeper, if any.
     pub(super) fn wake_one(&self) {
         if self.sleepers.load(SeqCst) > 0 {
-            self.bunks.iter().any(|bunk| self.wake(bunk));
+            self.parkers.iter().any(|parker| self.wake(parker));
         }
     }
 
     pub(super) fn dismiss(&self) {
         self.dismissed.store(true, SeqCst);
-        for bunk in &self.bunks {
-            self.wake(bunk);
+        for parker in &self.parkers {
+            self.wake(parker);
         }
     }
 

@@ -9,19 +9,19 @@ use crate::{Context, EntityId};
 
 /// The mode that rules.
 #[derive(Clone, Copy)]
-struct Ruler {
+struct ActiveMode {
     key: ConstructKey,
     roles: &'static Roles,
     mode: ModeRole,
 }
 
 impl Context {
-    fn ruler(&self) -> Option<Ruler> {
+    fn active(&self) -> Option<ActiveMode> {
         let all = Roles::all();
         let states = self.stack().rev().map(|state| state.kind());
         states.chain(0..all.len()).find_map(|kind| {
             let mode = all[kind].mode?;
-            Some(Ruler {
+            Some(ActiveMode {
                 key: self.sim.constructs.first(kind)?,
                 roles: all[kind],
                 mode,
@@ -30,19 +30,19 @@ impl Context {
     }
 
     pub(crate) fn run_game_mode(&mut self) {
-        let ruler = self.ruler();
-        self.introduce(ruler);
-        let grace = ruler.map_or(DEFAULT_GRACE, |ruler| ruler.mode.grace);
+        let active = self.active();
+        self.introduce(active);
+        let grace = active.map_or(DEFAULT_GRACE, |active| active.mode.grace);
         self.sim.flow.roster.advance(grace);
-        let Some(ruler @ Ruler { key, roles, mode }) = ruler else {
+        let Some(active @ ActiveMode { key, roles, mode }) = active else {
             self.see_off(None);
             return self.settle_bodies(None);
         };
         self.with_stream_of(key, |ctx| {
-            ctx.see_off(Some(ruler));
+            ctx.see_off(Some(active));
             roles.teams.inspect(|(assign, _)| assign(ctx, key));
             (mode.greet)(ctx, key);
-            ctx.settle_bodies(Some(ruler));
+            ctx.settle_bodies(Some(active));
             // Between a death and a respawn, which may have one tick.
             roles.teams.inspect(|(_, even_out)| even_out(ctx, key));
             roles.lobby.inspect(|(count, _)| count(ctx, key));
@@ -58,14 +58,14 @@ impl Context {
     }
 
     /// Starts a new mode afresh, or marks those who are late for an old one.
-    fn introduce(&mut self, ruler: Option<Ruler>) {
-        let name = ruler.map(|Ruler { key, roles, .. }| (roles.key, key.1 as u32, key.2));
+    fn introduce(&mut self, active: Option<ActiveMode>) {
+        let name = active.map(|ActiveMode { key, roles, .. }| (roles.key, key.1 as u32, key.2));
         if std::mem::replace(&mut self.sim.flow.mode, name) != name {
             return self.start_afresh();
         }
         let lobby = self.sim.flow.lobby;
         let souls = &mut self.sim.flow.roster.souls;
-        let has_begun = ruler.is_some_and(|ruler| match ruler.roles.lobby {
+        let has_begun = active.is_some_and(|active| match active.roles.lobby {
             Some(_) => lobby == Lobby::Closed,
             None => (souls.iter()).any(|soul| soul.known_away.is_some() && !soul.is_bot()),
         });
@@ -101,22 +101,22 @@ impl Context {
     pub(crate) fn remove_bodies(&mut self) {
         let owned = self.sim.flow.roster.everyone().map(|soul| soul.own);
         let owned: Vec<_> = owned.collect();
-        let ruler = self.ruler();
+        let active = self.active();
         self.sim.flow.roster.forget_bodies();
-        (owned.into_iter()).for_each(|body| self.remove_body(ruler, body));
+        (owned.into_iter()).for_each(|body| self.remove_body(active, body));
     }
 
-    fn see_off(&mut self, ruler: Option<Ruler>) {
+    fn see_off(&mut self, active: Option<ActiveMode>) {
         for soul in std::mem::take(&mut self.sim.flow.roster.departed) {
-            if let Some(ruler) = ruler.filter(|_| soul.known_away.is_some()) {
-                (ruler.mode.left)(self, ruler.key, &soul);
+            if let Some(active) = active.filter(|_| soul.known_away.is_some()) {
+                (active.mode.left)(self, active.key, &soul);
             }
-            self.remove_body(ruler, soul.own);
+            self.remove_body(active, soul.own);
         }
     }
 
     /// Notices deaths, and takes the Bodies of those who no longer play.
-    fn settle_bodies(&mut self, ruler: Option<Ruler>) {
+    fn settle_bodies(&mut self, active: Option<ActiveMode>) {
         self.each_player(|ctx, player| {
             ctx.forget_lost_bodies(player);
             let Some(soul) = ctx.sim.flow.roster.get_mut(player) else {
@@ -127,22 +127,22 @@ impl Context {
             }
             if soul.body().is_none() {
                 soul.life = Life::Dead;
-                ruler.inspect(|ruler| (ruler.mode.died)(ctx, ruler.key, player));
+                active.inspect(|active| (active.mode.died)(ctx, active.key, player));
             } else if !soul.is_playing() {
                 (soul.life, soul.possessed) = (Life::default(), None);
                 let own = soul.own.take();
-                ctx.remove_body(ruler, own);
+                ctx.remove_body(active, own);
             }
         });
     }
 
-    fn remove_body(&mut self, ruler: Option<Ruler>, body: Option<EntityId>) {
+    fn remove_body(&mut self, active: Option<ActiveMode>, body: Option<EntityId>) {
         // A hook may have handed a leaver's Body to another.
         let Some(body) = body.filter(|body| self.contains(*body) && self.soul_of(*body).is_none())
         else {
             return;
         };
-        match ruler.and_then(|ruler| Some((ruler.key, ruler.roles.spawning?))) {
+        match active.and_then(|active| Some((active.key, active.roles.spawning?))) {
             Some((key, role)) => (role.despawn)(self, key, body),
             None => {
                 let despawned = self.despawn(body);

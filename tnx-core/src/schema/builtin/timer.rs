@@ -12,7 +12,8 @@ const TICK_STEPS: u32 = Fixed32::ONE.to_bits() as u32 / TICK_RATE;
 /// ```
 /// use tnx_core::{Timer, World};
 ///
-/// let (world, mut timer) = (World::builder().build()?, Timer::repeating(3));
+/// let world = World::builder().build()?;
+/// let mut timer = Timer::repeating(3);
 /// let fired = [(); 6].map(|()| timer.advance(world.dt()));
 /// assert_eq!(fired, [false, false, true, false, false, true]);
 /// # tnx_core::Result::<()>::Ok(())

@@ -5,7 +5,7 @@
 
 use std::marker::PhantomData;
 
-use super::looker::{Looker, NO_SLOT};
+use super::searcher::{NO_SLOT, Searcher};
 use super::{Seen, WideTick};
 use crate::lanes::{Isa, MAX_LANES, Mask, Varying, Word, outlined, set_bits};
 use crate::sim::views::{BoundaryView, LAST_TEAM, Queries, Scratch, TEAM_BITS};
@@ -17,8 +17,8 @@ const ATTEMPTS: [u32; 3] = [12, 192, u32::MAX];
 #[allow(missing_docs, reason = "each method is documented on `Tick`")]
 impl<'a, I: Isa> WideTick<'a, I> {
     #[inline(always)]
-    fn looker(&self) -> Looker<'a> {
-        Looker {
+    fn searcher(&self) -> Searcher<'a> {
+        Searcher {
             env: self.uniforms.env,
             outbox: self.uniforms.outbox,
             ids: self.identity[0].0.to_array(),
@@ -33,10 +33,10 @@ impl<'a, I: Isa> WideTick<'a, I> {
         centre: Varying<Vec3, I>,
         radius: Varying<Fixed32, I>,
     ) -> Search<'a, E, I> {
-        let looker = self.looker();
+        let searcher = self.searcher();
         Search {
-            looker,
-            view: looker.env.view_of::<E>(),
+            searcher,
+            view: searcher.env.view_of::<E>(),
             queries: Queries {
                 lanes: exec.bits(),
                 centres: [
@@ -126,12 +126,12 @@ impl<'a, I: Isa> WideTick<'a, I> {
                         "`tick.get` reads only simulated types"
                     )
                 };
-                let looker = self.looker();
-                let Some(view) = looker.env.view_of::<E>() else {
+                let searcher = self.searcher();
+                let Some(view) = searcher.env.view_of::<E>() else {
                     return Varying::splat(None);
                 };
                 let handles = [handle.0[0].0.to_array(), handle.0[1].0.to_array()];
-                let slots = looker.find(E::slot().index(), view, exec.bits(), &handles);
+                let slots = searcher.find(E::slot().index(), view, exec.bits(), &handles);
                 seen_in(Some(view), Word::load(&slots))
             },
         )
@@ -170,7 +170,7 @@ fn handles_in<I: Isa>(view: Option<&BoundaryView>, slots: Word<I>) -> [Word<I>; 
 
 /// A search that has yet to run.
 pub struct Search<'a, E, I> {
-    looker: Looker<'a>,
+    searcher: Searcher<'a>,
     view: Option<&'a BoundaryView>,
     queries: Queries,
     types: PhantomData<fn() -> (E, I)>,
@@ -204,7 +204,7 @@ impl<'a, E: Entity, I: Isa> Search<'a, E, I> {
             #[inline(always)]
             || {
                 let found = match self.view {
-                    Some(view) => self.looker.search(E::slot().index(), view, &self.queries),
+                    Some(view) => self.searcher.search(E::slot().index(), view, &self.queries),
                     None => Scratch::empty(),
                 };
                 let starts = Word::load(&found.starts);

@@ -14,14 +14,14 @@ pub(super) const NO_SLOT: u32 = u32::MAX;
 const MAX_OFFSET: u32 = 1 << 14;
 
 #[derive(Clone, Copy)]
-pub(super) struct Looker<'a> {
+pub(super) struct Searcher<'a> {
     pub env: &'a SweepEnv<'a>,
     pub outbox: &'a dyn Outbox,
     pub ids: [u32; MAX_LANES],
     pub generations: [u32; MAX_LANES],
 }
 
-impl Looker<'_> {
+impl Searcher<'_> {
     fn readers(&self, target: usize) -> Readers {
         Readers {
             table: self.env.source.table,
