@@ -49,3 +49,8 @@ need_packages() {
     echo "Some system packages are missing. If the next step fails, run:" >&2
     echo "    sudo apt-get install ${missing[*]}" >&2
 }
+
+# Adds the standard library of another system, if it is missing.
+need_target() {
+    [[ -d $(rustc --print target-libdir --target "$1") ]] || rustup target add "$1" >&2
+}

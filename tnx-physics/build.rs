@@ -164,6 +164,6 @@ fn main() {
     if is_mingw {
         // Static, so that a game needs none of MinGW's DLLs. It must then come after all that uses it.
         println!("cargo::rustc-link-lib=Jolt");
-        println!("cargo::rustc-link-lib=static:-bundle=stdc++");
+        println!("cargo::rustc-link-lib=dylib:+verbatim=libstdc++.a");
     }
 }

@@ -35,7 +35,9 @@ static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
     catch(consts::SIGINT, &signals.interrupted);
     // Windows never sends SIGTERM. This is Ctrl-Break, and the end of the console.
     #[cfg(windows)]
-    catch(consts::SIGBREAK, &signals.terminated);
+    if let Err(error) = flag::register(consts::SIGBREAK, Arc::clone(&signals.terminated)) {
+        tracing::warn!("Ctrl-Break will not end the game cleanly: {error}");
+    }
     #[cfg(unix)]
     {
         catch(consts::SIGQUIT, &signals.interrupted);

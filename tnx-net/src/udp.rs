@@ -43,7 +43,8 @@ impl Called {
 /// A UDP socket that never blocks.
 pub struct Socket {
     socket: UdpSocket,
-    state: UdpSocketState,
+    /// Wine lacks the options that this needs. There the system chooses the address to answer from.
+    state: Option<UdpSocketState>,
     local: SocketAddr,
     /// A client has none, so that it follows its machine to another network.
     called: Option<Called>,
@@ -61,8 +62,9 @@ impl Socket {
 
     pub(crate) fn new(socket: UdpSocket) -> io::Result<Self> {
         let local = socket.local_addr()?;
+        socket.set_nonblocking(true)?;
         Ok(Self {
-            state: UdpSocketState::new((&socket).into())?,
+            state: UdpSocketState::new((&socket).into()).ok(),
             socket,
             local,
             called: local.ip().is_unspecified().then(Called::default),
@@ -120,15 +122,31 @@ impl Socket {
         self.outward.as_ref().is_some_and(|link| !link.is_empty())
     }
 
+    fn receive(&mut self) -> io::Result<RecvMeta> {
+        let mut meta = [RecvMeta::default()];
+        match &self.state {
+            Some(state) => {
+                _ = state.recv(
+                    (&self.socket).into(),
+                    &mut [IoSliceMut::new(&mut self.buffer)],
+                    &mut meta,
+                )?
+            }
+            None => {
+                (meta[0].len, meta[0].addr) = self.socket.recv_from(&mut self.buffer)?;
+                meta[0].stride = meta[0].len;
+            }
+        }
+        Ok(meta[0])
+    }
+
     /// Gives the endpoint the datagrams that have arrived, up to 256 of them.
     pub fn receive_into(&mut self, now: Duration, endpoint: &mut impl Datagrams) {
         let mut taken = 0;
         while taken < MAX_PER_CALL {
-            let buffer = IoSliceMut::new(&mut self.buffer);
-            let mut meta = [RecvMeta::default()];
             taken += 1;
-            match (self.state).recv((&self.socket).into(), &mut [buffer], &mut meta) {
-                Ok(_) => {}
+            let meta = match self.receive() {
+                Ok(meta) => meta,
                 Err(error) if error.kind() == ErrorKind::WouldBlock => break,
                 // Some systems report here the ICMP error that an earlier datagram drew. It is
                 // about one peer and can be forged, so that peer is left to time out.
@@ -136,8 +154,7 @@ impl Socket {
                     tracing::debug!(%error, "a datagram was not received");
                     continue;
                 }
-            }
-            let [meta] = meta;
+            };
             if let (Some(called), Some(own)) = (&mut self.called, meta.dst_ip) {
                 called.note(meta.addr, own);
             }
@@ -179,7 +196,11 @@ impl Socket {
             segment_size: None,
             src_ip: self.called.as_ref().and_then(|called| called.by(to)),
         };
-        if let Err(error) = self.state.try_send((&self.socket).into(), &transmit) {
+        let sent = match &self.state {
+            Some(state) => state.try_send((&self.socket).into(), &transmit),
+            None => self.socket.send_to(datagram, to).map(drop),
+        };
+        if let Err(error) = sent {
             tracing::debug!(%error, %to, "a datagram was not sent");
         }
     }
