@@ -1,5 +1,7 @@
 //! A ready-made menu. It uses nothing that a game cannot, so it is also the pattern for one's own.
 
+use std::time::{Duration, Instant};
+
 use tnx_core::{Color, Control};
 
 use crate::session::{Session, SessionStatus};
@@ -11,6 +13,7 @@ const BLUE: Color = Color::hex(0x4084f0);
 
 /// The most rows of a list. A longer one gets a button that turns its pages.
 const ROWS: usize = 5;
+const NOTICE_TIME: Duration = Duration::from_secs(8);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Page {
@@ -36,6 +39,8 @@ pub struct GameMenu {
     saves: Option<Vec<String>>,
     /// The first row of the open page's list.
     first_row: usize,
+    status: SessionStatus,
+    took_over: Option<Instant>,
 }
 
 fn note(ui: &mut Ui<'_>, text: impl std::fmt::Display, color: Color) {
@@ -64,7 +69,7 @@ fn identity(ui: &mut Ui<'_>) {
     let mut name = ui.session().player_name.clone();
     let mut password = ui.session().password.clone();
     ui.text_field("Your name", &mut name, 32);
-    ui.text_field("Password, if any", &mut password, 128);
+    ui.password_field("Password, if any", &mut password, 128);
     (ui.session().player_name, ui.session().password) = (name, password);
 }
 
@@ -74,19 +79,17 @@ impl GameMenu {
         let title = title.to_owned();
         let mut menu = Self::default();
         let mut is_open = false;
-        let mut status = SessionStatus::Offline;
         move |ui| {
-            let was = std::mem::replace(&mut status, ui.session().status());
-            let has_dropped_out =
-                status == SessionStatus::Offline && was != status && ui.session().error().is_some();
+            let status = ui.session().status();
+            let has_dropped_out = status == SessionStatus::Offline
+                && menu.status != status
+                && ui.session().error().is_some();
             is_open ^= ui.pressed(Control::Escape) || ui.pressed(Control::PadStart);
             is_open |= has_dropped_out;
             if !is_open {
                 menu.page = None;
-                return ui.hud(Anchor::BottomLeft, |ui| {
-                    progress(ui);
-                    note(ui, "Escape: menu", Color::WHITE);
-                });
+                menu.page(ui);
+                return;
             }
             ui.session().pause();
             if !menu.page(ui) {
@@ -114,6 +117,7 @@ impl GameMenu {
         {
             if ui.button(text) {
                 (self.page, self.saves, self.first_row) = (Some(*page), None, 0);
+                ui.session().dismiss_error();
             }
         }
         error(ui);
@@ -122,6 +126,7 @@ impl GameMenu {
     /// Shows the open page, and says whether there is one. Call it in every frame.
     pub fn page(&mut self, ui: &mut Ui<'_>) -> bool {
         let status = ui.session().status();
+        self.show_notice(ui, status);
         self.page = match (self.page, status) {
             _ if ui.pressed(Control::Escape) || ui.pressed(Control::PadEast) => None,
             (Some(Page::Host), SessionStatus::Hosting)
@@ -155,6 +160,30 @@ impl GameMenu {
             }
         });
         true
+    }
+
+    /// Tells a player who has no page open what has become of the match.
+    fn show_notice(&mut self, ui: &mut Ui<'_>, status: SessionStatus) {
+        let was = std::mem::replace(&mut self.status, status);
+        if status == SessionStatus::Hosting
+            && matches!(was, SessionStatus::Joined | SessionStatus::Reconnecting)
+        {
+            self.took_over = Some(Instant::now());
+        }
+        match status {
+            _ if self.page.is_some() => {}
+            SessionStatus::Hosting
+                if self
+                    .took_over
+                    .is_some_and(|then| then.elapsed() < NOTICE_TIME) =>
+            {
+                ui.panel(Anchor::Right, |ui| {
+                    ui.label("The host is gone or out of reach. You host this match now.")
+                });
+            }
+            SessionStatus::Offline | SessionStatus::Joined | SessionStatus::Hosting => {}
+            _ => ui.panel(Anchor::Right, progress),
+        }
     }
 
     fn list<T>(&mut self, ui: &mut Ui<'_>, items: &[T], mut row: impl FnMut(&mut Ui<'_>, &T)) {
@@ -235,6 +264,10 @@ impl GameMenu {
                 GREY,
             );
         }
+        // Above the list, so that it does not move under the pointer as that shrinks.
+        if ui.button("Leave") {
+            ui.session().leave();
+        }
         let guests = ui.session().guests().to_vec();
         self.list(ui, &guests, |ui, guest| {
             ui.row(2, |ui| {
@@ -253,9 +286,6 @@ impl GameMenu {
                 }
             });
         });
-        if ui.button("Leave") {
-            ui.session().leave();
-        }
     }
 
     fn saves(&mut self, ui: &mut Ui<'_>) {
@@ -269,7 +299,7 @@ impl GameMenu {
             "Save"
         };
         if ui.text_field("Name of the save", &mut self.save, 64) | ui.button(verb) {
-            ui.session().save(&self.save);
+            ui.session().save(&std::mem::take(&mut self.save));
             self.saves = None;
         }
         let mut has_loaded = false;

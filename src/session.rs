@@ -70,7 +70,7 @@ pub(crate) enum Request {
 
 /// A running game's controls, from [`Ui::session`](crate::Ui::session) or [`Frame::session`](crate::Frame::session).
 ///
-/// Each call takes effect before the next tick. One that fails leaves the game as it was, and says why in [`error`](Self::error).
+/// Each call takes effect before the next tick, or a `host` or `join` once the last match has closed. One that fails leaves the game as it was, and says why in [`error`](Self::error).
 #[derive(Default)]
 pub struct Session {
     /// The name with which this machine hosts or joins: at first that of `--player-name`.
@@ -190,13 +190,18 @@ impl Session {
         self.error.as_deref()
     }
 
+    /// Forgets the [`error`](Self::error), once the player has seen it.
+    pub fn dismiss_error(&mut self) {
+        self.error = None;
+    }
+
     /// While it hosts, where machines on its network join.
     pub fn address(&self) -> Option<SocketAddr> {
         self.address
     }
 
     /// The code by which anyone joins this match, or why it has none. It is `None` in a game with no
-    /// [`relay`](crate::App::relay), and until that has answered.
+    /// [`relay`](crate::App::relay), and for the first seconds.
     pub fn code(&self) -> Option<Result<&str, &str>> {
         Some(self.code.as_ref()?.as_deref().map_err(String::as_str))
     }

@@ -9,6 +9,7 @@ use tnx_core::host::Host;
 use tnx_core::{Result, TICK_PERIOD, World};
 
 use super::config::{Bot, FrameHook, InputHook};
+use super::error::AppError;
 use super::exit;
 use super::flags::RunFlags;
 use super::frame::{Frame, Presentation};
@@ -123,6 +124,7 @@ impl Brain {
         self.presenter.return_to_present(&mut self.world);
         let outcomes = [
             played.and_then(|()| self.hand_over()),
+            self.write_last_saves(),
             self.saver.finish(&mut self.world),
             self.stepper.finish(&mut self.world),
             self.presenter.finish(),
@@ -134,6 +136,17 @@ impl Brain {
         let first = errors.next();
         errors.for_each(|error| tracing::error!("{error}"));
         first.map_or(Ok(()), Err)
+    }
+
+    /// Those that a menu asked for as it quit.
+    fn write_last_saves(&mut self) -> Result<()> {
+        for request in std::mem::take(&mut self.presentation.session.requests) {
+            if let Request::Save(name) = request {
+                requests::save(&name, &self.presentation.session, &self.world)
+                    .map_err(AppError::Unsaved)?;
+            }
+        }
+        Ok(())
     }
 
     #[cfg(feature = "net")]
@@ -297,7 +310,9 @@ impl Brain {
         let requests = &mut self.presentation.session.requests;
         // The last session's socket may have the port that the next one wants.
         #[cfg(feature = "net")]
-        if self.online.as_ref().is_some_and(Online::is_closing) {
+        if self.online.as_ref().is_some_and(Online::is_closing)
+            && matches!(requests.first(), Some(Request::Host(_) | Request::Join(_)))
+        {
             return None;
         }
         (!requests.is_empty()).then(|| requests.remove(0))
@@ -309,7 +324,8 @@ impl Brain {
             Request::Save(name) => Ok(requests::save(&name, session, &self.world)),
             _ if self.stepper.is_replaying() => Ok(Err("a recording is playing".to_owned())),
             Request::Load(name) => {
-                requests::load(&name, session, &mut self.world, &mut self.stepper)
+                let loaded = requests::load(&name, session, &mut self.world, &mut self.stepper)?;
+                Ok(loaded.map(|()| self.saver.note_load()))
             }
             #[cfg(feature = "net")]
             request => {
@@ -335,7 +351,7 @@ impl Brain {
                 )
             }
             #[cfg(not(feature = "net"))]
-            _ => Ok(Err(super::error::AppError::CannotConnect.to_string())),
+            _ => Ok(Err(AppError::CannotConnect.to_string())),
         }
     }
 

@@ -42,6 +42,8 @@ pub(super) enum AppError {
     },
     #[error("cannot carry the game over: {0}")]
     Reload(String),
+    #[error("{0}")]
+    Unsaved(String),
     #[error("--bot: this game has no bot; give it one with `App::bot`")]
     NoBot,
     #[error(

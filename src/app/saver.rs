@@ -19,6 +19,9 @@ enum Holds {
     Game,
     /// A match, which the world saves by itself as it ends.
     Match,
+    /// Another's match, which a menu has joined. The file has the player's own game meanwhile.
+    #[cfg(feature = "net")]
+    Visit,
 }
 
 pub(super) struct Saver {
@@ -52,7 +55,7 @@ impl Saver {
                 self.holds = Holds::Game;
             }
         }
-        if self.is_for_match && in_match && self.holds != Holds::Match {
+        if self.is_for_match && in_match && self.holds == Holds::Game {
             self.holds = Holds::Match;
             world.save_when_session_ends(self.path.as_deref().map(Path::to_owned));
         }
@@ -69,10 +72,32 @@ impl Saver {
     pub(super) fn target(&self) -> Option<Arc<Path>> {
         self.path
             .clone()
-            .filter(|_| !matches!(self.holds, Holds::Menu(_)))
+            .filter(|_| matches!(self.holds, Holds::Game | Holds::Match))
     }
 
-    /// Saves the match's world, and then lets `end` replace it.
+    /// The world has been loaded from a menu, and so is a game.
+    pub(super) fn note_load(&mut self) {
+        self.holds = Holds::Game;
+    }
+
+    /// Saves the player's own game, before a menu's join replaces it.
+    #[cfg(feature = "net")]
+    pub(super) fn begin_visit(&mut self, world: &mut World) {
+        self.write(world);
+        if self.target().is_some() {
+            self.holds = Holds::Visit;
+        }
+    }
+
+    /// The join has ended before it replaced anything.
+    #[cfg(feature = "net")]
+    pub(super) fn cancel_visit(&mut self) {
+        if self.holds == Holds::Visit {
+            self.holds = Holds::Game;
+        }
+    }
+
+    /// Saves the match's world, and then lets `end` replace it. After a visit, the player's own game goes on instead.
     #[cfg(feature = "net")]
     pub(super) fn end_match<T>(
         &mut self,
@@ -82,7 +107,18 @@ impl Saver {
         self.write(world);
         world.save_when_session_ends(None);
         let outcome = end(world);
-        self.holds = Holds::Menu(world.states().to_vec());
+        let own = self
+            .path
+            .as_ref()
+            .filter(|_| self.holds == Holds::Visit && self.outcome.is_ok());
+        self.holds = match own.is_some_and(|path| world.load(path).is_ok()) {
+            true => {
+                // They are for the match's players.
+                world.waiting_orders().clear();
+                Holds::Game
+            }
+            false => Holds::Menu(world.states().to_vec()),
+        };
         outcome
     }
 

@@ -161,9 +161,13 @@ impl<'a> Backend<'a> {
                 hint,
                 text,
                 max_chars,
+                is_secret,
             } => {
                 let field = egui::TextEdit::singleline(text).id(field_id(&hint));
-                let field = field.hint_text(hint.words).char_limit(max_chars);
+                let field = field
+                    .hint_text(hint.words)
+                    .char_limit(max_chars)
+                    .password(is_secret);
                 let ui = self.next_cell();
                 let response = ui.add(field.desired_width(f32::INFINITY).margin(vec2(8.0, 6.0)));
                 return response.lost_focus() && ui.input(|i| i.key_pressed(egui::Key::Enter));

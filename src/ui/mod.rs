@@ -248,6 +248,17 @@ impl<'a> Ui<'a> {
             hint: hint.into(),
             text,
             max_chars,
+            is_secret: false,
+        })
+    }
+
+    /// As [`text_field`](Self::text_field), with a dot in place of each character.
+    pub fn password_field(&mut self, hint: &str, text: &mut String, max_chars: usize) -> bool {
+        self.backend.add(Widget::Field {
+            hint: hint.into(),
+            text,
+            max_chars,
+            is_secret: true,
         })
     }
 

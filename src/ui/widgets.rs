@@ -37,6 +37,7 @@ pub(super) enum Widget<'a> {
         hint: Text,
         text: &'a mut String,
         max_chars: usize,
+        is_secret: bool,
     },
     Focus(Text),
     Checkbox(Text, &'a mut bool),

@@ -87,6 +87,21 @@ fn each_round_passes_a_mark_once_at_every_width() {
 }
 
 #[test]
+fn a_layer_that_follows_another_at_once_does_not_fade_in_again() {
+    let chop = Clip::new("Chop", fx!(0.25)).once();
+    let restarted = |first: u64| {
+        let mut animator = Animator::default();
+        [first, 2000]
+            .into_iter()
+            .for_each(|now| animator.play_layer(chop, now));
+        animator
+    };
+    let mut fresh = Animator::default();
+    fresh.play_layer(chop, 2000);
+    assert!(restarted(1000) == fresh && restarted(2000 - 128) != fresh);
+}
+
+#[test]
 fn a_layer_finishes_its_round_and_a_running_clip_changes_nothing() {
     let mut animator = Animator::default();
     assert!(animator.layer_has_ended(0));

@@ -1,7 +1,8 @@
 //! Codes, routers and successors, on a virtual clock.
 
 use tnx::net::link::LinkSettings;
-use tnx::net::node::Target;
+use tnx::net::node::{Node, Target};
+use tnx::net::relay::{Refusal, Relay};
 use tnx::net::session::{ClientSettings, Ending, ServerSettings};
 use tnx::net::simulator::{Internet, Nat};
 use tnx::net::transport::{CloseReason, Endpoint, TransportEvent};
@@ -145,6 +146,55 @@ fn a_match_that_has_moved_returns_to_a_host_who_was_only_cut_off() {
     .unwrap();
     assert!(is_hosting(&mut net.homes[0]));
     assert_in_sync(net, 0);
+}
+
+#[test]
+fn a_match_that_has_moved_is_not_given_up_for_a_host_who_has_started_anew() {
+    let net = &mut gather(&[Nat::Lan; 3]);
+    net.homes[0].is_unplugged = true;
+    until(net, "it had moved", |homes| are_together(&mut homes[1..])).unwrap();
+    let old = &mut net.homes[0];
+    (old.world, old.is_unplugged) = (world(5, 0), false);
+    old.node = Node::host(
+        old.node.settings().clone(),
+        ServerSettings::default(),
+        &mut old.world,
+    )
+    .unwrap();
+    idle(net, 3);
+    assert!(are_together(&mut net.homes[1..]));
+    assert_in_sync(net, 1);
+}
+
+#[test]
+fn a_host_who_has_left_gets_their_soul_back_by_its_name() {
+    let net = &mut gather(&[Nat::Lan; 2]);
+    net.homes[0].is_leaving = true;
+    net.homes[0].node.server().unwrap().hand_over();
+    until(net, "it had moved", |homes| is_hosting(&mut homes[1])).unwrap();
+    let host = Target::Address(net.homes[1].address, ServerCheck::local_network());
+    let settings = ClientSettings {
+        name: "Server".to_owned(),
+        credential: Credential::Password("sesame".to_owned()),
+        ..ClientSettings::default()
+    };
+    net.join(world(5, 0), host, settings, Nat::Lan, &link())
+        .unwrap();
+    until(net, "it was back", |homes| are_together(&mut homes[1..])).unwrap();
+    assert_eq!(net.homes[2].world.local_players(), [0]);
+}
+
+#[test]
+fn a_host_learns_that_its_relay_is_down_and_gets_its_code_again_when_that_is_back() {
+    let net = &mut gather(&[Nat::Cone]);
+    let code = net.homes[0].node.code();
+    net.relay = None;
+    until(net, "it knew", |homes| {
+        homes[0].node.code() == Some(Err(Refusal::Silence))
+    })
+    .unwrap();
+    net.relay = Some(Relay::default());
+    until(net, "it had its code", |homes| homes[0].node.code() == code).unwrap();
 }
 
 #[test]

@@ -24,6 +24,7 @@ pub fn obey(name: &str) -> impl FnMut(&mut Frame<'_>) + Send + use<> {
         let session = frame.session();
         session.player_name.clone_from(&name);
         let file = format!("{name}.do");
+        let mut quits = false;
         if let Ok(line) = fs::read_to_string(&file) {
             fs::remove_file(file).unwrap();
             match line.split_once(' ').unwrap_or((&line, "")) {
@@ -31,6 +32,10 @@ pub fn obey(name: &str) -> impl FnMut(&mut Frame<'_>) + Send + use<> {
                 ("join", host) => session.join(host),
                 ("leave", _) => session.leave(),
                 ("save", name) => session.save(name),
+                ("quit", name) => {
+                    session.save(name);
+                    quits = true;
+                }
                 ("load", name) => session.load(name),
                 ("password", text) => session.password = text.to_owned(),
                 ("browse", _) => is_browsing = !is_browsing,
@@ -68,6 +73,9 @@ pub fn obey(name: &str) -> impl FnMut(&mut Frame<'_>) + Send + use<> {
         if line != shown {
             println!("{line}");
             shown = line;
+        }
+        if quits {
+            frame.quit();
         }
     }
 }
@@ -152,9 +160,8 @@ fn games_host_join_by_a_code_hand_the_match_over_and_do_so_again() {
     let joined = cy.tick();
     wait_until("they have played", || cy.tick() > joined + 128);
 
-    ann.ask("leave")
-        .expect("Offline as [0, 1, 2] with Player 1;");
-    bob.game.expect("+bob+cy; guests cy");
+    ann.ask("leave").expect("Offline as [0, 1, 2] with ann;");
+    bob.game.expect("ann+bob+cy; guests cy");
     cy.game.expect("Joined as [2]");
     bob.quit();
     cy.game.expect("Hosting as [2]");
@@ -213,6 +220,37 @@ fn a_join_is_cancelled_a_game_is_saved_and_loaded_and_a_spectator_is_sent_away()
     ann.ask("leave").expect("Offline");
     assert_eq!(ann.host(&address), address);
     ann.quit();
+}
+
+#[test]
+fn a_visit_never_replaces_ones_own_save_and_a_save_on_quitting_is_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut ann = Player::start(folder.path(), "ann", "");
+    let mut bob = Player::start(folder.path(), "bob", "--save own --player-name bob");
+    let address = ann.host("127.0.0.1:0");
+    let souls = |save: &str| {
+        let mut loaded = Game::start(
+            folder.path(),
+            "menu cy",
+            &format!("--headless --load {save} --ticks 16"),
+            None,
+        );
+        let souls = loaded.expect(" with ");
+        loaded.end().ok();
+        souls.split(';').next().unwrap().to_owned()
+    };
+    for last in ["leave", "quit last"] {
+        bob.ask(&format!("join {address}"))
+            .expect("Joined as [1] with ann+bob;");
+        bob.ask(last);
+        if last == "leave" {
+            bob.game.expect("Offline as [0, 1, 2] with bob;");
+            ann.game.expect("with ann;");
+        }
+    }
+    bob.game.end().ok();
+    ann.quit();
+    assert_eq!([souls("own"), souls("saves/last.save")], ["bob", "ann+bob"]);
 }
 
 /// It runs itself again in a network namespace of its own, which is all that a broadcast can then reach.

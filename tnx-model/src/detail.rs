@@ -3,7 +3,7 @@
 
 use meshoptimizer_rs::{
     Attributes, Error, Positions, SimplifyOptions, SimplifySettings, VertexFlags, Workspace,
-    generate_position_remap, simplify_with_attributes,
+    generate_position_remap, optimize_vertex_cache, simplify_with_attributes,
 };
 
 use crate::model::{Level, Model, Part, Vertex};
@@ -17,7 +17,7 @@ pub(crate) const LEVEL_PIXELS: [f32; 4] = [f32::INFINITY, 192.0, 64.0, 20.0];
 /// How far a level may stray from the one before, at the largest size at which it is drawn.
 const ERROR_PIXELS: f32 = 1.0;
 /// Characters come in crowds, and their motion hides more.
-const RIGGED_ERROR_PIXELS: f32 = 3.0;
+const RIGGED_ERROR_PIXELS: f32 = 2.0;
 
 /// What a change of 1 in each of [`attributes`] counts as, in sizes of the model. Texture coordinates
 /// weigh most: with less, triangles reach across an atlas and take other colours from it.
@@ -28,6 +28,12 @@ fn attributes(vertex: &Vertex) -> [f32; 11] {
     let [[u, v], [s, t]] = vertex.uv;
     let [red, green, blue, alpha] = vertex.color.map(|part| f32::from(part) / 65535.0);
     [x, y, z, u, v, s, t, red, green, blue, alpha]
+}
+
+/// The same triangles, in an order in which a GPU runs fewer vertices twice.
+pub(crate) fn in_cache_order(indices: &[u32], vertices: usize) -> Vec<u32> {
+    optimize_vertex_cache(indices, vertices, &mut Workspace::default())
+        .unwrap_or_else(|_| indices.to_vec())
 }
 
 /// Adds each coarser level that saves at least a third of the triangles of the one before.
@@ -85,7 +91,9 @@ pub(crate) fn add_coarser_levels(model: &mut Model) -> Result<(), Error> {
             .chunk_by(|a, b| surface_of(a) == surface_of(b))
             .map(|triangles| {
                 let first = model.indices.len() as u32;
-                model.indices.extend(triangles.as_flattened());
+                model
+                    .indices
+                    .extend(in_cache_order(triangles.as_flattened(), points.len()));
                 Part {
                     surface: surface_of(&triangles[0]),
                     indices: first..model.indices.len() as u32,

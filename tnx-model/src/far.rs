@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{UVec3, Vec2, Vec3, Vec4};
 
+use crate::detail::in_cache_order;
 use crate::model::{Model, Patch, Vertex};
 use crate::raster::{Sight, look_around};
 use crate::rig::Rig;
@@ -241,9 +242,10 @@ impl<'a> Posed<'a> {
             }
         });
         let seen = merged.iter().zip(pixels).filter(|(_, pixels)| *pixels > 0);
+        let indices = Vec::from_iter(seen.flat_map(|(own, _)| own.map(|at| at as u32)));
         Patch {
             vertices: vertices.collect(),
-            indices: seen.flat_map(|(own, _)| own.map(|at| at as u32)).collect(),
+            indices: in_cache_order(&indices, points.len()),
         }
     }
 }

@@ -39,6 +39,13 @@ impl Vertex {
             binding: 0,
         }
     }
+
+    pub(crate) fn at_uv(self, uv: glam::Vec2) -> Self {
+        Self {
+            uv: [uv.into(); 2],
+            ..self
+        }
+    }
 }
 
 /// The triangles of one level that share a surface.

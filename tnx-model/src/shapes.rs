@@ -74,7 +74,10 @@ fn squares(normals: impl IntoIterator<Item = Vec3>, centre: Vec3, out: f32, side
         let across = Vec3::new(normal.y, normal.z, normal.x) * side / 2.0;
         let up = normal.cross(across);
         let corners = [-across - up, across - up, across + up, up - across];
-        let vertex = |corner| Vertex::new(centre + normal * out + corner, normal);
+        let vertex = |corner: Vec3| {
+            let uv = Vec2::new(corner.dot(across), -corner.dot(up)) / across.length_squared();
+            Vertex::new(centre + normal * out + corner, normal).at_uv(uv / 2.0 + 0.5)
+        };
         patch.append(&Patch {
             vertices: corners.map(vertex).into(),
             indices: vec![0, 1, 2, 0, 2, 3],
@@ -117,15 +120,19 @@ fn lathe(outline: &Outline, segments: u32) -> Patch {
     let mut patch = Patch::default();
     for (ring, &(point, normal)) in (0..).zip(outline) {
         let below = outline.get(ring as usize + 1).map(|(next, _)| *next);
-        for segment in 0..segments {
-            let (x, z) = (TAU * segment as f32 / segments as f32).sin_cos();
+        // The first comes twice, as its texture coordinates differ on the two sides of the seam.
+        for segment in 0..=segments {
+            let (x, z) = (TAU * (segment % segments) as f32 / segments as f32).sin_cos();
+            let uv = Vec2::new(
+                segment as f32 / segments as f32,
+                0.5 - point.y / outline[0].0.y / 2.0,
+            );
             let turned = |flat: Vec2| Vec3::new(x * flat.x, flat.y, z * flat.x);
-            (patch.vertices).push(Vertex::new(turned(point), turned(normal)));
-            let Some(below) = below.filter(|below| *below != point) else {
+            (patch.vertices).push(Vertex::new(turned(point), turned(normal)).at_uv(uv));
+            let Some(below) = below.filter(|below| *below != point && segment < segments) else {
                 continue;
             };
-            let at =
-                |down: u32, along: u32| (ring + down) * segments + (segment + along) % segments;
+            let at = |down: u32, along: u32| (ring + down) * (segments + 1) + segment + along;
             if below.x > 0.0 {
                 patch.indices.extend([at(0, 0), at(1, 0), at(1, 1)]);
             }
@@ -150,6 +157,11 @@ mod tests {
             (Mesh::Capsule, PI / 6.0 + PI / 4.0),
         ] {
             let model = Model::built_in(mesh).unwrap();
+            let uvs = || model.vertices.iter().map(|vertex| Vec2::from(vertex.uv[0]));
+            assert_eq!(
+                (uvs().reduce(Vec2::min), uvs().reduce(Vec2::max)),
+                (Some(Vec2::ZERO), Some(Vec2::ONE))
+            );
             let cones = (model
                 .triangles()
                 .map(|(corners, surface)| (corners.map(|it| it.position), surface)))

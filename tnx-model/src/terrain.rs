@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use glam::Vec3;
+use glam::{UVec2, Vec3};
 use image::{ImageFormat, ImageReader, Limits};
 use tnx_core::{Fixed32, HeightMap};
 
@@ -75,8 +75,15 @@ impl Model {
         let [columns, rows] = map.size();
         let squares = (0..rows - 1)
             .flat_map(|row| (0..columns - 1).map(move |column| row * columns + column));
+        let uv = |at: u32| {
+            UVec2::new(at % columns, at / columns).as_vec2()
+                / UVec2::new(columns - 1, rows - 1).as_vec2()
+        };
         let patch = Patch {
-            vertices: map.points().map(vertex).collect(),
+            vertices: (0..)
+                .zip(map.points().map(vertex))
+                .map(|(at, vertex)| vertex.at_uv(uv(at)))
+                .collect(),
             indices: squares
                 .flat_map(|at| {
                     [0, columns, columns + 1, 0, columns + 1, 1].map(|offset| at + offset)

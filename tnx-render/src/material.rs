@@ -82,10 +82,19 @@ pub(crate) fn check(name: &str, material: &str) -> Result<(), String> {
         let first: &dyn std::error::Error = error.as_inner();
         let causes =
             std::iter::successors(Some(first), |cause| cause.source()).map(ToString::to_string);
-        fault(
-            error.spans().map(|(span, _)| *span).filter(is_own).last(),
-            &Vec::from_iter(causes).join(": "),
-        )
+        match error.spans().map(|(span, _)| *span).filter(is_own).last() {
+            Some(span) => fault(Some(span), &Vec::from_iter(causes).join(": ")),
+            // The engine's call of it is what fails.
+            None => {
+                let forms = DEFAULTS.map(|(function, rest)| {
+                    format!("`{function}{}`", rest.split(" {").next().unwrap_or(rest))
+                });
+                fault(
+                    None,
+                    &format!("its functions must be {}", forms.join(" and ")),
+                )
+            }
+        }
     })?;
     if !DEFAULTS
         .iter()

@@ -34,20 +34,28 @@ pub struct Crowd<'a> {
     pub picture: &'a Path,
 }
 
-/// Each is tried, and the quickest counts: its name, culling on the GPU alone, and occlusion culling.
-const SETTINGS: [(&str, bool, bool); 3] = [
-    ("default", false, false),
-    ("gpu_culling", true, false),
-    ("occlusion_culling", true, true),
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Setting {
+    Default,
+    OneCluster,
+    GpuCulling,
+    OcclusionCulling,
+}
+
+/// Each is tried, and the quickest counts.
+const SETTINGS: [Setting; 4] = [
+    Setting::Default,
+    Setting::OneCluster,
+    Setting::GpuCulling,
+    Setting::OcclusionCulling,
 ];
 
 /// The median frame with each of [`SETTINGS`], and the least as `frame_ms`.
 pub fn measure(crowd: &Crowd<'_>, frames: u64) -> Report {
-    let times =
-        SETTINGS.map(|(name, on_gpu, occludes)| (name, frame_ms(crowd, frames, on_gpu, occludes)));
+    let times = SETTINGS.map(|setting| (format!("{setting:?}"), frame_ms(crowd, frames, setting)));
     let best = times.iter().map(|(_, ms)| *ms).fold(f64::MAX, f64::min);
-    let times = times.into_iter().chain([("frame_ms", best)]);
-    Report::from_iter(times.map(|(name, ms)| (name.to_owned(), json!(rounded(ms)))))
+    let times = times.into_iter().chain([("frame_ms".to_owned(), best)]);
+    Report::from_iter(times.map(|(name, ms)| (name, json!(rounded(ms)))))
 }
 
 #[derive(Component)]
@@ -135,7 +143,7 @@ fn load(
 }
 
 /// Adds the ground, the sun and the camera, and returns the picture.
-fn add_stage(world: &mut World, on_gpu: bool, occludes: bool) -> Handle<Image> {
+fn add_stage(world: &mut World, setting: Setting) -> Handle<Image> {
     let size = Extent3d {
         width: 1920,
         height: 1080,
@@ -154,18 +162,14 @@ fn add_stage(world: &mut World, on_gpu: bool, occludes: bool) -> Handle<Image> {
         Camera3d::default(),
         RenderTarget::from(picture.clone()),
         Transform::from_xyz(0.0, 12.0, 22.0).looking_at(Vec3::Z * -30.0, Vec3::Y),
-        (
-            Tonemapping::Reinhard,
-            DebandDither::Disabled,
-            ClusterConfig::Single,
-        ),
+        (Tonemapping::Reinhard, DebandDither::Disabled),
     ));
-    if on_gpu {
-        camera.insert(NoCpuCulling);
-    }
-    if occludes {
-        camera.insert((DepthPrepass, OcclusionCulling));
-    }
+    match setting {
+        Setting::Default => &mut camera,
+        Setting::OneCluster => camera.insert(ClusterConfig::Single),
+        Setting::GpuCulling => camera.insert(NoCpuCulling),
+        Setting::OcclusionCulling => camera.insert((NoCpuCulling, DepthPrepass, OcclusionCulling)),
+    };
     world.spawn((
         DirectionalLight {
             shadow_maps_enabled: true,
@@ -186,7 +190,7 @@ fn add_stage(world: &mut World, on_gpu: bool, occludes: bool) -> Handle<Image> {
     picture
 }
 
-fn frame_ms(crowd: &Crowd<'_>, frames: u64, on_gpu: bool, occludes: bool) -> f64 {
+fn frame_ms(crowd: &Crowd<'_>, frames: u64, setting: Setting) -> f64 {
     let mut app = app(crowd.model.map_or(Path::new("."), |(folder, ..)| folder));
     let side = crowd.count.isqrt();
     let places = (0..crowd.count)
@@ -219,20 +223,21 @@ fn frame_ms(crowd: &Crowd<'_>, frames: u64, on_gpu: bool, occludes: bool) -> f64
         world.spawn_batch(lifted.map(|place| (Walker, place, mesh.clone(), paint.clone())));
     }
     let world = app.world_mut();
-    if on_gpu {
+    if matches!(setting, Setting::GpuCulling | Setting::OcclusionCulling) {
         for mesh in Vec::from_iter(world.query_filtered::<Entity, With<Mesh3d>>().iter(world)) {
             world.entity_mut(mesh).insert(NoCpuCulling);
         }
     }
-    let picture = add_stage(world, on_gpu, occludes);
+    let picture = add_stage(world, setting);
     (0..4).for_each(|_| app.update());
-    let _ = std::fs::remove_file(crowd.picture);
+    let file = crowd.picture.with_extension(format!("{setting:?}.png"));
+    let _ = std::fs::remove_file(&file);
     app.world_mut()
         .spawn(Screenshot::image(picture))
-        .observe(save_to_disk(crowd.picture.to_owned()));
+        .observe(save_to_disk(file.clone()));
     (0..5).for_each(|_| app.update());
     // After an error Bevy runs on, and draws nothing.
-    assert!(crowd.picture.exists(), "Bevy has made no picture");
+    assert!(file.exists(), "Bevy has made no picture");
     median(
         (0..frames)
             .map(|_| seconds(|| app.update()) * 1e3)

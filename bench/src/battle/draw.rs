@@ -80,7 +80,8 @@ fn crowd(count: i32, mesh: Mesh, clip: Clip) -> World {
     world
 }
 
-/// The median frame, from its upload until the GPU has finished it. The world's ticks are not timed.
+/// The median frame: the longer of the Brain's eight ticks and its publishing, and of the Encoder's work until the
+/// GPU has finished. In a game the two run side by side.
 fn measure(name: &str, mut world: World, mut step: impl FnMut(&mut World)) -> Value {
     let (mut publisher, subscriber) = publish::channel();
     let mut encoder = Encoder::offscreen(1920, 1080, subscriber, Pool::new(2).unwrap()).unwrap();
@@ -90,12 +91,17 @@ fn measure(name: &str, mut world: World, mut step: impl FnMut(&mut World)) -> Va
         Vec3::Y * 12 + Vec3::Z * 22,
         Vec3::Z * -30,
     ));
-    let (mut times, mut bytes, mut passes) = (Vec::new(), Vec::new(), None);
+    let [mut brain, mut times, mut bytes] = [const { Vec::new() }; 3];
+    let mut passes = None;
     for frame in 0..12 + setting("TNX_FRAMES", 60) {
-        (0..8).for_each(|_| step(&mut world));
-        world.scalar_update();
-        encoder.request_frame();
-        world.publish(&mut publisher);
+        brain.push(
+            1e3 * seconds(|| {
+                (0..8).for_each(|_| step(&mut world));
+                world.scalar_update();
+                encoder.request_frame();
+                world.publish(&mut publisher);
+            }),
+        );
         if frame == 1 {
             // It waits for the models.
             encoder.screenshot(picture(name)).unwrap();
@@ -114,9 +120,11 @@ fn measure(name: &str, mut world: World, mut step: impl FnMut(&mut World)) -> Va
         .unwrap()
         .into_iter()
         .map(|(_, levels)| levels);
+    let [brain, encoding] = [brain, times].map(|mut all| rounded(median(all.split_off(12))));
     json!({
         "device": probe::adapter_name(&encoder),
-        "frame_ms": rounded(median(times.split_off(12))),
+        "frame_ms": brain.max(encoding),
+        "brain_ms": brain,
         "upload_bytes": median(bytes.split_off(12)),
         "pass_ms": Report::from_iter(passes.map(|(name, ms)| (name.to_string(), json!(rounded(ms.into()))))),
         "in_sight_by_level": levels.max_by_key(|levels| levels.iter().sum::<u32>()),
@@ -178,10 +186,6 @@ pub fn run() -> Report {
             model,
             picture: &picture(name),
         };
-        if std::env::var("NOBEVY").is_ok() {
-            report.insert(name.to_owned(), json!({"frame_ms": 1.0}));
-            continue;
-        }
         report.insert(name.to_owned(), bevy_draw::measure(&crowd, frames).into());
     }
 

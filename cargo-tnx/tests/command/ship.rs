@@ -44,7 +44,7 @@ fn logs(home: &Path, kind: &str) -> Vec<PathBuf> {
 #[test]
 fn a_shipped_game_runs_from_any_folder_and_a_crash_leaves_a_log_and_a_recording_that_repeats_it() {
     let game = Game::new();
-    let faulty = "        assert!(ctx.tick() != 300, \"the roof fell in\");\n        let speed";
+    let faulty = "        assert!(ctx.tick() < 300, \"the roof fell in\");\n        let speed";
     let saving = ".on_frame(|frame| frame.session().save(\"quick\")).run()";
     game.edit(
         "src/main.rs",

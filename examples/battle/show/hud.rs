@@ -43,7 +43,7 @@ pub fn hud(ui: &mut Ui) {
             .iter()
             .flat_map(|herald| herald.feed.iter())
             .for_each(|news| ui.label(news));
-        let keys = "Drag selects   Right click orders   WASD walks   Space strikes   Wheel zooms";
+        let keys = "Drag selects   Right click orders   WASD walks   Space strikes   Wheel zooms   Escape: menu";
         ui.label(Text::new(keys).size(14.0));
     });
     for soul in world.souls() {

@@ -32,7 +32,7 @@ pub fn hud(ui: &mut Ui) {
     });
     ui.panel(Anchor::TopLeft, |ui| roster(ui, standing));
     ui.hud(Anchor::Bottom, |ui| {
-        let keys = "WASD moves   Mouse aims and fires   Space jumps   F1 inspector";
+        let keys = "WASD moves   Mouse aims and fires   Space jumps   Escape: menu";
         ui.label(Text::new(keys).size(14.0));
     });
     for player in world.souls().iter().map(Soul::player) {

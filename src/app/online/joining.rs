@@ -99,6 +99,9 @@ impl Online {
                     .around(game.world, |world| game.saver.end_match(world, fall_back))??)
         {
             tracing::info!("{cause}");
+            if !stays {
+                self.name_player(game.world);
+            }
             self.error = (!has_travelled && !self.is_standing).then_some(cause);
             return Ok(());
         }

@@ -29,6 +29,7 @@ impl Online {
             game.stepper.around(game.world, |world| {
                 game.saver.end_match(world, World::start_over)
             })??;
+            self.name_player(game.world);
         }
         Ok(())
     }
@@ -58,16 +59,14 @@ impl Online {
     }
 
     pub(super) fn log_code(&mut self) {
-        if self.node.as_mut().and_then(Node::server).is_none() {
-            self.has_logged_code = false;
-        } else if !self.has_logged_code
-            && let Some(code) = self.code()
-        {
-            self.has_logged_code = true;
-            match code {
-                Ok(code) => tracing::info!("the code of this match is {code}"),
-                Err(cause) => tracing::warn!("this match has no code: {cause}"),
-            }
+        let code = self
+            .node
+            .as_mut()
+            .and_then(|node| node.server().is_some().then(|| node.code())?);
+        match code.filter(|_| std::mem::replace(&mut self.code, code) != code) {
+            Some(Ok(code)) => tracing::info!("the code of this match is {code}"),
+            Some(Err(cause)) => tracing::warn!("this match has no code: {cause}"),
+            None => {}
         }
     }
 

@@ -40,6 +40,7 @@ impl Online {
         Ok(Self {
             plan: Some(Plan::of(flags).map_err(Error::other)?),
             is_standing: true,
+            player_name: flags.net.player_name.clone(),
             seats,
             fleet: Fleet::start(flags.net.serve.is_some())?,
             last_tick: flags.ticks,

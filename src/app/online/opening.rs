@@ -4,7 +4,7 @@ use std::sync::mpsc::{TryRecvError, channel};
 use std::time::Duration;
 
 use tnx_core::netcode::Netcode;
-use tnx_core::{Result, World};
+use tnx_core::{Request, Result, World};
 use tnx_net::node::{Node, Target};
 
 use super::plan::{Part, Plan};
@@ -13,9 +13,18 @@ use crate::app::flags::RunFlags;
 
 impl Online {
     pub(super) fn open(&mut self, now: Duration, world: &mut World) -> Result<()> {
-        let Some(Plan { part, own, .. }) = &self.plan else {
+        let Some(Plan {
+            part,
+            own,
+            relay_error,
+            ..
+        }) = &self.plan
+        else {
             return Ok(());
         };
+        relay_error
+            .iter()
+            .for_each(|cause| tracing::warn!("the relay is of no use: {cause}"));
         self.node = Some(match part {
             Part::Serve { settings, .. } => Node::host(own.clone(), settings.clone(), world)?,
             Part::Join { host, settings } => {
@@ -37,6 +46,7 @@ impl Online {
         }
         // Its socket may have the port that is wanted.
         (self.plan, self.is_standing, self.last_tick) = (None, false, None);
+        self.player_name.clone_from(&flags.net.player_name);
         let (made, planning) = channel();
         let thread = std::thread::Builder::new().spawn(move || _ = made.send(Plan::of(&flags)));
         thread.map_err(|error| format!("cannot start a thread: {error}"))?;
@@ -60,6 +70,16 @@ impl Online {
             world.wait_for_levels(false);
             self.open(now, world).map_err(|error| error.to_string())
         })?;
+        match (&opened, self.plan.as_ref().and_then(Plan::own_players)) {
+            (Ok(()), None) => game.saver.begin_visit(game.world),
+            // A Soul that is there already keeps its name otherwise.
+            (Ok(()), Some(players)) => {
+                for (player, name) in players.iter().zip(self.player_name.iter().cycle()) {
+                    let _ = game.world.request(*player, Request::Rename(name.clone()));
+                }
+            }
+            _ => {}
+        }
         self.error = opened.err();
         Ok(())
     }

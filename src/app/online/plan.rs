@@ -191,11 +191,14 @@ fn to_join(flags: &RunFlags, text: &str) -> Planned<Opened> {
         }
         (code, _) => {
             let address = resolve(text, Session::DEFAULT_PORT);
-            let lacks_relay = "a code needs a relay, and this game names none";
-            let address = blame(
-                "--join",
-                address.map_err(|cause| code.map_or(cause, |_| lacks_relay.to_owned())),
-            )?;
+            let address = address.map_err(|cause| match code {
+                Ok(_) => "a code needs a relay, and this game names none".to_owned(),
+                Err(shape) if net.relay.is_some() && !text.contains(['.', ':']) => {
+                    format!("{text:?} is no host's name, and {shape}")
+                }
+                Err(_) => cause,
+            });
+            let address = blame("--join", address)?;
             (Target::Address(address, check(flags, text)?), address, None)
         }
     };

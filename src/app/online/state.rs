@@ -8,6 +8,8 @@ use tnx_core::netcode::{Netcode, Order, Role, Slot};
 use tnx_core::{Result, World};
 use tnx_net::discovery::Beacon;
 use tnx_net::node::Node;
+use tnx_net::relay::Refusal;
+use tnx_net::trust::Code;
 
 use super::error::PlanError;
 use super::fleet::Fleet;
@@ -55,7 +57,10 @@ pub(in crate::app) struct Online {
     pub(super) beacon: Option<Option<Beacon>>,
     /// Whether the node's client has the game's recorder.
     pub(super) has_lent_recorder: bool,
-    pub(super) has_logged_code: bool,
+    /// The last that was logged.
+    pub(super) code: Option<Result<Code, Refusal>>,
+    /// That of the last plan, for the Soul of the game that follows it.
+    pub(super) player_name: Option<String>,
     /// Those of the game's last process, until the session opens.
     pub(super) seats: Seats,
     pub(super) fleet: Fleet,
@@ -117,6 +122,7 @@ impl Online {
         let recorded = self.close(game);
         let world = &mut *game.world;
         if world.role() == Role::Standalone {
+            game.saver.cancel_visit();
             return recorded;
         }
         world.take_role(Role::Standalone, &(0..world.players()).collect::<Vec<_>>());
@@ -134,13 +140,26 @@ impl Online {
         recorded
     }
 
+    /// For a world that has just started over.
+    pub(super) fn name_player(&self, world: &mut World) {
+        if let Some(name) = self
+            .player_name
+            .clone()
+            .filter(|_| world.souls().is_empty())
+        {
+            world
+                .waiting_orders()
+                .push_back(Order::Join { player: 0, name });
+        }
+    }
+
     /// Says goodbye as a client, and leaves a server to `flush_closing`. It gives the failure of a recording.
     pub(super) fn close(&mut self, game: &mut Game<'_>) -> Result<()> {
         let returned = match std::mem::take(&mut self.has_lent_recorder) {
             true => self.pass_recorder(false, game),
             false => Ok(()),
         };
-        (self.beacon, self.last_played, self.has_logged_code) = (None, None, false);
+        (self.beacon, self.last_played) = (None, None);
         self.closing = self.node.take().or(self.closing.take());
         let client = self.closing.as_mut().and_then(Node::client);
         client

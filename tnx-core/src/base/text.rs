@@ -79,7 +79,7 @@ pub(crate) fn line_at(text: &str, at: usize) -> usize {
 }
 
 /// The name that is nearest to `typed`, and whether it is near enough to be what was meant.
-pub(crate) fn nearest<'n>(
+pub fn nearest<'n>(
     typed: &str,
     names: impl IntoIterator<Item = &'n str>,
 ) -> Option<(&'n str, bool)> {

@@ -40,11 +40,14 @@ impl Scene<'_> {
         let mut nodes = self.order.iter().map(|(node, _)| *node);
         let found = nodes.find(|node| root.nodes[*node].name.as_deref() == Some(name));
         found.ok_or_else(|| {
-            let names = root.nodes.iter().filter_map(|node| node.name.as_ref());
-            format!(
-                "it has no node {name:?}: its first are {:?}",
-                Vec::from_iter(names.take(12))
-            )
+            let names = || root.nodes.iter().filter_map(|node| node.name.as_deref());
+            match tnx_core::host::nearest(name, names()) {
+                Some((meant, true)) => format!("it has no node {name:?}: did you mean {meant:?}?"),
+                _ => format!(
+                    "it has no node {name:?}: its first are {:?}",
+                    Vec::from_iter(names().take(12))
+                ),
+            }
         })
     }
 

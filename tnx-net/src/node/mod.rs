@@ -2,7 +2,7 @@
 //! connection, and takes over from a host that has gone. Like a session, it owns no socket and reads no clock.
 //!
 //! A client cannot tell the loss of its host from that of its own network. So one that takes over goes on calling
-//! the host and the successors before it, and steps down if any of them answers.
+//! the host and the successors before it, and steps down if any of them still has the match.
 
 mod search;
 mod target;
@@ -122,6 +122,11 @@ impl Node {
         Ok(server)
     }
 
+    /// Those that it was made with.
+    pub fn settings(&self) -> &NodeSettings {
+        &self.settings
+    }
+
     /// Its server, while it is the authority.
     pub fn server(&mut self) -> Option<&mut Server> {
         self.server.as_mut()
@@ -168,7 +173,7 @@ impl Node {
             return Ok(());
         };
         if let Some(search) = &mut guest.search {
-            match search.poll(now) {
+            match search.poll(now, guest.client.secret().filter(|_| self.server.is_some())) {
                 Some(call) => self.rejoin(now, call),
                 None => self.wait(now, world)?,
             }
@@ -205,9 +210,6 @@ impl Node {
                 guest.ending = Some(Ending::Failed(refusal.to_string()))
             }
             (None, _) => {}
-            (Some(Ending::Silence), None) if is_unmet && matches!(guest.host, Target::Code(_)) => {
-                guest.ending = Some(Ending::Failed("the relay does not answer".to_owned()));
-            }
             (Some(Ending::SessionOver), _) if world.requires_session() => {
                 let endpoint = guest.host.dial(guest.address, now, self.settings.seed);
                 guest.client.reconnect(endpoint.map_err(Error::other)?);

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::target::Target;
 use crate::relay::Router;
+use crate::session::Enquiry;
 use crate::transport::{CloseReason, Endpoint, TransportEvent};
 
 /// QUIC waits ever longer between its tries, so a call that nobody has answered starts afresh this often.
@@ -16,6 +17,24 @@ pub(super) struct Call {
     pub endpoint: Endpoint,
     /// When to start afresh, until something has come back.
     redial: Option<Duration>,
+    has_enquired: bool,
+}
+
+impl Call {
+    /// With a secret, only once the server has said that it keeps that one's players.
+    fn is_through(&mut self, secret: Option<[u8; 16]>) -> Option<()> {
+        let TransportEvent::Connected(id) = *self.endpoint.latest_event()? else {
+            return None;
+        };
+        let Some(secret) = secret else {
+            return Some(());
+        };
+        let channel = self.endpoint.channel(id)?;
+        if !std::mem::replace(&mut self.has_enquired, true) {
+            channel.send(&Enquiry(secret)).ok()?;
+        }
+        channel.receive().map(drop)
+    }
 }
 
 pub(super) struct Search {
@@ -41,6 +60,7 @@ impl Search {
                 address,
                 endpoint,
                 redial: Some(now + REDIAL),
+                has_enquired: false,
             })
         });
         Self {
@@ -57,11 +77,12 @@ impl Search {
         }
     }
 
-    /// The best call that has got through.
-    pub fn poll(&mut self, now: Duration) -> Option<Call> {
+    /// The best call that has got through. One who has a match to lose gives its `secret`, as a host that has been
+    /// started anew answers too.
+    pub fn poll(&mut self, now: Duration, secret: Option<[u8; 16]>) -> Option<Call> {
         self.seed = self.seed.map(|seed| seed.wrapping_add(1));
         self.calls.retain_mut(|call| {
-            match call.endpoint.peek_event() {
+            match call.endpoint.latest_event() {
                 Some(TransportEvent::Closed(_, CloseReason::TimedOut | CloseReason::Forgotten)) => {
                 }
                 Some(TransportEvent::Closed(_, reason)) => {
@@ -71,14 +92,14 @@ impl Search {
                 None if call.redial.is_some_and(|due| now >= due) => {}
                 _ => return true,
             }
-            call.redial = Some(now + REDIAL);
+            (call.redial, call.has_enquired) = (Some(now + REDIAL), false);
             let endpoint = call.target.dial(call.address, now, self.seed);
             endpoint.map(|endpoint| call.endpoint = endpoint).is_ok()
         });
         let at = self
             .calls
-            .iter()
-            .position(|call| call.endpoint.peek_event().is_some())?;
+            .iter_mut()
+            .position(|call| call.is_through(secret).is_some())?;
         Some(self.calls.remove(at))
     }
 }

@@ -35,6 +35,9 @@ pub enum Refusal {
     /// Another host has that code.
     #[error("another host has this code")]
     Taken,
+    /// It has said nothing for some seconds.
+    #[error("the relay does not answer")]
+    Silence,
 }
 
 /// Where a machine is: as the relay sees it, and by its own word on its own network.
@@ -58,8 +61,9 @@ pub(super) enum Packet<'a> {
     /// A datagram of a route, through the relay or not.
     Data(Id, &'a [u8]),
     /// Between a host and a guest, to open a direct path and to keep it open.
-    Ping(Id),
-    Pong(Id),
+    /// The answer repeats the second part, which proves that its address is its own.
+    Ping(Id, [u8; 8]),
+    Pong(Id, [u8; 8]),
     /// To the relay, again and again: to host a code, or to reach its host.
     Ask(Ask),
     /// Ask again with this, which proves the address. It is all that a forged sender can draw, and smaller than an `Ask`.

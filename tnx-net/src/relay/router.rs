@@ -5,6 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
 use super::packet::{Ask, Id, LIFETIME, MAX_ROUTES, Packet, Place, Refusal};
+use crate::allowance::Allowance;
 use crate::datagram::{is_alias, is_local};
 use crate::trust::{Code, digest, random_secret};
 
@@ -18,7 +19,9 @@ const PUNCH_PERIOD: Duration = Duration::from_millis(100);
 const PING_PERIOD: Duration = Duration::from_millis(400);
 const PATH_TIMEOUT: Duration = Duration::from_secs(2);
 const MAX_CANDIDATES: usize = 4;
-const MAX_PONGS: usize = 256;
+const MAX_REPLIES: usize = 256;
+/// A relay that has not answered for this long counts as down.
+const SILENCE: Duration = Duration::from_secs(4);
 
 /// Where a relay is, and what to tell it.
 #[derive(Clone, Copy, Debug)]
@@ -35,22 +38,32 @@ struct Request {
     code: Code,
     due: Duration,
     answer: Option<Result<(), Refusal>>,
+    /// When the oldest ask went that has no answer yet.
+    unanswered: Option<Duration>,
 }
 
 struct Route {
     id: Id,
     alias: SocketAddr,
+    /// Only this end knows it.
+    secret: [u8; 16],
     /// A guest's. A host's routes come unasked.
     request: Option<Request>,
     candidates: Vec<SocketAddr>,
     /// The candidate that has answered, and when it last did.
     direct: Option<(SocketAddr, Duration)>,
+    challenges: Allowance,
     punch_until: Duration,
     next_ping: Duration,
     heard: Duration,
 }
 
 impl Route {
+    /// What only a machine at `address` gets to see.
+    fn challenge(&self, address: SocketAddr) -> [u8; 8] {
+        digest(&[&self.secret, address.to_string().as_bytes()].concat())
+    }
+
     fn add_candidate(&mut self, now: Duration, address: SocketAddr) {
         if !self.candidates.contains(&address) {
             self.candidates.insert(0, address);
@@ -76,7 +89,7 @@ impl Route {
         self.next_ping = now + period;
         targets
             .iter()
-            .for_each(|to| Packet::Ping(self.id).send(*to, send));
+            .for_each(|to| Packet::Ping(self.id, self.challenge(*to)).send(*to, send));
     }
 }
 
@@ -86,7 +99,7 @@ pub(crate) struct Router {
     hosting: Option<Request>,
     routes: Vec<Route>,
     aliases: u32,
-    pongs: Vec<(SocketAddr, Id)>,
+    replies: Vec<(SocketAddr, Packet<'static>)>,
 }
 
 impl Router {
@@ -97,7 +110,7 @@ impl Router {
             hosting: None,
             routes: Vec::new(),
             aliases: 0,
-            pongs: Vec::new(),
+            replies: Vec::new(),
         }
     }
 
@@ -108,6 +121,7 @@ impl Router {
             code,
             due: Duration::ZERO,
             answer: None,
+            unanswered: None,
         });
     }
 
@@ -126,6 +140,7 @@ impl Router {
             code,
             due: Duration::ZERO,
             answer: None,
+            unanswered: None,
         });
         route.alias
     }
@@ -156,9 +171,11 @@ impl Router {
         self.routes.push_mut(Route {
             id,
             alias: (Ipv4Addr::from_bits(240 << 24 | self.aliases), 1).into(),
+            secret: random_secret(),
             request: None,
             candidates: Vec::new(),
             direct: None,
+            challenges: Allowance::default(),
             punch_until: Duration::ZERO,
             next_ping: Duration::ZERO,
             heard: Duration::ZERO,
@@ -187,7 +204,7 @@ impl Router {
             return (!is_alias(from)).then_some((from, datagram));
         }
         let packet = Packet::decode(datagram)?;
-        let (Packet::Data(id, _) | Packet::Ping(id) | Packet::Pong(id)) = packet else {
+        let (Packet::Data(id, _) | Packet::Ping(id, _) | Packet::Pong(id, _)) = packet else {
             return (from == self.relay.remote)
                 .then(|| self.hear_relay(now, packet))
                 .and(None);
@@ -196,16 +213,24 @@ impl Router {
         route.heard = now;
         match packet {
             Packet::Data(_, payload) => return Some((route.alias, payload)),
-            Packet::Ping(_) if self.pongs.len() < MAX_PONGS => {
-                // Its router may have chosen another port for this path than for the relay's.
-                route.add_candidate(now, from);
-                self.pongs.push((from, id));
+            Packet::Ping(_, challenge) if self.replies.len() < MAX_REPLIES => {
+                // Its router may have chosen another port for this path than for the relay's, or the sender be forged.
+                let reply = match route.candidates.contains(&from) {
+                    true => Packet::Pong(id, challenge),
+                    false => Packet::Ping(id, route.challenge(from)),
+                };
+                // Rationed, or two ends that are strangers to each other would challenge each other with no pause.
+                if matches!(reply, Packet::Pong(..))
+                    || route.challenges.spend(now, PING_PERIOD, 2 * PING_PERIOD)
+                {
+                    self.replies.push((from, reply));
+                }
             }
-            Packet::Pong(_)
-                if route.direct.is_none_or(|(own, _)| own == from)
-                    && route.candidates.contains(&from) =>
-            {
-                route.direct = Some((from, now));
+            Packet::Pong(_, answer) if answer == route.challenge(from) => {
+                route.add_candidate(now, from);
+                if route.direct.is_none_or(|(own, _)| own == from) {
+                    route.direct = Some((from, now));
+                }
             }
             _ => {}
         }
@@ -223,7 +248,7 @@ impl Router {
         if answer == Some(Ok(())) && request.answer != answer {
             request.due = now + RENEW;
         }
-        request.answer = answer.or(request.answer);
+        (request.answer, request.unanswered) = (answer.or(request.answer), None);
         match packet {
             Packet::Cookie(_, cookie) => {
                 request.due = now;
@@ -267,6 +292,9 @@ impl Router {
         let RelayAddress { remote, local } = self.relay;
         let cookie = self.cookie;
         for (request, is_host) in self.requests().filter(|(request, _)| now >= request.due) {
+            if now > *request.unanswered.get_or_insert(now) + SILENCE {
+                request.answer = Some(Err(Refusal::Silence));
+            }
             request.due = now
                 + if request.answer == Some(Ok(())) {
                     RENEW
@@ -283,11 +311,50 @@ impl Router {
             })
             .send(remote, send);
         }
-        self.pongs
+        self.replies
             .drain(..)
-            .for_each(|(to, id)| Packet::Pong(id).send(to, send));
+            .for_each(|(to, reply)| reply.send(to, send));
         self.routes
             .iter_mut()
             .for_each(|route| route.ping(now, send));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_forged_sender_draws_one_packet_for_one_and_never_becomes_the_path() {
+        let [remote, guest, victim] =
+            [1, 2, 3].map(|machine| SocketAddr::from(([192, 0, 2, machine], 1)));
+        let mut router = Router::new(RelayAddress {
+            remote,
+            local: None,
+        });
+        let id = [7; 8];
+        router.meet(
+            Duration::ZERO,
+            id,
+            Place {
+                public: guest,
+                local: None,
+            },
+        );
+        for forged in [
+            Packet::Ping(id, [0; 8]),
+            Packet::Pong(id, router.routes[0].challenge(guest)),
+        ] {
+            forged.send(victim, &mut |from, bytes| {
+                _ = router.receive(Duration::ZERO, from, bytes)
+            });
+        }
+        let mut drawn = 0;
+        let count = &mut |to, _: &[u8]| drawn += u32::from(to == victim);
+        for now in (0..100).map(|step| PUNCH_PERIOD * step) {
+            router.transmit(now, count);
+            router.send(router.routes[0].alias, &[0x40], count);
+        }
+        assert_eq!(drawn, 1);
     }
 }

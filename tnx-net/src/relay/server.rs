@@ -16,6 +16,8 @@ const GUESSES: u32 = 32;
 const GUESS_PERIOD: Duration = Duration::from_secs(2);
 /// The most addresses whose guesses are counted at a time.
 const MAX_SITES: usize = 1 << 16;
+/// The most guests of one match from one address.
+const ROUTES_PER_ADDRESS: usize = 16;
 const COOKIE_SECONDS: u64 = 60;
 const SECOND: Duration = Duration::from_secs(1);
 
@@ -49,7 +51,8 @@ struct Match {
     id: Id,
     host: Place,
     asked: Duration,
-    routes: usize,
+    /// Each of its routes, and the address that opened it.
+    routes: Vec<(Id, IpAddr)>,
     rate: Allowance,
 }
 
@@ -191,7 +194,7 @@ impl Relay {
             id: ask.id,
             host,
             asked: now,
-            routes: 0,
+            routes: Vec::new(),
             rate: Allowance::default(),
         };
         let game = self.matches.entry(ask.code).or_insert(new);
@@ -205,21 +208,23 @@ impl Relay {
             .matches
             .get_mut(&ask.code)
             .ok_or(Refusal::UnknownCode)?;
-        match self.routes.get(&ask.id) {
+        let here = site(guest.public);
+        let is_full = game.routes.len() == MAX_ROUTES
+            || game.routes.iter().filter(|(_, site)| *site == here).count() == ROUTES_PER_ADDRESS;
+        let is_new = match self.routes.get(&ask.id) {
             Some(route) if route.code != ask.code => return Err(Refusal::Taken),
-            Some(_) => {}
-            None if game.routes == MAX_ROUTES => return Err(Refusal::Full),
-            None => game.routes += 1,
-        }
+            None if is_full => return Err(Refusal::Full),
+            known => known.is_none(),
+        };
         // An introduction goes to the host too, so a guest cannot send more of them than of anything else.
         if !game.rate.spend(
             now,
             SECOND * 256 / self.limits.bytes_per_second.max(256),
             2 * SECOND,
         ) {
-            game.routes -= usize::from(!self.routes.contains_key(&ask.id));
             return Ok(());
         }
+        game.routes.extend(is_new.then_some((ask.id, here)));
         self.routes.insert(
             ask.id,
             Route {
@@ -251,12 +256,11 @@ impl Relay {
         self.guesses
             .retain(|_, it| now < it.asked + GUESSES * GUESS_PERIOD);
         self.routes.retain(|_, route| {
-            let is_kept = now < route.asked + LIFETIME;
-            let game = self.matches.get_mut(&route.code);
-            game.map(|game| game.routes -= usize::from(!is_kept))
-                .is_some()
-                && is_kept
+            now < route.asked + LIFETIME && self.matches.contains_key(&route.code)
         });
+        for game in self.matches.values_mut() {
+            game.routes.retain(|(id, _)| self.routes.contains_key(id));
+        }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::batch;
 use super::messages::{
-    Announcement, Batch, Chat, Hello, Issue, LargeAnnouncement, LargeBatch, Pace, Progress,
-    Request, Restart, Resync, Snapshot, Succession, Welcome,
+    Announcement, Batch, Chat, Enquiry, Hello, Issue, LargeAnnouncement, LargeBatch, Pace,
+    Progress, Request, Restart, Resync, Snapshot, Succession, Welcome,
 };
 use crate::channel::Message;
 
@@ -11,6 +11,7 @@ use crate::channel::Message;
 pub fn fuzz_session(bytes: &[u8]) {
     check::<Hello>(bytes);
     check::<Welcome>(bytes);
+    check::<Enquiry>(bytes);
     check::<Succession>(bytes);
     check::<Progress>(bytes);
     check::<Pace>(bytes);

@@ -58,6 +58,7 @@ message! { Issue = 12, Reliable, Issue::PART_BYTES + 8, rest: bytes, |_| true }
 message! { Announcement = 13, Unreliable, MAX_UNRELIABLE_BYTES, rest: bytes, |it| it.is_sound() }
 message! { LargeAnnouncement = 14, Reliable, Order::MAX_PLAYER_BYTES + 32, rest: 0.bytes, |it| it.0.is_sound() }
 message! { Succession = 15, Reliable, 128 << 10, |it| it.successors.len() <= Succession::MAX }
+message! { Enquiry = 16, Reliable, 16, |_| true }
 
 fn are_ticks(ticks: impl IntoIterator<Item = u64>) -> bool {
     ticks.into_iter().all(|tick| tick <= MAX_TICK)
@@ -105,6 +106,10 @@ pub struct Claim {
     pub(super) subject: Option<String>,
     pub(super) players: Vec<u32>,
 }
+
+/// Before a [`Hello`]: whether the server keeps players for this secret. It comes back if so.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Enquiry(pub Secret);
 
 /// What a host asks of newcomers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -18,7 +18,7 @@ pub use fuzz::fuzz_session;
 pub use loopback::{Loopback, Standalone};
 pub(crate) use mail::one_line;
 pub use mail::{Letter, Mail};
-pub(crate) use messages::Gate;
 pub use messages::{Chat, Claim};
+pub(crate) use messages::{Enquiry, Gate};
 pub use protocol::{MAX_CHAT_BYTES, MAX_INPUT_DELAY, MAX_NAME_BYTES, MAX_SEATS, WINDOW};
 pub use server::{Server, ServerSettings};

@@ -135,9 +135,9 @@ impl Endpoint {
         Some(event)
     }
 
-    /// That event, left in its place.
-    pub(crate) fn peek_event(&self) -> Option<&TransportEvent> {
-        self.shared.events.front()
+    /// The newest, left in its place.
+    pub(crate) fn latest_event(&self) -> Option<&TransportEvent> {
+        self.shared.events.back()
     }
 
     /// A peer's channel, from its `Connected` until its `Closed` has been taken.

@@ -161,11 +161,11 @@ fn choose_bucket(slot: u32) -> u32 {
         return CULLED;
     }
     var pixel = view.pixel.x + view.pixel.y * length(placed.position);
-    // A character's shadow is soft, and has no detail to lose.
-    if view.is_shadow != 0u && (meshes[row].flags & RIGGED) != 0u {
-        pixel *= 3.0;
-    }
     let size = vec4(2.0 * length(meshes[row].half_size * placed.scale));
+    // A character's shadow is soft, and has little detail to lose. That of a near one keeps its limbs.
+    if view.is_shadow != 0u && (meshes[row].flags & RIGGED) != 0u {
+        pixel = select(3.0 * pixel, min(3.0 * pixel, size.x / 32.0), size.x > 64.0 * pixel);
+    }
     let below = meshes[row].below_pixels;
     let level = dot(vec4u(size < below[0] * pixel) + vec4u(size < below[1] * pixel), vec4(1u));
     let signs = newest_triple(SCALE, slot);

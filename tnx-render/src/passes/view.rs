@@ -144,8 +144,8 @@ impl View {
         }
     }
 
-    /// The sun's view of the same scene. It picks the camera's levels of detail, so that each
-    /// shadow fits the surface that casts it.
+    /// The sun's view of the same scene. It picks levels of detail by their size in the camera's view, so that
+    /// a shadow fits the surface that casts it.
     pub fn of_shadow(
         &self,
         projection: &Projection,

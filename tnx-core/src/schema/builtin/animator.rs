@@ -216,9 +216,12 @@ impl Animator {
     /// Plays `clip` on the upper body alone, at its own pace, unless that is under way. One that plays once fades out at its end.
     pub fn play_layer(&mut self, clip: Clip, now: u64) {
         if (self.layer.clip ^ clip.word) & !(FADE | IN_PLACE) != 0 || self.layer_has_ended(now) {
+            // One that has ended within the last 1/16 s has hardly begun to fade.
+            let is_showing = !self.layer_has_ended(now)
+                || (self.layer.clip != 0 && !self.layer.has_ended((now as u32).wrapping_sub(32)));
             self.layer = Track::starting(clip, rate_of(Fixed32::ONE, clip.length), now as u32);
             // The layer's flag means that it has faded in already.
-            self.layer.clip &= !IN_PLACE;
+            self.layer.clip = (self.layer.clip & !IN_PLACE) | (IN_PLACE * is_showing as u32);
         }
     }
 

@@ -91,7 +91,7 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// On Windows a virus scanner or an indexer may hold the old file for a moment, so this tries for a second.
 fn replace(mut draft: NamedTempFile, path: &Path) -> io::Result<()> {
-    for _ in 0..if cfg!(windows) { 20 } else { 0 } {
+    for _ in (0..20).filter(|_| cfg!(windows)) {
         match draft.persist(path) {
             Ok(_) => return Ok(()),
             Err(failure) => draft = failure.file,

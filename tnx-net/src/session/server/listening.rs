@@ -9,7 +9,7 @@ use tnx_core::netcode::{Netcode, Order};
 use super::state::Server;
 use crate::channel::{FIRST_GAME_ID, Incoming, Malformed, Message};
 use crate::peer_id::PeerId;
-use crate::session::messages::{Chat, Hello, Issue, Progress, Request, Resync};
+use crate::session::messages::{Chat, Enquiry, Hello, Issue, Progress, Request, Resync};
 use crate::session::protocol::code;
 use crate::transport::{CloseReason, TransportEvent};
 
@@ -53,7 +53,11 @@ impl Server {
         ids.extend(self.awaiting_hello.keys().chain(self.peers.keys()));
         for &id in &ids {
             while let Some(message) = self.next_message(id) {
-                if self.awaiting_hello.remove(&id).is_some() {
+                if self.awaiting_hello.contains_key(&id)
+                    && let Ok(enquiry) = message.decode::<Enquiry>()
+                {
+                    self.answer(now, id, &enquiry);
+                } else if self.awaiting_hello.remove(&id).is_some() {
                     self.greet(now, world, id, &message);
                 } else if let Err(Malformed(cause)) = self.hear(now, world, id, message) {
                     self.close(

@@ -153,7 +153,7 @@ impl Server {
         for id in served {
             // A snapshot may still be on its way.
             if (self.channel(id)).is_none_or(|channel| channel.stats().queued_bytes == 0) {
-                self.close(now, id, self.farewell, "the match is over");
+                self.close(now, id, self.farewell, self.parting_words());
             }
         }
         self.peers.is_empty() && !self.endpoint.is_finishing()

@@ -72,6 +72,8 @@ impl Server {
             |reservation: &Reservation| subject.is_some() && reservation.claim.subject == subject;
         let named = (self.reservations.iter().position(is_own)).filter(|_| hello.seats > 0);
         let earlier = proven.or(named);
+        // A token's subject is a name that the client cannot choose.
+        let name = one_line(subject.as_deref().unwrap_or(&hello.name), MAX_NAME_BYTES);
         let players = match earlier {
             Some(at) => {
                 let reservation = self.reservations.remove(at);
@@ -80,11 +82,9 @@ impl Server {
                 }
                 reservation.claim.players
             }
-            None => self.free_players(world, hello.seats)?,
+            None => self.free_players(world, hello.seats, &name)?,
         };
 
-        // A token's subject is a name that the client cannot choose.
-        let name = one_line(subject.as_deref().unwrap_or(&hello.name), MAX_NAME_BYTES);
         for &player in &players {
             let name = name.clone();
             (world.send_order(Order::Join { player, name })).map_err(|error| error.to_string())?;
@@ -115,7 +115,7 @@ impl Server {
         sent.map_err(|error| error.to_string())
     }
 
-    fn free_players(&self, world: &World, seats: u8) -> Result<Vec<u32>, String> {
+    fn free_players(&self, world: &World, seats: u8, name: &str) -> Result<Vec<u32>, String> {
         if self.is_draining {
             return Err("the server is shutting down".to_owned());
         }
@@ -133,7 +133,14 @@ impl Server {
         };
         // A person takes a bot's place only when no other is left.
         let with = |slot| (0..world.players()).filter(move |player| world.slot(*player) == slot);
-        let open = with(Slot::Free)
+        // No secret leads to the Soul of an earlier host, or to one from a save.
+        let is_namesake = |player: &u32| {
+            world
+                .soul(*player)
+                .is_some_and(|soul| soul.name() == name.trim())
+        };
+        let open = (with(Slot::Away).filter(is_namesake))
+            .chain(with(Slot::Free))
             .chain(with(Slot::Bot))
             .filter(is_unreserved);
         let mut free: Vec<u32> = open.take(seats.into()).collect();

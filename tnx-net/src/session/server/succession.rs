@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use super::state::Server;
 use crate::datagram::is_alias;
-use crate::session::messages::{Gate, Succession};
+use crate::peer_id::PeerId;
+use crate::session::messages::{Enquiry, Gate, Succession};
 use crate::session::protocol::code;
 use crate::transport::Endpoint;
-use crate::trust::Admission;
+use crate::trust::{Admission, digest};
 
 impl Server {
     pub(super) fn send_succession(&mut self) {
@@ -61,10 +62,30 @@ impl Server {
         }
     }
 
+    pub(super) fn answer(&mut self, now: Duration, id: PeerId, enquiry: &Enquiry) {
+        let proof = digest(&enquiry.0);
+        match self.reservations.iter().any(|it| it.claim.proof == proof) {
+            true => {
+                _ = self
+                    .endpoint
+                    .channel(id)
+                    .map(|channel| channel.send(enquiry))
+            }
+            false => self.close(now, id, code::REFUSED, "it is of another match"),
+        }
+    }
+
     /// Makes [`finish`](Self::finish) tell the clients to carry on, if one of them can.
     pub fn hand_over(&mut self) {
         if !self.succession.successors.is_empty() {
             self.farewell = code::HANDED_OVER;
+        }
+    }
+
+    pub(super) fn parting_words(&self) -> &'static str {
+        match self.farewell {
+            code::HANDED_OVER => "the host has left, and the match goes on",
+            _ => "the match is over",
         }
     }
 
