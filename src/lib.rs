@@ -10,6 +10,8 @@ mod app;
 mod audio;
 #[cfg(any(feature = "physics", feature = "render"))]
 mod clips;
+#[cfg(feature = "editor")]
+mod editor;
 #[cfg(any(feature = "physics", feature = "render"))]
 mod height_image;
 #[cfg(feature = "render")]
@@ -93,5 +95,6 @@ mod manual {
     pages! {
         networking = "../docs/networking.md",
         menus = "../docs/menus.md",
+        channels = "../docs/channels.md",
     }
 }

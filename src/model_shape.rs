@@ -21,10 +21,37 @@ impl ModelShape {
     /// # Errors
     /// With the file and the cause.
     pub fn load(assets: impl Into<PathBuf>, name: &str) -> Result<Self> {
-        let folder = Folder::new(assets);
+        Self::read(&Folder::new(assets), name)
+    }
+
+    fn read(folder: &Folder, name: &str) -> Result<Self> {
         let triangles = folder.triangles(name)?;
-        note_model(&folder, name);
+        note_model(folder, name);
         Ok(Self(triangles))
+    }
+
+    /// Lets a collider's `geometry` name any model in the asset folder, which is then read when it is first needed.
+    /// An [`App`](crate::App) does this by itself.
+    pub fn supply_from(assets: impl Into<PathBuf>) {
+        Self::supply(Folder::new(assets));
+    }
+
+    pub(crate) fn supply(folder: Folder) {
+        Geometry::supply(move |wanted| {
+            // A component holds only the hash of the name.
+            let found = folder.model_names().find_map(|model| {
+                let mut names = [model.clone(), format!("{model}?solid")].into_iter();
+                Some((model, names.find(|name| Geometry::named(name) == wanted)?))
+            });
+            let Some((model, name)) = found else { return };
+            let registered = Self::read(&folder, &model).and_then(|shape| match name == model {
+                true => shape.mesh(&name),
+                false => shape.decomposed(&name),
+            });
+            if let Err(error) = registered {
+                tracing::error!("{error}");
+            }
+        });
     }
 
     /// Registers its triangles as `name`, for static and kinematic bodies.

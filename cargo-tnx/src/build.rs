@@ -24,7 +24,7 @@ pub struct Target {
     example: Option<String>,
     /// Features to turn on
     #[arg(long, value_name = "LIST")]
-    features: Vec<String>,
+    pub features: Vec<String>,
     /// Turn the default features off
     #[arg(long)]
     pub no_default_features: bool,
@@ -67,6 +67,7 @@ pub struct Program {
     pub package: PathBuf,
     /// The manifest of each package that was built for it.
     pub manifests: BTreeSet<PathBuf>,
+    pub has_editor: bool,
 }
 
 impl Program {
@@ -160,6 +161,7 @@ impl Build {
                     .iter()
                     .map(|it| path(&it["manifest_path"]))
                     .collect(),
+                has_editor: (messages.iter()).any(|it| it["target"]["name"] == "tnx_editor"),
             }))),
             [] => bail!("this package has no program: choose one with --package or --example"),
             _ => {

@@ -60,6 +60,16 @@ pub fn own_flags_first(words: Vec<OsString>) -> Vec<OsString> {
     own.into_iter().chain(others).chain(words).collect()
 }
 
+/// As `dev`, with the editor built in, and the first of the game's flags as its scene.
+pub fn edit(mut options: Options) -> Result<ExitCode> {
+    if (options.flags.first()).is_none_or(|scene| scene.as_encoded_bytes().starts_with(b"-")) {
+        bail!("name the scene first, as in `cargo tnx edit assets/level.toml`");
+    }
+    options.flags.insert(0, "--edit".into());
+    options.target.features.push("tnx/editor".to_owned());
+    run(&options)
+}
+
 pub fn run(options: &Options) -> Result<ExitCode> {
     let mut flags = options.flags.clone();
     if let Some(link) = options.link.as_ref().filter(|_| options.players == 1) {

@@ -125,6 +125,10 @@ pub fn run(mut options: Options) -> Result<()> {
     options.build.release = options.build.profile.is_none();
     options.build.no_default_features |= options.server;
     let program = build(&options, &triple)?;
+    ensure!(
+        !program.has_editor,
+        "this build has the editor: take the feature `editor` out of Cargo.toml and --features, as `cargo tnx edit` adds it by itself"
+    );
     let text =
         |name: Option<&std::ffi::OsStr>| name.unwrap_or_default().to_string_lossy().into_owned();
     let name = text(program.path.file_stem());

@@ -368,6 +368,9 @@ impl Brain {
     /// The Scalar Update, and the game's own closures.
     pub(super) fn frame(&mut self) -> Result<()> {
         let _span = tracing::trace_span!("frame").entered();
+        if self.presenter.is_editing() {
+            return (self.presenter).frame(&mut self.world, &mut self.presentation);
+        }
         self.world.begin_frame();
         let shown = self.run_closures();
         self.world.end_frame();

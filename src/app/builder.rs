@@ -104,24 +104,28 @@ impl App {
 
     /// The folder in which models are named: `assets` by default. A relative one is looked for in
     /// the current folder, and then beside the program.
-    #[cfg_attr(not(feature = "render"), allow(unused_mut, unused_variables))]
+    #[cfg_attr(
+        not(any(feature = "physics", feature = "render")),
+        allow(unused_mut, unused_variables)
+    )]
     pub fn assets(mut self, folder: impl Into<PathBuf>) -> Self {
-        #[cfg(feature = "render")]
+        #[cfg(any(feature = "physics", feature = "render"))]
         {
-            let models = &mut self.config.presentation.models;
-            *models = tnx_render::Models::new(models.folder().moved_to(folder));
+            self.config.assets = self.config.assets.moved_to(folder);
         }
         self
     }
 
     /// A file of the asset folder from `include_bytes!`, so that the program draws it wherever it is
     /// copied. A real file of that name comes first.
-    #[cfg_attr(not(feature = "render"), allow(unused_mut, unused_variables))]
+    #[cfg_attr(
+        not(any(feature = "physics", feature = "render")),
+        allow(unused_mut, unused_variables)
+    )]
     pub fn asset_bytes(mut self, name: &str, bytes: &'static [u8]) -> Self {
-        #[cfg(feature = "render")]
+        #[cfg(any(feature = "physics", feature = "render"))]
         {
-            let models = &mut self.config.presentation.models;
-            *models = tnx_render::Models::new(models.folder().embedding(name, bytes));
+            self.config.assets = self.config.assets.embedding(name, bytes);
         }
         self
     }

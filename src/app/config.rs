@@ -33,9 +33,20 @@ pub(super) enum Scene {
     Text { name: String, text: String },
 }
 
+impl Scene {
+    pub(super) fn load(self, world: &mut World) -> Result<()> {
+        match self {
+            Self::File(path) => world.load_scene(path).map(drop),
+            Self::Text { name, text } => world.load_scene_str(&name, &text).map(drop),
+        }
+    }
+}
+
 pub(super) struct AppConfig {
     pub(super) name: String,
     pub(super) world: WorldBuilder,
+    #[cfg(any(feature = "physics", feature = "render"))]
+    pub(super) assets: tnx_model::Folder,
     pub(super) dev: Option<Dev>,
     /// Where to keep a recording in case of a crash.
     pub(super) crash_recording: Option<PathBuf>,
@@ -60,6 +71,8 @@ impl AppConfig {
         Self {
             name: name.to_owned(),
             world: World::builder(),
+            #[cfg(any(feature = "physics", feature = "render"))]
+            assets: tnx_model::Folder::default(),
             dev: None,
             crash_recording: None,
             threads: None,

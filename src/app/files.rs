@@ -60,6 +60,7 @@ fn inputs(app: &AppConfig, flags: &RunFlags) -> Vec<(&'static str, PathBuf)> {
     };
     let named = [
         ("--scene", &flags.scene),
+        ("--edit", &flags.edit),
         ("--load", &flags.load),
         ("--replay", &flags.replay),
         ("--identity", &flags.net.identity),
@@ -158,7 +159,7 @@ fn check_mix(path: &Path) -> io::Result<()> {
 #[cfg_attr(not(feature = "render"), allow(unused_variables))]
 fn check_picture(app: &AppConfig, path: &Path) -> io::Result<()> {
     #[cfg(feature = "render")]
-    if let Ok(assets) = fs::canonicalize(app.presentation.models.folder().path())
+    if let Ok(assets) = fs::canonicalize(app.assets.path())
         && fs::canonicalize(path).is_ok_and(|file| file.starts_with(assets))
         && !is_screenshot(path, app.presentation.size)
     {

@@ -85,6 +85,9 @@ pub struct RunFlags {
     /// Start with the inspector open, as F1 opens it
     #[arg(long)]
     pub inspect: bool,
+    /// Open this scene in the editor, or start it if there is no such file
+    #[arg(long, value_name = "SCENE", conflicts_with_all = ["scene", "load", "replay"])]
+    pub edit: Option<PathBuf>,
     /// Write the time of each phase to a trace that Perfetto opens
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
@@ -106,6 +109,11 @@ impl RunFlags {
     /// Whether there is no window, as on a dedicated server.
     pub(super) fn is_headless(&self) -> bool {
         self.headless || self.net.serve.is_some()
+    }
+
+    /// Whether the world is the game's to reload, and not a recording's or an editor's.
+    pub(super) fn has_own_world(&self) -> bool {
+        self.replay.is_none() && self.edit.is_none()
     }
 
     /// Every file that they name.
@@ -187,6 +195,16 @@ impl RunFlags {
                 self.seed.is_some() && self.load.is_some() && net.link.is_none(),
                 "--seed with --load",
                 "a save has its own seed",
+            ),
+            (
+                self.edit.is_some() && !cfg!(feature = "editor"),
+                "--edit",
+                "this build has no editor; use `cargo tnx edit SCENE`, or build with `--features tnx/editor`",
+            ),
+            (
+                self.edit.is_some() && (net.is_online() || !draws),
+                "--edit",
+                "the editor needs a window or --screenshot, and is offline",
             ),
             (
                 self.inspect && !draws,

@@ -20,7 +20,6 @@ pub(super) fn launch(app: AppConfig, flags: RunFlags) -> Result<()> {
 
 fn check_and_run(mut app: AppConfig, mut flags: RunFlags) -> Result<()> {
     app.dev = Dev::find(&mut flags)?;
-    let flags = &flags;
     #[cfg(not(feature = "render"))]
     if flags.screenshot.is_some() {
         return Err(AppError::CannotDraw.into());
@@ -41,7 +40,10 @@ fn check_and_run(mut app: AppConfig, mut flags: RunFlags) -> Result<()> {
         .into());
     }
     flags.check()?;
-    files::check(&app, flags)?;
+    files::check(&app, &flags)?;
+    #[cfg(feature = "editor")]
+    super::editing::adjust(&mut app, &mut flags)?;
+    let flags = &flags;
 
     let trace = trace::subscribe(flags.trace.as_deref())?;
     let outcome = run(app, flags);

@@ -2,7 +2,7 @@
 //!
 //! Only the Brain touches the world while a game runs, and it waits for no other thread.
 //!
-//! Imports run one way. From the bottom: `reload`; `config`; `presenter`, `stepper` and `online`; `requests`; `brain`;
+//! Imports run one way. From the bottom: `reload`; `config`; `editing`, `presenter`, `stepper` and `online`; `requests`; `brain`;
 //! `prepare` and `report`; `drawn`, `headless` and `shipped`; `launch`; `builder`.
 
 mod brain;
@@ -10,6 +10,8 @@ mod builder;
 mod config;
 #[cfg(feature = "render")]
 mod drawn;
+#[cfg(feature = "editor")]
+mod editing;
 mod error;
 mod exit;
 mod files;

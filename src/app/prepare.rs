@@ -9,6 +9,8 @@ use tnx_core::{Result, SyncTest, World};
 
 use super::brain::Brain;
 use super::config::{AppConfig, Scene, Setup};
+#[cfg(feature = "editor")]
+use super::editing;
 use super::flags::RunFlags;
 #[cfg(feature = "net")]
 use super::online::{Hooks, Online};
@@ -19,6 +21,8 @@ use super::saver::Saver;
 use super::seats;
 use super::stepper::Stepper;
 use super::tick_times::TickTimes;
+#[cfg(feature = "editor")]
+use crate::editor::SceneEditor;
 
 /// How long a run lasts that only makes a picture, unless `--ticks` says otherwise.
 const PICTURE_TICKS: u64 = 512;
@@ -34,6 +38,12 @@ pub(super) fn prepare(mut app: AppConfig, flags: &RunFlags, is_drawn: bool) -> R
     if let Some(seed) = flags.seed {
         builder = builder.seed(seed);
     }
+    #[cfg(feature = "render")]
+    {
+        app.presentation.models = tnx_render::Models::new(app.assets.clone());
+    }
+    #[cfg(feature = "physics")]
+    crate::ModelShape::supply(app.assets.clone());
     let mut world = builder.build()?;
     if flags.sync_test {
         world.keep_history(SyncTest::WINDOW);
@@ -63,9 +73,37 @@ pub(super) fn prepare(mut app: AppConfig, flags: &RunFlags, is_drawn: bool) -> R
         (Some(dev), _) => dev.take_over(&mut world, &flow, &[])?,
         (None, _) => Notes::default(),
     };
-    if !notes.has_world {
-        world.declare_flow(flow)?;
-        begin(&mut world, scene, app.setups, flags)?;
+    let begun = match notes.has_world {
+        true => Ok(()),
+        false => {
+            (world.declare_flow(flow)).and_then(|()| begin(&mut world, scene, app.setups, flags))
+        }
+    };
+    #[cfg(feature = "editor")]
+    let mut editor = None;
+    #[cfg(feature = "editor")]
+    let begun = match flags.edit.as_deref().filter(|_| editing::is_editor(flags)) {
+        Some(path) => {
+            world = editing::stage(world)?;
+            editor = Some(SceneEditor::open(
+                path,
+                &mut world,
+                app.presentation.models.clone(),
+            )?);
+            // A scene that is still to be built may lack what the game needs.
+            begun.unwrap_or_else(|error| {
+                tracing::warn!("the game cannot start in this scene yet: {error}")
+            });
+            Ok(())
+        }
+        None => begun,
+    };
+    begun?;
+    #[cfg_attr(not(feature = "editor"), expect(unused_mut))]
+    let mut presenter = Presenter::new(app.presentation_hooks, flags, is_drawn)?;
+    #[cfg(feature = "editor")]
+    if let Some(screen) = &mut presenter.screen {
+        screen.editor = editor;
     }
 
     let (bots, input_hooks) = if flags.bot {
@@ -107,7 +145,7 @@ pub(super) fn prepare(mut app: AppConfig, flags: &RunFlags, is_drawn: bool) -> R
         stepper: Stepper::start(&mut world, flags, app.crash_recording)?,
         world,
         presentation: app.presentation,
-        presenter: Presenter::new(app.presentation_hooks, flags, is_drawn)?,
+        presenter,
         frame_hooks: app.frame_hooks,
         input_hooks,
         bots,
@@ -128,8 +166,11 @@ fn begin(
 ) -> Result<()> {
     if let Some(path) = &flags.load {
         world.load(path)?;
+    } else if let Some(_path) = &flags.edit {
+        #[cfg(feature = "editor")]
+        editing::begin(world, scene, setups, _path)?;
     } else {
-        load_scene(world, scene)?;
+        scene.map_or(Ok(()), |scene| scene.load(world))?;
         setups.into_iter().try_for_each(|setup| setup(world))?;
     }
     if flags.net.is_online() {
@@ -137,13 +178,5 @@ fn begin(
         world.skip_to_session()
     } else {
         seats::fill(world, &flags.net)
-    }
-}
-
-fn load_scene(world: &mut World, scene: Option<Scene>) -> Result<()> {
-    match scene {
-        Some(Scene::File(path)) => world.load_scene(path).map(drop),
-        Some(Scene::Text { name, text }) => world.load_scene_str(&name, &text).map(drop),
-        None => Ok(()),
     }
 }

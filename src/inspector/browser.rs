@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use tnx_core::reflect::{AccessPhase, ConstructRef, Mirror, Rule, Shape};
 use tnx_core::{EntityId, Result, Tier};
 
-use super::fields::{Editor, named};
+use super::fields::{Widgets, named};
 use tnx_render::ui::egui::{self, CollapsingHeader, ScrollArea};
 
 const ROW_HEIGHT: f32 = 18.0;
@@ -98,9 +98,9 @@ impl Browser {
         }
         ui.weak("Shared values");
         for (name, shape, words) in mirror.shared().filter(|(name, ..)| is_listed(name, 1)) {
-            let mut editor = Editor::new(mirror, false);
-            ui.collapsing(name, |ui| editor.members(ui, shape, &mut words.to_vec()));
-            self.selected = editor.followed.map(Selection::Entity).or(self.selected);
+            let mut widgets = Widgets::new(mirror, false);
+            ui.collapsing(name, |ui| widgets.members(ui, shape, &mut words.to_vec()));
+            self.selected = widgets.followed.map(Selection::Entity).or(self.selected);
         }
     }
 
@@ -152,13 +152,13 @@ impl Browser {
         let mut words = old.clone();
         for ((first, part), member) in info.columns().zip(parts.members) {
             let is_open = part.words > 0 && info.rule(first, AccessPhase::Between) == Rule::Open;
-            let mut editor = Editor::new(mirror, may_edit && is_open);
+            let mut widgets = Widgets::new(mirror, may_edit && is_open);
             CollapsingHeader::new(part.field)
                 .default_open(true)
                 .show(ui, |ui| {
-                    editor.members(ui, member.shape, &mut words[first..][..part.words]);
+                    widgets.members(ui, member.shape, &mut words[first..][..part.words]);
                 });
-            self.selected = editor.followed.map(Selection::Entity).or(self.selected);
+            self.selected = widgets.followed.map(Selection::Entity).or(self.selected);
         }
         (words != old).then_some(Edit::Entity(entity, words))
     }
@@ -175,11 +175,11 @@ impl Browser {
             ui.weak("It does not exist at this tick.");
             return None;
         };
-        let mut editor = Editor::new(mirror, may_edit);
+        let mut widgets = Widgets::new(mirror, may_edit);
         let mut edit = None;
         for (at, field) in fields.into_iter().enumerate() {
             if let Some(entity) = field.view {
-                named(ui, &field.path, |ui| editor.link(ui, entity));
+                named(ui, &field.path, |ui| widgets.link(ui, entity));
                 continue;
             }
             let Some(shape) = field.shape else {
@@ -189,12 +189,12 @@ impl Browser {
                 continue;
             };
             let mut words = field.words.clone();
-            editor.field(ui, &field.path, shape, &mut words);
+            widgets.field(ui, &field.path, shape, &mut words);
             if words != field.words {
                 edit = Some(Edit::Construct(construct, at, words));
             }
         }
-        self.selected = editor.followed.map(Selection::Entity).or(self.selected);
+        self.selected = widgets.followed.map(Selection::Entity).or(self.selected);
         edit
     }
 }

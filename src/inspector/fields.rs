@@ -14,14 +14,14 @@ const NAME_WIDTH: f32 = 84.0;
 /// The most elements of an array that are shown.
 const MAX_ELEMENTS: usize = 256;
 
-pub(super) struct Editor<'a, 'w> {
+pub(crate) struct Widgets<'a, 'w> {
     mirror: &'a Mirror<'w>,
     may_edit: bool,
     /// The entity whose handle has been clicked.
     pub followed: Option<EntityId>,
 }
 
-impl<'a, 'w> Editor<'a, 'w> {
+impl<'a, 'w> Widgets<'a, 'w> {
     pub fn new(mirror: &'a Mirror<'w>, may_edit: bool) -> Self {
         Self {
             mirror,
@@ -66,7 +66,7 @@ impl<'a, 'w> Editor<'a, 'w> {
         }
     }
 
-    fn value(&mut self, ui: &mut egui::Ui, shape: &Shape, words: &mut [u32]) {
+    pub fn value(&mut self, ui: &mut egui::Ui, shape: &Shape, words: &mut [u32]) {
         if let Some(target) = self.mirror.target(shape, words) {
             self.link(ui, target);
         } else if let Shape::Option(inner) = shape {
@@ -92,7 +92,7 @@ impl<'a, 'w> Editor<'a, 'w> {
 }
 
 /// One line: a name, and then its value.
-pub(super) fn named(ui: &mut egui::Ui, name: &str, value: impl FnOnce(&mut egui::Ui)) {
+pub(crate) fn named(ui: &mut egui::Ui, name: &str, value: impl FnOnce(&mut egui::Ui)) {
     ui.push_id(name, |ui| {
         ui.horizontal(|ui| {
             let taken = ui.label(name).rect.width();

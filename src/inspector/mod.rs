@@ -4,9 +4,9 @@
 //! Invariant: it changes the world or holds up its time only while the game is offline.
 
 mod browser;
-mod fields;
+pub(crate) mod fields;
 mod memory;
-mod outlines;
+pub(crate) mod outlines;
 mod plots;
 mod timeline;
 
@@ -31,16 +31,23 @@ pub(crate) struct Inspector {
     pub plots: Plots,
     browser: Browser,
     memory: Memory,
+    /// Set in a game that an editor plays, where the timeline shows even while the rest is closed.
+    pub keeps_timeline: bool,
     hides_outlines: bool,
+    shows_cost_map: bool,
 }
 
 impl Inspector {
     /// Opens it, or closes it and lets the game go on from the present.
     pub fn toggle(&mut self, world: &mut World) {
         self.is_open = !self.is_open;
-        if !self.is_open {
+        if !self.is_shown() {
             self.timeline.close(world);
         }
+    }
+
+    pub fn is_shown(&self) -> bool {
+        self.is_open || self.keeps_timeline
     }
 
     /// Takes its panels from the sides of `root`.
@@ -53,15 +60,17 @@ impl Inspector {
     ) -> Result<()> {
         let _span = tracing::trace_span!("inspector").entered();
         let is_offline = world.role() == Role::Standalone;
-        let frame = egui::Frame::NONE
-            .fill(Color32::from_rgb(16, 18, 26))
-            .inner_margin(8);
+        let frame = panel_frame();
         let game_style = root.style().clone();
         let most = root.available_width() * 0.4;
         compact(root.style_mut());
 
         let time = Panel::bottom("timeline").frame(frame).resizable(false);
         let timed = time.show(root, |ui| self.timeline.show(ui, world, is_offline));
+        if !self.is_open {
+            root.set_style(game_style);
+            return timed.inner;
+        }
 
         let left = Panel::left("browser").frame(frame).default_size(320.0);
         let edit = left.max_size(most).show(root, |ui| {
@@ -92,6 +101,9 @@ impl Inspector {
                     let mut shows = !self.hides_outlines;
                     ui.checkbox(&mut shows, "Outline colliders and hitboxes");
                     self.hides_outlines = !shows;
+                    if world.cost_map().is_some() {
+                        ui.checkbox(&mut self.shows_cost_map, "Show the cost map");
+                    }
                 });
         });
 
@@ -103,6 +115,9 @@ impl Inspector {
             self.browser.select(picked.entity);
         }
         let projector = Projector::new(root.ctx(), views, scene);
+        for view in views.iter().take(self.shows_cost_map.into()) {
+            outlines::cost_map(&projector, view, world);
+        }
         if !self.hides_outlines {
             outlines::draw(&projector, world);
         }
@@ -124,8 +139,14 @@ fn clicked_pixel(context: &egui::Context, scene: egui::Rect) -> Option<[f32; 2]>
         .then(|| (at * context.pixels_per_point()).into())
 }
 
+pub(crate) fn panel_frame() -> egui::Frame {
+    egui::Frame::NONE
+        .fill(Color32::from_rgb(16, 18, 26))
+        .inner_margin(8)
+}
+
 /// A tool's small type, in place of the game's.
-fn compact(style: &mut egui::Style) {
+pub(crate) fn compact(style: &mut egui::Style) {
     for text in [TextStyle::Body, TextStyle::Button] {
         style.text_styles.insert(text, FontId::proportional(13.0));
     }

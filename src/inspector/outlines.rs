@@ -1,6 +1,7 @@
-//! Colliders and hitboxes as wire frames over the scene, and a mark on the selected entity.
+//! Colliders, hitboxes and the cost map over the scene, and a mark on the selected entity.
 
-use tnx_core::{Angle, EntityId, Fixed32, Flags, Hitbox, Transform, Vec3, World};
+use tnx_core::{Angle, CostMap, EntityId, Fixed32, Flags, Hitbox, Transform, Vec3, World};
+use tnx_render::CameraView;
 
 use crate::ui::projector::Projector;
 use tnx_render::ui::egui::{self, Color32, Stroke};
@@ -12,17 +13,18 @@ const HITBOX: Color32 = Color32::from_rgb(255, 200, 40);
 
 pub(super) fn draw(projector: &Projector, world: &World) {
     #[cfg(feature = "physics")]
-    colliders(projector, world);
+    colliders(projector, tnx_physics::Physics::collider_outlines(&**world));
     hitboxes(projector, world);
 }
 
 /// Green for a body that is awake, blue for one at rest, and pink for a sensor.
 #[cfg(feature = "physics")]
-fn colliders(projector: &Projector, world: &World) {
-    use tnx_physics::Physics;
-
+pub(crate) fn colliders(
+    projector: &Projector,
+    outlines: impl IntoIterator<Item = tnx_physics::Outline>,
+) {
     let mut room = MAX_LINES;
-    for outline in world.collider_outlines() {
+    for outline in outlines {
         let color = match (outline.sensor, outline.asleep) {
             (true, _) => Color32::from_rgb(255, 110, 220),
             (_, true) => Color32::from_rgb(110, 170, 255),
@@ -37,7 +39,51 @@ fn colliders(projector: &Projector, world: &World) {
     }
 }
 
-fn hitboxes(projector: &Projector, world: &World) {
+/// Red where it is blocked and yellow where it is dear, around the ground in the middle of `view`.
+pub(crate) fn cost_map(projector: &Projector, view: &CameraView, world: &World) {
+    /// The cells each way from the middle, and the most in one patch, which is flat.
+    const REACH: u32 = 128;
+    const RUN: usize = 8;
+    let Some(map) = world.cost_map() else { return };
+    let terrain = world.terrain();
+    let layout = map.layout();
+    let [left, top, width, height] = view.rect().map(|pixels| pixels as f32);
+    let (eye, ahead) = view.ray([left + width / 2.0, top + height / 2.0]);
+    let floor = |at: Vec3| terrain.map_or(Fixed32::ZERO, |terrain| terrain.height(at));
+    let reach = layout.cell_size().to_num::<f32>() * REACH as f32;
+    let down = (eye.y - floor(eye)).to_num::<f32>() / (-ahead.y.to_num::<f32>()).max(0.01);
+    let middle = eye + ahead * Fixed32::from_num(down.min(reach.max(4.0 * eye.y.to_num::<f32>())));
+    let [columns, rows] = layout.size();
+    let ends = [[0, 0], [columns - 1, rows - 1]].map(|cell| layout.center_of(cell));
+    let Some([column, row]) = layout.cell_at(middle.clamp(ends[0], ends[1])) else {
+        return;
+    };
+    let half = layout.cell_size() / 2;
+    let mut patches = Vec::new();
+    for row in row.saturating_sub(REACH)..rows.min(row + REACH) {
+        let cells = column.saturating_sub(REACH)..columns.min(column + REACH);
+        let cells = Vec::from_iter(cells.map(|column| ([column, row], map.cost([column, row]))));
+        let runs = cells
+            .chunk_by(|a, b| a.1 == b.1)
+            .filter(|run| run[0].1 != CostMap::OPEN);
+        patches.extend(runs.flat_map(|run| run.chunks(RUN)).map(|run| {
+            let [first, last] = [run[0].0, run[run.len() - 1].0].map(|cell| layout.center_of(cell));
+            let corners =
+                [(first, -1, -1), (last, 1, -1), (last, 1, 1), (first, -1, 1)].map(|(at, x, z)| {
+                    let corner = at + Vec3::new(half * x, Fixed32::ZERO, half * z);
+                    corner.with_y(floor(corner))
+                });
+            let color = match run[0].1 {
+                CostMap::BLOCKED => Color32::from_rgba_unmultiplied(255, 40, 40, 120),
+                cost => Color32::from_rgba_unmultiplied(255, 210, 0, cost.min(8) * 20),
+            };
+            (corners, color)
+        }));
+    }
+    projector.fill(&patches);
+}
+
+pub(crate) fn hitboxes(projector: &Projector, world: &World) {
     let mut room = MAX_LINES;
     for (entity, hitbox) in world.query::<Hitbox>() {
         let is_active = world
@@ -59,7 +105,7 @@ fn hitboxes(projector: &Projector, world: &World) {
 }
 
 /// Three rings.
-fn sphere(center: Vec3, radius: Fixed32, mut line: impl FnMut(Vec3, Vec3)) {
+pub(crate) fn sphere(center: Vec3, radius: Fixed32, mut line: impl FnMut(Vec3, Vec3)) {
     const SIDES: u32 = 16;
     for [across, up] in [[Vec3::X, Vec3::Y], [Vec3::Y, Vec3::Z], [Vec3::Z, Vec3::X]] {
         let corner = |at: u32| {

@@ -31,7 +31,7 @@ impl Timeline {
     }
 
     /// Goes back to the present, and lets time pass.
-    pub(super) fn close(&mut self, world: &mut World) {
+    pub fn close(&mut self, world: &mut World) {
         if let Some(scrub) = self.scrub.take() {
             scrub.go_to(world, u64::MAX);
         }

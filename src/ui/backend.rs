@@ -30,6 +30,20 @@ pub(crate) struct FrameLayout {
     pub opened: Vec<Id>,
 }
 
+impl FrameLayout {
+    /// Nothing is laid out yet, in what the panels have left of `root`.
+    pub fn new(root: &egui::Ui, views: &[tnx_render::CameraView]) -> Self {
+        let free = root.available_rect_before_wrap();
+        Self {
+            projector: Projector::new(root.ctx(), views, free),
+            free,
+            captured: Vec::new(),
+            has_menu: false,
+            opened: Vec::new(),
+        }
+    }
+}
+
 pub(crate) struct Backend<'a> {
     /// One cell, or those of a row.
     cells: &'a mut [egui::Ui],

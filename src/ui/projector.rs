@@ -89,6 +89,26 @@ impl Projector {
         is_shown
     }
 
+    /// Fills each four-sided patch that is wholly before the eye.
+    pub fn fill(&self, patches: &[([Vec3; 4], Color32)]) {
+        for (view, painter) in &self.views {
+            let mut mesh = egui::Mesh::default();
+            for (corners, color) in patches {
+                if let [Some(a), Some(b), Some(c), Some(d)] =
+                    corners.map(|at| self.project(view, at))
+                {
+                    let first = mesh.vertices.len() as u32;
+                    [a, b, c, d]
+                        .into_iter()
+                        .for_each(|at| mesh.colored_vertex(at, *color));
+                    mesh.add_triangle(first, first + 1, first + 2);
+                    mesh.add_triangle(first, first + 2, first + 3);
+                }
+            }
+            painter.add(mesh);
+        }
+    }
+
     /// Bisects for the place where a line passes behind the eye.
     fn last_seen(&self, view: &CameraView, mut seen: (Vec3, Pos2), mut unseen: Vec3) -> Pos2 {
         for _ in 0..10 {

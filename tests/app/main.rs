@@ -5,6 +5,7 @@ mod bindings;
 mod files;
 mod game;
 mod input;
+mod placed_scenes;
 #[cfg(unix)]
 mod process;
 #[cfg(unix)]

@@ -361,7 +361,13 @@ fn a_model_is_a_collider_of_its_triangles_or_of_its_hull() {
     std::fs::write(folder.path().join("valley.glb"), file.glb()).unwrap();
 
     let shape = ModelShape::load(folder.path(), "valley.glb").unwrap();
-    for (geometry, height) in [(shape.mesh("valley"), 1.5), (shape.hull("filled"), 3.0)] {
+    ModelShape::supply_from(folder.path());
+    let by_name = |name| Ok(tnx::physics::Geometry::named(name));
+    for (geometry, height) in [
+        (shape.mesh("valley"), 1.5),
+        (shape.hull("filled"), 3.0),
+        (by_name("valley.glb"), 1.5),
+    ] {
         let mut world = World::builder().build().unwrap();
         let ground = Ground {
             collider: Collider::of(geometry.unwrap()),

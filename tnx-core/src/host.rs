@@ -3,9 +3,10 @@
 //! A renderer gets its frames through [`publish`](crate::publish), and a tool reads and edits through
 //! [`reflect`](crate::reflect).
 
-pub use crate::base::text::{is_inside_folder, nearest};
+pub use crate::base::text::{decode, is_inside_folder, nearest, tidy};
 pub use crate::base::threads::{Pool, PoolError};
 pub use crate::runtime::{each_drawn, each_placed};
 pub use crate::schema::builtin::main_clip;
 pub use crate::storage::slab_bytes;
+pub use crate::world::file::disk::write_whole;
 pub use crate::world::{Host, Reload};

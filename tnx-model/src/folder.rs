@@ -72,7 +72,8 @@ impl Folder {
         }
     }
 
-    pub(crate) fn model_files(&self) -> Vec<String> {
+    /// The name of each model file in it, in order.
+    pub fn model_files(&self) -> Vec<String> {
         let mut files = Vec::new();
         let mut folders = vec![String::new()];
         let mut room = MAX_ENTRIES;

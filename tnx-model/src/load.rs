@@ -146,6 +146,16 @@ impl Folder {
         Ok(triangles)
     }
 
+    /// The name of each model file, and then of each node in those. No file is opened before its nodes are reached.
+    pub fn model_names(&self) -> impl Iterator<Item = String> {
+        let files = self.model_files();
+        let nodes = files.clone().into_iter().flat_map(|file| {
+            let nodes = File::node_names(self, &file).into_iter();
+            nodes.map(move |node| format!("{file}#{node}"))
+        });
+        files.into_iter().chain(nodes)
+    }
+
     /// The name of each of `meshes` that the program knows, or that something in the folder has.
     /// A save or a peer gives only hashes.
     pub fn names_of(&self, meshes: &[Mesh]) -> Vec<Option<String>> {
@@ -157,13 +167,7 @@ impl Folder {
         if wanted.is_empty() {
             return names;
         }
-        let files = self.model_files();
-        // Lazy, so that no file is opened if their own names are enough.
-        let nodes = files.iter().flat_map(|file| {
-            let nodes = File::node_names(self, file).into_iter();
-            nodes.map(move |node| format!("{file}#{node}"))
-        });
-        for name in files.iter().cloned().chain(nodes) {
+        for name in self.model_names() {
             if let Some(at) = wanted.remove(&Mesh::hashed(&name).to_bits()) {
                 // From now on the program knows it, for messages too.
                 Mesh::model(&name);

@@ -1,8 +1,8 @@
 //! Hulls, meshes and height fields. Like code, they belong to the program and not to a world: a
 //! component holds only a name, and a body's state holds the hash of what that named.
 
-use std::collections::BTreeMap;
-use std::sync::{OnceLock, PoisonError, RwLock};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 
 use tnx::physics_backend::{Name, hash_words};
 use tnx::{Error, Field, Fixed32, Result, Terrain, Vec3};
@@ -17,6 +17,11 @@ const MAX_HULL_POINTS: usize = 3 * MAX_TRIANGLES;
 const MAX_SAMPLES_ACROSS: usize = 2048;
 
 static REGISTRY: RwLock<BTreeMap<Name, &'static Registered>> = RwLock::new(BTreeMap::new());
+
+type Supplier = Box<dyn Fn(Geometry) + Send>;
+
+/// What registers a geometry when it is first needed, and those that it has been asked for.
+static SUPPLIER: Mutex<Option<(Supplier, BTreeSet<Name>)>> = Mutex::new(None);
 
 /// Names a hull, a mesh, a height field or a [`Terrain`], for [`Collider::of`](crate::Collider::of). A scene gives
 /// the name as text.
@@ -85,6 +90,13 @@ impl Geometry {
     /// What is, or will be, registered as `name`.
     pub const fn named(name: &str) -> Self {
         Self(Name::of(name))
+    }
+
+    /// Has `supplier` asked, once each, to register the geometries that colliders name and nobody has registered. It
+    /// takes the place of any earlier one.
+    pub fn supply(supplier: impl Fn(Self) + Send + 'static) {
+        *SUPPLIER.lock().unwrap_or_else(PoisonError::into_inner) =
+            Some((Box::new(supplier), BTreeSet::new()));
     }
 
     /// Registers the convex hull of 4 to 3,145,728 points. It keeps at most 256 of them.
@@ -234,7 +246,9 @@ impl Geometry {
     /// A terrain needs no call here, so that a peer which only restores a snapshot finds it too.
     pub(crate) fn find(self) -> Option<&'static Registered> {
         self.registered().or_else(|| {
-            let terrain = Terrain::find(self.0)?;
+            let Some(terrain) = Terrain::find(self.0) else {
+                return self.supplied();
+            };
             let heights = Vec::from_iter(terrain.points().map(|(point, _)| point.y));
             let lengths = [&[terrain.spacing()][..], &terrain.reach(), &heights].concat();
             let registered = Self::register(terrain.name(), Kind::Terrain, &lengths, &[], || {
@@ -243,6 +257,16 @@ impl Geometry {
             });
             registered.ok()?.registered()
         })
+    }
+
+    fn supplied(self) -> Option<&'static Registered> {
+        // Held meanwhile, so that no other thread finds it missing.
+        let mut supplier = SUPPLIER.lock().unwrap_or_else(PoisonError::into_inner);
+        let (supplier, asked) = supplier.as_mut()?;
+        if asked.insert(self.0) {
+            supplier(self);
+        }
+        self.registered()
     }
 
     fn registered(self) -> Option<&'static Registered> {

@@ -95,14 +95,23 @@ impl Outline {
             .declared
             .character
             .map_or(drawn.rotation, |_| Quat::IDENTITY);
+        let place = Transform { rotation, ..drawn };
+        Some(Self {
+            asleep: body.is_asleep(),
+            ..Self::of_collider(body.entity, collider, place)?
+        })
+    }
+
+    /// That of a collider which need not have a body yet. It has none if its geometry is missing.
+    pub fn of_collider(entity: EntityId, collider: &Collider, place: Transform) -> Option<Self> {
         let mut lines = lines(collider)?;
         for end in lines.as_flattened_mut() {
-            *end = drawn.position + rotation * (*end + collider.offset);
+            *end = place.position + place.rotation * (*end + collider.offset);
         }
         Some(Self {
-            entity: body.entity,
+            entity,
             lines,
-            asleep: body.is_asleep(),
+            asleep: true,
             sensor: collider.sensor,
         })
     }

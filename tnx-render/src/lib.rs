@@ -8,6 +8,7 @@ mod color;
 mod encoder;
 mod error;
 mod gpu;
+mod ground;
 mod material;
 mod meshes;
 mod models;

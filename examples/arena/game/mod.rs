@@ -55,16 +55,21 @@ pub struct Controls {
 
 /// The game starts in the first state.
 pub fn flow() -> Flow {
-    let level = |own: &str| [include_str!("../levels/common.toml"), own].join("\n");
+    let file = |name: &str| format!("examples/arena/levels/{name}.toml");
+    // So that the game also runs from any other folder.
+    tnx::Scene::embed(file("common"), include_str!("../levels/common.toml"));
+    tnx::Scene::embed(file("lobby"), include_str!("../levels/lobby.toml"));
+    tnx::Scene::embed(file("pit"), include_str!("../levels/pit.toml"));
+    tnx::Scene::embed(file("pillars"), include_str!("../levels/pillars.toml"));
     Flow::new()
         .state::<menus::Menu>()
         .state::<lobby::Lobby>()
         .state::<battle::Battle>()
         .state::<battle::Results>()
         .overlay::<menus::Pause>()
-        .level_text("lobby", level(include_str!("../levels/lobby.toml")))
-        .level_text("pit", level(include_str!("../levels/pit.toml")))
-        .level_text("pillars", level(include_str!("../levels/pillars.toml")))
+        .level("lobby", file("lobby"))
+        .level("pit", file("pit"))
+        .level("pillars", file("pillars"))
 }
 
 /// The players who have pressed a button on this tick.

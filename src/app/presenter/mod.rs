@@ -76,8 +76,20 @@ impl Presenter {
         (net.ping, net.rollback_depth) = (ping, net.rollback_depth.max(rollback_depth));
     }
 
+    /// Whether the world is an editor's, in which no code of the game's runs.
+    pub(super) fn is_editing(&self) -> bool {
+        #[cfg(feature = "editor")]
+        if let Some(screen) = &self.screen {
+            return screen.editor.is_some();
+        }
+        false
+    }
+
     /// Whether the inspector has paused the game, so that the coming tick is left out.
     pub(super) fn holds_tick(&mut self) -> bool {
+        if self.is_editing() {
+            return true;
+        }
         #[cfg(feature = "render")]
         if let Some(screen) = &mut self.screen {
             return screen.inspector.timeline.holds_tick();
@@ -130,9 +142,7 @@ impl Presenter {
     pub(super) fn return_to_present(&mut self, world: &mut World) {
         #[cfg(feature = "render")]
         if let Some(screen) = &mut self.screen {
-            // Closing does that, and a screenshot still wants it open.
-            screen.inspector.toggle(world);
-            screen.inspector.toggle(world);
+            screen.inspector.timeline.close(world);
         }
     }
 

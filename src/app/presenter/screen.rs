@@ -1,4 +1,4 @@
-//! One frame of the inspector and of the game's UI, in that order.
+//! One frame of the editor, or else of the inspector and then the game's UI.
 
 use tnx_core::{Result, World};
 
@@ -9,7 +9,6 @@ use crate::audio::Cues;
 use crate::inspector::Inspector;
 use crate::ui::backend::{Backend, FrameLayout};
 use crate::ui::host::Host;
-use crate::ui::projector::Projector;
 use crate::ui::{Ui, UiIo};
 use crate::uploads::Uploads;
 
@@ -18,6 +17,8 @@ pub(in crate::app) struct Screen {
     /// Reads the Encoder's totals.
     pub uploads: Box<dyn Fn() -> Uploads + Send>,
     pub(super) inspector: Inspector,
+    #[cfg(feature = "editor")]
+    pub editor: Option<crate::editor::SceneEditor>,
     pub(super) ui_io: UiIo,
     offers_inspector: bool,
 }
@@ -26,6 +27,7 @@ impl Screen {
     pub(super) fn new(flags: &RunFlags, offers_inspector: bool) -> Self {
         let mut inspector = Inspector::default();
         inspector.is_open = flags.inspect && offers_inspector;
+        inspector.keeps_timeline = flags.edit.is_some();
         inspector.is_read_only = flags.replay.is_some();
         inspector.timeline.is_linear =
             flags.replay.is_some() || flags.record.is_some() || flags.sync_test;
@@ -33,6 +35,8 @@ impl Screen {
             host: Host::default(),
             uploads: Box::new(Uploads::default),
             inspector,
+            #[cfg(feature = "editor")]
+            editor: None,
             ui_io: UiIo::default(),
             offers_inspector,
         }
@@ -46,13 +50,26 @@ impl Screen {
         cues: &mut Cues,
     ) -> Result<()> {
         let _span = tracing::trace_span!("UI").entered();
+        #[cfg(feature = "editor")]
+        if let Some(editor) = &mut self.editor {
+            self.host.listen(&mut self.ui_io.pressed);
+            let size = shown.size;
+            self.host
+                .run((size, false), &[], &mut shown.overlay, |root| {
+                    editor.show(root, world, size);
+                    FrameLayout::new(root, &[])
+                });
+            shown.camera = crate::app::own_camera::OwnCamera::Still(editor.camera());
+            shown.title = editor.title();
+            return Ok(());
+        }
         let inspector = &mut self.inspector;
         let ui_io = &mut self.ui_io;
         if self.host.listen(&mut ui_io.pressed) && self.offers_inspector {
             inspector.toggle(world);
         }
         inspector.plots.note_frame((self.uploads)(), ui_io.net);
-        if hooks.is_empty() && !inspector.is_open && world.cameras().len() < 2 {
+        if hooks.is_empty() && !inspector.is_shown() && world.cameras().len() < 2 {
             self.host.skip(&mut shown.overlay, shown.captures_pointer);
             return Ok(());
         }
@@ -64,17 +81,10 @@ impl Screen {
         let window = (shown.size, shown.captures_pointer && !inspector.is_open);
         let mut inspected = Ok(());
         self.host.run(window, &pressed, &mut shown.overlay, |root| {
-            if inspector.is_open {
+            if inspector.is_shown() {
                 inspected = inspector.show(root, world, &views, &shown.models);
             }
-            let free = root.available_rect_before_wrap();
-            let mut frame_layout = FrameLayout {
-                projector: Projector::new(root.ctx(), &views, free),
-                free,
-                captured: Vec::new(),
-                has_menu: false,
-                opened: Vec::new(),
-            };
+            let mut frame_layout = FrameLayout::new(root, &views);
             frame_layout.projector.divide();
             let world = &*world;
             crate::app::exit::saving_on_exit(world, shown.save.as_deref(), || {

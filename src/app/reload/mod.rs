@@ -29,7 +29,7 @@ pub(super) struct Reloader {
 impl Reloader {
     /// Whether a run follows its scenes. One that is not paced gives the same result each time.
     pub fn follows_scenes(flags: &RunFlags, is_paced: bool, dev: Option<&Dev>) -> bool {
-        flags.replay.is_none() && (dev.is_some() || (is_paced && !flags.net.is_online()))
+        flags.has_own_world() && (dev.is_some() || (is_paced && !flags.net.is_online()))
     }
 
     /// `notes` are the last process's.
@@ -63,7 +63,7 @@ impl Reloader {
             watch: watch.transpose()?,
             is_online: flags.net.is_online(),
             notes: Notes {
-                has_world: flags.replay.is_none(),
+                has_world: flags.has_own_world(),
                 camera,
                 ..notes
             },

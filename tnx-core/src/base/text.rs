@@ -7,7 +7,7 @@ use std::path::Path;
 
 /// UTF-8, or UTF-16 with a byte order mark. Bytes in a legacy encoding are harmless in a comment,
 /// and anywhere else fail as an unknown name.
-pub(crate) fn decode(bytes: &[u8]) -> String {
+pub fn decode(bytes: &[u8]) -> String {
     let unit = match bytes {
         [0xff, 0xfe, ..] => u16::from_le_bytes,
         [0xfe, 0xff, ..] => u16::from_be_bytes,
@@ -19,7 +19,7 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
 
 /// Drops a byte order mark, makes every line end in `\n`, and makes plain the no-break spaces that
 /// come with text from a web page.
-pub(crate) fn tidy(text: &str) -> Cow<'_, str> {
+pub fn tidy(text: &str) -> Cow<'_, str> {
     let text = text.trim_start_matches('\u{feff}');
     if text.contains(['\r', '\u{a0}']) {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");

@@ -45,10 +45,10 @@ pub trait Reload {
 }
 
 impl World {
-    /// The places of the kept scenes that come from a file.
+    /// The places of the kept scenes that come from a file, or that place it and can be read again.
     fn scenes_from(&self, path: &Path) -> Vec<usize> {
         let manager = &self.manager;
-        let is_from = |at: &usize| manager.file_of(&manager.scenes[*at].origin) == Some(path);
+        let is_from = |at: &usize| manager.files_of(&manager.scenes[*at]).any(|it| it == path);
         (0..manager.scenes.len()).filter(is_from).collect()
     }
 
@@ -65,6 +65,12 @@ impl World {
     fn read_file_again(&self, path: &Path) -> Result<Prepared> {
         let scene = self.read_again(&path.display().to_string(), &Prepared::text_of(path)?)?;
         scene.check_not_empty().map(|()| scene)
+    }
+
+    /// The new text of a kept scene that [`Self::scenes_from`] has given.
+    fn read_kept_again(&self, at: usize) -> Result<Prepared> {
+        let file = self.manager.file_of(&self.manager.scenes[at].origin);
+        self.read_file_again(file.unwrap_or(Path::new("")))
     }
 
     fn reload_from_origin(&mut self, at: usize, texts: &[(&str, &str)]) -> Result<()> {
@@ -89,21 +95,24 @@ impl Reload for World {
 
     fn scene_files(&self) -> Vec<PathBuf> {
         let manager = &self.manager;
-        let loaded = (manager.scenes.iter()).filter_map(|scene| manager.file_of(&scene.origin));
+        let loaded = (manager.scenes.iter()).flat_map(|scene| manager.files_of(scene));
         let files = loaded.chain(manager.declared.level_files());
         files.map(Path::to_owned).collect()
     }
 
     fn has_scene_changed(&self, path: &Path) -> Result<Option<bool>> {
-        let hash = self.read_file_again(path)?.hash;
-        let first = self.scenes_from(path).first().copied();
-        Ok(first.map(|at| self.manager.scenes[at].hash != hash))
+        let Some(&at) = self.scenes_from(path).first() else {
+            return self.read_file_again(path).map(|_| None);
+        };
+        Ok(Some(
+            self.read_kept_again(at)?.hash != self.manager.scenes[at].hash,
+        ))
     }
 
     fn reload_scene(&mut self, path: &Path) -> Result<()> {
-        let scene = self.read_file_again(path)?;
-        (self.scenes_from(path).into_iter())
-            .try_for_each(|at| scene.replace(&mut self.manager.scenes[at], &mut self.context))
+        self.scenes_from(path).into_iter().try_for_each(|at| {
+            (self.read_kept_again(at)?).replace(&mut self.manager.scenes[at], &mut self.context)
+        })
     }
 
     fn hand_over(&mut self) -> Vec<u8> {

@@ -46,7 +46,11 @@ impl World {
     ///
     /// If the scene has a mistake or does not fit. The world is then untouched.
     pub fn load_scene_str(&mut self, name: &str, text: &str) -> Result<Scene> {
-        self.load_from(name, text, Origin::Text(name.to_owned()))
+        self.load_from(
+            name,
+            &Prepared::text_for(text),
+            Origin::Text(name.to_owned()),
+        )
     }
 
     fn load_from(&mut self, name: &str, text: &str, origin: Origin) -> Result<Scene> {

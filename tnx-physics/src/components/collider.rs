@@ -134,7 +134,7 @@ impl Collider {
             return Ok(None);
         }
         let missing = || {
-            "its `geometry` is not registered: call `Geometry::hull`, `mesh` or `height_field` first".to_owned()
+            "its `geometry` is not registered: name a model in the asset folder, or call `Geometry::hull`, `mesh` or `height_field` first".to_owned()
         };
         self.geometry.find().ok_or_else(missing).map(Some)
     }
@@ -164,7 +164,7 @@ impl Collider {
         if let Some((geometry, usage)) = geometry.filter(|own| !own.is_solid).zip(usage) {
             let name = &geometry.name;
             return Err(format!(
-                "`{name}` has no inside, so it cannot be {usage}: use a hull, or `Geometry::decomposed`"
+                "`{name}` has no inside, so it cannot be {usage}: use a hull, `Geometry::decomposed`, or a model's name with `?solid` after it"
             ));
         }
         let geometry = geometry.map(|own| &own.shape);

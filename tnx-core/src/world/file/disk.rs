@@ -68,7 +68,21 @@ fn folder_of(path: &Path) -> &Path {
 }
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let (path, old) = Format::Save.target(path)?;
+    Format::Save.target(path)?;
+    write_whole(path, bytes)
+}
+
+/// Replaces any file that may be written, with its owner and permissions kept. Whenever the write stops, the path
+/// holds all of the old bytes or all of the new.
+///
+/// # Errors
+/// If the system refuses a step.
+pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = follow_links(path);
+    let old = fs::metadata(&path).ok();
+    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+        return Err(io::Error::other("the file is read-only"));
+    }
     let folder = folder_of(&path);
     let mut draft = new_draft(folder)?;
     if let Some(old) = old {

@@ -117,7 +117,7 @@ fn start(ctx: &Context, flow: &Flow, name: &str, seed: u64) -> Result<Load> {
     let load = move || {
         let (file, text) = match source {
             Source::File(path) => (path.display().to_string(), Prepared::text_of(&path)?),
-            Source::Made(make) => (label, make(&reported)?),
+            Source::Made(make) => (label, Prepared::text_for(&make(&reported)?).into_owned()),
         };
         reported.reach(TEXT_SHARE);
         let prepared = Prepared::read(&file, &text, &Context::new(&empty)?, || {

@@ -44,6 +44,12 @@ impl FlowManager {
         }
     }
 
+    /// That, if it has one, and then the files that it places.
+    pub fn files_of<'a>(&'a self, scene: &'a Placed) -> impl Iterator<Item = &'a Path> {
+        let with_parts = |own| [own].into_iter().chain(scene.parts.iter().map(Path::new));
+        self.file_of(&scene.origin).into_iter().flat_map(with_parts)
+    }
+
     pub fn if_kept(&self, origin: Origin) -> Option<Origin> {
         let is_kept = self.keeps_texts || (self.keeps_files && self.file_of(&origin).is_some());
         is_kept.then_some(origin)

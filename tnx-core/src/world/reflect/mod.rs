@@ -1,14 +1,17 @@
 //! A world as a tool sees it, with no game type named: what exists, its words and their shapes,
-//! where it lies in memory, and its past. The inspector is built on this.
+//! where it lies in memory, and its past. The inspector and the editor are built on this.
 
 mod constructs;
 mod entities;
+mod staging;
 
 pub use self::constructs::{ConstructField, ConstructRef};
 pub use self::entities::BlockView;
 use crate::World;
-pub use crate::schema::{AccessPhase, EntityInfo, Rule, Shape};
+pub use crate::schema::builtin::compose;
+pub use crate::schema::{AccessPhase, EntityInfo, MemberShape, Part, Rule, Shape};
 pub use crate::world::Scrub;
+pub use crate::world::scene::{Piece, Sketch, StandIn};
 
 /// Reads and edits a world between steps. Edits are part of history, as any other call is.
 pub struct Mirror<'a>(pub &'a mut World);

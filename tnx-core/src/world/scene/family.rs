@@ -1,6 +1,6 @@
 //! Parents and children. Everything that `Context::attach` could refuse is refused here first.
 
-use super::node::{Checked, Node};
+use super::node::{Checked, WholeName};
 use super::spawned::Roster;
 use crate::base::text::quoted;
 use crate::schema::{AccessPhase, Rule};
@@ -14,9 +14,9 @@ pub(super) struct Attachment {
 }
 
 /// The attachments of the entries that have a `parent`, parents first.
-pub(super) fn read(roster: &Roster, parents: &[Option<Node<'_>>]) -> Checked<Vec<Attachment>> {
-    let found = parents.iter().enumerate().map(|(entry, node)| {
-        let parent = node.map(|node| find_parent(roster, entry, node));
+pub(super) fn read(roster: &Roster, parents: &[Option<WholeName<'_>>]) -> Checked<Vec<Attachment>> {
+    let found = parents.iter().enumerate().map(|(entry, parent)| {
+        let parent = parent.as_ref().map(|it| find_parent(roster, entry, it));
         parent.transpose()
     });
     let found = found.collect::<Checked<Vec<_>>>()?;
@@ -25,7 +25,7 @@ pub(super) fn read(roster: &Roster, parents: &[Option<Node<'_>>]) -> Checked<Vec
     let limit = usize::from(Flags::MAX_DEPTH);
     let mut by_depth = Vec::new();
     for (entry, (node, parent)) in parents.iter().zip(&found).enumerate() {
-        let (Some(node), Some(parent)) = (*node, *parent) else {
+        let (Some((node, _)), Some(parent)) = (node, *parent) else {
             continue;
         };
         let ancestors = || std::iter::successors(above(&entry), above).take(limit + 1);
@@ -47,8 +47,7 @@ pub(super) fn read(roster: &Roster, parents: &[Option<Node<'_>>]) -> Checked<Vec
     Ok(by_depth.into_iter().map(|(_, link)| link).collect())
 }
 
-fn find_parent(roster: &Roster, entry: usize, node: Node<'_>) -> Checked<usize> {
-    let name = node.text("the name of an entity")?;
+fn find_parent(roster: &Roster, entry: usize, (node, name): &WholeName<'_>) -> Checked<usize> {
     let (parent, above) = roster.one(name, None).map_err(|cause| node.fault(cause))?;
     let child = roster.info(entry);
     let reason = match (

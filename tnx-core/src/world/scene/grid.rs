@@ -4,7 +4,10 @@ use super::blend::Cell;
 use super::draft::Draft;
 use super::node::{Checked, Node};
 use super::number;
+use super::placement::check_reach;
+use crate::lanes::Lane;
 use crate::schema::EntityInfo;
+use crate::schema::builtin::compose;
 use crate::storage::MAX_CAPACITY;
 use crate::{Fixed32, Fixed64, Rng, Transform};
 
@@ -19,6 +22,8 @@ pub(super) struct Grid {
     origin: [i128; 3],
     /// The first column of the position, if the type has one.
     position: Option<usize>,
+    /// Where its scene is placed.
+    pub frame: Option<Transform>,
 }
 
 impl Grid {
@@ -27,6 +32,7 @@ impl Grid {
         spacing: [0; 3],
         origin: [0; 3],
         position: None,
+        frame: None,
     };
 
     pub fn read(node: Node<'_>, info: &EntityInfo, draft: &Draft) -> Checked<Self> {
@@ -58,6 +64,7 @@ impl Grid {
             spacing,
             origin,
             position,
+            frame: None,
         };
         if position.is_some_and(|column| !grid.stays_in_range(draft, column)) {
             return Err(node.fault(format!(
@@ -75,6 +82,28 @@ impl Grid {
             let fits = |start: &i128| ends.iter().all(|end| i32::try_from(start + end).is_ok());
             draft.extremes(column + axis).iter().all(fits)
         })
+    }
+
+    /// The same grid, in a scene that is placed at `frame`.
+    pub fn placed(
+        mut self,
+        node: Node<'_>,
+        frame: Transform,
+        info: &EntityInfo,
+        draft: &Draft,
+    ) -> Checked<Self> {
+        if let Some(column) = info.column_of::<Transform>() {
+            let ends = [0, 1, 2].map(|axis| {
+                let shifts = [0, self.count[axis] - 1].map(|place| self.shift(axis, place));
+                let starts = draft.extremes(column + axis).into_iter();
+                let ends = starts.flat_map(|start| shifts.map(|shift| (start + shift).abs()));
+                ends.max().unwrap_or(0)
+            });
+            check_reach(node, frame, ends)?;
+            self.position = Some(column);
+            self.frame = Some(frame);
+        }
+        Ok(self)
     }
 
     pub fn len(&self) -> usize {
@@ -97,6 +126,10 @@ impl Grid {
         let Some(column) = self.position else { return };
         for (axis, word) in words[column..column + 3].iter_mut().enumerate() {
             *word = word.wrapping_add(self.shift(axis, cell.place[axis]) as u32);
+        }
+        if let Some(frame) = self.frame {
+            let own = Transform::from_words(column, &mut |at| words[at]);
+            compose(frame, own).to_words(column, &mut |at, word| words[at] = word);
         }
     }
 

@@ -17,20 +17,29 @@ pub(super) type Checked<T> = Result<T, Fault>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Node<'a> {
+    /// A byte of the scene's text, or past that of the files that it places, one after the other.
     pub at: usize,
+    /// Where its own file starts among those.
+    pub base: usize,
     /// Its key as it was typed, or for an item of a list, the list's.
     pub key: &'a str,
     pub value: &'a DeValue<'a>,
 }
 
+/// A key that gives a name, and that name with those of the placed scenes around it.
+pub(super) type WholeName<'a> = (Node<'a>, String);
+
 /// The values of the keys that were asked for, and then all others.
 type Sorted<'a, const N: usize> = ([Option<Node<'a>>; N], Vec<Node<'a>>);
 
 impl<'a> Node<'a> {
-    pub fn root(value: &'a DeValue<'a>) -> Self {
-        let at = 0;
-        let key = "";
-        Self { at, key, value }
+    pub fn root(value: &'a DeValue<'a>, base: usize) -> Self {
+        Self {
+            at: base,
+            base,
+            key: "",
+            value,
+        }
     }
 
     pub fn fault(self, cause: impl Into<String>) -> Fault {
@@ -77,7 +86,8 @@ impl<'a> Node<'a> {
     /// The items, if this is a list.
     pub fn items(self) -> Option<Vec<Self>> {
         let item = |item: &'a Spanned<DeValue<'a>>| Self {
-            at: item.span().start,
+            at: self.base + item.span().start,
+            base: self.base,
             key: self.key,
             value: item.get_ref(),
         };
@@ -94,7 +104,8 @@ impl<'a> Node<'a> {
         let table = self.value.as_table();
         let table = table.ok_or_else(|| self.expected("a table of fields"))?;
         let entries = table.iter().map(|(key, value)| Self {
-            at: key.span().start,
+            at: self.base + key.span().start,
+            base: self.base,
             key: key.get_ref(),
             value: value.get_ref(),
         });

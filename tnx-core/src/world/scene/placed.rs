@@ -24,6 +24,8 @@ pub(crate) struct Placed {
     pub origin: Origin,
     /// Of its text.
     pub hash: u64,
+    /// The files of the scenes that it places.
+    pub parts: Vec<String>,
     pub entries: Vec<PlacedEntry>,
     /// Each type's name, and its words.
     pub shared: Vec<(String, Vec<u32>)>,
@@ -194,6 +196,7 @@ impl Placed {
         Self {
             origin,
             hash,
+            parts: Vec::new(),
             entries,
             shared: shared.collect(),
             constructs: constructs.collect(),

@@ -23,33 +23,42 @@ pub(super) struct Template {
     depth: usize,
 }
 
+/// Each prefab of a scene, and its template once that is worked out.
+pub(super) type PrefabList<'a> = Vec<(Node<'a>, Option<Template>)>;
+
+/// The prefabs of the file that is being read.
 pub(super) struct Prefabs<'a> {
     registry: &'static Registry,
     names: Directory,
-    prefabs: Vec<(Node<'a>, Option<Template>)>,
+    pub prefabs: PrefabList<'a>,
     /// The prefabs that wait for the one that is being worked out.
     chain: Vec<usize>,
-    /// Every field so far that names an entity.
+    /// Every field so far, of any file, that names an entity.
     pub links: Vec<Link<'a>>,
 }
 
 impl<'a> Prefabs<'a> {
-    pub fn read(registry: &'static Registry, nodes: Vec<Node<'a>>) -> Checked<Self> {
-        let mut names = Directory::default();
-        for (number, node) in nodes.iter().enumerate() {
-            names.insert(*node, node.key, number)?;
-        }
-        let mut prefabs = Self {
+    pub fn new(registry: &'static Registry) -> Self {
+        Self {
             registry,
-            names,
-            prefabs: nodes.iter().map(|node| (*node, None)).collect(),
+            names: Directory::default(),
+            prefabs: Vec::new(),
             chain: Vec::new(),
             links: Vec::new(),
-        };
-        for (number, node) in nodes.into_iter().enumerate() {
-            prefabs.resolve(number, node)?;
         }
-        Ok(prefabs)
+    }
+
+    /// Forgets the last file's prefabs, for those that this one has `inherited` and its own `nodes`.
+    pub fn read(&mut self, inherited: PrefabList<'a>, nodes: Vec<Node<'a>>) -> Checked<()> {
+        self.names = Directory::default();
+        self.prefabs = inherited;
+        self.prefabs
+            .extend(nodes.into_iter().map(|node| (node, None)));
+        for (number, (node, _)) in self.prefabs.iter().enumerate() {
+            self.names.insert(*node, node.key, number)?;
+        }
+        (0..self.prefabs.len())
+            .try_for_each(|number| self.resolve(number, self.prefabs[number].0).map(drop))
     }
 
     /// The template that a table describes. Its `own_keys` are the caller's to read, and its type
@@ -83,18 +92,35 @@ impl<'a> Prefabs<'a> {
             let cause = format!("this is a `{found}`, but the view is of a `{wanted}`");
             return Err(prefab.or(kind).unwrap_or(node).fault(cause));
         }
-        template.active = active.map_or(Ok(template.active), Node::boolean)?;
+        let keys = [&KEYS[..3], own_keys].concat();
+        self.fill(&mut template, active, fields, &keys)?;
+        Ok(template)
+    }
 
+    /// Changes what an `override` gives.
+    pub fn apply_override(&mut self, template: &mut Template, node: Node<'a>) -> Checked<()> {
+        let ([active, components], mut fields) = node.split(["active", "components"])?;
+        fields.extend(components.map_or(Ok(Vec::new()), Node::entries)?);
+        self.fill(template, active, fields, &["active"])
+    }
+
+    fn fill(
+        &mut self,
+        template: &mut Template,
+        active: Option<Node<'a>>,
+        fields: Vec<Node<'a>>,
+        other_keys: &[&'static str],
+    ) -> Checked<()> {
+        template.active = active.map_or(Ok(template.active), Node::boolean)?;
         let info = template.info;
         let is_simulated = |column| info.tier.is_simulated() && !info.is_local(column);
         let mut filler = Filler::new(&mut template.draft, &mut self.links, &is_simulated);
         if let Shape::Struct(shape) = info.shape {
-            let keys = [&KEYS[..3], own_keys].concat();
             for field in fields {
-                filler.fill_member(ValuePlace::whole(info.shape), shape, field, &keys)?;
+                filler.fill_member(ValuePlace::whole(info.shape), shape, field, other_keys)?;
             }
         }
-        Ok(template)
+        Ok(())
     }
 
     fn table_of(&self, kind: Node<'_>) -> Checked<usize> {

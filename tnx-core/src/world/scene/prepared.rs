@@ -1,48 +1,57 @@
 //! A scene that has been read and checked, which any thread may do, and is yet to be spawned.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use toml::de::{DeTable, DeValue};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::node::{Fault, Node, refusal};
+use super::files::Files;
+use super::node::refusal;
 use super::placed::{Origin, Placed};
 use super::plan::Plan;
-use super::{Scene, text};
-use crate::base::text::{line_at, tidy};
+use super::{Scene, sources};
 use crate::runtime::parts::Anchor;
 use crate::{Context, EntityId, Result};
 
 pub(crate) struct Prepared {
     name: String,
     plan: Plan,
-    /// Of its text, whatever the line endings were.
+    /// The files that it places.
+    parts: Vec<String>,
+    /// Of its text and theirs, whatever the line endings were.
     pub hash: u64,
 }
 
 impl Prepared {
     pub fn text_of(path: &Path) -> Result<String> {
-        text::read(path).map_err(|cause| refusal(&path.display().to_string(), None, cause))
+        sources::read(path).map_err(|cause| refusal(&path.display().to_string(), None, cause))
+    }
+
+    /// What to read for a text that comes from the program and from no file.
+    pub fn text_for(text: &str) -> Cow<'_, str> {
+        sources::edited(text)
     }
 
     /// Checks a scene against the room in `context`. `parsed` runs between syntax and meaning.
     pub fn read(name: &str, text: &str, context: &Context, parsed: impl FnOnce()) -> Result<Self> {
-        text::check_size(text.len()).map_err(|cause| refusal(name, None, cause))?;
-        let text = tidy(text);
-        let locate = |fault: Fault| refusal(name, Some(line_at(&text, fault.at)), fault.cause);
-        let document =
-            DeTable::parse(&text).map_err(|error| locate(text::syntax(&text, &error)))?;
-        parsed();
-        let document = DeValue::Table(document.into_inner());
-        let plan = Plan::read(Node::root(&document), context).map_err(locate)?;
+        let (Files(files), plan) = Files::read(name, text, |roots| {
+            parsed();
+            Plan::read(roots, context)
+        })?;
         if plan.is_empty() {
             tracing::warn!("{name}: the scene is empty");
         }
+        let texts = files.iter().map(|file| file.text.as_bytes());
         Ok(Self {
             name: name.to_owned(),
             plan,
-            hash: xxh3_64(text.as_bytes()),
+            parts: Vec::from_iter(
+                files[1..]
+                    .iter()
+                    .map(|file| file.path.display().to_string()),
+            ),
+            hash: texts.fold(0, |hash, text| xxh3_64_with_seed(text, hash)),
         })
     }
 
@@ -89,6 +98,7 @@ impl Prepared {
             for (construct, created) in placed.constructs.iter_mut().zip(&constructs) {
                 construct.id = created.id;
             }
+            placed.parts = self.parts;
             kept.push(placed);
         }
         Ok(Scene {
@@ -130,6 +140,7 @@ impl Prepared {
         let is_edited = placed.hash != self.hash;
         let entities = self.plan.merge(placed, &self.name, context)?;
         placed.hash = self.hash;
+        placed.parts.clone_from(&self.parts);
         if let Origin::Level(name) = &placed.origin
             && is_edited
         {

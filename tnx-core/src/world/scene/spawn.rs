@@ -137,7 +137,7 @@ impl Plan {
             let key = entry.template.info.key;
             let count = earlier.entry(key).or_insert(0);
             *count += 1;
-            (entry, Rng::new(self.seed).fork(key).fork(*count - 1))
+            (entry, entry.stream(self.seed, *count - 1))
         })
     }
 

@@ -1,9 +1,11 @@
 //! What a scene has spawned, and the names by which its own fields and the game find it.
 
 use std::ops::Range;
+use std::path::Path;
 
 use super::directory::Directory;
 use super::node::{Checked, Node, refusal};
+use super::sources;
 use crate::base::text::quoted;
 use crate::lanes::Lane;
 use crate::schema::EntityInfo;
@@ -19,12 +21,11 @@ pub(super) struct Roster {
 impl Roster {
     pub fn add(
         &mut self,
-        name: Option<Node<'_>>,
+        name: Option<(Node<'_>, &str)>,
         info: &'static EntityInfo,
         count: usize,
     ) -> Checked<()> {
-        if let Some(node) = name {
-            let name = node.text("a name in quotes")?;
+        if let Some((node, name)) = name {
             self.names.insert(node, name, self.entries.len())?;
         }
         self.entries.push((self.len()..self.len() + count, info));
@@ -108,6 +109,12 @@ pub struct Scene {
 }
 
 impl Scene {
+    /// Lets `text`, from `include_str!`, stand for the scene file at `path` wherever that is missing. The
+    /// program then runs from any folder, and where it finds the file it reloads that.
+    pub fn embed(path: impl AsRef<Path>, text: &'static str) {
+        sources::embedded().insert(sources::normal(path.as_ref()), text);
+    }
+
     /// The entity with this `name`, or with `"name[3]"` a cell of a grid.
     ///
     /// # Errors

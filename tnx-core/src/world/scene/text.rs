@@ -6,7 +6,7 @@ use super::node::Fault;
 use crate::base::text::{decode, line_at, quoted, read_up_to};
 use crate::world::file::envelope::Format;
 
-const MAX_BYTES: usize = 32 << 20;
+pub(super) const MAX_BYTES: usize = 32 << 20;
 
 pub(super) fn check_size(bytes: usize) -> Result<(), String> {
     if bytes <= MAX_BYTES {

@@ -1,0 +1,113 @@
+//! The scene editor's window, for `--edit`. `tnx-editor` keeps the scene, and this is how a person reaches that.
+//!
+//! Imports run one way. From the bottom: `camera`, `play` and `sight`; `handles`; `desk`; `brush` and `commands`; then
+//! the panels, `overlays` and `viewport`.
+
+mod brush;
+mod camera;
+mod catalogue;
+mod commands;
+mod desk;
+mod details;
+mod handles;
+mod overlays;
+pub(crate) mod play;
+mod sight;
+mod toolbar;
+mod viewport;
+
+use std::path::Path;
+
+use tnx_core::{Camera, Result, World};
+use tnx_render::Models;
+use tnx_render::ui::egui::{self, Panel};
+
+use crate::inspector::{compact, panel_frame};
+use catalogue::Catalogue;
+use desk::Desk;
+use details::Details;
+use overlays::Overlays;
+use sight::Sight;
+use viewport::Viewport;
+
+pub(crate) struct SceneEditor {
+    desk: Desk,
+    catalogue: Catalogue,
+    details: Details,
+    overlays: Overlays,
+    viewport: Viewport,
+}
+
+impl SceneEditor {
+    /// `world` is empty, and never ticks.
+    pub fn open(path: &Path, world: &mut World, models: Models) -> Result<Self> {
+        Ok(Self {
+            desk: Desk::open(path, world, models)?,
+            catalogue: Catalogue::default(),
+            details: Details::default(),
+            overlays: Overlays::default(),
+            viewport: Viewport::default(),
+        })
+    }
+
+    pub fn camera(&self) -> Camera {
+        self.desk.camera.get()
+    }
+
+    pub fn title(&self) -> String {
+        let editor = &self.desk.editor;
+        let name = editor
+            .path()
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy();
+        format!(
+            "{name}{} - editor",
+            if editor.is_unsaved() { "*" } else { "" }
+        )
+    }
+
+    /// One frame, in a window of `size` pixels.
+    pub fn show(&mut self, root: &mut egui::Ui, world: &mut World, size: [u32; 2]) {
+        let _span = tracing::trace_span!("editor").entered();
+        let context = root.ctx().clone();
+        let desk = &mut self.desk;
+        let most = root.available_width() * 0.4;
+        compact(root.style_mut());
+        let was_typing = self.catalogue.take_focus(&context) || context.egui_wants_keyboard_input();
+        let was_covered = context.any_popup_open() || desk.is_asking;
+        if !self.viewport.is_dragging() {
+            desk.poll(world);
+        }
+        let is_held = context.input(|input| input.pointer.primary_down());
+        desk.editor.group(is_held);
+
+        let fixed = |panel: Panel| panel.frame(panel_frame()).resizable(false);
+        fixed(Panel::top("tools")).show(root, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                toolbar::tools(ui, desk, world, &mut self.viewport.brush);
+                self.overlays.menu(ui, world);
+            });
+        });
+        fixed(Panel::bottom("status")).show(root, |ui| toolbar::status(ui, desk, world));
+        let side = |panel: Panel, width: f32| {
+            panel
+                .frame(panel_frame())
+                .default_size(width)
+                .max_size(most)
+        };
+        side(Panel::left("catalogue"), 220.0).show(root, |ui| self.catalogue.show(ui, desk, world));
+        side(Panel::right("details"), 320.0).show(root, |ui| self.details.show(ui, desk, world));
+        toolbar::ask_to_overwrite(&context, desk, world);
+
+        let area = root.available_rect_before_wrap();
+        desk.sight = Sight::new(&context, desk.camera.get(), size, area);
+        if !was_covered {
+            let is_typing = was_typing || context.egui_wants_keyboard_input();
+            self.viewport.listen(&context, desk, world, is_typing);
+        }
+        desk.sight = Sight::new(&context, desk.camera.get(), size, area);
+        self.overlays.draw(&context, desk, world);
+        self.viewport.draw(&context, desk, world);
+    }
+}

@@ -1,0 +1,118 @@
+//! Saving, changes from outside, and work that was never saved.
+
+use std::fs;
+
+use tnx_editor::glam::DVec3;
+use tnx_editor::{Addition, Change, Editor, Saved};
+
+use crate::rig::{CAMP, Rig, SCENE, contents, world};
+
+fn nudge(rig: &mut Rig) {
+    let up = Change {
+        shift: DVec3::Y,
+        ..Change::default()
+    };
+    rig.drag(&[rig.item("wolf")], up).unwrap();
+}
+
+#[test]
+fn a_save_keeps_every_other_byte_however_the_file_was_written() {
+    let wide = |text: &str, unit: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}")
+            .encode_utf16()
+            .flat_map(unit)
+            .collect()
+    };
+    let forms: [&dyn Fn(&str) -> Vec<u8>; 8] = [
+        &|text| text.into(),
+        &|text| format!("\u{feff}{text}").replace('\n', "\r\n").into(),
+        &|text| text.replace('\n', "\r").into(),
+        &|text| text.replace("tree\"\n", "tree\"\r\n").into(),
+        &|text| text.replace("seed = ", "seed\u{a0}= ").into(),
+        &|text| [b"# caf\xe9\n", text.as_bytes()].concat(),
+        &|text| wide(&text.replace('\n', "\r\n"), u16::to_le_bytes),
+        &|text| wide(text, u16::to_be_bytes),
+    ];
+    for form in forms {
+        let mut rig = Rig::new(form(SCENE));
+        nudge(&mut rig);
+        assert_eq!(rig.editor.save(false).unwrap(), Saved::Written);
+        assert_eq!(
+            fs::read(&rig.path).unwrap(),
+            form(&SCENE.replace("0.50", "1.5"))
+        );
+    }
+}
+
+#[test]
+fn a_change_from_outside_is_followed_or_asked_about_and_never_lost_in_silence() {
+    let mut rig = Rig::new(SCENE);
+    let theirs = SCENE.replace("hp = 3", "hp = 30");
+    fs::write(&rig.path, &theirs).unwrap();
+    assert!(rig.editor.follow_files(&mut rig.world).unwrap());
+    assert_eq!(
+        (rig.editor.text(), rig.editor.is_unsaved()),
+        (theirs, false)
+    );
+
+    nudge(&mut rig);
+    let mine = rig.editor.text();
+    fs::write(&rig.path, SCENE).unwrap();
+    assert!(!rig.editor.follow_files(&mut rig.world).unwrap());
+    assert_eq!(rig.editor.save(false).unwrap(), Saved::ChangedOutside);
+    assert_eq!(fs::read_to_string(&rig.path).unwrap(), SCENE);
+    rig.editor.revert(&mut rig.world).unwrap();
+    rig.editor.undo(&mut rig.world).unwrap();
+    assert_eq!(rig.editor.save(false).unwrap(), Saved::Written);
+    assert_eq!(fs::read_to_string(&rig.path).unwrap(), mine);
+
+    fs::write(
+        rig.path.with_file_name("camp.toml"),
+        format!("{CAMP}look.scale = 9"),
+    )
+    .unwrap();
+    rig.editor.follow_files(&mut rig.world).unwrap();
+    assert_eq!(contents(&mut rig.loaded()), contents(&mut rig.world));
+}
+
+#[test]
+fn unsaved_work_comes_back_and_still_knows_that_the_file_has_changed_since() {
+    let mut rig = Rig::new(SCENE);
+    nudge(&mut rig);
+    let mine = rig.editor.text();
+    drop(rig.editor);
+    fs::write(&rig.path, format!("# Theirs\n{SCENE}")).unwrap();
+
+    let mut rig = Rig::open(rig.folder);
+    assert_eq!((rig.editor.text(), rig.editor.is_unsaved()), (mine, true));
+    assert_eq!(rig.editor.save(false).unwrap(), Saved::ChangedOutside);
+    assert_eq!(rig.editor.save(true).unwrap(), Saved::Written);
+    drop(rig.editor);
+    assert_eq!(rig.folder.path().read_dir().unwrap().count(), 2);
+}
+
+#[test]
+fn a_new_scene_is_made_by_its_first_save_and_a_broken_one_is_refused_with_its_line() {
+    let mut rig = Rig::open(tempfile::tempdir().unwrap());
+    rig.editor
+        .add(&mut rig.world, &Addition::Entity("Prop".into()), DVec3::X)
+        .unwrap();
+    assert!(!rig.path.exists());
+    assert_eq!(rig.editor.save(false).unwrap(), Saved::Written);
+    assert_eq!(
+        fs::read_to_string(&rig.path).unwrap(),
+        "[[entity]]\ntype = \"Prop\"\ntransform.position = [1, 0, 0]\n"
+    );
+
+    for (text, cause) in [
+        ("\n[[entity]]\ntype = \"Prp\"", "level.toml:3: "),
+        ("\n\n\n[[entity\n = ]]} = {", "level.toml:4: "),
+    ] {
+        fs::write(&rig.path, text).unwrap();
+        let error = Editor::open(&rig.path, &mut world())
+            .err()
+            .unwrap()
+            .to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
