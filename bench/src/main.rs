@@ -4,6 +4,8 @@
 mod battle;
 #[cfg(feature = "crowd")]
 mod crowd;
+#[cfg(feature = "editor")]
+mod editor;
 #[cfg(feature = "gameplay")]
 mod gameplay;
 #[cfg(feature = "horde")]
@@ -41,6 +43,8 @@ const BENCHMARKS: &[Benchmark] = &[
     ("crowd", crowd::run),
     #[cfg(feature = "draw")]
     ("draw", battle::draw::run),
+    #[cfg(feature = "editor")]
+    ("editor", editor::run),
     #[cfg(feature = "gameplay")]
     ("gameplay", gameplay::run),
     #[cfg(feature = "horde")]

@@ -22,7 +22,7 @@ const FILES: [(&str, &str); 5] = [
         include_str!("../template/config.toml"),
     ),
     ("jolt.cmake", include_str!("../template/jolt.cmake")),
-    (".gitignore", "/target\n/bindings.toml\n/saves\n"),
+    (".gitignore", "/target\n/bindings.toml\n/saves\n*.unsaved\n"),
 ];
 
 /// The engine's name, and those of Cargo's own folders beside the program.

@@ -13,6 +13,8 @@
 //! | While paused: leave the game | Q | Select |
 //! | Online: chat | C | |
 //!
+//! `scripts/demo arena --edit examples/arena/levels/pit.toml` opens a level in the editor.
+//!
 //! This file only puts a window around the game. Start reading at `game/mod.rs`; the screens and
 //! the sound are in `show/`.
 

@@ -215,10 +215,13 @@ impl Brain {
             match (self.pacer.as_mut()).map_or(Pace::Tick(now), |pacer| pacer.poll(now)) {
                 Pace::Tick(due) => self.tick(frontend, start + due)?,
                 Pace::Wait(left) => self.wait(left, frontend.is_drawing()),
+                Pace::Report(_) if self.presenter.is_editing() => {}
                 Pace::Report(dropped) => report_loss(dropped, MAX_CATCH_UP),
             }
         }
-        if let Some(dropped @ 1..) = self.pacer.as_mut().map(Pacer::take_unreported) {
+        if let Some(dropped @ 1..) = self.pacer.as_mut().map(Pacer::take_unreported)
+            && !self.presenter.is_editing()
+        {
             report_loss(dropped, 0);
         }
         Ok(())

@@ -16,7 +16,7 @@ pub(super) fn is_editor(flags: &RunFlags) -> bool {
     flags.edit.is_some() && !play::is_played()
 }
 
-/// The editor keeps the flags for its picture, and the game that it plays gets all others.
+/// The editor keeps the flags for its picture and its trace, and the game that it plays gets all others.
 pub(super) fn adjust(app: &mut AppConfig, flags: &mut RunFlags) -> Result<()> {
     let Some(path) = flags.edit.clone() else {
         return Ok(());
@@ -26,7 +26,7 @@ pub(super) fn adjust(app: &mut AppConfig, flags: &mut RunFlags) -> Result<()> {
         app.flow = app.flow.take().map(|flow| flow.level(LEVEL, path));
     }
     if is_editor(flags) {
-        (flags.save, flags.record, flags.wav, flags.trace) = Default::default();
+        (flags.save, flags.record, flags.wav) = Default::default();
         flags.sync_test = false;
         // No tick runs, so a limit only says that a picture is to wait for the end.
         flags.ticks = flags
@@ -34,8 +34,7 @@ pub(super) fn adjust(app: &mut AppConfig, flags: &mut RunFlags) -> Result<()> {
             .or(Some(0).filter(|_| flags.screenshot.is_some()));
         app.presentation_hooks.sound.clear();
     } else {
-        flags.screenshot = None;
-        flags.ticks = None;
+        (flags.screenshot, flags.ticks, flags.trace) = Default::default();
     }
     Ok(())
 }

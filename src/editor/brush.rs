@@ -45,11 +45,12 @@ impl Brush {
         let source = *desk.selection().last()?;
         let [low, _] = desk.extent(world, &[source])?;
         let place = |entity| Some(Pose::floats(world.component::<Transform>(entity)?.position));
+        let own = place(desk.editor.entities(source).next()?)?;
         let mut stroke = Stroke {
             source,
-            lift: place(desk.editor.entities(source).next()?)?.y - low.y,
+            lift: own.y - low.y,
             erases,
-            taken: HashMap::new(),
+            taken: HashMap::from([(self.square(own), Vec::new())]),
             entities: desk.editor.entities(source).collect(),
         };
         for item in desk.editor.painted_with(source) {

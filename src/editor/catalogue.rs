@@ -118,11 +118,12 @@ impl Catalogue {
                 }
             }
         });
+        let had_focus = ui.memory(|memory| memory.has_focus(egui::Id::unique(SEARCH)));
         let search = egui::TextEdit::singleline(&mut self.query)
             .id(egui::Id::unique(SEARCH))
             .hint_text("Search");
-        let search = ui.add(search.desired_width(f32::INFINITY).char_limit(80));
-        let is_entered = search.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        ui.add(search.desired_width(f32::INFINITY).char_limit(80));
+        let is_entered = had_focus && ui.input(|input| input.key_pressed(Key::Enter));
         let query = self.query.trim().to_lowercase();
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
         match self.wants_additions {

@@ -73,8 +73,9 @@ impl Desk {
                     editor.attach(world, children, Some(*parent))
                 }
                 _ => {
-                    return self
-                        .complain("Select what is to be attached, and its parent last.".to_owned());
+                    return self.complain(
+                        "Select what is to be attached, and its parent last.".to_owned(),
+                    );
                 }
             },
             Command::Duplicate => editor
@@ -147,7 +148,7 @@ impl Desk {
 
     /// Adds something on the surface in the middle of the view, and selects it.
     pub fn add(&mut self, world: &mut World, addition: &Addition) {
-        let middle = self.sight.area.center();
+        let middle = self.sight.middle();
         let ahead = self.sight.eye() + self.sight.ray(middle) * 10.0;
         let mut place = self
             .sight
@@ -162,22 +163,11 @@ impl Desk {
         self.editor.group(true);
         let added = self.editor.add(world, addition, place).and_then(|item| {
             self.select([item]);
-            // A placed scene's origin is where its maker wanted it.
-            let extent = self
-                .extent(world, &[item])
-                .filter(|_| !matches!(addition, Addition::Scene(_)));
-            let Some(([low, _], gesture)) = extent.zip(self.gesture(world)) else {
-                return Ok(());
-            };
-            let shift = DVec3::Y * (place.y - low.y);
-            self.editor.release(
-                world,
-                &gesture,
-                Change {
-                    shift,
-                    ..Change::default()
-                },
-            )
+            match addition {
+                // Its origin is where its maker wanted it.
+                Addition::Scene(_) => Ok(()),
+                _ => self.drop_down(world, &[item]),
+            }
         });
         self.editor.group(false);
         self.check(added);

@@ -6,7 +6,7 @@ use tnx_editor::{Field, ItemId, Kind, Subject, written};
 use tnx_render::ui::egui::{self, CollapsingHeader, Key, ScrollArea, TextEdit};
 
 use super::desk::Desk;
-use crate::inspector::fields::{Widgets, named};
+use crate::inspector::fields::{Widgets, color_button, named};
 
 /// With more selected, a dragged number is written only when it is let go.
 const MAX_LIVE: usize = 200;
@@ -24,7 +24,7 @@ pub(super) struct Details {
     lines: Option<(ItemId, String, String)>,
 }
 
-/// All that an edit of `subject` changes: for an entity, every one that is selected.
+/// All that an edit of `subject` changes: for an entity or a place, every one that is selected.
 fn peers(desk: &Desk, subject: Subject) -> Vec<Subject> {
     let is_entity = |item: &&ItemId| desk.editor.kind(**item) == Kind::Entity;
     match subject {
@@ -34,6 +34,13 @@ fn peers(desk: &Desk, subject: Subject) -> Vec<Subject> {
                 .filter(is_entity)
                 .map(|item| Subject::Piece(*item, 0)),
         ),
+        Subject::Place(_) => {
+            let scenes = desk
+                .selection()
+                .iter()
+                .filter(|it| desk.editor.kind(**it) == Kind::Scene);
+            scenes.copied().map(Subject::Place).collect()
+        }
         _ => vec![subject],
     }
 }
@@ -74,7 +81,7 @@ impl Details {
             TextEdit::singleline(&mut text)
                 .id(id)
                 .hint_text(hint)
-                .desired_width(180.0),
+                .desired_width(ui.available_width() - 56.0),
         );
         if response.has_focus() {
             self.typing = Some((id, text.clone()));
@@ -96,6 +103,9 @@ impl Details {
                     desk.check(renamed);
                 }
             });
+        }
+        if kind == Kind::Scene {
+            self.subject(ui, desk, world, Subject::Place(item));
         }
         for (subject, title) in desk.editor.subjects(item).into_iter().take(MAX_SUBJECTS) {
             match kind {
@@ -135,7 +145,7 @@ impl Details {
 
     fn subject(&mut self, ui: &mut egui::Ui, desk: &mut Desk, world: &mut World, subject: Subject) {
         let fields = desk.editor.fields(subject);
-        if matches!(subject, Subject::Shared(_)) {
+        if !matches!(subject, Subject::Piece(..)) {
             return fields
                 .iter()
                 .for_each(|field| self.field(ui, desk, world, subject, field, 0));
@@ -200,6 +210,11 @@ impl Details {
                     | Shape::Option(Shape::Mesh | Shape::Text(_) | Shape::List(..)),
                 ) => {
                     typed = self.line(ui, &written(field.shape, &words).unwrap_or_default(), "");
+                }
+                (_, Shape::Color) => {
+                    color_button(ui, &mut words[0]);
+                    let hex = written(field.shape, &words).unwrap_or_default();
+                    typed = self.line(ui, hex.trim_matches('"'), "");
                 }
                 _ => Widgets::new(&Mirror(world), true).value(ui, field.shape, &mut words),
             }

@@ -36,17 +36,24 @@ pub(crate) struct SceneEditor {
     details: Details,
     overlays: Overlays,
     viewport: Viewport,
+    /// Whether a box had the keyboard as the last frame ended. Escape takes that away before a frame begins.
+    was_typing: bool,
 }
 
 impl SceneEditor {
     /// `world` is empty, and never ticks.
     pub fn open(path: &Path, world: &mut World, models: Models) -> Result<Self> {
+        let desk = Desk::open(path, world, models)?;
+        let mut overlays = Overlays::default();
+        // A small scene has no ground to go by.
+        overlays.grid = world.len() < 10;
         Ok(Self {
-            desk: Desk::open(path, world, models)?,
+            desk,
             catalogue: Catalogue::default(),
             details: Details::default(),
-            overlays: Overlays::default(),
+            overlays,
             viewport: Viewport::default(),
+            was_typing: false,
         })
     }
 
@@ -74,7 +81,9 @@ impl SceneEditor {
         let desk = &mut self.desk;
         let most = root.available_width() * 0.4;
         compact(root.style_mut());
-        let was_typing = self.catalogue.take_focus(&context) || context.egui_wants_keyboard_input();
+        // For menus, which do not take the style of their button.
+        context.all_styles_mut(compact);
+        let was_typing = self.catalogue.take_focus(&context) || self.was_typing;
         let was_covered = context.any_popup_open() || desk.is_asking;
         if !self.viewport.is_dragging() {
             desk.poll(world);
@@ -102,8 +111,9 @@ impl SceneEditor {
 
         let area = root.available_rect_before_wrap();
         desk.sight = Sight::new(&context, desk.camera.get(), size, area);
+        self.was_typing = context.egui_wants_keyboard_input();
         if !was_covered {
-            let is_typing = was_typing || context.egui_wants_keyboard_input();
+            let is_typing = was_typing || self.was_typing;
             self.viewport.listen(&context, desk, world, is_typing);
         }
         desk.sight = Sight::new(&context, desk.camera.get(), size, area);

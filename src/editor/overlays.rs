@@ -4,6 +4,7 @@ use smart_default::SmartDefault;
 use tnx_core::reflect::Mirror;
 use tnx_core::{EntityId, Look, PointLight, Spot, Transform, Vec3, World};
 use tnx_editor::Pose;
+use tnx_editor::glam::DVec3;
 use tnx_render::ui::egui::{self, Color32, Pos2, Stroke};
 
 use super::desk::Desk;
@@ -21,6 +22,8 @@ const SELECTED: Color32 = Color32::from_rgb(255, 160, 40);
 pub(super) struct Overlays {
     #[cfg(feature = "physics")]
     colliders: bool,
+    /// Lines on the ground at height 0.
+    pub grid: bool,
     hitboxes: bool,
     lights: bool,
     cost_map: bool,
@@ -54,6 +57,7 @@ pub(super) fn markers(desk: &Desk, world: &mut World) -> Vec<(EntityId, Pos2)> {
 impl Overlays {
     pub fn menu(&mut self, ui: &mut egui::Ui, world: &World) {
         ui.separator();
+        ui.toggle_value(&mut self.grid, "Grid");
         #[cfg(feature = "physics")]
         ui.toggle_value(&mut self.colliders, "Colliders");
         ui.toggle_value(&mut self.hitboxes, "Hitboxes");
@@ -85,6 +89,9 @@ impl Overlays {
         self.draw_physics(&projector, desk, world, &selected);
         if self.cost_map {
             outlines::cost_map(&projector, &desk.sight.view, world);
+        }
+        if self.grid {
+            draw_grid(&projector, desk);
         }
         if self.hitboxes {
             outlines::hitboxes(&projector, world);
@@ -189,4 +196,22 @@ fn draw_light(projector: &Projector, world: &World, entity: EntityId, light: Poi
     (0..16)
         .step_by(4)
         .for_each(|side| line(position, rim(side)));
+}
+
+/// Around the middle of the view, in squares of 1 m, or of 10 or 100 m from further away.
+fn draw_grid(projector: &Projector, desk: &Desk) {
+    const LINES: i32 = 20;
+    let eye = desk.sight.eye();
+    let step = 10_f64.powf((eye.y.abs() / 4.0).log10().floor().max(0.0));
+    let middle = desk.sight.on_level(desk.sight.middle(), 0.0);
+    let middle = (middle.unwrap_or(eye).with_y(0.0) / step).round();
+    for [along, across] in [[DVec3::X, DVec3::Z], [DVec3::Z, DVec3::X]] {
+        for line in -LINES..=LINES {
+            let centre = middle + across * f64::from(line);
+            let [from, to] =
+                [-LINES, LINES].map(|end| Pose::fixed((centre + along * f64::from(end)) * step));
+            let alpha = if centre.dot(across) == 0.0 { 110 } else { 25 };
+            projector.line(from, to, Stroke::new(1.0, Color32::from_white_alpha(alpha)));
+        }
+    }
 }

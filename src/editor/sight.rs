@@ -44,6 +44,12 @@ impl Sight {
             .with_clip_rect(self.area)
     }
 
+    /// The point at which the camera looks.
+    pub fn middle(&self) -> Pos2 {
+        let [.., width, height] = self.view.rect().map(|pixels| pixels as f32);
+        Pos2::new(width, height) / 2.0 / self.pixels_per_point
+    }
+
     pub fn eye(&self) -> DVec3 {
         Pose::floats(self.view.eye())
     }

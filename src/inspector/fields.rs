@@ -131,13 +131,7 @@ fn leaf(ui: &mut egui::Ui, shape: &Shape, words: &mut [u32]) {
             }
         }
         Shape::Color => {
-            let mut channels = words[0].to_le_bytes();
-            if ui
-                .color_edit_button_srgba_unmultiplied(&mut channels)
-                .changed()
-            {
-                words[0] = u32::from_le_bytes(channels);
-            }
+            color_button(ui, &mut words[0]);
             ui.weak(reflect::show(shape, words));
         }
         Shape::Enum(variants) => {
@@ -150,6 +144,13 @@ fn leaf(ui: &mut egui::Ui, shape: &Shape, words: &mut [u32]) {
             });
         }
         _ => _ = ui.weak(reflect::show(shape, words)),
+    }
+}
+
+pub(crate) fn color_button(ui: &mut egui::Ui, word: &mut u32) {
+    let mut channels = word.to_le_bytes();
+    if (ui.color_edit_button_srgba_unmultiplied(&mut channels)).changed() {
+        *word = u32::from_le_bytes(channels);
     }
 }
 

@@ -33,6 +33,8 @@ pub(crate) struct Inspector {
     memory: Memory,
     /// Set in a game that an editor plays, where the timeline shows even while the rest is closed.
     pub keeps_timeline: bool,
+    /// Whether that game is to end.
+    pub is_stopped: bool,
     hides_outlines: bool,
     shows_cost_map: bool,
 }
@@ -66,7 +68,15 @@ impl Inspector {
         compact(root.style_mut());
 
         let time = Panel::bottom("timeline").frame(frame).resizable(false);
-        let timed = time.show(root, |ui| self.timeline.show(ui, world, is_offline));
+        let timed = time.show(root, |ui| {
+            let row = ui.horizontal(|ui| {
+                self.is_stopped = self.keeps_timeline
+                    && (ui.button("Stop").on_hover_text("F5").clicked()
+                        || ui.input(|input| input.key_pressed(egui::Key::F5)));
+                self.timeline.show(ui, world, is_offline)
+            });
+            row.inner
+        });
         if !self.is_open {
             root.set_style(game_style);
             return timed.inner;

@@ -42,7 +42,7 @@ pub(crate) fn colliders(
 /// Red where it is blocked and yellow where it is dear, around the ground in the middle of `view`.
 pub(crate) fn cost_map(projector: &Projector, view: &CameraView, world: &World) {
     /// The cells each way from the middle, and the most in one patch, which is flat.
-    const REACH: u32 = 128;
+    const REACH: u32 = 256;
     const RUN: usize = 8;
     let Some(map) = world.cost_map() else { return };
     let terrain = world.terrain();

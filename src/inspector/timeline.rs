@@ -80,7 +80,7 @@ impl Timeline {
             Scrub::keep_history(world, window);
             self.owns_history = true;
         }
-        ui.horizontal(|ui| self.controls(ui, world)).inner
+        self.controls(ui, world)
     }
 
     fn controls(&mut self, ui: &mut egui::Ui, world: &mut World) -> Result<()> {

@@ -80,8 +80,13 @@ pub fn app(twist: String) -> App {
         true => with_ui_and_sound(App::new("rocks")),
         false => App::new("rocks"),
     };
+    let [width, height] = if twist == "edited" {
+        [900, 600]
+    } else {
+        [160, 120]
+    };
     app.capacity(1000)
-        .size(160, 120)
+        .size(width, height)
         .scene_text("rocks.toml", SCENE)
         .setup(move |world| {
             let mut rock = Rock::default();
@@ -124,7 +129,7 @@ pub fn app(twist: String) -> App {
                 println!("{view}");
                 last_view = view;
             }
-            if twist == "counts" {
+            if twist == "counts" || twist == "edited" {
                 let world = frame.world();
                 let now = [format!("{} entities", world.len()), world.bindings_text()];
                 for (now, last) in now.into_iter().zip(&mut last_counts) {

@@ -1,6 +1,8 @@
 //! `App` and input, tested as a player meets them: real processes, signals and windows.
 
 mod bindings;
+#[cfg(all(target_os = "linux", feature = "editor"))]
+mod editing;
 #[cfg(unix)]
 mod files;
 mod game;

@@ -169,6 +169,7 @@ fn a_mistake_names_its_own_file_and_line() {
             "[[scene]]\nfile = '/tower.toml'".to_owned(),
             "level.toml:2: `file` needs a path from this scene's folder",
         ),
+        ("[[scene]]\nfile = '../key'".to_owned(), "to a `.toml` file"),
         (
             "[[scene]]\nname = 'a'".to_owned(),
             "level.toml:1: this needs the `file`",

@@ -16,13 +16,13 @@ use crate::process::{Game, inspect, signal, wait_until};
 pub struct Screen {
     server: Child,
     pub display: String,
-    folder: TempDir,
+    pub folder: TempDir,
 }
 
 impl Screen {
     pub fn start() -> Self {
         let mut server = Command::new("Xvfb")
-            .args("-displayfd 1 -screen 0 640x480x24 -nolisten tcp -noreset".split(' '))
+            .args("-displayfd 1 -screen 0 900x600x24 -nolisten tcp -noreset".split(' '))
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()
@@ -52,7 +52,7 @@ impl Screen {
         window.unwrap()
     }
 
-    fn xdotool(&self, command: &str) -> String {
+    pub fn xdotool(&self, command: &str) -> String {
         let output = Command::new("xdotool")
             .args(command.split(' '))
             .env("DISPLAY", &self.display)
@@ -66,7 +66,7 @@ impl Screen {
     }
 
     /// What a window manager does when its close button is clicked.
-    fn close(&self, window: u32) {
+    pub fn close(&self, window: u32) {
         let x = self.connect();
         let atom = |name: &[u8]| x.intern_atom(false, name).unwrap().reply().unwrap().atom;
         let data = [atom(b"WM_DELETE_WINDOW"), 0, 0, 0, 0];

@@ -1,7 +1,8 @@
 //! The fields of the scene's entities and shared values, read from the stage and written into the text.
 
-use tnx_core::World;
+use tnx_core::lanes::Lane;
 use tnx_core::reflect::{MemberShape, Shape};
+use tnx_core::{Transform, World};
 
 use crate::editor::{Editor, ItemId};
 use crate::error::{Result, refuse};
@@ -27,6 +28,8 @@ const RESERVED: [&str; 7] = [
 pub enum Subject {
     /// An item's entity or grid, by its number: a construct has one for each view, and a placed scene for each entry.
     Piece(ItemId, usize),
+    /// Where a placed scene stands.
+    Place(ItemId),
     /// A shared type, by its number.
     Shared(usize),
 }
@@ -61,7 +64,10 @@ fn each_field(
         ..above.clone()
     };
     match *shape {
-        Shape::Struct(parts) if parts.members.first().is_none_or(|first| first.name != "0") => {
+        Shape::Struct(parts)
+            if above.path.is_empty()
+                || parts.members.first().is_none_or(|first| first.name != "0") =>
+        {
             for member in parts.members {
                 let mut inner = here(&[]);
                 inner.path.push(member.name);
@@ -191,6 +197,10 @@ impl Editor {
                     .root(self.kind(item))?;
                 Some((item, Table::new(&*self.items[item].text), root))
             }
+            Subject::Place(item) => {
+                let root = join(&[], ["scene", "transform"]);
+                Some((item, Table::new(&*self.items[item].text), root))
+            }
             Subject::Shared(at) => {
                 let (name, shape, _) = self.stage.shared[at];
                 let mut root = join(&[], ["shared", name]);
@@ -219,6 +229,12 @@ impl Editor {
                 let Shown { piece, earlier, .. } = &self.stage.staged[item].pieces[number];
                 (piece.info().shape, piece.fields(self.stage.seed, *earlier))
             }
+            Subject::Place(item) => {
+                let mut words = vec![0; Transform::WORDS];
+                let frame = self.stage.staged[item].frame.unwrap_or_default();
+                frame.to_words(0, &mut |at, word| words[at] = word);
+                (<Transform as tnx_core::Field>::SHAPE, words)
+            }
             Subject::Shared(at) => (self.stage.shared[at].1, self.stage.shared[at].2.clone()),
         };
         let top = Field {
@@ -233,7 +249,7 @@ impl Editor {
         each_field(shape, &words, &top, &mut |mut field| {
             field.keys = match subject {
                 Subject::Piece(..) => path_in(table, root, &field.keys),
-                Subject::Shared(_) => [root, &field.keys].concat(),
+                _ => [root, &field.keys].concat(),
             };
             fields.push(field);
         });

@@ -130,7 +130,16 @@ impl Item {
         let label = match (own("name"), what) {
             _ if !kind.is_listed() => first.path.join("."),
             (Some(name), Some(what)) => format!("{name} ({what})"),
-            (name, what) => name.or(what).unwrap_or(section).to_owned(),
+            (name, what) => {
+                let mesh = entries
+                    .iter()
+                    .find(|it| it.path.last().is_some_and(|key| key == "mesh"));
+                let words = [
+                    name.or(what).or(Some(section)),
+                    mesh.and_then(|it| it.text.as_deref()),
+                ];
+                Vec::from_iter(words.into_iter().flatten()).join(" ")
+            }
         };
         Self {
             text: text.into(),

@@ -4,7 +4,7 @@
 use glam::{DQuat, DVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tnx_core::reflect::{EntityInfo, Mirror};
-use tnx_core::{Fixed32, Look, Transform, World};
+use tnx_core::{Fixed32, Look, Tier, Transform, World};
 
 use crate::editor::{Editor, ItemId};
 use crate::error::{Result, refuse};
@@ -164,7 +164,13 @@ impl Editor {
                 .and(info.column_of::<Transform>())
                 .is_some()
         }));
-        types.sort_by_key(|info| (component_of(info.shape, "Collider").is_none(), info.words));
+        types.sort_by_key(|info| {
+            (
+                component_of(info.shape, "Collider").is_none(),
+                info.tier != Tier::Static,
+                info.words,
+            )
+        });
         types.into_iter().map(|info| info.name).collect()
     }
 

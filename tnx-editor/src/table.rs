@@ -137,7 +137,12 @@ impl Table {
         if let Some(entry) = self.find(path) {
             return self.splice(entry.value.clone(), value);
         }
-        self.remove(path);
+        // What is given as a whole has no room for a key.
+        let is_whole = |end: &usize| {
+            self.find(&path[..*end])
+                .is_some_and(|it| it.form != Form::InlineTable)
+        };
+        self.remove(&path[..(1..path.len()).find(is_whole).unwrap_or(path.len())]);
         let holds = |it: &Entry| {
             matches!(it.form, Form::Header | Form::InlineTable) && shared(it, path) == it.path.len()
         };
@@ -148,7 +153,10 @@ impl Table {
             .entries
             .iter()
             .filter(|it| it.within == within && it.form != Form::Header);
-        let kin = members.max_by_key(|it| shared(it, path));
+        let is_title = path.len() == 2 && path[1].is("name");
+        let kin = members
+            .max_by_key(|it| shared(it, path))
+            .filter(|_| !is_title);
         // Two spellings of a key would be two tables.
         let spelt = self.entries.iter().max_by_key(|it| shared(it, path));
         let spelt = spelt.map_or(&[][..], |it| &it.path[..shared(it, path)]);
@@ -242,6 +250,7 @@ mod tests {
                 "a.d.e",
                 "a = { b = 1,  c = 2, d.e = 9 }\n",
             ),
+            ("a = 1\n", "a.0", "a.0 = 9\n"),
             ("a = {}\n", "a.d", "a = { d = 9 }\n"),
             ("c = 2\n[entity.a]\n", "a.d", "c = 2\n[entity.a]\nd = 9\n"),
             (

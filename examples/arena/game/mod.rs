@@ -58,6 +58,7 @@ pub fn flow() -> Flow {
     let file = |name: &str| format!("examples/arena/levels/{name}.toml");
     // So that the game also runs from any other folder.
     tnx::Scene::embed(file("common"), include_str!("../levels/common.toml"));
+    tnx::Scene::embed(file("beacon"), include_str!("../levels/beacon.toml"));
     tnx::Scene::embed(file("lobby"), include_str!("../levels/lobby.toml"));
     tnx::Scene::embed(file("pit"), include_str!("../levels/pit.toml"));
     tnx::Scene::embed(file("pillars"), include_str!("../levels/pillars.toml"));

@@ -102,7 +102,7 @@ impl Screen {
         });
         std::mem::swap(&mut ui_io.session, &mut shown.session);
         shown.window = ui_io.window;
-        shown.quit |= ui_io.quit;
+        shown.quit |= ui_io.quit || inspector.is_stopped;
         ui_io.commands.drain(..).try_for_each(|act| act(world))?;
         inspected
     }

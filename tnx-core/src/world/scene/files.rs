@@ -27,8 +27,10 @@ pub(super) type Roots<'a> = Vec<(&'a Path, Node<'a>)>;
 /// The file that `node` names in a scene at `scene`.
 pub(super) fn named(scene: &Path, node: Node<'_>) -> Checked<PathBuf> {
     let name = node.text("a file's name in quotes")?;
-    if name.is_empty() || name.starts_with('/') || name.contains(':') {
-        return Err(node.expected("a path from this scene's folder"));
+    // An error quotes a line, so a scene from a stranger must not name just any file.
+    let is_toml = name.to_lowercase().ends_with(".toml");
+    if !is_toml || name.starts_with(['/', '\\']) || name.contains(':') {
+        return Err(node.expected("a path from this scene's folder to a `.toml` file"));
     }
     let path = scene.with_file_name(name.replace('\\', "/"));
     Ok(sources::normal(&path))
