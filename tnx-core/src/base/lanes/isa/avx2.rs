@@ -99,9 +99,7 @@ impl Backend for Avx2 {
     #[inline(always)]
     fn scaled_product(a: Word, b: Word, shift: u32) -> Word {
         let magnitude = Self::narrow(Self::product(Self::abs(a), Self::abs(b)), shift);
-        // Unlike `with_sign`, this vanishes when `b` is a positive constant.
-        let flip = Self::shr_signed(b, Self::splat(31));
-        Self::sub(Self::xor(Self::with_sign(magnitude, a), flip), flip)
+        Self::with_sign(Self::with_sign(magnitude, a), b)
     }
 
     intrinsics! {
@@ -180,10 +178,6 @@ impl Backend for Avx2 {
         }
         fn product_signed(a: Word, b: Word) -> Long {
             [_mm256_mul_epi32(a, b), _mm256_mul_epi32(odd(a), odd(b))]
-        }
-        fn limit_high(a: Long, limit: u32) -> Long {
-            let limit = _mm256_set1_epi64x((limit as i64) << 32 | u32::MAX as i64);
-            [Self::min(a[0], limit), Self::min(a[1], limit)]
         }
         fn long_add(a: Long, b: Long) -> Long {
             [_mm256_add_epi64(a[0], b[0]), _mm256_add_epi64(a[1], b[1])]

@@ -146,10 +146,6 @@ impl Backend for Avx512 {
         fn product_signed(a: Word, b: Word) -> Long {
             [_mm512_mul_epi32(a, b), _mm512_mul_epi32(odd(a), odd(b))]
         }
-        fn limit_high(a: Long, limit: u32) -> Long {
-            let limit = _mm512_set1_epi64((limit as i64) << 32 | u32::MAX as i64);
-            [Self::min(a[0], limit), Self::min(a[1], limit)]
-        }
         fn long_add(a: Long, b: Long) -> Long {
             [_mm512_add_epi64(a[0], b[0]), _mm512_add_epi64(a[1], b[1])]
         }

@@ -96,23 +96,15 @@ pub trait Backend: Sized {
     /// The same, but saturated. `shift` is from 1 to 30.
     #[inline(always)]
     fn saturating_product(a: Self::Word, b: Self::Word, shift: u32) -> Self::Word {
-        let product = Self::product(Self::abs(a), Self::abs(b));
-        // For a constant factor below one, LLVM sees that neither limit is reached, and drops both.
-        let size = Self::narrow(Self::limit_high(product, 1 << (shift - 1)), shift);
-        let size = Self::min(size, Self::splat(1 << 31));
-        let sign = Self::xor(a, b);
-        let top = Self::splat(31);
-        let is_positive_limit = Self::and(size, Self::xor(sign, Self::splat(u32::MAX)));
-        let size = Self::sub(size, Self::shr(is_positive_limit, top));
-        let flip = Self::shr_signed(sign, top);
-        Self::sub(Self::xor(size, flip), flip)
-    }
-
-    /// Keeps the low word, and lowers the high one to at most `limit`.
-    #[inline(always)]
-    fn limit_high(a: Self::Long, limit: u32) -> Self::Long {
-        let high = Self::min(Self::narrow(a, 32), Self::splat(limit));
-        Self::join(Self::narrow(a, 0), high)
+        let high = Self::narrow(Self::product(Self::abs(a), Self::abs(b)), 32);
+        // This changes nothing, but shows LLVM that a constant `b` below one needs no limit.
+        let high = Self::min(high, Self::shr(Self::abs(b), Self::splat(1)));
+        let sign = Self::shr_signed(Self::xor(a, b), Self::splat(31));
+        Self::select(
+            Self::less_signed(Self::splat((1 << (shift - 1)) - 1), high),
+            Self::xor(sign, Self::splat(i32::MAX as u32)),
+            Self::scaled_product(a, b, shift),
+        )
     }
 
     /// `table[index]`, where an index past the end reads the last word, or 0 if there is none.
