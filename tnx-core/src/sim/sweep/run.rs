@@ -174,10 +174,8 @@ fn sweep<H: Hook, I: Isa, const UNBLENDED: bool>(
         },
     );
 
-    // A large table waits for memory anyway, so it takes the blended copy, which prefetches.
     let full = Mask::<I>::all().bits();
     let is_large = env.is_large && I::LANES > 1;
-    let unblended = if is_large { u32::MAX } else { full };
     // A replay's few entities are all at the front.
     let end = 64
         * lanes
@@ -188,14 +186,15 @@ fn sweep<H: Hook, I: Isa, const UNBLENDED: bool>(
     for register in 0..end.min(BLOCK_SLOTS) / I::LANES {
         let lane = register * I::LANES;
         let bits = lanes.register::<I>(lane);
-        let kept = if UNBLENDED && bits == unblended {
+        if is_large && bits != 0 && lane.is_multiple_of(LINE_WORDS) {
+            cold_path();
+            prefetch_in(next_block, lane);
+        }
+        let kept = if UNBLENDED && bits == full {
             sweep_register(lane, Mask::all())
         } else if const { I::LANES > 1 } && bits != 0 {
             if UNBLENDED {
                 cold_path();
-            }
-            if is_large && lane.is_multiple_of(LINE_WORDS) {
-                prefetch_in(next_block, lane);
             }
             sweep_register(lane, Mask::from_bits(bits))
         } else {
