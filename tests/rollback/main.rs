@@ -6,6 +6,7 @@ mod game;
 mod kept_handles;
 mod local_state;
 mod periods;
+mod prepared;
 mod presentation;
 mod simulator;
 mod sync_test;

@@ -35,7 +35,7 @@ pub use runtime::flow::{
     WithTeamAssignment,
 };
 pub use runtime::parts::{Requirements, SweepAccess, SweepData, SyncSweep};
-pub use runtime::{AsHandle, Context, Hit, Order, Replayed, Stage};
+pub use runtime::{AsHandle, Context, EntityReader, EntityWriter, Hit, Order, Replayed, Stage};
 pub use schema::bounded::{ArrayString, ArrayVec};
 pub use schema::builtin::{
     Animator, AnimatorProxy, Bloom, BloomProxy, Clip, Color, Hitbox, HitboxProxy, Look, LookProxy,

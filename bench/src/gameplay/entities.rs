@@ -201,6 +201,10 @@ impl Crowds {
         } = self;
         match FORM {
             0 => sum(&ours.1, |id| ours.0.get(id).unwrap().transform.position),
+            6 => {
+                let props = ours.0.reader();
+                sum(&ours.1, |id| props.get(id).unwrap().transform.position)
+            }
             1 => sum(&bevy.1, |id| bevy.0.get::<Pose>(id).unwrap().0.position),
             2 => {
                 let mut state = bevy.0.query::<&Pose>();
@@ -238,6 +242,13 @@ impl Crowds {
                 for &id in &ours.1 {
                     let advance = |it: &mut Prop| it.transform.position += it.motion.velocity;
                     ours.0.update(id, advance).unwrap();
+                }
+            }
+            6 => {
+                let mut props = ours.0.writer();
+                for &id in &ours.1 {
+                    let advance = |it: &mut Prop| it.transform.position += it.motion.velocity;
+                    props.update(id, advance).unwrap();
                 }
             }
             1 => {
@@ -285,14 +296,14 @@ fn sum<T: Copy>(ids: &[T], mut position: impl FnMut(T) -> Vec3) -> Vec3 {
     ids.iter().fold(Vec3::ZERO, |sum, id| sum + position(*id))
 }
 
-/// Times tnx, then bevy_ecs by its world and by a query, then hecs by its world and by a view, and
-/// last bare columns.
-/// Returns the speed-up over the best of them, and over the best that goes through a world.
+/// Times tnx, then bevy_ecs by its world and by a query, then hecs by its world and by a view, then
+/// bare columns, and last tnx prepared.
+/// Returns the speed-up of that over the peers' best, and of tnx's plain calls over the peers' own.
 fn compare_forms<R>(
     report: &mut Report,
     name: &str,
     crowds: &mut Crowds,
-    forms: [fn(&mut Crowds) -> R; 6],
+    forms: [fn(&mut Crowds) -> R; 7],
 ) -> [f64; 2] {
     let crowds = std::cell::RefCell::new(crowds);
     let mut timers = forms.map(|form| {
@@ -310,11 +321,17 @@ fn compare_forms<R>(
             .each_mut()
             .map(|timer| timer as &mut dyn FnMut() -> f64),
     );
-    let [ours, bevy, bevy_query, hecs, hecs_view, bare] = times;
+    let [ours, bevy, bevy_query, hecs, hecs_view, bare, prepared] = times;
     add(report, &format!("{name}_bare_columns_us"), bare);
     add(report, &format!("{name}_bevy_query_us"), bevy_query);
     [
-        compare(report, name, ours, &[bevy, bevy_query], &[hecs, hecs_view]),
+        compare(
+            report,
+            name,
+            prepared,
+            &[bevy, bevy_query],
+            &[hecs, hecs_view],
+        ),
         compare(report, &format!("{name}_per_call"), ours, &[bevy], &[hecs]),
     ]
 }
@@ -329,6 +346,7 @@ pub fn access(report: &mut Report) {
                 Crowds::$method::<3>,
                 Crowds::$method::<4>,
                 Crowds::$method::<5>,
+                Crowds::$method::<6>,
             ]
         };
     }
@@ -336,7 +354,7 @@ pub fn access(report: &mut Report) {
     for (order, shuffled) in [("in_order", false), ("shuffled", true)] {
         let crowds = &mut Crowds::new(shuffled);
         let sums = forms!(read).map(|read| read(crowds));
-        assert_eq!(sums, [sums[0]; 6], "all must do the same work");
+        assert_eq!(sums, [sums[0]; 7], "all must do the same work");
         let read = compare_forms(report, &format!("read_{order}"), crowds, forms!(read));
         let write = compare_forms(report, &format!("write_{order}"), crowds, forms!(write));
         worst = [0, 1].map(|at| worst[at].min(read[at]).min(write[at]));

@@ -4,8 +4,8 @@ use std::cell::Ref;
 
 use super::History;
 use super::replay_set::copy_back;
-use crate::schema::AccessPhase;
-use crate::sim::SimView;
+use crate::schema::{AccessPhase, EntityInfo};
+use crate::sim::{Clock, SimView};
 use crate::storage::{Block, Location, Store};
 
 /// Past this many touches in a tick, replaying a table whole costs less than listing them.
@@ -52,10 +52,16 @@ impl History {
             .map(|(block, lane)| (Elsewhere::ReplaySet(block), lane))
     }
 
+    /// Whether a write to an entity of this type concerns history now.
+    #[inline(always)]
+    pub fn watches(info: &EntityInfo, clock: &Clock) -> bool {
+        info.tier.is_simulated() && clock.access != AccessPhase::Frame
+    }
+
     /// Comes before any change to the words or flags of the entity at `at`.
     #[inline]
     pub fn touch(&mut self, at: Location, store: &mut Store, now: SimView<'_>) {
-        if !store.tables[at.table].is_simulated() || now.clock.access == AccessPhase::Frame {
+        if !Self::watches(store.info(at), now.clock) {
             return;
         }
         if self.is_partial(at.table) {
@@ -89,7 +95,8 @@ impl History {
         self.list_touch(at, tick);
     }
 
-    fn list_touch(&mut self, at: Location, tick: u64) {
+    /// All that `touch` does in a table that runs whole, while no calls are kept.
+    pub fn list_touch(&mut self, at: Location, tick: u64) {
         // No replay starts before the first keyframe.
         if self.keyframes.is_empty() {
             return;
@@ -111,7 +118,7 @@ impl History {
 
     /// Comes before writing all of a table.
     pub fn touch_all(&mut self, table: usize, store: &mut Store, now: SimView<'_>) {
-        if !store.tables[table].is_simulated() || now.clock.access == AccessPhase::Frame {
+        if !Self::watches(store.tables[table].info, now.clock) {
             return;
         }
         if self.is_partial(table) {

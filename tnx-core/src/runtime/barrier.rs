@@ -90,7 +90,7 @@ impl Context {
     }
 
     #[inline]
-    fn keeps_calls(&self) -> bool {
+    pub(super) fn keeps_calls(&self) -> bool {
         self.history
             .as_ref()
             .is_some_and(|history| history.keeps_calls(&self.clock))

@@ -1,5 +1,5 @@
 //! Entities, as code outside their own hooks reaches them. Every such access passes history's
-//! barrier, in `read_at` or `block_mut`.
+//! barrier, in `read_at` or `block_mut`, or where `prepared` begins many.
 
 use super::Context;
 use crate::history::Call;
@@ -100,12 +100,7 @@ impl Context {
     ) -> Result<R> {
         let at = self.entities.locate(handle.as_handle())?;
         let access = self.access();
-        let block = self.block_mut(at);
-        let old: H::Entity = block.read(H::Entity::INFO, 0, at.slot, access);
-        let mut new = old;
-        let result = change(&mut new);
-        block.write(H::Entity::INFO, 0, at.slot, access, (old, new))?;
-        Ok(result)
+        self.block_mut(at).update(at.slot, access, change)
     }
 
     /// The scalar proxy of an entity: `ctx.proxy(mote)?.transform.position.y += fx!(1)`.

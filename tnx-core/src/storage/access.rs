@@ -2,11 +2,12 @@
 //! changes.
 
 use std::convert::identity;
+use std::hint::cold_path;
 
 use super::{Block, Plane};
 use crate::lanes::{OneLane, Word};
 use crate::schema::{AccessPhase, BLOCK_SLOTS, CHANGED, EntityInfo, Field, Rule, offset};
-use crate::{Error, Result};
+use crate::{Entity, Error, Result};
 
 impl Block {
     /// Reads the value that starts at column `first`. What the phase hides reads as zeros.
@@ -77,7 +78,11 @@ impl Block {
                 |column, old: Word<OneLane>, new: Word<OneLane>| {
                     if old.lane(0) != new.lane(0) {
                         block.words[offset(column) + lane] = new.lane(0);
-                        *block.marks[column].get_mut() = CHANGED;
+                        // In a run of writes, stores set the pace, and a test costs less.
+                        if *block.marks[column].get_mut() != CHANGED {
+                            cold_path();
+                            *block.marks[column].get_mut() = CHANGED;
+                        }
                         changed = true;
                     }
                     new
@@ -88,6 +93,21 @@ impl Block {
             .dirty
             .mark(lane / 64, u64::from(changed) << (lane % 64));
         Ok(())
+    }
+
+    /// Changes an entity through a copy.
+    #[inline(always)]
+    pub(crate) fn update<E: Entity, R>(
+        &mut self,
+        lane: usize,
+        access: AccessPhase,
+        change: impl FnOnce(&mut E) -> R,
+    ) -> Result<R> {
+        let old: E = self.read(E::INFO, 0, lane, access);
+        let mut new = old;
+        let result = change(&mut new);
+        self.write(E::INFO, 0, lane, access, (old, new))?;
+        Ok(result)
     }
 
     #[inline(always)]

@@ -170,6 +170,12 @@ impl Block {
         (self.words()[ID + lane], self.words()[GENERATION + lane])
     }
 
+    /// Whether a living entity of this generation is in `lane`.
+    #[inline(always)]
+    pub(crate) fn holds(&self, lane: usize, generation: u32) -> bool {
+        self.state.alive.get(lane) && self.words()[GENERATION + lane % BLOCK_SLOTS] == generation
+    }
+
     /// Records that flags have changed in `lanes` of a plane's `word`.
     #[inline(always)]
     pub(crate) fn reshape(&mut self, word: usize, lanes: u64) {

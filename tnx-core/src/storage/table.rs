@@ -106,9 +106,7 @@ impl Table {
             self.slot_of_remains(id, generation)?
         };
         let block = self.blocks.get(slot / BLOCK_SLOTS)?;
-        let lane = slot % BLOCK_SLOTS;
-        (block.state.alive.get(lane) && block.words()[GENERATION + lane] == generation)
-            .then_some(slot)
+        block.holds(slot, generation).then_some(slot)
     }
 
     /// The slot of an entity that is alive or a tombstone.

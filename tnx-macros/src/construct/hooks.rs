@@ -25,6 +25,8 @@ const ENTITY_METHODS: &[&str] = &[
     "get",
     "update",
     "proxy",
+    "reader",
+    "writer",
     "despawn",
     "contains",
     "count",
