@@ -77,6 +77,10 @@ impl History {
     }
 
     fn bring_to_table(&mut self, at: Location, store: &mut Store, now: SimView<'_>) {
+        // These misses then overlap with the keyframe's.
+        store
+            .block(at)
+            .prefetch_row(at.lane(), store.info(at).words);
         self.poses
             .note(at.table, [at.slot], &self.sets[at.table], store);
         if store.block(at).state.alive.get(at.slot)

@@ -90,6 +90,7 @@ impl History {
                 .block
                 .get_or_insert_with(|| Block::new(table.info.words));
             let snapshot = &self.keyframes[self.keyframe_before(now.clock.tick)].tables[number];
+            snapshot.prefetch_row(table, &self.pages, slot);
             for own in 0..count {
                 let words = block.words_mut();
                 snapshot.each_word(table, &self.pages, slot + own, |column, word| {

@@ -5,7 +5,7 @@ use std::convert::identity;
 use std::hint::cold_path;
 
 use super::{Block, Plane};
-use crate::lanes::{OneLane, Word};
+use crate::lanes::{OneLane, Word, prefetch};
 use crate::schema::{AccessPhase, BLOCK_SLOTS, CHANGED, EntityInfo, Field, Rule, offset};
 use crate::{Entity, Error, Result};
 
@@ -113,6 +113,13 @@ impl Block {
     #[inline(always)]
     pub(crate) fn word(&self, column: usize, lane: usize) -> u32 {
         self.words()[offset(column) + lane]
+    }
+
+    /// Asks for the first `columns` words of a slot.
+    pub(crate) fn prefetch_row(&self, lane: usize, columns: usize) {
+        let start = self.words().as_ptr().addr();
+        (0..columns)
+            .for_each(|column| prefetch(start + size_of::<u32>() * (offset(column) + lane)));
     }
 
     /// Writes every column of a slot from a lane of another block, and marks nothing.
