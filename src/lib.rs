@@ -16,7 +16,6 @@ mod editor;
 mod height_image;
 #[cfg(feature = "render")]
 mod inspector;
-#[cfg(any(feature = "physics", feature = "render"))]
 mod loaded_files;
 mod menu;
 #[cfg(feature = "physics")]

@@ -1,4 +1,4 @@
-//! The files that simulation state has been read from, which `cargo tnx dev` watches.
+//! The files that sounds and simulation state have been read from. `cargo tnx dev` watches them, and no output may replace them.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -21,6 +21,7 @@ pub(crate) fn loaded_files() -> BTreeSet<PathBuf> {
 }
 
 /// Notes the file of the model `name`, which may also name a part of it.
+#[cfg(any(feature = "physics", feature = "render"))]
 pub(crate) fn note_model(folder: &tnx_model::Folder, name: &str) {
     let file = tnx_core::Mesh::split_name(name).map_or(name, |(file, _)| file);
     note_loaded(folder.path().join(file));

@@ -332,26 +332,11 @@ impl Brain {
             }
             #[cfg(feature = "net")]
             request => {
-                let online = self.online.get_or_insert_with(|| Online::new(&self.name));
-                let Self {
-                    world,
-                    stepper,
-                    net_hooks: hooks,
-                    saver,
-                    ..
-                } = self;
-                requests::online(
-                    request,
-                    session,
-                    &self.flags,
-                    online,
-                    &mut Game {
-                        world,
-                        stepper,
-                        hooks,
-                        saver,
-                    },
-                )
+                let flags = requests::flags_for(&request, session, &self.flags);
+                self.online.get_or_insert_with(|| Online::new(&self.name));
+                self.in_session().map_or(Ok(Ok(())), |(online, mut game)| {
+                    requests::online(request, flags, online, &mut game)
+                })
             }
             #[cfg(not(feature = "net"))]
             _ => Ok(Err(AppError::CannotConnect.to_string())),

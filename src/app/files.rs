@@ -12,6 +12,7 @@ use tnx_core::{Flow, Recorder, World};
 use super::config::{AppConfig, Scene};
 use super::error::AppError;
 use super::flags::RunFlags;
+use crate::loaded_files::loaded_files;
 
 const PNG: &[u8] = b"\x89PNG\r\n\x1a\n";
 
@@ -72,10 +73,8 @@ fn inputs(app: &AppConfig, flags: &RunFlags) -> Vec<(&'static str, PathBuf)> {
     let named = (named.into_iter()).filter_map(|(flag, path)| Some((flag, path.clone()?)));
     let levels = app.flow.iter().flat_map(Flow::level_files);
     let levels = levels.map(|path| ("`Flow::level`", path.to_owned()));
-    let sounds = crate::audio::loaded_files()
-        .into_iter()
-        .map(|path| ("`Sound::load`", path));
-    named.chain(levels).chain(sounds).collect()
+    let assets = loaded_files().into_iter().map(|path| ("an asset", path));
+    named.chain(levels).chain(assets).collect()
 }
 
 /// An empty file where an output will be, so that the system can say which other paths lead there.

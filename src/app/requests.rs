@@ -37,7 +37,7 @@ pub(super) fn load(
 
 /// The run's flags, with the role, the name and the password of a menu's request to host or to join.
 #[cfg_attr(not(feature = "net"), expect(dead_code))]
-fn flags_for(request: Request, session: &Session, started: &RunFlags) -> RunFlags {
+pub(super) fn flags_for(request: &Request, session: &Session, started: &RunFlags) -> RunFlags {
     let mut flags = started.clone();
     let given = |text: &str| (!text.is_empty()).then(|| text.to_owned());
     // The stepper has these two.
@@ -45,8 +45,8 @@ fn flags_for(request: Request, session: &Session, started: &RunFlags) -> RunFlag
     let net = &mut flags.net;
     (net.player_name, net.password) = (given(session.player_name.trim()), given(&session.password));
     (net.serve, net.host, net.join) = match request {
-        Request::Host(address) => (None, Some(address), None),
-        Request::Join(host) => (None, None, Some(host)),
+        Request::Host(address) => (None, Some(address.clone()), None),
+        Request::Join(host) => (None, None, Some(host.clone())),
         _ => (None, None, None),
     };
     if net.join != started.net.join {
@@ -59,8 +59,7 @@ fn flags_for(request: Request, session: &Session, started: &RunFlags) -> RunFlag
 #[cfg(feature = "net")]
 pub(super) fn online(
     request: Request,
-    session: &Session,
-    flags: &RunFlags,
+    flags: RunFlags,
     online: &mut Online,
     game: &mut Game<'_>,
 ) -> Result<Refused> {
@@ -72,6 +71,6 @@ pub(super) fn online(
         _ if game.world.players() < seats => {
             Err("this game has declared no input for its players".to_owned())
         }
-        request => online.connect(flags_for(request, session, flags)),
+        _ => online.connect(flags),
     })
 }

@@ -25,4 +25,3 @@ pub use cues::{Audio, Volumes};
 #[cfg(feature = "audio")]
 pub use mixer::Mixer;
 pub use sound::Sound;
-pub(crate) use sound::loaded_files;

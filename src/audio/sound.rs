@@ -1,15 +1,14 @@
 //! Samples, and how to play them.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 
 use tnx_core::{Result, Vec3};
 
 #[cfg(feature = "audio")]
 use super::decode::{self, Samples};
 use super::limits::within;
+use crate::loaded_files::note_loaded;
 
 /// Without the `audio` feature a sound has no samples, and no file is read.
 #[cfg(not(feature = "audio"))]
@@ -65,8 +64,7 @@ impl Sound {
     /// With the file and the cause.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let sound = decode::file(path.as_ref()).map(Self::new)?;
-        let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
-        loaded.insert(path.as_ref().to_owned());
+        note_loaded(path.as_ref().to_owned());
         Ok(sound)
     }
 
@@ -117,14 +115,4 @@ impl Sound {
             ..self.clone()
         }
     }
-}
-
-/// The files that sounds have been loaded from, which no output may replace.
-static LOADED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
-
-pub(crate) fn loaded_files() -> BTreeSet<PathBuf> {
-    LOADED
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .clone()
 }

@@ -122,7 +122,7 @@ impl Item {
             .iter()
             .filter(|it| it.form == Form::Scalar && !it.path.iter().any(is_own));
         let likeness = looks.fold(0, |hash, it| {
-            xxh3_64_with_seed(text[it.start..it.value.end].as_bytes(), hash)
+            xxh3_64_with_seed(&text.as_bytes()[it.start..it.value.end], hash)
         });
         // It may be a field that is called `name`.
         mentions.extend(&names);

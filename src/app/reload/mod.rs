@@ -44,9 +44,7 @@ impl Reloader {
         let mut files = Vec::from_iter(scenes.map(|path| (path.clone(), News::Scene(path))));
         files.extend(bindings.map(|path| (path.clone(), News::Bindings(path))));
         if dev.is_some() {
-            let assets = crate::audio::loaded_files().into_iter();
-            #[cfg(any(feature = "physics", feature = "render"))]
-            let assets = assets.chain(crate::loaded_files::loaded_files());
+            let assets = crate::loaded_files::loaded_files().into_iter();
             files.extend(assets.map(|path| (path, News::Asset)));
         }
         let is_watching = dev.is_some() || !files.is_empty();

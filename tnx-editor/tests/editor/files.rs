@@ -7,6 +7,9 @@ use tnx_editor::{Addition, Change, Editor, Saved};
 
 use crate::rig::{CAMP, Rig, SCENE, contents, world};
 
+/// A way to save a text.
+type Form<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+
 fn nudge(rig: &mut Rig) {
     let up = Change {
         shift: DVec3::Y,
@@ -23,7 +26,7 @@ fn a_save_keeps_every_other_byte_however_the_file_was_written() {
             .flat_map(unit)
             .collect()
     };
-    let forms: [&dyn Fn(&str) -> Vec<u8>; 8] = [
+    let forms: [Form<'_>; 8] = [
         &|text| text.into(),
         &|text| format!("\u{feff}{text}").replace('\n', "\r\n").into(),
         &|text| text.replace('\n', "\r").into(),

@@ -102,18 +102,6 @@ impl<I: Isa> Varying<Fixed32, I> {
         Varying(self.0)
     }
 
-    /// Converts an integer, saturating.
-    #[plain_by_hand]
-    pub fn from_num<N: Integer>(value: Varying<N, I>) -> Self {
-        Self::from_bits(saturate(value, FRACTION))
-    }
-
-    /// Converts to an integer, rounding down and saturating.
-    #[plain_by_hand]
-    pub fn to_num<N: Integer>(self) -> Varying<N, I> {
-        saturate(self.to_bits() >> FRACTION, 0)
-    }
-
     /// The value without its sign. That of `MIN` is `MAX`.
     pub fn abs(self) -> Self {
         Self(self.0.max_signed(Word::splat(NEGATED_MAX)).magnitude())

@@ -41,18 +41,6 @@ impl<I: Isa> Varying<Fixed64, I> {
         self.bits
     }
 
-    /// Converts an integer, saturating.
-    #[plain_by_hand]
-    pub fn from_num<N: Integer>(value: Varying<N, I>) -> Self {
-        Self::from_bits(saturate(value, Fixed64::FRACTION_BITS))
-    }
-
-    /// Converts to an integer, rounding down and saturating.
-    #[plain_by_hand]
-    pub fn to_num<N: Integer>(self) -> Varying<N, I> {
-        saturate(self.to_bits() >> Fixed64::FRACTION_BITS, 0)
-    }
-
     /// The square root, rounded down to a step, and at most `Fixed32::MAX`. A negative value gives
     /// zero.
     pub fn sqrt(self) -> Varying<Fixed32, I> {

@@ -83,6 +83,21 @@ macro_rules! fixed_point {
             }
         }
 
+        #[lanewise]
+        impl<I: Isa> Varying<$type, I> {
+            /// Converts an integer, saturating.
+            #[plain_by_hand]
+            pub fn from_num<N: Integer>(value: Varying<N, I>) -> Self {
+                Self::from_bits(saturate(value, $type::FRACTION_BITS))
+            }
+
+            /// Converts to an integer, rounding down and saturating.
+            #[plain_by_hand]
+            pub fn to_num<N: Integer>(self) -> Varying<N, I> {
+                saturate(self.to_bits() >> $type::FRACTION_BITS, 0)
+            }
+        }
+
         /// The shortest decimal that parses back to the same value, unless a precision is given.
         impl std::fmt::Display for $type {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

@@ -41,18 +41,6 @@ impl<I: Isa> Varying<Unit32, I> {
         Varying(self.0)
     }
 
-    /// Converts an integer, saturating.
-    #[plain_by_hand]
-    pub fn from_num<N: Integer>(value: Varying<N, I>) -> Self {
-        Self::from_bits(saturate(value, UNIT_FRACTION))
-    }
-
-    /// Converts to an integer, rounding down and saturating.
-    #[plain_by_hand]
-    pub fn to_num<N: Integer>(self) -> Varying<N, I> {
-        saturate(self.to_bits() >> UNIT_FRACTION, 0)
-    }
-
     /// The same value, which saturates outside the range.
     pub fn from_fixed(value: Varying<Fixed32, I>) -> Self {
         Self::from_bits(saturate(value.to_bits(), EXTRA_BITS))
