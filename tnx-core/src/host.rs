@@ -3,7 +3,7 @@
 //! A renderer gets its frames through [`publish`](crate::publish), and a tool reads and edits through
 //! [`reflect`](crate::reflect).
 
-pub use crate::base::text::{decode, is_inside_folder, nearest, tidy};
+pub use crate::base::text::{decode, is_inside_folder, nearest, same_name, tidy};
 pub use crate::base::threads::{Pool, PoolError};
 pub use crate::runtime::{each_drawn, each_placed};
 pub use crate::schema::builtin::main_clip;

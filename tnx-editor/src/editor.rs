@@ -36,6 +36,8 @@ pub struct Editor {
     path: PathBuf,
     pub(crate) items: Vec<Item>,
     pub(crate) stage: Stage,
+    /// Whether the drag under way has changed any size.
+    pub(crate) is_scaling: bool,
     done: Vec<Step>,
     undone: Vec<Step>,
     revision: u64,
@@ -61,6 +63,7 @@ impl Editor {
             path: path.to_owned(),
             items: split(&file::text_of(&bytes)),
             stage: Stage::new(world)?,
+            is_scaling: false,
             done: Vec::new(),
             undone: Vec::new(),
             revision: 0,

@@ -23,15 +23,22 @@ pub struct Pose {
     pub rotation: DQuat,
 }
 
+/// What `from_num` gives but for ties, several times as fast: a drag converts every selected entity in each frame.
+fn steps(value: f64, fraction_bits: u32) -> i32 {
+    (value * f64::from(1 << fraction_bits) + 0.5_f64.copysign(value)) as i32
+}
+
 impl Pose {
     /// A vector in floats.
     pub fn floats(vector: Vec3) -> DVec3 {
-        [vector.x, vector.y, vector.z].map(Fixed32::to_num).into()
+        glam::IVec3::from([vector.x, vector.y, vector.z].map(Fixed32::to_bits)).as_dvec3()
+            / f64::from(Fixed32::ONE.to_bits())
     }
 
     /// The nearest vector in fixed point.
     pub fn fixed(vector: DVec3) -> Vec3 {
-        let [x, y, z] = vector.to_array().map(Fixed32::from_num);
+        let [x, y, z] =
+            (vector.to_array()).map(|axis| Fixed32::from_bits(steps(axis, Fixed32::FRACTION_BITS)));
         Vec3::new(x, y, z)
     }
 
@@ -58,7 +65,8 @@ impl From<Transform> for Pose {
 
 impl From<Pose> for Transform {
     fn from(pose: Pose) -> Self {
-        let [x, y, z, w] = pose.rotation.to_array().map(Unit32::from_num);
+        let [x, y, z, w] = (pose.rotation.to_array())
+            .map(|part| Unit32::from_bits(steps(part, Unit32::FRACTION_BITS)));
         Self {
             position: Pose::fixed(pose.position),
             rotation: Quat::new(x, y, z, w),
@@ -190,13 +198,14 @@ impl Editor {
     /// Shows what [`release`](Self::release) would make of `change`. The default takes that back.
     pub fn preview(&mut self, world: &mut World, gesture: &Gesture, change: Change) {
         let pivot = gesture.pivot.position;
+        self.is_scaling |= change.scale != DVec3::ONE;
         for &(entity, mover, pose, look) in &gesture.entities {
             let mover = &gesture.movers[mover];
             let mut new = change.of(pose, mover.centre, pivot);
             if mover.piece.is_none() {
                 let offset = pose.position - mover.centre;
                 new.position += change.turn * offset - offset;
-            } else if let Some(look) = look {
+            } else if let Some(look) = look.filter(|_| self.is_scaling) {
                 let scale = Pose::fixed(Pose::floats(look.scale) * change.scale);
                 Mirror(world).overwrite_component(entity, Look { scale, ..look });
             }
@@ -224,6 +233,7 @@ impl Editor {
         gesture: &Gesture,
         change: impl Fn(ItemId) -> Change,
     ) -> Result {
+        self.is_scaling = false;
         // Floats would not bring back the very bits.
         for mover in &gesture.movers {
             let seed = self.stage.seed;

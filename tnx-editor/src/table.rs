@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use tnx_core::host::same_name;
 use toml_writer::ToTomlKey;
 
 use crate::syntax::{Entry, Form, entries};
@@ -15,9 +16,8 @@ pub(crate) struct Key {
 
 impl Key {
     pub fn is(&self, typed: &str) -> bool {
-        let typed = typed.trim().to_lowercase();
         let mut names = [&*self.name].into_iter().chain(self.was.iter().copied());
-        names.any(|name| name.to_lowercase() == typed)
+        names.any(|name| same_name(name, typed.trim()))
     }
 }
 
@@ -48,9 +48,22 @@ impl Table {
         Self { text, entries }
     }
 
-    pub fn splice(&mut self, range: Range<usize>, new: &str) {
-        self.text.replace_range(range, new);
-        self.entries = entries(&self.text);
+    fn splice(&mut self, range: Range<usize>, new: &str) {
+        self.text.replace_range(range.clone(), new);
+        let is_number =
+            |it: &Entry| it.value == range && it.form == Form::Scalar && it.text.is_none();
+        if new.parse::<f64>().is_err() || !self.entries.iter().any(is_number) {
+            self.entries = entries(&self.text);
+            return;
+        }
+        // One number for another, as in each table of a large drag, only shifts what follows.
+        for Entry { start, value, .. } in &mut self.entries {
+            for byte in [start, &mut value.start, &mut value.end] {
+                if *byte >= range.end {
+                    *byte = *byte - range.len() + new.len();
+                }
+            }
+        }
     }
 
     pub fn find(&self, path: &[Key]) -> Option<&Entry> {

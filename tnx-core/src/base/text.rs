@@ -29,6 +29,15 @@ pub fn tidy(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// Whether two names differ at most in the case of their letters.
+pub fn same_name(a: &str, b: &str) -> bool {
+    let fold = |text| str::chars(text).flat_map(char::to_lowercase);
+    match a.is_ascii() && b.is_ascii() {
+        true => a.eq_ignore_ascii_case(b),
+        false => fold(a).eq(fold(b)),
+    }
+}
+
 pub(crate) const fn same_text(a: &str, b: &str) -> bool {
     let mut a = a.as_bytes();
     let mut b = b.as_bytes();

@@ -1,14 +1,10 @@
 //! Names as people type them: in any letter case, under an earlier spelling, or slightly wrong.
 
+pub(super) use crate::base::text::same_name as same;
 use crate::base::text::{nearest, quoted};
 
 /// With no near name, a message lists the choices if there are at most this many.
 const LISTED: usize = 12;
-
-pub(super) fn same(a: &str, b: &str) -> bool {
-    let fold = |text| str::chars(text).flat_map(char::to_lowercase);
-    fold(a).eq(fold(b))
-}
 
 /// The place of `typed` among names, each with its earlier ones. An exact spelling comes first.
 pub(super) fn find<'n>(
