@@ -78,7 +78,7 @@ pub fn run() -> Report {
             let [.., end] = drag(&mut editor, world, &[first], 21);
             add("move_one_ms", end);
             add("move_one_vs_load", end / load);
-            add("undo_ms", milliseconds(21, || editor.undo(world).unwrap()));
+            add("undo_ms", milliseconds(21, || editor.undo(world)));
             let places = Vec::from_iter((0..20).map(|nth| (DVec3::X * f64::from(nth), 1.0)));
             add(
                 "paint_20_ms",

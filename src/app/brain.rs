@@ -177,6 +177,10 @@ impl Brain {
         #[cfg(feature = "net")]
         let session = (self.online.as_mut()).map_or(session, |online| online.hand_over());
         let (seats, recorded) = session;
+        #[cfg(feature = "editor")]
+        if let Some(screen) = &self.presenter.screen {
+            self.reloader.notes.editor = screen.editor.as_ref().map(|editor| editor.view());
+        }
         let ticks = self.times.count();
         (self.reloader).hand_over(&mut self.world, &self.presentation, ticks, seats)?;
         recorded

@@ -28,6 +28,8 @@ pub(super) fn adjust(app: &mut AppConfig, flags: &mut RunFlags) -> Result<()> {
     if is_editor(flags) {
         (flags.save, flags.record, flags.wav) = Default::default();
         flags.sync_test = false;
+        // Its world has no input, so it would offer players an empty file.
+        app.bindings = None;
         // No tick runs, so a limit only says that a picture is to wait for the end.
         flags.ticks = flags
             .ticks

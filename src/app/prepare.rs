@@ -84,12 +84,14 @@ pub(super) fn prepare(mut app: AppConfig, flags: &RunFlags, is_drawn: bool) -> R
     #[cfg(feature = "editor")]
     let begun = match flags.edit.as_deref().filter(|_| editing::is_editor(flags)) {
         Some(path) => {
+            let states = tnx_core::reflect::Mirror(&mut world).states();
             world = editing::stage(world)?;
-            editor = Some(SceneEditor::open(
-                path,
-                &mut world,
-                app.presentation.models.clone(),
-            )?);
+            let models = app.presentation.models.clone();
+            let editor = editor.insert(SceneEditor::open(path, &mut world, models, states)?);
+            notes
+                .editor
+                .into_iter()
+                .for_each(|view| editor.set_view(view));
             // A scene that is still to be built may lack what the game needs.
             begun.unwrap_or_else(|error| {
                 tracing::warn!("the game cannot start in this scene yet: {error}")

@@ -28,6 +28,27 @@ impl FlyCamera {
         }
     }
 
+    pub fn to_array(&self) -> [f64; 6] {
+        [
+            self.eye.x,
+            self.eye.y,
+            self.eye.z,
+            self.yaw,
+            self.pitch,
+            self.distance,
+        ]
+    }
+
+    pub fn set(&mut self, [x, y, z, yaw, pitch, distance]: [f64; 6]) {
+        let eye = DVec3::new(x, y, z);
+        *self = Self {
+            eye,
+            yaw,
+            pitch,
+            distance,
+        };
+    }
+
     fn rotation(&self) -> DQuat {
         DQuat::from_euler(EulerRot::YXZ, self.yaw, self.pitch, 0.0)
     }

@@ -26,6 +26,7 @@ pub(super) struct Catalogue {
     wants_additions: bool,
     /// The entity type that shows a model.
     model_type: Option<&'static str>,
+    states: Vec<&'static str>,
 }
 
 /// The TOML files in a scene's folder and below it that look like scenes, but for itself.
@@ -62,7 +63,7 @@ fn scene_files(scene: &Path) -> Vec<String> {
     files
 }
 
-fn additions(desk: &Desk, world: &mut World) -> Vec<(String, Addition)> {
+fn additions(desk: &Desk, world: &mut World, states: &[&str]) -> Vec<(String, Addition)> {
     let mirror = Mirror(world);
     let prefabs = desk.editor.prefabs().iter().cloned();
     let entities = mirror
@@ -72,6 +73,7 @@ fn additions(desk: &Desk, world: &mut World) -> Vec<(String, Addition)> {
     let constructs = mirror
         .construct_types()
         .into_iter()
+        .filter(|(name, _)| !states.contains(name))
         .map(|(name, _)| name.to_owned());
     let models = desk.models.folder().model_files().into_iter();
     let all = (prefabs.map(|name| (format!("{name} (prefab)"), Addition::Prefab(name))))
@@ -92,6 +94,13 @@ fn additions(desk: &Desk, world: &mut World) -> Vec<(String, Addition)> {
 }
 
 impl Catalogue {
+    pub fn new(states: Vec<&'static str>) -> Self {
+        Self {
+            states,
+            ..Self::default()
+        }
+    }
+
     /// Obeys the keys that lead to the search box, and says whether there was one.
     pub fn take_focus(&mut self, context: &egui::Context) -> bool {
         let pressed = [Key::F, Key::N]
@@ -207,7 +216,7 @@ impl Catalogue {
             });
         let all = self
             .additions
-            .get_or_insert_with(|| additions(desk, world))
+            .get_or_insert_with(|| additions(desk, world, &self.states))
             .iter();
         let rows = Vec::from_iter(all.filter(|(title, _)| title.to_lowercase().contains(query)));
         let mut chosen = rows.first().filter(|_| is_entered);

@@ -64,8 +64,14 @@ impl Desk {
         let selection = self.selection().to_vec();
         let editor = &mut self.editor;
         let edited = match command {
-            Command::Undo => editor.undo(world),
-            Command::Redo => editor.redo(world),
+            Command::Undo => {
+                editor.undo(world);
+                Ok(())
+            }
+            Command::Redo => {
+                editor.redo(world);
+                Ok(())
+            }
             Command::Delete => editor.delete(world, &selection),
             Command::Detach => editor.attach(world, &selection, None),
             Command::Attach => match &selection[..] {

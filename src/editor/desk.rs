@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use tnx_core::{EntityId, Look, Mesh, Result, Transform, World};
 use tnx_editor::glam::{DVec3, Vec3};
-use tnx_editor::{Editor, Gesture, ItemId, Kind, Pose};
+use tnx_editor::{Editor, Gesture, ItemId, Kind, Mistake, Pose};
 use tnx_render::Models;
 
 use super::camera::FlyCamera;
@@ -39,6 +39,8 @@ pub(super) struct Desk {
     pub original: String,
     pub play: Option<Play>,
     polled: Instant,
+    /// The last that has been pointed out.
+    mistake: Option<Mistake>,
 }
 
 impl Desk {
@@ -65,6 +67,7 @@ impl Desk {
             is_asking: false,
             play: None,
             polled: Instant::now(),
+            mistake: None,
         };
         desk.focus(world);
         Ok(desk)
@@ -110,6 +113,12 @@ impl Desk {
             Ok(false) => {}
             Err(error) => self.complain(error.to_string()),
         }
+        let mistake = self.editor.mistake().cloned();
+        if let Some(new) = mistake.as_ref().filter(|_| mistake != self.mistake) {
+            tracing::warn!("{}", new.message);
+            self.select(new.item);
+        }
+        self.mistake = mistake;
         if let Some(is_well) = self.play.as_mut().and_then(Play::outcome) {
             self.play = None;
             match is_well {

@@ -11,6 +11,9 @@ use crate::inspector::fields::{Widgets, color_button, named};
 /// With more selected, a dragged number is written only when it is let go.
 const MAX_LIVE: usize = 200;
 
+/// A component with more fields, such as an `Animator`, starts closed unless the scene gives one of them.
+const MAX_OPEN: usize = 12;
+
 /// The most entities of a placed scene that are listed.
 const MAX_SUBJECTS: usize = 500;
 
@@ -43,6 +46,20 @@ fn peers(desk: &Desk, subject: Subject) -> Vec<Subject> {
         }
         _ => vec![subject],
     }
+}
+
+#[cfg(feature = "physics")]
+fn collider_mistake(desk: &Desk, world: &World, item: ItemId) -> Option<String> {
+    use tnx_physics::{BodyKind, Collider, RigidBody};
+
+    desk.editor
+        .entities(item)
+        .take(MAX_SUBJECTS)
+        .find_map(|entity| {
+            let is_dynamic = (world.component::<RigidBody>(entity))
+                .is_some_and(|it| it.kind == BodyKind::Dynamic);
+            world.component::<Collider>(entity)?.mistake(is_dynamic)
+        })
 }
 
 impl Details {
@@ -104,6 +121,13 @@ impl Details {
                 }
             });
         }
+        #[cfg(feature = "physics")]
+        if let Some(mistake) = collider_mistake(desk, world, item) {
+            ui.colored_label(
+                ui.visuals().error_fg_color,
+                format!("This gets no body: {mistake}"),
+            );
+        }
         if kind == Kind::Scene {
             self.subject(ui, desk, world, Subject::Place(item));
         }
@@ -118,7 +142,9 @@ impl Details {
             }
         }
         let is_open = kind != Kind::Entity || desk.editor.entity_count(item) > 1;
+        let is_forced = desk.editor.mistake().map(|_| true);
         CollapsingHeader::new("As text")
+            .open(is_forced)
             .default_open(is_open)
             .show(ui, |ui| self.text(ui, desk, world, item));
     }
@@ -165,7 +191,7 @@ impl Details {
         });
         for component in fields.chunk_by(|a, b| a.path.first() == b.path.first()) {
             CollapsingHeader::new(component[0].path[0])
-                .default_open(true)
+                .default_open(component.len() <= MAX_OPEN || component.iter().any(|it| it.is_given))
                 .show(ui, |ui| {
                     component
                         .iter()

@@ -20,7 +20,7 @@ use std::path::Path;
 
 use tnx_core::{Camera, Result, World};
 use tnx_render::Models;
-use tnx_render::ui::egui::{self, Panel};
+use tnx_render::ui::egui::{self, Key, Panel};
 
 use crate::inspector::{compact, panel_frame};
 use catalogue::Catalogue;
@@ -29,6 +29,9 @@ use details::Details;
 use overlays::Overlays;
 use sight::Sight;
 use viewport::Viewport;
+
+/// The camera, and whether handles snap.
+type EditorView = ([f64; 6], bool);
 
 pub(crate) struct SceneEditor {
     desk: Desk,
@@ -41,15 +44,20 @@ pub(crate) struct SceneEditor {
 }
 
 impl SceneEditor {
-    /// `world` is empty, and never ticks.
-    pub fn open(path: &Path, world: &mut World, models: Models) -> Result<Self> {
+    /// `world` is empty, and never ticks. The flow's `states` are no constructs to add.
+    pub fn open(
+        path: &Path,
+        world: &mut World,
+        models: Models,
+        states: Vec<&'static str>,
+    ) -> Result<Self> {
         let desk = Desk::open(path, world, models)?;
         let mut overlays = Overlays::default();
         // A small scene has no ground to go by.
         overlays.grid = world.len() < 10;
         Ok(Self {
             desk,
-            catalogue: Catalogue::default(),
+            catalogue: Catalogue::new(states),
             details: Details::default(),
             overlays,
             viewport: Viewport::default(),
@@ -59,6 +67,16 @@ impl SceneEditor {
 
     pub fn camera(&self) -> Camera {
         self.desk.camera.get()
+    }
+
+    /// What the next process goes on from, after a change to the game's code.
+    pub fn view(&self) -> EditorView {
+        (self.desk.camera.to_array(), self.desk.snap.is_on)
+    }
+
+    pub fn set_view(&mut self, (camera, snaps): EditorView) {
+        self.desk.camera.set(camera);
+        self.desk.snap.is_on = snaps;
     }
 
     pub fn title(&self) -> String {
@@ -83,6 +101,10 @@ impl SceneEditor {
         compact(root.style_mut());
         // For menus, which do not take the style of their button.
         context.all_styles_mut(compact);
+        // What is in a box counts once that loses the keyboard, which must come first.
+        if context.input(|input| input.key_pressed(Key::F5) || input.events.iter().any(is_save)) {
+            context.memory_mut(egui::Memory::stop_text_input);
+        }
         let was_typing = self.catalogue.take_focus(&context) || self.was_typing;
         let was_covered = context.any_popup_open() || desk.is_asking;
         if !self.viewport.is_dragging() {
@@ -92,9 +114,10 @@ impl SceneEditor {
         desk.editor.group(is_held);
 
         let fixed = |panel: Panel| panel.frame(panel_frame()).resizable(false);
+        let mut clicked = None;
         fixed(Panel::top("tools")).show(root, |ui| {
             ui.horizontal_wrapped(|ui| {
-                toolbar::tools(ui, desk, world, &mut self.viewport.brush);
+                clicked = toolbar::tools(ui, desk, &mut self.viewport.brush);
                 self.overlays.menu(ui, world);
             });
         });
@@ -105,8 +128,12 @@ impl SceneEditor {
                 .default_size(width)
                 .max_size(most)
         };
-        side(Panel::left("catalogue"), 220.0).show(root, |ui| self.catalogue.show(ui, desk, world));
+        // The fields come first, so that what has been typed is written before a click elsewhere acts.
         side(Panel::right("details"), 320.0).show(root, |ui| self.details.show(ui, desk, world));
+        side(Panel::left("catalogue"), 220.0).show(root, |ui| self.catalogue.show(ui, desk, world));
+        clicked
+            .into_iter()
+            .for_each(|command| desk.obey(command, world));
         toolbar::ask_to_overwrite(&context, desk, world);
 
         let area = root.available_rect_before_wrap();
@@ -120,4 +147,8 @@ impl SceneEditor {
         self.overlays.draw(&context, desk, world);
         self.viewport.draw(&context, desk, world);
     }
+}
+
+fn is_save(event: &egui::Event) -> bool {
+    matches!(event, egui::Event::Key { key: Key::S, pressed: true, modifiers, .. } if modifiers.command)
 }

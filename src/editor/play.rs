@@ -1,43 +1,38 @@
 //! Plays the scene as it is edited, in a second process of the game. So every setup runs afresh, nothing that the game
 //! does can reach the scene, and its crash costs no work.
 
+use std::io::{self, Write};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::{env, fs, io};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::{env, thread};
 
-use tempfile::TempDir;
 use tnx_core::reflect::StandIn;
 
-/// Names the folder that holds the two texts of a [`StandIn`].
+/// Says that the first line of the standard input has the two texts of a [`StandIn`], and that its end is the editor's.
 const VARIABLE: &str = "TNX_PLAY";
 
 /// The game, which ends when this is dropped.
 pub(super) struct Play {
     game: Child,
-    _texts: TempDir,
+    /// Its result keeps the pipe open.
+    _writer: thread::JoinHandle<Option<ChildStdin>>,
 }
 
 impl Play {
     pub fn start(original: &str, text: &str) -> io::Result<Self> {
-        let texts = tempfile::tempdir()?;
-        fs::write(texts.path().join("original"), original)?;
-        fs::write(texts.path().join("text"), text)?;
+        let line = serde_json::to_string(&[original, text])?;
         // `current_exe` names no file once a build has replaced the program.
-        let program = if cfg!(target_os = "linux") {
-            "/proc/self/exe".into()
-        } else {
-            env::current_exe()?
+        let program = match cfg!(target_os = "linux") {
+            true => "/proc/self/exe".into(),
+            false => env::current_exe()?,
         };
         let mut game = Command::new(program);
-        game.args(env::args_os().skip(1)).stdin(Stdio::null());
-        let game = game
-            .env(VARIABLE, texts.path())
-            .env_remove("TNX_DEV")
-            .spawn()?;
-        Ok(Self {
-            game,
-            _texts: texts,
-        })
+        game.args(env::args_os().skip(1)).stdin(Stdio::piped());
+        let mut game = game.env(VARIABLE, "1").env_remove("TNX_DEV").spawn()?;
+        let pipe = game.stdin.take();
+        let write = move || pipe.filter(|mut pipe| writeln!(pipe, "{line}").is_ok());
+        let _writer = thread::Builder::new().spawn(write)?;
+        Ok(Self { game, _writer })
     }
 
     /// Once the game has ended, whether all went well.
@@ -60,15 +55,24 @@ pub(crate) fn is_played() -> bool {
 
 /// What this process reads for the scene at `path`: that editor's text, or else the file's.
 pub(crate) fn stand_in(path: &Path) -> io::Result<StandIn> {
-    let [original, text] = match env::var_os(VARIABLE) {
-        Some(folder) => {
-            ["original", "text"].map(|name| fs::read_to_string(Path::new(&folder).join(name)))
-        }
-        None => [(); 2].map(|()| tnx_editor::Editor::text_of(path).map_err(io::Error::other)),
+    let [original, text] = if is_played() {
+        let line = io::stdin()
+            .lines()
+            .next()
+            .ok_or(io::ErrorKind::UnexpectedEof)??;
+        thread::Builder::new().spawn(|| {
+            let _ = io::copy(&mut io::stdin(), &mut io::sink());
+            std::process::exit(0)
+        })?;
+        serde_json::from_str(&line)?
+    } else {
+        let text = tnx_editor::Editor::text_of(path).map_err(io::Error::other)?;
+        [text.clone(), text]
     };
+    let path = path.to_owned();
     Ok(StandIn {
-        path: path.to_owned(),
-        original: original?,
-        text: text?,
+        path,
+        original,
+        text,
     })
 }

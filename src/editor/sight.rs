@@ -58,6 +58,12 @@ impl Sight {
         Some(Pos2::from(self.view.project(point)?) / self.pixels_per_point)
     }
 
+    /// About how many points a length in the world takes at a place.
+    pub fn points(&self, metres: f64, at: DVec3) -> f32 {
+        let focal_length = self.middle().y / std::f32::consts::FRAC_PI_8.tan();
+        (metres / self.eye().distance(at)) as f32 * focal_length
+    }
+
     /// The direction of the line of sight through a point.
     pub fn ray(&self, at: Pos2) -> DVec3 {
         Pose::floats(self.view.ray((at * self.pixels_per_point).into()).1).normalize()

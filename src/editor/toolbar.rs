@@ -8,7 +8,9 @@ use super::commands::{Command, KEYS};
 use super::desk::Desk;
 use super::handles::Tool;
 
-pub(super) fn tools(ui: &mut egui::Ui, desk: &mut Desk, world: &mut World, brush: &mut Brush) {
+/// Gives the command whose button has been clicked.
+pub(super) fn tools(ui: &mut egui::Ui, desk: &mut Desk, brush: &mut Brush) -> Option<Command> {
+    let mut clicked = None;
     let mut button = |ui: &mut egui::Ui, desk: &mut Desk, text: &str, command, is_enabled| {
         let is_on =
             command == Command::Use(desk.tool) || (command == Command::Snap && desk.snap.is_on);
@@ -22,7 +24,7 @@ pub(super) fn tools(ui: &mut egui::Ui, desk: &mut Desk, world: &mut World, brush
             .on_hover_text(hint)
             .clicked()
         {
-            desk.obey(command, world);
+            clicked = Some(command);
         }
     };
     let [can_undo, can_redo] = desk.editor.has_steps();
@@ -75,6 +77,7 @@ pub(super) fn tools(ui: &mut egui::Ui, desk: &mut Desk, world: &mut World, brush
                 .suffix("°"),
         );
     }
+    clicked
 }
 
 pub(super) fn status(ui: &mut egui::Ui, desk: &Desk, world: &World) {
@@ -84,7 +87,10 @@ pub(super) fn status(ui: &mut egui::Ui, desk: &Desk, world: &World) {
             world.len(),
             desk.selection().len()
         ));
-        let (message, is_error) = &desk.message;
+        let (message, is_error) = match desk.editor.mistake() {
+            Some(mistake) => (&mistake.message, &true),
+            None => (&desk.message.0, &desk.message.1),
+        };
         let color = if *is_error {
             Color32::from_rgb(255, 120, 110)
         } else {

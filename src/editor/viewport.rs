@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tnx_core::{Transform, World};
+use tnx_core::{Look, Transform, World};
 use tnx_editor::glam::{DQuat, DVec3};
 use tnx_editor::{Change, Gesture, Pose};
 use tnx_render::ui::egui::{
@@ -240,15 +240,25 @@ impl Viewport {
             }
             Some((Drag::Box(adds), _, from)) => {
                 let area = Rect::from_two_pos(from, self.pointer);
-                // All of a grid must be inside, or a box would always catch the floor.
+                // All of a grid must be inside, and nothing far larger than the box, or it would catch the floor.
+                let holds = |entity| {
+                    let position = world.component::<Transform>(entity)?.position;
+                    let size = world
+                        .component::<Look>(entity)
+                        .map_or(0.0, |it| Pose::floats(it.scale).length());
+                    let is_small = desk.sight.points(size, Pose::floats(position))
+                        < 2.0 * area.size().length();
+                    Some(
+                        is_small
+                            && desk
+                                .sight
+                                .project(position)
+                                .is_some_and(|at| area.contains(at)),
+                    )
+                };
                 let is_inside = |item: &usize| {
-                    let places = desk
-                        .editor
-                        .entities(*item)
-                        .filter_map(|it| world.component::<Transform>(it));
-                    let mut places = places.map(|it| desk.sight.project(it.position)).peekable();
-                    places.peek().is_some()
-                        && places.all(|at| at.is_some_and(|at| area.contains(at)))
+                    let mut answers = desk.editor.entities(*item).filter_map(holds);
+                    answers.next() == Some(true) && answers.all(|is_held| is_held)
                 };
                 let kept = desk.selection().iter().copied().filter(|_| adds);
                 let items = Vec::from_iter(kept.chain(desk.editor.items().filter(is_inside)));

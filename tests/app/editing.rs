@@ -213,20 +213,39 @@ fn what_a_search_finds_is_edited_at_once_by_its_fields() {
 }
 
 #[test]
+fn a_name_that_is_still_being_typed_is_saved_and_play_ends_with_its_editor() {
+    let mut session = Session::start();
+    session.act("mousemove 450 300 click 1 key ctrl+d", |text| {
+        rocks(text) == 2
+    });
+    session.insist(
+        "mousemove 740 96 sleep 0.3 click 1 sleep 0.5 key ctrl+a k sleep 0.5 key ctrl+s",
+        "level.toml",
+        "name = \"k",
+    );
+    assert!(!session.screen.folder.path().join("keys.toml").exists());
+
+    session.screen.xdotool("key F5");
+    window(&session.screen, "rocks.in.play");
+    session.game.signal("KILL");
+    // That waits for all who hold its output.
+    session.game.end();
+    wait_until("its window goes", || {
+        session
+            .screen
+            .xdotool("search --name rocks.in.play")
+            .is_empty()
+    });
+}
+
+#[test]
 fn the_flag_is_refused_where_it_could_do_nothing_or_harm() {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(
-        folder.path().join("level.toml"),
-        "\n[[entity]]\ntype = 'Rok'",
-    )
-    .unwrap();
+    fs::write(folder.path().join("level.toml"), LEVEL).unwrap();
     for (flags, cause) in [
         ("--headless", "needs a window"),
         ("--record level.toml", "would overwrite level.toml"),
-        (
-            "--headless --screenshot a.png",
-            "level.toml:3: there is no entity type `Rok`",
-        ),
+        ("--host 127.0.0.1:0", "is offline"),
     ] {
         let outcome = play(folder.path(), &format!("--edit level.toml {flags}"));
         assert!(

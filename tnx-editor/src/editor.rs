@@ -1,13 +1,13 @@
-//! A scene that is open: its items, the edits that can be undone, and its file.
+//! A scene that is open: its items, and the edits that can be undone.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tnx_core::reflect::Sketch;
-use tnx_core::{EntityId, World};
+use tnx_core::{EntityId, Error, World};
 
 use crate::error::{EditError, Result, refuse};
-use crate::file::{self, Draft, Stamp};
+use crate::file::Disk;
 use crate::item::{Item, Kind, append, split};
 use crate::stage::Stage;
 
@@ -21,14 +21,14 @@ struct Step {
     items: Vec<(ItemId, Item)>,
 }
 
-/// What came of a save.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[must_use]
-pub enum Saved {
-    /// The file holds the scene.
-    Written,
-    /// Nothing is written, since another program has changed the file.
-    ChangedOutside,
+/// Why the scene would not load.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mistake {
+    /// Its file, line and cause.
+    pub message: String,
+    /// The table that it is in, unless that is in another file.
+    pub item: Option<ItemId>,
 }
 
 /// An open scene. Every call that takes a world needs the one that it was opened with, which must never be stepped.
@@ -43,60 +43,58 @@ pub struct Editor {
     revision: u64,
     /// Set while edits go into one step: whether that has begun.
     group: Option<bool>,
-    /// The state that the file holds, and the hash of its bytes.
-    saved: (u64, u64),
-    /// Those of its file and then of the files that it places, at the last look.
-    stamps: Vec<Stamp>,
-    draft: Draft,
+    mistake: Option<Mistake>,
+    pub(crate) disk: Disk,
 }
 
 impl Editor {
-    /// Opens a scene, or starts one if there is no such file, in an empty `world`. Unsaved work of an earlier run comes
-    /// back as an edit that can be undone.
-    ///
-    /// # Errors
-    /// If the file or that work cannot be read, or has a mistake.
-    pub fn open(path: &Path, world: &mut World) -> Result<Self> {
-        let bytes = file::read(path)?;
-        let recovered = Draft::recover(path)?;
+    pub(crate) fn new(path: &Path, text: &str, disk: Disk, world: &mut World) -> Result<Self> {
         let mut editor = Self {
             path: path.to_owned(),
-            items: split(&file::text_of(&bytes)),
+            items: split(text),
             stage: Stage::new(world)?,
             is_scaling: false,
             done: Vec::new(),
             undone: Vec::new(),
             revision: 0,
             group: None,
-            saved: (0, file::hash(&bytes)),
-            stamps: Vec::new(),
-            draft: Draft::start(path)?,
+            mistake: None,
+            disk,
         };
-        let name = path.display().to_string();
-        editor.stage.update(world, &name, &editor.items, None)?;
-        if let Some((text, base)) = recovered {
-            if text != editor.text() {
-                editor.saved.1 = base;
-            }
-            editor.replace_all(world, &text).map_err(|error| {
-                let draft = Draft::path(path);
-                EditError::Refused(format!(
-                    "the unsaved work in {} has a mistake, so mend or delete that: {error}",
-                    draft.display()
-                ))
-            })?;
-            editor.keep_draft();
-        }
-        editor.stamps = editor.stamps();
+        editor.read_all(world);
         Ok(editor)
     }
 
-    /// The text of a scene's file, with plain line endings. One that is missing is empty.
-    ///
-    /// # Errors
-    /// If it cannot be read.
-    pub fn text_of(path: &Path) -> Result<String> {
-        Ok(file::text_of(&file::read(path)?))
+    /// No edit brings one, but a change to a file or to the game's types can. While there is one the world is empty, and
+    /// no edit is refused, so that each can be mended in turn.
+    pub fn mistake(&self) -> Option<&Mistake> {
+        self.mistake.as_ref()
+    }
+
+    pub(crate) fn read_all(&mut self, world: &mut World) {
+        let name = self.path.display().to_string();
+        let error = self.stage.update(world, &name, &self.items, None).err();
+        let mistake = error.map(|error| {
+            self.stage.clear(world, self.items.len());
+            let mut lines = 0;
+            let item = match &error {
+                EditError::Scene(Error::Scene {
+                    file,
+                    line: Some(line),
+                    ..
+                }) if *file == name => self.items.iter().position(|item| {
+                    lines += item.text.lines().count();
+                    lines >= *line
+                }),
+                _ => None,
+            };
+            Mistake {
+                message: error.to_string(),
+                item,
+            }
+        });
+        self.revision += u64::from(mistake.is_none() || mistake != self.mistake);
+        self.mistake = mistake;
     }
 
     /// Its file.
@@ -161,8 +159,13 @@ impl Editor {
         &self.stage.prefabs
     }
 
-    /// Swaps `items` with the scene's own, or leaves both as they are.
-    fn exchange(&mut self, world: &mut World, items: &mut [(ItemId, Item)]) -> Result {
+    /// Swaps `items` with the scene's own. If that would bring a mistake, it leaves both as they are unless `is_forced`.
+    fn exchange(
+        &mut self,
+        world: &mut World,
+        items: &mut [(ItemId, Item)],
+        is_forced: bool,
+    ) -> Result {
         let count = self.items.len();
         let swap = |own: &mut Vec<Item>, items: &mut [(ItemId, Item)]| {
             for (at, item) in items {
@@ -173,23 +176,26 @@ impl Editor {
         swap(&mut self.items, items);
         let name = self.path.display().to_string();
         // The stage reads only a part, so it cannot tell.
-        let updated = match self.items.iter().map(|item| item.text.len()).sum::<usize>()
-            > Sketch::MAX_BYTES
-        {
-            true => refuse(format!(
+        let bytes: usize = self.items.iter().map(|item| item.text.len()).sum();
+        let updated = match self.mistake {
+            Some(_) => refuse(""),
+            None if bytes > Sketch::MAX_BYTES => refuse(format!(
                 "a scene is at most {} MiB: use grids",
                 Sketch::MAX_BYTES >> 20
             )),
-            false => self.stage.update(world, &name, &self.items, Some(items)),
+            None => self.stage.update(world, &name, &self.items, Some(items)),
         };
         match updated {
-            Ok(()) => self.revision += 1,
-            Err(_) => {
+            Ok(()) => {}
+            Err(_) if is_forced || self.mistake.is_some() => self.read_all(world),
+            Err(error) => {
                 swap(&mut self.items, items);
                 self.items.truncate(count);
+                return Err(error);
             }
         }
-        updated
+        self.revision += 1;
+        Ok(())
     }
 
     /// Gives items new texts, as one step. No item may come twice.
@@ -206,14 +212,19 @@ impl Editor {
             .filter(is_new)
             .map(|(at, text)| (at, Item::new(&text)));
         let items = items.collect();
-        self.apply_items(world, items)
+        self.apply_items(world, items, false)
     }
 
-    fn apply_items(&mut self, world: &mut World, mut items: Vec<(ItemId, Item)>) -> Result {
+    fn apply_items(
+        &mut self,
+        world: &mut World,
+        mut items: Vec<(ItemId, Item)>,
+        is_forced: bool,
+    ) -> Result {
         if items.is_empty() {
             return Ok(());
         }
-        self.exchange(world, &mut items)?;
+        self.exchange(world, &mut items, is_forced)?;
         self.record(items);
         Ok(())
     }
@@ -239,13 +250,15 @@ impl Editor {
         }
     }
 
-    fn replace_all(&mut self, world: &mut World, text: &str) -> Result {
+    /// Becomes `text`, mistakes and all, as a step of its own.
+    pub(crate) fn replace_all(&mut self, world: &mut World, text: &str) -> Result {
+        self.group(false);
         let mut items = split(text);
         items.resize_with(items.len().max(self.items.len()), Item::default);
         let is_new =
             |(at, new): &(ItemId, Item)| self.items.get(*at).is_none_or(|old| old.text != new.text);
         let items = items.into_iter().enumerate().filter(is_new).collect();
-        self.apply_items(world, items)
+        self.apply_items(world, items, true)
     }
 
     /// While this is on, as during a drag, all edits are undone as one.
@@ -272,7 +285,7 @@ impl Editor {
         if let Some(mut step) = self.done.pop_if(|_| has_changed) {
             match outcome {
                 Ok(_) => self.record(step.items),
-                Err(_) => self.exchange(world, &mut step.items)?,
+                Err(_) => self.exchange(world, &mut step.items, true)?,
             }
         }
         outcome
@@ -284,112 +297,50 @@ impl Editor {
     }
 
     /// Takes back the last edit, if any.
-    ///
-    /// # Errors
-    /// If a placed file has changed meanwhile, so that the earlier scene would have a mistake.
-    pub fn undo(&mut self, world: &mut World) -> Result {
-        self.take_step(world, |editor| (&mut editor.done, &mut editor.undone))
+    pub fn undo(&mut self, world: &mut World) {
+        let step = self.done.pop().map(|step| self.take_step(world, step));
+        self.undone.extend(step);
+        self.keep_draft();
     }
 
     /// Makes the last edit that was undone again, if any.
-    ///
-    /// # Errors
-    /// As [`undo`](Self::undo).
-    pub fn redo(&mut self, world: &mut World) -> Result {
-        self.take_step(world, |editor| (&mut editor.undone, &mut editor.done))
-    }
-
-    fn take_step(
-        &mut self,
-        world: &mut World,
-        lists: fn(&mut Self) -> (&mut Vec<Step>, &mut Vec<Step>),
-    ) -> Result {
-        self.group = None;
-        let Some(mut step) = lists(self).0.pop() else {
-            return Ok(());
-        };
-        let exchanged = self.exchange(world, &mut step.items);
-        let (from, to) = lists(self);
-        (if exchanged.is_ok() { to } else { from }).push(step);
+    pub fn redo(&mut self, world: &mut World) {
+        let step = self.undone.pop().map(|step| self.take_step(world, step));
+        self.done.extend(step);
         self.keep_draft();
-        exchanged
     }
 
-    fn state(&self) -> u64 {
+    fn take_step(&mut self, world: &mut World, mut step: Step) -> Step {
+        self.group = None;
+        // Forced, it cannot fail.
+        let _ = self.exchange(world, &mut step.items, true);
+        step
+    }
+
+    pub(crate) fn state(&self) -> u64 {
         self.done.last().map_or(0, |step| step.state)
     }
 
     /// Whether it has edits that the file lacks.
     pub fn is_unsaved(&self) -> bool {
-        self.state() != self.saved.0
+        self.state() != self.disk.state
     }
 
-    fn keep_draft(&self) {
+    /// The hash of the file that the present text has come from.
+    pub(crate) fn base(&self) -> u64 {
+        let is_in_force =
+            |(state, _): &(u64, u64)| self.done.first().is_some_and(|it| it.state == *state);
+        self.disk
+            .recovered
+            .filter(is_in_force)
+            .map_or(self.disk.hash, |(_, base)| base)
+    }
+
+    pub(crate) fn keep_draft(&self) {
         let texts = || Vec::from_iter(self.items.iter().map(|item| Arc::clone(&item.text)));
-        self.draft
-            .keep(self.is_unsaved().then(|| (texts(), self.saved.1)));
-    }
-
-    fn note_saved(&mut self, bytes: &[u8]) {
-        self.group = None;
-        self.saved = (self.state(), file::hash(bytes));
-        self.keep_draft();
-    }
-
-    /// Writes the file, whole or not at all. Only with `overwrites` does that replace a change made outside.
-    ///
-    /// # Errors
-    /// If it cannot be written.
-    pub fn save(&mut self, overwrites: bool) -> Result<Saved> {
-        let old = file::read(&self.path)?;
-        if !overwrites && !old.is_empty() && file::hash(&old) != self.saved.1 {
-            return Ok(Saved::ChangedOutside);
-        }
-        let bytes = file::encode(&self.text(), &old);
-        file::write(&self.path, &bytes)?;
-        self.note_saved(&bytes);
-        Ok(Saved::Written)
-    }
-
-    /// Becomes what the file holds now, as an edit that can be undone.
-    ///
-    /// # Errors
-    /// If that cannot be read, or has a mistake.
-    pub fn revert(&mut self, world: &mut World) -> Result {
-        let bytes = file::read(&self.path)?;
-        self.group = None;
-        self.replace_all(world, &file::text_of(&bytes))?;
-        self.note_saved(&bytes);
-        Ok(())
-    }
-
-    fn stamps(&self) -> Vec<Stamp> {
-        let files = [&self.path].into_iter().chain(&self.stage.files);
-        files.map(|path| file::stamp(path)).collect()
-    }
-
-    /// Takes in changes to the files that it places, and to its own unless it has unsaved edits. It says whether it has
-    /// done the latter, after which an [`ItemId`] may mean another table.
-    ///
-    /// # Errors
-    /// If one of them now has a mistake.
-    pub fn follow_files(&mut self, world: &mut World) -> Result<bool> {
-        let new = self.stamps();
-        let old = std::mem::replace(&mut self.stamps, new);
-        // One that is new in the list has only just been read.
-        if old.len() == self.stamps.len() && old[1..] != self.stamps[1..] {
-            let name = self.path.display().to_string();
-            self.stage.update(world, &name, &self.items, None)?;
-            self.revision += 1;
-        }
-        // Some programs empty a file before they write it.
-        let is_there = self.stamps[0].is_some_and(|(_, bytes)| bytes > 0);
-        let has_changed = old[0] != self.stamps[0] && is_there && !self.is_unsaved();
-        let has_changed = has_changed && file::hash(&file::read(&self.path)?) != self.saved.1;
-        if has_changed {
-            self.revert(world)?;
-        }
-        Ok(has_changed)
+        self.disk
+            .draft
+            .keep(self.is_unsaved().then(|| (texts(), self.base())));
     }
 }
 

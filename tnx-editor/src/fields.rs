@@ -283,6 +283,7 @@ impl Editor {
                     .get(&field.keys)
                     .map(str::to_owned)
                     .or(dotted)
+                    .or_else(|| written(field.shape, &field.words).filter(|_| field.has_names()))
                     .or(Some(String::new()));
             }
         }
@@ -418,9 +419,9 @@ impl Editor {
                 .first()
                 .map(|it| it.form == Form::Header)
         };
-        if Item::new(&text).kind != old.kind
-            || starts_with_header(&text) != starts_with_header(&old.text)
-        {
+        let is_other = Item::new(&text).kind != old.kind
+            || starts_with_header(&text) != starts_with_header(&old.text);
+        if is_other && self.mistake().is_none() {
             return refuse("keep the header as it is, and add other tables from the list");
         }
         self.apply(world, [(item, text)])

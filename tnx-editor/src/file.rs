@@ -1,6 +1,7 @@
 //! The scene's file, and the draft beside it that holds unsaved work.
 
 use std::collections::HashMap;
+use std::fs::{File, TryLockError};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,7 +12,7 @@ use std::time::SystemTime;
 use tnx_core::host::{decode, tidy, write_whole};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::error::{EditError, Result};
+use crate::error::{EditError, Result, refuse};
 use crate::item::append;
 
 /// Past what a scene may have, so that its reader is the one to refuse.
@@ -36,14 +37,15 @@ fn failure(verb: &'static str, path: &Path) -> impl FnOnce(io::Error) -> EditErr
 /// One that is missing is empty.
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    match std::fs::File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes)) {
+    match File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes)) {
         Err(error) if error.kind() != ErrorKind::NotFound => Err(failure("read", path)(error)),
         _ => Ok(bytes),
     }
 }
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result {
-    write_whole(path, bytes).map_err(failure("write", path))
+    let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    (made.and_then(|()| write_whole(path, bytes))).map_err(failure("write", path))
 }
 
 pub(crate) fn text_of(bytes: &[u8]) -> String {
@@ -78,16 +80,28 @@ pub(crate) fn encode(text: &str, old: &[u8]) -> Vec<u8> {
             .or_default()
             .push(line);
     }
+    // Those that are not UTF-8, which an edit of their line must not spoil.
+    let mut comments = HashMap::new();
+    for line in lines().filter(|line| str::from_utf8(line).is_err()) {
+        let starts = (0..line.len()).filter(|at| line[*at] == b'#');
+        comments.extend(starts.map(|at| {
+            (
+                tidy(&String::from_utf8_lossy(&line[at..])).into_owned(),
+                &line[at..],
+            )
+        }));
+    }
     let mut bytes = mark.to_vec();
     for line in text.split_inclusive('\n') {
-        match (
-            known.get_mut(line).and_then(Vec::pop),
-            line.strip_suffix('\n'),
-        ) {
-            (Some(old), _) => bytes.extend(old),
-            (None, Some(line)) => bytes.extend([line.as_bytes(), ending].concat()),
-            (None, None) => bytes.extend(line.as_bytes()),
-        }
+        let mut starts = line.match_indices('#').map(|(at, _)| at);
+        let comment = starts.find_map(|at| Some((&line[..at], *comments.get(&line[at..])?)));
+        let (new, old) = match known.get_mut(line).and_then(Vec::pop) {
+            Some(old) => ("", old),
+            None => comment
+                .or(line.strip_suffix('\n').zip(Some(ending)))
+                .unwrap_or((line, &[])),
+        };
+        bytes.extend(new.as_bytes().iter().chain(old));
     }
     match unit {
         Some(unit) => String::from_utf8_lossy(&bytes)
@@ -101,9 +115,23 @@ pub(crate) fn encode(text: &str, old: &[u8]) -> Vec<u8> {
 /// Each item's text and the hash of the file that they were made from, or `None` once all is saved.
 pub(crate) type Unsaved = Option<(Vec<Arc<str>>, u64)>;
 
+/// What an editor knows of its file.
+pub(crate) struct Disk {
+    /// The editor's state that it holds.
+    pub state: u64,
+    pub hash: u64,
+    /// The state that recovered work has led to, and the hash of the file that it was made from.
+    pub recovered: Option<(u64, u64)>,
+    /// Its own and then those of the files that it places, at the last look.
+    pub stamps: Vec<Stamp>,
+    pub draft: Draft,
+}
+
 /// Writes on a thread of its own. Dropping it waits for that.
 pub(crate) struct Draft {
     writer: Option<(Sender<Unsaved>, JoinHandle<()>)>,
+    /// Keeps a second editor from the draft. The system frees it after a crash.
+    lock: (PathBuf, Option<File>),
 }
 
 impl Draft {
@@ -122,6 +150,12 @@ impl Draft {
 
     pub fn start(scene: &Path) -> Result<Self> {
         let path = Self::path(scene);
+        let lock = path.with_extension("lock.unsaved");
+        // A folder that takes no file takes no draft either.
+        let held = File::options().append(true).create(true).open(&lock).ok();
+        if let Some(Err(TryLockError::WouldBlock)) = held.as_ref().map(File::try_lock) {
+            return refuse(format!("{} is open in another editor", scene.display()));
+        }
         let (sender, news) = channel::<Unsaved>();
         let work = move || {
             while let Ok(first) = news.recv() {
@@ -142,6 +176,7 @@ impl Draft {
         let thread = thread.map_err(failure("start a thread for", scene))?;
         Ok(Self {
             writer: Some((sender, thread)),
+            lock: (lock, held),
         })
     }
 
@@ -158,6 +193,7 @@ impl Drop for Draft {
             drop(sender);
             let _ = thread.join();
         }
+        let _ = std::fs::remove_file(&self.lock.0);
     }
 }
 

@@ -127,19 +127,16 @@ impl Item {
         // It may be a field that is called `name`.
         mentions.extend(&names);
         let what = own("prefab").or(own("type")).or(own("file"));
-        let label = match (own("name"), what) {
+        let mesh = (entries.iter()).find(|it| it.path.last().is_some_and(|key| key == "mesh"));
+        let words = [
+            what.or(Some(section)),
+            mesh.and_then(|it| it.text.as_deref()),
+        ];
+        let what = Vec::from_iter(words.into_iter().flatten()).join(" ");
+        let label = match own("name") {
             _ if !kind.is_listed() => first.path.join("."),
-            (Some(name), Some(what)) => format!("{name} ({what})"),
-            (name, what) => {
-                let mesh = entries
-                    .iter()
-                    .find(|it| it.path.last().is_some_and(|key| key == "mesh"));
-                let words = [
-                    name.or(what).or(Some(section)),
-                    mesh.and_then(|it| it.text.as_deref()),
-                ];
-                Vec::from_iter(words.into_iter().flatten()).join(" ")
-            }
+            Some(name) => format!("{name} ({what})"),
+            None => what,
         };
         Self {
             text: text.into(),

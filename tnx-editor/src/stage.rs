@@ -195,6 +195,14 @@ impl Stage {
         self.write_stale(world, items)
     }
 
+    /// Shows nothing, for a scene of so many items.
+    pub fn clear(&mut self, world: &mut World, items: usize) {
+        (0..self.staged.len()).for_each(|at| self.replace(world, at, Staged::default()));
+        self.staged.resize_with(items, Staged::default);
+        self.children.clear();
+        Mirror(world).settle();
+    }
+
     fn check_room<'a>(
         &self,
         world: &mut World,

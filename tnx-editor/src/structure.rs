@@ -408,7 +408,14 @@ impl Editor {
         let mut texts = Vec::new();
         let name = parent.map(|parent| {
             self.name(parent).unwrap_or_else(|| {
-                let name = self.namer()(&self.label(parent).to_lowercase());
+                let name = self.namer()(
+                    &self
+                        .label(parent)
+                        .split(' ')
+                        .next()
+                        .unwrap_or_default()
+                        .to_lowercase(),
+                );
                 let mut table = Table::new(&*self.items[parent].text);
                 table.set(&join(&[], ["entity", "name"]), &quoted(&name));
                 texts.push((parent, table.text));

@@ -1,7 +1,8 @@
 //! Values as a scene writes them.
 
 use glam::{DQuat, EulerRot};
-use tnx_core::reflect::{self, Shape};
+use tnx_core::lanes::Lane;
+use tnx_core::reflect::{self, Name, Shape};
 use tnx_core::{Mesh, Unit32};
 use toml_writer::ToTomlValue;
 
@@ -38,7 +39,7 @@ pub(crate) fn axes(shape: &Shape, words: &[u32]) -> Option<[String; 3]> {
     }
 }
 
-/// A value as TOML, unless its words do not say how it was written, as with a handle or a name.
+/// A value as TOML, unless its words do not say how it was written, as with a handle.
 pub fn written(shape: &Shape, words: &[u32]) -> Option<String> {
     let list = |item: &Shape, words: &[u32], count: usize| {
         let items = (0..count).map(|at| written(item, &words[at * item.words()..][..item.words()]));
@@ -66,6 +67,9 @@ pub fn written(shape: &Shape, words: &[u32]) -> Option<String> {
             rgba => format!("\"#{rgba:08x}\""),
         },
         Shape::Mesh => quoted(&Mesh::from_bits(words[0]).name()?),
+        Shape::Opaque { name: "Name", .. } => {
+            quoted(&Name::from_words(0, &mut |at| words[at]).text()?)
+        }
         Shape::Enum(shape) => quoted(shape.variants.iter().find(|it| it.word == words[0])?.name),
         Shape::Text(_) => {
             let bytes = words[1..].iter().flat_map(|word| word.to_le_bytes());

@@ -259,6 +259,10 @@ impl Geometry {
         })
     }
 
+    pub(crate) fn text(self) -> Option<String> {
+        self.0.text()
+    }
+
     fn supplied(self) -> Option<&'static Registered> {
         // Held meanwhile, so that no other thread finds it missing.
         let mut supplier = SUPPLIER.lock().unwrap_or_else(PoisonError::into_inner);

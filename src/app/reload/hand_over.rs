@@ -29,6 +29,8 @@ pub(in crate::app) struct Notes {
     /// The `App`'s camera as the code gave it, and how the player has turned it since.
     pub camera: String,
     pub orbit: Option<[i32; 3]>,
+    /// The editor's camera, and whether its handles snap.
+    pub editor: Option<([f64; 6], bool)>,
     pub seats: Seats,
 }
 

@@ -23,7 +23,7 @@ pub(super) struct Reloader {
     pub is_handing_over: bool,
     watch: Option<Watch>,
     is_online: bool,
-    notes: Notes,
+    pub notes: Notes,
 }
 
 impl Reloader {

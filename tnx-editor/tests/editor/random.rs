@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use tnx::Transform;
 use tnx_editor::glam::{DQuat, DVec3};
-use tnx_editor::{Addition, Change, Pose, Subject};
+use tnx_editor::{Addition, Change, Editor, Pose, Subject};
 
 use crate::rig::{Rig, SCENE, contents};
 
@@ -87,8 +87,10 @@ fn edit(rig: &mut Rig, kind: u8, picks: [usize; 2], amount: DVec3) -> tnx_editor
             &["wind"],
             ["", "3"][picks[1] % 2],
         ),
-        14 => editor.undo(world),
-        _ => editor.redo(world),
+        _ => {
+            [Editor::undo, Editor::redo][usize::from(kind % 2)](editor, world);
+            Ok(())
+        }
     }
 }
 
@@ -117,13 +119,13 @@ proptest! {
         }
         let mut steps = 0;
         while rig.editor.has_steps()[0] {
-            rig.editor.undo(&mut rig.world).unwrap();
+            rig.editor.undo(&mut rig.world);
             steps += 1;
         }
         prop_assert_eq!(rig.editor.text(), SCENE);
         prop_assert!(!rig.editor.is_unsaved());
         prop_assert_eq!(contents(&mut rig.loaded()), contents(&mut rig.world));
-        (0..steps).for_each(|_| rig.editor.redo(&mut rig.world).unwrap());
+        (0..steps).for_each(|_| rig.editor.redo(&mut rig.world));
         prop_assert_eq!(rig.editor.text(), last);
     }
 

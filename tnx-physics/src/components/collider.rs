@@ -128,13 +128,28 @@ impl Collider {
         self
     }
 
+    /// Why it would get no body, if so: as a dynamic one's shape with `is_dynamic`.
+    pub fn mistake(&self, is_dynamic: bool) -> Option<String> {
+        let usage = is_dynamic
+            .then_some("dynamic")
+            .or(self.sensor.then_some("a sensor"));
+        self.spec(usage).err().or(self.check_surface().err())
+    }
+
     /// Its geometry, if its shape has one.
     pub(crate) fn registered(&self) -> Checked<Option<&'static Registered>> {
         if self.shape != Shape::Custom {
             return Ok(None);
         }
         let missing = || {
-            "its `geometry` is not registered: name a model in the asset folder, or call `Geometry::hull`, `mesh` or `height_field` first".to_owned()
+            let name = self
+                .geometry
+                .text()
+                .map(|text| format!(" {text:?}"))
+                .unwrap_or_default();
+            format!(
+                "its `geometry`{name} is not registered: give the exact name of a model in the asset folder, or call `Geometry::hull`, `mesh` or `height_field` first"
+            )
         };
         self.geometry.find().ok_or_else(missing).map(Some)
     }

@@ -9,7 +9,7 @@ pub use self::constructs::{ConstructField, ConstructRef};
 pub use self::entities::BlockView;
 use crate::World;
 pub use crate::schema::builtin::compose;
-pub use crate::schema::{AccessPhase, EntityInfo, MemberShape, Part, Rule, Shape};
+pub use crate::schema::{AccessPhase, EntityInfo, MemberShape, Name, Part, Rule, Shape};
 pub use crate::world::Scrub;
 pub use crate::world::scene::{Piece, Sketch, StandIn};
 

@@ -78,6 +78,12 @@ impl Mirror<'_> {
         }
     }
 
+    /// The names of the constructs that are the flow's states, which only a travel may create.
+    pub fn states(&self) -> Vec<&'static str> {
+        let states = self.0.manager.declared.states.iter();
+        states.map(|state| state.info.name).collect()
+    }
+
     /// The first level that is, or places, the [`StandIn`], unless that has been read already.
     pub fn level_of_stand_in(&self) -> Option<String> {
         let flow = &self.0.manager.declared;

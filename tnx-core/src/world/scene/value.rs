@@ -126,7 +126,7 @@ impl<'f, 'a> Filler<'f, 'a> {
             Shape::Handle { target, .. } => self.link(place, node, Some(target)),
             Shape::EntityId => self.link(place, node, None),
             Shape::Opaque { name: "Name", .. } => {
-                self.constant(place, node, Name::of(node.text("a name")?))
+                self.constant(place, node, Name::remembered(node.text("a name")?))
             }
             Shape::Opaque { name, .. } if name != "Rng" => Err(node.fault(format!(
                 "a scene cannot give a `{name}`: set it in code, such as in `post_initialize`"
