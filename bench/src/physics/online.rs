@@ -29,13 +29,17 @@ struct Stroller {
 #[construct]
 struct Strollers {
     bodies: Vec<Handle<Stroller>>,
+    /// Input that no tick reads would replay nothing.
+    waves: Fixed32,
 }
 
 #[construct]
 impl Strollers {
     fn physics_step(&mut self, ctx: &mut Context) -> tnx::Result<()> {
         for (player, body) in self.bodies.iter().enumerate() {
-            let across = ctx.input::<Stride>(player as u32).across.value();
+            let stride: Stride = ctx.input(player as u32);
+            let across = stride.across.value();
+            self.waves += stride.wave.value();
             ctx.update(*body, |own| own.character.walk.x = across + fx!(0.5))?;
         }
         Ok(())
@@ -80,7 +84,9 @@ fn correction(is_awake: bool, change: fn(&mut Stride) -> &mut Axis) -> f64 {
         ..Stroller::default()
     });
     let bodies = world.spawn_batch(strollers).expect("room for the players");
-    world.create(Strollers { bodies }).expect("a construct");
+    let waves = Fixed32::ZERO;
+    let strollers = Strollers { bodies, waves };
+    world.create(strollers).expect("a construct");
     (0..64 * 6).for_each(|_| step(&mut world));
     let times = (0..129).map(|round| {
         if is_awake && round % 16 == 0 {
