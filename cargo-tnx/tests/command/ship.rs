@@ -139,3 +139,21 @@ fn a_shipped_server_says_what_it_is_and_takes_only_files_of_the_game() {
         );
     }
 }
+
+#[test]
+fn a_build_with_the_editor_is_not_shipped() {
+    let game = Game::new();
+    // Cargo does not build the engine here, so an empty crate stands in for its editor.
+    fs::create_dir(game.path("editor")).unwrap();
+    game.write("editor/lib.rs", "");
+    let package = "package = { name = 'tnx-editor', edition = '2024' }\nlib.path = 'lib.rs'";
+    game.write("editor/Cargo.toml", package);
+    let dependency = "\ntnx-editor.path = 'editor'\n# tnx = ";
+    game.edit("Cargo.toml", &[("\n# tnx = ", dependency)]);
+    let output = cargo_tnx(&game.path(""), "ship --profile dev")
+        .output()
+        .unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(said.contains("this build has the editor"), "{said}");
+    assert!(!output.status.success() && output.stdout.is_empty());
+}
