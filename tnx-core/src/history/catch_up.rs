@@ -164,10 +164,7 @@ impl History {
             }),
             Advance::Deliver(effects, env) => {
                 let dropped = &mut CommandBuffer::default();
-                for own in effects
-                    .for_ids(number, 0..u32::MAX)
-                    .chunk_by(|a, b| a.id == b.id)
-                {
+                for own in effects.by_id(number) {
                     let slot = own[0].id as usize;
                     if let Some(block) = blocks.get_mut(slot / BLOCK_SLOTS)
                         && block.state.alive.get(slot)

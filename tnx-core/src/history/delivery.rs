@@ -17,13 +17,8 @@ impl History {
     ) {
         let tick = now.clock.tick;
         let old = std::mem::take(&mut self.interval_mut(tick).delivered);
-        let same_id = |a: &Sent, b: &Sent| a.id == b.id;
-        let [mut before, mut after] = [&old, due].map(|effects| {
-            effects
-                .for_ids(number, 0..u32::MAX)
-                .chunk_by(same_id)
-                .peekable()
-        });
+        let mut before = old.by_id(number).peekable();
+        let mut after = due.by_id(number).peekable();
         // With history, an id is a slot.
         while let Some(id) = [before.peek(), after.peek()]
             .into_iter()
@@ -39,7 +34,7 @@ impl History {
                 self.wake_caught_up(Location::new(number, id as usize), store, now);
             }
         }
-        drop(before);
+        drop((before, after));
         self.interval_mut(tick).delivered = old;
 
         let hook = HookInfo::receiving(number);
@@ -47,7 +42,7 @@ impl History {
         let env = now.present_env(&hook, table.live, true);
         let set = &mut self.sets[number];
         set.gather(table);
-        for own in due.for_ids(number, 0..u32::MAX).chunk_by(same_id) {
+        for own in due.by_id(number) {
             let slot = own[0].id as usize;
             if let Some(row) = set.row_of(slot)
                 && table.is_alive(slot)

@@ -79,15 +79,11 @@ impl PreReplayPoses {
     /// any distance from where it was is a correction.
     pub fn end(&mut self, store: &mut Store, corrections: &mut Corrections) {
         for before in self.poses.drain(..) {
-            let PreReplayPose {
-                at,
-                generation,
-                index,
-                ..
-            } = before;
-            let now =
-                self.columns[at.table].and_then(|column| PreReplayPose::of(store, at, column));
-            let Some(now) = now.filter(|now| (now.generation, now.index) == (generation, index))
+            let at = before.at;
+            let column = self.columns[at.table];
+            let now = column.and_then(|column| PreReplayPose::of(store, at, column));
+            let Some(now) =
+                now.filter(|now| now.generation == before.generation && now.index == before.index)
             else {
                 continue;
             };
@@ -99,7 +95,7 @@ impl PreReplayPoses {
             if now.transform != before.transform && !before.teleported {
                 corrections.moved.push(Moved {
                     at,
-                    generation,
+                    generation: now.generation,
                     error: Misprediction::between(&before.transform, &now.transform),
                 });
             }

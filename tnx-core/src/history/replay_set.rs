@@ -104,21 +104,21 @@ impl ReplaySet {
         Some(self.rows.get(slot)?.checked_sub(1)? as usize)
     }
 
+    /// The block and lane of a row.
+    fn row(&self, row: usize) -> (&Block, usize) {
+        (&self.blocks[row / BLOCK_SLOTS], row % BLOCK_SLOTS)
+    }
+
     /// The block and lane that hold the words of a slot that has a row, unless that is lent.
     pub fn holder(&self, slot: usize) -> Option<(&Block, usize)> {
         let row = self.row_of(slot).filter(|row| !self.is_lent[*row])?;
-        Some((&self.blocks[row / BLOCK_SLOTS], row % BLOCK_SLOTS))
+        Some(self.row(row))
     }
 
     /// Each row's slot, block and lane. None may be lent.
     pub fn rows(&self) -> impl Iterator<Item = (usize, (&Block, usize))> {
         let rows = self.slots.iter().enumerate();
-        rows.map(|(row, slot)| {
-            (
-                *slot as usize,
-                (&self.blocks[row / BLOCK_SLOTS], row % BLOCK_SLOTS),
-            )
-        })
+        rows.map(|(row, slot)| (*slot as usize, self.row(row)))
     }
 
     pub fn is_listed(&self, slot: usize) -> bool {
@@ -260,21 +260,13 @@ impl ReplaySet {
     /// Moves every row into the table, none being lent, and ends this replay set's use.
     pub fn scatter(&mut self, table: &mut Table) {
         debug_assert!(self.lent.is_empty(), "a lent row would be overwritten");
-        for (row, slot) in self.slots.iter().map(|slot| *slot as usize).enumerate() {
+        for (slot, (from, lane)) in self.rows() {
             let block = &mut table.blocks[slot / BLOCK_SLOTS];
-            let lane = slot % BLOCK_SLOTS;
-            if block.state.alive.get(lane) {
-                copy_back(
-                    &self.blocks[row / BLOCK_SLOTS],
-                    row % BLOCK_SLOTS,
-                    table,
-                    slot,
-                );
+            if block.state.alive.get(slot) {
+                copy_back(from, lane, table, slot);
             } else {
-                block.dirty.this_tick.set(
-                    lane,
-                    self.blocks[row / BLOCK_SLOTS].dirty.this_tick.get(row),
-                );
+                let has_changed = from.dirty.this_tick.get(lane);
+                block.dirty.this_tick.set(slot, has_changed);
             }
         }
         self.clear();

@@ -46,6 +46,11 @@ fn stride(table: &Table) -> usize {
     SHAPE_PAGES + table.info.words
 }
 
+/// A block that came after the list has only zeros there.
+fn page_in(pages: &[Page], at: usize) -> Page {
+    pages.get(at).copied().unwrap_or(Page::ZERO)
+}
+
 fn grow(pages: &mut Vec<Page>, table: &Table) {
     pages.resize(
         pages.len().max(table.blocks.len() * stride(table)),
@@ -83,14 +88,11 @@ impl TableSnapshot {
                 refresh(pages, &mut mirror[1], block.column_at(ID));
                 refresh(pages, &mut mirror[2], block.column_at(GENERATION));
             }
+            let mut count = SHAPE_PAGES;
             if extent == Extent::Whole {
                 capture_columns(table, at, &mut mirror[SHAPE_PAGES..], pages);
+                count = own.len();
             }
-            let count = if extent == Extent::Whole {
-                own.len()
-            } else {
-                SHAPE_PAGES
-            };
             own[..count]
                 .iter_mut()
                 .zip(mirror)
@@ -118,12 +120,7 @@ impl TableSnapshot {
         let stride = stride(&store.tables[number]);
         grow(mirror, &store.tables[number]);
         for (at, mirror) in mirror.chunks_mut(stride).enumerate() {
-            let own = |page: usize| {
-                self.pages
-                    .get(at * stride + page)
-                    .copied()
-                    .unwrap_or(Page::ZERO)
-            };
+            let own = |page: usize| page_in(&self.pages, at * stride + page);
             let table = &mut store.tables[number];
             let info = table.info;
             let block = &mut table.blocks[at];
@@ -146,7 +143,7 @@ impl TableSnapshot {
                 || mirror[0] != own(0)
             {
                 let handles = has_other_handles.then(|| [1, 2].map(|page| pages.get(own(page))));
-                restore_shape(table, at, state_in(pages.get(own(0))), handles);
+                restore_shape(table, at, *state_in(pages.get(own(0))), handles);
                 (0..SHAPE_PAGES).for_each(|page| pages.share(&mut mirror[page], own(page)));
                 store.settle_block(number, at);
             }
@@ -223,20 +220,14 @@ impl TableSnapshot {
         }
     }
 
-    fn shape_page<'a>(
-        &self,
-        table: &Table,
-        pages: &'a Pages,
-        slot: usize,
-        page: usize,
-    ) -> &'a Words {
-        let page = self.pages.get(slot / BLOCK_SLOTS * stride(table) + page);
-        pages.get(page.copied().unwrap_or(Page::ZERO))
+    /// One of the pages of block number `at`.
+    fn page(&self, table: &Table, at: usize, page: usize) -> Page {
+        page_in(&self.pages, at * stride(table) + page)
     }
 
     /// The flags of the block that holds `slot`.
     pub fn state<'a>(&self, table: &Table, pages: &'a Pages, slot: usize) -> &'a StatePlanes {
-        from_bytes(&cast_slice(self.shape_page(table, pages, slot, 0))[..size_of::<StatePlanes>()])
+        state_in(pages.get(self.page(table, slot / BLOCK_SLOTS, 0)))
     }
 
     /// Asks for the cache line that holds one word.
@@ -276,7 +267,7 @@ impl TableSnapshot {
                 *telling = column;
                 return false;
             }
-            if self.shape_page(table, pages, slot, 2)[lane] != block.identity(lane).1 {
+            if pages.get(self.page(table, slot / BLOCK_SLOTS, 2))[lane] != block.identity(lane).1 {
                 return false;
             }
         }
@@ -286,8 +277,7 @@ impl TableSnapshot {
 
     /// The page of one column of block number `at`, without the corrected rows.
     pub fn column(&self, table: &Table, at: usize, column: usize) -> Page {
-        let page = self.pages.get(at * stride(table) + SHAPE_PAGES + column);
-        page.copied().unwrap_or(Page::ZERO)
+        self.page(table, at, SHAPE_PAGES + column)
     }
 
     /// Adds what [`Store::hash_into`] added for this table.
@@ -306,17 +296,17 @@ impl TableSnapshot {
                 continue;
             }
             digest.add(block_key(info, at));
-            digest.add(hash_shape(&state, pages.get(own[1]), pages.get(own[2])));
+            digest.add(hash_shape(state, pages.get(own[1]), pages.get(own[2])));
             for column in (0..info.words).filter(|column| !info.is_local(*column)) {
                 let words = pages.get(own[SHAPE_PAGES + column]);
                 digest.add(if within.is_empty() {
-                    hash_living(&state, words)
+                    hash_living(state, words)
                 } else {
                     let mut words = *words;
                     for (slot, row) in within {
                         words[slot % BLOCK_SLOTS] = row[column];
                     }
-                    hash_living(&state, &words)
+                    hash_living(state, &words)
                 });
             }
         }
@@ -325,7 +315,6 @@ impl TableSnapshot {
     /// Whether the table's entities are these, which were captured whole at `tick`. A column that is
     /// unmarked equals its page in `mirror`, and is read only if that is another page.
     pub fn equals(&self, table: &Table, mirror: &[Page], pages: &Pages, tick: u64) -> bool {
-        let page_in = |pages: &[Page], at: usize| pages.get(at).copied().unwrap_or(Page::ZERO);
         let is_block_equal = |(at, block): (usize, &Block)| {
             let first = at * stride(table);
             let is_reshaped = block.is_reshaped(Watcher::HistoryHandles);
@@ -338,7 +327,7 @@ impl TableSnapshot {
                     || (block.state.alive.lanes()).all(|lane| kept[lane] == words[lane])
             };
             let mut columns = (0..table.info.words).filter(|at| !table.info.is_local(*at));
-            block.state == state_in(pages.get(page_in(&self.pages, first)))
+            block.state == *state_in(pages.get(page_in(&self.pages, first)))
                 && is_equal(1, ID, is_reshaped)
                 && is_equal(2, GENERATION, is_reshaped)
                 && columns.all(|column| {
@@ -358,7 +347,7 @@ impl TableSnapshot {
             for (page, start) in own[1..].iter().zip(starts) {
                 words[start..][..BLOCK_SLOTS].copy_from_slice(pages.get(*page));
             }
-            let state = state_in(pages.get(own[0]));
+            let state = *state_in(pages.get(own[0]));
             BlockCopy { state, words }
         };
         self.pages.chunks(stride(table)).map(copy).collect()
@@ -390,8 +379,8 @@ fn capture_columns(table: &Table, at: usize, mirror: &mut [Page], pages: &mut Pa
     }
 }
 
-fn state_in(flags: &Words) -> StatePlanes {
-    *from_bytes(&cast_slice(flags)[..size_of::<StatePlanes>()])
+fn state_in(flags: &Words) -> &StatePlanes {
+    from_bytes(&cast_slice(flags)[..size_of::<StatePlanes>()])
 }
 
 /// Gives a block these flags, and any ids and generations.
@@ -422,8 +411,7 @@ fn restore_shape(table: &mut Table, at: usize, state: StatePlanes, handles: Opti
     // Where another entity has had the slot since, the local components there are not this one's.
     let usurped = Plane::from_fn(|word| state.alive.0[word] & replaced.0[word]);
     if usurped.any() && (0..info.words).any(|column| info.is_local(column)) {
-        let mut defaults = vec![0; info.words];
-        info.shape.write_default(&mut defaults);
+        let defaults = info.shape.default_words();
         for column in (0..info.words).filter(|column| info.is_local(*column)) {
             usurped
                 .lanes()

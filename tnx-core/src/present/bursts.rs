@@ -42,18 +42,10 @@ impl Bursts {
 
     /// Drops those that are over at `tick`, or that a rollback has left in the future.
     pub fn expire(&mut self, tick: u64) {
-        self.retain(
-            |Burst {
-                 particles,
-                 tick: start,
-                 ..
-             }| {
-                let seconds = (particles.duration + particles.life)
-                    .max(Fixed32::ZERO)
-                    .ceil()
-                    .to_num::<u64>();
-                (*start..start + seconds * u64::from(TICK_RATE) + LINGER).contains(&tick)
-            },
-        );
+        self.retain(|burst| {
+            let seconds = (burst.particles.duration + burst.particles.life).max(Fixed32::ZERO);
+            let ticks = seconds.ceil().to_num::<u64>() * u64::from(TICK_RATE);
+            (burst.tick..burst.tick + ticks + LINGER).contains(&tick)
+        });
     }
 }

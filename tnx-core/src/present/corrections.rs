@@ -22,14 +22,9 @@ pub(crate) struct Corrections {
 }
 
 impl Corrections {
-    /// What has moved, or `None` if no replay has run.
-    pub fn since_publish(&self) -> Option<&[Moved]> {
-        self.has_replayed.then_some(&self.moved)
-    }
-
-    pub fn clear(&mut self) {
-        self.has_replayed = false;
-        self.moved.clear();
+    /// Takes what has moved, or gives `None` if no replay has run.
+    pub fn take_moved(&mut self) -> Option<impl Iterator<Item = Moved>> {
+        std::mem::take(&mut self.has_replayed).then(|| self.moved.drain(..))
     }
 
     /// Comes after a replay, in a world of `live` simulated entities.

@@ -27,8 +27,8 @@ impl Store {
 
     pub fn publish(&mut self, tick: u64, corrections: &mut Corrections, publisher: &mut Publisher) {
         corrections.is_watched = true;
-        if let Some(moved) = corrections.since_publish() {
-            publisher.note_replay(moved.iter().filter_map(|moved| {
+        if let Some(moved) = corrections.take_moved() {
+            publisher.note_replay(moved.filter_map(|moved| {
                 let Location { table, slot } = moved.at;
                 let block = self.tables[table].blocks.get(slot / BLOCK_SLOTS)?;
                 let is_same = block.identity(slot % BLOCK_SLOTS).1 == moved.generation;
@@ -36,7 +36,6 @@ impl Store {
                 Some((index.0, moved.error))
             }));
         }
-        corrections.clear();
         // Two passes, as the first writes to the blocks and the second lends them all out at once.
         for BlockId { table, number } in self.arenas.render_run() {
             let table = &mut self.tables[table];

@@ -41,11 +41,11 @@ pub(crate) struct NoticeList {
 type Erased<'a> = Notice<(usize, &'a [u32])>;
 
 impl<T> Notice<T> {
-    fn with<U>(&self, event: U, status: Status) -> Notice<U> {
+    fn with<U>(&self, event: U) -> Notice<U> {
         Notice {
             event,
             tick: self.tick,
-            status,
+            status: self.status,
             id: self.id,
         }
     }
@@ -60,14 +60,14 @@ impl NoticeList {
     fn push(&mut self, notice: Erased<'_>) {
         let (kind, words) = notice.event;
         self.notices
-            .push(notice.with((kind, self.words.len(), words.len()), notice.status));
+            .push(notice.with((kind, self.words.len(), words.len())));
         self.words.extend_from_slice(words);
     }
 
     fn iter(&self) -> impl Iterator<Item = Erased<'_>> {
         self.notices.iter().map(|notice| {
             let (kind, start, len) = notice.event;
-            notice.with((kind, &self.words[start..][..len]), notice.status)
+            notice.with((kind, &self.words[start..][..len]))
         })
     }
 }
@@ -103,7 +103,7 @@ impl Notices {
 
     fn post(&mut self, notice: Erased<'_>, status: Status) {
         if self.waiting.notices.len() < self.limit {
-            self.waiting.push(notice.with(notice.event, status));
+            self.waiting.push(Notice { status, ..notice });
         }
     }
 
@@ -202,12 +202,7 @@ impl Notices {
             .current
             .iter()
             .filter(|notice| notice.event.0 == T::slot().index());
-        own.map(|notice| {
-            notice.with(
-                T::from_words(0, &mut |at| notice.event.1[at]),
-                notice.status,
-            )
-        })
-        .collect()
+        own.map(|notice| notice.with(T::from_words(0, &mut |at| notice.event.1[at])))
+            .collect()
     }
 }

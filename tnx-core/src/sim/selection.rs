@@ -19,7 +19,7 @@ const MAX_GAP: u32 = 28;
 /// Some entities of one type, for an [`Order`](crate::Order). Collect it from their handles.
 ///
 /// Entities that were spawned together take about a bit each, and any other at most 10 bytes.
-#[derive(derive_more::Debug, SmartDefault)]
+#[derive(Clone, derive_more::Debug, SmartDefault)]
 #[debug("Selection({} of {})", self.len(), E::NAME)]
 pub struct Selection<E: Entity> {
     words: Vec<u32>,
@@ -35,6 +35,13 @@ fn generation<E: Entity>(kind: u8, first: Handle<E>, id: u32) -> u32 {
 }
 
 impl<E: Entity> Selection<E> {
+    fn of(words: Vec<u32>) -> Self {
+        Self {
+            words,
+            entity: PhantomData,
+        }
+    }
+
     /// Its handles, by slot. Some may be stale by now.
     pub fn iter(&self) -> impl Iterator<Item = Handle<E>> {
         let mut bytes: &[u8] = bytemuck::cast_slice(&self.words);
@@ -114,21 +121,6 @@ impl<E: Entity> FromIterator<Handle<E>> for Selection<E> {
         let mut words = vec![0; bytes.len().div_ceil(4)];
         bytemuck::cast_slice_mut(&mut words)[..bytes.len()].copy_from_slice(&bytes);
         Self::of(words)
-    }
-}
-
-impl<E: Entity> Selection<E> {
-    fn of(words: Vec<u32>) -> Self {
-        Self {
-            words,
-            entity: PhantomData,
-        }
-    }
-}
-
-impl<E: Entity> Clone for Selection<E> {
-    fn clone(&self) -> Self {
-        Self::of(self.words.clone())
     }
 }
 

@@ -58,11 +58,6 @@ pub(super) fn merge_plane(into: &mut Bitplane, from: &Bitplane) {
     }
 }
 
-#[inline]
-pub(super) fn any(plane: &Bitplane) -> bool {
-    plane.iter().fold(0, |all, word| all | word) != 0
-}
-
 /// Room in which to list the set bits of a plane, by counting trailing zeros.
 #[derive(Debug, SmartDefault)]
 pub struct LaneList {

@@ -5,11 +5,12 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
-use super::changes::{Changes, LaneList, any, merge_plane};
+use super::changes::{Changes, LaneList, merge_plane};
 use super::correction::Correction;
 use super::mailbox::{FRAMES, Mailbox};
 use super::{Bitplane, DrawnBlock, EXTRAS, Misprediction, Setting};
 use crate::schema::BLOCK_SLOTS;
+use crate::storage::Plane;
 
 /// A correction is dropped once this many frames in a row have been skipped.
 const CORRECTION_FRAMES: u64 = 8;
@@ -155,7 +156,7 @@ impl Publisher {
             page.teleported = ledger.unsent_teleports;
             let delta = &mut frame.deltas[index];
             delta.changes = ledger.unsent;
-            delta.has_teleports = any(&ledger.unsent_teleports);
+            delta.has_teleports = Plane(ledger.unsent_teleports).any();
         }
         self.place_corrections();
         frame.corrections.clone_from(&self.unsent_corrections);
@@ -217,12 +218,12 @@ impl Ledger {
         // A slot that has just become active has no earlier picture to move from.
         let teleported: Bitplane =
             std::array::from_fn(|word| teleported[word] | active[word] & !self.active[word]);
-        if any(&teleported) {
+        if Plane(teleported).any() {
             // It may hold another entity now, so none of its old fields can be trusted.
             merge_plane(&mut changes.slots, &teleported);
             changes.columns = Changes::ALL.columns;
         }
-        if changes.columns == 0 || !any(&changes.slots) {
+        if changes.columns == 0 || !Plane(changes.slots).any() {
             (changes.slots, changes.columns) = Default::default();
         }
         if !changes.is_empty() {

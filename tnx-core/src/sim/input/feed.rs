@@ -199,7 +199,7 @@ impl Feed {
     pub fn seat_input<I: Input>(&self, seat: usize, inputs: &Inputs) -> I {
         let [now, before] = &self.seats[seat].shown;
         let width = inputs.width();
-        inputs.read(&now[..width], &before[..width])
+        inputs.read_with(0, [&now[..width], &before[..width]], &[])
     }
 
     /// Reads the seats for the overlays alone, while `tick` is the next to run.

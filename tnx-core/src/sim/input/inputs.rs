@@ -73,16 +73,8 @@ impl Inputs {
         (&self.now[span.clone()], &self.before[span])
     }
 
-    /// The input that these words stand for. Words of another length stand for idle input.
-    #[track_caller]
-    pub(crate) fn read<I: Input>(&self, now: &[u32], before: &[u32]) -> I {
-        match self.players {
-            0 => I::idle(),
-            _ => self.read_with(0, [now, before], &[]),
-        }
-    }
-
-    /// The same, with the player's share of the presses and releases that `earlier` counts.
+    /// The input that these words stand for, with the player's share of the presses and releases that
+    /// `earlier` counts. Words of another length stand for idle input.
     #[track_caller]
     pub(crate) fn read_with<I: Input>(
         &self,
@@ -195,7 +187,7 @@ impl Inputs {
         let saved = (words.strip_prefix(&self.fingerprint())).filter(|w| w.len() == self.now.len());
         self.now = match saved {
             Some(saved) => saved.to_vec(),
-            None => self.layout.idle()[..self.layout.width].repeat(self.players as usize),
+            None => self.idle_words().repeat(self.players as usize),
         };
         self.before.copy_from_slice(&self.now);
         self.staged.copy_from_slice(&self.now);

@@ -176,10 +176,7 @@ impl CostMap {
         let mut map = new.clone();
         if self.layout == old.layout && old.layout == new.layout {
             let cells = self.bytes().iter().zip(old.bytes());
-            for (new, (own, old)) in cast_slice_mut::<_, u8>(&mut map.words)
-                .iter_mut()
-                .zip(cells)
-            {
+            for (new, (own, old)) in map.bytes_mut().iter_mut().zip(cells) {
                 let part = |bits: u8| {
                     if (*new ^ old) & bits == 0 {
                         own & bits

@@ -64,11 +64,9 @@ impl Navigation {
                 _ => after.map.clone(),
             };
         }
-        self.serial = self.serial.max(if before.serial == after.serial {
-            0
-        } else {
-            after.serial
-        });
+        if before.serial != after.serial {
+            self.serial = self.serial.max(after.serial);
+        }
         self.routes.retain_mut(|own| {
             let [old, new] = [before, after].map(|it| it.route(own.field).map(|route| route.goal));
             own.goal = new.filter(|_| old != new).unwrap_or(own.goal);

@@ -1,6 +1,6 @@
 //! One order, and its bytes in recordings and packets.
 
-use crate::varint::{get, get_bytes, get_text, put, put_bytes};
+use crate::varint::{get, get_bytes, put, put_bytes};
 
 /// Something that happens on a tick of the authority's choosing. Its contents are untrusted.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,13 +75,12 @@ impl Order {
     pub fn decode(input: &mut &[u8]) -> Option<Self> {
         let kind = *input.split_off_first()?;
         let player = get(input)?;
-        if kind == 0 {
-            let name = get_text(input).filter(|name| name.len() <= Self::MAX_BYTES)?;
-            let name = name.to_owned();
-            return Some(Self::Join { player, name });
-        }
         let bytes = get_bytes(input)?.to_vec();
         let order = match kind {
+            0 => {
+                let name = String::from_utf8(bytes).ok()?;
+                Self::Join { player, name }
+            }
             1 => Self::Disconnect { player },
             2 => Self::Leave { player },
             3 => Self::Request { player, bytes },

@@ -77,17 +77,10 @@ impl Spatial {
 
     /// Fills `indices` with each simulated table's index.
     pub fn copy_simulated(&self, store: &Store, indices: &mut Vec<Option<Index>>) {
-        let types = self.types.iter().zip(&store.tables);
         indices.clear();
-        indices.extend(types.map(|(indexed, table)| {
-            Some(
-                indexed
-                    .as_ref()
-                    .filter(|_| table.is_simulated())?
-                    .index
-                    .clone(),
-            )
-        }));
+        for (number, table) in store.tables.iter().enumerate() {
+            indices.push(self.index(number).filter(|_| table.is_simulated()).cloned());
+        }
     }
 
     /// What a boundary would now record for a slot, to lay over an index. `elsewhere` is the block

@@ -200,15 +200,11 @@ impl Ray {
 
 impl Search for Ray {
     fn region(&self, limit: Option<u128>) -> Region {
-        let end = limit.map_or_else(
-            || from_fn(|axis| (i64::from(self.from[axis]) + self.along[axis]) as i32),
-            |score| self.point_at(score),
-        );
-        Region {
+        limit.map_or(self.bounds, |score| Region {
             // `point_at` rounds toward the start.
             radius: 1,
-            ..Region::between(self.from, end)
-        }
+            ..Region::between(self.from, self.point_at(score))
+        })
     }
 
     #[inline(always)]

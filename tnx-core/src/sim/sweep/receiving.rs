@@ -171,6 +171,12 @@ impl Effects {
         &self.sent[place(ids.start)..place(ids.end)]
     }
 
+    /// Once sorted, those for each id of one table.
+    pub fn by_id(&self, table: usize) -> impl Iterator<Item = &[Sent]> {
+        let all = self.for_ids(table, 0..u32::MAX);
+        all.chunk_by(|a, b| a.id == b.id)
+    }
+
     /// Whether `own`, of these, do what `theirs` of `other` do.
     pub fn are_same(&self, own: &[Sent], other: &Self, theirs: &[Sent]) -> bool {
         let own = own

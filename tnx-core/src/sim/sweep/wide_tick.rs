@@ -198,16 +198,19 @@ impl<'a, I: Isa> WideTick<'a, I> {
     }
 
     #[inline(always)]
-    pub fn spawn<E: Entity>(&self, exec: Mask<I>, entity: Varying<E, I>) -> Varying<(), I> {
+    fn spawn_as<E: Entity>(
+        &self,
+        exec: Mask<I>,
+        entity: Varying<E, I>,
+        enabled: bool,
+    ) -> Varying<(), I> {
         let table = E::slot().index() as u32;
-        self.command(
-            exec,
-            Op::Spawn {
-                table,
-                enabled: true,
-            },
-            entity,
-        )
+        self.command(exec, Op::Spawn { table, enabled }, entity)
+    }
+
+    #[inline(always)]
+    pub fn spawn<E: Entity>(&self, exec: Mask<I>, entity: Varying<E, I>) -> Varying<(), I> {
+        self.spawn_as(exec, entity, true)
     }
 
     #[inline(always)]
@@ -216,15 +219,7 @@ impl<'a, I: Isa> WideTick<'a, I> {
         exec: Mask<I>,
         entity: Varying<E, I>,
     ) -> Varying<(), I> {
-        let table = E::slot().index() as u32;
-        self.command(
-            exec,
-            Op::Spawn {
-                table,
-                enabled: false,
-            },
-            entity,
-        )
+        self.spawn_as(exec, entity, false)
     }
 
     #[inline(always)]

@@ -56,12 +56,9 @@ impl HeightMap {
     }
 
     fn flat(size: [u32; 2], spacing: Fixed32) -> Result<Self> {
-        for (name, count) in ["a height map's columns", "a height map's rows"]
-            .into_iter()
-            .zip(size)
-        {
-            Error::check_range(name, count.into(), 2..=Self::MAX_SIDE.into())?;
-        }
+        let sides = 2..=Self::MAX_SIDE.into();
+        Error::check_range("a height map's columns", size[0].into(), sides.clone())?;
+        Error::check_range("a height map's rows", size[1].into(), sides)?;
         let widest = RANGE * 2 / (size[0].max(size[1]) - 1) as i32;
         if !(fx!(0.01)..=widest).contains(&spacing) {
             let cause = format!("its spacing can be from 0.01 to {widest} m, not {spacing}");
@@ -224,11 +221,10 @@ impl HeightMap {
         }
         while near - above > fx!(0.001) {
             let middle = above + (near - above) / 2;
-            *if is_below(middle) {
-                &mut near
-            } else {
-                &mut above
-            } = middle;
+            match is_below(middle) {
+                true => near = middle,
+                false => above = middle,
+            }
         }
         let point = from + direction * near;
         Some(point.with_y(self.height(point)))
