@@ -2,22 +2,19 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-static LOADED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+fn loaded() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+    static LOADED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    LOADED.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 pub(crate) fn note_loaded(path: PathBuf) {
-    LOADED
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .insert(path);
+    loaded().insert(path);
 }
 
 pub(crate) fn loaded_files() -> BTreeSet<PathBuf> {
-    LOADED
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .clone()
+    loaded().clone()
 }
 
 /// Notes the file of the model `name`, which may also name a part of it.

@@ -151,22 +151,13 @@ impl Brain {
 
     #[cfg(feature = "net")]
     fn in_session(&mut self) -> Option<(&mut Online, Game<'_>)> {
-        let Self {
-            world,
-            stepper,
-            net_hooks: hooks,
-            saver,
-            ..
-        } = self;
-        Some((
-            self.online.as_mut()?,
-            Game {
-                world,
-                stepper,
-                hooks,
-                saver,
-            },
-        ))
+        let game = Game {
+            world: &mut self.world,
+            stepper: &mut self.stepper,
+            hooks: &mut self.net_hooks,
+            saver: &mut self.saver,
+        };
+        Some((self.online.as_mut()?, game))
     }
 
     fn hand_over(&mut self) -> Result<()> {
@@ -260,28 +251,21 @@ impl Brain {
         frontend.deliver(&mut self.world, &mut self.presentation, due)?;
         self.serve_menu()?;
         if self.presenter.holds_tick() {
-            return self.show_paused(frontend, due);
+            return self.show(frontend, due, true).map(drop);
         }
         for bot in &mut self.bots {
             bot(&mut self.world)?;
         }
         if self.is_paused() {
             self.world.idle();
-            return self.show_paused(frontend, due);
+            return self.show(frontend, due, true).map(drop);
         }
         let stepping = Instant::now();
         let is_frame_due = self.advance()?;
         self.saver.note_tick(&mut self.world);
         let mut took = stepping.elapsed();
 
-        if frontend.wants_frame() {
-            self.frame()?;
-            let publishing = Instant::now();
-            frontend.present(&mut self.world, &self.presentation, due);
-            took += publishing.elapsed();
-        } else if !frontend.is_drawing() && is_frame_due {
-            self.frame()?;
-        }
+        took += self.show(frontend, due, is_frame_due)?;
         self.times.record(took);
         self.presenter.note_tick(took);
 
@@ -347,14 +331,23 @@ impl Brain {
         }
     }
 
-    fn show_paused(&mut self, frontend: &mut impl Frontend, due: Instant) -> Result<()> {
+    /// Runs a frame if one is wanted, or is due while none is drawn. Gives the time spent publishing.
+    fn show(
+        &mut self,
+        frontend: &mut impl Frontend,
+        due: Instant,
+        is_frame_due: bool,
+    ) -> Result<Duration> {
         if frontend.wants_frame() {
             self.frame()?;
+            let publishing = Instant::now();
             frontend.present(&mut self.world, &self.presentation, due);
-        } else if !frontend.is_drawing() {
+            return Ok(publishing.elapsed());
+        }
+        if is_frame_due && !frontend.is_drawing() {
             self.frame()?;
         }
-        Ok(())
+        Ok(Duration::ZERO)
     }
 
     /// The Scalar Update, and the game's own closures.

@@ -11,7 +11,7 @@ use super::frame::Frame;
 use super::launch::launch;
 #[cfg(feature = "net")]
 use super::net::Net;
-use super::own_camera::OwnCamera;
+use super::own_camera::{Orbit, OwnCamera};
 use super::shipped::Shipped;
 use crate::audio::Audio;
 use crate::ui::Ui;
@@ -158,12 +158,12 @@ impl App {
         yaw: Angle,
         pitch: Angle,
     ) -> Self {
-        self.config.presentation.camera = OwnCamera::Orbit {
+        self.config.presentation.camera = OwnCamera::Orbit(Orbit {
             target,
             distance,
             yaw,
             pitch,
-        };
+        });
         self
     }
 

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use smart_default::SmartDefault;
 use tnx_core::{Flow, Result, World, WorldBuilder};
 
 use super::frame::{Frame, Presentation};
@@ -42,8 +43,10 @@ impl Scene {
     }
 }
 
+#[derive(SmartDefault)]
 pub(super) struct AppConfig {
     pub(super) name: String,
+    #[default(World::builder())]
     pub(super) world: WorldBuilder,
     #[cfg(any(feature = "physics", feature = "render"))]
     pub(super) assets: tnx_model::Folder,
@@ -70,25 +73,8 @@ impl AppConfig {
     pub(super) fn new(name: &str) -> Self {
         Self {
             name: name.to_owned(),
-            world: World::builder(),
-            #[cfg(any(feature = "physics", feature = "render"))]
-            assets: tnx_model::Folder::default(),
-            dev: None,
-            crash_recording: None,
-            threads: None,
-            scene: None,
-            setups: Vec::new(),
             presentation: Presentation::new(name),
-            frame_hooks: Vec::new(),
-            declare_input: None,
-            flow: None,
-            first_pad_player: 0,
-            bindings: None,
-            input_hooks: Vec::new(),
-            bots: Vec::new(),
-            presentation_hooks: PresentationHooks::default(),
-            #[cfg(feature = "net")]
-            net_hooks: Vec::new(),
+            ..Self::default()
         }
     }
 }

@@ -37,6 +37,15 @@ impl Drop for Watch {
     }
 }
 
+/// Calls its function as it drops, also in a panic.
+struct Finally(fn());
+
+impl Drop for Finally {
+    fn drop(&mut self) {
+        self.0();
+    }
+}
+
 // SAFETY: this is C's declaration, and any such function may be registered at any time.
 unsafe extern "C" {
     safe fn atexit(handler: extern "C" fn()) -> c_int;
@@ -66,49 +75,27 @@ pub(super) fn is_under_way() -> bool {
 /// destroys the exiting thread's locals first. A GPU driver adds handlers as it compiles shaders,
 /// and those can crash the Encoder, and so the process, before ours has its turn.
 pub(super) fn watching<T>(work: impl FnOnce() -> T) -> T {
-    struct Open;
-
-    impl Drop for Open {
-        fn drop(&mut self) {
-            WATCH.with(|watch| watch.0.update(|open| open - 1));
-        }
-    }
-
     WATCH.with(|watch| watch.0.update(|open| open + 1));
-    let _open = Open;
+    let _open = Finally(|| WATCH.with(|watch| watch.0.update(|open| open - 1)));
     work()
 }
 
 /// Runs `game`, for which an exit waits.
 pub(super) fn delay_for<T>(game: impl FnOnce() -> T) -> T {
-    struct Delay;
-
-    impl Drop for Delay {
-        fn drop(&mut self) {
-            OWN_DELAYS.set(OWN_DELAYS.get() - 1);
-            DELAYS.fetch_sub(1, SeqCst);
-        }
-    }
-
     // For the threads that nobody watches. Each time, since the latest handler runs first.
     atexit(wait_for_games);
     OWN_DELAYS.set(OWN_DELAYS.get() + 1);
     DELAYS.fetch_add(1, SeqCst);
-    let _delay = Delay;
+    let _delay = Finally(|| {
+        OWN_DELAYS.set(OWN_DELAYS.get() - 1);
+        DELAYS.fetch_sub(1, SeqCst);
+    });
     game()
 }
 
 /// Runs a game's own `closures`. If one of them exits the process, `world` is saved to `path` first.
 pub(super) fn saving_on_exit(world: &World, path: Option<&Path>, closures: impl FnOnce()) {
-    struct Borrow;
-
-    impl Drop for Borrow {
-        fn drop(&mut self) {
-            OWN_SAVE.set(None);
-        }
-    }
-
     OWN_SAVE.set(path.map(|path| (world.into(), path.into())));
-    let _borrow = Borrow;
+    let _borrow = Finally(|| OWN_SAVE.set(None));
     closures();
 }

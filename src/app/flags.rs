@@ -118,27 +118,18 @@ impl RunFlags {
 
     /// Every file that they name.
     pub(super) fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        let Self {
-            scene,
-            screenshot,
-            save,
-            load,
-            record,
-            replay,
-            trace,
-            wav,
-            net,
-            ..
-        } = self;
-        let NetFlags {
-            token_key,
-            identity,
-            authority,
-            ..
-        } = net;
         [
-            scene, screenshot, save, load, record, replay, trace, wav, token_key, identity,
-            authority,
+            &mut self.scene,
+            &mut self.screenshot,
+            &mut self.save,
+            &mut self.load,
+            &mut self.record,
+            &mut self.replay,
+            &mut self.trace,
+            &mut self.wav,
+            &mut self.net.token_key,
+            &mut self.net.identity,
+            &mut self.net.authority,
         ]
         .into_iter()
         .flatten()

@@ -2,6 +2,7 @@
 
 use std::fmt::{Display, Write};
 
+use smart_default::SmartDefault;
 use tnx_core::{Camera, Vec3, World};
 #[cfg(feature = "render")]
 use tnx_render::{CameraView, Models, Picked};
@@ -11,12 +12,15 @@ use crate::session::Session;
 use crate::window::WindowSettings;
 
 /// The state of a game that lives outside its world.
+#[derive(SmartDefault)]
 pub(super) struct Presentation {
     pub(super) title: String,
+    #[default([1280, 720])]
     pub(super) size: [u32; 2],
     pub(super) cursor: Option<[f32; 2]>,
     pub(super) fps: f32,
     pub(super) quit: bool,
+    #[default(Session { saves: "saves".into(), ..Session::default() })]
     pub(super) session: Session,
     pub(super) window: WindowSettings,
     /// Where the world would be saved if the game ended now.
@@ -35,23 +39,7 @@ impl Presentation {
     pub(super) fn new(title: &str) -> Self {
         Self {
             title: title.to_owned(),
-            size: [1280, 720],
-            cursor: None,
-            fps: 0.0,
-            quit: false,
-            session: Session {
-                saves: "saves".into(),
-                ..Session::default()
-            },
-            window: WindowSettings::default(),
-            save: None,
-            camera: OwnCamera::default(),
-            #[cfg(feature = "render")]
-            models: Models::default(),
-            #[cfg(feature = "render")]
-            captures_pointer: false,
-            #[cfg(feature = "render")]
-            overlay: Default::default(),
+            ..Self::default()
         }
     }
 

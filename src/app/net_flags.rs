@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args};
 
 /// How a game goes online: part of [`RunFlags`](crate::RunFlags).
-#[derive(Args, Clone, Default)]
+#[derive(Args, Clone, Default, derive_more::Debug)]
+// It leaves out the secrets.
+#[debug("NetFlags {{ serve: {serve:?}, host: {host:?}, join: {join:?}, .. }}")]
 #[command(about = None, long_about = None, next_help_heading = "Network")]
 #[command(group(ArgGroup::new("tnx_online").args(["serve", "host", "join"]).conflicts_with("replay")))]
 #[group(skip)]
@@ -82,16 +84,5 @@ pub struct NetFlags {
 impl NetFlags {
     pub(super) fn is_online(&self) -> bool {
         self.serve.is_some() || self.host.is_some() || self.join.is_some()
-    }
-}
-
-/// It leaves out the secrets.
-impl std::fmt::Debug for NetFlags {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        (formatter.debug_struct("NetFlags"))
-            .field("serve", &self.serve)
-            .field("host", &self.host)
-            .field("join", &self.join)
-            .finish_non_exhaustive()
     }
 }

@@ -6,23 +6,26 @@ use tnx_core::{Angle, Camera, Fixed32, Vec3, fx};
 pub(super) enum OwnCamera {
     Still(Camera),
     /// Dragging and the wheel move it.
-    Orbit {
-        target: Vec3,
-        distance: Fixed32,
-        yaw: Angle,
-        pitch: Angle,
-    },
+    Orbit(Orbit),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Orbit {
+    pub target: Vec3,
+    pub distance: Fixed32,
+    pub yaw: Angle,
+    pub pitch: Angle,
 }
 
 impl Default for OwnCamera {
     /// Frames a square of 100 m around the origin.
     fn default() -> Self {
-        Self::Orbit {
+        Self::Orbit(Orbit {
             target: Vec3::ZERO,
             distance: fx!(110),
             yaw: Angle::from_radians(fx!(0.6)),
             pitch: Angle::from_radians(fx!(0.5)),
-        }
+        })
     }
 }
 
@@ -30,12 +33,7 @@ impl OwnCamera {
     pub(super) fn get(self) -> Camera {
         match self {
             Self::Still(camera) => camera,
-            Self::Orbit {
-                target,
-                distance,
-                yaw,
-                pitch,
-            } => Camera::orbit(target, distance, yaw, pitch),
+            Self::Orbit(it) => Camera::orbit(it.target, it.distance, it.yaw, it.pitch),
         }
     }
 
@@ -43,29 +41,18 @@ impl OwnCamera {
     pub(super) fn orbit(self) -> Option<[i32; 3]> {
         match self {
             Self::Still(_) => None,
-            Self::Orbit {
-                distance,
-                yaw,
-                pitch,
-                ..
-            } => Some([
-                distance.to_bits(),
-                yaw.to_bits() as i32,
-                pitch.to_bits() as i32,
+            Self::Orbit(it) => Some([
+                it.distance.to_bits(),
+                it.yaw.to_bits() as i32,
+                it.pitch.to_bits() as i32,
             ]),
         }
     }
 
     pub(super) fn set_orbit(&mut self, bits: [i32; 3]) {
-        if let Self::Orbit {
-            distance,
-            yaw,
-            pitch,
-            ..
-        } = self
-        {
-            *distance = Fixed32::from_bits(bits[0]);
-            [*yaw, *pitch] = [bits[1], bits[2]].map(|bits| Angle::from_bits(bits as _));
+        if let Self::Orbit(it) = self {
+            it.distance = Fixed32::from_bits(bits[0]);
+            [it.yaw, it.pitch] = [bits[1], bits[2]].map(|bits| Angle::from_bits(bits as _));
         }
     }
 
@@ -75,7 +62,7 @@ impl OwnCamera {
         const RADIANS_PER_PIXEL: f32 = 0.005;
         /// Just short of straight up or down, beyond which the picture would be upside down.
         const MAX_PITCH: f32 = 1.56;
-        if let Self::Orbit { yaw, pitch, .. } = self {
+        if let Self::Orbit(Orbit { yaw, pitch, .. }) = self {
             let angle = |radians: f32| Angle::from_radians(Fixed32::from_num(radians));
             let now = pitch.to_radians().to_num::<f32>();
             *yaw -= angle(dx * RADIANS_PER_PIXEL);
@@ -86,7 +73,7 @@ impl OwnCamera {
     /// Moves a tenth closer for each step of the wheel; negative steps move away.
     #[cfg(feature = "render")]
     pub(super) fn zoom(&mut self, steps: Fixed32) {
-        if let Self::Orbit { distance, .. } = self {
+        if let Self::Orbit(Orbit { distance, .. }) = self {
             let metres = distance.to_num::<f32>() * 0.9_f32.powf(steps.to_num::<f32>());
             *distance = Fixed32::from_num(metres).clamp(fx!(0.1), fx!(10_000));
         }

@@ -16,7 +16,7 @@ const STALL_TICKS: u64 = 512;
 const REPORT_INTERVAL: Duration = Duration::from_secs(10);
 
 /// Times are measured from the start of the run.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Pacer {
     due: Duration,
     dropped: u64,
@@ -36,20 +36,14 @@ pub(super) enum Pace {
 
 impl Pacer {
     pub(super) fn new() -> Self {
-        Self {
-            due: TICK_PERIOD,
-            dropped: 0,
-            reported: 0,
-            next_report: Duration::ZERO,
-        }
+        Self::starting_at(TICK_PERIOD)
     }
 
-    /// For a run that has gone unpaced until `now`.
-    #[cfg(feature = "net")]
-    pub(super) fn starting_at(now: Duration) -> Self {
+    /// Its first tick is `due` then, as in a run that has gone unpaced so far.
+    pub(super) fn starting_at(due: Duration) -> Self {
         Self {
-            due: now,
-            ..Self::new()
+            due,
+            ..Self::default()
         }
     }
 

@@ -65,13 +65,11 @@ impl Shipped {
             flags.net.serve = Some(format!("0.0.0.0:{}", Session::DEFAULT_PORT));
         }
         app.presentation.session.saves = self.folder(dirs::data_dir(), "saves");
-        app.bindings =
-            app.bindings.map(
-                |path| match path.file_name().filter(|_| path.is_relative()) {
-                    Some(name) => self.folder(dirs::config_dir(), "").join(name),
-                    None => path,
-                },
-            );
+        if let Some(path) = app.bindings.as_mut().filter(|path| path.is_relative())
+            && let Some(name) = path.file_name()
+        {
+            *path = self.folder(dirs::config_dir(), "").join(name);
+        }
 
         let logs = self.folder(dirs::state_dir().or_else(dirs::data_local_dir), "logs");
         prune(&logs);

@@ -8,8 +8,6 @@ pub(crate) mod backend;
 #[cfg(feature = "render")]
 pub(crate) mod host;
 #[cfg(feature = "render")]
-mod pointer;
-#[cfg(feature = "render")]
 pub(crate) mod projector;
 #[cfg(feature = "render")]
 mod style;

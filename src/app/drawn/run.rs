@@ -7,7 +7,6 @@ use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 use tnx_core::host::Host;
 use tnx_core::publish::Publisher;
 use tnx_core::{Fixed32, InputEvent, Result};
-use tnx_render::ui::egui::RawInput;
 use tnx_render::window::{Signal, UiFeedback};
 use tnx_render::{Encoder, WindowJobs};
 
@@ -129,14 +128,10 @@ impl DrawnRun {
         _ = self.refresh_rates.try_send(millihertz);
     }
 
-    fn tell_ui(&self, event: UiEvent) {
+    pub(super) fn tell_ui(&self, event: UiEvent) {
         if let Some(ui) = &self.ui {
             _ = ui.events.send(event);
         }
-    }
-
-    pub(super) fn ui_input(&self, input: RawInput) {
-        self.tell_ui(UiEvent::Events(input));
     }
 
     pub(super) fn ui_feedback(&self) -> Option<UiFeedback> {

@@ -18,6 +18,7 @@ use crate::app::exit;
 use crate::app::interrupt::Interrupt;
 use crate::app::reload::Dev;
 use crate::app::thread::SENTINEL_PERIOD;
+use crate::ui::host::UiEvent;
 use crate::window::WindowSettings;
 
 /// Setting a title is a round trip to the display, so it is not done for every frame.
@@ -113,7 +114,7 @@ impl WindowHandler for Sentinel {
 
     fn ui_input(&mut self, input: RawInput) {
         if let Some(Ok((run, _))) = &self.running {
-            run.ui_input(input);
+            run.tell_ui(UiEvent::Events(input));
         }
     }
 
@@ -149,17 +150,13 @@ impl WindowHandler for Sentinel {
             self.next_monitor = now + MONITOR_INTERVAL;
         }
         let goes_on = run.poll();
-        if let Some((dev, asked)) = self
-            .dev
-            .as_ref()
-            .filter(|_| !goes_on && !run.is_window_gone)
+        if !goes_on
+            && !run.is_window_gone
+            && let Some((dev, asked)) = &self.dev
         {
-            let Placement {
-                position,
-                size,
-                is_maximized,
-            } = Placement::of(window);
-            let note = serde_json::json!([asked, position, size, is_maximized]).to_string();
+            let at = Placement::of(window);
+            let note =
+                serde_json::json!([asked, at.position, at.size, at.is_maximized]).to_string();
             (dev.write("window", note.as_bytes()))
                 .unwrap_or_else(|error| tracing::warn!("{error}"));
         }

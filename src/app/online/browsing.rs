@@ -18,12 +18,10 @@ impl Browsing {
             return;
         }
         if self.0.is_none() {
-            let opened =
-                Browser::open(game).map(|browser| self.0 = Some((browser, Instant::now())));
-            session.error = opened
-                .err()
-                .map(|cause| format!("cannot look for games: {cause}"))
-                .or(session.error.take());
+            match Browser::open(game) {
+                Ok(browser) => self.0 = Some((browser, Instant::now())),
+                Err(cause) => session.error = Some(format!("cannot look for games: {cause}")),
+            }
         }
         if let Some((browser, start)) = &mut self.0 {
             session

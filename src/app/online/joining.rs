@@ -30,10 +30,7 @@ impl Online {
             Err(error) if !self.is_standing => Some(Ending::Failed(error.to_string())),
             updated => updated.map(|()| node.ending().cloned())?,
         };
-        let host = node
-            .target()
-            .map(ToString::to_string)
-            .filter(|_| ending.is_some());
+        let ended = ending.and_then(|ending| Some((node.target()?.to_string(), ending)));
         let Some(client) = node.client() else {
             return Ok(());
         };
@@ -65,7 +62,7 @@ impl Online {
             }
             self.has_ended = client.confirmed_tick() >= last;
         }
-        match host.zip(ending).filter(|_| !self.has_ended) {
+        match ended.filter(|_| !self.has_ended) {
             Some((host, ending)) => {
                 // What came with the close has not been offered yet.
                 self.run_hooks(now, game)?;

@@ -20,7 +20,7 @@ impl Online {
     /// A join that has not replaced the world yet leaves that as it is.
     pub(in crate::app) fn leave(&mut self, game: &mut Game<'_>) -> Result<()> {
         (self.planning, self.is_standing) = (None, false);
-        if let Some(server) = self.node.as_mut().and_then(Node::server) {
+        if let Some(server) = self.server() {
             server.hand_over();
         }
         let was_in_match = game.world.role() != Role::Standalone;
@@ -40,12 +40,9 @@ impl Online {
         guest: &Guest,
         reason: &str,
     ) -> Result<(), String> {
-        let server = self
-            .node
-            .as_mut()
-            .and_then(Node::server)
-            .ok_or("only the host can send someone away")?;
-        server.disconnect(self.start.elapsed(), world, guest.id, reason);
+        let now = self.start.elapsed();
+        let server = self.server().ok_or("only the host can send someone away")?;
+        server.disconnect(now, world, guest.id, reason);
         Ok(())
     }
 
@@ -59,10 +56,8 @@ impl Online {
     }
 
     pub(super) fn log_code(&mut self) {
-        let code = self
-            .node
-            .as_mut()
-            .and_then(|node| node.server().is_some().then(|| node.code())?);
+        let is_host = self.server().is_some();
+        let code = (self.node.as_ref().filter(|_| is_host)).and_then(Node::code);
         match code.filter(|_| std::mem::replace(&mut self.code, code) != code) {
             Some(Ok(code)) => tracing::info!("the code of this match is {code}"),
             Some(Err(cause)) => tracing::warn!("this match has no code: {cause}"),

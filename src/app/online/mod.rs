@@ -18,7 +18,6 @@ pub(super) use hooks::Hooks;
 pub(super) use state::{Game, Online};
 use tnx_core::netcode::Netcode;
 use tnx_core::{Error, Result};
-use tnx_net::node::Node;
 
 use self::fleet::Fleet;
 use self::plan::Plan;
@@ -82,12 +81,7 @@ impl Online {
     /// Ends the session politely, which takes a server up to three seconds. Unless `--ticks` ends it, the match goes on.
     pub fn finish(&mut self, game: &mut Game<'_>) -> Result<()> {
         let is_over = self.last_tick.is_some_and(|last| game.world.tick() >= last);
-        if let Some(server) = self
-            .node
-            .as_mut()
-            .and_then(Node::server)
-            .filter(|_| !is_over)
-        {
+        if !is_over && let Some(server) = self.server() {
             server.hand_over();
         }
         // The stepper has finished, so a client completes the recording that it has.

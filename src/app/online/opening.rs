@@ -13,26 +13,21 @@ use crate::app::flags::RunFlags;
 
 impl Online {
     pub(super) fn open(&mut self, now: Duration, world: &mut World) -> Result<()> {
-        let Some(Plan {
-            part,
-            own,
-            relay_error,
-            ..
-        }) = &self.plan
-        else {
+        let Some(plan) = &self.plan else {
             return Ok(());
         };
-        relay_error
-            .iter()
-            .for_each(|cause| tracing::warn!("the relay is of no use: {cause}"));
-        self.node = Some(match part {
-            Part::Serve { settings, .. } => Node::host(own.clone(), settings.clone(), world)?,
+        if let Some(cause) = &plan.relay_error {
+            tracing::warn!("the relay is of no use: {cause}");
+        }
+        let own = plan.own.clone();
+        self.node = Some(match &plan.part {
+            Part::Serve { settings, .. } => Node::host(own, settings.clone(), world)?,
             Part::Join { host, settings } => {
                 // This match may be on a server that has been started anew.
                 if let Target::Address(_, check) = host {
                     check.forget();
                 }
-                Node::join(now, own.clone(), host.clone(), settings.clone())?
+                Node::join(now, own, host.clone(), settings.clone())?
             }
         });
         self.take_seats(world);

@@ -9,6 +9,7 @@ use tnx_core::{Result, World};
 use tnx_net::discovery::Beacon;
 use tnx_net::node::Node;
 use tnx_net::relay::Refusal;
+use tnx_net::session::{Client, Server};
 use tnx_net::trust::Code;
 
 use super::error::PlanError;
@@ -79,6 +80,10 @@ pub(in crate::app) struct Online {
 }
 
 impl Online {
+    pub(super) fn server(&mut self) -> Option<&mut Server> {
+        self.node.as_mut()?.server()
+    }
+
     pub(super) fn run_hooks(&mut self, now: Duration, game: &mut Game<'_>) -> Result<()> {
         let (Some(node), Some(plan)) = (&mut self.node, &self.plan) else {
             return game.hooks.run_alone(game.world);
@@ -104,7 +109,7 @@ impl Online {
             .node
             .as_mut()
             .and_then(Node::client)
-            .map(|client| client.recorder())
+            .map(Client::recorder)
         else {
             return Ok(());
         };
@@ -142,10 +147,8 @@ impl Online {
 
     /// For a world that has just started over.
     pub(super) fn name_player(&self, world: &mut World) {
-        if let Some(name) = self
-            .player_name
-            .clone()
-            .filter(|_| world.souls().is_empty())
+        if world.souls().is_empty()
+            && let Some(name) = self.player_name.clone()
         {
             world
                 .waiting_orders()

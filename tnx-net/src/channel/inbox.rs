@@ -30,9 +30,9 @@ pub(super) struct Inbox {
 }
 
 impl Inbox {
-    pub fn new(limits: Limits, now: Duration) -> Self {
+    pub fn new(limits: Limits) -> Self {
         Self {
-            limiter: RateLimiter::new(limits, now),
+            limiter: RateLimiter::new(limits),
             reliable: Partial::default(),
             bulk: Partial::default(),
             unread: VecDeque::new(),
@@ -52,11 +52,8 @@ impl Inbox {
     }
 
     pub fn push(&mut self, message: Incoming) -> Result<(), Violation> {
-        let largest = self
-            .limiter
-            .limits
-            .message_bytes
-            .max(self.limiter.limits.bulk_bytes);
+        let limits = self.limiter.limits;
+        let largest = limits.message_bytes.max(limits.bulk_bytes);
         let limit = largest.saturating_mul(2).saturating_add(UNREAD_BYTES);
         self.unread_bytes += message.len() + OVERHEAD;
         self.unread.push_back(message);

@@ -2,6 +2,7 @@ use std::time::Duration;
 
 use super::message::Delivery;
 use super::wire::Malformed;
+use crate::allowance::Allowance;
 
 /// The most bytes that an unreliable message can have.
 pub const MAX_UNRELIABLE_BYTES: usize = 1140;
@@ -56,17 +57,16 @@ impl From<Malformed> for Violation {
 /// Holds a peer to its limits.
 pub(super) struct RateLimiter {
     pub limits: Limits,
-    /// When each rate will have paid for all that has arrived.
-    messages_paid: Duration,
-    bytes_paid: Duration,
+    messages: Allowance,
+    bytes: Allowance,
 }
 
 impl RateLimiter {
-    pub fn new(limits: Limits, now: Duration) -> Self {
+    pub fn new(limits: Limits) -> Self {
         Self {
             limits,
-            messages_paid: now,
-            bytes_paid: now,
+            messages: Allowance::default(),
+            bytes: Allowance::default(),
         }
     }
 
@@ -84,23 +84,13 @@ impl RateLimiter {
             Delivery::Reliable | Delivery::Unreliable => self.limits.message_bytes,
         };
         check_size(len, limit)?;
-        spend(
-            &mut self.messages_paid,
-            now,
-            1,
-            self.limits.messages_per_second,
-            "messages",
-        )
+        let rate = self.limits.messages_per_second;
+        spend(&mut self.messages, now, 1, rate, "messages")
     }
 
     pub fn admit_bytes(&mut self, now: Duration, len: usize) -> Result<(), Violation> {
-        spend(
-            &mut self.bytes_paid,
-            now,
-            len,
-            self.limits.bytes_per_second,
-            "bytes",
-        )
+        let rate = self.limits.bytes_per_second;
+        spend(&mut self.bytes, now, len, rate, "bytes")
     }
 }
 
@@ -114,17 +104,14 @@ pub(super) fn check_size(len: usize, limit: usize) -> Result<(), Violation> {
 }
 
 fn spend(
-    paid: &mut Duration,
+    allowance: &mut Allowance,
     now: Duration,
     amount: usize,
     rate: u32,
     unit: &str,
 ) -> Result<(), Violation> {
-    if let Some(cost) = Duration::from_secs(amount as u64).checked_div(rate) {
-        *paid = now.max(*paid) + cost;
-        if *paid <= now + BURST {
-            return Ok(());
-        }
+    match Duration::from_secs(amount as u64).checked_div(rate) {
+        Some(cost) if allowance.spend(now, cost, BURST) => Ok(()),
+        _ => Err(format!("more than {rate} {unit} a second")),
     }
-    Err(format!("more than {rate} {unit} a second"))
 }

@@ -72,7 +72,7 @@ impl NetChannel {
             now,
             stats: NetStats::default(),
             outbox: outbox::Outbox::default(),
-            inbox: inbox::Inbox::new(limits, now),
+            inbox: inbox::Inbox::new(limits),
             calls: rpc::Calls::default(),
             deltas: delta::Deltas::default(),
             loss: loss::LossMeter::default(),
@@ -301,6 +301,6 @@ impl NetChannel {
     }
 
     pub(crate) fn discard_incoming(&mut self) {
-        self.inbox = inbox::Inbox::new(self.limits(), self.now);
+        self.inbox = inbox::Inbox::new(self.limits());
     }
 }

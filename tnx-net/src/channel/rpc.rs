@@ -128,19 +128,15 @@ impl Calls {
 
     /// Keeps the first reply to an open call, if it is in time.
     pub fn take_reply(&mut self, now: Duration, id: u16, number: u64, body: &[u8]) {
-        let Some(call) = self
-            .open
-            .get_mut(&number)
-            .filter(|call| now < call.deadline)
-        else {
-            return;
-        };
-        call.reply.get_or_insert_with(|| {
-            if id != call.id || body.len() > call.max_reply_bytes {
-                return Err(Malformed("it is not a reply of the call's type"));
-            }
-            Ok(body.to_vec())
-        });
+        if let Some(call) = self.open.get_mut(&number)
+            && now < call.deadline
+            && call.reply.is_none()
+        {
+            call.reply = Some(match id == call.id && body.len() <= call.max_reply_bytes {
+                true => Ok(body.to_vec()),
+                false => Err(Malformed("it is not a reply of the call's type")),
+            });
+        }
     }
 }
 

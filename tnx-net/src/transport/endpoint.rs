@@ -10,7 +10,7 @@ use super::config::{self, TokenClock};
 use super::event::TransportEvent;
 use super::gate::{self, Verdict};
 use super::peer::{Peer, Phase, Shared};
-use crate::channel::{Limits, NetChannel};
+use crate::channel::{Limits, Message, NetChannel};
 use crate::datagram::{Datagrams, MAX_DATAGRAM_BYTES};
 use crate::error::{Result, invalid};
 use crate::peer_id::PeerId;
@@ -145,6 +145,11 @@ impl Endpoint {
         let peer = self.peers.get_mut(&peer)?;
         peer.channel.now = self.now;
         matches!(peer.phase, Phase::Open | Phase::Closing).then_some(&mut peer.channel)
+    }
+
+    /// Queues a message for a peer, if that has a channel.
+    pub(crate) fn send(&mut self, peer: PeerId, message: &impl Message) -> Result<()> {
+        self.channel(peer).map_or(Ok(()), |it| it.send(message))
     }
 
     /// Where a peer's datagrams come from.

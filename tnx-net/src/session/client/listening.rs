@@ -56,14 +56,11 @@ impl Client {
                     }
                     self.closed.get_or_insert(match reason {
                         CloseReason::TimedOut | CloseReason::Forgotten => Ending::Silence,
-                        CloseReason::ByPeer {
-                            code: code::ENDED, ..
-                        } => Ending::MatchOver,
-                        CloseReason::ByPeer {
-                            code: code::HANDED_OVER,
-                            ..
-                        } => Ending::HostLeft,
-                        CloseReason::ByPeer { text, .. } => Ending::Failed(text),
+                        CloseReason::ByPeer { code, text } => match code {
+                            code::ENDED => Ending::MatchOver,
+                            code::HANDED_OVER => Ending::HostLeft,
+                            _ => Ending::Failed(text),
+                        },
                         other => Ending::Failed(other.to_string()),
                     });
                 }

@@ -11,11 +11,9 @@ use crate::session::protocol::{MAX_UNPACKED_SNAPSHOT_BYTES, WINDOW};
 impl Client {
     /// Restores the snapshot that has come, once the stream has reached its tick.
     pub(super) fn load(&mut self, world: &mut World) -> Result<()> {
-        let (Some(tick), true) = (
-            self.snapshot.as_ref().map(|own| own.tick),
-            self.stream.has_started(),
-        ) else {
-            return Ok(());
+        let tick = match &self.snapshot {
+            Some(snapshot) if self.stream.has_started() => snapshot.tick,
+            _ => return Ok(()),
         };
         if tick < self.stream.first {
             // The stream has restarted since, and a newer one is on its way.
@@ -65,11 +63,8 @@ impl Client {
             return Err(Error::Snapshot(cause.to_owned()));
         }
         let restoring = world.begin_restore(&snapshot.bytes)?;
-        Ok(self
-            .restoring
-            .insert((snapshot.tick, restoring))
-            .1
-            .is_ready())
+        let (_, restoring) = self.restoring.insert((snapshot.tick, restoring));
+        Ok(restoring.is_ready())
     }
 
     fn restore(&mut self, world: &mut World, snapshot: &Snapshot) -> Result<()> {

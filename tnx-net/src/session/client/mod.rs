@@ -135,18 +135,14 @@ impl Client {
                         waiting.push_back(order);
                         continue;
                     }
-                    for (part, left) in bytes
-                        .chunks(Issue::PART_BYTES)
-                        .zip((0..bytes.len().div_ceil(Issue::PART_BYTES)).rev())
-                    {
-                        self.send(
-                            now,
-                            &Issue {
-                                player,
-                                is_last: left == 0,
-                                bytes: part.to_vec(),
-                            },
-                        );
+                    let mut parts = bytes.chunks(Issue::PART_BYTES);
+                    while let Some(part) = parts.next() {
+                        let part = Issue {
+                            player,
+                            is_last: parts.len() == 0,
+                            bytes: part.to_vec(),
+                        };
+                        self.send(now, &part);
                     }
                 }
                 _ => {}

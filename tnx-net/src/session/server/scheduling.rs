@@ -21,13 +21,10 @@ impl Server {
     pub(super) fn schedule_orders(&mut self, world: &mut World) {
         let now = world.tick();
         let waiting = world.waiting_orders();
-        while let Some(at) = waiting
-            .iter()
-            .position(|order| matches!(order, Order::Player { .. }))
+        let is_players = |order: &Order| matches!(order, Order::Player { .. });
+        while let Some(at) = waiting.iter().position(is_players)
+            && let Some(order) = waiting.remove(at)
         {
-            let Some(order) = waiting.remove(at) else {
-                break;
-            };
             self.schedule(order, now);
         }
         for scheduled in &self.scheduled {

@@ -110,8 +110,7 @@ impl Server {
         let mut peer = Peer::new(name, players.clone(), &world.inputs().idle_words());
         (peer.is_lockstep, peer.fingerprint) = (hello.is_lockstep, hello.fingerprint);
         self.peers.insert(id, peer);
-        let channel = self.endpoint.channel(id);
-        let sent = channel.map_or(Ok(()), |channel| channel.send(&Welcome { players, secret }));
+        let sent = self.endpoint.send(id, &Welcome { players, secret });
         sent.map_err(|error| error.to_string())
     }
 

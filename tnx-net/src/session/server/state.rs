@@ -113,10 +113,7 @@ impl Server {
     pub(super) fn announce(&mut self, line: Chat) {
         for id in self.peers.keys() {
             // A client whose queue is full is closed with its next large batch, or times out.
-            let _ = self
-                .endpoint
-                .channel(*id)
-                .map(|channel| channel.send(&line));
+            let _ = self.endpoint.send(*id, &line);
         }
         self.mail.add_chat(line);
     }

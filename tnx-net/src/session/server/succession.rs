@@ -65,12 +65,7 @@ impl Server {
     pub(super) fn answer(&mut self, now: Duration, id: PeerId, enquiry: &Enquiry) {
         let proof = digest(&enquiry.0);
         match self.reservations.iter().any(|it| it.claim.proof == proof) {
-            true => {
-                _ = self
-                    .endpoint
-                    .channel(id)
-                    .map(|channel| channel.send(enquiry))
-            }
+            true => _ = self.endpoint.send(id, enquiry),
             false => self.close(now, id, code::REFUSED, "it is of another match"),
         }
     }
