@@ -86,9 +86,7 @@ impl Context {
     /// Whether `child` is simulated, if its link may change now.
     fn check_relink(&self, verb: &str, child: EntityId) -> Result<bool> {
         let info = self.entities.store.info(self.entities.locate_any(child)?);
-        if info.tier.is_simulated() {
-            self.check_may_simulate(|| format!("{verb} a `{}`", info.name))?;
-        }
+        self.check_may(verb, info)?;
         Ok(info.tier.is_simulated())
     }
 

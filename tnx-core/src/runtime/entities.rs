@@ -7,8 +7,7 @@ use crate::lanes::Mask;
 use crate::schema::{AccessPhase, Cursor, EntityInfo, Field};
 use crate::storage::{Block, Location, run_kernel};
 use crate::{
-    Entity, EntityCacheIndex, EntityId, Error, FieldProxy, Flags, Handle, Kernel, Result,
-    Transform, Vec3,
+    Component, Entity, EntityId, Error, FieldProxy, Flags, Handle, Kernel, Result, Transform, Vec3,
 };
 
 /// Something that names an entity of a known type.
@@ -44,6 +43,14 @@ impl Context {
             None => own.read(info, column, at.slot, access),
             Some((block, lane)) => block.read(info, column, lane, access),
         }
+    }
+
+    /// Where a living entity is, and the first column of its `C`.
+    pub(super) fn locate_component<C: Component>(&self, id: EntityId) -> Result<(Location, usize)> {
+        let at = self.entities.locate_any(id)?;
+        let info = self.entities.store.info(at);
+        let lacks = || Error::no_component::<C>(info);
+        Ok((at, info.column_of::<C>().ok_or_else(lacks)?))
     }
 
     /// Whether a slot has changed since the start of the latest tick.
@@ -142,20 +149,9 @@ impl Context {
     ///
     /// If the handle is stale, or the entity has no `Transform` that may be written.
     pub fn teleport(&mut self, entity: impl Into<EntityId>, position: Vec3) -> Result<()> {
-        let at = self.entities.locate_any(entity.into())?;
-        let access = self.access();
-        let info = self.entities.store.info(at);
-        let first = (info.column_of::<Transform>())
-            .ok_or_else(|| Error::no_component::<Transform>(info))?;
-        let block = self.block_mut(at);
-        let old = block.read(info, first, at.slot, access);
-        block.write(
-            info,
-            first,
-            at.slot,
-            access,
-            (old, Transform { position, ..old }),
-        )?;
+        let (at, column) = self.locate_component::<Transform>(entity.into())?;
+        self.change_at(at, column, |it: &mut Transform| it.position = position)?;
+        let block = self.entities.store.block_mut(at);
         block.dirty.teleported.set(at.slot, true);
         Ok(())
     }
@@ -253,12 +249,5 @@ impl Context {
             block.dirty.teleported.0[lane / 64] |=
                 u64::from(flags.contains(Flags::ACTIVE)) << (lane % 64);
         }
-    }
-
-    /// The index of a living entity. It is local to this world, so a tick has no use for it.
-    pub(crate) fn index_of(&self, entity: EntityId) -> Option<EntityCacheIndex> {
-        self.entities
-            .store
-            .index_of(self.entities.locate_any(entity).ok()?)
     }
 }

@@ -3,6 +3,7 @@
 use crate::history::InputReads;
 use crate::schema::AccessPhase;
 use crate::sim::Period;
+use crate::sim::flow::Presence;
 use crate::{Context, Input};
 
 impl Context {
@@ -45,10 +46,15 @@ impl Context {
         (input, reads.unwrap_or_default())
     }
 
-    /// A player's words on this tick and on the one before. Idle input may have none.
+    /// A player's words on this tick and on the one before. Idle input may have none. The devices of a
+    /// bot, or of one who is away, do not count.
     #[inline]
     pub(super) fn input_words(&self, player: u32) -> (&[u32], &[u32]) {
-        (self.words_without_devices(player)).unwrap_or_else(|| self.sim.inputs.latest_words(player))
+        match self.soul(player).map(|soul| &soul.presence) {
+            None | Some(Presence::Connected) => self.sim.inputs.latest_words(player),
+            Some(Presence::Away(_)) => (&[], &[]),
+            Some(Presence::Bot { now, before }) => (now, before),
+        }
     }
 
     /// The players whose devices are on this machine: whom to follow with a camera, or play for

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::World;
 use super::file::envelope::Format;
-use super::levels::{FlowManager, check_hash};
+use super::levels::check_hash;
 use super::rollback::Changed;
 use super::save::{Restoring, Schema};
 use super::state_dump::StateDump;
@@ -277,16 +277,14 @@ impl Netcode for World {
     }
 
     fn start_over(&mut self) -> Result<()> {
-        let Some(mut passage) = self
-            .local
-            .flow
-            .declared()
-            .next()
-            .map(|first| Passage::to(first.name))
-        else {
+        let Some(first) = self.local.flow.declared().next() else {
             return Ok(());
         };
-        (passage.ends_constructs, passage.ends_session) = (true, true);
+        let passage = Passage {
+            ends_constructs: true,
+            ends_session: true,
+            ..Passage::to(first.name)
+        };
         self.pass_now(&passage, None)?;
         self.manager.returning.clear();
         Ok(())
@@ -300,17 +298,15 @@ impl Netcode for World {
         let Some(name) = self.route(&ticket.passage)?.level else {
             return Ok(true);
         };
-        let FlowManager {
-            loads, declared, ..
-        } = &mut self.manager;
-        let level = loads.poll(&self.context, declared, &name, false)?;
+        let loads = &mut self.manager.loads;
+        let level = loads.poll(&self.context, &self.manager.declared, &name, false)?;
         let checked = level.map(|level| check_hash(&name, level, ticket.level_hash));
-        self.context.local.flow.progress = self.manager.loads.progress(&name);
+        self.context.local.flow.progress = loads.progress(&name);
         Ok(checked.transpose()?.is_some())
     }
 
     fn requires_session(&self) -> bool {
-        self.context.requires_session()
+        self.requires(|needs| needs.session)
     }
 
     fn session_number(&self) -> u32 {

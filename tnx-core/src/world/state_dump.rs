@@ -102,11 +102,11 @@ impl StateDump {
 }
 
 fn add_shared_and_events(sim: &Sim, registry: &Registry, items: &mut Vec<Item>) {
-    let mut add = |type_name, owner: String, shape: &Shape, words: &[u32]| {
+    let mut add = |type_name, owner: &str, shape: &Shape, words: &[u32]| {
         shape.each_leaf("", words, &mut |field, leaf, words| {
             items.push(Item {
                 type_name,
-                owner: owner.clone(),
+                owner: owner.to_owned(),
                 field: field.to_owned(),
                 words: words.to_vec(),
                 text: leaf.show(words),
@@ -114,46 +114,28 @@ fn add_shared_and_events(sim: &Sim, registry: &Registry, items: &mut Vec<Item>) 
         });
     };
     for (value, (declared, shape, _)) in sim.shared.values.iter().zip(&registry.shared) {
-        add(
-            declared.name,
-            format!("the shared {}", declared.name),
-            shape,
-            &value.words,
-        );
+        let owner = format!("the shared {}", declared.name);
+        add(declared.name, &owner, shape, &value.words);
         // Earlier waiting values have been compared in the ticks that shared them.
         if let Some(due) = value.due.back() {
-            let latest: Vec<u32> = value
-                .waiting
-                .range(value.waiting.len() - value.words.len()..)
-                .copied()
-                .collect();
-            add(
-                declared.name,
-                format!("the shared {} for tick {due}", declared.name),
-                shape,
-                &latest,
-            );
+            let owner = format!("{owner} for tick {due}");
+            let start = value.waiting.len() - value.words.len();
+            let latest: Vec<u32> = value.waiting.range(start..).copied().collect();
+            add(declared.name, &owner, shape, &latest);
         }
     }
     for (at, sent) in sim.effects.sent.iter().enumerate() {
         let receiver = Receiver::all()[sent.receiver as usize];
         let Sent { id, generation, .. } = sent;
         let owner = format!("effect {at}, for {}#{id}v{generation}", receiver.target);
-        add(
-            receiver.effect,
-            owner,
-            receiver.shape,
-            sim.effects.effect(sent),
-        );
+        let words = sim.effects.effect(sent);
+        add(receiver.effect, &owner, receiver.shape, words);
     }
     for (list, (declared, shape)) in sim.events.iter().zip(&registry.events) {
         for at in 0..list.count {
-            add(
-                declared.name,
-                format!("{} event {at}", declared.name),
-                shape,
-                &list.words[at * shape.words()..][..shape.words()],
-            );
+            let owner = format!("{} event {at}", declared.name);
+            let words = &list.words[at * shape.words()..][..shape.words()];
+            add(declared.name, &owner, shape, words);
         }
     }
 }

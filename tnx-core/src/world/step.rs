@@ -84,7 +84,8 @@ impl World {
 
     /// The index of a living entity.
     pub fn cache_index(&self, entity: impl Into<EntityId>) -> Option<EntityCacheIndex> {
-        self.context.index_of(entity.into())
+        let at = self.entities.locate_any(entity.into()).ok()?;
+        self.entities.store.index_of(at)
     }
 
     /// The indices that each group spans.

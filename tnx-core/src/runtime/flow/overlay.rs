@@ -101,21 +101,16 @@ impl Context {
     }
 
     fn update_overlay(&mut self, id: TypeId, seat: usize, player: u32) {
-        let place = |ctx: &Self| {
-            ctx.local
-                .flow
-                .overlays
-                .iter()
-                .position(|open| open.id == id)
-        };
-        let Some(open) = place(self).map(|at| &mut self.local.flow.overlays[at]) else {
+        let is_it = |open: &OpenOverlay<Self>| open.id == id;
+        let Some(open) = self.local.flow.overlays.iter_mut().find(|open| is_it(open)) else {
             return;
         };
         let (update, Some(mut value)) = (open.update, open.value.take()) else {
             return;
         };
         let stays = update(&mut value, self, seat, player);
-        match (self.or_fault(stays), place(self)) {
+        let place = self.local.flow.overlays.iter().position(is_it);
+        match (self.or_fault(stays), place) {
             (Some(false), Some(at)) => drop(self.local.flow.overlays.remove(at)),
             (_, Some(at)) => drop(self.local.flow.overlays[at].value.get_or_insert(value)),
             (_, None) => {}

@@ -167,16 +167,6 @@ impl Context {
         Ok(())
     }
 
-    /// The words, now and a tick ago, of a player whose devices do not count: a bot, or one who is away.
-    #[inline]
-    pub(crate) fn words_without_devices(&self, player: u32) -> Option<(&[u32], &[u32])> {
-        match &self.soul(player)?.presence {
-            Presence::Connected => None,
-            Presence::Away(_) => Some((&[], &[])),
-            Presence::Bot { now, before } => Some((now, before)),
-        }
-    }
-
     /// Visits each player. `visit` may add and remove Souls.
     pub(super) fn each_player(&mut self, mut visit: impl FnMut(&mut Self, u32)) {
         let mut next = 0;

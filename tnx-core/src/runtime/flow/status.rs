@@ -47,11 +47,6 @@ impl Context {
         self.sim.flow.error.as_deref()
     }
 
-    /// Whether the present states require a network session. A game with no states does.
-    pub(crate) fn requires_session(&self) -> bool {
-        self.requires(|needs| needs.session)
-    }
-
     /// Whether every peer runs this code, which must therefore not learn whose machine it is on.
     pub(crate) fn runs_on_every_peer(&self) -> bool {
         self.clock.access == AccessPhase::Tick || self.local.flow.is_passing

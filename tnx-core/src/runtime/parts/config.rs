@@ -31,14 +31,9 @@ pub(crate) struct Config {
 impl Config {
     /// Checks the settings against their limits, this CPU and the program's types.
     pub fn check(&self) -> Result<Env> {
-        let capacities = [
-            ("capacity", Some(self.capacity)),
-            ("local_capacity", self.local_capacity),
-        ];
-        for (setting, entities) in capacities {
-            let entities = entities.unwrap_or(0) as u64;
-            Error::check_range(setting, entities, 0..=MAX_CAPACITY as u64)?;
-        }
+        let local_capacity = self.local_capacity.unwrap_or(0) as u64;
+        Error::check_range("capacity", self.capacity as u64, 0..=MAX_CAPACITY as u64)?;
+        Error::check_range("local_capacity", local_capacity, 0..=MAX_CAPACITY as u64)?;
         Error::check_range("rollback", self.window, 0..=MAX_WINDOW)?;
         Error::check_range("threads", self.threads as u64, 1..=Pool::MAX_THREADS as u64)?;
         if self.window > 0 && !self.deterministic {

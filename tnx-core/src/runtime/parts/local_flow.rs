@@ -112,7 +112,7 @@ pub(crate) struct LocalFlow<C> {
 }
 
 impl<C> LocalFlow<C> {
-    pub fn declared(&self) -> impl Iterator<Item = &StateInfo> {
+    pub fn declared(&self) -> impl DoubleEndedIterator<Item = &StateInfo> {
         self.states.iter().map(|(state, _)| state)
     }
 

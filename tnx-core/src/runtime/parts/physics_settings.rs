@@ -36,12 +36,9 @@ impl Settings {
                 self.divisor
             )));
         }
-        for (setting, value, limit) in [
-            ("max_bodies", self.max_bodies, MAX_BODIES),
-            ("max_contacts", self.max_contacts, MAX_CONTACTS),
-        ] {
-            Error::check_range(setting, value as u64, 1..=limit as u64)?;
-        }
-        Ok(())
+        let check =
+            |name, value: u32, max: u32| Error::check_range(name, value.into(), 1..=max.into());
+        check("max_bodies", self.max_bodies, MAX_BODIES)?;
+        check("max_contacts", self.max_contacts, MAX_CONTACTS)
     }
 }

@@ -4,19 +4,11 @@ use std::any::Any;
 
 use crate::runtime::parts::PhysicsBackend;
 use crate::schema::AccessPhase;
-use crate::storage::Location;
-use crate::{Component, Context, EntityId, Error, Event, Result};
-
-fn find<C: Component>(context: &Context, entity: EntityId) -> Result<(Location, usize)> {
-    let at = context.entities.locate_any(entity)?;
-    let info = context.entities.store.info(at);
-    let lacks = || Error::no_component::<C>(info);
-    Ok((at, info.column_of::<C>().ok_or_else(lacks)?))
-}
+use crate::{Component, Context, EntityId, Event, Result};
 
 /// One component of an entity of any type.
 pub fn read_component<C: Component>(context: &Context, entity: EntityId) -> Result<C> {
-    let (at, column) = find::<C>(context, entity)?;
+    let (at, column) = context.locate_component::<C>(entity)?;
     let info = context.entities.store.info(at);
     Ok(context.read_at(at, info, column, AccessPhase::Between))
 }
@@ -27,7 +19,7 @@ pub fn update_component<C: Component>(
     entity: EntityId,
     change: impl FnOnce(&mut C),
 ) -> Result<()> {
-    let (at, column) = find::<C>(context, entity)?;
+    let (at, column) = context.locate_component::<C>(entity)?;
     context.change_at(at, column, change)
 }
 

@@ -1,6 +1,7 @@
 //! Reads and checks levels on threads of their own. Only spawning the result is left to the Brain.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread::{self, JoinHandle};
@@ -36,11 +37,9 @@ impl Loads {
         name: &str,
         waits: bool,
     ) -> Result<Option<&Prepared>> {
-        if !self.0.contains_key(name) {
-            self.begin(ctx, flow, name, ctx.sim.seed)?;
-        }
-        let Some(load) = self.0.get_mut(name) else {
-            return Ok(None);
+        let load = match self.0.entry(name.to_owned()) {
+            Entry::Occupied(load) => load.into_mut(),
+            Entry::Vacant(new) => new.insert(start(ctx, flow, name, ctx.sim.seed)?),
         };
         load.collect(waits);
         let outcome = load.outcome.as_ref().map(Result::as_ref).transpose();

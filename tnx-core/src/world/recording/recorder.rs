@@ -250,26 +250,23 @@ impl Recorder {
     }
 
     fn write(&mut self, kind: Kind, body: &[u8]) -> Result<()> {
-        let was_open = self.file.is_some();
-        match self.try_write(kind, body) {
-            Err(error) if self.is_for_crashes && was_open => tracing::warn!("{error}"),
-            Err(error) if !self.is_for_crashes => return Err(error),
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn try_write(&mut self, kind: Kind, body: &[u8]) -> Result<()> {
         let Some(mut file) = self.file.take() else {
-            return Err(failure(
-                &self.path,
-                "an earlier write failed: start a new recording",
-            ));
+            let cause = "an earlier write failed: start a new recording";
+            return match self.is_for_crashes {
+                true => Ok(()),
+                false => Err(failure(&self.path, cause)),
+            };
         };
         let bytes = chunk::encode(kind, body, self.written);
         let len = bytes.and_then(|bytes| file.write_all(&bytes).map(|()| bytes.len()));
-        self.written += len.map_err(|error| unwritable(&self.path, &error))? as u64;
-        self.file = Some(file);
+        match len.map_err(|error| unwritable(&self.path, &error)) {
+            Ok(len) => {
+                self.written += len as u64;
+                self.file = Some(file);
+            }
+            Err(error) if self.is_for_crashes => tracing::warn!("{error}"),
+            Err(error) => return Err(error),
+        }
         Ok(())
     }
 }

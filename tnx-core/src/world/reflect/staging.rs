@@ -80,17 +80,13 @@ impl Mirror<'_> {
 
     /// The names of the constructs that are the flow's states, which only a travel may create.
     pub fn states(&self) -> Vec<&'static str> {
-        let states = self.0.manager.declared.states.iter();
-        states.map(|state| state.info.name).collect()
+        self.0.local.flow.declared().map(|it| it.name).collect()
     }
 
     /// The first level that is, or places, the [`StandIn`], unless that has been read already.
     pub fn level_of_stand_in(&self) -> Option<String> {
         let flow = &self.0.manager.declared;
-        let has_levels = flow
-            .states
-            .iter()
-            .any(|state| state.info.requires.level.is_some());
+        let has_levels = (self.0.local.flow.declared()).any(|it| it.requires.level.is_some());
         let mut names = flow.levels.iter().map(|(name, _)| name);
         let holds_it = |name: &&String| {
             let _ = Loads::default().take(self.0, flow, name, self.0.sim.seed);
@@ -104,14 +100,7 @@ impl Mirror<'_> {
     /// # Errors
     /// If the travel fails.
     pub fn enter_level(&mut self, level: &str) -> Result<()> {
-        let states = || {
-            self.0
-                .manager
-                .declared
-                .states
-                .iter()
-                .map(|state| state.info)
-        };
+        let states = || self.0.local.flow.declared();
         let own = states().find(|state| state.requires.level == Some(level));
         let state = own.or(states().rfind(|state| state.requires.level.is_some()));
         let passage = Passage {

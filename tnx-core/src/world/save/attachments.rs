@@ -33,7 +33,7 @@ pub(super) fn read(
     let store = &contents.store;
     let type_of = |entity: EntityId| Some(store.tables[store.table_by_key(entity.key)?].info);
     for row in input.rows(WIDTH)?.chunks(WIDTH) {
-        let ids = <[[u32; 3]; 2]>::from_words(0, &mut |at| row[at]);
+        let ids = <[EntityId; 2]>::from_words(0, &mut |at| row[at]);
         let offset = Transform::from_words(2 * EntityId::WORDS, &mut |at| row[at]);
         let [child, parent] = ids.map(|id| entities.id(id));
         let Some(info) = type_of(child) else { continue };

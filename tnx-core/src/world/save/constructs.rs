@@ -2,16 +2,13 @@
 //! for `post_initialize` to rebuild.
 
 use super::contents::Contents;
-use super::renames::{EntityTypes, SavedTypes, write_types};
+use super::renames::{EntityTypes, SavedTypes, read_fields, write_types};
 use crate::EntityId;
 use crate::base::bytes::{Decoded, Reader, Writer, damaged};
 use crate::schema::Names;
 use crate::sim::construct::{ConstructInfo, Constructs};
 use crate::world::scene::ViewField;
 
-/// The most views in one construct type, and the most steps in the path to one.
-const MAX_VIEWS: usize = 1 << 12;
-const MAX_PATH: usize = 64;
 /// A row starts with the slot and the generation. Then each view has an id and a generation.
 const LEAD: usize = 2;
 
@@ -66,9 +63,7 @@ pub(super) fn read<'a>(
         let info = ConstructInfo::all()[kind];
         let constructs = &mut contents.sim.constructs;
         *constructs.generation_floor(kind) = input.tick()?;
-        let saved = input.list(MAX_VIEWS, |input| {
-            Ok((input.list(MAX_PATH, Reader::name)?, input.name()?))
-        })?;
+        let saved = read_fields(input)?;
         let views = ViewField::all(info).into_iter();
         let sources = views.map(|view| source(info, &view, &saved, entities));
         let sources = sources.collect::<Decoded<Vec<_>>>()?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::base::bytes::Decoded;
 use crate::runtime::parts::Anchors;
-use crate::schema::{EntityInfo, Registry};
+use crate::schema::EntityInfo;
 use crate::sim::construct::ConstructKey;
 use crate::sim::spatial::Index;
 use crate::sim::{EventList, Links, Sim};
@@ -40,7 +40,6 @@ pub(crate) struct SavedView {
 }
 
 pub(crate) struct Contents {
-    pub registry: &'static Registry,
     pub tick: u64,
     pub frames: u64,
     pub sim: Sim,

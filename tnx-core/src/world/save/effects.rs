@@ -46,7 +46,7 @@ pub(super) fn read<'a>(
     entities: &EntityTypes<'a>,
     contents: &mut Contents,
 ) -> Decoded<()> {
-    let registry = contents.registry;
+    let registry = entities.registry;
     let mut room = MAX_WORDS;
     let mut messages = Vec::new();
     input.list(MAX_RECEIVERS, |input| {
@@ -93,7 +93,7 @@ pub(super) fn read_totals<'a>(
     entities: &EntityTypes<'a>,
     contents: &mut Contents,
 ) -> Decoded<()> {
-    let types = &contents.registry.totals;
+    let types = &entities.registry.totals;
     let mut room = MAX_WORDS;
     records::read(input, types, entities, |at, migration, input| {
         let (count, words) = migration.values(input, &mut room)?;

@@ -81,13 +81,15 @@ pub(super) fn unpack(
     locals.into_iter().collect()
 }
 
-pub(super) fn set_locals(constructs: &mut Constructs, key: ConstructKey, locals: &Locals) {
-    let mut locals = locals.iter();
-    if let Some(pool) = constructs.holder(key) {
-        pool.values.any_mut().visit_locals(key.1, &mut |_, field| {
-            if let (Some(Some(words)), Some(field)) = (locals.next(), field) {
-                field.set(words);
-            }
-        });
+pub(super) fn set_locals(constructs: &mut Constructs, all: &[(ConstructKey, Locals)]) {
+    for (key, locals) in all {
+        let mut locals = locals.iter();
+        if let Some(pool) = constructs.holder(*key) {
+            pool.values.any_mut().visit_locals(key.1, &mut |_, field| {
+                if let (Some(Some(words)), Some(field)) = (locals.next(), field) {
+                    field.set(words);
+                }
+            });
+        }
     }
 }

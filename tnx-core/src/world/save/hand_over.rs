@@ -32,32 +32,24 @@ struct Rest {
 impl World {
     /// The name, the first word and the shape of each action that no device sets.
     fn value_actions(&self) -> Vec<(&'static str, usize, &'static Shape)> {
+        let (_, actions) = self.sim.inputs.outline();
         let mut end = 0;
-        let actions = self
-            .sim
-            .inputs
-            .outline()
-            .1
-            .filter_map(|(name, kind, shape)| {
-                end += shape.words();
-                (kind == Kind::Value).then_some((name, end - shape.words(), shape))
-            });
-        actions.collect()
+        let values = actions.filter_map(|(name, kind, shape)| {
+            end += shape.words();
+            (kind == Kind::Value).then_some((name, end - shape.words(), shape))
+        });
+        values.collect()
     }
 
     pub(crate) fn write_hand_over(&mut self) -> Vec<u8> {
         let registry = self.env.registry;
         let mut packer = Packer::default();
-        let constructs = self.sim.constructs.all().into_iter().map(|key| {
-            let fields = fields::pack(&mut self.context.sim.constructs, key, &mut packer);
-            (
-                ConstructInfo::all()[key.0].name.to_owned(),
-                key.1,
-                key.2,
-                fields,
-            )
-        });
-        let constructs = constructs.collect();
+        let mut constructs = Vec::new();
+        for key @ (kind, slot, generation) in self.sim.constructs.all() {
+            let name = ConstructInfo::all()[kind].name.to_owned();
+            let fields = fields::pack(&mut self.sim.constructs, key, &mut packer);
+            constructs.push((name, slot, generation, fields));
+        }
         let mut sent = Vec::new();
         for (name, first, shape) in self.value_actions() {
             for (seat, words) in self.ingress.feed.sent_words().enumerate() {
@@ -96,20 +88,19 @@ impl World {
         meanwhile: impl FnOnce(&mut Self),
     ) -> Decoded<Vec<String>> {
         let registry = self.env.registry;
-        let input = &mut Reader::new(bytes);
+        let mut input = Reader::new(bytes);
         if input.name().ok() != Some(VERSION) {
             return Err(Refusal::File("is of another version of tnx".to_owned()));
         }
         let losses = Losses::default();
-        let mut types = EntityTypes::read(input, registry)?;
+        let mut types = EntityTypes::read(&mut input, registry)?;
         types.losses = Some(&losses);
-        let shared = SavedTypes::read(input, records::names(&shared::types(registry)))?;
-        let kinds = SavedTypes::read(input, constructs::names())?;
+        let shared = SavedTypes::read(&mut input, records::names(&shared::types(registry)))?;
+        let kinds = SavedTypes::read(&mut input, constructs::names())?;
         let rest = decode_all::<Rest>(&input.rows(1)?);
         let mut rest =
             rest.ok_or_else(|| damaged("its plain data is cut off, or nests too deeply"))?;
-        let sections = std::mem::replace(input, Reader::new(&[])).rest();
-        let mut contents = self.decode_with(Scope::Everything, sections, Some(&losses))?;
+        let mut contents = self.decode_contents(Scope::Everything, input.rest(), Some(&losses))?;
 
         let unpacker = &mut Unpacker {
             layouts: &rest.layouts,
@@ -147,17 +138,11 @@ impl World {
         self.manager.forget_travel();
         self.manager.scenes = std::mem::take(&mut rest.scenes);
         self.replace_contents(contents);
-        self.set_locals(&locals);
+        fields::set_locals(&mut self.sim.constructs, &locals);
         meanwhile(self);
         started.into_iter().for_each(|key| self.fill_views(key));
         self.start_locals(&locals)?;
         Ok(losses.take().into_iter().collect())
-    }
-
-    fn set_locals(&mut self, locals: &[(ConstructKey, Locals)]) {
-        for (key, words) in locals {
-            fields::set_locals(&mut self.context.sim.constructs, *key, words);
-        }
     }
 
     /// Lets `post_initialize` rebuild the local fields that were not carried over, as after a load,
@@ -177,7 +162,7 @@ impl World {
         }
         self.forget_staged();
         self.stage_again(&pending);
-        self.set_locals(locals);
+        fields::set_locals(&mut self.sim.constructs, locals);
         Ok(())
     }
 }
@@ -208,7 +193,7 @@ fn migrate(
                 migration.convert(&saved[at * from..][..from], &mut words[at * to..][..to])
             })
         };
-    let rename = |id: &mut EntityId| *id = types.id([id.key, id.id, id.generation]);
+    let rename = |id: &mut EntityId| *id = types.id(*id);
     for mut entry in std::mem::take(&mut scene.entries) {
         let name = &mut entry.identity.type_name;
         if let Some(info) = types.types.heir(name).map(|at| registry.entities[at]) {
@@ -229,18 +214,12 @@ fn migrate(
             scene.shared.push((name, words));
         }
     }
-    scene.constructs.retain_mut(|construct| {
-        construct
-            .views
-            .iter_mut()
-            .for_each(|view| rename(&mut view.1));
-        let heir = kinds.heir(&construct.type_name);
-        heir.map(|kind| {
-            ConstructInfo::all()[kind]
-                .name
-                .clone_into(&mut construct.type_name)
-        })
-        .is_some()
-    });
+    for mut construct in std::mem::take(&mut scene.constructs) {
+        if let Some(kind) = kinds.heir(&construct.type_name) {
+            construct.type_name = ConstructInfo::all()[kind].name.to_owned();
+            (construct.views.iter_mut()).for_each(|view| rename(&mut view.1));
+            scene.constructs.push(construct);
+        }
+    }
     Ok(())
 }

@@ -4,12 +4,12 @@
 use std::collections::BTreeMap;
 
 use super::renames::{EntityTypes, pair};
-use crate::Mesh;
 use crate::base::bytes::{Decoded, Reader, Refusal, Writer};
 use crate::lanes::Lane;
 use crate::schema::layout::Layout;
 use crate::schema::number::Number;
 use crate::schema::{Shape, read_text, write_text};
+use crate::{EntityId, Mesh};
 
 /// What to do at a saved column and a present one.
 type Step = (usize, usize, Action);
@@ -129,7 +129,9 @@ impl<'m> Migration<'m> {
                 }
                 Action::Variant(heirs) => out[0] = *heirs.get(&words[0]).unwrap_or(&out[0]),
                 Action::EntityId => {
-                    let entity = self.entities.id([words[0], words[1], words[2]]);
+                    let entity = self
+                        .entities
+                        .id(EntityId::new(words[0], words[1], words[2]));
                     entity.to_words(0, &mut |at, word| out[at] = word);
                 }
                 Action::Fill(default) if out[0] == 0 => {
@@ -229,17 +231,16 @@ impl Planner<'_> {
                 let heirs = pair(&names, shape.members.iter().map(|m| (m.name, m.was)));
                 let mut from = from;
                 for ((name, saved), heir) in saved.iter().zip(heirs) {
-                    if heir.is_none() {
-                        self.entities.warn(format!(
-                            "the saved `{path}.{name}` is left out, as there is no longer such a field: if it was renamed, add `#[was = \"{name}\"]`"
-                        ));
-                    }
                     if let Some(heir) = heir {
                         let before = &shape.members[..heir];
                         let member = &shape.members[heir];
                         let to = to + before.iter().map(|m| m.shape.words()).sum::<usize>();
                         let path = format!("{path}.{}", member.name);
                         self.plan(saved, member.shape, (from, to), &path, steps)?;
+                    } else {
+                        self.entities.warn(format!(
+                            "the saved `{path}.{name}` is left out, as there is no longer such a field: if it was renamed, add `#[was = \"{name}\"]`"
+                        ));
                     }
                     from += saved.words();
                 }

@@ -69,7 +69,7 @@ impl World {
     pub fn load(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let contents = disk::read(path.as_ref())
             .and_then(|save| envelope::open(Format::Save, &save))
-            .and_then(|sections| self.decode_contents(Scope::Everything, &sections))
+            .and_then(|sections| self.decode_contents(Scope::Everything, &sections, None))
             .map_err(|cause| refusal(path.as_ref(), cause))?;
         self.forget_staged();
         self.forget_issued();

@@ -10,6 +10,9 @@ use crate::schema::{Names, Registry, name_key};
 
 /// The most types of one kind in a save.
 const MAX_TYPES: usize = 1 << 16;
+/// The most views or synced fields in one construct type, and the most steps in the path to one.
+const MAX_FIELDS: usize = 1 << 12;
+const MAX_PATH: usize = 64;
 
 /// For each saved name, the place of the present one that takes over its data.
 ///
@@ -140,13 +143,20 @@ impl<'a> EntityTypes<'a> {
     }
 
     /// A saved id under its type's present name, or the id of nothing if the type is gone.
-    pub fn id(&self, [key, id, generation]: [u32; 3]) -> EntityId {
-        match self.keys.get(&key) {
-            _ if self.verbatim => EntityId::new(key, id, generation),
+    pub fn id(&self, saved: EntityId) -> EntityId {
+        match self.keys.get(&saved.key) {
+            _ if self.verbatim => saved,
             None | Some(0) => EntityId::default(),
-            Some(&key) => EntityId::new(key, id, generation),
+            Some(&key) => EntityId { key, ..saved },
         }
     }
+}
+
+/// The path and the type of each saved field of a construct type.
+pub(super) fn read_fields<'a>(input: &mut Reader<'a>) -> Decoded<Vec<(Vec<&'a str>, &'a str)>> {
+    input.list(MAX_FIELDS, |input| {
+        Ok((input.list(MAX_PATH, Reader::name)?, input.name()?))
+    })
 }
 
 /// The place of the saved field that a present one takes over.

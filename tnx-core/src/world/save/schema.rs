@@ -22,49 +22,35 @@ impl Schema {
     /// Without the input and the physics.
     pub fn of_types(registry: &Registry) -> Self {
         let mut types = BTreeMap::new();
-        for info in registry
-            .entities
-            .iter()
-            .filter(|info| info.tier.is_simulated())
-        {
+        let facts_of = |shape: &Shape| fields(&Layout::of(shape));
+        for info in registry.entities.iter().filter(|it| it.tier.is_simulated()) {
             let mut facts = fields(&Layout::of_simulated(info));
             facts.push(("its tier".to_owned(), format!("{:?}", info.tier)));
-            let fixed = info
-                .parts
-                .iter()
-                .filter(|part| !part.local && part.tier == Tier::Static);
-            facts.extend(
-                fixed.map(|part| (format!("the tier of `{}`", part.field), "Static".to_owned())),
-            );
+            for part in info.parts {
+                if !part.local && part.tier == Tier::Static {
+                    facts.push((format!("the tier of `{}`", part.field), "Static".to_owned()));
+                }
+            }
             types.insert(format!("entity `{}`", info.name), facts);
         }
-        let may_be_simulated = |shape: &Shape| !shape.has_float() && !shape.has_local_handle();
-        for (declared, shape) in registry
-            .events
-            .iter()
-            .filter(|(_, shape)| may_be_simulated(shape))
+        for (declared, shape) in &registry.events {
+            let may_be_simulated = !shape.has_float() && !shape.has_local_handle();
             // A back end's own events exist whether or not the game uses it.
-            .filter(|(declared, _)| !declared.name.starts_with("tnx::"))
-        {
-            types.insert(
-                format!("event `{}`", declared.name),
-                fields(&Layout::of(shape)),
-            );
+            if may_be_simulated && !declared.name.starts_with("tnx::") {
+                types.insert(format!("event `{}`", declared.name), facts_of(shape));
+            }
         }
         for (declared, shape, delay) in &registry.shared {
-            let mut facts = fields(&Layout::of(shape));
+            let mut facts = facts_of(shape);
             facts.push(("its delay".to_owned(), delay.to_string()));
             types.insert(format!("shared value `{}`", declared.name), facts);
         }
         for receiver in Receiver::all() {
             let title = format!("effect `{}` for `{}`", receiver.effect, receiver.target);
-            types.insert(title, fields(&Layout::of(receiver.shape)));
+            types.insert(title, facts_of(receiver.shape));
         }
         for (declared, shape) in &registry.totals {
-            types.insert(
-                format!("total `{}`", declared.name),
-                fields(&Layout::of(shape)),
-            );
+            types.insert(format!("total `{}`", declared.name), facts_of(shape));
         }
         for info in ConstructInfo::all() {
             let fields = info.outline().into_iter();

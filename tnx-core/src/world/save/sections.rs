@@ -39,20 +39,12 @@ impl Context {
         let registry = self.env.registry;
         let tick = self.clock.tick;
         let mut out = Writer::default();
-        let frames = if scope.has_local() {
-            self.clock.frames
-        } else {
-            0
-        };
-        for number in [tick, *seed, frames] {
-            out.long(number);
-        }
+        let local = scope.has_local().then_some(&self.local);
+        out.long(tick);
+        out.long(*seed);
+        out.long(local.map_or(0, |_| self.clock.frames));
         out.value(rng);
         write_types(&mut out, entity_names(registry));
-        if scope == Scope::Local {
-            return out.bytes;
-        }
-        let local = scope.has_local().then_some(&self.local);
         let local_links = local.map(|local| &*local.attachments.links);
         let local_events = local.map(|local| &local.events[..]);
         out.part("entities", |out| {
@@ -100,43 +92,21 @@ impl Context {
         out.bytes
     }
 
-    /// Contents that fit this world.
-    pub(super) fn decode_contents(&self, scope: Scope, bytes: &[u8]) -> Decoded<Contents> {
-        self.decode_with(scope, bytes, None)
-    }
-
-    /// With `losses`, a value that does not convert is named there and has its default.
-    pub(super) fn decode_with(
+    /// Contents that fit this world. With `losses`, a value that does not convert is named there and
+    /// has its default.
+    pub(super) fn decode_contents(
         &self,
         scope: Scope,
         bytes: &[u8],
         losses: Option<&Losses>,
     ) -> Decoded<Contents> {
         let mut input = Reader::new(bytes);
-        let registry = self.env.registry;
-        let [local, simulated] = self.entities.store.budgets;
-        let tick = input.tick()?;
-        let mut sim = Sim::new(registry, input.long()?, PhysicsSlot::request());
-        let frames = input.tick()?;
-        sim.rng = input.value()?;
-        sim.inputs.copy_from(&self.sim.inputs);
-        sim.inputs.restore(&[]);
-        let mut contents = Contents {
-            registry,
-            tick,
-            frames,
-            sim,
-            store: Store::new(registry, simulated.capacity, local.capacity),
-            indices: Vec::new(),
-            views: Vec::new(),
-            local_links: Arc::default(),
-            local_events: EventList::one_for_each_type(registry),
-            anchors: Anchors::new(),
-            pending: Vec::new(),
-            unstarted: Vec::new(),
-            reserved: [0; 2],
-        };
-        let mut types = EntityTypes::read(&mut input, registry)?;
+        let mut contents = self.empty_contents();
+        contents.tick = input.tick()?;
+        contents.sim.seed = input.long()?;
+        contents.frames = input.tick()?;
+        contents.sim.rng = input.value()?;
+        let mut types = EntityTypes::read(&mut input, self.env.registry)?;
         types.verbatim = scope == Scope::Simulated;
         types.losses = losses;
         let mut seen = Vec::new();
@@ -166,7 +136,7 @@ impl Context {
                     into.sim.constructs = small::read_plain_constructs(input)?
                 }
                 ("constructs", Some(Scope::Everything)) => constructs::read(input, &types, into)?,
-                ("synced", Some(Scope::Everything)) => synced::read(input, losses.is_none(), into)?,
+                ("synced", Some(Scope::Everything)) => synced::read(input, &types, into)?,
                 ("physics", _) => {
                     into.sim.physics = small::read_physics(input, &types, &self.physics)?
                 }
@@ -188,15 +158,32 @@ impl Context {
 
     /// Contents with this world's clock and random stream, and nothing else.
     pub(crate) fn empty_contents(&self) -> Contents {
-        let preamble = self.encode_contents(Scope::Local);
-        (self.decode_contents(Scope::Local, &preamble)).expect("a world reads its own preamble")
+        let registry = self.env.registry;
+        let [local, simulated] = self.entities.store.budgets;
+        let mut sim = Sim::new(registry, self.sim.seed, PhysicsSlot::request());
+        sim.rng = self.sim.rng;
+        sim.inputs.copy_from(&self.sim.inputs);
+        sim.inputs.restore(&[]);
+        Contents {
+            tick: self.clock.tick,
+            frames: self.clock.frames,
+            sim,
+            store: Store::new(registry, simulated.capacity, local.capacity),
+            indices: Vec::new(),
+            views: Vec::new(),
+            local_links: Arc::default(),
+            local_events: EventList::one_for_each_type(registry),
+            anchors: Anchors::new(),
+            pending: Vec::new(),
+            unstarted: Vec::new(),
+            reserved: [0; 2],
+        }
     }
 
     /// The one place where a world becomes another. The Encoder then redraws everything.
     pub(crate) fn replace_contents(&mut self, contents: Contents) {
         self.retract_discarded();
         let Contents {
-            registry: _,
             tick,
             frames,
             sim,

@@ -26,7 +26,7 @@ pub(super) fn read<'a>(
     entities: &EntityTypes<'a>,
     contents: &mut Contents,
 ) -> Decoded<()> {
-    let registry = contents.registry;
+    let registry = entities.registry;
     let types = &types(registry);
     records::read(input, types, entities, |at, migration, input| {
         let (_, shape, delay) = registry.shared[at];

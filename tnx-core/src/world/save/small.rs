@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::renames::EntityTypes;
-use crate::EntityId;
 use crate::base::bytes::{Decoded, MAX_TICK, Reader, Writer, damaged, ensure};
 use crate::runtime::parts::{Anchors, PhysicsSlot};
 use crate::sim::construct::{ConstructInfo, Constructs};
@@ -39,7 +38,7 @@ pub(super) fn write_flow(flow: &FlowData, out: &mut Writer) {
 pub(super) fn read_flow(input: &mut Reader<'_>, types: &EntityTypes<'_>) -> Decoded<FlowData> {
     let flow = FlowData::read(&input.rows(1)?);
     let mut flow = flow.ok_or_else(|| damaged("its players or states are impossible"))?;
-    flow.convert_bodies(|body| types.id([body.key, body.id, body.generation]));
+    flow.convert_bodies(|body| types.id(body));
     Ok(flow)
 }
 
@@ -89,8 +88,7 @@ pub(super) fn read_physics(
         tracing::warn!("the save's bodies are left out, as this world has no physics");
         return Ok(None);
     };
-    let rename = |old: EntityId| types.id([old.key, old.id, old.generation]);
-    match backend.decode(&words, &rename) {
+    match backend.decode(&words, &|old| types.id(old)) {
         Err(cause) if types.losses.is_some() => {
             types.warn(format!(
                 "{cause}, so all bodies are made anew from their components"

@@ -106,7 +106,7 @@ impl World {
         let sections = envelope::open(Format::Snapshot, snapshot)?;
         let mut input = Reader::new(&sections);
         Schema::of(self).check(&mut input, envelope::is_earlier(snapshot))?;
-        let contents = self.decode_contents(Scope::Simulated, input.rest())?;
+        let contents = self.decode_contents(Scope::Simulated, input.rest(), None)?;
         let is_simulated = |table: &Table| table.is_simulated() || table.blocks.is_empty();
         ensure(
             contents.store.tables.iter().all(is_simulated),

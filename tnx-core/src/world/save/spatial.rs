@@ -12,14 +12,9 @@ use crate::sim::spatial::Index;
 const WIDTH: usize = 7;
 
 pub(super) fn write(entities: &Entities, scope: Scope, out: &mut Writer) {
-    let types = entities
-        .store
-        .tables
-        .iter()
-        .map(|table| table.info)
-        .enumerate();
-    let types = types.filter(|(_, info)| scope.holds(info));
-    let indexed = types.filter_map(|(table, info)| Some((info, entities.spatial.index(table)?)));
+    let tables = entities.store.tables.iter().enumerate();
+    let held = tables.filter(|(_, table)| scope.holds(table.info));
+    let indexed = held.filter_map(|(at, table)| Some((table.info, entities.spatial.index(at)?)));
     out.list(indexed, |out, (info, index)| {
         let mut counted = Vec::new();
         index.write_words(&mut counted);

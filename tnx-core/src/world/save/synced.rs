@@ -6,14 +6,11 @@ use std::collections::BTreeMap;
 use super::Schema;
 use super::constructs::names;
 use super::contents::Contents;
-use super::renames::{SavedTypes, source, write_types};
+use super::renames::{EntityTypes, SavedTypes, read_fields, source, write_types};
 use crate::base::bytes::{Decoded, Reader, Writer, damaged};
 use crate::schema::Spelling;
 use crate::sim::construct::ConstructInfo;
 use crate::{Context, schema};
-
-const MAX_FIELDS: usize = 1 << 12;
-const MAX_PATH: usize = 64;
 
 /// The synced fields of one construct type.
 #[derive(Default)]
@@ -49,7 +46,7 @@ pub(super) fn write(context: &Context, out: &mut Writer) {
     let used = types
         .iter()
         .filter_map(|info| Some((info.name, kinds.get(&info.key)?)));
-    out.list(used.collect::<Vec<_>>(), |out, (name, kind)| {
+    out.list(used, |out, (name, kind)| {
         out.section(name, |out| {
             out.list(&kind.fields, |out, (path, spelling)| {
                 out.list(path, |out, name| out.name(name));
@@ -65,23 +62,22 @@ pub(super) fn write(context: &Context, out: &mut Writer) {
 /// Comes after the constructs' own section. A hand-over has the values in another.
 pub(super) fn read(
     input: &mut Reader<'_>,
-    has_values: bool,
+    entities: &EntityTypes<'_>,
     contents: &mut Contents,
 ) -> Decoded<()> {
-    let registry = contents.registry;
+    let has_values = entities.losses.is_none();
     SavedTypes::read(input, names())?.records(input, |kind, input| {
-        let saved = input.list(MAX_FIELDS, |input| {
-            Ok((input.list(MAX_PATH, Reader::name)?, input.name()?))
-        })?;
+        let saved = read_fields(input)?;
         let info = ConstructInfo::all()[kind];
         let words = input.rows(1)?;
         let mut rest = schema::Reader::new(&words);
         let cut_off = || damaged("a synced value is cut off");
         while let Some(&[slot, generation]) = rest.take(2).filter(|_| has_values) {
             let values = saved.iter().map(|_| rest.counted());
-let values: Vec<&[u32]> = values.collect::<Option<_>>().ok_or_else(cut_off)?;
+            let values: Vec<&[u32]> = values.collect::<Option<_>>().ok_or_else(cut_off)?;
             // A type that has lost all its synced fields is no longer found.
-            let Some(mut owner) = contents.sim.constructs.networked([info.key, slot, generation]) else {
+            let id = [info.key, slot, generation];
+            let Some(mut owner) = contents.sim.constructs.networked(id) else {
                 continue;
             };
             let mut outcome = Ok(());
@@ -92,10 +88,7 @@ let values: Vec<&[u32]> = values.collect::<Option<_>>().ok_or_else(cut_off)?;
                 let old = saved[at].1;
                 let new = Spelling::of(field.speller());
                 if old != new {
-                    outcome = Err(format!(
-                        "`{}.{path}` was saved as `{old}`, which does not convert to `{new}`: give the field a new name to start it from its default",
-                        info.name
-                    ).into());
+                    outcome = entities.refuse_type(&format!("{}.{path}", info.name), &old, &new);
                 } else if field.load(&mut schema::Reader::new(values[at])).is_none() {
                     outcome = Err(damaged("a synced value does not fit its type"));
                 }
@@ -106,7 +99,7 @@ let values: Vec<&[u32]> = values.collect::<Option<_>>().ok_or_else(cut_off)?;
     })?;
     let schema = input.long()?;
     let pending = input.rows(1)?;
-    if schema == Schema::of_types(registry).hash() {
+    if schema == Schema::of_types(entities.registry).hash() {
         contents.pending = pending;
     } else if !pending.is_empty() {
         tracing::warn!(

@@ -60,7 +60,7 @@ pub(super) fn read<'a>(
             rows.chunks(HEAD + columns.len()).all(is_in_table),
             "a view does not fit the capacity",
         )?;
-        if layout == layout_hash(contents.registry.entities[table]) {
+        if layout == layout_hash(entities.registry.entities[table]) {
             contents.views.push(SavedView {
                 table,
                 columns,

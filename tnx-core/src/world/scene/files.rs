@@ -37,12 +37,8 @@ pub(super) fn named(scene: &Path, node: Node<'_>) -> Checked<PathBuf> {
 }
 
 fn parse(text: &str, base: usize) -> Checked<DeValue<'_>> {
-    let table = DeTable::parse(text).map_err(|error| {
-        let Fault { at, cause } = text::syntax(text, &error);
-        let at = base + at;
-        Fault { at, cause }
-    });
-    Ok(DeValue::Table(table?.into_inner()))
+    let table = DeTable::parse(text).map_err(|error| text::syntax(text, base, &error))?;
+    Ok(DeValue::Table(table.into_inner()))
 }
 
 impl Files {

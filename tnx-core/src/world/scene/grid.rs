@@ -110,15 +110,19 @@ impl Grid {
         self.count.iter().product::<u32>() as usize
     }
 
-    /// Each cell, with its own stream forked from `rng`.
-    pub fn cells(&self, rng: Rng) -> impl Iterator<Item = Cell> + use<> {
+    /// One cell, with its own stream forked from `rng`.
+    pub fn cell(&self, index: usize, rng: Rng) -> Cell {
+        let index = index as u32;
         let [x, y, z] = self.count;
-        let len = self.len() as u32;
-        (0..len).map(move |index| Cell {
+        Cell {
             place: [index % x, index / x % y, index / x / y, index],
-            count: [x, y, z, len],
+            count: [x, y, z, x * y * z],
             rng: rng.fork(index),
-        })
+        }
+    }
+
+    pub fn cells(&self, rng: Rng) -> impl Iterator<Item = Cell> {
+        (0..self.len()).map(move |index| self.cell(index, rng))
     }
 
     /// Moves an entity's words to their cell.

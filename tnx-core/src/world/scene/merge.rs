@@ -149,8 +149,8 @@ impl Plan {
         }
         let added = (0..earlier.len()).filter(|number| earlier[*number].is_none());
         let created = self.create_constructs(added.clone(), &entities, context)?;
-        for (number, created) in added.zip(created) {
-            new.constructs[number].id = created.id;
+        for (number, (_, slot, generation)) in added.zip(created) {
+            new.constructs[number].id = [slot as u32, generation];
         }
         *placed = new;
         Ok(entities)

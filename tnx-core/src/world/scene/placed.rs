@@ -101,9 +101,8 @@ impl Plan {
         }
         let entries = self.entries.iter().enumerate().map(|(number, entry)| {
             let mut words = entry.template.draft.words.clone();
-            for cell in entry.grid.cells(Rng::new(0)).take(1) {
-                entry.grid.place(&cell, &mut words);
-            }
+            let cell = entry.grid.cell(0, Rng::new(0));
+            entry.grid.place(&cell, &mut words);
             words.push(entry.grid.len() as u32);
             Identity {
                 type_name: entry.template.info.name.to_owned(),

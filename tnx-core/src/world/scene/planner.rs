@@ -107,11 +107,9 @@ impl<'a> Planner<'_, 'a> {
             )));
         }
         let begin = |planner: &mut Self, node: Node<'_>| {
-            planner.table_at = if is_outermost {
-                node.at
-            } else {
-                planner.table_at
-            };
+            if is_outermost {
+                planner.table_at = node.at;
+            }
         };
         let mut inherited = Vec::new();
         for node in sections.scenes {

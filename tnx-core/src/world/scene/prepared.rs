@@ -95,8 +95,9 @@ impl Prepared {
         let (entities, constructs) = self.plan.spawn(context)?;
         if let Some(origin) = origin {
             let mut placed = Placed::of(&self.plan, &entities, &[], context, origin, self.hash);
-            for (construct, created) in placed.constructs.iter_mut().zip(&constructs) {
-                construct.id = created.id;
+            for (construct, &(_, slot, generation)) in placed.constructs.iter_mut().zip(&constructs)
+            {
+                construct.id = [slot as u32, generation];
             }
             placed.parts = self.parts;
             kept.push(placed);
@@ -119,7 +120,7 @@ impl Prepared {
     ) -> Result<(Scene, Vec<Anchor>)> {
         let places = self.plan.named_by_local();
         let scene = self.spawn(context, origin, kept)?;
-        let anchors = anchors(places, &scene.entities, context);
+        let anchors = anchors(places, &scene.entities);
         Ok((scene, anchors))
     }
 
@@ -145,7 +146,7 @@ impl Prepared {
             && is_edited
         {
             // Those who join or restore later load the new text, whose handles they cannot work out.
-            let anchors = anchors(self.plan.named_by_local(), &entities, context);
+            let anchors = anchors(self.plan.named_by_local(), &entities);
             context.local.flow.anchors.insert(name.clone(), anchors);
             let levels = context.sim.flow.levels.iter_mut();
             (levels.filter(|level| level.name == *name)).for_each(|level| level.hash = self.hash);
@@ -161,15 +162,8 @@ impl Prepared {
     }
 }
 
-/// The simulated ones among the scene's `entities` at these `places`.
-fn anchors(places: BTreeSet<usize>, entities: &[EntityId], context: &Context) -> Vec<Anchor> {
-    let is_simulated = |entity: &EntityId| {
-        let table = context.entities.store.table_by_key(entity.key);
-        table.is_some_and(|table| context.entities.store.tables[table].is_simulated())
-    };
-    let anchors = places.into_iter().filter_map(|place| {
-        let entity = Some(entities[place]).filter(is_simulated)?;
-        Some([place as u32, entity.id, entity.generation])
-    });
-    anchors.collect()
+/// The scene's `entities` at these `places`.
+fn anchors(places: BTreeSet<usize>, entities: &[EntityId]) -> Vec<Anchor> {
+    let anchor = |at: usize| [at as u32, entities[at].id, entities[at].generation];
+    places.into_iter().map(anchor).collect()
 }

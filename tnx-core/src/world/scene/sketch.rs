@@ -52,8 +52,8 @@ impl Sketch {
         let shared = types.map(|(at, (declared, shape, _))| {
             let mut words = shape.default_words();
             for (_, draft) in plan.shared.iter().filter(|(given, _)| *given == at) {
-                let cells = Grid::SINGLE.cells(Rng::new(plan.seed).fork(declared.key));
-                cells.for_each(|cell| draft.write(&cell, &mut words));
+                let cell = Grid::SINGLE.cell(0, Rng::new(plan.seed).fork(declared.key));
+                draft.write(&cell, &mut words);
             }
             (declared.name, *shape, words)
         });
@@ -113,18 +113,16 @@ impl Piece {
     /// Its first entity's words as its fields give them: before its grid and its scene's place move it.
     pub fn fields(&self, seed: u64, earlier: u32) -> Vec<u32> {
         let mut words = Vec::new();
-        for cell in self.0.grid.cells(self.0.stream(seed, earlier)).take(1) {
-            self.0.template.draft.write(&cell, &mut words);
-        }
+        let cell = self.0.grid.cell(0, self.0.stream(seed, earlier));
+        self.0.template.draft.write(&cell, &mut words);
         words
     }
 
     /// Its first entity's words.
     pub fn first_entity(&self, seed: u64, earlier: u32) -> Vec<u32> {
         let mut words = self.fields(seed, earlier);
-        for cell in self.0.grid.cells(Rng::new(0)).take(1) {
-            self.0.grid.place(&cell, &mut words);
-        }
+        let cell = self.0.grid.cell(0, Rng::new(0));
+        self.0.grid.place(&cell, &mut words);
         words
     }
 

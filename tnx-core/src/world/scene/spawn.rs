@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::draft::Draft;
 use super::grid::Grid;
 use super::plan::{Binding, Entry, Plan};
-use super::spawned::Created;
 use crate::runtime::parts::Anchor;
 use crate::schema::AccessPhase;
-use crate::sim::construct::ConstructInfo;
+use crate::sim::construct::ConstructKey;
 use crate::storage::Location;
 use crate::{Context, EntityId, Result, Rng, Transform};
 
@@ -17,7 +16,7 @@ impl Plan {
         !self.entries[entry].template.info.tier.is_simulated()
     }
 
-    /// The places of the entities that local ones name or are attached to.
+    /// The places of the simulated entities that local ones name or are attached to.
     pub fn named_by_local(&self) -> BTreeSet<usize> {
         let local = (0..self.entries.len()).filter(|entry| self.is_local(*entry));
         let links = local.flat_map(|entry| self.entries[entry].template.draft.links());
@@ -27,6 +26,7 @@ impl Plan {
             .filter(|link| self.is_local(link.entry));
         (links.map(|(_, link)| self.targets[link].entity))
             .chain(attached.map(|link| link.parent))
+            .filter(|place| !self.is_local(self.roster.entry_of(*place)))
             .collect()
     }
 
@@ -42,14 +42,12 @@ impl Plan {
                 (entity.id, entity.generation) = (id, generation);
             }
         }
-        let mut attachments = std::mem::take(&mut self.attachments);
-        attachments.retain(|link| self.is_local(link.entry));
-        self.attachments = attachments;
+        (self.attachments).retain(|link| !self.roster.info(link.entry).tier.is_simulated());
         self.link_entities(&entities, context)?;
         self.attach(&entities, context)
     }
 
-    pub fn spawn(&self, context: &mut Context) -> Result<(Vec<EntityId>, Vec<Created>)> {
+    pub fn spawn(&self, context: &mut Context) -> Result<(Vec<EntityId>, Vec<ConstructKey>)> {
         let entities = self.spawn_entities(context)?;
         self.link_entities(&entities, context)?;
         self.share(&entities, context);
@@ -75,12 +73,8 @@ impl Plan {
             };
             for child in &entities[self.roster.span(link.entry)] {
                 let at = context.entities.locate_any(*child)?;
-                let offset = context.entities.store.block(at).read(
-                    info,
-                    column,
-                    at.slot,
-                    AccessPhase::Between,
-                );
+                let block = context.entities.store.block(at);
+                let offset = block.read(info, column, at.slot, AccessPhase::Between);
                 context.attach(*child, entities[link.parent], offset)?;
             }
         }
@@ -93,7 +87,7 @@ impl Plan {
         numbers: impl Iterator<Item = usize>,
         entities: &[EntityId],
         context: &mut Context,
-    ) -> Result<Vec<Created>> {
+    ) -> Result<Vec<ConstructKey>> {
         let mut added = Vec::with_capacity(self.constructs.len());
         for (kind, bindings) in numbers.map(|number| &self.constructs[number]) {
             let constructs = &mut context.sim.constructs;
@@ -106,13 +100,8 @@ impl Plan {
             });
             added.push(key);
         }
-        let created = added.iter().map(|&(kind, slot, generation)| Created {
-            type_name: ConstructInfo::all()[kind].name,
-            id: [slot as u32, generation],
-        });
-        let created = created.collect();
         context.start_constructs(&added, false);
-        Ok(created)
+        Ok(added)
     }
 
     fn spawn_entities(&self, context: &mut Context) -> Result<Vec<EntityId>> {
@@ -180,9 +169,10 @@ impl Plan {
 
     pub fn shared_words(&self, key: u32, draft: &Draft, entities: &[EntityId]) -> Vec<u32> {
         let mut words = Vec::new();
-        for cell in Grid::SINGLE.cells(Rng::new(self.seed).fork(key)) {
-            draft.write(&cell, &mut words);
-        }
+        draft.write(
+            &Grid::SINGLE.cell(0, Rng::new(self.seed).fork(key)),
+            &mut words,
+        );
         for (column, word) in self.linked_words(draft, entities) {
             words[column] = word;
         }

@@ -7,8 +7,9 @@ use super::directory::Directory;
 use super::node::{Checked, Node, refusal};
 use super::sources;
 use crate::base::text::quoted;
-use crate::lanes::Lane;
+use crate::runtime::construct::id_of;
 use crate::schema::EntityInfo;
+use crate::sim::construct::{ConstructInfo, ConstructKey};
 use crate::{Construct, ConstructId, Entity, EntityId, Handle, Result};
 
 /// Each entry's type and its run among all entities of the scene, in the order of the file.
@@ -89,14 +90,6 @@ fn wrong_type(name: &str, found: &str, wanted: &str) -> String {
     )
 }
 
-/// A construct of the scene.
-#[derive(Clone, Copy)]
-pub(super) struct Created {
-    pub type_name: &'static str,
-    /// The words of its `ConstructId`.
-    pub id: [u32; 2],
-}
-
 /// What [`World::load_scene`](crate::World::load_scene) has spawned. Dropping it despawns nothing.
 #[derive(Clone, derive_more::Debug)]
 #[debug("Scene({file:?}, {} entities)", entities.len())]
@@ -105,7 +98,7 @@ pub struct Scene {
     pub(super) roster: Roster,
     pub(super) entities: Vec<EntityId>,
     pub(super) construct_names: Directory,
-    pub(super) constructs: Vec<Created>,
+    pub(super) constructs: Vec<ConstructKey>,
 }
 
 impl Scene {
@@ -145,11 +138,12 @@ impl Scene {
     pub fn construct<C: Construct>(&self, name: &str) -> Result<ConstructId<C>> {
         let refuse = |cause| refusal(&self.file, None, cause);
         let number = self.construct_names.get("no construct is named", name);
-        let Created { type_name, id } = self.constructs[number.map_err(refuse)?];
+        let key = self.constructs[number.map_err(refuse)?];
+        let type_name = ConstructInfo::all()[key.0].name;
         if type_name != C::NAME {
             return Err(refuse(wrong_type(name, type_name, C::NAME)));
         }
-        Ok(ConstructId::from_words(0, &mut |at| id[at]))
+        Ok(id_of(key))
     }
 
     /// Every entity that the scene has spawned, in the order of the file, and then those of views.

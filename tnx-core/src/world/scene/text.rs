@@ -26,7 +26,7 @@ pub(super) fn read(path: &Path) -> Result<String, String> {
     Ok(decode(&bytes))
 }
 
-pub(super) fn syntax(text: &str, error: &toml::de::Error) -> Fault {
+pub(super) fn syntax(text: &str, base: usize, error: &toml::de::Error) -> Fault {
     let at = error.span().map_or(0, |span| span.start);
     let line = text.lines().nth(line_at(text, at) - 1).unwrap_or_default();
     let cause = format!(
@@ -34,5 +34,6 @@ pub(super) fn syntax(text: &str, error: &toml::de::Error) -> Fault {
         error.message(),
         quoted(line.trim())
     );
+    let at = base + at;
     Fault { at, cause }
 }

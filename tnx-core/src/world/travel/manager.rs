@@ -3,7 +3,7 @@
 use crate::runtime::flow::Decision;
 use crate::sim::flow::{Passage, Ticket, from_bytes, to_bytes};
 use crate::sim::orders::{Order, Role};
-use crate::world::levels::{FlowManager, check_hash};
+use crate::world::levels::check_hash;
 use crate::{Error, Flow, Result, World};
 
 impl World {
@@ -37,16 +37,14 @@ impl World {
     }
 
     fn enter_first_state(&mut self) -> Result<()> {
-        let Some(first) = self.local.flow.declared().next().map(|state| state.name) else {
+        let Some(first) = self.local.flow.declared().next() else {
             return Ok(());
         };
-        self.pass_now(
-            &Passage {
-                keeps_world: true,
-                ..Passage::to(first)
-            },
-            None,
-        )
+        let passage = Passage {
+            keeps_world: true,
+            ..Passage::to(first.name)
+        };
+        self.pass_now(&passage, None)
     }
 
     /// Makes the step after a request for travel wait for the level. The travel then has the same
@@ -69,10 +67,9 @@ impl World {
     pub(crate) fn pass_now(&mut self, passage: &Passage, level_hash: Option<u64>) -> Result<()> {
         let route = self.route(passage)?;
         let level = route.level.as_ref().map(|name| {
-            let FlowManager {
-                loads, declared, ..
-            } = &mut self.manager;
-            let level = loads.take(&self.context, declared, name, self.context.sim.seed)?;
+            let seed = self.sim.seed;
+            let loads = &mut self.manager.loads;
+            let level = loads.take(&self.context, &self.manager.declared, name, seed)?;
             check_hash(name, &level, level_hash.unwrap_or(level.hash)).map(|()| level)
         });
         let level = level.transpose()?;
