@@ -35,12 +35,11 @@ impl Errors {
         let mistake = self.last();
         code!(#p::Checked<(), { #mistake }>)
     }
+}
 
-    pub fn into_tokens(self) -> TokenStream {
-        self.0
-            .into_iter()
-            .map(syn::Error::into_compile_error)
-            .collect()
+impl ToTokens for Errors {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        tokens.extend(self.0.iter().map(syn::Error::to_compile_error));
     }
 }
 

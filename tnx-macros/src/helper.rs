@@ -35,7 +35,6 @@ pub(crate) fn expand(item: TokenStream) -> TokenStream {
             }
         },
     };
-    let errors = errors.into_tokens();
     code!(#errors #expansion)
 }
 

@@ -77,7 +77,6 @@ pub(crate) fn expand(arguments: &TokenStream, item: &TokenStream) -> TokenStream
     let name = ident.unraw().to_string();
     let at_name = private_at(ident.span());
     let check = quote_spanned!(ident.span()=> #at_name::ActionInfo::check_size(__ACTIONS));
-    let errors = errors.into_tokens();
     let (_, derives) = missing_derives(&listed_in(&input.attrs, "derive"));
     code! {
         #errors

@@ -8,9 +8,12 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::{
-    Error, FnArg, GenericArgument, ImplItem, ImplItemFn, Item, ItemImpl, ItemTrait, PathArguments,
-    Result, ReturnType, Signature, TraitItem, Type, Visibility, parse_quote,
+    Error, FnArg, ImplItem, ImplItemFn, Item, ItemImpl, ItemTrait, Result, ReturnType, Signature,
+    TraitItem, Type, Visibility, parse_quote,
 };
+
+use crate::signature::take_attribute;
+use crate::syntax::argument_of;
 
 pub fn expand(item: TokenStream) -> Result<TokenStream> {
     match syn::parse2(item)? {
@@ -30,13 +33,10 @@ fn expand_impl(mut block: ItemImpl) -> Result<TokenStream> {
         let ImplItem::Fn(function) = item else {
             continue;
         };
-        let attributes = function.attrs.len();
-        function
-            .attrs
-            .retain(|attribute| !attribute.path().is_ident("plain_by_hand"));
+        let is_by_hand = take_attribute(&mut function.attrs, "plain_by_hand").is_some();
         if matches!(function.vis, Visibility::Public(_)) {
             let parts = Parts::of(&function.sig)?;
-            if function.attrs.len() == attributes {
+            if !is_by_hand {
                 twins.extend(parts.plain_function(function));
             }
             twins.extend(parts.glue(&function.sig));
@@ -226,12 +226,5 @@ fn arguments(signature: &Signature) -> impl Iterator<Item = (TokenStream, &Type)
 
 /// The `T` of `Varying<T, I>`. `Self` stays `Self`.
 fn plain(lanes: &Type) -> &Type {
-    if let Type::Path(path) = lanes
-        && let Some(segment) = path.path.segments.last()
-        && let PathArguments::AngleBracketed(generics) = &segment.arguments
-        && let Some(GenericArgument::Type(plain)) = generics.args.first()
-    {
-        return plain;
-    }
-    lanes
+    argument_of(lanes, "Varying").unwrap_or(lanes)
 }

@@ -81,10 +81,7 @@ pub fn construct(arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[doc(hidden)]
 #[proc_macro_derive(DeriveConstruct, attributes(tnx, was, local, requires))]
 pub fn derive_construct(item: TokenStream) -> TokenStream {
-    let input = syn::parse_macro_input!(item);
-    let mut expansion = construct::derive_construct(&input);
-    expansion.extend(construct::declare_roles(&input));
-    expansion.into()
+    construct::derive_construct(&syn::parse_macro_input!(item)).into()
 }
 
 /// Lets a struct or an enum be simulation state in a construct. A `Field` type is that already.

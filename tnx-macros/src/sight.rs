@@ -15,6 +15,7 @@ use syn::{
 
 use crate::emit::{checked, member_name, private, submit};
 use crate::signature::parameter_of;
+use crate::syntax::{bare, is_among, is_variable};
 use crate::tokens::{map_method_calls, names_in};
 
 /// The methods of `Tick` that give other entities.
@@ -57,13 +58,8 @@ const EVALUATING: &[&str] = &[
     "println",
 ];
 
-fn is_among(name: &Ident, names: &[&str]) -> bool {
-    names.iter().any(|known| name == known)
-}
-
 fn is_seeing(call: &ExprMethodCall, tick: &Ident) -> bool {
-    matches!(&*call.receiver, Expr::Path(path) if path.path.is_ident(tick))
-        && is_among(&call.method, SEEING)
+    is_variable(&call.receiver, tick) && is_among(&call.method, SEEING)
 }
 
 /// One call that gives other entities, and what is read of those.
@@ -145,9 +141,7 @@ impl Sight {
 
     /// Whether a seen value is one entity.
     fn is_entity(&self, expr: &Expr) -> bool {
-        match expr {
-            Expr::Paren(inner) => self.is_entity(&inner.expr),
-            Expr::Group(inner) => self.is_entity(&inner.expr),
+        match bare(expr) {
             Expr::Path(path) => {
                 (self.variable(&path.path.segments[0].ident)).is_some_and(|own| own.is_entity)
             }
@@ -168,9 +162,7 @@ impl Sight {
     }
 
     fn is_seen(&self, expr: &Expr) -> bool {
-        match expr {
-            Expr::Paren(inner) => self.is_seen(&inner.expr),
-            Expr::Group(inner) => self.is_seen(&inner.expr),
+        match bare(expr) {
             Expr::Path(path) => {
                 (path.path.get_ident()).is_some_and(|name| !self.sources_of(name).is_empty())
             }
@@ -195,9 +187,7 @@ impl Sight {
 
     /// Visits the parts of an expression whose own value is accounted for, and gives its sources.
     fn visit_parts(&mut self, expr: &Expr) -> Sources {
-        let call = match expr {
-            Expr::Paren(inner) => return self.visit_parts(&inner.expr),
-            Expr::Group(inner) => return self.visit_parts(&inner.expr),
+        let call = match bare(expr) {
             Expr::Path(path) => return self.sources_of(&path.path.segments[0].ident),
             Expr::MethodCall(call) => call,
             _ => return Sources::new(),
@@ -399,10 +389,11 @@ pub(crate) fn unlock(signature: &Signature, body: &mut Block) {
         }
 
         fn visit_macro_mut(&mut self, mac: &mut Macro) {
-            mac.tokens = map_method_calls(std::mem::take(&mut mac.tokens), &self.0, &|method| {
-                let scanned = format_ident!("__scanned", span = method.span());
-                is_among(method, SEEING).then(|| code!(#scanned().#method))
-            });
+            mac.tokens =
+                map_method_calls(std::mem::take(&mut mac.tokens), &self.0, &|method, _| {
+                    let scanned = format_ident!("__scanned", span = method.span());
+                    is_among(method, SEEING).then(|| code!(#scanned().#method))
+                });
         }
 
         fn visit_item_mut(&mut self, _: &mut Item) {}

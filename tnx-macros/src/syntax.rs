@@ -3,8 +3,25 @@
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Expr, GenericArgument, Ident, Path, PathArguments, Token, Type};
 
+/// Looks through parentheses.
+pub(crate) fn bare(expr: &Expr) -> &Expr {
+    match expr {
+        Expr::Paren(inner) => bare(&inner.expr),
+        Expr::Group(inner) => bare(&inner.expr),
+        _ => expr,
+    }
+}
+
 pub(crate) fn is_self(expr: &Expr) -> bool {
     matches!(expr, Expr::Path(path) if path.path.is_ident("self"))
+}
+
+pub(crate) fn is_variable(expr: &Expr, name: &Ident) -> bool {
+    matches!(expr, Expr::Path(path) if path.path.is_ident(name))
+}
+
+pub(crate) fn is_among(name: &Ident, names: &[&str]) -> bool {
+    names.iter().any(|known| name == known)
 }
 
 /// Whether `path` is `name`, with any modules in front.

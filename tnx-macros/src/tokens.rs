@@ -24,18 +24,20 @@ pub(crate) fn names_in(tokens: TokenStream, names: &mut Vec<Ident>) {
 }
 
 /// Replaces the name in each `receiver.name` by what `replace` gives for it, if it gives anything.
+/// It is also shown the token after the name.
 pub(crate) fn map_method_calls(
     tokens: TokenStream,
     receiver: &Ident,
-    replace: &dyn Fn(&Ident) -> Option<TokenStream>,
+    replace: &dyn Fn(&Ident, Option<&TokenTree>) -> Option<TokenStream>,
 ) -> TokenStream {
     let mut mapped: Vec<TokenTree> = Vec::new();
-    for token in tokens {
+    let mut tokens = tokens.into_iter().peekable();
+    while let Some(token) = tokens.next() {
         let is_method = matches!(&mapped[..], [.., TokenTree::Ident(name), TokenTree::Punct(dot)]
             if name == receiver && dot.as_char() == '.');
         match token {
             TokenTree::Ident(name) if is_method => {
-                mapped.extend(replace(&name).unwrap_or_else(|| code!(#name)))
+                mapped.extend(replace(&name, tokens.peek()).unwrap_or_else(|| code!(#name)))
             }
             TokenTree::Group(group) => {
                 let mut inner = Group::new(

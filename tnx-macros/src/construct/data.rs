@@ -1,27 +1,24 @@
 //! `#[derive(Data)]`: a struct's or an enum's fields as words, one after the other.
 
 use proc_macro2::TokenStream;
-use syn::{Data, DeriveInput, Fields};
+use syn::{Data, DeriveInput, Fields, Ident};
 
 use super::fields::{as_data, is_plain_data, must_be_deterministic};
 use crate::emit::{allow_lints, local, member_name, private};
 use crate::errors::Errors;
+
+/// A struct is treated as an enum of one variant, without a name or the word that tells which.
+type Variant<'a> = (Option<&'a Ident>, &'a Fields);
 
 pub(crate) fn derive_data(input: &DeriveInput) -> TokenStream {
     let p = private();
     let allow = allow_lints();
     let ident = &input.ident;
     let mut errors = Errors::default();
-    // A struct is treated as an enum of one variant, without the word that tells which.
-    let variants: Vec<(TokenStream, &Fields)> = match &input.data {
-        Data::Struct(data) => vec![(code!(Self), &data.fields)],
-        Data::Enum(data) => data
-            .variants
-            .iter()
-            .map(|variant| {
-                let name = &variant.ident;
-                (code!(Self::#name), &variant.fields)
-            })
+    let variants: Vec<Variant<'_>> = match &input.data {
+        Data::Struct(data) => vec![(None, &data.fields)],
+        Data::Enum(data) => (data.variants.iter())
+            .map(|variant| (Some(&variant.ident), &variant.fields))
             .collect(),
         Data::Union(_) => Vec::new(),
     };
@@ -42,14 +39,12 @@ pub(crate) fn derive_data(input: &DeriveInput) -> TokenStream {
             ));
         }
     }
-    let [blank, encode, decode] = if errors.count() == 0 {
-        bodies(&variants, matches!(input.data, Data::Enum(_)))
+    let [spell, blank, encode, decode] = if errors.count() == 0 {
+        bodies(&variants)
     } else {
         let never = code!(::core::unreachable!());
-        [never.clone(), code!(), never]
+        [code!(), never.clone(), code!(), never]
     };
-    let spell = (errors.count() == 0).then(|| spell(&input.data, &variants));
-    let errors = errors.into_tokens();
     let (parameters, arguments, _) = input.generics.split_for_impl();
     let bounds = (!input.generics.params.is_empty())
         .then(|| code!(where Self: ::core::marker::Send + 'static));
@@ -78,33 +73,25 @@ pub(crate) fn derive_data(input: &DeriveInput) -> TokenStream {
     }
 }
 
-/// The body of `spell`.
-fn spell(data: &Data, variants: &[(TokenStream, &Fields)]) -> TokenStream {
-    let variants = variants.iter().enumerate().map(|(at, (_, fields))| {
-        let variant = match data {
-            Data::Enum(data) => data.variants[at].ident.to_string(),
-            _ => String::new(),
-        };
-        let names = fields.members().map(|member| member_name(&member));
-        let types = fields.iter().map(|field| as_data(&field.ty));
-        code!((#variant, &[#((#names, #types::spell)),*]))
-    });
+/// The bodies of `spell`, `blank`, `encode` and `decode`.
+fn bodies(variants: &[Variant<'_>]) -> [TokenStream; 4] {
     let p = private();
-    code!(__out.variants::<Self>(&[#(#variants),*], #p::blank_words::<Self>);)
-}
-
-/// The bodies of `blank`, `encode` and `decode`.
-fn bodies(variants: &[(TokenStream, &Fields)], tagged: bool) -> [TokenStream; 3] {
+    let tagged = variants[0].0.is_some();
+    let mut spellings = Vec::new();
     let mut blanks = Vec::new();
     let mut encoders = Vec::new();
     let mut decoders = Vec::new();
-    for ((path, fields), tag) in variants.iter().zip(0_u32..) {
+    for ((variant, fields), tag) in variants.iter().zip(0_u32..) {
+        let path = variant.map_or_else(|| code!(Self), |name| code!(Self::#name));
         let members: Vec<_> = fields.members().collect();
         let data: Vec<_> = fields.iter().map(|field| as_data(&field.ty)).collect();
         let names: Vec<_> = (0..members.len())
             .map(|at| local(&format!("__field{at}")))
             .collect();
         let write_tag = tagged.then(|| code!(__words.push(#tag);));
+        let title = variant.map(Ident::to_string).unwrap_or_default();
+        let labels = members.iter().map(member_name);
+        spellings.push(code!((#title, &[#((#labels, #data::spell)),*])));
         blanks.push(code!(#path { #(#members: #data::blank()),* }));
         encoders.push(code!(#path { #(#members: #names),* } => { #write_tag #(#data::encode(#names, __words);)* }));
         decoders.push(code!(#tag => ::core::option::Option::Some(#path { #(#members: #data::decode(__reader)?),* }),));
@@ -116,5 +103,6 @@ fn bodies(variants: &[(TokenStream, &Fields)], tagged: bool) -> [TokenStream; 3]
     };
     let decode = code!(match #tag { #(#decoders)* _ => ::core::option::Option::None });
     let encode = code!(match self { #(#encoders)* });
-    [blanks.swap_remove(0), encode, decode]
+    let spell = code!(__out.variants::<Self>(&[#(#spellings),*], #p::blank_words::<Self>););
+    [spell, blanks.swap_remove(0), encode, decode]
 }

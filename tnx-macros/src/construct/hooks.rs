@@ -4,7 +4,6 @@ use proc_macro2::TokenStream;
 use quote::format_ident;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::visit_mut::VisitMut;
 use syn::{Expr, Ident, ImplItem, ImplItemFn, ItemImpl, Macro, Type};
 
 use super::hook_names::{HOOKS, hook_items};
@@ -13,10 +12,11 @@ use super::locals;
 use crate::emit::{checked, enclosed, fail_if, member_name, passes, private, private_at};
 use crate::errors::Errors;
 use crate::fingerprint;
-use crate::hooks::{FillInSelf, mark_seen, self_accesses};
+use crate::hooks::{fill_in_self, mark_seen, self_accesses};
 use crate::signature::{
     HookSignature, check_inherent, check_no_arguments, check_spelling, parameter_of, take_attribute,
 };
+use crate::syntax::{is_among, is_variable};
 
 /// Methods of `Context` that involve no construct. A hook that uses only these runs in a plain loop.
 const ENTITY_METHODS: &[&str] = &[
@@ -81,11 +81,7 @@ pub(crate) fn expand_hooks(arguments: &TokenStream, mut block: ItemImpl) -> Toke
             let ctx = ["Context", "Authority"]
                 .into_iter()
                 .find_map(|ty| parameter_of(&method.sig, ty, true));
-            FillInSelf {
-                receiver: ctx.clone(),
-                method: "this",
-            }
-            .visit_block_mut(&mut method.block);
+            fill_in_self(&mut method.block, ctx.as_ref(), "this");
             if take_attribute(&mut method.attrs, "receive").is_some() {
                 generated.extend(crate::receive::for_construct(
                     &construct,
@@ -104,7 +100,6 @@ pub(crate) fn expand_hooks(arguments: &TokenStream, mut block: ItemImpl) -> Toke
             }
         }
     }
-    let errors = errors.into_tokens();
     code!(#errors #block #generated)
 }
 
@@ -192,7 +187,7 @@ struct ContextUses<'a> {
 
 impl ContextUses<'_> {
     fn is_ctx(&self, expr: &Expr) -> bool {
-        matches!((expr, self.ctx), (Expr::Path(path), Some(ctx)) if path.path.is_ident(ctx))
+        self.ctx.is_some_and(|ctx| is_variable(expr, ctx))
     }
 }
 
@@ -201,10 +196,9 @@ impl<'a> Visit<'a> for ContextUses<'a> {
         if let Expr::MethodCall(call) = expr
             && self.is_ctx(&call.receiver)
         {
-            let is_among = |names: &[&str]| names.iter().any(|name| call.method == name);
-            self.reaches |= !is_among(ENTITY_METHODS);
+            self.reaches |= !is_among(&call.method, ENTITY_METHODS);
             self.simulating
-                .extend(is_among(SIMULATING_METHODS).then_some(&call.method));
+                .extend(is_among(&call.method, SIMULATING_METHODS).then_some(&call.method));
             return call
                 .args
                 .iter()

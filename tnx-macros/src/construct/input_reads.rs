@@ -7,6 +7,7 @@ use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, ExprMethodCall, Ident, Local, Macro, Member, Pat, PatIdent, parse_quote};
 
+use crate::syntax::is_variable;
 use crate::tokens::names_in;
 
 pub(super) fn note_reads(body: &mut Block, ctx: &Ident) {
@@ -94,8 +95,7 @@ impl Rewrite<'_> {
         let Expr::MethodCall(call) = expr else {
             return None;
         };
-        let is_ctx = matches!(&*call.receiver, Expr::Path(path) if path.path.is_ident(self.ctx));
-        (is_ctx && call.method == "input").then_some(call)
+        (is_variable(&call.receiver, self.ctx) && call.method == "input").then_some(call)
     }
 
     /// Turns `let name = ctx.input(..)` into a binding of the input and of where its reads are noted.

@@ -7,7 +7,7 @@ use syn::visit::{self, Visit};
 use syn::{Expr, Ident, ImplItem, ImplItemFn, ItemImpl, Macro, Member, Token};
 
 use crate::emit::{checked, enclosed, fail_if, member_name, private};
-use crate::syntax::is_self;
+use crate::syntax::{is_among, is_self};
 
 /// A tick runs `post_initialize` too, but only with the local fields that it has just given.
 const TICK_HOOKS: [&str; 4] = ["pre_physics", "physics_step", "post_physics", "pre_destroy"];
@@ -31,7 +31,7 @@ pub(super) fn checks(block: &ItemImpl) -> TokenStream {
         mentions.first
     };
     let named = |names: &'static [&str]| {
-        (methods.iter()).filter(move |hook| names.iter().any(|name| hook.sig.ident == name))
+        (methods.iter()).filter(move |hook| is_among(&hook.sig.ident, names))
     };
     // A list that these use without filling it is meant to carry something out of the tick.
     let local = named(&LOCAL_HOOKS).flat_map(|hook| mentions_of(hook));

@@ -11,5 +11,4 @@ mod structure;
 
 pub(crate) use data::derive_data;
 pub(crate) use hooks::expand_hooks;
-pub(crate) use roles::declare_roles;
 pub(crate) use structure::{derive_construct, forward};

@@ -10,6 +10,7 @@ use syn::{Data, DeriveInput, Ident, LitStr, Member, Token, Type, TypeParamBound}
 
 use super::fields::{Kind, as_data, must_be_deterministic};
 use super::hook_names::{HOOKS, hook_items};
+use super::roles::declare_roles;
 use crate::declare::{earlier_names, spell_self};
 use crate::emit::{
     allow_lints, checked, error_here, fail_if, member_name, private, private_at, register, submit,
@@ -55,8 +56,6 @@ struct Parts {
     /// The names of the `#[local]` fields, and of those among them that are a `Vec`.
     local: Vec<String>,
     local_lists: Vec<String>,
-    /// Whether the type is no struct, which has been reported.
-    is_refused: bool,
 }
 
 pub(crate) fn derive_construct(input: &DeriveInput) -> TokenStream {
@@ -72,13 +71,12 @@ pub(crate) fn derive_construct(input: &DeriveInput) -> TokenStream {
                     "`{ident}` cannot be a construct: make it a struct, with the enum as a field"
                 ),
             );
-            parts.is_refused = true;
             &syn::Fields::Unit
         }
     };
     if !input.generics.params.is_empty() {
         errors.at(&input.generics, format!("`{ident}` cannot be generic, as it is registered by name: declare a type for each use"));
-        return errors.into_tokens();
+        return code!(#errors);
     }
     for (field, member) in fields.iter().zip(fields.members()) {
         let field = syn::Field {
@@ -88,14 +86,10 @@ pub(crate) fn derive_construct(input: &DeriveInput) -> TokenStream {
         parts.add(ident, &field, &member, &mut errors);
     }
     let name = name_of(input, &mut errors);
-    let expansion = expand(
-        ident,
-        &name,
-        &earlier_names(&input.attrs, &mut errors),
-        &parts,
-    );
-    let errors = errors.into_tokens();
-    code!(#errors #expansion)
+    let was = earlier_names(&input.attrs, &mut errors);
+    let expansion = expand(input, &name, &was, &parts);
+    let roles = declare_roles(ident);
+    code!(#errors #expansion #roles)
 }
 
 fn name_of(input: &DeriveInput, errors: &mut Errors) -> String {
@@ -278,7 +272,8 @@ impl Parts {
     }
 }
 
-fn expand(ident: &Ident, name: &str, was: &[LitStr], parts: &Parts) -> TokenStream {
+fn expand(input: &DeriveInput, name: &str, was: &[LitStr], parts: &Parts) -> TokenStream {
+    let ident = &input.ident;
     let p = private();
     let allow = allow_lints();
     let Parts {
@@ -300,12 +295,10 @@ fn expand(ident: &Ident, name: &str, was: &[LitStr], parts: &Parts) -> TokenStre
         visit_locals,
         local,
         local_lists,
-        is_refused,
     } = parts;
-    let blank = if *is_refused {
-        code!(::core::unreachable!())
-    } else {
-        code!(Self { #(#blank),* })
+    let blank = match input.data {
+        Data::Struct(_) => code!(Self { #(#blank),* }),
+        _ => code!(::core::unreachable!()),
     };
     let constants = HOOKS.map(|(hook, _)| hook_items(hook).0);
     let arms = HOOKS.map(|(hook, variant)| {

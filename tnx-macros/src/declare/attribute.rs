@@ -56,7 +56,6 @@ pub(crate) fn forward(role: Role, arguments: TokenStream, item: TokenStream) -> 
         derives.clear();
     }
     let tnx = tnx_at(Span::call_site());
-    let errors = errors.into_tokens();
     let field = (!own.iter().any(|derived| derived == "Field")).then(|| code!(#tnx::Field));
     let role = Ident::new(role.word(), Span::call_site());
     input

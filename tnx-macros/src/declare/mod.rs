@@ -29,7 +29,6 @@ pub(crate) fn derive(input: &DeriveInput) -> TokenStream {
         validate::members(&declared, &mut errors);
         expand(&declared, &errors)
     });
-    let errors = errors.into_tokens();
     code!(#errors #expansion)
 }
 

@@ -61,18 +61,11 @@ impl<'a> Declared<'a> {
         let body = match &input.data {
             Data::Struct(data) => Body::Struct(members(ident, &data.fields, errors)),
             Data::Enum(data) if role != Role::Entity && !data.variants.is_empty() => {
-                let variants = data.variants.iter();
-                let parsed = variants
-                    .clone()
-                    .map(|variant| Variant::parse(ident, variant, errors));
-                let parsed = parsed.collect();
-                if variants
-                    .into_iter()
-                    .all(|variant| matches!(variant.fields, Fields::Unit))
-                {
-                    Body::Enum(parsed)
-                } else {
-                    Body::Refused
+                let parse = |variant| Variant::parse(ident, variant, errors);
+                let variants = data.variants.iter().map(parse).collect();
+                match (data.variants.iter()).all(|it| matches!(it.fields, Fields::Unit)) {
+                    true => Body::Enum(variants),
+                    false => Body::Refused,
                 }
             }
             _ => {

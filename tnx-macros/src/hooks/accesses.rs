@@ -6,7 +6,7 @@ use syn::visit::{self, Visit};
 use syn::{Block, Expr, Ident, ImplItemFn, Member};
 
 use crate::emit::{fail_if, member_name, private};
-use crate::syntax::is_self;
+use crate::syntax::{bare, is_self};
 use crate::widen::assigned_operator;
 
 /// One mention of `self.field`.
@@ -34,18 +34,12 @@ impl Accesses {
         }
     }
 
-    fn note_write(&mut self, mut place: &Expr) {
-        loop {
-            place = match place {
-                Expr::Field(field) if is_self(&field.base) => {
-                    return self.note(&field.member, true);
-                }
-                Expr::Field(field) => &field.base,
-                Expr::Index(index) => &index.expr,
-                Expr::Paren(inner) => &inner.expr,
-                Expr::Group(inner) => &inner.expr,
-                _ => return,
-            };
+    fn note_write(&mut self, place: &Expr) {
+        match bare(place) {
+            Expr::Field(field) if is_self(&field.base) => self.note(&field.member, true),
+            Expr::Field(field) => self.note_write(&field.base),
+            Expr::Index(index) => self.note_write(&index.expr),
+            _ => {}
         }
     }
 }

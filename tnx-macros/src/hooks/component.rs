@@ -45,7 +45,6 @@ pub(crate) fn expand(arguments: &TokenStream, mut block: ItemImpl) -> TokenStrea
         sight::unlock(&method.sig, &mut method.block);
     }
     let widened = usable.then(|| code!(impl #component { #widened }));
-    let errors = errors.into_tokens();
     code!(#errors #block #widened #registered)
 }
 
@@ -98,11 +97,8 @@ impl<'a> Arguments<'a> {
                     return None;
                 }
             };
-            arguments.plain.push(if is_mutable {
-                code!(&mut #plain)
-            } else {
-                code!(&#plain)
-            });
+            let mutability = is_mutable.then(|| code!(mut));
+            arguments.plain.push(code!(&#mutability #plain));
             arguments
                 .wide
                 .push(if is_mutable { code!(&mut #wide) } else { wide });

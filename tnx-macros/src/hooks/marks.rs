@@ -22,12 +22,10 @@ pub(super) struct Marks {
 
 impl Marks {
     pub fn take(method: &mut ImplItemFn) -> Self {
-        let [wide, scalar, every] =
-            ["wide", "scalar", "every"].map(|name| take_attribute(&mut method.attrs, name));
         Self {
-            wide,
-            scalar,
-            every,
+            wide: take_attribute(&mut method.attrs, "wide"),
+            scalar: take_attribute(&mut method.attrs, "scalar"),
+            every: take_attribute(&mut method.attrs, "every"),
         }
     }
 }

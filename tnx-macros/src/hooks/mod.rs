@@ -9,12 +9,11 @@ mod unseen;
 
 use proc_macro2::TokenStream;
 use quote::format_ident;
-use syn::visit_mut::VisitMut;
 use syn::{Ident, ImplItem, ImplItemFn, ItemImpl, Type};
 
 pub(crate) use accesses::self_accesses;
 pub(crate) use component::expand as expand_component;
-pub(crate) use fill_in_self::FillInSelf;
+pub(crate) use fill_in_self::fill_in_self;
 pub(crate) use marks::HOOKS;
 use marks::{Marks, every, not_a_hook};
 pub(crate) use unseen::{mark_seen, refuse_unseen};
@@ -44,11 +43,8 @@ pub(crate) fn expand(arguments: &TokenStream, mut block: ItemImpl) -> TokenStrea
         if !usable {
             continue;
         }
-        FillInSelf {
-            receiver: parameter_of(&method.sig, "Tick", false),
-            method: "handle",
-        }
-        .visit_block_mut(&mut method.block);
+        let tick = parameter_of(&method.sig, "Tick", false);
+        fill_in_self(&mut method.block, tick.as_ref(), "handle");
         let cfgs = cfgs(&method.attrs);
         let sight = Sight::of(&method.sig, &method.block).submission(Some(&this));
         registered.extend(sight.map(|sight| code!(#cfgs const _: () = { #sight };)));
@@ -80,7 +76,6 @@ pub(crate) fn expand(arguments: &TokenStream, mut block: ItemImpl) -> TokenStrea
         sight::unlock(&method.sig, &mut method.block);
     }
     let widened = usable.then(|| code!(impl #entity { #(#widened)* } const _: ::core::option::Option<&#this> = ::core::option::Option::None;));
-    let errors = errors.into_tokens();
     code!(#errors #block #widened #(#registered)*)
 }
 

@@ -4,6 +4,7 @@ use syn::visit::{self, Visit};
 use syn::{BinOp, Block, Expr, Item, Macro, Pat, PatIdent, RangeLimits, Stmt};
 
 use super::widener::{Kind, Widener};
+use crate::syntax::is_among;
 use crate::tokens::names_in;
 
 /// The methods of `Tick` that give the same value to every entity.
@@ -79,15 +80,6 @@ pub(super) fn jumps(code: &impl Code) -> bool {
     })
 }
 
-/// Looks through parentheses.
-pub(super) fn bare(expr: &Expr) -> &Expr {
-    match expr {
-        Expr::Paren(inner) => bare(&inner.expr),
-        Expr::Group(inner) => bare(&inner.expr),
-        _ => expr,
-    }
-}
-
 /// The support function of `a op= b`.
 pub(crate) fn assigned_operator(operator: &BinOp) -> Option<&'static str> {
     Some(match operator {
@@ -139,7 +131,7 @@ pub(super) fn is_on_the_heap(expr: &Expr) -> bool {
         Expr::Lit(literal) => matches!(literal.lit, syn::Lit::Str(_)),
         Expr::Macro(call) => ["vec", "format"].contains(&macro_name(&call.mac).as_str()),
         Expr::Call(call) => matches!(&*call.func, Expr::Path(function)
-            if function.path.segments.iter().rev().nth(1).is_some_and(|ty| COLLECTIONS.iter().any(|name| ty.ident == name))),
+            if function.path.segments.iter().rev().nth(1).is_some_and(|ty| is_among(&ty.ident, COLLECTIONS))),
         _ => false,
     }
 }
@@ -221,7 +213,7 @@ impl Widener<'_> {
         let varies = search(expr, |expr| match expr {
             Expr::MethodCall(call)
                 if self.kind_of(&call.receiver) == Some(Kind::Tick)
-                    && UNIFORM_TICK_METHODS.iter().any(|name| call.method == name) =>
+                    && is_among(&call.method, UNIFORM_TICK_METHODS) =>
             {
                 Verdict::Skip
             }

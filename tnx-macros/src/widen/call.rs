@@ -6,11 +6,12 @@ use quote::{ToTokens, format_ident};
 use syn::spanned::Spanned;
 use syn::{Expr, ExprCall, ExprMethodCall, ExprPath, ExprRange, Ident, Member};
 
-use super::analysis::{bare, below_end, is_capitalised, may_write};
+use super::analysis::{below_end, is_capitalised, may_write};
 use super::expression::operate;
 use super::sugar::desugar;
 use super::widener::{Kind, Widener, support};
 use crate::emit::{private, private_at};
+use crate::syntax::{bare, is_among};
 
 const PRIMITIVES: &[&str] = &[
     "bool", "i8", "i16", "i32", "i64", "isize", "u8", "u16", "u32", "u64", "usize", "f32",
@@ -105,7 +106,7 @@ impl Widener<'_> {
             return self.refuse(&last.arguments, "a generic function");
         }
         let owner = segments.len().checked_sub(2).map(|at| &segments[at].ident);
-        let is_primitive = owner.is_some_and(|owner| PRIMITIVES.iter().any(|name| owner == name));
+        let is_primitive = owner.is_some_and(|owner| is_among(owner, PRIMITIVES));
         if function.qself.is_some() || is_primitive || owner.is_some_and(is_capitalised) {
             return self.associated_call(function, call, !is_primitive);
         }
@@ -225,25 +226,18 @@ impl Widener<'_> {
     }
 
     fn range_contains(&mut self, range: &ExprRange, value: &Expr, span: Span) -> TokenStream {
-        let start = range.start.as_deref().map(|at| self.value(at));
-        let end = range.end.as_deref().map(|at| self.value(at));
         let name = self.fresh("contained");
+        let mut bounds = TokenStream::new();
+        let mut tests = Vec::new();
+        for (bound, operator) in [(&range.start, "ge"), (&range.end, below_end(range.limits))] {
+            let Some(bound) = bound else { continue };
+            let limit = self.fresh("limit");
+            let bound = self.value(bound);
+            bounds.extend(code!(let #limit = #bound;));
+            tests.push(operate(operator, span, &[code!(#name), code!(#limit)]));
+        }
         let value = self.read(value);
-        let first = self.fresh("start");
-        let last = self.fresh("end");
-        let bounds = [(&first, &start), (&last, &end)].into_iter();
-        let bounds: TokenStream = bounds
-            .filter_map(|(name, value)| value.as_ref().map(|value| code!(let #name = #value;)))
-            .collect();
-        let below = below_end(range.limits);
-        let tests = [
-            start.map(|_| ("ge", code!(#first))),
-            end.map(|_| (below, code!(#last))),
-        ]
-        .into_iter()
-        .flatten();
-        let tests = tests.map(|(operator, bound)| operate(operator, span, &[code!(#name), bound]));
-        match tests.reduce(|a, b| operate("bitand", span, &[a, b])) {
+        match (tests.into_iter()).reduce(|a, b| operate("bitand", span, &[a, b])) {
             Some(test) => code!({ #bounds let #name = #value; #test }),
             None => self.refuse(range, "a range without bounds"),
         }

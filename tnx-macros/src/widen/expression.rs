@@ -4,11 +4,10 @@ use proc_macro2::{Span, TokenStream};
 use syn::spanned::Spanned;
 use syn::{BinOp, Expr, ExprBinary, ExprStruct, Member, UnOp};
 
-use super::analysis::{
-    assigned_operator, bare, is_mutable_borrow, is_on_the_heap, jumps, may_write,
-};
+use super::analysis::{assigned_operator, is_mutable_borrow, is_on_the_heap, jumps, may_write};
 use super::widener::{Kind, Sink, Widener, support, unset};
 use crate::emit::{cfgs, checked, private};
+use crate::syntax::bare;
 
 /// The support function of `a op b`. For `&&` and `||` it evaluates both sides.
 fn operator(operator: &BinOp) -> Option<&'static str> {
@@ -81,10 +80,9 @@ impl Widener<'_> {
 
     /// The value of `expr` in each lane. References to values are the values themselves.
     pub(super) fn value(&mut self, expr: &Expr) -> TokenStream {
+        let expr = bare(expr);
         let span = expr.span();
         match expr {
-            Expr::Group(inner) => self.value(&inner.expr),
-            Expr::Paren(inner) => self.value(&inner.expr),
             Expr::Reference(borrow) if borrow.mutability.is_none() => {
                 let value = self.read(&borrow.expr);
                 self.unseen(&borrow.expr, value)

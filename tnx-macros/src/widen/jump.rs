@@ -7,10 +7,11 @@ use syn::{
     Block, Expr, ExprBlock, ExprForLoop, ExprLoop, ExprRange, ExprWhile, Label, Pat, RangeLimits,
 };
 
-use super::analysis::{bare, below_end, is_immutable, jumps};
+use super::analysis::{below_end, is_immutable, jumps};
 use super::branch::conditions;
 use super::expression::{operate, splat};
 use super::widener::{Kind, Sink, Target, Widener, no_lanes, support};
+use crate::syntax::bare;
 
 /// How a loop decides which lanes go round again.
 struct Repetition<'e> {
@@ -192,24 +193,19 @@ impl Widener<'_> {
             }
             _ => (None, pattern, items),
         };
-        let (elements, borrowed) = self.array_elements(items);
+        let (elements, kind) = self.array_elements(items);
         let count = counter.map_or_else(|| code!(_), |counter| code!(#counter));
         let header = code!(for (#count, #item) in ::core::iter::Iterator::enumerate(#elements));
         self.repeat(each(header, true), |this| {
             counter
                 .into_iter()
                 .for_each(|counter| this.declare_uniform(counter));
-            let kind = if borrowed {
-                Kind::Borrowed
-            } else {
-                Kind::Varying
-            };
             this.destructure_as(kind, pattern, &item).bindings
         })
     }
 
-    /// An iterator over the lanes of an array's elements, and whether it yields them as `&mut`.
-    fn array_elements(&mut self, items: &Expr) -> (TokenStream, bool) {
+    /// An iterator over the lanes of an array's elements, and what it yields them as.
+    fn array_elements(&mut self, items: &Expr) -> (TokenStream, Kind) {
         let (array, borrowed) = match items {
             Expr::Reference(borrow) => (&*borrow.expr, borrow.mutability.is_some()),
             Expr::MethodCall(call) if call.method == "iter_mut" => (&*call.receiver, true),
@@ -220,23 +216,21 @@ impl Widener<'_> {
             Expr::MethodCall(call)
                 if matches!(bare(&call.receiver), Expr::Range(_) | Expr::MethodCall(_)) =>
             {
-                return (
-                    self.refuse(&call.method, "an iterator over an entity's values"),
-                    false,
-                );
+                let refused = self.refuse(&call.method, "an iterator over an entity's values");
+                return (refused, Kind::Varying);
             }
             _ => (items, self.kind_of(items) == Some(Kind::Borrowed)),
         };
-        let elements = if borrowed {
+        let (elements, kind) = if borrowed {
             let array = self.borrow(array);
-            code_at!(items.span() => &mut (#array).0)
+            (code_at!(items.span() => &mut (#array).0), Kind::Borrowed)
         } else {
             let array = self.read(array);
-            code_at!(items.span() => (#array).0)
+            (code_at!(items.span() => (#array).0), Kind::Varying)
         };
         (
             code!(::core::iter::IntoIterator::into_iter(#elements)),
-            borrowed,
+            kind,
         )
     }
 

@@ -3,8 +3,9 @@
 use proc_macro2::TokenStream;
 use syn::{Expr, ExprMethodCall};
 
-use super::analysis::{bare, jumps};
+use super::analysis::jumps;
 use super::widener::{Kind, Widener, support};
+use crate::syntax::{bare, is_variable};
 
 impl Widener<'_> {
     /// Whether `expr` is `tick.neighbours(..)` or `tick.enemies(..)`, with any `take`.
@@ -109,6 +110,6 @@ impl Widener<'_> {
     }
 
     pub(super) fn is_seen(&self, expr: &Expr) -> bool {
-        matches!(bare(expr), Expr::Path(path) if self.seen.iter().any(|name| path.path.is_ident(name)))
+        self.seen.iter().any(|name| is_variable(bare(expr), name))
     }
 }
