@@ -5,10 +5,7 @@ use std::cell::Cell;
 use std::sync::atomic::{AtomicU8, Ordering};
 
 use super::{AccessPhase, CHANGED, EntityInfo, Rule, Width, offset};
-use crate::lanes::{Isa, Mask, Word};
-
-/// The most lanes of any instruction set.
-const MAX_LANES: usize = 16;
+use crate::lanes::{Isa, MAX_LANES, Mask, Word};
 
 /// A place in a block.
 #[derive(Clone, Copy)]
@@ -57,8 +54,7 @@ impl<'a, W: Width> Cursor<'a, W> {
         if rule != Rule::Open {
             panic!("{}", self.info.refusal(column, rule));
         }
-        let mut lanes = [0; MAX_LANES];
-        Word::select(mask, new, old).store(&mut lanes);
+        let lanes = Word::select(mask, new, old).to_array();
         for (cell, lane) in self.cells(word).iter().zip(lanes) {
             cell.set(lane);
         }

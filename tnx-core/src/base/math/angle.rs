@@ -59,28 +59,30 @@ impl Angle {
     /// The nearest angle to any number of degrees.
     #[inline]
     pub const fn from_degrees(degrees: Fixed32) -> Self {
-        let numerator = DEGREE_STEP.0 as u64;
-        let denominator = DEGREE_STEP.1 as u64;
-        let size = degrees.to_bits().unsigned_abs() as u64;
-        Self::signed((size * numerator + denominator / 2) / denominator, degrees)
+        Self::from_bits(steps_of_degrees(degrees) as u32)
     }
 
     /// The angle of any number of radians, within one step of an angle.
     #[inline]
     pub const fn from_radians(radians: Fixed32) -> Self {
-        let size = radians.to_bits().unsigned_abs() as u64;
-        let turns = size * TWO_OVER_PI[0] as u64 + ((size * TWO_OVER_PI[1] as u64) >> 32);
-        Self::signed((turns + (1 << 15)) >> 16, radians)
+        Self::from_bits(steps_of_radians(radians) as u32)
     }
+}
 
-    #[inline(always)]
-    const fn signed(size: u64, sign: Fixed32) -> Self {
-        Self::from_bits(if sign.to_bits() < 0 {
-            size.wrapping_neg()
-        } else {
-            size
-        } as u32)
-    }
+/// The steps of an angle, before they wrap.
+#[inline]
+pub(super) const fn steps_of_degrees(degrees: Fixed32) -> i64 {
+    let numerator = DEGREE_STEP.0 as i64;
+    let denominator = DEGREE_STEP.1 as i64;
+    let steps = degrees.to_bits() as i64;
+    (steps.abs() * numerator + denominator / 2) / denominator * steps.signum()
+}
+
+#[inline]
+pub(super) const fn steps_of_radians(radians: Fixed32) -> i64 {
+    let size = radians.to_bits().unsigned_abs() as u64;
+    let turns = size * TWO_OVER_PI[0] as u64 + ((size * TWO_OVER_PI[1] as u64) >> 32);
+    ((turns + (1 << 15)) >> 16) as i64 * radians.to_bits().signum() as i64
 }
 
 #[lanewise]

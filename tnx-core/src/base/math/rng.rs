@@ -44,12 +44,11 @@ fn mix<I: Isa>(word: Word<I>) -> Word<I> {
 }
 
 mod sealed {
-    use crate::lanes::{Isa, Lane, Mask, Varying, Word};
+    use crate::lanes::{Isa, OrderedLanes, Varying, Word};
 
-    pub trait OneWord: Lane {
+    pub trait OneWord: OrderedLanes {
         fn word<I: Isa>(value: Varying<Self, I>) -> Word<I>;
         fn from_word<I: Isa>(word: Word<I>) -> Varying<Self, I>;
-        fn is_below<I: Isa>(a: Varying<Self, I>, b: Varying<Self, I>) -> Mask<I>;
     }
 }
 
@@ -73,11 +72,6 @@ macro_rules! random_range {
             #[inline(always)]
             fn from_word<I: Isa>(word: Word<I>) -> Varying<Self, I> {
                 Varying(word)
-            }
-
-            #[inline(always)]
-            fn is_below<I: Isa>(a: Varying<Self, I>, b: Varying<Self, I>) -> crate::lanes::Mask<I> {
-                crate::lanes::OrderedLanes::less(a, b)
             }
         }
     )*};
@@ -132,7 +126,7 @@ impl<I: Isa> Varying<Rng, I> {
     ) -> Varying<T, I> {
         let span = T::word(high)
             .wrapping_sub(T::word(low))
-            .only(T::is_below(low, high));
+            .only(T::less(low, high));
         T::from_word(T::word(low).wrapping_add(Long::product(self.next_u32().0, span).high()))
     }
 

@@ -6,7 +6,7 @@ use tnx_macros::lanewise;
 
 use super::{
     Angle, Fixed32,
-    angle::{DEGREE_STEP, TWO_OVER_PI},
+    angle::{DEGREE_STEP, TWO_OVER_PI, steps_of_degrees, steps_of_radians},
     fixed32::FRACTION,
     operators::operators,
 };
@@ -57,18 +57,13 @@ impl TurnRate {
     /// The nearest rate to so many degrees a second.
     #[inline]
     pub const fn from_degrees(degrees: Fixed32) -> Self {
-        let numerator = DEGREE_STEP.0 as i64;
-        let denominator = DEGREE_STEP.1 as i64;
-        let steps = degrees.to_bits() as i64;
-        Self::from_bits((steps.abs() * numerator + denominator / 2) / denominator * steps.signum())
+        Self::from_bits(steps_of_degrees(degrees))
     }
 
     /// So many radians a second, within a step.
     #[inline]
     pub const fn from_radians(radians: Fixed32) -> Self {
-        let size = radians.to_bits().unsigned_abs() as u64;
-        let turns = size * TWO_OVER_PI[0] as u64 + ((size * TWO_OVER_PI[1] as u64) >> 32);
-        Self::from_bits(((turns + (1 << 15)) >> 16) as i64 * radians.to_bits().signum() as i64)
+        Self::from_bits(steps_of_radians(radians))
     }
 
     /// The rate that covers `angle` in a second, the short way round.

@@ -82,7 +82,7 @@ impl Unclaimed {
         self.back - self.front
     }
 
-    /// Splits into what `hand` takes and what is left.
+    /// Splits into what `claimant` takes and what is left.
     fn split(self, claimant: Claimant, shares: u32) -> Option<(Range<u32>, Self)> {
         let count = match claimant {
             _ if self.len() == 0 => return None,
