@@ -9,7 +9,7 @@ use tnx::{Context, EntityId, Error, Fixed32, Result, TICK_RATE, Transform, Vec3}
 
 use crate::backend::Bodies;
 use crate::jolt::{ShapeSpec, vector};
-use crate::query::Cast;
+use crate::query::cast;
 use crate::state::Body;
 use crate::{Character, Collider, Filter, Impact, Outline, Push, RigidBody, obstacles};
 
@@ -142,16 +142,6 @@ fn convex(shape: &Collider) -> Result<Option<ShapeSpec>> {
         .map_err(|why| Error::Invalid(format!("a query cannot use this collider: {why}")))
 }
 
-fn ray(from: Vec3, to: Vec3, filter: Filter, finds_all: bool) -> Cast {
-    Cast {
-        shape: None,
-        from: Transform::at(from),
-        to,
-        filter,
-        finds_all,
-    }
-}
-
 fn request(
     context: &mut Context,
     entity: EntityId,
@@ -226,11 +216,11 @@ impl Physics for Context {
     }
 
     fn cast_ray(&self, from: Vec3, to: Vec3, filter: Filter) -> Option<Impact> {
-        ray(from, to, filter, false).run(self).pop()
+        cast(self, None, Transform::at(from), to, filter, false).pop()
     }
 
     fn cast_ray_all(&self, from: Vec3, to: Vec3, filter: Filter) -> Vec<Impact> {
-        ray(from, to, filter, true).run(self)
+        cast(self, None, Transform::at(from), to, filter, true)
     }
 
     fn cast_shape(
@@ -240,14 +230,7 @@ impl Physics for Context {
         to: Vec3,
         filter: Filter,
     ) -> Result<Option<Impact>> {
-        let cast = Cast {
-            shape: convex(shape)?,
-            from,
-            to,
-            filter,
-            finds_all: false,
-        };
-        Ok(cast.run(self).pop())
+        Ok(cast(self, convex(shape)?, from, to, filter, false).pop())
     }
 
     fn bodies_in(
@@ -256,14 +239,8 @@ impl Physics for Context {
         place: Transform,
         filter: Filter,
     ) -> Result<Vec<EntityId>> {
-        let cast = Cast {
-            shape: convex(shape)?,
-            from: place,
-            to: place.position,
-            filter,
-            finds_all: true,
-        };
-        let mut entities: Vec<_> = cast.run(self).iter().map(|impact| impact.entity).collect();
+        let impacts = cast(self, convex(shape)?, place, place.position, filter, true);
+        let mut entities: Vec<_> = impacts.iter().map(|impact| impact.entity).collect();
         entities.sort_unstable();
         Ok(entities)
     }

@@ -15,14 +15,14 @@ use tnx::{Angle, Context, EntityId, Quat, Transform};
 use crate::events::Report;
 use crate::jolt::{self, Motion, Pose};
 use crate::scan::{Columns, Scanner};
-use crate::solver::{Displaced, Edits, Mirror, Outcome, Run, Solver};
+use crate::solver::{Displaced, Edits, Outcome, Run, Solver};
 use crate::state::{Body, State};
 
 physics_backend::submit! {
     BackendInfo {
         wants: Columns::has_any,
         request: "tnx::Push",
-        check: |tables| tables.iter().try_for_each(Columns::check).and_then(|()| jolt::start().map(drop)),
+        check: |tables| tables.iter().try_for_each(Columns::check).and_then(|()| jolt::start()),
         make: |settings, tables| Box::new(Bodies::new(settings, tables)),
     }
 }
@@ -55,10 +55,9 @@ fn own(state: &Arc<dyn physics_backend::State>) -> Arc<State> {
 
 impl Bodies {
     fn new(settings: &Settings, tables: &[Table]) -> Self {
-        let started = jolt::start().expect("the builder has checked that Jolt starts");
         Self {
             state: Arc::default(),
-            solver: RefCell::new(Solver::new(Mirror::new(started, *settings))),
+            solver: RefCell::new(Solver::new(*settings)),
             scanner: Scanner::new(tables, settings.max_bodies),
             displaced: Displaced::default(),
             known: VecDeque::new(),

@@ -6,7 +6,7 @@ use tnx::host::Pool;
 use tnx::physics_backend::{Lane, Settings, State as _};
 use tnx::{Angle, EntityId, Fixed32, Quat, Transform, Vec3, fx};
 
-use crate::solver::{Edits, Mirror, Run, Solver};
+use crate::solver::{Edits, Run, Solver};
 use crate::state::{Declared, State};
 use crate::{Character, Collider, Joint, RigidBody, jolt};
 
@@ -68,7 +68,8 @@ fn simulate() -> Option<u64> {
         max_contacts: 256,
         ..Settings::default()
     };
-    let mut solver = Solver::new(Mirror::new(jolt::start().ok()?, settings));
+    jolt::start().ok()?;
+    let mut solver = Solver::new(settings);
     let mut state = Arc::<State>::default();
     let mut edits = scene();
     let pool = Pool::new(1).ok()?;

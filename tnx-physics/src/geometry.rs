@@ -9,7 +9,7 @@ use tnx::{Error, Field, Fixed32, Result, Terrain, Vec3};
 
 use crate::RANGE;
 use crate::decomposition::decompose;
-use crate::jolt::{SharedShape, check_corners, floats, vector};
+use crate::jolt::{SharedShape, check_corners, floats};
 use crate::limits::Checked;
 
 const MAX_TRIANGLES: usize = 1 << 20;
@@ -52,10 +52,10 @@ impl Registered {
         self.triangles.get_or_init(|| {
             let mut limit = 1024;
             loop {
-                let corners = self.shape.triangles(limit);
+                let triangles = self.shape.triangles(limit);
                 // Jolt gives them in batches, and leaves out a batch that might not fit.
-                if corners.len() < 2 * limit {
-                    return Vec::from_iter(corners.as_chunks().0.iter().map(|own| own.map(vector)));
+                if 3 * triangles.len() < 2 * limit {
+                    return triangles;
                 }
                 limit *= 8;
             }
@@ -72,7 +72,7 @@ enum Kind {
     Terrain,
 }
 
-fn refuse(name: &str, why: String) -> Result<Geometry> {
+fn refuse<T>(name: &str, why: String) -> Result<T> {
     Err(Error::Invalid(format!(
         "the geometry `{name}` cannot be used: {why}"
     )))
@@ -185,8 +185,7 @@ impl Geometry {
         let half = Fixed32::from_num(rows.max(columns) / 2);
         let lengths: Vec<Fixed32> = heights.iter().copied().chain([half]).collect();
         Self::register(name, Kind::HeightField, &lengths, &[columns as u32], || {
-            let heights: Vec<f32> = heights.iter().map(|height| height.to_num()).collect();
-            SharedShape::height_field(&heights, columns as u32)
+            SharedShape::height_field(heights, columns as u32)
         })
     }
 
@@ -209,13 +208,9 @@ impl Geometry {
         let registered = match geometry.registered() {
             Some(registered) => registered,
             None => {
-                let shape = match make() {
-                    Ok(shape) => shape,
-                    Err(why) => return refuse(name, why),
-                };
                 let new = Registered {
                     name: name.to_owned(),
-                    shape,
+                    shape: make().or_else(|why| refuse(name, why))?,
                     hash,
                     is_solid: matches!(kind, Kind::Hull | Kind::Decomposed),
                     reach,
@@ -252,7 +247,6 @@ impl Geometry {
             let heights = Vec::from_iter(terrain.points().map(|(point, _)| point.y));
             let lengths = [&[terrain.spacing()][..], &terrain.reach(), &heights].concat();
             let registered = Self::register(terrain.name(), Kind::Terrain, &lengths, &[], || {
-                let heights = Vec::from_iter(heights.iter().map(|height| height.to_num()));
                 SharedShape::height_field(&heights, terrain.size()[0])
             });
             registered.ok()?.registered()

@@ -4,7 +4,6 @@ use std::array::from_fn;
 
 use tnx::{Angle, EntityId, Fixed32, Quat, Transform, Vec3};
 
-use crate::jolt::vector;
 use crate::state::Body;
 use crate::{Collider, Shape};
 
@@ -74,16 +73,13 @@ fn lines(collider: &Collider) -> Option<Vec<[Vec3; 2]>> {
         Shape::Capsule => round(half.x, half.y - half.x, true),
         Shape::Cylinder => round(half.x, half.y, false),
         Shape::Custom => {
-            let corners = collider.geometry.find()?.shape.triangles(MAX_TRIANGLES);
+            let triangles = collider.geometry.find()?.shape.triangles(MAX_TRIANGLES);
             let scale = collider.scale();
-            let edges = corners
-                .as_chunks()
-                .0
-                .iter()
-                .flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
-            edges
-                .map(|ends| ends.map(|end| scaled(vector(end), scale)))
-                .collect()
+            let edges = triangles.iter().flat_map(|own| {
+                let [a, b, c] = own.map(|corner| scaled(corner, scale));
+                [[a, b], [b, c], [c, a]]
+            });
+            edges.collect()
         }
     })
 }

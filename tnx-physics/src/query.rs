@@ -65,63 +65,56 @@ pub struct Impact {
     pub normal: Vec3,
 }
 
-pub(crate) struct Cast {
-    /// `None` is a ray.
-    pub shape: Option<ShapeSpec>,
-    pub from: Transform,
-    pub to: Vec3,
-    pub filter: Filter,
-    pub finds_all: bool,
-}
-
-impl Cast {
-    /// The nearest impact, or with `finds_all` one for each body, nearest first.
-    pub fn run(&self, context: &Context) -> Vec<Impact> {
-        let physics = backend_of::<Bodies>(context);
-        let is_empty = self.shape.is_none() && self.from.position == self.to;
-        let Some(physics) = physics.filter(|physics| !is_empty && !physics.state.is_empty()) else {
-            return Vec::new();
-        };
-        let start = Pose::of(self.from);
-        let end = floats(self.to);
-        let query = Query {
-            start,
-            travel: [0, 1, 2].map(|axis| end[axis] - start.position[axis]),
-            mask: self.filter.mask,
-            without: entity(self.filter.ignored),
-            finds_sensors: self.filter.finds_sensors,
-            finds_all: self.finds_all,
-        };
-        let length = query
-            .travel
-            .iter()
-            .map(|along| along * along)
-            .sum::<f32>()
-            .sqrt();
-        let mut ignored = Vec::from_iter(
-            self.filter
-                .ignored
-                .and_then(|entity| physics.index_of(entity)),
-        );
-        let solver = &mut *physics.solver.borrow_mut();
-        let system = (solver.mirror).for_queries(&physics.state, &physics.displaced(context));
-        loop {
-            let hits = system.query(&query, self.shape.as_ref(), &ignored);
-            let impacts = hits.iter().filter_map(|hit| {
-                let entity = physics.state.bodies.get(hit.body)?.entity;
-                context.contains(entity).then(|| Impact {
-                    entity,
-                    distance: fixed(hit.fraction * length),
-                    point: vector(hit.point),
-                    normal: vector(hit.normal),
-                })
-            });
-            let impacts: Vec<Impact> = impacts.collect();
-            if self.finds_all || impacts.len() == hits.len() {
-                return impacts;
-            }
-            // The nearest has been despawned, and may hide another.
-            ignored.extend(hits.iter().map(|hit| hit.body));
+/// The nearest impact of a shape, or of a ray if there is none. With `finds_all` it gives one for each
+/// body, nearest first.
+pub(crate) fn cast(
+    context: &Context,
+    shape: Option<ShapeSpec>,
+    from: Transform,
+    to: Vec3,
+    filter: Filter,
+    finds_all: bool,
+) -> Vec<Impact> {
+    let physics = backend_of::<Bodies>(context);
+    let is_empty = shape.is_none() && from.position == to;
+    let Some(physics) = physics.filter(|physics| !is_empty && !physics.state.is_empty()) else {
+        return Vec::new();
+    };
+    let start = Pose::of(from);
+    let end = floats(to);
+    let query = Query {
+        start,
+        travel: [0, 1, 2].map(|axis| end[axis] - start.position[axis]),
+        mask: filter.mask,
+        without: entity(filter.ignored),
+        finds_sensors: filter.finds_sensors,
+        finds_all,
+    };
+    let length = query
+        .travel
+        .iter()
+        .map(|along| along * along)
+        .sum::<f32>()
+        .sqrt();
+    let mut ignored = Vec::from_iter(filter.ignored.and_then(|entity| physics.index_of(entity)));
+    let solver = &mut *physics.solver.borrow_mut();
+    let system = (solver.mirror).for_queries(&physics.state, &physics.displaced(context));
+    loop {
+        let hits = system.query(&query, shape.as_ref(), &ignored);
+        let impacts = hits.iter().filter_map(|hit| {
+            let entity = physics.state.bodies.get(hit.body)?.entity;
+            context.contains(entity).then(|| Impact {
+                entity,
+                distance: fixed(hit.fraction * length),
+                point: vector(hit.point),
+                normal: vector(hit.normal),
+            })
+        });
+        let impacts: Vec<Impact> = impacts.collect();
+        if finds_all || impacts.len() == hits.len() {
+            return impacts;
         }
+        // The nearest has been despawned, and may hide another.
+        ignored.extend(hits.iter().map(|hit| hit.body));
     }
 }

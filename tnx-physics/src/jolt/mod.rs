@@ -15,6 +15,6 @@ use joltc_sys as _;
 
 pub(crate) use self::plain::*;
 pub(crate) use self::shape::{SharedShape, check_corners};
-pub(crate) use self::start::{Started, start};
+pub(crate) use self::start::start;
 pub use self::system::{Live, live};
 pub(crate) use self::system::{Room, System, keep_hardest};

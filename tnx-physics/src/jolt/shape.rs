@@ -2,8 +2,10 @@
 
 use std::ffi::CStr;
 
+use tnx::{Fixed32, Vec3};
+
 use super::ffi::{self, Span};
-use super::plain::{Float3, ShapeKind, ShapeSpec};
+use super::plain::{Float3, ShapeKind, ShapeSpec, vector};
 use super::start::start;
 use crate::limits::Checked;
 
@@ -58,20 +60,21 @@ impl SharedShape {
         })
     }
 
-    pub fn height_field(heights: &[f32], columns: u32) -> Checked<Self> {
+    pub fn height_field(heights: &[Fixed32], columns: u32) -> Checked<Self> {
+        let heights: Vec<f32> = heights.iter().map(|height| height.to_num()).collect();
         // SAFETY: Jolt has started, and the shim reads only whole rows.
         Self::build(|reason| unsafe {
-            ffi::tnx_height_field(Span::of(heights), columns.max(1), reason)
+            ffi::tnx_height_field(Span::of(&heights), columns.max(1), reason)
         })
     }
 
-    /// The corners of its first triangles, up to about `limit`.
-    pub fn triangles(&self, limit: usize) -> Vec<Float3> {
+    /// Its first triangles, up to about `limit`.
+    pub fn triangles(&self, limit: usize) -> Vec<[Vec3; 3]> {
         let mut corners = vec![[0.0; 3]; 3 * limit];
         // SAFETY: the shape is alive, and the shim writes no more than the length given.
         let written = unsafe { ffi::tnx_triangles(self.0, corners.as_mut_ptr(), corners.len()) };
-        corners.truncate(written);
-        corners
+        let triangles = corners[..written].as_chunks().0;
+        triangles.iter().map(|own| own.map(vector)).collect()
     }
 }
 

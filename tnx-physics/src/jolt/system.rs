@@ -10,7 +10,7 @@ use tnx::physics_backend::Settings;
 use super::ffi::{self, Span};
 use super::{
     BodySpec, BodyState, Bounds, CharacterSpec, CharacterState, Float3, Hit, JointSpec, JointState,
-    Part, Pose, Query, ShapeSpec, Started, SweptBody, Touch, floats,
+    Part, Pose, Query, ShapeSpec, SweptBody, Touch, floats, start,
 };
 
 /// The most threads that Jolt can share a step among.
@@ -81,7 +81,8 @@ macro_rules! forward {
 }
 
 impl System {
-    pub fn new(_: Started, settings: &Settings, room: Room) -> Self {
+    pub fn new(settings: &Settings, room: Room) -> Self {
+        start().expect("the builder has checked that Jolt starts");
         let dt = settings.divisor as f32 / TICK_RATE as f32;
         let gravity = floats(settings.gravity);
         SYSTEMS.fetch_add(1, Relaxed);

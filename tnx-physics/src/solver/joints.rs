@@ -10,7 +10,7 @@ use super::step::{DeclaredJoint, Step};
 use crate::events::{JointBroken, Report};
 use crate::jolt::NO_BODY;
 use crate::limits::Checked;
-use crate::state::{JointRecord, Link, Mount, MountKind};
+use crate::state::{JointRecord, Link, Mount};
 
 impl Step<'_> {
     pub(super) fn edit_joints(&mut self, edits: &[(EntityId, Option<DeclaredJoint>)]) {
@@ -32,18 +32,13 @@ impl Step<'_> {
                 continue;
             };
             let kept = old.filter(|old| old.joint.has_grip_of(&joint) && joint.check().is_ok());
-            let (link, jolt) = kept.map_or((None, [0; _]), |old| (old.link, old.jolt));
-            records.insert(
+            let record = JointRecord {
                 entity,
-                JointRecord {
-                    entity,
-                    joint,
-                    link,
-                    jolt,
-                    breakable,
-                    is_broken: kept.is_some_and(|old| old.is_broken),
-                },
-            );
+                joint,
+                breakable,
+                ..kept.unwrap_or_default()
+            };
+            records.insert(entity, record);
         }
         let edited: Vec<EntityId> = edits.iter().map(|(entity, _)| *entity).collect();
         self.relink(records.into_values().collect(), &edited);
@@ -83,21 +78,16 @@ impl Step<'_> {
     fn link(&self, record: &JointRecord) -> Checked<Link> {
         record.joint.check()?;
         let find = |entity: EntityId| {
-            let found = self.directory.index_of(entity).and_then(|index| {
-                Some((index, self.next.live(index)?.declared.pose().transform()))
-            });
-            let found =
-                found.ok_or_else(|| format!("{entity:?} has been despawned, or has no body"))?;
-            match self.next.live(found.0).and_then(|body| body.declared.mount) {
-                Some(Mount {
-                    root,
-                    kind: MountKind::Part,
-                    ..
-                }) => Err(format!(
+            let index = self.directory.index_of(entity);
+            let (index, body) = (index.and_then(|index| Some((index, self.next.live(index)?))))
+                .ok_or_else(|| format!("{entity:?} has been despawned, or has no body"))?;
+            let part = body.declared.mount.filter(|_| body.declared.is_part());
+            if let Some(Mount { root, .. }) = part {
+                return Err(format!(
                     "{entity:?} is a part of {root:?}: tie that instead"
-                )),
-                _ => Ok(found),
+                ));
             }
+            Ok((index, body.declared.pose().transform()))
         };
         let body = find(record.joint.body.unwrap_or(record.entity))?;
         let other = record

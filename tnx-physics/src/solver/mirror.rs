@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tnx::physics_backend::Settings;
 
-use crate::jolt::{Pose, Room, Started, System};
+use crate::jolt::{Pose, Room, System};
 use crate::state::{Body, JointRecord, State, contact_room, contacts};
 
 /// The room for bodies that a system has at least.
@@ -14,9 +14,9 @@ const MIN_BODY_ROOM: u32 = 1024;
 /// Attached bodies, and where their entities have gone since the last step.
 pub(crate) type Displaced = Arc<[(u32, Pose)]>;
 
+#[derive(Default)]
 pub(crate) struct Mirror {
     pub settings: Settings,
-    started: Started,
     system: Option<System>,
     /// The state whose bodies and joints the system has.
     shown: Arc<State>,
@@ -92,14 +92,10 @@ fn bring(system: &mut System, from: &State, to: &State) {
 }
 
 impl Mirror {
-    pub fn new(started: Started, settings: Settings) -> Self {
+    pub fn new(settings: Settings) -> Self {
         Self {
             settings,
-            started,
-            system: None,
-            shown: Arc::default(),
-            has_contacts: false,
-            displaced: Arc::default(),
+            ..Self::default()
         }
     }
 
@@ -111,7 +107,7 @@ impl Mirror {
             self.discard();
             let bodies = room.bodies.max(MIN_BODY_ROOM).next_power_of_two();
             let room = Room { bodies, ..room };
-            self.system = Some(System::new(self.started, &self.settings, room));
+            self.system = Some(System::new(&self.settings, room));
         }
     }
 
@@ -165,6 +161,6 @@ impl Mirror {
 
     /// Drops Jolt, whatever it holds.
     pub fn discard(&mut self) {
-        *self = Self::new(self.started, self.settings);
+        *self = Self::new(self.settings);
     }
 }

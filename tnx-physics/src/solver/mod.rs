@@ -16,6 +16,7 @@ use std::sync::Arc;
 
 use tnx::TICK_RATE;
 use tnx::host::Pool;
+use tnx::physics_backend::Settings;
 
 pub(crate) use self::mirror::{Displaced, Mirror};
 pub(crate) use self::outcome::Outcome;
@@ -46,6 +47,7 @@ struct Attempt {
     is_retry: bool,
 }
 
+#[derive(Default)]
 pub(crate) struct Solver {
     pub mirror: Mirror,
     pub directory: Directory,
@@ -56,12 +58,10 @@ pub(crate) struct Solver {
 }
 
 impl Solver {
-    pub fn new(mirror: Mirror) -> Self {
+    pub fn new(settings: Settings) -> Self {
         Self {
-            mirror,
-            directory: Directory::default(),
-            steps: 0,
-            body_steps: 0,
+            mirror: Mirror::new(settings),
+            ..Self::default()
         }
     }
 

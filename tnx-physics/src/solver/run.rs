@@ -17,7 +17,6 @@ use crate::state::contacts::{self, Pair};
 const BODIES_PER_THREAD: usize = 24;
 
 /// What a step of Jolt's has done.
-#[derive(Default)]
 pub(super) struct Moved {
     /// The bodies that were awake at some time, in order.
     pub simulated: Vec<u32>,

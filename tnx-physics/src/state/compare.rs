@@ -92,10 +92,7 @@ impl physics_backend::State for State {
             + size_of_val(&self.origins[..])
     }
 
-    fn difference(
-        &self,
-        other: &dyn physics_backend::State,
-    ) -> Option<(String, String, [String; 2])> {
+    fn difference(&self, other: &dyn physics_backend::State) -> Option<Difference> {
         first_difference([self, (other as &dyn Any).downcast_ref()?])
     }
 }

@@ -64,53 +64,46 @@ pub(crate) fn without_swept(words: &[u32]) -> Box<[u32]> {
     [&words[..end], &NONE[3..]].concat().into()
 }
 
-struct Cursor<'a>(&'a [u32]);
+fn take_count(input: &mut &[u32]) -> Option<usize> {
+    let words = input.split_off(..2)?;
+    (words[1] == 0).then_some(words[0] as usize)
+}
 
-impl<'a> Cursor<'a> {
-    fn take(&mut self, words: usize) -> Option<&'a [u32]> {
-        self.0.split_off(..words)
-    }
+/// The sum of the squares of some floats, if they are tame.
+fn take_floats(input: &mut &[u32], count: usize) -> Option<f32> {
+    let words = input.split_off(..count)?;
+    let floats = words.iter().map(|word| f32::from_bits(*word));
+    Some(floats.map(|value| value * value).sum::<f32>()).filter(|sum| *sum < 1e30)
+}
 
-    fn count(&mut self) -> Option<usize> {
-        let words = self.take(2)?;
-        (words[1] == 0).then_some(words[0] as usize)
-    }
-
-    /// The sum of the squares of some floats, if they are tame.
-    fn floats(&mut self, count: usize) -> Option<f32> {
-        let floats = self.take(count)?.iter().map(|word| f32::from_bits(*word));
-        Some(floats.map(|value| value * value).sum::<f32>()).filter(|sum| *sum < 1e30)
-    }
-
-    fn manifold(&mut self, pair: &[u32]) -> Option<()> {
-        let key = self.take(4)?;
-        let points = self.take(1)?[0];
-        let is_sound = [key[0], key[2]] == pair
-            && (1..=MAX_POINTS).contains(&points)
-            && (0.5..2.0).contains(&self.floats(3)?);
-        is_sound.then_some(())?;
-        self.floats(points as usize * POINT_WORDS).map(drop)
-    }
+fn take_manifold(input: &mut &[u32], pair: &[u32]) -> Option<()> {
+    let key = input.split_off(..4)?;
+    let points = *input.split_off_first()?;
+    let is_sound = [key[0], key[2]] == pair
+        && (1..=MAX_POINTS).contains(&points)
+        && (0.5..2.0).contains(&take_floats(input, 3)?);
+    is_sound.then_some(())?;
+    take_floats(input, points as usize * POINT_WORDS).map(drop)
 }
 
 /// Whether the words fit a system with `room` for contacts, or `None` if they are not a contact cache.
 pub(crate) fn check(words: &[u32], room: usize) -> Option<bool> {
-    let mut input = Cursor(words.strip_prefix(&NONE[..1])?);
-    let pairs = input.count()?;
+    let input = &mut words.strip_prefix(&NONE[..1])?;
+    let pairs = take_count(input)?;
     let mut manifolds = 0;
     let mut last = None;
     for _ in 0..pairs {
-        let pair = input.take(2)?;
+        let pair = input.split_off(..2)?;
         (last.replace(pair) != Some(pair)).then_some(())?;
-        input.floats(3)?;
-        input.floats(3).filter(|turn| *turn < 1.001)?;
-        for _ in 0..input.count()? {
-            input.manifold(pair)?;
+        take_floats(input, 3)?;
+        take_floats(input, 3).filter(|turn| *turn < 1.001)?;
+        for _ in 0..take_count(input)? {
+            take_manifold(input, pair)?;
             manifolds += 1;
         }
     }
-    let swept = input.count()?;
-    input.take(4 * swept)?;
+    let swept = take_count(input)?;
+    input.split_off(..4 * swept)?;
     let fits = pairs <= room && manifolds + swept <= 2 * room + SPARE_MANIFOLDS;
-    input.0.is_empty().then_some(fits)
+    input.is_empty().then_some(fits)
 }

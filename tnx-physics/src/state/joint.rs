@@ -38,7 +38,7 @@ impl Link {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Field)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Field)]
 pub(crate) struct JointRecord {
     pub entity: EntityId,
     pub joint: Joint,
