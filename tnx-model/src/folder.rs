@@ -74,7 +74,7 @@ impl Folder {
 
     /// The name of each model file in it, in order.
     pub fn model_files(&self) -> Vec<String> {
-        let mut files = Vec::new();
+        let mut files = Vec::from_iter(self.embedded.keys().cloned());
         let mut folders = vec![String::new()];
         let mut room = MAX_ENTRIES;
         while let Some(folder) = folders.pop() {
@@ -84,17 +84,12 @@ impl Folder {
                 let name = format!("{folder}{}", entry.file_name().to_string_lossy());
                 if entry.path().is_dir() {
                     folders.push(name + "/");
-                } else if Mesh::split_name(&name).is_ok() {
+                } else {
                     files.push(name);
                 }
             }
         }
-        let embedded = self.embedded.keys();
-        files.extend(
-            embedded
-                .filter(|name| Mesh::split_name(name).is_ok())
-                .cloned(),
-        );
+        files.retain(|name| Mesh::split_name(name).is_ok());
         files.sort_unstable();
         files.dedup();
         files

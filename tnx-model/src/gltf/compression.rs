@@ -44,23 +44,19 @@ impl File {
     /// Reads a file, and decompresses it.
     pub fn open(folder: &Folder, name: &str, sources: &mut Sources) -> Read<Self> {
         let mut file = Self::read(folder, name, sources)?;
-        file.decompress(sources).map(|()| file)
-    }
-
-    fn decompress(&mut self, sources: &mut Sources) -> Read<()> {
-        for at in 0..self.root.buffer_views.len() {
-            let expanded = self.expand_view(at, sources);
+        for at in 0..file.root.buffer_views.len() {
+            let expanded = file.expand_view(at, sources);
             expanded.map_err(|cause| format!("buffer view {at} does not decompress: {cause}"))?;
         }
-        let mut meshes = std::mem::take(&mut self.root.meshes);
+        let mut meshes = std::mem::take(&mut file.root.meshes);
         for (at, mesh) in meshes.iter_mut().enumerate() {
             for primitive in &mut mesh.primitives {
-                let expanded = self.expand_primitive(primitive, sources);
+                let expanded = file.expand_primitive(primitive, sources);
                 expanded.map_err(|cause| format!("mesh {at} does not decompress: {cause}"))?;
             }
         }
-        self.root.meshes = meshes;
-        Ok(())
+        file.root.meshes = meshes;
+        Ok(file)
     }
 
     fn expand_view(&mut self, at: usize, sources: &mut Sources) -> Read<()> {

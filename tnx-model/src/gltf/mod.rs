@@ -16,6 +16,7 @@ mod rigging;
 use std::collections::BTreeSet;
 
 use glam::DMat4;
+use gltf::json::mesh::Primitive;
 use tnx_core::{Clip, Fixed32, Vec3};
 
 use crate::choice::Choice;
@@ -72,22 +73,15 @@ pub(crate) fn model(
         let transform = skin.as_ref().map_or_else(at_rest, |it| it.transform);
         materials.turn_to(&held.file);
         for patches in &mut levels {
-            each_finest(
-                &held.file,
-                &held.choice,
-                Some(transform),
-                &mut budget,
-                |primitive, mut patch| {
-                    if let Some((rigger, skin)) = rigger.as_mut().zip(skin.as_ref()) {
-                        rigger.bind_whole(skin, &mut patch);
-                    }
-                    patches
-                        .entry(materials.surface(primitive.material)?)
-                        .or_default()
-                        .append(&patch);
-                    Ok(())
-                },
-            )?;
+            for (primitive, own) in finest(&held.file, &held.choice)? {
+                let mut patch =
+                    primitive::read(&held.file, primitive, transform * own, &mut budget)?;
+                if let Some((rigger, skin)) = rigger.as_mut().zip(skin.as_ref()) {
+                    rigger.bind_whole(skin, &mut patch);
+                }
+                let surface = materials.surface(primitive.material)?;
+                patches.entry(surface).or_default().append(&patch);
+            }
         }
     }
 
@@ -116,35 +110,24 @@ pub(crate) fn model(
     Ok(model)
 }
 
-/// Reads each primitive of the finest level of the same, standing still.
-fn each_finest(
-    file: &File,
+/// Each primitive of the finest level of the same, and where it is when that stands still.
+fn finest<'a>(
+    file: &'a File,
     choice: &Choice<'_>,
-    above: Option<DMat4>,
-    budget: &mut Budget,
-    mut take: impl FnMut(&gltf::json::mesh::Primitive, Patch) -> Read<()>,
-) -> Read<()> {
+) -> Read<impl Iterator<Item = (&'a Primitive, DMat4)>> {
     let placed = nodes::walk(&file.root, choice)?.meshes;
-    let finest = placed.iter().filter_map(|mesh| mesh.level).min();
-    for mesh in placed.iter().filter(|mesh| mesh.is_in(finest)) {
-        let transform = above.map_or(mesh.transform, |above| above * mesh.transform);
-        for primitive in mesh.primitives {
-            take(
-                primitive,
-                primitive::read(file, primitive, transform, budget)?,
-            )?;
-        }
-    }
-    Ok(())
+    let level = placed.iter().filter_map(|mesh| mesh.level).min();
+    let meshes = placed.into_iter().filter(move |mesh| mesh.is_in(level));
+    Ok(meshes.flat_map(|mesh| mesh.primitives.iter().map(move |it| (it, mesh.transform))))
 }
 
 /// Its triangles.
 pub(crate) fn shape(file: &File, choice: &Choice<'_>) -> Read<Patch> {
     let mut shape = Patch::default();
-    each_finest(file, choice, None, &mut Budget::default(), |_, patch| {
-        shape.append(&patch);
-        Ok(())
-    })?;
+    let mut budget = Budget::default();
+    for (primitive, transform) in finest(file, choice)? {
+        shape.append(&primitive::read(file, primitive, transform, &mut budget)?);
+    }
     match shape.indices.is_empty() {
         true => Err(NO_TRIANGLES.to_owned()),
         false => Ok(shape),

@@ -1,6 +1,8 @@
 //! Walks a node tree, without recursion, to find where each mesh and light stands. Its arithmetic
 //! is plain `f64`, which gives the same bits on every CPU.
 
+use std::collections::BTreeSet;
+
 use glam::{DMat4, DQuat, DVec3, DVec4};
 use gltf::json::extensions::scene::khr_lights_punctual::Light;
 use gltf::json::mesh::Primitive;
@@ -114,14 +116,10 @@ pub(super) fn walk<'a>(root: &'a Root, choice: &Choice<'_>) -> Read<Scene<'a>> {
 }
 
 fn parentless(root: &Root) -> Vec<Index<Node>> {
-    let mut is_root = vec![true; root.nodes.len()];
-    for child in (root.nodes.iter()).flat_map(|node| node.children.iter().flatten()) {
-        if let Some(is_root) = is_root.get_mut(child.value()) {
-            *is_root = false;
-        }
-    }
-    let roots = (0..).zip(is_root).filter(|(_, is_root)| *is_root);
-    roots.map(|(at, _)| Index::new(at)).collect()
+    let lists = root.nodes.iter().filter_map(|node| node.children.as_ref());
+    let children = BTreeSet::from_iter(lists.flatten());
+    let nodes = (0..root.nodes.len() as u32).map(Index::new);
+    nodes.filter(|node| !children.contains(node)).collect()
 }
 
 /// A node's scale, rotation and translation. One that an animation moves has no matrix.

@@ -278,14 +278,9 @@ impl<'a> Rigger<'a> {
             Vec::from_iter(influences.into_iter().zip(morphs).map(|(mut own, morphs)| {
                 own.sort_by(|a, b| b.1.total_cmp(&a.1));
                 own.resize(4, (skin.joints[0], 0.0));
+                let share = |at: usize| (own[at].1 / own[0].1 * 255.0).round() as u8;
                 // The first is full, so that their sum is never zero.
-                let weights = [0, 1, 2, 3].map(|at| {
-                    if at == 0 {
-                        255
-                    } else {
-                        (own[at].1 / own[0].1 * 255.0).round() as u8
-                    }
-                });
+                let weights = [255, share(1), share(2), share(3)];
                 let [low, high] = [0, 2].map(|at| own[at].0 | own[at + 1].0 << 16);
                 let binding = self.rig.entries.len() as u32;
                 self.rig.entries.push([
