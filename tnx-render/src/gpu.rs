@@ -7,16 +7,16 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 use std::sync::{Arc, OnceLock, mpsc};
 
 use wgpu::util::DeviceExt;
+use wgpu::{BindingType, BufferBindingType};
 
 use crate::error::RenderError;
 
 pub(crate) const LONGEST_SIDE: u32 = wgpu::Limits::defaults().max_texture_dimension_2d;
 
-pub(crate) const UNIFORM: wgpu::BufferBindingType = wgpu::BufferBindingType::Uniform;
-pub(crate) const READ: wgpu::BufferBindingType =
-    wgpu::BufferBindingType::Storage { read_only: true };
-pub(crate) const WRITE: wgpu::BufferBindingType =
-    wgpu::BufferBindingType::Storage { read_only: false };
+pub(crate) const UNIFORM: BindingType = buffer_binding(BufferBindingType::Uniform);
+pub(crate) const READ: BindingType = buffer_binding(BufferBindingType::Storage { read_only: true });
+pub(crate) const WRITE: BindingType =
+    buffer_binding(BufferBindingType::Storage { read_only: false });
 
 pub(crate) struct Gpu {
     pub instance: wgpu::Instance,
@@ -181,21 +181,11 @@ impl Gpu {
         })
     }
 
-    /// A layout of buffers, numbered from zero.
-    pub fn bindings(
-        &self,
-        visibility: wgpu::ShaderStages,
-        types: &[wgpu::BufferBindingType],
-    ) -> wgpu::BindGroupLayout {
-        let types: Vec<_> = types.iter().copied().map(buffer_binding).collect();
-        self.layout(visibility, &types)
-    }
-
     /// A layout of any resources, numbered from zero.
     pub fn layout(
         &self,
         visibility: wgpu::ShaderStages,
-        types: &[wgpu::BindingType],
+        types: &[BindingType],
     ) -> wgpu::BindGroupLayout {
         let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
             binding,
@@ -244,15 +234,16 @@ impl Gpu {
         })
     }
 
+    /// With no `layout`, it has one of its own that holds just what the shader uses.
     pub fn compute_pipeline(
         &self,
         module: &wgpu::ShaderModule,
         entry: &str,
-        bindings: &wgpu::BindGroupLayout,
+        layout: Option<&wgpu::PipelineLayout>,
     ) -> wgpu::ComputePipeline {
         (self.device).create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(entry),
-            layout: Some(&self.pipeline_layout(&[Some(bindings)])),
+            layout,
             module,
             entry_point: Some(entry),
             compilation_options: Default::default(),
@@ -311,16 +302,16 @@ pub(crate) fn over(view: &wgpu::TextureView) -> Option<wgpu::RenderPassColorAtta
     })
 }
 
-pub(crate) fn buffer_binding(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
-    wgpu::BindingType::Buffer {
+const fn buffer_binding(ty: BufferBindingType) -> BindingType {
+    BindingType::Buffer {
         ty,
         has_dynamic_offset: false,
         min_binding_size: None,
     }
 }
 
-pub(crate) fn texture_binding(sample_type: wgpu::TextureSampleType) -> wgpu::BindingType {
-    wgpu::BindingType::Texture {
+pub(crate) fn texture_binding(sample_type: wgpu::TextureSampleType) -> BindingType {
+    BindingType::Texture {
         sample_type,
         view_dimension: wgpu::TextureViewDimension::D2,
         multisampled: false,

@@ -36,12 +36,8 @@ fn custom_surface(input: MaterialInput, spot: Spot) -> Spot {
 }";
 
 fn defines(material: &str, function: &str) -> bool {
-    let code = material.lines().flat_map(|line| {
-        line.split("//")
-            .next()
-            .unwrap_or_default()
-            .split_whitespace()
-    });
+    let lines = material.lines().filter_map(|line| line.split("//").next());
+    let code = lines.flat_map(str::split_whitespace);
     Vec::from_iter(code).join(" ").contains(function)
 }
 

@@ -26,13 +26,6 @@ pub(crate) struct OutputFrame {
 }
 
 impl Output {
-    pub fn format(&self) -> wgpu::TextureFormat {
-        match self {
-            Self::Offscreen(_) => Picture::FORMAT,
-            Self::Window(window) => window.config.format.add_srgb_suffix(),
-        }
-    }
-
     /// Lets go of what belongs to the old device, and opens another.
     pub fn reopen(&mut self) -> Result<Gpu, RenderError> {
         match self {
@@ -68,7 +61,7 @@ impl Output {
             Self::Window(window) => {
                 let texture = window.acquire(gpu, size)?;
                 let descriptor = wgpu::TextureViewDescriptor {
-                    format: Some(self.format()),
+                    format: Some(window.config.format.add_srgb_suffix()),
                     ..Default::default()
                 };
                 Ok(texture.map(|texture| OutputFrame {
@@ -82,6 +75,11 @@ impl Output {
 
 pub(crate) fn size_of_view(view: &wgpu::TextureView) -> [u32; 2] {
     [view.texture().width(), view.texture().height()]
+}
+
+/// That of a view to draw on, which is sRGB even where a window's texture is not.
+pub(crate) fn format_of_view(view: &wgpu::TextureView) -> wgpu::TextureFormat {
+    view.texture().format().add_srgb_suffix()
 }
 
 pub(crate) struct WindowSurface {

@@ -4,17 +4,17 @@ use tnx_core::host::Pool;
 
 use crate::gpu::Gpu;
 use crate::meshes::Meshes;
-use crate::output::size_of_view;
+use crate::output::{format_of_view, size_of_view};
 use crate::passes::{Canvas, DrawInput, Passes, Quality};
 use crate::scene_params::SceneParams;
-use crate::ui::Painter;
+use crate::ui::{Overlay, Painter};
 use crate::upload::Uploader;
 
 pub(super) struct Graphics {
     pub uploader: Uploader,
     pub meshes: Meshes,
     pub passes: Passes,
-    pub ui: Painter,
+    ui: Painter,
     /// That of the live frames.
     canvas: Option<Canvas>,
     in_flight: Option<wgpu::SubmissionIndex>,
@@ -35,47 +35,36 @@ impl Graphics {
         }
     }
 
-    /// Draws a live frame, and returns the number of draw calls.
-    pub fn draw_live(
+    /// Draws the scene and then the UI, and returns the scene's number of draw calls. A still is drawn
+    /// at full quality, with every entity at its right place.
+    pub fn draw(
         &mut self,
         commands: &mut wgpu::CommandEncoder,
-        params: &SceneParams,
-        (picture, format): (&wgpu::TextureView, wgpu::TextureFormat),
+        mut params: SceneParams,
+        overlay: &Overlay,
+        picture: &wgpu::TextureView,
+        is_still: bool,
     ) -> u32 {
         let gpu = &self.gpu;
-        let size = size_of_view(picture);
-        let quality = if gpu.is_software() {
-            Quality::QUICK
-        } else {
-            Quality::FULL
+        let (canvas, quality) = match is_still {
+            true => (&mut None, Quality::FULL),
+            false if gpu.is_software() => (&mut self.canvas, Quality::QUICK),
+            false => (&mut self.canvas, Quality::FULL),
         };
-        self.canvas.take_if(|old| old.size() != size);
-        let canvas = (self.canvas).get_or_insert_with(|| Canvas::new(gpu, size, format, quality));
-        let input = DrawInput {
-            params,
-            instances: self.uploader.instances(),
-            table: &self.meshes.table,
-        };
-        self.passes.paint(gpu, commands, input, canvas, picture)
-    }
-
-    /// Draws at full quality, with every entity at its right place.
-    pub fn draw_still(
-        &mut self,
-        commands: &mut wgpu::CommandEncoder,
-        params: &SceneParams,
-        picture: &wgpu::TextureView,
-    ) {
         let size = size_of_view(picture);
-        let format = picture.texture().format();
-        let mut canvas = Canvas::new(&self.gpu, size, format, Quality::FULL);
+        canvas.take_if(|old| old.size() != size);
+        let canvas =
+            canvas.get_or_insert_with(|| Canvas::new(gpu, size, format_of_view(picture), quality));
+        self.meshes.light(&mut params);
         let mut input = DrawInput {
-            params,
+            params: &params,
             instances: self.uploader.instances(),
             table: &self.meshes.table,
         };
-        input.instances.has_offsets = false;
-        (self.passes).paint(&self.gpu, commands, input, &mut canvas, picture);
+        input.instances.has_offsets &= !is_still;
+        let draw_calls = self.passes.paint(gpu, commands, input, canvas, picture);
+        self.ui.draw(gpu, commands, overlay, picture);
+        draw_calls
     }
 
     /// Submits `commands`, and returns the submission before them.

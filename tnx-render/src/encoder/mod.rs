@@ -202,17 +202,10 @@ impl Encoder {
         if let Ok(Some(output_frame)) = &output_frame {
             let _span = tracing::trace_span!("draw").entered();
             let blend = self.timeline.blend(self.time);
-            let mut params = self.settings.scene_params(blend, &self.camera, self.size);
+            let params = self.settings.scene_params(blend, &self.camera, self.size);
             graphics.meshes.prepare(&graphics.gpu, &self.models);
-            graphics.meshes.light(&mut params);
-            let target = (&output_frame.view, self.output.format());
-            stats.draw_calls = graphics.draw_live(&mut commands, &params, target);
-            (graphics.ui).draw(
-                &graphics.gpu,
-                &mut commands,
-                &self.overlay,
-                &output_frame.view,
-            );
+            let picture = &output_frame.view;
+            stats.draw_calls = graphics.draw(&mut commands, params, &self.overlay, picture, false);
             (stats.drawn, stats.blend) = (true, blend.fraction);
             stats.pass_ms = graphics.passes.times();
         }
@@ -261,12 +254,8 @@ impl Encoder {
         graphics.meshes.prepare(&graphics.gpu, &self.models);
 
         let picture = Picture::new(&graphics.gpu, self.size);
-        let mut params = self
-            .settings
-            .scene_params(Blend::NEWEST, &self.camera, self.size);
-        graphics.meshes.light(&mut params);
-        graphics.draw_still(&mut commands, &params, &picture.view);
-        (graphics.ui).draw(&graphics.gpu, &mut commands, &self.overlay, &picture.view);
+        let params = (self.settings).scene_params(Blend::NEWEST, &self.camera, self.size);
+        graphics.draw(&mut commands, params, &self.overlay, &picture.view, true);
         graphics.submit(commands);
         picture.read(&graphics.gpu)
     }

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use tnx_model::{Alpha, Sampling, Surface, Wrap};
 use wgpu::util::{DeviceExt, TextureDataOrder};
 
-use crate::gpu::{Gpu, READ, UNIFORM, buffer_binding, plain_texture, texture_binding};
+use crate::gpu::{Gpu, READ, UNIFORM, plain_texture, texture_binding};
 use crate::models::Mipmaps;
 
 /// As `Map` in `surface.wgsl`.
@@ -73,12 +73,7 @@ impl Surfaces {
     pub(super) fn new(gpu: &Gpu) -> Self {
         let texture = texture_binding(wgpu::TextureSampleType::Float { filterable: true });
         let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-        let types = [
-            vec![buffer_binding(UNIFORM)],
-            [texture, sampler].repeat(5),
-            vec![buffer_binding(READ)],
-        ]
-        .concat();
+        let types = [vec![UNIFORM], [texture, sampler].repeat(5), vec![READ]].concat();
         let white = Mipmaps {
             size: [1, 1],
             levels: 1,

@@ -11,6 +11,7 @@ use tnx_model::{Folder, Model, ModelError};
 use super::mipmaps::Mipmaps;
 
 /// A model with its images decoded.
+#[derive(Default)]
 pub(crate) struct Loaded {
     pub model: Model,
     pub images: Vec<Mipmaps>,
@@ -20,11 +21,9 @@ pub(crate) struct Loaded {
 
 impl Loaded {
     fn plain(model: Model) -> Arc<Self> {
-        let images = Vec::new();
         Arc::new(Self {
             model,
-            images,
-            material: None,
+            ..Self::default()
         })
     }
 

@@ -2,7 +2,6 @@
 
 use wgpu::{TextureFormat as Format, TextureUsages as Usage, TextureView};
 
-use super::pipelines::Job;
 use crate::gpu::Gpu;
 
 const FORMAT: Format = Format::Rgba16Float;
@@ -42,23 +41,16 @@ impl Bloom {
         (self.levels.len() as f32).recip()
     }
 
-    /// Each pass's job, source and target. The last draws on `picture`.
+    /// Each pass's entry point, source and target. The last draws on `picture`.
     pub fn passes<'a>(
         &'a self,
         picture: &'a TextureView,
-        format: Format,
-    ) -> impl Iterator<Item = (Job, &'a TextureView, &'a TextureView)> {
+    ) -> impl Iterator<Item = (&'static str, &'a TextureView, &'a TextureView)> {
         let pairs = || self.levels.array_windows();
-        let down = pairs().map(|[large, small]| (Job::Bloom("down", FORMAT, false), large, small));
-        let up = pairs()
-            .rev()
-            .map(|[large, small]| (Job::Bloom("up", FORMAT, true), small, large));
-        let first = (
-            Job::Bloom("extract", FORMAT, false),
-            &self.scene,
-            &self.levels[0],
-        );
-        let last = (Job::Bloom("mixed", format, false), &self.levels[0], picture);
+        let down = pairs().map(|[large, small]| ("down", large, small));
+        let up = pairs().rev().map(|[large, small]| ("up", small, large));
+        let first = ("extract", &self.scene, &self.levels[0]);
+        let last = ("mixed", &self.levels[0], picture);
         std::iter::once(first).chain(down).chain(up).chain([last])
     }
 }

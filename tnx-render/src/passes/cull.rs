@@ -7,7 +7,7 @@ use wgpu::BufferUsages as Usage;
 use super::formats::{COLUMNS, SCENE, WORKGROUP_SLOTS};
 use crate::gpu::{Gpu, READ, UNIFORM, WRITE};
 use crate::meshes::Table;
-use crate::upload::{Instances, Layout};
+use crate::upload::Instances;
 
 /// The size of `Visible` in `scene.wgsl`.
 pub(super) const VISIBLE_BYTES: u64 = 48;
@@ -17,35 +17,15 @@ pub(super) struct Cull {
     predicate: wgpu::ComputePipeline,
     allot: wgpu::ComputePipeline,
     compact: wgpu::ComputePipeline,
-    lists: Lists,
-}
-
-/// The buffers that are as long as an instance buffer.
-struct Lists {
-    layout: Layout,
-    tickets: wgpu::Buffer,
-    visible: wgpu::Buffer,
-}
-
-impl Lists {
-    fn new(gpu: &Gpu, layout: Layout) -> Self {
-        let slots = layout.slots() as u64;
-        Self {
-            layout,
-            tickets: gpu.buffer("tickets", slots * 12, Usage::STORAGE),
-            visible: gpu.buffer(
-                "visible",
-                slots * VISIBLE_BYTES,
-                Usage::STORAGE | Usage::COPY_SRC,
-            ),
-        }
-    }
+    /// These two are as long as an instance buffer.
+    pub tickets: wgpu::Buffer,
+    pub visible: wgpu::Buffer,
 }
 
 impl Cull {
     pub fn new(gpu: &Gpu) -> Self {
         let types = [UNIFORM, READ, READ, WRITE, WRITE, WRITE, WRITE, READ, READ];
-        let bindings = gpu.bindings(wgpu::ShaderStages::COMPUTE, &types);
+        let bindings = gpu.layout(wgpu::ShaderStages::COMPUTE, &types);
         let sources = [
             SCENE,
             COLUMNS,
@@ -53,21 +33,16 @@ impl Cull {
             include_str!("cull.wgsl"),
         ];
         let module = gpu.shader("cull", &sources);
+        let layout = gpu.pipeline_layout(&[Some(&bindings)]);
+        let [tickets, visible] = lists(gpu, BLOCK_SLOTS as u64);
         Self {
-            predicate: gpu.compute_pipeline(&module, "predicate", &bindings),
-            allot: gpu.compute_pipeline(&module, "allot", &bindings),
-            compact: gpu.compute_pipeline(&module, "compact", &bindings),
+            predicate: gpu.compute_pipeline(&module, "predicate", Some(&layout)),
+            allot: gpu.compute_pipeline(&module, "allot", Some(&layout)),
+            compact: gpu.compute_pipeline(&module, "compact", Some(&layout)),
             bindings,
-            lists: Lists::new(gpu, Layout { pages: 1 }),
+            tickets,
+            visible,
         }
-    }
-
-    pub fn visible(&self) -> &wgpu::Buffer {
-        &self.lists.visible
-    }
-
-    pub fn tickets(&self) -> &wgpu::Buffer {
-        &self.lists.tickets
     }
 
     pub fn record(
@@ -78,17 +53,18 @@ impl Cull {
         instances: Instances<'_>,
         table: &Table,
     ) {
-        if self.lists.layout != instances.layout {
-            self.lists = Lists::new(gpu, instances.layout);
+        let slots = instances.layout.slots() as u64;
+        if self.visible.size() != slots * VISIBLE_BYTES {
+            [self.tickets, self.visible] = lists(gpu, slots);
         }
         let buffers = [
             view,
             instances.newest,
             instances.previous,
-            &self.lists.tickets,
+            &self.tickets,
             &table.buckets,
             &table.draws,
-            &self.lists.visible,
+            &self.visible,
             instances.offsets,
             &table.rows,
         ];
@@ -103,4 +79,13 @@ impl Cull {
             pass.dispatch_workgroups(groups, 1, 1);
         }
     }
+}
+
+/// The tickets and the visible list.
+fn lists(gpu: &Gpu, slots: u64) -> [wgpu::Buffer; 2] {
+    let readable = Usage::STORAGE | Usage::COPY_SRC;
+    [
+        gpu.buffer("tickets", slots * 12, Usage::STORAGE),
+        gpu.buffer("visible", slots * VISIBLE_BYTES, readable),
+    ]
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use wgpu::{BlendComponent, BlendFactor, CompareFunction, ShaderStages, TextureSampleType};
 
 use super::formats::{DEPTH_FORMAT, SCENE, UNCOVERED_FORMAT, WEIGHTED_FORMAT};
-use crate::gpu::{Gpu, READ, UNIFORM, buffer_binding, texture_binding};
+use crate::gpu::{Gpu, READ, UNIFORM, texture_binding};
 use crate::meshes::{Coverage, Shading, Style, Table};
 
 /// A target's format and samples a pixel.
@@ -19,8 +19,17 @@ pub(super) enum Job {
     Sky(Target),
     Composite(wgpu::TextureFormat),
     Particles(Target),
-    /// An entry point of `bloom.wgsl`, and whether it adds to its target.
-    Bloom(&'static str, wgpu::TextureFormat, bool),
+    /// An entry point of `bloom.wgsl`. Only `up` adds to its target.
+    Bloom(&'static str, wgpu::TextureFormat),
+}
+
+impl Job {
+    fn style(self) -> Option<Style> {
+        match self {
+            Self::Shadow(style) | Self::Surface(style, _) => Some(style),
+            _ => None,
+        }
+    }
 }
 
 pub(super) struct Pipelines {
@@ -41,19 +50,16 @@ struct PipelineDesc<'a> {
     module: wgpu::ShaderModule,
     groups: Vec<Option<&'a wgpu::BindGroupLayout>>,
     vertex: &'a str,
-    constants: Vec<(&'a str, f64)>,
-    buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
     fragment: Option<&'a str>,
     targets: Vec<Option<wgpu::ColorTargetState>>,
     cull_mode: Option<wgpu::Face>,
-    front_face: wgpu::FrontFace,
     depth: Option<wgpu::DepthStencilState>,
     samples: u32,
 }
 
 impl Pipelines {
     pub fn new(gpu: &Gpu, surface: &wgpu::BindGroupLayout) -> Self {
-        let scene = gpu.bindings(
+        let scene = gpu.layout(
             ShaderStages::VERTEX_FRAGMENT,
             &[UNIFORM, READ, READ, READ, READ, READ],
         );
@@ -63,7 +69,7 @@ impl Pipelines {
             multisampled: false,
         };
         let lighting = [
-            buffer_binding(UNIFORM),
+            UNIFORM,
             depths,
             wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
             depths,
@@ -73,7 +79,7 @@ impl Pipelines {
             texture_binding(TextureSampleType::Float { filterable: true }),
             texture_binding(TextureSampleType::Float { filterable: true }),
             wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
-            buffer_binding(UNIFORM),
+            UNIFORM,
         ];
         Self {
             scene,
@@ -81,7 +87,7 @@ impl Pipelines {
             composite: gpu.layout(ShaderStages::FRAGMENT, &[layer; 2]),
             surface: surface.clone(),
             bloom: gpu.layout(ShaderStages::FRAGMENT, &bloom),
-            bursts: gpu.bindings(ShaderStages::VERTEX, &[UNIFORM, READ]),
+            bursts: gpu.layout(ShaderStages::VERTEX, &[UNIFORM, READ]),
             module: gpu.shader("draw", &[&crate::material::whole_source("")]),
             built: HashMap::new(),
         }
@@ -97,7 +103,7 @@ impl Pipelines {
         if !self.built.contains_key(&job) {
             let mut desc = self.desc(gpu, job);
             desc.module = material.cloned().unwrap_or(desc.module);
-            let pipeline = desc.build(gpu);
+            let pipeline = desc.build(gpu, job.style());
             self.built.insert(job, pipeline);
         }
         &self.built[&job]
@@ -105,42 +111,20 @@ impl Pipelines {
 
     /// Drops those of the materials that `table` no longer has, as each edit makes a new one.
     pub fn prune(&mut self, table: &Table) {
-        let is_used = |style: &Style| {
-            table
-                .calls
-                .iter()
-                .any(|call| call.style.material == style.material)
-        };
-        self.built.retain(|job, _| match job {
-            Job::Shadow(style) | Job::Surface(style, _) => {
-                style.material.is_none() || is_used(style)
-            }
-            _ => true,
-        });
+        let is_used = |own| table.calls.iter().any(|it| it.style.material == Some(own));
+        let material = |job: &Job| job.style()?.material;
+        self.built
+            .retain(|job, _| material(job).is_none_or(is_used));
     }
 
     fn desc(&self, gpu: &Gpu, job: Job) -> PipelineDesc<'_> {
-        const BUFFERS: &[Option<wgpu::VertexBufferLayout<'static>>] =
-            &[Some(Table::RANGE_LAYOUT), Some(Table::VERTEX_LAYOUT)];
-        let buffers = |style: Style| &BUFFERS[..if style.is_cubes { 1 } else { 2 }];
         let base = PipelineDesc {
             module: self.module.clone(),
             groups: vec![Some(&self.scene), Some(&self.surface), Some(&self.lighting)],
-            vertex: "",
-            constants: match job {
-                Job::Shadow(style) | Job::Surface(style, _) => {
-                    vec![
-                        ("IS_RIGGED", style.is_rigged.into()),
-                        ("HAS_MATERIAL", style.material.is_some().into()),
-                    ]
-                }
-                _ => Vec::new(),
-            },
-            buffers: &[],
-            fragment: None,
+            vertex: "vertex",
+            fragment: Some("fragment"),
             targets: Vec::new(),
             cull_mode: None,
-            front_face: wgpu::FrontFace::Ccw,
             depth: None,
             samples: 1,
         };
@@ -156,10 +140,8 @@ impl Pipelines {
                 PipelineDesc {
                     groups: vec![Some(&self.scene), Some(&self.surface)],
                     vertex,
-                    buffers: buffers(style),
                     fragment,
                     cull_mode: style.casts_from_back.then_some(wgpu::Face::Front),
-                    front_face: front_face(style),
                     depth: Some(depth),
                     ..base
                 }
@@ -177,7 +159,6 @@ impl Pipelines {
                 };
                 PipelineDesc {
                     vertex,
-                    buffers: buffers(style),
                     fragment: Some(fragment),
                     targets: match is_see_through {
                         true => vec![
@@ -193,7 +174,6 @@ impl Pipelines {
                     // Mirroring flips a cube's winding, so its faces cannot be culled by it.
                     cull_mode: (!style.is_cubes && !style.is_double_sided)
                         .then_some(wgpu::Face::Back),
-                    front_face: front_face(style),
                     depth: Some(depth(CompareFunction::Greater, !is_see_through)),
                     samples,
                     ..base
@@ -211,8 +191,6 @@ impl Pipelines {
             Job::Particles((format, samples)) => PipelineDesc {
                 module: gpu.shader("particles", &[SCENE, include_str!("particles.wgsl")]),
                 groups: vec![Some(&self.bursts)],
-                vertex: "vertex",
-                fragment: Some("fragment"),
                 targets: vec![Some(wgpu::ColorTargetState {
                     format,
                     blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
@@ -222,22 +200,19 @@ impl Pipelines {
                 samples,
                 ..base
             },
-            Job::Bloom(fragment, format, adds) => PipelineDesc {
+            Job::Bloom(fragment, format) => PipelineDesc {
                 module: gpu.shader("bloom", &[include_str!("bloom.wgsl")]),
                 groups: vec![Some(&self.bloom)],
-                vertex: "vertex",
                 fragment: Some(fragment),
-                targets: vec![match adds {
-                    true => blended(format, BlendFactor::One, BlendFactor::One),
-                    false => Some(format.into()),
+                targets: vec![match fragment {
+                    "up" => blended(format, BlendFactor::One, BlendFactor::One),
+                    _ => Some(format.into()),
                 }],
                 ..base
             },
             Job::Composite(format) => PipelineDesc {
                 module: gpu.shader("composite", &[include_str!("composite.wgsl")]),
                 groups: vec![Some(&self.composite)],
-                vertex: "vertex",
-                fragment: Some("fragment"),
                 targets: vec![Some(wgpu::ColorTargetState {
                     format,
                     blend: Some(wgpu::BlendState::ALPHA_BLENDING),
@@ -246,13 +221,6 @@ impl Pipelines {
                 ..base
             },
         }
-    }
-}
-
-fn front_face(style: Style) -> wgpu::FrontFace {
-    match style.is_mirrored {
-        true => wgpu::FrontFace::Cw,
-        false => wgpu::FrontFace::Ccw,
     }
 }
 
@@ -286,9 +254,18 @@ fn blended(
 }
 
 impl PipelineDesc<'_> {
-    fn build(self, gpu: &Gpu) -> wgpu::RenderPipeline {
+    /// Only one with a `style` draws meshes, and so has vertex buffers and constants.
+    fn build(self, gpu: &Gpu, style: Option<Style>) -> wgpu::RenderPipeline {
+        let buffers = [Some(Table::RANGE_LAYOUT), Some(Table::VERTEX_LAYOUT)];
+        let buffers = &buffers[..style.map_or(0, |style| if style.is_cubes { 1 } else { 2 })];
+        let constants = style.map(|style| {
+            [
+                ("IS_RIGGED", f64::from(style.is_rigged)),
+                ("HAS_MATERIAL", f64::from(style.material.is_some())),
+            ]
+        });
         let options = wgpu::PipelineCompilationOptions {
-            constants: &self.constants,
+            constants: constants.as_slice().as_flattened(),
             ..Default::default()
         };
         let layout = gpu.pipeline_layout(&self.groups);
@@ -299,11 +276,14 @@ impl PipelineDesc<'_> {
                 module: &self.module,
                 entry_point: Some(self.vertex),
                 compilation_options: options.clone(),
-                buffers: self.buffers,
+                buffers,
             },
             primitive: wgpu::PrimitiveState {
                 cull_mode: self.cull_mode,
-                front_face: self.front_face,
+                front_face: match style.is_some_and(|style| style.is_mirrored) {
+                    true => wgpu::FrontFace::Cw,
+                    false => wgpu::FrontFace::Ccw,
+                },
                 ..Default::default()
             },
             depth_stencil: self.depth,

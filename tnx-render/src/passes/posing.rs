@@ -4,7 +4,7 @@ use tnx_core::publish::BLOCK_SLOTS;
 use wgpu::BufferUsages as Usage;
 
 use super::formats::{COLUMNS, SCENE, WORKGROUP_SLOTS};
-use crate::gpu::{Gpu, READ, UNIFORM, WRITE};
+use crate::gpu::Gpu;
 use crate::upload::Instances;
 
 /// The size of `Pose` in `scene.wgsl`.
@@ -15,7 +15,6 @@ const MAX_POSED_PAGES: usize =
     (wgpu::Limits::defaults().max_storage_buffer_binding_size / POSE_BYTES) as usize / BLOCK_SLOTS;
 
 pub(super) struct Posing {
-    bindings: wgpu::BindGroupLayout,
     pipeline: Option<wgpu::ComputePipeline>,
     pub poses: wgpu::Buffer,
 }
@@ -23,10 +22,6 @@ pub(super) struct Posing {
 impl Posing {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
-            bindings: gpu.bindings(
-                wgpu::ShaderStages::COMPUTE,
-                &[UNIFORM, READ, READ, READ, WRITE],
-            ),
             pipeline: None,
             poses: gpu.buffer("poses", POSE_BYTES, Usage::STORAGE),
         }
@@ -46,7 +41,7 @@ impl Posing {
         }
         let pipeline = self.pipeline.get_or_insert_with(|| {
             let module = gpu.shader("pose", &[SCENE, COLUMNS, include_str!("pose.wgsl")]);
-            gpu.compute_pipeline(&module, "pose", &self.bindings)
+            gpu.compute_pipeline(&module, "pose", None)
         });
         let buffers = [
             view,
@@ -55,7 +50,8 @@ impl Posing {
             clips,
             &self.poses,
         ];
-        pass.set_bind_group(0, &gpu.bind(&self.bindings, &buffers), &[]);
+        let bindings = pipeline.get_bind_group_layout(0);
+        pass.set_bind_group(0, &gpu.bind(&bindings, &buffers), &[]);
         pass.set_pipeline(pipeline);
         let slots = instances.pages.min(MAX_POSED_PAGES) * BLOCK_SLOTS;
         pass.dispatch_workgroups((slots / WORKGROUP_SLOTS) as u32, 1, 1);

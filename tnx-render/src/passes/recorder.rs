@@ -10,12 +10,13 @@ use super::particles;
 use super::pipelines::{Job, Pipelines};
 use super::posing::Posing;
 use super::shadows::MAX_CASCADES;
-use super::timer::{Pass, PassTimes, Stamps, Timer, begin_compute};
+use super::timer::{PASS_NAMES, Pass, PassTimes, Timer};
 use super::view::View;
 use crate::camera_view::CameraView;
 use crate::error::RenderError;
 use crate::gpu::{Gpu, over};
 use crate::meshes::{Coverage, Meshes, Shading, Style, Table};
+use crate::output::format_of_view;
 use crate::scene_params::SceneParams;
 use crate::upload::Instances;
 
@@ -95,7 +96,7 @@ impl Passes {
             .iter()
             .flat_map(|(_, levels)| levels)
             .sum();
-        let words = gpu.read_words(self.cull.visible())?;
+        let words = gpu.read_words(&self.cull.visible)?;
         let list: &[[f32; VISIBLE_BYTES as usize / 4]] = bytemuck::cast_slice(&words);
         let pose = |&[x, y, z, _, i, j, k, w, ..]: &[f32; 12]| ([x, y, z], [i, j, k, w]);
         Ok(list[..count as usize].iter().map(pose).collect())
@@ -138,7 +139,7 @@ impl PassRecorder<'_> {
             let view = View::new(camera, params.blend, instances);
             if let Some(clips) = table.clips.as_ref().filter(|_| order.is_first) {
                 let uniform = self.uniform(bytemuck::bytes_of(&view));
-                let pass = &mut begin_compute(commands, self.stamps(Pass::Pose));
+                let pass = &mut self.begin_compute(commands, Pass::Pose);
                 (self.passes.posing).record(gpu, pass, &uniform, instances, clips);
             }
             let lighting = self.light(commands, canvas, index, &view);
@@ -161,12 +162,8 @@ impl PassRecorder<'_> {
                 StoreOp::Discard
             };
             let depth = Some((&canvas.depth, LoadOp::Clear(0.0), kept));
-            let mut pass = begin(
-                commands,
-                self.stamps(Pass::Solid),
-                &[color.describe(Color::BLACK, order)],
-                depth,
-            );
+            let colors = [color.describe(Color::BLACK, order)];
+            let mut pass = self.begin(commands, Pass::Solid, &colors, depth);
             bind(&mut pass);
             self.draw(&mut pass, |style| {
                 (!is_see_through(style)).then_some(Job::Surface(style, target))
@@ -191,7 +188,7 @@ impl PassRecorder<'_> {
                     uncovered.describe(Color::WHITE, order),
                 ];
                 let depth = Some((&canvas.depth, LoadOp::Load, StoreOp::Discard));
-                let mut pass = begin(commands, self.stamps(Pass::SeeThrough), &colors, depth);
+                let mut pass = self.begin(commands, Pass::SeeThrough, &colors, depth);
                 bind(&mut pass);
                 self.draw(&mut pass, |style| {
                     is_see_through(style).then_some(Job::Surface(style, target))
@@ -202,12 +199,7 @@ impl PassRecorder<'_> {
             let layers = (layers.iter()).map(|layer| BindingResource::TextureView(&layer.resolved));
             let layers = gpu.group(&self.passes.pipelines.composite, layers);
 
-            let mut pass = begin(
-                commands,
-                self.stamps(Pass::SeeThrough),
-                &[over(scene_picture)],
-                None,
-            );
+            let mut pass = self.begin(commands, Pass::SeeThrough, &[over(scene_picture)], None);
             pass.set_bind_group(0, &layers, &[]);
             self.fill(&mut pass, Job::Composite(target.0));
         }
@@ -220,7 +212,7 @@ impl PassRecorder<'_> {
             "no draw call depends on the entities"
         );
         if let Some(bloom) = &bloom {
-            self.add_bloom(commands, bloom, picture, target.0);
+            self.add_bloom(commands, bloom, picture);
         }
         self.draw_calls
     }
@@ -230,25 +222,24 @@ impl PassRecorder<'_> {
         commands: &mut CommandEncoder,
         bloom: &Bloom,
         picture: &wgpu::TextureView,
-        format: wgpu::TextureFormat,
     ) {
         let strength = self.uniform(bytemuck::bytes_of(
             &[self.input.params.bloom * bloom.share(); 4],
         ));
-        for (job, source, target) in bloom.passes(picture, format) {
+        for (entry, source, target) in bloom.passes(picture) {
             let resources = [
                 BindingResource::TextureView(source),
                 BindingResource::TextureView(&bloom.scene),
                 BindingResource::Sampler(&bloom.sampler),
                 strength.as_entire_binding(),
             ];
-            let mut pass = begin(commands, self.stamps(Pass::Bloom), &[over(target)], None);
+            let mut pass = self.begin(commands, Pass::Bloom, &[over(target)], None);
             pass.set_bind_group(
                 0,
                 &self.gpu.group(&self.passes.pipelines.bloom, resources),
                 &[],
             );
-            self.fill(&mut pass, job);
+            self.fill(&mut pass, Job::Bloom(entry, format_of_view(target)));
         }
     }
 
@@ -261,7 +252,7 @@ impl PassRecorder<'_> {
     ) {
         let scene = self.cull(commands, view);
         let depth = Some((layer, LoadOp::Clear(0.0), StoreOp::Store));
-        let mut pass = begin(commands, self.stamps(Pass::Shadow), &[], depth);
+        let mut pass = self.begin(commands, Pass::Shadow, &[], depth);
         pass.set_bind_group(0, &scene, &[]);
         if let Some([x, y, width, height]) = rect {
             pass.set_scissor_rect(x, y, width, height);
@@ -327,26 +318,21 @@ impl PassRecorder<'_> {
     /// Finds what is in `view`, and binds it for drawing.
     fn cull(&mut self, commands: &mut CommandEncoder, view: &View) -> wgpu::BindGroup {
         let uniform = self.uniform(bytemuck::bytes_of(view));
-        let pass = &mut begin_compute(commands, self.stamps(Pass::Cull));
-        let Passes {
-            cull,
-            posing,
-            pipelines,
-            ..
-        } = &mut *self.passes;
-        let input = self.input;
-        cull.record(self.gpu, pass, &uniform, input.instances, input.table);
-        self.gpu.bind(
-            &pipelines.scene,
-            &[
-                &uniform,
-                cull.visible(),
-                cull.tickets(),
-                &posing.poses,
-                input.instances.newest,
-                input.instances.extra_pages,
-            ],
-        )
+        let pass = &mut self.begin_compute(commands, Pass::Cull);
+        let DrawInput {
+            instances, table, ..
+        } = self.input;
+        let passes = &mut *self.passes;
+        (passes.cull).record(self.gpu, pass, &uniform, instances, table);
+        let buffers = [
+            &uniform,
+            &passes.cull.visible,
+            &passes.cull.tickets,
+            &passes.posing.poses,
+            instances.newest,
+            instances.extra_pages,
+        ];
+        self.gpu.bind(&passes.pipelines.scene, &buffers)
     }
 
     /// Makes each call whose style `job_of` has a job for.
@@ -368,8 +354,42 @@ impl PassRecorder<'_> {
         self.draw_calls += 1;
     }
 
-    fn stamps(&mut self, pass: Pass) -> Stamps {
-        Stamps::new(self.passes.timer.as_mut(), pass)
+    fn begin<'p>(
+        &mut self,
+        commands: &'p mut CommandEncoder,
+        pass: Pass,
+        color_attachments: &[Option<wgpu::RenderPassColorAttachment<'_>>],
+        depth: Option<(&wgpu::TextureView, LoadOp<f32>, StoreOp)>,
+    ) -> RenderPass<'p> {
+        commands.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some(PASS_NAMES[pass as usize]),
+            timestamp_writes: self.passes.timer.as_mut().and_then(|it| it.writes(pass)),
+            color_attachments,
+            depth_stencil_attachment: depth.map(|(view, load, store)| {
+                wgpu::RenderPassDepthStencilAttachment {
+                    view,
+                    depth_ops: Some(wgpu::Operations { load, store }),
+                    stencil_ops: None,
+                }
+            }),
+            ..Default::default()
+        })
+    }
+
+    fn begin_compute<'p>(
+        &mut self,
+        commands: &'p mut CommandEncoder,
+        pass: Pass,
+    ) -> wgpu::ComputePass<'p> {
+        let writes = self.passes.timer.as_mut().and_then(|it| it.writes(pass));
+        commands.begin_compute_pass(&wgpu::ComputePassDescriptor {
+            label: Some(PASS_NAMES[pass as usize]),
+            timestamp_writes: writes.map(|it| wgpu::ComputePassTimestampWrites {
+                query_set: it.query_set,
+                beginning_of_pass_write_index: it.beginning_of_pass_write_index,
+                end_of_pass_write_index: it.end_of_pass_write_index,
+            }),
+        })
     }
 
     fn uniform(&mut self, bytes: &[u8]) -> wgpu::Buffer {
@@ -388,27 +408,6 @@ impl PassRecorder<'_> {
 
 fn casts(style: Style) -> bool {
     style.coverage != Coverage::SeeThrough
-}
-
-fn begin<'p>(
-    commands: &'p mut CommandEncoder,
-    stamps: Stamps,
-    color_attachments: &[Option<wgpu::RenderPassColorAttachment<'_>>],
-    depth: Option<(&wgpu::TextureView, LoadOp<f32>, StoreOp)>,
-) -> RenderPass<'p> {
-    commands.begin_render_pass(&wgpu::RenderPassDescriptor {
-        label: Some(stamps.label),
-        timestamp_writes: stamps.of_render_pass(),
-        color_attachments,
-        depth_stencil_attachment: depth.map(|(view, load, store)| {
-            wgpu::RenderPassDepthStencilAttachment {
-                view,
-                depth_ops: Some(wgpu::Operations { load, store }),
-                stencil_ops: None,
-            }
-        }),
-        ..Default::default()
-    })
 }
 
 fn confine(pass: &mut RenderPass<'_>, camera: &CameraView) {

@@ -65,11 +65,8 @@ impl Timer {
         if let Ok(true) = self.mapped.1.try_recv() {
             if let Ok(bytes) = self.readable.get_mapped_range(..) {
                 let times = self.times.insert(PassTimes::default());
-                for (pass, [start, end]) in self
-                    .passes
-                    .iter()
-                    .zip(bytes.as_chunks::<8>().0.as_chunks().0)
-                {
+                let stamps = bytes.as_chunks::<8>().0.as_chunks().0;
+                for (pass, [start, end]) in self.passes.iter().zip(stamps) {
                     let steps = u64::from_le_bytes(*end).saturating_sub(u64::from_le_bytes(*start));
                     times[*pass as usize] += steps as f32 * gpu.queue.get_timestamp_period() / 1e6;
                 }
@@ -81,11 +78,14 @@ impl Timer {
     }
 
     /// The queries for a pass to write at its start and its end.
-    fn queries(&mut self, pass: Pass) -> Option<(wgpu::QuerySet, u32)> {
+    pub fn writes(&mut self, pass: Pass) -> Option<wgpu::RenderPassTimestampWrites<'_>> {
         let first = 2 * self.passes.len() as u32;
-        (self.is_recording && first < 2 * MAX_PASSES).then(|| {
-            self.passes.push(pass);
-            (self.queries.clone(), first)
+        (self.is_recording && first < 2 * MAX_PASSES).then_some(())?;
+        self.passes.push(pass);
+        Some(wgpu::RenderPassTimestampWrites {
+            query_set: &self.queries,
+            beginning_of_pass_write_index: Some(first),
+            end_of_pass_write_index: Some(first + 1),
         })
     }
 
@@ -104,44 +104,4 @@ impl Timer {
             });
         }
     }
-}
-
-/// What names a pass, and times it.
-pub(super) struct Stamps {
-    pub label: &'static str,
-    queries: Option<(wgpu::QuerySet, u32)>,
-}
-
-impl Stamps {
-    pub fn new(timer: Option<&mut Timer>, pass: Pass) -> Self {
-        Self {
-            label: PASS_NAMES[pass as usize],
-            queries: timer.and_then(|timer| timer.queries(pass)),
-        }
-    }
-
-    pub fn of_render_pass(&self) -> Option<wgpu::RenderPassTimestampWrites<'_>> {
-        let (query_set, first) = self.queries.as_ref()?;
-        Some(wgpu::RenderPassTimestampWrites {
-            query_set,
-            beginning_of_pass_write_index: Some(*first),
-            end_of_pass_write_index: Some(first + 1),
-        })
-    }
-}
-
-pub(super) fn begin_compute(
-    commands: &mut wgpu::CommandEncoder,
-    stamps: Stamps,
-) -> wgpu::ComputePass<'_> {
-    commands.begin_compute_pass(&wgpu::ComputePassDescriptor {
-        label: Some(stamps.label),
-        timestamp_writes: stamps
-            .of_render_pass()
-            .map(|it| wgpu::ComputePassTimestampWrites {
-                query_set: it.query_set,
-                beginning_of_pass_write_index: it.beginning_of_pass_write_index,
-                end_of_pass_write_index: it.end_of_pass_write_index,
-            }),
-    })
 }

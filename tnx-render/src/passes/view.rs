@@ -122,11 +122,9 @@ impl View {
             snap_distance: blend.snap_distance,
             has_offsets: instances.has_offsets.into(),
             is_parallel: camera.is_parallel.into(),
-            is_shadow: 0,
-            smallest: 0.0,
             tick: instances.tick as u32,
             ticks_behind: blend.ticks_behind,
-            padding: [0; 3],
+            ..Self::zeroed()
         }
     }
 

@@ -7,6 +7,7 @@ use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
 
 use super::overlay::{Overlay, Textures};
 use crate::gpu::{Gpu, over};
+use crate::output::{format_of_view, size_of_view};
 
 /// It builds nothing on the device until there is something to draw.
 #[derive(Default)]
@@ -31,8 +32,7 @@ impl Painter {
             return;
         }
         let _span = tracing::trace_span!("draw UI").entered();
-        let texture = target.texture();
-        let format = texture.format().add_srgb_suffix();
+        let format = format_of_view(target);
         self.0.take_if(|ready| ready.format != format);
         // Dithering would speckle flat colours, which is all that most UI is.
         let options = RendererOptions {
@@ -47,7 +47,7 @@ impl Painter {
         ready.upload(gpu, &overlay.textures);
 
         let screen = ScreenDescriptor {
-            size_in_pixels: [texture.width(), texture.height()],
+            size_in_pixels: size_of_view(target),
             pixels_per_point: overlay.pixels_per_point,
         };
         let renderer = &mut ready.renderer;

@@ -12,7 +12,7 @@ use tnx_core::publish::{BLOCK_SLOTS, Bitplane, Changes, EXTRAS, Frame};
 use wgpu::BufferUsages as Usage;
 
 use crate::error::RenderError;
-use crate::gpu::{Gpu, READ, WRITE};
+use crate::gpu::Gpu;
 use crate::timeline::Step;
 use layout::MAX_PAGES;
 pub(crate) use layout::{Layout, Strip};
@@ -52,7 +52,6 @@ pub(crate) struct Instances<'a> {
 pub(crate) struct Uploader {
     pool: Pool,
     scatter: wgpu::ComputePipeline,
-    scatter_bindings: wgpu::BindGroupLayout,
     ring: Ring,
     staging: Staging,
     plan: Plan,
@@ -108,14 +107,14 @@ struct InstanceBuffer {
 }
 
 impl Ring {
-    fn new(gpu: &Gpu, scatter_bindings: &wgpu::BindGroupLayout, layout: Layout) -> Self {
+    fn new(gpu: &Gpu, scatter: &wgpu::ComputePipeline, layout: Layout) -> Self {
         let usage = Usage::STORAGE | Usage::COPY_DST;
         let packet_bytes = layout.pages * pack::MAX_PACKET_BYTES_PER_PAGE;
         let packet = gpu.buffer("packet", packet_bytes as u64, usage);
         let buffers = std::array::from_fn(|_| {
             let buffer = gpu.buffer("instances", layout.bytes(), usage | Usage::COPY_SRC);
             InstanceBuffer {
-                scatter_group: gpu.bind(scatter_bindings, &[&packet, &buffer]),
+                scatter_group: gpu.bind(&scatter.get_bind_group_layout(0), &[&packet, &buffer]),
                 buffer,
                 stale: Vec::new(),
             }
@@ -160,13 +159,12 @@ impl Ring {
 
 impl Uploader {
     pub fn new(gpu: &Gpu, pool: Pool) -> Self {
-        let scatter_bindings = gpu.bindings(wgpu::ShaderStages::COMPUTE, &[READ, WRITE]);
         let module = gpu.shader("scatter", &[include_str!("scatter.wgsl")]);
+        let scatter = gpu.compute_pipeline(&module, "scatter", None);
         Self {
             pool,
-            scatter: gpu.compute_pipeline(&module, "scatter", &scatter_bindings),
-            ring: Ring::new(gpu, &scatter_bindings, Layout { pages: 1 }),
-            scatter_bindings,
+            ring: Ring::new(gpu, &scatter, Layout { pages: 1 }),
+            scatter,
             staging: Staging::new(),
             plan: Plan::default(),
             packet: Vec::new(),
@@ -266,7 +264,7 @@ impl Uploader {
         let room = self.ring.layout.pages;
         if pages > room {
             let pages = pages.max(room + room / 2).min(MAX_PAGES);
-            self.ring = Ring::new(gpu, &self.scatter_bindings, Layout { pages });
+            self.ring = Ring::new(gpu, &self.scatter, Layout { pages });
         }
         gpu.check()
     }
