@@ -196,10 +196,9 @@ impl Brain {
         {
             if self.reloader.has_news() {
                 self.presenter.return_to_present(&mut self.world);
-                self.stepper.check_ticks(&mut self.world);
-                if self.reloader.act(&mut self.world, &mut self.presentation) {
-                    self.stepper.record_afresh(&self.world);
-                }
+                self.stepper.around_reload(&mut self.world, |world| {
+                    self.reloader.act(world, &mut self.presentation)
+                });
                 continue;
             }
             let now = start.elapsed();

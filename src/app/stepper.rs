@@ -138,13 +138,24 @@ impl Stepper {
         }
     }
 
-    /// A recording names its levels by their text, so one that began before an edit cannot go on.
-    pub(super) fn record_afresh(&mut self, world: &World) {
-        let started = self.recorder.take().map(|old| old.start_next(world));
-        match started.transpose() {
-            Ok(recorder) => self.recorder = recorder,
-            Err(error) => self.failure = Some(error),
+    /// Runs `reload`, which says whether it has changed a scene. A recording names its levels by their text, so one
+    /// that began before that cannot go on.
+    pub(super) fn around_reload(
+        &mut self,
+        world: &mut World,
+        reload: impl FnOnce(&mut World) -> bool,
+    ) {
+        self.check_ticks(world);
+        let mut recorded = (self.recorder.iter_mut()).try_for_each(|it| it.flush(world));
+        match (reload(world), &self.crash_recording) {
+            (false, _) => {}
+            (true, Some(_)) => self.renew_crash_recording(world),
+            (true, None) => {
+                let next = self.recorder.take().map(|old| old.start_next(world));
+                recorded = recorded.and(next.transpose().map(|next| self.recorder = next));
+            }
         }
+        self.failure = self.failure.take().or(recorded.err());
     }
 
     /// Completes the sync test and the recording, and gives any error but a desync.
@@ -169,5 +180,32 @@ impl Stepper {
     pub(super) fn desyncs(&self) -> Option<u64> {
         let looks = self.sync_test.is_some() || self.replay.is_some();
         looks.then_some(self.desync.is_some().into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_recordings_for_a_crash_play_on_both_sides_of_a_reload() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("crash.replay");
+        let world = &mut World::builder().build().unwrap();
+        let mut stepper = Stepper::start(world, &RunFlags::default(), Some(path.clone())).unwrap();
+        (0..10).for_each(|_| stepper.step(world));
+        stepper.around_reload(world, |world| {
+            *world.rng() = tnx_core::Rng::new(7);
+            true
+        });
+        (0..10).for_each(|_| stepper.step(world));
+        stepper.finish(world).unwrap();
+        for (path, end) in [(earlier_recording(&path), 10), (path, 20)] {
+            let mut replay = Replay::open(path, world).unwrap();
+            while !replay.has_ended() {
+                replay.step(world).unwrap();
+            }
+            assert_eq!(world.tick(), end);
+        }
     }
 }

@@ -36,6 +36,8 @@ impl Joust {
     fn post_initialize(&mut self, ctx: &mut Context) {
         self.knew_its_machine = !ctx.local_players().is_empty()
             || ctx.overlay::<Chat>().is_some()
+            || !ctx.cameras().is_empty()
+            || ctx.show(Camera::looking_at(Vec3::Y, Vec3::X)).is_err()
             || ctx.request(0, Request::Ready(true)).is_ok();
     }
 
@@ -124,6 +126,7 @@ fn mode(world: &World) -> &Joust {
 fn a_hook_of_a_travel_cannot_tell_whose_machine_it_runs_on() {
     let mut world = at_title();
     world.open_overlay(Chat);
+    (0..Camera::MAX_SHOWN).for_each(|_| world.show(Camera::looking_at(Vec3::Y, Vec3::X)).unwrap());
     go(&mut world, Travel::to::<Joust>());
     assert!(!mode(&world).knew_its_machine);
     assert!(world.overlay::<Chat>().is_some() && !world.local_players().is_empty());

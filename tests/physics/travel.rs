@@ -78,3 +78,38 @@ fn jolt_exists_only_while_a_state_requires_it() {
     drop(world);
     assert_eq!(counts(), (0, 0));
 }
+
+/// Notes, as a travel creates it, whether any body is drawn away from its `Transform`.
+#[construct]
+struct Onlooker {
+    saw_interpolation: bool,
+}
+
+impl FlowState for Onlooker {
+    const REQUIRES: Requirements = Requirements::WORLD.physics();
+}
+
+#[construct]
+impl Onlooker {
+    fn post_initialize(&mut self, ctx: &mut Context) {
+        self.saw_interpolation = is_interpolated(ctx);
+    }
+}
+
+fn is_interpolated(ctx: &Context) -> bool {
+    (ctx.iter::<Prop>()).any(|(handle, prop)| ctx.drawn_transform(handle) != Some(prop.transform))
+}
+
+#[test]
+fn a_hook_of_a_travel_sees_no_interpolation() {
+    let mut world = small().build().unwrap();
+    let flow = Flow::new().state::<Match>().state::<Onlooker>();
+    world.declare_flow(flow.level_text("court", COURT)).unwrap();
+    world.wait_for_levels(true);
+    run(&mut world, 4);
+    world.step();
+    assert!(is_interpolated(&world));
+    go(&mut world, Travel::to::<Onlooker>().keep_world());
+    let (_, onlooker) = world.constructs::<Onlooker>().next().unwrap();
+    assert!(!onlooker.saw_interpolation);
+}

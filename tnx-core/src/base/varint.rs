@@ -15,9 +15,9 @@ pub fn get<T: TryFrom<u64>>(bytes: &mut &[u8]) -> Option<T> {
     let mut number = 0;
     for shift in (0..64).step_by(7) {
         let byte = bytes.split_off_first()?;
-        number |= u64::from(byte & 0x7f) << shift;
+        number |= u128::from(byte & 0x7f) << shift;
         if byte & 0x80 == 0 {
-            return T::try_from(number).ok();
+            return u64::try_from(number).ok()?.try_into().ok();
         }
     }
     None
@@ -35,11 +35,6 @@ pub fn get_bytes<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
     bytes.split_off(..len)
 }
 
-/// Takes what [`put_bytes`] wrote of a text.
-pub fn get_text<'a>(bytes: &mut &'a [u8]) -> Option<&'a str> {
-    str::from_utf8(get_bytes(bytes)?).ok()
-}
-
 /// Puts the sign in the lowest bit, so that small steps either way are small numbers.
 pub fn fold(number: i32) -> u32 {
     (number << 1 ^ number >> 31) as u32
@@ -48,4 +43,16 @@ pub fn fold(number: i32) -> u32 {
 /// Undoes [`fold`].
 pub fn unfold(folded: u32) -> i32 {
     (folded >> 1) as i32 ^ -((folded & 1) as i32)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_number_past_64_bits_is_refused() {
+        let mut bytes = Vec::new();
+        super::put(u64::MAX, &mut bytes);
+        assert_eq!(super::get(&mut &bytes[..]), Some(u64::MAX));
+        bytes[9] = 2;
+        assert_eq!(super::get::<u64>(&mut &bytes[..]), None);
+    }
 }

@@ -21,6 +21,10 @@ impl Context {
             let why = "a camera is not simulation state: show it in `scalar_update`";
             return Err(Error::NotAllowed(why.to_owned()));
         }
+        // No frame would use a travel's camera, and its error would differ between peers.
+        if self.runs_on_every_peer() {
+            return Ok(());
+        }
         if self.local.cameras.len() == Camera::MAX_SHOWN {
             let advice = "show fewer in one frame";
             return Err(Error::overflow("another camera", Camera::MAX_SHOWN, advice));
@@ -78,11 +82,11 @@ impl Context {
         Ok(())
     }
 
-    /// The cameras shown since the latest Scalar Update began, in order. A tick sees none.
+    /// The cameras shown since the latest Scalar Update began, in order. A tick or a travel sees none.
     pub fn cameras(&self) -> &[Camera] {
-        match self.clock.access {
-            AccessPhase::Tick => &[],
-            _ => &self.local.cameras,
+        match self.runs_on_every_peer() {
+            true => &[],
+            false => &self.local.cameras,
         }
     }
 }

@@ -139,7 +139,7 @@ impl Context {
     /// The index of `E`, unless the phase hides that type.
     #[inline]
     pub(crate) fn index<E: Entity>(&self) -> Option<&Index> {
-        let hidden = self.clock.access == AccessPhase::Tick && !E::TIER.is_simulated();
+        let hidden = !E::TIER.is_simulated() && self.access() == AccessPhase::Tick;
         self.entities
             .spatial
             .index(E::slot().index())

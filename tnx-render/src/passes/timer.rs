@@ -62,8 +62,8 @@ impl Timer {
 
     /// Starts a frame, which is timed unless the last one that was has yet to be read.
     pub fn begin(&mut self, gpu: &Gpu) {
-        if let Ok(true) = self.mapped.1.try_recv() {
-            if let Ok(bytes) = self.readable.get_mapped_range(..) {
+        if let Ok(is_mapped) = self.mapped.1.try_recv() {
+            if is_mapped && let Ok(bytes) = self.readable.get_mapped_range(..) {
                 let times = self.times.insert(PassTimes::default());
                 let stamps = bytes.as_chunks::<8>().0.as_chunks().0;
                 for (pass, [start, end]) in self.passes.iter().zip(stamps) {
@@ -71,7 +71,9 @@ impl Timer {
                     times[*pass as usize] += steps as f32 * gpu.queue.get_timestamp_period() / 1e6;
                 }
             }
-            self.readable.unmap();
+            if is_mapped {
+                self.readable.unmap();
+            }
             self.passes.clear();
         }
         self.is_recording = self.passes.is_empty();

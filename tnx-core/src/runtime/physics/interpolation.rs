@@ -8,7 +8,7 @@ use crate::lanes::Lane;
 use crate::present::Interpolation;
 use crate::present::publish::Publisher;
 use crate::schema::builtin::compose;
-use crate::schema::{AccessPhase, BLOCK_SLOTS, offset};
+use crate::schema::{BLOCK_SLOTS, offset};
 use crate::storage::Location;
 use crate::{Angle, Context, EntityId, Fixed32, Quat, Transform};
 
@@ -40,13 +40,13 @@ impl Context {
     }
 
     /// Where an entity is drawn: for a camera that follows it. A body, and whatever is attached to
-    /// one, trails its `Transform` by up to a physics step, and moves on every tick. In a tick this
-    /// is the `Transform` itself. It is `None` for a stale handle or a type with no `Transform`.
+    /// one, trails its `Transform` by up to a physics step, and moves on every tick. In a tick or a
+    /// travel this is the `Transform` itself. It is `None` for a stale handle or a type with none.
     pub fn drawn_transform(&self, entity: impl Into<EntityId>) -> Option<Transform> {
         let entity = entity.into();
         let own = self.transform_of(entity)?;
         let backend = self.physics.backend.as_ref();
-        let Some(backend) = backend.filter(|_| self.clock.access != AccessPhase::Tick) else {
+        let Some(backend) = backend.filter(|_| !self.runs_on_every_peer()) else {
             return Some(own);
         };
         let Some(parent) = self.parent(entity) else {

@@ -226,9 +226,11 @@ impl Recorder {
             return Ok(self);
         }
         let path = self.path.clone();
-        let periods = (self.hash_period, self.snapshot_period);
+        let settings = (self.hash_period, self.snapshot_period, self.is_for_crashes);
         self.finish()?;
-        Self::create(path, world).map(|next| next.hash_every(periods.0).snapshot_every(periods.1))
+        let mut next = Self::create(path, world)?;
+        (next.hash_period, next.snapshot_period, next.is_for_crashes) = settings;
+        Ok(next)
     }
 
     fn write_state(&mut self, kind: Kind, world: &World) -> Result<()> {
