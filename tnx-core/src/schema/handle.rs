@@ -1,10 +1,9 @@
 //! Handles. They name an entity by its type and its place within that type, never by its
 //! `EntityCacheIndex`, so that nothing local can change them.
 
-use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
-use smart_default::SmartDefault;
+use derive_where::derive_where;
 
 use super::{Field, Registry, Shape};
 use crate::Entity;
@@ -14,7 +13,8 @@ use crate::lanes::{Isa, Lane};
 /// used again.
 ///
 /// The default is stale in every world.
-#[derive(SmartDefault, derive_more::Debug)]
+#[derive_where(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(derive_more::Debug)]
 #[debug(bound(E: Entity))]
 #[debug("{}#{}v{}", E::NAME, self.id, self.generation)]
 pub struct Handle<E> {
@@ -31,40 +31,6 @@ impl<E> Handle<E> {
             generation,
             entity: PhantomData,
         }
-    }
-}
-
-impl<E> Clone for Handle<E> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<E> Copy for Handle<E> {}
-
-impl<E> PartialEq for Handle<E> {
-    fn eq(&self, other: &Self) -> bool {
-        (self.id, self.generation) == (other.id, other.generation)
-    }
-}
-
-impl<E> Eq for Handle<E> {}
-
-impl<E> PartialOrd for Handle<E> {
-    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl<E> Ord for Handle<E> {
-    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
-        (self.id, self.generation).cmp(&(other.id, other.generation))
-    }
-}
-
-impl<E> Hash for Handle<E> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.id, self.generation).hash(state);
     }
 }
 

@@ -1,12 +1,14 @@
 //! An entity's flags: stored as bitplanes, read as one typed word.
 
 use std::fmt;
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
+use std::ops::Not;
+
+use derive_more::{BitAnd, BitAndAssign, BitOr, BitOrAssign};
 
 use super::Plane;
 
 /// The flags of one entity. They combine with each other, never with plain integers.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, BitAnd, BitAndAssign, BitOr, BitOrAssign)]
 pub struct Flags(u32);
 
 macro_rules! flags {
@@ -83,36 +85,10 @@ impl Flags {
     }
 }
 
-impl BitOr for Flags {
-    type Output = Self;
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-impl BitAnd for Flags {
-    type Output = Self;
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-}
-
 impl Not for Flags {
     type Output = Self;
     fn not(self) -> Self {
         Self(!self.0 >> DEPTH_SHIFT << DEPTH_SHIFT)
-    }
-}
-
-impl BitOrAssign for Flags {
-    fn bitor_assign(&mut self, other: Self) {
-        *self = *self | other;
-    }
-}
-
-impl BitAndAssign for Flags {
-    fn bitand_assign(&mut self, other: Self) {
-        *self = *self & other;
     }
 }
 

@@ -6,44 +6,6 @@ use super::levels::{Loads, like};
 use super::scene::{Origin, Prepared};
 use crate::{Context, Error, Flow, Result, World};
 
-/// The calls with which a program reloads its [`World`]. Make them between steps.
-pub trait Reload {
-    /// From now on keeps what is needed to reload the scenes and levels that come from files, and
-    /// with `texts_too` all others, which only a new build can change.
-    fn keep_scenes(&mut self, texts_too: bool);
-
-    /// The files of this world's scenes, and of all levels.
-    fn scene_files(&self) -> Vec<PathBuf>;
-
-    /// Whether the file has changed since this world was made from it, or `None` if it was not.
-    ///
-    /// # Errors
-    /// If it cannot be read, is empty or has a mistake.
-    fn has_scene_changed(&self, path: &Path) -> Result<Option<bool>>;
-
-    /// Changes in the world what has been changed in the file, and starts history afresh.
-    ///
-    /// # Errors
-    /// As [`has_scene_changed`](Self::has_scene_changed), or if it does not fit. The world is then untouched.
-    fn reload_scene(&mut self, path: &Path) -> Result<()>;
-
-    /// All that another build of the game needs to carry on, with the same version of tnx.
-    fn hand_over(&mut self) -> Vec<u8>;
-
-    /// Becomes the world that was handed over, and reloads its scenes. `flow` takes the place of
-    /// [`World::declare_flow`]. `texts` has the name and the new text of any scene that came from a
-    /// string. It returns a sentence for each thing that is lost.
-    ///
-    /// # Errors
-    /// If a state or a level is gone, or the world does not fit.
-    fn take_over(
-        &mut self,
-        hand_over: &[u8],
-        flow: Flow,
-        texts: &[(&str, &str)],
-    ) -> Result<Vec<String>>;
-}
-
 impl World {
     /// The places of the kept scenes that come from a file, or that place it and can be read again.
     fn scenes_from(&self, path: &Path) -> Vec<usize> {
@@ -88,11 +50,16 @@ impl World {
     }
 }
 
-impl Reload for World {
+/// The calls with which a program reloads its [`World`]. Make them between steps.
+#[easy_ext::ext(Reload)]
+pub impl World {
+    /// From now on keeps what is needed to reload the scenes and levels that come from files, and
+    /// with `texts_too` all others, which only a new build can change.
     fn keep_scenes(&mut self, texts_too: bool) {
         (self.manager.keeps_files, self.manager.keeps_texts) = (true, texts_too);
     }
 
+    /// The files of this world's scenes, and of all levels.
     fn scene_files(&self) -> Vec<PathBuf> {
         let manager = &self.manager;
         let loaded = (manager.scenes.iter()).flat_map(|scene| manager.files_of(scene));
@@ -100,6 +67,10 @@ impl Reload for World {
         files.map(Path::to_owned).collect()
     }
 
+    /// Whether the file has changed since this world was made from it, or `None` if it was not.
+    ///
+    /// # Errors
+    /// If it cannot be read, is empty or has a mistake.
     fn has_scene_changed(&self, path: &Path) -> Result<Option<bool>> {
         let Some(&at) = self.scenes_from(path).first() else {
             return self.read_file_again(path).map(|_| None);
@@ -109,12 +80,17 @@ impl Reload for World {
         ))
     }
 
+    /// Changes in the world what has been changed in the file, and starts history afresh.
+    ///
+    /// # Errors
+    /// As [`has_scene_changed`](Self::has_scene_changed), or if it does not fit. The world is then untouched.
     fn reload_scene(&mut self, path: &Path) -> Result<()> {
         self.scenes_from(path).into_iter().try_for_each(|at| {
             (self.read_kept_again(at)?).replace(&mut self.manager.scenes[at], &mut self.context)
         })
     }
 
+    /// All that another build of the game needs to carry on, with the same version of tnx.
     fn hand_over(&mut self) -> Vec<u8> {
         if !self.local.flow.overlays.is_empty() {
             tracing::warn!("the overlays that are open are not carried over");
@@ -122,6 +98,12 @@ impl Reload for World {
         self.write_hand_over()
     }
 
+    /// Becomes the world that was handed over, and reloads its scenes. `flow` takes the place of
+    /// [`World::declare_flow`]. `texts` has the name and the new text of any scene that came from a
+    /// string. It returns a sentence for each thing that is lost.
+    ///
+    /// # Errors
+    /// If a state or a level is gone, or the world does not fit.
     fn take_over(
         &mut self,
         hand_over: &[u8],

@@ -1,6 +1,5 @@
 //! `World`: a `Context`, and the calls that move it through time.
 
-use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use super::levels::FlowManager;
@@ -19,6 +18,8 @@ use crate::{
 /// A simulation, with no window and no clock: it moves when [`step`](Self::step) is called.
 ///
 /// It dereferences to [`Context`], which has the calls that reach its contents.
+#[derive(derive_more::Debug)]
+#[debug("World {{ tick: {}, entities: {}, .. }}", self.tick(), self.len())]
 pub struct World {
     pub(crate) context: Context,
     pub(super) manager: FlowManager,
@@ -156,33 +157,11 @@ impl DerefMut for World {
     }
 }
 
-impl fmt::Debug for World {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut world = formatter.debug_struct("World");
-        world
-            .field("tick", &self.tick())
-            .field("entities", &self.len())
-            .finish_non_exhaustive()
-    }
-}
-
 /// The calls that a program's main loop and its renderer make on a [`World`].
-pub trait Host {
+#[easy_ext::ext(Host)]
+pub impl World {
     /// Runs the Scalar Update. It, and all code until [`Self::end_frame`], sees the presses and the
     /// events since the last frame.
-    fn begin_frame(&mut self);
-
-    /// Ends the frame's view of presses and events.
-    fn end_frame(&mut self);
-
-    /// Hands a frame to the Encoder if it has asked for one, and says whether it had.
-    fn publish(&mut self, publisher: &mut Publisher) -> bool;
-
-    /// The workers that share the sweeps.
-    fn pool(&self) -> &Pool;
-}
-
-impl Host for World {
     fn begin_frame(&mut self) {
         self.context.clock.period = Period::Frame;
         let _span = span!("Scalar Update");
@@ -202,11 +181,13 @@ impl Host for World {
         context.clock.access = AccessPhase::Between;
     }
 
+    /// Ends the frame's view of presses and events.
     fn end_frame(&mut self) {
         self.context.clock.period = Period::Tick;
         self.context.local.frame_edges.clear();
     }
 
+    /// Hands a frame to the Encoder if it has asked for one, and says whether it had.
     fn publish(&mut self, publisher: &mut Publisher) -> bool {
         let context = &mut self.context;
         if publisher.is_acknowledged() {
@@ -221,6 +202,7 @@ impl Host for World {
         wanted
     }
 
+    /// The workers that share the sweeps.
     fn pool(&self) -> &Pool {
         &self.context.env.pool
     }

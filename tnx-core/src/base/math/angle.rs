@@ -23,7 +23,9 @@ use crate::lanes::{Isa, Long, Varying, Word, lane_word};
 /// let heading = Angle::from_degrees(fx!(300)) + Angle::QUARTER_TURN;
 /// assert_eq!((heading.to_degrees(), heading.sin()), (fx!(30), fx!(0.5)));
 /// ```
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, derive_more::Debug)]
+// Eight decimals tell any two angles apart.
+#[debug("Angle({:.8}°)", self.bits as i32 as f64 * 360.0 / (1u64 << 32) as f64)]
 #[repr(transparent)]
 pub struct Angle {
     bits: u32,
@@ -196,17 +198,6 @@ operators! {
     a: i32 * b: Angle -> Angle => b * a;
     a: Angle / b: i32 => Varying(divide_by_integer(a.0, b.0));
     -a: Angle => Varying(a.0.wrapping_neg());
-}
-
-impl fmt::Debug for Angle {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // Eight decimals tell any two angles apart.
-        write!(
-            f,
-            "Angle({:.8}°)",
-            self.bits as i32 as f64 * 360.0 / (1u64 << 32) as f64
-        )
-    }
 }
 
 impl fmt::Display for Angle {

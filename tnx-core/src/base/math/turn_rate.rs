@@ -28,7 +28,8 @@ use crate::lanes::{Isa, Long, Mask, OrderedLanes, Varying, Word, lane_struct, op
 ///
 /// assert_eq!((SPIN * 2).to_degrees(), fx!(540));
 /// ```
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Debug)]
+#[debug("TurnRate({:.8}°/s)", self.bits as f64 * 360.0 / (1u64 << 32) as f64)]
 #[repr(transparent)]
 pub struct TurnRate {
     bits: i64,
@@ -202,13 +203,6 @@ operators! {
     };
     -a: TurnRate => Varying::<TurnRate, I>::from_bits(-a.bits);
     a: TurnRate < b => i64::less(a.bits, b.bits);
-}
-
-impl fmt::Debug for TurnRate {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let degrees = self.bits as f64 * 360.0 / (1u64 << 32) as f64;
-        write!(f, "TurnRate({degrees:.8}°/s)")
-    }
 }
 
 impl fmt::Display for TurnRate {

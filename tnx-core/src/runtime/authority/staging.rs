@@ -1,7 +1,6 @@
 //! What the authority's hooks, and an admin's code between steps, can stage.
 
 use std::marker::PhantomData;
-use std::ops::Deref;
 
 use super::values::simulated_columns;
 use crate::lanes::Lane;
@@ -21,9 +20,12 @@ const MAX_WAITING: usize = 16 << 20;
 ///
 /// A construct's `authority_update` hook gets one, and
 /// [`World::authority`](crate::World::authority) gives one between steps.
+#[derive(derive_more::Deref)]
+#[deref(forward)]
 pub struct Authority<'a>(&'a mut Context);
 
 /// Stands for an entity that has been staged, until [`Authority::spawned`] has its handle.
+#[derive_where::derive_where(Clone, Copy)]
 #[derive(derive_more::Debug)]
 #[debug(bound(E: Entity))]
 #[debug("staged {} {}", E::NAME, self.0)]
@@ -179,19 +181,3 @@ impl Authority<'_> {
         self.0.ingress.outbox.pause = ticks.clamp(1, TICK_RATE.into()) - 1;
     }
 }
-
-impl Deref for Authority<'_> {
-    type Target = Context;
-
-    fn deref(&self) -> &Context {
-        self.0
-    }
-}
-
-impl<E> Clone for StagedSpawn<E> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<E> Copy for StagedSpawn<E> {}

@@ -1,6 +1,6 @@
 //! The name of one construct.
 
-use smart_default::SmartDefault;
+use derive_where::derive_where;
 
 use super::Construct;
 use crate::lanes::{Isa, Lane};
@@ -10,7 +10,8 @@ use crate::{Data, Error, Handle, Result};
 
 /// Names one construct of type `C`. It can be kept in components and in other constructs, and is
 /// stale once that construct is destroyed. The default is stale in every world.
-#[derive(SmartDefault, derive_more::Debug)]
+#[derive_where(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(derive_more::Debug)]
 #[debug(bound(C: Construct))]
 #[debug("{}#{}v{}", C::NAME, self.slot(), self.generation())]
 pub struct ConstructId<C>(Handle<C>);
@@ -28,22 +29,6 @@ impl<C> ConstructId<C> {
         self.0.generation
     }
 }
-
-impl<C> Clone for ConstructId<C> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<C> Copy for ConstructId<C> {}
-
-impl<C> PartialEq for ConstructId<C> {
-    fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0
-    }
-}
-
-impl<C> Eq for ConstructId<C> {}
 
 impl<C: 'static> Lane for ConstructId<C> {
     lane_as_words!(2, |id| [id.0.id, id.0.generation], |[slot, generation]| {

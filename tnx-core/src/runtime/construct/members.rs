@@ -1,8 +1,7 @@
 //! The two kinds of field through which a construct has parts: entities and other constructs.
 
-use std::ops::{Deref, DerefMut};
-
-use smart_default::SmartDefault;
+use derive_more::{Deref, DerefMut, From};
+use derive_where::derive_where;
 
 use super::Construct;
 use crate::schema::{FieldPath, Spelling, ViewSlot};
@@ -13,7 +12,8 @@ use crate::{AsHandle, Context, Entity, EntityId, FieldProxy, Handle, Result};
 ///
 /// Make one from a handle with `into()`. A default one gets a default entity when its construct is
 /// created. The entity is despawned when the construct is destroyed.
-#[derive(SmartDefault, derive_more::Debug)]
+#[derive_where(Clone, Copy, Default)]
+#[derive(From, derive_more::Debug)]
 #[debug("{_0:?}")]
 pub struct View<E>(Handle<E>);
 
@@ -51,20 +51,6 @@ impl<E: Entity> View<E> {
     }
 }
 
-impl<E> Clone for View<E> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<E> Copy for View<E> {}
-
-impl<E> From<Handle<E>> for View<E> {
-    fn from(handle: Handle<E>) -> Self {
-        Self(handle)
-    }
-}
-
 impl<E: Entity> From<View<E>> for EntityId {
     fn from(view: View<E>) -> Self {
         view.0.into()
@@ -85,7 +71,7 @@ impl<E: Entity> AsHandle for View<E> {
 /// Parts start in declaration order, before their owner, and end in reverse, after it. In a tick,
 /// each hook of a part runs after that of its owner. `#[requires(Trait)]` on the field makes it a
 /// compile error for the part to lack that trait.
-#[derive(Debug)]
+#[derive(Debug, Deref, DerefMut, From)]
 #[repr(transparent)]
 pub struct Owned<C>(C);
 
@@ -100,25 +86,5 @@ impl<C> Owned<C> {
 impl<C: Construct> Default for Owned<C> {
     fn default() -> Self {
         Self(C::blank())
-    }
-}
-
-impl<C> From<C> for Owned<C> {
-    fn from(part: C) -> Self {
-        Self(part)
-    }
-}
-
-impl<C> Deref for Owned<C> {
-    type Target = C;
-
-    fn deref(&self) -> &C {
-        &self.0
-    }
-}
-
-impl<C> DerefMut for Owned<C> {
-    fn deref_mut(&mut self) -> &mut C {
-        &mut self.0
     }
 }

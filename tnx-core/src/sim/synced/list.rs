@@ -2,7 +2,6 @@
 //! was meant for, whatever has been committed before it.
 
 use std::collections::BTreeSet;
-use std::ops::Deref;
 
 use smart_default::SmartDefault;
 
@@ -18,10 +17,11 @@ const MAX_ITEMS: usize = 1 << 20;
 ///
 /// An edit only stages, as [`SyncVar::update`](crate::SyncVar::update) does, and travels by itself. An
 /// index names the item that is committed there now: earlier staged edits do not shift it.
-#[derive(SmartDefault, derive_more::Debug)]
+#[derive(SmartDefault, derive_more::Debug, derive_more::Deref)]
 // Only the committed items, as a tick may format them.
 #[debug("{items:?}")]
 pub struct SyncList<T> {
+    #[deref(forward)]
     items: Vec<T>,
     /// The number of each item.
     numbers: Vec<u32>,
@@ -294,14 +294,6 @@ impl<T> FromIterator<T> for SyncList<T> {
             .into_iter()
             .for_each(|item| list.add(list.items.len(), item));
         list
-    }
-}
-
-impl<T> Deref for SyncList<T> {
-    type Target = [T];
-
-    fn deref(&self) -> &[T] {
-        &self.items
     }
 }
 

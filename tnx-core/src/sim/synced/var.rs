@@ -1,7 +1,5 @@
 //! One value that the authority sets.
 
-use std::ops::Deref;
-
 use super::{SyncKind, Synced};
 use crate::Result;
 use crate::base::digest::hash_words;
@@ -9,10 +7,11 @@ use crate::schema::{Data, Reader, Spell, Spelling, decode_all, encoded};
 
 /// A construct's field that the authority changes, and that every peer reads. It dereferences to the
 /// committed value, which is simulation state.
-#[derive(derive_more::Debug)]
+#[derive(derive_more::Debug, derive_more::Deref)]
 // Only the committed value, as a tick may format it.
 #[debug("{committed:?}")]
 pub struct SyncVar<T> {
+    #[deref]
     committed: T,
     /// What it will be once all that is staged or on its way is committed. No tick may read it.
     latest: Option<T>,
@@ -142,13 +141,5 @@ impl<T: Data> Default for SyncVar<T> {
 impl<T> From<T> for SyncVar<T> {
     fn from(value: T) -> Self {
         Self::new(value)
-    }
-}
-
-impl<T> Deref for SyncVar<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.committed
     }
 }
