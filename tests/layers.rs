@@ -270,7 +270,7 @@ fn no_crate_has_an_import_circle() {
     let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
     let mut circles = BTreeMap::new();
     for name in names
-        .filter(|name| name.starts_with("tnx-"))
+        .filter(|name| name.starts_with("tnx-") || name == "cargo-tnx")
         .chain([".".to_owned()])
     {
         let found = Crate::read(&name).circles();

@@ -66,7 +66,8 @@ fn sync_test_vs_plain() -> f64 {
 }
 
 pub fn run() -> Report {
-    let (mut fewest, mut kills) = (usize::MAX, 0);
+    let mut fewest = usize::MAX;
+    let mut kills = 0;
     let mut report = sample().measure(|game| {
         fewest = fewest.min(game.world.count::<Ghoul>());
         kills = kills.max(Standing::of(&game.world).kills.iter().sum::<u32>());

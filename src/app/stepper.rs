@@ -146,16 +146,24 @@ impl Stepper {
         reload: impl FnOnce(&mut World) -> bool,
     ) {
         self.check_ticks(world);
-        let mut recorded = (self.recorder.iter_mut()).try_for_each(|it| it.flush(world));
-        match (reload(world), &self.crash_recording) {
-            (false, _) => {}
-            (true, Some(_)) => self.renew_crash_recording(world),
-            (true, None) => {
-                let next = self.recorder.take().map(|old| old.start_next(world));
-                recorded = recorded.and(next.transpose().map(|next| self.recorder = next));
-            }
+        if let Some(Err(error)) = self.recorder.as_mut().map(|it| it.flush(world)) {
+            self.failure = Some(error);
         }
-        self.failure = self.failure.take().or(recorded.err());
+        if !reload(world) {
+            return;
+        }
+        if self.crash_recording.is_some() {
+            return self.renew_crash_recording(world);
+        }
+        match self
+            .recorder
+            .take()
+            .map(|old| old.start_next(world))
+            .transpose()
+        {
+            Ok(next) => self.recorder = next,
+            Err(error) => _ = self.failure.get_or_insert(error),
+        }
     }
 
     /// Completes the sync test and the recording, and gives any error but a desync.

@@ -225,7 +225,8 @@ fn a_broken_file_changes_nothing() {
 fn a_hand_over_is_the_same_world_and_its_scenes_still_reload() {
     let text = posts(&["tag.number = 1"]) + "[[construct]]\ntype = 'Keeper'";
     let mut it = Edited::new(&text);
-    let (hash, hand_over) = (it.world.hash(), it.world.hand_over());
+    let hash = it.world.hash();
+    let hand_over = it.world.hand_over();
     let post = it.post(1).0;
     it.world = world();
     for len in 0..hand_over.len().min(400) {

@@ -112,7 +112,8 @@ fn a_selection_is_exactly_its_handles_and_small() {
 #[test]
 fn an_order_is_shown_at_once_checked_again_and_recorded() {
     let folder = tempfile::tempdir().unwrap();
-    let (mut played, mut replayed) = (world(), world());
+    let mut played = world();
+    let mut replayed = world();
     let mut recorder = Recorder::create(folder.path().join("game"), &played).unwrap();
     for (player, order) in [(0, decree(1, 3)), (1, decree(1, 4)), (2, decree(2, 65_000))] {
         played.issue(player, &order).unwrap();
@@ -239,7 +240,8 @@ fn orders_of_any_size_arrive_in_turn_over_a_bad_link() {
 #[test]
 fn a_burst_goes_out_at_the_pace_of_a_link_and_holds_up_nobody_else() {
     let mut game = online("rtt=100", false);
-    let (tick, before) = (game.world.tick(), rollbacks(&game));
+    let tick = game.world.tick();
+    let before = rollbacks(&game);
     (0..30).for_each(|number| issue(&mut game.world, &decree(number, 700)));
     issue(&mut game.machines[0].world, &decree(99, 1));
     idle(&mut game, 400);
@@ -262,7 +264,8 @@ fn a_burst_goes_out_at_the_pace_of_a_link_and_holds_up_nobody_else() {
 
 #[test]
 fn a_load_drops_the_orders_of_the_game_before() {
-    let (folder, mut world) = (tempfile::tempdir().unwrap(), world());
+    let folder = tempfile::tempdir().unwrap();
+    let mut world = world();
     world.save(folder.path().join("save")).unwrap();
     world.issue(0, &decree(0, 1)).unwrap();
     world.load(folder.path().join("save")).unwrap();

@@ -52,13 +52,15 @@ pub struct Soaked {
 
 /// A host and three clients, of which the last joins late. All is calm for the last 8 s, so that each can catch up.
 pub fn soak(seed: u64, soldiers: u32, seconds: u64) -> Soaked {
-    let (mut rng, mut soaked) = (Rng::new(seed), Soaked::default());
+    let mut rng = Rng::new(seed);
+    let mut soaked = Soaked::default();
     let hosted = ServerSettings {
         players: vec![0],
         ..ServerSettings::default()
     };
     let mut game = Simulator::new(seed, world(soldiers, 1), hosted).unwrap();
-    let (last, stormy) = (seconds * SECOND, (seconds - 8) * 1000);
+    let last = seconds * SECOND;
+    let stormy = (seconds - 8) * 1000;
     game.last_tick = last;
     let joins = [0, 0, rng.range(5, seconds as u32 / 2).into()].map(|second: u64| second * SECOND);
     let mut play = bots();

@@ -26,7 +26,8 @@ fn random_map(rng: &mut Rng) -> CostMap {
 
 /// The cost of the cheapest way from each cell that has one, in steps along the axes and in cells.
 fn costs_to(map: &CostMap, goal: [u32; 2]) -> BTreeMap<[u32; 2], u32> {
-    let (mut known, mut open) = (BTreeMap::new(), BinaryHeap::from([(Reverse(0), goal)]));
+    let mut known = BTreeMap::new();
+    let mut open = BinaryHeap::from([(Reverse(0), goal)]);
     while let Some((Reverse(cost), [x, z])) = open.pop() {
         if map.cost([x, z]) != CostMap::BLOCKED && !known.contains_key(&[x, z]) {
             known.insert([x, z], cost);
@@ -87,7 +88,8 @@ fn walk(world: &World, field: FlowField, mut at: Vec3, stride: Fixed32) -> Vec<V
 
 #[test]
 fn whoever_can_arrive_does_and_the_others_are_told() {
-    let (mut arrived, mut cut_off) = (0, 0);
+    let mut arrived = 0;
+    let mut cut_off = 0;
     for seed in 0..24 {
         let rng = &mut Rng::new(seed);
         let map = random_map(rng);
@@ -108,7 +110,8 @@ fn whoever_can_arrive_does_and_the_others_are_told() {
             if map.cost(cell) == CostMap::BLOCKED {
                 continue;
             }
-            let (way, path) = (world.way(field, start), map.find_path(start, goal));
+            let way = world.way(field, start);
+            let path = map.find_path(start, goal);
             let Some(&cost) = costs.get(&cell) else {
                 assert_eq!(
                     (way.reach, way.direction, path),
@@ -178,10 +181,8 @@ fn a_path_bends_only_at_the_ends_of_a_wall_and_goes_round_a_bog() {
     for cost in [CostMap::BLOCKED, 100] {
         let mut map = open(40);
         (5..35).for_each(|column| map.set([column, 20], cost));
-        let (from, to) = (
-            Vec3::new(fx!(2), fx!(0), fx!(-15)),
-            Vec3::new(fx!(3), fx!(0), fx!(15)),
-        );
+        let from = Vec3::new(fx!(2), fx!(0), fx!(-15));
+        let to = Vec3::new(fx!(3), fx!(0), fx!(15));
         let path = [vec![from], map.find_path(from, to).unwrap()].concat();
         let length: Fixed32 = path.array_windows().map(|[a, b]| a.distance(*b)).sum();
         assert!(
@@ -213,7 +214,8 @@ fn a_path_that_starts_in_a_bog_leaves_it() {
 #[test]
 fn nobody_is_caught_on_a_ridge_between_two_ways() {
     for seed in 0..6 {
-        let (mut rng, mut map) = (Rng::new(seed), open(16));
+        let mut rng = Rng::new(seed);
+        let mut map = open(16);
         // Mirrored about the diagonal, so that the ways on both sides of it tie.
         for _ in 0..14 {
             let [x, z] = [(); 2].map(|()| rng.range(1, 16_u32));
@@ -239,10 +241,8 @@ fn nobody_is_caught_on_a_ridge_between_two_ways() {
 fn nothing_slips_between_two_cells_that_meet_at_a_corner() {
     let mut map = open(8);
     (0..8).for_each(|at| map.set([at, 7 - at], CostMap::BLOCKED));
-    let (from, to) = (
-        Vec3::new(fx!(-0.1), fx!(0), fx!(-0.1)),
-        Vec3::new(fx!(2), fx!(0), fx!(2)),
-    );
+    let from = Vec3::new(fx!(-0.1), fx!(0), fx!(-0.1));
+    let to = Vec3::new(fx!(2), fx!(0), fx!(2));
     let (world, field) = field_on(&map, to);
     assert_eq!(
         (world.way(field, from).reach, map.find_path(from, to)),

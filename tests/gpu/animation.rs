@@ -350,7 +350,8 @@ fn a_far_character_has_a_dozen_triangles_and_keeps_its_colour_and_its_pose() {
 
 #[test]
 fn a_file_gives_lengths_marks_and_root_motion_and_names_its_faults() {
-    let (studio, mut file) = (Studio::new(), puppet());
+    let studio = Studio::new();
+    let mut file = puppet();
     file.json["animations"][0]["extras"] = json!({ "marks": { "step": 0.25 } });
     let load = |file: &Gltf| {
         studio.write("actor.glb", &file.glb());

@@ -124,7 +124,8 @@ fn play(seed: u64, window: u64, is_prepared: bool) -> Result<(Vec<String>, usize
     let mut log = Vec::new();
     let mut local = 0;
     while world.tick() < 60 {
-        let (earliest, now) = (world.earliest_tick(), world.tick());
+        let earliest = world.earliest_tick();
+        let now = world.tick();
         let back = u64::from(rng.range(1_u32, 12));
         let past = now.saturating_sub(back).max(earliest);
         let orders = deed(rng.next_u32() * rng.range(0_u32, 2), Vec3::ZERO);

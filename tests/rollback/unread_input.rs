@@ -89,7 +89,8 @@ fn any_corrections_give_the_world_that_never_guessed() {
     let mut skipped = 0;
     for seed in 0..12 {
         let mut rng = Rng::new(seed);
-        let (mut guessed, mut right) = (world(), world());
+        let mut guessed = world();
+        let mut right = world();
         let mut words = guessed.inputs().all_words().to_vec();
         for _ in 0..60 {
             let first = guessed.tick();

@@ -1,7 +1,6 @@
 //! The fields of the scene's entities and shared values, read from the stage and written into the text.
 
-use tnx_core::lanes::Lane;
-use tnx_core::reflect::{MemberShape, Shape};
+use tnx_core::reflect::{Lane, MemberShape, Shape};
 use tnx_core::{Transform, World};
 
 use crate::editor::{Editor, ItemId};
@@ -233,7 +232,7 @@ impl Editor {
                 let mut words = vec![0; Transform::WORDS];
                 let frame = self.stage.staged[item].frame.unwrap_or_default();
                 frame.to_words(0, &mut |at, word| words[at] = word);
-                (<Transform as tnx_core::Field>::SHAPE, words)
+                (tnx_core::reflect::shape_of::<Transform>(), words)
             }
             Subject::Shared(at) => (self.stage.shared[at].1, self.stage.shared[at].2.clone()),
         };

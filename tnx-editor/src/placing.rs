@@ -2,8 +2,7 @@
 
 use glam::{DAffine3, DQuat, DVec3};
 use rustc_hash::FxHashSet;
-use tnx_core::lanes::Lane;
-use tnx_core::reflect::{Mirror, Part, Shape};
+use tnx_core::reflect::{Lane, Mirror, Part, Shape};
 use tnx_core::{EntityId, Fixed32, Look, Quat, Transform, Unit32, Vec3, World};
 
 use crate::editor::{Editor, ItemId};

@@ -4,8 +4,7 @@
 use std::path::PathBuf;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tnx_core::lanes::Lane;
-use tnx_core::reflect::{Mirror, Piece, Shape, Sketch, compose};
+use tnx_core::reflect::{Lane, Mirror, Piece, Shape, Sketch, compose};
 use tnx_core::{EntityId, Error, Transform, World};
 
 use crate::error::{EditError, Result, refuse};

@@ -1,8 +1,7 @@
 //! Values as a scene writes them.
 
 use glam::{DQuat, EulerRot};
-use tnx_core::lanes::Lane;
-use tnx_core::reflect::{self, Name, Shape};
+use tnx_core::reflect::{self, Lane, Name, Shape};
 use tnx_core::{Mesh, Unit32};
 use toml_writer::ToTomlValue;
 

@@ -9,7 +9,7 @@ use tnx::{Context, EntityId, Error, Fixed32, Result, TICK_RATE, Transform, Vec3}
 
 use crate::backend::Bodies;
 use crate::jolt::{ShapeSpec, vector};
-use crate::query::cast;
+use crate::query::{Hits, cast};
 use crate::state::Body;
 use crate::{Character, Collider, Filter, Impact, Outline, Push, RigidBody, obstacles};
 
@@ -156,12 +156,12 @@ pub impl Context {
 
     /// The first body on the line from `from` to `to`.
     fn cast_ray(&self, from: Vec3, to: Vec3, filter: Filter) -> Option<Impact> {
-        cast(self, None, Transform::at(from), to, filter, false).pop()
+        cast(self, None, Transform::at(from), to, filter, Hits::Nearest).pop()
     }
 
     /// Every body on that line, nearest first.
     fn cast_ray_all(&self, from: Vec3, to: Vec3, filter: Filter) -> Vec<Impact> {
-        cast(self, None, Transform::at(from), to, filter, true)
+        cast(self, None, Transform::at(from), to, filter, Hits::All)
     }
 
     /// The first body that a collider's shape meets as it moves from `from` to `to`, without turning.
@@ -176,7 +176,7 @@ pub impl Context {
         to: Vec3,
         filter: Filter,
     ) -> Result<Option<Impact>> {
-        Ok(cast(self, convex(shape)?, from, to, filter, false).pop())
+        Ok(cast(self, convex(shape)?, from, to, filter, Hits::Nearest).pop())
     }
 
     /// The bodies that a collider's shape overlaps at `place`, in the order of their ids.
@@ -190,7 +190,14 @@ pub impl Context {
         place: Transform,
         filter: Filter,
     ) -> Result<Vec<EntityId>> {
-        let impacts = cast(self, convex(shape)?, place, place.position, filter, true);
+        let impacts = cast(
+            self,
+            convex(shape)?,
+            place,
+            place.position,
+            filter,
+            Hits::All,
+        );
         let mut entities: Vec<_> = impacts.iter().map(|impact| impact.entity).collect();
         entities.sort_unstable();
         Ok(entities)

@@ -65,16 +65,23 @@ pub struct Impact {
     pub normal: Vec3,
 }
 
-/// The nearest impact of a shape, or of a ray if there is none. With `finds_all` it gives one for each
-/// body, nearest first.
+#[derive(PartialEq)]
+pub(crate) enum Hits {
+    Nearest,
+    /// One for each body, nearest first.
+    All,
+}
+
+/// The impacts of a shape, or of a ray if there is none.
 pub(crate) fn cast(
     context: &Context,
     shape: Option<ShapeSpec>,
     from: Transform,
     to: Vec3,
     filter: Filter,
-    finds_all: bool,
+    wanted: Hits,
 ) -> Vec<Impact> {
+    let finds_all = wanted == Hits::All;
     let physics = backend_of::<Bodies>(context);
     let is_empty = shape.is_none() && from.position == to;
     let Some(physics) = physics.filter(|physics| !is_empty && !physics.state.is_empty()) else {

@@ -62,7 +62,8 @@ fn crowd(count: i32, mesh: Mesh, clip: Clip) -> World {
         .capacity(count as usize + 1)
         .build()
         .unwrap();
-    let (side, mut rng) = (count.isqrt(), Rng::new(1));
+    let side = count.isqrt();
+    let mut rng = Rng::new(1);
     let walkers = (0..count).map(|at| {
         let mut walker = Walker::default();
         walker.transform.position = Vec3::X * (at % side * 2 - side) - Vec3::Z * (at / side * 2);
@@ -134,10 +135,8 @@ fn measure(name: &str, mut world: World, mut step: impl FnMut(&mut World)) -> Va
 pub fn run() -> Report {
     let name = std::env::var("TNX_MODEL").unwrap_or("soldier.glb?hide=Bow".to_owned());
     let clip_name = std::env::var("TNX_CLIP").unwrap_or("Walk".to_owned());
-    let (model, clip) = (
-        Mesh::model(&name),
-        folder().clips(&name).unwrap().get(&clip_name).unwrap(),
-    );
+    let model = Mesh::model(&name);
+    let clip = folder().clips(&name).unwrap().get(&clip_name).unwrap();
     let scenes = [
         ("cubes", 100_000, Mesh::Cube, Clip::default()),
         ("crowd", 100_000, model, clip),
@@ -162,7 +161,8 @@ pub fn run() -> Report {
     sparks.burst(fountain).unwrap();
     (0..256).for_each(|_| sparks.step());
     report.insert("sparks".to_owned(), measure("sparks", sparks, World::step));
-    let (mut battle, mut bots) = (soak::world(SOLDIERS, 2), soak::bots());
+    let mut battle = soak::world(SOLDIERS, 2);
+    let mut bots = soak::bots();
     let mut step = |world: &mut World| {
         bots(world);
         world.step();

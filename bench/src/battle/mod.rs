@@ -42,7 +42,10 @@ pub fn run() -> Report {
         has_begun: |world| Standing::of(world).phase == Phase::Battle,
     };
     let mut latencies = Latencies::default();
-    let (mut turns, mut fighting, mut fewest, mut fields) = (0, 0, usize::MAX, 0);
+    let mut turns = 0;
+    let mut fighting = 0;
+    let mut fewest = usize::MAX;
+    let mut fields = 0;
     let mut report = sample.measure(|game| {
         latencies.observe(game, clicked.try_iter());
         turns += 1;
@@ -67,7 +70,8 @@ pub fn run() -> Report {
 }
 
 pub fn soak() -> Report {
-    let (matches, minutes) = (setting("TNX_MATCHES", 4), setting("TNX_MINUTES", 5));
+    let matches = setting("TNX_MATCHES", 4);
+    let minutes = setting("TNX_MINUTES", 5);
     let soaked = Vec::from_iter((0..matches).map(|seed| soak::soak(seed, 500, 60 * minutes)));
     let sum = |count: fn(&soak::Soaked) -> u64| soaked.iter().map(count).sum::<u64>();
     let figures = [

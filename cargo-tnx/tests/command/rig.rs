@@ -63,10 +63,8 @@ fn engine_flags() -> Vec<String> {
         .find(|it| it[1] == "tnx");
     let used = format!("{:016x}", used.unwrap()[3].as_u64().unwrap().swap_bytes());
     let engine = folders(".fingerprint").find(|it| read(it.join("lib-tnx")) == used);
-    let (deps, engine) = (
-        deps.display(),
-        hash(&engine.expect("tnx has been built again since")),
-    );
+    let deps = deps.display();
+    let engine = hash(&engine.expect("tnx has been built again since"));
 
     let mut flags = vec![
         format!("--extern=tnx={deps}/libtnx-{engine}.rlib"),
@@ -74,7 +72,8 @@ fn engine_flags() -> Vec<String> {
     ];
     for folder in folders("build") {
         // The target folder may have been moved since a build script ran.
-        let (then, now) = (read(folder.join("root-output")), folder.join("out"));
+        let then = read(folder.join("root-output"));
+        let now = folder.join("out");
         let output = read(folder.join("output")).replace(&then, now.to_str().unwrap());
         let paths = output
             .lines()

@@ -9,11 +9,9 @@ use tnx::prelude::*;
 
 pub fn hud(ui: &mut Ui) {
     let world = ui.world();
-    let (standing, tally, herald) = (
-        Standing::of(world),
-        world.total::<Tally>(),
-        Herald::of(world),
-    );
+    let standing = Standing::of(world);
+    let tally = world.total::<Tally>();
+    let herald = Herald::of(world);
     ui.hud(Anchor::Top, |ui| {
         match (standing.phase, world.countdown(), standing.winner) {
             (_, Some(ticks), _) => {

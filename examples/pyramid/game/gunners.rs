@@ -106,7 +106,8 @@ pub fn steer(ctx: &mut Context, player: u32) -> tnx::Result<()> {
     let Some((handle, mut gunner)) = of(ctx, player) else {
         return Ok(());
     };
-    let (controls, here): (Controls, _) = (ctx.input(player), gunner.transform.position);
+    let controls: Controls = ctx.input(player);
+    let here = gunner.transform.position;
     if here.y < fx!(-20) {
         return ctx.despawn(handle);
     }

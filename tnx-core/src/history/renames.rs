@@ -29,7 +29,7 @@ impl Renames {
     }
 
     pub fn add_construct(&mut self, construct: &mut ConstructKey, new: ConstructKey) {
-        self.add([construct.1 as u32, construct.2], [new.1 as u32, new.2]);
+        self.add(construct.id(), new.id());
         *construct = new;
     }
 
@@ -44,8 +44,7 @@ impl Renames {
     }
 
     pub fn construct(&self, construct: &mut ConstructKey) -> ConstructKey {
-        let [slot, generation] = self.of([construct.1 as u32, construct.2]);
-        *construct = (construct.0, slot as usize, generation);
+        *construct = ConstructKey::new(construct.kind, self.of(construct.id()));
         *construct
     }
 

@@ -11,7 +11,7 @@ use crate::{
 
 impl Context {
     /// Draws this frame through `camera`. Call it in each `scalar_update`: more than one call in a
-    /// frame splits the screen, and with none the `App`'s own camera is used.
+    /// frame splits the screen, and with none the `App`'s own camera is used. In a travel it does nothing.
     ///
     /// # Errors
     ///

@@ -152,8 +152,11 @@ impl Context {
             }
             Call::Create(construct) => {
                 let constructs = &mut self.sim.constructs;
-                let (_, slot, _) = constructs.add_blank(construct.0, self.clock.tick).ok()?;
-                renames.add_construct(construct, self.number_construct(construct.0, slot));
+                let slot = constructs
+                    .add_blank(construct.kind, self.clock.tick)
+                    .ok()?
+                    .slot;
+                renames.add_construct(construct, self.number_construct(construct.kind, slot));
             }
             Call::Destroy(construct) => {
                 for entity in self.sim.constructs.viewed(renames.construct(construct)) {

@@ -9,11 +9,11 @@ use super::levels::check_hash;
 use super::rollback::Changed;
 use super::save::{Restoring, Schema};
 use super::state_dump::StateDump;
-use super::travel::read_ticket;
+use super::travel::read_travel_order;
 use crate::history::Purpose;
 use crate::runtime::OrderRunner;
 use crate::sim::construct::ConstructInfo;
-use crate::sim::flow::{Passage, Slot};
+use crate::sim::flow::{Slot, Transition};
 use crate::sim::input::Inputs;
 use crate::sim::orders::{Order, Role};
 use crate::world::file::envelope;
@@ -185,7 +185,7 @@ pub impl World {
             let problem = "this game cannot go online: none of its states requires a session";
             Error::NotAllowed(problem.to_owned())
         })?;
-        self.pass_now(&Passage::to(first.name), None)
+        self.pass_now(&Transition::to(first.name), None)
     }
 
     /// For a world that is standalone again, as its connection has failed or ended: starts afresh
@@ -205,12 +205,12 @@ pub impl World {
         let Some(first) = self.local.flow.declared().next() else {
             return Ok(());
         };
-        let passage = Passage {
+        let transition = Transition {
             ends_constructs: true,
             ends_session: true,
-            ..Passage::to(first.name)
+            ..Transition::to(first.name)
         };
-        self.pass_now(&passage, None)?;
+        self.pass_now(&transition, None)?;
         self.manager.returning.clear();
         Ok(())
     }
@@ -224,13 +224,13 @@ pub impl World {
         let Order::Travel(bytes) = order else {
             return Ok(true);
         };
-        let ticket = read_ticket(bytes)?;
-        let Some(name) = self.route(&ticket.passage)?.level else {
+        let travel = read_travel_order(bytes)?;
+        let Some(name) = self.route(&travel.transition)?.level else {
             return Ok(true);
         };
         let loads = &mut self.manager.loads;
         let level = loads.poll(&self.context, &self.manager.declared, &name, false)?;
-        let checked = level.map(|level| check_hash(&name, level, ticket.level_hash));
+        let checked = level.map(|level| check_hash(&name, level, travel.level_hash));
         self.context.local.flow.progress = loads.progress(&name);
         Ok(checked.transpose()?.is_some())
     }

@@ -130,9 +130,7 @@ fn scaling_reads_an_angle_as_signed() {
         |a: Angle, n: i32| -> Angle { a * n + a / n },
         wrapped(signed(a) * n as i128 + signed(a).checked_div(n.into()).unwrap_or(0))
     );
-    let (from, to) = (
-        Angle::from_degrees(fx!(160)),
-        Angle::from_degrees(fx!(-160)),
-    );
+    let from = Angle::from_degrees(fx!(160));
+    let to = Angle::from_degrees(fx!(-160));
     assert_eq!(from.lerp(to, fx!(0.75)).to_string(), "-170°");
 }

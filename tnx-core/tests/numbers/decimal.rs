@@ -46,8 +46,10 @@ fn parsing_gives_the_nearest_step() {
         let exponent = (source.bits() % 13) as i32 - 8;
         let text = format!("{sign}{whole}.{fraction:010}e{exponent}");
         let digits = whole as i128 * 10i128.pow(10) + fraction as i128;
-        let (numerator, denominator) = (digits << 14, 10i128.pow((10 - exponent) as u32));
-        let (below, twice_left) = (numerator / denominator, numerator % denominator * 2);
+        let numerator = digits << 14;
+        let denominator = 10i128.pow((10 - exponent) as u32);
+        let below = numerator / denominator;
+        let twice_left = numerator % denominator * 2;
         let size = below + i128::from(twice_left + below % 2 > denominator);
         let nearest = if sign == "-" { -size } else { size };
         assert_eq!(bits(&text), i32::try_from(nearest).ok(), "{text}");
@@ -67,7 +69,8 @@ fn ties_go_to_even_unless_any_later_digit_breaks_them() {
 
 #[test]
 fn huge_exponents_and_long_text_are_read_exactly() {
-    let (nines, zeros) = ("9".repeat(100), "0".repeat(10_000));
+    let nines = "9".repeat(100);
+    let zeros = "0".repeat(10_000);
     assert_eq!(bits(&format!("0e{nines}")), Some(0));
     assert_eq!(bits(&format!("7e-{nines}")), Some(0));
     assert_eq!(bits(&format!("7e{nines}")), None);

@@ -70,7 +70,8 @@ fn damping_follows_the_exponential_and_never_overshoots() {
      -> Vec3 { v.damp(rate, dt) })
     {
         let kept = (-rate.to_num::<f64>().max(0.0) * dt.ticks() as f64 / TICK_RATE as f64).exp();
-        let (before, after) = (steps(v.x), steps(damped.x));
+        let before = steps(v.x);
+        let after = steps(damped.x);
         assert_within!(
             after,
             before as f64 * kept,

@@ -24,7 +24,8 @@ impl LaneTask for CheckWords {
 
         let full = (1 << I::LANES) - 1;
         for (a, b) in samples::<(u32, u32)>().into_iter().take(200) {
-            let (x, y) = (Mask::<I>::from_bits(a), Mask::from_bits(b));
+            let x = Mask::<I>::from_bits(a);
+            let y = Mask::from_bits(b);
             assert_eq!(
                 [x & y, x | y, x ^ y, !x].map(Mask::bits),
                 [a & b, a | b, a ^ b, !a].map(|bits| bits & full)
@@ -128,7 +129,9 @@ fn words_are_laid_out_in_order() {
 #[test]
 fn options_match_std_and_change_only_in_running_lanes() {
     every_form!(samples(), |a: Option<Fixed32>, b: Fixed32, running: bool| -> ([Fixed32; 2], [Option<Fixed32>; 2], bool) {
-        let (mut a, all, none) = (a, Mask::all(), blank::<Option<Fixed32>>());
+        let mut a = a;
+        let all = Mask::all();
+        let none = blank::<Option<Fixed32>>();
         let unwrapped = none.__wide_unwrap(a.is_some().0, &mut a);
         let values = [none.__wide_unwrap_or(all, &mut a, b), Varying::select(a.is_some().0, unwrapped, b)];
         let taken = none.__wide_take(running.0, &mut a);

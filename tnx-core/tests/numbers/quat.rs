@@ -164,10 +164,8 @@ fn lerp_takes_the_short_way() {
     for ((a, b, t), q) in every_form!(inputs, |a: Quat, b: Quat, t: Fixed32| -> Quat {
         a.lerp(b, t)
     }) {
-        let (from, to) = (
-            exact(a),
-            exact(if a.dot(b) < Unit32::ZERO { -b } else { b }),
-        );
+        let from = exact(a);
+        let to = exact(if a.dot(b) < Unit32::ZERO { -b } else { b });
         let weight = t.to_num::<f64>().clamp(0.0, 1.0);
         let blend = [0, 1, 2, 3].map(|part| from[part] + (to[part] - from[part]) * weight);
         assert_within!(error(q, normalized(blend)), 0, 6, (a, b, t));

@@ -16,7 +16,8 @@ fn assert_even(count: u32, mut bucket: impl FnMut(u32) -> u32) {
     for draw in 0..DRAWS {
         hits[bucket(draw) as usize] += 1.0;
     }
-    let (expected, freedom) = (DRAWS as f64 / count as f64, count as f64 - 1.0);
+    let expected = DRAWS as f64 / count as f64;
+    let freedom = count as f64 - 1.0;
     let chi_square: f64 = hits
         .iter()
         .map(|hits| (hits - expected) * (hits - expected) / expected)

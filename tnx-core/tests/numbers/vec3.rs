@@ -60,7 +60,8 @@ fn dot_and_cross_products_truncate_once_and_saturate() {
         saturated(sum / ONE)
     });
     equals_model!(|a: Vec3, b: Vec3| -> Vec3 { a.cross(b) }, {
-        let (a, b) = (components(a), components(b));
+        let a = components(a);
+        let b = components(b);
         let part = |i: usize, j: usize| saturated((a[i] * b[j] - a[j] * b[i]) / ONE);
         Vec3::new(part(1, 2), part(2, 0), part(0, 1))
     });

@@ -116,7 +116,9 @@ macro_rules! equals_model {
 
 macro_rules! assert_within {
     ($actual:expr, $exact:expr, $bound:expr, $input:expr) => {{
-        let (actual, exact, bound) = ($actual as f64, $exact as f64, $bound as f64);
+        let actual = $actual as f64;
+        let exact = $exact as f64;
+        let bound = $bound as f64;
         assert!(
             (actual - exact).abs() <= bound,
             "{actual} is over {bound} from {exact}, for {:?}",

@@ -123,7 +123,8 @@ impl Deltas {
     pub fn take_delta(&mut self, id: u16, mut body: &[u8]) -> Result<Option<Vec<u8>>, Violation> {
         let receiver = slot(&mut self.receivers, id)
             .ok_or_else(|| format!("more than {MAX_TYPES} types of delta"))?;
-        let (number, back): (u64, u64) = (take_number(&mut body)?, take_number(&mut body)?);
+        let number: u64 = take_number(&mut body)?;
+        let back: u64 = take_number(&mut body)?;
         receiver.owes_ack = true;
         if number <= receiver.history.newest() {
             return Ok(None);

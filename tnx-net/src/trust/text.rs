@@ -1,3 +1,5 @@
+use tnx_core::netcode::is_control_or_bidi;
+
 const MAX_PRINTED_CHARS: usize = 1024;
 
 /// Makes a peer's text safe for a log or a terminal.
@@ -9,10 +11,10 @@ pub fn printable(text: &str) -> String {
     let mut chars = text.chars();
     for c in chars.by_ref().take(MAX_PRINTED_CHARS) {
         let hidden = matches!(c,
-            '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}'
+            '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}'
             | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fff9}'..='\u{fffb}'
             | '\u{e0000}'..='\u{e007f}');
-        if c.is_control() || hidden {
+        if is_control_or_bidi(c) || hidden {
             safe.extend(c.escape_default());
         } else {
             safe.push(c);

@@ -35,7 +35,9 @@ fn each_delivery_keeps_its_promise_on_a_rough_link() {
             net.run(0.02);
         }
         net.run(8.0);
-        let (mut sure, mut big, mut quick) = (Vec::new(), Vec::new(), Vec::new());
+        let mut sure = Vec::new();
+        let mut big = Vec::new();
+        let mut quick = Vec::new();
         for message in drain(net.client()) {
             sure.extend(message.decode::<Sure>().map(|message| message.0));
             big.extend(message.decode::<Big>().map(|message| message.0));
@@ -175,7 +177,8 @@ fn calls_get_their_own_replies_or_time_out() {
 fn open_calls_are_bounded_and_belong_to_their_channel() {
     let mut net = Net::pair("", 1);
     net.join("");
-    let (ask, second) = (Ask(String::new(), vec![]), Duration::from_secs(1));
+    let ask = Ask(String::new(), vec![]);
+    let second = Duration::from_secs(1);
     let mine = net.server.channel(0).call(&ask, second).unwrap();
     for _ in 0..256 {
         let _ = net.server.channel(1).call(&ask, second).unwrap();

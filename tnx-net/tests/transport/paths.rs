@@ -7,7 +7,8 @@ use crate::net::{Big, Net, Quick, Sure, TICK, drain, number_of, numbered};
 /// Sends 64 messages of 100 bytes a second each way, out of step with each other. Gives how many
 /// reached the client, and the longest that one took.
 fn play(net: &mut Net, seconds: u64) -> (u64, Duration) {
-    let (mut arrived, mut slowest) = (0, Duration::ZERO);
+    let mut arrived = 0;
+    let mut slowest = Duration::ZERO;
     for tick in 0..seconds * 512 {
         let message = Quick(numbered(tick, 100));
         match tick % 8 {
@@ -101,16 +102,18 @@ fn transfer(link: &str, bytes: usize, seed: u64) -> Transfer {
     let mut net = Net::pair(link, seed);
     let big = Big((0..bytes as u32).map(|at| (at % 251) as u8).collect());
     net.server.channel(0).send(&big).unwrap();
-    let (mut quick, mut sure_slowest, mut tick) = (Vec::new(), 0, 0u64);
+    let mut quick = Vec::new();
+    let mut sure_slowest = 0;
+    let mut tick = 0u64;
     net.until(60.0, |net| {
-        if tick % 8 == 0 {
+        if tick.is_multiple_of(8) {
             net.server
                 .channel(0)
                 .send(&Quick(numbered(tick, 100)))
                 .unwrap();
             net.client().send(&Quick(numbered(tick, 30))).unwrap();
         }
-        if tick % 64 == 0 {
+        if tick.is_multiple_of(64) {
             net.server
                 .channel(0)
                 .send(&Sure(numbered(tick, 40)))

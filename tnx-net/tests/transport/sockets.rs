@@ -53,7 +53,8 @@ fn pump(start: Instant, hosts: &mut [Host], mut done: impl FnMut(&mut [Host]) ->
 
 #[test]
 fn a_transfer_crosses_real_sockets_and_a_simulated_link() {
-    let (start, server) = (Instant::now(), server());
+    let start = Instant::now();
+    let server = server();
     let mut hosts = [client(&server, Some("rtt=40,loss=5")), server];
     pump(start, &mut hosts, |hosts| {
         hosts.iter().all(|host| !host.side.connected.is_empty())
@@ -74,7 +75,8 @@ fn a_transfer_crosses_real_sockets_and_a_simulated_link() {
 
 #[test]
 fn junk_and_a_peer_whose_socket_closes_harm_no_one() {
-    let (start, server) = (Instant::now(), server());
+    let start = Instant::now();
+    let server = server();
     let mut hosts = vec![client(&server, None), server];
     pump(start, &mut hosts, |hosts| {
         hosts[1].side.connected.len() == 1

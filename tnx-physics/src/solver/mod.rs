@@ -179,6 +179,9 @@ impl Solver {
         if next.is_empty() {
             (next.growth, next.is_crowded) = (0, false);
         }
+        // A load puts these in order, so a state that had another would differ from its snapshot.
+        debug_assert!(next.awake.is_sorted() && next.touching.is_sorted());
+        debug_assert!(next.joints.is_sorted_by_key(|record| record.entity));
         let state = Arc::new(next);
         self.mirror.has_reached(&state);
         Some(Outcome {

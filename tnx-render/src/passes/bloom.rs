@@ -19,6 +19,9 @@ pub(super) struct Bloom {
 }
 
 impl Bloom {
+    /// The one entry point that adds to its target.
+    pub const UP: &str = "up";
+
     pub fn new(gpu: &Gpu, size: [u32; 2], format: Format) -> Self {
         let count = (size[1] / SMALLEST).max(4).ilog2();
         let level = |nth: u32| size.map(|side| side.div_ceil(1 << nth));
@@ -48,7 +51,7 @@ impl Bloom {
     ) -> impl Iterator<Item = (&'static str, &'a TextureView, &'a TextureView)> {
         let pairs = || self.levels.array_windows();
         let down = pairs().map(|[large, small]| ("down", large, small));
-        let up = pairs().rev().map(|[large, small]| ("up", small, large));
+        let up = pairs().rev().map(|[large, small]| (Self::UP, small, large));
         let first = ("extract", &self.scene, &self.levels[0]);
         let last = ("mixed", &self.levels[0], picture);
         std::iter::once(first).chain(down).chain(up).chain([last])

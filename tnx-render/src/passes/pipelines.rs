@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use wgpu::{BlendComponent, BlendFactor, CompareFunction, ShaderStages, TextureSampleType};
 
+use super::bloom::Bloom;
 use super::formats::{DEPTH_FORMAT, SCENE, UNCOVERED_FORMAT, WEIGHTED_FORMAT};
 use crate::gpu::{Gpu, READ, UNIFORM, texture_binding};
 use crate::meshes::{Coverage, Shading, Style, Table};
@@ -19,7 +20,7 @@ pub(super) enum Job {
     Sky(Target),
     Composite(wgpu::TextureFormat),
     Particles(Target),
-    /// An entry point of `bloom.wgsl`. Only `up` adds to its target.
+    /// An entry point of `bloom.wgsl`.
     Bloom(&'static str, wgpu::TextureFormat),
 }
 
@@ -205,7 +206,7 @@ impl Pipelines {
                 groups: vec![Some(&self.bloom)],
                 fragment: Some(fragment),
                 targets: vec![match fragment {
-                    "up" => blended(format, BlendFactor::One, BlendFactor::One),
+                    Bloom::UP => blended(format, BlendFactor::One, BlendFactor::One),
                     _ => Some(format.into()),
                 }],
                 ..base

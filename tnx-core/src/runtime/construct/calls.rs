@@ -81,7 +81,7 @@ impl Context {
         if is_numbered {
             *generation = self.sim.serials.next_construct(*generation);
         }
-        (kind, slot, *generation)
+        ConstructKey::new(kind, [slot as u32, *generation])
     }
 
     /// Gives an unbound view a default entity. If there is no room it stays unbound, as a fault.
@@ -122,7 +122,8 @@ impl Context {
     ) -> Result<R> {
         self.check_may_simulate(|| format!("a call that may change a `{}`", C::NAME))?;
         let slot = self.sim.constructs.slot_of(id)?;
-        self.watch_construct((C::slot().index(), slot, id.generation()), false);
+        let key = ConstructKey::new(C::slot().index(), [slot as u32, id.generation()]);
+        self.watch_construct(key, false);
         self.check_depth::<C>()?;
         let answer = self
             .nested(|this| this.with_construct(slot, |construct, ctx, _| message(construct, ctx)));

@@ -7,12 +7,11 @@ use crate::sim::construct::{ConstructHook, ConstructKey, Running, Stream};
 impl Context {
     /// Gives `work` a random stream of this construct and this tick, which none of its hooks has.
     pub(crate) fn with_stream_of(&mut self, key: ConstructKey, work: impl FnOnce(&mut Self)) {
-        let (kind, slot, generation) = key;
         self.sim.constructs.stream = Some(Stream {
             owner: Running {
-                key: self.sim.constructs.pools[kind].info.key,
-                slot,
-                generation,
+                key: self.sim.constructs.pools[key.kind].info.key,
+                slot: key.slot,
+                generation: key.generation,
             },
             hook: ConstructHook::PostInitialize,
             rng: None,
@@ -22,11 +21,11 @@ impl Context {
     }
 
     /// Gives each unbound view of a construct a default entity, unless that construct is gone.
-    pub(crate) fn fill_views(&mut self, key @ (kind, slot, _): ConstructKey) {
+    pub(crate) fn fill_views(&mut self, key: ConstructKey) {
         if let Some(pool) = self.sim.constructs.holder(key) {
             let mut values = std::mem::replace(&mut pool.values, (pool.info.new_values)());
-            (values.any_mut()).visit_views(slot, &mut |view| self.fill_view(view));
-            self.sim.constructs.pools[kind].values = values;
+            (values.any_mut()).visit_views(key.slot, &mut |view| self.fill_view(view));
+            self.sim.constructs.pools[key.kind].values = values;
         }
     }
 
@@ -38,7 +37,7 @@ impl Context {
         for &key in added {
             // An earlier one's hook may have destroyed it.
             if self.sim.constructs.holder(key).is_some() {
-                (ConstructRunner::all()[key.0].initialize)(self, key.1);
+                (ConstructRunner::all()[key.kind].initialize)(self, key.slot);
             }
         }
         self.sim.constructs.loading = false;

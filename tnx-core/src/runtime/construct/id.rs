@@ -73,6 +73,6 @@ impl<C: 'static> Equality for ConstructId<C> {
     }
 }
 
-pub(crate) fn id_of<C: Construct>((_, slot, generation): ConstructKey) -> ConstructId<C> {
-    ConstructId::new(slot, generation)
+pub(crate) fn id_of<C: Construct>(key: ConstructKey) -> ConstructId<C> {
+    ConstructId::new(key.slot, key.generation)
 }

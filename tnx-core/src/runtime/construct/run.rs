@@ -10,7 +10,7 @@ use super::Construct;
 use crate::base::span::span;
 use crate::history::Call;
 use crate::schema::{Reader, submitted};
-use crate::sim::construct::{ConstructHook, Running, Stream};
+use crate::sim::construct::{ConstructHook, ConstructKey, Running, Stream};
 use crate::{ConstructId, Context, Error, Result};
 
 /// Runs the hooks of one construct type, for callers that do not know that type.
@@ -90,11 +90,8 @@ impl Context {
     )]
     fn finish<C: Construct>(&mut self, mut construct: Box<C>, slot: usize) {
         construct.run_hook(ConstructHook::PreDestroy, self);
-        let key = (
-            C::slot().index(),
-            slot,
-            self.sim.constructs.pool::<C>().slots[slot].generation,
-        );
+        let generation = self.sim.constructs.pool::<C>().slots[slot].generation;
+        let key = ConstructKey::new(C::slot().index(), [slot as u32, generation]);
         self.keep_whole_call(Some(Call::Destroy(key)), |this| {
             construct.visit_views(None, &mut |view| {
                 // The game may have despawned it already.

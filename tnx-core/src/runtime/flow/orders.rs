@@ -1,6 +1,6 @@
 //! The flow's orders, as a tick applies them. One that is malformed or out of date does nothing.
 
-use crate::sim::flow::{Passage, from_bytes, plain_cause, to_bytes};
+use crate::sim::flow::{Transition, from_bytes, plain_cause, to_bytes};
 use crate::sim::orders::Order;
 use crate::{Context, Data, Error};
 
@@ -12,8 +12,8 @@ pub(crate) enum Decision {
 }
 
 impl Decision {
-    pub fn failure(passage: &Passage, error: &Error) -> Order {
-        let asked = passage.asked;
+    pub fn failure(transition: &Transition, error: &Error) -> Order {
+        let asked = transition.asked;
         let cause = plain_cause(&error.to_string());
         Order::Flow(to_bytes(&Self::TravelFailed { asked, cause }))
     }

@@ -59,7 +59,8 @@ impl Context {
 
     /// Starts a new mode afresh, or marks those who are late for an old one.
     fn introduce(&mut self, active: Option<ActiveMode>) {
-        let name = active.map(|ActiveMode { key, roles, .. }| (roles.key, key.1 as u32, key.2));
+        let name = active
+            .map(|ActiveMode { key, roles, .. }| (roles.key, key.slot as u32, key.generation));
         if std::mem::replace(&mut self.sim.flow.mode, name) != name {
             return self.start_afresh();
         }

@@ -1,14 +1,14 @@
 //! How gameplay asks for a travel, and what that means from where the game is.
 
 use crate::runtime::parts::StateInfo;
-use crate::sim::flow::{Passage, Step};
+use crate::sim::flow::{Step, Transition};
 use crate::{Context, Error, Result};
 
 /// A journey that replaces the whole stack with one state. By default the world ends,
 /// [`Persistent`](crate::Persistent) constructs go on, and so does the session.
 #[derive(Clone, Debug)]
 #[must_use = "a Travel does nothing until it is given to `Context::travel`"]
-pub struct Travel(pub(crate) Passage);
+pub struct Travel(pub(crate) Transition);
 
 impl Travel {
     /// Loads this level instead of the state's own.
@@ -37,7 +37,7 @@ impl Travel {
     }
 }
 
-/// What a passage means from where the game is.
+/// What a transition means from where the game is.
 pub(crate) struct Route {
     /// How many states stay, from the bottom.
     pub staying: usize,
@@ -66,25 +66,25 @@ impl Context {
     ///
     /// Also if that is the only one.
     pub fn pop_state(&mut self) -> Result<()> {
-        self.ask_for(Passage::new(Step::Pop))
+        self.ask_for(Transition::new(Step::Pop))
     }
 
-    pub(crate) fn ask_for(&mut self, mut passage: Passage) -> Result<()> {
-        self.route(&passage)?;
-        passage.asked = self.clock.tick;
+    pub(crate) fn ask_for(&mut self, mut transition: Transition) -> Result<()> {
+        self.route(&transition)?;
+        transition.asked = self.clock.tick;
         let flow = self.change_flow("travel")?;
         if flow.pending.is_none() {
-            (flow.pending, flow.error) = (Some(passage), None);
+            (flow.pending, flow.error) = (Some(transition), None);
             self.local.flow.progress = None;
         }
         Ok(())
     }
 
-    pub(crate) fn route(&self, passage: &Passage) -> Result<Route> {
+    pub(crate) fn route(&self, transition: &Transition) -> Result<Route> {
         let declared = &self.local.flow;
         let stack = &self.sim.flow.stack;
         let refuse = |problem: String| Err(Error::NotAllowed(problem));
-        let (staying, entering) = match &passage.step {
+        let (staying, entering) = match &transition.step {
             Step::Replace(name) => (0, Some(*declared.state_named(name)?)),
             Step::Push(name) if stack.contains(name) => {
                 return refuse(format!("`{name}` is on the stack already"));
@@ -98,9 +98,9 @@ impl Context {
         let states = || self.stack().take(staying).chain(&entering);
         let has_world = states().any(|state| state.requires.world);
         let has_session = states().any(|state| state.requires.session);
-        let ends_world = !passage.keeps_world || has_world != self.requires(|needs| needs.world);
+        let ends_world = !transition.keeps_world || has_world != self.requires(|needs| needs.world);
         let own_level = entering.and_then(|state| state.requires.level);
-        let level = passage.level.as_deref().or(own_level);
+        let level = transition.level.as_deref().or(own_level);
         if let Some(level) = level {
             declared.level_named(level)?;
             if !has_world {

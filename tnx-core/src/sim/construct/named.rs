@@ -9,7 +9,7 @@ use crate::sim::Item;
 impl Constructs {
     /// The pool of a construct that exists.
     pub fn holder(&mut self, key: ConstructKey) -> Option<&mut ConstructPool> {
-        Some(&mut self.pools[key.0]).filter(|pool| pool.holds(key))
+        Some(&mut self.pools[key.kind]).filter(|pool| pool.holds(key))
     }
 
     /// Says whether decoding keeps the constructs that it removes, for [`Self::reinstate_removed`].
@@ -22,7 +22,7 @@ impl Constructs {
         for (key, construct) in self.removed.take().unwrap_or_default() {
             let key = rename(key);
             if let Some(pool) = self.holder(key) {
-                pool.values.any_mut().reinstate(key.1, construct);
+                pool.values.any_mut().reinstate(key.slot, construct);
             }
         }
     }
@@ -33,7 +33,7 @@ impl Constructs {
         if let Some(pool) = self.holder(key) {
             pool.values
                 .any_mut()
-                .visit_views(key.1, &mut |view| entities.push(view.entity));
+                .visit_views(key.slot, &mut |view| entities.push(view.entity));
         }
         entities
     }
@@ -41,7 +41,7 @@ impl Constructs {
     /// Frees a construct's slot, for a later one with another generation.
     pub fn discard(&mut self, key: ConstructKey, tick: u64) -> Option<()> {
         let pool = self.holder(key)?;
-        pool.free(key.1);
+        pool.free(key.slot);
         pool.generation_floor = pool.generation_floor.max(tick) + 1;
         Some(())
     }
@@ -49,18 +49,19 @@ impl Constructs {
     /// The words of each field that is simulation state. A construct that is gone has none.
     pub fn fields(&self, key: ConstructKey) -> Vec<Vec<u32>> {
         let mut fields = Vec::new();
-        let pool = &self.pools[key.0];
+        let pool = &self.pools[key.kind];
         if pool.holds(key) {
             pool.values
                 .any()
-                .describe(key.1, &mut |_, words, _| fields.push(words.to_vec()));
+                .describe(key.slot, &mut |_, words, _| fields.push(words.to_vec()));
         }
         fields
     }
 
     /// The living constructs of a type.
     pub fn keys(&self, kind: usize) -> impl Iterator<Item = ConstructKey> {
-        (self.pools[kind].living()).map(move |(slot, generation)| (kind, slot, generation))
+        (self.pools[kind].living())
+            .map(move |(slot, generation)| ConstructKey::new(kind, [slot as u32, generation]))
     }
 
     /// Gives each field that is simulation state, and then the views' entities by their paths.
@@ -71,8 +72,8 @@ impl Constructs {
     ) -> Option<Vec<(String, EntityId)>> {
         let values = self.holder(key)?.values.any_mut();
         let mut views = Vec::new();
-        values.describe(key.1, visit);
-        values.visit_views(key.1, &mut |view| {
+        values.describe(key.slot, visit);
+        values.visit_views(key.slot, &mut |view| {
             views.push((view.path.to_string(), view.entity))
         });
         Some(views)
@@ -112,7 +113,7 @@ impl Constructs {
         for (at, words) in changes {
             fields[*at].clone_from(words);
         }
-        values.decode(key.1, &mut Reader::new(&fields.concat()))
+        values.decode(key.slot, &mut Reader::new(&fields.concat()))
     }
 
     /// The first construct of a kind.

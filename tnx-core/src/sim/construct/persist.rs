@@ -9,13 +9,9 @@ use crate::schema::{Data, Reader, ViewSlot};
 
 impl Constructs {
     /// Visits one construct's views, to read or to bind them.
-    pub fn visit_views(
-        &mut self,
-        kind: usize,
-        slot: usize,
-        visit: &mut dyn FnMut(&mut ViewSlot<'_>),
-    ) {
-        self.pools[kind].values.any_mut().visit_views(slot, visit);
+    pub fn visit_views(&mut self, key: ConstructKey, visit: &mut dyn FnMut(&mut ViewSlot<'_>)) {
+        let values = self.pools[key.kind].values.any_mut();
+        values.visit_views(key.slot, visit);
     }
 
     /// The counter that a save must keep for later constructs to get the same ids.
@@ -28,7 +24,10 @@ impl Constructs {
         let pool = &mut self.pools[kind];
         let slot = pool.claim(tick, false)?;
         pool.values.any_mut().insert_blank(slot);
-        Ok((kind, slot, pool.slots[slot].generation))
+        Ok(ConstructKey::new(
+            kind,
+            [slot as u32, pool.slots[slot].generation],
+        ))
     }
 
     /// Puts a blank construct under a saved id. Fails if that id is impossible or taken.
@@ -72,9 +71,8 @@ impl Constructs {
                 let generation = if at < count { reader.word()? } else { 0 };
                 let present = pool.slots.get(at).map_or(0, |slot| slot.generation);
                 if present != generation && present != 0 {
-                    let removed = pool
-                        .free(at)
-                        .map(|construct| ((kind, at, present), construct));
+                    let key = ConstructKey::new(kind, [at as u32, present]);
+                    let removed = pool.free(at).map(|construct| (key, construct));
                     if let Some(kept) = &mut self.removed {
                         kept.extend(removed);
                     }

@@ -8,8 +8,30 @@ use smart_default::SmartDefault;
 use super::{ConstructHook, ConstructInfo, Erased, LocalFields};
 use crate::{Error, Registered, Result, Rng};
 
-/// A construct's kind, slot and generation.
-pub(crate) type ConstructKey = (usize, usize, u32);
+/// Names a construct of any type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ConstructKey {
+    /// The place of its type among all.
+    pub(crate) kind: usize,
+    pub(crate) slot: usize,
+    pub(crate) generation: u32,
+}
+
+impl ConstructKey {
+    pub(crate) fn new(kind: usize, [slot, generation]: [u32; 2]) -> Self {
+        let slot = slot as usize;
+        Self {
+            kind,
+            slot,
+            generation,
+        }
+    }
+
+    /// The words of its `ConstructId`.
+    pub(crate) fn id(self) -> [u32; 2] {
+        [self.slot as u32, self.generation]
+    }
+}
 
 /// The most constructs of one type.
 pub(crate) const MAX_CONSTRUCTS: usize = 1 << 20;
@@ -105,10 +127,8 @@ impl ConstructPool {
             .map(|(at, slot)| (at, slot.generation))
     }
 
-    pub fn holds(&self, (_, slot, generation): ConstructKey) -> bool {
-        self.slots
-            .get(slot)
-            .is_some_and(|slot| slot.generation == generation)
+    pub fn holds(&self, key: ConstructKey) -> bool {
+        (self.slots.get(key.slot)).is_some_and(|slot| slot.generation == key.generation)
     }
 }
 

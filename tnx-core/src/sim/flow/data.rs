@@ -1,7 +1,7 @@
 //! The flow's share of simulation state.
 
 use super::roster::Roster;
-use super::{Passage, plain_cause};
+use super::{Transition, plain_cause};
 use crate::base::digest::Digest;
 use crate::schema::decode_all;
 use crate::sim::Item;
@@ -20,7 +20,7 @@ pub(crate) struct FlowData {
     /// How many worlds have ended.
     pub(crate) worlds: u32,
     pub(crate) session: u32,
-    pub(crate) pending: Option<Passage>,
+    pub(crate) pending: Option<Transition>,
     /// Why the last travel failed.
     pub(crate) error: Option<String>,
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Loads;
 use super::declared::Source;
-use crate::sim::flow::Passage;
+use crate::sim::flow::Transition;
 use crate::sim::orders::Order;
 use crate::world::scene::{Origin, Placed};
 use crate::{Flow, Result};
@@ -16,7 +16,7 @@ pub(crate) struct FlowManager {
     /// Whether a step waits for a load.
     pub waits: bool,
     /// The latest answer to a request for travel, and that request.
-    pub answer: Option<(Order, Passage)>,
+    pub answer: Option<(Order, Transition)>,
     /// The players whose Join has been sent since the last step.
     pub joining: Vec<u32>,
     /// The people on this machine whom a new session has yet to take in.

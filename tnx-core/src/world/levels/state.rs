@@ -1,6 +1,6 @@
 //! What a game declares of a state, and the calls that name one.
 
-use crate::sim::flow::{Passage, Step};
+use crate::sim::flow::{Step, Transition};
 use crate::{Construct, Context, Requirements, Result, Scene, Travel};
 
 /// One phase of a game, such as a menu or a match. It is a construct: entering the state creates it
@@ -28,7 +28,7 @@ pub trait FlowState: Construct {
 impl Travel {
     /// A travel to the state `S`. If that is the present one, it starts again.
     pub fn to<S: FlowState>() -> Self {
-        Self(Passage::new(Step::Replace(S::NAME.to_owned())))
+        Self(Transition::new(Step::Replace(S::NAME.to_owned())))
     }
 }
 
@@ -40,7 +40,7 @@ impl Context {
     ///
     /// Also if `S` is on the stack already.
     pub fn push_state<S: FlowState>(&mut self) -> Result<()> {
-        self.ask_for(Passage::new(Step::Push(S::NAME.to_owned())))
+        self.ask_for(Transition::new(Step::Push(S::NAME.to_owned())))
     }
 
     /// Whether `S` is the top state.

@@ -19,7 +19,7 @@ pub(super) enum Kind {
     /// A tick, its hash and a snapshot, of a state that the ticks before it do not lead to.
     Jump,
     /// The same, of a state that they do lead to. Only seeking needs it.
-    Landmark,
+    SeekPoint,
     /// The hash after a [`Run`], and that run.
     Run,
     /// The recorder was finished.
@@ -68,7 +68,7 @@ impl Chunk {
         let Ok([kind, len @ ..]) = <[u8; LEAD]>::try_from(lead) else {
             return Ok(None);
         };
-        let kinds = [Kind::Jump, Kind::Landmark, Kind::Run, Kind::End];
+        let kinds = [Kind::Jump, Kind::SeekPoint, Kind::Run, Kind::End];
         let len = u32::from_le_bytes(len);
         let Some(&kind) = kinds
             .get(usize::from(kind))

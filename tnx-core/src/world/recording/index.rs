@@ -43,7 +43,7 @@ impl Index {
                 let last = self.segments.last_mut()?;
                 last.end = last.end.checked_add(chunk.run()?.0.ticks())?;
             }
-            Kind::Jump | Kind::Landmark => {
+            Kind::Jump | Kind::SeekPoint => {
                 let (start, ..) = chunk.state()?;
                 let follows = |last: &Segment| last.start < start && last.end == start;
                 let is_jump =

@@ -114,7 +114,7 @@ impl Recorder {
             self.capture(world)?;
         }
         if world.tick() - self.snapshot_tick >= self.snapshot_period.max(1) {
-            self.write_state(Kind::Landmark, world)?;
+            self.write_state(Kind::SeekPoint, world)?;
         }
         world.sim.inputs.all_words().clone_into(&mut self.words);
         let stepped = match catch_unwind(AssertUnwindSafe(|| super::step_once(world, step))) {

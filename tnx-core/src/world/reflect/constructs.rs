@@ -12,7 +12,7 @@ const LONGEST_TEXT: usize = 400;
 
 /// Names one construct of any type.
 #[derive(Clone, Copy, PartialEq, Eq, derive_more::Debug)]
-#[debug("{name}#{}v{}", key.1, key.2)]
+#[debug("{name}#{}v{}", key.slot, key.generation)]
 pub struct ConstructRef {
     name: &'static str,
     key: ConstructKey,
@@ -60,7 +60,9 @@ impl Mirror<'_> {
     /// The fields of a construct, unless it is gone.
     pub fn construct(&mut self, construct: ConstructRef) -> Option<Vec<ConstructField>> {
         let mut fields = Vec::new();
-        let mut shapes = ConstructInfo::all()[construct.key.0].shapes().into_iter();
+        let mut shapes = ConstructInfo::all()[construct.key.kind]
+            .shapes()
+            .into_iter();
         let views =
             (self.0.sim.constructs).describe(construct.key, &mut |path, words, value| {
                 let mut text = Clipped(String::new());

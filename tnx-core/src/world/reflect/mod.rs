@@ -8,10 +8,16 @@ mod staging;
 pub use self::constructs::{ConstructField, ConstructRef};
 pub use self::entities::BlockView;
 use crate::World;
+pub use crate::base::lanes::Lane;
 pub use crate::schema::builtin::compose;
 pub use crate::schema::{AccessPhase, EntityInfo, MemberShape, Name, Part, Rule, Shape};
 pub use crate::world::Scrub;
 pub use crate::world::scene::{Piece, Sketch, StandIn};
+
+/// What the words of a `T` mean.
+pub fn shape_of<T: crate::Field>() -> &'static Shape {
+    T::SHAPE
+}
 
 /// Reads and edits a world between steps. Edits are part of history, as any other call is.
 pub struct Mirror<'a>(pub &'a mut World);

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Mirror;
 use crate::lanes::Lane;
-use crate::sim::flow::Passage;
+use crate::sim::flow::Transition;
 use crate::storage::Table;
 use crate::world::levels::{Loads, like};
 use crate::world::scene::{Prepared, StandIn};
@@ -103,10 +103,10 @@ impl Mirror<'_> {
         let states = || self.0.local.flow.declared();
         let own = states().find(|state| state.requires.level == Some(level));
         let state = own.or(states().rfind(|state| state.requires.level.is_some()));
-        let passage = Passage {
+        let transition = Transition {
             level: Some(level.to_owned()),
-            ..Passage::to(state.map_or("", |state| state.name))
+            ..Transition::to(state.map_or("", |state| state.name))
         };
-        self.0.pass_now(&passage, None)
+        self.0.pass_now(&transition, None)
     }
 }

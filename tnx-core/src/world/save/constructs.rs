@@ -6,7 +6,7 @@ use super::renames::{EntityTypes, SavedTypes, read_fields, write_types};
 use crate::EntityId;
 use crate::base::bytes::{Decoded, Reader, Writer, damaged};
 use crate::schema::Names;
-use crate::sim::construct::{ConstructInfo, Constructs};
+use crate::sim::construct::{ConstructInfo, ConstructKey, Constructs};
 use crate::world::scene::ViewField;
 
 /// A row starts with the slot and the generation. Then each view has an id and a generation.
@@ -44,9 +44,9 @@ fn write_kind(constructs: &mut Constructs, kind: usize, info: &ConstructInfo, ou
         out.name(view.info.name);
     });
     let mut rows = Vec::new();
-    for (_, slot, generation) in Vec::from_iter(constructs.keys(kind)) {
-        rows.extend([slot as u32, generation]);
-        constructs.visit_views(kind, slot, &mut |view| {
+    for key in Vec::from_iter(constructs.keys(kind)) {
+        rows.extend(key.id());
+        constructs.visit_views(key, &mut |view| {
             rows.extend([view.entity.id, view.entity.generation]);
         });
     }
@@ -70,11 +70,11 @@ pub(super) fn read<'a>(
 
         let width = LEAD + 2 * saved.len();
         for row in input.rows(width)?.chunks(width) {
-            let slot = row[0] as usize;
-            let placed = constructs.place_blank(kind, slot, row[1]);
+            let key = ConstructKey::new(kind, [row[0], row[1]]);
+            let placed = constructs.place_blank(kind, key.slot, key.generation);
             placed.ok_or_else(|| damaged("a construct's id is impossible"))?;
             let mut sources = sources.iter();
-            constructs.visit_views(kind, slot, &mut |view| {
+            constructs.visit_views(key, &mut |view| {
                 view.entity = match sources.next() {
                     Some(Some(at)) => {
                         let handle = &row[LEAD + 2 * at..];
@@ -85,7 +85,7 @@ pub(super) fn read<'a>(
                 let is_unbound = view.entity.generation == 0;
                 unbound[usize::from(view.info.tier.is_simulated())] += usize::from(is_unbound);
             });
-            contents.unstarted.push((kind, slot, row[1]));
+            contents.unstarted.push(key);
         }
         Ok(())
     })?;

@@ -12,12 +12,12 @@ pub(super) type Fields = Vec<(String, Option<Value>)>;
 pub(super) fn pack(constructs: &mut Constructs, key: ConstructKey, packer: &mut Packer) -> Fields {
     let mut fields = Vec::new();
     let mut words = constructs.fields(key).into_iter();
-    (ConstructInfo::all()[key.0].visit_types)(None, &mut |path, spell| {
+    (ConstructInfo::all()[key.kind].visit_types)(None, &mut |path, spell| {
         let value = words.next().and_then(|it| packer.pack(spell, &mut &it[..]));
         fields.push((path.to_string(), value));
     });
-    let values = constructs.pools[key.0].values.any_mut();
-    values.visit_locals(key.1, &mut |path, field| {
+    let values = constructs.pools[key.kind].values.any_mut();
+    values.visit_locals(key.slot, &mut |path, field| {
         let plain = field.map(|field| field.get());
         let value = plain.and_then(|(spell, words)| packer.pack(spell, &mut &words[..]));
         fields.push((path.to_string(), value));
@@ -35,7 +35,7 @@ pub(super) fn unpack(
     key: ConstructKey,
     unpacker: &mut Unpacker<'_>,
 ) -> Decoded<Locals> {
-    let info = ConstructInfo::all()[key.0];
+    let info = ConstructInfo::all()[key.kind];
     let saved = saved
         .iter()
         .map(|(path, value)| (path.split('.').collect(), value));
@@ -63,8 +63,8 @@ pub(super) fn unpack(
         }
     });
     let mut locals = Vec::new();
-    let values = constructs.pools[key.0].values.any_mut();
-    values.visit_locals(key.1, &mut |path, field| {
+    let values = constructs.pools[key.kind].values.any_mut();
+    values.visit_locals(key.slot, &mut |path, field| {
         locals.push(convert(path, field.map(|field| field.get())).transpose());
     });
     for ((path, _), _) in saved.iter().zip(is_left).filter(|(_, is_left)| *is_left) {
@@ -85,11 +85,13 @@ pub(super) fn set_locals(constructs: &mut Constructs, all: &[(ConstructKey, Loca
     for (key, locals) in all {
         let mut locals = locals.iter();
         if let Some(pool) = constructs.holder(*key) {
-            pool.values.any_mut().visit_locals(key.1, &mut |_, field| {
-                if let (Some(Some(words)), Some(field)) = (locals.next(), field) {
-                    field.set(words);
-                }
-            });
+            pool.values
+                .any_mut()
+                .visit_locals(key.slot, &mut |_, field| {
+                    if let (Some(Some(words)), Some(field)) = (locals.next(), field) {
+                        field.set(words);
+                    }
+                });
         }
     }
 }

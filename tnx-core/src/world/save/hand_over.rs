@@ -45,10 +45,10 @@ impl World {
         let registry = self.env.registry;
         let mut packer = Packer::default();
         let mut constructs = Vec::new();
-        for key @ (kind, slot, generation) in self.sim.constructs.all() {
-            let name = ConstructInfo::all()[kind].name.to_owned();
+        for key in self.sim.constructs.all() {
+            let name = ConstructInfo::all()[key.kind].name.to_owned();
             let fields = fields::pack(&mut self.sim.constructs, key, &mut packer);
-            constructs.push((name, slot, generation, fields));
+            constructs.push((name, key.slot, key.generation, fields));
         }
         let mut sent = Vec::new();
         for (name, first, shape) in self.value_actions() {
@@ -109,7 +109,10 @@ impl World {
         };
         let mut locals = Vec::new();
         for (name, slot, generation, saved) in &rest.constructs {
-            if let Some(key) = kinds.heir(name).map(|kind| (kind, *slot, *generation)) {
+            if let Some(key) = kinds
+                .heir(name)
+                .map(|kind| ConstructKey::new(kind, [*slot as u32, *generation]))
+            {
                 let constructs = &mut contents.sim.constructs;
                 ensure(constructs.holder(key).is_some(), "a construct is missing")?;
                 locals.push((key, fields::unpack(saved, constructs, key, unpacker)?));

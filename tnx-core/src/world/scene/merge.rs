@@ -70,7 +70,7 @@ impl PlacedConstruct {
     fn key(&self) -> Option<ConstructKey> {
         let mut types = ConstructInfo::all().iter();
         let kind = types.position(|info| info.name == self.type_name)?;
-        Some((kind, self.id[0] as usize, self.id[1]))
+        Some(ConstructKey::new(kind, self.id))
     }
 }
 
@@ -111,7 +111,7 @@ impl Plan {
         for key in owners.values().filter_map(|gone| gone.key()) {
             if context.sim.constructs.holder(key).is_some() {
                 taken.extend(context.sim.constructs.viewed(key));
-                (Roles::all()[key.0].destroy)(context, key);
+                (Roles::all()[key.kind].destroy)(context, key);
             }
         }
         for entity in leaving {
@@ -149,8 +149,8 @@ impl Plan {
         }
         let added = (0..earlier.len()).filter(|number| earlier[*number].is_none());
         let created = self.create_constructs(added.clone(), &entities, context)?;
-        for (number, (_, slot, generation)) in added.zip(created) {
-            new.constructs[number].id = [slot as u32, generation];
+        for (number, key) in added.zip(created) {
+            new.constructs[number].id = key.id();
         }
         *placed = new;
         Ok(entities)
@@ -258,9 +258,9 @@ fn share(old: &Placed, new: &Placed, context: &mut Context) {
 fn rebind(old: &PlacedConstruct, new: &mut PlacedConstruct, context: &mut Context) {
     new.id = old.id;
     let constructs = &mut context.sim.constructs;
-    if let Some((kind, slot, _)) = new.key().filter(|key| constructs.holder(*key).is_some()) {
+    if let Some(key) = new.key().filter(|key| constructs.holder(*key).is_some()) {
         let mut views = new.views.iter();
-        constructs.visit_views(kind, slot, &mut |view| {
+        constructs.visit_views(key, &mut |view| {
             if let Some((_, entity)) = views.next().filter(|it| !old.views.contains(it)) {
                 view.entity = *entity;
             }

@@ -95,9 +95,8 @@ impl Prepared {
         let (entities, constructs) = self.plan.spawn(context)?;
         if let Some(origin) = origin {
             let mut placed = Placed::of(&self.plan, &entities, &[], context, origin, self.hash);
-            for (construct, &(_, slot, generation)) in placed.constructs.iter_mut().zip(&constructs)
-            {
-                construct.id = [slot as u32, generation];
+            for (construct, key) in placed.constructs.iter_mut().zip(&constructs) {
+                construct.id = key.id();
             }
             placed.parts = self.parts;
             kept.push(placed);

@@ -95,7 +95,7 @@ impl Plan {
             let mut bound = bindings
                 .iter()
                 .map(|binding| self.bound(*binding, entities));
-            constructs.visit_views(*kind, key.1, &mut |view| {
+            constructs.visit_views(key, &mut |view| {
                 view.entity = bound.next().unwrap_or_default();
             });
             added.push(key);

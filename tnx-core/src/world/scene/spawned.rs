@@ -139,7 +139,7 @@ impl Scene {
         let refuse = |cause| refusal(&self.file, None, cause);
         let number = self.construct_names.get("no construct is named", name);
         let key = self.constructs[number.map_err(refuse)?];
-        let type_name = ConstructInfo::all()[key.0].name;
+        let type_name = ConstructInfo::all()[key.kind].name;
         if type_name != C::NAME {
             return Err(refuse(wrong_type(name, type_name, C::NAME)));
         }

@@ -2,7 +2,7 @@
 
 use crate::runtime::flow::{Roles, Route};
 use crate::sim::construct::ConstructKey;
-use crate::sim::flow::{Level, Passage, Slot};
+use crate::sim::flow::{Level, Slot, Transition};
 use crate::sim::orders::Role;
 use crate::storage::Table;
 use crate::world::scene::{Origin, Prepared};
@@ -22,7 +22,7 @@ impl World {
     /// Does all of a travel, or with an error none of it. `level` is the route's.
     pub(crate) fn pass(
         &mut self,
-        passage: &Passage,
+        transition: &Transition,
         route: &Route,
         level: Option<Prepared>,
     ) -> Result<()> {
@@ -42,18 +42,18 @@ impl World {
         ctx.forget_history();
         ctx.local.flow.is_passing = true;
         ctx.hide_local_state();
-        if passage.ends_session && !route.ends_world {
+        if transition.ends_session && !route.ends_world {
             ctx.remove_bodies();
         }
         ctx.leave_states(route.staying);
-        let survivors = ctx.end_constructs(passage.ends_constructs, route.ends_world);
+        let survivors = ctx.end_constructs(transition.ends_constructs, route.ends_world);
         if route.ends_world {
             self.manager.scenes.clear();
             ctx.reveal_local_state();
             ctx.end_world(&survivors);
             ctx.hide_local_state();
         }
-        if passage.ends_session {
+        if transition.ends_session {
             self.end_session();
         }
 
@@ -143,13 +143,13 @@ impl Context {
     /// Destroys the constructs that do not go on, and returns those that do.
     fn end_constructs(&mut self, ends_all: bool, ends_world: bool) -> Vec<ConstructKey> {
         let states: Vec<usize> = self.stack().map(|state| state.kind()).collect();
-        let survives = |(kind, ..): &ConstructKey| {
+        let survives = |ConstructKey { kind, .. }: &ConstructKey| {
             let is_spared = !ends_world || Roles::all()[*kind].rebuild.is_some();
             states.contains(kind) || (is_spared && !ends_all)
         };
         let all = self.sim.constructs.all();
         for key in all.into_iter().rev().filter(|key| !survives(key)) {
-            (Roles::all()[key.0].destroy)(self, key);
+            (Roles::all()[key.kind].destroy)(self, key);
         }
         // Those that a `pre_destroy` has created go without a hook, so that this ends.
         let (survivors, born): (Vec<_>, Vec<_>) =
@@ -173,9 +173,8 @@ impl Context {
 
     /// Becomes an empty world, by the road that a load takes, so that no part can be forgotten.
     fn end_world(&mut self, survivors: &[ConstructKey]) {
-        for &(kind, slot, _) in survivors {
-            (self.sim.constructs)
-                .visit_views(kind, slot, &mut |view| view.entity = EntityId::default());
+        for &key in survivors {
+            (self.sim.constructs).visit_views(key, &mut |view| view.entity = EntityId::default());
         }
         let mut contents = self.empty_contents();
         // No handle of this world, even one made since the last tick, may name an entity of the next.
@@ -210,7 +209,7 @@ impl Context {
     fn rebuild(&mut self, survivors: &[ConstructKey]) {
         survivors.iter().for_each(|key| self.fill_views(*key));
         for &key in survivors {
-            Roles::all()[key.0]
+            Roles::all()[key.kind]
                 .rebuild
                 .inspect(|rebuild| rebuild(self, key));
         }

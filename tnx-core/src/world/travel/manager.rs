@@ -1,7 +1,7 @@
 //! The FlowManager: between steps it loads what a pending travel needs, and then orders the travel.
 
 use crate::runtime::flow::Decision;
-use crate::sim::flow::{Passage, Ticket, from_bytes, to_bytes};
+use crate::sim::flow::{Transition, TravelOrder, from_bytes, to_bytes};
 use crate::sim::orders::{Order, Role};
 use crate::world::levels::check_hash;
 use crate::{Error, Flow, Result, World};
@@ -40,11 +40,11 @@ impl World {
         let Some(first) = self.local.flow.declared().next() else {
             return Ok(());
         };
-        let passage = Passage {
+        let transition = Transition {
             keeps_world: true,
-            ..Passage::to(first.name)
+            ..Transition::to(first.name)
         };
-        self.pass_now(&passage, None)
+        self.pass_now(&transition, None)
     }
 
     /// Makes the step after a request for travel wait for the level. The travel then has the same
@@ -55,17 +55,21 @@ impl World {
 
     /// Applies a travel's order. If that fails, the game stays where it was.
     fn apply_travel(&mut self, bytes: &[u8]) {
-        let ticket = read_ticket(bytes);
+        let travel = read_travel_order(bytes);
         let passed =
-            ticket.and_then(|ticket| self.pass_now(&ticket.passage, Some(ticket.level_hash)));
+            travel.and_then(|travel| self.pass_now(&travel.transition, Some(travel.level_hash)));
         if let Err(error) = passed {
             self.manager.forget_travel();
             self.context.or_fault::<()>(Err(error));
         }
     }
 
-    pub(crate) fn pass_now(&mut self, passage: &Passage, level_hash: Option<u64>) -> Result<()> {
-        let route = self.route(passage)?;
+    pub(crate) fn pass_now(
+        &mut self,
+        transition: &Transition,
+        level_hash: Option<u64>,
+    ) -> Result<()> {
+        let route = self.route(transition)?;
         let level = route.level.as_ref().map(|name| {
             let seed = self.sim.seed;
             let loads = &mut self.manager.loads;
@@ -73,7 +77,7 @@ impl World {
             check_hash(name, &level, level_hash.unwrap_or(level.hash)).map(|()| level)
         });
         let level = level.transpose()?;
-        self.pass(passage, &route, level)
+        self.pass(transition, &route, level)
     }
 
     /// Sends an order that only a standalone world or the authority may.
@@ -101,34 +105,34 @@ impl World {
         if self.keep_answer() {
             return;
         }
-        let Some(passage) = self.sim.flow.pending.clone() else {
+        let Some(transition) = self.sim.flow.pending.clone() else {
             return;
         };
-        let order = match self.prepare(&passage, decides && self.manager.waits) {
+        let order = match self.prepare(&transition, decides && self.manager.waits) {
             Ok(None) => return,
             _ if !decides => return,
-            Ok(Some(level_hash)) => Order::Travel(to_bytes(&Ticket {
-                passage: passage.clone(),
+            Ok(Some(level_hash)) => Order::Travel(to_bytes(&TravelOrder {
+                transition: transition.clone(),
                 level_hash,
             })),
             Err(error) => {
                 tracing::warn!("{error}");
                 self.manager.loads.clear();
-                Decision::failure(&passage, &error)
+                Decision::failure(&transition, &error)
             }
         };
         let sent = self.decide(order.clone());
-        self.manager.answer = self.or_fault(sent).map(|()| (order, passage));
+        self.manager.answer = self.or_fault(sent).map(|()| (order, transition));
     }
 
     /// Whether the pending travel's answer still waits for its tick. One that waits for a request
     /// which a rollback or a load has taken back is withdrawn.
     fn keep_answer(&mut self) -> bool {
-        let Some((order, passage)) = &self.manager.answer else {
+        let Some((order, transition)) = &self.manager.answer else {
             return false;
         };
         let waiting = &mut self.context.ingress.orders.waiting;
-        if self.context.sim.flow.pending.as_ref() == Some(passage) && waiting.contains(order) {
+        if self.context.sim.flow.pending.as_ref() == Some(transition) && waiting.contains(order) {
             return true;
         }
         waiting.retain(|other| other != order);
@@ -136,9 +140,9 @@ impl World {
         false
     }
 
-    /// The hash of the passage's level, once nothing stands in its way.
-    fn prepare(&mut self, passage: &Passage, waits: bool) -> Result<Option<u64>> {
-        let route = self.route(passage)?;
+    /// The hash of the transition's level, once nothing stands in its way.
+    fn prepare(&mut self, transition: &Transition, waits: bool) -> Result<Option<u64>> {
+        let route = self.route(transition)?;
         let ctx = &mut self.context;
         let loads = &mut self.manager.loads;
         let Some(name) = &route.level else {
@@ -161,14 +165,14 @@ impl World {
         context.ingress.orders.begin_tick(context.ingress.role);
         let orders = &context.ingress.orders.now;
         let travel = orders.iter().find(|order| order.is_barrier());
-        if let Some(ticket) = travel.map(|travel| travel.payload().to_vec()) {
+        if let Some(payload) = travel.map(|travel| travel.payload().to_vec()) {
             context.retract_discarded();
             context.forget_history();
-            self.apply_travel(&ticket);
+            self.apply_travel(&payload);
         }
     }
 }
 
-pub(crate) fn read_ticket(bytes: &[u8]) -> Result<Ticket> {
+pub(crate) fn read_travel_order(bytes: &[u8]) -> Result<TravelOrder> {
     from_bytes(bytes).ok_or_else(|| Error::malformed("order", "it is no travel of this build"))
 }

@@ -5,4 +5,4 @@ mod manager;
 mod restoring;
 mod seating;
 
-pub(crate) use manager::read_ticket;
+pub(crate) use manager::read_travel_order;

@@ -12,7 +12,7 @@ impl Context {
     /// Gives the states in a saved `flow` the names that they have now.
     pub(crate) fn follow_renames(&self, flow: &mut FlowData) {
         let declared = &self.local.flow;
-        let next = (flow.pending.as_mut()).and_then(|passage| match &mut passage.step {
+        let next = (flow.pending.as_mut()).and_then(|transition| match &mut transition.step {
             Step::Replace(name) | Step::Push(name) => Some(name),
             Step::Pop => None,
         });

@@ -11,7 +11,7 @@ pub(crate) enum Step {
 
 /// Any change of the stack.
 #[derive(Clone, Debug, PartialEq, Data)]
-pub(crate) struct Passage {
+pub(crate) struct Transition {
     /// The tick that asked for it, which tells it from a later try.
     pub asked: u64,
     pub step: Step,
@@ -21,7 +21,7 @@ pub(crate) struct Passage {
     pub ends_session: bool,
 }
 
-impl Passage {
+impl Transition {
     pub fn new(step: Step) -> Self {
         Self {
             asked: 0,
@@ -40,8 +40,8 @@ impl Passage {
 
 /// The payload of a travel's order.
 #[derive(Data)]
-pub(crate) struct Ticket {
-    pub passage: Passage,
+pub(crate) struct TravelOrder {
+    pub transition: Transition,
     /// The hash of the authority's text of the level.
     pub level_hash: u64,
 }
