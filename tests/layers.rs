@@ -98,6 +98,13 @@ impl Visit<'_> for Source {
             _ => None,
         };
         self.defined.extend(name.map(ToString::to_string));
+        if let Item::Impl(it) = item {
+            // `#[easy_ext::ext(Name)]` defines a trait.
+            let is_ext = |it: &&Attribute| it.path().segments[0].ident == "easy_ext";
+            let names = it.attrs.iter().filter(is_ext);
+            let names = names.map(|it| it.parse_args::<syn::Ident>().unwrap().to_string());
+            self.defined.extend(names);
+        }
         let inline = usize::from(matches!(item, Item::Mod(_)));
         self.depth += inline;
         visit::visit_item(self, item);

@@ -75,10 +75,10 @@ fn request(
 /// that carries it. Queries see the bodies as the last step left them, less those despawned since,
 /// and attached colliders where they are now. They give the same answers on every peer.
 #[easy_ext::ext(Physics)]
-pub impl Context {
+impl Context {
     /// The velocity of a rigid body or a character, in metres a second: the one that has been asked
     /// for, or else Jolt's. It is `None` for a stale handle and for any other entity.
-    fn velocity(&self, entity: impl Into<EntityId>) -> Option<Vec3> {
+    pub fn velocity(&self, entity: impl Into<EntityId>) -> Option<Vec3> {
         let entity = carrier_of(self, entity);
         let Ok(rigid) = read_component::<RigidBody>(self, entity) else {
             return Some(read_component::<Character>(self, entity).ok()?.velocity);
@@ -89,7 +89,7 @@ pub impl Context {
 
     /// A rigid body's spin in the same way, in radians a second about each axis, or the rate at which
     /// a character's ground turns it.
-    fn spin(&self, entity: impl Into<EntityId>) -> Option<Vec3> {
+    pub fn spin(&self, entity: impl Into<EntityId>) -> Option<Vec3> {
         let entity = carrier_of(self, entity);
         if is_character(self, entity) {
             let turn = body_of(self, entity)
@@ -108,7 +108,7 @@ pub impl Context {
     /// # Errors
     ///
     /// If the handle is stale, the entity has no [`RigidBody`], or this is Scalar Update.
-    fn set_velocity(&mut self, entity: impl Into<EntityId>, velocity: Vec3) -> Result<()> {
+    pub fn set_velocity(&mut self, entity: impl Into<EntityId>, velocity: Vec3) -> Result<()> {
         request(self, carrier_of(self, entity), |rigid| {
             (rigid.new_velocity, rigid.impulse) = (Some(velocity), Vec3::ZERO);
         })
@@ -120,7 +120,7 @@ pub impl Context {
     /// # Errors
     ///
     /// If the handle is stale, the entity is neither, or this is Scalar Update.
-    fn apply_impulse(&mut self, entity: impl Into<EntityId>, impulse: Vec3) -> Result<()> {
+    pub fn apply_impulse(&mut self, entity: impl Into<EntityId>, impulse: Vec3) -> Result<()> {
         let entity = carrier_of(self, entity);
         if is_character(self, entity) {
             return physics_backend::request(self, "pushing a character", Push { entity, impulse });
@@ -134,7 +134,7 @@ pub impl Context {
     /// # Errors
     ///
     /// As [`apply_impulse`](Self::apply_impulse).
-    fn apply_impulse_at(
+    pub fn apply_impulse_at(
         &mut self,
         entity: impl Into<EntityId>,
         impulse: Vec3,
@@ -155,12 +155,12 @@ pub impl Context {
     }
 
     /// The first body on the line from `from` to `to`.
-    fn cast_ray(&self, from: Vec3, to: Vec3, filter: Filter) -> Option<Impact> {
+    pub fn cast_ray(&self, from: Vec3, to: Vec3, filter: Filter) -> Option<Impact> {
         cast(self, None, Transform::at(from), to, filter, Hits::Nearest).pop()
     }
 
     /// Every body on that line, nearest first.
-    fn cast_ray_all(&self, from: Vec3, to: Vec3, filter: Filter) -> Vec<Impact> {
+    pub fn cast_ray_all(&self, from: Vec3, to: Vec3, filter: Filter) -> Vec<Impact> {
         cast(self, None, Transform::at(from), to, filter, Hits::All)
     }
 
@@ -169,7 +169,7 @@ pub impl Context {
     /// # Errors
     ///
     /// If the shape has no size, or is a mesh or a height field.
-    fn cast_shape(
+    pub fn cast_shape(
         &self,
         shape: &Collider,
         from: Transform,
@@ -184,7 +184,7 @@ pub impl Context {
     /// # Errors
     ///
     /// As [`cast_shape`](Self::cast_shape).
-    fn bodies_in(
+    pub fn bodies_in(
         &self,
         shape: &Collider,
         place: Transform,
@@ -209,7 +209,7 @@ pub impl Context {
     /// # Errors
     ///
     /// If there is no cost map, and in Scalar Update.
-    fn update_obstacles(&mut self, heights: Range<Fixed32>) -> Result<()> {
+    pub fn update_obstacles(&mut self, heights: Range<Fixed32>) -> Result<()> {
         let cells = obstacles::cells(self, self.cost_map().ok_or(Error::NoCostMap)?, heights);
         self.edit_cost_map(|map| {
             map.clear_obstacles();
@@ -220,7 +220,7 @@ pub impl Context {
     }
 
     /// Each body's collider as lines, for debugging.
-    fn collider_outlines(&self) -> Vec<Outline> {
+    pub fn collider_outlines(&self) -> Vec<Outline> {
         let bodies = backend_of::<Bodies>(self)
             .into_iter()
             .flat_map(|physics| physics.state.bodies.iter());
@@ -230,7 +230,7 @@ pub impl Context {
     }
 
     /// Counts of bodies and steps.
-    fn physics_stats(&self) -> Stats {
+    pub fn physics_stats(&self) -> Stats {
         let Some(physics) = backend_of::<Bodies>(self) else {
             return Stats::default();
         };

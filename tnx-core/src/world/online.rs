@@ -24,16 +24,16 @@ pub struct Reference(StateDump);
 
 /// The calls that netcode makes on a [`World`]. A game has no need of them.
 #[easy_ext::ext(Netcode)]
-pub impl World {
+impl World {
     /// On a client, what [`hash`](World::hash) gives at `tick` in the present timeline. The tick
     /// must be one that peers compare, have run, and be inside the window.
-    fn hash_at(&self, tick: u64) -> Option<u64> {
+    pub fn hash_at(&self, tick: u64) -> Option<u64> {
         self.history.as_ref()?.hash_at(tick, &self.entities.store)
     }
 
     /// Sets who decides, and the player for whom each of this machine's seats plays. A seat is one
     /// set of bindings. Players that do not exist are left out.
-    fn take_role(&mut self, role: Role, players: &[u32]) {
+    pub fn take_role(&mut self, role: Role, players: &[u32]) {
         let count = self.players();
         let known = players.iter().copied().filter(|player| *player < count);
         self.context.ingress.feed.seating = known.take(count as usize).collect();
@@ -41,12 +41,12 @@ pub impl World {
     }
 
     /// The types and the physics that two worlds must share, each part by a name for people.
-    fn build_fingerprints(&self) -> Vec<(String, u64)> {
+    pub fn build_fingerprints(&self) -> Vec<(String, u64)> {
         Schema::of(self).fingerprints()
     }
 
     /// The settings that they must share, each with its value, to say how two worlds differ.
-    fn compared_settings(&self) -> BTreeMap<String, String> {
+    pub fn compared_settings(&self) -> BTreeMap<String, String> {
         let [_, simulated] = self.entities.store.budgets;
         let own = [
             ("`capacity`", simulated.capacity.to_string()),
@@ -63,7 +63,7 @@ pub impl World {
     }
 
     /// A hash of the code of each simulated type, and of each function that its hooks reach.
-    fn code_fingerprints(&self) -> BTreeMap<String, u64> {
+    pub fn code_fingerprints(&self) -> BTreeMap<String, u64> {
         let constructs = ConstructInfo::all().iter().map(|info| info.name);
         let mut fingerprints = self.env.registry.code_fingerprints(constructs);
         fingerprints.extend(OrderRunner::fingerprints());
@@ -71,55 +71,55 @@ pub impl World {
     }
 
     /// Makes the window at least this long. If it was shorter, history starts afresh.
-    fn keep_history(&mut self, window: u64) {
+    pub fn keep_history(&mut self, window: u64) {
         if self.history.as_ref().is_none_or(|own| own.window < window) {
             self.restart_history(window);
         }
     }
 
     /// Reads the devices for `tick`, which may lie ahead of the world: each seat's words in turn.
-    fn sample_seats(&mut self, tick: u64, words: &mut Vec<u32>) {
+    pub fn sample_seats(&mut self, tick: u64, words: &mut Vec<u32>) {
         self.context.ingress.feed.sample(tick, words);
         self.context.run_overlays();
     }
 
     /// Gives the next tick every player's words, in place of the devices'.
-    fn give_words(&mut self, words: &[u32]) {
+    pub fn give_words(&mut self, words: &[u32]) {
         words.clone_into(&mut self.context.ingress.feed.recorded);
     }
 
     /// Gives the next tick these orders, and no others.
-    fn give_orders(&mut self, orders: &[Order]) {
+    pub fn give_orders(&mut self, orders: &[Order]) {
         self.context.ingress.orders.given = Some(orders.to_vec());
     }
 
     /// Keeps this world's state, for [`difference_from`](Self::difference_from).
-    fn reference(&self) -> Reference {
+    pub fn reference(&self) -> Reference {
         Reference(StateDump::of(self))
     }
 
     /// The first difference between an earlier reference and the present state.
-    fn difference_from(&self, reference: &Reference) -> Option<Desync> {
+    pub fn difference_from(&self, reference: &Reference) -> Option<Desync> {
         reference.0.first_difference(&StateDump::of(self))
     }
 
     /// The orders of the last tick.
-    fn last_orders(&self) -> &[Order] {
+    pub fn last_orders(&self) -> &[Order] {
         &self.ingress.orders.now
     }
 
     /// The orders that have yet to get a tick.
-    fn waiting_orders(&mut self) -> &mut VecDeque<Order> {
+    pub fn waiting_orders(&mut self) -> &mut VecDeque<Order> {
         &mut self.context.ingress.orders.waiting
     }
 
     /// Who decides what happens in this world. It is not simulation state.
-    fn role(&self) -> Role {
+    pub fn role(&self) -> Role {
         self.ingress.role
     }
 
     /// What a player's number is used for.
-    fn slot(&self, player: u32) -> Slot {
+    pub fn slot(&self, player: u32) -> Slot {
         self.context.slot(player)
     }
 
@@ -127,18 +127,18 @@ pub impl World {
     ///
     /// # Errors
     /// If it is over 64 KiB, or 4,096 are waiting.
-    fn send_order(&mut self, order: Order) -> Result<()> {
+    pub fn send_order(&mut self, order: Order) -> Result<()> {
         self.context.send_order(order)
     }
 
     /// Every player's input as plain words, for tools that record or send it.
-    fn inputs(&self) -> &Inputs {
+    pub fn inputs(&self) -> &Inputs {
         &self.sim.inputs
     }
 
     /// As [`correct_inputs`](World::correct_inputs), for the ticks from `first` on: each item is every
     /// player's words and the orders. Items past the present are not read.
-    fn correct_ticks<'a>(
+    pub fn correct_ticks<'a>(
         &mut self,
         first: u64,
         ticks: impl IntoIterator<Item = (&'a [u32], &'a [Order])>,
@@ -162,7 +162,7 @@ pub impl World {
     }
 
     /// Runs every entity again from `tick`, with the same input: the oracle for a correction.
-    fn replay_all_from(&mut self, tick: u64) -> Result<Replayed> {
+    pub fn replay_all_from(&mut self, tick: u64) -> Result<Replayed> {
         self.check_reach(tick, self.tick())?;
         self.check_repeatable(tick)?;
         let now = self.tick();
@@ -172,7 +172,7 @@ pub impl World {
     }
 
     /// Goes at once to the first state that requires a session, unless the present one does.
-    fn skip_to_session(&mut self) -> Result<()> {
+    pub fn skip_to_session(&mut self) -> Result<()> {
         // Online the handshake seats people. Those whom a setup has let join would have no device.
         (self.ingress.orders.waiting).retain(|order| !matches!(order, Order::Join { .. }));
         self.manager.joining.clear();
@@ -191,7 +191,7 @@ pub impl World {
     /// For a world that is standalone again, as its connection has failed or ended: starts afresh
     /// in the first state, which hears `error` as that of a travel. Says whether it could, which
     /// needs a first state that requires no session.
-    fn fall_back(&mut self, error: Option<&str>) -> Result<bool> {
+    pub fn fall_back(&mut self, error: Option<&str>) -> Result<bool> {
         if (self.local.flow.declared().next()).is_none_or(|first| first.requires.session) {
             return Ok(false);
         }
@@ -201,7 +201,7 @@ pub impl World {
     }
 
     /// For a world that is standalone: starts afresh in the first state, if the game has states.
-    fn start_over(&mut self) -> Result<()> {
+    pub fn start_over(&mut self) -> Result<()> {
         let Some(first) = self.local.flow.declared().next() else {
             return Ok(());
         };
@@ -220,7 +220,7 @@ pub impl World {
     /// # Errors
     ///
     /// If it never could: the order is malformed, or the level fails to load or differs here.
-    fn is_ready_for(&mut self, order: &Order) -> Result<bool> {
+    pub fn is_ready_for(&mut self, order: &Order) -> Result<bool> {
         let Order::Travel(bytes) = order else {
             return Ok(true);
         };
@@ -236,28 +236,28 @@ pub impl World {
     }
 
     /// Whether the present states require a network session. A game with no states does.
-    fn requires_session(&self) -> bool {
+    pub fn requires_session(&self) -> bool {
         self.requires(|needs| needs.session)
     }
 
     /// Changes whenever a travel breaks the session's continuity.
-    fn session_number(&self) -> u32 {
+    pub fn session_number(&self) -> u32 {
         self.sim.flow.session
     }
 
     /// Decodes a snapshot, and starts to load the levels that it needs.
-    fn begin_restore(&self, snapshot: &[u8]) -> Result<Restoring> {
+    pub fn begin_restore(&self, snapshot: &[u8]) -> Result<Restoring> {
         self.decode_and_load(snapshot)
     }
 
     /// The rest of [`restore`](World::restore). It waits for any level that is not ready.
-    fn finish_restore(&mut self, restoring: Restoring) -> Result<()> {
+    pub fn finish_restore(&mut self, restoring: Restoring) -> Result<()> {
         self.adopt(restoring)
     }
 
     /// The hash of a short fixed simulation, or 0 in a game without bodies. Builds whose physics
     /// would diverge give different ones.
-    fn physics_fingerprint(&self) -> u64 {
+    pub fn physics_fingerprint(&self) -> u64 {
         self.physics
             .backend
             .as_ref()
@@ -265,7 +265,7 @@ pub impl World {
     }
 
     /// The bytes that restoring a snapshot would unpack, or 0 if it would fail before that.
-    fn unpacked_size(snapshot: &[u8]) -> u64 {
+    pub fn unpacked_size(snapshot: &[u8]) -> u64 {
         envelope::sizes(Format::Snapshot, snapshot).map_or(0, |(size, _)| size as u64)
     }
 }

@@ -52,15 +52,15 @@ impl World {
 
 /// The calls with which a program reloads its [`World`]. Make them between steps.
 #[easy_ext::ext(Reload)]
-pub impl World {
+impl World {
     /// From now on keeps what is needed to reload the scenes and levels that come from files, and
     /// with `texts_too` all others, which only a new build can change.
-    fn keep_scenes(&mut self, texts_too: bool) {
+    pub fn keep_scenes(&mut self, texts_too: bool) {
         (self.manager.keeps_files, self.manager.keeps_texts) = (true, texts_too);
     }
 
     /// The files of this world's scenes, and of all levels.
-    fn scene_files(&self) -> Vec<PathBuf> {
+    pub fn scene_files(&self) -> Vec<PathBuf> {
         let manager = &self.manager;
         let loaded = (manager.scenes.iter()).flat_map(|scene| manager.files_of(scene));
         let files = loaded.chain(manager.declared.level_files());
@@ -71,7 +71,7 @@ pub impl World {
     ///
     /// # Errors
     /// If it cannot be read, is empty or has a mistake.
-    fn has_scene_changed(&self, path: &Path) -> Result<Option<bool>> {
+    pub fn has_scene_changed(&self, path: &Path) -> Result<Option<bool>> {
         let Some(&at) = self.scenes_from(path).first() else {
             return self.read_file_again(path).map(|_| None);
         };
@@ -84,14 +84,14 @@ pub impl World {
     ///
     /// # Errors
     /// As [`has_scene_changed`](Self::has_scene_changed), or if it does not fit. The world is then untouched.
-    fn reload_scene(&mut self, path: &Path) -> Result<()> {
+    pub fn reload_scene(&mut self, path: &Path) -> Result<()> {
         self.scenes_from(path).into_iter().try_for_each(|at| {
             (self.read_kept_again(at)?).replace(&mut self.manager.scenes[at], &mut self.context)
         })
     }
 
     /// All that another build of the game needs to carry on, with the same version of tnx.
-    fn hand_over(&mut self) -> Vec<u8> {
+    pub fn hand_over(&mut self) -> Vec<u8> {
         if !self.local.flow.overlays.is_empty() {
             tracing::warn!("the overlays that are open are not carried over");
         }
@@ -104,7 +104,7 @@ pub impl World {
     ///
     /// # Errors
     /// If a state or a level is gone, or the world does not fit.
-    fn take_over(
+    pub fn take_over(
         &mut self,
         hand_over: &[u8],
         flow: Flow,

@@ -159,10 +159,10 @@ impl DerefMut for World {
 
 /// The calls that a program's main loop and its renderer make on a [`World`].
 #[easy_ext::ext(Host)]
-pub impl World {
+impl World {
     /// Runs the Scalar Update. It, and all code until [`Self::end_frame`], sees the presses and the
     /// events since the last frame.
-    fn begin_frame(&mut self) {
+    pub fn begin_frame(&mut self) {
         self.context.clock.period = Period::Frame;
         let _span = span!("Scalar Update");
         let context = &mut self.context;
@@ -182,13 +182,13 @@ pub impl World {
     }
 
     /// Ends the frame's view of presses and events.
-    fn end_frame(&mut self) {
+    pub fn end_frame(&mut self) {
         self.context.clock.period = Period::Tick;
         self.context.local.frame_edges.clear();
     }
 
     /// Hands a frame to the Encoder if it has asked for one, and says whether it had.
-    fn publish(&mut self, publisher: &mut Publisher) -> bool {
+    pub fn publish(&mut self, publisher: &mut Publisher) -> bool {
         let context = &mut self.context;
         if publisher.is_acknowledged() {
             context.entities.store.acknowledge();
@@ -203,7 +203,7 @@ pub impl World {
     }
 
     /// The workers that share the sweeps.
-    fn pool(&self) -> &Pool {
+    pub fn pool(&self) -> &Pool {
         &self.context.env.pool
     }
 }
