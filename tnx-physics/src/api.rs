@@ -29,6 +29,94 @@ pub struct Stats {
     pub body_steps: u64,
 }
 
+/// Velocities, impulses, casts and overlaps, on a `Context` or a `World`.
+///
+/// Requests take effect in the next physics step. One for an attached collider goes to the body
+/// that carries it. Queries see the bodies as the last step left them, less those despawned since,
+/// and attached colliders where they are now. They give the same answers on every peer.
+pub trait Physics {
+    /// The velocity of a rigid body or a character, in metres a second: the one that has been asked
+    /// for, or else Jolt's. It is `None` for a stale handle and for any other entity.
+    fn velocity(&self, entity: impl Into<EntityId>) -> Option<Vec3>;
+
+    /// A rigid body's spin in the same way, in radians a second about each axis, or the rate at which
+    /// a character's ground turns it.
+    fn spin(&self, entity: impl Into<EntityId>) -> Option<Vec3>;
+
+    /// Replaces a dynamic body's velocity.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale, the entity has no [`RigidBody`], or this is Scalar Update.
+    fn set_velocity(&mut self, entity: impl Into<EntityId>, velocity: Vec3) -> Result<()>;
+
+    /// Gives a dynamic body an impulse at its centre of mass, in newton seconds, or a character a
+    /// [`Push`].
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale, the entity is neither, or this is Scalar Update.
+    fn apply_impulse(&mut self, entity: impl Into<EntityId>, impulse: Vec3) -> Result<()>;
+
+    /// Gives a dynamic body an impulse at a point in the world, which also turns it, or a character a
+    /// [`Push`].
+    ///
+    /// # Errors
+    ///
+    /// As [`apply_impulse`](Self::apply_impulse).
+    fn apply_impulse_at(
+        &mut self,
+        entity: impl Into<EntityId>,
+        impulse: Vec3,
+        point: Vec3,
+    ) -> Result<()>;
+
+    /// The first body on the line from `from` to `to`.
+    fn cast_ray(&self, from: Vec3, to: Vec3, filter: Filter) -> Option<Impact>;
+
+    /// Every body on that line, nearest first.
+    fn cast_ray_all(&self, from: Vec3, to: Vec3, filter: Filter) -> Vec<Impact>;
+
+    /// The first body that a collider's shape meets as it moves from `from` to `to`, without turning.
+    ///
+    /// # Errors
+    ///
+    /// If the shape has no size, or is a mesh or a height field.
+    fn cast_shape(
+        &self,
+        shape: &Collider,
+        from: Transform,
+        to: Vec3,
+        filter: Filter,
+    ) -> Result<Option<Impact>>;
+
+    /// The bodies that a collider's shape overlaps at `place`, in the order of their ids.
+    ///
+    /// # Errors
+    ///
+    /// As [`cast_shape`](Self::cast_shape).
+    fn bodies_in(
+        &self,
+        shape: &Collider,
+        place: Transform,
+        filter: Filter,
+    ) -> Result<Vec<EntityId>>;
+
+    /// Replaces the cost map's obstacles with the static colliders as they are now: one in each cell where a collider
+    /// takes up some of `heights` above the ground, such as from a knee to a head. Call it when one has come, gone or moved.
+    ///
+    /// # Errors
+    ///
+    /// If there is no cost map, and in Scalar Update.
+    fn update_obstacles(&mut self, heights: Range<Fixed32>) -> Result<()>;
+
+    /// Each body's collider as lines, for debugging.
+    fn collider_outlines(&self) -> Vec<Outline>;
+
+    /// Counts of bodies and steps.
+    fn physics_stats(&self) -> Stats;
+}
+
 fn body_of(context: &Context, entity: EntityId) -> Option<&Body> {
     backend_of::<Bodies>(context)?.body_of(entity)
 }
@@ -69,16 +157,8 @@ fn request(
     }
 }
 
-/// Velocities, impulses, casts and overlaps, on a `Context` or a `World`.
-///
-/// Requests take effect in the next physics step. One for an attached collider goes to the body
-/// that carries it. Queries see the bodies as the last step left them, less those despawned since,
-/// and attached colliders where they are now. They give the same answers on every peer.
-#[easy_ext::ext(Physics)]
-impl Context {
-    /// The velocity of a rigid body or a character, in metres a second: the one that has been asked
-    /// for, or else Jolt's. It is `None` for a stale handle and for any other entity.
-    pub fn velocity(&self, entity: impl Into<EntityId>) -> Option<Vec3> {
+impl Physics for Context {
+    fn velocity(&self, entity: impl Into<EntityId>) -> Option<Vec3> {
         let entity = carrier_of(self, entity);
         let Ok(rigid) = read_component::<RigidBody>(self, entity) else {
             return Some(read_component::<Character>(self, entity).ok()?.velocity);
@@ -87,9 +167,7 @@ impl Context {
         Some(rigid.new_velocity.unwrap_or_else(own))
     }
 
-    /// A rigid body's spin in the same way, in radians a second about each axis, or the rate at which
-    /// a character's ground turns it.
-    pub fn spin(&self, entity: impl Into<EntityId>) -> Option<Vec3> {
+    fn spin(&self, entity: impl Into<EntityId>) -> Option<Vec3> {
         let entity = carrier_of(self, entity);
         if is_character(self, entity) {
             let turn = body_of(self, entity)
@@ -103,24 +181,13 @@ impl Context {
         Some(rigid.new_spin.unwrap_or_else(own))
     }
 
-    /// Replaces a dynamic body's velocity.
-    ///
-    /// # Errors
-    ///
-    /// If the handle is stale, the entity has no [`RigidBody`], or this is Scalar Update.
-    pub fn set_velocity(&mut self, entity: impl Into<EntityId>, velocity: Vec3) -> Result<()> {
+    fn set_velocity(&mut self, entity: impl Into<EntityId>, velocity: Vec3) -> Result<()> {
         request(self, carrier_of(self, entity), |rigid| {
             (rigid.new_velocity, rigid.impulse) = (Some(velocity), Vec3::ZERO);
         })
     }
 
-    /// Gives a dynamic body an impulse at its centre of mass, in newton seconds, or a character a
-    /// [`Push`].
-    ///
-    /// # Errors
-    ///
-    /// If the handle is stale, the entity is neither, or this is Scalar Update.
-    pub fn apply_impulse(&mut self, entity: impl Into<EntityId>, impulse: Vec3) -> Result<()> {
+    fn apply_impulse(&mut self, entity: impl Into<EntityId>, impulse: Vec3) -> Result<()> {
         let entity = carrier_of(self, entity);
         if is_character(self, entity) {
             return physics_backend::request(self, "pushing a character", Push { entity, impulse });
@@ -128,13 +195,7 @@ impl Context {
         request(self, entity, |rigid| rigid.impulse += impulse)
     }
 
-    /// Gives a dynamic body an impulse at a point in the world, which also turns it, or a character a
-    /// [`Push`].
-    ///
-    /// # Errors
-    ///
-    /// As [`apply_impulse`](Self::apply_impulse).
-    pub fn apply_impulse_at(
+    fn apply_impulse_at(
         &mut self,
         entity: impl Into<EntityId>,
         impulse: Vec3,
@@ -154,22 +215,15 @@ impl Context {
         })
     }
 
-    /// The first body on the line from `from` to `to`.
-    pub fn cast_ray(&self, from: Vec3, to: Vec3, filter: Filter) -> Option<Impact> {
+    fn cast_ray(&self, from: Vec3, to: Vec3, filter: Filter) -> Option<Impact> {
         cast(self, None, Transform::at(from), to, filter, Hits::Nearest).pop()
     }
 
-    /// Every body on that line, nearest first.
-    pub fn cast_ray_all(&self, from: Vec3, to: Vec3, filter: Filter) -> Vec<Impact> {
+    fn cast_ray_all(&self, from: Vec3, to: Vec3, filter: Filter) -> Vec<Impact> {
         cast(self, None, Transform::at(from), to, filter, Hits::All)
     }
 
-    /// The first body that a collider's shape meets as it moves from `from` to `to`, without turning.
-    ///
-    /// # Errors
-    ///
-    /// If the shape has no size, or is a mesh or a height field.
-    pub fn cast_shape(
+    fn cast_shape(
         &self,
         shape: &Collider,
         from: Transform,
@@ -179,12 +233,7 @@ impl Context {
         Ok(cast(self, convex(shape)?, from, to, filter, Hits::Nearest).pop())
     }
 
-    /// The bodies that a collider's shape overlaps at `place`, in the order of their ids.
-    ///
-    /// # Errors
-    ///
-    /// As [`cast_shape`](Self::cast_shape).
-    pub fn bodies_in(
+    fn bodies_in(
         &self,
         shape: &Collider,
         place: Transform,
@@ -203,13 +252,7 @@ impl Context {
         Ok(entities)
     }
 
-    /// Replaces the cost map's obstacles with the static colliders as they are now: one in each cell where a collider
-    /// takes up some of `heights` above the ground, such as from a knee to a head. Call it when one has come, gone or moved.
-    ///
-    /// # Errors
-    ///
-    /// If there is no cost map, and in Scalar Update.
-    pub fn update_obstacles(&mut self, heights: Range<Fixed32>) -> Result<()> {
+    fn update_obstacles(&mut self, heights: Range<Fixed32>) -> Result<()> {
         let cells = obstacles::cells(self, self.cost_map().ok_or(Error::NoCostMap)?, heights);
         self.edit_cost_map(|map| {
             map.clear_obstacles();
@@ -219,8 +262,7 @@ impl Context {
         })
     }
 
-    /// Each body's collider as lines, for debugging.
-    pub fn collider_outlines(&self) -> Vec<Outline> {
+    fn collider_outlines(&self) -> Vec<Outline> {
         let bodies = backend_of::<Bodies>(self)
             .into_iter()
             .flat_map(|physics| physics.state.bodies.iter());
@@ -229,8 +271,7 @@ impl Context {
             .collect()
     }
 
-    /// Counts of bodies and steps.
-    pub fn physics_stats(&self) -> Stats {
+    fn physics_stats(&self) -> Stats {
         let Some(physics) = backend_of::<Bodies>(self) else {
             return Stats::default();
         };
