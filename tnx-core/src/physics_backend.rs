@@ -12,7 +12,7 @@ pub use crate::runtime::physics::{
     update_component,
 };
 pub use crate::schema::builtin::compose;
-pub use crate::schema::{EntityInfo, Name};
+pub use crate::schema::{EntityInfo, Name, Reader};
 pub use crate::sim::State;
 pub use crate::storage::Location;
 pub use inventory::submit;

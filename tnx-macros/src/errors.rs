@@ -43,7 +43,8 @@ impl ToTokens for Errors {
     }
 }
 
-/// The one of `known` that `word` is most likely a slip for. The core has its own, as it depends on this crate.
+/// The one of `known` that `word` is most likely a slip for. It is stricter than the core's, as a
+/// method whose name is near a hook's is reported.
 pub(crate) fn nearest<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
     let distance =
         |name: &str| strsim::damerau_levenshtein(&word.to_lowercase(), &name.to_lowercase());

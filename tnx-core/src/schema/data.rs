@@ -50,7 +50,13 @@ impl<'a> Reader<'a> {
         self.words.is_empty()
     }
 
-    pub(crate) fn take(&mut self, count: usize) -> Option<&'a [u32]> {
+    /// The words that have not been taken.
+    pub fn rest(&self) -> &'a [u32] {
+        self.words
+    }
+
+    /// The next `count` words, if there are so many.
+    pub fn take(&mut self, count: usize) -> Option<&'a [u32]> {
         self.words.split_off(..count)
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use tnx::EntityId;
-use tnx::physics_backend::{Lane, Settings};
+use tnx::physics_backend::{Lane, Reader, Settings};
 
 use super::record::Record;
 use super::{Body, JointRecord, State, contact_room, contacts};
@@ -24,30 +24,22 @@ fn ensure(holds: bool, otherwise: &str) -> Checked {
         .ok_or_else(|| format!("the save is damaged: {otherwise}"))
 }
 
-struct Reader<'a> {
-    rest: &'a [u32],
-    version: u32,
+fn words<'a>(input: &mut Reader<'a>, count: usize) -> Checked<&'a [u32]> {
+    let ended = || "the save is damaged: its physics ends too early".to_owned();
+    input.take(count).ok_or_else(ended)
 }
 
-impl<'a> Reader<'a> {
-    fn words(&mut self, count: usize) -> Checked<&'a [u32]> {
-        ensure(self.rest.len() >= count, "its physics ends too early")?;
-        Ok(self.rest.split_off(..count).unwrap_or_default())
-    }
+fn value<T: Lane>(input: &mut Reader<'_>) -> Checked<T> {
+    let words = words(input, T::WORDS)?;
+    Ok(T::from_words(0, &mut |at| words[at]))
+}
 
-    fn value<T: Lane>(&mut self) -> Checked<T> {
-        let words = self.words(T::WORDS)?;
-        Ok(T::from_words(0, &mut |at| words[at]))
-    }
-
-    fn record<T: Record>(&mut self) -> Checked<T> {
-        let count = if self.version == 1 {
-            T::FIRST_WORDS
-        } else {
-            T::WORDS
-        };
-        self.words(count).map(T::from_stored)
-    }
+fn record<T: Record>(input: &mut Reader<'_>, version: u32) -> Checked<T> {
+    let count = match version {
+        1 => T::FIRST_WORDS,
+        _ => T::WORDS,
+    };
+    words(input, count).map(T::from_stored)
 }
 
 fn check_body(index: u32, body: &Body, settings: &Settings) -> Checked {
@@ -98,25 +90,22 @@ impl State {
 
     pub fn decode(words: &[u32], settings: &Settings, rename: Rename<'_>) -> Checked<Self> {
         let mut state = Self::default();
-        let mut input = Reader {
-            rest: words,
-            version: 0,
-        };
-        input.version = input.value()?;
-        match input.version {
+        let input = &mut Reader::new(words);
+        let version = value(input)?;
+        match version {
             1 => {}
-            VERSION => (state.growth, state.is_crowded) = (input.value()?, input.value()?),
-            version => {
+            VERSION => (state.growth, state.is_crowded) = (value(input)?, value(input)?),
+            _ => {
                 return Err(format!(
                     "the save has physics of version {version}, and this build reads up to {VERSION}"
                 ));
             }
         }
         ensure(state.growth < 4, "its room for contacts is impossible")?;
-        let has_all = state.read_bodies(&mut input, settings, rename)?;
-        state.read_joints(&mut input, rename)?;
-        for _ in 0..input.value::<u32>()? {
-            let pair: [u32; 2] = input.value()?;
+        let has_all = state.read_bodies(input, version, settings, rename)?;
+        state.read_joints(input, version, rename)?;
+        for _ in 0..value::<u32>(input)? {
+            let pair: [u32; 2] = value(input)?;
             ensure(
                 state.touching.last() < Some(&pair),
                 "its contacts are out of order",
@@ -125,7 +114,7 @@ impl State {
                 state.touching.push(pair);
             }
         }
-        let check = |growth| contacts::check(input.rest, contact_room(settings, growth) as usize);
+        let check = |growth| contacts::check(input.rest(), contact_room(settings, growth) as usize);
         // Version 1 made all its room at the start.
         let growth = (state.growth..4).find(|growth| check(*growth) == Some(true));
         state.growth = growth.unwrap_or(state.growth);
@@ -133,7 +122,7 @@ impl State {
         ensure(fits.is_some(), "its contacts are impossible")?;
         // Without the cache, a stack settles for a step or two.
         let cache = if has_all && fits == Some(true) {
-            input.rest
+            input.rest()
         } else {
             contacts::NONE
         };
@@ -145,15 +134,16 @@ impl State {
     fn read_bodies(
         &mut self,
         input: &mut Reader<'_>,
+        version: u32,
         settings: &Settings,
         rename: Rename<'_>,
     ) -> Checked<bool> {
-        let count = input.value::<u32>()?;
+        let count = value::<u32>(input)?;
         let mut next = 0;
         let mut entities = BTreeMap::new();
         for _ in 0..count {
-            let index: u32 = input.value()?;
-            let mut body: Body = input.record()?;
+            let index: u32 = value(input)?;
+            let mut body: Body = record(input, version)?;
             ensure(
                 (next..MAX_INDEX).contains(&index),
                 "its bodies are out of order",
@@ -188,10 +178,10 @@ impl State {
         Ok(self.bodies.len() == count as usize)
     }
 
-    fn read_joints(&mut self, input: &mut Reader<'_>, rename: Rename<'_>) -> Checked {
+    fn read_joints(&mut self, input: &mut Reader<'_>, version: u32, rename: Rename<'_>) -> Checked {
         let mut records = Vec::new();
-        for _ in 0..input.value::<u32>()? {
-            let mut record: JointRecord = input.record()?;
+        for _ in 0..value::<u32>(input)? {
+            let mut record: JointRecord = record(input, version)?;
             record.entity = rename(record.entity);
             record.joint.body = record.joint.body.map(rename);
             record.joint.other = record.joint.other.map(rename);
