@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use tnx_core::{Color, Entity, Selection, Vec3, World};
 
+use super::pointer;
 use super::projector::Projector;
 use super::style::{self, color32};
 use super::text::Text;
@@ -134,61 +135,22 @@ impl<'a> Backend<'a> {
         shown.inner
     }
 
-    /// The line of sight through the pointer.
     pub(super) fn cursor_ray(&self) -> Option<(Vec3, Vec3)> {
-        let projector = &self.shared.projector;
-        let at = self.cells[0].ctx().pointer_latest_pos()?;
-        Some(projector.view_at(at)?.ray(projector.pixel(at)))
+        pointer::ray(self.cells[0].ctx(), &self.shared.projector)
     }
 
-    /// What is in the box that the pointer has dragged. `is_pressed` says whether the left button
-    /// has just gone down over the scene.
     pub(super) fn select<E: Entity>(
         &self,
         is_pressed: bool,
         world: &World,
         filter: impl FnMut(&E) -> bool,
     ) -> Option<Selection<E>> {
-        let context = self.cells[0].ctx();
-        let projector = &self.shared.projector;
-        let id = Id::unique(("selection", E::NAME));
-        let (press, at, is_down) = context.input(|input| {
-            // A quick drag has begun and ended since the last frame.
-            let press = input.events.iter().find_map(|event| match *event {
-                egui::Event::PointerButton {
-                    pos,
-                    button: egui::PointerButton::Primary,
-                    pressed: true,
-                    ..
-                } => Some(pos),
-                _ => None,
-            });
-            (
-                press.or(input.pointer.press_origin()),
-                input.pointer.latest_pos(),
-                input.pointer.primary_down(),
-            )
-        });
-        let earlier: Option<[Pos2; 2]> = context.data(|data| data.get_temp(id));
-        let [from, last] =
-            (press.or(at).filter(|_| is_pressed).map(|press| [press; 2])).or(earlier)?;
-        let to = at.unwrap_or(last);
-        if is_down {
-            context.data_mut(|data| data.insert_temp(id, [from, to]));
-            let edge = egui::Stroke::new(1.5, Color32::WHITE);
-            let painter = context.layer_painter(egui::LayerId::background());
-            painter.rect(
-                Rect::from_two_pos(from, to),
-                0,
-                Color32::from_white_alpha(16),
-                edge,
-                egui::StrokeKind::Middle,
-            );
-            return None;
-        }
-        context.data_mut(|data| data.remove::<[Pos2; 2]>(id));
-        let corners = [from, to].map(|corner| projector.pixel(corner));
-        Some(projector.view_at(from)?.select(world, corners, filter))
+        pointer::select(
+            (self.cells[0].ctx(), &self.shared.projector),
+            is_pressed,
+            world,
+            filter,
+        )
     }
 
     /// Whether the widget was clicked, changed or ended.

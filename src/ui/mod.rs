@@ -8,6 +8,8 @@ pub(crate) mod backend;
 #[cfg(feature = "render")]
 pub(crate) mod host;
 #[cfg(feature = "render")]
+mod pointer;
+#[cfg(feature = "render")]
 pub(crate) mod projector;
 #[cfg(feature = "render")]
 mod style;

@@ -159,6 +159,20 @@ impl Editor {
         &self.stage.prefabs
     }
 
+    /// Stages the items that have taken the place of `old`, unless they have a mistake.
+    fn read_changed(&mut self, world: &mut World, old: &[(ItemId, Item)]) -> Result {
+        // The stage reads only a part, so it cannot tell.
+        let bytes: usize = self.items.iter().map(|item| item.text.len()).sum();
+        if bytes > Sketch::MAX_BYTES {
+            return refuse(format!(
+                "a scene is at most {} MiB: use grids",
+                Sketch::MAX_BYTES >> 20
+            ));
+        }
+        let name = self.path.display().to_string();
+        self.stage.update(world, &name, &self.items, Some(old))
+    }
+
     /// Swaps `items` with the scene's own. If that would bring a mistake, it leaves both as they are unless `is_forced`.
     fn exchange(
         &mut self,
@@ -174,25 +188,15 @@ impl Editor {
             }
         };
         swap(&mut self.items, items);
-        let name = self.path.display().to_string();
-        // The stage reads only a part, so it cannot tell.
-        let bytes: usize = self.items.iter().map(|item| item.text.len()).sum();
-        let updated = match self.mistake {
-            Some(_) => refuse(""),
-            None if bytes > Sketch::MAX_BYTES => refuse(format!(
-                "a scene is at most {} MiB: use grids",
-                Sketch::MAX_BYTES >> 20
-            )),
-            None => self.stage.update(world, &name, &self.items, Some(items)),
-        };
-        match updated {
-            Ok(()) => {}
-            Err(_) if is_forced || self.mistake.is_some() => self.read_all(world),
-            Err(error) => {
+        if self.mistake.is_some() {
+            self.read_all(world);
+        } else if let Err(error) = self.read_changed(world, items) {
+            if !is_forced {
                 swap(&mut self.items, items);
                 self.items.truncate(count);
                 return Err(error);
             }
+            self.read_all(world);
         }
         self.revision += 1;
         Ok(())

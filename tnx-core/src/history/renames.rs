@@ -44,7 +44,7 @@ impl Renames {
     }
 
     pub fn construct(&self, construct: &mut ConstructKey) -> ConstructKey {
-        *construct = ConstructKey::new(construct.kind, self.of(construct.id()));
+        *construct = ConstructKey::from_id(construct.kind, self.of(construct.id()));
         *construct
     }
 

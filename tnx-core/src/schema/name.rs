@@ -18,13 +18,12 @@ impl Name {
 
     /// As [`of`](Self::of), and remembers the text.
     pub(crate) fn remembered(text: &str) -> Self {
+        let name = Self::of(text);
         let mut texts = texts();
         if texts.len() < MAX_TEXTS && text.len() <= MAX_TEXT_BYTES {
-            texts
-                .entry(Self::of(text))
-                .or_insert_with(|| text.to_owned());
+            texts.entry(name).or_insert_with(|| text.to_owned());
         }
-        Self::of(text)
+        name
     }
 
     /// How a scene has spelt it in this process. Peers differ in that, so it is only for people to read.

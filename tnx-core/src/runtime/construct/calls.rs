@@ -81,7 +81,7 @@ impl Context {
         if is_numbered {
             *generation = self.sim.serials.next_construct(*generation);
         }
-        ConstructKey::new(kind, [slot as u32, *generation])
+        ConstructKey::new(kind, slot, *generation)
     }
 
     /// Gives an unbound view a default entity. If there is no room it stays unbound, as a fault.
@@ -122,7 +122,7 @@ impl Context {
     ) -> Result<R> {
         self.check_may_simulate(|| format!("a call that may change a `{}`", C::NAME))?;
         let slot = self.sim.constructs.slot_of(id)?;
-        let key = ConstructKey::new(C::slot().index(), [slot as u32, id.generation()]);
+        let key = ConstructKey::new(C::slot().index(), slot, id.generation());
         self.watch_construct(key, false);
         self.check_depth::<C>()?;
         let answer = self

@@ -91,7 +91,7 @@ impl Context {
     fn finish<C: Construct>(&mut self, mut construct: Box<C>, slot: usize) {
         construct.run_hook(ConstructHook::PreDestroy, self);
         let generation = self.sim.constructs.pool::<C>().slots[slot].generation;
-        let key = ConstructKey::new(C::slot().index(), [slot as u32, generation]);
+        let key = ConstructKey::new(C::slot().index(), slot, generation);
         self.keep_whole_call(Some(Call::Destroy(key)), |this| {
             construct.visit_views(None, &mut |view| {
                 // The game may have despawned it already.

@@ -61,7 +61,7 @@ impl Constructs {
     /// The living constructs of a type.
     pub fn keys(&self, kind: usize) -> impl Iterator<Item = ConstructKey> {
         (self.pools[kind].living())
-            .map(move |(slot, generation)| ConstructKey::new(kind, [slot as u32, generation]))
+            .map(move |(slot, generation)| ConstructKey::new(kind, slot, generation))
     }
 
     /// Gives each field that is simulation state, and then the views' entities by their paths.

@@ -24,10 +24,7 @@ impl Constructs {
         let pool = &mut self.pools[kind];
         let slot = pool.claim(tick, false)?;
         pool.values.any_mut().insert_blank(slot);
-        Ok(ConstructKey::new(
-            kind,
-            [slot as u32, pool.slots[slot].generation],
-        ))
+        Ok(ConstructKey::new(kind, slot, pool.slots[slot].generation))
     }
 
     /// Puts a blank construct under a saved id. Fails if that id is impossible or taken.
@@ -71,7 +68,7 @@ impl Constructs {
                 let generation = if at < count { reader.word()? } else { 0 };
                 let present = pool.slots.get(at).map_or(0, |slot| slot.generation);
                 if present != generation && present != 0 {
-                    let key = ConstructKey::new(kind, [at as u32, present]);
+                    let key = ConstructKey::new(kind, at, present);
                     let removed = pool.free(at).map(|construct| (key, construct));
                     if let Some(kept) = &mut self.removed {
                         kept.extend(removed);

@@ -18,13 +18,17 @@ pub struct ConstructKey {
 }
 
 impl ConstructKey {
-    pub(crate) fn new(kind: usize, [slot, generation]: [u32; 2]) -> Self {
-        let slot = slot as usize;
+    pub(crate) fn new(kind: usize, slot: usize, generation: u32) -> Self {
         Self {
             kind,
             slot,
             generation,
         }
+    }
+
+    /// Undoes [`id`](Self::id).
+    pub(crate) fn from_id(kind: usize, [slot, generation]: [u32; 2]) -> Self {
+        Self::new(kind, slot as usize, generation)
     }
 
     /// The words of its `ConstructId`.

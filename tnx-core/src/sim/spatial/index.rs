@@ -63,10 +63,14 @@ impl Index {
             items.map(|(slot, item)| (*slot, layer.entry(item)))
         });
         let mut merged: Vec<(u32, Option<Entry>)> = earlier.chain(changes).collect();
-        // The sort is stable, so each slot's last change then comes first.
-        merged.reverse();
         merged.sort_by_key(|(slot, _)| *slot);
-        merged.dedup_by_key(|(slot, _)| *slot);
+        merged.dedup_by(|later, kept| {
+            let is_same = later.0 == kept.0;
+            if is_same {
+                *kept = *later;
+            }
+            is_same
+        });
         Self {
             base: Arc::clone(&self.base),
             overlay: (!merged.is_empty()).then(|| Arc::new(Layer::sparse(merged.into_iter()))),

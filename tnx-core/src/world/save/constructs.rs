@@ -70,7 +70,7 @@ pub(super) fn read<'a>(
 
         let width = LEAD + 2 * saved.len();
         for row in input.rows(width)?.chunks(width) {
-            let key = ConstructKey::new(kind, [row[0], row[1]]);
+            let key = ConstructKey::from_id(kind, [row[0], row[1]]);
             let placed = constructs.place_blank(kind, key.slot, key.generation);
             placed.ok_or_else(|| damaged("a construct's id is impossible"))?;
             let mut sources = sources.iter();

@@ -111,7 +111,7 @@ impl World {
         for (name, slot, generation, saved) in &rest.constructs {
             if let Some(key) = kinds
                 .heir(name)
-                .map(|kind| ConstructKey::new(kind, [*slot as u32, *generation]))
+                .map(|kind| ConstructKey::new(kind, *slot, *generation))
             {
                 let constructs = &mut contents.sim.constructs;
                 ensure(constructs.holder(key).is_some(), "a construct is missing")?;

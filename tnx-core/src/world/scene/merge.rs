@@ -70,7 +70,7 @@ impl PlacedConstruct {
     fn key(&self) -> Option<ConstructKey> {
         let mut types = ConstructInfo::all().iter();
         let kind = types.position(|info| info.name == self.type_name)?;
-        Some(ConstructKey::new(kind, self.id))
+        Some(ConstructKey::from_id(kind, self.id))
     }
 }
 
